@@ -1,0 +1,32 @@
+import type { Command } from 'commander';
+import { Refusal } from '../../shared/refusal.ts';
+import type { Client, Origin } from '../client/client.ts';
+
+export type StoreOptions = { store?: string; as?: string; server?: string };
+
+/** Connects as the global options say. The back end is loaded only here, so that help and MCP's handshake are instant. */
+export async function connect(options: StoreOptions, origin: Origin): Promise<Client> {
+  if (options.server === undefined) {
+    const { connectDirect } = await import('../client/direct.ts');
+    return connectDirect({ folder: options.store ?? '.', login: options.as }, origin);
+  }
+  const key = process.env.TOOLROOM_KEY;
+  if (!key) throw new Refusal('signed_out', '--server needs your personal key in TOOLROOM_KEY. The owner issues one.');
+  const { connectToServer } = await import('../client/remote.ts');
+  return connectToServer({ url: options.server, key }, origin);
+}
+
+/** Runs one command's work on the store, and always leaves it. Ctrl+C cancels the work rather than cutting it off. */
+export async function withClient(
+  command: Command,
+  work: (client: Client, signal: AbortSignal) => Promise<void>,
+): Promise<void> {
+  const client = await connect(command.optsWithGlobals<StoreOptions>(), { door: 'cli', client: 'toolroom' });
+  const interrupt = new AbortController();
+  for (const name of ['SIGINT', 'SIGTERM'] as const) process.once(name, () => interrupt.abort());
+  try {
+    await work(client, interrupt.signal);
+  } finally {
+    await client.close();
+  }
+}

@@ -1,0 +1,34 @@
+import type { Method, Output } from '../../shared/api/index.ts';
+import { unwrap } from '../../shared/refusal.ts';
+import { OWNER_ID } from '../../shared/rights.ts';
+import type { ConnectionOverrides } from '../../shared/settings.ts';
+import { type App, openApp } from '../api/app.ts';
+import type { Caller, CallOptions } from '../api/context.ts';
+import { dispatch } from '../api/dispatch.ts';
+import { userIdOfLogin } from '../grants/actor.ts';
+import type { Client, Origin } from './client.ts';
+
+export function clientOf(app: App, caller: Caller): Client {
+  return {
+    call: async <M extends Method>(method: M, input: unknown, options?: CallOptions) =>
+      unwrap(await dispatch(app, caller, method, input, options)) as Output<M>,
+    place: app.store.folder,
+    workFolder: app.store.workFolder,
+    warmUp: () => app.php.warmUp(),
+    close: () => app.close(),
+  };
+}
+
+export type DirectTarget = { folder: string; login?: string; overrides?: ConnectionOverrides };
+
+/** Whoever holds the database password owns the store, and may act as any login. */
+export async function connectDirect({ folder, login, overrides }: DirectTarget, origin: Origin): Promise<Client> {
+  const app = await openApp(folder, overrides);
+  try {
+    const userId = login === undefined ? OWNER_ID : await userIdOfLogin(app.store, login);
+    return clientOf(app, { ...origin, userId, isDirect: true });
+  } catch (error) {
+    await app.close();
+    throw error;
+  }
+}

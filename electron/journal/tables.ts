@@ -1,0 +1,1 @@
+export const journalTables: readonly string[] = [];

@@ -1,0 +1,185 @@
+import { randomUUID } from 'node:crypto';
+import type { HeldConnection } from './database.ts';
+import { list, type Sql, sql } from './sql.ts';
+import type { Store } from './store.ts';
+
+/** A row of `oper_block`: this user has held this table since then, for an operation (a window) or none (a module). */
+export type TableLock = {
+  table: string;
+  userId: number;
+  /** The holder's login; user 0 is `MELBIS SYSTEM`. */
+  login: string;
+  /** Empty outside an operation. */
+  operation: string;
+  since: string;
+};
+
+// Other programs may write the name with the store's prefix, and NULL for user 0.
+const storedName = sql`IF(LEFT(table_name, CHAR_LENGTH('{DBNICK}_')) = '{DBNICK}_', SUBSTRING(table_name, CHAR_LENGTH('{DBNICK}_') + 1), table_name)`;
+
+function rowsOf(tables: readonly string[], userId: number): Sql {
+  return sql`${storedName} IN (${list(tables)}) AND COALESCE(user_id, 0) = ${userId}`;
+}
+
+/** An expression that is true when a process died holding locks, for callers to add to a query of their own. */
+export function hasAbandonedLocks(store: Store): Sql {
+  return store.hasState ? sql`EXISTS (SELECT 1 FROM {DBNICK}_toolroom_lock WHERE IS_FREE_LOCK(holder))` : sql`FALSE`;
+}
+
+/** Frees the recorded locks that `chosen` picks, and never a row that someone else has taken since. */
+async function releaseRecorded(connection: HeldConnection, chosen: Sql): Promise<void> {
+  await connection.run(sql`
+    DELETE {DBNICK}_oper_block FROM {DBNICK}_oper_block JOIN {DBNICK}_toolroom_lock
+      ON CAST({DBNICK}_toolroom_lock.table_name AS BINARY) = CAST({DBNICK}_oper_block.table_name AS BINARY)
+      AND {DBNICK}_toolroom_lock.user_id = COALESCE({DBNICK}_oper_block.user_id, 0)
+      AND {DBNICK}_toolroom_lock.from_time = {DBNICK}_oper_block.from_time
+    WHERE COALESCE(oper_id, 0) = 0 AND ${chosen}`);
+  await connection.run(sql`DELETE FROM {DBNICK}_toolroom_lock WHERE ${chosen}`);
+}
+
+/** The table's key admits several holders, so a look and a write must not be parted. */
+async function guarded<T>(store: Store, connection: HeldConnection, work: () => Promise<T>): Promise<T> {
+  await connection.run(
+    sql`LOCK TABLES {DBNICK}_oper_block WRITE ${store.hasState ? sql`, {DBNICK}_toolroom_lock WRITE` : sql``}`,
+  );
+  try {
+    return await work();
+  } finally {
+    await connection.run(sql`UNLOCK TABLES`);
+  }
+}
+
+async function withGuard<T>(store: Store, work: (connection: HeldConnection) => Promise<T>): Promise<T> {
+  const connection = await store.db.hold();
+  try {
+    return await guarded(store, connection, () => work(connection));
+  } finally {
+    connection.release();
+  }
+}
+
+export async function releaseAbandonedLocks(store: Store): Promise<void> {
+  const found = await store.db.first<{ abandoned: unknown }>(sql`SELECT ${hasAbandonedLocks(store)} AS abandoned`);
+  if (Number(found?.abandoned))
+    await withGuard(store, (connection) => releaseRecorded(connection, sql`IS_FREE_LOCK(holder)`));
+}
+
+export async function listLocks(store: Store): Promise<TableLock[]> {
+  const rows = await store.db.rows<TableLock>(sql`
+    SELECT ${storedName} AS \`table\`, COALESCE(b.user_id, 0) AS userId, COALESCE(o.command, '') AS operation, b.from_time AS since,
+      COALESCE(u.login, IF(b.user_id > 0, CONCAT('#', b.user_id), 'MELBIS SYSTEM')) AS login
+    FROM {DBNICK}_oper_block b
+    LEFT JOIN {DBNICK}_user u ON u.id = b.user_id
+    LEFT JOIN {DBNICK}_oper o ON o.id = b.oper_id
+    ORDER BY b.from_time, b.table_name`);
+  return rows.map((row) => ({ ...row, userId: Number(row.userId) }));
+}
+
+/** Releases anyone's lock, which only a person may decide. `since` keeps it from hitting a newer lock. */
+export async function forceRelease(
+  store: Store,
+  lock: Pick<TableLock, 'table' | 'userId' | 'since'>,
+): Promise<boolean> {
+  const chosen = sql`${rowsOf([lock.table], lock.userId)} AND from_time = ${lock.since}`;
+  return withGuard(store, async (connection) => {
+    if (store.hasState) await connection.run(sql`DELETE FROM {DBNICK}_toolroom_lock WHERE ${chosen}`);
+    return (await connection.run(sql`DELETE FROM {DBNICK}_oper_block WHERE ${chosen}`)).affectedRows > 0;
+  });
+}
+
+/** Any row makes a table busy, for its holder too; a `u_*` working table is busy only for its holder. */
+export function blocks(lock: Pick<TableLock, 'table' | 'userId'>, tables: readonly string[], userId: number): boolean {
+  return tables.includes(lock.table) && (!lock.table.startsWith('u_') || lock.userId === userId);
+}
+
+/**
+ * The table locks of one call or one save. It holds a named database lock as its sign of life, so that the next call
+ * can free what it took if its process dies.
+ */
+export class LockHolder {
+  readonly #store: Store;
+  readonly #name = `toolroom-${randomUUID().replaceAll('-', '')}`;
+  readonly #taken = new Set<string>();
+  #connection: HeldConnection | undefined;
+
+  constructor(store: Store) {
+    this.#store = store;
+  }
+
+  /** Takes all of the tables or none. */
+  async take(names: readonly string[], userId: number): Promise<boolean> {
+    const tables = [...new Set(names)];
+    if (tables.length === 0) return true;
+    const store = this.#store;
+    const connection = await this.#connect();
+    return guarded(store, connection, async () => {
+      const held = await connection.rows<{ name: string; userId: unknown }>(
+        sql`SELECT ${storedName} AS name, user_id AS userId FROM {DBNICK}_oper_block`,
+      );
+      if (held.some((row) => blocks({ table: row.name, userId: Number(row.userId) }, tables, userId))) return false;
+      const rows = (first: Sql): Sql => list(tables.map((table) => sql`(${first}, ${table}, ${userId}, ${since})`));
+      const since = store.now();
+      // Recorded first: a record without its lock is harmless, and a lock without its record would stay for ever.
+      if (store.hasState) {
+        await connection.run(
+          sql`REPLACE INTO {DBNICK}_toolroom_lock (holder, table_name, user_id, from_time) VALUES ${rows(sql`${this.#name}`)}`,
+        );
+      }
+      for (const table of tables) this.#taken.add(`${userId}:${table}`);
+      await connection.run(
+        sql`INSERT INTO {DBNICK}_oper_block (successful, table_name, user_id, from_time) VALUES ${rows(sql`1`)}`,
+      );
+      return true;
+    });
+  }
+
+  holds(tables: readonly string[], userId: number): boolean {
+    return tables.every((table) => this.#taken.has(`${userId}:${table}`));
+  }
+
+  /** Frees those of the tables that this holder took, and returns how many. */
+  async release(tables: readonly string[], userId: number): Promise<number> {
+    const own = [...new Set(tables)].filter((table) => this.holds([table], userId));
+    if (own.length === 0) return 0;
+    const connection = await this.#connect();
+    const { hasState } = this.#store;
+    await guarded(this.#store, connection, async () => {
+      if (!hasState)
+        await connection.run(
+          sql`DELETE FROM {DBNICK}_oper_block WHERE ${rowsOf(own, userId)} AND COALESCE(oper_id, 0) = 0`,
+        );
+      else {
+        await releaseRecorded(
+          connection,
+          sql`holder = ${this.#name} AND {DBNICK}_toolroom_lock.user_id = ${userId}
+          AND {DBNICK}_toolroom_lock.table_name IN (${list(own)})`,
+        );
+      }
+    });
+    for (const table of own) this.#taken.delete(`${userId}:${table}`);
+    return own.length;
+  }
+
+  /** Frees whatever is still held. Never throws: where the database is gone, the next call frees the rest. */
+  async close(): Promise<void> {
+    const connection = this.#connection;
+    if (!connection) return;
+    try {
+      for (const key of [...this.#taken])
+        await this.release([key.slice(key.indexOf(':') + 1)], Number.parseInt(key, 10));
+      await connection.run(sql`DO RELEASE_LOCK(${this.#name})`);
+      connection.release();
+    } catch {
+      connection.destroy();
+    }
+    this.#connection = undefined;
+  }
+
+  async #connect(): Promise<HeldConnection> {
+    if (!this.#connection) {
+      this.#connection = await this.#store.db.hold();
+      await this.#connection.run(sql`DO GET_LOCK(${this.#name}, 0)`);
+    }
+    return this.#connection;
+  }
+}

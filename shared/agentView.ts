@@ -1,0 +1,82 @@
+import type { AnswerTable, Outcome } from './outcome.ts';
+
+// Both Node and browsers have it, but this folder is compiled with the types of neither.
+declare const TextDecoder: new () => { decode(bytes: Uint8Array): string };
+
+const HEAD_ROWS = 3;
+const HEAD_CHARACTERS = 300;
+const SUMMARY_CHARACTERS = 160;
+const NEWLINE = 10;
+
+/** Where a table's rows were written on the caller's computer. */
+export type TablePlace = { file: string; job?: string; job_rows?: number };
+
+export type ViewContext = { placeOf: (table: AnswerTable) => TablePlace; tripMs: number };
+
+export function tableFileName(outcome: Pick<Outcome, 'unit' | 'command'>, table: string): string {
+  return `${outcome.unit}.${outcome.command}.${table}.jsonl`;
+}
+
+function headOf({ jsonl }: AnswerTable): string[] {
+  const head: string[] = [];
+  for (let start = 0; start < jsonl.length && head.length < HEAD_ROWS; ) {
+    const end = jsonl.indexOf(NEWLINE, start);
+    // A character takes four bytes at most, so the rest of a long row need not be decoded.
+    const text = new TextDecoder().decode(jsonl.subarray(start, Math.min(end, start + HEAD_CHARACTERS * 4)));
+    head.push(text.length > HEAD_CHARACTERS ? [...text].slice(0, HEAD_CHARACTERS).join('') : text);
+    start = end + 1;
+  }
+  return head;
+}
+
+/** The members of the agent's JSON object, without its braces, so that a pool can add its own. */
+export function answerMembers(outcome: Outcome, { placeOf, tripMs }: ViewContext): string {
+  if (outcome.kind === 'crash') return `"result":false,"message":${JSON.stringify(outcome.text)}`;
+  const tables = outcome.tables.map((table) => {
+    const { file, ...job } = placeOf(table);
+    return `${JSON.stringify(table.name)}:${JSON.stringify({ rows: table.rows, file, head: headOf(table), ...job })}`;
+  });
+  const { server, module, sql, sql_ms } = outcome.time;
+  const members: (readonly [string, string | undefined])[] = [
+    ['result', String(outcome.result)],
+    ['message', JSON.stringify(outcome.message)],
+    ['detail', outcome.detail],
+    ['tables', `{${tables.join(',')}}`],
+    ['files', outcome.files],
+    ...outcome.extra,
+    ['rehearsed', JSON.stringify(outcome.rehearsal)],
+    ['warning', JSON.stringify(outcome.afterWriteError)],
+    ['time', JSON.stringify({ server, module, trip: Math.round(tripMs), sql, sql_ms })],
+  ];
+  return members.flatMap(([key, json]) => (json === undefined ? [] : `${JSON.stringify(key)}:${json}`)).join(',');
+}
+
+/** Exactly what the agent reads of a call. Every door renders it here, so they cannot differ. */
+export function agentView(outcome: Outcome, context: ViewContext): string {
+  if (outcome.kind === 'answer') return `{${answerMembers(outcome, context)}}`;
+  return outcome.rehearsal ? `${outcome.text}\nThis was a rehearsal: nothing was written.` : outcome.text;
+}
+
+export function succeeded(outcome: Outcome): boolean {
+  return outcome.kind === 'answer' && outcome.result;
+}
+
+/** What `tool_list` carries of a tool's description: its first sentence, cut at a phrase's end if it is long. */
+export function summaryOf(description: string): string {
+  const text = description
+    .trim()
+    .slice(0, SUMMARY_CHARACTERS * 4)
+    .replace(/\s+/g, ' ');
+  const sentence = /^.*?(?<!\be\.g|\bi\.e)[.!?](?= |$)/.exec(text)?.[0] ?? text;
+  const characters = [...sentence];
+  if (characters.length <= SUMMARY_CHARACTERS) return sentence;
+  const room = characters.slice(0, SUMMARY_CHARACTERS - 1).join('');
+  const phrase = /^.{60,}(?=[,;:] | [-–—] )/.exec(room) ?? /^.{60,}(?= )/.exec(room);
+  return `${phrase?.[0] ?? room}…`;
+}
+
+/** A rough count that needs no tokenizer: four ASCII characters to a token, or two of any other script. */
+export function estimateTokens(text: string): number {
+  const ascii = text.replace(/[^ -~\s]/g, '').length;
+  return Math.ceil(ascii / 4 + (text.length - ascii) / 2);
+}

@@ -1,0 +1,31 @@
+import type { z } from 'zod';
+import { activityApi } from './activity.ts';
+import { archiveApi } from './archive.ts';
+import { keysApi } from './keys.ts';
+import type { MethodSpec } from './method.ts';
+import { peopleApi } from './people.ts';
+import { registryApi } from './registry.ts';
+import { sessionApi } from './session.ts';
+import { toolsApi } from './tools.ts';
+import { unitsApi } from './units.ts';
+
+/** Everything that can be asked of an open store, through any door. */
+export const api = {
+  ...sessionApi,
+  ...toolsApi,
+  ...registryApi,
+  ...peopleApi,
+  ...unitsApi,
+  ...archiveApi,
+  ...activityApi,
+  ...keysApi,
+};
+
+export type ResultOf<Spec extends Pick<MethodSpec, 'output'>> = Required<Spec['output']>['type'];
+
+export type Method = keyof typeof api;
+export type Input<M extends Method> = z.input<(typeof api)[M]['input']>;
+export type Output<M extends Method> = ResultOf<(typeof api)[M]>;
+
+/** Told to the journal only: no right depends on it. */
+export type Door = 'window' | 'cli' | 'mcp';

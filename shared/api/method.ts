@@ -1,0 +1,20 @@
+import type { z } from 'zod';
+import type { Right } from '../rights.ts';
+
+/** Carries a method's result type. Results are the app's own, so only inputs are parsed. */
+export type Returns<T> = { readonly type?: T };
+
+export function returns<T>(): Returns<T> {
+  return {};
+}
+
+export type MethodSpec = {
+  /** `signedIn`: any employee who is not blocked. With a list, every right in it is needed. */
+  right: Right | readonly Right[] | 'signedIn';
+  input: z.ZodType;
+  output: Returns<unknown>;
+};
+
+export type MethodTable = Record<string, MethodSpec>;
+
+export type Progress = { done: number; total: number };

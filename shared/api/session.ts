@@ -1,0 +1,32 @@
+import { z } from 'zod';
+import type { Actor } from '../rights.ts';
+import { type MethodTable, returns } from './method.ts';
+
+export type Session = {
+  actor: Actor;
+  group: { id: number; skey: string; name: string } | null;
+  store: {
+    /** Stable across restarts, for keeping drafts apart. */
+    key: string;
+    name: string;
+    isDemo: boolean;
+    /** Which layout its tables have: people sign in with a password only in 402. */
+    version: '402' | '520';
+    database: string;
+    /** False where the folder may be only a copy of the live one, so that modules and attachments are not saved. */
+    isLiveFolder: boolean;
+    /** False where the database login could not create Toolroom's tables, so that the store is only browsed. */
+    hasState: boolean;
+    /** The storefront caches pages and nobody has said yet what to run after a write. */
+    needsAfterWrite: boolean;
+  };
+  /** Null without the right to list tools. */
+  toolCount: number | null;
+  /** The caller holds the database password rather than a sign-in to a server. */
+  isDirect: boolean;
+  build: string;
+};
+
+export const sessionApi = {
+  'session.get': { right: 'signedIn', input: z.strictObject({}), output: returns<Session>() },
+} satisfies MethodTable;

@@ -1,0 +1,43 @@
+import { z } from 'zod';
+import type { Outcome } from '../outcome.ts';
+import { UNIT_FILE } from '../registry.ts';
+import { type MethodTable, returns } from './method.ts';
+
+const attachment = z.strictObject({
+  content: z.instanceof(Uint8Array),
+  /** `entity`, `elem_id`, `kind_key`, `real_name` and any keys of the command's own. */
+  entry: z.record(z.string(), z.unknown()),
+});
+
+export type Attachment = z.infer<typeof attachment>;
+
+const callRequest = z.strictObject({
+  unit: z.string().max(200),
+  command: z.string().max(200),
+  /** The object of fields as JSON text, which the engine alone parses. */
+  params: z.string().default('{}'),
+  files: z.array(attachment).default([]),
+  debug: z.boolean().default(false),
+  rehearse: z.boolean().default(false),
+  /** Runs as another employee. Needs the module-save right. */
+  asUserId: z.int().positive().optional(),
+  /** Asks for the SQL, printed text and stack, which come only to holders of the module-save right. */
+  inspect: z.boolean().default(false),
+  /** Code that stands in for files of `units/`. Only in a rehearsal, and with the module-save right. */
+  unsaved: z.record(z.string().regex(UNIT_FILE), z.string()).default({}),
+});
+
+export type CallRequest = z.infer<typeof callRequest>;
+
+const unit = z.string().max(200).optional();
+
+/** The lists return `tool_list`'s exact text. */
+export const toolsApi = {
+  'tools.list': { right: 'listTools', input: z.strictObject({ unit }), output: returns<string>() },
+  'tools.listAs': {
+    right: 'viewRegistry',
+    input: z.strictObject({ userId: z.int(), unit }),
+    output: returns<string>(),
+  },
+  'tools.run': { right: 'runTools', input: callRequest, output: returns<Outcome>() },
+} satisfies MethodTable;

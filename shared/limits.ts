@@ -1,0 +1,19 @@
+const MIB = 1024 * 1024;
+
+/** Sizes past which a call is refused. Each is above real use: 50,000 rows in and 100,000 rows out fit with room. */
+export const limits = {
+  paramsBytes: 64 * MIB,
+  paramsDepth: 64,
+  attachments: 200,
+  attachmentBytes: 128 * MIB,
+  answerBytes: 128 * MIB,
+  /** Everything in an answer but its tables goes into the agent's conversation whole. */
+  detailBytes: 4 * MIB,
+  printedBytes: 64 * 1024,
+  poolSteps: 1000,
+  rehearsalRowsPerTable: 500_000,
+} as const;
+
+export function inMegabytes(bytes: number): string {
+  return `${Math.ceil(bytes / MIB)} MB`;
+}
