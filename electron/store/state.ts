@@ -1,4 +1,5 @@
 import { Refusal } from '../../shared/refusal.ts';
+import { peopleTables } from '../grants/tables.ts';
 import { journalTables } from '../journal/tables.ts';
 import { keyTables } from '../keys/tables.ts';
 import { historyTables } from '../registry/tables.ts';
@@ -20,7 +21,9 @@ const lockTable = `CREATE TABLE IF NOT EXISTS {DBNICK}_toolroom_lock (
  * Entry N brings Toolroom's own tables to version N + 1. Released entries never change, and each statement can be run
  * twice, since DDL is not transactional and two processes may start at once.
  */
-const migrations: readonly (readonly string[])[] = [[lockTable, ...historyTables, ...journalTables, ...keyTables]];
+const migrations: readonly (readonly string[])[] = [
+  [lockTable, ...historyTables, ...journalTables, ...keyTables, ...peopleTables],
+];
 
 async function storedVersion(db: Database): Promise<number> {
   try {

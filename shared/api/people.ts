@@ -1,3 +1,55 @@
-import type { MethodTable } from './method.ts';
+import { z } from 'zod';
+import { LOGIN, type People, type PeopleLogEntry } from '../people.ts';
+import { type MethodTable, returns } from './method.ts';
 
-export const peopleApi = {} satisfies MethodTable;
+const id = z.int().positive();
+
+const user = z.strictObject({
+  login: z.string().trim().regex(LOGIN, 'A login takes Latin letters, digits and _ . @ - (100 at most)'),
+  name: z.string().trim().max(255),
+  groupId: id.nullable(),
+  addedGroupId: id.nullable(),
+});
+
+const group = z.strictObject({ name: z.string().trim().min(1).max(100), skey: z.string().trim().max(32) });
+
+export type UserValues = z.infer<typeof user>;
+export type GroupValues = z.infer<typeof group>;
+
+export const peopleApi = {
+  /** For those who may view the registry or manage people. */
+  'people.get': { right: 'signedIn', input: z.strictObject({}), output: returns<People>() },
+  'people.log': { right: 'managePeople', input: z.strictObject({}), output: returns<PeopleLogEntry[]>() },
+  'people.addUser': { right: 'managePeople', input: user, output: returns<number>() },
+  /** Only the named values are written, so that two people's edits of one employee both stay. */
+  'people.updateUser': {
+    right: 'managePeople',
+    input: z.strictObject({ id, changes: user.partial() }),
+    output: returns<null>(),
+  },
+  'people.setBlocked': {
+    right: 'managePeople',
+    input: z.strictObject({ userIds: z.array(id).min(1).max(10_000), blocked: z.boolean() }),
+    output: returns<null>(),
+  },
+  /** Makes a random password and returns it, this once. */
+  'people.newPassword': { right: 'managePeople', input: z.strictObject({ userId: id }), output: returns<string>() },
+  'people.addGroup': { right: 'managePeople', input: group, output: returns<number>() },
+  'people.updateGroup': {
+    right: 'managePeople',
+    input: z.strictObject({ id, changes: group.partial() }),
+    output: returns<null>(),
+  },
+  'people.setOperations': {
+    right: 'managePeople',
+    input: z.strictObject({
+      holder: z.strictObject({ kind: z.enum(['user', 'group']), id }),
+      operations: z
+        .array(z.string().regex(/^\w{1,100}$/))
+        .min(1)
+        .max(1000),
+      granted: z.boolean(),
+    }),
+    output: returns<null>(),
+  },
+} satisfies MethodTable;

@@ -1,4 +1,26 @@
 import type { peopleApi } from '../../../shared/api/people.ts';
+import { holds, requireRight } from '../../../shared/rights.ts';
+import { addGroup, updateGroup } from '../../grants/groups.ts';
+import { setOperations } from '../../grants/operations.ts';
+import { readPeopleLog } from '../../grants/peopleLog.ts';
+import { readPeople } from '../../grants/readPeople.ts';
+import { addUser, newPassword, setBlocked, updateUser } from '../../grants/users.ts';
 import type { Handlers } from '../context.ts';
 
-export const peopleHandlers: Handlers<typeof peopleApi> = {};
+const nothing = (): null => null;
+
+export const peopleHandlers: Handlers<typeof peopleApi> = {
+  async 'people.get'(_input, { store, actor }) {
+    if (!holds(actor, 'managePeople')) requireRight(actor, 'viewRegistry');
+    return readPeople(store);
+  },
+  'people.log': (_input, { store }) => readPeopleLog(store),
+  'people.addUser': (values, { store, actor }) => addUser(store, actor, values),
+  'people.updateUser': ({ id, changes }, { store, actor }) => updateUser(store, actor, id, changes).then(nothing),
+  'people.setBlocked': ({ userIds, blocked }, { store, actor }) =>
+    setBlocked(store, actor, userIds, blocked).then(nothing),
+  'people.newPassword': ({ userId }, { store, actor }) => newPassword(store, actor, userId),
+  'people.addGroup': (values, { store, actor }) => addGroup(store, actor, values),
+  'people.updateGroup': ({ id, changes }, { store, actor }) => updateGroup(store, actor, id, changes).then(nothing),
+  'people.setOperations': (change, { store, actor }) => setOperations(store, actor, change).then(nothing),
+};
