@@ -1,0 +1,25 @@
+import { createHash } from 'node:crypto';
+
+const KEPT_RESULTS = 2000;
+
+/** Remembers a result for each text, and drops those unused for longest. */
+export class ContentCache<Result> {
+  readonly #results = new Map<string, Result>();
+
+  get(text: string): Result | undefined {
+    const key = keyOf(text);
+    const result = this.#results.get(key);
+    if (result !== undefined && this.#results.delete(key)) this.#results.set(key, result);
+    return result;
+  }
+
+  set(text: string, result: Result): Result {
+    this.#results.set(keyOf(text), result);
+    if (this.#results.size > KEPT_RESULTS) this.#results.delete(this.#results.keys().next().value as string);
+    return result;
+  }
+}
+
+function keyOf(text: string): string {
+  return createHash('sha256').update(text).digest('base64');
+}
