@@ -21,6 +21,7 @@ export const journalTables: readonly string[] = [
     KEY (caller_id, at, id),
     KEY (user_id, at, id),
     KEY (unit, at, id),
+    KEY (door, at, id),
     KEY (verdict, at, id)
   ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4`,
 ];
