@@ -1,17 +1,145 @@
-import type { Registry } from './registry.ts';
+import type { CatalogNode, Registry } from './registry.ts';
+import { layOut } from './tree.ts';
 
 export type RegistryTable = keyof Registry;
 
+export type RowOf<Table extends RegistryTable = RegistryTable> = Registry[Table][number];
+
 /** One row before and after: null before for a new row, null after for a deleted one. Unsaved rows have negative ids. */
 export type RowChange = {
-  [Table in RegistryTable]: {
-    table: Table;
-    before: Registry[Table][number] | null;
-    after: Registry[Table][number] | null;
-  };
+  [Table in RegistryTable]: { table: Table; before: RowOf<Table> | null; after: RowOf<Table> | null };
 }[RegistryTable];
 
 /** One file of `units/` before and after: null where it does not exist. */
 export type FileChange = { name: string; before: string | null; after: string | null };
 
 export type ChangeSet = { rows: RowChange[]; files: FileChange[] };
+
+/** Parents come before their children. */
+export const REGISTRY_TABLES = ['nodes', 'commands', 'fields', 'grants'] as const;
+
+/** For each table, the value that names a row's parent, and the table that the parent is in. */
+export const PARENTS = {
+  nodes: { key: 'parentId', table: 'nodes' },
+  commands: { key: 'toolId', table: 'nodes' },
+  fields: { key: 'commandId', table: 'commands' },
+  grants: { key: 'commandId', table: 'commands' },
+} as const;
+
+export type Value = string | number | boolean | null;
+
+/** A row of any table, for the rules that are the same for all four. */
+export type AnyRow = { id: number; pos?: number; name?: string } & Record<string, Value | undefined>;
+
+export function rowsOf(registry: Registry, table: RegistryTable): readonly AnyRow[] {
+  return registry[table];
+}
+
+export function changeOf(table: RegistryTable, before: AnyRow | null, after: AnyRow | null): RowChange {
+  return { table, before, after } as RowChange;
+}
+
+export function rowOf({ before, after }: RowChange): AnyRow {
+  return (after ?? before) as AnyRow;
+}
+
+export function parentOf(table: RegistryTable, row: AnyRow): number {
+  return row[PARENTS[table].key] as number;
+}
+
+export function rowKey(table: RegistryTable, id: number): string {
+  return `${table}:${id}`;
+}
+
+export function changeKey(change: RowChange): string {
+  return rowKey(change.table, rowOf(change).id);
+}
+
+const indexes = new WeakMap<readonly object[], unknown>();
+
+/** Rows by id. Built once for each list, since a registry's lists are replaced and never changed. */
+export function byId<Row extends { id: number }>(rows: readonly Row[]): ReadonlyMap<number, Row> {
+  if (!indexes.has(rows)) indexes.set(rows, new Map(rows.map((row) => [row.id, row])));
+  return indexes.get(rows) as Map<number, Row>;
+}
+
+export function findRow(registry: Registry, table: RegistryTable, id: number): AnyRow | undefined {
+  return byId(rowsOf(registry, table)).get(id);
+}
+
+/** The values that differ; all of them for a new row. */
+export function changedKeys(before: AnyRow | null, after: AnyRow): string[] {
+  return Object.keys(after).filter((key) => key !== 'id' && before?.[key] !== after[key]);
+}
+
+/** The values that a change sets. A new place is a parent and a position together. */
+export function setValues({ table, before, after }: RowChange): Record<string, Value | undefined> {
+  if (!after) return {};
+  const keys = changedKeys(before, after);
+  if (keys.includes(PARENTS[table].key) && 'pos' in after) keys.push('pos');
+  return Object.fromEntries(keys.map((key) => [key, (after as AnyRow)[key]]));
+}
+
+/** Equal positions keep the order of the ids, with unsaved rows last and in the order they were made. */
+export function inOrder(a: AnyRow, b: AnyRow): number {
+  return (a.pos ?? 0) - (b.pos ?? 0) || Number(a.id < 0) - Number(b.id < 0) || Math.abs(a.id) - Math.abs(b.id);
+}
+
+/** The registry with the changed values laid over it and nothing else, so that other people's edits show through. */
+export function mergeChanges(registry: Registry, rows: readonly RowChange[]): Registry {
+  const merged: Record<RegistryTable, readonly AnyRow[]> = { ...registry };
+  for (const table of REGISTRY_TABLES) {
+    const changes = new Map(rows.filter((change) => change.table === table).map((one) => [rowOf(one).id, one]));
+    if (changes.size === 0) continue;
+    const list: AnyRow[] = [];
+    for (const row of merged[table]) {
+      const change = changes.get(row.id);
+      changes.delete(row.id);
+      if (!change) list.push(row);
+      else if (change.after) list.push({ ...row, ...setValues(change) });
+    }
+    for (const { before, after } of changes.values()) if (after && !before) list.push(after);
+    merged[table] = list.sort(inOrder);
+  }
+  return merged as Registry;
+}
+
+/** Tree order. A node whose parent is gone, or that is its own ancestor, comes at the top after the others. */
+export function inTreeOrder(nodes: readonly CatalogNode[]): CatalogNode[] {
+  const known = byId(nodes);
+  const walkOf = new Map<number, number>();
+  const strays = new Set<number>();
+  for (const start of nodes) {
+    for (let node: CatalogNode | undefined = start; node && !walkOf.has(node.id); node = known.get(node.parentId)) {
+      walkOf.set(node.id, start.id);
+      if (node.parentId !== 0 && (!known.has(node.parentId) || walkOf.get(node.parentId) === start.id))
+        strays.add(node.id);
+    }
+  }
+  const lifted = nodes.filter((node) => strays.has(node.id)).map((node) => ({ ...node, parentId: 0 }));
+  return layOut([...nodes.filter((node) => !strays.has(node.id)), ...lifted]).map((place) => place.node);
+}
+
+/** The registry as it would be after the changes. Tables that they leave alone keep their identity. */
+export function applyChanges(registry: Registry, rows: readonly RowChange[]): Registry {
+  const merged = mergeChanges(registry, rows);
+  return merged.nodes === registry.nodes ? merged : { ...merged, nodes: inTreeOrder(merged.nodes) };
+}
+
+export function diffRegistry(before: Registry, after: Registry): RowChange[] {
+  return REGISTRY_TABLES.filter((table) => before[table] !== after[table]).flatMap((table) => {
+    const changes: RowChange[] = [];
+    for (const row of rowsOf(after, table)) {
+      const old = findRow(before, table, row.id) ?? null;
+      if (old !== row && changedKeys(old, row).length > 0) changes.push(changeOf(table, old, row));
+    }
+    for (const row of rowsOf(before, table)) {
+      if (!findRow(after, table, row.id)) changes.push(changeOf(table, row, null));
+    }
+    return changes;
+  });
+}
+
+export function invert<Change extends RowChange | FileChange>(changes: readonly Change[]): Change[] {
+  return changes.map((change) => ({ ...change, before: change.after, after: change.before }));
+}

@@ -1,25 +1,24 @@
-import type { CatalogNode, Command, Field, Grant, Registry } from '../../shared/registry.ts';
+import type { Registry } from '../../shared/registry.ts';
 import { sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
+import { hasUnfinishedSave, whileSettled } from './recovery.ts';
+import { readStoredRows, toRegistry } from './storedRows.ts';
 
-export async function readRegistry({ db }: Store): Promise<Registry> {
-  const [nodes, commands, fields, grants] = await Promise.all([
-    db.rows<CatalogNode>(sql`
-      SELECT id, tindex AS parentId, absindex AS pos, name, descr, folder, unit FROM {DBNICK}_agent_tool ORDER BY absindex, id`),
-    db.rows<Command>(
-      sql`SELECT id, tool_id AS toolId, pos, name, descr FROM {DBNICK}_agent_tool_command ORDER BY pos, id`,
-    ),
-    db.rows<Field>(sql`
-      SELECT id, command_id AS commandId, pos, name, descr, value_type AS type, value_req AS required, value_def AS \`default\`
-      FROM {DBNICK}_agent_tool_param ORDER BY pos, id`),
-    db.rows<Grant>(sql`
-      SELECT id, command_id AS commandId, NULLIF(user_id, 0) AS userId, NULLIF(group_id, 0) AS groupId
-      FROM {DBNICK}_agent_tool_right ORDER BY id`),
-  ]);
-  return {
-    nodes: nodes.map((node) => ({ ...node, folder: Boolean(node.folder) })),
-    commands,
-    fields: fields.map((field) => ({ ...field, required: Boolean(field.required) })),
-    grants,
-  };
+/** The number of the last save that began, or undefined while one is unfinished. */
+async function lastSave(store: Store): Promise<number | undefined> {
+  if (!store.hasState) return 0;
+  const row = await store.db.first<{ id: number | null; unfinished: unknown }>(
+    sql`SELECT MAX(id) AS id, ${hasUnfinishedSave(store)} AS unfinished FROM {DBNICK}_toolroom_change_set`,
+  );
+  return Number(row?.unfinished) ? undefined : Number(row?.id);
+}
+
+/** The registry wholly before or wholly after any save. It takes no lock unless a save comes in its way. */
+export async function readRegistry(store: Store): Promise<Registry> {
+  const last = await lastSave(store);
+  if (last !== undefined) {
+    const stored = await readStoredRows(store);
+    if ((await lastSave(store)) === last) return toRegistry(stored);
+  }
+  return toRegistry(await whileSettled(store, () => readStoredRows(store)));
 }

@@ -1,10 +1,72 @@
+import type { FileChange } from '../../shared/changeSet.ts';
+import { logError } from '../log.ts';
+import type { HeldConnection } from '../store/database.ts';
+import { lacksPrivilege } from '../store/databaseErrors.ts';
+import { releaseAbandonedLocks } from '../store/locks.ts';
 import { type Sql, sql } from '../store/sql.ts';
-import type { Store } from '../store/store.ts';
+import { isLiveFolder, type Store } from '../store/store.ts';
+import { readUnitFile, writeUnitFile } from '../units/files.ts';
+import { undoingWrites, writeRows } from './rowWrites.ts';
+import { withSaveLock } from './saveLock.ts';
+import { unpackRecord } from './saveRecord.ts';
+import { readStoredRows } from './storedRows.ts';
+
+function isUnfinished(store: Store): Sql {
+  return isLiveFolder(store) ? sql`state IN ('writing', 'files')` : sql`state = 'writing'`;
+}
 
 /** An expression that is true while a save is under way or was cut off, for readers to add to a query of their own. */
 export function hasUnfinishedSave(store: Store): Sql {
-  return store.hasState ? sql`EXISTS (SELECT 1 FROM {DBNICK}_toolroom_change_set WHERE state = 'writing')` : sql`FALSE`;
+  return store.hasState
+    ? sql`EXISTS (SELECT 1 FROM {DBNICK}_toolroom_change_set WHERE ${isUnfinished(store)})`
+    : sql`FALSE`;
 }
 
-/** Waits for a save that is under way, and completes or undoes one that was cut off. */
-export async function settleSaves(_store: Store): Promise<void> {}
+/** False where this process cannot write them, so that they wait for one that can. */
+async function undoFiles(store: Store, userId: number, files: readonly FileChange[]): Promise<boolean> {
+  if (!isLiveFolder(store)) return files.length === 0;
+  try {
+    for (const { name, before, after } of files) {
+      if ((await readUnitFile(store, name)) === after) await writeUnitFile(store, { id: userId }, name, before);
+    }
+    return true;
+  } catch (error) {
+    logError(error);
+    return false;
+  }
+}
+
+/**
+ * Undoes every save that was cut off. Its author never saw it succeed and still has the draft, so completing it would
+ * have them save the same rows twice. The caller holds the save lock.
+ */
+export async function undoUnfinishedSaves(store: Store, connection: HeldConnection): Promise<void> {
+  const unfinished = await connection.rows<{ id: number; state: string; userId: number; record: Buffer }>(sql`
+    SELECT id, state, user_id AS userId, record FROM {DBNICK}_toolroom_change_set
+    WHERE ${isUnfinished(store)} ORDER BY id DESC`);
+  for (const { id, state, userId, record } of unfinished) {
+    const { writes, files } = await unpackRecord(record);
+    const stored = await readStoredRows(store);
+    const undoing = state === 'writing' ? undoingWrites(stored, writes) : [];
+    await writeRows(connection, stored, undoing);
+    const outcome = (await undoFiles(store, userId, files)) ? 'undone' : 'files';
+    await connection.run(sql`UPDATE {DBNICK}_toolroom_change_set SET state = ${outcome} WHERE id = ${id}`);
+  }
+  if (unfinished.length > 0) await releaseAbandonedLocks(store);
+}
+
+/** Runs `read` while no save is under way, after undoing any that was cut off. */
+export function whileSettled<T>(store: Store, read: () => Promise<T>): Promise<T> {
+  return withSaveLock(store, async (connection) => {
+    await undoUnfinishedSaves(store, connection).catch((error: unknown) => {
+      // A login that may not write still browses.
+      if (!lacksPrivilege(error)) throw error;
+    });
+    return read();
+  });
+}
+
+/** Waits for a save that is under way, and undoes one that was cut off. */
+export async function settleSaves(store: Store): Promise<void> {
+  if (store.hasState) await whileSettled(store, async () => {});
+}
