@@ -1,0 +1,29 @@
+import { readFile } from 'node:fs/promises';
+import { shippedPath } from '../electron/paths.ts';
+import { manifestNameOf } from '../shared/manifest.ts';
+
+export type ShippedNode = { name: string; descr: string; unit?: string; commands?: number; children?: ShippedNode[] };
+
+type ShippedField = { name: string; type: string; required: boolean; default: string; descr: string };
+
+export type ShippedTool = {
+  unit: string;
+  name: string;
+  descr: string;
+  commands: { name: string; descr: string; params: ShippedField[] }[];
+};
+
+async function readShipped<T>(...path: string[]): Promise<T> {
+  return JSON.parse(await readFile(shippedPath('demo', ...path), 'utf8'));
+}
+
+function unitsOf(nodes: readonly ShippedNode[]): string[] {
+  return nodes.flatMap((node) => node.unit ?? unitsOf(node.children ?? []));
+}
+
+/** The reference tools' registry, which is kept in the layout of an archive. */
+export async function readShippedTools(): Promise<{ tree: ShippedNode[]; tools: ShippedTool[] }> {
+  const { tree } = await readShipped<{ tree: ShippedNode[] }>('index.json');
+  const tools = await Promise.all(unitsOf(tree).map((unit) => readShipped<ShippedTool>('tools', manifestNameOf(unit))));
+  return { tree, tools };
+}
