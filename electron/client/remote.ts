@@ -1,8 +1,48 @@
-import { Refusal } from '../../shared/refusal.ts';
+import type { Method, Output } from '../../shared/api/index.ts';
+import { isLoopbackName } from '../../shared/loopback.ts';
+import { Refusal, unwrap } from '../../shared/refusal.ts';
+import { overHttp } from '../../shared/transport/overHttp.ts';
+import type { CallOptions } from '../api/context.ts';
+import { storeKey, workFolderOf } from '../store/store.ts';
 import type { Client, Origin } from './client.ts';
 
 export type ServerTarget = { url: string; key: string };
 
-export async function connectToServer(_target: ServerTarget, _origin: Origin): Promise<Client> {
-  throw new Refusal('no_connection', 'This build cannot connect to a server yet.');
+/** The address as typed, brought to one spelling that ends with a slash. */
+export function serverAddress(typed: string): string {
+  const text = typed.trim();
+  const hasScheme = /^\w+:\/\//.test(text);
+  const url = URL.parse(hasScheme ? text : `https://${text}`);
+  if (!url || !['http:', 'https:'].includes(url.protocol) || url.username) {
+    throw new Refusal('no_connection', "That is not a server's address. Write it as https://shop.example.com:8443.");
+  }
+  const isLocal = isLoopbackName(url.hostname);
+  if (url.protocol === 'http:' && !isLocal) {
+    throw new Refusal(
+      'no_connection',
+      `Plain http would send your key or password to ${url.host} unencrypted. Use https, or an SSH tunnel to 127.0.0.1.`,
+    );
+  }
+  const protocol = isLocal && !hasScheme ? 'http:' : url.protocol;
+  return `${protocol}//${url.host}${url.pathname.replace(/\/?$/, '/')}`;
+}
+
+/** Trades a login and password for a token that serves as a key. */
+export async function signInToServer(url: string, login: string, password: string, origin: Origin): Promise<string> {
+  const send = overHttp({ url: serverAddress(url), token: null, ...origin });
+  return (unwrap(await send('auth.signIn', { login, password })) as { token: string }).token;
+}
+
+/** Makes no request: a wrong address or key shows at the first call. */
+export async function connectToServer({ url, key }: ServerTarget, origin: Origin): Promise<Client> {
+  const place = serverAddress(url);
+  const send = overHttp({ url: place, token: key.trim(), ...origin });
+  return {
+    call: async <M extends Method>(method: M, input: unknown, options?: CallOptions) =>
+      unwrap(await send(method, input, options)) as Output<M>,
+    place,
+    workFolder: workFolderOf(storeKey(place)),
+    warmUp() {},
+    async close() {},
+  };
 }

@@ -1,3 +1,41 @@
-import type { Command } from 'commander';
+import { once } from 'node:events';
+import { type Command, InvalidArgumentError } from 'commander';
+import type { Target } from '../../../shared/api/host.ts';
+import type { StoreOptions } from '../connect.ts';
 
-export function addOpenCommands(_program: Command): void {}
+function parsePort(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65535) return Number(text);
+  throw new InvalidArgumentError('A port is a number up to 65535.');
+}
+
+function namedTarget({ store, as, server }: StoreOptions): Target | undefined {
+  if (server !== undefined) return { kind: 'server', url: server, secret: process.env.TOOLROOM_KEY };
+  return store === undefined && as === undefined ? undefined : { kind: 'folder', folder: store ?? '.', login: as };
+}
+
+export function addOpenCommands(program: Command): void {
+  program
+    .command('open')
+    .description('serve the window to a browser on this computer, behind a one-time link')
+    .option('--port <n>', 'the port on 127.0.0.1 (default: any free one)', parsePort)
+    .action(async ({ port }: { port?: number }, command: Command) => {
+      const [{ createHost }, { serveOnLoopback }] = await Promise.all([
+        import('../../host/host.ts'),
+        import('../../host/loopback.ts'),
+      ]);
+      const stopped = Promise.race(['SIGINT', 'SIGTERM', 'SIGHUP'].map((signal) => once(process, signal)));
+      const host = createHost();
+      const loopback = await serveOnLoopback(host, port);
+      try {
+        const target = namedTarget(command.optsWithGlobals<StoreOptions>());
+        if (target) await host.workspace.open(target, false);
+        else void host.workspace.resume();
+        console.error('Open this link in a browser. It works once: Enter prints another, and Ctrl+C stops Toolroom.');
+        console.log(loopback.newLink());
+        if (process.stdin.isTTY) process.stdin.on('data', () => console.log(loopback.newLink())).unref();
+        await stopped;
+      } finally {
+        await loopback.close();
+      }
+    });
+}

@@ -1,0 +1,69 @@
+import writeFileAtomic from 'write-file-atomic';
+import type { z } from 'zod';
+import type { HostMethod, HostOutput, hostApi } from '../../shared/api/host.ts';
+import { Refusal } from '../../shared/refusal.ts';
+import { cliLauncher } from '../launcher.ts';
+import { saveSettings } from '../store/settings.ts';
+import type { Store } from '../store/store.ts';
+import { readEntries, writeEntry } from './entries.ts';
+import { type Opened, openTarget } from './openTarget.ts';
+import type { Desktop } from './platform.ts';
+import type { Workspace } from './workspace.ts';
+
+export type HostContext = { workspace: Workspace; desktop?: Desktop; opened(): Opened };
+
+type HostHandlers = {
+  [M in HostMethod]: (input: z.output<(typeof hostApi)[M]['input']>, context: HostContext) => Promise<HostOutput<M>>;
+};
+
+function desktopOf({ desktop }: HostContext): Desktop {
+  if (desktop) return desktop;
+  throw new Refusal('not_found', 'Only the desktop app has this dialog.');
+}
+
+function localStore({ opened }: HostContext): Store {
+  const { store } = opened();
+  if (store) return store;
+  throw new Refusal('denied', "A server's settings are changed on the server.");
+}
+
+export const hostHandlers: HostHandlers = {
+  'host.state': (_input, { workspace }) => workspace.state(),
+  'host.savePreferences': (preferences, { workspace }) => workspace.savePreferences(preferences),
+  'host.open': ({ target, keepSecret }, { workspace }) => workspace.open(target, keepSecret),
+  'host.openRecent': ({ place }, { workspace }) => workspace.openRecent(place),
+  'host.forget': ({ place }, { workspace }) => workspace.forget(place),
+  'host.close': (_input, { workspace }) => workspace.closeStore(),
+  'host.entries': (_input, { opened }) => readEntries(opened()),
+  'host.saveEntry': ({ name, json }, { opened }) => writeEntry(opened(), name, json),
+  'host.pickFolder': (_input, context) => desktopOf(context).pickFolder(),
+
+  async 'host.test'({ target }) {
+    const { client, session } = await openTarget(target);
+    await client.close();
+    const { store, actor, toolCount } = session;
+    return { name: store.name, login: actor.login, toolCount, isReadOnly: !store.hasState };
+  },
+
+  async 'host.saveFile'({ name, content }, context) {
+    const path = await desktopOf(context).pickSavePath(name);
+    if (path) await writeFileAtomic(path, Buffer.from(content.buffer, content.byteOffset, content.length));
+    return path !== null;
+  },
+
+  async 'host.launcher'(_input, { opened }) {
+    const { client, target } = opened();
+    const isOverridden = target.kind === 'folder' && target.overrides !== undefined;
+    return { ...cliLauncher(), place: client.place, kind: target.kind, isOverridden };
+  },
+
+  async 'host.settings'(_input, context) {
+    const { settings, isHostOverridden } = localStore(context);
+    return { ...settings, isHostOverridden };
+  },
+
+  async 'host.saveSettings'(settings, context) {
+    const store = localStore(context);
+    store.settings = await saveSettings(store.workFolder, settings);
+  },
+};

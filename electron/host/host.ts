@@ -1,0 +1,57 @@
+import { z } from 'zod';
+import { type HostMethod, hostApi } from '../../shared/api/host.ts';
+import type { Input, Method } from '../../shared/api/index.ts';
+import { Refusal } from '../../shared/refusal.ts';
+import type { Send, SendOptions } from '../../shared/transport/send.ts';
+import { toReply } from '../api/toRefusal.ts';
+import { dataPath } from '../paths.ts';
+import { type HostContext, hostHandlers } from './handlers.ts';
+import type { Desktop } from './platform.ts';
+import { Workspace } from './workspace.ts';
+
+export type Host = {
+  workspace: Workspace;
+  /** Takes `<id of the open store>/<method>`, or a bare method that needs no store. */
+  send: Send;
+  /** Cancels what is running, lets drafts and saves finish, and leaves the store. */
+  quit(): Promise<void>;
+};
+
+function isHostMethod(name: string): name is HostMethod {
+  return Object.hasOwn(hostApi, name);
+}
+
+async function answer(context: HostContext, method: string, input: unknown, options: SendOptions): Promise<unknown> {
+  // The store's own dispatcher checks the method's name and input.
+  if (!isHostMethod(method)) return context.opened().client.call(method as Method, input as Input<Method>, options);
+  const parsed = hostApi[method].input.safeParse(input);
+  if (!parsed.success) throw new Refusal('invalid', `This cannot be accepted:\n${z.prettifyError(parsed.error)}`);
+  const handle = hostHandlers[method] as (input: unknown, context: HostContext) => Promise<unknown>;
+  return handle(parsed.data, context);
+}
+
+/** Everything behind a window on this computer, the same for Electron and for a browser. */
+export function createHost({ desktop, profileFile }: { desktop?: Desktop; profileFile?: string } = {}): Host {
+  const workspace = new Workspace(profileFile ?? dataPath('profile.json'), desktop?.secrets);
+  const running = new Map<AbortController, Promise<unknown>>();
+  return {
+    workspace,
+    send(address, input, { signal, onProgress } = {}) {
+      const slash = address.indexOf('/');
+      const context = { workspace, desktop, opened: () => workspace.opened(address.slice(0, Math.max(slash, 0))) };
+      const stop = new AbortController();
+      signal?.addEventListener('abort', () => stop.abort());
+      if (signal?.aborted) stop.abort();
+      const reply = toReply(() =>
+        answer(context, address.slice(slash + 1), input, { signal: stop.signal, onProgress }),
+      );
+      running.set(stop, reply);
+      return reply.finally(() => running.delete(stop));
+    },
+    async quit() {
+      for (const stop of running.keys()) stop.abort();
+      await Promise.all(running.values());
+      await workspace.quit();
+    },
+  };
+}

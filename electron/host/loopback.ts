@@ -1,0 +1,51 @@
+import { createHash, randomBytes } from 'node:crypto';
+import { isLoopbackName } from '../../shared/loopback.ts';
+import { Refusal } from '../../shared/refusal.ts';
+import { createHttpApp } from '../http/httpApp.ts';
+import { listen } from '../http/listen.ts';
+import type { Host } from './host.ts';
+
+export type Loopback = {
+  /** An address that lets one browser in, once. */
+  newLink(): string;
+  close(): Promise<void>;
+};
+
+/** Tokens are looked up by their hash, so that the time of a look-up tells nothing about them. */
+function digest(token: unknown): string {
+  return createHash('sha256').update(String(token)).digest('hex');
+}
+
+function issue(known: Set<string>): string {
+  const token = randomBytes(24).toString('base64url');
+  known.add(digest(token));
+  return token;
+}
+
+/** Serves the window to a browser on this computer, where other users and web pages can reach the port too. */
+export async function serveOnLoopback(host: Host, port = 0): Promise<Loopback> {
+  const links = new Set<string>();
+  const browsers = new Set<string>();
+  const app = createHttpApp({
+    hostKind: 'local',
+    allowsHost: (name) => isLoopbackName(URL.parse(`http://${name}`)?.hostname ?? ''),
+    openMethods: {
+      async 'auth.redeem'(link) {
+        if (links.delete(digest(link))) return issue(browsers);
+        throw new Refusal('signed_out', 'This link has been used.');
+      },
+    },
+    async authenticate({ token }) {
+      if (browsers.has(digest(token))) return host.send;
+      throw new Refusal('signed_out', 'Open the link that Toolroom printed in the terminal.');
+    },
+  });
+  const listener = await listen(app, { host: '127.0.0.1', port });
+  return {
+    newLink: () => `http://127.0.0.1:${listener.port}/#token=${issue(links)}`,
+    async close() {
+      await listener.close();
+      await host.quit();
+    },
+  };
+}

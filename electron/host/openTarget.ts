@@ -1,0 +1,72 @@
+import { randomUUID } from 'node:crypto';
+import { homedir } from 'node:os';
+import type { Target } from '../../shared/api/host.ts';
+import type { Session } from '../../shared/api/session.ts';
+import { Refusal } from '../../shared/refusal.ts';
+import { OWNER_ID } from '../../shared/rights.ts';
+import { openApp } from '../api/app.ts';
+import type { Client, Origin } from '../client/client.ts';
+import { clientOf } from '../client/direct.ts';
+import { connectToServer, signInToServer } from '../client/remote.ts';
+import { userIdOfLogin } from '../grants/actor.ts';
+import { dataPath } from '../paths.ts';
+import type { Store } from '../store/store.ts';
+
+const origin: Origin = { door: 'window', client: 'Toolroom' };
+
+export type Opened = {
+  id: string;
+  target: Target;
+  client: Client;
+  session: Session;
+  /** Absent where the store is reached through a server. */
+  store?: Store;
+};
+
+/** A path as people paste it: quoted by a file manager, or beginning with `~`. */
+function cleanPath(typed: string): string {
+  return typed
+    .trim()
+    .replace(/^"(.*)"$/, '$1')
+    .replace(/^~(?=$|[/\\])/, () => homedir());
+}
+
+async function reachFolder(target: Target & { kind: 'folder' }): Promise<Pick<Opened, 'client' | 'store'>> {
+  const app = await openApp(cleanPath(target.folder), target.overrides);
+  try {
+    const userId = target.login ? await userIdOfLogin(app.store, target.login) : OWNER_ID;
+    return { client: clientOf(app, { ...origin, userId, isDirect: true }), store: app.store };
+  } catch (error) {
+    await app.close();
+    throw error;
+  }
+}
+
+async function reach(target: Target): Promise<Pick<Opened, 'client' | 'store'>> {
+  switch (target.kind) {
+    case 'demo': {
+      const folder = dataPath('demo');
+      throw new Refusal('failed', `No demo yet in ${folder}`);
+    }
+    case 'folder':
+      return reachFolder(target);
+    case 'server': {
+      const { url, login, secret = '' } = target;
+      const key = login ? await signInToServer(url, login, secret, origin) : secret;
+      return { client: await connectToServer({ url, key }, origin) };
+    }
+  }
+}
+
+export async function openTarget(target: Target): Promise<Opened> {
+  const { client, store } = await reach(target);
+  try {
+    const session = await client.call('session.get', {});
+    // A relative path would mean another folder on the next start.
+    const settled = target.kind === 'folder' ? { ...target, folder: client.place } : target;
+    return { id: randomUUID(), target: settled, client, session, store };
+  } catch (error) {
+    await client.close();
+    throw error;
+  }
+}

@@ -1,0 +1,10 @@
+/** What only the desktop app can do. A browser's host has none of it. */
+export type Desktop = {
+  /** Absent where the system has no keyring, and then no password is saved. */
+  secrets?: Secrets;
+  pickFolder(): Promise<string | null>;
+  /** Asks where to save a file of this name. */
+  pickSavePath(name: string): Promise<string | null>;
+};
+
+export type Secrets = { encrypt(text: string): Promise<string>; decrypt(sealed: string): Promise<string> };

@@ -1,0 +1,43 @@
+import { mkdir, readFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { z } from 'zod';
+import { preferences, target } from '../../shared/api/host.ts';
+import { logError } from '../log.ts';
+import { errorCode } from '../store/databaseErrors.ts';
+import { decodeText } from '../textFile.ts';
+
+const recent = z.object({
+  place: z.string(),
+  name: z.string(),
+  target,
+  takesSecret: z.boolean(),
+  /** The password or key, encrypted by the system's keyring. */
+  sealedSecret: z.string().optional(),
+});
+
+const profile = z.object({
+  preferences: preferences.default({ language: 'system', theme: 'system' }),
+  recents: z.array(recent).default([]),
+  /** The place that was open when Toolroom last quit. */
+  lastOpen: z.string().nullable().default(null),
+});
+
+export type Recent = z.infer<typeof recent>;
+export type Profile = z.infer<typeof profile>;
+
+/** A damaged file costs only the list of recent stores, so it must not keep the app from starting. */
+export async function readProfile(file: string): Promise<Profile> {
+  try {
+    return profile.parse(JSON.parse(decodeText(await readFile(file), file)));
+  } catch (error) {
+    if (errorCode(error) !== 'ENOENT') logError(error);
+    return profile.parse({});
+  }
+}
+
+export async function changeProfile(file: string, change: (current: Profile) => Partial<Profile>): Promise<void> {
+  const current = await readProfile(file);
+  await mkdir(dirname(file), { recursive: true, mode: 0o700 });
+  await writeFileAtomic(file, `${JSON.stringify({ ...current, ...change(current) }, null, 2)}\n`, { mode: 0o600 });
+}

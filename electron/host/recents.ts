@@ -1,0 +1,41 @@
+import type { Target } from '../../shared/api/host.ts';
+import { Refusal } from '../../shared/refusal.ts';
+import type { Opened } from './openTarget.ts';
+import type { Secrets } from './platform.ts';
+import type { Recent } from './profile.ts';
+
+function secretOf(target: Target): string | undefined {
+  if (target.kind === 'folder') return target.overrides?.password;
+  return target.kind === 'server' ? (target.secret ?? '') : undefined;
+}
+
+function withSecret(target: Target, secret: string | undefined): Target {
+  if (target.kind === 'server') return { ...target, secret };
+  if (target.kind === 'demo' || !target.overrides) return target;
+  return { ...target, overrides: { ...target.overrides, password: secret } };
+}
+
+/** Without `secrets`, the password or key is left out and asked for next time. */
+export async function toRecent({ client, session, target }: Opened, secrets: Secrets | undefined): Promise<Recent> {
+  const secret = secretOf(target);
+  return {
+    place: client.place,
+    name: session.store.name,
+    target: withSecret(target, undefined),
+    takesSecret: secret !== undefined,
+    sealedSecret: secret === undefined ? undefined : await secrets?.encrypt(secret),
+  };
+}
+
+export function needsSecret(recent: Recent, secrets: Secrets | undefined): boolean {
+  return recent.takesSecret && !(recent.sealedSecret && secrets);
+}
+
+export async function targetOf(recent: Recent, secrets: Secrets | undefined): Promise<Target> {
+  if (!recent.takesSecret) return recent.target;
+  const secret = recent.sealedSecret && (await secrets?.decrypt(recent.sealedSecret).catch(() => undefined));
+  if (secret === undefined) {
+    throw new Refusal('signed_out', `No usable password or key is saved for ${recent.name}. Enter it again.`);
+  }
+  return withSecret(recent.target, secret);
+}

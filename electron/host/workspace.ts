@@ -1,0 +1,123 @@
+import pLimit from 'p-limit';
+import type { HostState, Preferences, Target } from '../../shared/api/host.ts';
+import { Refusal } from '../../shared/refusal.ts';
+import { toRefusal } from '../api/toRefusal.ts';
+import { logError } from '../log.ts';
+import { version } from '../paths.ts';
+import { type Opened, openTarget } from './openTarget.ts';
+import type { Secrets } from './platform.ts';
+import { changeProfile, readProfile } from './profile.ts';
+import { needsSecret, targetOf, toRecent } from './recents.ts';
+
+const MAX_RECENTS = 8;
+
+/** The store that the window has open, and those that it had. */
+export class Workspace {
+  #opened: Opened | null = null;
+  #problem: string | null = null;
+  readonly #inTurn = pLimit(1);
+  readonly #profileFile: string;
+  readonly #secrets: Secrets | undefined;
+
+  constructor(profileFile: string, secrets?: Secrets) {
+    this.#profileFile = profileFile;
+    this.#secrets = secrets;
+  }
+
+  /** The open store, provided that it is the one which the caller believes to be open. */
+  opened(id: string): Opened {
+    if (this.#opened?.id === id) return this.#opened;
+    throw new Refusal('signed_out', 'This store was closed in another tab. Reload the page.');
+  }
+
+  state(): Promise<HostState> {
+    return this.#inTurn(async () => {
+      const { preferences, recents } = await readProfile(this.#profileFile);
+      const opened = this.#opened;
+      return {
+        version,
+        preferences,
+        opened: opened && { id: opened.id, place: opened.client.place, kind: opened.target.kind },
+        problem: this.#problem,
+        recents: recents.map((recent) => {
+          const { place, name, target } = recent;
+          return { place, name, target, needsSecret: needsSecret(recent, this.#secrets) };
+        }),
+        canKeepSecrets: this.#secrets !== undefined,
+      };
+    });
+  }
+
+  open(target: Target, keepSecret: boolean): Promise<void> {
+    return this.#inTurn(() => this.#switchTo(target, keepSecret));
+  }
+
+  openRecent(place: string): Promise<void> {
+    return this.#inTurn(async () => {
+      const recent = (await readProfile(this.#profileFile)).recents.find((each) => each.place === place);
+      if (!recent) throw new Refusal('not_found', `${place} is no longer among the recent stores. Open it anew.`);
+      await this.#switchTo(await targetOf(recent, this.#secrets), true);
+    });
+  }
+
+  /** Opens what was open when Toolroom last quit. A failure is kept for the first screen to show. */
+  resume(): Promise<void> {
+    return this.#inTurn(async () => {
+      const { recents, lastOpen } = await readProfile(this.#profileFile);
+      const recent = recents.find(({ place }) => place === lastOpen);
+      if (!recent || needsSecret(recent, this.#secrets)) return;
+      await this.#switchTo(await targetOf(recent, this.#secrets), true);
+    }).catch((error: unknown) => {
+      this.#problem = toRefusal(error).message;
+    });
+  }
+
+  forget(place: string): Promise<void> {
+    return this.#inTurn(() => {
+      this.#problem = null;
+      return changeProfile(this.#profileFile, ({ recents }) => ({
+        recents: recents.filter((recent) => recent.place !== place),
+      }));
+    });
+  }
+
+  savePreferences(preferences: Preferences): Promise<void> {
+    return this.#inTurn(() => changeProfile(this.#profileFile, () => ({ preferences })));
+  }
+
+  /** The person leaves the store, so the next start shows the first screen. */
+  closeStore(): Promise<void> {
+    return this.#inTurn(async () => {
+      await this.#replace(null);
+      await changeProfile(this.#profileFile, () => ({ lastOpen: null }));
+    });
+  }
+
+  quit(): Promise<void> {
+    return this.#inTurn(() => this.#replace(null));
+  }
+
+  async #replace(next: Opened | null): Promise<void> {
+    const previous = this.#opened;
+    this.#opened = next;
+    this.#problem = null;
+    await previous?.client.close().catch(logError);
+  }
+
+  /** The store that is open stays open if the next one fails. */
+  async #switchTo(target: Target, keepSecret: boolean): Promise<void> {
+    const opened = await openTarget(target);
+    await this.#replace(opened);
+    opened.client.warmUp();
+    // The store is usable even where it cannot be remembered.
+    await this.#remember(opened, keepSecret).catch(logError);
+  }
+
+  async #remember(opened: Opened, keepSecret: boolean): Promise<void> {
+    const recent = await toRecent(opened, keepSecret ? this.#secrets : undefined);
+    await changeProfile(this.#profileFile, ({ recents }) => ({
+      recents: [recent, ...recents.filter(({ place }) => place !== recent.place)].slice(0, MAX_RECENTS),
+      lastOpen: recent.place,
+    }));
+  }
+}

@@ -1,0 +1,86 @@
+import { getConnInfo } from '@hono/node-server/conninfo';
+import { Hono } from 'hono';
+import type { HostKind } from '../../shared/api/host.ts';
+import { limits } from '../../shared/limits.ts';
+import { Refusal } from '../../shared/refusal.ts';
+import type { Send } from '../../shared/transport/send.ts';
+import { toRefusal, toReply } from '../api/toRefusal.ts';
+import { shippedPath } from '../paths.ts';
+import { readInput, readVisit, type Visit } from './readRequest.ts';
+import { refusalResponse, streamReply } from './replyStream.ts';
+import { windowFile } from './windowFiles.ts';
+
+const MAX_OPEN_BYTES = 4096;
+const MAX_REQUEST_BYTES = limits.paramsBytes + limits.attachmentBytes + limits.detailBytes;
+const REMEMBERED_REQUESTS = 10_000;
+
+export type HttpOptions = {
+  hostKind: Exclude<HostKind, 'desktop'>;
+  /** Gets the Host header, port included. */
+  allowsHost(host: string): boolean;
+  /** Methods that need no token, such as signing in. */
+  openMethods: Record<string, (input: unknown, visit: Visit) => Promise<unknown>>;
+  /** Throws a refusal, or gives the API as this visitor reaches it. It runs before the body is read. */
+  authenticate(visit: Visit): Promise<Send>;
+};
+
+/** A browser resends a request by itself when a kept-alive connection drops, which must not run a write twice. */
+function repeatGuard(): (request: Request) => void {
+  const seen = new Set<string>();
+  return ({ headers }) => {
+    const id = headers.get('Toolroom-Request')?.slice(0, 64);
+    if (!id) return;
+    if (seen.has(id)) {
+      throw new Refusal(
+        'conflict',
+        'The connection dropped during this request. If it was a change, check whether it was made before repeating it.',
+      );
+    }
+    seen.add(id);
+    if (seen.size > REMEMBERED_REQUESTS) seen.delete(seen.values().next().value as string);
+  };
+}
+
+function requireOwnSite({ headers }: Request, allowsHost: HttpOptions['allowsHost']): void {
+  const host = headers.get('Host') ?? '';
+  if (!allowsHost(host)) {
+    throw new Refusal('denied', `This server does not answer to the name [${host}]. Use the address that it printed.`);
+  }
+  const origin = headers.get('Origin');
+  if (origin !== null && URL.parse(origin)?.host !== host.toLowerCase()) {
+    throw new Refusal(
+      'denied',
+      `A page from ${origin} may not call ${host}. Behind a proxy, pass the Host header on unchanged.`,
+    );
+  }
+}
+
+/** The API at `POST /api/<method>`, and the window's files. */
+export function createHttpApp({ hostKind, allowsHost, openMethods, authenticate }: HttpOptions): Hono {
+  const refuseRepeat = repeatGuard();
+  return new Hono()
+    .use((context, next) => {
+      requireOwnSite(context.req.raw, allowsHost);
+      return next();
+    })
+    .post('/api/:method{.+}', async (context) => {
+      const request = context.req.raw;
+      const method = context.req.param('method');
+      const visit = readVisit(request, getConnInfo(context).remote.address ?? '');
+      const openMethod = Object.hasOwn(openMethods, method) && openMethods[method];
+      if (openMethod) {
+        const input = await readInput(request, MAX_OPEN_BYTES);
+        return streamReply(request, () => toReply(() => openMethod(input, visit)));
+      }
+      const send = await authenticate(visit);
+      const input = await readInput(request, MAX_REQUEST_BYTES);
+      refuseRepeat(request);
+      return streamReply(request, (options) => send(method, input, options));
+    })
+    .get('*', (context) => windowFile(shippedPath('dist/window'), context.req.path, hostKind))
+    .onError((error, context) => {
+      const refusal = toRefusal(error);
+      if (context.req.method === 'POST') return refusalResponse(refusal);
+      return context.text(refusal.message, refusal.code === 'denied' ? 403 : 500);
+    });
+}

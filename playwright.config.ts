@@ -1,0 +1,21 @@
+import { defineConfig } from '@playwright/test';
+import { browserOptions } from './scripts/browser.ts';
+
+export default defineConfig({
+  testDir: 'e2e',
+  globalSetup: ['./e2e/buildWindow.ts', './electron/testing/globalSetup.ts'],
+  workers: 1,
+  timeout: 120_000,
+  expect: { timeout: 20_000 },
+  forbidOnly: Boolean(process.env.CI),
+  reporter: 'list',
+  use: {
+    launchOptions: browserOptions(),
+    viewport: { width: 1280, height: 720 },
+    locale: 'en-US',
+    contextOptions: { reducedMotion: 'reduce' },
+    actionTimeout: 20_000,
+    permissions: ['clipboard-read', 'clipboard-write'],
+    screenshot: 'only-on-failure',
+  },
+});

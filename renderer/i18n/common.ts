@@ -1,0 +1,33 @@
+import { defineMessages } from './defineMessages.ts';
+
+export const common = defineMessages('common', {
+  add: { en: 'Add', ru: 'Добавить', uk: 'Додати' },
+  cancel: { en: 'Cancel', ru: 'Отмена', uk: 'Скасувати' },
+  clear: { en: 'Clear', ru: 'Очистить', uk: 'Очистити' },
+  close: { en: 'Close', ru: 'Закрыть', uk: 'Закрити' },
+  copied: { en: 'Copied', ru: 'Скопировано', uk: 'Скопійовано' },
+  copy: { en: 'Copy', ru: 'Копировать', uk: 'Копіювати' },
+  delete: { en: 'Delete', ru: 'Удалить', uk: 'Видалити' },
+  edit: { en: 'Edit', ru: 'Изменить', uk: 'Змінити' },
+  loading: { en: 'Loading…', ru: 'Загрузка…', uk: 'Завантаження…' },
+  resize: { en: 'Resize panes', ru: 'Изменить размер панелей', uk: 'Змінити розмір панелей' },
+  retry: { en: 'Try again', ru: 'Повторить', uk: 'Повторити' },
+  save: { en: 'Save', ru: 'Сохранить', uk: 'Зберегти' },
+  search: { en: 'Search', ru: 'Поиск', uk: 'Пошук' },
+  notKept: {
+    en: 'Your unsaved work could not be stored on this computer. Save it before you quit. {{cause}}',
+    ru: 'Не удалось записать черновики на этом компьютере. Сохраните работу перед выходом. {{cause}}',
+    uk: 'Не вдалося записати чернетки на цьому комп’ютері. Збережіть роботу перед виходом. {{cause}}',
+  },
+  crashed: {
+    en: 'This part of the window failed',
+    ru: 'В этой части окна произошёл сбой',
+    uk: 'У цій частині вікна стався збій',
+  },
+  crashedHint: {
+    en: 'Your unsaved changes are kept. Reload the window to go on.',
+    ru: 'Несохранённые изменения не потеряны. Перезагрузите окно, чтобы продолжить.',
+    uk: 'Незбережені зміни не втрачено. Перезавантажте вікно, щоб продовжити.',
+  },
+  reload: { en: 'Reload', ru: 'Перезагрузить', uk: 'Перезавантажити' },
+});

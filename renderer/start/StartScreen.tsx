@@ -1,0 +1,5 @@
+import type { ReactNode } from 'react';
+
+export function StartScreen(): ReactNode {
+  return <main>Toolroom</main>;
+}

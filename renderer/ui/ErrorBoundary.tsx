@@ -1,0 +1,38 @@
+import { Box, Button } from '@mui/material';
+import { CircleAlert } from 'lucide-react';
+import { Component, type ReactNode, Suspense } from 'react';
+import { messageOf } from '../../shared/refusal.ts';
+import { common } from '../i18n/common.ts';
+import { mono } from '../theme.ts';
+import { EmptyState } from './EmptyState.tsx';
+import { Loading } from './Loading.tsx';
+
+type State = { failure: string | null };
+
+/** Confines a wait or a bug to one pane, so that the rest of the window can still save the person's work. */
+export class ErrorBoundary extends Component<{ children: ReactNode; fallback?: ReactNode }, State> {
+  override state: State = { failure: null };
+
+  static getDerivedStateFromError(error: unknown): State {
+    return { failure: messageOf(error) };
+  }
+
+  override render(): ReactNode {
+    const { children, fallback = <Loading /> } = this.props;
+    if (this.state.failure === null) return <Suspense fallback={fallback}>{children}</Suspense>;
+    const actions = (
+      <>
+        <Button onClick={() => this.setState({ failure: null })}>{common('retry')}</Button>
+        <Button variant="outlined" onClick={() => location.reload()}>
+          {common('reload')}
+        </Button>
+      </>
+    );
+    return (
+      <EmptyState icon={CircleAlert} title={common('crashed')} action={actions}>
+        {common('crashedHint')}
+        <Box sx={{ ...mono, mt: 1, overflowWrap: 'anywhere' }}>{this.state.failure}</Box>
+      </EmptyState>
+    );
+  }
+}

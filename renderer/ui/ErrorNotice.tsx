@@ -1,0 +1,21 @@
+import { Alert, type AlertProps, Button } from '@mui/material';
+import type { ReactNode } from 'react';
+import { messageOf } from '../../shared/refusal.ts';
+import { common } from '../i18n/common.ts';
+
+type Props = Pick<AlertProps, 'sx'> & { error: unknown; onRetry?: () => unknown };
+
+/** Shows nothing where there is no error. */
+export function ErrorNotice({ error, onRetry, sx }: Props): ReactNode {
+  if (!error) return null;
+  const retry = onRetry && (
+    <Button color="inherit" onClick={() => onRetry()}>
+      {common('retry')}
+    </Button>
+  );
+  return (
+    <Alert severity="error" action={retry} sx={sx} style={{ flex: 'none', whiteSpace: 'pre-wrap' }}>
+      {messageOf(error)}
+    </Alert>
+  );
+}

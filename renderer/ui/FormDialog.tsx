@@ -1,0 +1,24 @@
+import { Box, Dialog, DialogActions, DialogContent, DialogTitle } from '@mui/material';
+import type { ReactNode } from 'react';
+
+type Props = { title: string; actions: ReactNode; onSubmit(): void; onClose(): void; children: ReactNode };
+
+/** A dialog of fields. Enter submits it, and a stray click beside it does not throw away what was typed. */
+export function FormDialog({ title, actions, onSubmit, onClose, children }: Props): ReactNode {
+  return (
+    <Dialog open fullWidth onClose={(_event, reason) => reason !== 'backdropClick' && onClose()}>
+      <Box
+        component="form"
+        sx={{ display: 'contents' }}
+        onSubmit={(event) => {
+          event.preventDefault();
+          onSubmit();
+        }}
+      >
+        <DialogTitle>{title}</DialogTitle>
+        <DialogContent sx={{ display: 'flex', flexDirection: 'column', gap: 2 }}>{children}</DialogContent>
+        <DialogActions>{actions}</DialogActions>
+      </Box>
+    </Dialog>
+  );
+}

@@ -1,0 +1,12 @@
+import { styled } from '@mui/material';
+
+export const Kbd = styled('kbd')(({ theme }) => ({
+  padding: '0 5px',
+  border: `1px solid ${theme.vars.palette.divider}`,
+  borderRadius: 4,
+  color: theme.vars.palette.text.secondary,
+  fontFamily: 'inherit',
+  fontSize: 11,
+  lineHeight: '16px',
+  whiteSpace: 'nowrap',
+}));

@@ -1,0 +1,6 @@
+import { common } from '../i18n/common.ts';
+import { notify, notifyError } from './notify.tsx';
+
+export async function copy(text: string): Promise<void> {
+  await navigator.clipboard.writeText(text).then(() => notify(common('copied')), notifyError);
+}

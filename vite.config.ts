@@ -1,0 +1,18 @@
+import react from '@vitejs/plugin-react';
+import { defineConfig } from 'vite';
+
+export default defineConfig({
+  root: 'renderer',
+  // Relative, so that a proxy may serve the window under any path.
+  base: './',
+  plugins: [react()],
+  worker: { format: 'es' },
+  build: {
+    outDir: '../dist/window',
+    emptyOutDir: true,
+    target: 'es2023',
+    reportCompressedSize: false,
+    // Monaco is one large chunk, loaded only when code is first shown.
+    chunkSizeWarningLimit: 5000,
+  },
+});
