@@ -3,6 +3,7 @@ import type { z } from 'zod';
 import type { HostMethod, HostOutput, hostApi } from '../../shared/api/host.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { cliLauncher } from '../launcher.ts';
+import { callFolderHandlers } from '../savedCalls/callFolderHandlers.ts';
 import { saveSettings } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
 import { readEntries, writeEntry } from './entries.ts';
@@ -37,6 +38,10 @@ export const hostHandlers: HostHandlers = {
   'host.entries': (_input, { opened }) => readEntries(opened()),
   'host.saveEntry': ({ name, json }, { opened }) => writeEntry(opened(), name, json),
   'host.pickFolder': (_input, context) => desktopOf(context).pickFolder(),
+  'callFolder.list': (input, { opened }) => callFolderHandlers(opened().client)['callFolder.list'](input),
+  'callFolder.read': (input, { opened }) => callFolderHandlers(opened().client)['callFolder.read'](input),
+  'callFolder.write': (input, { opened }) => callFolderHandlers(opened().client)['callFolder.write'](input),
+  'callFolder.remove': (input, { opened }) => callFolderHandlers(opened().client)['callFolder.remove'](input),
 
   async 'host.test'({ target }) {
     const { client, session } = await openTarget(target);

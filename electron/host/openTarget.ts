@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto';
 import { homedir } from 'node:os';
 import type { Target } from '../../shared/api/host.ts';
 import type { Session } from '../../shared/api/session.ts';
-import { Refusal } from '../../shared/refusal.ts';
 import { OWNER_ID } from '../../shared/rights.ts';
 import { openApp } from '../api/app.ts';
 import type { Client, Origin } from '../client/client.ts';
@@ -46,7 +45,9 @@ async function reach(target: Target): Promise<Pick<Opened, 'client' | 'store'>> 
   switch (target.kind) {
     case 'demo': {
       const folder = dataPath('demo');
-      throw new Refusal('failed', `No demo yet in ${folder}`);
+      const { createDemo } = await import('../../demo/createDemo.ts');
+      await createDemo(folder);
+      return reachFolder({ kind: 'folder', folder });
     }
     case 'folder':
       return reachFolder(target);

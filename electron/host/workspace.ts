@@ -37,7 +37,12 @@ export class Workspace {
       return {
         version,
         preferences,
-        opened: opened && { id: opened.id, place: opened.client.place, kind: opened.target.kind },
+        opened: opened && {
+          id: opened.id,
+          place: opened.client.place,
+          workFolder: opened.client.workFolder,
+          kind: opened.target.kind,
+        },
         problem: this.#problem,
         recents: recents.map((recent) => {
           const { place, name, target } = recent;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { connectionOverrides, type StoreSettings, storeSettings } from '../settings.ts';
+import { callFolderApi } from './callFolder.ts';
 import { type Returns, returns } from './method.ts';
 
 /** What serves the window: Electron, `toolroom open`, or `toolroom serve`, which has no host API. */
@@ -46,7 +47,7 @@ export type HostState = {
   version: string;
   preferences: Preferences;
   /** `id` goes with every request, so that a tab left open on one store can never write into the next. */
-  opened: { id: string; place: string; kind: Target['kind'] } | null;
+  opened: { id: string; place: string; workFolder: string; kind: Target['kind'] } | null;
   /** Why the store that was open last time could not be opened again. */
   problem: string | null;
   recents: RecentStore[];
@@ -62,6 +63,7 @@ const place = z.strictObject({ place: z.string() });
 
 /** What the window asks of the computer that it runs on. */
 export const hostApi = {
+  ...callFolderApi,
   'host.state': { input: nothing, output: returns<HostState>() },
   'host.savePreferences': { input: preferences, output: returns<void>() },
   'host.test': { input: z.strictObject({ target }), output: returns<ConnectionReport>() },
