@@ -12,7 +12,7 @@ import {
   rowKey,
   rowsOf,
 } from './changeSet.ts';
-import type { Registry } from './registry.ts';
+import type { Grant, Registry } from './registry.ts';
 import { groupBy } from './tree.ts';
 
 const families = new WeakMap<readonly object[], Map<number, AnyRow[]>>();
@@ -28,6 +28,10 @@ export function childrenOf<Table extends RegistryTable>(
   const groups = families.get(rows) ?? groupBy(rows, (row) => parentOf(table, row));
   families.set(rows, groups);
   return (groups.get(parentId) ?? NONE) as readonly RowOf<Table>[];
+}
+
+export function grantIdentity({ commandId, userId, groupId }: Grant): string {
+  return `${commandId} ${userId} ${groupId}`;
 }
 
 export type TableRow = { table: RegistryTable; row: AnyRow };

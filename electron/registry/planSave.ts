@@ -16,8 +16,8 @@ import {
   rowsOf,
   setValues,
 } from '../../shared/changeSet.ts';
-import type { Grant, Registry } from '../../shared/registry.ts';
-import { childrenOf } from '../../shared/registryEdits.ts';
+import type { Registry } from '../../shared/registry.ts';
+import { childrenOf, grantIdentity } from '../../shared/registryEdits.ts';
 import { layOut } from '../../shared/tree.ts';
 import type { RowWrite } from './rowWrites.ts';
 import { type Columns, numberSiblings, type StoredRows, toColumns } from './storedRows.ts';
@@ -37,14 +37,13 @@ export function asStored(change: RowChange): RowChange {
 /** Grants go with their command, and a grant that someone else has made meanwhile is not made twice. */
 export function withSoundGrants(current: Registry, rows: readonly RowChange[]): RowChange[] {
   const next = applyChanges(current, rows);
-  const identity = ({ commandId, userId, groupId }: Grant): string => `${commandId} ${userId} ${groupId}`;
-  const held = new Set(next.grants.filter(({ id }) => findRow(current, 'grants', id)).map(identity));
+  const held = new Set(next.grants.filter(({ id }) => findRow(current, 'grants', id)).map(grantIdentity));
   const kept = rows.filter((change) => {
     if (change.table !== 'grants' || !change.after) return true;
     if (!findRow(next, 'commands', change.after.commandId)) return false;
     if (change.before) return true;
-    const isHeld = held.has(identity(change.after));
-    held.add(identity(change.after));
+    const isHeld = held.has(grantIdentity(change.after));
+    held.add(grantIdentity(change.after));
     return !isHeld;
   });
   const listed = new Set(kept.map(changeKey));
