@@ -1,3 +1,38 @@
-import type { MethodTable } from './method.ts';
+import { z } from 'zod';
+import { type MethodTable, returns } from './method.ts';
 
-export const keysApi = {} satisfies MethodTable;
+/** A personal key as it is listed. Its secret is stored nowhere. */
+export type PersonalKey = {
+  id: number;
+  userId: number;
+  login: string;
+  name: string;
+  /** The secret's last characters, to tell which key a configuration holds. */
+  hint: string;
+  issuer: string;
+  issuedAt: string;
+  /** To the minute. Null if it was never used. */
+  usedAt: string | null;
+};
+
+export type IssuedKey = { id: number; login: string; name: string; secret: string };
+
+/** Everyone manages their own keys. Other people's are the owner's alone, since a key is the whole account. */
+export const keysApi = {
+  'keys.list': { right: 'signedIn', input: z.strictObject({}), output: returns<PersonalKey[]>() },
+  'keys.issue': {
+    right: 'signedIn',
+    input: z.strictObject({
+      name: z
+        .string()
+        .trim()
+        .min(1, 'Name the key after the place where it will be used')
+        .max(100)
+        .regex(/^\P{Cc}*$/u, 'A name is one line of text'),
+      /** The caller's own unless named. */
+      login: z.string().max(100).optional(),
+    }),
+    output: returns<IssuedKey>(),
+  },
+  'keys.revoke': { right: 'signedIn', input: z.strictObject({ id: z.int().positive() }), output: returns<null>() },
+} satisfies MethodTable;

@@ -1,3 +1,52 @@
-import type { Command } from 'commander';
+import { once } from 'node:events';
+import { readFile } from 'node:fs/promises';
+import { type Command, Option } from 'commander';
+import type { StoreOptions } from '../connect.ts';
+import { parsePort } from '../parsePort.ts';
+import { addKeyCommands } from './keys.ts';
 
-export function addServeCommands(_program: Command): void {}
+type ServeOptions = StoreOptions & { host: string; port: number; tlsCert?: string; tlsKey?: string; proxy?: string[] };
+
+async function serve(command: Command): Promise<void> {
+  const { store = '.', as, server, host, port, tlsCert, tlsKey, proxy } = command.optsWithGlobals<ServeOptions>();
+  if (as !== undefined || server !== undefined)
+    command.error('serve takes --store only: everyone signs in as themselves.');
+  if (!tlsCert !== !tlsKey) command.error('--tls-cert and --tls-key go together.');
+  const tls = tlsCert && tlsKey ? { cert: await readFile(tlsCert), key: await readFile(tlsKey) } : undefined;
+
+  const [{ openApp }, { startServer }] = await Promise.all([
+    import('../../api/app.ts'),
+    import('../../server/server.ts'),
+  ]);
+  const stopped = Promise.race(['SIGINT', 'SIGTERM', 'SIGHUP'].map((signal) => once(process, signal)));
+  const app = await openApp(store);
+  try {
+    const running = await startServer(app, { host, port, tls, proxies: proxy });
+    app.php.warmUp();
+    console.error(`Serving ${app.store.name}${proxy ? ` behind ${proxy.join(' and ')}` : ''}. Ctrl+C stops it.`);
+    if (app.store.config.MELBIS_CACHE && app.store.settings.afterWrite === null) {
+      console.error('The storefront caches its pages, and will not notice writes. Set TOOLROOM_AFTER_WRITE.');
+    }
+    console.log(running.url);
+    await stopped;
+    await running.close();
+  } finally {
+    await app.close();
+  }
+}
+
+export function addServeCommands(program: Command): void {
+  program
+    .command('serve')
+    .description('serve the API and the window over HTTP, so that nobody needs the database password')
+    .option('--host <address>', 'the address to listen on; beyond loopback it needs TLS or --proxy', '127.0.0.1')
+    .addOption(new Option('--port <n>', 'the port, or 0 for any free one').argParser(parsePort).default(8640))
+    .option('--tls-cert <file>', 'the certificate chain, as PEM; the server answers to the names in it')
+    .option('--tls-key <file>', "the certificate's private key, as PEM")
+    .option(
+      '--proxy <url...>',
+      'the address that people use: https://… of a TLS proxy, or http://localhost:… of a tunnel',
+    )
+    .action((_options: unknown, command: Command) => serve(command));
+  addKeyCommands(program);
+}

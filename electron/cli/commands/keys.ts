@@ -1,0 +1,53 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import type { PersonalKey } from '../../../shared/api/keys.ts';
+import { withClient } from '../connect.ts';
+
+function parseId(text: string): number {
+  if (/^[1-9]\d{0,9}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Name the key by its number, as "toolroom key list" shows it.');
+}
+
+function lineOf({ id, login, name, hint, issuedAt, usedAt }: PersonalKey): string {
+  return [id, login, name, `…${hint}`, `issued ${issuedAt}`, usedAt ? `used ${usedAt}` : 'never used'].join('\t');
+}
+
+export function addKeyCommands(program: Command): void {
+  const key = program.command('key').description('manage the personal keys that sign in to a server');
+
+  key
+    .command('issue')
+    .description('issue a key and print it, this once')
+    .argument('<name>', 'where it will be used, such as "Cursor on the laptop"')
+    .option('--for <login>', 'whose key it is (default: yours; only the owner names others)')
+    .action((name: string, options: { for?: string }, command: Command) =>
+      withClient(command, async (client) => {
+        const issued = await client.call('keys.issue', { name, login: options.for });
+        console.error(`Key ${issued.id} signs in as ${issued.login}. It is not shown again.`);
+        console.log(issued.secret);
+      }),
+    );
+
+  key
+    .command('list')
+    .description("list your keys; for the owner, everyone's")
+    .option('--json', 'print {keys: [...]}')
+    .action(({ json }: { json?: true }, command: Command) =>
+      withClient(command, async (client) => {
+        const keys = await client.call('keys.list', {});
+        if (json) console.log(JSON.stringify({ keys }));
+        else if (keys.length > 0) console.log(keys.map(lineOf).join('\n'));
+        else console.error('There are no keys. "toolroom key issue" makes one.');
+      }),
+    );
+
+  key
+    .command('revoke')
+    .description('revoke a key, from its next request on')
+    .argument('<id>', 'its number in the list', parseId)
+    .action((id: number, _options: unknown, command: Command) =>
+      withClient(command, async (client) => {
+        await client.call('keys.revoke', { id });
+        console.log(`Key ${id} is revoked.`);
+      }),
+    );
+}

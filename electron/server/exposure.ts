@@ -1,0 +1,94 @@
+import { X509Certificate } from 'node:crypto';
+import { isIP } from 'node:net';
+import { createSecureContext } from 'node:tls';
+import { isLoopbackName } from '../../shared/loopback.ts';
+import { messageOf, Refusal } from '../../shared/refusal.ts';
+import type { ListenOptions } from '../http/listen.ts';
+import type { Visit } from '../http/readRequest.ts';
+
+/** Who is at the other end of a request. */
+export type Peer = { address: string; isLoopback: boolean };
+
+export type ExposureOptions = Pick<ListenOptions, 'host' | 'tls'> & {
+  /** The addresses that people use, where a TLS proxy or an SSH tunnel stands in front. */
+  proxies?: readonly string[];
+};
+
+const FORWARDING_HEADERS = ['Forwarded', 'X-Forwarded-For', 'X-Forwarded-Host', 'X-Forwarded-Proto', 'X-Real-IP'];
+
+/** An address as a URL spells it. */
+export function hostnameOf(address: string): string {
+  const plain = address.replace(/^::ffff:(?=\d+\.)/i, '');
+  return isIP(plain) === 6 ? `[${plain}]` : plain.toLowerCase();
+}
+
+function misuse(message: string): Refusal {
+  return new Refusal('no_connection', message);
+}
+
+function parseProxy(text: string): URL {
+  const url = URL.parse(text);
+  if (url?.protocol === 'https:' || (url?.protocol === 'http:' && isLoopbackName(url.hostname))) return url;
+  throw misuse(
+    `--proxy takes the address that people use, and [${text}] would not be encrypted. ` +
+      'Write https://tools.example.com for a TLS proxy, or http://localhost:PORT for an SSH tunnel.',
+  );
+}
+
+function parseCertificate(tls: NonNullable<ListenOptions['tls']>): X509Certificate {
+  try {
+    createSecureContext(tls);
+    return new X509Certificate(tls.cert);
+  } catch (error) {
+    throw misuse(`The certificate and key cannot be used (${messageOf(error)}). Name a matching pair of PEM files.`);
+  }
+}
+
+/** How a server can be reached: which names it answers to, and whom it takes to be on its own computer. */
+export class Exposure {
+  readonly #proxies: URL[];
+  readonly #certificate: X509Certificate | undefined;
+
+  constructor({ host, tls, proxies = [] }: ExposureOptions) {
+    this.#proxies = proxies.map(parseProxy);
+    this.#certificate = tls && parseCertificate(tls);
+    if (tls || proxies.length > 0 || isLoopbackName(hostnameOf(host))) return;
+    throw misuse(
+      `On ${host}, passwords and keys would cross the network unencrypted. ` +
+        'Add --tls-cert and --tls-key, or declare the TLS proxy in front with --proxy https://ITS-ADDRESS.',
+    );
+  }
+
+  /** Only names that another site cannot point at this server. The port says nothing: a tunnel may change it. */
+  allowsHost(header: string): boolean {
+    const name = URL.parse(`http://${header}`)?.hostname;
+    if (!name) return false;
+    if (isLoopbackName(name) || this.#proxies.some((proxy) => proxy.hostname === name)) return true;
+    const address = name.replace(/^\[|\]$/g, '');
+    return (isIP(address) ? this.#certificate?.checkIP(address) : this.#certificate?.checkHost(name)) !== undefined;
+  }
+
+  peerOf({ address, headers }: Pick<Visit, 'address' | 'headers'>): Peer {
+    if (this.#proxies.length === 0) {
+      if (!FORWARDING_HEADERS.some((name) => headers.has(name))) {
+        return { address, isLoopback: isLoopbackName(hostnameOf(address)) };
+      }
+      // Through a proxy on this computer, the whole internet would look like loopback.
+      throw new Refusal(
+        'denied',
+        'This request came through a proxy that the server does not know. Start it with --proxy.',
+      );
+    }
+    // A tunnel writes no headers, so any that come through one are the caller's own.
+    if (this.#proxies.every((proxy) => proxy.protocol === 'http:')) return { address, isLoopback: false };
+    if (lastOf(headers, 'X-Forwarded-Proto') === 'http') {
+      throw new Refusal('denied', 'This request reached the proxy unencrypted. Use its https address.');
+    }
+    return { address: lastOf(headers, 'X-Forwarded-For') || address, isLoopback: false };
+  }
+}
+
+/** The entry that the proxy itself added. Those before it came from the caller. */
+function lastOf(headers: Headers, name: string): string {
+  return headers.get(name)?.split(',').at(-1)?.trim().toLowerCase() ?? '';
+}
