@@ -1,12 +1,1 @@
-import { Refusal } from '../shared/refusal.ts';
-
-const utf8 = new TextDecoder('utf-8', { fatal: true });
-
-/** UTF-8 bytes as text, without a leading BOM. `name` is how the refusal calls the file. */
-export function decodeText(bytes: Uint8Array, name: string): string {
-  try {
-    // A zero byte is valid UTF-8, but in a text file it means UTF-16.
-    if (!bytes.includes(0)) return utf8.decode(bytes);
-  } catch {}
-  throw new Refusal('invalid', `${name} is not utf-8 text - save it in utf-8.`);
-}
+export { decodeText } from '../shared/decodeText.ts';

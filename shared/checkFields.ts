@@ -22,7 +22,8 @@ export type CheckedFields = { fields: ModuleField[]; problems: FieldProblem[] };
 
 const NAMED_STRANGERS = 20;
 
-function contentProblem(value: unknown, depth: number): string | undefined {
+/** Why a structure cannot be passed on as it was meant: it is too deep, or a number in it was rounded. */
+export function contentProblem(value: unknown, depth = 1): string | undefined {
   if (typeof value !== 'object' || value === null) return isRounded(value) ? ROUNDED_NUMBER : undefined;
   if (depth > limits.paramsDepth) return `is nested deeper than ${limits.paramsDepth} levels - flatten it`;
   for (const inner of isRecord(value) ? Object.values(value) : (value as unknown[])) {
@@ -78,7 +79,7 @@ export function checkFields(
         );
     } else {
       // First, because quoting a value that is nested too deep would overflow the stack.
-      const unsafe = typeof value === 'object' ? contentProblem(value, 1) : undefined;
+      const unsafe = typeof value === 'object' ? contentProblem(value) : undefined;
       if (unsafe) refuse(`The [${name}] ${unsafe}`);
       else if (type.base === 'json' || type.base === 'jsonl') {
         const problem = structureProblem(type.base, value);

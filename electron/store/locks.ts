@@ -92,21 +92,29 @@ export function blocks(lock: Pick<TableLock, 'table' | 'userId'>, tables: readon
   return tables.includes(lock.table) && (!lock.table.startsWith('u_') || lock.userId === userId);
 }
 
+export type Locker = {
+  /** Takes all of the tables or none. */
+  take(tables: readonly string[], userId: number): Promise<boolean>;
+  holds(tables: readonly string[], userId: number): boolean;
+  /** Frees those of the tables that this locker took, and returns how many. */
+  release(tables: readonly string[], userId: number): Promise<number>;
+  close(): Promise<void>;
+};
+
 /**
  * The table locks of one call or one save. It holds a named database lock as its sign of life, so that the next call
  * can free what it took if its process dies.
  */
-export class LockHolder {
+export class LockHolder implements Locker {
   readonly #store: Store;
   readonly #name = `toolroom-${randomUUID().replaceAll('-', '')}`;
-  readonly #taken = new Set<string>();
+  readonly #taken = new Map<number, Set<string>>();
   #connection: HeldConnection | undefined;
 
   constructor(store: Store) {
     this.#store = store;
   }
 
-  /** Takes all of the tables or none. */
   async take(names: readonly string[], userId: number): Promise<boolean> {
     const tables = [...new Set(names)];
     if (tables.length === 0) return true;
@@ -125,7 +133,7 @@ export class LockHolder {
           sql`REPLACE INTO {DBNICK}_toolroom_lock (holder, table_name, user_id, from_time) VALUES ${rows(sql`${this.#name}`)}`,
         );
       }
-      for (const table of tables) this.#taken.add(`${userId}:${table}`);
+      this.#taken.set(userId, new Set([...(this.#taken.get(userId) ?? []), ...tables]));
       await connection.run(
         sql`INSERT INTO {DBNICK}_oper_block (successful, table_name, user_id, from_time) VALUES ${rows(sql`1`)}`,
       );
@@ -134,10 +142,9 @@ export class LockHolder {
   }
 
   holds(tables: readonly string[], userId: number): boolean {
-    return tables.every((table) => this.#taken.has(`${userId}:${table}`));
+    return tables.every((table) => this.#taken.get(userId)?.has(table));
   }
 
-  /** Frees those of the tables that this holder took, and returns how many. */
   async release(tables: readonly string[], userId: number): Promise<number> {
     const own = [...new Set(tables)].filter((table) => this.holds([table], userId));
     if (own.length === 0) return 0;
@@ -156,7 +163,7 @@ export class LockHolder {
         );
       }
     });
-    for (const table of own) this.#taken.delete(`${userId}:${table}`);
+    for (const table of own) this.#taken.get(userId)?.delete(table);
     return own.length;
   }
 
@@ -165,8 +172,7 @@ export class LockHolder {
     const connection = this.#connection;
     if (!connection) return;
     try {
-      for (const key of [...this.#taken])
-        await this.release([key.slice(key.indexOf(':') + 1)], Number.parseInt(key, 10));
+      for (const [userId, tables] of this.#taken) await this.release([...tables], userId);
       await connection.run(sql`DO RELEASE_LOCK(${this.#name})`);
       connection.release();
     } catch {

@@ -108,6 +108,7 @@ async function start(folder: string, password: string): Promise<{ address: Datab
   await writeFile(join(folder, 'accounts.sql'), accountStatements(password), { mode: 0o600 });
   await writeFile(join(folder, 'address.json'), JSON.stringify({ place, forFolder: folder }));
   await rm(log, { force: true });
+  await mkdir(join(folder, 'no-files'), { recursive: true });
   const child = spawn(
     server,
     [
@@ -120,6 +121,8 @@ async function start(folder: string, password: string): Promise<{ address: Datab
       ...(place.socket
         ? [`--socket=${place.socket}`, '--skip-networking']
         : [`--port=${place.port}`, '--bind-address=127.0.0.1']),
+      // A module's SQL must not reach this computer's files.
+      `--secure-file-priv=${join(folder, 'no-files')}`,
       '--character-set-server=utf8mb4',
       '--max-allowed-packet=256M',
       '--max-connections=500',

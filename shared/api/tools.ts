@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Outcome } from '../outcome.ts';
-import { UNIT_FILE } from '../registry.ts';
+import { UNIT_BYTES, UNIT_OR_MANIFEST } from '../unitText.ts';
 import { type MethodTable, returns } from './method.ts';
 
 const attachment = z.strictObject({
@@ -24,7 +24,7 @@ const callRequest = z.strictObject({
   /** Asks for the SQL, printed text and stack, which come only to holders of the module-save right. */
   inspect: z.boolean().default(false),
   /** Code that stands in for files of `units/`. Only in a rehearsal, and with the module-save right. */
-  unsaved: z.record(z.string().regex(UNIT_FILE), z.string()).default({}),
+  unsaved: z.record(z.string().regex(UNIT_OR_MANIFEST), z.string().max(UNIT_BYTES)).default({}),
 });
 
 export type CallRequest = z.infer<typeof callRequest>;

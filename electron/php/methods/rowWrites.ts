@@ -1,0 +1,188 @@
+import { messageOf } from '../../../shared/refusal.ts';
+import { identifier } from '../../store/sql.ts';
+import { literal, render } from '../sql/bind.ts';
+import { BIT_TYPE } from '../sql/resultRows.ts';
+import { many, misuse, named, scalar, text } from './arguments.ts';
+import type { MethodGroup, ModuleCall } from './moduleCall.ts';
+import { remember } from './statements.ts';
+
+/** Well under the smallest `max_allowed_packet` in use. */
+const STATEMENT_CHARACTERS = 1_000_000;
+const STAGING = '`toolroom_block`';
+const BLOB_FLAG = 16;
+
+type Row = Record<string, unknown>;
+
+/** One table as these methods write to it. */
+type Target = {
+  table: string;
+  column(name: string): string;
+  value(name: string, value: unknown): string;
+  isIndexable(name: string): boolean;
+};
+
+async function targetOf(call: ModuleCall, table: unknown): Promise<Target> {
+  const name = text(table, '$table').replaceAll('`', '').trim();
+  const quote = (word: string): string => render(identifier(word), call.store.db.nick);
+  const fields = await call.fieldsOf(name);
+  const having = (test: (field: (typeof fields)[number]) => boolean): Set<string> =>
+    new Set(fields.filter(test).map((field) => field.name.toLowerCase()));
+  const bits = having((field) => field.columnType === BIT_TYPE);
+  const blobs = having((field) => (Number(field.flags) & BLOB_FLAG) !== 0);
+  return {
+    table: quote(name),
+    column: (column) => quote(column.replace(/^`(.*)`$/, '$1')),
+    value(column, value) {
+      const bound = literal(scalar(value, column));
+      // As text, 5 would be stored as the bits of the character "5".
+      return bits.size > 0 && bits.has(column.toLowerCase()) ? `CAST(${bound} AS UNSIGNED)` : bound;
+    },
+    isIndexable: (column) => !blobs.has(column.toLowerCase()),
+  };
+}
+
+function pairs(target: Target, row: Row, columns: readonly string[], operator: string): string[] {
+  return columns.map((column) => `${target.column(column)} ${operator} ${target.value(column, row[column])}`);
+}
+
+function splitByKey(row: Row, key: unknown): { keys: string[]; others: string[] } {
+  const keys = many(key).map((column) => text(column, '$key'));
+  const missing = keys.find((column) => !Object.hasOwn(row, column));
+  if (keys.length === 0 || missing)
+    throw misuse(`$key must name columns of the row${missing ? `, and the row has no [${missing}]` : ''}`);
+  return { keys, others: Object.keys(row).filter((column) => !keys.includes(column)) };
+}
+
+/** Every row's values as SQL, all checked before anything is written. */
+function tuplesOf(target: Target, rows: readonly Row[], columns: readonly string[]): string[] {
+  return rows.map((row, at) => {
+    let tuple = '';
+    for (const column of columns)
+      tuple += `${tuple ? ',' : '('}${row[column] === undefined ? '' : target.value(column, row[column])}`;
+    if (Object.keys(row).length === columns.length && columns.every((column) => row[column] !== undefined))
+      return `${tuple || '('})`;
+    throw misuse(`row ${at + 1} of the block has other keys than row 1, so nothing was written`);
+  });
+}
+
+function* statementsOf(head: string, tuples: readonly string[], tail = ''): Generator<{ sql: string; rows: number }> {
+  for (let from = 0, to = 0; from < tuples.length; from = to) {
+    for (let size = 0; to < tuples.length && size < STATEMENT_CHARACTERS; to++) size += tuples[to]?.length ?? 0;
+    yield { sql: `${head} VALUES ${tuples.slice(from, to).join(',')}${tail}`, rows: to - from };
+  }
+}
+
+function rowsOf(rows: unknown): Row[] {
+  return many(rows).map((row) => named(row, 'each row'));
+}
+
+/** Counts a MyISAM table's rows, which it keeps at hand. Undefined for a table that undoes a failed statement itself. */
+async function countIfPartial(call: ModuleCall, target: Target): Promise<number | undefined> {
+  const connection = await call.session.connect();
+  const { rows } = await connection.send(`SHOW CREATE TABLE ${target.table}`);
+  if (!/\) ENGINE=(MyISAM|MEMORY|Aria)\b/.test(rows.first)) return undefined;
+  return Number(JSON.parse((await connection.send(`SELECT COUNT(*) FROM ${target.table}`)).rows.firstValues)[0]);
+}
+
+async function insertBlock(call: ModuleCall, table: unknown, block: unknown, orUpdate: boolean): Promise<number> {
+  const rows = rowsOf(block);
+  if (rows.length === 0) return 0;
+  const target = await targetOf(call, table);
+  const columns = Object.keys(rows[0] ?? {});
+  const tuples = tuplesOf(target, rows, columns);
+  const names = columns.map(target.column);
+  const tail = orUpdate ? ` ON DUPLICATE KEY UPDATE ${names.map((name) => `${name} = VALUES(${name})`)}` : '';
+  const before = await countIfPartial(call, target);
+  let written = 0;
+  let affectedRows = 0;
+  try {
+    for (const statement of statementsOf(`INSERT INTO ${target.table} (${names})`, tuples, tail)) {
+      const result = await call.session.send(statement.sql);
+      affectedRows += result.affectedRows;
+      remember(call, { affectedRows, insertId: written === 0 ? result.insertId : '0' });
+      written += statement.rows;
+    }
+    return written;
+  } catch (error) {
+    if (before !== undefined) {
+      const failedRow = /at row (\d+)$/.exec(messageOf(error))?.[1];
+      written = failedRow
+        ? written + Number(failedRow) - 1
+        : Math.max(written, ((await countIfPartial(call, target)) ?? before) - before);
+    }
+    throw misuse(`${messageOf(error)}; ${written} of the block's ${rows.length} rows were written before it`);
+  }
+}
+
+/** Goes through a temporary table of the same column types, so a bad value is refused before any row changes. */
+async function updateBlock(call: ModuleCall, table: unknown, block: unknown, key: unknown): Promise<number> {
+  const all = rowsOf(block);
+  if (!all[0]) return 0;
+  const { keys, others } = splitByKey(all[0], key);
+  if (others.length === 0) return 0;
+  const target = await targetOf(call, table);
+  const columns = [...keys, ...others];
+  const tuples = tuplesOf(target, all, columns);
+  // Of rows with one key the last wins, as it would in a loop of updates.
+  const latest = new Map(
+    all.map((row, at) => [keys.map((column) => String(row[column])).join('\0'), tuples[at] ?? '']),
+  );
+  const index = keys.every(target.isIndexable) ? `(KEY (${keys.map(target.column)}))` : '';
+  const copy = (operator: string) => (column: string) =>
+    `t.${target.column(column)} ${operator} b.${target.column(column)}`;
+  const { session } = call;
+  await session.send(
+    `CREATE TEMPORARY TABLE ${STAGING} ${index} SELECT ${columns.map(target.column)} FROM ${target.table} LIMIT 0`,
+  );
+  try {
+    for (const { sql } of statementsOf(`INSERT INTO ${STAGING} (${columns.map(target.column)})`, [...latest.values()]))
+      await session.send(sql);
+    return remember(
+      call,
+      await session.send(
+        `UPDATE ${STAGING} b JOIN ${target.table} t ON ${keys.map(copy('<=>')).join(' AND ')} SET ${others.map(copy('='))}`,
+      ),
+    );
+  } finally {
+    await session.send(`DROP TEMPORARY TABLE ${STAGING}`);
+  }
+}
+
+export const rowWriteMethods = {
+  async SqlInsert(call, _line, table, values) {
+    const target = await targetOf(call, table);
+    const row = named(values, '$row');
+    const columns = Object.keys(row);
+    return remember(
+      call,
+      await call.session.send(
+        `INSERT INTO ${target.table} (${columns.map(target.column).join(', ')}) VALUES ${tuplesOf(target, [row], columns)}`,
+      ),
+    );
+  },
+  async SqlUpdate(call, _line, table, values, key = 'id') {
+    const row = named(values, '$row');
+    const { keys, others } = splitByKey(row, key);
+    if (others.length === 0) return remember(call, { affectedRows: 0, insertId: '0' });
+    const target = await targetOf(call, table);
+    const [set, where] = [pairs(target, row, others, '=').join(', '), pairs(target, row, keys, '<=>').join(' AND ')];
+    return remember(call, await call.session.send(`UPDATE ${target.table} SET ${set} WHERE ${where}`));
+  },
+  async SqlDelete(call, _line, table, columnOrWhere, value) {
+    if (typeof columnOrWhere === 'string' && value === undefined)
+      throw misuse(`name the value that [${columnOrWhere}] must have`);
+    const where = typeof columnOrWhere === 'string' ? { [columnOrWhere]: value } : named(columnOrWhere, '$where');
+    if (Object.keys(where).length === 0)
+      throw misuse('name a column to delete by; an empty condition would delete every row');
+    const target = await targetOf(call, table);
+    return remember(
+      call,
+      await call.session.send(
+        `DELETE FROM ${target.table} WHERE ${pairs(target, where, Object.keys(where), '<=>').join(' AND ')}`,
+      ),
+    );
+  },
+  SqlInsertBlock: (call, _line, table, rows) => insertBlock(call, table, rows, false),
+  SqlInsertUpdateBlock: (call, _line, table, rows) => insertBlock(call, table, rows, true),
+  SqlUpdateBlock: (call, _line, table, rows, key = 'id') => updateBlock(call, table, rows, key),
+} satisfies MethodGroup;

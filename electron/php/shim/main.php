@@ -1,0 +1,93 @@
+<?php
+// One request serves one call. It starts while idle, and waits in Bridge::ask() for its work.
+namespace Toolroom;
+
+require __DIR__ . '/Bridge.php';
+require __DIR__ . '/Melbis.php';
+require __DIR__ . '/prelude.php';
+
+function haltOnWarning(int $level, string $message, string $file, int $line): bool
+{
+    if (!(error_reporting() & $level)) return false;
+    if ($level & (E_DEPRECATED | E_USER_DEPRECATED | E_NOTICE | E_USER_NOTICE)) {
+        echo "Notice: $message in ", basename($file), ":$line\n";
+        return true;
+    }
+    throw new \ErrorException($message, 0, $level, $file, $line);
+}
+
+// A function of its own, so that a unit's top-level code sees none of the shim's variables.
+function load(): void
+{
+    require_once '/store/units/' . func_get_arg(0);
+}
+
+function paramsOf(array $job): array
+{
+    $params = $job['fields'];
+    if (!$job['structures']) return $params;
+    $sent = json_decode(Bridge::nextFrame(), true, 512, JSON_THROW_ON_ERROR);
+    foreach ($job['structures'] as $name) $params[$name] = $sent[$name];
+    return $params;
+}
+
+function rowsFrame(string $name, mixed $rows): string
+{
+    if ($rows instanceof \Traversable) $rows = iterator_to_array($rows, false);
+    if (!is_array($rows)) throw new \UnexpectedValueException("the table [$name] of the answer is not a list of rows");
+    // The worker still has the text of the last large select, so rows that went untouched are not encoded again.
+    if ($rows && $rows === Bridge::$lastLargeSelect) return '=';
+    if (array_is_list($rows)) return Bridge::forAgent($rows);
+    return Bridge::forAgent(is_array(reset($rows)) ? array_values($rows) : [$rows]);
+}
+
+function answer(mixed $answer): array
+{
+    if (!is_array($answer) || !isset($answer['result'])) return [['kind' => 'no_result']];
+    $tables = $answer['tables'] ?? [];
+    $message = $answer['message'] ?? '';
+    $detail = $answer['detail'] ?? [];
+    $extra = array_diff_key($answer, array_flip(['result', 'message', 'detail', 'tables', 'files']));
+    $head = [
+        'kind' => 'answer',
+        'result' => (bool) $answer['result'],
+        'message' => is_scalar($message) ? (string) $message : Bridge::forAgent($message),
+        'detail' => $detail === [] ? '{}' : Bridge::forAgent($detail),
+        'files' => isset($answer['files']) ? Bridge::forAgent($answer['files']) : null,
+        'extra' => array_map(fn ($key) => [(string) $key, Bridge::forAgent($extra[$key])], array_keys($extra)),
+        'tables' => array_map('strval', array_keys($tables)),
+    ];
+    return [$head, ...array_map(rowsFrame(...), $head['tables'], array_values($tables))];
+}
+
+function failure(\Throwable $error): array
+{
+    $stack = [];
+    $place = ['file' => $error->getFile(), 'line' => $error->getLine()];
+    foreach ($error->getTrace() as $frame) {
+        $stack[] = $place + ['function' => $frame['function']];
+        $place = ['file' => $frame['file'] ?? '', 'line' => $frame['line'] ?? 0];
+    }
+    return [['kind' => 'failed', 'message' => $error->getMessage() ?: $error::class, 'stack' => $stack]];
+}
+
+function serve(array $job): array
+{
+    try {
+        if (isset($job['lint'])) {
+            opcache_compile_file("/store/units/$job[lint]");
+            return [['kind' => 'no_result']];
+        }
+        $params = paramsOf($job);
+        set_error_handler(haltOnWarning(...));
+        foreach ($job['units'] as $unit) load($unit);
+        if (!function_exists($job['function'])) return [['kind' => 'no_function']];
+        return answer($job['function']($job['userId'], $params));
+    } catch (\Throwable $error) {
+        return failure($error);
+    }
+}
+
+Bridge::open();
+ini_set('open_basedir', '/store/:/tmp/');
+Bridge::finish(...serve(Bridge::ask('job')));

@@ -1,0 +1,109 @@
+import type { Store } from '../store/store.ts';
+import { PhpWorker } from './phpWorker.ts';
+
+const MAX_WORKERS = 16;
+/** Most calls end sooner than a new worker would start, so a caller waits this long before one is added. */
+const PATIENCE_MS = 100;
+const SPARE_LIFE_MS = 30_000;
+
+type Waiter = { resolve(worker: PhpWorker): void; reject(error: unknown): void };
+
+/** Hands out PHP workers. It keeps one ready, and adds more while slow calls hold the others. */
+export class WorkerQueue {
+  readonly #store: Store;
+  readonly #all = new Set<PhpWorker>();
+  readonly #idle: PhpWorker[] = [];
+  readonly #waiters: Waiter[] = [];
+  #starting: Promise<void> | undefined;
+  #growTimer: NodeJS.Timeout | undefined;
+  readonly #shrinkTimer = setInterval(() => this.#retireSpare(), SPARE_LIFE_MS).unref();
+  #isClosed = false;
+
+  constructor(store: Store) {
+    this.#store = store;
+  }
+
+  warmUp(): void {
+    if (this.#all.size === 0) this.#add();
+  }
+
+  async take(signal?: AbortSignal): Promise<PhpWorker> {
+    signal?.throwIfAborted();
+    for (let worker = this.#idle.pop(); worker; worker = this.#idle.pop()) {
+      if (this.#isFit(worker)) return worker;
+      this.#drop(worker);
+    }
+    const leave = (): void => {
+      if (this.#waiters.includes(waiter)) this.#waiters.splice(this.#waiters.indexOf(waiter), 1);
+      waiter.reject(signal?.reason);
+    };
+    let waiter: Waiter;
+    const given = new Promise<PhpWorker>((resolve, reject) => {
+      waiter = { resolve, reject };
+      this.#waiters.push(waiter);
+    });
+    signal?.addEventListener('abort', leave);
+    this.warmUp();
+    this.#growIfStalled();
+    return given.finally(() => signal?.removeEventListener('abort', leave));
+  }
+
+  giveBack(worker: PhpWorker): void {
+    if (this.#isFit(worker)) {
+      const waiter = this.#waiters.shift();
+      if (waiter) waiter.resolve(worker);
+      else this.#idle.push(worker);
+      // The queue is moving, so the wait starts over.
+      this.#growTimer?.refresh();
+    } else {
+      this.#drop(worker);
+      // Not at once: a door that is about to close has no use for another.
+      setTimeout(() => this.warmUp(), this.#waiters.length > 0 ? 0 : PATIENCE_MS).unref();
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    clearInterval(this.#shrinkTimer);
+    clearTimeout(this.#growTimer);
+    await this.#starting;
+    await Promise.all([...this.#all].map((worker) => worker.stop()));
+  }
+
+  #isFit(worker: PhpWorker): boolean {
+    return worker.isAlive && worker.memoryLimitMb === this.#store.settings.memoryLimitMb;
+  }
+
+  #growIfStalled(): void {
+    this.#growTimer ??= setTimeout(() => {
+      this.#growTimer = undefined;
+      if (this.#waiters.length === 0) return;
+      this.#add();
+      this.#growIfStalled();
+    }, PATIENCE_MS);
+  }
+
+  #add(): void {
+    if (this.#isClosed || this.#starting || this.#all.size >= MAX_WORKERS) return;
+    this.#starting = PhpWorker.start(this.#store).then(
+      (worker) => {
+        this.#starting = undefined;
+        this.#all.add(worker);
+        this.giveBack(worker);
+      },
+      (error: unknown) => {
+        this.#starting = undefined;
+        for (const waiter of this.#waiters.splice(0)) waiter.reject(error);
+      },
+    );
+  }
+
+  #drop(worker: PhpWorker): void {
+    this.#all.delete(worker);
+    void worker.stop();
+  }
+
+  #retireSpare(): void {
+    for (const worker of this.#idle.splice(0, this.#idle.length - 1)) this.#drop(worker);
+  }
+}
