@@ -1,3 +1,63 @@
-import type { Command } from 'commander';
+import { realpath } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { type Command, Option } from 'commander';
+import type { StoreOptions } from '../connect.ts';
 
-export function addInitCommands(_program: Command): void {}
+type SettingsOptions = { afterWrite?: string; liveFolder?: 'yes' | 'no'; timeLimit?: string; memoryLimit?: string };
+
+async function init(folder: string, { db, nick }: { db: string; nick?: string }): Promise<void> {
+  const { adoptFolder } = await import('../../store/adoptFolder.ts');
+  const { tables, owner, files } = await adoptFolder(resolve(folder), db, nick);
+  const added = [`${tables.length} table(s)`, `${files.length} file(s)`, ...(owner ? ['the owner admin'] : [])];
+  console.log(`${resolve(folder)} is a store. Added ${added.join(', ')}.`);
+}
+
+async function settings(
+  { afterWrite, liveFolder, timeLimit, memoryLimit }: SettingsOptions,
+  command: Command,
+): Promise<void> {
+  const { store = '.', server } = command.optsWithGlobals<StoreOptions>();
+  if (server !== undefined) command.error("error: a server's settings are changed on the server's own computer.");
+  const [{ readConfig }, { readSettings, saveSettings }, { storeKey, workFolderOf }] = await Promise.all([
+    import('../../store/config.ts'),
+    import('../../store/settings.ts'),
+    import('../../store/store.ts'),
+  ]);
+  await readConfig(resolve(store));
+  const workFolder = workFolderOf(storeKey(await realpath(store)));
+  const changes = {
+    ...(afterWrite !== undefined && { afterWrite }),
+    ...(liveFolder && { liveFolder: liveFolder === 'yes' }),
+    ...(timeLimit && { timeLimitSeconds: Number(timeLimit) }),
+    ...(memoryLimit && { memoryLimitMb: Number(memoryLimit) }),
+  };
+  const current =
+    Object.keys(changes).length > 0 ? await saveSettings(workFolder, changes) : await readSettings(workFolder);
+  console.log(JSON.stringify({ ...current, workFolder }, null, 2));
+}
+
+export function addInitCommands(program: Command): void {
+  program
+    .command('init <dir>')
+    .description('add the missing tables, the owner admin and the libraries; overwrite nothing')
+    .requiredOption('--db <url>', 'mysql://USER[:PASSWORD]@HOST[:PORT]/NAME')
+    .option('--nick <prefix>', 'the prefix of the tables (default: ms)')
+    .action(init);
+
+  program
+    .command('settings')
+    .description("print or change this computer's settings for the store")
+    .option(
+      '--after-write <command>',
+      'a shell command to run after a write, with the changed tables as arguments; "" for none',
+    )
+    .addOption(
+      new Option(
+        '--live-folder <answer>',
+        'the folder is the live one, although the database host is overridden',
+      ).choices(['yes', 'no']),
+    )
+    .option('--time-limit <seconds>', 'how long a call may run')
+    .option('--memory-limit <megabytes>', 'how much memory a module may use')
+    .action(settings);
+}

@@ -1,0 +1,24 @@
+import type { z } from 'zod';
+import { isRecord } from '../../shared/fields.ts';
+import { didYouMean } from '../../shared/nearest.ts';
+import { Refusal } from '../../shared/refusal.ts';
+
+/**
+ * Checks what an agent passed, and names every mistake at once. Null counts as left out. An unknown name is refused:
+ * were a misspelt `rehearse` ignored, the call would run for real.
+ */
+export function readArguments<Schema extends z.ZodObject>(schema: Schema, given: unknown, lead = ''): z.output<Schema> {
+  const named = Object.entries(isRecord(given) ? given : {}).filter(
+    ([, value]) => value !== null && value !== undefined,
+  );
+  const parsed = schema.safeParse(Object.fromEntries(named));
+  if (parsed.success) return parsed.data;
+  const known = Object.keys(schema.shape);
+  const problems = parsed.error.issues.slice(0, 20).map((issue) => {
+    if (issue.code !== 'unrecognized_keys')
+      return /^(Invalid|Too) /.test(issue.message) ? `${issue.path.join('.')}: ${issue.message}.` : issue.message;
+    const [first = ''] = issue.keys;
+    return `There is no argument [${issue.keys.join(', ').slice(0, 200)}] - ${didYouMean(first, known)}the arguments are: ${known.join(', ') || 'none'}.`;
+  });
+  throw new Refusal('invalid', lead + [...new Set(problems)].join(' '));
+}

@@ -1,0 +1,3 @@
+import type { StoreTool } from './mcpTool.ts';
+
+export const archiveTools: readonly StoreTool[] = [];
