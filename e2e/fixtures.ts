@@ -39,7 +39,7 @@ export const test = base.extend<Fixtures>({
         ? host.workspace.open({ kind: 'folder', folder: store.folder, login }, false)
         : host.workspace.resume());
       await page.goto(loopback.newLink());
-      await expect(page.getByRole('main')).toBeVisible();
+      await expect(page.locator('main')).toBeVisible();
     });
     await loopback?.close();
     expect(crashes, 'uncaught errors in the page').toEqual([]);

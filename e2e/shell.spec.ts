@@ -1,13 +1,100 @@
+import { readSettings } from '../electron/store/settings.ts';
+import { scratchFolder } from '../electron/testing/testStore.ts';
 import { expect, expectAccessible, goTo, screenshots, test } from './fixtures.ts';
 
-test('the window returns to the screen that it was left on', async ({ page, store, openWindow }) => {
-  await openWindow(store);
-  await screenshots(page, 'frame');
+test('the first screen names what is wrong and keeps what was typed', async ({ page, store, openWindow }) => {
+  await openWindow();
+  await screenshots(page, 'start');
+  await page.getByRole('button', { name: 'Open a store folder' }).click();
+  const form = page.getByRole('dialog');
+  const tryIt = () => form.getByRole('button', { name: 'Test connection' }).click();
+
+  await form.getByLabel('Store folder').fill(await scratchFolder());
+  await page.keyboard.press('Enter');
+  await expect(form.getByRole('alert')).toContainText('it has no config.json');
+
+  await form.getByLabel('Store folder').fill(store.folder);
+  await form.getByLabel('Override the database connection').check();
+  await form.getByLabel('Host').fill(`${await scratchFolder()}/down.sock`);
+  await tryIt();
+  await expect(form.getByRole('alert')).toContainText('The database is not answering');
+
+  await form.getByLabel('Host').clear();
+  await form.getByLabel('Database password').fill('wrong');
+  await tryIt();
+  await expect(form.getByRole('alert')).toContainText('refused the user name or password');
+  await expect(form.getByLabel('Database password')).toHaveValue('wrong');
+  await screenshots(page, 'start-folder');
   await expectAccessible(page);
-  await goTo(page, 'Backup');
-  await openWindow(store);
-  await expect(page.getByRole('button', { name: 'Backup' })).toHaveAttribute('aria-current', 'page');
-  await page.keyboard.press('Control+,');
-  await expect(page.getByLabel('After-write command')).toBeVisible();
-  await screenshots(page, 'settings');
+
+  await form.getByLabel('Database password').fill(store.address.password as string);
+  await tryIt();
+  await expect(form.getByRole('alert')).toHaveText(`Connected to ${store.store.name} as admin. It has 0 tools.`);
+  await form.getByRole('button', { name: 'Open' }).click();
+
+  await page.getByRole('button', { name: `Store: ${store.store.name}` }).click();
+  await page.getByRole('menuitem', { name: 'Open another store' }).click();
+  await expect(page.getByRole('list', { name: 'Recent stores' })).toContainText(store.folder);
+  await screenshots(page, 'start-recent');
+  await expectAccessible(page);
+  await page.getByRole('button', { name: store.folder }).click();
+  await expect(form.getByLabel('Store folder')).toHaveValue(store.folder);
+  await expect(form.getByLabel('Database password')).toBeEmpty();
+});
+
+test.describe('a store with caching on', () => {
+  test.use({ storeOptions: { config: { MELBIS_CACHE: true } } });
+
+  test('asks for the after-write command once, and the window restarts as it was left', async ({
+    page,
+    store,
+    openWindow,
+  }) => {
+    await openWindow(store);
+    await expect(page.getByRole('dialog')).toContainText('This store caches its pages');
+    await page.getByLabel('After-write command').fill('touch cleared');
+    await page.getByLabel('Memory limit').fill('4');
+    await expect(page.getByRole('button', { name: 'Save', exact: true })).toBeDisabled();
+    await screenshots(page, 'settings');
+    await page.getByLabel('Memory limit').fill('256');
+    await page.keyboard.press('Enter');
+    await expect(page.getByRole('dialog')).toBeHidden();
+    expect(await readSettings(store.store.workFolder)).toMatchObject({
+      afterWrite: 'touch cleared',
+      memoryLimitMb: 256,
+    });
+
+    await page.keyboard.press('Control+5');
+    for (const choice of ['Dark', 'Українська']) {
+      await page.getByRole('button', { name: 'Theme and language' }).click();
+      await page.getByRole('menuitemradio', { name: choice }).click();
+    }
+    await expect(page.getByRole('button', { name: 'Доступ' })).toBeVisible();
+
+    await openWindow();
+    await expect(page.getByRole('navigation').getByRole('button', { name: 'Архів' })).toHaveAttribute(
+      'aria-current',
+      'page',
+    );
+    await expect(page.locator('html')).toHaveAttribute('data-scheme', 'dark');
+    await expect(page.getByRole('dialog')).toBeHidden();
+  });
+});
+
+test('a plain employee is told which right is missing, and a lost connection recovers', async ({
+  page,
+  store,
+  openWindow,
+}) => {
+  await store.addUser('clerk');
+  await openWindow(store, { login: 'clerk' });
+  await expect(page.getByRole('main')).toContainText('Ask the owner for GET_AGENT_OPTION');
+  await expect(page.getByRole('navigation').getByRole('button')).toHaveText(['Tools', 'Activity', 'Connect', '']);
+
+  await page.route('**/api/**', (route) => route.abort());
+  await goTo(page, 'Activity');
+  await expect(page.getByRole('contentinfo')).toContainText('Connection lost');
+  await screenshots(page, 'lost');
+  await page.unroute('**/api/**');
+  await expect(page.getByRole('contentinfo')).toContainText('clerk');
 });

@@ -30,7 +30,6 @@ function localStore({ opened }: HostContext): Store {
 
 export const hostHandlers: HostHandlers = {
   'host.state': (_input, { workspace }) => workspace.state(),
-  'host.savePreferences': (preferences, { workspace }) => workspace.savePreferences(preferences),
   'host.open': ({ target, keepSecret }, { workspace }) => workspace.open(target, keepSecret),
   'host.openRecent': ({ place }, { workspace }) => workspace.openRecent(place),
   'host.forget': ({ place }, { workspace }) => workspace.forget(place),
@@ -42,6 +41,11 @@ export const hostHandlers: HostHandlers = {
   'callFolder.read': (input, { opened }) => callFolderHandlers(opened().client)['callFolder.read'](input),
   'callFolder.write': (input, { opened }) => callFolderHandlers(opened().client)['callFolder.write'](input),
   'callFolder.remove': (input, { opened }) => callFolderHandlers(opened().client)['callFolder.remove'](input),
+
+  async 'host.savePreferences'(preferences, { workspace, desktop }) {
+    desktop?.applyPreferences(preferences);
+    await workspace.savePreferences(preferences);
+  },
 
   async 'host.test'({ target }) {
     const { client, session } = await openTarget(target);

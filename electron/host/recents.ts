@@ -15,7 +15,7 @@ function withSecret(target: Target, secret: string | undefined): Target {
   return { ...target, overrides: { ...target.overrides, password: secret } };
 }
 
-/** Without `secrets`, the password or key is left out and asked for next time. */
+/** Without a working keyring, the password or key is left out and asked for next time. */
 export async function toRecent({ client, session, target }: Opened, secrets: Secrets | undefined): Promise<Recent> {
   const secret = secretOf(target);
   return {
@@ -23,7 +23,7 @@ export async function toRecent({ client, session, target }: Opened, secrets: Sec
     name: session.store.name,
     target: withSecret(target, undefined),
     takesSecret: secret !== undefined,
-    sealedSecret: secret === undefined ? undefined : await secrets?.encrypt(secret),
+    sealedSecret: secret === undefined ? undefined : await secrets?.encrypt(secret).catch(() => undefined),
   };
 }
 

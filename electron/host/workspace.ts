@@ -86,6 +86,10 @@ export class Workspace {
     });
   }
 
+  async preferences(): Promise<Preferences> {
+    return (await readProfile(this.#profileFile)).preferences;
+  }
+
   savePreferences(preferences: Preferences): Promise<void> {
     return this.#inTurn(() => changeProfile(this.#profileFile, () => ({ preferences })));
   }

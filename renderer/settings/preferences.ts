@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import type { Preferences } from '../../shared/api/host.ts';
+import { chooseLanguage, currentLanguage } from '../../shared/messages.ts';
 import { host, hostKind } from '../api.ts';
-import { setLanguage } from '../i18n/defineMessages.ts';
 import { notifyError } from '../ui/notify.tsx';
 
 const BROWSER_KEY = 'toolroom.preferences';
@@ -9,7 +9,8 @@ const BROWSER_KEY = 'toolroom.preferences';
 export const usePreferences = create<Preferences>(() => ({ language: 'system', theme: 'system' }));
 
 export function applyPreferences(changes: Partial<Preferences>): void {
-  setLanguage(changes.language ?? usePreferences.getState().language);
+  chooseLanguage(changes.language ?? usePreferences.getState().language, navigator.languages);
+  document.documentElement.lang = currentLanguage();
   usePreferences.setState(changes);
 }
 

@@ -1,10 +1,18 @@
 import { Box, Dialog, DialogActions, DialogContent, DialogTitle } from '@mui/material';
 import type { ReactNode } from 'react';
 
-type Props = { title: string; actions: ReactNode; onSubmit(): void; onClose(): void; children: ReactNode };
+type Props = {
+  title: string;
+  actions: ReactNode;
+  /** An error or a result, kept in view however long the form is. */
+  outcome?: ReactNode;
+  onSubmit(): void;
+  onClose(): void;
+  children: ReactNode;
+};
 
 /** A dialog of fields. Enter submits it, and a stray click beside it does not throw away what was typed. */
-export function FormDialog({ title, actions, onSubmit, onClose, children }: Props): ReactNode {
+export function FormDialog({ title, actions, outcome, onSubmit, onClose, children }: Props): ReactNode {
   return (
     <Dialog open fullWidth onClose={(_event, reason) => reason !== 'backdropClick' && onClose()}>
       <Box
@@ -17,6 +25,7 @@ export function FormDialog({ title, actions, onSubmit, onClose, children }: Prop
       >
         <DialogTitle>{title}</DialogTitle>
         <DialogContent sx={{ display: 'flex', flexDirection: 'column', gap: 2 }}>{children}</DialogContent>
+        <Box sx={{ px: 2.5, pb: 2, '&:empty': { display: 'none' } }}>{outcome}</Box>
         <DialogActions>{actions}</DialogActions>
       </Box>
     </Dialog>

@@ -58,12 +58,13 @@ export async function flushPersisted(): Promise<void> {
 }
 
 export function restorePersisted(source: Shelf): void {
-  // A reload cuts off the writes under way, so the tab itself carries them over.
+  // Leaving the page may cut off the writes under way, so they are sent once more, and the tab carries them over a reload.
   const carriedKey = `toolroom.unsaved.${source.scope}`;
   const carried: Record<string, string> = JSON.parse(sessionStorage.getItem(carriedKey) ?? '{}');
   sessionStorage.removeItem(carriedKey);
   addEventListener('pagehide', () => {
-    const entries = [...unsaved].map((name) => [name, JSON.stringify(stores.get(name)?.getState())]);
+    const entries = [...unsaved].map((name) => [name, JSON.stringify(stores.get(name)?.getState())] as const);
+    for (const [name, json] of entries) source.save(name, json).catch(console.error);
     sessionStorage.setItem(carriedKey, JSON.stringify(Object.fromEntries(entries)));
   });
   for (const [name, json] of Object.entries(carried)) source.save(name, json).catch(console.error);

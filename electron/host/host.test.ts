@@ -1,0 +1,75 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { unwrap } from '../../shared/refusal.ts';
+import { overHttp } from '../../shared/transport/overHttp.ts';
+import { scratchFolder, startTestStore } from '../testing/testStore.ts';
+import { createHost } from './host.ts';
+import { serveOnLoopback } from './loopback.ts';
+
+async function newProfile() {
+  return join(await scratchFolder(), 'profile.json');
+}
+
+function startHost(profileFile: string) {
+  const host = createHost({ profileFile });
+  onTestFinished(() => host.quit());
+  const ask = async (method: string, input: object = {}) => unwrap(await host.send(method, input));
+  const open = async (target: object) => {
+    await ask('host.open', { target: { kind: 'folder', ...target }, keepSecret: true });
+    return (await ask('host.state')).opened.id;
+  };
+  return { host, ask, open };
+}
+
+test('a link lets one browser in, once', async () => {
+  const loopback = await serveOnLoopback(startHost(await newProfile()).host);
+  onTestFinished(() => loopback.close());
+  const [url, link] = loopback.newLink().split('#token=');
+  const sendWith = (token: string | null) => overHttp({ url, token, door: 'window', client: 'test' });
+  for (const token of [null, link]) expect((await sendWith(token)('host.state', {})).error.code).toBe('signed_out');
+  const token = unwrap(await sendWith(null)('auth.redeem', link));
+  expect((await sendWith(token)('host.state', {})).ok).toBe(true);
+  expect((await sendWith(null)('auth.redeem', link)).ok).toBe(false);
+});
+
+test('a tab left on one store cannot reach the next, and drafts stay with their store and person', async () => {
+  await using first = await startTestStore();
+  await using second = await startTestStore();
+  await first.addUser('clerk');
+  const { ask, open } = startHost(await newProfile());
+  const stale = await open({ folder: first.folder });
+  await ask(`${stale}/host.saveEntry`, { name: 'draft', json: '{"a":1}' });
+  await expect(ask(`${stale}/host.saveEntry`, { name: '../draft', json: '{}' })).rejects.toThrow('cannot be accepted');
+
+  for (const other of [{ folder: second.folder }, { folder: first.folder, login: 'clerk' }]) {
+    expect(await ask(`${await open(other)}/host.entries`)).toEqual({});
+    await expect(ask(`${stale}/session.get`)).rejects.toThrow('closed in another tab');
+  }
+  expect(await ask(`${await open({ folder: ` "${first.folder}" ` })}/host.entries`)).toEqual({ draft: '{"a":1}' });
+});
+
+test('the last store opens again at the next start, unless it takes a password that no keyring holds', async () => {
+  await using shop = await startTestStore();
+  const profileFile = await newProfile();
+  const restart = async () => {
+    const { host, ask } = startHost(profileFile);
+    await host.workspace.resume();
+    return ask('host.state');
+  };
+  const { open } = startHost(profileFile);
+  await open({ folder: shop.folder });
+  expect((await restart()).opened.place).toBe(shop.folder);
+
+  await writeFile(join(shop.folder, 'config.json'), '{', { flag: 'a' });
+  expect(await restart()).toMatchObject({ opened: null, problem: expect.stringContaining('not whole JSON') });
+
+  await using other = await startTestStore();
+  await open({ folder: other.folder, overrides: { password: other.address.password } });
+  expect(await readFile(profileFile, 'utf8')).not.toContain(other.address.password);
+  expect(await restart()).toMatchObject({
+    opened: null,
+    problem: null,
+    recents: [{ needsSecret: true }, { needsSecret: false }],
+  });
+});
