@@ -1,10 +1,24 @@
 import { defineConfig } from 'rolldown';
+import { licenceNotices } from './scripts/licenceNotices.ts';
+
+const forNode = {
+  platform: 'node' as const,
+  external: [/^@php-wasm\//, 'electron'],
+  transform: { target: 'node20' },
+};
 
 // Libraries are bundled because loading a few files starts a door several times faster than loading hundreds.
-export default defineConfig({
-  input: { cli: 'electron/cli/main.ts', 'php-worker': 'electron/php/worker/main.ts' },
-  platform: 'node',
-  external: [/^@php-wasm\//],
-  transform: { target: 'node20' },
-  output: { dir: 'dist', chunkFileNames: 'chunks/[name].js' },
-});
+export default defineConfig([
+  {
+    ...forNode,
+    input: {
+      cli: 'electron/cli/main.ts',
+      desktop: 'electron/desktop/main.ts',
+      'php-worker': 'electron/php/worker/main.ts',
+    },
+    plugins: [licenceNotices('dist/licences/back-end.txt')],
+    output: { dir: 'dist', chunkFileNames: 'chunks/[name].js' },
+  },
+  // A sandboxed preload can only be one CommonJS file.
+  { ...forNode, input: 'electron/desktop/preload.ts', output: { file: 'dist/preload.cjs', format: 'cjs' } },
+]);

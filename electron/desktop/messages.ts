@@ -1,0 +1,26 @@
+import { defineMessages } from '../../shared/messages.ts';
+
+export const t = defineMessages('desktop', {
+  file: { en: 'File', ru: 'Файл', uk: 'Файл' },
+  switchStore: { en: 'Open Another Store…', ru: 'Открыть другой магазин…', uk: 'Відкрити інший магазин…' },
+  storeSettings: { en: 'Store Settings…', ru: 'Настройки магазина…', uk: 'Налаштування магазину…' },
+  quit: { en: 'Quit', ru: 'Выход', uk: 'Вийти' },
+  edit: { en: 'Edit', ru: 'Правка', uk: 'Редагування' },
+  undo: { en: 'Undo', ru: 'Отменить', uk: 'Скасувати' },
+  redo: { en: 'Redo', ru: 'Повторить', uk: 'Повторити' },
+  cut: { en: 'Cut', ru: 'Вырезать', uk: 'Вирізати' },
+  copy: { en: 'Copy', ru: 'Копировать', uk: 'Копіювати' },
+  paste: { en: 'Paste', ru: 'Вставить', uk: 'Вставити' },
+  selectAll: { en: 'Select All', ru: 'Выделить всё', uk: 'Вибрати все' },
+  view: { en: 'View', ru: 'Вид', uk: 'Вигляд' },
+  reload: { en: 'Reload', ru: 'Перезагрузить', uk: 'Перезавантажити' },
+  toggleDevTools: { en: 'Developer Tools', ru: 'Инструменты разработчика', uk: 'Інструменти розробника' },
+  resetZoom: { en: 'Actual Size', ru: 'Исходный размер', uk: 'Початковий розмір' },
+  zoomIn: { en: 'Zoom In', ru: 'Увеличить', uk: 'Збільшити' },
+  zoomOut: { en: 'Zoom Out', ru: 'Уменьшить', uk: 'Зменшити' },
+  togglefullscreen: { en: 'Full Screen', ru: 'Во весь экран', uk: 'На весь екран' },
+  help: { en: 'Help', ru: 'Справка', uk: 'Довідка' },
+  openLog: { en: 'Open the Log', ru: 'Открыть файл журнала', uk: 'Відкрити файл журналу' },
+  licences: { en: 'Third-Party Licences', ru: 'Лицензии сторонних компонентов', uk: 'Ліцензії сторонніх компонентів' },
+  about: { en: 'About Toolroom', ru: 'О программе Toolroom', uk: 'Про Toolroom' },
+});
