@@ -1,11 +1,13 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vite';
+import { licenceNotices } from './scripts/licenceNotices.ts';
 
 export default defineConfig({
   root: 'renderer',
   // Relative, so that a proxy may serve the window under any path.
   base: './',
-  plugins: [react()],
+  plugins: [react(), licenceNotices('dist/licences/window.txt')],
+  logLevel: 'warn',
   worker: { format: 'es' },
   build: {
     outDir: '../dist/window',

@@ -1,0 +1,58 @@
+import which from 'which';
+import { dataPath } from '../electron/paths.ts';
+import { findServer } from '../electron/store/serverBinaries.ts';
+import { findBrowser } from './browser.ts';
+import { succeeds } from './step.ts';
+
+type Program = {
+  name: string;
+  isPresent(): Promise<boolean>;
+  /** By package manager, in order of preference. */
+  commands: Record<string, string>;
+};
+
+export const database: Program = {
+  name: 'MariaDB or MySQL',
+  isPresent: () => findServer().then(Boolean, () => false),
+  commands: {
+    'apt-get':
+      'apt-get update -q && apt-get install -qy --no-install-recommends mariadb-server-core mariadb-client-core',
+    dnf: 'dnf install -y mariadb-server',
+    brew: 'brew install mariadb',
+    winget: 'winget install --exact --id MariaDB.Server',
+    micromamba: `micromamba create -y -p "${dataPath('mysql')}" -c conda-forge mysql-server`,
+    conda: `conda create -y -p "${dataPath('mysql')}" -c conda-forge mysql-server`,
+  },
+};
+
+export const browser: Program = {
+  name: 'Chromium',
+  isPresent: async () => findBrowser() !== undefined,
+  commands: {
+    'apt-get': 'apt-get update -q && apt-get install -qy --no-install-recommends chromium',
+    dnf: 'dnf install -y chromium',
+    brew: 'brew install --cask google-chrome',
+    winget: 'winget install --exact --id Google.Chrome',
+  },
+};
+
+function asAdministrator(manager: string, command: string): string {
+  const needsSudo = ['apt-get', 'dnf'].includes(manager) && process.getuid?.() !== 0;
+  return needsSudo ? `sudo sh -c '${command}'` : command;
+}
+
+/** Installs the program if it is missing. Where that cannot be done, prints the command to run and gives false. */
+export async function provide({ name, isPresent, commands }: Program, purpose: string): Promise<boolean> {
+  if (await isPresent()) return true;
+  const ways = Object.entries(commands)
+    .filter(([manager]) => which.sync(manager, { nothrow: true }))
+    .map(([manager, command]) => asAdministrator(manager, command));
+  for (const command of process.env.TOOLROOM_NO_INSTALL ? [] : ways) {
+    console.error(`\nInstalling ${name} for ${purpose} (TOOLROOM_NO_INSTALL=1 skips this): ${command}`);
+    if (succeeds(command) && (await isPresent())) return true;
+  }
+  const usual = { darwin: 'brew', win32: 'winget' }[process.platform as string] ?? 'apt-get';
+  const advice = ways[0] ?? asAdministrator(usual, commands[usual] ?? '');
+  console.error(`\n${name} is needed for ${purpose}, and is not installed. Run: ${advice}`);
+  return false;
+}

@@ -1,0 +1,13 @@
+import { step } from './step.ts';
+import { browser, database, provide } from './systemPackages.ts';
+
+const provided = [await provide(database, 'the tests'), await provide(browser, 'the tests')];
+if (provided.includes(false)) process.exit(1);
+
+step('Style', 'npm run -s lint');
+step('Types', 'npm run -s typecheck');
+step('Unused code', 'npm run -s knip');
+step('Building', 'npm run -s build');
+process.env.TOOLROOM_SKIP_BUILD = '1';
+step('Tests', 'npx vitest run');
+step('Tests in the browser', 'npx playwright test');
