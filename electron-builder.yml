@@ -13,7 +13,7 @@ files:
   - dist/**
   - build/icon.png
   - demo/**
-  - electron/php/**/*.php
+  - electron/**/*.{php,md}
   - LICENSE
   - "!**/*.ts"
 

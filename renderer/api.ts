@@ -14,19 +14,23 @@ export function bindToStore(id: string): void {
   storePrefix = `${id}/`;
 }
 
-/** Asks the open store. A refusal is thrown. */
-export async function call<M extends Method>(method: M, input: Input<M>, options?: SendOptions): Promise<Output<M>> {
+async function ask(method: string, input: unknown, options?: SendOptions): Promise<unknown> {
   const reply = await send(storePrefix + method, input, options);
   if (!reply.ok && method !== 'session.get' && ['no_connection', 'signed_out'].includes(reply.error.code)) {
     // The session's query is what the status bar shows, and what keeps trying.
     void queryClient.invalidateQueries({ queryKey: ['session'] }, { cancelRefetch: false });
   }
-  return unwrap(reply) as Output<M>;
+  return unwrap(reply);
+}
+
+/** Asks the open store. A refusal is thrown. */
+export function call<M extends Method>(method: M, input: Input<M>, options?: SendOptions): Promise<Output<M>> {
+  return ask(method, input, options) as Promise<Output<M>>;
 }
 
 /** Asks the computer that the window runs on. There is none to ask where `hostKind` is `server`. */
-export async function host<M extends HostMethod>(method: M, input: HostInput<M>): Promise<HostOutput<M>> {
-  return unwrap(await send(storePrefix + method, input)) as HostOutput<M>;
+export function host<M extends HostMethod>(method: M, input: HostInput<M>): Promise<HostOutput<M>> {
+  return ask(method, input) as Promise<HostOutput<M>>;
 }
 
 export async function requestToken(login: string, password: string): Promise<string> {

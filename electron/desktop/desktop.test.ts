@@ -84,7 +84,7 @@ test('a password is saved only through the keyring, and opens the store again', 
   expect(profile).toContain('sealedSecret');
   expect(profile).not.toContain(shop.address.password);
 
-  await ask('host.close');
+  await askStore('host.close');
   await ask('host.openRecent', { place: shop.folder });
   expect(await askStore('session.get')).toMatchObject({ actor: { login: 'admin' } });
 });

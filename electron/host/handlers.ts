@@ -2,6 +2,7 @@ import writeFileAtomic from 'write-file-atomic';
 import type { z } from 'zod';
 import type { HostMethod, HostOutput, hostApi } from '../../shared/api/host.ts';
 import { Refusal } from '../../shared/refusal.ts';
+import { connectHandlers } from '../connect/handlers.ts';
 import { cliLauncher } from '../launcher.ts';
 import { callFolderHandlers } from '../savedCalls/callFolderHandlers.ts';
 import { saveSettings } from '../store/settings.ts';
@@ -29,11 +30,12 @@ function localStore({ opened }: HostContext): Store {
 }
 
 export const hostHandlers: HostHandlers = {
+  ...connectHandlers,
   'host.state': (_input, { workspace }) => workspace.state(),
   'host.open': ({ target, keepSecret }, { workspace }) => workspace.open(target, keepSecret),
   'host.openRecent': ({ place }, { workspace }) => workspace.openRecent(place),
   'host.forget': ({ place }, { workspace }) => workspace.forget(place),
-  'host.close': (_input, { workspace }) => workspace.closeStore(),
+  'host.close': (_input, { workspace, opened }) => workspace.closeStore(opened()),
   'host.entries': (_input, { opened }) => readEntries(opened()),
   'host.saveEntry': ({ name, json }, { opened }) => writeEntry(opened(), name, json),
   'host.pickFolder': (_input, context) => desktopOf(context).pickFolder(),

@@ -21,9 +21,21 @@ function isHostMethod(name: string): name is HostMethod {
   return Object.hasOwn(hostApi, name);
 }
 
+async function askStore(context: HostContext, method: string, input: unknown, options: SendOptions): Promise<unknown> {
+  const opened = context.opened();
+  try {
+    // The store's own dispatcher checks the method's name and input.
+    return await opened.client.call(method as Method, input as Input<Method>, options);
+  } catch (error) {
+    const isDown = error instanceof Refusal && error.code === 'no_connection';
+    if (isDown && method === 'session.get' && opened.store?.config.TOOLROOM_DEMO)
+      await context.workspace.revive(opened);
+    throw error;
+  }
+}
+
 async function answer(context: HostContext, method: string, input: unknown, options: SendOptions): Promise<unknown> {
-  // The store's own dispatcher checks the method's name and input.
-  if (!isHostMethod(method)) return context.opened().client.call(method as Method, input as Input<Method>, options);
+  if (!isHostMethod(method)) return askStore(context, method, input, options);
   const parsed = hostApi[method].input.safeParse(input);
   if (!parsed.success) throw new Refusal('invalid', `This cannot be accepted:\n${z.prettifyError(parsed.error)}`);
   const handle = hostHandlers[method] as (input: unknown, context: HostContext) => Promise<unknown>;

@@ -95,10 +95,18 @@ export class Workspace {
   }
 
   /** The person leaves the store, so the next start shows the first screen. */
-  closeStore(): Promise<void> {
+  closeStore({ id }: Opened): Promise<void> {
     return this.#inTurn(async () => {
+      if (this.#opened?.id !== id) return;
       await this.#replace(null);
       await changeProfile(this.#profileFile, () => ({ lastOpen: null }));
+    });
+  }
+
+  /** Starts a demo's private database again after it has died. The window carries on under the same id. */
+  revive(dead: Opened): Promise<void> {
+    return this.#inTurn(async () => {
+      if (this.#opened === dead) await this.#replace({ ...(await openTarget(dead.target)), id: dead.id });
     });
   }
 

@@ -87,7 +87,13 @@ function SettingsForm({ saved }: { saved: HostOutput<'host.settings'> }): ReactN
     </>
   );
   return (
-    <FormDialog title={t('title')} actions={actions} onSubmit={save.mutate} onClose={close}>
+    <FormDialog
+      title={t('title')}
+      actions={actions}
+      outcome={<ErrorNotice error={save.error} />}
+      onSubmit={save.mutate}
+      onClose={close}
+    >
       <Typography color="textSecondary">{t('scope')}</Typography>
       {needsAfterWrite && <Alert severity="warning">{t('cachingOn')}</Alert>}
       <TextField
@@ -111,7 +117,6 @@ function SettingsForm({ saved }: { saved: HostOutput<'host.settings'> }): ReactN
           <FormHelperText>{t('liveFolderHint')}</FormHelperText>
         </Box>
       )}
-      <ErrorNotice error={save.error} />
     </FormDialog>
   );
 }

@@ -20,9 +20,9 @@ export const t = defineMessages('settings', {
   },
   afterWrite: { en: 'After-write command', ru: 'Команда после записи', uk: 'Команда після запису' },
   afterWriteHint: {
-    en: 'Runs in the store’s folder after a call changes tables. Their names are in TOOLROOM_TABLES. Leave it empty to run nothing.',
-    ru: 'Выполняется в папке магазина после вызова, изменившего таблицы. Их имена — в TOOLROOM_TABLES. Оставьте пустой, чтобы ничего не запускать.',
-    uk: 'Виконується в теці магазину після виклику, що змінив таблиці. Їхні назви — у TOOLROOM_TABLES. Залиште порожньою, щоб нічого не запускати.',
+    en: 'Runs in the store’s folder after a call changes tables. Their names are added as its last arguments. Leave it empty to run nothing.',
+    ru: 'Выполняется в папке магазина после вызова, изменившего таблицы. Их имена добавляются последними аргументами. Оставьте пустой, чтобы ничего не запускать.',
+    uk: 'Виконується в теці магазину після виклику, що змінив таблиці. Їхні назви додаються останніми аргументами. Залиште порожньою, щоб нічого не запускати.',
   },
   liveFolder: {
     en: 'This is the store’s live folder',

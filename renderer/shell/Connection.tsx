@@ -3,7 +3,6 @@ import { useQuery } from '@tanstack/react-query';
 import { Database, Eye, FolderLock, Server, Unplug } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { Refusal } from '../../shared/refusal.ts';
-import { hostKind } from '../api.ts';
 import { common } from '../i18n/common.ts';
 import { queryClient } from '../queryClient.ts';
 import { sessionQuery, useSession } from '../session.ts';
@@ -78,11 +77,11 @@ export function ConnectionStatus(): ReactNode {
 }
 
 export function ConnectionBanner(): ReactNode {
-  const { error, refetch } = useQuery(sessionQuery);
+  const { data, error, refetch } = useQuery(sessionQuery);
   if (!error) return null;
   const action = !isShutOut(error)
     ? { label: common('retry'), run: () => refetch() }
-    : hostKind === 'server'
+    : !data?.isDirect
       ? { label: t('signInAgain'), run: leaveStore }
       : { label: common('reload'), run: () => location.reload() };
   return (
@@ -96,7 +95,7 @@ export function ConnectionBanner(): ReactNode {
         </Button>
       }
     >
-      {error.message} {t('draftsKept')}
+      {error.message}
     </Alert>
   );
 }

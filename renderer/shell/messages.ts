@@ -44,11 +44,6 @@ export const t = defineMessages('shell', {
     uk: 'Зв’язок втрачено. Пробуємо знову…',
   },
   shutOut: { en: 'No longer signed in', ru: 'Сеанс завершён', uk: 'Сеанс завершено' },
-  draftsKept: {
-    en: 'Your unsaved changes are kept.',
-    ru: 'Несохранённые изменения не потеряны.',
-    uk: 'Незбережені зміни не втрачено.',
-  },
   signInAgain: { en: 'Sign in again', ru: 'Войти снова', uk: 'Увійти знову' },
   restored: { en: 'The connection is back', ru: 'Связь восстановлена', uk: 'Зв’язок відновлено' },
   browseOnly: { en: 'Browse only', ru: 'Только просмотр', uk: 'Лише перегляд' },

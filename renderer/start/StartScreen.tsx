@@ -105,7 +105,7 @@ export function StartScreen(): ReactNode {
       <Stack
         component="main"
         inert={opening !== undefined}
-        sx={{ m: 'auto', p: 3, gap: 3, width: '100%', maxWidth: 560 }}
+        sx={{ m: 'auto', p: 3, gap: 3, width: '100%', maxWidth: 680 }}
       >
         <Stack direction="row" sx={{ gap: 2, alignItems: 'center' }}>
           <Box component="img" src={logo} alt="" sx={{ width: 52, height: 52 }} />

@@ -1,5 +1,6 @@
 import { queryOptions } from '@tanstack/react-query';
 import type { HostInput } from '../../shared/api/host.ts';
+import { Refusal } from '../../shared/refusal.ts';
 import { host, hostKind, signOut } from '../api.ts';
 import { flushPersisted } from '../ui/persisted.ts';
 
@@ -20,6 +21,13 @@ export function openRecent(place: string): Promise<void> {
   return changeStore(() => host('host.openRecent', { place }));
 }
 
+async function closeStore(): Promise<void> {
+  await host('host.close', {}).catch((error: unknown) => {
+    // Another tab has closed it already.
+    if (!(error instanceof Refusal && error.code === 'signed_out')) throw error;
+  });
+}
+
 export function leaveStore(): Promise<void> {
-  return changeStore(hostKind === 'server' ? signOut : () => host('host.close', {}));
+  return changeStore(hostKind === 'server' ? signOut : closeStore);
 }

@@ -89,9 +89,9 @@ export const t = defineMessages('start', {
     uk: 'Запам’ятати у сховищі ключів цього комп’ютера',
   },
   secretNotKept: {
-    en: 'It is not saved: there is no keyring to protect it here.',
-    ru: 'Он не сохраняется: здесь нет связки ключей для его защиты.',
-    uk: 'Він не зберігається: тут немає сховища ключів для його захисту.',
+    en: 'Passwords and keys are not saved, as no keyring can protect them here.',
+    ru: 'Пароли и ключи не сохраняются: здесь нет связки ключей для их защиты.',
+    uk: 'Паролі та ключі не зберігаються: тут немає сховища ключів для їх захисту.',
   },
   test: { en: 'Test connection', ru: 'Проверить подключение', uk: 'Перевірити підключення' },
   connected: {

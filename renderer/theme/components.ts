@@ -138,7 +138,17 @@ export const components: ThemeOptions['components'] = {
   },
   MuiAlert: {
     styleOverrides: {
-      root: { padding: '2px 12px', overflowWrap: 'anywhere' },
+      root: {
+        padding: '2px 12px',
+        overflowWrap: 'anywhere',
+        variants: (['error', 'warning', 'success', 'info'] as const).map((severity) => ({
+          props: { severity, variant: 'standard' as const },
+          style: {
+            color: color('text-primary'),
+            backgroundColor: `color-mix(in srgb, ${color(`${severity}-main`)} 10%, ${color('background-paper')})`,
+          },
+        })),
+      },
       icon: { marginRight: 8, padding: '8px 0', fontSize: 18 },
       action: { paddingTop: 0, alignItems: 'center' },
     },

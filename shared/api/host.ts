@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { connectionOverrides, type StoreSettings, storeSettings } from '../settings.ts';
 import { callFolderApi } from './callFolder.ts';
+import { connectApi } from './connect.ts';
 import { type Returns, returns } from './method.ts';
 
 /** What serves the window: Electron, `toolroom open`, or `toolroom serve`, which has no host API. */
@@ -64,6 +65,7 @@ const place = z.strictObject({ place: z.string() });
 /** What the window asks of the computer that it runs on. */
 export const hostApi = {
   ...callFolderApi,
+  ...connectApi,
   'host.state': { input: nothing, output: returns<HostState>() },
   'host.savePreferences': { input: preferences, output: returns<void>() },
   'host.test': { input: z.strictObject({ target }), output: returns<ConnectionReport>() },

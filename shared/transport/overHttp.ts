@@ -26,13 +26,16 @@ function foreignAnswer(url: string, status: number): Reply {
 /** Failures that are certain to have come before the request left. Only Node tells them apart. */
 const NEVER_SENT = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UNREACH|CONNECT_TIMEOUT|CERT|SSL|TLS|SIGNATURE/;
 
-function lostConnection(url: string, error: unknown): Reply {
+/** What the window asks by itself, where a warning about a half-made change would only alarm. */
+const ROUTINE = /(session\.get|host\.(state|saveEntry))$/;
+
+function lostConnection(url: string, method: string, error: unknown): Reply {
   const cause = error instanceof Error && error.cause instanceof Error ? error.cause : error;
   const code = cause instanceof Error && 'code' in cause ? String(cause.code) : '';
   const reason = messageOf(cause).trim() || code;
   return refused(
     'no_connection',
-    NEVER_SENT.test(code)
+    NEVER_SENT.test(code) || ROUTINE.test(method)
       ? `Toolroom cannot reach ${url} (${reason}). Check the address and that the server is running.`
       : `The connection to ${url} was lost (${reason}). If this was a change, check whether it was made before repeating it.`,
   );
@@ -65,9 +68,9 @@ export function overHttp({ url, token, door, client }: Endpoint): Send {
         if (frame.progress) onProgress?.(frame.progress);
         reply ??= frame.reply;
       }
-      return reply ?? lostConnection(url, 'the answer was cut short');
+      return reply ?? lostConnection(url, method, 'the answer was cut short');
     } catch (error) {
-      return signal?.aborted ? refused('cancelled', 'Cancelled.') : lostConnection(url, error);
+      return signal?.aborted ? refused('cancelled', 'Cancelled.') : lostConnection(url, method, error);
     }
   };
 }

@@ -1,12 +1,8 @@
 import { once } from 'node:events';
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import type { Target } from '../../../shared/api/host.ts';
 import type { StoreOptions } from '../connect.ts';
-
-function parsePort(text: string): number {
-  if (/^\d+$/.test(text) && Number(text) <= 65535) return Number(text);
-  throw new InvalidArgumentError('A port is a number up to 65535.');
-}
+import { parsePort } from '../parsePort.ts';
 
 function namedTarget({ store, as, server }: StoreOptions): Target | undefined {
   if (server !== undefined) return { kind: 'server', url: server, secret: process.env.TOOLROOM_KEY };
