@@ -46,8 +46,23 @@ export class Access {
     return this.#commandRows.get(commandId)?.[holder.kind].has(holder.id) ?? false;
   }
 
+  /** By a row of their own or of a group's. */
+  isGranted(holder: Holder, commandId: number): boolean {
+    return this.#reaches(this.#commandRows.get(commandId), holder);
+  }
+
+  /** The commands that a row grants to any of these holders. */
+  grantedToAny(holders: readonly Holder[]): Set<number> {
+    const users = new Set(holders.filter(({ kind }) => kind === 'user').map(({ id }) => id));
+    const groups = new Set(holders.flatMap((holder) => (holder.kind === 'group' ? holder.id : this.#groupsOf(holder))));
+    const granted = [...this.#commandRows].filter(
+      ([, rows]) => [...rows.user].some((id) => users.has(id)) || [...rows.group].some((id) => groups.has(id)),
+    );
+    return new Set(granted.map(([commandId]) => commandId));
+  }
+
   hasCommand(holder: Holder, commandId: number): boolean {
-    return this.#reaches(this.#commandRows.get(commandId), holder) || this.hasEveryCommand(holder);
+    return this.isGranted(holder, commandId) || this.hasEveryCommand(holder);
   }
 
   hasEveryCommand(holder: Holder): boolean {

@@ -19,6 +19,9 @@ export type People = { users: User[]; groups: Group[]; operations: Operation[] }
 /** Whom a grant is given to. */
 export type Holder = { kind: 'user' | 'group'; id: number };
 
+/** The operations that a command's code asks for, besides the grant. `command` is in lower case. */
+export type Need = { unit: string; command: string; operations: string[] };
+
 export type PeopleAction =
   | 'userAdded'
   | 'renamed'

@@ -1,3 +1,29 @@
-import type { MethodTable } from './method.ts';
+import { z } from 'zod';
+import type { Comparison, Export } from '../archive.ts';
+import { type MethodTable, returns } from './method.ts';
+import type { SaveResult } from './registry.ts';
 
-export const archiveApi = {} satisfies MethodTable;
+/** An archive's bytes, or the set of tools that Toolroom ships. */
+const source = z.union([z.custom<Uint8Array>((value) => value instanceof Uint8Array), z.literal('shipped')]);
+
+export type ArchiveSource = z.infer<typeof source>;
+
+/** `changeSetId` is the entry of the history that reverts it. */
+export type Transferred = Omit<SaveResult, 'id' | 'newIds'> & { changeSetId: number | null; transferred: number };
+
+export const archiveApi = {
+  /** The caller writes the bytes on their own computer. */
+  'archive.export': { right: 'exportTools', input: z.strictObject({}), output: returns<Export>() },
+  /** For those who may view the registry or export it. */
+  'archive.compare': { right: 'signedIn', input: z.strictObject({ source }), output: returns<Comparison>() },
+  /** Saves the named differences as one change set. Files need the module-save right too. */
+  'archive.transfer': {
+    right: 'saveRegistry',
+    input: z.strictObject({
+      source,
+      differences: z.array(z.string().max(100)).min(1),
+      summary: z.string().default('Transfer from an archive'),
+    }),
+    output: returns<Transferred>(),
+  },
+} satisfies MethodTable;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { LOGIN, type People, type PeopleLogEntry } from '../people.ts';
+import { LOGIN, type Need, type People, type PeopleLogEntry } from '../people.ts';
 import { type MethodTable, returns } from './method.ts';
 
 const id = z.int().positive();
@@ -19,6 +19,12 @@ export type GroupValues = z.infer<typeof group>;
 export const peopleApi = {
   /** For those who may view the registry or manage people. */
   'people.get': { right: 'signedIn', input: z.strictObject({}), output: returns<People>() },
+  /** The operations that these modules' functions demand by name. */
+  'people.needs': {
+    right: 'viewRegistry',
+    input: z.strictObject({ units: z.array(z.string().max(200)).max(10_000) }),
+    output: returns<Need[]>(),
+  },
   'people.log': { right: 'managePeople', input: z.strictObject({}), output: returns<PeopleLogEntry[]>() },
   'people.addUser': { right: 'managePeople', input: user, output: returns<number>() },
   /** Only the named values are written, so that two people's edits of one employee both stay. */

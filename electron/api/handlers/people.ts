@@ -1,4 +1,5 @@
 import type { peopleApi } from '../../../shared/api/people.ts';
+import type { Need } from '../../../shared/people.ts';
 import { holds, requireRight } from '../../../shared/rights.ts';
 import { addGroup, updateGroup } from '../../grants/groups.ts';
 import { setOperations } from '../../grants/operations.ts';
@@ -13,6 +14,16 @@ export const peopleHandlers: Handlers<typeof peopleApi> = {
   async 'people.get'(_input, { store, actor }) {
     if (!holds(actor, 'managePeople')) requireRight(actor, 'viewRegistry');
     return readPeople(store);
+  },
+  async 'people.needs'({ units }, { store, signal }) {
+    const { operationsNeeded } = await import('../../units/operations.ts');
+    const needs: Need[] = [];
+    for (const unit of new Set(units)) {
+      signal?.throwIfAborted();
+      for (const [command, operations] of await operationsNeeded(store, unit))
+        if (operations.length > 0) needs.push({ unit, command, operations });
+    }
+    return needs;
   },
   'people.log': (_input, { store }) => readPeopleLog(store),
   'people.addUser': (values, { store, actor }) => addUser(store, actor, values),

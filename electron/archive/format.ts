@@ -1,0 +1,61 @@
+import { createHash } from 'node:crypto';
+import { z } from 'zod';
+import { UNIT_FILE } from '../../shared/registry.ts';
+
+export const INDEX_FILE = 'index.json';
+
+export function toolFileOf(unit: string): string {
+  return `tools/${unit.toLowerCase().replace(/\.php$/, '')}.json`;
+}
+
+export function md5Of(content: Uint8Array | string): string {
+  return createHash('md5').update(content).digest('hex');
+}
+
+// PHP writes the same value as a number or a text, and an unset one as null.
+const text = z
+  .union([z.string(), z.number()])
+  .nullish()
+  .transform((value) => String(value ?? ''));
+
+// A CHAR column drops trailing spaces, so with them a value would differ again after every transfer.
+const chars = text.transform((value) => value.slice(0, value.split('').findLastIndex((char) => char !== ' ') + 1));
+
+const flag = z
+  .literal([true, false, 0, 1, '0', '1'])
+  .nullish()
+  .transform((value) => Number(value) === 1);
+
+const md5 = z.string().toLowerCase();
+
+/** `children` are parsed level by level, so that depth can be limited. */
+export const nodeSchema = z.object({
+  name: chars,
+  descr: text,
+  unit: z
+    .string()
+    .refine((unit) => unit === '' || UNIT_FILE.test(unit), "is not a module's plain file name")
+    .optional(),
+  children: z.array(z.unknown()).optional(),
+});
+
+export const indexSchema = z.object({
+  tree: z.array(z.unknown()),
+  melbis: z.object({ format: z.literal([1, '1'], 'only format 1 is known'), domain: text, stamp: text }),
+  files: z.union([
+    z.array(z.object({ name: z.string(), md5 })),
+    z
+      .record(z.string(), z.union([z.object({ md5 }), md5.transform((sum) => ({ md5: sum }))]))
+      .transform((byPath) => Object.entries(byPath).map(([name, file]) => ({ name, md5: file.md5 }))),
+  ]),
+});
+
+export const toolSchema = z.object({
+  commands: z.array(
+    z.object({
+      name: chars,
+      descr: text,
+      params: z.array(z.object({ name: chars, type: chars, required: flag, default: chars, descr: text })).default([]),
+    }),
+  ),
+});
