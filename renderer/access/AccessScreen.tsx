@@ -1,5 +1,64 @@
-import type { ReactNode } from 'react';
+import { Button, Stack, Tab, Tabs } from '@mui/material';
+import { useQuery } from '@tanstack/react-query';
+import { TriangleAlert } from 'lucide-react';
+import { type ReactNode, useMemo } from 'react';
+import { flagsOf } from '../../shared/accessFlags.ts';
+import { byId } from '../../shared/changeSet.ts';
+import { registryQuery, useRegistry } from '../draft/registry.ts';
+import { useRight } from '../session.ts';
+import { ErrorNotice } from '../ui/ErrorNotice.tsx';
+import { Loading } from '../ui/Loading.tsx';
+import { Screen } from '../ui/Screen.tsx';
+import { filterHolders, holdersOf } from './holders.ts';
+import { MatrixTab } from './matrix/MatrixTab.tsx';
+import { t } from './messages.ts';
+import { PeopleLog } from './people/PeopleLog.tsx';
+import { PeopleTab } from './people/PeopleTab.tsx';
+import { peopleQuery, useAccess, useNeeds } from './queries.ts';
+import { showFlagged, useAccessState } from './state.ts';
 
 export function AccessScreen(): ReactNode {
-  return null;
+  const queries = [useQuery(peopleQuery), useQuery(registryQuery)];
+  const { tab: chosenTab, holderSearch, holderFilter } = useAccessState();
+  const mayManage = useRight('managePeople');
+  const access = useAccess();
+  const { nodes, commands, grants } = useRegistry();
+  const needs = useNeeds(nodes);
+  const flags = useMemo(() => {
+    const standing = grants.filter(({ commandId }) => byId(commands).has(commandId));
+    return flagsOf(access, standing, needs);
+  }, [access, commands, grants, needs]);
+  const everyone = useMemo(() => holdersOf(access.people), [access.people]);
+  const holders = useMemo(
+    () => filterHolders(everyone, holderSearch, holderFilter, flags),
+    [everyone, holderSearch, holderFilter, flags],
+  );
+
+  const tab = chosenTab === 'log' && !mayManage ? 'commands' : chosenTab;
+  const unready = queries.find(({ data }) => !data);
+  const tabs = (
+    <Tabs value={tab} onChange={(_event, value) => useAccessState.setState({ tab: value })} sx={{ ml: 1.5 }}>
+      <Tab value="commands" label={t('tab.commands')} />
+      <Tab value="people" label={t('tab.people')} />
+      {mayManage && <Tab value="log" label={t('tab.log')} />}
+    </Tabs>
+  );
+  const attention = flags.size > 0 && (
+    <Button color="warning" startIcon={<TriangleAlert />} onClick={showFlagged}>
+      {t('needAttention', { count: flags.size })}
+    </Button>
+  );
+  return (
+    <Screen title={t('title')} description={tabs} actions={attention}>
+      {unready?.error && <ErrorNotice error={unready.error} onRetry={unready.refetch} sx={{ m: 2 }} />}
+      {unready && !unready.error && <Loading />}
+      {!unready && (
+        <Stack sx={{ flex: 1, minHeight: 0 }}>
+          {tab === 'commands' && <MatrixTab holders={holders} flags={flags} needs={needs} />}
+          {tab === 'people' && <PeopleTab holders={holders} flags={flags} needs={needs} />}
+          {tab === 'log' && <PeopleLog />}
+        </Stack>
+      )}
+    </Screen>
+  );
 }

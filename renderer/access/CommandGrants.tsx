@@ -1,5 +1,13 @@
-import type { ReactNode } from 'react';
+import { lazy, type ReactNode } from 'react';
+import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
 
-export function CommandGrants(_props: { commandId: number }): ReactNode {
-  return null;
+const GrantList = lazy(async () => ({ default: (await import('./GrantList.tsx')).GrantList }));
+
+/** Who may call a command. */
+export function CommandGrants({ commandId }: { commandId: number }): ReactNode {
+  return (
+    <ErrorBoundary fallback={null}>
+      <GrantList commandId={commandId} />
+    </ErrorBoundary>
+  );
 }

@@ -1,5 +1,46 @@
-import type { ReactNode } from 'react';
+import { Button, Chip } from '@mui/material';
+import { Eye, X } from 'lucide-react';
+import { lazy, type ReactNode, Suspense, useState } from 'react';
+import { nameOfUser } from '../../shared/people.ts';
+import { useActions } from '../shell/actions.ts';
+import { navigate } from '../shell/navigation.ts';
+import { t } from './messages.ts';
+import { useViewAs } from './viewAs.ts';
+
+const ViewAsDialog = lazy(async () => ({ default: (await import('./ViewAsDialog.tsx')).ViewAsDialog }));
 
 export function ViewAsPicker(): ReactNode {
-  return null;
+  const viewAs = useViewAs();
+  const [isOpen, setOpen] = useState(false);
+  const stop = (): void => navigate({ viewAsUserId: null });
+  useActions([
+    { id: 'access.viewAs', label: t('viewAs'), icon: Eye, run: () => setOpen(true) },
+    { id: 'access.stopViewing', label: t('stopViewing'), icon: X, disabled: !viewAs, run: stop },
+  ]);
+  return (
+    <>
+      {viewAs ? (
+        <Chip
+          size="small"
+          color="primary"
+          icon={<Eye size={14} />}
+          label={t('viewingAs', { name: nameOfUser(viewAs.user) })}
+          deleteIcon={<X size={14} role="img" aria-label={t('stopViewing')} />}
+          onClick={() => setOpen(true)}
+          onDelete={stop}
+          sx={{ maxWidth: 220, pl: 0.5 }}
+        />
+      ) : (
+        <Button
+          color="inherit"
+          startIcon={<Eye />}
+          onClick={() => setOpen(true)}
+          sx={{ flex: 'none', color: 'text.secondary' }}
+        >
+          {t('viewAs')}
+        </Button>
+      )}
+      <Suspense>{isOpen && <ViewAsDialog onClose={() => setOpen(false)} />}</Suspense>
+    </>
+  );
 }

@@ -1,0 +1,117 @@
+import { useVirtualizer } from '@tanstack/react-virtual';
+import { clamp } from 'es-toolkit';
+import { type KeyboardEvent, type ReactNode, useCallback, useMemo, useRef, useState } from 'react';
+import type { Flag } from '../../../shared/accessFlags.ts';
+import { stepOfKey } from '../../ui/VirtualList.tsx';
+import type { NamedHolder } from '../holders.ts';
+import { t } from '../messages.ts';
+import { useAccessState } from '../state.ts';
+import { CellDetails } from './CellDetails.tsx';
+import { type CellSource, cellOf } from './cells.ts';
+import { ACTIVE_CELL_ID, GridRow, HeadRow } from './GridRow.tsx';
+import { COLUMN_WIDTH, GridFrame, HEADER_HEIGHT, NAMES_WIDTH, ROW_HEIGHT } from './gridStyle.ts';
+import { type MatrixRow, withoutCollapsed } from './rows.ts';
+
+type Props = { source: CellSource; rows: MatrixRow[]; holders: NamedHolder[]; flags: ReadonlyMap<number, Flag> };
+
+function fold(id: number, collapse: boolean): void {
+  useAccessState.setState(({ collapsed }) => ({
+    collapsed: [...collapsed.filter((other) => other !== id), ...(collapse ? [id] : [])],
+  }));
+}
+
+/** Commands against groups and employees. Only the cells in view are drawn. */
+export function Grid({ source, rows: unfolded, holders, flags }: Props): ReactNode {
+  const collapsedIds = useAccessState((state) => state.collapsed);
+  // A search must not hide what it finds.
+  const isSearching = useAccessState((state) => state.commandSearch.trim() !== '');
+  const collapsed = useMemo(() => new Set(isSearching ? [] : collapsedIds), [isSearching, collapsedIds]);
+  const rows = useMemo(() => withoutCollapsed(unfolded, collapsed), [unfolded, collapsed]);
+  const [selected, setSelected] = useState<{ rowKey: string; holderKey: string }>();
+  const select = useCallback((rowKey: string, holderKey: string) => setSelected({ rowKey, holderKey }), []);
+  const rowAt = useMemo(() => rows.findIndex(({ key }) => key === selected?.rowKey), [rows, selected]);
+  const columnAt = holders.findIndex(({ key }) => key === selected?.holderKey);
+  const [row, holder] = [rows[rowAt], holders[columnAt]];
+
+  const frame = useRef<HTMLDivElement>(null);
+  const getScrollElement = (): HTMLDivElement | null => frame.current;
+  const down = useVirtualizer({
+    count: rows.length,
+    getScrollElement,
+    estimateSize: () => ROW_HEIGHT,
+    paddingStart: HEADER_HEIGHT,
+    scrollPaddingStart: HEADER_HEIGHT,
+    overscan: 2,
+  });
+  const across = useVirtualizer({
+    horizontal: true,
+    count: holders.length,
+    getScrollElement,
+    estimateSize: () => COLUMN_WIDTH,
+    paddingStart: NAMES_WIDTH,
+    scrollPaddingStart: NAMES_WIDTH,
+    overscan: 0,
+  });
+
+  const moveTo = (rowIndex: number, columnIndex: number): void => {
+    const [toRow, toColumn] = [clamp(rowIndex, 0, rows.length - 1), clamp(columnIndex, 0, holders.length - 1)];
+    select(rows[toRow]?.key ?? '', holders[toColumn]?.key ?? '');
+    down.scrollToIndex(toRow);
+    across.scrollToIndex(toColumn);
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const { key } = event;
+    const step = stepOfKey(key, rows.length);
+    const sideStep = Number(key === 'ArrowRight') - Number(key === 'ArrowLeft');
+    if (step !== undefined || sideStep !== 0) moveTo(rowAt + (step ?? 0), columnAt + sideStep);
+    else if (key === ' ' && row && holder) cellOf(source, row, holder).toggle?.();
+    else if (key === 'Enter' && row && row.kind !== 'command') fold(row.id, !collapsed.has(row.id));
+    else return;
+    event.preventDefault();
+  };
+
+  const shownRows = down.getVirtualItems();
+  const shownColumns = across.getVirtualItems();
+  const columns = { holders, first: shownColumns[0]?.index ?? 0, last: shownColumns.at(-1)?.index ?? -1 };
+  const isActiveDrawn =
+    shownRows.some(({ index }) => index === rowAt) && shownColumns.some(({ index }) => index === columnAt);
+  return (
+    <>
+      <GridFrame
+        ref={frame}
+        role="treegrid"
+        tabIndex={0}
+        aria-label={t('matrix')}
+        aria-rowcount={rows.length + 1}
+        aria-colcount={holders.length + 1}
+        aria-activedescendant={isActiveDrawn ? ACTIVE_CELL_ID : undefined}
+        onKeyDown={onKeyDown}
+        onFocus={({ target }) => target.matches(':focus-visible') && !(row && holder) && moveTo(0, 0)}
+      >
+        <div
+          style={{ position: 'relative', height: down.getTotalSize(), width: across.getTotalSize(), minWidth: '100%' }}
+        >
+          <HeadRow {...columns} flags={flags} />
+          {shownRows.map(({ index }) => {
+            const shown = rows[index] as MatrixRow;
+            return (
+              <GridRow
+                // By slot, so that a far scroll or a new filter reuses the elements.
+                key={index % shownRows.length}
+                {...columns}
+                source={source}
+                row={shown}
+                index={index}
+                isCollapsed={collapsed.has(shown.id)}
+                activeHolder={index === rowAt ? holder?.key : undefined}
+                onSelect={select}
+                onFold={fold}
+              />
+            );
+          })}
+        </div>
+      </GridFrame>
+      <CellDetails source={source} row={row} holder={holder} />
+    </>
+  );
+}

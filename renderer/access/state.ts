@@ -1,0 +1,49 @@
+import type { Holder } from '../../shared/people.ts';
+import { navigate } from '../shell/navigation.ts';
+import { persisted } from '../ui/persisted.ts';
+
+export const HOLDER_FILTERS = ['everyone', 'groups', 'users', 'flagged'] as const;
+export const COMMAND_FILTERS = ['allCommands', 'granted', 'ungranted'] as const;
+
+export type HolderFilter = (typeof HOLDER_FILTERS)[number];
+export type CommandFilter = (typeof COMMAND_FILTERS)[number];
+
+type AccessState = {
+  tab: 'commands' | 'people' | 'log';
+  commandSearch: string;
+  commandFilter: CommandFilter;
+  holderSearch: string;
+  holderFilter: HolderFilter;
+  collapsed: number[];
+  selected: Holder | null;
+};
+
+export const useAccessState = persisted<AccessState>('access', {
+  tab: 'commands',
+  commandSearch: '',
+  commandFilter: 'allCommands',
+  holderSearch: '',
+  holderFilter: 'everyone',
+  collapsed: [],
+  selected: null,
+});
+
+export function showPerson({ kind, id }: Holder): void {
+  useAccessState.setState({ tab: 'people', selected: { kind, id }, holderSearch: '', holderFilter: 'everyone' });
+  navigate({ screen: 'access' });
+}
+
+export function showFlagged(): void {
+  useAccessState.setState({ tab: 'people', holderFilter: 'flagged', holderSearch: '' });
+  navigate({ screen: 'access' });
+}
+
+export function clearFilters(): void {
+  useAccessState.setState({
+    commandSearch: '',
+    commandFilter: 'allCommands',
+    holderSearch: '',
+    holderFilter: 'everyone',
+  });
+  navigate({ viewAsUserId: null });
+}

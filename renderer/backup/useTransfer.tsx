@@ -1,0 +1,77 @@
+import { Alert, Button } from '@mui/material';
+import { useMutation } from '@tanstack/react-query';
+import { countBy, sumBy } from 'es-toolkit';
+import type { ReactNode } from 'react';
+import type { Difference } from '../../shared/archive.ts';
+import { call } from '../api.ts';
+import { invalidate } from '../queryClient.ts';
+import { confirm } from '../ui/confirm.tsx';
+import { ErrorNotice } from '../ui/ErrorNotice.tsx';
+import { notify } from '../ui/notify.tsx';
+import { t } from './messages.ts';
+import { type Opened, useComparison, useHasUnsavedEdits } from './state.ts';
+
+function refresh(): Promise<void> {
+  return invalidate('archive', 'registry', 'history', 'units', 'tools', 'session');
+}
+
+function confirmTransfer(chosen: readonly Difference[], hasUnsaved: boolean): Promise<boolean> {
+  const { add = 0, change = 0, remove = 0 } = countBy(chosen, (one) => one.change);
+  const grants = sumBy(chosen, (one) => one.grants ?? 0);
+  const lines = [
+    t('transferTotals', { add, change, remove }),
+    grants > 0 && t('transferGrants', { count: grants }),
+    chosen.some((one) => one.kind === 'file' && one.change !== 'remove') && t('transferCode'),
+    hasUnsaved && t('transferUnsaved'),
+  ];
+  return confirm({
+    title: t('transferQuestion', { count: chosen.length }),
+    body: lines.filter(Boolean).join('\n\n'),
+    confirmLabel: t('transfer'),
+    danger: remove > 0,
+  });
+}
+
+type Transfer = { start(chosen: readonly Difference[]): Promise<void>; isRunning: boolean; status: ReactNode };
+
+/** Starts a transfer; `status` shows its refusal, or its result with the way back. */
+export function useTransfer({ name, source }: Opened): Transfer {
+  const hasUnsaved = useHasUnsavedEdits();
+  const transfer = useMutation({
+    meta: { showsError: true },
+    mutationFn: (differences: string[]) =>
+      call('archive.transfer', { source, differences, summary: t('summary', { name }) }),
+    onSuccess: () => useComparison.setState({ ticked: new Set() }),
+    onSettled: refresh,
+  });
+  const revert = useMutation({
+    mutationFn: (id: number) => call('history.revert', { id, summary: t('revertSummary', { name }) }),
+    onSuccess() {
+      transfer.reset();
+      notify(t('reverted'));
+    },
+    onSettled: refresh,
+  });
+  const { changeSetId, transferred = 0, afterWriteError } = transfer.data ?? {};
+  const revertButton = changeSetId && (
+    <Button color="inherit" loading={revert.isPending} onClick={() => revert.mutate(changeSetId)}>
+      {t('revert')}
+    </Button>
+  );
+  return {
+    async start(chosen) {
+      if (await confirmTransfer(chosen, hasUnsaved)) transfer.mutate(chosen.map(({ id }) => id));
+    },
+    isRunning: transfer.isPending,
+    status: (
+      <>
+        <ErrorNotice error={transfer.error ?? afterWriteError} sx={{ maxHeight: 200, overflow: 'auto' }} />
+        {transfer.data && (
+          <Alert role="status" action={revertButton}>
+            {t('transferred', { count: transferred })}
+          </Alert>
+        )}
+      </>
+    ),
+  };
+}

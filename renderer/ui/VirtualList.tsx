@@ -1,0 +1,113 @@
+import { styled } from '@mui/material';
+import { useVirtualizer } from '@tanstack/react-virtual';
+import { clamp } from 'es-toolkit';
+import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef } from 'react';
+
+const Scroller = styled('div')(({ theme: { vars } }) => ({
+  flex: 1,
+  minHeight: 0,
+  overflowY: 'auto',
+  outline: 'none',
+  '& [role="option"]': {
+    position: 'absolute',
+    insetInline: 0,
+    display: 'flex',
+    alignItems: 'center',
+    gap: 8,
+    padding: '0 12px',
+    whiteSpace: 'nowrap',
+    cursor: 'default',
+    '&:hover': { backgroundColor: vars.palette.action.hover },
+  },
+  '& [data-active="true"]': { '&, &:hover': { backgroundColor: vars.palette.action.selected } },
+  '&:focus-visible [data-active="true"]': { outline: `1px solid ${vars.palette.primary.main}`, outlineOffset: -1 },
+}));
+
+/** Text in a row that gives way to its neighbours. */
+export const Clipped = styled('span')({ minWidth: 0, overflow: 'hidden', textOverflow: 'ellipsis' });
+
+type Props<Item> = {
+  label: string;
+  items: readonly Item[];
+  /** The index of the row that the keys move; -1 for none. */
+  active: number;
+  onActivate(item: Item, index: number): void;
+  /** With these two, Space ticks the active row. */
+  isChecked?(item: Item): boolean;
+  onToggle?(item: Item): void;
+  rowHeight?: number;
+  children(item: Item): ReactNode;
+};
+
+/** How far a key moves along a list of `length` rows, if it moves at all. */
+export function stepOfKey(key: string, length: number): number | undefined {
+  const steps: Record<string, number> = {
+    ArrowDown: 1,
+    ArrowUp: -1,
+    PageDown: 15,
+    PageUp: -15,
+    End: length,
+    Home: -length,
+  };
+  return steps[key];
+}
+
+/** A list box that draws only the rows in view. */
+export function VirtualList<Item>(props: Props<Item>): ReactNode {
+  const { label, items, active, onActivate, isChecked, onToggle, rowHeight = 28, children } = props;
+  const id = useId();
+  const scroller = useRef<HTMLDivElement>(null);
+  const virtualizer = useVirtualizer({
+    count: items.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => rowHeight,
+    overscan: 6,
+  });
+  useEffect(() => {
+    if (active >= 0) virtualizer.scrollToIndex(active);
+  }, [active, virtualizer]);
+
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const step = stepOfKey(event.key, items.length);
+    const index = clamp(active + (step ?? 0), 0, items.length - 1);
+    const item = items[index];
+    if (item === undefined || (step === undefined && event.key !== ' ')) return;
+    event.preventDefault();
+    onActivate(item, index);
+    if (step === undefined && index === active) onToggle?.(item);
+  };
+  const rows = virtualizer.getVirtualItems();
+  return (
+    <Scroller
+      ref={scroller}
+      role="listbox"
+      tabIndex={0}
+      aria-label={label}
+      aria-multiselectable={isChecked && true}
+      aria-activedescendant={rows.some(({ index }) => index === active) ? `${id}${active}` : undefined}
+      onKeyDown={onKeyDown}
+    >
+      <div style={{ position: 'relative', height: virtualizer.getTotalSize() }}>
+        {rows.map(({ index, start }) => {
+          const item = items[index] as Item;
+          return (
+            // biome-ignore lint/a11y/useFocusableInteractive lint/a11y/useKeyWithClickEvents: the list holds the focus and the keys
+            <div
+              key={index}
+              id={`${id}${index}`}
+              role="option"
+              aria-selected={isChecked ? isChecked(item) : index === active}
+              aria-posinset={index + 1}
+              aria-setsize={items.length}
+              data-active={index === active}
+              style={{ top: start, height: rowHeight }}
+              onClick={() => onActivate(item, index)}
+            >
+              {children(item)}
+            </div>
+          );
+        })}
+      </div>
+    </Scroller>
+  );
+}
