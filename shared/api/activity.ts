@@ -33,7 +33,14 @@ export type ActivityBucket = { at: number; calls: number; refused: number; meanM
 /** Calls that ended badly in one way, on one command and, where a right was missing, for one employee. */
 export type RefusalGroup = { count: number; latest: JournalEntry };
 
-export type HeldTable = { table: string; userId: number; login: string; operation: string; since: string };
+export type HeldTable = {
+  table: string;
+  userId: number;
+  login: string;
+  operation: string;
+  since: string;
+  ageSeconds: number;
+};
 
 const filter = z.strictObject({
   since: z.int().nonnegative().optional(),
@@ -75,7 +82,7 @@ export const activityApi = {
   'activity.locks': {
     right: 'signedIn',
     input: z.strictObject({}),
-    output: returns<(HeldTable & { ageSeconds: number })[]>(),
+    output: returns<HeldTable[]>(),
   },
   /** False when the lock was gone already. */
   'activity.releaseLock': {

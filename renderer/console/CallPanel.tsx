@@ -1,0 +1,73 @@
+import { Alert, Button } from '@mui/material';
+import { SquareTerminal } from 'lucide-react';
+import { type ReactNode, useMemo } from 'react';
+import { childrenOf } from '../../shared/registryEdits.ts';
+import { useRegistry, useSavedRegistry } from '../draft/registry.ts';
+import { runAction } from '../shell/actions.ts';
+import { useNavigation } from '../shell/navigation.ts';
+import { EmptyState } from '../ui/EmptyState.tsx';
+import { Split } from '../ui/Split.tsx';
+import { AnswerPane } from './answer/AnswerPane.tsx';
+import { CallForm } from './CallForm.tsx';
+import { CallHeader } from './CallHeader.tsx';
+import { t } from './messages.ts';
+import { callContract, keyOf, useTarget } from './target.ts';
+
+function ReviewButton(): ReactNode {
+  return (
+    <Button variant="outlined" color="inherit" onClick={() => runAction('draft.review')}>
+      {t('review')}
+    </Button>
+  );
+}
+
+export function CallPanel(): ReactNode {
+  const saved = useSavedRegistry();
+  const drafted = useRegistry();
+  const toolId = useNavigation((state) => state.toolId);
+  const chosenId = useNavigation((state) => state.commandId);
+  const commands = childrenOf(drafted, 'commands', toolId ?? Number.NaN);
+  const command = commands.find(({ id }) => id === chosenId) ?? commands[0];
+  const target = useTarget(saved, command?.id);
+  const isStale = useMemo(
+    () => target && callContract(saved, target.commandId) !== callContract(drafted, target.commandId),
+    [saved, drafted, target],
+  );
+  if (!command)
+    return (
+      <EmptyState icon={SquareTerminal} title={t('noCommand')}>
+        {t('noCommandHint')}
+      </EmptyState>
+    );
+  const header = <CallHeader commands={commands} commandId={command.id} />;
+  if (!target)
+    return (
+      <>
+        {header}
+        <EmptyState icon={SquareTerminal} title={t('notSaved')} action={<ReviewButton />}>
+          {t('notSavedHint')}
+        </EmptyState>
+      </>
+    );
+  const request = (
+    <>
+      {header}
+      {isStale && (
+        <Alert severity="info" icon={false} sx={{ mx: 1.5, my: 0.5 }} action={<ReviewButton />}>
+          {t('draftDiffers')}
+        </Alert>
+      )}
+      <CallForm key={keyOf(target)} target={target} />
+    </>
+  );
+  return (
+    <Split
+      id="console"
+      direction="vertical"
+      panes={[
+        { id: 'request', size: '46%', min: 150, content: request },
+        { id: 'answer', min: 120, content: <AnswerPane target={target} /> },
+      ]}
+    />
+  );
+}

@@ -1,0 +1,35 @@
+import { expect, test } from 'vitest';
+import { arrange } from './arrange.ts';
+import { TableRows } from './tableRows.ts';
+
+function tableOf(...lines: string[]) {
+  return new TableRows({ rows: lines.length, jsonl: new TextEncoder().encode(`${lines.join('\n')}\n`) });
+}
+
+function rowsOf(...lines: string[]) {
+  const table = tableOf(...lines);
+  return lines.map((_line, index) => table.at(index));
+}
+
+test('cells keep their digits, and rows are read in any order', () => {
+  const table = tableOf(
+    '{"id":9007199254740993,"price":10.50,"name":"Чай\\n"}',
+    '{"id":"2","tags":[1.0,{"a":true}],"note":null}',
+  );
+
+  expect(Object.fromEntries(table.at(1))).toEqual({ id: '2', tags: '[1.0,{"a":true}]', note: null });
+  expect(Object.fromEntries(table.at(0))).toEqual({ id: '9007199254740993', price: '10.50', name: 'Чай\n' });
+  expect([...table.columns]).toEqual(['id', 'tags', 'note', 'price', 'name']);
+});
+
+test('numbers sort by value to the last digit, whether or not they are quoted', () => {
+  const rows = rowsOf('{"n":"9007199254740993"}', '{"n":-2.5}', '{"n":9007199254740992}', '{"n":null}', '{"n":"-10"}');
+
+  expect([...arrange(rows, { filter: '', sort: { column: 'n', descending: false } })]).toEqual([3, 4, 1, 2, 0]);
+});
+
+test('a filter looks at values in any letter case, and never at column names', () => {
+  const rows = rowsOf('{"чай":"Item 2"}', '{"чай":"\\u0427ай 9"}', '{"чай":"ЧАЙ 10"}');
+
+  expect([...arrange(rows, { filter: 'чай', sort: { column: 'чай', descending: true } })]).toEqual([2, 1]);
+});
