@@ -1,0 +1,92 @@
+import { range } from 'es-toolkit';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import type { Input } from '../../shared/api/index.ts';
+import { connectToServer } from '../client/remote.ts';
+import { answerOf, type DemoStore, photoOf, startDemoStore } from '../testing/demoStore.ts';
+import { spawnServer } from '../testing/serverProcess.ts';
+
+/** Holds the currency table until the test opens the gate. */
+const HOLDER = `
+function CmdHold($mUserId, $mParam) {
+  MELBIS()->SqlTableLock(__LINE__, ['{DBNICK}_currency'], $mUserId);
+  while (!MELBIS()->SqlSelectValue(__LINE__, 'SELECT COUNT(*) FROM {DBNICK}_gate WHERE SLEEP(0.02) = 0', 0));
+  return ['result' => true, 'message' => 'Finished'];
+}`;
+
+let shop: DemoStore;
+let key: string;
+let first: Awaited<ReturnType<typeof spawnServer>>;
+let second: typeof first;
+
+async function run(url: string, unit: string, command: string, params: object, more: Partial<Input<'tools.run'>> = {}) {
+  const client = await connectToServer({ url, key }, { door: 'mcp', client: 'test' });
+  return answerOf(await client.call('tools.run', { unit, command, params: JSON.stringify(params), ...more }));
+}
+
+const addCurrency = (url: string, name: string) => run(url, 'MELBIS_AGENT_CURRENCY', 'CmdAdd', { name });
+const locks = () =>
+  shop.column('SELECT table_name FROM ms_oper_block UNION ALL SELECT table_name FROM ms_toolroom_lock');
+
+async function startHolding(url: string) {
+  const ended = run(url, 'ACME_AGENT_HOLDER', 'CmdHold', {}).catch((error: Error) => error);
+  await expect.poll(locks, { timeout: 30_000 }).toEqual(['currency', 'currency']);
+  return { ended };
+}
+
+beforeAll(async () => {
+  shop = await startDemoStore({ engine: 'MyISAM' }, 10);
+  await shop.addTables({ gate: 'is_open INT' });
+  await shop.addTool('acme_agent_holder', { commands: { CmdHold: {} }, php: HOLDER });
+  key = (await shop.owner.call('keys.issue', { name: 'test' })).secret;
+  [first, second] = await Promise.all([spawnServer(shop.folder), spawnServer(shop.folder)]);
+});
+
+afterAll(async () => {
+  await Promise.all([first.stop(), second.stop()]);
+  await shop.app.close();
+});
+
+test('two servers give 50 concurrent callers no lost write, shared id or leftover lock', async () => {
+  const callers = range(50).map(async (number) => {
+    const [one, other] = number % 2 ? [first.url, second.url] : [second.url, first.url];
+    const added = await addCurrency(one, `caller ${number}`);
+    const changed = await run(other, 'MELBIS_AGENT_CURRENCY', 'CmdUpdate', { id: added.detail.id, skey: `C${number}` });
+    const noted = await run(one, 'MELBIS_AGENT_TASK', 'CmdNoteAdd', { task_id: 1, content: `caller ${number}` });
+    expect([added, changed, noted]).toMatchObject(Array(3).fill({ result: true }));
+    return { id: added.detail.id, name: `caller ${number}`, skey: `C${number}`, note: noted.detail.id };
+  });
+  const told = (await Promise.all(callers)).sort((a, b) => a.id - b.id);
+
+  expect(
+    await shop.rows(`
+      SELECT c.id, c.name, c.skey, n.id AS note FROM ms_currency c JOIN ms_user_task_note n ON n.content = c.name ORDER BY c.id`),
+  ).toEqual(told);
+  expect(await locks()).toEqual([]);
+});
+
+test('an attachment sent to one server is listed by the other', async () => {
+  await run(first.url, 'MELBIS_AGENT_PRODUCT', 'CmdPhotoAdd', {}, { files: [photoOf(1)] });
+  const page = await run(second.url, 'MELBIS_AGENT_PRODUCT', 'CmdQuery', {});
+  expect(page.tables.files_store).toMatchObject([{ elem_id: '1', file_size: String(photoOf(1).content.length) }]);
+});
+
+test('a server killed in mid-call leaves no table busy', async () => {
+  const { ended } = await startHolding(first.url);
+  await first.stop('SIGKILL');
+  expect((await ended).message).toMatch(/check whether it was made/);
+
+  expect(await addCurrency(second.url, 'after the kill')).toMatchObject({ result: true });
+  expect(await locks()).toEqual([]);
+});
+
+test('a server told to stop turns new calls away, and finishes the running one', async () => {
+  const { ended } = await startHolding(second.url);
+  const stopped = second.stop();
+  const list = () => run(second.url, 'MELBIS_AGENT_CURRENCY', 'CmdList', {}).catch((error: Error) => error);
+  await expect.poll(async () => (await list()).message, { timeout: 20_000 }).toMatch(/is stopping/);
+  await shop.rows('INSERT INTO ms_gate VALUES (1)');
+
+  expect((await ended).message).toBe('Finished');
+  expect(await stopped).toBe(0);
+  expect(await locks()).toEqual([]);
+});
