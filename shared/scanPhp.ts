@@ -1,41 +1,39 @@
 import type { Outline, PhpFunction, PhpUse, Place } from './outline.ts';
 
-const NAMESPACE = /^(\s*(?:<\?php\s+)?namespace\s+)([\w\\]+)/i;
-const USE = /^(\s*use\s+(function\s+)?\\?)([\w\\]+)(?:\s+as\s+(\w+))?\s*;/i;
-const FUNCTION = /^(\s*function\s+(?:&\s*)?)(\w+)\s*\(/i;
-const LONGEST_SIGNATURE_LINES = 12;
+/** A declaration starts a line or follows another statement, which keeps most comments and strings out. */
+const DECLARATION =
+  /(?:^|<\?php|(?<=[;{}]))[ \t]*(?:namespace\s+(?<namespace>[\w\\]+)|use\s+(?<kind>function\s+)?\\?(?<used>[\w\\]+)(?:\s+as\s+(?<alias>\w+))?\s*;|function\s+(?:&\s*)?(?<name>\w+)\s*\((?<signature>[^){]{0,1000}))/dgim;
 
-function placeOf(lineIndex: number, before: string, name: string): Place {
-  return { line: lineIndex + 1, column: before.length + 1, length: name.length };
+const NOT_KNOWN = { doc: '', requiredArguments: 0, byReference: [], saysApply: false, params: null };
+
+/** Turns offsets, asked for in rising order, into places. */
+function placeFinder(text: string): (span?: [number, number]) => Place {
+  let [line, lineStart, lineEnd] = [1, 0, text.indexOf('\n')];
+  return ([start, end] = [0, 0]) => {
+    while (lineEnd >= 0 && lineEnd < start)
+      [line, lineStart, lineEnd] = [line + 1, lineEnd + 1, text.indexOf('\n', lineEnd + 1)];
+    return { line, column: start - lineStart + 1, length: end - start };
+  };
 }
 
-/** A file's declarations, read line by line. It works on code that is half typed, which no parser does. */
+/** A file's declarations, found by their look alone. It works on code that is half typed, which no parser does. */
 export function scanPhp(text: string): Outline {
   const namespaces: Outline['namespaces'] = [];
   const uses: PhpUse[] = [];
   const functions: PhpFunction[] = [];
-  const lines = text.split('\n');
-  for (const [index, line] of lines.entries()) {
-    const [, beforeNamespace = '', namespace] = NAMESPACE.exec(line) ?? [];
-    if (namespace) namespaces.push({ name: namespace, at: placeOf(index, beforeNamespace, namespace) });
-    const [, beforeUse = '', kind, used, alias = null] = USE.exec(line) ?? [];
-    if (used) uses.push({ name: used, alias, isFunction: Boolean(kind), at: placeOf(index, beforeUse, used) });
-    const [head = '', beforeName = '', name] = FUNCTION.exec(line) ?? [];
+  const placeOf = placeFinder(text);
+  for (const { groups, indices } of text.matchAll(DECLARATION)) {
+    const { namespace, kind, used, alias = null, name, signature = '' } = groups ?? {};
+    const spans = indices?.groups ?? {};
+    if (namespace) namespaces.push({ name: namespace, at: placeOf(spans.namespace) });
+    if (used) uses.push({ name: used, alias, isFunction: Boolean(kind), at: placeOf(spans.used) });
     if (!name) continue;
-    const rest = lines
-      .slice(index, index + LONGEST_SIGNATURE_LINES)
-      .join(' ')
-      .slice(head.length);
     functions.push({
+      ...NOT_KNOWN,
       name,
       namespace: namespaces.at(-1)?.name ?? '',
-      at: placeOf(index, beforeName, name),
-      signature: (rest.split(/[){]/, 1)[0] ?? '').replace(/\s+/g, ' ').trim(),
-      doc: '',
-      requiredArguments: 0,
-      byReference: [],
-      saysApply: false,
-      params: null,
+      at: placeOf(spans.name),
+      signature: signature.replace(/\s+/g, ' ').trim(),
     });
   }
   const unknown = { calls: [], methodCalls: [], mentions: [], findsFunctionsItself: false };

@@ -193,14 +193,12 @@ describe.each(STORE_KINDS)('$engine, $version', (kind) => {
           .map((text) => leaf('name', 'like', text, (g) => g.name.includes(text))),
         fc.boolean().map((is) => leaf('no_visible', 'eq', is, (g) => Boolean(g.no_visible) === is)),
         fc.constant(leaf('create_time', 'eq', '2026-01-05', () => true)),
-        fc
-          .nat(8)
-          .map(
-            (n): Case => ({
-              node: { topic_store: { field: 'topic_id', op: 'eq', value: n } },
-              holds: (g) => g.topics.split(',').includes(`${n}`),
-            }),
-          ),
+        fc.nat(8).map(
+          (n): Case => ({
+            node: { topic_store: { field: 'topic_id', op: 'eq', value: n } },
+            holds: (g) => g.topics.split(',').includes(`${n}`),
+          }),
+        ),
       );
       return {
         any: fc.oneof(

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import { currentRegistry } from '../draft/registry.ts';
 import { navigate, useNavigation } from '../shell/navigation.ts';
 import { persisted } from '../ui/persisted.ts';
 
@@ -21,7 +22,9 @@ export function chooseTab(file: string): void {
 /** Shows a module or library in the editor. A tool's module brings its tool along, so that the console matches it. */
 export function openModule(file: string, line?: number, column?: number): void {
   const name = file.replace(/^.*\//, '');
-  useTabs.setState(({ open }) => ({ open: open.includes(name) ? open : [...open, name] }));
+  const tool = currentRegistry().nodes.find((node) => !node.folder && node.unit === name);
+  if (!tool) useTabs.setState(({ open }) => ({ open: open.includes(name) ? open : [...open, name] }));
+  else if (tool.id !== useNavigation.getState().toolId) navigate({ toolId: tool.id, commandId: null });
   navigate({ screen: 'tools', tab: 'module' });
   chooseTab(name);
   useUnitView.setState({ view: 'code', goal: { file: name, line, column } });

@@ -1,5 +1,53 @@
-import type { ReactNode } from 'react';
+import { CircleCheck, CircleX, FilePen, TriangleAlert } from 'lucide-react';
+import { lazy, type ReactNode, Suspense, useState } from 'react';
+import { openModule } from '../module/openModule.ts';
+import { unsavedUnits, useUnsaved } from '../module/unsaved.ts';
+import { useActions } from '../shell/actions.ts';
+import { StatusItem } from '../ui/StatusItem.tsx';
+import { useChecked } from './checked.ts';
+import { t } from './messages.ts';
+
+const LiveCheck = lazy(async () => ({ default: (await import('./LiveCheck.tsx')).LiveCheck }));
+const ProblemsPanel = lazy(async () => ({ default: (await import('./ProblemsPanel.tsx')).ProblemsPanel }));
+
+function UnsavedModules(): ReactNode {
+  const units = unsavedUnits(useUnsaved((state) => state.files));
+  const [first] = units;
+  if (first === undefined) return null;
+  return (
+    <StatusItem icon={FilePen} tone="info" hint={units.join(', ')} onClick={() => openModule(first)}>
+      {t('unsavedModules', { count: units.length })}
+    </StatusItem>
+  );
+}
 
 export function ProblemsStatus(): ReactNode {
-  return null;
+  const findings = useChecked((state) => state.findings);
+  const hasFailed = useChecked((state) => Boolean(state.error));
+  const [isOpen, setOpen] = useState(false);
+  const show = (): void => setOpen(true);
+  useActions([{ id: 'problems.show', label: t('show'), icon: TriangleAlert, shortcut: '$mod+Shift+KeyM', run: show }]);
+  const errors = findings?.filter(({ level }) => level === 'error').length ?? 0;
+  const warnings = (findings?.length ?? 0) - errors;
+  const counts = [errors > 0 && t('errors', { count: errors }), warnings > 0 && t('warnings', { count: warnings })];
+  const isClean = errors + warnings === 0 && !hasFailed;
+  return (
+    <>
+      {(findings || hasFailed) && (
+        <StatusItem
+          icon={isClean ? CircleCheck : errors > 0 ? CircleX : TriangleAlert}
+          tone={isClean ? undefined : errors > 0 ? 'error' : 'warning'}
+          hint={t('show')}
+          onClick={show}
+        >
+          {hasFailed ? t('notChecked') : isClean ? t('none') : counts.filter(Boolean).join(', ')}
+        </StatusItem>
+      )}
+      <UnsavedModules />
+      <Suspense>
+        <LiveCheck />
+      </Suspense>
+      <Suspense>{isOpen && <ProblemsPanel onClose={() => setOpen(false)} />}</Suspense>
+    </>
+  );
 }

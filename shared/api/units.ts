@@ -1,6 +1,49 @@
-import type { MethodTable } from './method.ts';
+import { z } from 'zod';
+import type { Finding } from '../check/finding.ts';
+import { UNIT_FILE } from '../registry.ts';
+import type { StoreTable } from '../storeTable.ts';
+import type { Analysis, Unit } from '../unit.ts';
+import { UNIT_OR_MANIFEST } from '../unitText.ts';
+import { type MethodTable, returns } from './method.ts';
 
 /** `login` is null for text that reached the disk by other means, and was kept when a save replaced it. */
 export type FileVersion = { id: string; time: string; login: string | null; bytes: number };
 
-export const unitsApi = {} satisfies MethodTable;
+/** A stamp changes whenever the module or its manifest does. */
+export type UnitIndex = { stamps: Record<string, string>; changed: Unit[] };
+
+const name = z.string().regex(UNIT_OR_MANIFEST);
+
+/** `base` is the text that the edit started from, or null for a new file. */
+const fileEdit = z.strictObject({ name, text: z.string(), base: z.string().nullable() });
+
+export type FileEdit = z.infer<typeof fileEdit>;
+
+export const unitsApi = {
+  /** Every module's stamp, and the units whose stamps are not the `known` ones. */
+  'units.index': {
+    right: 'readModules',
+    input: z.strictObject({ known: z.record(z.string(), z.string()) }),
+    output: returns<UnitIndex>(),
+  },
+  'units.read': { right: 'readModules', input: z.strictObject({ name }), output: returns<string | null>() },
+  'units.analyse': {
+    right: 'saveModules',
+    input: z.strictObject({ name: z.string().regex(UNIT_FILE), text: z.string() }),
+    output: returns<Analysis>(),
+  },
+  /** Saves a module, its manifest or both, and returns their texts as written. */
+  'units.save': {
+    right: 'saveModules',
+    input: z.strictObject({ files: z.array(fileEdit).min(1).max(2) }),
+    output: returns<Record<string, string>>(),
+  },
+  'units.versions': { right: 'readModules', input: z.strictObject({ name }), output: returns<FileVersion[]>() },
+  'units.version': {
+    right: 'readModules',
+    input: z.strictObject({ name, id: z.string().regex(/^\d{1,20}$/) }),
+    output: returns<string>(),
+  },
+  'units.tables': { right: 'readModules', input: z.strictObject({}), output: returns<StoreTable[]>() },
+  'units.check': { right: ['viewRegistry', 'readModules'], input: z.strictObject({}), output: returns<Finding[]>() },
+} satisfies MethodTable;

@@ -1,0 +1,68 @@
+import type { UnitIndex } from '../../shared/api/units.ts';
+import { check } from '../../shared/check/check.ts';
+import type { Finding } from '../../shared/check/finding.ts';
+import { isLibrary, manifestNameOf } from '../../shared/manifest.ts';
+import { isTool } from '../../shared/registry.ts';
+import { scanPhp } from '../../shared/scanPhp.ts';
+import { manifestStateOf, type Unit } from '../../shared/unit.ts';
+import type { App } from '../api/app.ts';
+import { toRefusal } from '../api/toRefusal.ts';
+import { readRegistry } from '../registry/readRegistry.ts';
+import type { Store } from '../store/store.ts';
+import { analyse } from './analyse.ts';
+import { listUnitFiles, readUnitFile, statUnitFile } from './files.ts';
+
+type Services = Pick<App, 'store' | 'php'> & { signal?: AbortSignal };
+
+/** One file that cannot be read is a finding, and must not hide the others. */
+async function tryToRead(store: Store, name: string): Promise<{ text: string | null; problem: string | null }> {
+  try {
+    return { text: await readUnitFile(store, name), problem: null };
+  } catch (error) {
+    return { text: null, problem: toRefusal(error).message };
+  }
+}
+
+async function readUnit({ store, php, signal }: Services, name: string): Promise<Unit> {
+  signal?.throwIfAborted();
+  const [code, manifest] = await Promise.all([tryToRead(store, name), tryToRead(store, manifestNameOf(name))]);
+  return {
+    name,
+    readProblem: code.problem,
+    ...(code.text === null ? { outline: scanPhp(''), syntax: null } : await analyse(php, code.text)),
+    ...manifestStateOf(name, manifest.text),
+    ...(manifest.problem !== null && { manifestProblem: manifest.problem }),
+  };
+}
+
+async function listModules(store: Store): Promise<string[]> {
+  return (await listUnitFiles(store)).filter((name) => name.endsWith('.php'));
+}
+
+async function stampOf(store: Store, name: string): Promise<string> {
+  const files = await Promise.all([name, manifestNameOf(name)].map((file) => statUnitFile(store, file)));
+  return files.map((file) => (file ? `${file.ino}-${file.ctimeMs}-${file.size}` : '')).join(' ');
+}
+
+export async function readUnitIndex(services: Services, known: Readonly<Record<string, string>>): Promise<UnitIndex> {
+  const names = await listModules(services.store);
+  const stamps = await Promise.all(names.map(async (name) => [name, await stampOf(services.store, name)] as const));
+  const changed: Unit[] = [];
+  for (const [name, stamp] of stamps) if (known[name] !== stamp) changed.push(await readUnit(services, name));
+  return { stamps: Object.fromEntries(stamps), changed };
+}
+
+/** Checks what is saved. Of a store's many files it reads only the tools' modules and the libraries. */
+export async function checkStore(services: Services): Promise<Finding[]> {
+  const [registry, present] = await Promise.all([readRegistry(services.store), listModules(services.store)]);
+  const wanted = new Set([...registry.nodes.filter(isTool).map((tool) => tool.unit), ...present.filter(isLibrary)]);
+  const exists = new Set(present);
+  const units = new Map<string, Unit>();
+  for (const name of wanted) {
+    if (!exists.has(name)) continue;
+    const unit = await readUnit(services, name);
+    units.set(name, unit);
+    for (const library of unit.manifest.includes) wanted.add(library);
+  }
+  return check(registry, units);
+}

@@ -1,0 +1,52 @@
+import { Emitter, editor, languages, Range } from 'monaco-editor/editor';
+import { phpKey } from '../../../shared/outline.ts';
+import { scanPhp } from '../../../shared/scanPhp.ts';
+import { openInConsole } from '../../console/openInConsole.ts';
+import { useChecked } from '../../problems/checked.ts';
+import { navigate } from '../../shell/navigation.ts';
+import { t } from '../messages.ts';
+import { fileOf } from './models.ts';
+import { commandsIn, UNITS } from './providers.ts';
+
+const TRY_COMMAND = 'toolroom.try';
+const FIELDS_COMMAND = 'toolroom.fields';
+
+function lensesOf(model: editor.ITextModel): languages.CodeLens[] {
+  const file = fileOf(model.uri);
+  const commands = commandsIn(file);
+  return scanPhp(model.getValue()).functions.flatMap(({ name, at }) => {
+    const command = commands.find((one) => phpKey(one.name) === phpKey(name));
+    if (!command) return [];
+    const range = new Range(at.line, 1, at.line, 1);
+    const fields = t('fieldCount', { count: command.fields.length });
+    return [
+      { range, command: { id: TRY_COMMAND, title: `$(play) ${t('try')}`, arguments: [file, command.name] } },
+      { range, command: { id: FIELDS_COMMAND, title: fields, arguments: [command.toolId, command.id] } },
+    ];
+  });
+}
+
+/** Opens in the console the command that the cursor is in. */
+export function tryAtCursor(instance: editor.ICodeEditor): void {
+  const [model, line = 1] = [instance.getModel(), instance.getPosition()?.lineNumber];
+  const tries = model ? lensesOf(model).filter(({ command }) => command?.id === TRY_COMMAND) : [];
+  const [unit, command] =
+    (tries.findLast(({ range }) => range.startLineNumber <= line) ?? tries[0])?.command?.arguments ?? [];
+  if (unit) openInConsole({ unit: String(unit), command: String(command) });
+}
+
+/** "Try" and a link to the fields, above each command. */
+export function registerLenses(): void {
+  const changes = new Emitter<languages.CodeLensProvider>();
+  const provider: languages.CodeLensProvider = {
+    onDidChange: changes.event,
+    provideCodeLenses: (model) => ({ lenses: lensesOf(model) }),
+  };
+  languages.registerCodeLensProvider(UNITS, provider);
+  // A check follows every change of the registry.
+  useChecked.subscribe(() => changes.fire(provider));
+  editor.registerCommand(TRY_COMMAND, (_services, unit: string, command: string) => openInConsole({ unit, command }));
+  editor.registerCommand(FIELDS_COMMAND, (_services, toolId: number, commandId: number) =>
+    navigate({ tab: 'commands', toolId, commandId }),
+  );
+}

@@ -1,0 +1,65 @@
+import { useQuery } from '@tanstack/react-query';
+import { useEffect } from 'react';
+import { check } from '../../shared/check/check.ts';
+import { manifestNameOf } from '../../shared/manifest.ts';
+import { manifestStateOf, type Unit, type Units } from '../../shared/unit.ts';
+import { call } from '../api.ts';
+import { registryQuery, useRegistry } from '../draft/registry.ts';
+import { useTabs } from '../module/openModule.ts';
+import { unitIndexQuery } from '../module/unitIndex.ts';
+import { type UnsavedFile, unsavedUnits, useUnsaved } from '../module/unsaved.ts';
+import { queryClient } from '../queryClient.ts';
+import { useRight } from '../session.ts';
+import { useChecked } from './checked.ts';
+
+const TYPING_PAUSE_MS = 300;
+const DISK_POLL_MS = 4000;
+
+async function withUnsaved(saved: Units, files: Record<string, UnsavedFile>): Promise<Units> {
+  const units = new Map<string, Unit>(saved);
+  for (const name of unsavedUnits(files)) {
+    const [text, manifest] = [files[name]?.text, files[manifestNameOf(name)]?.text];
+    let unit = saved.get(name);
+    if (text !== undefined) {
+      const analysis = await queryClient.fetchQuery({
+        queryKey: ['analysis', name, text],
+        queryFn: () => call('units.analyse', { name, text }),
+        staleTime: Number.POSITIVE_INFINITY,
+        gcTime: 30_000,
+      });
+      unit = { name, ...manifestStateOf(name, null), ...unit, ...analysis, readProblem: null };
+    }
+    if (unit) units.set(name, manifest === undefined ? unit : { ...unit, ...manifestStateOf(name, manifest) });
+  }
+  return units;
+}
+
+/** Checks the drafts again whenever they or the files on disk change. It draws nothing. */
+export function LiveCheck(): null {
+  const registry = useRegistry();
+  const hasRegistry = useQuery(registryQuery).data !== undefined;
+  const [mayRead, maySave] = [useRight('readModules'), useRight('saveModules')];
+  const { data, error } = useQuery({ ...unitIndexQuery, enabled: mayRead, refetchInterval: DISK_POLL_MS });
+  const saved = data?.units;
+  const files = useUnsaved((state) => state.files);
+  const open = useTabs((state) => state.open);
+
+  useEffect(() => {
+    if (!hasRegistry || (mayRead && !saved && !error)) return;
+    let isCurrent = true;
+    const run = async (): Promise<void> => {
+      const units = saved ? await withUnsaved(saved, maySave ? files : {}) : null;
+      if (!isCurrent) return;
+      const findings = check(registry, units, [...open, ...unsavedUnits(files)]);
+      useChecked.setState({ findings, units: units ?? new Map(), error });
+    };
+    const fail = (cause: unknown): unknown => isCurrent && useChecked.setState({ error: cause });
+    const timer = setTimeout(() => run().catch(fail), useChecked.getState().findings ? TYPING_PAUSE_MS : 0);
+    return () => {
+      isCurrent = false;
+      clearTimeout(timer);
+    };
+  }, [hasRegistry, registry, mayRead, maySave, saved, error, files, open]);
+
+  return null;
+}

@@ -1,0 +1,38 @@
+import { findRow } from '../changeSet.ts';
+import { addressOf, type Registry, UNIT_FILE } from '../registry.ts';
+import { type Problem, problemWords, standingProblems } from '../saveProblems.ts';
+import { type Finding, finding } from './finding.ts';
+
+/** A save refuses these too, but once they are stored, calls work all the same. */
+function isHarmless({ table, code, row }: Problem): boolean {
+  if (code === 'unitName') return row.unit === '' || UNIT_FILE.test(String(row.unit));
+  return code === 'fieldName' || code === 'tooLong' || (code === 'noName' && table === 'nodes');
+}
+
+function toFinding(registry: Registry, problem: Problem): Finding[] {
+  const { table, row, code, detail = '' } = problem;
+  const field = table === 'fields' ? findRow(registry, 'fields', row.id) : undefined;
+  const command = table === 'nodes' ? undefined : findRow(registry, 'commands', Number(field?.commandId ?? row.id));
+  const node = findRow(registry, 'nodes', table === 'nodes' ? row.id : Number(command?.toolId));
+  // A row that belongs to no tool is never called.
+  if (!node) return [];
+  const values = {
+    row: command ? [command.name, field?.name].filter(Boolean).join(' / ') : String(node.name),
+    problem: problemWords(problem),
+    problemCode: code,
+    detail,
+  };
+  const subject = { unit: addressOf(String(node.unit)), toolId: node.id, commandId: command?.id };
+  return [
+    finding(isHarmless(problem) ? 'oddRow' : 'badRow', subject, values, [
+      code === 'badDefault' && { kind: 'clearDefault', fieldId: row.id },
+    ]),
+  ];
+}
+
+/** What a save would refuse, found in rows that are there already. */
+export function checkRows(registry: Registry): Finding[] {
+  return (['nodes', 'commands', 'fields'] as const)
+    .flatMap((table) => standingProblems(registry, table, registry[table]))
+    .flatMap((problem) => toFinding(registry, problem));
+}

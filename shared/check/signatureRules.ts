@@ -1,0 +1,70 @@
+import { parseFieldType } from '../fields.ts';
+import { type PhpFunction, phpKey, qualifiedName } from '../outline.ts';
+import { addressOf, type Field } from '../registry.ts';
+import { type Finding, type FindingSubject, finding } from './finding.ts';
+import type { Linker } from './linker.ts';
+import type { Signature, Tool } from './tools.ts';
+
+const UPDATING = new Set(['update', 'edit', 'change', 'modify']);
+const DELETING = new Set(['remove', 'delete', 'purge', 'erase', 'destroy']);
+/** Rows of sets are deleted at once, by the call contract. */
+const SETS = new Set(['right', 'rights', 'link', 'links', 'key', 'keys', 'set']);
+/** `CmdChangeList` reads, whatever else its name says. */
+const READING = new Set(['list', 'get', 'read', 'find', 'show', 'count', 'preview', 'log', 'history']);
+const CONFIRMING = /^(apply|recursive|force|sure|yes|dry_?run|confirm\w*)$/i;
+
+function wordsOf(command: string): string[] {
+  return command
+    .replace(/^cmd/i, '')
+    .split(/_|(?<=[a-z0-9])(?=[A-Z])/)
+    .map(phpKey);
+}
+
+function isConfirming(field: Field): boolean {
+  return CONFIRMING.test(field.name);
+}
+
+/** The function, or one that it calls, says `apply` by itself: its author meant no second call. */
+function confirmsItself(declared: PhpFunction, tool: Tool, linker: Linker): boolean {
+  const loaded = linker.loaded(tool.unit);
+  const calls = linker.units.get(tool.unit)?.outline.calls.filter(({ within }) => within === qualifiedName(declared));
+  return declared.saysApply || (calls ?? []).some(({ name }) => linker.functionIn(loaded, name)?.saysApply);
+}
+
+function* checkDelete(command: Signature, subject: FindingSubject, tool: Tool, linker: Linker): Generator<Finding> {
+  if (command.fields.some(isConfirming) || wordsOf(command.name).some((word) => SETS.has(word))) return;
+  const declared = linker.functionIn(linker.loaded(tool.unit), `${addressOf(tool.unit)}\\${command.name}`);
+  if (declared && confirmsItself(declared, tool, linker)) return;
+  // A field that the code never looks at would only seem to protect.
+  const { reads = [], passes = [] } = declared?.params ?? {};
+  const wouldHeed = reads.some(({ key }) => key === 'apply') || passes.some(({ key }) => key === null);
+  yield finding('noConfirmation', subject, { command: command.name }, [
+    wouldHeed && { kind: 'declareField', commandId: command.id, name: 'apply' },
+  ]);
+}
+
+function* checkUpdate(command: Signature, subject: FindingSubject): Generator<Finding> {
+  for (const field of command.fields) {
+    if (field.default === '' || field.required || isConfirming(field) || !parseFieldType(field.type)) continue;
+    yield finding('defaultOnUpdate', subject, { command: command.name, field: field.name }, [
+      { kind: 'clearDefault', fieldId: field.id },
+    ]);
+  }
+}
+
+/** What an agent would stumble on in a tool's descriptions and fields. */
+export function* checkSignatures(tool: Tool, linker: Linker): Generator<Finding> {
+  const ofTool = { unit: addressOf(tool.unit), toolId: tool.id };
+  if (tool.descr.trim() === '') yield finding('toolUndescribed', ofTool);
+  for (const command of tool.commands) {
+    const subject = { ...ofTool, commandId: command.id };
+    if (command.descr.trim() === '') yield finding('commandUndescribed', subject, { command: command.name });
+    for (const field of command.fields)
+      if (field.descr.trim() === '')
+        yield finding('fieldUndescribed', subject, { command: command.name, field: field.name });
+    const words = wordsOf(command.name);
+    if (READING.has(words.at(-1) ?? '')) continue;
+    if (words.some((word) => UPDATING.has(word))) yield* checkUpdate(command, subject);
+    if (words.some((word) => DELETING.has(word))) yield* checkDelete(command, subject, tool, linker);
+  }
+}

@@ -1,0 +1,16 @@
+import { type CatalogNode, type Command, type Field, isTool, type Registry } from '../registry.ts';
+import { groupBy } from '../tree.ts';
+
+export type Signature = Command & { fields: Field[] };
+
+export type Tool = CatalogNode & { commands: Signature[] };
+
+/** Each tool with its commands and their fields. */
+export function toolsOf({ nodes, commands, fields }: Registry): Tool[] {
+  const fieldsByCommand = groupBy(fields, (field) => field.commandId);
+  const commandsByTool = groupBy(
+    commands.map((command) => ({ ...command, fields: fieldsByCommand.get(command.id) ?? [] })),
+    (command) => command.toolId,
+  );
+  return nodes.filter(isTool).map((node) => ({ ...node, commands: commandsByTool.get(node.id) ?? [] }));
+}
