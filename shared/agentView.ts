@@ -1,4 +1,4 @@
-import type { AnswerTable, Outcome } from './outcome.ts';
+import type { AnswerTable, Outcome, Rehearsal, RowValues } from './outcome.ts';
 
 // Both Node and browsers have it, but this folder is compiled with the types of neither.
 declare const TextDecoder: new () => { decode(bytes: Uint8Array): string };
@@ -17,16 +17,46 @@ export function tableFileName(outcome: Pick<Outcome, 'unit' | 'command'>, table:
   return `${outcome.unit}.${outcome.command}.${table}.jsonl`;
 }
 
+function cut(text: string): string {
+  return text.length > HEAD_CHARACTERS ? [...text].slice(0, HEAD_CHARACTERS).join('') : text;
+}
+
 function headOf({ jsonl }: AnswerTable): string[] {
   const head: string[] = [];
   for (let start = 0; start < jsonl.length && head.length < HEAD_ROWS; ) {
     const end = jsonl.indexOf(NEWLINE, start);
     // A character takes four bytes at most, so the rest of a long row need not be decoded.
     const text = new TextDecoder().decode(jsonl.subarray(start, Math.min(end, start + HEAD_CHARACTERS * 4)));
-    head.push(text.length > HEAD_CHARACTERS ? [...text].slice(0, HEAD_CHARACTERS).join('') : text);
+    head.push(cut(text));
     start = end + 1;
   }
   return head;
+}
+
+/** A changed row by its first column, and each value that differs as `[before, after]`. */
+function changeOf({ before, after }: { before: RowValues; after: RowValues }): object {
+  const entries = Object.entries(before).flatMap(([column, value], at): [string, unknown][] => {
+    if (value !== after[column]) return [[column, [value, after[column]]]];
+    return at === 0 ? [[column, value]] : [];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** Counts, and a head like a table's, so that the text does not grow with the rows. */
+function rehearsalView({ tables, files, isCountsOnlyForAgent }: Rehearsal): object {
+  const head = (rows: readonly object[]): string[] | undefined =>
+    rows.length > 0 ? rows.slice(0, HEAD_ROWS).map((row) => cut(JSON.stringify(row))) : undefined;
+  return {
+    note: 'This was a rehearsal: nothing was written.',
+    tables: tables.map(({ rows, ...counts }) => {
+      if (!rows || isCountsOnlyForAgent) return counts;
+      return {
+        ...counts,
+        head: { added: head(rows.added), changed: head(rows.changed.map(changeOf)), removed: head(rows.removed) },
+      };
+    }),
+    files,
+  };
 }
 
 /** The members of the agent's JSON object, without its braces, so that a pool can add its own. */
@@ -44,7 +74,7 @@ export function answerMembers(outcome: Outcome, { placeOf, tripMs }: ViewContext
     ['tables', `{${tables.join(',')}}`],
     ['files', outcome.files],
     ...outcome.extra,
-    ['rehearsed', JSON.stringify(outcome.rehearsal)],
+    ['rehearsed', JSON.stringify(outcome.rehearsal && rehearsalView(outcome.rehearsal))],
     ['warning', JSON.stringify(outcome.afterWriteError)],
     ['time', JSON.stringify({ server, module, trip: Math.round(tripMs), sql, sql_ms })],
   ];

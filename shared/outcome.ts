@@ -58,7 +58,12 @@ export type RehearsedTable = {
   rows?: { added: RowValues[]; changed: { before: RowValues; after: RowValues }[]; removed: RowValues[] };
 };
 
-export type Rehearsal = { tables: RehearsedTable[]; files: { written: number; removed: number } };
+export type Rehearsal = {
+  tables: RehearsedTable[];
+  files: { written: number; removed: number };
+  /** A developer ran it as an employee whose own agent would get only the counts. */
+  isCountsOnlyForAgent?: boolean;
+};
 
 export type Outcome = (Answer | Crash) & {
   verdict: Verdict;

@@ -35,7 +35,12 @@ export const callArguments = z.strictObject({
   ),
   command: requiredText('command is required - one of the commands that tool_list shows.'),
   // Passed on as it came: a parsed copy would drop a field named __proto__ without a word.
-  params: z.unknown().refine(isRecord, PARAMS_ERROR).meta({ type: 'object' }).optional().describe('The fields'),
+  params: z
+    .unknown()
+    .refine((value): boolean => isRecord(value), PARAMS_ERROR)
+    .meta({ type: 'object' })
+    .optional()
+    .describe('The fields'),
   params_source: z.string().optional().describe('JSON file with the fields, for bulk data'),
   files: z
     .array(z.unknown().meta({ type: 'object' }), {

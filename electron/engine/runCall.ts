@@ -1,7 +1,7 @@
 import type { CallRequest } from '../../shared/api/tools.ts';
 import type { Outcome } from '../../shared/outcome.ts';
 import { addressOf } from '../../shared/registry.ts';
-import type { Actor } from '../../shared/rights.ts';
+import { type Actor, holds } from '../../shared/rights.ts';
 import type { PhpPool } from '../php/pool.ts';
 import { runAfterWrite } from '../store/afterWrite.ts';
 import type { Store } from '../store/store.ts';
@@ -42,7 +42,7 @@ export async function runCall(
     time: { server: elapsed(), ...(request.debug ? time : { module: time.module }) },
     changedTables,
     ...(afterWriteError && { afterWriteError }),
-    ...(rehearsal && { rehearsal }),
+    ...(rehearsal && { rehearsal: { ...rehearsal, isCountsOnlyForAgent: !holds(actor, 'saveModules') } }),
     ...(request.inspect && isDeveloper && { inspection }),
   };
 }
