@@ -4,14 +4,17 @@ import { Refusal } from './refusal.ts';
 export const OWNER_ID = 1;
 
 const moduleSavers = ['SCRIPTS_PHP_SAVE', 'AGENT_ENGINE_DEV_WRITE'] as const;
+const registryViewers = ['GET_AGENT_OPTION', 'PUT_AGENT_OPTION'] as const;
+const exporters = ['AGENT_TOOL_EXPORT', 'TOOL_AGENT_EXPORT', 'TOOL_EXPORT'] as const;
 
 /** Each right is held through any one of the store's operations (`oper.command`) that it lists. */
 export const rights = {
-  viewRegistry: ['GET_AGENT_OPTION', 'PUT_AGENT_OPTION'],
+  viewRegistry: registryViewers,
   saveRegistry: ['PUT_AGENT_OPTION'],
   listTools: ['AGENT_TOOL_LIST'],
   runTools: ['AGENT_TOOL_RUN'],
-  exportTools: ['AGENT_TOOL_EXPORT', 'TOOL_AGENT_EXPORT', 'TOOL_EXPORT'],
+  exportTools: exporters,
+  compareArchives: [...exporters, ...registryViewers],
   readModules: ['SCRIPTS_PHP_LOAD', 'AGENT_ENGINE_DEV_READ', ...moduleSavers],
   saveModules: moduleSavers,
   managePeople: ['PUT_USERS'],

@@ -1,3 +1,91 @@
-import type { StoreTool } from './mcpTool.ts';
+import { resolve } from 'node:path';
+import { z } from 'zod';
+import type { ArchiveSource } from '../../shared/api/archive.ts';
+import { type Difference, describeWarning } from '../../shared/archive.ts';
+import { Refusal } from '../../shared/refusal.ts';
+import { addressOf } from '../../shared/registry.ts';
+import { requireRight } from '../../shared/rights.ts';
+import { exportToFile, readLocalArchive } from '../archive/localArchive.ts';
+import type { Desk } from '../client/agentCall.ts';
+import { type StoreTool, storeTool, success } from './mcpTool.ts';
 
-export const archiveTools: readonly StoreTool[] = [];
+const PAGE_ROWS = 100;
+const COLUMNS = ['id', 'kind', 'change', 'unit', 'name', 'differs'];
+
+const archive = z
+  .string({ error: 'archive is required - the path of a zip, or "shipped".' })
+  .describe('Path of a zip, or "shipped" for the tools that Toolroom ships');
+
+async function sourceOf({ baseFolder }: Desk, path: string): Promise<ArchiveSource> {
+  return path === 'shipped' ? path : readLocalArchive(resolve(baseFolder, path));
+}
+
+function rowOf({ id, kind, change, unit, path, command, field, file, values }: Difference): unknown[] {
+  const name = file ?? ([command, field].filter(Boolean).join(' ') || path);
+  return [id, kind, change, addressOf(unit), name, change === 'change' ? values.map(({ property }) => property) : []];
+}
+
+export const archiveTools: readonly StoreTool[] = [
+  storeTool({
+    name: 'tool_export',
+    description: 'Writes the tools and their modules into a zip archive.',
+    input: z.strictObject({
+      // An agent must not be talked into replacing a file of another kind.
+      output: z
+        .string()
+        .regex(/\.zip$/i, 'output is the path of a file that ends in .zip.')
+        .optional(),
+    }),
+    rights: ['exportTools'],
+    isReadOnly: false,
+    async run({ client, baseFolder }, { output }, signal) {
+      const place = { output: output && resolve(baseFolder, output), folder: baseFolder };
+      return success(await exportToFile(client, place, { signal }));
+    },
+  }),
+  storeTool({
+    name: 'tool_compare',
+    description:
+      'Lists what differs between the store and an archive; change is what tool_transfer would do to the store. With id, shows both sides of one difference.',
+    input: z.strictObject({
+      archive,
+      unit: z.string().optional(),
+      id: z.string().optional(),
+      offset: z.number().nonnegative().optional(),
+    }),
+    rights: ['compareArchives'],
+    isReadOnly: true,
+    async run(desk, { archive: path, unit, id, offset = 0 }, signal) {
+      const compared = await desk.client.call('archive.compare', { source: await sourceOf(desk, path) }, { signal });
+      if (id !== undefined) {
+        const difference = compared.differences.find((one) => one.id === id);
+        if (difference) return success(difference);
+        throw new Refusal('not_found', 'No difference has that id now - call tool_compare without id to list them.');
+      }
+      const found = compared.differences.filter((one) => !unit || addressOf(one.unit) === addressOf(unit));
+      return success({
+        total: found.length,
+        offset,
+        differences: { columns: COLUMNS, rows: found.slice(offset, offset + PAGE_ROWS).map(rowOf) },
+        ...(compared.warnings.length > 0 && { warnings: compared.warnings.map(describeWarning) }),
+      });
+    },
+  }),
+  storeTool({
+    name: 'tool_transfer',
+    description:
+      'Applies named differences of tool_compare to the store, all or none. Ask the person first. They can revert it under History.',
+    input: z.strictObject({
+      archive,
+      ids: z.array(z.string(), { error: 'ids is required - a list of ids from tool_compare.' }).min(1),
+    }),
+    rights: ['saveRegistry', 'saveModules'],
+    isReadOnly: false,
+    async run(desk, { archive: path, ids }, signal) {
+      // The API asks for this right only with files. An agent needs it for any transfer.
+      requireRight((await desk.client.call('session.get', {})).actor, 'saveModules');
+      const request = { source: await sourceOf(desk, path), differences: ids, summary: 'Transfer by an agent' };
+      return success(await desk.client.call('archive.transfer', request, { signal }));
+    },
+  }),
+];

@@ -5,7 +5,6 @@ import { type ReactNode, useState } from 'react';
 import { userHolder } from '../../shared/access.ts';
 import { nameOfUser, type User } from '../../shared/people.ts';
 import { addressOf, isTool } from '../../shared/registry.ts';
-import { type Right, rights } from '../../shared/rights.ts';
 import { call } from '../api.ts';
 import { useDraftChanges } from '../draft/draft.ts';
 import { useSavedRegistry } from '../draft/registry.ts';
@@ -19,6 +18,7 @@ import { Choice } from './Choice.tsx';
 import { HolderPicker } from './HolderPicker.tsx';
 import { holdersOf } from './holders.ts';
 import { t } from './messages.ts';
+import { NAMED_RIGHTS } from './namedRights.ts';
 import { useAccess } from './queries.ts';
 import { useViewAs } from './viewAs.ts';
 
@@ -26,7 +26,7 @@ function Rights({ user }: { user: User }): ReactNode {
   const access = useAccess();
   return (
     <Stack direction="row" sx={{ flexWrap: 'wrap', gap: 0.75 }}>
-      {(Object.keys(rights) as Right[]).map((right) => {
+      {NAMED_RIGHTS.map((right) => {
         const isHeld = !user.blocked && access.hasRight(userHolder(user.id), right);
         const Icon = isHeld ? Check : X;
         return (

@@ -14,8 +14,8 @@ export type Transferred = Omit<SaveResult, 'id' | 'newIds'> & { changeSetId: num
 export const archiveApi = {
   /** The caller writes the bytes on their own computer. */
   'archive.export': { right: 'exportTools', input: z.strictObject({}), output: returns<Export>() },
-  /** For those who may view the registry or export it. */
-  'archive.compare': { right: 'signedIn', input: z.strictObject({ source }), output: returns<Comparison>() },
+  /** Code is shown only to those who may read or export it. */
+  'archive.compare': { right: 'compareArchives', input: z.strictObject({ source }), output: returns<Comparison>() },
   /** Saves the named differences as one change set. Files need the module-save right too. */
   'archive.transfer': {
     right: 'saveRegistry',

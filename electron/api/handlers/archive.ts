@@ -1,5 +1,5 @@
 import type { archiveApi } from '../../../shared/api/archive.ts';
-import { holds, requireRight } from '../../../shared/rights.ts';
+import { holds } from '../../../shared/rights.ts';
 import type { Handlers } from '../context.ts';
 
 export const archiveHandlers: Handlers<typeof archiveApi> = {
@@ -8,12 +8,9 @@ export const archiveHandlers: Handlers<typeof archiveApi> = {
     return exportTools(store, { signal, onProgress });
   },
   async 'archive.compare'({ source }, { store, actor }) {
-    // An export already shows its holder the whole registry and all of the code.
-    const mayExport = holds(actor, 'exportTools');
-    if (!mayExport) requireRight(actor, 'viewRegistry');
     const { compare } = await import('../../archive/compare.ts');
     const { origin, differences, warnings } = await compare(store, source);
-    const seesCode = mayExport || holds(actor, 'readModules');
+    const seesCode = holds(actor, 'exportTools') || holds(actor, 'readModules');
     return { origin, warnings, differences: seesCode ? differences : differences.map(({ texts, ...rest }) => rest) };
   },
   async 'archive.transfer'(request, context) {

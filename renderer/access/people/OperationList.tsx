@@ -5,7 +5,7 @@ import { type ReactNode, useState } from 'react';
 import { isOwner } from '../../../shared/access.ts';
 import type { Needs } from '../../../shared/accessFlags.ts';
 import type { People } from '../../../shared/people.ts';
-import { type Right, rights } from '../../../shared/rights.ts';
+import { rights } from '../../../shared/rights.ts';
 import { useRight } from '../../session.ts';
 import { mono } from '../../theme.ts';
 import { EmptyState } from '../../ui/EmptyState.tsx';
@@ -15,27 +15,16 @@ import { Clipped, VirtualList } from '../../ui/VirtualList.tsx';
 import { describeReasons } from '../grants.ts';
 import { matcherOf, type NamedHolder } from '../holders.ts';
 import { t } from '../messages.ts';
+import { NAMED_RIGHTS } from '../namedRights.ts';
 import { useAccess } from '../queries.ts';
 import { setOperations } from './changes.ts';
 
 type Listed = { command: string; name: string };
 
-// Of two rights that share an operation, the stronger one names it.
-const RIGHTS: readonly Right[] = [
-  'listTools',
-  'runTools',
-  'saveRegistry',
-  'viewRegistry',
-  'saveModules',
-  'readModules',
-  'exportTools',
-  'managePeople',
-];
-
 /** Toolroom's own operations, then those that modules ask for, then the rest of the store's. */
 function listOperations({ operations }: People, needs: Needs): Listed[] {
   const names = new Map(operations.map(({ command, name }) => [command, name]));
-  const own = RIGHTS.flatMap((right) =>
+  const own = NAMED_RIGHTS.flatMap((right) =>
     rights[right]
       .filter((command, at) => at === 0 || names.has(command))
       .map((command) => ({ command, name: t(`right.${right}`) })),

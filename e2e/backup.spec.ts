@@ -1,0 +1,62 @@
+import { readFile, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { fillDemo } from '../demo/fillDemo.ts';
+import { differencesOf, inBrief } from '../electron/testing/archives.ts';
+import { expect, expectAccessible, goTo, screenshots, test } from './fixtures.ts';
+
+test('an export brings back a deleted command, and the transfer is reverted', async ({ page, store, openWindow }) => {
+  await fillDemo(store.store, { goods: 1 });
+  await rm(join(store.store.unitsFolder, 'melbis_agent_task.php'));
+  await openWindow(store);
+  const dialog = page.getByRole('dialog');
+  const compareWith = async (buffer: Buffer) => {
+    const chooser = page.waitForEvent('filechooser');
+    await page.getByRole('button', { name: 'Compare with an archive' }).click();
+    await (await chooser).setFiles({ name: 'monday.zip', mimeType: 'application/zip', buffer });
+  };
+
+  await goTo(page, 'Access');
+  await page.getByRole('gridcell', { name: 'CmdList, Trainees' }).first().click();
+  await goTo(page, 'Backup');
+  await page.getByRole('button', { name: 'Export', exact: true }).click();
+  const download = page.waitForEvent('download');
+  await dialog.getByRole('button', { name: 'Export what is saved' }).click();
+  const archive = await readFile(await (await download).path());
+  await expect(page.getByRole('alert')).toContainText('without code: melbis_agent_task.php');
+  await screenshots(page, 'backup-export');
+
+  const module = await readFile(join(store.store.unitsFolder, 'melbis_agent_currency.php'), 'utf8');
+  await store.writeUnit(
+    'melbis_agent_currency.php',
+    module.replace('\nfunction', '\n// Edited in the store.\nfunction'),
+  );
+  await store.rows("DELETE FROM {DBNICK}_agent_tool_command WHERE name = 'CmdPos' ORDER BY id LIMIT 1");
+  await store.rows("UPDATE {DBNICK}_agent_tool SET descr = 'Reworded.' WHERE unit = 'melbis_agent_user.php'");
+  await compareWith(archive.subarray(0, 500));
+  await expect(page.getByRole('alert').last()).toContainText('The archive is damaged');
+  await compareWith(archive);
+  const transfer = page.getByRole('button', { name: /^Transfer/ });
+  await expect(page.getByText('3 differences')).toBeVisible();
+  await expect(transfer).toBeDisabled();
+  await page.getByRole('option', { name: 'File melbis_agent_currency.php' }).click();
+  await expect(page.getByText('Edited in the store').first()).toBeVisible();
+  await screenshots(page, 'backup');
+  for (const key of ['ArrowUp', 'Space']) await page.keyboard.press(key);
+  await expect(page.getByRole('option', { selected: true })).toHaveText('Command CmdPos only in the archive');
+  await screenshots(page, 'backup-command');
+  await expectAccessible(page);
+
+  await transfer.click();
+  await dialog.getByRole('button', { name: 'Transfer' }).click();
+  await expect(page.getByText('2 differences')).toBeVisible();
+  expect((await differencesOf(store, archive)).map(inBrief)).toEqual([
+    'change file melbis_agent_currency.php',
+    'change tool melbis_agent_user.php',
+  ]);
+  await page.getByRole('button', { name: 'Revert' }).click();
+  await expect(page.getByText('3 differences')).toBeVisible();
+
+  await page.getByRole('button', { name: 'Close the comparison' }).click();
+  await page.getByRole('button', { name: 'Compare with the shipped tools' }).click();
+  await expect(page.getByRole('option', { name: 'melbis_agent_task.php only in the archive' })).toBeVisible();
+});

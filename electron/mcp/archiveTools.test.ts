@@ -1,0 +1,51 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { readArguments } from '../client/readArguments.ts';
+import { TableFolder } from '../client/tableFolder.ts';
+import { addSampleRows, saveEdit } from '../testing/sampleRegistry.ts';
+import { scratchFolder, startTestStore } from '../testing/testStore.ts';
+import { archiveTools } from './archiveTools.ts';
+import type { StoreTool } from './mcpTool.ts';
+
+test('an agent exports, compares, and transfers only with both rights', async () => {
+  await using shop = await startTestStore();
+  await saveEdit(shop, addSampleRows);
+  const baseFolder = await scratchFolder();
+  const agentOf = async (login: string, operations: string[]) => {
+    const client = shop.as(await shop.addUser(login, operations));
+    const desk = { client, baseFolder, tables: new TableFolder(baseFolder) };
+    return async (name: string, input: object) => {
+      const tool = archiveTools.find((one) => one.name === name) as StoreTool;
+      return JSON.parse((await tool.run(desk, readArguments(tool.input, input), new AbortController().signal)).text);
+    };
+  };
+  const keeper = await agentOf('keeper', ['AGENT_TOOL_EXPORT']);
+  const editor = await agentOf('editor', ['PUT_AGENT_OPTION']);
+  const coder = await agentOf('coder', ['AGENT_ENGINE_DEV_WRITE']);
+  const developer = await agentOf('developer', ['PUT_AGENT_OPTION', 'AGENT_ENGINE_DEV_WRITE']);
+
+  await expect(keeper('tool_export', { output: 'config.json' })).rejects.toThrow('ends in .zip');
+  await expect(editor('tool_export', {})).rejects.toThrow('AGENT_TOOL_EXPORT');
+  const archive = 'copies/monday.zip';
+  expect(await keeper('tool_export', { output: archive })).toMatchObject({
+    file: join(baseFolder, archive),
+    index: { melbis: { format: 1 } },
+    warnings: expect.arrayContaining([expect.stringContaining('shop_agent_bins.php is absent')]),
+  });
+
+  await shop.rows("UPDATE {DBNICK}_agent_tool_param SET descr = 'Reworded.'");
+  const { total, differences } = await keeper('tool_compare', { archive, unit: 'SHOP_AGENT_ORDERS' });
+  const id = differences.rows[0][0];
+  expect([total, differences.rows]).toEqual([
+    1,
+    [[id, 'field', 'change', 'SHOP_AGENT_ORDERS', 'CmdList since', ['descr']]],
+  ]);
+  expect((await keeper('tool_compare', { archive, id })).values).toEqual([
+    { property: 'descr', store: 'Reworded.', archive: '' },
+  ]);
+
+  await expect(editor('tool_transfer', { archive, ids: [id] })).rejects.toThrow('SCRIPTS_PHP_SAVE');
+  await expect(coder('tool_transfer', { archive, ids: [id] })).rejects.toThrow('PUT_AGENT_OPTION');
+  expect(await developer('tool_transfer', { archive, ids: [id] })).toMatchObject({ transferred: 1 });
+  expect((await developer('tool_compare', { archive })).total).toBe(2);
+});
