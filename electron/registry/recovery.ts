@@ -1,12 +1,13 @@
 import type { FileChange } from '../../shared/changeSet.ts';
 import { logError } from '../log.ts';
+import { runAfterWrite } from '../store/afterWrite.ts';
 import type { HeldConnection } from '../store/database.ts';
 import { lacksPrivilege } from '../store/databaseErrors.ts';
 import { releaseAbandonedLocks } from '../store/locks.ts';
 import { type Sql, sql } from '../store/sql.ts';
 import { isLiveFolder, type Store } from '../store/store.ts';
 import { readUnitFile, writeUnitFile } from '../units/files.ts';
-import { undoingWrites, writeRows } from './rowWrites.ts';
+import { tablesOf, undoingWrites, writeRows } from './rowWrites.ts';
 import { withSaveLock } from './saveLock.ts';
 import { unpackRecord } from './saveRecord.ts';
 import { readStoredRows } from './storedRows.ts';
@@ -51,12 +52,13 @@ export async function undoUnfinishedSaves(store: Store, connection: HeldConnecti
     await writeRows(connection, stored, undoing);
     const outcome = (await undoFiles(store, userId, files)) ? 'undone' : 'files';
     await connection.run(sql`UPDATE {DBNICK}_toolroom_change_set SET state = ${outcome} WHERE id = ${id}`);
+    await runAfterWrite(store, tablesOf(undoing));
   }
   if (unfinished.length > 0) await releaseAbandonedLocks(store);
 }
 
 /** Runs `read` while no save is under way, after undoing any that was cut off. */
-export function whileSettled<T>(store: Store, read: () => Promise<T>): Promise<T> {
+function whileSettled<T>(store: Store, read: () => Promise<T>): Promise<T> {
   return withSaveLock(store, async (connection) => {
     await undoUnfinishedSaves(store, connection).catch((error: unknown) => {
       // A login that may not write still browses.
@@ -69,4 +71,23 @@ export function whileSettled<T>(store: Store, read: () => Promise<T>): Promise<T
 /** Waits for a save that is under way, and undoes one that was cut off. */
 export async function settleSaves(store: Store): Promise<void> {
   if (store.hasState) await whileSettled(store, async () => {});
+}
+
+/** The number of the last save that began, or undefined while one is unfinished. */
+async function lastSave(store: Store): Promise<number | undefined> {
+  if (!store.hasState) return 0;
+  const row = await store.db.first<{ id: number | null; unfinished: unknown }>(
+    sql`SELECT MAX(id) AS id, ${hasUnfinishedSave(store)} AS unfinished FROM {DBNICK}_toolroom_change_set`,
+  );
+  return Number(row?.unfinished) ? undefined : Number(row?.id);
+}
+
+/** Gives what `read` finds wholly before or wholly after any save. It takes no lock unless a save comes in its way. */
+export async function readBetweenSaves<T>(store: Store, read: () => Promise<T>): Promise<T> {
+  const last = await lastSave(store);
+  if (last !== undefined) {
+    const result = await read();
+    if ((await lastSave(store)) === last) return result;
+  }
+  return whileSettled(store, read);
 }

@@ -70,3 +70,8 @@ export function undoingWrites(stored: StoredRows, writes: readonly RowWrite[]): 
   };
   return writes.filter(wasMade).map((write) => ({ ...write, before: write.after, after: write.before }));
 }
+
+/** The bare names of the tables that these writes change. */
+export function tablesOf(writes: readonly RowWrite[]): string[] {
+  return [...new Set(writes.map((write) => TABLE_NAMES[write.table]))];
+}

@@ -13,6 +13,7 @@ import type { Registry } from '../../shared/registry.ts';
 import { ownersOf } from '../../shared/registryEdits.ts';
 import { type Actor, requireRight } from '../../shared/rights.ts';
 import { logError } from '../log.ts';
+import { runAfterWrite } from '../store/afterWrite.ts';
 import type { HeldConnection } from '../store/database.ts';
 import { sqlErrorNumber } from '../store/databaseErrors.ts';
 import { takeIds } from '../store/ids.ts';
@@ -24,7 +25,7 @@ import { checkFiles, checkRows, checkShape } from './checkChanges.ts';
 import { wasSaved } from './history.ts';
 import { asStored, planSave, withIds, withSoundGrants } from './planSave.ts';
 import { undoUnfinishedSaves } from './recovery.ts';
-import { type RowWrite, writeRows } from './rowWrites.ts';
+import { type RowWrite, tablesOf, writeRows } from './rowWrites.ts';
 import { withSaveLock } from './saveLock.ts';
 import { packRecord, type SaveRecord } from './saveRecord.ts';
 import { readStoredRows, type StoredRows, TABLE_NAMES, toRegistry } from './storedRows.ts';
@@ -135,5 +136,5 @@ export async function saveChangeSet(store: Store, actor: Actor, request: SaveReq
     if (isRepeat) return NOTHING;
     return withTables(store, actor.id, Object.values(TABLE_NAMES), () => write(store, connection, actor, request));
   });
-  return result;
+  return { ...result, afterWriteError: await runAfterWrite(store, tablesOf(writes)) };
 }

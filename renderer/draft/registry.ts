@@ -1,5 +1,5 @@
 import { queryOptions, useQuery } from '@tanstack/react-query';
-import { applyChanges, changeKey, REGISTRY_TABLES, type RowChange } from '../../shared/changeSet.ts';
+import { applyChanges, REGISTRY_TABLES, type RowChange } from '../../shared/changeSet.ts';
 import type { Registry } from '../../shared/registry.ts';
 import { call } from '../api.ts';
 import { queryClient } from '../queryClient.ts';
@@ -50,7 +50,6 @@ function overlay(isApplied: (change: RowChange) => boolean): (saved: Registry, r
 
 const withDraft = overlay(() => true);
 const withDraftButDeletions = overlay(({ after }) => after !== null);
-const changesByRow = rememberLast((rows: RowChange[]) => new Map(rows.map((change) => [changeKey(change), change])));
 
 export function savedRegistry(): Registry {
   return queryClient.getQueryData(registryQuery.queryKey) ?? NOT_LOADED;
@@ -79,9 +78,4 @@ export function useRegistry(): Registry {
 export function useShownRegistry(): Registry {
   const rows = useDraft((draft) => draft.rows);
   return withDraftButDeletions(useSavedRegistry(), rows);
-}
-
-/** The draft's changes by `rowKey`. */
-export function useChangesByRow(): ReadonlyMap<string, RowChange> {
-  return changesByRow(useDraft((draft) => draft.rows));
 }

@@ -1,0 +1,91 @@
+import { Box, ListItemButton, Typography } from '@mui/material';
+import { Ellipsis, Info, Plus } from 'lucide-react';
+import type { KeyboardEvent, ReactNode } from 'react';
+import { byId } from '../../shared/changeSet.ts';
+import type { CatalogNode, Command } from '../../shared/registry.ts';
+import { useReadOnlyReason } from '../draft/readOnly.ts';
+import { useRegistry } from '../draft/registry.ts';
+import { canHold } from '../draft/rowEdits.ts';
+import { addCommand } from '../rows/addRows.ts';
+import { t as rowText } from '../rows/messages.ts';
+import { problemLookup } from '../rows/problems.ts';
+import { reveal, STRAYS } from '../rows/reveal.ts';
+import { useRowList } from '../rows/useRowList.tsx';
+import { type RowContent, VirtualList } from '../rows/VirtualList.tsx';
+import { useActions } from '../shell/actions.ts';
+import { navigate, useNavigation } from '../shell/navigation.ts';
+import { mono } from '../theme.ts';
+import { IconAction } from '../ui/IconAction.tsx';
+import { SectionTitle } from './Card.tsx';
+import { t } from './messages.ts';
+
+type Props = { node: CatalogNode | undefined; commands: readonly Command[]; hasStrayFields: boolean };
+
+export function CommandList({ node, commands, hasStrayFields }: Props): ReactNode {
+  const registry = useRegistry();
+  const isReadOnly = useReadOnlyReason() !== null;
+  const toolId = node?.id ?? STRAYS;
+  const list = useRowList({
+    table: 'commands',
+    ids: [...commands.map(({ id }) => id), ...(hasStrayFields ? [STRAYS] : [])],
+    parentId: toolId,
+    activeId: useNavigation((state) => state.commandId),
+    onActivate: (commandId) => navigate({ commandId }),
+  });
+  const adding = {
+    label: rowText('newCommand'),
+    icon: Plus,
+    disabled: isReadOnly || !canHold(registry, toolId, 'commands', []),
+  };
+  useActions([{ id: 'commands.new', ...adding, run: () => addCommand(toolId) }]);
+
+  const problemOf = problemLookup(registry, 'commands', commands);
+  const contentOf = (id: number): RowContent => {
+    const command = byId(commands).get(id);
+    if (!command) return { name: t('strayFields') };
+    const onDoubleClick = (): void => reveal('commands', id, { focus: true });
+    return { name: command.name || rowText('unnamed'), problem: problemOf(id), style: mono, onDoubleClick };
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (list.activeId !== null && ['Enter', 'F2'].includes(event.key))
+      reveal('commands', list.activeId, { focus: true });
+  };
+  const showsTool = !list.ids.includes(list.activeId ?? Number.NaN);
+
+  return (
+    <>
+      {node && (
+        <ListItemButton
+          selected={showsTool}
+          aria-current={showsTool}
+          onClick={() => navigate({ commandId: null })}
+          sx={{ flex: 'none', m: 0.5, mt: 1, px: 0.75, py: 0.5, gap: 0.75, borderRadius: '5px' }}
+        >
+          <Info size={14} />
+          <Typography noWrap>{t(node.folder ? 'aboutFolder' : 'aboutTool')}</Typography>
+        </ListItemButton>
+      )}
+      <Box sx={{ pl: 1.25, pr: 0.5 }}>
+        <SectionTitle title={t('commands')}>
+          <IconAction {...adding} onClick={() => addCommand(toolId)} />
+          <IconAction icon={Ellipsis} label={t('commandActions')} disabled={isReadOnly} onClick={list.openMenu} />
+        </SectionTitle>
+      </Box>
+      {list.ids.length > 0 ? (
+        <VirtualList
+          key={toolId}
+          list={list}
+          kind="listbox"
+          label={t('commands')}
+          contentOf={contentOf}
+          onKeyDown={onKeyDown}
+        />
+      ) : (
+        <>
+          <Typography sx={{ px: 1.25, color: 'text.secondary' }}>{t('noCommands')}</Typography>
+          {list.overlays}
+        </>
+      )}
+    </>
+  );
+}

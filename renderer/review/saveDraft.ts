@@ -1,0 +1,44 @@
+import type { SaveResult } from '../../shared/api/registry.ts';
+import { type RegistryTable, rowKey } from '../../shared/changeSet.ts';
+import { call } from '../api.ts';
+import { clearDraft, useDraft } from '../draft/draftState.ts';
+import { registryQuery } from '../draft/registry.ts';
+import { invalidate, queryClient } from '../queryClient.ts';
+import { navigate, useNavigation } from '../shell/navigation.ts';
+import { notify } from '../ui/notify.tsx';
+import { flushPersisted } from '../ui/persisted.ts';
+import { t } from './messages.ts';
+
+/** Shows the store as a save left it. `alongside` runs in the same moment, so that no frame shows one without the other. */
+export async function showSaved({ afterWriteError }: SaveResult, text: string, alongside?: () => void): Promise<void> {
+  // The save stands even if this read fails.
+  const registry = await call('registry.get', {}).catch(() => undefined);
+  await queryClient.cancelQueries({ queryKey: registryQuery.queryKey, exact: true });
+  if (registry) queryClient.setQueryData(registryQuery.queryKey, registry);
+  alongside?.();
+  notify(afterWriteError ? `${text}\n${afterWriteError}` : text, { tone: afterWriteError ? 'error' : 'success' });
+  void invalidate('history', 'tools', 'units', 'session', 'archive', ...(registry ? [] : ['registry']));
+}
+
+export async function saveDraft(summary: string): Promise<void> {
+  const { rows } = useDraft.getState();
+  const token = useDraft.getState().token ?? crypto.getRandomValues(new Uint32Array(3)).join('-');
+  useDraft.setState({ token });
+  await flushPersisted();
+  const result = await call('registry.save', { summary, rows, token });
+  await showSaved(result, t('saved'), () => {
+    const { toolId, commandId } = useNavigation.getState();
+    const savedId = (table: RegistryTable, id: number | null): number | null =>
+      result.newIds[rowKey(table, id ?? 0)] ?? id;
+    navigate({ toolId: savedId('nodes', toolId), commandId: savedId('commands', commandId) });
+    clearDraft();
+  });
+}
+
+/** Drops a draft that the store turns out to have, because the window went down before the answer came. */
+export async function forgetDraftIfSaved(): Promise<void> {
+  const { token } = useDraft.getState();
+  // Where the store cannot be asked, the token still keeps a second save from writing twice.
+  const wasSaved = token !== null && (await call('registry.wasSaved', { token }).catch(() => false));
+  if (wasSaved && useDraft.getState().token === token) clearDraft();
+}

@@ -1,0 +1,22 @@
+import { type AnyRow, changeOf, findRow, type RegistryTable, type RowOf, rowKey } from '../../shared/changeSet.ts';
+import { withoutChange } from '../../shared/conflicts.ts';
+import { editRows } from '../draft/draft.ts';
+import { setDraftRows, useDraft } from '../draft/draftState.ts';
+import { currentRegistry, savedRegistry } from '../draft/registry.ts';
+import { t } from './messages.ts';
+
+/** Sets values of one row in the draft. */
+export function editValues<Table extends RegistryTable>(table: Table, id: number, values: Partial<RowOf<Table>>): void {
+  const row = findRow(currentRegistry(), table, id);
+  if (!row) return;
+  const edited = { ...row, ...values } as AnyRow;
+  const place = `${rowKey(table, id)} ${Object.keys(values)}`;
+  editRows(t('stepEdit', { name: row.name ?? '' }), [changeOf(table, row, edited)], place);
+}
+
+/** Takes the draft's changes of these rows back. */
+export function discardChanges(table: RegistryTable, rows: readonly AnyRow[]): void {
+  const saved = savedRegistry();
+  const kept = rows.reduce((changes, row) => withoutChange(saved, changes, { table, row }), useDraft.getState().rows);
+  setDraftRows(t('discard'), kept);
+}
