@@ -1,4 +1,4 @@
-import { defineConfig } from 'rolldown';
+import type { BuildOptions } from 'rolldown';
 import { licenceNotices } from './scripts/licenceNotices.ts';
 
 const forNode = {
@@ -8,7 +8,7 @@ const forNode = {
 };
 
 // Libraries are bundled because loading a few files starts a door several times faster than loading hundreds.
-export default defineConfig([
+export default [
   {
     ...forNode,
     input: {
@@ -21,4 +21,4 @@ export default defineConfig([
   },
   // A sandboxed preload can only be one CommonJS file.
   { ...forNode, input: 'electron/desktop/preload.ts', output: { file: 'dist/preload.cjs', format: 'cjs' } },
-]);
+] satisfies BuildOptions[];
