@@ -27,10 +27,10 @@ if (major < 20 || (major === 20 && minor < 19)) {
 const missing = missingLibraries();
 if (missing.length > 0) {
   const install = 'npm ci --include=dev --ignore-scripts';
+  // A global install from a git URL hands its own `--global` down to this one.
+  const options = '--global=false --no-audit --no-fund --loglevel=error';
   console.error(`Installing npm packages (${missing.length} missing, such as ${missing[0]}): ${install}`);
-  if (
-    spawnSync(`${install} --no-audit --no-fund --loglevel=error`, { shell: true, stdio: ['ignore', 2, 2] }).status !== 0
-  ) {
+  if (spawnSync(`${install} ${options}`, { shell: true, stdio: ['ignore', 2, 2] }).status !== 0) {
     console.error(`The packages could not be installed. Fix the cause above, then run: ${install}`);
     process.exit(1);
   }

@@ -21,12 +21,13 @@ export const light: PaletteOptions = {
   action: { active: '#545c6a', hover: 'rgba(27, 31, 39, 0.05)', selected: 'rgba(36, 84, 204, 0.1)' },
 };
 
+// MUI's `dark` shade is a hovered button's, which must get lighter here to keep its dark text readable.
 export const dark: PaletteOptions = {
-  primary: { main: '#8db0ff', contrastText: '#0d1526' },
+  primary: { main: '#8db0ff', dark: '#a9c3ff', contrastText: '#0d1526' },
   secondary: { main: '#c2a6ff' },
   success: { main: '#66cf91' },
   warning: { main: '#e9b558' },
-  error: { main: '#ff9191', contrastText: '#260d0d' },
+  error: { main: '#ff9191', dark: '#ffadad', contrastText: '#260d0d' },
   info: { main: '#6fc3ee' },
   text: { primary: '#e4e7ec', secondary: '#a5adbb', disabled: '#8e96a4' },
   background: { default: '#1c1f25', paper: '#1c1f25', chrome: '#16181d' },
