@@ -25,7 +25,7 @@ test('a command is held exactly where there is a reason, and the flags are those
     for (const one of users) {
       const held = COMMANDS.filter((id) => access.hasCommand(userHolder(one.id), id));
       expect(held).toEqual(COMMANDS.filter((id) => access.reasons(userHolder(one.id), id).length > 0));
-      const needed = held.flatMap((id) => needs.get(id) ?? []);
+      const needed = held.filter((id) => access.isGranted(userHolder(one.id), id)).flatMap((id) => needs.get(id) ?? []);
       expect(flags.get(one.id)).toEqual(held.length > 0 ? flagOf(access, one, needed) : undefined);
     }
   });

@@ -18,7 +18,10 @@ export function flagOf(access: Access, user: User, needed: Iterable<string>): Fl
   return user.blocked || flag.lacksToCall.length + flag.lacksForCode.length > 0 ? flag : undefined;
 }
 
-/** The flag of everyone who holds any command, by user id. One pass over the grants, however many people there are. */
+/**
+ * The flag of everyone who holds any command, by user id. Code's needs count only for commands granted by a row: one who
+ * has them all by editing the tools is not meant to get every right of the store.
+ */
 export function flagsOf(access: Access, grants: readonly Grant[], needs: Needs): Map<number, Flag> {
   const ofUser = new Map<number | null, Set<string>>();
   const ofGroup = new Map<number | null, Set<string>>();
@@ -31,13 +34,14 @@ export function flagsOf(access: Access, grants: readonly Grant[], needs: Needs):
     note(ofUser, userId, commandId);
     note(ofGroup, groupId, commandId);
   }
-  const ofEveryCommand = new Set([...needs.values()].flat());
+
   const flags = new Map<number, Flag>();
   for (const user of access.people.users) {
-    const sources = access.hasEveryCommand(userHolder(user.id))
-      ? [ofEveryCommand]
-      : [ofUser.get(user.id), ...groupIdsOf(user).map((id) => ofGroup.get(id))].filter((one) => one !== undefined);
-    const flag = sources.length > 0 && flagOf(access, user, new Set(sources.flatMap((source) => [...source])));
+    const sources = [ofUser.get(user.id), ...groupIdsOf(user).map((id) => ofGroup.get(id))].filter(
+      (one) => one !== undefined,
+    );
+    const hasCommands = sources.length > 0 || access.hasEveryCommand(userHolder(user.id));
+    const flag = hasCommands && flagOf(access, user, new Set(sources.flatMap((source) => [...source])));
     if (flag) flags.set(user.id, flag);
   }
   return flags;

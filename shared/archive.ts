@@ -4,7 +4,14 @@ import { Refusal } from './refusal.ts';
 const MIB = 1024 * 1024;
 
 /** Sizes past which an archive is refused. 500 tools with 25,000 fields take about a tenth of each. */
-export const archiveLimits = { bytes: 64 * MIB, unpackedBytes: 256 * MIB, entries: 20_000, depth: 100 } as const;
+export const archiveLimits = {
+  bytes: 64 * MIB,
+  unpackedBytes: 256 * MIB,
+  fileBytes: 16 * MIB,
+  entries: 20_000,
+  rows: 300_000,
+  depth: 100,
+} as const;
 
 /** A folder has `children`; a tool has `unit` and the number of its commands. */
 export type ArchiveNode = { name: string; descr: string; unit?: string; commands?: number; children?: ArchiveNode[] };

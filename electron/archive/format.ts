@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
+import { archiveLimits } from '../../shared/archive.ts';
 import { UNIT_FILE } from '../../shared/registry.ts';
 
 export const INDEX_FILE = 'index.json';
@@ -19,12 +20,20 @@ const text = z
   .transform((value) => String(value ?? ''));
 
 // A CHAR column drops trailing spaces, so with them a value would differ again after every transfer.
-const chars = text.transform((value) => value.slice(0, value.split('').findLastIndex((char) => char !== ' ') + 1));
+const chars = text.transform((value) => value.replace(/(?<! ) +$/, '')).pipe(z.string().max(1000));
 
 const flag = z
   .literal([true, false, 0, 1, '0', '1'])
   .nullish()
   .transform((value) => Number(value) === 1);
+
+/** The length is checked first, or a million bad entries would each get an error of their own. */
+function listOf<Entry extends z.ZodType>(entry: Entry): z.ZodType<z.output<Entry>[]> {
+  return z
+    .array(z.unknown())
+    .max(archiveLimits.entries)
+    .pipe(z.array(entry) as z.ZodType<z.output<Entry>[], unknown[]>);
+}
 
 const md5 = z.string().toLowerCase();
 
@@ -43,19 +52,17 @@ export const indexSchema = z.object({
   tree: z.array(z.unknown()),
   melbis: z.object({ format: z.literal([1, '1'], 'only format 1 is known'), domain: text, stamp: text }),
   files: z.union([
-    z.array(z.object({ name: z.string(), md5 })),
+    listOf(z.object({ name: z.string(), md5 })),
     z
       .record(z.string(), z.union([z.object({ md5 }), md5.transform((sum) => ({ md5: sum }))]))
       .transform((byPath) => Object.entries(byPath).map(([name, file]) => ({ name, md5: file.md5 }))),
   ]),
 });
 
-export const toolSchema = z.object({
-  commands: z.array(
-    z.object({
-      name: chars,
-      descr: text,
-      params: z.array(z.object({ name: chars, type: chars, required: flag, default: chars, descr: text })).default([]),
-    }),
-  ),
+export const toolSchema = z.object({ commands: z.array(z.unknown()) });
+
+export const commandSchema = z.object({
+  name: chars,
+  descr: text,
+  params: listOf(z.object({ name: chars, type: chars, required: flag, default: chars, descr: text })).default([]),
 });

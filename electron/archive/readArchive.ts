@@ -3,13 +3,13 @@ import { join } from 'node:path';
 import type { z } from 'zod';
 import type { ArchiveSource } from '../../shared/api/archive.ts';
 import { type ArchiveWarning, archiveLimits, type Comparison } from '../../shared/archive.ts';
+import { decodeText } from '../../shared/decodeText.ts';
 import { messageOf, Refusal } from '../../shared/refusal.ts';
 import type { Registry } from '../../shared/registry.ts';
 import { UNIT_OR_MANIFEST } from '../../shared/unitText.ts';
 import { shippedPath } from '../paths.ts';
-import { decodeText } from '../textFile.ts';
-import { INDEX_FILE, indexSchema, md5Of, nodeSchema, toolFileOf, toolSchema } from './format.ts';
-import { damaged, safePath, unzip, type ZipEntries } from './unzip.ts';
+import { commandSchema, INDEX_FILE, indexSchema, md5Of, nodeSchema, toolFileOf, toolSchema } from './format.ts';
+import { damaged, safePath, tooLarge, unzip, type ZipEntries } from './unzip.ts';
 
 /** An archive's content. Its rows have negative ids, as unsaved rows do, and `units` are by bare name. */
 export type Archive = Pick<Comparison, 'origin' | 'warnings'> & { registry: Registry; units: Map<string, Uint8Array> };
@@ -73,23 +73,28 @@ function isContent(path: string): boolean {
 function registryOf(tree: readonly unknown[], files: Files): Registry {
   const registry: Registry = { nodes: [], commands: [], fields: [], grants: [] };
   const described = new Set<string>();
-  let lastId = 0;
+  let rows = 0;
+  const newId = (): number => {
+    if (++rows > archiveLimits.rows) throw tooLarge(`holds more than ${archiveLimits.rows} tools, commands and fields`);
+    return -rows;
+  };
   const addCommands = (toolId: number, file: string): void => {
     const bytes = files.get(file);
     if (!bytes) throw damaged(`its index names a tool without listing ${file}`);
     described.add(file);
-    for (const [pos, { params, ...command }] of parseJson(toolSchema, bytes, file).commands.entries()) {
-      const commandId = --lastId;
+    for (const [pos, entry] of parseJson(toolSchema, bytes, file).commands.entries()) {
+      const { params, ...command } = parse(commandSchema, entry, `command ${pos + 1} of ${file}`);
+      const commandId = newId();
       registry.commands.push({ ...command, id: commandId, toolId, pos });
       for (const [place, field] of params.entries())
-        registry.fields.push({ ...field, id: --lastId, commandId, pos: place });
+        registry.fields.push({ ...field, id: newId(), commandId, pos: place });
     }
   };
   const addNodes = (entries: readonly unknown[], parentId: number, depth: number): void => {
     if (depth > archiveLimits.depth) throw damaged(`its folders go more than ${archiveLimits.depth} levels deep`);
     for (const [pos, entry] of entries.entries()) {
       const { name, descr, unit = '', children } = parse(nodeSchema, entry, `the tree in ${INDEX_FILE}`);
-      const id = --lastId;
+      const id = newId();
       registry.nodes.push({ id, parentId, pos, name, descr, unit, folder: unit === '' && children !== undefined });
       if (unit !== '' && !described.has(toolFileOf(unit))) addCommands(id, toolFileOf(unit));
       addNodes(children ?? [], id, depth + 1);

@@ -1,5 +1,6 @@
 import type { Input, Output } from '../../shared/api/index.ts';
 import { diffRegistry, type FileChange } from '../../shared/changeSet.ts';
+import { decodeText } from '../../shared/decodeText.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { withDescendants } from '../../shared/registryEdits.ts';
 import { requireRight } from '../../shared/rights.ts';
@@ -7,7 +8,6 @@ import { withLineEndsOf } from '../../shared/unitText.ts';
 import type { Context } from '../api/context.ts';
 import { saveChangeSet } from '../registry/saveChangeSet.ts';
 import type { Store } from '../store/store.ts';
-import { decodeText } from '../textFile.ts';
 import { readUnitFile } from '../units/files.ts';
 import { compare } from './compare.ts';
 import { guardCode } from './guardCode.ts';

@@ -23,11 +23,13 @@ export function safePath(path: string): string {
   return parts.filter((part) => part !== '.' && part !== '').join('/');
 }
 
-function tooLarge(cause: string): Refusal {
+export function tooLarge(cause: string): Refusal {
   return new Refusal('too_large', `The archive is refused: it ${cause}. Check that it is an export of AI tools.`);
 }
 
 async function unpack(zip: ZipFile, entry: Entry, path: string): Promise<Uint8Array> {
+  if (entry.uncompressedSize > archiveLimits.fileBytes)
+    throw tooLarge(`holds ${path}, which is over ${inMegabytes(archiveLimits.fileBytes)}`);
   if (entry.isEncrypted())
     throw new Refusal('invalid', 'The archive has a password. Unpack it and zip it again without one.');
   try {

@@ -18,7 +18,8 @@ import { peopleQuery, useAccess, useNeeds } from './queries.ts';
 import { showFlagged, useAccessState } from './state.ts';
 
 export function AccessScreen(): ReactNode {
-  const queries = [useQuery(peopleQuery), useQuery(registryQuery)];
+  const mayView = useRight('viewRegistry');
+  const queries = [useQuery(peopleQuery), useQuery({ ...registryQuery, enabled: mayView })];
   const { tab: chosenTab, holderSearch, holderFilter } = useAccessState();
   const mayManage = useRight('managePeople');
   const access = useAccess();
@@ -34,11 +35,11 @@ export function AccessScreen(): ReactNode {
     [everyone, holderSearch, holderFilter, flags],
   );
 
-  const tab = chosenTab === 'log' && !mayManage ? 'commands' : chosenTab;
-  const unready = queries.find(({ data }) => !data);
+  const tab = { commands: mayView, people: true, log: mayManage }[chosenTab] ? chosenTab : 'people';
+  const unready = queries.find(({ data, isEnabled }) => isEnabled && !data);
   const tabs = (
     <Tabs value={tab} onChange={(_event, value) => useAccessState.setState({ tab: value })} sx={{ ml: 1.5 }}>
-      <Tab value="commands" label={t('tab.commands')} />
+      {mayView && <Tab value="commands" label={t('tab.commands')} />}
       <Tab value="people" label={t('tab.people')} />
       {mayManage && <Tab value="log" label={t('tab.log')} />}
     </Tabs>

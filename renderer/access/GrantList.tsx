@@ -35,7 +35,10 @@ export function GrantList({ commandId }: { commandId: number }): ReactNode {
 
   const granted = holders.filter((holder) => access.hasOwnRow(holder, commandId));
   const callers = access.people.users.filter(({ id }) => access.hasCommand(userHolder(id), commandId));
-  const flags = callers.flatMap((user) => flagOf(access, user, needed) ?? []);
+  // Those whom this command's rows concern. A group's former members would be named under every one of its commands.
+  const flags = callers
+    .filter(({ id, blocked }) => access[blocked ? 'hasOwnRow' : 'isGranted'](userHolder(id), commandId))
+    .flatMap((user) => flagOf(access, user, needed) ?? []);
   const isSaved = ({ kind, id }: NamedHolder): boolean =>
     savedGrants.some((grant) => grant[kind === 'user' ? 'userId' : 'groupId'] === id);
   return (

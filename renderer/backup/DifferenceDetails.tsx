@@ -57,7 +57,7 @@ function Texts({
   return (
     <Stack sx={{ flex: 1, minHeight: 200 }}>
       <Typography variant="caption" sx={{ px: 2, py: 0.5, color: 'text.secondary' }}>
-        {label}: {t('inStore')} → {t('inArchive')}
+        {label}: {t('diffHint')}
       </Typography>
       <Box sx={{ flex: 1, minHeight: 0 }}>
         <DiffView before={texts.store ?? ''} after={texts.archive ?? ''} language={language} label={label} />

@@ -140,6 +140,11 @@ export const t = defineMessages('backup', {
     ru: 'Вместе с этим удалится выданных прав: {{count}}.',
     uk: 'Разом із цим буде видалено наданих прав: {{count}}.',
   },
+  diffHint: {
+    en: 'lines with − are the store’s, lines with + are the archive’s',
+    ru: 'строки с − из магазина, строки с + из архива',
+    uk: 'рядки з − із магазину, рядки з + з архіву',
+  },
   inStore: { en: 'In the store', ru: 'В магазине', uk: 'У магазині' },
   inArchive: { en: 'In the archive', ru: 'В архиве', uk: 'В архіві' },
   'property.name': { en: 'Name', ru: 'Название', uk: 'Назва' },

@@ -1,6 +1,6 @@
 import { Alert, Button, LinearProgress, Stack } from '@mui/material';
 import { useMutation } from '@tanstack/react-query';
-import { type ReactNode, useRef, useState } from 'react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { Export } from '../../shared/archive.ts';
 import { call } from '../api.ts';
 import { common } from '../i18n/common.ts';
@@ -9,7 +9,7 @@ import { confirm } from '../ui/confirm.tsx';
 import { ErrorNotice } from '../ui/ErrorNotice.tsx';
 import { saveFile } from '../ui/files.ts';
 import { t } from './messages.ts';
-import { useHasUnsavedEdits } from './state.ts';
+import { useComparison, useHasUnsavedEdits } from './state.ts';
 import { Warnings } from './Warnings.tsx';
 
 function Exported({ made, onClose }: { made: Export; onClose(): void }): ReactNode {
@@ -50,6 +50,11 @@ export function useExport(): { start(): Promise<void>; isRunning: boolean; statu
     const question = { title: t('unsavedTitle'), body: t('unsavedExport'), confirmLabel: t('exportSaved') };
     if (!hasUnsaved || (await confirm(question))) mutate();
   };
+  // The last export's notices would crowd a comparison that is opened after it.
+  useEffect(
+    () => useComparison.subscribe((now, before) => data && now.opened !== before.opened && reset()),
+    [data, reset],
+  );
   const cancel = (): void => {
     abort.current?.abort();
     reset();

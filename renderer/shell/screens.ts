@@ -17,7 +17,7 @@ export const screens: ScreenSpec[] = [
   {
     name: 'access',
     icon: ShieldCheck,
-    rights: ['viewRegistry'],
+    rights: ['viewRegistry', 'managePeople'],
     View: lazy(async () => ({ default: (await import('../access/AccessScreen.tsx')).AccessScreen })),
   },
   {

@@ -12,7 +12,7 @@ const Square = styled('span')(({ theme: { vars } }) => ({
   height: 16,
   border: `1px solid ${vars.palette.text.disabled}`,
   borderRadius: 4,
-  color: vars.palette.text.secondary,
+  color: vars.palette.primary.main,
   cursor: 'pointer',
   '&::after': { content: '""', position: 'absolute', inset: -6 },
   '&:not([data-tick="false"])': {

@@ -8,7 +8,7 @@ import { t } from '../messages.ts';
 import { useAccessState } from '../state.ts';
 import { CellDetails } from './CellDetails.tsx';
 import { type CellSource, cellOf } from './cells.ts';
-import { ACTIVE_CELL_ID, GridRow, HeadRow } from './GridRow.tsx';
+import { cellId, GridRow, HeadRow } from './GridRow.tsx';
 import { COLUMN_WIDTH, GridFrame, HEADER_HEIGHT, NAMES_WIDTH, ROW_HEIGHT } from './gridStyle.ts';
 import { type MatrixRow, withoutCollapsed } from './rows.ts';
 
@@ -84,7 +84,7 @@ export function Grid({ source, rows: unfolded, holders, flags }: Props): ReactNo
         aria-label={t('matrix')}
         aria-rowcount={rows.length + 1}
         aria-colcount={holders.length + 1}
-        aria-activedescendant={isActiveDrawn ? ACTIVE_CELL_ID : undefined}
+        aria-activedescendant={row && holder && isActiveDrawn ? cellId(row, holder) : undefined}
         onKeyDown={onKeyDown}
         onFocus={({ target }) => target.matches(':focus-visible') && !(row && holder) && moveTo(0, 0)}
       >

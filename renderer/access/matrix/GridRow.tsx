@@ -13,7 +13,9 @@ import { type CellSource, cellOf } from './cells.ts';
 import { COLUMN_WIDTH, HEADER_HEIGHT, NAMES_WIDTH, ROW_HEIGHT } from './gridStyle.ts';
 import type { MatrixRow } from './rows.ts';
 
-export const ACTIVE_CELL_ID = 'access-active-cell';
+export function cellId(row: MatrixRow, holder: NamedHolder): string {
+  return `access-${row.key}-${holder.key}`;
+}
 
 /** The columns in view are `first` to `last`. */
 type Columns = { holders: readonly NamedHolder[]; first: number; last: number };
@@ -76,7 +78,7 @@ const GridCell = memo(
       .join(' · ');
     return (
       <div
-        id={isActive ? ACTIVE_CELL_ID : undefined}
+        id={isActive ? cellId(row, holder) : undefined}
         role="gridcell"
         aria-colindex={column + 2}
         aria-label={`${row.name}, ${holder.name}: ${why}`}

@@ -37,7 +37,7 @@ export const GridFrame = styled('div')(({ theme: { vars } }) => {
       height: '100%',
       padding: '0 12px',
       borderRight: line,
-      backgroundColor: 'inherit',
+      background: 'inherit',
       whiteSpace: 'nowrap',
       '& svg': { flex: 'none', color: palette.text.secondary },
     },

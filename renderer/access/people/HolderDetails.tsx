@@ -25,6 +25,7 @@ export function HolderDetails({ holder, flag, needs }: Props): ReactNode {
   const access = useAccess();
   const { actor, store } = useSession();
   const mayManage = useRight('managePeople');
+  const mayView = useRight('viewRegistry');
   const { commands } = useRegistry();
   const [isEditing, setEditing] = useState(false);
 
@@ -46,7 +47,7 @@ export function HolderDetails({ holder, flag, needs }: Props): ReactNode {
           </Typography>
           {user?.blocked && <Chip size="small" color="warning" variant="outlined" label={t('blocked')} />}
           <Box sx={{ flex: 1 }} />
-          {user && (
+          {user && mayView && (
             <Button onClick={() => navigate({ viewAsUserId: user.id, screen: 'tools' })}>{t('viewAsThis')}</Button>
           )}
           {mayManage && <Button onClick={() => setEditing(true)}>{common('edit')}</Button>}
@@ -67,7 +68,9 @@ export function HolderDetails({ holder, flag, needs }: Props): ReactNode {
           )}
         </Stack>
         <Typography noWrap title={related} sx={{ color: 'text.secondary' }}>
-          {[holder.note, t('commandsHeld', { held, count: commands.length }), related].filter(Boolean).join(' · ')}
+          {[holder.note, mayView && t('commandsHeld', { held, count: commands.length }), related]
+            .filter(Boolean)
+            .join(' · ')}
         </Typography>
         <FlagNotice flag={flag} />
       </Stack>
