@@ -106,9 +106,6 @@ test('the editor knows fields, methods, libraries and tables, and fixes what Che
   await complete(page, ' WHERE prov', 'provider_id');
   await complete(page, '", $mParam[\'mult', 'multiplex');
   await page.keyboard.type("']);");
-  await expect(code(page)).toContainText(
-    `MELBIS()->SqlSelectValue(1, "FROM {DBNICK}_currency WHERE provider_id", $mParam['multiplex']);`,
-  );
   await page.keyboard.press('Enter');
   await complete(page, 'TABLE\\TreeSh', 'TreeShift');
   await page.keyboard.type("($mParam['nmae'], $mParam['colour'], SYS\\Done());");
@@ -123,7 +120,7 @@ test('the editor knows fields, methods, libraries and tables, and fixes what Che
 
   await code(page).getByText("'nmae'").click();
   await page.keyboard.press('ControlOrMeta+.');
-  await expect(page.locator('.action-widget')).toContainText('Change to name');
+  await expect(page.locator('.action-widget').first()).toContainText('Change to name');
   await page.keyboard.press('Enter');
   await button(page, 'Declare the field colour').click();
   await button(page, 'Use the library SYS').click();
@@ -137,6 +134,9 @@ test('the editor knows fields, methods, libraries and tables, and fixes what Che
   await expectAccessible(page);
   await page.keyboard.press('ControlOrMeta+s');
   await expect(page.getByText('Saved', { exact: true })).toBeVisible();
+  const saved = await onDisk(store, CURRENCY);
+  expect(saved).toContain(`->SqlSelectValue(1, "FROM {DBNICK}_currency WHERE provider_id", $mParam['multiplex']);`);
+  expect(saved).toContain("TABLE\\TreeShift($mParam['name'], $mParam['colour']");
   expect(JSON.parse(await onDisk(store, 'melbis_agent_currency.json'))).toEqual({
     ...manifest,
     description: 'Rates',
@@ -147,9 +147,7 @@ test('the editor knows fields, methods, libraries and tables, and fixes what Che
   await page.locator('.codelens-decoration').getByText('Try').nth(1).click();
   await expect(page.getByRole('textbox', { name: /colour/ })).toBeVisible();
 
-  await typeAfter(page, 'TreeShift', '');
-  await page.keyboard.press('Home');
-  for (let step = 0; step < 8; step++) await page.keyboard.press('ArrowRight');
+  await code(page).getByText('TreeShift').click();
   await page.keyboard.press('F12');
   await expect(page.getByRole('tab', { name: 'melbis_inc_agent_table.php', selected: true })).toBeVisible();
   await expect(code(page)).toContainText('function TreeShift(');

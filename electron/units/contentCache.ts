@@ -7,19 +7,19 @@ export class ContentCache<Result> {
   readonly #results = new Map<string, Result>();
 
   get(text: string): Result | undefined {
-    const key = keyOf(text);
+    const key = contentKey(text);
     const result = this.#results.get(key);
     if (result !== undefined && this.#results.delete(key)) this.#results.set(key, result);
     return result;
   }
 
   set(text: string, result: Result): Result {
-    this.#results.set(keyOf(text), result);
+    this.#results.set(contentKey(text), result);
     if (this.#results.size > KEPT_RESULTS) this.#results.delete(this.#results.keys().next().value as string);
     return result;
   }
 }
 
-function keyOf(text: string): string {
+export function contentKey(text: string): string {
   return createHash('sha256').update(text).digest('base64');
 }

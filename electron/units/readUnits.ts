@@ -9,8 +9,8 @@ import type { App } from '../api/app.ts';
 import { toRefusal } from '../api/toRefusal.ts';
 import { readRegistry } from '../registry/readRegistry.ts';
 import type { Store } from '../store/store.ts';
-import { analyse } from './analyse.ts';
 import { listUnitFiles, readUnitFile, statUnitFile } from './files.ts';
+import { analyseSaved } from './keptAnalysis.ts';
 
 type Services = Pick<App, 'store' | 'php'> & { signal?: AbortSignal };
 
@@ -29,7 +29,9 @@ async function readUnit({ store, php, signal }: Services, name: string): Promise
   return {
     name,
     readProblem: code.problem,
-    ...(code.text === null ? { outline: scanPhp(''), syntax: null } : await analyse(php, code.text)),
+    ...(code.text === null
+      ? { outline: scanPhp(''), syntax: null }
+      : await analyseSaved({ store, php }, name, code.text)),
     ...manifestStateOf(name, manifest.text),
     ...(manifest.problem !== null && { manifestProblem: manifest.problem }),
   };

@@ -88,15 +88,13 @@ export function Versions({ files, readOnly }: Props): ReactNode {
               sx={{ px: 1.5, gap: 2, fontVariantNumeric: 'tabular-nums', whiteSpace: 'nowrap' }}
             >
               <span>{time}</span>
-              <Box component="span" sx={{ width: 64, flex: 'none', color: 'text.secondary' }}>
+              <Box component="span" sx={{ width: 64, flex: 'none' }}>
                 {t(name === code.name ? 'code' : 'manifest')}
               </Box>
-              <Typography component="span" noWrap sx={{ flex: 1, color: login ? undefined : 'text.secondary' }}>
+              <Typography component="span" noWrap sx={{ flex: 1, fontStyle: login ? undefined : 'italic' }}>
                 {login ?? t('foundOnDisk')}
               </Typography>
-              <Box component="span" sx={{ color: 'text.secondary' }}>
-                {formatBytes(bytes)}
-              </Box>
+              <span>{formatBytes(bytes)}</span>
             </ListItemButton>
           </ListItem>
         ))}

@@ -15,9 +15,15 @@ export function DiffEditor({ before, after, language, label }: DiffViewProps): R
       renderGutterMenu: false,
       ignoreTrimWhitespace: false,
       renderSideBySideInlineBreakpoint: 800,
-      originalAriaLabel: label,
-      modifiedAriaLabel: label,
+      lineDecorationsWidth: 16,
     });
+    // Monaco forgets these labels whenever another option changes, such as on a change of layout.
+    for (const side of [instance.getOriginalEditor(), instance.getModifiedEditor()]) {
+      const name = (): unknown =>
+        side.getOption(editor.EditorOption.ariaLabel) || side.updateOptions({ ariaLabel: label });
+      side.onDidChangeConfiguration(name);
+      name();
+    }
     const models = { original: editor.createModel(before, language), modified: editor.createModel(after, language) };
     // Made apart, so that a comparison still under way can be stopped before its texts are gone.
     const comparison = instance.createViewModel(models);

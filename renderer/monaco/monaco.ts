@@ -38,6 +38,9 @@ export const editorOptions = {
   padding: { top: 8, bottom: 8 },
   scrollBeyondLastLine: false,
   scrollbar: { verticalScrollbarSize: 10, horizontalScrollbarSize: 10, useShadows: false },
+  // The panes are narrower than most code.
+  wordWrap: 'on',
+  wrappingIndent: 'indent',
   stickyScroll: { enabled: false },
   bracketPairColorization: { enabled: false },
   // Cyrillic letters are ordinary text here, not look-alikes.

@@ -2,6 +2,7 @@ import { findRow } from '../changeSet.ts';
 import { addressOf, type Registry, UNIT_FILE } from '../registry.ts';
 import { type Problem, problemWords, standingProblems } from '../saveProblems.ts';
 import { type Finding, finding } from './finding.ts';
+import { perRegistry } from './tools.ts';
 
 /** A save refuses these too, but once they are stored, calls work all the same. */
 function isHarmless({ table, code, row }: Problem): boolean {
@@ -31,8 +32,8 @@ function toFinding(registry: Registry, problem: Problem): Finding[] {
 }
 
 /** What a save would refuse, found in rows that are there already. */
-export function checkRows(registry: Registry): Finding[] {
-  return (['nodes', 'commands', 'fields'] as const)
+export const checkRows = perRegistry((registry): Finding[] =>
+  (['nodes', 'commands', 'fields'] as const)
     .flatMap((table) => standingProblems(registry, table, registry[table]))
-    .flatMap((problem) => toFinding(registry, problem));
-}
+    .flatMap((problem) => toFinding(registry, problem)),
+);

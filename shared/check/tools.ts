@@ -5,8 +5,16 @@ export type Signature = Command & { fields: Field[] };
 
 export type Tool = CatalogNode & { commands: Signature[] };
 
-/** Each tool with its commands and their fields. */
-export function toolsOf({ nodes, commands, fields }: Registry): Tool[] {
+/** Remembers the result for each registry, since one is checked many times while only code is typed. */
+export function perRegistry<Result>(compute: (registry: Registry) => Result): (registry: Registry) => Result {
+  const results = new WeakMap<Registry, Result>();
+  return (registry) => {
+    if (!results.has(registry)) results.set(registry, compute(registry));
+    return results.get(registry) as Result;
+  };
+}
+
+function assembleTools({ nodes, commands, fields }: Registry): Tool[] {
   const fieldsByCommand = groupBy(fields, (field) => field.commandId);
   const commandsByTool = groupBy(
     commands.map((command) => ({ ...command, fields: fieldsByCommand.get(command.id) ?? [] })),
@@ -14,3 +22,6 @@ export function toolsOf({ nodes, commands, fields }: Registry): Tool[] {
   );
   return nodes.filter(isTool).map((node) => ({ ...node, commands: commandsByTool.get(node.id) ?? [] }));
 }
+
+/** Each tool with its commands and their fields. */
+export const toolsOf = perRegistry(assembleTools);

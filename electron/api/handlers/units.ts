@@ -1,19 +1,20 @@
 import type { unitsApi } from '../../../shared/api/units.ts';
+import { analyse } from '../../units/analyse.ts';
 import { readUnitFile, requireUnitSize } from '../../units/files.ts';
+import { saveUnit } from '../../units/saveUnit.ts';
 import { readStoreTables } from '../../units/storeTables.ts';
 import { listVersions, readVersion } from '../../units/versions.ts';
 import type { Handlers } from '../context.ts';
 
-// What needs the PHP parser is loaded on first use, so that every door starts fast.
+// Check's rules are loaded on first use, so that every door starts fast.
 export const unitsHandlers: Handlers<typeof unitsApi> = {
   'units.index': async ({ known }, context) => (await import('../../units/readUnits.ts')).readUnitIndex(context, known),
   'units.read': ({ name }, { store }) => readUnitFile(store, name),
   async 'units.analyse'({ name, text }, { php }) {
     requireUnitSize(name, Buffer.byteLength(text));
-    return (await import('../../units/analyse.ts')).analyse(php, text);
+    return analyse(php, text);
   },
-  'units.save': async ({ files }, context) =>
-    (await import('../../units/saveUnit.ts')).saveUnit(context, context.actor, files),
+  'units.save': ({ files }, context) => saveUnit(context, context.actor, files),
   'units.versions': ({ name }, { store }) => listVersions(store, name),
   'units.version': ({ name, id }, { store }) => readVersion(store, name, id),
   'units.tables': (_input, { store }) => readStoreTables(store),

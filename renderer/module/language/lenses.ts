@@ -20,7 +20,7 @@ function lensesOf(model: editor.ITextModel): languages.CodeLens[] {
     const range = new Range(at.line, 1, at.line, 1);
     const fields = t('fieldCount', { count: command.fields.length });
     return [
-      { range, command: { id: TRY_COMMAND, title: `$(play) ${t('try')}`, arguments: [file, command.name] } },
+      { range, command: { id: TRY_COMMAND, title: `$(play)\u00a0${t('try')}`, arguments: [file, command.name] } },
       { range, command: { id: FIELDS_COMMAND, title: fields, arguments: [command.toolId, command.id] } },
     ];
   });
