@@ -75,6 +75,7 @@ describe.each(STORE_KINDS)('$engine, $version', (kind) => {
     ]) {
       expect(await lib(`TABLE.${name}`, 1, 'nothing', ...args)).toMatchObject(refusal('no table [nothing]'));
     }
+    expect(await lib('TABLE.Update', 1, 'generator', [1], { gen_value: 0 })).toMatchObject(refusal('No column [id]'));
     expect(await lib('TABLE.Names', SCHEMA, 'u_')).toContain('{DBNICK}_u_topic_store');
   });
 

@@ -144,6 +144,21 @@ describe.each(STORE_KINDS)('$engine, $version', (kind) => {
     expect(await users('CmdUpdate', { id: manager, login: 'chief' })).toMatchObject(refusal('bound to that login'));
   });
 
+  test('Users: nobody puts a person into a group that holds more than they do', async () => {
+    const { users, groups } = shop;
+    const [operation] = await shop.column("SELECT id FROM ms_oper WHERE command = 'PUT_USERS'");
+    const [command] = await shop.column(
+      "SELECT id FROM ms_agent_tool_command WHERE descr LIKE '%fields of employees%'",
+    );
+    await shop.insert('oper_right', { oper_id: Number(operation), user_id: users.manager });
+    await shop.insert('agent_tool_right', { command_id: Number(command), user_id: users.manager });
+    const move = (group_id: number) => shop.tool('USER', 'manager')('CmdUpdate', { id: users.former, group_id });
+
+    expect(await move(groups.developers)).toMatchObject(refusal('which you do not'));
+    expect(await move(groups.editors)).toMatchObject(refusal('holds [Cmd'));
+    expect((await move(groups.trainees)).result).toBe(true);
+  });
+
   test('Users: of several calls for one login, one gets it', async () => {
     const answers = await Promise.all([1, 2, 3, 4].map(() => shop.tool('USER')('CmdAdd', { login: 'twin' })));
     expect(answers.filter(({ result }) => result)).toHaveLength(1);

@@ -20,7 +20,7 @@ function CmdList($mUserId, $mParam)
 
 function CmdAdd($mUserId, $mParam)
 {
-    $refusal = NotAllowed($mUserId) ?? BadLogin($mParam['login'], 0) ?? BadGroup($mParam);
+    $refusal = NotAllowed($mUserId) ?? BadLogin($mParam['login'], 0) ?? BadGroup($mUserId, $mParam);
     if ($refusal) {
         return $refusal;
     }
@@ -49,7 +49,7 @@ function CmdAdd($mUserId, $mParam)
 function CmdUpdate($mUserId, $mParam)
 {
     $ids = array_values(array_unique($mParam['id']));
-    $refusal = NotAllowed($mUserId) ?? BadGroup($mParam);
+    $refusal = NotAllowed($mUserId) ?? BadGroup($mUserId, $mParam);
     if (!empty($mParam['is_blocked'])) {
         $refusal ??= Untouchable($mUserId, $ids, 'block', 'blocked');
     }
@@ -78,7 +78,7 @@ function Refuse($mMessage)
     return ['result' => false, 'message' => $mMessage];
 }
 
-/** Whoever can put a person into a group can give away its rights, so the command's grant is not enough. */
+/** The shop's own program asks for this operation, and a tool must not be a way round it. */
 function NotAllowed($mUserId)
 {
     return MELBIS()->SysOperRight($mUserId, 'PUT_USERS') ? null : Refuse('Changing people takes the operation PUT_USERS - ask the owner for it');
@@ -118,7 +118,7 @@ function BadLogin($mLogin, $mOwnId)
 /** Newer stores derive `pass_key` from the login, so a new login would lock the person out. */
 function BoundLogin($mLogin, $mId)
 {
-    $user = MELBIS()->SqlSelectFlat(__LINE__, 'SELECT * FROM {DBNICK}_user WHERE id = :ID', ['id' => $mId]);
+    $user = UserRow($mId);
     if (empty($user['pass_key']) || $user['login'] === $mLogin) {
         return null;
     }
@@ -126,14 +126,45 @@ function BoundLogin($mLogin, $mId)
     return Refuse("The password of [{$user['login']}] is bound to that login - change both in the shop's own program");
 }
 
-function BadGroup($mParam)
+function BadGroup($mUserId, $mParam)
 {
     $id = $mParam['group_id'] ?? 0;
-    if ($id === 0 || MELBIS()->SqlSelectValue(__LINE__, 'SELECT 1 FROM {DBNICK}_user_group WHERE id = :ID', 0, ['id' => $id])) {
+    if ($id === 0) {
         return null;
     }
+    if (!MELBIS()->SqlSelectValue(__LINE__, 'SELECT 1 FROM {DBNICK}_user_group WHERE id = :ID', 0, ['id' => $id])) {
+        return Refuse("No group [$id] - CmdList shows them in its user_group table");
+    }
+    $excess = ExcessOf($mUserId, $id);
 
-    return Refuse("No group [$id] - CmdList shows them in its user_group table");
+    return $excess ? Refuse("The group [$id] holds [$excess[0]], which you do not - ask the owner to put people into it") : null;
+}
+
+/** The operations and commands that a group holds and this person lacks. Nobody hands those out, least of all to themselves. */
+function ExcessOf($mUserId, $mGroupId)
+{
+    $held = MELBIS()->SysOperRight($mUserId);
+    if ($held === true) {
+        return [];
+    }
+    $command = "SELECT o.command FROM {DBNICK}_oper o JOIN {DBNICK}_oper_right r ON r.oper_id = o.id
+                 WHERE r.group_id = :THEIRS AND o.command <> ''";
+    $operations = array_column(MELBIS()->SqlSelect(__LINE__, $command, ['theirs' => $mGroupId]), 'command');
+
+    $me = UserRow($mUserId);
+    $command = 'SELECT c.name FROM {DBNICK}_agent_tool_command c JOIN {DBNICK}_agent_tool_right r ON r.command_id = c.id
+                 GROUP BY c.id, c.name
+                HAVING SUM(r.group_id <=> :THEIRS) > 0
+                   AND SUM(r.user_id <=> :ME OR (r.group_id > 0 AND r.group_id IN (:MAIN, :ADDED)) IS TRUE) = 0';
+    $bind = ['theirs' => $mGroupId, 'me' => $mUserId, 'main' => (int) $me['group_id'], 'added' => (int) ($me['add_group_id'] ?? 0)];
+    $commands = isset($held['PUT_AGENT_OPTION']) ? [] : array_column(MELBIS()->SqlSelect(__LINE__, $command, $bind), 'name');
+
+    return [...array_diff($operations, array_keys($held)), ...$commands];
+}
+
+function UserRow($mId)
+{
+    return MELBIS()->SqlSelectFlat(__LINE__, 'SELECT * FROM {DBNICK}_user WHERE id = :ID', ['id' => $mId]);
 }
 
 /** Rights and options go with a person. Anything else that names them is history, which must keep its author. */

@@ -94,7 +94,7 @@ function Remove($mUserId, $mTable, $mIds, $mParam = [])
 function Pos($mUserId, $mTable, $mScope, $mParam)
 {
     $table = SYS\BareName($mTable);
-    $refusal = Unwritable($table) ?? NoColumn($table, 'pos');
+    $refusal = Unwritable($table) ?? NoColumn($table, 'id') ?? NoColumn($table, 'pos');
     if ($refusal) {
         return $refusal;
     }
@@ -340,6 +340,9 @@ function Absent($mTable, $mIds, $mScope = [])
 {
     if (!SYS\Ids($mIds)) {
         return SYS\Refuse('Name at least one [id]');
+    }
+    if (!isset(SYS\Columns($mTable)['id'])) {
+        return NoColumn($mTable, 'id');
     }
     [$where, $bind] = ScopeWhere($mScope);
     $missing = SYS\Missing($mIds, "SELECT id FROM {DBNICK}_$mTable WHERE $where AND id IN (" . SYS\IdList($mIds) . ')', $bind);
