@@ -91,7 +91,7 @@ describe('passwords', () => {
 
   test('a wrong password, an unknown login and an account without a password get one answer', async () => {
     const wrong = await signIn(local, 'clerk', 'other');
-    expect(wrong.message).toMatch(/^WRONG_PASSWORD/);
+    expect(wrong.message).toMatch(/password is wrong/);
     expect(await signIn(local, 'nobody', 'other')).toEqual(wrong);
     expect(await signIn(local, 'keyless', '')).toEqual(wrong);
     expect(await post(local, 'auth.signIn', { login: 'clerk', password: 0 })).toMatchObject({ code: 'invalid' });

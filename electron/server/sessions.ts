@@ -62,7 +62,7 @@ export async function signIn(
   // By id where there is one, since the database takes many spellings for one login.
   return attempts.tryPassword(account ? `#${account.id}` : login.trim().toLowerCase(), peer.address, async () => {
     if (!account || !matches(password, account.passCode)) {
-      throw new Refusal('signed_out', 'WRONG_PASSWORD: the login or the password is wrong. Check both and try again.');
+      throw new Refusal('signed_out', 'The login or the password is wrong. Check both and try again.');
     }
     if (namesake)
       throw new Refusal('signed_out', 'Several users have this login. Ask the owner to rename all but one.');

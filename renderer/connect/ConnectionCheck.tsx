@@ -1,4 +1,4 @@
-import { Alert, Button, Stack, Typography } from '@mui/material';
+import { Alert, Box, Button, Stack, Typography } from '@mui/material';
 import { useMutation } from '@tanstack/react-query';
 import { PlugZap } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -35,25 +35,27 @@ export function ConnectionCheck({ route }: { route: AgentRoute }): ReactNode {
   const checking = useMutation({ mutationFn: check, onSettled: () => invalidate('keys'), meta: { showsError: true } });
   const lacking = route.kind === 'server' && (route.url === '' ? t('needsUrl') : route.key === '' && t('needsKey'));
   return (
-    <>
-      <Stack direction="row" sx={{ gap: 1.5, alignItems: 'center' }}>
-        <Button
-          variant="contained"
-          startIcon={<PlugZap />}
-          loading={checking.isPending}
-          loadingPosition="start"
-          disabled={Boolean(lacking)}
-          sx={{ flex: 'none' }}
-          onClick={() => checking.mutate(route)}
-        >
-          {t('check')}
-        </Button>
-        <Typography variant="caption" sx={{ color: 'text.secondary' }}>
-          {lacking || t(hostKind === 'server' ? 'checkInBrowser' : 'checkStarts')}
-        </Typography>
-      </Stack>
-      <ErrorNotice error={checking.error} />
-      {checking.data && <Report {...checking.data} />}
-    </>
+    <Stack direction="row" sx={{ minHeight: 40, gap: 1.5, alignItems: 'center' }}>
+      <Button
+        variant="contained"
+        startIcon={<PlugZap />}
+        loading={checking.isPending}
+        loadingPosition="start"
+        disabled={Boolean(lacking)}
+        sx={{ flex: 'none' }}
+        onClick={() => checking.mutate(route)}
+      >
+        {t('check')}
+      </Button>
+      <Box sx={{ flex: 1, minWidth: 0 }}>
+        <ErrorNotice error={checking.error} />
+        {checking.data && <Report {...checking.data} />}
+        {(checking.isIdle || checking.isPending) && (
+          <Typography variant="caption" sx={{ color: 'text.secondary' }}>
+            {lacking || t(hostKind === 'server' ? 'checkInBrowser' : 'checkStarts')}
+          </Typography>
+        )}
+      </Box>
+    </Stack>
   );
 }

@@ -3,8 +3,11 @@ import type { Launcher } from '../../shared/api/host.ts';
 
 type AgentClient = { name: string; file: string; write(server: string, launch: Launcher): string };
 
+/** With each list on one line, so that the arguments read as a command. */
 function toJson(value: object): string {
-  return JSON.stringify(value, null, 2);
+  return JSON.stringify(value, null, 2).replace(/\[\n[\s\S]*?\n *\]/g, (list) =>
+    list.replace(/,\n */g, ', ').replace(/\n */g, ''),
+  );
 }
 
 function unlessEmpty(env: Launcher['env']): Launcher['env'] | undefined {
