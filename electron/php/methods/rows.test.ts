@@ -1,0 +1,151 @@
+import fc from 'fast-check';
+import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { runCli } from '../../testing/runCli.ts';
+import { sandboxOf } from '../../testing/sandbox.ts';
+import { startTestStore, type TestStore } from '../../testing/testStore.ts';
+
+describe.each(['MyISAM', 'InnoDB'] as const)('rows on %s', (engine) => {
+  let shop: TestStore;
+  let php: ReturnType<typeof sandboxOf>;
+
+  beforeAll(async () => {
+    shop = await startTestStore({ engine });
+    php = sandboxOf(shop);
+    await shop.addTables({
+      item: "id INT UNSIGNED PRIMARY KEY, name VARCHAR(200) NOT NULL DEFAULT '', price DECIMAL(10,2) NOT NULL DEFAULT 0, `order` INT",
+      note: 'id BIGINT AUTO_INCREMENT PRIMARY KEY, body TEXT',
+      odd: "code BIGINT UNSIGNED, f FLOAT, z INT(4) ZEROFILL, bits BIT(8), bytes BLOB, doc JSON, seen DATETIME, size ENUM('2','1'), `a b` TINYINT(1)",
+    });
+  });
+  afterAll(() => shop.app.close());
+  beforeEach(() => shop.rows('DELETE FROM ms_item'));
+
+  test('selects give strings, null and their defaults', async () => {
+    expect(
+      await php.value(`$none = 'SELECT 1 FROM ms_item'; return [
+      $m->SqlSelect(0, 'SELECT 1 AS a, NULL AS b, 2 AS a'), $m->SqlSelect(0, $none), $m->SqlSelectFlat(0, 'SELECT :ON AS a', ['on' => false]), $m->SqlSelectFlat(0, $none),
+      $m->SqlSelectValue(0, $none, 7), $m->SqlSelectValue(0, 'SELECT NULL', 'd'), $m->SqlSelectValue(0, 'SELECT 1, NULL, 1', [0, 5, 0]), $m->sqlselectstatic(0, 'SELECT 1 AS a'),
+      $m->SqlSelectStaticValue(0, 'SELECT COUNT(*) FROM {DBNICK}_user WHERE login = :L', 9, ['L' => 0])];`),
+    ).toEqual([[{ a: '2', b: null }], [], { a: '0' }, [], 7, 'd', ['1', 5, '1'], [{ a: '1' }], '0']);
+  });
+
+  test('no value changes on its way in or out, whatever the column', async () => {
+    expect(
+      await php.value(`$m->SqlInsert(0, '{DBNICK}_odd', ['code' => 9007199254740993, 'f' => 1.1, 'z' => 7, 'bits' => 5, 'bytes' => "\\x00\\xff'\\\\", 'doc' => '[9007199254740993]',
+        'seen' => '2026-03-01 00:30:00', 'size' => 1, 'a b' => true]);
+      $row = $m->SqlSelectFlat(0, 'SELECT *, CAST(10.5 AS DECIMAL(5,2)) AS price FROM ms_odd WHERE code = :C', ['c' => 9007199254740993]);
+      return ['bytes' => bin2hex($row['bytes'])] + $row;`),
+    ).toEqual({
+      code: '9007199254740993',
+      f: '1.1',
+      z: '0007',
+      bits: '5',
+      bytes: '00ff275c',
+      doc: '[9007199254740993]',
+      seen: '2026-03-01 00:30:00',
+      size: '1',
+      'a b': '1',
+      price: '10.50',
+    });
+  });
+
+  test('any text comes back as it was bound, under either way of reading backslashes', async () => {
+    const nasty = fc.string({
+      unit: fc.constantFrom("'", '"', '\\', '\0', '\n', '?', ':A', '{DBNICK}', '--', '/*', '$&', 'я', '😀', ' ', 'x'),
+    });
+    const texts = fc.sample(nasty, { seed: 7, numRuns: 150 });
+    for (const mode of ['', 'NO_BACKSLASH_ESCAPES,ANSI_QUOTES']) {
+      const unit = await php.add(
+        `$m->SqlQuery(0, "SET sql_mode = '${mode}'");
+        return ['result' => true, 'detail' => array_map(fn ($text) => $m->SqlSelectValue(0, 'SELECT :A AS v', null, ['a' => $text]), $mParam['texts'])];`,
+        { texts: 'str/json' },
+      );
+      expect(JSON.parse((await shop.run(unit, 'CmdTry', { texts })).detail)).toEqual(texts);
+    }
+  });
+
+  test('insert, update and delete count their rows', async () => {
+    expect(
+      await php.value(`$t = '{DBNICK}_item'; return [
+      $m->SqlInsert(0, $t, ['id' => 1, 'name' => 'a', 'order' => 2]), $m->SqlInsertBlock(0, $t, [['id' => 2, 'name' => 'b'], ['name' => 'b', 'id' => 3]]), $m->SqlInsertBlock(0, $t, []),
+      $m->SqlUpdate(0, $t, ['name' => 'b', 'order' => null, 'price' => 4], ['name', 'order']), $m->SqlAffectedRows(), $m->SqlUpdate(0, $t, ['id' => 9, 'name' => 'x'], 'id'), $m->SqlTableChange(0, $t),
+      $m->SqlInsertUpdateBlock(0, $t, [['id' => 3, 'name' => 'c'], ['id' => 4, 'name' => 'd']]),
+      $m->SqlUpdateBlock(0, $t, [['id' => 4, 'price' => 1], ['id' => 99, 'price' => 1], ['id' => 4, 'price' => 6]], 'id'),
+      $m->SqlDelete(0, $t, 'name', 0), $m->SqlDelete(0, $t, 'id', 1), $m->SqlDelete(0, $t, ['name' => 'b', 'price' => 4])];`),
+    ).toEqual([1, 2, 0, 2, 2, 0, false, 2, 1, 0, 1, 1]);
+    expect(await shop.rows('SELECT id, name, price FROM ms_item ORDER BY id')).toEqual([
+      { id: 3, name: 'c', price: '4.00' },
+      { id: 4, name: 'd', price: '6.00' },
+    ]);
+  });
+
+  test.each([
+    [
+      `$m->SqlInsertBlock(0, 'ms_item', [['id' => 1], ['id' => 2, 'name' => 'b']]);`,
+      'row 2 of the block has other keys',
+    ],
+    [`$m->SqlInsert(0, 'ms_item', ['id' => 1, 'name' => ['a']]);`, 'only single values'],
+    [`$m->SqlInsert(0, 'ms_item', ['id' => 1, 'name\`) SELECT 1, (\`x' => 'a']);`, 'Unknown column'],
+    [`$m->SqlInsert(0, 'ms_item', ['id' => 1, 'name' => str_repeat('x', 201)]);`, 'Data too long'],
+    [`$m->SqlDelete(0, 'ms_item', []);`, 'would delete every row'],
+    [`$m->SqlUpdate(0, 'ms_item', ['name' => 'a'], 'id');`, 'the row has no [id]'],
+    [`$m->SqlGenId('unknown');`, 'has no id counter'],
+  ])('%s halts with nothing written', async (body, words) => {
+    await expect(php.value(body)).rejects.toThrow(words);
+    expect(await shop.rows('SELECT * FROM ms_item')).toEqual([]);
+  });
+
+  test.each([`['id' => 2, 'price' => '12,50']`, `['id' => 1, 'price' => 2]`])(
+    'a block that fails at %s says how many rows it wrote',
+    async (bad) => {
+      const written = engine === 'MyISAM' ? 1 : 0;
+      await expect(php.value(`$m->SqlInsertBlock(0, 'ms_item', [['id' => 1, 'price' => 1], ${bad}]);`)).rejects.toThrow(
+        `${written} of the block's 2 rows were written`,
+      );
+      expect(await shop.rows('SELECT id FROM ms_item')).toHaveLength(written);
+    },
+  );
+
+  test('50,000 rows go in through one jsonl field', async () => {
+    const unit = await php.add(
+      `return ['result' => true, 'detail' => [$m->SqlInsertBlock(0, 'ms_item', $mParam['rows'])]];`,
+      { rows: 'jsonl!' },
+    );
+    const rows = Array.from({ length: 50_000 }, (_, id) => ({
+      id,
+      name: `Sample ${id} ${'x'.repeat(30)}`,
+      price: '1.25',
+    }));
+    expect(await shop.run(unit, 'CmdTry', { rows })).toMatchObject({ detail: '[50000]' });
+    expect(await shop.rows('SELECT SUM(price) AS sum FROM ms_item')).toEqual([{ sum: '62500.00' }]);
+  });
+
+  test("ids come from the counter, per user for working tables, and leave the last insert's id alone", async () => {
+    await shop.rows("INSERT INTO ms_generator VALUES ('store_clann', 40)");
+    expect(
+      await php.value(`$m->SqlInsert(0, 'ms_note', ['body' => 'a']); return [$m->SqlGenId('store_clann'), $m->SqlGenIdBlock('store_clann', 2), $m->SqlGenIdBlock('store_clann', 0),
+      $m->SqlGenId('u_store', 1), $m->SqlGenIdBlock('u_store', 2, 1), $m->SqlGenId('u_store', 2), $m->SqlLastInsertId(), $m->SqlAffectedRows()];`),
+    ).toEqual([41, [42, 43], [], 1, [2, 3], 1, 1, 1]);
+  });
+
+  test('a rollback undoes what the engine can undo', async () => {
+    await php.value(
+      `$m->SqlBegin(0); $m->SqlInsert(0, 'ms_item', ['id' => 1]); $m->SqlCommit(0); $m->SqlBegin(0); $m->SqlInsert(0, 'ms_item', ['id' => 2]); $m->SqlRollback(0);`,
+    );
+    expect(await shop.rows('SELECT id FROM ms_item')).toHaveLength(engine === 'InnoDB' ? 1 : 2);
+  });
+
+  test.runIf(engine === 'MyISAM')('8 processes adding rows at once never share an id', async () => {
+    await shop.rows('CREATE TABLE ms_taken (id INT) ENGINE = MyISAM');
+    const unit = await php.add(`$m->SqlInsert(0, 'ms_taken', ['id' => null]);
+      while ($m->SqlSelectValue(0, 'SELECT COUNT(*) FROM ms_taken WHERE id IS NULL') < 8) $m->SqlQuery(0, 'DO SLEEP(0.05)');
+      for ($i = 0; $i < 100; $i++) $m->SqlInsert(0, 'ms_taken', ['id' => $m->SqlGenId('item')]); return ['result' => true];`);
+    const runs = await Promise.all(
+      Array.from({ length: 8 }, () =>
+        runCli(['--store', shop.folder, 'call', unit, 'CmdTry'], { env: { TOOLROOM_TIME_LIMIT: '80' } }),
+      ),
+    );
+    expect(runs.map(({ code }) => code)).toEqual(Array(8).fill(0));
+    expect(await shop.rows('SELECT COUNT(DISTINCT id) AS ids FROM ms_taken')).toEqual([{ ids: '800' }]);
+  });
+});
