@@ -1,10 +1,10 @@
 import { summaryOf } from '../../shared/agentView.ts';
-import { parseFieldType } from '../../shared/fields.ts';
+import { listedCommand } from '../../shared/listedCommand.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { addressOf, type CatalogNode, isTool, pathsOf } from '../../shared/registry.ts';
 import type { Actor } from '../../shared/rights.ts';
 import { groupBy } from '../../shared/tree.ts';
-import { settleSaves } from '../registry/recovery.ts';
+import { readBetweenSaves } from '../registry/recovery.ts';
 import { list, sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 import { mayCall, unitFileOf } from './signature.ts';
@@ -12,7 +12,7 @@ import { GRANT_PLACE, noSuchTool } from './texts.ts';
 
 type Node = Omit<CatalogNode, 'pos'>;
 type CommandRow = { id: number; toolId: number; name: string; descr: string; may: unknown };
-type FieldRow = { commandId: number; name: string; type: string; required: number; fallback: string; descr: string };
+type FieldRow = { commandId: number; name: string; type: string; required: number; default: string; descr: string };
 
 function readNodes(store: Store): Promise<Node[]> {
   return store.db.rows<Node>(
@@ -43,21 +43,6 @@ async function overview(store: Store, actor: Actor): Promise<object> {
   return { grant: GRANT_PLACE, tools: { columns: ['unit', 'path', 'descr', 'may', 'also'], rows }, note };
 }
 
-function describeCommand({ name, may, descr }: CommandRow, fields: readonly FieldRow[]): object {
-  const isFiles = (field: FieldRow): boolean => parseFieldType(field.type)?.base === 'files';
-  const files = fields.find(isFiles);
-  const rows = fields
-    .filter((field) => !isFiles(field))
-    .map((field) => [field.name, field.type, Boolean(field.required), field.fallback, field.descr]);
-  return {
-    name,
-    may: Boolean(Number(may)),
-    descr,
-    params: { columns: ['name', 'type', 'required', 'default', 'descr'], rows },
-    files: files ? { required: Boolean(files.required), descr: files.descr } : null,
-  };
-}
-
 async function oneTool(store: Store, actor: Actor, address: string): Promise<object> {
   const nodes = await readNodes(store);
   const namesakes = nodes.filter((node) => isTool(node) && node.unit.toLowerCase() === unitFileOf(address));
@@ -69,20 +54,26 @@ async function oneTool(store: Store, actor: Actor, address: string): Promise<obj
       sql`SELECT c.id, c.name, c.descr, ${mayCall(actor)} AS may FROM {DBNICK}_agent_tool_command c WHERE ${ofTool} ORDER BY c.pos, c.id`,
     ),
     store.db.rows<FieldRow>(sql`
-      SELECT p.command_id AS commandId, p.name, p.value_type AS type, p.value_req AS required, p.value_def AS fallback, p.descr
+      SELECT p.command_id AS commandId, p.name, p.value_type AS type, p.value_req AS required, p.value_def AS \`default\`, p.descr
       FROM {DBNICK}_agent_tool_command c JOIN {DBNICK}_agent_tool_param p ON p.command_id = c.id WHERE ${ofTool} ORDER BY p.pos, p.id`),
   ]);
-  const fieldsOf = groupBy(fields, (field) => field.commandId);
+  const fieldsOf = groupBy(
+    fields.map((field) => ({ ...field, required: Boolean(field.required) })),
+    (field) => field.commandId,
+  );
   return {
     unit: addressOf(tool.unit),
     path: pathsOf(nodes).get(tool.id),
     descr: tool.descr,
-    commands: commands.map((command) => describeCommand(command, fieldsOf.get(command.id) ?? [])),
+    commands: commands.map((command) =>
+      listedCommand({ ...command, may: Boolean(Number(command.may)) }, fieldsOf.get(command.id) ?? []),
+    ),
   };
 }
 
 /** The text of `tool_list`: every tool in brief, or one tool's whole signature. */
 export async function listTools(store: Store, actor: Actor, address: string | undefined): Promise<string> {
-  await settleSaves(store);
-  return JSON.stringify(await (address ? oneTool(store, actor, address) : overview(store, actor)));
+  return JSON.stringify(
+    await readBetweenSaves(store, () => (address ? oneTool(store, actor, address) : overview(store, actor))),
+  );
 }

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { lstat, mkdir, readFile, rename, rm, symlink, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import getPort from 'get-port';
@@ -64,7 +64,14 @@ async function createDataFolder(folder: string, server: string): Promise<void> {
   await rm(fresh, { recursive: true, force: true });
   const installer = await findInstaller(server);
   const run = promisify(execFile);
-  if (!installer) await run(server, ['--no-defaults', '--initialize-insecure', `--datadir=${fresh}`, ...asRoot]);
+  if (!installer)
+    await run(server, [
+      '--no-defaults',
+      '--initialize-insecure',
+      `--datadir=${fresh}`,
+      `--tmpdir=${folder}`,
+      ...asRoot,
+    ]);
   else if (isWindows) await run(installer, [`--datadir=${fresh}`]);
   else {
     // The installer is a shell script that splits paths at spaces, so it gets a path without any.
@@ -75,6 +82,7 @@ async function createDataFolder(folder: string, server: string): Promise<void> {
     await run(installer, [
       '--no-defaults',
       `--datadir=${staging}`,
+      `--tmpdir=${dirname(staging)}`,
       '--skip-test-db',
       '--innodb-log-file-size=16M',
       ...asRoot,
@@ -108,7 +116,7 @@ async function start(folder: string, password: string): Promise<{ address: Datab
   await writeFile(join(folder, 'accounts.sql'), accountStatements(password), { mode: 0o600 });
   await writeFile(join(folder, 'address.json'), JSON.stringify({ place, forFolder: folder }));
   await rm(log, { force: true });
-  await mkdir(join(folder, 'no-files'), { recursive: true });
+  for (const name of ['tmp', 'no-files']) await mkdir(join(folder, name), { recursive: true });
   const child = spawn(
     server,
     [
@@ -121,6 +129,8 @@ async function start(folder: string, password: string): Promise<{ address: Datab
       ...(place.socket
         ? [`--socket=${place.socket}`, '--skip-networking']
         : [`--port=${place.port}`, '--bind-address=127.0.0.1']),
+      // A starting server deletes the temporary tables that it finds, so it must not share their folder with another.
+      `--tmpdir=${join(folder, 'tmp')}`,
       // A module's SQL must not reach this computer's files.
       `--secure-file-priv=${join(folder, 'no-files')}`,
       '--character-set-server=utf8mb4',

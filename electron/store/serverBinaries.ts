@@ -1,9 +1,10 @@
 import { execFile } from 'node:child_process';
-import { realpath } from 'node:fs/promises';
+import { readdir, realpath } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import which from 'which';
 import { Refusal } from '../../shared/refusal.ts';
+import { dataPath } from '../paths.ts';
 
 const INSTALL_COMMANDS: Partial<Record<NodeJS.Platform, string>> = {
   linux: 'sudo apt-get install mariadb-server-core mariadb-client-core',
@@ -13,6 +14,15 @@ const INSTALL_COMMANDS: Partial<Record<NodeJS.Platform, string>> = {
 
 // A desktop app's PATH has neither sbin nor Homebrew.
 const USUAL_FOLDERS = ['/usr/sbin', '/usr/libexec', '/usr/local/bin', '/opt/homebrew/bin', '/usr/local/mysql/bin'];
+
+/** winget installs MariaDB under its version's name, and adds nothing to PATH. */
+async function wingetFolders(): Promise<string[]> {
+  const programs = process.env.ProgramFiles;
+  if (!programs) return [];
+  return (await readdir(programs))
+    .filter((name) => name.startsWith('MariaDB'))
+    .map((name) => join(programs, name, 'bin'));
+}
 
 async function findOnPath(names: readonly string[], folders: readonly string[]): Promise<string | null> {
   for (const name of names) {
@@ -25,7 +35,12 @@ async function findOnPath(names: readonly string[], folders: readonly string[]):
 /** The database server on this computer. `TOOLROOM_MYSQLD` names another, such as a real MySQL. */
 export async function findServer(): Promise<string> {
   const names = process.env.TOOLROOM_MYSQLD ? [process.env.TOOLROOM_MYSQLD] : ['mariadbd', 'mysqld'];
-  const server = await findOnPath(names, [process.env.PATH ?? '', ...USUAL_FOLDERS]);
+  const server = await findOnPath(names, [
+    process.env.PATH ?? '',
+    ...USUAL_FOLDERS,
+    dataPath('mysql/bin'),
+    ...(await wingetFolders()),
+  ]);
   if (server) return server;
   const command = INSTALL_COMMANDS[process.platform] ?? 'micromamba install -c conda-forge mysql-server';
   throw new Refusal(
