@@ -11,7 +11,7 @@ import { Loading } from '../ui/Loading.tsx';
 import { Split } from '../ui/Split.tsx';
 import { CallDetails, doorOf, whoOf } from './CallDetails.tsx';
 import { type Choices, clearChoices, isNarrowed } from './filters.ts';
-import { formatMoment, formatMs } from './format.ts';
+import { entityOf, formatMoment, formatMs } from './format.ts';
 import { t } from './messages.ts';
 import { callsQuery, PAGE_ROWS } from './queries.ts';
 import { RehearsedMark, VerdictMark } from './VerdictMark.tsx';
@@ -34,6 +34,7 @@ const tableStyle = {
   '& td': { height: 30, py: 0 },
   '& tr > :first-of-type': { pl: 2 },
   '& tbody tr': { cursor: 'pointer' },
+  '& tbody tr.Mui-selected:hover': { bgcolor: 'action.selected' },
 };
 
 type RowProps = { entry: JournalEntry; isChosen: boolean; onChoose: (entry: JournalEntry) => void };
@@ -48,10 +49,10 @@ const CallRow = memo(function CallRow({ entry, isChosen, onChoose }: RowProps): 
       </TableCell>
       <TableCell>{whoOf(entry)}</TableCell>
       <TableCell>{doorOf(entry)}</TableCell>
-      <TableCell sx={mono}>
+      <TableCell title={entry.unit} sx={mono}>
         {entry.command}{' '}
         <Box component="span" sx={{ color: 'text.secondary' }}>
-          {entry.unit}
+          {entityOf(entry.unit)}
         </Box>
       </TableCell>
       <TableCell sx={{ ...mono, color: 'text.secondary' }}>{entry.params.slice(0, 200)}</TableCell>

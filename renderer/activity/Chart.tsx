@@ -127,13 +127,13 @@ export function Chart({ choices }: { choices: Choices }): ReactNode {
             <Figure
               label={t('notDone')}
               value={formatNumber(sumBy(buckets, ({ refused }) => refused))}
-              color="warning.main"
+              color="error.main"
             />
           </>
         }
         layers={[
           { color: 'primary-main', heightOf: (bucket) => bucket.calls },
-          { color: 'warning-main', heightOf: (bucket) => bucket.refused },
+          { color: 'error-main', heightOf: (bucket) => bucket.refused },
         ]}
         describe={(bucket) =>
           `${t('calls')}: ${formatNumber(bucket.calls)}\n${t('notDone')}: ${formatNumber(bucket.refused)}`

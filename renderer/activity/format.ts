@@ -24,3 +24,8 @@ export function formatMs(ms: number): string {
   if (ms >= 1000) return t('seconds', { value: formatNumber(round(ms / 1000, 1)) });
   return t('milliseconds', { value: formatNumber(round(ms, ms < 10 ? 1 : 0)) });
 }
+
+/** The telling end of an address: `CURRENCY` of `MELBIS_AGENT_CURRENCY`. */
+export function entityOf(unit: string): string {
+  return unit.replace(/^.*?_AGENT_(?=.)/, '');
+}

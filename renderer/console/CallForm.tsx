@@ -47,7 +47,7 @@ export function CallForm({ target }: { target: Target }): ReactNode {
   const sendAnyway = async (rehearse: boolean): Promise<void> => {
     setHeldBack(undefined);
     const { unit, command } = target;
-    const { debug } = useConsole.getState();
+
     await rehearseOrRun({
       unit,
       command,
@@ -55,7 +55,7 @@ export function CallForm({ target }: { target: Target }): ReactNode {
       asUserId,
       rehearse,
       unsaved,
-      debug,
+      debug: false,
       inspect: true,
     });
   };

@@ -10,7 +10,6 @@ type ConsoleState = {
   answerTab: AnswerTab;
   /** Null for the person at the keyboard. */
   asUserId: number | null;
-  debug: boolean;
 };
 
 export const useConsole = persisted<ConsoleState>('console', {
@@ -18,7 +17,6 @@ export const useConsole = persisted<ConsoleState>('console', {
   showsJson: false,
   answerTab: 'agent',
   asUserId: null,
-  debug: false,
 });
 
 // Whoever looks at the store through an employee's eyes expects to call as that employee.

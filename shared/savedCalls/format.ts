@@ -23,7 +23,7 @@ const expectation = z.strictObject({
 });
 
 const savedCall = z.strictObject({
-  name: z.string().optional(),
+  name: z.string().min(1).optional(),
   unit: z.string().min(1),
   command: z.string().min(1),
   /** An employee's login. Without it the call runs as whoever runs the tests. */

@@ -1,7 +1,7 @@
 import { Box, Dialog, Stack, Tab, Tabs, Typography } from '@mui/material';
 import { BookmarkPlus, Maximize2, Minimize2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { Outcome } from '../../../shared/outcome.ts';
+
 import { Refusal } from '../../../shared/refusal.ts';
 import { formatMs } from '../../activity/format.ts';
 import { RehearsedMark, VerdictMark } from '../../activity/VerdictMark.tsx';
@@ -46,7 +46,7 @@ function Printed({ text }: { text: string }): ReactNode {
   );
 }
 
-function Heading({ outcome, tripMs, children }: { outcome: Outcome; tripMs: number; children: ReactNode }): ReactNode {
+function Heading({ request, outcome, tripMs, children }: Answered & { children: ReactNode }): ReactNode {
   return (
     <Stack direction="row" sx={{ alignItems: 'center', gap: 0.5, pl: 1.5, pr: 0.75, pt: 0.75 }}>
       <Stack
@@ -55,7 +55,7 @@ function Heading({ outcome, tripMs, children }: { outcome: Outcome; tripMs: numb
         sx={{ flex: 1, minWidth: 0, alignItems: 'center', flexWrap: 'wrap', columnGap: 1 }}
       >
         <VerdictMark verdict={outcome.verdict} />
-        {outcome.rehearsal && <RehearsedMark />}
+        {request.rehearse && <RehearsedMark />}
         <Typography variant="caption" sx={{ color: 'text.secondary' }}>
           {formatMs(tripMs)}
         </Typography>

@@ -6,6 +6,7 @@ import type { Attachment } from '../../../shared/api/tools.ts';
 import { CALL_SUFFIX, fileStem, formatSavedCall, type SavedCall } from '../../../shared/savedCalls/format.ts';
 import { isSecretName } from '../../../shared/secrets.ts';
 import { peopleQuery } from '../../access/queries.ts';
+import { entityOf } from '../../activity/format.ts';
 import { common } from '../../i18n/common.ts';
 import { invalidate } from '../../queryClient.ts';
 import { CodeBlock } from '../../ui/CodeBlock.tsx';
@@ -45,7 +46,7 @@ export function SaveCallDialog({ request, outcome, onClose }: Answered & { onClo
   const { data: opened, error } = useQuery(savedCallsQuery);
   const as = useQuery(peopleQuery).data?.users.find(({ id }) => id === request.asUserId)?.login;
   const possible = useMemo(() => possibleExpectations(outcome), [outcome]);
-  const [name, setName] = useState(`${request.unit.replace(/^.*AGENT_/, '').toLowerCase()} ${request.command}`);
+  const [name, setName] = useState(`${entityOf(request.unit).toLowerCase()} ${request.command}`);
   const [message, setMessage] = useState(possible.message ?? '');
   // A success may carry a generated password, and a new row's id is never the same twice.
   const [leftOut, setLeftOut] = useState<Optional[]>(possible.result ? ['message', 'detail'] : ['detail']);
