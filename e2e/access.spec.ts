@@ -46,7 +46,7 @@ test('the owner adds an employee, grants a tool in bulk, fixes what stops them a
   expect(await store.rows('SELECT id FROM {DBNICK}_agent_tool_right')).toEqual([]);
 
   await page.keyboard.press('Control+s');
-  await dialog.getByRole('button', { name: /^Save/ }).click();
+  await dialog.getByRole('button', { name: 'Save', exact: true }).click();
   await expect(dialog).toBeHidden();
   await expect(cell('CmdList, Sales')).toHaveAttribute('title', 'own grant');
   expect(await store.rows('SELECT group_id FROM {DBNICK}_agent_tool_right')).toEqual([

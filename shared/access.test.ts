@@ -21,7 +21,7 @@ test('a command is held exactly where there is a reason, and the flags are those
     const users = staff.map((values, at) => ({ ...values, id: at + 1, login: '', name: '', hasPassword: false }));
     const operations = rows.map((values, at) => ({ ...values, command: OPERATIONS[at] as string, name: '' }));
     const access = new Access({ users, groups: [], operations }, grants);
-    const flags = flagsOf(access, grants, needs);
+    const flags = flagsOf(access, needs);
     for (const one of users) {
       const held = COMMANDS.filter((id) => access.hasCommand(userHolder(one.id), id));
       expect(held).toEqual(COMMANDS.filter((id) => access.reasons(userHolder(one.id), id).length > 0));

@@ -5,60 +5,78 @@ import { OWNER_ID, type Right, rights } from './rights.ts';
 /** Why someone holds a command or an operation. `editor` is `PUT_AGENT_OPTION`, which brings every command. */
 export type Reason = { kind: 'own' | 'owner' | 'editor' } | { kind: 'group'; groupId: number };
 
-type Rows = { user: Set<number>; group: Set<number> };
+const NOTHING: ReadonlySet<never> = new Set();
+
+/** What each holder's own rows give. */
+class OwnRows<Thing> {
+  readonly #things = { user: new Map<number, Set<Thing>>(), group: new Map<number, Set<Thing>>() };
+
+  add(kind: Holder['kind'], id: number, thing: Thing): void {
+    const things = this.#things[kind].get(id);
+    if (things) things.add(thing);
+    else this.#things[kind].set(id, new Set([thing]));
+  }
+
+  of({ kind, id }: Holder): ReadonlySet<Thing> {
+    return this.#things[kind].get(id) ?? NOTHING;
+  }
+}
 
 /** Who holds what, and why, for one state of the people and the grants. Allowed hours are not considered. */
 export class Access {
   readonly people: People;
-  readonly #groupsOfUser: Map<number, number[]>;
-  readonly #commandRows = new Map<number, Rows>();
-  readonly #operationRows: Map<string, Rows>;
+  readonly #groupsOfUser: Map<number, Holder[]>;
+  readonly #commands = new OwnRows<number>();
+  readonly #operations = new OwnRows<string>();
 
   constructor(people: People, grants: readonly Grant[]) {
     this.people = people;
-    this.#groupsOfUser = new Map(people.users.map((user) => [user.id, groupIdsOf(user)]));
-    this.#operationRows = new Map(
-      people.operations.map(({ command, userIds, groupIds }) => [
-        command,
-        { user: new Set(userIds), group: new Set(groupIds) },
-      ]),
-    );
+    this.#groupsOfUser = new Map(people.users.map((user) => [user.id, groupIdsOf(user).map(groupHolder)]));
+    for (const { command, userIds, groupIds } of people.operations) {
+      for (const id of userIds) this.#operations.add('user', id, command);
+      for (const id of groupIds) this.#operations.add('group', id, command);
+    }
     for (const { commandId, userId, groupId } of grants) {
-      const rows = this.#commandRows.get(commandId) ?? { user: new Set(), group: new Set() };
-      this.#commandRows.set(commandId, rows);
-      if (userId !== null) rows.user.add(userId);
-      if (groupId !== null) rows.group.add(groupId);
+      if (userId !== null) this.#commands.add('user', userId, commandId);
+      if (groupId !== null) this.#commands.add('group', groupId, commandId);
     }
   }
 
   /** Every reason for which the holder has the command; none if they do not. Being blocked changes nothing here. */
   reasons(holder: Holder, commandId: number): Reason[] {
-    const reasons = this.#reasonsFrom(this.#commandRows.get(commandId), holder);
+    const reasons = this.#reasonsIn(this.#commands, holder, commandId);
     if (!isOwner(holder) && this.hasEveryCommand(holder)) reasons.push({ kind: 'editor' });
     return reasons;
   }
 
   operationReasons(holder: Holder, operation: string): Reason[] {
-    return this.#reasonsFrom(this.#operationRows.get(operation), holder);
+    return this.#reasonsIn(this.#operations, holder, operation);
+  }
+
+  /** The commands of the holder's own rows. */
+  ownCommands(holder: Holder): ReadonlySet<number> {
+    return this.#commands.of(holder);
+  }
+
+  groupsOf(holder: Holder): readonly Holder[] {
+    return (holder.kind === 'user' && this.#groupsOfUser.get(holder.id)) || [];
   }
 
   hasOwnRow(holder: Holder, commandId: number): boolean {
-    return this.#commandRows.get(commandId)?.[holder.kind].has(holder.id) ?? false;
+    return this.ownCommands(holder).has(commandId);
   }
 
   /** By a row of their own or of a group's. */
   isGranted(holder: Holder, commandId: number): boolean {
-    return this.#reaches(this.#commandRows.get(commandId), holder);
+    return this.#reaches(this.#commands, holder, commandId);
   }
 
   /** The commands that a row grants to any of these holders. */
   grantedToAny(holders: readonly Holder[]): Set<number> {
-    const users = new Set(holders.filter(({ kind }) => kind === 'user').map(({ id }) => id));
-    const groups = new Set(holders.flatMap((holder) => (holder.kind === 'group' ? holder.id : this.#groupsOf(holder))));
-    const granted = [...this.#commandRows].filter(
-      ([, rows]) => [...rows.user].some((id) => users.has(id)) || [...rows.group].some((id) => groups.has(id)),
-    );
-    return new Set(granted.map(([commandId]) => commandId));
+    const sources = holders.flatMap((holder) => [holder, ...this.groupsOf(holder)]).map((one) => this.ownCommands(one));
+    const granted = new Set<number>();
+    for (const source of new Set(sources)) for (const commandId of source) granted.add(commandId);
+    return granted;
   }
 
   hasCommand(holder: Holder, commandId: number): boolean {
@@ -70,7 +88,7 @@ export class Access {
   }
 
   hasOperation(holder: Holder, operation: string): boolean {
-    return isOwner(holder) || this.#reaches(this.#operationRows.get(operation), holder);
+    return isOwner(holder) || this.#reaches(this.#operations, holder, operation);
   }
 
   hasRight(holder: Holder, right: Right): boolean {
@@ -82,20 +100,14 @@ export class Access {
     return !user.blocked && this.hasCommand(userHolder(user.id), commandId);
   }
 
-  #groupsOf(holder: Holder): readonly number[] {
-    return (holder.kind === 'user' && this.#groupsOfUser.get(holder.id)) || [];
+  #reaches<Thing>(rows: OwnRows<Thing>, holder: Holder, thing: Thing): boolean {
+    return rows.of(holder).has(thing) || this.groupsOf(holder).some((group) => rows.of(group).has(thing));
   }
 
-  #reaches(rows: Rows | undefined, holder: Holder): boolean {
-    if (!rows) return false;
-    return rows[holder.kind].has(holder.id) || this.#groupsOf(holder).some((id) => rows.group.has(id));
-  }
-
-  #reasonsFrom(rows: Rows | undefined, holder: Holder): Reason[] {
-    const reasons: Reason[] = [];
-    if (rows?.[holder.kind].has(holder.id)) reasons.push({ kind: 'own' });
-    for (const groupId of this.#groupsOf(holder))
-      if (rows?.group.has(groupId)) reasons.push({ kind: 'group', groupId });
+  #reasonsIn<Thing>(rows: OwnRows<Thing>, holder: Holder, thing: Thing): Reason[] {
+    const reasons: Reason[] = rows.of(holder).has(thing) ? [{ kind: 'own' }] : [];
+    for (const group of this.groupsOf(holder))
+      if (rows.of(group).has(thing)) reasons.push({ kind: 'group', groupId: group.id });
     if (isOwner(holder)) reasons.push({ kind: 'owner' });
     return reasons;
   }

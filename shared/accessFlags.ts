@@ -1,6 +1,6 @@
+import { memoize } from 'es-toolkit';
 import { type Access, userHolder } from './access.ts';
-import { groupIdsOf, type User } from './people.ts';
-import type { Grant } from './registry.ts';
+import type { User } from './people.ts';
 import { rights } from './rights.ts';
 
 /** The operations that each command's code also needs, by the command's id. */
@@ -22,26 +22,17 @@ export function flagOf(access: Access, user: User, needed: Iterable<string>): Fl
  * The flag of everyone who holds any command, by user id. Code's needs count only for commands granted by a row: one who
  * has them all by editing the tools is not meant to get every right of the store.
  */
-export function flagsOf(access: Access, grants: readonly Grant[], needs: Needs): Map<number, Flag> {
-  const ofUser = new Map<number | null, Set<string>>();
-  const ofGroup = new Map<number | null, Set<string>>();
-  const note = (holders: typeof ofUser, id: number | null, commandId: number): void => {
-    const operations = holders.get(id) ?? new Set();
-    holders.set(id, operations);
-    for (const operation of needs.get(commandId) ?? []) operations.add(operation);
-  };
-  for (const { userId, groupId, commandId } of grants) {
-    note(ofUser, userId, commandId);
-    note(ofGroup, groupId, commandId);
-  }
-
+export function flagsOf(access: Access, needs: Needs): Map<number, Flag> {
+  // Once for a group, however many members it has.
+  const neededFor = memoize(
+    (commands: ReadonlySet<number>) => new Set([...commands].flatMap((commandId) => needs.get(commandId) ?? [])),
+  );
   const flags = new Map<number, Flag>();
   for (const user of access.people.users) {
-    const sources = [ofUser.get(user.id), ...groupIdsOf(user).map((id) => ofGroup.get(id))].filter(
-      (one) => one !== undefined,
-    );
-    const hasCommands = sources.length > 0 || access.hasEveryCommand(userHolder(user.id));
-    const flag = hasCommands && flagOf(access, user, new Set(sources.flatMap((source) => [...source])));
+    const holder = userHolder(user.id);
+    const sources = [holder, ...access.groupsOf(holder)].map((one) => access.ownCommands(one));
+    if (!access.hasEveryCommand(holder) && sources.every(({ size }) => size === 0)) continue;
+    const flag = flagOf(access, user, new Set(sources.flatMap((commands) => [...neededFor(commands)])));
     if (flag) flags.set(user.id, flag);
   }
   return flags;

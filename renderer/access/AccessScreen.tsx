@@ -3,7 +3,7 @@ import { useQuery } from '@tanstack/react-query';
 import { TriangleAlert } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { flagsOf } from '../../shared/accessFlags.ts';
-import { byId } from '../../shared/changeSet.ts';
+
 import { registryQuery, useRegistry } from '../draft/registry.ts';
 import { useRight } from '../session.ts';
 import { ErrorNotice } from '../ui/ErrorNotice.tsx';
@@ -23,12 +23,8 @@ export function AccessScreen(): ReactNode {
   const { tab: chosenTab, holderSearch, holderFilter } = useAccessState();
   const mayManage = useRight('managePeople');
   const access = useAccess();
-  const { nodes, commands, grants } = useRegistry();
-  const needs = useNeeds(nodes);
-  const flags = useMemo(() => {
-    const standing = grants.filter(({ commandId }) => byId(commands).has(commandId));
-    return flagsOf(access, standing, needs);
-  }, [access, commands, grants, needs]);
+  const needs = useNeeds(useRegistry().nodes);
+  const flags = useMemo(() => flagsOf(access, needs), [access, needs]);
   const everyone = useMemo(() => holdersOf(access.people), [access.people]);
   const holders = useMemo(
     () => filterHolders(everyone, holderSearch, holderFilter, flags),

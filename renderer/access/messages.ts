@@ -34,7 +34,7 @@ export const t = defineMessages('access', {
   everyone: { en: 'Everyone', ru: 'Все', uk: 'Усі' },
   groups: { en: 'Groups', ru: 'Группы', uk: 'Групи' },
   users: { en: 'Employees', ru: 'Сотрудники', uk: 'Працівники' },
-  flagged: { en: 'Needs attention', ru: 'Требуют внимания', uk: 'Потребують уваги' },
+  flagged: { en: 'Needs attention', ru: 'Требует внимания', uk: 'Потребує уваги' },
   nothingFound: { en: 'Nothing matches', ru: 'Ничего не найдено', uk: 'Нічого не знайдено' },
   nobodyFound: { en: 'Nobody matches', ru: 'Никто не найден', uk: 'Нікого не знайдено' },
   clearFilters: { en: 'Clear the filters', ru: 'Сбросить фильтры', uk: 'Скинути фільтри' },

@@ -1,6 +1,6 @@
+import { create } from 'zustand';
 import type { Holder } from '../../shared/people.ts';
 import { navigate } from '../shell/navigation.ts';
-import { persisted } from '../ui/persisted.ts';
 
 export const HOLDER_FILTERS = ['everyone', 'groups', 'users', 'flagged'] as const;
 export const COMMAND_FILTERS = ['allCommands', 'granted', 'ungranted'] as const;
@@ -18,7 +18,7 @@ type AccessState = {
   selected: Holder | null;
 };
 
-export const useAccessState = persisted<AccessState>('access', {
+export const useAccessState = create<AccessState>(() => ({
   tab: 'commands',
   commandSearch: '',
   commandFilter: 'allCommands',
@@ -26,7 +26,7 @@ export const useAccessState = persisted<AccessState>('access', {
   holderFilter: 'everyone',
   collapsed: [],
   selected: null,
-});
+}));
 
 export function showPerson({ kind, id }: Holder): void {
   useAccessState.setState({ tab: 'people', selected: { kind, id }, holderSearch: '', holderFilter: 'everyone' });

@@ -1,36 +1,46 @@
-import { styled } from '@mui/material';
-import { Check, Minus } from 'lucide-react';
+import { type CSSObject, styled, type Theme } from '@mui/material';
 import type { MouseEventHandler, ReactNode } from 'react';
 
-const Square = styled('span')(({ theme: { vars } }) => ({
-  flex: 'none',
-  position: 'relative',
-  display: 'inline-grid',
-  placeItems: 'center',
-  boxSizing: 'border-box',
-  width: 16,
-  height: 16,
-  border: `1px solid ${vars.palette.text.disabled}`,
-  borderRadius: 4,
-  color: vars.palette.primary.main,
-  cursor: 'pointer',
-  '&::after': { content: '""', position: 'absolute', inset: -6 },
-  '&:not([data-tick="false"])': {
-    borderColor: vars.palette.primary.main,
-    backgroundColor: vars.palette.primary.main,
-    color: vars.palette.primary.contrastText,
-  },
-  '&[data-fixed]': { cursor: 'default', opacity: 0.55 },
-}));
+/** For an element with `data-tick` and, where it cannot be changed, `data-fixed`. */
+export function tickStyle({ vars: { palette } }: Theme): CSSObject {
+  const mark = { content: '""', border: `solid ${palette.primary.contrastText}` };
+  return {
+    flex: 'none',
+    position: 'relative',
+    display: 'inline-grid',
+    placeItems: 'center',
+    boxSizing: 'border-box',
+    width: 16,
+    height: 16,
+    border: `1px solid ${palette.text.disabled}`,
+    borderRadius: 4,
+    color: palette.primary.main,
+    cursor: 'pointer',
+    '&::after': { content: '""', position: 'absolute', inset: -6 },
+    '&:not([data-tick="false"])': { borderColor: palette.primary.main, backgroundColor: palette.primary.main },
+    '&[data-tick="true"]::before': {
+      ...mark,
+      boxSizing: 'border-box',
+      width: 5,
+      height: 9,
+      marginTop: -2,
+      borderWidth: '0 2px 2px 0',
+      rotate: '45deg',
+    },
+    '&[data-tick="mixed"]::before': { ...mark, width: 8, borderWidth: '0 0 2px' },
+    '&[data-fixed="true"]': { cursor: 'default', opacity: 0.55 },
+  };
+}
+
+const Square = styled('span')(({ theme }) => tickStyle(theme));
 
 type Props = { checked: boolean | 'mixed'; onClick?: MouseEventHandler; children?: ReactNode };
 
-/** The look of a checkbox, for virtual rows and cells that carry the role and the keys themselves. */
+/** The look of a checkbox, for virtual rows that carry the role and the keys themselves. Unticked, it shows `children`. */
 export function Tick({ checked, onClick, children }: Props): ReactNode {
-  const Mark = checked === 'mixed' ? Minus : Check;
   return (
-    <Square aria-hidden data-tick={checked} data-fixed={onClick ? undefined : ''} onClick={onClick}>
-      {checked ? <Mark size={12} strokeWidth={3} /> : children}
+    <Square aria-hidden data-tick={checked} data-fixed={!onClick} onClick={onClick}>
+      {!checked && children}
     </Square>
   );
 }

@@ -10,6 +10,7 @@ import { CellDetails } from './CellDetails.tsx';
 import { type CellSource, cellOf } from './cells.ts';
 import { cellId, GridRow, HeadRow } from './GridRow.tsx';
 import { COLUMN_WIDTH, GridFrame, HEADER_HEIGHT, NAMES_WIDTH, ROW_HEIGHT } from './gridStyle.ts';
+import { markShapes } from './marks.tsx';
 import { type MatrixRow, withoutCollapsed } from './rows.ts';
 
 type Props = { source: CellSource; rows: MatrixRow[]; holders: NamedHolder[]; flags: ReadonlyMap<number, Flag> };
@@ -77,6 +78,7 @@ export function Grid({ source, rows: unfolded, holders, flags }: Props): ReactNo
     shownRows.some(({ index }) => index === rowAt) && shownColumns.some(({ index }) => index === columnAt);
   return (
     <>
+      {markShapes}
       <GridFrame
         ref={frame}
         role="treegrid"

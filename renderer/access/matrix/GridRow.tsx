@@ -1,8 +1,8 @@
 // biome-ignore-all lint/a11y: a virtual grid cannot be a table, and the grid holds the focus and the keys for its cells
-import { ChevronDown, ChevronRight, Folder, KeyRound, TriangleAlert, UsersRound, Wrench } from 'lucide-react';
+import { ChevronDown, ChevronRight, Folder, Wrench } from 'lucide-react';
 import { memo, type ReactNode, useMemo } from 'react';
 import type { Flag } from '../../../shared/accessFlags.ts';
-import { Tick } from '../../ui/Tick.tsx';
+
 import { Clipped } from '../../ui/VirtualList.tsx';
 import { describeFlag } from '../FlagNotice.tsx';
 import { HolderIcon } from '../HolderLabel.tsx';
@@ -11,6 +11,7 @@ import { t } from '../messages.ts';
 import { showPerson } from '../state.ts';
 import { type CellSource, cellOf } from './cells.ts';
 import { COLUMN_WIDTH, HEADER_HEIGHT, NAMES_WIDTH, ROW_HEIGHT } from './gridStyle.ts';
+import { Mark } from './marks.tsx';
 import type { MatrixRow } from './rows.ts';
 
 export function cellId(row: MatrixRow, holder: NamedHolder): string {
@@ -73,9 +74,7 @@ const GridCell = memo(
   }: RowContext & Column & { isActive: boolean }): ReactNode => {
     const cell = useMemo(() => cellOf(source, row, holder), [source, row, holder]);
     const total = row.commandIds.length;
-    const why = [cell.why, cell.isUnsaved && t('unsaved'), cell.flag && describeFlag(cell.flag)]
-      .filter(Boolean)
-      .join(' · ');
+    const why = [cell.why, cell.isUnsaved && t('unsaved'), cell.flag && t('flagged')].filter(Boolean).join(' · ');
     return (
       <div
         id={isActive ? cellId(row, holder) : undefined}
@@ -89,13 +88,13 @@ const GridCell = memo(
         onClick={() => onSelect(row.key, holder.key)}
       >
         {cell.hasEverything && !cell.own ? (
-          <KeyRound size={13} />
+          <Mark name="everything" />
         ) : (
-          <Tick checked={cell.own} onClick={cell.toggle}>
-            {cell.held === total && <UsersRound size={11} strokeWidth={2.5} />}
-          </Tick>
+          <span data-tick={cell.own} data-fixed={!cell.toggle} onClick={cell.toggle}>
+            {!cell.own && cell.held === total && <Mark name="inherited" />}
+          </span>
         )}
-        {cell.flag && <TriangleAlert size={12} className="aside" />}
+        {cell.flag && <Mark name="flag" className="aside" />}
         {cell.held > 0 && cell.held < total && <span className="aside note">{cell.held}</span>}
       </div>
     );
@@ -148,7 +147,7 @@ export const GridRow = memo(
         </div>
         {columnsOf(columns).map((column) => (
           <GridCell
-            key={column.holder.key}
+            key={column.column % (columns.last - columns.first + 1)}
             {...column}
             source={source}
             row={row}

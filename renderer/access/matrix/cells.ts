@@ -23,12 +23,14 @@ export type CellSource = { access: Access; saved: Access; needs: Needs; isReadOn
 export function cellOf({ access, saved, needs, isReadOnly }: CellSource, row: MatrixRow, holder: NamedHolder): Cell {
   const total = row.commandIds.length;
   const hasEverything = access.hasEveryCommand(holder);
+  const [ownNow, ownSaved] = [access.ownCommands(holder), saved.ownCommands(holder)];
+  const inherited = access.groupsOf(holder).map((group) => access.ownCommands(group));
   let [own, held, isUnsaved] = [0, 0, false];
   for (const id of row.commandIds) {
-    const isOwn = access.hasOwnRow(holder, id);
+    const isOwn = ownNow.has(id);
     if (isOwn) own++;
-    if (isOwn || hasEverything || access.isGranted(holder, id)) held++;
-    isUnsaved ||= isOwn !== saved.hasOwnRow(holder, id);
+    if (isOwn || hasEverything || inherited.some((commands) => commands.has(id))) held++;
+    isUnsaved ||= isOwn !== ownSaved.has(id);
   }
   const isCommand = row.kind === 'command';
   const why = isCommand

@@ -1,5 +1,6 @@
 import { styled } from '@mui/material';
 import { mono } from '../../theme.ts';
+import { tickStyle } from '../../ui/Tick.tsx';
 
 export const ROW_HEIGHT = 28;
 export const HEADER_HEIGHT = 62;
@@ -7,8 +8,8 @@ export const NAMES_WIDTH = 320;
 export const COLUMN_WIDTH = 96;
 
 /** One style sheet for the whole grid: a style of its own for each of hundreds of cells would slow scrolling. */
-export const GridFrame = styled('div')(({ theme: { vars } }) => {
-  const { palette } = vars;
+export const GridFrame = styled('div')(({ theme }) => {
+  const { palette } = theme.vars;
   const line = `1px solid ${palette.divider}`;
   return {
     flex: 1,
@@ -42,10 +43,12 @@ export const GridFrame = styled('div')(({ theme: { vars } }) => {
       '& svg': { flex: 'none', color: palette.text.secondary },
     },
     '& .command': mono,
+    '& [data-tick]': tickStyle(theme),
     '& .note': { color: palette.text.secondary, fontSize: 11, fontWeight: 400 },
     '& .cell': {
       position: 'absolute',
       top: 0,
+      contain: 'strict',
       display: 'flex',
       alignItems: 'center',
       justifyContent: 'center',
