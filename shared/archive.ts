@@ -52,7 +52,7 @@ export type Difference = {
   change: 'add' | 'remove' | 'change';
   /** The module's file name; empty in the catalog's own differences. */
   unit: string;
-  /** The catalog path of the folder or tool; empty for a file. */
+  /** The catalog path of the folder or tool; empty for a library. */
   path: string;
   command?: string;
   field?: string;

@@ -33,7 +33,7 @@ function isSameFile(name: string, one: Uint8Array, other: Uint8Array): boolean {
   }
 }
 
-function compareFiles(storeFiles: StoreFiles, units: Archive['units']): Finding[] {
+function compareFiles(storeFiles: StoreFiles, units: Archive['units'], items: Compared['items']): Finding[] {
   const textOf = (bytes: Uint8Array | null | undefined): string | null =>
     bytes ? withPlainLineEnds(looseText(bytes)) : null;
   return [...storeFiles.bytes].flatMap(([file, own]) => {
@@ -41,7 +41,9 @@ function compareFiles(storeFiles: StoreFiles, units: Archive['units']): Finding[
     if (own && other ? isSameFile(file, own, other) : !own && !other) return [];
     const change = own && other ? 'change' : own ? 'remove' : 'add';
     const texts = { store: textOf(own), archive: textOf(other) };
-    return [{ key: file, kind: 'file', change, unit: file.replace(/json$/, 'php'), path: '', file, values: [], texts }];
+    const unit = file.replace(/json$/, 'php');
+    const path = (items.store.get(unit.toLowerCase()) ?? items.archive.get(unit.toLowerCase()))?.path ?? '';
+    return [{ key: file, kind: 'file', change, unit, path, file, values: [], texts }];
   });
 }
 
@@ -73,7 +75,7 @@ export async function compare(store: Store, source: ArchiveSource): Promise<Comp
   for (const item of items.store.values()) if (item.kind === 'tool') await storeFiles.gather(item.unit);
   for (const name of archive.units.keys()) await storeFiles.read(name);
 
-  const findings = [...compareItems(items.store, items.archive), ...compareFiles(storeFiles, archive.units)];
+  const findings = [...compareItems(items.store, items.archive), ...compareFiles(storeFiles, archive.units, items)];
   countGrants(findings, registry, items.store);
   const idOf = ({ kind, key, values, texts }: Finding): string =>
     md5Of(JSON.stringify([kind, key, values, texts])).slice(0, 12);

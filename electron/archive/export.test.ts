@@ -84,6 +84,9 @@ test('nothing from outside units/ is exported, and code is shown only to those w
     { code: 'noAddress', subject: 'Climber' },
   ]);
 
+  shop.store.isHostOverridden = true;
+  expect((await shop.owner.call('archive.export', {})).warnings[0]).toMatchObject({ code: 'folderCopy' });
+
   await shop.writeUnit('shop_agent_a.php', '<?php // newer');
   const compareAs = async (login: string, operations: string[]) =>
     shop.as(await shop.addUser(login, operations)).call('archive.compare', { source: content });

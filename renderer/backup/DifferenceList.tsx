@@ -17,8 +17,9 @@ type Row = { key: string; heading?: string; differences: Difference[] };
 
 const TONES = { add: 'success', remove: 'error', change: 'warning' } as const;
 
-export function nameOf({ file, command, field, path }: Difference): string {
-  return file ?? ([command, field].filter(Boolean).join(' · ') || path || t('catalog'));
+export function nameOf({ kind, unit, file, command, field, path }: Difference): string {
+  const place = kind === 'tool' ? unit : path;
+  return file ?? ([command, field].filter(Boolean).join(' · ') || place || t('catalog'));
 }
 
 function rowsOf(differences: readonly Difference[]): Row[] {
@@ -74,7 +75,7 @@ export function DifferenceList({ differences, shownId, onShow, mayTick }: Props)
         <span style={{ flex: '0 0 8px' }} />
         {tick}
         <span style={{ minWidth: 62, fontSize: 12, color: palette.text.secondary }}>{t(`kind.${one.kind}`)}</span>{' '}
-        <Clipped style={one.file || one.command ? mono : undefined}>{nameOf(one)}</Clipped>{' '}
+        <Clipped style={one.file || one.command || one.kind === 'tool' ? mono : undefined}>{nameOf(one)}</Clipped>{' '}
         <span style={{ marginLeft: 'auto', fontSize: 12, color: palette[TONES[one.change]].main }}>
           {t(`change.${one.change}`)}
         </span>

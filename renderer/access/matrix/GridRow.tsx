@@ -91,7 +91,9 @@ const GridCell = memo(
           <Mark name="everything" />
         ) : (
           <span data-tick={cell.own} data-fixed={!cell.toggle} onClick={cell.toggle}>
-            {!cell.own && cell.held === total && <Mark name="inherited" />}
+            {!cell.own && cell.held > 0 && (
+              <Mark name="inherited" className={cell.held < total ? 'partly' : undefined} />
+            )}
           </span>
         )}
         {cell.flag && <Mark name="flag" className="aside" />}

@@ -43,6 +43,7 @@ export const GridFrame = styled('div')(({ theme }) => {
       '& svg': { flex: 'none', color: palette.text.secondary },
     },
     '& .command': mono,
+    '& .partly': { opacity: 0.45 },
     '& [data-tick]': tickStyle(theme),
     '& .note': { color: palette.text.secondary, fontSize: 11, fontWeight: 400 },
     '& .cell': {
