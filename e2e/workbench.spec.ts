@@ -69,6 +69,9 @@ test('broken code stays a draft through a restart; repaired, it saves, runs, and
   await expect(page.getByRole('dialog')).toContainText('// theirs');
   await screenshots(page, 'module-conflict');
   await button(page, 'Keep mine').click();
+  await typeAfter(page, '40 +', '');
+  await page.keyboard.press('ControlOrMeta+Enter');
+  await expect(page.getByRole('region', { name: 'What the agent reads' })).toContainText('"42"');
   await button(page, 'Save module').click();
   await expect(page.getByText('Saved', { exact: true })).toBeVisible();
   expect(await onDisk(store, 'acme_say.php')).toBe(original.replace("'old';", "'old'; $word = 40 + 2;"));
@@ -144,14 +147,23 @@ test('the editor knows fields, methods, libraries and tables, and fixes what Che
   });
 
   await button(page, 'Code').click();
-  await page.locator('.codelens-decoration').getByText('Try').nth(1).click();
-  await expect(page.getByRole('textbox', { name: /colour/ })).toBeVisible();
+  await page.locator('.codelens-decoration a', { hasText: 'Try' }).nth(1).click();
+  const consolePane = page.getByRole('region', { name: 'Console' });
+  await expect(consolePane.getByRole('textbox', { name: 'multiplex', exact: true })).toBeVisible();
 
   await code(page).getByText('TreeShift').click();
   await page.keyboard.press('F12');
   await expect(page.getByRole('tab', { name: 'melbis_inc_agent_table.php', selected: true })).toBeVisible();
   await expect(code(page)).toContainText('function TreeShift(');
   await screenshots(page, 'module-library');
+
+  await page.keyboard.press('ControlOrMeta+p');
+  await screenshots(page, 'module-open');
+  await expectAccessible(page);
+  await page.getByRole('option', { name: CURRENCY }).click();
+  await expect(page.getByRole('textbox', { name: `Code of ${CURRENCY}` })).toBeFocused();
+  await page.keyboard.press('ControlOrMeta+k');
+  await expect(page.getByRole('dialog')).toBeVisible();
 });
 
 test('a tool whose module is absent says so, and one started from a table runs', async ({

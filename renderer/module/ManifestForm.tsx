@@ -44,7 +44,7 @@ function Includes({ unit, includes, readOnly, onChange }: IncludesProps): ReactN
           </>
         );
         return (
-          <Stack key={name} direction="row" sx={{ py: 0.25, alignItems: 'center' }}>
+          <Stack key={name} direction="row" sx={{ py: 0.5, alignItems: 'center' }}>
             <FormControlLabel
               label={label}
               disabled={readOnly}

@@ -1,4 +1,4 @@
-import { Autocomplete, Box, Dialog, TextField } from '@mui/material';
+import { Autocomplete, Box, Dialog, type PopperProps, TextField } from '@mui/material';
 import { FileCode, FilePlus, Library } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { isLibrary } from '../../shared/manifest.ts';
@@ -10,6 +10,11 @@ import { openModule } from './openModule.ts';
 import { useUnitNames } from './unitIndex.ts';
 
 const SHOWN_FILES = 100;
+
+/** The list is the dialog's body, so it does not float. */
+function InPlace({ children }: PopperProps): ReactNode {
+  return children as ReactNode;
+}
 
 /** Opens a file of `units/` by a part of its name, libraries first. A new library's name offers to start it. */
 export function OpenUnitDialog({ onClose }: { onClose(): void }): ReactNode {
@@ -31,13 +36,14 @@ export function OpenUnitDialog({ onClose }: { onClose(): void }): ReactNode {
       onClose={onClose}
       disableRestoreFocus
       slotProps={{
-        paper: { 'aria-label': t('open'), sx: { alignSelf: 'flex-start', mt: 10, p: 1.5, overflow: 'visible' } },
+        paper: { 'aria-label': t('open'), sx: { alignSelf: 'flex-start', mt: 10, p: 1.5, pb: 0 } },
       }}
     >
       <Autocomplete
         open
         autoHighlight
-        disablePortal
+        slots={{ popper: InPlace }}
+        slotProps={{ paper: { sx: { mx: -1.5, border: 0, boxShadow: 'none' } } }}
         forcePopupIcon={false}
         options={names}
         value={null}

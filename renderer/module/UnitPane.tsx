@@ -72,7 +72,7 @@ export function UnitPane({ name, tool }: { name: string; tool: CatalogNode | und
         sx={{
           flex: 'none',
           px: 1,
-          py: 0.625,
+          py: 0.25,
           gap: 0.75,
           alignItems: 'center',
           borderBottom: 1,

@@ -42,6 +42,17 @@ export const t = defineMessages('module', {
   versions: { en: 'Versions', ru: 'Версии', uk: 'Версії' },
   codeOf: { en: 'Code of {{file}}', ru: 'Код {{file}}', uk: 'Код {{file}}' },
   saveModule: { en: 'Save module', ru: 'Сохранить модуль', uk: 'Зберегти модуль' },
+  unsavedLibraries: {
+    en: 'Its libraries are not saved',
+    ru: 'Его библиотеки не сохранены',
+    uk: 'Його бібліотеки не збережено',
+  },
+  unsavedLibrariesBody: {
+    en: 'Calls will run this code without your changes to {{files}}. If it needs them, save them first.',
+    ru: 'Вызовы выполнят этот код без ваших изменений в {{files}}. Если они ему нужны, сначала сохраните их.',
+    uk: 'Виклики виконають цей код без ваших змін у {{files}}. Якщо вони йому потрібні, спершу збережіть їх.',
+  },
+  saveAnyway: { en: 'Save anyway', ru: 'Всё равно сохранить', uk: 'Усе одно зберегти' },
   saved: { en: 'Saved', ru: 'Сохранено', uk: 'Збережено' },
   readOnly: {
     en: 'Read-only: you may not save modules',
@@ -202,8 +213,8 @@ export const t = defineMessages('module', {
   },
   noTableLibrary: {
     en: 'The store lacks {{file}}, which the code calls. Transfer it from the shipped set under Backup.',
-    ru: 'В магазине нет {{file}}, которую вызывает код. Перенесите её из поставляемого набора в разделе резервных копий.',
-    uk: 'У магазині немає {{file}}, яку викликає код. Перенесіть її з набору, що постачається, у розділі резервних копій.',
+    ru: 'В магазине нет {{file}}, которую вызывает код. Перенесите её из поставляемого набора в разделе «Архив».',
+    uk: 'У магазині немає {{file}}, яку викликає код. Перенесіть її з набору, що постачається, у розділі «Архів».',
   },
   fieldCount: {
     en: { one: '{{count}} field', other: '{{count}} fields' },

@@ -1,11 +1,25 @@
 import { Refusal } from '../../shared/refusal.ts';
+import { loadedWith } from '../../shared/unit.ts';
 import { withPlainLineEnds } from '../../shared/unitText.ts';
 import { call } from '../api.ts';
+import { formatList } from '../i18n/format.ts';
+import { useChecked } from '../problems/checked.ts';
 import { invalidate, queryClient } from '../queryClient.ts';
 import { confirm } from '../ui/confirm.tsx';
 import { t } from './messages.ts';
 import { fileQuery } from './unitIndex.ts';
-import { discardFiles, editFile, filesOfUnit, rebaseFile, useUnsaved } from './unsaved.ts';
+import { discardFiles, editFile, filesOfUnit, rebaseFile, unsavedUnits, useUnsaved } from './unsaved.ts';
+
+/** Check judges the drafts together, so it would not show that this unit fails without another one's. */
+async function maySaveAlone(unit: string): Promise<boolean> {
+  const drafts = unsavedUnits(useUnsaved.getState().files);
+  const libraries = loadedWith(unit, useChecked.getState().units).filter(
+    (name) => name !== unit && drafts.includes(name),
+  );
+  if (libraries.length === 0) return true;
+  const body = t('unsavedLibrariesBody', { files: formatList(libraries) });
+  return confirm({ title: t('unsavedLibraries'), body, confirmLabel: t('saveAnyway'), danger: true });
+}
 
 /** Saves a unit's unsaved code and manifest. What is typed meanwhile stays unsaved. */
 export async function saveUnit(unit: string): Promise<void> {
@@ -13,7 +27,7 @@ export async function saveUnit(unit: string): Promise<void> {
     const file = useUnsaved.getState().files[name];
     return file ? { name, ...file } : [];
   });
-  if (files.length === 0) return;
+  if (files.length === 0 || !(await maySaveAlone(unit))) return;
   try {
     const written = await call('units.save', { files });
     for (const { name, base } of files) {

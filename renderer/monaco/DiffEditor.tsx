@@ -16,6 +16,8 @@ export function DiffEditor({ before, after, language, label }: DiffViewProps): R
       ignoreTrimWhitespace: false,
       renderSideBySideInlineBreakpoint: 800,
       lineDecorationsWidth: 16,
+      diffWordWrap: 'on',
+      hideUnchangedRegions: { enabled: before !== after, minimumLineCount: 8 },
     });
     // Monaco forgets these labels whenever another option changes, such as on a change of layout.
     for (const side of [instance.getOriginalEditor(), instance.getModifiedEditor()]) {

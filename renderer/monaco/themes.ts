@@ -41,6 +41,11 @@ function themeOf(base: editor.BuiltinTheme, palette: PaletteOptions): editor.ISt
       'diffEditor.removedLineBackground': `${main('error')}12`,
       'diffEditor.removedTextBackground': `${main('error')}16`,
       ...Object.fromEntries([1, 2, 3].map((depth) => [`editorBracketHighlight.foreground${depth}`, text])),
+      'editor.wordHighlightBackground': `${text}14`,
+      'scrollbarSlider.background': `${text}24`,
+      'diffEditor.unchangedRegionBackground': chrome,
+      'diffEditor.unchangedRegionForeground': muted,
+      'diffEditor.unchangedRegionShadow': `${text}00`,
       focusBorder: main('primary'),
     },
   };

@@ -39,6 +39,7 @@ function addUse(code: string, namespace: string, alias: string): string {
 }
 
 function addFunction(code: string, name: string): string {
+  if (scanPhp(code).functions.some((declared) => phpKey(declared.name) === phpKey(name))) return code;
   const isBraced = /^\s*(?:<\?php\s+)?namespace\s+[\w\\]+\s*\{/im.test(code);
   const body = code.trimEnd().replace(/\?>$/, '').trimEnd();
   const [before, after] = isBraced && body.endsWith('}') ? [body.slice(0, -1).trimEnd(), '}\n'] : [body, ''];

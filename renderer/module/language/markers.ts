@@ -1,4 +1,4 @@
-import { editor, languages, MarkerSeverity } from 'monaco-editor/editor';
+import { editor, languages, MarkerSeverity, Range } from 'monaco-editor/editor';
 import type { Finding, Fix } from '../../../shared/check/finding.ts';
 import { applyFix } from '../../problems/applyFix.ts';
 import { findingText, fixText } from '../../problems/findingText.ts';
@@ -34,11 +34,19 @@ export function markFindings(model: editor.ITextModel, findings: readonly Findin
   );
 }
 
+/** Those under the cursor, or else all of its line. */
+function findingsAt(model: editor.ITextModel, range: Range): Finding[] {
+  const onLine = (marked.get(model) ?? []).filter(({ at }) => at?.line === range.startLineNumber);
+  const touched = onLine.filter((finding) =>
+    markerOf(model, finding).some((marker) => Range.areIntersectingOrTouching(marker, range)),
+  );
+  return touched.length > 0 ? touched : onLine;
+}
+
 export function registerQuickFixes(): void {
   languages.registerCodeActionProvider(UNITS, {
-    provideCodeActions(model, { startLineNumber, endLineNumber }) {
-      const here = marked.get(model)?.filter(({ at }) => at && at.line >= startLineNumber && at.line <= endLineNumber);
-      const actions = (here ?? []).flatMap((finding) =>
+    provideCodeActions(model, range) {
+      const actions = findingsAt(model, range).flatMap((finding) =>
         finding.fixes.map((fix) => ({
           title: fixText(fix),
           kind: 'quickfix',
