@@ -55,6 +55,10 @@ export function changeKey(change: RowChange): string {
   return rowKey(change.table, rowOf(change).id);
 }
 
+export function parentKey(change: RowChange): string {
+  return rowKey(PARENTS[change.table].table, parentOf(change.table, rowOf(change)));
+}
+
 const indexes = new WeakMap<readonly object[], unknown>();
 
 /** Rows by id. Built once for each list, since a registry's lists are replaced and never changed. */

@@ -1,3 +1,4 @@
+import { pick } from 'es-toolkit';
 import {
   type AnyRow,
   changedKeys,
@@ -6,6 +7,7 @@ import {
   findRow,
   mergeChanges,
   PARENTS,
+  parentKey,
   type RegistryTable,
   type RowChange,
   rowKey,
@@ -15,6 +17,7 @@ import {
 } from './changeSet.ts';
 import type { Registry } from './registry.ts';
 import { ancestorsOf, descendantsOf, type TableRow } from './registryEdits.ts';
+import { groupBy } from './tree.ts';
 
 /** Where a change meets what somebody saved after it was made. `row` is the row as the change knows it. */
 export type Conflict = { table: RegistryTable; row: AnyRow } & (
@@ -61,21 +64,43 @@ export function findConflicts(current: Registry, rows: readonly RowChange[]): Co
   return conflicts;
 }
 
-/** Takes back one change. A row that stays after all needs its ancestors, and gets back what was deleted with it. */
-export function withoutChange(current: Registry, rows: readonly RowChange[], target: TableRow): RowChange[] {
-  const dropped = new Set([rowKey(target.table, target.row.id)]);
-  const change = rows.find((one) => dropped.has(changeKey(one)));
-  if (!change) return [...rows];
-  const spared = new Set<string>();
-  if (!change.before) {
-    for (const { table, row } of descendantsOf(mergeChanges(current, rows), [target]))
-      if (!findRow(current, table, row.id)) dropped.add(rowKey(table, row.id));
-  }
-  if (!change.after) for (const { table, row } of descendantsOf(current, [target])) spared.add(rowKey(table, row.id));
-  const stored = findRow(current, target.table, target.row.id);
-  for (const { table, row } of stored ? ancestorsOf(current, { ...target, row: stored }) : [])
-    spared.add(rowKey(table, row.id));
-  return rows.filter((one) => !dropped.has(changeKey(one)) && (one.after || !spared.has(changeKey(one))));
+/**
+ * Takes back the changes of these rows. A row that stays after all needs its ancestors, and gets back what was deleted
+ * with it. A new row takes its new children along, and the saved rows that were moved into it return to their places.
+ */
+export function withoutChanges(
+  current: Registry,
+  rows: readonly RowChange[],
+  targets: readonly TableRow[],
+): RowChange[] {
+  const keyOf = ({ table, row }: TableRow): string => rowKey(table, row.id);
+  const keys = new Set(targets.map(keyOf));
+  const dropped = rows.filter((change) => keys.has(changeKey(change)));
+  const storedRow = (change: RowChange): TableRow[] => {
+    const row = findRow(current, change.table, rowOf(change).id);
+    return row ? [{ table: change.table, row }] : [];
+  };
+  const below = descendantsOf(current, dropped.filter(({ after }) => !after).flatMap(storedRow));
+  const above = dropped.flatMap(storedRow).flatMap((one) => ancestorsOf(current, one));
+  const spared = new Set([...below, ...above].map(keyOf));
+
+  const isNew = (change: RowChange): boolean => change.after !== null && storedRow(change).length === 0;
+  const newChildren = groupBy(rows.filter(isNew), parentKey);
+  const unmade = new Set(dropped.filter(isNew).map(changeKey));
+  for (const key of unmade) for (const child of newChildren.get(key) ?? []) unmade.add(changeKey(child));
+
+  return rows.flatMap((change) => {
+    const key = changeKey(change);
+    if (keys.has(key) || unmade.has(key) || (!change.after && spared.has(key))) return [];
+    return change.after && unmade.has(parentKey(change)) ? withoutValue(change, PARENTS[change.table].key) : [change];
+  });
+}
+
+/** The change without one of its values, where a parent goes with its position. None if that was all it did. */
+function withoutValue({ table, before, after }: RowChange, key: string): RowChange[] {
+  const keys = key === PARENTS[table].key ? [key, 'pos'] : [key];
+  const rest = changeOf(table, before, { ...(after as AnyRow), ...pick((before ?? {}) as AnyRow, keys) });
+  return Object.keys(setValues(rest)).length > 0 ? [rest] : [];
 }
 
 /** The changes with one conflict decided. */
@@ -91,15 +116,12 @@ export function resolveConflict(
     rows.flatMap((change) => (changeKey(change) === rowKey(table, row.id) ? rewrite(change) : [change]));
   if (conflict.kind === 'value') {
     const { key, theirs } = conflict;
-    const keys = key === PARENTS[table].key ? [key, 'pos'] : [key];
-    return replace((change) => {
-      const before = { ...(change.before ?? (stored as AnyRow)), [key]: theirs };
-      const yielded = side === 'theirs' && Object.fromEntries(keys.map((one) => [one, (before as AnyRow)[one]]));
-      const settled = changeOf(table, before, { ...rowOf(change), ...yielded });
-      return Object.keys(setValues(settled)).length > 0 ? [settled] : [];
+    return replace(({ before, after }) => {
+      const rebased = changeOf(table, { ...(before ?? (stored as AnyRow)), [key]: theirs }, after);
+      return side === 'mine' ? [rebased] : withoutValue(rebased, key);
     });
   }
-  if (side === 'theirs') return withoutChange(current, rows, conflict);
+  if (side === 'theirs') return withoutChanges(current, rows, [conflict]);
   switch (conflict.kind) {
     case 'deleted':
       return replace((change) => [changeOf(table, null, change.after)]);

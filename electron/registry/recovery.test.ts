@@ -150,5 +150,5 @@ test('reading, saving and moving a branch take as many requests for 200 rows as 
 
   expect(await count(200)).toEqual(few);
   expect(few.read).toBeLessThanOrEqual(6);
-  expect(few.save).toBeLessThan(60);
+  expect(few.save).toBeLessThan(40);
 });

@@ -1,7 +1,8 @@
 import { ChevronDown, ChevronRight, Folder, FolderOpen, Unlink, Wrench } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useEffect } from 'react';
+import { type KeyboardEvent, type ReactNode, useEffect, useMemo } from 'react';
 import { findRow } from '../../shared/changeSet.ts';
-import { ancestorsOf } from '../../shared/registryEdits.ts';
+import { ancestorsOf, childrenOf } from '../../shared/registryEdits.ts';
+import { useViewAs } from '../access/viewAs.ts';
 import { shownRegistry, useRegistry } from '../draft/registry.ts';
 import { t as rowText } from '../rows/messages.ts';
 import { problemLookup } from '../rows/problems.ts';
@@ -27,7 +28,8 @@ function setOpen(ids: readonly number[], isOpen: boolean): void {
 /** `list` has one id more than `rows` where some commands or fields have lost their parent. */
 export function CatalogTree({ list, rows }: { list: RowList; rows: TreeRow[] }): ReactNode {
   const registry = useRegistry();
-  const problemOf = problemLookup(registry, 'nodes', registry.nodes);
+  const viewAs = useViewAs();
+  const problemOf = useMemo(() => problemLookup(registry, 'nodes', registry.nodes), [registry]);
   const { activeId } = list;
   const activeParentId = findRow(registry, 'nodes', activeId ?? 0)?.parentId;
 
@@ -66,10 +68,13 @@ export function CatalogTree({ list, rows }: { list: RowList; rows: TreeRow[] }):
     const { node, level, isOpen } = row;
     const Chevron = isOpen ? ChevronDown : ChevronRight;
     const Icon = node.folder ? (isOpen ? FolderOpen : Folder) : Wrench;
+    const isDenied =
+      viewAs && !node.folder && !childrenOf(registry, 'commands', id).some((one) => viewAs.mayCall(one.id));
     const toggle = (): void => setOpen([id], !isOpen);
     return {
       name: node.name || rowText('unnamed'),
       problem: problemOf(id),
+      denial: isDenied ? rowText('notForUser', { login: viewAs.user.login }) : undefined,
       'aria-level': level,
       'aria-expanded': isOpen,
       style: { paddingLeft: 6 + (level - 1) * INDENT + (isOpen === undefined ? 19 : 0) },

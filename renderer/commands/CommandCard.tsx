@@ -14,10 +14,11 @@ export function CommandCard({ command }: { command: Command }): ReactNode {
   const registry = useRegistry();
   const savedName = findRow(useSavedRegistry(), 'commands', id)?.name;
   const isRenamed = savedName !== undefined && savedName.toLowerCase() !== command.name.toLowerCase();
+  const count = childrenOf(registry, 'fields', id).length;
   const reading = {
     when: t('readsOnOpening'),
     read: commandText(registry, command),
-    shown: t('wholeCommand', { count: childrenOf(registry, 'fields', id).length }),
+    shown: count > 0 ? t('wholeCommand', { count }) : t('wholeDescription'),
   };
   return (
     <Card of={{ table: 'commands', row: command }}>

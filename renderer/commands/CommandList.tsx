@@ -3,6 +3,7 @@ import { Ellipsis, Info, Plus } from 'lucide-react';
 import type { KeyboardEvent, ReactNode } from 'react';
 import { byId } from '../../shared/changeSet.ts';
 import type { CatalogNode, Command } from '../../shared/registry.ts';
+import { useViewAs } from '../access/viewAs.ts';
 import { useReadOnlyReason } from '../draft/readOnly.ts';
 import { useRegistry } from '../draft/registry.ts';
 import { canHold } from '../draft/rowEdits.ts';
@@ -24,6 +25,7 @@ type Props = { node: CatalogNode | undefined; commands: readonly Command[]; hasS
 export function CommandList({ node, commands, hasStrayFields }: Props): ReactNode {
   const registry = useRegistry();
   const isReadOnly = useReadOnlyReason() !== null;
+  const viewAs = useViewAs();
   const toolId = node?.id ?? STRAYS;
   const list = useRowList({
     table: 'commands',
@@ -43,8 +45,9 @@ export function CommandList({ node, commands, hasStrayFields }: Props): ReactNod
   const contentOf = (id: number): RowContent => {
     const command = byId(commands).get(id);
     if (!command) return { name: t('strayFields') };
+    const denial = viewAs?.mayCall(id) === false ? rowText('notForUser', { login: viewAs.user.login }) : undefined;
     const onDoubleClick = (): void => reveal('commands', id, { focus: true });
-    return { name: command.name || rowText('unnamed'), problem: problemOf(id), style: mono, onDoubleClick };
+    return { name: command.name || rowText('unnamed'), problem: problemOf(id), denial, style: mono, onDoubleClick };
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     if (list.activeId !== null && ['Enter', 'F2'].includes(event.key))

@@ -1,4 +1,4 @@
-import { Checkbox, FormControlLabel } from '@mui/material';
+import { Box, Checkbox, FormControlLabel } from '@mui/material';
 import { type ReactNode, useId } from 'react';
 import { summaryOf } from '../../shared/agentView.ts';
 import { findRow } from '../../shared/changeSet.ts';
@@ -23,7 +23,7 @@ function ToolReadings({ node }: { node: CatalogNode }): ReactNode {
     {
       when: t('readsOnOpening'),
       read: node.descr + commands.map((command) => commandText(registry, command)).join(),
-      shown: t('wholeTool', { count: commands.length }),
+      shown: commands.length > 0 ? t('wholeTool', { count: commands.length }) : t('wholeDescription'),
     },
   ];
   return <AgentReads readings={readings} />;
@@ -34,7 +34,17 @@ function UnitField({ node }: { node: CatalogNode }): ReactNode {
   const taken = new Set(useRegistry().nodes.map(({ unit }) => unit));
   const listId = useId();
   const address = t('address', { address: addressOf(node.unit) });
-  const helperText = names?.includes(node.unit) === false ? `${address} ${t('moduleAbsent')}` : address;
+  const helperText =
+    names?.includes(node.unit) === false ? (
+      <>
+        {address}{' '}
+        <Box component="span" sx={{ color: 'warning.main' }}>
+          {t('moduleAbsent')}
+        </Box>
+      </>
+    ) : (
+      address
+    );
   return (
     <>
       <ValueField

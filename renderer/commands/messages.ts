@@ -87,6 +87,7 @@ export const t = defineMessages('commands', {
     uk: 'Відкривши інструмент, агент читає',
   },
   readsNothing: { en: 'Nothing yet but the names.', ru: 'Пока только названия.', uk: 'Поки що лише назви.' },
+  wholeDescription: { en: 'The whole description.', ru: 'Всё описание.', uk: 'Увесь опис.' },
   wholeTool: {
     en: {
       one: 'The whole description, and {{count}} command with its fields.',

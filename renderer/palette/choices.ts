@@ -1,3 +1,4 @@
+import { memoize, once } from 'es-toolkit';
 import { Folder, type LucideIcon, SquareTerminal, TextCursorInput, Wrench } from 'lucide-react';
 import { type AnyRow, byId, parentOf, rowKey, rowsOf } from '../../shared/changeSet.ts';
 import { pathsOf, type Registry } from '../../shared/registry.ts';
@@ -23,13 +24,14 @@ export function choicesOf(
 ): Choice[] {
   const paths = pathsOf(registry.nodes);
   const commands = byId(registry.commands);
+  const placeUnder = memoize((parentId: number): string => {
+    if (table !== 'fields') return paths.get(parentId) ?? '';
+    const command = commands.get(parentId);
+    return command ? `${paths.get(command.toolId) ?? ''} -> ${command.name}` : '';
+  });
   const placeOf = (row: AnyRow): string => {
-    const parentId = parentOf(table, row);
-    if (table === 'nodes') return [paths.get(parentId), row.unit].filter(Boolean).join(' · ');
-    const command = table === 'fields' ? commands.get(parentId) : undefined;
-    return command
-      ? `${paths.get(command.toolId) ?? ''} -> ${command.name}`
-      : (table === 'commands' && paths.get(parentId)) || '';
+    const place = placeUnder(parentOf(table, row));
+    return row.unit ? [place, row.unit].filter(Boolean).join(' · ') : place;
   };
   return rowsOf(registry, table)
     .filter(isOffered)
@@ -49,17 +51,16 @@ export type Finder = (query: string, limit: number) => Choice[];
  * starts with one, holds one, and the rest; within each, the choices keep their order.
  */
 export function finderOf(choices: readonly Choice[]): Finder {
-  const index = choices.map((choice) => ({
-    choice,
-    label: choice.label.toLowerCase(),
-    place: choice.place?.toLowerCase() ?? '',
-  }));
+  // On the first letter typed, so that the box opens at once.
+  const index = once(() =>
+    choices.map((choice) => ({ choice, label: choice.label.toLowerCase(), place: choice.place?.toLowerCase() ?? '' })),
+  );
   return (query, limit) => {
     const phrase = query.trim().toLowerCase();
     if (phrase === '') return choices.slice(0, limit);
     const words = phrase.split(/\s+/);
     const ranks: Choice[][] = [[], [], [], []];
-    for (const { choice, label, place } of index) {
+    for (const { choice, label, place } of index()) {
       if (!words.every((word) => label.includes(word) || place.includes(word))) continue;
       const isWhole = label === phrase || words.includes(label);
       const isStart = words.some((word) => label.startsWith(word));

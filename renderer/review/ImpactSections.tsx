@@ -63,7 +63,7 @@ function ShiftItem({ shift, registry }: { shift: AccessShift; registry: Registry
   const commands = commandIds.flatMap((id) => findRow(registry, 'commands', id) ?? []);
   const byTool = [...groupBy(commands, ({ toolId }) => Number(toolId))].map(
     ([toolId, own]) =>
-      `${findRow(registry, 'nodes', toolId)?.name ?? t('withoutTool')}: ${own.map(({ name }) => name).join(', ')}`,
+      `${findRow(registry, 'nodes', toolId)?.name ?? t('withoutTool')}: ${someOf(own.map(({ name }) => name ?? ''))}`,
   );
   const title = t(kind, { people: someOf(users.map(nameOfUser)), count: commands.length });
   return (

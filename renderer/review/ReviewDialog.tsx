@@ -3,7 +3,7 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { type FormEvent, type ReactNode, useMemo } from 'react';
 import { MAX_SUMMARY } from '../../shared/api/registry.ts';
 import { type RowChange, rowKey } from '../../shared/changeSet.ts';
-import { findConflicts, resolveConflict, withoutChange } from '../../shared/conflicts.ts';
+import { findConflicts, resolveConflict, withoutChanges } from '../../shared/conflicts.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { TableRow } from '../../shared/registryEdits.ts';
 import { findProblems } from '../../shared/saveProblems.ts';
@@ -60,7 +60,7 @@ export function ReviewDialog(props: Props): ReactNode {
     onError: () => invalidate('registry', 'history'),
   });
 
-  const obstacle = readOnly ?? lock;
+  const obstacle = readOnly ?? (saving.isPending ? null : lock);
   const isStopped = obstacle !== null || conflicts.length + problems.length > 0 || files?.isUndecided === true;
   const isEmpty = rows.length === 0 && !files;
   const isExplained =
@@ -69,8 +69,7 @@ export function ReviewDialog(props: Props): ReactNode {
     saving.reset();
     onRows(next);
   };
-  const discard = (targets: readonly TableRow[]): void =>
-    change(targets.reduce((kept, target) => withoutChange(current, kept, target), rows));
+  const discard = (targets: readonly TableRow[]): void => change(withoutChanges(current, rows, targets));
   const submit = (event: FormEvent): void => {
     event.preventDefault();
     if (!saving.isPending) saving.mutate();

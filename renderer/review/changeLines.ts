@@ -5,6 +5,7 @@ import {
   changedKeys,
   changeKey,
   PARENTS,
+  parentKey,
   parentOf,
   REGISTRY_TABLES,
   type RegistryTable,
@@ -131,8 +132,6 @@ function grantLines(find: RowFinder, changes: readonly RowChange[], people: Peop
 /** The changes in words, by tool. What is deleted with its parent, and a new command's fields, join the parent's line. */
 export function describeChanges(rows: readonly RowChange[], find: RowFinder, people?: People): ChangeGroup[] {
   const marks = new Map(rows.map((change) => [changeKey(change), markOf(change)]));
-  const parentKey = (change: RowChange): string =>
-    rowKey(PARENTS[change.table].table, parentOf(change.table, rowOf(change)));
   const isFolded = (change: RowChange): boolean =>
     change.table !== 'nodes' &&
     marks.get(parentKey(change)) === markOf(change) &&

@@ -12,9 +12,9 @@ export const t = defineMessages('review', {
   readOnly: { en: 'Read-only', ru: 'Только чтение', uk: 'Лише читання' },
   lockedShort: { en: 'Locked', ru: 'Занято', uk: 'Зайнято' },
   locked: {
-    en: '{{login}} has held the tools’ tables since {{since}}, probably in the store’s own program. Your changes are kept, and can be saved once the tables are free.',
-    ru: '{{login}} удерживает таблицы инструментов с {{since}}, вероятно, в программе магазина. Ваши изменения не пропадут: их можно будет сохранить, когда таблицы освободятся.',
-    uk: '{{login}} утримує таблиці інструментів із {{since}}, імовірно, у програмі магазину. Ваші зміни не зникнуть: їх можна буде зберегти, коли таблиці звільняться.',
+    en: '{{login}} has held the tools’ tables since {{since}}, probably in the store’s own program. Your changes are kept, and can be saved once the tables are free. If nobody is working there, release the lock from the status bar.',
+    ru: '{{login}} удерживает таблицы инструментов с {{since}}, вероятно, в программе магазина. Ваши изменения не пропадут: их можно будет сохранить, когда таблицы освободятся. Если там никто не работает, снимите блокировку в строке состояния.',
+    uk: '{{login}} утримує таблиці інструментів із {{since}}, імовірно, у програмі магазину. Ваші зміни не зникнуть: їх можна буде зберегти, коли таблиці звільняться. Якщо там ніхто не працює, зніміть блокування в рядку стану.',
   },
   saved: {
     en: 'Saved. Agents see it from their next call.',

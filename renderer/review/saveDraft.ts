@@ -7,6 +7,7 @@ import { invalidate, queryClient } from '../queryClient.ts';
 import { navigate, useNavigation } from '../shell/navigation.ts';
 import { notify } from '../ui/notify.tsx';
 import { flushPersisted } from '../ui/persisted.ts';
+import { LOCK_KEY } from './lock.ts';
 import { t } from './messages.ts';
 
 /** Shows the store as a save left it. `alongside` runs in the same moment, so that no frame shows one without the other. */
@@ -17,6 +18,7 @@ export async function showSaved({ afterWriteError }: SaveResult, text: string, a
   if (registry) queryClient.setQueryData(registryQuery.queryKey, registry);
   alongside?.();
   notify(afterWriteError ? `${text}\n${afterWriteError}` : text, { tone: afterWriteError ? 'error' : 'success' });
+  void queryClient.invalidateQueries({ queryKey: LOCK_KEY });
   void invalidate('history', 'tools', 'units', 'session', 'archive', ...(registry ? [] : ['registry']));
 }
 

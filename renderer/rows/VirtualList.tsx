@@ -34,14 +34,21 @@ const Row = styled('div')(({ theme }) => ({
   '&:hover': { backgroundColor: theme.vars.palette.action.hover },
   '&[aria-selected="true"]': { backgroundColor: theme.vars.palette.action.selected },
   '& > .name': { flex: 1, overflow: 'hidden', textOverflow: 'ellipsis', whiteSpace: 'nowrap' },
+  '& > [data-denied="true"]': { color: theme.vars.palette.text.disabled },
   ...dropStyles,
 }));
 
-export type RowContent = HTMLAttributes<HTMLDivElement> & { name: string; lead?: ReactNode; problem?: string };
+export type RowContent = HTMLAttributes<HTMLDivElement> & {
+  name: string;
+  lead?: ReactNode;
+  problem?: string;
+  /** Why the employee whose view is shown cannot use it. */
+  denial?: string;
+};
 
 type RowProps = { list: RowList; rowId: number; mark: Mark | undefined } & RowContent;
 
-function ListRow({ list, rowId, mark, name, lead, problem, ...rest }: RowProps): ReactNode {
+function ListRow({ list, rowId, mark, name, lead, problem, denial, ...rest }: RowProps): ReactNode {
   const element = useRef<HTMLDivElement>(null);
   return (
     <Row
@@ -54,9 +61,10 @@ function ListRow({ list, rowId, mark, name, lead, problem, ...rest }: RowProps):
       {...rest}
     >
       {lead}
-      <span className="name" data-mark={mark} title={name}>
+      <span className="name" data-mark={mark} data-denied={denial !== undefined} title={name}>
         {name}
       </span>
+      {denial && <MarkIcon mark="denied" label={denial} />}
       {problem && <MarkIcon mark="problem" label={problem} />}
       {mark && <MarkIcon mark={mark} />}
     </Row>

@@ -1,5 +1,5 @@
 import { type AnyRow, changeOf, findRow, type RegistryTable, type RowOf, rowKey } from '../../shared/changeSet.ts';
-import { withoutChange } from '../../shared/conflicts.ts';
+import { withoutChanges } from '../../shared/conflicts.ts';
 import { editRows } from '../draft/draft.ts';
 import { setDraftRows, useDraft } from '../draft/draftState.ts';
 import { currentRegistry, savedRegistry } from '../draft/registry.ts';
@@ -16,7 +16,6 @@ export function editValues<Table extends RegistryTable>(table: Table, id: number
 
 /** Takes the draft's changes of these rows back. */
 export function discardChanges(table: RegistryTable, rows: readonly AnyRow[]): void {
-  const saved = savedRegistry();
-  const kept = rows.reduce((changes, row) => withoutChange(saved, changes, { table, row }), useDraft.getState().rows);
-  setDraftRows(t('discard'), kept);
+  const targets = rows.map((row) => ({ table, row }));
+  setDraftRows(t('discard'), withoutChanges(savedRegistry(), useDraft.getState().rows, targets));
 }

@@ -1,4 +1,4 @@
-import { CircleAlert, Dot, type LucideIcon, Minus, Pencil, Plus } from 'lucide-react';
+import { Circle, CircleAlert, Lock, type LucideIcon, Minus, Pencil, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import {
   changeKey,
@@ -41,24 +41,24 @@ export function useMarks(): (table: RegistryTable, id: number) => Mark | undefin
   return (table, id) => marks.get(rowKey(table, id));
 }
 
-const LOOKS: Record<Mark | 'problem', [icon: LucideIcon, color: string]> = {
-  added: [Plus, 'success'],
-  changed: [Pencil, 'warning'],
-  deleted: [Minus, 'error'],
-  inside: [Dot, 'warning'],
-  problem: [CircleAlert, 'error'],
+const LOOKS: Record<Mark | 'problem' | 'denied', [icon: LucideIcon, color: string]> = {
+  added: [Plus, 'success-main'],
+  changed: [Pencil, 'warning-main'],
+  deleted: [Minus, 'error-main'],
+  inside: [Circle, 'warning-main'],
+  problem: [CircleAlert, 'error-main'],
+  denied: [Lock, 'text-disabled'],
 };
 
-export function MarkIcon({ mark, label = t(mark) }: { mark: Mark | 'problem'; label?: string }): ReactNode {
-  const [Icon, color] = LOOKS[mark];
+type Props = { mark: Mark; label?: undefined } | { mark: 'problem' | 'denied'; label: string };
+
+export function MarkIcon(props: Props): ReactNode {
+  const [Icon, tone] = LOOKS[props.mark];
+  const label = props.label === undefined ? t(props.mark) : props.label;
+  const color = `var(--mui-palette-${tone})`;
+  const dot = props.mark === 'inside' && { fill: color, style: { padding: 3.5 } };
   return (
-    <Icon
-      size={13}
-      strokeWidth={mark === 'inside' ? 7 : 2.25}
-      color={`var(--mui-palette-${color}-main)`}
-      role="img"
-      aria-label={label}
-    >
+    <Icon size={13} strokeWidth={2.25} color={color} role="img" aria-label={label} {...dot}>
       <title>{label}</title>
     </Icon>
   );

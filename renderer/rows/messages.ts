@@ -41,5 +41,5 @@ export const t = defineMessages('rows', {
   changed: { en: 'changed', ru: 'изменено', uk: 'змінено' },
   deleted: { en: 'to be deleted', ru: 'будет удалено', uk: 'буде видалено' },
   inside: { en: 'has changes inside', ru: 'есть изменения внутри', uk: 'є зміни всередині' },
-  problem: { en: 'has a problem', ru: 'есть ошибка', uk: 'є помилка' },
+  notForUser: { en: 'Not granted to {{login}}', ru: 'Не выдано: {{login}}', uk: 'Не надано: {{login}}' },
 });
