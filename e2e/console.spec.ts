@@ -2,6 +2,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
 import { fillDemo } from '../demo/fillDemo.ts';
+import { startServer } from '../electron/server/server.ts';
 import { startAgent } from '../electron/testing/mcpAgent.ts';
 import { runCli } from '../electron/testing/runCli.ts';
 import { scratchFolder, type TestStore } from '../electron/testing/testStore.ts';
@@ -143,6 +144,7 @@ test("the agent's view is MCP's text, the grid keeps every digit, and a crash le
   ] as const) {
     await con.chooseCommand(command);
     await (rehearse ? con.rehearse() : con.run());
+    await con.tab('Agent’s view');
     const overMcp = await agent.call('tool_run', { unit: 'ACME_AGENT_LAB', command, rehearse });
     expect(timeless(await con.agentText.textContent())).toBe(timeless(overMcp.text));
   }
@@ -204,7 +206,6 @@ test('a large answer draws only the rows in sight, and old answers leave memory'
   await con.chooseCommand('CmdMany');
   await con.field('count').fill('100000');
   await con.rehearse();
-  await con.tab('Rows');
   const grid = con.pane.getByRole('grid');
   await expect(con.answer).toContainText('100,000 rows');
   await screenshots(page, 'console-rows');
@@ -250,7 +251,6 @@ test('a rehearsal predicts a run, files come by drop, and a saved call is a test
   await expect(con.answer).toContainText('is not granted to you');
   await con.callAs('manager');
   await con.rehearse();
-  await con.tab('Changes');
   await expect(con.pane.getByRole('region', { name: 'currency: 1 changed' })).toContainText(
     `${before[1]?.name} → Renamed`,
   );
@@ -322,4 +322,41 @@ test('a rehearsal predicts a run, files come by drop, and a saved call is a test
   await expectAccessible(page);
   expect((await runCli(['test', folder, '--store', store.folder])).stdout).toContain('2 passed, 1 failed');
   expect(await store.rows('SELECT id FROM ms_files_store')).toEqual([]);
+});
+
+test("through a server, saved calls go into a folder of the browser's computer", async ({ page, store }) => {
+  await addLab(store);
+  const server = await startServer(store.app, { host: '127.0.0.1', port: 0 });
+  const { secret } = await store.owner.call('keys.issue', { name: 'test' });
+  // The system's folder dialog cannot be driven, so it answers with the browser's own private folder.
+  await page.addInitScript((key) => {
+    sessionStorage.setItem('toolroom.token', key);
+    Object.assign(window, { showDirectoryPicker: () => navigator.storage.getDirectory() });
+  }, secret);
+  try {
+    await page.goto(server.url);
+    await chooseTool(page, 'Lab');
+    const con = consoleOf(page);
+    await con.field('id').fill('7');
+    await con.rehearse();
+    await con.button('Save this call').click();
+    const dialog = page.getByRole('dialog');
+    await dialog.getByRole('button', { name: 'Folder…' }).click();
+    await dialog.getByRole('checkbox', { name: 'Detail' }).check();
+    await dialog.getByRole('button', { name: 'Save' }).click();
+    await expect(dialog).toBeHidden();
+    await con.field('id').fill('8');
+
+    await page.reload();
+    await con.tab('Saved calls');
+    await con.button('Rehearse all').click();
+    await expect(con.pane).toContainText('Rehearsed: 1 passed, 0 failed');
+    await con.pane.getByRole('button', { name: /lab CmdEcho/ }).click();
+    await expect(con.field('id')).toHaveValue('7');
+    await page.getByRole('button', { name: 'Bring mine back' }).click();
+    await expect(con.field('id')).toHaveValue('8');
+  } finally {
+    await page.goto('about:blank');
+    await server.close();
+  }
 });

@@ -27,3 +27,12 @@ export function isExactNumber(value: unknown): value is LosslessNumber {
 export function isExactObject(value: unknown): value is Record<string, unknown> {
   return isRecord(value) && !isExactNumber(value);
 }
+
+/** The same JSON laid out for reading, or the text as it is where it does not parse. */
+export function indentJson(text: string): string {
+  try {
+    return writeExact(parseExact(text), 2);
+  } catch {
+    return text;
+  }
+}

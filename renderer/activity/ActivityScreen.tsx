@@ -17,22 +17,26 @@ import { Refusals } from './Refusals.tsx';
 export function ActivityScreen(): ReactNode {
   const { tab, choices } = useActivity();
   const labels: Record<ActivityTab, string> = { calls: t('calls'), refusals: t('refusals'), locks: lockText('locks') };
-  return (
-    <Screen
-      title={t('title')}
-      description={t(useRight('saveRegistry') ? 'everyones' : 'ownOnly')}
-      actions={<IconAction icon={RefreshCw} label={t('refresh')} onClick={() => invalidate('activity')} />}
+  const tabs = (
+    <Tabs
+      value={tab}
+      onChange={(_event, next: ActivityTab) => useActivity.setState({ tab: next })}
+      aria-label={t('title')}
+      sx={{ ml: 1.5 }}
     >
-      <Tabs
-        value={tab}
-        onChange={(_event, next: ActivityTab) => useActivity.setState({ tab: next })}
-        aria-label={t('title')}
-        sx={{ flex: 'none', px: 0.5, borderBottom: 1, borderColor: 'divider' }}
-      >
-        {Object.entries(labels).map(([name, label]) => (
-          <Tab key={name} value={name} label={label} />
-        ))}
-      </Tabs>
+      {Object.entries(labels).map(([name, label]) => (
+        <Tab key={name} value={name} label={label} />
+      ))}
+    </Tabs>
+  );
+  const actions = (
+    <>
+      {!useRight('saveRegistry') && <Box sx={{ color: 'text.secondary' }}>{t('ownOnly')}</Box>}
+      <IconAction icon={RefreshCw} label={t('refresh')} onClick={() => invalidate('activity')} />
+    </>
+  );
+  return (
+    <Screen title={t('title')} description={tabs} actions={actions}>
       <Stack role="tabpanel" aria-label={labels[tab]} sx={{ flex: 1, minHeight: 0 }}>
         {tab !== 'locks' && (
           <Box sx={{ borderBottom: 1, borderColor: 'divider' }}>

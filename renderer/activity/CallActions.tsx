@@ -12,11 +12,13 @@ import type { Registry } from '../../shared/registry.ts';
 import { childrenOf } from '../../shared/registryEdits.ts';
 import { MASK } from '../../shared/secrets.ts';
 import { peopleQuery } from '../access/queries.ts';
+import { showPerson } from '../access/state.ts';
 import { openInConsole } from '../console/openInConsole.ts';
 import { findTarget, findTool } from '../console/target.ts';
 import { editRows, newRowId } from '../draft/draft.ts';
 import { useRegistry, useSavedRegistry } from '../draft/registry.ts';
 import { openModule } from '../module/openModule.ts';
+import { reveal } from '../rows/reveal.ts';
 import { useRight } from '../session.ts';
 import { runAction } from '../shell/actions.ts';
 import { navigate } from '../shell/navigation.ts';
@@ -72,8 +74,7 @@ export function CallActions({ entry }: { entry: JournalEntry }): ReactNode {
   const { verdict } = entry;
   const tool = findTool(registry, entry.unit);
   const target = findTarget(registry, entry);
-  const showTool = (): void =>
-    navigate({ screen: 'tools', toolId: tool?.id ?? null, commandId: target?.commandId ?? null, tab: 'commands' });
+  const showTool = (): void => (target ? reveal('commands', target.commandId) : tool && reveal('nodes', tool.id));
   const action = (label: string, run: () => void): ReactNode => (
     <Button variant="outlined" onClick={run}>
       {label}
@@ -82,8 +83,8 @@ export function CallActions({ entry }: { entry: JournalEntry }): ReactNode {
   return (
     <>
       {verdict === 'not_granted' && maySave && target && <GrantAction entry={entry} commandId={target.commandId} />}
-      {verdict === 'no_right' && action(t('openAccess'), () => navigate({ screen: 'access' }))}
-      {verdict === 'unknown_tool' && action(t('openCatalog'), showTool)}
+      {verdict === 'no_right' && action(t('openAccess'), () => showPerson(userHolder(entry.userId)))}
+      {verdict === 'unknown_tool' && action(t('openCatalog'), () => navigate({ screen: 'tools' }))}
       {MISUNDERSTOOD.includes(verdict) && maySave && tool && action(t('editDescription'), showTool)}
       {(verdict === 'crashed' || verdict === 'timed_out') &&
         mayReadCode &&

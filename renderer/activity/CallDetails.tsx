@@ -2,7 +2,7 @@ import { Box, Stack, Typography } from '@mui/material';
 import { X } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
 import type { JournalEntry } from '../../shared/api/activity.ts';
-import { parseExact, writeExact } from '../../shared/exactJson.ts';
+import { indentJson } from '../../shared/exactJson.ts';
 import { common } from '../i18n/common.ts';
 import { useRight } from '../session.ts';
 import { CodeBlock } from '../ui/CodeBlock.tsx';
@@ -19,14 +19,6 @@ export function whoOf({ callerId, callerLogin, userId, login }: JournalEntry): s
 
 export function doorOf({ door, client }: JournalEntry): string {
   return door === 'mcp' && client ? `${t(door)} · ${client}` : t(door);
-}
-
-function indented({ params, isCut }: JournalEntry): string {
-  try {
-    return isCut ? `${params}…` : writeExact(parseExact(params), 2);
-  } catch {
-    return params;
-  }
 }
 
 export function CallDetails({ entry, onClose }: { entry: JournalEntry; onClose: () => void }): ReactNode {
@@ -72,7 +64,7 @@ export function CallDetails({ entry, onClose }: { entry: JournalEntry; onClose: 
             </Fragment>
           ))}
         </Box>
-        <CodeBlock label={t('fields')} text={indented(entry)} />
+        <CodeBlock label={t('fields')} text={entry.isCut ? `${entry.params}…` : indentJson(entry.params)} />
       </Stack>
     </Pane>
   );

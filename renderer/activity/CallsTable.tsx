@@ -55,7 +55,9 @@ const CallRow = memo(function CallRow({ entry, isChosen, onChoose }: RowProps): 
           {entityOf(entry.unit)}
         </Box>
       </TableCell>
-      <TableCell sx={{ ...mono, color: 'text.secondary' }}>{entry.params.slice(0, 200)}</TableCell>
+      <TableCell sx={{ ...mono, color: 'text.secondary' }}>
+        {entry.params !== '{}' && entry.params.slice(0, 200)}
+      </TableCell>
       <TableCell>
         <Stack direction="row" sx={{ alignItems: 'center', gap: 1 }}>
           <VerdictMark verdict={entry.verdict} />

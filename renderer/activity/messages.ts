@@ -2,11 +2,6 @@ import { defineMessages } from '../i18n/defineMessages.ts';
 
 export const t = defineMessages('activity', {
   title: { en: 'Activity', ru: 'Активность', uk: 'Активність' },
-  everyones: {
-    en: 'Who called what, and how it ended.',
-    ru: 'Кто что вызывал и чем это закончилось.',
-    uk: 'Хто що викликав і чим це закінчилося.',
-  },
   ownOnly: {
     en: 'The calls that you and your agents made.',
     ru: 'Вызовы, сделанные вами и вашими агентами.',

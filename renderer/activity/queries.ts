@@ -7,9 +7,16 @@ export const PAGE_ROWS = 50;
 
 const LIVE_MS = 5000;
 
+type Following = {
+  refetchInterval: number | false;
+  staleTime: number;
+  gcTime: number;
+  placeholderData: typeof keepPreviousData;
+};
+
 /** Only short periods follow the journal by themselves: a long one would keep the shop's database counting. */
-function following({ period }: Choices) {
-  const refetchInterval = period === 'hour' || period === 'day' ? LIVE_MS : (false as const);
+function following({ period }: Choices): Following {
+  const refetchInterval = period === 'hour' || period === 'day' ? LIVE_MS : false;
   return { refetchInterval, staleTime: 0, gcTime: 60_000, placeholderData: keepPreviousData };
 }
 

@@ -1,11 +1,9 @@
-import { Alert, Box, Button, CircularProgress, Tooltip } from '@mui/material';
-import { FlaskConical, Play, Square } from 'lucide-react';
-import { type ReactNode, useMemo, useState } from 'react';
-import { common } from '../i18n/common.ts';
+import { Alert, Box, Button } from '@mui/material';
+import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import { useUnsavedCode } from '../module/unsaved.ts';
 import { useRight } from '../session.ts';
-import { shortcutLabel, useActions } from '../shell/actions.ts';
 import { notifyError } from '../ui/notify.tsx';
+import { CallButtons } from './CallButtons.tsx';
 import { useChosenEmployee, ViewSwitch } from './CallHeader.tsx';
 import { typeOf } from './form/entries.ts';
 import { FieldsForm, FieldsJson } from './form/FieldsForm.tsx';
@@ -13,14 +11,10 @@ import { withFiles } from './form/files.ts';
 import { entryOf, type Form, type FormProblem, isJsonBroken, readForm } from './form/form.ts';
 import { useForm } from './form/forms.ts';
 import { t as formText } from './form/messages.ts';
-import { useExchanges } from './history/runs.ts';
 import { t } from './messages.ts';
 import { rehearseOrRun } from './rehearseOrRun.tsx';
 import { useConsole } from './state.ts';
 import { keyOf, type Target } from './target.ts';
-
-const REHEARSE_KEYS = '$mod+Enter';
-const RUN_KEYS = '$mod+Shift+Enter';
 
 function missingFiles({ fields }: Target, form: Form): FormProblem[] {
   const needed = fields.filter((field) => field.required && typeOf(field).base === 'files');
@@ -28,7 +22,7 @@ function missingFiles({ fields }: Target, form: Form): FormProblem[] {
 }
 
 /** The fields of one command and the two ways to call it. Give it a new key for a new command. */
-export function CallForm({ target }: { target: Target }): ReactNode {
+export function CallForm({ target, notice }: { target: Target; notice: ReactNode }): ReactNode {
   const formKey = keyOf(target);
   const form = useForm(formKey);
   const { params, problems } = useMemo(() => {
@@ -37,7 +31,7 @@ export function CallForm({ target }: { target: Target }): ReactNode {
   }, [target, form]);
   const isBroken = useMemo(() => isJsonBroken(form), [form]);
   const showsJson = useConsole((state) => state.showsJson) || isBroken;
-  const cancel = useExchanges((state) => state.cancel);
+  const scroller = useRef<HTMLElement>(null);
   const asUserId = useChosenEmployee();
   const unsavedCode = useUnsavedCode();
   const unsaved = useRight('saveModules') ? unsavedCode : {};
@@ -63,26 +57,9 @@ export function CallForm({ target }: { target: Target }): ReactNode {
     if (problems.length > 0) setHeldBack({ rehearse });
     else sendAnyway(rehearse).catch(notifyError);
   };
-  const isIdle = mayCall && !cancel;
-  useActions([
-    {
-      id: 'console.rehearse',
-      label: t('rehearseCommand', { command: target.command }),
-      icon: FlaskConical,
-      shortcut: REHEARSE_KEYS,
-      disabled: !isIdle,
-      run: () => submit(true),
-    },
-    {
-      id: 'console.run',
-      label: t('runCommand', { command: target.command }),
-      icon: Play,
-      shortcut: RUN_KEYS,
-      disabled: !isIdle,
-      run: () => submit(false),
-    },
-    { id: 'console.cancel', label: t('cancelCall'), icon: Square, disabled: !cancel, run: () => cancel?.() },
-  ]);
+  useEffect(() => {
+    if (heldBack) scroller.current?.querySelector('[data-problem]')?.scrollIntoView({ block: 'nearest' });
+  }, [heldBack]);
 
   // A required field is not scolded for being empty before anyone has tried to send it.
   const shownProblems = problems.filter(({ field }) => heldBack || field === '' || entryOf(form, field));
@@ -90,7 +67,26 @@ export function CallForm({ target }: { target: Target }): ReactNode {
   const unsavedFiles = Object.keys(unsaved);
   return (
     <>
-      <Box sx={{ flex: 1, minHeight: 0, overflow: 'auto', px: 1.5, py: 0.5 }}>
+      <Box
+        ref={scroller}
+        sx={{
+          flex: 1,
+          minHeight: 0,
+          overflow: 'auto',
+          display: 'flex',
+          flexDirection: 'column',
+          px: 1.5,
+          py: 0.75,
+          '& > *': { flexShrink: 0 },
+        }}
+      >
+        {notice}
+        {!mayCall && <Alert severity="info">{t('mayNotCall')}</Alert>}
+        {unsavedFiles.length > 0 && (
+          <Box sx={{ typography: 'caption', color: 'warning.main', mb: 0.5, overflowWrap: 'anywhere' }}>
+            {t('rehearsesUnsaved', { files: unsavedFiles.join(', ') })}
+          </Box>
+        )}
         <Fields formKey={formKey} fields={target.fields} form={form} problems={shownProblems} />
       </Box>
       {heldBack && problems.length > 0 && (
@@ -106,40 +102,9 @@ export function CallForm({ target }: { target: Target }): ReactNode {
           {isBroken ? t('jsonRefused') : t('wouldRefuse', { names: problems.map(({ field }) => field).join(', ') })}
         </Alert>
       )}
-      {!mayCall && (
-        <Alert severity="info" square>
-          {t('mayNotCall')}
-        </Alert>
-      )}
-      {unsavedFiles.length > 0 && (
-        <Box sx={{ typography: 'caption', color: 'warning.main', px: 1.5, pt: 0.5, overflowWrap: 'anywhere' }}>
-          {t('rehearsesUnsaved', { files: unsavedFiles.join(', ') })}
-        </Box>
-      )}
-      <Box sx={{ display: 'flex', flexWrap: 'wrap', alignItems: 'center', gap: 0.75, px: 1.5, py: 1 }}>
-        {/* One button, so that the focus stays on it from the call to its cancelling. */}
-        <Tooltip describeChild title={cancel ? '' : `${t('rehearseHint')} (${shortcutLabel(REHEARSE_KEYS)})`}>
-          <Button
-            variant="contained"
-            startIcon={cancel ? <CircularProgress size={14} color="inherit" aria-hidden /> : <FlaskConical />}
-            onClick={(event) => (cancel ? event.detail < 2 && cancel() : submit(true))}
-            sx={{ minWidth: 104 }}
-          >
-            {cancel ? common('cancel') : t('rehearse')}
-          </Button>
-        </Tooltip>
-        <Button
-          variant="outlined"
-          color="warning"
-          startIcon={<Play />}
-          disabled={!isIdle}
-          onClick={() => submit(false)}
-          sx={{ mr: 'auto' }}
-        >
-          {t('runAsks')}
-        </Button>
+      <CallButtons command={target.command} onCall={submit}>
         <ViewSwitch showsJson={showsJson} isLocked={isBroken} />
-      </Box>
+      </CallButtons>
     </>
   );
 }

@@ -8,11 +8,11 @@ import { useRight, useSession } from '../session.ts';
 import { navigate } from '../shell/navigation.ts';
 import { mono } from '../theme.ts';
 import { t } from './messages.ts';
-import { useConsole } from './state.ts';
+import { callAs, useCallAs, useConsole } from './state.ts';
 
 /** Whom calls are made as, or undefined for the person at the keyboard. */
 export function useChosenEmployee(): number | undefined {
-  const chosen = useConsole((state) => state.asUserId);
+  const chosen = useCallAs();
   const { actor } = useSession();
   const exists = useQuery(peopleQuery).data?.users.some(({ id }) => id === chosen) ?? true;
   return useRight('saveModules') && exists && chosen !== null && chosen !== actor.id ? chosen : undefined;
@@ -29,7 +29,7 @@ function EmployeePicker(): ReactNode {
       value={users.length > 0 ? chosen : ''}
       displayEmpty
       disabled={!useRight('saveModules')}
-      onChange={(event) => useConsole.setState({ asUserId: Number(event.target.value) })}
+      onChange={(event) => callAs(Number(event.target.value))}
       renderValue={() => loginOf(chosen)}
       startAdornment={<UserRound size={14} />}
       inputProps={{ 'aria-label': t('callAs') }}
@@ -49,7 +49,7 @@ function EmployeePicker(): ReactNode {
 
 export function CallHeader({ commands, commandId }: { commands: readonly Command[]; commandId: number }): ReactNode {
   return (
-    <Box sx={{ display: 'flex', gap: 0.75, px: 1.5, pt: 1, pb: 0.5 }}>
+    <Box sx={{ display: 'flex', gap: 0.75, px: 1.5, py: 0.75, borderBottom: 1, borderColor: 'divider' }}>
       <Select
         value={commandId}
         onChange={(event) => navigate({ commandId: Number(event.target.value) })}

@@ -10,8 +10,17 @@ import { Split } from '../ui/Split.tsx';
 import { AnswerPane } from './answer/AnswerPane.tsx';
 import { CallForm } from './CallForm.tsx';
 import { CallHeader } from './CallHeader.tsx';
+import { typeOf } from './form/entries.ts';
 import { t } from './messages.ts';
-import { callContract, keyOf, useTarget } from './target.ts';
+import { callContract, keyOf, type Target, useTarget } from './target.ts';
+
+/** A short form leaves the room to the answer. Each size remembers where its divider was dragged to. */
+const FORM_HEIGHTS = { none: 150, short: 270, long: '52%' };
+
+function formSize({ fields }: Target): keyof typeof FORM_HEIGHTS {
+  if (fields.length === 0) return 'none';
+  return fields.length > 2 || fields.some((field) => typeOf(field).base === 'files') ? 'long' : 'short';
+}
 
 function ReviewButton(): ReactNode {
   return (
@@ -49,23 +58,25 @@ export function CallPanel(): ReactNode {
         </EmptyState>
       </>
     );
+  const notice = isStale && (
+    <Alert severity="info" icon={false} sx={{ mb: 0.5 }} action={<ReviewButton />}>
+      {t('draftDiffers')}
+    </Alert>
+  );
   const request = (
     <>
       {header}
-      {isStale && (
-        <Alert severity="info" icon={false} sx={{ mx: 1.5, my: 0.5 }} action={<ReviewButton />}>
-          {t('draftDiffers')}
-        </Alert>
-      )}
-      <CallForm key={keyOf(target)} target={target} />
+      <CallForm key={keyOf(target)} target={target} notice={notice} />
     </>
   );
+  const size = formSize(target);
   return (
     <Split
-      id="console"
+      key={size}
+      id={`console-${size}`}
       direction="vertical"
       panes={[
-        { id: 'request', size: '46%', min: 150, content: request },
+        { id: 'request', size: FORM_HEIGHTS[size], min: 130, content: request },
         { id: 'answer', min: 120, content: <AnswerPane target={target} /> },
       ]}
     />

@@ -4,7 +4,7 @@ import { queryClient } from '../queryClient.ts';
 import { navigate } from '../shell/navigation.ts';
 import { notify, notifyError } from '../ui/notify.tsx';
 import { t } from './messages.ts';
-import { useConsole } from './state.ts';
+import { callAs, useConsole } from './state.ts';
 import { type Address, findTarget, findTool } from './target.ts';
 
 type Call = Address & {
@@ -26,7 +26,8 @@ export async function openInConsole({ params, files = [], asUserId, ...address }
     if (!target)
       return notify(t('notInRegistry', { unit: address.unit, command: address.command }), { tone: 'warning' });
     if (params !== undefined) await (await import('./form/fillForm.ts')).fillForm(target, params, files);
-    useConsole.setState({ tab: 'call', ...(asUserId !== undefined && { asUserId }) });
+    if (asUserId !== undefined) callAs(asUserId);
+    useConsole.setState({ tab: 'call' });
   } catch (error) {
     notifyError(error);
   }

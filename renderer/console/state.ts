@@ -7,19 +7,27 @@ export type AnswerTab = 'agent' | 'rows' | 'changes' | 'sql' | 'printed';
 type ConsoleState = {
   tab: ConsoleTab;
   showsJson: boolean;
-  answerTab: AnswerTab;
-  /** Null for the person at the keyboard. */
+  /** Null until the person picks a part of the answer. */
+  answerTab: AnswerTab | null;
+  /** Null for the person at the keyboard. It counts only under the "View as" that it was chosen under. */
   asUserId: number | null;
+  underViewAs: number | null;
 };
 
 export const useConsole = persisted<ConsoleState>('console', {
   tab: 'call',
   showsJson: false,
-  answerTab: 'agent',
+  answerTab: null,
   asUserId: null,
+  underViewAs: null,
 });
 
-// Whoever looks at the store through an employee's eyes expects to call as that employee.
-useNavigation.subscribe(({ viewAsUserId }, before) => {
-  if (viewAsUserId !== before.viewAsUserId) useConsole.setState({ asUserId: viewAsUserId });
-});
+export function callAs(asUserId: number | null): void {
+  useConsole.setState({ asUserId, underViewAs: useNavigation.getState().viewAsUserId });
+}
+
+/** Whoever looks at the store through an employee's eyes expects to call as that employee. */
+export function useCallAs(): number | null {
+  const viewAs = useNavigation((state) => state.viewAsUserId);
+  return useConsole(({ asUserId, underViewAs }) => (underViewAs === viewAs ? asUserId : viewAs));
+}

@@ -1,53 +1,79 @@
-import { Box, Button, Checkbox, FormControlLabel, Stack, Tooltip, Typography } from '@mui/material';
+import { Box, Stack, Tooltip, Typography } from '@mui/material';
+import { Copy, IndentIncrease } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
-import { agentView, estimateTokens, tableFileName } from '../../../shared/agentView.ts';
-import { parseExact, writeExact } from '../../../shared/exactJson.ts';
+import { agentView, estimateTokens, type TablePlace, tableFileName } from '../../../shared/agentView.ts';
+import { indentJson } from '../../../shared/exactJson.ts';
+import type { AnswerTable } from '../../../shared/outcome.ts';
+import { common } from '../../i18n/common.ts';
 import { formatNumber } from '../../i18n/format.ts';
-import { CodeBlock } from '../../ui/CodeBlock.tsx';
+import { mono } from '../../theme.ts';
 import { copy } from '../../ui/copy.ts';
+import { IconAction } from '../../ui/IconAction.tsx';
 import type { Answered } from '../history/runs.ts';
 import { t } from './messages.ts';
 
 /** The console writes no files, so this stands for the folder on the agent's computer. */
 const TABLES_FOLDER = '<work folder>/mcp/<application>/<topic>/tables';
 /** Laying out more would hold the window up. */
-const SHOWN_CHARACTERS = 20_000;
+const SHOWN_CHARACTERS = 10_000;
+
+/** The same characters, with the keys set off. */
+function withKeysMarked(json: string): ReactNode[] {
+  const parts = json.split(/("[^"\\]*(?:\\.[^"\\]*)*")/);
+  // biome-ignore lint/suspicious/noArrayIndexKey: the parts of a text have only their places.
+  return parts.map((part, at) => (at % 2 === 1 && parts[at + 1]?.startsWith(':') ? <var key={at}>{part}</var> : part));
+}
 
 export function AgentText({ outcome, tripMs }: Answered): ReactNode {
   const [isIndented, setIndented] = useState(false);
   const { text, tokens } = useMemo(() => {
-    const placeOf = ({ name }: { name: string }) => ({ file: `${TABLES_FOLDER}/${tableFileName(outcome, name)}` });
+    const placeOf = ({ name }: AnswerTable): TablePlace => ({
+      file: `${TABLES_FOLDER}/${tableFileName(outcome, name)}`,
+    });
     const view = agentView(outcome, { placeOf, tripMs });
     return { text: view, tokens: estimateTokens(view) };
   }, [outcome, tripMs]);
   const isLong = text.length > SHOWN_CHARACTERS;
-  const mayIndent = outcome.kind === 'answer' && !isLong;
+  const isJson = outcome.kind === 'answer';
+  const shown = isIndented ? indentJson(text) : text.slice(0, SHOWN_CHARACTERS);
   return (
-    <Stack sx={{ px: 1.5, pb: 1.5 }}>
-      <Box sx={{ display: 'flex', alignItems: 'center', justifyContent: 'space-between', minHeight: 30 }}>
+    <Stack sx={{ pl: 1.5, pr: 0.75, pb: 1.5 }}>
+      <Box sx={{ display: 'flex', alignItems: 'center', gap: 0.5, minHeight: 32 }}>
         <Tooltip describeChild title={t('costHint')}>
-          <Typography variant="caption" sx={{ color: 'text.secondary' }}>
+          <Typography variant="caption" sx={{ color: 'text.secondary', mr: 'auto' }}>
             {t('characters', { count: text.length })} · {t('tokens', { count: tokens })}
           </Typography>
         </Tooltip>
-        {isLong && <Button onClick={() => copy(text)}>{t('copyAll')}</Button>}
-        {mayIndent && (
-          <FormControlLabel
-            control={<Checkbox checked={isIndented} onChange={(_event, checked) => setIndented(checked)} />}
-            label={<Typography variant="caption">{t('indent')}</Typography>}
-            sx={{ mr: 0 }}
+        {isJson && !isLong && (
+          <IconAction
+            icon={IndentIncrease}
+            label={t('indent')}
+            aria-pressed={isIndented}
+            color={isIndented ? 'primary' : 'default'}
+            onClick={() => setIndented(!isIndented)}
           />
         )}
+        <IconAction icon={Copy} label={common('copy')} onClick={() => copy(text)} />
       </Box>
       {isLong && (
         <Typography variant="caption" sx={{ color: 'warning.main', mb: 0.5 }}>
           {t('tooLong', { shown: formatNumber(SHOWN_CHARACTERS) })}
         </Typography>
       )}
-      <CodeBlock
-        label={t('agentText')}
-        text={mayIndent && isIndented ? writeExact(parseExact(text), 2) : text.slice(0, SHOWN_CHARACTERS)}
-      />
+      <Box
+        component="pre"
+        role="region"
+        aria-label={t('agentText')}
+        sx={{
+          ...mono,
+          m: 0,
+          whiteSpace: 'pre-wrap',
+          wordBreak: isJson ? 'break-all' : 'break-word',
+          '& var': { color: 'primary.main', fontStyle: 'normal' },
+        }}
+      >
+        {isJson ? withKeysMarked(shown) : shown}
+      </Box>
     </Stack>
   );
 }

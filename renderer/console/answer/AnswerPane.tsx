@@ -10,7 +10,7 @@ import { CodeBlock } from '../../ui/CodeBlock.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { IconAction } from '../../ui/IconAction.tsx';
-import { type Answered, useExchanges, useShownExchange } from '../history/runs.ts';
+import { type Answered, useShownExchange } from '../history/runs.ts';
 import { SaveCallDialog } from '../saved/SaveCallDialog.tsx';
 import { type AnswerTab, useConsole } from '../state.ts';
 import { keyOf, type Target } from '../target.ts';
@@ -77,7 +77,7 @@ function Answer({
   const [isSaving, setSaving] = useState(false);
   const parts = partsOf(answered);
   const wanted = useConsole((state) => state.answerTab);
-  const tab = wanted in parts ? wanted : 'agent';
+  const tab = [wanted, 'changes' as const, 'rows' as const].find((name) => name && name in parts) ?? 'agent';
   return (
     <>
       <Heading {...answered}>
@@ -106,13 +106,12 @@ function Answer({
 }
 
 export function AnswerPane({ target }: { target: Target }): ReactNode {
-  const exchange = useShownExchange(keyOf(target));
-  const isChosenGone = useExchanges((state) => state.chosenId !== undefined);
+  const { exchange, isChosen } = useShownExchange(keyOf(target));
   const [isLarge, setLarge] = useState(false);
   if (!exchange)
     return (
       <EmptyState title={t('noAnswer')}>
-        {isChosenGone ? t('answerGone') : t('noAnswerHint', { keys: shortcutLabel('$mod+Enter') })}
+        {isChosen ? t('answerGone') : t('noAnswerHint', { keys: shortcutLabel('$mod+Enter') })}
       </EmptyState>
     );
   if ('error' in exchange) {

@@ -1,5 +1,5 @@
 import { Box, Button, Link, Stack } from '@mui/material';
-import { FlaskConical, Play } from 'lucide-react';
+
 import type { ReactNode } from 'react';
 import type { CallRequest } from '../../../shared/api/tools.ts';
 import { parseExact, writeExact } from '../../../shared/exactJson.ts';
@@ -49,10 +49,10 @@ function SecondCall({ request }: { request: CallRequest }): ReactNode {
   };
   return (
     <Stack direction="row" sx={{ flexWrap: 'wrap', gap: 0.75, py: 0.25 }}>
-      <Button variant="outlined" startIcon={<FlaskConical />} disabled={isBusy} onClick={() => repeat(true)}>
+      <Button variant="outlined" disabled={isBusy} onClick={() => repeat(true)}>
         {t('rehearseApply')}
       </Button>
-      <Button variant="outlined" color="warning" startIcon={<Play />} disabled={isBusy} onClick={() => repeat(false)}>
+      <Button variant="outlined" color="warning" disabled={isBusy} onClick={() => repeat(false)}>
         {t('runApply')}
       </Button>
     </Stack>

@@ -45,8 +45,7 @@ export const t = defineMessages('consoleAnswer', {
     ru: 'Грубая оценка: каждая модель считает токены по-своему.',
     uk: 'Груба оцінка: кожна модель рахує токени по-своєму.',
   },
-  indent: { en: 'Indent', ru: 'Отступы', uk: 'Відступи' },
-  copyAll: { en: 'Copy all', ru: 'Копировать всё', uk: 'Копіювати все' },
+  indent: { en: 'Indent for reading', ru: 'С отступами, для чтения', uk: 'З відступами, для читання' },
   tooLong: {
     en: 'The agent gets all of this in its conversation: move long lists from detail to tables. The first {{shown}} characters are shown.',
     ru: 'Всё это попадёт в переписку агента: перенесите длинные списки из detail в tables. Показаны первые {{shown}} знаков.',

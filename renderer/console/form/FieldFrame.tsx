@@ -9,7 +9,7 @@ type Props = { field: DeclaredField; noteId: string; problem?: string; actions?:
 /** A field's name and type above its control, and its description or its problem below. */
 export function FieldFrame({ field, noteId, problem, actions, children }: Props): ReactNode {
   return (
-    <Box role="group" aria-label={t('fieldGroup', { name: field.name })}>
+    <Box role="group" aria-label={t('fieldGroup', { name: field.name })} data-problem={problem && true}>
       <Box sx={{ display: 'flex', alignItems: 'center', gap: 1, minHeight: 24 }}>
         <Typography component="span" noWrap sx={{ ...mono, fontWeight: 600 }}>
           {field.name}

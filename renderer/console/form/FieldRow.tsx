@@ -44,7 +44,9 @@ export const FieldRow = memo(function FieldRow({ formKey, field, entry, rowFile,
       {base === 'str' && !list && !isSent && (
         <IconAction icon={Quote} label={t('sendEmptyText')} onClick={() => setValue(EMPTY_TEXT)} />
       )}
-      {isSent && <IconAction icon={X} label={t('doNotSend')} onClick={() => setValue(undefined)} />}
+      {isSent && (base !== 'bool' || list) && (
+        <IconAction icon={X} label={t('doNotSend')} onClick={() => setValue(undefined)} />
+      )}
     </>
   );
   return (

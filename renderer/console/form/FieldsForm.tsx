@@ -11,7 +11,7 @@ import { t } from './messages.ts';
 
 type Props = { formKey: string; fields: readonly DeclaredField[]; form: Form; problems: FormProblem[] };
 
-export function problemText({ message, isSyntax }: FormProblem): string {
+function problemText({ message, isSyntax }: FormProblem): string {
   return isSyntax ? t('notJson', { cause: message }) : message;
 }
 
@@ -68,14 +68,13 @@ export function FieldsForm({ formKey, fields, form, problems }: Props): ReactNod
 export function FieldsJson({ formKey, fields, form, problems }: Props): ReactNode {
   const files = [...Object.values(form.rowFiles), ...form.attachments].map(({ name }) => name);
   return (
-    <Box sx={{ display: 'flex', flexDirection: 'column', height: 1 }}>
-      <Box sx={{ flex: 1, minHeight: 72, border: 1, borderColor: 'divider' }}>
-        <CodeEditor
-          language="json"
-          label={t('fieldsAsJson')}
-          value={jsonView(fields, form)}
-          onChange={(json) => updateForm(formKey, (before) => withJson(fields, before, json))}
-        />
+    <Box sx={{ display: 'flex', flexDirection: 'column', flexGrow: 1 }}>
+      <Box sx={{ flex: 1, minHeight: 44, display: 'grid', border: 1, borderColor: 'divider' }}>
+          <CodeEditor
+            language="json"
+            label={t('fieldsAsJson')}
+            value={jsonView(fields, form)}
+            onChange={(json) => updateForm(formKey, (before) => withJson(fields, before, json))} />
       </Box>
       {files.length > 0 && (
         <Typography variant="caption" sx={{ color: 'text.secondary' }}>
@@ -83,7 +82,12 @@ export function FieldsJson({ formKey, fields, form, problems }: Props): ReactNod
         </Typography>
       )}
       {problems.map((problem) => (
-        <Typography key={problem.field} variant="caption" sx={{ color: 'error.main', overflowWrap: 'anywhere' }}>
+        <Typography
+          key={problem.field}
+          data-problem
+          variant="caption"
+          sx={{ color: 'error.main', overflowWrap: 'anywhere' }}
+        >
           {problemText(problem)}
         </Typography>
       ))}

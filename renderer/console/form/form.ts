@@ -1,5 +1,5 @@
 import { checkFields, type DeclaredField } from '../../../shared/checkFields.ts';
-import { parseExact, writeExact } from '../../../shared/exactJson.ts';
+import { indentJson } from '../../../shared/exactJson.ts';
 import { messageOf } from '../../../shared/refusal.ts';
 import { type Entries, entriesOfJson, entryJson, typeOf } from './entries.ts';
 
@@ -69,7 +69,7 @@ export function readForm(
 }
 
 export function jsonView(fields: readonly DeclaredField[], form: Form): string {
-  return form.json ?? writeExact(parseExact(typedParams(fields, form).params), 2);
+  return form.json ?? indentJson(typedParams(fields, form).params);
 }
 
 /** The form after its JSON view was edited. Until the text parses, the controls keep their last values. */

@@ -46,6 +46,7 @@ const gridStyle: SxProps = {
   '& [role=columnheader]': { fontWeight: 600, '& svg': { verticalAlign: 'middle', mr: 0.5 } },
   '& .null': { color: 'text.secondary', fontStyle: 'italic' },
   '& .active': { bgcolor: 'action.selected' },
+  '&:has(.active)': { outline: 0 },
   '&:focus .active': { outline: '1px solid', outlineColor: 'primary.main', outlineOffset: -1 },
 };
 

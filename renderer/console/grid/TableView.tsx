@@ -24,7 +24,7 @@ const VALUE_CHARACTERS = 5000;
 const MOST_SHOWN_ROWS = 1_000_000;
 
 function sizeColumns(rows: TableRows, names: readonly string[]): GridColumn[] {
-  const sample = Array.from({ length: Math.min(rows.count, SAMPLED_ROWS) }, (_, index) => rows.at(index));
+  const sample = Array.from({ length: Math.min(rows.count, SAMPLED_ROWS) }, (_, index) => rows.shownAt(index));
   return [...new Set([...rows.columns, ...names])].map((name) => {
     const longest = Math.max(name.length, ...sample.map((row) => row.get(name)?.length ?? 0));
     // With room for the sort arrow, and for numbers that grow further down.
@@ -50,15 +50,16 @@ export function TableView({ table }: { table: AnswerTable }): ReactNode {
     if (Math.max(rows.columns.size, known.length) > columns.length) setColumns(sizeColumns(rows, known));
   };
   const count = arranged?.order.length ?? rows.count;
-  const rowAt = (row: number): Row => rows.at(arranged?.order[row] ?? row);
+  const rowAt = (row: number): Row => rows.shownAt(arranged?.order[row] ?? row);
   const value =
     active && active.row >= 0 && active.row < count && rowAt(active.row).get(columns[active.column]?.name ?? '');
   const withCsv = (use: (csv: string) => unknown) => (): Promise<unknown> => toCsv().then(use).catch(notifyError);
   return (
     <Box sx={{ display: 'flex', flexDirection: 'column', flex: 1, minHeight: 0 }}>
       <Box sx={{ display: 'flex', alignItems: 'center', gap: 0.5, px: 1.5, py: 0.5 }}>
-        <Box sx={{ flex: 1, minWidth: 80 }}>
+        <Box sx={{ flex: 1, minWidth: 80, maxWidth: 320, mr: 'auto' }}>
           <SearchField
+            fullWidth
             label={t('filter')}
             value={arrangement.filter}
             onChange={(filter) => setArrangement({ ...arrangement, filter })}

@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { arrange } from './arrange.ts';
 import { TableRows } from './tableRows.ts';
@@ -32,4 +33,12 @@ test('a filter looks at values in any letter case, and never at column names', (
   const rows = rowsOf('{"чай":"Item 2"}', '{"чай":"\\u0427ай 9"}', '{"чай":"ЧАЙ 10"}');
 
   expect([...arrange(rows, { filter: 'чай', sort: { column: 'чай', descending: true } })]).toEqual([2, 1]);
+});
+
+test('any number is shown as it was written', () => {
+  const number = fc.stringMatching(/^-?(0|[1-9]\d{0,20})(\.\d{1,4})?(e[+-]?\d{1,3})?$/);
+  const property = fc.property(number, number, (a, b) => {
+    expect([...tableOf(`{"a":${a},"ba":${b}}`).at(0).values()]).toEqual([a, b]);
+  });
+  fc.assert(property, { seed: 7, numRuns: 1000 });
 });

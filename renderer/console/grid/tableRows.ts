@@ -5,13 +5,25 @@ import type { AnswerTable } from '../../../shared/outcome.ts';
 export type Row = Map<string, string | null>;
 
 const NEWLINE = 10;
-const BARE_NUMBER = /(?:":|[[,]|^)\s*-?\d/;
+const REMEMBERED_ROWS = 200;
 const utf8 = new TextDecoder();
 
+type Cells = [name: string, value: unknown][];
+
+function cellsOf(row: unknown): Cells {
+  return isExactObject(row) || Array.isArray(row) ? Object.entries(row) : [['value', row]];
+}
+
+function isAsWritten(line: string, [name, value]: Cells[number]): boolean {
+  if (typeof value !== 'number') return value === null || typeof value !== 'object';
+  const member = `${JSON.stringify(name)}:${value}`;
+  return line.includes(`${member},`) || line.includes(`${member}}`);
+}
+
 function parseRow(line: string): Row {
-  // The native parser is many times faster, and only a bare number could lose a digit in it.
-  const value = BARE_NUMBER.test(line) ? parseExact(line) : JSON.parse(line);
-  const cells = isExactObject(value) || Array.isArray(value) ? Object.entries(value) : [['value', value] as const];
+  // The native parser is many times faster, and serves wherever it has changed no digit.
+  const quick = cellsOf(JSON.parse(line));
+  const cells = quick.every((cell) => isAsWritten(line, cell)) ? quick : cellsOf(parseExact(line));
   return new Map(
     cells.map(([name, cell]) => [name, cell === null || typeof cell === 'string' ? cell : writeExact(cell)]),
   );
@@ -24,6 +36,7 @@ export class TableRows {
   readonly columns = new Set<string>();
   readonly #jsonl: Uint8Array;
   readonly #starts = [0];
+  readonly #shown = new Map<number, Row>();
 
   constructor({ jsonl, rows }: Pick<AnswerTable, 'jsonl' | 'rows'>) {
     this.#jsonl = jsonl;
@@ -35,6 +48,14 @@ export class TableRows {
     while (starts.length < index + 2) starts.push(this.#jsonl.indexOf(NEWLINE, starts.at(-1)) + 1);
     const row = parseRow(utf8.decode(this.#jsonl.subarray(starts[index], starts[index + 1])));
     for (const column of row.keys()) this.columns.add(column);
+    return row;
+  }
+
+  /** The same for rows on the screen, which are asked for at every scroll. */
+  shownAt(index: number): Row {
+    if (this.#shown.size > REMEMBERED_ROWS) this.#shown.clear();
+    const row = this.#shown.get(index) ?? this.at(index);
+    this.#shown.set(index, row);
     return row;
   }
 }

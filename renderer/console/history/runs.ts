@@ -83,11 +83,12 @@ export function clearHistory(): void {
 }
 
 /** The call of a command whose answer is on show, while that answer is still in memory. */
-export function useShownExchange(key: string): Exchange | undefined {
-  return useExchanges(({ kept, chosenId }) => {
-    const { runs } = useHistory.getState();
+export function useShownExchange(key: string): { exchange?: Exchange; isChosen: boolean } {
+  const chosenId = useExchanges((state) => state.chosenId);
+  const shownId = useHistory(({ runs }) => {
     const own = runs.filter((run) => keyOf(run) === key);
-    const shown = own.find(({ id }) => id === chosenId) ?? own[0];
-    return kept.find(({ id }) => id === shown?.id);
+    return (own.find(({ id }) => id === chosenId) ?? own[0])?.id;
   });
+  const exchange = useExchanges(({ kept }) => kept.find(({ id }) => id === shownId));
+  return { exchange, isChosen: chosenId !== undefined && shownId === chosenId };
 }
