@@ -39,7 +39,10 @@ test('a copied configuration starts, directly and through a server', async ({ pa
   await cp(store.folder, folder, { recursive: true });
   await openWindow({ folder });
   await goTo(page, 'Connect');
+  await expect(page.getByText('admin holds every command')).toBeVisible();
+  await screenshots(page, 'connect-owner');
   await choose(page, 'Employee', 'Sample trainee');
+  await expect(page.getByText('holds every command')).toBeHidden();
 
   const direct = JSON.parse(await configuration(page));
   expect(JSON.stringify(direct)).not.toContain(store.address.password);

@@ -9,6 +9,7 @@ import { ConnectionCheck } from './ConnectionCheck.tsx';
 import { useChoices } from './choices.ts';
 import { EmployeePicker } from './EmployeePicker.tsx';
 import { t } from './messages.ts';
+import { ReachWarning } from './ReachWarning.tsx';
 
 type Who = { login: string; key: string };
 
@@ -100,6 +101,7 @@ export function AgentSetup({ installation, who, onWhoChange, onIssue }: Props): 
             </Button>
           </Stack>
         )}
+        <ReachWarning login={who.login} />
         {route.kind === 'direct' && installation?.isOverridden && <Alert severity="warning">{t('overridden')}</Alert>}
       </Step>
 

@@ -27,6 +27,11 @@ export const t = defineMessages('connect', {
     ru: 'В этом окне подключение к базе переопределено, а агент читает только config.json. Подключите его через сервер или сами задайте ему TOOLROOM_DB_URL.',
     uk: 'У цьому вікні підключення до бази перевизначено, а агент читає лише config.json. Підключіть його через сервер або самі задайте йому TOOLROOM_DB_URL.',
   },
+  everyCommand: {
+    en: '{{login}} holds every command, deleting ones too. A login with fewer is safer for an agent.',
+    ru: 'У {{login}} есть все команды, включая удаление. Агенту безопаснее дать логин с меньшими правами.',
+    uk: '{{login}} має всі команди, зокрема видалення. Агентові безпечніше дати логін із меншими правами.',
+  },
   configuration: { en: 'Configuration', ru: 'Конфигурация', uk: 'Конфігурація' },
   directNote: {
     en: 'It holds no password. Whoever can read the store’s folder can change the login in it, so connect other people through a server.',

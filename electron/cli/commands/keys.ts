@@ -8,7 +8,8 @@ function parseId(text: string): number {
 }
 
 function lineOf({ id, login, name, hint, issuedAt, usedAt }: PersonalKey): string {
-  return [id, login, name, `…${hint}`, `issued ${issuedAt}`, usedAt ? `used ${usedAt}` : 'never used'].join('\t');
+  const use = usedAt ? `used ${usedAt.slice(0, 16)}` : 'never used';
+  return [id, login, name, `…${hint}`, `issued ${issuedAt.slice(0, 16)}`, use].join('\t');
 }
 
 export function addKeyCommands(program: Command): void {
