@@ -26,6 +26,11 @@ if (major < 20 || (major === 20 && minor < 19)) {
 
 const missing = missingLibraries();
 if (missing.length > 0) {
+  if (process.env.npm_config_global === 'true' && process.env.npm_config_install_links !== 'true') {
+    // npm would report success, and leave a link to a clone that it then deletes.
+    console.error('To install Toolroom globally from a git URL, add --install-links.');
+    process.exit(1);
+  }
   const install = 'npm ci --include=dev --ignore-scripts';
   // A global install from a git URL hands its own `--global` down to this one.
   const options = '--global=false --no-audit --no-fund --loglevel=error';

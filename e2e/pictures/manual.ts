@@ -1,0 +1,84 @@
+import { appendFile } from 'node:fs/promises';
+import { connectDirect } from '../../electron/client/direct.ts';
+import { dataPath, shippedPath } from '../../electron/paths.ts';
+import { consoleOf } from '../consolePane.ts';
+import { expect, goTo, screenshots, test } from '../fixtures.ts';
+
+const SAMPLE_CALLS: [login: string, unit: string, command: string, params: object, times: number][] = [
+  ['manager', 'MELBIS_AGENT_PRODUCT', 'CmdTopicList', {}, 9],
+  ['trainee', 'MELBIS_AGENT_CURRENCY', 'CmdList', {}, 3],
+  ['editor', 'MELBIS_AGENT_CURRENCY', 'CmdList', {}, 6],
+  ['manager', 'MELBIS_AGENT_CURRENCY', 'CmdUpdate', { id: 2, rate: 41.5 }, 2],
+  ['manager', 'MELBIS_AGENT_CURRENCY', 'CmdUpdate', { id: 2, multiplex: 41.5 }, 1],
+];
+
+async function makeSampleCalls(folder: string) {
+  for (const [login, unit, command, params, times] of SAMPLE_CALLS) {
+    const client = await connectDirect({ folder, login }, { door: 'mcp', client: 'sample-agent' });
+    for (let done = 0; done < times; done++)
+      await client.call('tools.run', { unit, command, params: JSON.stringify(params) });
+    await client.close();
+  }
+}
+
+test("the manual's pictures", async ({ page, openWindow }) => {
+  test.slow();
+  const button = (name: string) => page.getByRole('button', { name, exact: true });
+  const picture = async (name: string) => {
+    await page.mouse.move(0, 0);
+    await expect(page.getByRole('progressbar')).toHaveCount(0);
+    await page.screenshot({ path: shippedPath(`docs/images/${name}.png`), animations: 'disabled' });
+    await screenshots(page, name);
+  };
+  const console = consoleOf(page);
+
+  await openWindow();
+  await picture('start');
+  await page.getByRole('button', { name: 'Open the demo store' }).click();
+  await page.getByRole('treeitem', { name: 'Currencies' }).click({ timeout: 90_000 });
+  await makeSampleCalls(dataPath('demo'));
+
+  await page.getByRole('option', { name: 'CmdUpdate' }).click();
+  await console.field('id').fill('2');
+  await console.field('multiplex').fill('42.25');
+  await console.rehearse();
+  await picture('tools');
+
+  await page.getByRole('tab', { name: 'Module' }).click();
+  await expect(page.locator('.view-lines')).toContainText('CmdUpdate');
+  await console.chooseCommand('CmdList');
+  await console.rehearse();
+  await picture('module');
+
+  await goTo(page, 'Activity');
+  await expect(page.getByText('sample-agent').first()).toBeVisible();
+  await picture('activity');
+
+  await appendFile(dataPath('demo/units/melbis_agent_currency.php'), '\n// A sample edit, made in this store.\n');
+  await goTo(page, 'Backup');
+  await page.getByRole('button', { name: 'Compare with the shipped tools' }).click();
+  await page.getByRole('option', { name: 'File melbis_agent_currency.php' }).click();
+  await expect(page.getByText('A sample edit').first()).toBeVisible();
+  await picture('backup');
+
+  await goTo(page, 'Connect');
+  await button('Check connection').click();
+  await expect(page.getByText('Connected as')).toBeVisible();
+  await picture('connect');
+
+  await goTo(page, 'Access');
+  await page.getByRole('gridcell', { name: 'CmdList, Trainees' }).first().click();
+  await picture('access');
+
+  await goTo(page, 'Tools');
+  await page.getByRole('tab', { name: 'Commands' }).click();
+  await page.getByRole('option', { name: 'CmdUpdate' }).click();
+  await page
+    .getByRole('row')
+    .filter({ has: button('Select or drag name') })
+    .getByLabel('Required')
+    .check();
+  await button('Review and save').click();
+  await expect(page.getByRole('dialog')).toContainText('refused');
+  await picture('review');
+});
