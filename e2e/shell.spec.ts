@@ -1,6 +1,8 @@
+import { createHash } from 'node:crypto';
+import { startServer } from '../electron/server/server.ts';
 import { readSettings } from '../electron/store/settings.ts';
 import { scratchFolder } from '../electron/testing/testStore.ts';
-import { expect, expectAccessible, goTo, screenshots, test } from './fixtures.ts';
+import { expect, expectAccessible, screenshots, test } from './fixtures.ts';
 
 test('the first screen names what is wrong and keeps what was typed', async ({ page, store, openWindow }) => {
   await openWindow();
@@ -81,20 +83,51 @@ test.describe('a store with caching on', () => {
   });
 });
 
-test('a plain employee is told which right is missing, and a lost connection recovers', async ({
-  page,
-  store,
-  openWindow,
-}) => {
+test('a plain employee is told which right is missing', async ({ page, store, openWindow }) => {
   await store.addUser('clerk');
   await openWindow(store, { login: 'clerk' });
   await expect(page.getByRole('main')).toContainText('Ask the owner for GET_AGENT_OPTION');
   await expect(page.getByRole('navigation').getByRole('button')).toHaveText(['Tools', 'Activity', 'Connect', '']);
+});
 
-  await page.route('**/api/**', (route) => route.abort());
-  await goTo(page, 'Activity');
-  await expect(page.getByRole('contentinfo')).toContainText('Connection lost');
-  await screenshots(page, 'lost');
-  await page.unroute('**/api/**');
-  await expect(page.getByRole('contentinfo')).toContainText('clerk');
+test('over a server, a save that meets a dropped connection keeps its draft and goes through later', async ({
+  page,
+  store,
+  openWindow,
+}) => {
+  await store.addUser('clerk', ['PUT_AGENT_OPTION'], {
+    pass_code: createHash('md5').update('sample-password').digest('hex'),
+  });
+  await store.addTool('acme_bins', { commands: {} });
+  let server = await startServer(store.app, { host: '127.0.0.1', port: 0 });
+  const button = (name: string) => page.getByRole('button', { name, exact: true });
+  try {
+    await openWindow();
+    await page.getByRole('button', { name: 'Connect to a server' }).click();
+    await page.getByLabel('Server address').fill(server.url);
+    await page.getByLabel('Login', { exact: true }).fill('clerk');
+    await page.getByLabel('Password', { exact: true }).fill('wrong');
+    await button('Open').click();
+    await expect(page.getByRole('alert')).toContainText('password');
+    await screenshots(page, 'start-server');
+    await page.getByLabel('Password', { exact: true }).fill('sample-password');
+    await button('Open').click();
+
+    await page.getByRole('treeitem', { name: 'acme_bins' }).click();
+    await page.getByLabel('Tool name').fill('Bins');
+    await button('Review and save').click();
+    await expect(button('Save')).toBeEnabled();
+    await server.close();
+    await button('Save').click();
+    await expect(page.locator('footer')).toContainText('Connection lost');
+    await screenshots(page, 'lost');
+
+    server = await startServer(store.app, { host: '127.0.0.1', port: Number(new URL(server.url).port) });
+    await expect(page.locator('footer')).toContainText('clerk');
+    await button('Save').click();
+    await expect(page.getByRole('dialog')).toBeHidden();
+    expect(await store.rows('SELECT name FROM {DBNICK}_agent_tool')).toEqual([{ name: 'Bins' }]);
+  } finally {
+    await server.close();
+  }
 });

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Refusal } from '../shared/refusal.ts';
 import { bindToStore, host, hostKind } from './api.ts';
+import { registryQuery } from './draft/registry.ts';
 import { queryClient } from './queryClient.ts';
 import { sessionQuery } from './session.ts';
 import { applyPreferences, browserPreferences } from './settings/preferences.ts';
@@ -28,6 +29,7 @@ async function bootOnHost(): Promise<View> {
   applyPreferences(preferences);
   if (!opened) return (await import('./start/StartScreen.tsx')).StartScreen;
   bindToStore(opened.id);
+  void queryClient.prefetchQuery(registryQuery);
   const [{ store, actor, isDirect }, entries] = await Promise.all([
     queryClient.fetchQuery(sessionQuery),
     host('host.entries', {}),

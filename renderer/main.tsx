@@ -1,5 +1,6 @@
 import '@fontsource-variable/inter/wght.css';
 import '@fontsource-variable/jetbrains-mono/wght.css';
+import { focusManager } from '@tanstack/react-query';
 import { createRoot } from 'react-dom/client';
 import { App } from './App.tsx';
 import { boot } from './boot.tsx';
@@ -11,5 +12,7 @@ root.render(<App View={Loading} />);
 void boot().then((View) => root.render(<App View={View} />));
 
 globalThis.toolroom?.onAction(runAction);
+// A desktop window stays visible while another program edits the store, so regaining focus counts as a return.
+addEventListener('focus', () => focusManager.onFocus());
 // A new link pasted over this page changes only the fragment, which loads nothing by itself.
 addEventListener('hashchange', () => location.reload());

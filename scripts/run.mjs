@@ -47,7 +47,8 @@ const file = resolve('.cache', `${parse(script).dir}-${parse(script).name}.js`);
 await build({
   input: script,
   platform: 'node',
-  external: (id) => id !== script && !id.startsWith('.') && !isAbsolute(id),
+  // Libraries are left in node_modules, but for the compiler's own helpers, which are not there.
+  external: (id) => id !== script && !/^\.|@oxc-project/.test(id) && !isAbsolute(id),
   transform: { target: 'node20' },
   output: { file, codeSplitting: false },
 });

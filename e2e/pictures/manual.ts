@@ -27,6 +27,8 @@ test("the manual's pictures", async ({ page, openWindow }) => {
   const picture = async (name: string) => {
     await page.mouse.move(0, 0);
     await expect(page.getByRole('progressbar')).toHaveCount(0);
+    // Monaco colours its text a moment after showing it.
+    await page.waitForTimeout(1000);
     await page.screenshot({ path: shippedPath(`docs/images/${name}.png`), animations: 'disabled' });
     await screenshots(page, name);
   };
@@ -64,6 +66,13 @@ test("the manual's pictures", async ({ page, openWindow }) => {
   await goTo(page, 'Connect');
   await button('Check connection').click();
   await expect(page.getByText('Connected as')).toBeVisible();
+  // The throwaway folders of this run would mean nothing to a reader.
+  await page.getByRole('region', { name: 'Configuration' }).evaluate(
+    (block, [installation, data]) => {
+      block.textContent = block.textContent.replaceAll(installation, '/opt/toolroom').replaceAll(data, '/srv/toolroom');
+    },
+    [shippedPath(), dataPath()],
+  );
   await picture('connect');
 
   await goTo(page, 'Access');

@@ -1,4 +1,6 @@
 import type { ThemeOptions } from '@mui/material';
+import { ChevronDown } from 'lucide-react';
+import { icons } from './icons.tsx';
 
 function color(name: string): string {
   return `var(--mui-palette-${name})`;
@@ -7,7 +9,6 @@ function color(name: string): string {
 const line = `1px solid ${color('divider')}`;
 const focusRing = { outline: `2px solid ${color('primary-main')}`, outlineOffset: -2 };
 const floating = { border: line, borderRadius: 8, boxShadow: '0 8px 28px rgba(0, 0, 0, 0.18)' };
-const tick = { defaultProps: { size: 'small' }, styleOverrides: { root: { padding: 4, borderRadius: 6 } } } as const;
 
 /** Defaults under which plain MUI is dense and flat. */
 export const components: ThemeOptions['components'] = {
@@ -50,13 +51,16 @@ export const components: ThemeOptions['components'] = {
   MuiIconButton: { defaultProps: { size: 'small' }, styleOverrides: { root: { borderRadius: 6 } } },
   MuiToggleButtonGroup: { defaultProps: { size: 'small' } },
   MuiToggleButton: { styleOverrides: { root: { padding: '2px 10px', minHeight: 26, fontSize: 12, gap: 6 } } },
-  MuiCheckbox: tick,
-  MuiRadio: tick,
+  MuiCheckbox: {
+    defaultProps: icons.checkbox,
+    styleOverrides: { root: { padding: 5, borderRadius: 6, '&.Mui-disabled': { opacity: 0.55 } } },
+  },
+  MuiRadio: { defaultProps: { size: 'small' }, styleOverrides: { root: { padding: 4 } } },
   MuiSwitch: { defaultProps: { size: 'small' } },
   MuiFormControlLabel: { styleOverrides: { root: { marginLeft: -4, gap: 4 } } },
   MuiTextField: { defaultProps: { size: 'small' } },
   MuiFormControl: { defaultProps: { size: 'small' } },
-  MuiSelect: { defaultProps: { size: 'small' } },
+  MuiSelect: { defaultProps: { size: 'small', IconComponent: ChevronDown } },
   // Labels stand above their fields, where a dense form can still be scanned.
   MuiInputLabel: {
     defaultProps: { shrink: true },
@@ -84,10 +88,11 @@ export const components: ThemeOptions['components'] = {
   },
   MuiFormHelperText: { styleOverrides: { root: { margin: '4px 0 0', fontSize: 12 } } },
   MuiAutocomplete: {
-    defaultProps: { size: 'small' },
+    defaultProps: { size: 'small', popupIcon: icons.chevron, clearIcon: icons.cross },
     styleOverrides: {
       root: { '& .MuiOutlinedInput-root.MuiInputBase-sizeSmall': { paddingTop: 3, paddingBottom: 3, paddingLeft: 2 } },
       paper: floating,
+      endAdornment: { display: 'flex', alignItems: 'center' },
     },
   },
   MuiPaper: { defaultProps: { elevation: 0 }, styleOverrides: { root: { backgroundImage: 'none' } } },
@@ -130,7 +135,10 @@ export const components: ThemeOptions['components'] = {
   },
   MuiChip: {
     defaultProps: { size: 'small' },
-    styleOverrides: { root: { borderRadius: 5, fontWeight: 500 }, sizeSmall: { height: 20, fontSize: 11.5 } },
+    styleOverrides: {
+      root: { borderRadius: 5, fontWeight: 500, '& .MuiChip-deleteIcon': { color: color('text-secondary') } },
+      sizeSmall: { height: 20, fontSize: 11.5 },
+    },
   },
   MuiTooltip: {
     defaultProps: { enterDelay: 400, disableInteractive: true },
