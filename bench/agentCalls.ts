@@ -1,0 +1,120 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { TestStore } from '../electron/testing/testStore.ts';
+import { Dice, GOODS, GOODS_ROWS, IMPORT_ROWS, importRows } from './data.ts';
+import { type Comparison, compare, ensure, inTurn, memoryOf, timed } from './measure.ts';
+import { startClassic } from './peers/classic.ts';
+import { dbhubOn } from './peers/dbhub.ts';
+import { type Launch, type McpProcess, startAgent, startMcp, toolroom } from './processes.ts';
+
+const POOL_STEPS = 200;
+const CLASSIC = 'classic stack';
+
+export function agentOn(shop: TestStore): Launch {
+  return toolroom('mcp', '--store', shop.folder, '--as', 'clerk');
+}
+
+export function smallCall(dice: Dice, goods: number): { unit: string; command: string; params: { id: number } } {
+  return { unit: GOODS, command: 'CmdOne', params: { id: dice.below(goods) + 1 } };
+}
+
+export async function mcpStart(shop: TestStore): Promise<Comparison[]> {
+  const toFirstList = (launch: Launch) => async (): Promise<number> => {
+    const started = performance.now();
+    await using server = await startMcp(launch);
+    const { tools } = (await server.request('tools/list', {})) as { tools: unknown[] };
+    ensure(tools.length > 0, 'no tools');
+    return performance.now() - started;
+  };
+  const samples = await inTurn(15, 1, [toFirstList(agentOn(shop)), toFirstList((await dbhubOn(shop, 145)).stdio)]);
+  return [compare('`toolroom mcp` start to first `tools/list`', 'DBHub', 0.5, samples)];
+}
+
+export async function largeAnswer(shop: TestStore): Promise<Comparison[]> {
+  await using agent = await startAgent(agentOn(shop));
+  await using dbhub = await startMcp((await dbhubOn(shop, 145)).stdio);
+  const read = (server: McpProcess, tool: string, input: object, proof: string) => async (): Promise<number> => {
+    await sleep(300);
+    const started = performance.now();
+    const text = await server.callTool(tool, input);
+    const ms = performance.now() - started;
+    ensure(text.includes(proof), text);
+    return ms;
+  };
+  const samples = await inTurn(9, 1, [
+    read(agent, 'tool_run', { unit: GOODS, command: 'CmdAll' }, `"rows":${GOODS_ROWS}`),
+    read(dbhub, 'goods_all', {}, `SAMPLE-${GOODS_ROWS}`),
+  ]);
+  const peaks = [agent, dbhub].map(({ child }) => [memoryOf(child.pid, 'VmHWM')]);
+  return [
+    compare('100,000 rows over MCP, file written', 'DBHub', 1, samples),
+    compare('Peak memory over those ten calls', 'DBHub', 0.75, peaks, 'MiB'),
+  ];
+}
+
+export async function smallCalls(shop: TestStore, seed: number): Promise<Comparison[]> {
+  await using agent = await startAgent(agentOn(shop));
+  await using classic = await startClassic(shop);
+  const dice = new Dice(seed);
+  const found = (text: string): void => ensure(text.startsWith('{"result":true') && text.includes('SAMPLE-'), text);
+  const viaMcp = async (): Promise<void> => found(await agent.callTool('tool_run', smallCall(dice, GOODS_ROWS)));
+  const viaClassic = async (): Promise<void> =>
+    found(await classic.post(JSON.stringify({ login: 'clerk', ...smallCall(dice, GOODS_ROWS) })));
+  const perStep = (work: () => Promise<void>) => async (): Promise<number> =>
+    (await sleep(200).then(() => timed(work))) / POOL_STEPS;
+  const pooled = await inTurn(9, 5, [
+    perStep(async () =>
+      found(
+        await agent.callTool('tool_pool', {
+          pool: Array.from({ length: POOL_STEPS }, () => smallCall(dice, GOODS_ROWS)),
+        }),
+      ),
+    ),
+    perStep(async () => {
+      for (let step = 0; step < POOL_STEPS; step++) await viaClassic();
+    }),
+  ]);
+  const apart = await inTurn(
+    300,
+    300,
+    [viaMcp, viaClassic].map((call) => () => sleep(15).then(() => timed(call))),
+  );
+  return [
+    compare('A small call over MCP, 15 ms apart', CLASSIC, 0.5, apart),
+    compare('A pool of 200 small calls, each', CLASSIC, 1, pooled),
+  ];
+}
+
+export async function largeImport(shop: TestStore, seed: number): Promise<Comparison[]> {
+  await using agent = await startAgent(agentOn(shop));
+  await using classic = await startClassic(shop);
+  const call = { unit: GOODS, command: 'CmdImport' };
+  const params = { rows: importRows(seed) };
+  const [ourFile, theirFile] = [join(shop.folder, 'import.json'), join(shop.folder, 'import-classic.json')];
+  await writeFile(ourFile, JSON.stringify(params));
+  await writeFile(theirFile, JSON.stringify({ login: 'clerk', ...call, params }));
+  const importing = (send: () => Promise<string>) => async (): Promise<number> => {
+    await shop.rows('TRUNCATE ms_price');
+    await sleep(300);
+    return timed(() => send().then((text) => ensure(text.includes(`"added":${IMPORT_ROWS}`), text)));
+  };
+  const samples = await inTurn(9, 2, [
+    importing(() => agent.callTool('tool_run', { ...call, params_source: ourFile })),
+    importing(async () => classic.post(await readFile(theirFile))),
+  ]);
+  return [compare('50,000 `jsonl` rows in, inserted', CLASSIC, 0.5, samples)];
+}
+
+/** Resident memory in MiB after each 2,000 of 20,000 calls. */
+export async function memoryOverCalls(shop: TestStore, seed: number): Promise<number[]> {
+  await using agent = await startAgent(agentOn(shop));
+  const dice = new Dice(seed);
+  const levels: number[] = [];
+  for (let call = 1; call <= 20_000; call++) {
+    const text = await agent.callTool('tool_run', smallCall(dice, GOODS_ROWS));
+    ensure(text.startsWith('{"result":true'), text);
+    if (call % 2000 === 0) levels.push(Math.round(memoryOf(agent.child.pid, 'VmRSS')));
+  }
+  return levels;
+}

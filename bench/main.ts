@@ -1,0 +1,84 @@
+import { randomBytes } from 'node:crypto';
+import { mkdtemp, realpath, rm } from 'node:fs/promises';
+import { cpus, tmpdir, totalmem } from 'node:os';
+import { join } from 'node:path';
+import { Command, Option } from 'commander';
+import { joinPrivateServer } from '../electron/store/privateServer.ts';
+import { largeAnswer, largeImport, mcpStart, memoryOverCalls, smallCalls } from './agentCalls.ts';
+import { GOODS_ROWS, generateStore } from './data.ts';
+import { featuresAtScale } from './features.ts';
+import { installClassic } from './peers/classic.ts';
+import { DBHUB_VERSION, installDbhub } from './peers/dbhub.ts';
+import { type Report, toMarkdown } from './report.ts';
+import { roundTrips } from './roundTrips.ts';
+import { windowAgainstPeer } from './window.ts';
+
+const AGAINST_PEERS = {
+  window: windowAgainstPeer,
+  start: mcpStart,
+  rows: largeAnswer,
+  calls: smallCalls,
+  import: largeImport,
+};
+const PARTS = [...Object.keys(AGAINST_PEERS), 'memory', 'features', 'latency'];
+
+const { seed, only, json } = new Command('npm run bench --')
+  .option('--seed <n>', 'the seed of the generated data', Number, 1)
+  .addOption(new Option('--only <parts...>', 'run only these parts').choices(PARTS).default(PARTS))
+  .option('--json', 'print JSON instead of tables')
+  .parse()
+  .opts<{ seed: number; only: string[]; json?: true }>();
+
+async function part<Result>(name: string, run: () => Promise<Result[]>): Promise<Result[]> {
+  if (!only.includes(name)) return [];
+  console.error(`Measuring: ${name}`);
+  return run();
+}
+
+async function measure(): Promise<Report> {
+  await installDbhub();
+  const php = installClassic();
+  await using shop = await generateStore(seed, {
+    tools: 500,
+    commands: 5000,
+    fields: 25_000,
+    people: 300,
+    goods: GOODS_ROWS,
+  });
+  const [server] = await shop.rows('SELECT VERSION() AS version');
+  const machine = {
+    CPU: `${cpus().length} × ${cpus()[0]?.model}`,
+    memory: `${Math.round(totalmem() / 2 ** 30)} GiB`,
+    Node: process.versions.node,
+    database: String(server?.version),
+    DBHub: DBHUB_VERSION,
+    PHP: php,
+  };
+  const peers: Report['peers'] = [];
+  for (const [name, run] of Object.entries(AGAINST_PEERS)) peers.push(...(await part(name, () => run(shop, seed))));
+  const memory = await part('memory', () => memoryOverCalls(shop, seed));
+  return {
+    seed,
+    machine,
+    peers,
+    memory,
+    features: await part('features', () => featuresAtScale(seed)),
+    roundTrips: await part('latency', () => roundTrips(seed)),
+  };
+}
+
+const scratch = await realpath(await mkdtemp(join(tmpdir(), 'toolroom-bench-')));
+// On loopback, since DBHub cannot use a socket and every side must take the same road.
+const database = await joinPrivateServer(join(scratch, 'database'), randomBytes(16).toString('hex'), true);
+Object.assign(process.env, {
+  TOOLROOM_HOME: join(scratch, 'home'),
+  TOOLROOM_TEST_FOLDER: scratch,
+  TOOLROOM_TEST_DATABASE: JSON.stringify(database.address),
+});
+try {
+  const report = await measure();
+  console.log(json ? JSON.stringify(report, null, 2) : toMarkdown(report));
+} finally {
+  await database.leave();
+  await rm(scratch, { recursive: true, force: true });
+}

@@ -1,0 +1,52 @@
+import { type FeatureRow, SCALES } from './features.ts';
+import type { Comparison, Figure } from './measure.ts';
+import type { RoundTrips } from './roundTrips.ts';
+
+export type Report = {
+  seed: number;
+  machine: Record<string, string>;
+  peers: Comparison[];
+  features: FeatureRow[];
+  roundTrips: RoundTrips[];
+  /** MiB after each 2,000 calls. */
+  memory: number[];
+};
+
+function table(head: readonly string[], rows: readonly (readonly unknown[])[]): string[] {
+  return rows.length === 0
+    ? []
+    : [[head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n')];
+}
+
+function withSpread({ median, low, high, runs }: Figure, unit: string): string {
+  return runs === 1 ? `${median} ${unit}` : `${median} ${unit} (${low}–${high})`;
+}
+
+export function toMarkdown({ seed, machine, peers, features, roundTrips, memory }: Report): string {
+  const goalOf = ({ goal, ratio }: Comparison): string =>
+    goal === null ? '' : `≤ ${goal}×: ${ratio <= goal ? 'met' : 'missed'}`;
+  return [
+    `Seed ${seed}. ${Object.entries(machine)
+      .map(([name, value]) => `${name}: ${value}`)
+      .join('; ')}.`,
+    ...table(
+      ['Work', 'Toolroom', 'Peer', 'Ratio', 'Goal'],
+      peers.map((row) => [
+        row.work,
+        withSpread(row.toolroom, row.unit),
+        `${row.peerName} ${withSpread(row.peer, row.unit)}`,
+        `${row.ratio}×`,
+        goalOf(row),
+      ]),
+    ),
+    ...table(
+      ['Feature', 'Door', ...SCALES.map((scale) => `×${scale}, ms`)],
+      features.map(({ feature, door, figures }) => [feature, door, ...figures.map(({ median }) => median)]),
+    ),
+    ...table(
+      ['With a far database', 'Size', 'Round trips'],
+      roundTrips.map((row) => [row.work, `×${row.scale}`, row.roundTrips]),
+    ),
+    ...(memory.length > 0 ? [`Memory after each 2,000 of 20,000 calls, MiB: ${memory.join(', ')}.`] : []),
+  ].join('\n\n');
+}

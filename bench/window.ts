@@ -1,0 +1,108 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Browser, chromium, type Locator, type Page } from '@playwright/test';
+import getPort from 'get-port';
+import type { TestStore } from '../electron/testing/testStore.ts';
+import { browserOptions } from '../scripts/browser.ts';
+import { type Comparison, compare, inTurn } from './measure.ts';
+import { dbhubOn } from './peers/dbhub.ts';
+import { type Started, start, toolroom, untilListening } from './processes.ts';
+
+/** Runs in the page: from a click until `text` is painted, and the longest task that held the page meanwhile. */
+const TIME_CLICK = `async (button, text) => {
+  let longest = 0;
+  const tasks = new PerformanceObserver((list) => list.getEntries().forEach((task) => { longest = Math.max(longest, task.duration); }));
+  tasks.observe({ type: 'longtask' });
+  const frame = () => new Promise(requestAnimationFrame);
+  const started = performance.now();
+  button.click();
+  while (!document.body.textContent.includes(text)) {
+    if (performance.now() - started > 30000) throw new Error(text + ' never showed');
+    await frame();
+  }
+  await frame();
+  const ms = performance.now() - started;
+  await new Promise((resolve) => setTimeout(resolve, 300));
+  tasks.disconnect();
+  return { ms, longest };
+}`;
+
+export type Click = { ms: number; longest: number };
+
+export function timeClick(button: Locator, text: string): Promise<Click> {
+  return button.evaluate(new Function(`return ${TIME_CLICK}`)(), text);
+}
+
+export type Opened = { page: Page; ms: number; [Symbol.asyncDispose](): Promise<void> };
+
+/** From starting the program to seeing `text`, in a browser that is running already but has an empty cache. */
+async function launch(browser: Browser, begin: () => Promise<[Started, string]>, text: string): Promise<Opened> {
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  await sleep(300);
+  const started = performance.now();
+  const [program, url] = await begin();
+  await page.goto(url, { waitUntil: 'commit' });
+  await page.waitForFunction(`document.body?.textContent.includes(${JSON.stringify(text)})`);
+  return {
+    page,
+    ms: performance.now() - started,
+    async [Symbol.asyncDispose]() {
+      await page.close();
+      await program[Symbol.asyncDispose]();
+    },
+  };
+}
+
+export function openToolroom(browser: Browser, shop: TestStore): Promise<Opened> {
+  const begin = async (): Promise<[Started, string]> => {
+    const program = start(toolroom('open', '--store', shop.folder));
+    return [program, await program.nextLine()];
+  };
+  return launch(browser, begin, 'Tool 10');
+}
+
+async function openDbhub(browser: Browser, shop: TestStore, path: string): Promise<Opened> {
+  const [dbhub, port] = [await dbhubOn(shop, 500), await getPort({ host: '127.0.0.1' })];
+  const begin = async (): Promise<[Started, string]> => {
+    const program = start(dbhub.http(port));
+    await untilListening(port);
+    return [program, `http://127.0.0.1:${port}${path}`];
+  };
+  return launch(browser, begin, 'tool_10');
+}
+
+export async function showCommand(page: Page, command: string): Promise<void> {
+  await page.keyboard.press('ControlOrMeta+k');
+  await page.keyboard.type(command);
+  await page.getByRole('option', { name: command }).first().click();
+}
+
+export async function windowAgainstPeer(shop: TestStore): Promise<Comparison[]> {
+  await using browser = await chromium.launch(browserOptions());
+  const launches = await inTurn(
+    7,
+    1,
+    [() => openToolroom(browser, shop), () => openDbhub(browser, shop, '/')].map((open) => async () => {
+      await using opened = await open();
+      return opened.ms;
+    }),
+  );
+
+  await using ours = await openToolroom(browser, shop);
+  await using theirs = await openDbhub(browser, shop, '/source/shop/tool/goods_all');
+  await showCommand(ours.page, 'CmdAll');
+  const toRows =
+    ({ page }: Opened) =>
+    async (): Promise<Click> => {
+      await page.bringToFront();
+      await page.reload();
+      await sleep(1500);
+      return timeClick(page.getByRole('button', { name: /^Run\b/ }).first(), 'SAMPLE-12');
+    };
+  const clicks = await inTurn(7, 1, [toRows(ours), toRows(theirs)]);
+  const column = (key: keyof Click): number[][] => clicks.map((side) => side.map((click) => click[key]));
+  return [
+    compare('Launch to 500 tools usable', 'DBHub', 0.5, launches),
+    compare('100,000 rows: click to rows in the grid', 'DBHub', 0.5, column('ms')),
+    compare('Longest block meanwhile (0: none over 50 ms)', 'DBHub', null, column('longest')),
+  ];
+}
