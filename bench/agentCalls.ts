@@ -15,7 +15,7 @@ export function agentOn(shop: TestStore): Launch {
   return toolroom('mcp', '--store', shop.folder, '--as', 'clerk');
 }
 
-export function smallCall(dice: Dice, goods: number): { unit: string; command: string; params: { id: number } } {
+function smallCall(dice: Dice, goods: number): { unit: string; command: string; params: { id: number } } {
   return { unit: GOODS, command: 'CmdOne', params: { id: dice.below(goods) + 1 } };
 }
 

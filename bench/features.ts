@@ -132,7 +132,7 @@ async function overWindow(shop: TestStore): Promise<[string, string, Figure][]> 
 async function atScale(seed: number, scale: number): Promise<[string, string, Figure][]> {
   await using shop = await generateStore(seed, sizeAt(scale));
   await fillJournal(shop, JOURNAL_ROWS * scale);
-  const { bytes } = await shop.owner.call('archive.export', {});
+  const { content: bytes } = await shop.owner.call('archive.export', {});
   const figures = [...(await overWindow(shop)), ...(await timeAll('API', overApi(shop.owner, bytes), 5, 1))];
 
   await using server = start(toolroom('serve', '--store', shop.folder, '--port', '0'));

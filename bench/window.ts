@@ -70,7 +70,7 @@ async function openDbhub(browser: Browser, shop: TestStore, path: string): Promi
   return launch(browser, begin, 'tool_10');
 }
 
-export async function showCommand(page: Page, command: string): Promise<void> {
+async function showCommand(page: Page, command: string): Promise<void> {
   await page.keyboard.press('ControlOrMeta+k');
   await page.keyboard.type(command);
   await page.getByRole('option', { name: command }).first().click();

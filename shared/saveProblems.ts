@@ -47,7 +47,7 @@ export function problemWords({ code, detail = '' }: Problem): string {
 
 type Fault = Omit<Problem, 'table' | 'row'>;
 
-export const MAX_DESCRIPTION = 100_000;
+const MAX_DESCRIPTION = 100_000;
 
 const LENGTHS: Record<RegistryTable, Readonly<Record<string, number>>> = {
   nodes: { name: 255, unit: 100, descr: MAX_DESCRIPTION },

@@ -27,7 +27,7 @@ function requiredText(message: string): z.ZodString {
 const PARAMS_ERROR = 'params is an object of fields, such as {"id": 1}.';
 const INTO_ERROR = 'into is the bare name of a job: letters, digits, - and _, with no path or dot.';
 
-export const jobName = z.string({ error: INTO_ERROR }).regex(/^[\p{L}\p{N}_-]{1,64}$/u, INTO_ERROR);
+const jobName = z.string({ error: INTO_ERROR }).regex(/^[\p{L}\p{N}_-]{1,64}$/u, INTO_ERROR);
 
 export const callArguments = z.strictObject({
   unit: requiredText('unit is required - the address of a tool, as tool_list shows it.').describe(

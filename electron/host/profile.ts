@@ -3,9 +3,9 @@ import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import { preferences, target } from '../../shared/api/host.ts';
+import { decodeText } from '../../shared/decodeText.ts';
 import { logError } from '../log.ts';
 import { errorCode } from '../store/databaseErrors.ts';
-import { decodeText } from '../textFile.ts';
 
 const recent = z.object({
   place: z.string(),

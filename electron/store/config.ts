@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { decodeText } from '../../shared/decodeText.ts';
 import { messageOf, Refusal } from '../../shared/refusal.ts';
 import type { ConnectionOverrides } from '../../shared/settings.ts';
-import { decodeText } from '../textFile.ts';
 import type { DatabaseAddress } from './database.ts';
 
 export const tablePrefix = z.string().regex(/^\w{1,20}$/, 'takes up to 20 letters, digits and underscores');

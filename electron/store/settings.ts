@@ -2,9 +2,9 @@ import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
+import { decodeText } from '../../shared/decodeText.ts';
 import { messageOf, Refusal } from '../../shared/refusal.ts';
 import { type StoreSettings, storeSettings } from '../../shared/settings.ts';
-import { decodeText } from '../textFile.ts';
 
 const FILE = 'settings.json';
 

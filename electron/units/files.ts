@@ -2,13 +2,13 @@ import type { Stats } from 'node:fs';
 import { mkdir, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { decodeText } from '../../shared/decodeText.ts';
 import { inMegabytes } from '../../shared/limits.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { Actor } from '../../shared/rights.ts';
 import { UNIT_BYTES, UNIT_OR_MANIFEST } from '../../shared/unitText.ts';
 import { errorCode } from '../store/databaseErrors.ts';
 import { requireLiveFolder, type Store } from '../store/store.ts';
-import { decodeText } from '../textFile.ts';
 import { addVersion, hasVersionWith, removeVersion } from './versions.ts';
 
 function pathOf(store: Store, name: string): string {

@@ -70,11 +70,12 @@ export function FieldsJson({ formKey, fields, form, problems }: Props): ReactNod
   return (
     <Box sx={{ display: 'flex', flexDirection: 'column', flexGrow: 1 }}>
       <Box sx={{ flex: 1, minHeight: 44, display: 'grid', border: 1, borderColor: 'divider' }}>
-          <CodeEditor
-            language="json"
-            label={t('fieldsAsJson')}
-            value={jsonView(fields, form)}
-            onChange={(json) => updateForm(formKey, (before) => withJson(fields, before, json))} />
+        <CodeEditor
+          language="json"
+          label={t('fieldsAsJson')}
+          value={jsonView(fields, form)}
+          onChange={(json) => updateForm(formKey, (before) => withJson(fields, before, json))}
+        />
       </Box>
       {files.length > 0 && (
         <Typography variant="caption" sx={{ color: 'text.secondary' }}>
