@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, readFile, rmdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import getPort from 'get-port';
+import getPort, { clearLockedPorts } from 'get-port';
 import mysql, { type Connection, type RowDataPacket } from 'mysql2/promise';
 import lockfile from 'proper-lockfile';
 import { messageOf, Refusal } from '../../shared/refusal.ts';
@@ -46,6 +46,8 @@ async function readPlace(folder: string): Promise<Place | null> {
 /** The same place as last time where it is free, since other processes may be waiting for the server there. */
 async function placeFor(folder: string, last: Place | null, onLoopback: boolean): Promise<Place> {
   if (!onLoopback) return { socket: join(await shortFolderFor(folder), 'db.sock') };
+  // The library would otherwise not hand out a port twice within seconds.
+  clearLockedPorts();
   return { host: '127.0.0.1', port: await getPort({ host: '127.0.0.1', port: last?.port }) };
 }
 
