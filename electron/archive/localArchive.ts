@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readFile, realpath, stat, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, realpath, stat } from 'node:fs/promises';
 import { dirname, join, resolve, sep } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { type ArchiveIndex, describeWarning, requireArchiveSize } from '../../shared/archive.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { CallOptions } from '../api/context.ts';
 import type { Client } from '../client/client.ts';
+import { writeWhole } from '../writeWhole.ts';
 
 export type WrittenExport = { file: string; bytes: number; index: ArchiveIndex; warnings?: string[] };
 
@@ -44,8 +44,7 @@ export async function exportToFile(
     folder === undefined || (await isInStore(client, folder)) ? join(client.workFolder, 'exports') : folder;
   const file = output === undefined ? freePath(fallback, name) : resolve(output);
   await mkdir(dirname(file), { recursive: true });
-  // The library writes once and ignores a short count, which on a nearly full disk would leave half an archive.
-  await writeFileAtomic(file, '', { tmpfileCreated: (temporary) => writeFile(temporary, content) });
+  await writeWhole(file, content);
   if (await isInStore(client, dirname(file)))
     warnings.push("The archive lies in the store's folder, where a web server may hand it to anyone. Move it out.");
   return { file, bytes: content.length, index, ...(warnings.length > 0 && { warnings }) };
