@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { isNull, omitBy } from 'es-toolkit';
 import { z } from 'zod';
 import { decodeText } from '../../shared/decodeText.ts';
 import { messageOf, Refusal } from '../../shared/refusal.ts';
@@ -10,11 +11,27 @@ export const tablePrefix = z.string().regex(/^\w{1,20}$/, 'takes up to 20 letter
 
 const flag = z.unknown().transform((value) => /^(true|1)$/i.test(String(value)));
 
+const word = z.union([z.string(), z.int().transform(String)], 'takes a text');
+
+/** Modules read these as constants, so a file that leaves one out gets the value that a store ships with. */
+const SHIPPED_CONSTANTS = {
+  MELBIS_DB_CHARSET: 'utf8mb4',
+  MELBIS_DB_ENGINE: 'MyISAM',
+  MELBIS_DB_ENGINE_TEMP: 'Memory',
+  MELBIS_LANG: 'en',
+  MELBIS_CHARSET: 'UTF-8',
+  MELBIS_DESKTOP_CHARSET: 'WIN1251',
+  MELBIS_TEMPLATE: 'default',
+  MELBIS_ROOT: '/',
+  MELBIS_BUILD: '1',
+  MELBIS_USER_LOG: false,
+};
+
 const storeConfig = z.looseObject({
   MELBIS_DB_HOST_NAME: z.string().default('localhost'),
-  MELBIS_DB_USER_NAME: z.string(),
-  MELBIS_DB_USER_PASS: z.coerce.string().default(''),
-  MELBIS_DB_NAME: z.string(),
+  MELBIS_DB_USER_NAME: word,
+  MELBIS_DB_USER_PASS: word.default(''),
+  MELBIS_DB_NAME: word,
   MELBIS_DB_NICK: tablePrefix.default('ms'),
   MELBIS_DB_COMMAND: z.string().default(''),
   MELBIS_TIME_ZONE: z.string().default('UTC'),
@@ -38,7 +55,7 @@ export async function readConfig(folder: string): Promise<StoreConfig> {
   });
   const text = decodeText(bytes, file);
   try {
-    return storeConfig.parse(JSON.parse(text));
+    return storeConfig.parse({ ...SHIPPED_CONSTANTS, ...omitBy(JSON.parse(text) ?? {}, isNull) });
   } catch (error) {
     // The parser's own message would quote the file, passwords included.
     const cause = error instanceof z.ZodError ? z.prettifyError(error) : 'it is not whole JSON';
