@@ -1,13 +1,15 @@
 import type { RehearsedTable, RowValues } from '../../../shared/outcome.ts';
 import { BYTES_KEY } from '../protocol.ts';
 import type { ModuleConnection } from '../sql/moduleConnection.ts';
-import { rowsOf, valuesOf } from './probe.ts';
+import { rowsOf, type TextRow, valuesOf } from './probe.ts';
 import type { Shadow } from './shadow.ts';
 
 const SHOWN_ROWS = 100;
 const SHOWN_CHARACTERS = 1000;
 
 type Difference = Omit<RehearsedTable, 'table'>;
+/** After and before. */
+type Side = 'a' | 'b';
 
 function shown(row: Record<string, unknown>): RowValues {
   const cell = (value: unknown): string | null => {
@@ -18,34 +20,39 @@ function shown(row: Record<string, unknown>): RowValues {
   return Object.fromEntries(Object.entries(row).map(([column, value]) => [column, cell(value)]));
 }
 
+/** One side of a row whose columns are each marked with their side's letter. */
+function sideOf(row: TextRow, side: Side): RowValues {
+  const own = Object.entries(row).filter(([column]) => column.startsWith(side));
+  return shown(Object.fromEntries(own.map(([column, value]) => [column.slice(1), value])));
+}
+
 async function byKey(connection: ModuleConnection, { table, baseline, columns, key }: Shadow): Promise<Difference> {
   const sameKey = key.map((column) => `a.${column} = b.${column}`).join(' AND ');
   // As bytes, since a collation would call "usd" and "USD" equal.
   const sameValues = columns
     .map((column) => `CAST(a.${column} AS BINARY) <=> CAST(b.${column} AS BINARY)`)
     .join(' AND ');
-  const sources = {
-    added: `${table} a LEFT JOIN ${baseline} b ON ${sameKey} WHERE b.${key[0]} IS NULL`,
-    removed: `${baseline} b LEFT JOIN ${table} a ON ${sameKey} WHERE a.${key[0]} IS NULL`,
-    changed: `${baseline} b JOIN ${table} a ON ${sameKey} WHERE NOT (${sameValues})`,
+  /** Each pass reads the whole table, so the rows are counted apart only when there are more than are shown. */
+  const find = async (source: string, sides: readonly Side[]) => {
+    const marked = sides.flatMap((side) => columns.map((column) => `${side}.${column} AS \`${side}${column.slice(1)}`));
+    const order = key.map((column) => `${sides[0]}.${column}`);
+    const rows = await rowsOf(connection, `SELECT ${marked} FROM ${source} ORDER BY ${order} LIMIT ${SHOWN_ROWS}`);
+    if (rows.length < SHOWN_ROWS) return { rows, count: rows.length };
+    return { rows, count: Number((await valuesOf(connection, `SELECT COUNT(*) FROM ${source}`))[0]) };
   };
-  const count = async (source: string): Promise<number> =>
-    Number((await valuesOf(connection, `SELECT COUNT(*) FROM ${source}`))[0]);
-  const counts = {
-    added: await count(sources.added),
-    changed: await count(sources.changed),
-    removed: await count(sources.removed),
+  const added = await find(`${table} a LEFT JOIN ${baseline} b ON ${sameKey} WHERE b.${key[0]} IS NULL`, ['a']);
+  const changed = await find(`${baseline} b JOIN ${table} a ON ${sameKey} WHERE NOT (${sameValues})`, ['b', 'a']);
+  const removed = await find(`${baseline} b LEFT JOIN ${table} a ON ${sameKey} WHERE a.${key[0]} IS NULL`, ['b']);
+  return {
+    added: added.count,
+    changed: changed.count,
+    removed: removed.count,
+    rows: {
+      added: added.rows.map((row) => sideOf(row, 'a')),
+      changed: changed.rows.map((row) => ({ before: sideOf(row, 'b'), after: sideOf(row, 'a') })),
+      removed: removed.rows.map((row) => sideOf(row, 'b')),
+    },
   };
-  const sample = async (kind: keyof typeof sources, side: 'a' | 'b'): Promise<RowValues[]> => {
-    if (counts[kind] === 0) return [];
-    const of = (names: readonly string[]): string[] => names.map((name) => `${side}.${name}`);
-    return (
-      await rowsOf(connection, `SELECT ${of(columns)} FROM ${sources[kind]} ORDER BY ${of(key)} LIMIT ${SHOWN_ROWS}`)
-    ).map(shown);
-  };
-  const [before, after] = [await sample('changed', 'b'), await sample('changed', 'a')];
-  const changed = before.map((row, at) => ({ before: row, after: after[at] ?? {} }));
-  return { ...counts, rows: { added: await sample('added', 'a'), changed, removed: await sample('removed', 'b') } };
 }
 
 /** Without a key a row has no identity, so a changed one shows as removed and added. */

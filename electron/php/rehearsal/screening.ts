@@ -64,4 +64,12 @@ export async function requireSelfContained(connection: ModuleConnection, sql: st
   const stored = functions.find(({ name }) => called.has(name ?? ''));
   if (stored)
     throw new Obstacle(`it fills a temporary table through the stored function ${stored.name}, which could write`);
+  if (functions.length === 0) return;
+  const named = new Set(tokens.map((token) => token.text.toLowerCase()));
+  const views = await rowsOf(
+    connection,
+    "SELECT LOWER(table_name) AS name FROM information_schema.views WHERE table_schema NOT IN ('sys', 'mysql')",
+  );
+  const view = views.find(({ name }) => named.has(name ?? ''));
+  if (view) throw new Obstacle(`it fills a temporary table from the view ${view.name}, whose functions could write`);
 }
