@@ -134,7 +134,8 @@ function weighList(type: ScalarType, value: unknown): Weighed {
 export function structureProblem(base: 'json' | 'jsonl', value: unknown): string | undefined {
   if (base === 'json')
     return typeof value === 'object' ? undefined : `takes a list or an object, and [${shown(value)}] is neither`;
-  if (!Array.isArray(value)) return `takes a list of rows, and [${shown(value)}] is not one`;
+  if (!Array.isArray(value))
+    return `takes a list of rows, and [${shown(value)}] is not one - rows from a file go in through params_source`;
   const stray = value.findIndex((row) => !isRecord(row));
   return stray < 0
     ? undefined

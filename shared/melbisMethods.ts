@@ -40,7 +40,10 @@ export const melbisMethods = {
     '$line, $tables, $userId = 0, $tries = 10, $pauseMs = 500',
     'Takes all of the tables or none. True or false.',
   ],
-  SqlTableUnlock: ['$line, $tables, $userId = 0', 'Frees tables that this call took, and gives their count.'],
+  SqlTableUnlock: [
+    '$line, $tables, $userId = 0',
+    "Frees tables that this call took, or the user's own u_* tables, and gives their count.",
+  ],
   SqlTableHeld: ['$line, $tables, $userId = 0', 'True if the user holds all of the tables outside a window.'],
   DateTime: [
     "$when = 'now', $format = 'Y-m-d H:i:s'",
@@ -51,6 +54,13 @@ export const melbisMethods = {
     "$userId, $command = ''",
     'Whether the user holds an operation. Without one: true for the owner, else operation to id.',
   ],
+  SysOrderRight: ['$userId, $valueId = 0', 'True for a holder of PUT_ORDER_OPTION. For anyone else it ends the call.'],
+  SysSelfKeyRight: [
+    "$userId, $code = ''",
+    'Whether a user setting is open to the user. Without one: true for a holder of PUT_KEY_VALUE, else code to id.',
+  ],
+  SysSelfKeyValues: ['', 'The rows of self_key_value.'],
+  SysSelfKeyModify: ['$userId, $code, $value', 'Writes a user setting. ACCEPT, ABSENT, DENIED or BUSY.'],
   SysOperations: ['', 'The rows of oper in tree order.'],
   SysUsers: ['', 'The rows of user by id, without passwords.'],
   SysCurrencies: ['', 'The rows of currency by id, in order.'],
@@ -83,10 +93,6 @@ export type MelbisMethod = keyof typeof melbisMethods;
 
 /** Methods of Melbis Shop that crash here, saying so by name. */
 export const unsupportedMethods: readonly string[] = [
-  'SysOrderRight',
-  'SysSelfKeyRight',
-  'SysSelfKeyValues',
-  'SysSelfKeyModify',
   'SysUserEventAdd',
   'SysUserEventList',
   'SysUserEventLoad',

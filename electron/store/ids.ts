@@ -1,10 +1,11 @@
 import { Refusal } from '../../shared/refusal.ts';
+import { isWorkspace } from './locks.ts';
 import { type Queryable, sql } from './sql.ts';
 
 /** Takes `count` ids from a table's counter in one atomic step, and returns the first. `u_*` tables count per user. */
 export async function takeIds(db: Queryable, table: string, count = 1, userId = 0): Promise<number> {
   const advance = sql`LAST_INSERT_ID(gen_value + CAST(${count} AS UNSIGNED))`;
-  const taken = table.startsWith('u_')
+  const taken = isWorkspace(table)
     ? await db.run(sql`
         INSERT INTO {DBNICK}_generator_u (table_name, user_id, gen_value)
         VALUES (${table}, ${userId}, LAST_INSERT_ID(CAST(${count} AS UNSIGNED)))

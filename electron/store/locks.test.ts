@@ -61,5 +61,21 @@ describe.each(['InnoDB', 'MyISAM'] as const)('table locks on %s', (engine) => {
       await holder.take(['u_store'], 1),
     ]).toEqual([true, true, false]);
     await holder.close();
+    expect(await listLocks(shop.store)).toEqual([]);
+  });
+
+  test('a kept workspace outlasts its holder, until its own user frees it', async () => {
+    await using shop = await startTestStore({ engine });
+    const [opener, closer] = [new LockHolder(shop.store), new LockHolder(shop.store)];
+    await opener.take(['u_store', 'store'], 1);
+    opener.keepWorkspaces();
+    await opener.close();
+    await releaseAbandonedLocks(shop.store);
+    expect(await listLocks(shop.store)).toMatchObject([{ table: 'u_store', userId: 1 }]);
+
+    await shop.rows("INSERT INTO ms_oper_block VALUES ('u_topic', 1, 1, '2026-01-05 09:00:00', 1)");
+    expect([await closer.release(['u_store'], 2), await closer.release(['u_store', 'u_topic'], 1)]).toEqual([0, 1]);
+    await closer.close();
+    expect(await listLocks(shop.store)).toMatchObject([{ table: 'u_topic' }]);
   });
 });

@@ -87,17 +87,24 @@ export async function forceRelease(
   });
 }
 
-/** Any row makes a table busy, for its holder too; a `u_*` working table is busy only for its holder. */
+/** A `u_*` table holds each person's working rows apart, so its lock concerns nobody but its holder. */
+export function isWorkspace(table: string): boolean {
+  return table.startsWith('u_');
+}
+
+/** Any row makes a table busy, for its holder too; a workspace is busy only for its holder. */
 export function blocks(lock: Pick<TableLock, 'table' | 'userId'>, tables: readonly string[], userId: number): boolean {
-  return tables.includes(lock.table) && (!lock.table.startsWith('u_') || lock.userId === userId);
+  return tables.includes(lock.table) && (!isWorkspace(lock.table) || lock.userId === userId);
 }
 
 export type Locker = {
   /** Takes all of the tables or none. */
   take(tables: readonly string[], userId: number): Promise<boolean>;
   holds(tables: readonly string[], userId: number): boolean;
-  /** Frees those of the tables that this locker took, and returns how many. */
+  /** Frees those of the tables that this locker took or that are the user's workspaces, and returns how many. */
   release(tables: readonly string[], userId: number): Promise<number>;
+  /** Leaves the locks on workspaces standing at `close`: a tool opens one in one call, and works in it in later ones. */
+  keepWorkspaces(): void;
   close(): Promise<void>;
 };
 
@@ -110,6 +117,7 @@ export class LockHolder implements Locker {
   readonly #name = `toolroom-${randomUUID().replaceAll('-', '')}`;
   readonly #taken = new Map<number, Set<string>>();
   #connection: HeldConnection | undefined;
+  #keepsWorkspaces = false;
 
   constructor(store: Store) {
     this.#store = store;
@@ -147,24 +155,31 @@ export class LockHolder implements Locker {
 
   async release(tables: readonly string[], userId: number): Promise<number> {
     const own = [...new Set(tables)].filter((table) => this.holds([table], userId));
-    if (own.length === 0) return 0;
-    const connection = await this.#connect();
     const { hasState } = this.#store;
-    await guarded(this.#store, connection, async () => {
-      if (!hasState)
-        await connection.run(
-          sql`DELETE FROM {DBNICK}_oper_block WHERE ${rowsOf(own, userId)} AND COALESCE(oper_id, 0) = 0`,
-        );
-      else {
+    const unrecorded = tables.filter((table) => (own.includes(table) ? !hasState : isWorkspace(table)));
+    if (own.length + unrecorded.length === 0) return 0;
+    const connection = await this.#connect();
+    const freed = await guarded(this.#store, connection, async () => {
+      const recorded = hasState ? own : [];
+      if (recorded.length > 0) {
         await releaseRecorded(
           connection,
           sql`holder = ${this.#name} AND {DBNICK}_toolroom_lock.user_id = ${userId}
-          AND {DBNICK}_toolroom_lock.table_name IN (${list(own)})`,
+          AND {DBNICK}_toolroom_lock.table_name IN (${list(recorded)})`,
         );
       }
+      if (unrecorded.length === 0) return recorded.length;
+      const { affectedRows } = await connection.run(
+        sql`DELETE FROM {DBNICK}_oper_block WHERE ${rowsOf(unrecorded, userId)} AND COALESCE(oper_id, 0) = 0`,
+      );
+      return recorded.length + affectedRows;
     });
     for (const table of own) this.#taken.get(userId)?.delete(table);
-    return own.length;
+    return freed;
+  }
+
+  keepWorkspaces(): void {
+    this.#keepsWorkspaces = true;
   }
 
   /** Frees whatever is still held. Never throws: where the database is gone, the next call frees the rest. */
@@ -172,7 +187,16 @@ export class LockHolder implements Locker {
     const connection = this.#connection;
     if (!connection) return;
     try {
-      for (const [userId, tables] of this.#taken) await this.release([...tables], userId);
+      const isKept = (table: string): boolean => this.#keepsWorkspaces && isWorkspace(table);
+      for (const [userId, tables] of this.#taken) {
+        await this.release(
+          [...tables].filter((table) => !isKept(table)),
+          userId,
+        );
+      }
+      // With its record, a kept lock would pass for that of a dead process.
+      if (this.#store.hasState && [...this.#taken.values()].some((tables) => tables.size > 0))
+        await connection.run(sql`DELETE FROM {DBNICK}_toolroom_lock WHERE holder = ${this.#name}`);
       await connection.run(sql`DO RELEASE_LOCK(${this.#name})`);
       connection.release();
     } catch {

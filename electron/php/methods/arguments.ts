@@ -20,6 +20,11 @@ export function text(value: unknown, name: string): string {
   throw misuse(`${name} must be a text in UTF-8, and not an empty one`);
 }
 
+/** The store's prefix is not looked for, since a bare name may begin with the same word. */
+export function bareTable(value: unknown): string {
+  return text(value, '$table').replace(/^\{DBNICK\}_/, '');
+}
+
 /** Null, false and the empty text count as 0. */
 export function whole(value: unknown, name: string): number {
   const number = typeof value === 'object' && value !== null ? Number.NaN : Number(value ?? 0);

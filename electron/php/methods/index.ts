@@ -6,6 +6,7 @@ import { sqlErrorNumber } from '../../store/databaseErrors.ts';
 import type { ToWorker } from '../protocol.ts';
 import { linkMethods } from './links.ts';
 import { type MethodHandler, type ModuleCall, ReadyJson } from './moduleCall.ts';
+import { rightMethods } from './rights.ts';
 import { rowWriteMethods } from './rowWrites.ts';
 import { statementMethods } from './statements.ts';
 import { systemMethods } from './system.ts';
@@ -21,10 +22,17 @@ const methods: Record<Exclude<MelbisMethod, ShimMethod>, MethodHandler> = {
   ...treeMethods,
   ...linkMethods,
   ...systemMethods,
+  ...rightMethods,
 };
 
 /** PHP's method names are not case-sensitive. */
 const byLowerCase = new Map(Object.entries(methods).map(([name, handler]) => [name.toLowerCase(), handler]));
+
+const takesLine = new Set(
+  Object.entries(melbisMethods).flatMap(([name, [parameters]]) =>
+    parameters.startsWith('$line') ? name.toLowerCase() : [],
+  ),
+);
 
 /** PHP's integers have 64 bits. Those that JavaScript would round stay digits, which is how they are bound anyway. */
 function parseQuestion(bytes: Uint8Array): [method: string, args: unknown[]] {
@@ -50,7 +58,7 @@ export async function answerQuestion(call: ModuleCall, question: Uint8Array): Pr
     name = method;
     const handler = byLowerCase.get(name.toLowerCase());
     if (!handler) return { head: { error: whyMissing(name) }, frames: [] };
-    call.session.line = typeof args[0] === 'number' ? args[0] : 0;
+    call.session.line = takesLine.has(name.toLowerCase()) && typeof args[0] === 'number' ? args[0] : 0;
     const value = await handler(call, ...args);
     if (!(value instanceof ReadyJson)) return { head: {}, frames: [JSON.stringify(value ?? null)] };
     if (value.hasBytes) return { head: { hasBytes: true }, frames: [value.json] };

@@ -2,9 +2,8 @@ import { groupBy } from '../../../shared/tree.ts';
 import type { Link } from '../../store/links.ts';
 import { hasColumn } from '../../store/schema.ts';
 import { identifier, list, type Sql, sql, table as storeTable } from '../../store/sql.ts';
-import { idList, misuse, text, truthy } from './arguments.ts';
+import { bareTable, idList, misuse, text, truthy } from './arguments.ts';
 import type { MethodGroup, ModuleCall } from './moduleCall.ts';
-import { bareTable } from './trees.ts';
 
 function from(links: readonly Link[], main: string): Link[] {
   return links.filter((link) => link.main === main);
@@ -145,12 +144,12 @@ async function sweepDependents(call: ModuleCall, main: string, tries: unknown, p
 }
 
 export const linkMethods = {
-  SysDepends: async (call, table) => from((await call.links()).hard, bareTable(call, table)),
-  SysRelates: async (call, table) => from((await call.links()).soft, bareTable(call, table)),
+  SysDepends: async (call, table) => from((await call.links()).hard, bareTable(table)),
+  SysRelates: async (call, table) => from((await call.links()).soft, bareTable(table)),
   async SysDependAdd(call, main, table, key, nullable) {
     const link: Link = {
-      main: bareTable(call, main),
-      table: bareTable(call, table),
+      main: bareTable(main),
+      table: bareTable(table),
       key: text(key, '$key'),
       nullable: truthy(nullable),
     };
@@ -164,12 +163,12 @@ export const linkMethods = {
     links.hard.push(link);
     return true;
   },
-  SysDependCount: (call, table, ids) => countDependents(call, bareTable(call, table), parentIds(ids)),
-  SysRelateCount: (call, table, ids) => countReferences(call, bareTable(call, table), parentIds(ids)),
-  SysDependSweep: (call, table, tries, pauseMs) => sweepDependents(call, bareTable(call, table), tries, pauseMs),
+  SysDependCount: (call, table, ids) => countDependents(call, bareTable(table), parentIds(ids)),
+  SysRelateCount: (call, table, ids) => countReferences(call, bareTable(table), parentIds(ids)),
+  SysDependSweep: (call, table, tries, pauseMs) => sweepDependents(call, bareTable(table), tries, pauseMs),
   async SysRelateSweep(call, table, tries, pauseMs) {
     const report = [];
-    for (const link of from((await call.links()).soft, bareTable(call, table))) {
+    for (const link of from((await call.links()).soft, bareTable(table))) {
       const isNullable = (await call.schema()).get(link.table)?.find(({ name }) => name === link.key)?.nullable;
       const clear = sql`UPDATE ${storeTable(link.table)} SET ${identifier(link.key)} = ${isNullable ? null : 0}`;
       const cleared = await onOrphans(call, link, clear, tries, pauseMs);

@@ -1,7 +1,7 @@
 import { takeIds } from '../../store/ids.ts';
 import { bindNamed } from '../sql/bind.ts';
 import type { StatementResult } from '../sql/moduleConnection.ts';
-import { misuse, named, scalar, text, whole } from './arguments.ts';
+import { bareTable, misuse, named, scalar, text, whole } from './arguments.ts';
 import { type MethodGroup, type MethodHandler, type ModuleCall, ReadyJson } from './moduleCall.ts';
 
 const MAX_ID_BLOCK = 5_000_000;
@@ -13,9 +13,8 @@ export function remember(call: ModuleCall, result: Pick<StatementResult, 'affect
 }
 
 async function send(call: ModuleCall, sql: unknown, params: unknown): Promise<StatementResult> {
-  const values = new Map(
-    Object.entries(named(params, '$params')).map(([name, value]) => [name.replace(/^:/, '').toUpperCase(), value]),
-  );
+  const entries = Object.entries(Array.isArray(params) ? params : named(params, '$params'));
+  const values = new Map(entries.map(([name, value]) => [name.replace(/^:/, '').toUpperCase(), value]));
   const statement = text(sql, '$sql').replaceAll('{DBNICK}', call.store.db.nick);
   return call.session.send(
     bindNamed(statement, (name) => (values.has(name) ? scalar(values.get(name), name) : undefined)),
@@ -36,12 +35,7 @@ function fixed(statement: string): MethodHandler {
 async function nextIds(call: ModuleCall, table: unknown, count: number, userId: unknown): Promise<number[]> {
   if (count < 1) return [];
   if (count > MAX_ID_BLOCK) throw misuse(`a block holds ${MAX_ID_BLOCK} ids at most`);
-  const first = await takeIds(
-    call.session,
-    call.session.bareName(text(table, '$table')),
-    count,
-    whole(userId, '$userId'),
-  );
+  const first = await takeIds(call.session, bareTable(table), count, whole(userId, '$userId'));
   return Array.from({ length: count }, (_, at) => first + at);
 }
 

@@ -37,6 +37,35 @@ test('operation rights are read for the user and the group, and the owner has al
   await expect(php.value('$m->SysOperRight(0);')).rejects.toThrow('id of an employee');
 });
 
+test('user settings are open by the right on their group, and orders only to who holds them all', async () => {
+  await shop.addTables({
+    self_key_value: `${ID}, key_id INT, code CHAR(9), value_txt TEXT, pos INT`,
+    self_key_right: `${ID}, key_id INT, user_id INT, group_id INT`,
+  });
+  await shop.rows("INSERT INTO ms_self_key_value VALUES (4, 1, 'PHONE', '', 1), (5, 2, 'TAX', '20', 1)");
+  const clerk = await shop.addUser('setter', []);
+  const master = await shop.addUser('master', ['PUT_KEY_VALUE', 'PUT_ORDER_OPTION']);
+  await shop.insert('self_key_right', { key_id: 1, user_id: clerk });
+  expect(
+    await php.value(`$set = fn ($code) => $m->SysSelfKeyModify(${clerk}, $code, '555');
+    return [$m->SysSelfKeyRight(${clerk}), $m->SysSelfKeyRight(${clerk}, 'TAX'), $m->SysSelfKeyRight(${master}), $m->SysOrderRight(${master}, 3),
+    $set('PHONE'), $set('TAX'), $set('NONE'), array_column($m->SysSelfKeyValues(), 'value_txt')];`),
+  ).toEqual([{ PHONE: 4 }, false, true, true, 'ACCEPT', 'DENIED', 'ABSENT', ['555', '20']]);
+  await expect(php.value(`$m->SysOrderRight(${clerk});`)).rejects.toThrow(/SysOrderRight: .* not supported/);
+});
+
+test("a bare name that begins like the store's prefix is taken whole, and only a line is logged as one", async () => {
+  await shop.rows("INSERT INTO ms_generator VALUES ('ms_info', 700)");
+  const outcome = await php.run(
+    `$m->SqlQuery(9, 'DO :0 + :1', [1, 2]); $m->SysOperRight(77); return ['result' => true, 'detail' => [$m->SqlGenId('ms_info')]];`,
+    { inspect: true },
+  );
+  expect(outcome).toMatchObject({
+    detail: '[701]',
+    inspection: { statements: [{ line: 9 }, { line: 0 }, { line: 0 }] },
+  });
+});
+
 test('lists of the store keep their order, and carry no passwords', async () => {
   await shop.rows('INSERT INTO ms_currency VALUES (1, 2), (2, 1)');
   await shop.rows(

@@ -3,20 +3,19 @@ import { orderList, shiftInList } from '../../store/positions.ts';
 import { readSchema } from '../../store/schema.ts';
 import { identifier, list, type SqlValue, sql, table as storeTable } from '../../store/sql.ts';
 import { StoredTree } from '../../store/trees.ts';
-import { columnValues, idList, misuse, text, truthy, whole } from './arguments.ts';
+import { bareTable, columnValues, idList, misuse, truthy, whole } from './arguments.ts';
 import type { MethodGroup, ModuleCall } from './moduleCall.ts';
 
-export function bareTable(call: ModuleCall, table: unknown): string {
-  return call.session.bareName(text(table, '$table'));
-}
-
 function treeOf(call: ModuleCall, table: unknown, scope: unknown): StoredTree {
-  return new StoredTree(call.session, bareTable(call, table), columnValues(scope, '$scope'));
+  return new StoredTree(call.session, bareTable(table), columnValues(scope, '$scope'));
 }
 
 async function copyRights(call: ModuleCall, tree: string, parentId: number, id: number): Promise<number> {
   const rights = `${tree}_right`;
-  const columns = (await readSchema(call.store.db, [rights])).get(rights)?.map((column) => column.name);
+  const columns = (await readSchema(call.store.db, [rights]))
+    .get(rights)
+    ?.filter(({ autoIncrement, generated }) => !autoIncrement && !generated)
+    .map((column) => column.name);
   if (!columns || parentId === 0) return 0;
   // `self_key_right` calls it `key_id`, and `web_outside_right` may call it `outside_id`.
   const words = tree.split('_');
@@ -41,14 +40,14 @@ async function copyRights(call: ModuleCall, tree: string, parentId: number, id: 
 export const treeMethods = {
   SysTreeAdd: (call, table, parentId, scope) => treeOf(call, table, scope).add(whole(parentId, '$parentId')),
   SysTreeRightCopy: (call, table, parentId, id) =>
-    copyRights(call, bareTable(call, table), whole(parentId, '$parentId'), whole(id, '$id')),
+    copyRights(call, bareTable(table), whole(parentId, '$parentId'), whole(id, '$id')),
   SysTreeMove: (call, table, id, parentId, scope) =>
     treeOf(call, table, scope).move(whole(id, '$id'), whole(parentId, '$parentId')),
   SysTreeShift: (call, table, id, down, scope) => treeOf(call, table, scope).shift(whole(id, '$id'), truthy(down)),
   SysTreeDelete: (call, table, id, scope) => treeOf(call, table, scope).delete(whole(id, '$id')),
   SysTreeRepair: (call, table, scope) => treeOf(call, table, scope).repair(),
   SysPosOrder: (call, table, ids, scope) =>
-    orderList(call.session, bareTable(call, table), idList(ids), columnValues(scope, '$scope')),
+    orderList(call.session, bareTable(table), idList(ids), columnValues(scope, '$scope')),
   SysPosShift: (call, table, id, down, scope) =>
-    shiftInList(call.session, bareTable(call, table), String(id), truthy(down), columnValues(scope, '$scope')),
+    shiftInList(call.session, bareTable(table), String(id), truthy(down), columnValues(scope, '$scope')),
 } satisfies MethodGroup;

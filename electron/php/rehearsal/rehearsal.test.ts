@@ -12,7 +12,7 @@ describe.each(['MyISAM', 'InnoDB'] as const)('a rehearsal on %s', (engine) => {
   const state = async () => {
     const tables = (await shop.rows('SHOW TABLES'))
       .flatMap(Object.values)
-      .filter((name) => !/toolroom|agent_tool|generator$/.test(name));
+      .filter((name) => !/toolroom|agent_tool|generator$|bumping/.test(name));
     return {
       sums: await shop.rows(`CHECKSUM TABLE ${tables}`),
       counter: await shop.rows("SELECT gen_value FROM ms_generator WHERE table_name = 'item'"),
@@ -45,6 +45,7 @@ describe.each(['MyISAM', 'InnoDB'] as const)('a rehearsal on %s', (engine) => {
     await shop.rows(
       'CREATE FUNCTION ms_bump() RETURNS INT DETERMINISTIC BEGIN INSERT INTO ms_loose VALUES (5); RETURN 1; END',
     );
+    await shop.rows('CREATE VIEW bumping AS SELECT ms_bump() AS n');
     await mkdir(join(shop.store.filesFolder, 'old'));
     await writeFile(join(shop.store.filesFolder, 'old/a.txt'), 'kept');
     await writeFile(join(shop.store.filesFolder, 'old/b.txt'), 'kept');
@@ -117,6 +118,16 @@ describe.each(['MyISAM', 'InnoDB'] as const)('a rehearsal on %s', (engine) => {
     );
   });
 
+  test('a workspace that an earlier call opened stays open, although the module frees it', async () => {
+    await shop.rows("INSERT INTO ms_oper_block VALUES ('u_item', NULL, 1, '2026-01-05 09:00:00', 1)");
+    const outcome = await rehearse(
+      `$take = fn () => $m->SqlTableLock(0, 'u_item', 1, 1); $seen = [$take(), $m->SqlTableUnlock(0, 'u_item', 1), $take()];`,
+    );
+    expect(outcome).toMatchObject({ detail: '[false,1,true]' });
+    expect(await shop.rows('SELECT table_name FROM ms_oper_block')).toHaveLength(1);
+    await shop.rows('DELETE FROM ms_oper_block');
+  });
+
   test('files go to a scratch layer', async () => {
     const outcome =
       await rehearse(`chdir('/store/files'); file_put_contents('old/a.txt', '+', FILE_APPEND); mkdir('new'); rename('old/b.txt', 'new/b.txt');
@@ -141,6 +152,7 @@ describe.each(['MyISAM', 'InnoDB'] as const)('a rehearsal on %s', (engine) => {
     'RENAME TABLE ms_item TO ms_other',
     'CREATE TEMPORARY TABLE t (n INT) ENGINE = MERGE UNION = (ms_loose) INSERT_METHOD = LAST',
     'CREATE TEMPORARY TABLE t SELECT ms_bump()',
+    'CREATE TEMPORARY TABLE t SELECT n FROM bumping',
     'SELECT ms_bump()',
     'INSERT INTO ms_watched VALUES (1)',
   ])('%s is refused with the reason, even when the module catches it', async (sql) => {

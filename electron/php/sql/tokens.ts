@@ -10,7 +10,7 @@ export type Token = {
 };
 
 const WORD = /[\w$\u0080-\uffff]+/y;
-const PLACEHOLDER = /:[A-Za-z_]\w*/y;
+const PLACEHOLDER = /:\w+/y;
 
 function endOfMatch(pattern: RegExp, text: string, start: number): number {
   pattern.lastIndex = start;
