@@ -6,7 +6,10 @@ import { promisify } from 'node:util';
 import { Arch, build, Platform } from 'electron-builder';
 import { build as buildWindow } from 'vite';
 import { beforeAll, expect, test } from 'vitest';
+import { checkAgent } from '../electron/connect/checkAgent.ts';
+import { cliLauncher } from '../electron/launcher.ts';
 import { shippedPath } from '../electron/paths.ts';
+import { spawnServer } from '../electron/testing/serverProcess.ts';
 import { scratchFolder } from '../electron/testing/testStore.ts';
 
 const run = promisify(execFile);
@@ -40,10 +43,19 @@ async function expectWorkingPackage(root: string) {
   expect(files).toEqual(expect.arrayContaining(needed));
   expect(files.filter((name) => /\.tsx?$/.test(name))).toEqual([]);
   const store = await scratchFolder('My Shop');
-  const toolroom = (...args: string[]) => run(process.execPath, [join(root, 'dist/cli.js'), ...args], { cwd: store });
+  const cli = join(root, 'dist/cli.js');
+  const toolroom = (...args: string[]) => run(process.execPath, [cli, ...args], { cwd: store });
   await toolroom('demo', '.');
   const { stdout } = await toolroom('call', 'MELBIS_AGENT_CURRENCY', 'CmdList');
   expect(JSON.parse(stdout)).toMatchObject({ result: true });
+
+  await using server = await spawnServer(store, [], cli);
+  const [script] = /assets\/[\w.-]+\.js/.exec(await (await fetch(server.url)).text());
+  expect((await fetch(`${server.url}/${script}`)).status).toBe(200);
+  const args = [cli, 'mcp', '--store', store, '--as', 'admin'];
+  expect(await checkAgent({ ...cliLauncher(), args })).toMatchObject({ login: 'admin', mayRun: true });
+  expect(await server.stop('SIGINT')).toBe(0);
+  expect(existsSync(join(store, 'database/server.pid')), "the demo's database outlives its last user").toBe(false);
 }
 
 test.runIf(process.platform === 'linux')(

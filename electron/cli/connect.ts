@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { Refusal } from '../../shared/refusal.ts';
 import type { Client, Origin } from '../client/client.ts';
+import { interruption } from './interruption.ts';
 
 export type StoreOptions = { store?: string; as?: string; server?: string };
 
@@ -22,10 +23,8 @@ export async function withClient(
   work: (client: Client, signal: AbortSignal) => Promise<void>,
 ): Promise<void> {
   const client = await connect(command.optsWithGlobals<StoreOptions>(), { door: 'cli', client: 'toolroom' });
-  const interrupt = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM'] as const) process.once(name, () => interrupt.abort());
   try {
-    await work(client, interrupt.signal);
+    await work(client, interruption());
   } finally {
     await client.close();
   }

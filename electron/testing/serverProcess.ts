@@ -4,8 +4,8 @@ import { createInterface } from 'node:readline';
 import { CLI } from './runCli.ts';
 
 /** Runs the built `toolroom serve` on a free port of loopback. */
-export async function spawnServer(folder: string, args: string[] = []) {
-  const child = spawn(process.execPath, [CLI, '--store', folder, 'serve', '--port', '0', ...args]);
+export async function spawnServer(folder: string, args: string[] = [], cli = CLI) {
+  const child = spawn(process.execPath, [cli, '--store', folder, 'serve', '--port', '0', ...args]);
   let stderr = '';
   child.stderr.on('data', (text) => {
     stderr += text;

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
+import { interruption } from '../interruption.ts';
 
 export function addDemoCommands(program: Command): void {
   program
@@ -8,10 +9,8 @@ export function addDemoCommands(program: Command): void {
     .argument('<dir>', 'a new or empty folder')
     .action(async (dir: string) => {
       const { createDemo } = await import('../../../demo/createDemo.ts');
-      const interrupt = new AbortController();
-      for (const name of ['SIGINT', 'SIGTERM'] as const) process.once(name, () => interrupt.abort());
       const folder = resolve(dir);
-      const isNew = await createDemo(folder, interrupt.signal);
+      const isNew = await createDemo(folder, interruption());
       console.log(`The demo store is ${isNew ? 'ready' : 'already'} in ${folder}. Its owner's login is admin.`);
       console.error(`Try: toolroom --store "${dir}" call MELBIS_AGENT_CURRENCY CmdList`);
     });

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { type Command, Option } from 'commander';
 import type { StoreOptions } from '../connect.ts';
+import { interruption } from '../interruption.ts';
 import { parsePort } from '../parsePort.ts';
 import { addKeyCommands } from './keys.ts';
 
@@ -18,7 +19,7 @@ async function serve(command: Command): Promise<void> {
     import('../../api/app.ts'),
     import('../../server/server.ts'),
   ]);
-  const stopped = Promise.race(['SIGINT', 'SIGTERM', 'SIGHUP'].map((signal) => once(process, signal)));
+  const stopped = once(interruption(), 'abort');
   const app = await openApp(store);
   try {
     const running = await startServer(app, { host, port, tls, proxies: proxy });
