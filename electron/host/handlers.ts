@@ -64,7 +64,7 @@ export const hostHandlers: HostHandlers = {
 
   async 'host.launcher'(_input, { opened }) {
     const { client, target } = opened();
-    const isOverridden = target.kind === 'folder' && target.overrides !== undefined;
+    const isOverridden = target.kind === 'folder' && Boolean(target.overrides ?? process.env.TOOLROOM_DB_URL);
     return { ...cliLauncher(), place: client.place, kind: target.kind, isOverridden };
   },
 
