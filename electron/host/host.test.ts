@@ -1,10 +1,8 @@
-import { existsSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { unwrap } from '../../shared/refusal.ts';
 import { overHttp } from '../../shared/transport/overHttp.ts';
-import { sql } from '../store/sql.ts';
 import { scratchFolder, startTestStore } from '../testing/testStore.ts';
 import { createHost } from './host.ts';
 import { serveOnLoopback } from './loopback.ts';
@@ -74,16 +72,4 @@ test('the last store opens again at the next start, unless it takes a password t
     problem: null,
     recents: [{ needsSecret: true }, { needsSecret: false }],
   });
-});
-
-test("the demo's database is started again after it stops, and the window carries on", async () => {
-  vi.stubEnv('TOOLROOM_HOME', await scratchFolder('home'));
-  onTestFinished(() => vi.unstubAllEnvs());
-  const { host, ask, open } = startHost(await newProfile());
-  const id = await open({ kind: 'demo' });
-  const { store } = host.workspace.opened(id);
-  await store.db.run(sql`SHUTDOWN`);
-  await vi.waitFor(() => expect(existsSync(join(store.folder, 'database/server.pid'))).toBe(false), 60_000);
-  await expect(ask(`${id}/session.get`)).rejects.toThrow('not answering');
-  expect(await ask(`${id}/session.get`)).toMatchObject({ store: { isDemo: true } });
 });

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { type HostMethod, hostApi } from '../../shared/api/host.ts';
 import type { Input, Method } from '../../shared/api/index.ts';
 import { Refusal } from '../../shared/refusal.ts';
+import { onAbort } from '../../shared/transport/onAbort.ts';
 import type { Send, SendOptions } from '../../shared/transport/send.ts';
 import { toReply } from '../api/toRefusal.ts';
 import { dataPath } from '../paths.ts';
@@ -21,21 +22,9 @@ function isHostMethod(name: string): name is HostMethod {
   return Object.hasOwn(hostApi, name);
 }
 
-async function askStore(context: HostContext, method: string, input: unknown, options: SendOptions): Promise<unknown> {
-  const opened = context.opened();
-  try {
-    // The store's own dispatcher checks the method's name and input.
-    return await opened.client.call(method as Method, input as Input<Method>, options);
-  } catch (error) {
-    const isDown = error instanceof Refusal && error.code === 'no_connection';
-    if (isDown && method === 'session.get' && opened.store?.config.TOOLROOM_DEMO)
-      await context.workspace.revive(opened);
-    throw error;
-  }
-}
-
 async function answer(context: HostContext, method: string, input: unknown, options: SendOptions): Promise<unknown> {
-  if (!isHostMethod(method)) return askStore(context, method, input, options);
+  // The store's own dispatcher checks the method's name and input.
+  if (!isHostMethod(method)) return context.opened().client.call(method as Method, input as Input<Method>, options);
   const parsed = hostApi[method].input.safeParse(input);
   if (!parsed.success) throw new Refusal('invalid', `This cannot be accepted:\n${z.prettifyError(parsed.error)}`);
   const handle = hostHandlers[method] as (input: unknown, context: HostContext) => Promise<unknown>;
@@ -52,8 +41,7 @@ export function createHost({ desktop, profileFile }: { desktop?: Desktop; profil
       const slash = address.indexOf('/');
       const context = { workspace, desktop, opened: () => workspace.opened(address.slice(0, Math.max(slash, 0))) };
       const stop = new AbortController();
-      signal?.addEventListener('abort', () => stop.abort());
-      if (signal?.aborted) stop.abort();
+      onAbort(signal, () => stop.abort());
       const reply = toReply(() =>
         answer(context, address.slice(slash + 1), input, { signal: stop.signal, onProgress }),
       );

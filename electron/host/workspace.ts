@@ -103,13 +103,6 @@ export class Workspace {
     });
   }
 
-  /** Starts a demo's private database again after it has died. The window carries on under the same id. */
-  revive(dead: Opened): Promise<void> {
-    return this.#inTurn(async () => {
-      if (this.#opened === dead) await this.#replace({ ...(await openTarget(dead.target)), id: dead.id });
-    });
-  }
-
   quit(): Promise<void> {
     return this.#inTurn(() => this.#replace(null));
   }

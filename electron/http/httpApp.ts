@@ -25,10 +25,9 @@ export type HttpOptions = {
 };
 
 /** A browser resends a request by itself when a kept-alive connection drops, which must not run a write twice. */
-function repeatGuard(): (request: Request) => void {
+function repeatGuard(): (visit: Visit) => void {
   const seen = new Set<string>();
-  return ({ headers }) => {
-    const id = headers.get('Toolroom-Request')?.slice(0, 64);
+  return ({ requestId: id }) => {
     if (!id) return;
     if (seen.has(id)) {
       throw new Refusal(
@@ -74,7 +73,7 @@ export function createHttpApp({ hostKind, allowsHost, openMethods, authenticate 
       }
       const send = await authenticate(visit);
       const input = await readInput(request, MAX_REQUEST_BYTES);
-      refuseRepeat(request);
+      refuseRepeat(visit);
       return streamReply(request, (options) => send(method, input, options));
     })
     .get('*', (context) => windowFile(shippedPath('dist/window'), context.req.path, hostKind))

@@ -13,7 +13,7 @@ export type ListenOptions = { host: string; port: number; tls?: { cert: Buffer |
 
 export type Listener = {
   port: number;
-  /** Drops every connection, which cancels the requests still running. */
+  /** Drops every connection, also those of requests still running. */
   close(): Promise<void>;
 };
 

@@ -5,12 +5,15 @@ import { REQUEST_TYPE, unpack } from '../../shared/transport/frames.ts';
 
 const DOORS: readonly Door[] = ['window', 'cli', 'mcp'];
 const MAX_CLIENT_NAME = 100;
+const MAX_REQUEST_ID = 64;
 
 export type Visit = {
   /** The bearer token, if one came. */
   token: string | null;
   door: Door;
   client: string;
+  /** The caller's own name for this request, or empty. */
+  requestId: string;
   /** The socket's other end, which is the proxy where there is one. */
   address: string;
   headers: Headers;
@@ -29,6 +32,7 @@ export function readVisit({ headers }: Request, address: string): Visit {
     token: decodeHeader(/^Bearer (.+)$/i.exec(headers.get('Authorization') ?? '')?.[1]) || null,
     door: DOORS.find((door) => door === headers.get('Toolroom-Door')) ?? 'cli',
     client: decodeHeader(headers.get('Toolroom-Client')).slice(0, MAX_CLIENT_NAME),
+    requestId: headers.get('Toolroom-Request')?.slice(0, MAX_REQUEST_ID) ?? '',
     address,
     headers,
   };

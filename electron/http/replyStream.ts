@@ -1,5 +1,6 @@
 import type { Refusal, RefusalCode, Reply } from '../../shared/refusal.ts';
 import { encodeFrame, FRAMES_TYPE, type Frame } from '../../shared/transport/frames.ts';
+import { onAbort } from '../../shared/transport/onAbort.ts';
 import type { SendOptions } from '../../shared/transport/send.ts';
 import { toRefusal } from '../api/toRefusal.ts';
 
@@ -24,11 +25,10 @@ export function refusalResponse(refusal: Refusal): Response {
   return new Response(body, { status: STATUSES[refusal.code] ?? 400, headers });
 }
 
-/** Streams a method's progress and reply. The work is cancelled when the caller leaves. */
+/** Streams a method's progress and reply. The work's signal aborts when the caller leaves. */
 export function streamReply(request: Request, work: (options: SendOptions) => Promise<Reply>): Response {
   const left = new AbortController();
-  request.signal.addEventListener('abort', () => left.abort());
-  if (request.signal.aborted) left.abort();
+  onAbort(request.signal, () => left.abort());
   const body = new ReadableStream<Uint8Array>({
     start(stream) {
       const write = (frame: Frame): void => {

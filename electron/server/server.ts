@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { Refusal } from '../../shared/refusal.ts';
+import { onAbort } from '../../shared/transport/onAbort.ts';
+import { CANCEL_METHOD, outlivesConnection } from '../../shared/transport/overHttp.ts';
 import type { Send } from '../../shared/transport/send.ts';
 import type { App } from '../api/app.ts';
 import { dispatch } from '../api/dispatch.ts';
@@ -12,12 +14,15 @@ import { userIdOfKey } from '../keys/keys.ts';
 import { SESSION_PREFIX } from '../keys/secrets.ts';
 import { requireState } from '../store/store.ts';
 import { Attempts } from './attempts.ts';
+import { noteCancel, wasCancelled } from './cancels.ts';
 import { Exposure, type ExposureOptions, hostnameOf } from './exposure.ts';
 import { signIn, signOut, userIdOfSession } from './sessions.ts';
 
 const DRAIN_MS = 25_000;
 /** For the last replies to leave before their connections are dropped. */
 const LINGER_MS = 200;
+
+const STOPPING = new Refusal('no_connection', 'The server is stopping, and did nothing. Try again.').toJSON();
 
 const credentials = z.object({ login: z.string(), password: z.string() });
 
@@ -35,7 +40,7 @@ export async function startServer(app: App, options: ServerOptions): Promise<Sto
   const exposure = new Exposure(options);
   requireState(store);
   const attempts = new Attempts(store);
-  const running = new Set<Promise<unknown>>();
+  const running = new Map<Promise<unknown>, AbortController>();
   let isClosing = false;
 
   async function identify(visit: Visit, token: string): Promise<number> {
@@ -55,18 +60,22 @@ export async function startServer(app: App, options: ServerOptions): Promise<Sto
   }
 
   async function authenticate(visit: Visit): Promise<Send> {
-    const { token, door, client } = visit;
+    const { token, door, client, requestId } = visit;
     if (!token) throw new Refusal('signed_out', 'Sign in first, with your password or your personal key.');
-    const caller = { userId: await identify(visit, token), door, client, isDirect: false };
-    return (method, input, callOptions) => {
-      const reply = isClosing
-        ? toReply(() =>
-            Promise.reject(new Refusal('no_connection', 'The server is stopping, and did nothing. Try again.')),
-          )
-        : method === 'auth.signOut'
-          ? toReply(() => signOut(store, token))
-          : dispatch(app, caller, method, input, callOptions);
-      running.add(reply);
+    const userId = await identify(visit, token);
+    const answer: Send = async (method, input, callOptions) => {
+      if (method === CANCEL_METHOD) return toReply(() => noteCancel(store, userId, input));
+      if (isClosing) return { ok: false, error: STOPPING };
+      if (method === 'auth.signOut') return toReply(() => signOut(store, token));
+      return dispatch(app, { userId, door, client, isDirect: false }, method, input, callOptions);
+    };
+    return (method, input, { signal: hungUp, onProgress } = {}) => {
+      const stop = new AbortController();
+      onAbort(hungUp, async () => {
+        if (!outlivesConnection(method) || (await wasCancelled(store, userId, requestId))) stop.abort();
+      });
+      const reply = answer(method, input, { signal: stop.signal, onProgress });
+      running.set(reply, stop);
       return reply.finally(() => running.delete(reply));
     };
   }
@@ -89,11 +98,12 @@ export async function startServer(app: App, options: ServerOptions): Promise<Sto
     async close() {
       isClosing = true;
       if (running.size > 0) {
-        await Promise.race([Promise.all(running), sleep(DRAIN_MS, null, { ref: false })]);
+        await Promise.race([Promise.all(running.keys()), sleep(DRAIN_MS, null, { ref: false })]);
         await sleep(LINGER_MS);
       }
       await listener.close();
-      await Promise.all(running);
+      for (const stop of running.values()) stop.abort();
+      await Promise.all(running.keys());
       await attempts.close();
     },
   };

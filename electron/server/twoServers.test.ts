@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { createServer, request } from 'node:http';
 import { range } from 'es-toolkit';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import type { Input } from '../../shared/api/index.ts';
@@ -18,8 +20,10 @@ let key: string;
 let first: Awaited<ReturnType<typeof spawnServer>>;
 let second: typeof first;
 
+const connect = (url: string) => connectToServer({ url, key }, { door: 'mcp', client: 'test' });
+
 async function run(url: string, unit: string, command: string, params: object, more: Partial<Input<'tools.run'>> = {}) {
-  const client = await connectToServer({ url, key }, { door: 'mcp', client: 'test' });
+  const client = await connect(url);
   return answerOf(await client.call('tools.run', { unit, command, params: JSON.stringify(params), ...more }));
 }
 
@@ -27,8 +31,24 @@ const addCurrency = (url: string, name: string) => run(url, 'MELBIS_AGENT_CURREN
 const locks = () =>
   shop.column('SELECT table_name FROM ms_oper_block UNION ALL SELECT table_name FROM ms_toolroom_lock');
 
-async function startHolding(url: string) {
-  const ended = run(url, 'ACME_AGENT_HOLDER', 'CmdHold', {}).catch((error: Error) => error);
+/** Passes calls to the first server and everything else to the second. */
+async function startProxy() {
+  const proxy = createServer((asked, answer) => {
+    const { url } = asked.url?.endsWith('tools.run') ? first : second;
+    const passed = request(url + asked.url, { method: 'POST', headers: asked.headers, agent: false }, (reply) =>
+      reply.pipe(answer.writeHead(reply.statusCode, reply.headers)),
+    );
+    asked.pipe(passed.on('error', () => {}));
+    answer.on('close', () => passed.destroy());
+  });
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  return Object.assign(proxy, { url: `http://127.0.0.1:${proxy.address().port}` });
+}
+
+async function startHolding(url: string, signal?: AbortSignal) {
+  const ended = (await connect(url))
+    .call('tools.run', { unit: 'ACME_AGENT_HOLDER', command: 'CmdHold' }, { signal })
+    .then(answerOf, (error: Error) => error);
   await expect.poll(locks, { timeout: 30_000 }).toEqual(['currency', 'currency']);
   return { ended };
 }
@@ -68,6 +88,25 @@ test('an attachment sent to one server is listed by the other', async () => {
   await run(first.url, 'MELBIS_AGENT_PRODUCT', 'CmdPhotoAdd', {}, { files: [photoOf(1)] });
   const page = await run(second.url, 'MELBIS_AGENT_PRODUCT', 'CmdQuery', {});
   expect(page.tables.files_store).toMatchObject([{ elem_id: '1', file_size: String(photoOf(1).content.length) }]);
+});
+
+test('a call outlives a dropped connection, and is stopped by a cancel that another server hears', async () => {
+  const verdicts = () => shop.column("SELECT verdict FROM ms_toolroom_call WHERE unit LIKE '%HOLDER' ORDER BY id");
+  await using proxy = await startProxy();
+  const { ended } = await startHolding(proxy.url);
+  proxy.closeAllConnections();
+  expect((await ended).message).toMatch(/check whether it was made/);
+  await run(first.url, 'MELBIS_AGENT_CURRENCY', 'CmdList', {});
+  await shop.rows('INSERT INTO ms_gate VALUES (1)');
+  await expect.poll(verdicts, { timeout: 30_000 }).toEqual(['done']);
+  await shop.rows('DELETE FROM ms_gate');
+
+  const stop = new AbortController();
+  const cancelled = await startHolding(proxy.url, stop.signal);
+  stop.abort();
+  expect((await cancelled.ended).message).toBe('Cancelled.');
+  await expect.poll(verdicts, { timeout: 30_000 }).toEqual(['done', 'cancelled']);
+  expect(await locks()).toEqual([]);
 });
 
 test('a server killed in mid-call leaves no table busy', async () => {

@@ -15,6 +15,7 @@ const USER = 'toolroom';
 const DOOR_USER = 'toolroom_door';
 const START_TIMEOUT_MS = 60_000;
 const RESTART_PAUSE_MS = 500;
+const RETRY_PAUSE_MS = 5000;
 
 export type PrivateServer = { address: DatabaseAddress; leave(): Promise<void> };
 
@@ -116,7 +117,10 @@ export async function joinPrivateServer(
   const comeBack = (): void => {
     if (hasLeft || !existsSync(join(folder, 'data'))) return;
     stay = arrive();
-    stay.catch(logError);
+    stay.catch((error: unknown) => {
+      logError(error);
+      setTimeout(comeBack, RETRY_PAUSE_MS).unref();
+    });
   };
   let stay = arrive();
   const { place } = await stay;

@@ -3,6 +3,7 @@ import { peopleTables } from '../grants/tables.ts';
 import { journalTables } from '../journal/tables.ts';
 import { keyTables } from '../keys/tables.ts';
 import { historyTables } from '../registry/tables.ts';
+import { cancelTable } from '../server/tables.ts';
 import type { Database } from './database.ts';
 import { lacksPrivilege, sqlErrorNumber } from './databaseErrors.ts';
 import { raw, sql } from './sql.ts';
@@ -23,6 +24,7 @@ const lockTable = `CREATE TABLE IF NOT EXISTS {DBNICK}_toolroom_lock (
  */
 const migrations: readonly (readonly string[])[] = [
   [lockTable, ...historyTables, ...journalTables, ...keyTables, ...peopleTables],
+  [cancelTable],
 ];
 
 async function storedVersion(db: Database): Promise<number> {

@@ -1,7 +1,8 @@
 import type { Door } from '../api/index.ts';
 import { messageOf, type RefusalCode, type Reply } from '../refusal.ts';
 import { decodeFrames, FRAMES_TYPE, pack, REQUEST_TYPE } from './frames.ts';
-import type { Send } from './send.ts';
+import { onAbort } from './onAbort.ts';
+import type { Send, SendOptions } from './send.ts';
 
 export type Endpoint = {
   /** Ends with a slash. */
@@ -10,6 +11,17 @@ export type Endpoint = {
   door: Door;
   client: string;
 };
+
+export const CANCEL_METHOD = 'request.cancel';
+const CANCEL_PATIENCE_MS = 5000;
+
+/**
+ * A network that fails must not stop a module halfway through its writes. So a server finishes a call whose caller is
+ * gone, unless the caller sent `CANCEL_METHOD` first.
+ */
+export function outlivesConnection(method: string): boolean {
+  return method === 'tools.run';
+}
 
 function refused(code: RefusalCode, message: string): Reply {
   return { ok: false, error: { code, message } };
@@ -41,36 +53,55 @@ function lostConnection(url: string, method: string, error: unknown): Reply {
   );
 }
 
-/** The API over `fetch`, for the browser and Node alike. Nothing is retried: a write may have gone through. */
-export function overHttp({ url, token, door, client }: Endpoint): Send {
-  return async (method, input, { signal, onProgress } = {}) => {
-    try {
-      const response = await fetch(`${url}api/${method}`, {
-        method: 'POST',
-        headers: {
-          'Content-Type': REQUEST_TYPE,
-          'Toolroom-Door': door,
-          'Toolroom-Client': encodeURIComponent(client),
-          'Toolroom-Request': crypto.randomUUID(),
-          ...(token && { Authorization: `Bearer ${encodeURIComponent(token)}` }),
-        },
-        body: pack(input),
-        // A redirect would take a password or an attachment somewhere that the person did not name.
-        redirect: 'manual',
-        signal,
-      });
-      if (!response.body || response.headers.get('Content-Type') !== FRAMES_TYPE) {
-        await response.body?.cancel();
-        return foreignAnswer(url, response.status);
-      }
-      let reply: Reply | undefined;
-      for await (const frame of decodeFrames(response.body)) {
-        if (frame.progress) onProgress?.(frame.progress);
-        reply ??= frame.reply;
-      }
-      return reply ?? lostConnection(url, method, 'the answer was cut short');
-    } catch (error) {
-      return signal?.aborted ? refused('cancelled', 'Cancelled.') : lostConnection(url, method, error);
+async function exchange(
+  { url, token, door, client }: Endpoint,
+  { id, method, input }: { id: string; method: string; input: unknown },
+  { signal, onProgress }: SendOptions,
+): Promise<Reply> {
+  try {
+    const response = await fetch(`${url}api/${method}`, {
+      method: 'POST',
+      headers: {
+        'Content-Type': REQUEST_TYPE,
+        'Toolroom-Door': door,
+        'Toolroom-Client': encodeURIComponent(client),
+        'Toolroom-Request': id,
+        ...(token && { Authorization: `Bearer ${encodeURIComponent(token)}` }),
+      },
+      body: pack(input),
+      // A redirect would take a password or an attachment somewhere that the person did not name.
+      redirect: 'manual',
+      signal,
+    });
+    if (!response.body || response.headers.get('Content-Type') !== FRAMES_TYPE) {
+      await response.body?.cancel();
+      return foreignAnswer(url, response.status);
     }
+    let reply: Reply | undefined;
+    for await (const frame of decodeFrames(response.body)) {
+      if (frame.progress) onProgress?.(frame.progress);
+      reply ??= frame.reply;
+    }
+    return reply ?? lostConnection(url, method, 'the answer was cut short');
+  } catch (error) {
+    return signal?.aborted ? refused('cancelled', 'Cancelled.') : lostConnection(url, method, error);
+  }
+}
+
+/** The API over `fetch`, for the browser and Node alike. Nothing is retried: a write may have gone through. */
+export function overHttp(endpoint: Endpoint): Send {
+  const send: Send = async (method, input, options = {}) => {
+    const request = { id: crypto.randomUUID(), method, input };
+    if (!outlivesConnection(method) || options.signal?.aborted) return exchange(endpoint, request, options);
+    const hangUp = new AbortController();
+    let isUnheard = false;
+    const stopListening = onAbort(options.signal, async () => {
+      isUnheard = !(await send(CANCEL_METHOD, request.id, { signal: AbortSignal.timeout(CANCEL_PATIENCE_MS) })).ok;
+      hangUp.abort();
+    });
+    const reply = await exchange(endpoint, request, { ...options, signal: hangUp.signal });
+    stopListening();
+    return isUnheard ? lostConnection(endpoint.url, method, 'it did not hear the cancel') : reply;
   };
+  return send;
 }
