@@ -31,7 +31,7 @@ async function checkOne(store: Store, schema: Schema, attachment: Attachment): P
   if (unsafe) refuse(`An entry of files ${unsafe}`);
   if (typeof entity !== 'string' || !entities.includes(entity)) {
     refuse(
-      `Unknown element entity: ${String(entity ?? '').slice(0, 100)}. Name entity as one of: ${entities.join(', ') || 'none in this store'}`,
+      `Unknown element entity: ${String(entity || 'none was named').slice(0, 100)}. Name entity as one of: ${entities.join(', ') || 'none in this store'}`,
     );
   }
   const elemId = String(elem_id ?? '').slice(0, 100);

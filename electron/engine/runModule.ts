@@ -75,6 +75,7 @@ export class ModuleRun {
       let rehearsal: Rehearsal | undefined;
       if (this.#rehearser) [reply, rehearsal] = await this.#finishRehearsal(this.#rehearser, reply);
       else {
+        if (reply.kind === 'answer') this.#call.locker.keepWorkspaces();
         // First, since the module's own open transaction may hold the rows to sweep.
         await this.#stopWork();
         reply = await this.#sweep(reply);

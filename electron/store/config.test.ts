@@ -25,7 +25,8 @@ test('null is left out, digits are a text, and missing constants get their shipp
 
 test.each([
   ['{"MELBIS_DB_USER_PASS": "secret",}', 'it is not whole JSON'],
-  ['{"MELBIS_DB_USER_PASS": "secret"}', 'MELBIS_DB_NAME'],
+  ['{"MELBIS_DB_USER_PASS": "secret"}', 'MELBIS_DB_NAME must be there'],
+  ['{"MELBIS_DB_USER_PASS": "secret\\u0000"}', 'MELBIS_DB_USER_PASS holds a zero character'],
 ])('%s is refused without its password', async (text, cause) => {
   const { message } = await configOf(text).catch((error) => error);
   expect(message).toContain(cause);

@@ -11,7 +11,9 @@ export const tablePrefix = z.string().regex(/^\w{1,20}$/, 'takes up to 20 letter
 
 const flag = z.unknown().transform((value) => /^(true|1)$/i.test(String(value)));
 
-const word = z.union([z.string(), z.int().transform(String)], 'takes a text');
+const word = z
+  .union([z.string(), z.int().transform(String)], 'must be there, as a text')
+  .refine((text) => !text.includes('\0'), 'holds a zero character');
 
 /** Modules read these as constants, so a file that leaves one out gets the value that a store ships with. */
 const SHIPPED_CONSTANTS = {
@@ -58,7 +60,10 @@ export async function readConfig(folder: string): Promise<StoreConfig> {
     return storeConfig.parse({ ...SHIPPED_CONSTANTS, ...omitBy(JSON.parse(text) ?? {}, isNull) });
   } catch (error) {
     // The parser's own message would quote the file, passwords included.
-    const cause = error instanceof z.ZodError ? z.prettifyError(error) : 'it is not whole JSON';
+    const cause =
+      error instanceof z.ZodError
+        ? error.issues.map(({ path, message }) => `${path.join('.')} ${message}`).join('; ')
+        : 'it is not whole JSON';
     throw new Refusal('no_connection', `${file} is not a store's configuration: ${cause}. Repair it and try again.`);
   }
 }

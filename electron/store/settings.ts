@@ -1,10 +1,10 @@
 import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import { decodeText } from '../../shared/decodeText.ts';
 import { messageOf, Refusal } from '../../shared/refusal.ts';
 import { type StoreSettings, storeSettings } from '../../shared/settings.ts';
+import { writeWhole } from '../writeWhole.ts';
 
 const FILE = 'settings.json';
 
@@ -39,6 +39,6 @@ export async function readSettings(workFolder: string): Promise<StoreSettings> {
 export async function saveSettings(workFolder: string, changes: Partial<StoreSettings>): Promise<StoreSettings> {
   const settings = parseSettings({ ...(await readSaved(workFolder)), ...changes });
   await mkdir(workFolder, { recursive: true, mode: 0o700 });
-  await writeFileAtomic(join(workFolder, FILE), `${JSON.stringify(settings, null, 2)}\n`, { mode: 0o600 });
+  await writeWhole(join(workFolder, FILE), `${JSON.stringify(settings, null, 2)}\n`, { mode: 0o600 });
   return readSettings(workFolder);
 }

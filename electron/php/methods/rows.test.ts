@@ -89,6 +89,7 @@ describe.each(['MyISAM', 'InnoDB'] as const)('rows on %s', (engine) => {
     [`$m->SqlInsert(0, 'ms_item', ['id' => 1, 'name' => str_repeat('x', 201)]);`, 'Data too long'],
     [`$m->SqlDelete(0, 'ms_item', []);`, 'would delete every row'],
     [`$m->SqlUpdate(0, 'ms_item', ['name' => 'a'], 'id');`, 'the row has no [id]'],
+    [`$m->SqlInsert(0, row: ['id' => 1], table: 'ms_item');`, 'by position'],
     [`$m->SqlGenId('unknown');`, 'has no id counter'],
   ])('%s halts with nothing written', async (body, words) => {
     await expect(php.value(body)).rejects.toThrow(words);

@@ -94,6 +94,9 @@ test('a list is reordered within its scope, and a foreign id aborts', async () =
   ).toEqual([3, true, false]);
   await expect(php.value(`$m->SysPosOrder('key_value', [1, 4], ${scope});`)).rejects.toThrow('No row [4]');
   expect((await shop.rows('SELECT pos FROM ms_key_value ORDER BY id')).map(({ pos }) => pos)).toEqual([3, 2, 1, 1]);
+
+  await php.value(`$m->SysPosOrder('key_value', [2 => 1, 1 => 2, 0 => 3], ${scope});`);
+  expect((await shop.rows('SELECT pos FROM ms_key_value ORDER BY id')).map(({ pos }) => pos)).toEqual([1, 2, 3, 1]);
 });
 
 test("tree methods answer as documented, and a child gets its parent's rights", async () => {
@@ -117,6 +120,17 @@ test('locks are all or nothing, busy for their owner too, and never free a windo
   ).toEqual([false, true, false, true, false, false, 'brand', 0, 1]);
   expect(await shop.rows('SELECT table_name FROM ms_oper_block')).toEqual([{ table_name: 'store' }]);
   await shop.rows('DELETE FROM ms_oper_block');
+});
+
+test("a workspace's lock outlasts a call that answers, and not one that crashes", async () => {
+  const take = `$m->SqlTableLock(0, ['{DBNICK}_u_store', '{DBNICK}_store'], 1);`;
+  await expect(php.value(`${take} throw new \\Exception('lost');`)).rejects.toThrow('lost');
+  expect(await shop.rows('SELECT * FROM ms_oper_block')).toEqual([]);
+  await php.value(take);
+  expect(
+    await php.value(`$held = fn ($table) => $m->SqlTableHeld(0, [$table], 1);
+    return [$held('store'), $held('u_store'), $m->SqlTableUnlock(0, 'u_store', 1), $held('u_store')];`),
+  ).toEqual([false, true, 1, false]);
 });
 
 test('hard links are counted once and swept down the chain, sparing empty keys and look-alikes', async () => {

@@ -3,9 +3,15 @@ namespace Toolroom {
     /** What MELBIS() returns. The host does the work; only what depends on PHP's own types and dates is here. */
     final class Melbis
     {
+        /** Where a method takes a list whose order counts. The host would sort an array with integer keys by them. */
+        private const ORDERED = ['sysposorder' => 1, 'sqlinsertblock' => 2, 'sqlupdateblock' => 2, 'sqlinsertupdateblock' => 2];
+
         public function __call(string $method, array $arguments): mixed
         {
-            return Bridge::ask($method, array_values($arguments));
+            if (!array_is_list($arguments)) throw new \ArgumentCountError("MELBIS()->$method takes its arguments by position, not by name");
+            $at = self::ORDERED[strtolower($method)] ?? -1;
+            if (is_array($arguments[$at] ?? null)) $arguments[$at] = array_values($arguments[$at]);
+            return Bridge::ask($method, $arguments);
         }
 
         public function SqlSelectValue(mixed $line, string $sql, mixed $default = null, mixed $params = []): mixed
