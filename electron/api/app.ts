@@ -16,7 +16,7 @@ export async function openApp(folder: string, overrides?: ConnectionOverrides): 
     journal,
     async close() {
       await php.close();
-      await journal.flush();
+      await journal.close();
       await store.close();
     },
   };

@@ -1,5 +1,7 @@
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { openApp } from '../api/app.ts';
+import { startRelay } from '../testing/databaseRelay.ts';
 import { startTestStore } from '../testing/testStore.ts';
 import { type CallRecord, Journal } from './journal.ts';
 import { maskSecrets } from './mask.ts';
@@ -137,6 +139,21 @@ test('a journal that cannot be written fails nobody, and works again afterwards'
   shop.app.journal.record(record({ command: 'CmdAdd' }));
 
   expect(await shop.owner.call('activity.calls', {})).toMatchObject([{ command: 'CmdAdd' }]);
+});
+
+test('a call that the database was away for is written when it is back, without another to push it', async () => {
+  await using shop = await startTestStore();
+  using relay = await startRelay(shop.address);
+  const app = await openApp(shop.folder, relay.overrides);
+  onTestFinished(() => app.close());
+  const written = () => shop.rows('SELECT verdict FROM ms_toolroom_call');
+  relay.cutAfter(0);
+  app.journal.record(record({ verdict: 'crashed' }));
+  await app.journal.flush();
+  expect(await written()).toEqual([]);
+
+  relay.cutAfter(Number.POSITIVE_INFINITY);
+  await expect.poll(written, { timeout: 30_000 }).toEqual([{ verdict: 'crashed' }]);
 });
 
 test("a lock's age is on the store's clock, and a plain employee cannot release it", async () => {

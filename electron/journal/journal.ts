@@ -34,6 +34,7 @@ const REASON_CHARACTERS = 1000;
 /** More than is kept, because indentation falls away and a refusal may quote a secret from further on. */
 const READ_CHARACTERS = 8000;
 const WRITE_AFTER_MS = 250;
+const RETRY_AFTER_MS = 2000;
 const LARGEST_BATCH = 128;
 /** While the database is away, calls past this many are not written down. */
 const MOST_WAITING = 5000;
@@ -68,7 +69,17 @@ export class Journal {
   record(call: CallRecord): void {
     if (!this.#store.hasState || this.#waiting.length >= MOST_WAITING) return;
     this.#waiting.push({ ...call, params: headOf(call.params), reason: headOf(call.reason), at: Date.now() });
-    this.#timer ??= setTimeout(() => this.flush(), WRITE_AFTER_MS).unref();
+    this.#flushIn(WRITE_AFTER_MS);
+  }
+
+  /** The last chance for the calls that wait: those that the database does not take now go to the log. */
+  async close(): Promise<void> {
+    await this.flush();
+    clearTimeout(this.#timer);
+    for (const { at, userId, unit, command, verdict } of this.#waiting.splice(0)) {
+      const call = `${new Date(at).toISOString()} user ${userId} ${unit} ${command} ${verdict}`;
+      logError(`The database was away, so the journal lacks this call: ${call.slice(0, REASON_CHARACTERS)}`);
+    }
   }
 
   /** Resolves when everything recorded so far is in the database, or the database has failed to take it. */
@@ -79,6 +90,10 @@ export class Journal {
     return this.#writing;
   }
 
+  #flushIn(ms: number): void {
+    this.#timer ??= setTimeout(() => this.flush(), ms).unref();
+  }
+
   async #writeWaiting(): Promise<void> {
     // Only those waiting now: under steady calls the queue is never empty.
     for (let left = this.#waiting.length; left > 0; ) {
@@ -87,8 +102,8 @@ export class Journal {
       try {
         await this.#write(this.#waiting.slice(0, size));
       } catch (error) {
+        if (explainDatabaseError(error)?.code === 'no_connection') return this.#flushIn(RETRY_AFTER_MS);
         logError(error);
-        if (explainDatabaseError(error)?.code === 'no_connection') return;
       }
       this.#waiting.splice(0, size);
       left -= size;

@@ -21,7 +21,9 @@ export const journalTables: readonly string[] = [
     KEY (caller_id, at, id),
     KEY (user_id, at, id),
     KEY (unit, at, id),
+    KEY (command, at, id),
     KEY (door, at, id),
+    KEY (rehearsed, at, id),
     KEY (verdict, at, id)
   ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4`,
 ];

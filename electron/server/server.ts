@@ -12,6 +12,9 @@ import { type ListenOptions, listen } from '../http/listen.ts';
 import type { Visit } from '../http/readRequest.ts';
 import { userIdOfKey } from '../keys/keys.ts';
 import { SESSION_PREFIX } from '../keys/secrets.ts';
+import { logError } from '../log.ts';
+import { explainDatabaseError } from '../store/databaseErrors.ts';
+import { releaseAbandonedLocks } from '../store/locks.ts';
 import { requireState } from '../store/store.ts';
 import { Attempts } from './attempts.ts';
 import { noteCancel, wasCancelled } from './cancels.ts';
@@ -21,6 +24,7 @@ import { signIn, signOut, userIdOfSession } from './sessions.ts';
 const DRAIN_MS = 25_000;
 /** For the last replies to leave before their connections are dropped. */
 const LINGER_MS = 200;
+const SWEEP_EVERY_MS = 15_000;
 
 const STOPPING = new Refusal('no_connection', 'The server is stopping, and did nothing. Try again.').toJSON();
 
@@ -93,10 +97,18 @@ export async function startServer(app: App, options: ServerOptions): Promise<Sto
     authenticate,
   });
   const listener = await listen(http, options);
+  // The shop's own program waits for these locks too, and the next call may be hours away.
+  const sweep = (): Promise<void> =>
+    releaseAbandonedLocks(store).catch((error: unknown) => {
+      if (!explainDatabaseError(error)) logError(error);
+    });
+  await sweep();
+  const sweeping = setInterval(sweep, SWEEP_EVERY_MS).unref();
   return {
     url: `${options.tls ? 'https' : 'http'}://${hostnameOf(options.host)}:${listener.port}`,
     async close() {
       isClosing = true;
+      clearInterval(sweeping);
       if (running.size > 0) {
         await Promise.race([Promise.all(running.keys()), sleep(DRAIN_MS, null, { ref: false })]);
         await sleep(LINGER_MS);

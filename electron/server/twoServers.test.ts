@@ -1,11 +1,14 @@
 import { once } from 'node:events';
+import { readFile, writeFile } from 'node:fs/promises';
 import { createServer, request } from 'node:http';
+import { join } from 'node:path';
 import { range } from 'es-toolkit';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import type { Input } from '../../shared/api/index.ts';
 import { connectToServer } from '../client/remote.ts';
 import { answerOf, type DemoStore, photoOf, startDemoStore } from '../testing/demoStore.ts';
+import { startAgent } from '../testing/mcpAgent.ts';
 import { spawnServer } from '../testing/serverProcess.ts';
+import { scratchFolder } from '../testing/testStore.ts';
 
 /** Holds the currency table until the test opens the gate. */
 const HOLDER = `
@@ -22,9 +25,9 @@ let second: typeof first;
 
 const connect = (url: string) => connectToServer({ url, key }, { door: 'mcp', client: 'test' });
 
-async function run(url: string, unit: string, command: string, params: object, more: Partial<Input<'tools.run'>> = {}) {
+async function run(url: string, unit: string, command: string, params: object) {
   const client = await connect(url);
-  return answerOf(await client.call('tools.run', { unit, command, params: JSON.stringify(params), ...more }));
+  return answerOf(await client.call('tools.run', { unit, command, params: JSON.stringify(params) }));
 }
 
 const addCurrency = (url: string, name: string) => run(url, 'MELBIS_AGENT_CURRENCY', 'CmdAdd', { name });
@@ -84,9 +87,21 @@ test('two servers give 50 concurrent callers no lost write, shared id or leftove
   expect(await locks()).toEqual([]);
 });
 
-test('an attachment sent to one server is listed by the other', async () => {
-  await run(first.url, 'MELBIS_AGENT_PRODUCT', 'CmdPhotoAdd', {}, { files: [photoOf(1)] });
-  const page = await run(second.url, 'MELBIS_AGENT_PRODUCT', 'CmdQuery', {});
+test('an agent lists, attaches, pools and exports through one server, and the other sees its file', async () => {
+  const out = await scratchFolder();
+  await writeFile(join(out, 'photo.gif'), photoOf(1).content);
+  await using agent = await startAgent(['--server', first.url, '--out', out], { TOOLROOM_KEY: key });
+  await agent.begin();
+  const unit = 'MELBIS_AGENT_PRODUCT';
+  expect((await agent.call('tool_list')).text).toContain(unit);
+  const files = [{ file: 'photo.gif', entity: 'store', elem_id: 1 }];
+  expect((await agent.call('tool_run', { unit, command: 'CmdPhotoAdd', files })).json).toMatchObject({ result: true });
+  const { steps } = (await agent.call('tool_pool', { pool: [{ unit, command: 'CmdQuery' }] })).json;
+  expect(await readFile(steps[0].tables.files_store.file, 'utf8')).toContain('photo.gif');
+  const { file, bytes } = (await agent.call('tool_export', { output: 'tools.zip' })).json;
+  expect([file, (await readFile(file)).length]).toEqual([join(out, 'tools.zip'), bytes]);
+
+  const page = await run(second.url, unit, 'CmdQuery', {});
   expect(page.tables.files_store).toMatchObject([{ elem_id: '1', file_size: String(photoOf(1).content.length) }]);
 });
 
@@ -115,6 +130,14 @@ test('a server killed in mid-call leaves no table busy', async () => {
   expect((await ended).message).toMatch(/check whether it was made/);
 
   expect(await addCurrency(second.url, 'after the kill')).toMatchObject({ result: true });
+  expect(await locks()).toEqual([]);
+});
+
+test('a server that starts again frees the locks that it left, before any call', async () => {
+  first = await spawnServer(shop.folder);
+  await startHolding(first.url);
+  await first.stop('SIGKILL');
+  first = await spawnServer(shop.folder);
   expect(await locks()).toEqual([]);
 });
 
