@@ -24,6 +24,8 @@ export function driverOptions(address: DatabaseAddress): ConnectionOptions {
     password: address.password,
     database: address.database,
     ssl: address.tls ? { verifyIdentity: true, ca: address.tlsAuthority || undefined } : undefined,
+    // MySQL's default sign-in needs this without TLS, which is how a shop's own PHP signs in too.
+    allowPublicKeyRetrieval: true,
     charset: 'utf8mb4',
     supportBigNumbers: true,
     bigNumberStrings: true,
