@@ -20,6 +20,8 @@ export type PhpFunction = {
   signature: string;
   doc: string;
   requiredArguments: number;
+  /** It stands outside any condition or function, so loading the file declares it. */
+  isTopLevel: boolean;
   /** Positions of the arguments that are taken by reference. */
   byReference: number[];
   /** It sets an `apply` key itself, so that what it deletes needs no second call. */
@@ -35,6 +37,8 @@ export type PhpCall = {
   at: Place;
   /** The full name of the function that makes the call, or null outside any. */
   within: string | null;
+  /** How many arguments it passes, or null where `...` hides that. */
+  given: number | null;
   /** Its literal arguments that are spelled like an operation, such as `PUT_BRAND`. */
   words: string[];
 };
@@ -54,6 +58,8 @@ export type Outline = {
   methodCalls: PhpCall[];
   /** Keys of the namespaces that it refers to in any way: by a call, a constant, a class or a callback's name. */
   mentions: string[];
+  /** It runs code on being loaded, such as `define`, so a file may need it without naming it. */
+  actsOnLoad: boolean;
   /** It loads code or tests for functions by itself, so a function that is not found may still be fine. */
   findsFunctionsItself: boolean;
 };

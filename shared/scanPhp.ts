@@ -2,9 +2,9 @@ import type { Outline, PhpFunction, PhpUse, Place } from './outline.ts';
 
 /** A declaration starts a line or follows another statement, which keeps most comments and strings out. */
 const DECLARATION =
-  /(?:^|<\?php|(?<=[;{}]))[ \t]*(?:namespace\s+(?<namespace>[\w\\]+)|use\s+(?<kind>function\s+)?\\?(?<used>[\w\\]+)(?:\s+as\s+(?<alias>\w+))?\s*;|function\s+(?:&\s*)?(?<name>\w+)\s*\((?<signature>[^){]{0,1000}))/dgim;
+  /(?:^|<\?(?:php)?|(?<=[;{}]))[ \t]*(?:namespace\s+(?<namespace>[\w\\]+)|use\s+(?<kind>function\s+)?\\?(?<used>[\w\\]+)(?:\s+as\s+(?<alias>\w+))?\s*;|function\s+(?:&\s*)?(?<name>\w+)\s*\((?<signature>[^){]{0,1000}))/dgim;
 
-const NOT_KNOWN = { doc: '', requiredArguments: 0, byReference: [], saysApply: false, params: null };
+const NOT_KNOWN = { doc: '', requiredArguments: 0, isTopLevel: false, byReference: [], saysApply: false, params: null };
 
 /** Turns offsets, asked for in rising order, into places. */
 function placeFinder(text: string): (span?: [number, number]) => Place {
@@ -36,6 +36,6 @@ export function scanPhp(text: string): Outline {
       signature: signature.replace(/\s+/g, ' ').trim(),
     });
   }
-  const unknown = { calls: [], methodCalls: [], mentions: [], findsFunctionsItself: false };
+  const unknown = { calls: [], methodCalls: [], mentions: [], actsOnLoad: false, findsFunctionsItself: false };
   return { isComplete: false, namespaces, uses, functions, ...unknown };
 }

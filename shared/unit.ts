@@ -13,8 +13,10 @@ export type ManifestState = { manifest: Manifest; manifestProblem: string | null
 export type Unit = Analysis &
   ManifestState & {
     name: string;
-    /** Why its code could not be read, such as another encoding. */
+    /** Why its code could not be read, such as its size. */
     readProblem: string | null;
+    /** Its code is not UTF-8. PHP runs it all the same, so it is checked as far as it can be read. */
+    hasOtherEncoding?: boolean;
   };
 
 /** Units by file name. */

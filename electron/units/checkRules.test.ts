@@ -26,7 +26,18 @@ const libraries: Record<string, SampleUnit> = {
       function Remove($mTable, $mParam) { return BASE\Done(); }
       function DropAtOnce($mIds) { return Remove('bin', ['id' => $mIds, 'apply' => true]); }`,
   },
-  'money.php': { code: '<?php define("CENTS", 100); function money_round($mValue) { return $mValue; }' },
+  'money.php': {
+    code: '<?php define("CENTS", 100); function money_round($mValue) { return $mValue; } function money_fill(&$mRow) {}',
+  },
+  'acme_inc_setup.php': { code: '<?php namespace ACME_INC_SETUP; define("LIMIT", 5);' },
+  'acme_inc_logic.php': {
+    code: php`<?php namespace ACME_INC_LOGIC;
+      function Price() {}
+      function Page() { \ACME_PAGE\Show(); apcu_fetch('page'); MELBIS()->TplCreate(); }
+      function Mail() { Send(); }
+      function Send() { mail_out(); }`,
+  },
+  'acme_inc_copy.php': { code: '<?php namespace ACME_INC_BASE; function Done() {} function Fill() {}' },
 };
 
 const FIELDS = { id: 'int/json', name: 'str', 'store.topic_id': 'int', pictures: 'files' };
@@ -40,6 +51,7 @@ function findingsOf(
 }
 
 const ROWS = { head: 'use ACME_INC_ROWS as ROWS;', includes: ['acme_inc_rows.php=1'] };
+const LOGIC = { head: 'use ACME_INC_LOGIC as LOGIC;', includes: ['acme_inc_logic.php=1'] };
 const BASE = { head: 'use ACME_INC_BASE as BASE;', includes: ['acme_inc_base.php=1'] };
 
 describe('working modules raise no alarm', () => {
@@ -80,6 +92,21 @@ describe('working modules raise no alarm', () => {
     ['a library used for a callback', php`array_map('ACME_INC_BASE\Done', []);`, { includes: BASE.includes }],
     ['a library kept by a bare use', '', { ...BASE, head: 'use ACME_INC_BASE;' }],
     ['a library of global functions', 'echo money_round(CENTS);', { includes: ['money.php=1'] }],
+    ['keys filled by a global function', `money_fill($mParam); echo $mParam['sum'];`, { includes: ['money.php=1'] }],
+    ['a key filled by foreach', `foreach ([1] as $mParam['n'] => $one) echo $mParam['n'];`],
+    ['a library that defines constants', 'echo LIMIT;', { includes: ['acme_inc_setup.php=1'] }],
+    ["a storefront's library, of which a tool uses a part", php`LOGIC\Price();`, LOGIC],
+    [
+      'arguments spread, named or left for later',
+      php`ROWS\Add(...[1, 2, 3]); $f = ROWS\Add(...); ROWS\Remove(mParam: [], mTable: '');`,
+      ROWS,
+    ],
+    ['an extension that is tested for', `if (extension_loaded('apcu')) apcu_fetch('a');`],
+    [
+      'PHP in other spellings',
+      php`Count([]); length('a'); exit(); isset($a); \Dom\import_simplexml(1);`,
+      { head: 'use function strlen as length;' },
+    ],
     ['a library that is switched off', '', { includes: ['acme_inc_gone.php=0'] }],
     ['a function that is tested for', php`if (function_exists('X\Y')) \X\Y();`],
     [
@@ -119,10 +146,19 @@ describe('faults are found', () => {
     ['warning notRegistered', 'CmdOld', '', { head: 'function CmdOld($u, $p) {}' }],
     ['error unknownFunction', 'Insert', php`ROWS\Insert();`, ROWS],
     ['error unknownAlias', php`ROWS\Add`, php`ROWS\Add();`],
+    ['error undefinedFunction', 'Helpr', 'Helpr();', { head: 'function Helper() {}' }],
+    ['error tooFewArguments', '$mTable, $mParam', php`ROWS\Remove('bin');`, ROWS],
+    [
+      'error declaredTwice',
+      'acme_inc_copy.php',
+      php`BASE\Done();`,
+      { ...BASE, includes: [...BASE.includes, 'acme_inc_copy.php'] },
+    ],
+    ['warning undeclared', 'money.php', 'money_round(1);'],
     ['error libraryMissing', 'acme_inc_gone.php', php`\ACME_INC_GONE\Add();`, { includes: ['acme_inc_gone.php=1'] }],
-    ['warning undeclared', 'acme_inc_rows.php', php`ROWS\Add(); ROWS\Remove();`, { head: ROWS.head }],
+    ['warning undeclared', 'acme_inc_rows.php', php`ROWS\Add(1, 2, 3); ROWS\Remove(1, 2);`, { head: ROWS.head }],
     ['warning unused', 'acme_inc_rows.php', '', ROWS],
-    ['warning aliasDiffers', 'ROWS', php`R\Add();`, { ...ROWS, head: 'use ACME_INC_ROWS as R;' }],
+    ['warning aliasDiffers', 'ROWS', php`R\Add(1, 2, 3);`, { ...ROWS, head: 'use ACME_INC_ROWS as R;' }],
     ['warning unknownMethod', 'SqlSelct', 'MELBIS()->SqlSelct();'],
     ['warning defaultOnUpdate', 'size', '', { command: 'CmdValueUpdate', fields: { size: 'int=0' } }],
     ['warning noConfirmation', 'CmdDelete', '', { command: 'CmdDelete' }],
@@ -132,6 +168,12 @@ describe('faults are found', () => {
     const findings = findingsOf(body, options);
     expect(findings.map(({ level, code }) => `${level} ${code}`)).toEqual([kind]);
     expect(findings[0]).toMatchObject({ unit: 'ACME_AGENT_BIN', message: expect.stringContaining(named) });
+  });
+
+  test("a fault in a library's function, once a tool reaches it", () => {
+    expect(findingsOf(php`LOGIC\Mail();`, LOGIC)).toMatchObject([
+      { code: 'undefinedFunction', file: 'acme_inc_logic.php' },
+    ]);
   });
 
   test('stored names that a save would refuse, and empty descriptions', () => {
@@ -175,11 +217,21 @@ describe('a quick fix of the code settles its finding', () => {
     ['unknownMethod', `${HEAD}function CmdAdd($u, $p) {\n\tMELBIS()->SqlSelct(); }`],
     [
       'unknownFunction',
-      php`${HEAD}use ACME_INC_ROWS as ROWS; function CmdAdd($u, $p) { ROWS\Remov(); }`,
+      php`${HEAD}use ACME_INC_ROWS as ROWS; function CmdAdd($u, $p) { ROWS\Remov(1, 2); }`,
       ROWS.includes,
     ],
-    ['aliasDiffers', php`${HEAD}use ACME_INC_ROWS as R; function CmdAdd($u, $p) { R\Add(r\Remove()); }`, ROWS.includes],
-    ['unknownAlias', php`${HEAD}function CmdAdd($u, $p) { ROWS\Add(); }`, ['acme_inc_rows.php']],
+    [
+      'aliasDiffers',
+      php`${HEAD}use ACME_INC_ROWS as R; function CmdAdd($u, $p) { R\Add(1, 2, r\Remove(1, 2)); }`,
+      ROWS.includes,
+    ],
+    ['unknownAlias', php`${HEAD}function CmdAdd($u, $p) { ROWS\Add(1, 2, 3); }`, ['acme_inc_rows.php']],
+    [
+      'undefinedFunction',
+      `${HEAD}use ACME_INC_ROWS as ROWS; function CmdAdd($u, $p) { Remove(1, 2); ROWS\\Remove(1, 2); }`,
+      ROWS.includes,
+    ],
+    ['wrongNamespace', `<?\nnamespace ACME_AGENT_OLD;\n${add}`],
   ])('%s', (expected, code, includes) => {
     const findingsFor = (text: string) =>
       checkBin({ CmdAdd: { name: 'str' } }, { ...libraries, [BIN]: { code: text, includes } });

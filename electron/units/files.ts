@@ -36,10 +36,14 @@ export async function statUnitFile(store: Store, name: string): Promise<Stats | 
   return stat(pathOf(store, name)).catch(nullIfAbsent);
 }
 
+export async function readUnitBytes(store: Store, name: string): Promise<Buffer | null> {
+  requireUnitSize(name, (await statUnitFile(store, name))?.size ?? 0);
+  return readFile(pathOf(store, name)).catch(nullIfAbsent);
+}
+
 /** A module's or a manifest's text, without a BOM and with its own line ends. Null where there is no such file. */
 export async function readUnitFile(store: Store, name: string): Promise<string | null> {
-  requireUnitSize(name, (await statUnitFile(store, name))?.size ?? 0);
-  const bytes = await readFile(pathOf(store, name)).catch(nullIfAbsent);
+  const bytes = await readUnitBytes(store, name);
   return bytes && decodeText(bytes, `units/${name}`);
 }
 

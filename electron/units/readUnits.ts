@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import type { UnitIndex } from '../../shared/api/units.ts';
 import { check } from '../../shared/check/check.ts';
 import type { Finding } from '../../shared/check/finding.ts';
@@ -9,30 +10,36 @@ import type { App } from '../api/app.ts';
 import { toRefusal } from '../api/toRefusal.ts';
 import { readRegistry } from '../registry/readRegistry.ts';
 import type { Store } from '../store/store.ts';
-import { listUnitFiles, readUnitFile, statUnitFile } from './files.ts';
+import { listUnitFiles, readUnitBytes, readUnitFile, statUnitFile } from './files.ts';
 import { analyseSaved } from './keptAnalysis.ts';
 
 type Services = Pick<App, 'store' | 'php'> & { signal?: AbortSignal };
 
 /** One file that cannot be read is a finding, and must not hide the others. */
-async function tryToRead(store: Store, name: string): Promise<{ text: string | null; problem: string | null }> {
+async function tryToRead<Content>(
+  reading: Promise<Content | null>,
+): Promise<{ content: Content | null; problem: string | null }> {
   try {
-    return { text: await readUnitFile(store, name), problem: null };
+    return { content: await reading, problem: null };
   } catch (error) {
-    return { text: null, problem: toRefusal(error).message };
+    return { content: null, problem: toRefusal(error).message };
   }
 }
 
 async function readUnit({ store, php, signal }: Services, name: string): Promise<Unit> {
   signal?.throwIfAborted();
-  const [code, manifest] = await Promise.all([tryToRead(store, name), tryToRead(store, manifestNameOf(name))]);
+  const [code, manifest] = await Promise.all([
+    tryToRead(readUnitBytes(store, name)),
+    tryToRead(readUnitFile(store, manifestNameOf(name))),
+  ]);
   return {
     name,
     readProblem: code.problem,
-    ...(code.text === null
+    hasOtherEncoding: code.content !== null && (!isUtf8(code.content) || code.content.includes(0)),
+    ...(code.content === null
       ? { outline: scanPhp(''), syntax: null }
-      : await analyseSaved({ store, php }, name, code.text)),
-    ...manifestStateOf(name, manifest.text),
+      : await analyseSaved({ store, php }, name, new TextDecoder().decode(code.content))),
+    ...manifestStateOf(name, manifest.content),
     ...(manifest.problem !== null && { manifestProblem: manifest.problem }),
   };
 }

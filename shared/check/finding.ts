@@ -21,6 +21,16 @@ export const FINDINGS = {
   ],
   unknownFunction: ['error', '{{library}} has no function {{name}}. Check the spelling.'],
   unknownAlias: ['error', 'No loaded file declares {{name}}. Include its library and name it in a "use" line.'],
+  undefinedFunction: ['error', 'Neither PHP here nor a loaded file has a function {{name}}. Check the spelling.'],
+  tooFewArguments: ['error', '{{name}} is given too few arguments. It takes ({{signature}}).'],
+  declaredTwice: [
+    'error',
+    'Both {{first}} and {{second}} declare {{name}}, so every call fails. Rename one, or load only one.',
+  ],
+  notUtf8: [
+    'warning',
+    'The file is not UTF-8, so it cannot be opened here, and its texts may break an answer. Save it in UTF-8.',
+  ],
   unknownMethod: ['warning', 'Toolroom has no MELBIS()->{{name}}, so a call that reaches it fails here.'],
   notRegistered: ['warning', '{{name}} is not a command of the tool, so no agent can call it. Register or rename it.'],
   fieldUndeclared: ['warning', '{{command}} reads the field {{field}}, which it does not declare, so it never comes.'],

@@ -1,6 +1,6 @@
 import { isLibrary } from '../manifest.ts';
 import { nearestName } from '../nearest.ts';
-import { functionsByKey, type PhpFunction, phpKey } from '../outline.ts';
+import { functionsByKey, type PhpCall, type PhpFunction, phpKey } from '../outline.ts';
 import { addressOf } from '../registry.ts';
 import { loadedWith, publishedAliases, type Unit, type Units } from '../unit.ts';
 import type { FindingSubject, Fix } from './finding.ts';
@@ -48,6 +48,11 @@ export class Linker {
       if (found) return found;
     }
     return undefined;
+  }
+
+  /** As in PHP, a bare name that its namespace lacks is looked for among the global functions. */
+  calledBy(units: readonly Unit[], { name, written }: Pick<PhpCall, 'name' | 'written'>): PhpFunction | undefined {
+    return this.functionIn(units, name) ?? (written.includes('\\') ? undefined : this.functionIn(units, written));
   }
 }
 

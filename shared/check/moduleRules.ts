@@ -1,6 +1,5 @@
 import { parseFieldType } from '../fields.ts';
-import { melbisMethods } from '../melbisMethods.ts';
-import { type PhpFunction, phpKey, qualifiedName } from '../outline.ts';
+import { type PhpFunction, phpKey, qualifiedName, shortName } from '../outline.ts';
 import { addressOf } from '../registry.ts';
 import type { Unit } from '../unit.ts';
 import { type Finding, finding } from './finding.ts';
@@ -12,9 +11,6 @@ import { isBroken } from './unitRules.ts';
 const COMMAND_FUNCTION = /^[Cc][Mm][Dd][^a-z]/;
 const GIVEN_ARGUMENTS = 2;
 
-const methodNames = Object.keys(melbisMethods);
-const methodKeys = new Set(methodNames.map(phpKey));
-
 function* checkReads(
   command: Signature,
   declared: PhpFunction,
@@ -25,7 +21,7 @@ function* checkReads(
   const { params } = declared;
   if (!params || params.mayHoldAnyKey) return;
   const filled = params.passes.filter(({ callee, position }) =>
-    linker.functionIn(loaded, callee)?.byReference.includes(position),
+    linker.calledBy(loaded, { name: callee, written: shortName(callee) })?.byReference.includes(position),
   );
   if (filled.some(({ key }) => key === null)) return;
   const fields = command.fields.map(({ name, type }) => (parseFieldType(type)?.base === 'files' ? 'files' : name));
@@ -81,6 +77,21 @@ function* checkNamespace(unit: Unit): Generator<Finding> {
   ]);
 }
 
+function* checkRedeclarations(unit: Unit, linker: Linker): Generator<Finding> {
+  const homes = new Map<string, Unit>();
+  for (const one of linker.loaded(unit.name)) {
+    const declared = one.outline.functions.filter(({ isTopLevel }) => isTopLevel);
+    // One is enough for each file: a copied library repeats them all.
+    const repeated = declared.find((each) => homes.has(phpKey(qualifiedName(each))));
+    if (repeated) {
+      const name = qualifiedName(repeated);
+      const values = { name, first: homes.get(phpKey(name))?.name ?? '', second: one.name };
+      yield finding('declaredTwice', { ...inFile(unit), at: one === unit ? repeated.at : undefined }, values);
+    }
+    for (const each of declared) homes.set(phpKey(qualifiedName(each)), one);
+  }
+}
+
 /** A tool's module against its commands and fields. */
 export function* checkModule(tool: Tool, linker: Linker): Generator<Finding> {
   const unit = linker.units.get(tool.unit);
@@ -96,8 +107,5 @@ export function* checkModule(tool: Tool, linker: Linker): Generator<Finding> {
   }
   yield* checkNamespace(unit);
   yield* checkCommands(tool, unit, linker);
-  for (const { name, at } of unit.outline.methodCalls) {
-    if (!methodKeys.has(phpKey(name)))
-      yield finding('unknownMethod', { ...inFile(unit), at }, { name }, [respelling(name, methodNames)]);
-  }
+  yield* checkRedeclarations(unit, linker);
 }

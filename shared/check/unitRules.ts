@@ -1,12 +1,9 @@
 import { isLibrary, loadOrder } from '../manifest.ts';
-import { namespaceOf, type PhpCall, phpKey, shortName } from '../outline.ts';
+import { phpKey } from '../outline.ts';
 import { addressOf } from '../registry.ts';
 import { publishedAliases, type Unit } from '../unit.ts';
 import { type Finding, finding } from './finding.ts';
-import { inFile, type Linker, respelling } from './linker.ts';
-
-/** The only namespace in which PHP has functions of its own. */
-const PHP_NAMESPACE = 'dom';
+import { inFile, type Linker } from './linker.ts';
 
 export function isBroken(unit: Unit): boolean {
   return Boolean(unit.readProblem ?? unit.manifestProblem ?? unit.syntax);
@@ -14,6 +11,7 @@ export function isBroken(unit: Unit): boolean {
 
 function* checkFiles(unit: Unit, linker: Linker): Generator<Finding> {
   if (unit.readProblem) yield finding('unreadable', inFile(unit), { problem: unit.readProblem });
+  if (unit.hasOtherEncoding) yield finding('notUtf8', inFile(unit));
   if (unit.manifestProblem) yield finding('badManifest', inFile(unit), { problem: unit.manifestProblem });
   if (unit.syntax) {
     const at = { line: unit.syntax.line, column: 1, length: 0 };
@@ -48,50 +46,13 @@ function* checkAliases(unit: Unit, loaded: readonly Unit[], linker: Linker): Gen
   }
 }
 
-function checkCall(call: PhpCall, unit: Unit, loaded: readonly Unit[], linker: Linker): Finding | undefined {
-  const namespace = namespaceOf(call.name);
-  if (namespace === '' || phpKey(namespace) === PHP_NAMESPACE || linker.functionIn(loaded, call.name)) return undefined;
-  const subject = { ...inFile(unit), at: call.at };
-  const home = linker.declaring(namespace, loaded);
-  if (!home) {
-    const alias = namespaceOf(call.written);
-    const library = linker.publishing(alias);
-    const declared = library?.outline.namespaces[0]?.name;
-    return finding('unknownAlias', subject, { name: call.written }, [
-      library && declared !== undefined && { kind: 'use', library: library.name, namespace: declared, alias },
-    ]);
-  }
-  if (linker.functionIn([home], call.name))
-    return finding('undeclared', subject, { library: home.name }, [{ kind: 'include', library: home.name }]);
-  if (!home.outline.isComplete || home.outline.findsFunctionsItself) return undefined;
-  const name = shortName(call.name);
-  const known = home.outline.functions.map((one) => one.name);
-  return finding('unknownFunction', subject, { library: home.name, name }, [respelling(name, known)]);
-}
-
-function* checkCalls(unit: Unit, loaded: readonly Unit[], linker: Linker): Generator<Finding> {
-  // A library that is missing or cannot be read may well hold what is called, and is reported by itself.
-  const isUnknowable = loaded.some(
-    (one) =>
-      one.readProblem ?? one.manifestProblem ?? one.manifest.includes.some((library) => !linker.units.has(library)),
-  );
-  if (isUnknowable || unit.outline.findsFunctionsItself) return;
-  const undeclared = new Set<string | undefined>();
-  for (const call of unit.outline.calls) {
-    const found = checkCall(call, unit, loaded, linker);
-    if (!found || (found.code === 'undeclared' && undeclared.has(found.values.library))) continue;
-    if (found.code === 'undeclared') undeclared.add(found.values.library);
-    yield found;
-  }
-}
-
 function refersTo(user: Unit, library: Unit): boolean {
   const { mentions, uses, isComplete } = user.outline;
   const isNamed = (key: string): boolean =>
     mentions.includes(key) || uses.some(({ name, alias }) => alias === null && phpKey(name) === key);
   // Global functions and constants are used without naming their library.
-  const { namespaces } = library.outline;
-  return !isComplete || namespaces.length === 0 || namespaces.some(({ name }) => isNamed(phpKey(name)));
+  const { namespaces, actsOnLoad } = library.outline;
+  return !isComplete || actsOnLoad || namespaces.length === 0 || namespaces.some(({ name }) => isNamed(phpKey(name)));
 }
 
 function* checkIncludes(unit: Unit, loaded: readonly Unit[], linker: Linker): Generator<Finding> {
@@ -117,6 +78,5 @@ export function* checkUnit(unit: Unit, linker: Linker): Generator<Finding> {
   yield* checkFiles(unit, linker);
   yield* checkPublishing(unit);
   yield* checkAliases(unit, loaded, linker);
-  yield* checkCalls(unit, loaded, linker);
   yield* checkIncludes(unit, loaded, linker);
 }

@@ -1,4 +1,4 @@
-import { readFile } from 'node:fs/promises';
+import { appendFile, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { fillDemo } from '../../../demo/fillDemo.ts';
@@ -24,6 +24,12 @@ test('the demo has no findings, also with a BOM and CRLF; warnings keep exit 0, 
     stdout: expect.stringMatching(/^units\/acme_typo.php:3:37: warning: .* ib,/),
   });
 
+  await shop.addTool('acme_ansi', {
+    commands: { CmdGet: {} },
+    php: "function CmdGet() { return ['result' => true]; }",
+  });
+  await appendFile(join(shop.folder, 'units', 'acme_ansi.php'), '// café', 'latin1');
+  expect(await shop.run('ACME_ANSI', 'CmdGet')).toMatchObject({ result: true });
   await shop.addTool('acme_absent', { commands: { CmdGet: {} } });
   await shop.addTool('acme_broken', { commands: { CmdGet: {} }, php: 'function CmdGet($u, $p) {\nreturn 1 +; }' });
   const { code, stdout } = await check('--json');
@@ -31,6 +37,7 @@ test('the demo has no findings, also with a BOM and CRLF; warnings keep exit 0, 
   expect(JSON.parse(stdout).findings).toMatchObject([
     { level: 'error', unit: 'ACME_BROKEN', code: 'syntax', file: 'units/acme_broken.php', line: 4 },
     { level: 'error', unit: 'ACME_ABSENT', message: expect.stringContaining('units/acme_absent.php does not exist') },
+    { level: 'warning', unit: 'ACME_ANSI', code: 'notUtf8' },
     { level: 'warning', unit: 'ACME_TYPO', command: 'CmdGet', field: 'ib' },
   ]);
 });

@@ -11,6 +11,7 @@ import {
 } from '../../../shared/outline.ts';
 import { scanPhp } from '../../../shared/scanPhp.ts';
 import { ContentCache } from '../contentCache.ts';
+import { BUILT_IN_FUNCTIONS } from './builtInFunctions.ts';
 import { traceParams } from './paramsUse.ts';
 import {
   forEachChild,
@@ -27,7 +28,20 @@ import {
 
 const OPERATION_WORD = /^[A-Z][A-Z0-9_]{2,99}$/;
 const CALLBACK_NAME = /^\\?(\w[\w\\]{0,200})\\\w*$/;
-const FUNCTION_PROBES = new Set(['function_exists', 'is_callable']);
+const FUNCTION_PROBES = new Set(['function_exists', 'is_callable', 'extension_loaded']);
+const DECLARATIONS = new Set([
+  'function',
+  'usegroup',
+  'constantstatement',
+  'class',
+  'interface',
+  'trait',
+  'enum',
+  'declare',
+  'noop',
+  'inline',
+]);
+const BUILT_IN = new Set(BUILT_IN_FUNCTIONS.split(/\s+/));
 const LONGEST_DOC = 600;
 
 function docOf(declaration: PhpNode): string {
@@ -56,10 +70,15 @@ function usesOf(group: PhpNode): PhpUse[] {
     }));
 }
 
+function topLevelOf(node: PhpNode): PhpNode[] {
+  return parts(node, 'children').flatMap((child) => (child.kind === 'namespace' ? topLevelOf(child) : child));
+}
+
 class OutlineBuilder {
   readonly #text: string;
   readonly #outline: Outline = { ...scanPhp(''), isComplete: true };
   readonly #mentions = new Set<string>();
+  #topLevel = new Set<PhpNode>();
   #namespace = '';
   #uses: PhpUse[] = [];
   #within: PhpFunction | null = null;
@@ -69,16 +88,15 @@ class OutlineBuilder {
   }
 
   build(): Outline {
-    this.#visit(parsePhp(this.#text));
+    const program = parsePhp(this.#text);
+    this.#topLevel = new Set(topLevelOf(program));
+    this.#visit(program);
     const own = functionsByKey([this.#outline]);
-    // An unqualified name that the file neither declares nor imports is one of PHP's own, or another global one.
     const calls = this.#outline.calls.filter(
-      ({ name, written }) =>
-        namespaceOf(written) !== '' ||
-        own.has(phpKey(name)) ||
-        this.#outline.uses.some((use) => use.isFunction && use.name === name),
+      ({ name, written }) => own.has(phpKey(name)) || !(BUILT_IN.has(phpKey(name)) || BUILT_IN.has(phpKey(written))),
     );
-    return { ...this.#outline, calls, mentions: [...this.#mentions] };
+    const actsOnLoad = [...this.#topLevel].some(({ kind }) => !DECLARATIONS.has(kind));
+    return { ...this.#outline, calls, actsOnLoad, mentions: [...this.#mentions] };
   }
 
   readonly #resolve = (written: string): string => resolveName(written, this.#namespace, this.#uses);
@@ -137,6 +155,7 @@ class OutlineBuilder {
         .replace(/\s+/g, ' '),
       doc: docOf(node),
       requiredArguments: parameters.findLastIndex(({ value, variadic }) => !value && !variadic) + 1,
+      isTopLevel: this.#topLevel.has(node),
       byReference: parameters.flatMap(({ byref }, position) => (byref ? [position] : [])),
       saysApply: params?.addedKeys.includes('apply') ?? false,
       params,
@@ -150,12 +169,14 @@ class OutlineBuilder {
     const named = method ?? callee;
     if (named?.kind !== (method ? 'identifier' : 'name')) return;
     const written = writtenName(named);
+    const passed = parts(node, 'arguments');
     const call: PhpCall = {
       name: method ? written : this.#resolve(written),
       written,
       at: placeOf(named, written.length),
       within: this.#within && qualifiedName(this.#within),
-      words: parts(node, 'arguments')
+      given: passed.some(({ kind }) => kind === 'variadic' || kind === 'variadicplaceholder') ? null : passed.length,
+      words: passed
         .map((argument) => literalOf(part(argument, 'value') ?? argument) ?? '')
         .filter((word) => OPERATION_WORD.test(word)),
     };

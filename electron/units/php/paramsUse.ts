@@ -91,7 +91,7 @@ export function traceParams(declaration: PhpNode, resolve: (written: string) => 
     if (node.kind === 'unset' || opensOtherScope(node, variable)) return;
     if (node.kind === 'assign' || node.kind === 'assignref') assign(node);
     else if (node.kind === 'call' || node.kind === 'new') pass(node);
-    else if (node.kind === 'foreach') write(part(node, 'value'));
+    else if (node.kind === 'foreach') for (const name of ['key', 'value']) write(part(node, name));
     else if (node.kind === 'entry' && node.byRef) write(part(node, 'value'));
     else if (isKeyOfParams(node)) read(keyOf(node), part(node, 'offset') ?? node);
     forEachChild(node, visit);

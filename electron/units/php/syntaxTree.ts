@@ -10,7 +10,11 @@ const NOT_CODE = new Set(['loc', 'leadingComments', 'trailingComments', 'comment
 
 /** Throws on what it cannot parse, which includes some valid PHP. */
 export function parsePhp(text: string): PhpNode {
-  const engine = new Engine({ parser: { extractDoc: true, version: '8.4' }, ast: { withPositions: true } });
+  const engine = new Engine({
+    parser: { extractDoc: true, version: '8.4' },
+    lexer: { short_tags: true },
+    ast: { withPositions: true },
+  });
   return engine.parseCode(text, 'module.php') as unknown as PhpNode;
 }
 
