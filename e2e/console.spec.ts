@@ -165,6 +165,10 @@ test("the agent's view is MCP's text, the grid keeps every digit, and a crash le
   await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toBe('10.50');
   await screenshots(page, 'console-large');
   await page.getByRole('searchbox', { name: 'Filter rows' }).fill('10.5');
+  await page.getByRole('button', { name: 'Copy these rows' }).click();
+  await expect
+    .poll(() => page.evaluate(() => navigator.clipboard.readText()))
+    .toMatch(/^id\tprice.*\t10.50\t.*'=1\+1/s);
   const download = page.waitForEvent('download');
   await page.getByRole('button', { name: 'Save these rows as CSV' }).click();
   expect(await readFile(await (await download).path(), 'utf8')).toBe(

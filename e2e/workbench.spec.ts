@@ -2,7 +2,9 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
 import { fillDemo } from '../demo/fillDemo.ts';
+import { shippedPath } from '../electron/paths.ts';
 import type { TestStore } from '../electron/testing/testStore.ts';
+import { consoleOf } from './consolePane.ts';
 import { expect, expectAccessible, screenshots, test } from './fixtures.ts';
 
 const CURRENCY = 'melbis_agent_currency.php';
@@ -111,7 +113,7 @@ test('the editor knows fields, methods, libraries and tables, and fixes what Che
   await page.keyboard.type("']);");
   await page.keyboard.press('Enter');
   await complete(page, 'TABLE\\TreeSh', 'TreeShift');
-  await page.keyboard.type("($mParam['nmae'], $mParam['colour'], SYS\\Done());");
+  await page.keyboard.type("($mParam['nmae'], $mParam['colour'], SYS\\TablesLock([]));");
 
   await expect(problems(page).getByRole('listitem')).toHaveCount(3);
   await expect(page.locator('.squiggly-warning')).toHaveCount(2);
@@ -156,6 +158,11 @@ test('the editor knows fields, methods, libraries and tables, and fixes what Che
   await expect(page.getByRole('tab', { name: 'melbis_inc_agent_table.php', selected: true })).toBeVisible();
   await expect(code(page)).toContainText('function TreeShift(');
   await screenshots(page, 'module-library');
+  await button(page, 'Manifest').click();
+  await page.getByRole('textbox', { name: 'Alias' }).fill('ROWS');
+  await openFile(page, CURRENCY);
+  await expect(problems(page)).toContainText('melbis_inc_agent_table.php publishes ROWS');
+  await page.getByRole('tab', { name: 'melbis_inc_agent_table.php' }).click();
 
   await page.keyboard.press('ControlOrMeta+p');
   await screenshots(page, 'module-open');
@@ -199,4 +206,59 @@ test('a tool whose module is absent says so, and one started from a table runs',
 
   expect(await store.run('ACME_AGENT_BIN', 'CmdAdd', { name: 'Top', size: 3 })).toMatchObject({ result: true });
   expect(await store.rows('SELECT id, name, size FROM {DBNICK}_bin')).toEqual([{ id: 1, name: 'Top', size: 3 }]);
+});
+
+test("the manual's stock tool is registered by quick fixes, crashes, is mended and becomes a test", async ({
+  page,
+  store,
+  openWindow,
+}) => {
+  await fillDemo(store.store, { goods: 20 });
+  await store.addTool('acme_agent_stock', { name: 'Stock', commands: { CmdLow: { below: 'int=3' } } });
+  const manual = await readFile(shippedPath('docs/modules.md'), 'utf8');
+  const blocks = [...manual.matchAll(/```php\n(.*?)```/gs)].map(([, block]) => block?.replace(/^ {3}/gm, ''));
+  const stock = () => store.rows('SELECT how FROM ms_store WHERE id = 5');
+  const [before] = await stock();
+  const con = consoleOf(page);
+  await openWindow(store);
+  await page.getByRole('treeitem', { name: 'Stock' }).click();
+  await page.getByRole('tab', { name: 'Module' }).click();
+  await button(page, 'Start from a skeleton').click();
+  await expect(code(page)).toContainText('CmdLow is not written yet');
+  await page.keyboard.press('ControlOrMeta+a');
+  await page.evaluate((text) => navigator.clipboard.writeText(text), blocks.slice(0, 2).join('\n'));
+  await page.keyboard.press('ControlOrMeta+v');
+  await button(page, 'Save module').click();
+
+  for (const fix of ['Register CmdAdjust', 'Declare the field id', 'Declare the field by'])
+    await button(page, fix).click();
+  await code(page).getByText('CmdAdjust').click();
+  await page.keyboard.press('F6');
+  await expect(con.pane).toContainText('Save this command to call it');
+  await page.locator('.codelens-decoration a:visible', { hasText: '2 fields' }).click();
+  for (const index of [0, 1]) {
+    await page.getByRole('row').getByLabel('Type').nth(index).selectOption('int');
+    await page.getByRole('row').getByLabel('Required').nth(index).check();
+  }
+  await con.button('Review').click();
+  await page.getByRole('dialog').getByRole('button', { name: /^Save/ }).click();
+  await con.field('id').fill('5');
+  await con.field('by').fill('10');
+  await con.answered(() => page.keyboard.press('ControlOrMeta+Enter'));
+  await expect(con.answer).toContainText('Undefined array key "stock"');
+  await con.pane.getByRole('button', { name: /acme_agent_stock.php:\d+/ }).click();
+  await expect(page.getByRole('textbox', { name: /^Code of/ })).toBeFocused();
+  await screenshots(page, 'manual-crash');
+
+  await page.keyboard.press('Shift+End');
+  await page.keyboard.insertText("return ['result' => true, 'message' => 'The stock was ' . $row['how']];");
+  await con.answered(() => page.keyboard.press('ControlOrMeta+Enter'));
+  await expect(con.answer).toContainText(`${before?.how} → ${Number(before?.how) + 10}`);
+  await screenshots(page, 'manual-mended');
+  await con.button('Save this call').click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Save' }).click();
+  await con.tab('Saved calls');
+  await page.keyboard.press('ControlOrMeta+Enter');
+  await expect(con.pane).toContainText('Rehearsed: 1 passed, 0 failed');
+  expect(await stock()).toEqual([before]);
 });

@@ -1,10 +1,10 @@
 import { mkdir, readdir, readFile, realpath, rm, stat } from 'node:fs/promises';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { inMegabytes, limits } from '../../shared/limits.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { type CallFolder, isPassedOver } from '../../shared/savedCalls/folder.ts';
 import { CALL_SUFFIX } from '../../shared/savedCalls/format.ts';
+import { writeWhole } from '../writeWhole.ts';
 
 /** Where a path leads once links are followed, although its last parts may not exist yet. */
 function realPlace(path: string): Promise<string> {
@@ -54,7 +54,7 @@ export function diskFolder(folder: string): CallFolder {
     async write(path, content) {
       const place = await placeOf(path);
       await mkdir(dirname(place), { recursive: true });
-      await writeFileAtomic(place, Buffer.from(content));
+      await writeWhole(place, content);
     },
     remove: async (path) => rm(await placeOf(path), { force: true }),
   };

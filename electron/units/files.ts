@@ -1,7 +1,6 @@
 import type { Stats } from 'node:fs';
-import { mkdir, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { decodeText } from '../../shared/decodeText.ts';
 import { inMegabytes } from '../../shared/limits.ts';
 import { Refusal } from '../../shared/refusal.ts';
@@ -9,6 +8,7 @@ import type { Actor } from '../../shared/rights.ts';
 import { UNIT_BYTES, UNIT_OR_MANIFEST } from '../../shared/unitText.ts';
 import { errorCode } from '../store/databaseErrors.ts';
 import { requireLiveFolder, type Store } from '../store/store.ts';
+import { writeWhole } from '../writeWhole.ts';
 import { addVersion, hasVersionWith, removeVersion } from './versions.ts';
 
 function pathOf(store: Store, name: string): string {
@@ -73,8 +73,7 @@ export async function writeUnitFile(
   const versionId = await addVersion(store, name, { userId: actor.id, time: store.now(), text });
   try {
     await mkdir(store.unitsFolder, { recursive: true });
-    // The library writes once and ignores a short count, which on a nearly full disk would put half a file in place.
-    await writeFileAtomic(pathOf(store, name), '', { tmpfileCreated: (temporary) => writeFile(temporary, text) });
+    await writeWhole(pathOf(store, name), text);
   } catch (error) {
     await removeVersion(store, versionId);
     throw error;

@@ -1,4 +1,4 @@
-import { Box, Button, CircularProgress, Tooltip } from '@mui/material';
+import { Box, Button, CircularProgress } from '@mui/material';
 import { FlaskConical, Play, Square } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { common } from '../i18n/common.ts';
@@ -7,7 +7,7 @@ import { shortcutLabel, useActions } from '../shell/actions.ts';
 import { useExchanges } from './history/runs.ts';
 import { t } from './messages.ts';
 
-const REHEARSE_KEYS = '$mod+Enter';
+export const REHEARSE_KEYS = '$mod+Enter';
 const RUN_KEYS = '$mod+Shift+Enter';
 
 type Props = { command: string; onCall: (rehearse: boolean) => void; children: ReactNode };
@@ -50,20 +50,16 @@ export function CallButtons({ command, onCall, children }: Props): ReactNode {
       }}
     >
       {/* One button, so that the focus stays on it from the call to its cancelling. A double click does not cancel. */}
-      <Tooltip
-        describeChild
-        placement="top"
-        title={cancel ? '' : `${t('rehearseHint')} (${shortcutLabel(REHEARSE_KEYS)})`}
+      <Button
+        variant="contained"
+        // The system's hint goes at a click, and so does not cover what the form then says.
+        title={cancel ? undefined : `${t('rehearseHint')} (${shortcutLabel(REHEARSE_KEYS)})`}
+        startIcon={cancel ? <CircularProgress size={14} color="inherit" aria-hidden /> : <FlaskConical />}
+        onClick={(event) => (cancel ? event.detail < 2 && cancel() : onCall(true))}
+        sx={{ minWidth: 104 }}
       >
-        <Button
-          variant="contained"
-          startIcon={cancel ? <CircularProgress size={14} color="inherit" aria-hidden /> : <FlaskConical />}
-          onClick={(event) => (cancel ? event.detail < 2 && cancel() : onCall(true))}
-          sx={{ minWidth: 104 }}
-        >
-          {cancel ? common('cancel') : t('rehearse')}
-        </Button>
-      </Tooltip>
+        {cancel ? common('cancel') : t('rehearse')}
+      </Button>
       <Button
         variant="outlined"
         color="warning"

@@ -1,6 +1,6 @@
-import { Alert, Box, Button } from '@mui/material';
+import { Alert, Box, Button, Typography } from '@mui/material';
 import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
-import { useUnsavedCode } from '../module/unsaved.ts';
+import { codeToRehearse, unsavedUnits, useUnsaved } from '../module/unsaved.ts';
 import { useRight } from '../session.ts';
 import { notifyError } from '../ui/notify.tsx';
 import { CallButtons } from './CallButtons.tsx';
@@ -33,22 +33,21 @@ export function CallForm({ target, notice }: { target: Target; notice: ReactNode
   const showsJson = useConsole((state) => state.showsJson) || isBroken;
   const scroller = useRef<HTMLElement>(null);
   const asUserId = useChosenEmployee();
-  const unsavedCode = useUnsavedCode();
-  const unsaved = useRight('saveModules') ? unsavedCode : {};
+  const unsavedFiles = unsavedUnits(useUnsaved((state) => state.files)).join(', ');
+  const maySave = useRight('saveModules');
   const mayCall = useRight('runTools');
   const [heldBack, setHeldBack] = useState<{ rehearse: boolean }>();
 
   const sendAnyway = async (rehearse: boolean): Promise<void> => {
     setHeldBack(undefined);
     const { unit, command } = target;
-
     await rehearseOrRun({
       unit,
       command,
       ...(await withFiles(params, form)),
       asUserId,
       rehearse,
-      unsaved,
+      unsaved: codeToRehearse(),
       debug: false,
       inspect: true,
     });
@@ -64,11 +63,11 @@ export function CallForm({ target, notice }: { target: Target; notice: ReactNode
   // A required field is not scolded for being empty before anyone has tried to send it.
   const shownProblems = problems.filter(({ field }) => heldBack || field === '' || entryOf(form, field));
   const Fields = showsJson ? FieldsJson : FieldsForm;
-  const unsavedFiles = Object.keys(unsaved);
   return (
     <>
       <Box
         ref={scroller}
+        tabIndex={target.fields.length === 0 ? 0 : undefined}
         sx={{
           flex: 1,
           minHeight: 0,
@@ -76,17 +75,12 @@ export function CallForm({ target, notice }: { target: Target; notice: ReactNode
           display: 'flex',
           flexDirection: 'column',
           px: 1.5,
-          py: 0.75,
+          py: 0.5,
           '& > *': { flexShrink: 0 },
         }}
       >
         {notice}
         {!mayCall && <Alert severity="info">{t('mayNotCall')}</Alert>}
-        {unsavedFiles.length > 0 && (
-          <Box sx={{ typography: 'caption', color: 'warning.main', mb: 0.5, overflowWrap: 'anywhere' }}>
-            {t('rehearsesUnsaved', { files: unsavedFiles.join(', ') })}
-          </Box>
-        )}
         <Fields formKey={formKey} fields={target.fields} form={form} problems={shownProblems} />
       </Box>
       {heldBack && problems.length > 0 && (
@@ -101,6 +95,16 @@ export function CallForm({ target, notice }: { target: Target; notice: ReactNode
         >
           {isBroken ? t('jsonRefused') : t('wouldRefuse', { names: problems.map(({ field }) => field).join(', ') })}
         </Alert>
+      )}
+      {maySave && unsavedFiles !== '' && (
+        <Typography
+          variant="caption"
+          noWrap
+          title={unsavedFiles}
+          sx={{ flex: 'none', px: 1.5, pb: 0.25, color: 'warning.main' }}
+        >
+          {t('rehearsesUnsaved')}
+        </Typography>
       )}
       <CallButtons command={target.command} onCall={submit}>
         <ViewSwitch showsJson={showsJson} isLocked={isBroken} />

@@ -15,11 +15,12 @@ import { t } from './messages.ts';
 import { callContract, keyOf, type Target, useTarget } from './target.ts';
 
 /** A short form leaves the room to the answer. Each size remembers where its divider was dragged to. */
-const FORM_HEIGHTS = { none: 150, short: 270, long: '52%' };
+const FORM_HEIGHTS = [150, 180, 235, 290, '54%'];
 
-function formSize({ fields }: Target): keyof typeof FORM_HEIGHTS {
-  if (fields.length === 0) return 'none';
-  return fields.length > 2 || fields.some((field) => typeOf(field).base === 'files') ? 'long' : 'short';
+function formSize({ fields }: Target): number {
+  const longest = FORM_HEIGHTS.length - 1;
+  const grows = fields.some((field) => ['files', 'json', 'jsonl'].includes(typeOf(field).base));
+  return grows ? longest : Math.min(fields.length, longest);
 }
 
 function ReviewButton(): ReactNode {

@@ -3,6 +3,7 @@ import { ListChecks } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useActions } from '../shell/actions.ts';
 import { PaneHeader } from '../ui/Pane.tsx';
+import { REHEARSE_KEYS } from './CallButtons.tsx';
 import { CallPanel } from './CallPanel.tsx';
 import { HistoryList } from './history/HistoryList.tsx';
 import { t } from './messages.ts';
@@ -18,7 +19,8 @@ export function ConsolePane(): ReactNode {
     useConsole.setState({ tab: 'saved' });
     return testSavedCalls(true);
   };
-  useActions([{ id: 'console.testAll', label: t('rehearseSaved'), icon: ListChecks, run: rehearseSaved }]);
+  const shortcut = tab === 'saved' ? REHEARSE_KEYS : undefined;
+  useActions([{ id: 'console.testAll', label: t('rehearseSaved'), icon: ListChecks, shortcut, run: rehearseSaved }]);
   const Panel = PANELS[tab];
   return (
     <Stack component="section" aria-label={t('call')} sx={{ height: 1, minHeight: 0 }}>

@@ -44,9 +44,9 @@ export const t = defineMessages('console', {
     uk: 'Виконається збережений код, без ваших незбережених правок.',
   },
   rehearsesUnsaved: {
-    en: 'A rehearsal takes your unsaved code: {{files}}',
-    ru: 'Репетиция возьмёт несохранённый код: {{files}}',
-    uk: 'Репетиція візьме незбережений код: {{files}}',
+    en: 'A rehearsal takes your unsaved code.',
+    ru: 'Репетиция возьмёт несохранённый код.',
+    uk: 'Репетиція візьме незбережений код.',
   },
   cancelCall: { en: 'Cancel the call', ru: 'Отменить вызов', uk: 'Скасувати виклик' },
   sendAnyway: { en: 'Send anyway', ru: 'Всё равно отправить', uk: 'Усе одно надіслати' },

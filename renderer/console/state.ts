@@ -7,6 +7,7 @@ export type AnswerTab = 'agent' | 'rows' | 'changes' | 'sql' | 'printed';
 type ConsoleState = {
   tab: ConsoleTab;
   showsJson: boolean;
+  indentsAnswer: boolean;
   /** Null until the person picks a part of the answer. */
   answerTab: AnswerTab | null;
   /** Null for the person at the keyboard. It counts only under the "View as" that it was chosen under. */
@@ -17,6 +18,7 @@ type ConsoleState = {
 export const useConsole = persisted<ConsoleState>('console', {
   tab: 'call',
   showsJson: false,
+  indentsAnswer: false,
   answerTab: null,
   asUserId: null,
   underViewAs: null,

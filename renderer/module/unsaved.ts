@@ -1,6 +1,8 @@
 import { mapValues, omit } from 'es-toolkit';
 import { useMemo } from 'react';
 import { manifestNameOf } from '../../shared/manifest.ts';
+import { holds } from '../../shared/rights.ts';
+import { currentSession } from '../session.ts';
 import { persisted } from '../ui/persisted.ts';
 
 /** Text typed over `base`, the file as it was then; null for a file that did not exist. Both have plain line ends. */
@@ -12,6 +14,11 @@ export const useUnsaved = persisted<{ files: Record<string, UnsavedFile> }>('uns
 export function useUnsavedCode(): Record<string, string> {
   const files = useUnsaved((state) => state.files);
   return useMemo(() => mapValues(files, (file) => file.text), [files]);
+}
+
+/** The same as it is now, for someone who may save it. */
+export function codeToRehearse(): Record<string, string> {
+  return holds(currentSession().actor, 'saveModules') ? mapValues(useUnsaved.getState().files, ({ text }) => text) : {};
 }
 
 export function filesOfUnit(unit: string): string[] {

@@ -27,7 +27,7 @@ export async function* runSavedCalls(
   call: Call,
   folder: CallFolder,
   files: readonly CallFile[],
-  rehearse: boolean,
+  mode: Pick<Input<'tools.run'>, 'rehearse' | 'unsaved'>,
 ): AsyncGenerator<CallResult> {
   const employees = new Map<string | undefined, number | undefined>();
   const runOne = async (file: CallFile): Promise<Omit<CallResult, 'path'>> => {
@@ -40,7 +40,7 @@ export async function* runSavedCalls(
       params: writeExact(params),
       files: await readAttachments(folder, file.path, file.call),
       asUserId: employees.get(as),
-      rehearse,
+      ...mode,
     });
     if (outcome.verdict === 'cancelled') throw new Refusal('cancelled', 'Cancelled.');
     return { failures: unmetExpectations(expect, outcome), ms: outcome.time.server };

@@ -25,7 +25,9 @@ export function addSavedCallCommands(program: Command): void {
       await withClient(command, async (client, signal) => {
         const rehearsed = !options.run;
         const results: CallResult[] = [];
-        const run = runSavedCalls((method, input) => client.call(method, input, { signal }), folder, files, rehearsed);
+        const run = runSavedCalls((method, input) => client.call(method, input, { signal }), folder, files, {
+          rehearse: rehearsed,
+        });
         for await (const result of run) {
           results.push(result);
           if (!options.json) console.log(linesOf(result));

@@ -1,6 +1,7 @@
+// biome-ignore-all lint/suspicious/noArrayIndexKey: the parts of a text have only their places.
 import { Box, Stack, Tooltip, Typography } from '@mui/material';
 import { Copy, IndentIncrease } from 'lucide-react';
-import { type ReactNode, useMemo, useState } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import { agentView, estimateTokens, type TablePlace, tableFileName } from '../../../shared/agentView.ts';
 import { indentJson } from '../../../shared/exactJson.ts';
 import type { AnswerTable } from '../../../shared/outcome.ts';
@@ -10,6 +11,7 @@ import { mono } from '../../theme.ts';
 import { copy } from '../../ui/copy.ts';
 import { IconAction } from '../../ui/IconAction.tsx';
 import type { Answered } from '../history/runs.ts';
+import { useConsole } from '../state.ts';
 import { t } from './messages.ts';
 
 /** The console writes no files, so this stands for the folder on the agent's computer. */
@@ -17,15 +19,19 @@ const TABLES_FOLDER = '<work folder>/mcp/<application>/<topic>/tables';
 /** Laying out more would hold the window up. */
 const SHOWN_CHARACTERS = 10_000;
 
-/** The same characters, with the keys set off. */
-function withKeysMarked(json: string): ReactNode[] {
+/** The same characters, with the keys set off, and with lines that end between values rather than inside a word. */
+function laidOut(json: string): ReactNode[] {
   const parts = json.split(/("[^"\\]*(?:\\.[^"\\]*)*")/);
-  // biome-ignore lint/suspicious/noArrayIndexKey: the parts of a text have only their places.
-  return parts.map((part, at) => (at % 2 === 1 && parts[at + 1]?.startsWith(':') ? <var key={at}>{part}</var> : part));
+  return parts.flatMap((part, at) => {
+    if (at % 2 === 1 && parts[at + 1]?.startsWith(':')) return <var key={at}>{part}</var>;
+    return part
+      .split(/([,/])/)
+      .flatMap((piece, inner) => (inner % 2 ? [piece, <wbr key={`${at} ${inner}`} />] : piece));
+  });
 }
 
 export function AgentText({ outcome, tripMs }: Answered): ReactNode {
-  const [isIndented, setIndented] = useState(false);
+  const isIndented = useConsole((state) => state.indentsAnswer);
   const { text, tokens } = useMemo(() => {
     const placeOf = ({ name }: AnswerTable): TablePlace => ({
       file: `${TABLES_FOLDER}/${tableFileName(outcome, name)}`,
@@ -35,7 +41,7 @@ export function AgentText({ outcome, tripMs }: Answered): ReactNode {
   }, [outcome, tripMs]);
   const isLong = text.length > SHOWN_CHARACTERS;
   const isJson = outcome.kind === 'answer';
-  const shown = isIndented ? indentJson(text) : text.slice(0, SHOWN_CHARACTERS);
+  const shown = isIndented && isJson && !isLong ? indentJson(text) : text.slice(0, SHOWN_CHARACTERS);
   return (
     <Stack sx={{ pl: 1.5, pr: 0.75, pb: 1.5 }}>
       <Box sx={{ display: 'flex', alignItems: 'center', gap: 0.5, minHeight: 32 }}>
@@ -50,7 +56,7 @@ export function AgentText({ outcome, tripMs }: Answered): ReactNode {
             label={t('indent')}
             aria-pressed={isIndented}
             color={isIndented ? 'primary' : 'default'}
-            onClick={() => setIndented(!isIndented)}
+            onClick={() => useConsole.setState({ indentsAnswer: !isIndented })}
           />
         )}
         <IconAction icon={Copy} label={common('copy')} onClick={() => copy(text)} />
@@ -68,11 +74,11 @@ export function AgentText({ outcome, tripMs }: Answered): ReactNode {
           ...mono,
           m: 0,
           whiteSpace: 'pre-wrap',
-          wordBreak: isJson ? 'break-all' : 'break-word',
+          overflowWrap: 'anywhere',
           '& var': { color: 'primary.main', fontStyle: 'normal' },
         }}
       >
-        {isJson ? withKeysMarked(shown) : shown}
+        {isJson ? laidOut(shown) : shown}
       </Box>
     </Stack>
   );

@@ -1,7 +1,6 @@
 import { Box, Dialog, Stack, Tab, Tabs, Typography } from '@mui/material';
 import { BookmarkPlus, Maximize2, Minimize2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-
 import { Refusal } from '../../../shared/refusal.ts';
 import { formatMs } from '../../activity/format.ts';
 import { RehearsedMark, VerdictMark } from '../../activity/VerdictMark.tsx';
@@ -10,6 +9,7 @@ import { CodeBlock } from '../../ui/CodeBlock.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { IconAction } from '../../ui/IconAction.tsx';
+import { REHEARSE_KEYS } from '../CallButtons.tsx';
 import { type Answered, useShownExchange } from '../history/runs.ts';
 import { SaveCallDialog } from '../saved/SaveCallDialog.tsx';
 import { type AnswerTab, useConsole } from '../state.ts';
@@ -111,7 +111,7 @@ export function AnswerPane({ target }: { target: Target }): ReactNode {
   if (!exchange)
     return (
       <EmptyState title={t('noAnswer')}>
-        {isChosen ? t('answerGone') : t('noAnswerHint', { keys: shortcutLabel('$mod+Enter') })}
+        {isChosen ? t('answerGone') : t('noAnswerHint', { keys: shortcutLabel(REHEARSE_KEYS) })}
       </EmptyState>
     );
   if ('error' in exchange) {

@@ -1,11 +1,11 @@
 import { Box, Button, Link, Stack } from '@mui/material';
-
 import type { ReactNode } from 'react';
 import type { CallRequest } from '../../../shared/api/tools.ts';
 import { parseExact, writeExact } from '../../../shared/exactJson.ts';
 import type { Inspection } from '../../../shared/outcome.ts';
 import { UNIT_FILE } from '../../../shared/registry.ts';
 import { openModule } from '../../module/openModule.ts';
+import { codeToRehearse } from '../../module/unsaved.ts';
 import { mono } from '../../theme.ts';
 import { notifyError } from '../../ui/notify.tsx';
 import { type Answered, useExchanges } from '../history/runs.ts';
@@ -45,7 +45,7 @@ function SecondCall({ request }: { request: CallRequest }): ReactNode {
   const isBusy = useExchanges((state) => state.cancel !== undefined);
   const repeat = (rehearse: boolean): void => {
     const params = writeExact({ ...(parseExact(request.params) as object), apply: true });
-    rehearseOrRun({ ...request, params, rehearse }).catch(notifyError);
+    rehearseOrRun({ ...request, params, rehearse, unsaved: codeToRehearse() }).catch(notifyError);
   };
   return (
     <Stack direction="row" sx={{ flexWrap: 'wrap', gap: 0.75, py: 0.25 }}>

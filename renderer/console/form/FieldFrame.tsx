@@ -6,28 +6,39 @@ import { t } from './messages.ts';
 
 type Props = { field: DeclaredField; noteId: string; problem?: string; actions?: ReactNode; children: ReactNode };
 
-/** A field's name and type above its control, and its description or its problem below. */
+/** One line about the field above its control, so that a short pane holds several, and its problem below. */
 export function FieldFrame({ field, noteId, problem, actions, children }: Props): ReactNode {
+  const { name, type, required, descr } = field;
   return (
-    <Box role="group" aria-label={t('fieldGroup', { name: field.name })} data-problem={problem && true}>
-      <Box sx={{ display: 'flex', alignItems: 'center', gap: 1, minHeight: 24 }}>
-        <Typography component="span" noWrap sx={{ ...mono, fontWeight: 600 }}>
-          {field.name}
+    <Box role="group" aria-label={t('fieldGroup', { name })} data-problem={problem && true}>
+      <Box
+        sx={{ display: 'flex', alignItems: 'center', gap: 0.75, height: 22, '& > button': { p: 0.375, flex: 'none' } }}
+      >
+        <Typography component="span" noWrap sx={{ ...mono, fontWeight: 600, flex: 'none', maxWidth: '60%' }}>
+          {name}
         </Typography>
-        <Typography variant="caption" noWrap sx={{ color: 'text.secondary', flex: 1 }}>
-          {[field.type, field.required && t('required')].filter(Boolean).join(' · ')}
+        <Typography
+          id={problem ? undefined : noteId}
+          variant="caption"
+          noWrap
+          title={descr}
+          sx={{ color: 'text.secondary', flex: 1 }}
+        >
+          {[type, required && t('required'), descr].filter(Boolean).join(' · ')}
         </Typography>
         {actions}
       </Box>
       {children}
-      <Typography
-        id={noteId}
-        variant="caption"
-        component="p"
-        sx={{ color: problem ? 'error.main' : 'text.secondary', mt: 0.25, overflowWrap: 'anywhere' }}
-      >
-        {problem ?? field.descr}
-      </Typography>
+      {problem && (
+        <Typography
+          id={noteId}
+          variant="caption"
+          component="p"
+          sx={{ color: 'error.main', mt: 0.25, overflowWrap: 'anywhere' }}
+        >
+          {problem}
+        </Typography>
+      )}
     </Box>
   );
 }

@@ -37,7 +37,7 @@ export function FieldsForm({ formKey, fields, form, problems }: Props): ReactNod
     fields.find((field) => typeOf(field).base === 'files') ??
     (form.attachments.length > 0 ? undeclared('files') : undefined);
   return (
-    <Stack spacing={1}>
+    <Stack spacing={0.5}>
       {shown.map((field) => (
         <FieldRow
           key={field.name}

@@ -53,7 +53,7 @@ export function TableView({ table }: { table: AnswerTable }): ReactNode {
   const rowAt = (row: number): Row => rows.shownAt(arranged?.order[row] ?? row);
   const value =
     active && active.row >= 0 && active.row < count && rowAt(active.row).get(columns[active.column]?.name ?? '');
-  const withCsv = (use: (csv: string) => unknown) => (): Promise<unknown> => toCsv().then(use).catch(notifyError);
+  const saveCsv = async (): Promise<unknown> => saveFile(`${table.name}.csv`, await toCsv(','));
   return (
     <Box sx={{ display: 'flex', flexDirection: 'column', flex: 1, minHeight: 0 }}>
       <Box sx={{ display: 'flex', alignItems: 'center', gap: 0.5, px: 1.5, py: 0.5 }}>
@@ -71,12 +71,8 @@ export function TableView({ table }: { table: AnswerTable }): ReactNode {
             ? t('partOf', { shown: formatNumber(Math.min(count, MOST_SHOWN_ROWS)), all: formatNumber(rows.count) })
             : formText('rowCount', { count })}
         </Typography>
-        <IconAction icon={Copy} label={t('copyRows')} onClick={withCsv((csv) => copy(csv.replace(/^\uFEFF/, '')))} />
-        <IconAction
-          icon={Download}
-          label={t('saveCsv')}
-          onClick={withCsv((csv) => saveFile(`${table.name}.csv`, csv))}
-        />
+        <IconAction icon={Copy} label={t('copyRows')} onClick={() => toCsv('\t').then(copy).catch(notifyError)} />
+        <IconAction icon={Download} label={t('saveCsv')} onClick={() => saveCsv().catch(notifyError)} />
       </Box>
       {rows.count > 0 && (
         <Grid

@@ -23,6 +23,15 @@ test('cells keep their digits, and rows are read in any order', () => {
   expect([...table.columns]).toEqual(['id', 'tags', 'note', 'price', 'name']);
 });
 
+test('columns named by numbers keep their places', () => {
+  expect([...tableOf('{"name":"Tea","2026":5,"2025":4,"total":9}').at(0).keys()]).toEqual([
+    'name',
+    '2026',
+    '2025',
+    'total',
+  ]);
+});
+
 test('numbers sort by value to the last digit, whether or not they are quoted', () => {
   const rows = rowsOf('{"n":"9007199254740993"}', '{"n":-2.5}', '{"n":9007199254740992}', '{"n":null}', '{"n":"-10"}');
 

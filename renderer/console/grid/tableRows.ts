@@ -24,6 +24,11 @@ function parseRow(line: string): Row {
   // The native parser is many times faster, and serves wherever it has changed no digit.
   const quick = cellsOf(JSON.parse(line));
   const cells = quick.every((cell) => isAsWritten(line, cell)) ? quick : cellsOf(parseExact(line));
+  // JavaScript puts keys such as `2026` first, wherever they stood.
+  if (line.startsWith('{') && /^\d+$/.test(cells[0]?.[0] ?? '')) {
+    const placeOf = ([name]: Cells[number]): number => line.indexOf(`${JSON.stringify(name)}:`);
+    cells.sort((one, other) => placeOf(one) - placeOf(other));
+  }
   return new Map(
     cells.map(([name, cell]) => [name, cell === null || typeof cell === 'string' ? cell : writeExact(cell)]),
   );

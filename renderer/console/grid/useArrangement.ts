@@ -1,4 +1,5 @@
 import { useEffect, useMemo, useState } from 'react';
+import type { Delimiter } from '../../../shared/csv.ts';
 import type { AnswerTable } from '../../../shared/outcome.ts';
 import { notifyError } from '../../ui/notify.tsx';
 import type { Arrangement } from './arrange.ts';
@@ -16,8 +17,8 @@ class Arranger {
     this.#table = table;
   }
 
-  ask(arrangement: Arrangement, wantsCsv: boolean): Promise<Arranged> {
-    const question: Question = { table: this.#worker ? undefined : this.#table, arrangement, wantsCsv };
+  ask(arrangement: Arrangement, delimiter?: Delimiter): Promise<Arranged> {
+    const question: Question = { table: this.#worker ? undefined : this.#table, arrangement, delimiter };
     this.#worker ??= new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
     const worker = this.#worker;
     const { port1, port2 } = new MessageChannel();
@@ -40,7 +41,7 @@ class Arranger {
   }
 }
 
-type Result = { arranged?: Arranged; isBusy: boolean; toCsv: () => Promise<string> };
+type Result = { arranged?: Arranged; isBusy: boolean; toCsv: (delimiter: Delimiter) => Promise<string> };
 
 /** `arranged` is absent while the rows stand in their own order. `arrangement` must keep its identity between renders. */
 export function useArrangement(table: AnswerTable, arrangement: Arrangement): Result {
@@ -52,7 +53,7 @@ export function useArrangement(table: AnswerTable, arrangement: Arrangement): Re
     if (isPlain) return setDone(undefined);
     let isWanted = true;
     const timer = setTimeout(async () => {
-      const arranged = await arranger.ask(arrangement, false).catch((error: unknown) => void notifyError(error));
+      const arranged = await arranger.ask(arrangement).catch((error: unknown) => void notifyError(error));
       if (isWanted) setDone({ asked: arrangement, arranged });
     }, TYPING_PAUSE_MS);
     return () => {
@@ -63,6 +64,6 @@ export function useArrangement(table: AnswerTable, arrangement: Arrangement): Re
   return {
     arranged: isPlain ? undefined : done?.arranged,
     isBusy: !isPlain && done?.asked !== arrangement,
-    toCsv: async () => (await arranger.ask(arrangement, true)).csv,
+    toCsv: async (delimiter) => (await arranger.ask(arrangement, delimiter)).csv,
   };
 }

@@ -1,10 +1,10 @@
-import { toCsv } from '../../../shared/csv.ts';
+import { type Delimiter, toCsv } from '../../../shared/csv.ts';
 import type { AnswerTable } from '../../../shared/outcome.ts';
 import { type Arrangement, arrange } from './arrange.ts';
 import { type Row, TableRows } from './tableRows.ts';
 
-/** The table travels with the first question only. */
-export type Question = { table?: AnswerTable; arrangement: Arrangement; wantsCsv: boolean };
+/** The table travels with the first question only. A `delimiter` asks for the rows as text too. */
+export type Question = { table?: AnswerTable; arrangement: Arrangement; delimiter?: Delimiter };
 
 export type Arranged = { order: Uint32Array; columns: string[]; csv: string };
 
@@ -19,6 +19,6 @@ addEventListener('message', ({ data, ports }: MessageEvent<Question>) => {
   }
   const order = arrange(rows, data.arrangement);
   const cellsOf = (index: number): unknown[] => columns.map((column) => rows[index]?.get(column));
-  const csv = data.wantsCsv ? toCsv([columns, ...Array.from(order, cellsOf)]) : '';
+  const csv = data.delimiter ? toCsv([columns, ...Array.from(order, cellsOf)], data.delimiter) : '';
   ports[0]?.postMessage({ order, columns, csv } satisfies Arranged, [order.buffer]);
 });

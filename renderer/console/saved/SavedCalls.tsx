@@ -17,7 +17,7 @@ import { SavedCallRow } from './SavedCallRow.tsx';
 import { testSavedCalls, useTestRun } from './testRun.ts';
 
 function RunBar({ files }: { files: CallFile[] }): ReactNode {
-  const { results, rehearsed, cancel } = useTestRun();
+  const { results, rehearsed, tookUnsaved, cancel } = useTestRun();
   const { store } = useSession();
   const finished = files.flatMap(({ path }) => results[path] ?? []);
   const failed = finished.filter(({ failures }) => failures.length > 0).length;
@@ -43,12 +43,16 @@ function RunBar({ files }: { files: CallFile[] }): ReactNode {
       </Button>
       <Typography
         role="status"
+        component="div"
         variant="caption"
         sx={{ width: 1, color: failed > 0 ? 'error.main' : 'text.secondary' }}
       >
         {finished.length === 0
           ? t('callCount', { count: files.length })
           : t(rehearsed ? 'rehearsedTally' : 'runTally', { passed: finished.length - failed, failed })}
+        {finished.length > 0 && tookUnsaved && (
+          <Box sx={{ color: 'warning.main' }}>{consoleText('rehearsesUnsaved')}</Box>
+        )}
       </Typography>
     </Box>
   );

@@ -2,21 +2,24 @@ import { omit } from 'es-toolkit';
 import { create } from 'zustand';
 import { type CallResult, runSavedCalls } from '../../../shared/savedCalls/run.ts';
 import { call } from '../../api.ts';
+import { codeToRehearse } from '../../module/unsaved.ts';
 import { invalidate, queryClient } from '../../queryClient.ts';
 import { notifyError } from '../../ui/notify.tsx';
 import { savedCallsQuery } from './queries.ts';
 
-type TestRun = { results: Record<string, CallResult>; rehearsed: boolean; cancel?: () => void };
+type TestRun = { results: Record<string, CallResult>; rehearsed: boolean; tookUnsaved?: boolean; cancel?: () => void };
 
 export const useTestRun = create<TestRun>(() => ({ results: {}, rehearsed: true }));
 
 /** Runs the saved calls as they are on disk now: all of them, or the one at `path`. */
 export async function testSavedCalls(rehearse: boolean, path?: string): Promise<void> {
   if (useTestRun.getState().cancel) return;
+  const unsaved = rehearse ? codeToRehearse() : {};
   const controller = new AbortController();
   useTestRun.setState(({ results, rehearsed }) => ({
     results: path !== undefined && rehearsed === rehearse ? omit(results, [path]) : {},
     rehearsed: rehearse,
+    tookUnsaved: Object.keys(unsaved).length > 0,
     cancel: () => controller.abort(),
   }));
   try {
@@ -27,7 +30,7 @@ export async function testSavedCalls(rehearse: boolean, path?: string): Promise<
       (method, input) => call(method, input, { signal: controller.signal }),
       opened.folder,
       files,
-      rehearse,
+      { rehearse, unsaved },
     );
     for await (const result of run)
       useTestRun.setState(({ results }) => ({ results: { ...results, [result.path]: result } }));
