@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { CallRequest } from '../../../shared/api/tools.ts';
 import { parseExact, writeExact } from '../../../shared/exactJson.ts';
 import type { Inspection } from '../../../shared/outcome.ts';
+import { namespaceOf, shortName } from '../../../shared/outline.ts';
 import { UNIT_FILE } from '../../../shared/registry.ts';
 import { openModule } from '../../module/openModule.ts';
 import { codeToRehearse } from '../../module/unsaved.ts';
@@ -17,9 +18,11 @@ import { t } from './messages.ts';
 const MESSAGE_CHARACTERS = 600;
 
 function CallStack({ stack }: Pick<Inspection, 'stack'>): ReactNode {
+  // A warning is raised by a handler of the runtime's, at the module's own line.
+  const frames = stack.filter((frame) => namespaceOf(frame.function) !== 'Toolroom');
   return (
     <Box component="ol" aria-label={t('stack')} sx={{ ...mono, m: 0, p: 0, listStyle: 'none' }}>
-      {stack.map(({ file, line, function: name }, index) => (
+      {frames.map(({ file, line, function: name }, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: a stack never changes, and a frame may repeat.
         <li key={index}>
           {UNIT_FILE.test(file) ? (
@@ -33,7 +36,7 @@ function CallStack({ stack }: Pick<Inspection, 'stack'>): ReactNode {
           ) : (
             `${file}:${line}`
           )}{' '}
-          {name}
+          {shortName(name)}
         </li>
       ))}
     </Box>
