@@ -123,7 +123,7 @@ test('the index sends only what changed, and a file in another encoding does not
   await shop.writeUnit('melbis_inc_agent_table.json', '{"parameters": "ROWS"}');
   await writeFile(pathOf('acme_old.php'), Buffer.from('<?php // \xcf\xf0\xe8', 'latin1'));
   expect((await shop.owner.call('units.index', { known: stamps })).changed).toMatchObject([
-    { name: 'acme_old.php', readProblem: expect.stringContaining('utf-8') },
+    { name: 'acme_old.php', hasOtherEncoding: true },
     { name: 'melbis_inc_agent_table.php', manifest: { parameters: 'ROWS' } },
   ]);
 });
