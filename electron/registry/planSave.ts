@@ -127,7 +127,7 @@ export function planSave(
     else if (!row) writes.push({ table, id, before: null, after: { ...removed.get(rowKey(table, id)), ...values } });
     else {
       const columns = Object.keys(values).filter((column) => values[column] !== row[column]);
-      if (columns.length > 0) writes.push({ table, id, before: pick(row, columns), after: pick(values, columns) });
+      if (columns.length > 0) writes.push({ table, id, before: row, after: pick(values, columns) });
     }
   };
   for (const change of changes) {

@@ -1,3 +1,5 @@
+import { readFile, stat, truncate, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { invert } from '../../shared/changeSet.ts';
 import type { Registry } from '../../shared/registry.ts';
@@ -101,6 +103,28 @@ test('recovery leaves a row that someone has changed since the cut', async () =>
 
   expect((await readRegistry(shop.store)).commands.map(({ descr }) => descr)).toEqual(['', 'Theirs', '']);
   expect((await shop.owner.call('history.list', {})).entries).toHaveLength(1);
+});
+
+test('recovery repairs a MyISAM table that the database died in, and puts back the row that it lost', async () => {
+  await using shop = await startTestStore({ engine: 'MyISAM' });
+  await saveEdit(shop, addSampleRows);
+  const before = await dumpRegistry(shop);
+  const [{ folder }] = await shop.rows('SELECT @@datadir AS folder');
+  const path = join(String(folder), String(shop.address.database), 'ms_agent_tool_command');
+  await shop.rows('FLUSH TABLES ms_agent_tool_command');
+  const index = await readFile(`${path}.MYI`);
+  const { id } = await saveEdit(shop, ({ commands }) => {
+    for (const command of commands) command.descr = 'Cut off. '.repeat(100);
+  });
+  // As a kill leaves it: the index is not written yet, and the last row only in part.
+  await shop.rows('FLUSH TABLES ms_agent_tool_command');
+  await writeFile(`${path}.MYI`, index);
+  await truncate(`${path}.MYD`, (await stat(`${path}.MYD`)).size - 200);
+  await shop.rows(`UPDATE ms_toolroom_change_set SET state = 'writing' WHERE id = ${id}`);
+
+  await readRegistry(shop.store);
+
+  expect(await dumpRegistry(shop)).toEqual(before);
 });
 
 test('a reader never sees half of a save', async () => {

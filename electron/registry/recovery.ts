@@ -1,10 +1,11 @@
 import type { FileChange } from '../../shared/changeSet.ts';
+import { Refusal } from '../../shared/refusal.ts';
 import { logError } from '../log.ts';
 import { runAfterWrite } from '../store/afterWrite.ts';
 import type { HeldConnection } from '../store/database.ts';
 import { lacksPrivilege } from '../store/databaseErrors.ts';
 import { releaseAbandonedLocks } from '../store/locks.ts';
-import { type Sql, sql } from '../store/sql.ts';
+import { type Sql, sql, table } from '../store/sql.ts';
 import { isLiveFolder, type Store } from '../store/store.ts';
 import { readUnitFile, writeUnitFile } from '../units/files.ts';
 import { tablesOf, undoingWrites, writeRows } from './rowWrites.ts';
@@ -37,6 +38,21 @@ async function undoFiles(store: Store, userId: number, files: readonly FileChang
   }
 }
 
+/** A MyISAM table that the database died in may read short without an error, and MySQL does not repair it by itself. */
+async function repairCrashed(connection: HeldConnection, names: readonly string[]): Promise<void> {
+  type Remark = { Msg_text: string };
+  const isOk = (remark: Remark | undefined): boolean => remark?.Msg_text === 'OK';
+  for (const name of names) {
+    // A check may end in OK with only a warning about such a table.
+    if ((await connection.rows<Remark>(sql`CHECK TABLE ${table(name)}`)).every(isOk)) continue;
+    if (isOk((await connection.rows<Remark>(sql`REPAIR TABLE ${table(name)}`)).at(-1))) continue;
+    throw new Refusal(
+      'failed',
+      `The table ${name} was damaged when the database stopped, and REPAIR TABLE did not mend it. Restore it from a backup of the database.`,
+    );
+  }
+}
+
 /**
  * Undoes every save that was cut off. Its author never saw it succeed and still has the draft, so completing it would
  * have them save the same rows twice. The caller holds the save lock.
@@ -47,6 +63,7 @@ export async function undoUnfinishedSaves(store: Store, connection: HeldConnecti
     WHERE ${isUnfinished(store)} ORDER BY id DESC`);
   for (const { id, state, userId, record } of unfinished) {
     const { writes, files } = await unpackRecord(record);
+    await repairCrashed(connection, tablesOf(writes));
     const stored = await readStoredRows(store);
     const undoing = state === 'writing' ? undoingWrites(stored, writes) : [];
     await writeRows(connection, stored, undoing);

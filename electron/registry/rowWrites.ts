@@ -1,8 +1,9 @@
+import { pick } from 'es-toolkit';
 import { REGISTRY_TABLES, type RegistryTable } from '../../shared/changeSet.ts';
 import { identifier, list, type Queryable, raw, type Sql, sql, table } from '../store/sql.ts';
 import { type Columns, type StoredRows, TABLE_NAMES } from './storedRows.ts';
 
-/** What a save does to one stored row. An update names only the columns that it changes; a deletion keeps them all. */
+/** What a save does to one stored row. `before` is the whole row, and an update's `after` only what it changes. */
 export type RowWrite = { table: RegistryTable; id: number; before: Columns | null; after: Columns | null };
 
 // A statement takes 65,535 values, and MariaDB's packets 16 MB by default.
@@ -63,12 +64,13 @@ export async function writeRows(db: Queryable, stored: StoredRows, writes: reado
 
 /** The writes that take back those of `writes` that were made. A row that anyone has changed since is left alone. */
 export function undoingWrites(stored: StoredRows, writes: readonly RowWrite[]): RowWrite[] {
-  const wasMade = ({ table: name, id, after }: RowWrite): boolean => {
+  return writes.flatMap(({ table: name, id, before, after }): RowWrite[] => {
     const row = stored[name].get(id);
-    if (!row || !after) return !row && !after;
-    return Object.entries(after).every(([column, value]) => row[column] === value);
-  };
-  return writes.filter(wasMade).map((write) => ({ ...write, before: write.after, after: write.before }));
+    // Not only after a deletion: MyISAM loses the row that it was updating when the database died.
+    if (!row) return before ? [{ table: name, id, before: null, after: before }] : [];
+    if (!after || Object.entries(after).some(([column, value]) => row[column] !== value)) return [];
+    return [{ table: name, id, before: row, after: before && pick(before, Object.keys(after)) }];
+  });
 }
 
 /** The bare names of the tables that these writes change. */
