@@ -6,9 +6,9 @@ import { useViewAs } from '../access/viewAs.ts';
 import { shownRegistry, useRegistry } from '../draft/registry.ts';
 import { t as rowText } from '../rows/messages.ts';
 import { problemLookup } from '../rows/problems.ts';
+import { type RowContent, RowListView } from '../rows/RowListView.tsx';
 import { reveal } from '../rows/reveal.ts';
 import type { RowList } from '../rows/useRowList.tsx';
-import { type RowContent, VirtualList } from '../rows/VirtualList.tsx';
 import { persisted } from '../ui/persisted.ts';
 import { t } from './messages.ts';
 import type { TreeRow } from './treeRows.ts';
@@ -99,5 +99,5 @@ export function CatalogTree({ list, rows }: { list: RowList; rows: TreeRow[] }):
     };
   };
 
-  return <VirtualList list={list} kind="tree" label={t('catalog')} contentOf={contentOf} onKeyDown={onKeyDown} />;
+  return <RowListView list={list} kind="tree" label={t('catalog')} contentOf={contentOf} onKeyDown={onKeyDown} />;
 }

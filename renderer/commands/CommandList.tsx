@@ -10,9 +10,9 @@ import { canHold } from '../draft/rowEdits.ts';
 import { addCommand } from '../rows/addRows.ts';
 import { t as rowText } from '../rows/messages.ts';
 import { problemLookup } from '../rows/problems.ts';
+import { type RowContent, RowListView } from '../rows/RowListView.tsx';
 import { reveal, STRAYS } from '../rows/reveal.ts';
 import { useRowList } from '../rows/useRowList.tsx';
-import { type RowContent, VirtualList } from '../rows/VirtualList.tsx';
 import { useActions } from '../shell/actions.ts';
 import { navigate, useNavigation } from '../shell/navigation.ts';
 import { mono } from '../theme.ts';
@@ -75,7 +75,7 @@ export function CommandList({ node, commands, hasStrayFields }: Props): ReactNod
         </SectionTitle>
       </Box>
       {list.ids.length > 0 ? (
-        <VirtualList
+        <RowListView
           key={toolId}
           list={list}
           kind="listbox"

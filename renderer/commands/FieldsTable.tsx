@@ -17,10 +17,10 @@ export const FieldsTable = styled('table')(({ theme: { vars } }) => ({
     display: 'grid',
     alignItems: 'start',
     gridTemplate: '"grip name type required default" "mark descr descr descr descr" "gap note note note note"',
-    gridTemplateColumns: '22px minmax(0, 3fr) 120px 44px minmax(0, 2fr)',
+    gridTemplateColumns: '22px minmax(0, 3fr) 120px 52px minmax(0, 2fr)',
     [WIDE]: {
       gridTemplate: '"grip name type required default descr mark" "gap note note note note note note"',
-      gridTemplateColumns: '22px minmax(140px, 1fr) 120px 44px 80px minmax(0, 3fr) 22px',
+      gridTemplateColumns: '22px minmax(140px, 1fr) 120px 52px 80px minmax(0, 3fr) 22px',
     },
     ...dropStyles,
   },

@@ -5,6 +5,7 @@ import { type AnyRow, findRow } from '../../shared/changeSet.ts';
 import { shownRegistry } from '../draft/registry.ts';
 import type { OrderedTable } from '../draft/rowEdits.ts';
 import { type Action, shortcutLabel } from '../shell/actions.ts';
+import { stepOfKey } from '../ui/useRowsInView.ts';
 import { MoveDialog } from './MoveDialog.tsx';
 import { rowActions } from './rowActions.ts';
 
@@ -29,15 +30,6 @@ export type RowList = Options & {
   openMenu(event: MouseEvent, id?: number): void;
   /** The menu and the dialog. Render them outside the element that takes `onKeyDown`. */
   overlays: ReactNode;
-};
-
-const STEPS: Readonly<Record<string, number>> = {
-  ArrowUp: -1,
-  ArrowDown: 1,
-  PageUp: -15,
-  PageDown: 15,
-  Home: Number.NEGATIVE_INFINITY,
-  End: Number.POSITIVE_INFINITY,
 };
 
 export function isPressed(event: KeyboardEvent, shortcut = ''): boolean {
@@ -108,7 +100,7 @@ export function useRowList(options: Options): RowList {
   };
 
   const onKeyDown = (event: KeyboardEvent): void => {
-    const step = event.altKey ? undefined : STEPS[event.key];
+    const step = event.altKey ? undefined : stepOfKey(event.key, ids.length);
     if (step !== undefined) {
       const index = activeId === null ? -1 : ids.indexOf(activeId);
       const next = ids[Math.max(0, Math.min(ids.length - 1, index + step))];

@@ -1,7 +1,7 @@
 import { styled } from '@mui/material';
-import { useVirtualizer } from '@tanstack/react-virtual';
 import { clamp } from 'es-toolkit';
-import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef } from 'react';
+import { type KeyboardEvent, type ReactNode, useId } from 'react';
+import { stepOfKey, useRowsInView } from './useRowsInView.ts';
 
 const Scroller = styled('div')(({ theme: { vars } }) => ({
   flex: 1,
@@ -39,33 +39,11 @@ type Props<Item> = {
   children(item: Item): ReactNode;
 };
 
-/** How far a key moves along a list of `length` rows, if it moves at all. */
-export function stepOfKey(key: string, length: number): number | undefined {
-  const steps: Record<string, number> = {
-    ArrowDown: 1,
-    ArrowUp: -1,
-    PageDown: 15,
-    PageUp: -15,
-    End: length,
-    Home: -length,
-  };
-  return steps[key];
-}
-
 /** A list box that draws only the rows in view. */
 export function VirtualList<Item>(props: Props<Item>): ReactNode {
   const { label, items, active, onActivate, isChecked, onToggle, rowHeight = 28, children } = props;
   const id = useId();
-  const scroller = useRef<HTMLDivElement>(null);
-  const virtualizer = useVirtualizer({
-    count: items.length,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => rowHeight,
-    overscan: 6,
-  });
-  useEffect(() => {
-    if (active >= 0) virtualizer.scrollToIndex(active);
-  }, [active, virtualizer]);
+  const { scroller, rows, height } = useRowsInView(items.length, rowHeight, active);
 
   const onKeyDown = (event: KeyboardEvent): void => {
     const step = stepOfKey(event.key, items.length);
@@ -76,7 +54,6 @@ export function VirtualList<Item>(props: Props<Item>): ReactNode {
     onActivate(item, index);
     if (step === undefined && index === active) onToggle?.(item);
   };
-  const rows = virtualizer.getVirtualItems();
   return (
     <Scroller
       ref={scroller}
@@ -87,7 +64,7 @@ export function VirtualList<Item>(props: Props<Item>): ReactNode {
       aria-activedescendant={rows.some(({ index }) => index === active) ? `${id}${active}` : undefined}
       onKeyDown={onKeyDown}
     >
-      <div style={{ position: 'relative', height: virtualizer.getTotalSize() }}>
+      <div style={{ position: 'relative', height }}>
         {rows.map(({ index, start }) => {
           const item = items[index] as Item;
           return (

@@ -2,7 +2,7 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { clamp } from 'es-toolkit';
 import { type KeyboardEvent, type ReactNode, useCallback, useMemo, useRef, useState } from 'react';
 import type { Flag } from '../../../shared/accessFlags.ts';
-import { stepOfKey } from '../../ui/VirtualList.tsx';
+import { stepOfKey } from '../../ui/useRowsInView.ts';
 import type { NamedHolder } from '../holders.ts';
 import { t } from '../messages.ts';
 import { useAccessState } from '../state.ts';

@@ -1,6 +1,6 @@
 import { styled } from '@mui/material';
-import { defaultRangeExtractor, useVirtualizer } from '@tanstack/react-virtual';
-import { type HTMLAttributes, type KeyboardEvent, type ReactNode, useEffect, useId, useRef } from 'react';
+import { type HTMLAttributes, type KeyboardEvent, type ReactNode, useId, useRef } from 'react';
+import { useRowsInView } from '../ui/useRowsInView.ts';
 import { type Mark, MarkIcon, markStyles, useMarks } from './marks.tsx';
 import { dropStyles, useRowDrag } from './useRowDrag.ts';
 import type { RowList } from './useRowList.tsx';
@@ -80,27 +80,13 @@ type Props = {
   onKeyDown?(event: KeyboardEvent): void;
 };
 
-/** A list or a flattened tree that draws only the rows in sight. The focus stays on the list itself. */
-export function VirtualList({ list, kind, label, contentOf, onKeyDown }: Props): ReactNode {
+/** Registry rows as a list or a flattened tree, with their marks and dragging. The focus stays on the list itself. */
+export function RowListView({ list, kind, label, contentOf, onKeyDown }: Props): ReactNode {
   const { ids, activeId, table } = list;
-  const scroller = useRef<HTMLDivElement>(null);
   const prefix = useId();
   const markOf = useMarks();
   const activeIndex = activeId === null ? -1 : ids.indexOf(activeId);
-  const virtualizer = useVirtualizer({
-    count: ids.length,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => ROW_HEIGHT,
-    overscan: 6,
-    scrollPaddingEnd: 8,
-    useFlushSync: false,
-    // A screen reader needs the active row even when it is scrolled away.
-    rangeExtractor: (range) =>
-      [...new Set([...defaultRangeExtractor(range), activeIndex])].filter((index) => index >= 0).sort((a, b) => a - b),
-  });
-  useEffect(() => {
-    if (activeIndex >= 0) virtualizer.scrollToIndex(activeIndex);
-  }, [activeIndex, virtualizer]);
+  const { scroller, rows, height } = useRowsInView(ids.length, ROW_HEIGHT, activeIndex);
   return (
     <>
       <Scroller
@@ -116,8 +102,8 @@ export function VirtualList({ list, kind, label, contentOf, onKeyDown }: Props):
           if (!event.defaultPrevented) list.onKeyDown(event);
         }}
       >
-        <div style={{ position: 'relative', height: virtualizer.getTotalSize() }}>
-          {virtualizer.getVirtualItems().map(({ index, start }) => {
+        <div style={{ position: 'relative', height }}>
+          {rows.map(({ index, start }) => {
             const id = ids[index] as number;
             const { style, ...content } = contentOf(id, index);
             return (
