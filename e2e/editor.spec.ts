@@ -129,11 +129,17 @@ test('rows are moved, copied and deleted by mouse and by keyboard', async ({ pag
   await expect(field(page, 'since').getByRole('img', { name: 'to be deleted' })).toBeVisible();
   await expect(field(page, 'name_2').getByRole('img', { name: 'new' })).toBeVisible();
 
+  // The save is written, but its answer never arrives.
+  await page.route('**/registry.save', async (route) => {
+    await route.fetch();
+    await route.abort();
+  });
   await page.getByRole('searchbox', { name: 'Filter tools' }).fill('cmdadd');
   await expect(page.getByRole('treeitem')).toHaveText([/Stock/, /Bins/]);
   await button(page, 'Review and save').click();
   await save(page);
 
+  await expect(page.getByText('unsaved change')).toBeHidden();
   expect(await outline(store)).toEqual([
     '/Stock',
     'Stock/Bins CmdAdd(size,name)',

@@ -51,7 +51,8 @@ export function DraftStatus(): ReactNode {
   const showsDraft = useNavigation(({ screen }) => screen === 'tools' || screen === 'access') && !isOnModule;
   const isCoding = Object.keys(useUnsavedCode()).length > 0 && isOnModule;
   const review = (): void => setReviewing(true);
-  useEffect(() => void forgetDraftIfSaved(), []);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a save whose answer was lost shows as a changed registry
+  useEffect(() => void forgetDraftIfSaved().then((wasSaved) => wasSaved && setReviewing(false)), [saved]);
   useActions([
     {
       id: 'draft.review',

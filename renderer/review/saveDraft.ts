@@ -22,7 +22,9 @@ export async function showSaved({ afterWriteError }: SaveResult, text: string, a
   void invalidate('history', 'tools', 'units', 'session', 'archive', ...(registry ? [] : ['registry']));
 }
 
-export async function saveDraft(summary: string): Promise<void> {
+let isSaving = false;
+
+async function sendDraft(summary: string): Promise<void> {
   const { rows } = useDraft.getState();
   const token = useDraft.getState().token ?? crypto.getRandomValues(new Uint32Array(3)).join('-');
   useDraft.setState({ token });
@@ -37,10 +39,21 @@ export async function saveDraft(summary: string): Promise<void> {
   });
 }
 
-/** Drops a draft that the store turns out to have, because the window went down before the answer came. */
-export async function forgetDraftIfSaved(): Promise<void> {
+export function saveDraft(summary: string): Promise<void> {
+  isSaving = true;
+  return sendDraft(summary).finally(() => {
+    isSaving = false;
+  });
+}
+
+/** Drops a draft that the store turns out to have, though the answer to its save never came. True if it did. */
+export async function forgetDraftIfSaved(): Promise<boolean> {
   const { token } = useDraft.getState();
+  if (token === null || isSaving) return false;
   // Where the store cannot be asked, the token still keeps a second save from writing twice.
-  const wasSaved = token !== null && (await call('registry.wasSaved', { token }).catch(() => false));
-  if (wasSaved && useDraft.getState().token === token) clearDraft();
+  const wasSaved = await call('registry.wasSaved', { token }).catch(() => false);
+  if (!wasSaved || useDraft.getState().token !== token) return false;
+  clearDraft();
+  notify(t('saved'));
+  return true;
 }
