@@ -77,6 +77,38 @@ test('the owner adds an employee, grants a tool in bulk, fixes what stops them a
   await screenshots(page, 'access-log');
 });
 
+test('a new employee gets three commands, and their agent connects', async ({ page, store, openWindow }) => {
+  await fillDemo(store.store, { goods: 1 });
+  await openWindow(store);
+  const dialog = page.getByRole('dialog');
+  await page.getByRole('treeitem').first().click();
+  await page.keyboard.press('Control+k');
+  await page.keyboard.type('new employee');
+  await page.keyboard.press('Enter');
+  await dialog.getByLabel('Name').fill('Sample clerk');
+  await dialog.getByLabel('Login').fill('clerk');
+  await page.keyboard.press('Enter');
+  await expect(dialog).toBeHidden();
+  await screenshots(page, 'access-newcomer');
+
+  await page.getByRole('button', { name: 'Choose commands' }).click();
+  await expect(page.getByRole('columnheader')).toHaveText(['Command', /Sample clerk/]);
+  await page.getByRole('gridcell', { name: 'CmdList, Sample clerk' }).first().click();
+  for (const key of ['ArrowDown', 'Space', 'ArrowDown', 'Space', 'Control+s']) await page.keyboard.press(key);
+  await expect(dialog).toContainText('Sample clerk will gain 3 commands');
+  await screenshots(page, 'review-newcomer');
+  await dialog.getByRole('button', { name: 'Give the rights' }).click();
+  await expect(dialog).not.toContainText('AGENT_TOOL_RUN');
+  await dialog.getByRole('button', { name: 'Save', exact: true }).click();
+  await expect(dialog).toBeHidden();
+
+  await goTo(page, 'Connect');
+  await page.getByRole('combobox', { name: 'Employee' }).click();
+  await page.getByRole('option', { name: 'Sample clerk' }).click();
+  await page.getByRole('button', { name: 'Check connection' }).click();
+  await expect(page.getByText(/Connected as clerk.*may call 3 commands/)).toBeVisible({ timeout: 30_000 });
+});
+
 test('a blocked holder is flagged, and without the rights the screen is read-only and says why', async ({
   page,
   store,

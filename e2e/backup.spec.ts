@@ -1,7 +1,7 @@
 import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fillDemo } from '../demo/fillDemo.ts';
-import { differencesOf, inBrief } from '../electron/testing/archives.ts';
+import { differencesOf, inBrief, withFiles } from '../electron/testing/archives.ts';
 import { expect, expectAccessible, goTo, screenshots, test } from './fixtures.ts';
 
 test('an export brings back a deleted command, and the transfer is reverted', async ({ page, store, openWindow }) => {
@@ -17,8 +17,9 @@ test('an export brings back a deleted command, and the transfer is reverted', as
 
   await goTo(page, 'Access');
   await page.getByRole('gridcell', { name: 'CmdList, Trainees' }).first().click();
-  await goTo(page, 'Backup');
-  await page.getByRole('button', { name: 'Export', exact: true }).click();
+  await page.keyboard.press('Control+k');
+  await page.keyboard.type('export backup');
+  await page.keyboard.press('Enter');
   const download = page.waitForEvent('download');
   await dialog.getByRole('button', { name: 'Export what is saved' }).click();
   const archive = await readFile(await (await download).path());
@@ -55,6 +56,30 @@ test('an export brings back a deleted command, and the transfer is reverted', as
   ]);
   await page.getByRole('button', { name: 'Revert' }).click();
   await expect(page.getByText('3 differences')).toBeVisible();
+
+  const tick = async (name: string) => {
+    await page.getByRole('option', { name }).click();
+    await page.keyboard.press('Space');
+  };
+  await compareWith(Buffer.from(withFiles(archive, { 'units/melbis_inc_agent_table.php': '<?php\n' })));
+  await tick('File melbis_inc_agent_table.php');
+  await transfer.click();
+  await dialog.getByRole('button', { name: 'Transfer' }).click();
+  await expect(page.getByText('would lose Read, which units/melbis_agent_currency.php calls')).toBeVisible();
+
+  await store.rows("DELETE FROM {DBNICK}_agent_tool WHERE name = 'Currencies'");
+  await rm(join(store.store.unitsFolder, 'melbis_agent_currency.php'));
+  await compareWith(archive);
+  await tick('Tool melbis_agent_currency.php');
+  await transfer.click();
+  await expect(dialog).toContainText(/will not work without them: melbis_agent_currency.php.*holds no grants/s);
+  await screenshots(page, 'backup-restore');
+  await dialog.getByRole('button', { name: 'Cancel' }).click();
+  await tick('File melbis_agent_currency.php');
+  await transfer.click();
+  await dialog.getByRole('button', { name: 'Transfer' }).click();
+  await expect(page.getByText('1 difference', { exact: false })).toBeVisible();
+  expect(await store.run('MELBIS_AGENT_CURRENCY', 'CmdList')).toMatchObject({ verdict: 'done' });
 
   await page.getByRole('button', { name: 'Close the comparison' }).click();
   await page.getByRole('button', { name: 'Compare with the shipped tools' }).click();

@@ -159,6 +159,7 @@ export const t = defineMessages('access', {
   giveRights: { en: { one: 'Give the right', other: 'Give the rights' }, ru: 'Выдать права', uk: 'Надати права' },
 
   viewAs: { en: 'View as…', ru: 'Смотреть как…', uk: 'Дивитися як…' },
+  chooseCommands: { en: 'Choose commands', ru: 'Выбрать команды', uk: 'Вибрати команди' },
   viewAsThis: { en: 'View as', ru: 'Смотреть как', uk: 'Дивитися як' },
   viewingAs: { en: 'Viewing as {{name}}', ru: 'Просмотр: {{name}}', uk: 'Перегляд: {{name}}' },
   stopViewing: { en: 'Back to my own view', ru: 'Вернуться к своему виду', uk: 'Повернутися до свого вигляду' },

@@ -16,6 +16,7 @@ type AccessState = {
   holderFilter: HolderFilter;
   collapsed: number[];
   selected: Holder | null;
+  adding: Holder['kind'] | null;
 };
 
 export const useAccessState = create<AccessState>(() => ({
@@ -26,11 +27,23 @@ export const useAccessState = create<AccessState>(() => ({
   holderFilter: 'everyone',
   collapsed: [],
   selected: null,
+  adding: null,
 }));
 
 export function showPerson({ kind, id }: Holder): void {
   useAccessState.setState({ tab: 'people', selected: { kind, id }, holderSearch: '', holderFilter: 'everyone' });
   navigate({ screen: 'access' });
+}
+
+export function startAdding(adding: Holder['kind']): void {
+  useAccessState.setState({ tab: 'people', adding });
+  navigate({ screen: 'access' });
+}
+
+/** Opens the matrix on every command, and on the columns that this search finds. */
+export function showCommandsOf(holderSearch: string): void {
+  clearFilters();
+  useAccessState.setState({ tab: 'commands', holderSearch });
 }
 
 export function showFlagged(): void {

@@ -1,13 +1,12 @@
 import { Box, Button, Paper, Stack, Typography } from '@mui/material';
 import { Download, FileDiff, type LucideIcon, Package } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { useRight } from '../session.ts';
-import { useActions } from '../shell/actions.ts';
 import { notifyError } from '../ui/notify.tsx';
 import { Screen } from '../ui/Screen.tsx';
 import { ComparisonView } from './ComparisonView.tsx';
 import { t } from './messages.ts';
-import { openArchive, openShipped, useComparison } from './state.ts';
+import { openArchive, openShipped, useComparison, useExportRequest } from './state.ts';
 import { useExport } from './useExport.tsx';
 
 type CardProps = { icon: LucideIcon; title: string; hint: string; children: ReactNode };
@@ -45,11 +44,12 @@ export function BackupScreen(): ReactNode {
   const mayExport = useRight('exportTools');
   const { start, isRunning, status } = useExport();
   const cannotExport = !mayExport || isRunning;
-  useActions([
-    { id: 'backup.export', label: t('exportAction'), icon: Download, disabled: cannotExport, run: start },
-    { id: 'backup.compare', label: t('compareArchive'), icon: FileDiff, run: openArchive },
-    { id: 'backup.shipped', label: t('compareShipped'), icon: Package, run: openShipped },
-  ]);
+  const isRequested = useExportRequest();
+  useEffect(() => {
+    if (!isRequested) return;
+    useExportRequest.setState(false);
+    if (!cannotExport) void start();
+  });
   const exportButton = (
     <Button
       variant={opened ? 'outlined' : 'contained'}

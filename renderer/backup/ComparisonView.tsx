@@ -62,7 +62,7 @@ export function ComparisonView({ opened }: { opened: Opened }): ReactNode {
             variant="contained"
             disabled={chosen.length === 0}
             loading={transfer.isRunning}
-            onClick={() => transfer.start(chosen)}
+            onClick={() => transfer.start(chosen, differences)}
             sx={{ flex: 'none' }}
           >
             {chosen.length === 0 ? t('transfer') : t('transferCount', { count: chosen.length })}

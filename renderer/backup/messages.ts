@@ -3,7 +3,6 @@ import { defineMessages } from '../i18n/defineMessages.ts';
 export const t = defineMessages('backup', {
   title: { en: 'Backup', ru: 'Резервная копия', uk: 'Резервна копія' },
   export: { en: 'Export', ru: 'Экспорт', uk: 'Експорт' },
-  exportAction: { en: 'Export the tools', ru: 'Экспортировать инструменты', uk: 'Експортувати інструменти' },
   exportTitle: {
     en: 'Keep a copy of your tools',
     ru: 'Сохраните копию инструментов',
@@ -206,6 +205,16 @@ export const t = defineMessages('backup', {
     en: 'Code from the archive will run in your store. Transfer it only from a source that you trust.',
     ru: 'Код из архива будет выполняться в вашем магазине. Переносите его только из надёжного источника.',
     uk: 'Код з архіву виконуватиметься у вашому магазині. Переносьте його лише з надійного джерела.',
+  },
+  transferUngranted: {
+    en: 'An archive holds no grants, so grant the added commands under Access. To get deleted ones back with their grants, revert the deletion under History instead.',
+    ru: 'В архиве нет прав, поэтому выдайте добавленные команды в разделе «Доступ». Чтобы вернуть удалённые вместе с правами, отмените удаление в разделе «История».',
+    uk: 'В архіві немає прав, тому надайте додані команди в розділі «Доступ». Щоб повернути видалені разом із правами, скасуйте видалення в розділі «Історія».',
+  },
+  transferNoModule: {
+    en: 'These files are in the archive but not ticked, and the added tools will not work without them: {{files}}.',
+    ru: 'Эти файлы есть в архиве, но не отмечены, а без них добавленные инструменты работать не будут: {{files}}.',
+    uk: 'Ці файли є в архіві, але не позначені, а без них додані інструменти не працюватимуть: {{files}}.',
   },
   transferUnsaved: {
     en: 'Your unsaved edits are not part of this comparison, and stay unsaved.',

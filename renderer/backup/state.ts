@@ -15,6 +15,13 @@ export const useComparison = create<{ opened: Opened | null; ticked: ReadonlySet
   ticked: new Set(),
 }));
 
+/** Set from outside the screen, which starts the export once it is on show. */
+export const useExportRequest = create(() => false);
+
+export function askForExport(): void {
+  useExportRequest.setState(true);
+}
+
 let lastKey = 0;
 
 function open(name: string, source: ArchiveSource): void {

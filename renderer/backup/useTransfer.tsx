@@ -1,6 +1,6 @@
 import { Alert, Button } from '@mui/material';
 import { useMutation } from '@tanstack/react-query';
-import { countBy, sumBy } from 'es-toolkit';
+import { countBy, difference, sumBy } from 'es-toolkit';
 import type { ReactNode } from 'react';
 import type { Difference } from '../../shared/archive.ts';
 import { call } from '../api.ts';
@@ -15,11 +15,27 @@ function refresh(): Promise<void> {
   return invalidate('archive', 'registry', 'history', 'units', 'tools', 'session');
 }
 
-function confirmTransfer(chosen: readonly Difference[], hasUnsaved: boolean): Promise<boolean> {
+/** The files of the tools being added that the store lacks, and that are not chosen. */
+function filesLeftOut(chosen: readonly Difference[], all: readonly Difference[]): string[] {
+  const units = new Set(chosen.flatMap(({ kind, change, unit }) => (kind === 'tool' && change === 'add' ? unit : [])));
+  return difference(all, chosen).flatMap(({ file, change, unit }) =>
+    file && change === 'add' && units.has(unit) ? file : [],
+  );
+}
+
+function confirmTransfer(
+  chosen: readonly Difference[],
+  all: readonly Difference[],
+  hasUnsaved: boolean,
+): Promise<boolean> {
+  const leftOut = filesLeftOut(chosen, all);
+  const addsCommands = chosen.some(({ kind, change }) => change === 'add' && (kind === 'tool' || kind === 'command'));
   const { add = 0, change = 0, remove = 0 } = countBy(chosen, (one) => one.change);
   const grants = sumBy(chosen, (one) => one.grants ?? 0);
   const lines = [
     t('transferTotals', { add, change, remove }),
+    leftOut.length > 0 && t('transferNoModule', { files: leftOut.join(', ') }),
+    addsCommands && t('transferUngranted'),
     grants > 0 && t('transferGrants', { count: grants }),
     chosen.some((one) => one.kind === 'file' && one.change !== 'remove') && t('transferCode'),
     hasUnsaved && t('transferUnsaved'),
@@ -28,11 +44,15 @@ function confirmTransfer(chosen: readonly Difference[], hasUnsaved: boolean): Pr
     title: t('transferQuestion', { count: chosen.length }),
     body: lines.filter(Boolean).join('\n\n'),
     confirmLabel: t('transfer'),
-    danger: remove > 0,
+    danger: remove > 0 || leftOut.length > 0,
   });
 }
 
-type Transfer = { start(chosen: readonly Difference[]): Promise<void>; isRunning: boolean; status: ReactNode };
+type Transfer = {
+  start(chosen: readonly Difference[], all: readonly Difference[]): Promise<void>;
+  isRunning: boolean;
+  status: ReactNode;
+};
 
 /** Starts a transfer; `status` shows its refusal, or its result with the way back. */
 export function useTransfer({ name, source }: Opened): Transfer {
@@ -59,8 +79,8 @@ export function useTransfer({ name, source }: Opened): Transfer {
     </Button>
   );
   return {
-    async start(chosen) {
-      if (await confirmTransfer(chosen, hasUnsaved)) transfer.mutate(chosen.map(({ id }) => id));
+    async start(chosen, all) {
+      if (await confirmTransfer(chosen, all, hasUnsaved)) transfer.mutate(chosen.map(({ id }) => id));
     },
     isRunning: transfer.isPending,
     status: (

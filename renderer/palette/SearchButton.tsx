@@ -8,11 +8,13 @@ import { showPerson } from '../access/state.ts';
 import { useRegistry } from '../draft/registry.ts';
 import { common } from '../i18n/common.ts';
 import { reveal } from '../rows/reveal.ts';
+import { currentSession } from '../session.ts';
 import { shortcutLabel, useActions, useAllActions } from '../shell/actions.ts';
 import { Kbd } from '../ui/Kbd.tsx';
 import { type Choice, choicesOf } from './choices.ts';
 import { t } from './messages.ts';
 import { QuickPick } from './QuickPick.tsx';
+import { screenChoices } from './screenChoices.ts';
 
 const SHORTCUT = '$mod+KeyK';
 const OWN_ACTION = 'palette.open';
@@ -44,6 +46,7 @@ function Palette({ onClose }: { onClose(): void }): ReactNode {
   const choices = useMemo(
     () => [
       ...actions.filter(({ id }) => id !== OWN_ACTION).map((action) => ({ ...action, key: action.id })),
+      ...screenChoices(currentSession().actor),
       ...choicesOf(registry, 'nodes', (id) => reveal('nodes', id)),
       ...(people ? peopleChoices(people) : []),
       ...choicesOf(registry, 'commands', (id) => reveal('commands', id)),

@@ -12,5 +12,22 @@ export const t = defineMessages('palette', {
     ru: 'Ничего не найдено. Попробуйте ввести меньше букв.',
     uk: 'Нічого не знайдено. Спробуйте ввести менше літер.',
   },
+  addUser: { en: 'New employee', ru: 'Новый сотрудник', uk: 'Новий працівник' },
+  addGroup: { en: 'New group', ru: 'Новая группа', uk: 'Нова група' },
+  export: {
+    en: 'Export a backup of the tools',
+    ru: 'Экспортировать резервную копию инструментов',
+    uk: 'Експортувати резервну копію інструментів',
+  },
+  compareArchive: {
+    en: 'Compare with an archive, or restore from it…',
+    ru: 'Сравнить с архивом или восстановить из него…',
+    uk: 'Порівняти з архівом або відновити з нього…',
+  },
+  compareShipped: {
+    en: 'Compare with the shipped tools',
+    ru: 'Сравнить со штатными инструментами',
+    uk: 'Порівняти зі штатними інструментами',
+  },
   group: { en: 'Group', ru: 'Группа', uk: 'Група' },
 });

@@ -2,10 +2,13 @@ import { Box, Stack, Typography } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
 import { TriangleAlert, UserMinus, UserPlus } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
+import { Access } from '../../shared/access.ts';
+import { flagOf } from '../../shared/accessFlags.ts';
 import { applyChanges, findRow, type RowChange } from '../../shared/changeSet.ts';
 import { nameOfUser, type People } from '../../shared/people.ts';
 import { addressOf, type Registry } from '../../shared/registry.ts';
 import { groupBy } from '../../shared/tree.ts';
+import { FlagNotice } from '../access/FlagNotice.tsx';
 import { peopleQuery } from '../access/queries.ts';
 import { call } from '../api.ts';
 import { useSavedCalls } from '../console/saved/queries.ts';
@@ -97,6 +100,12 @@ function Impact({ current, rows, people, calls }: Props & { people: People; call
   const next = useMemo(() => applyChanges(current, rows), [current, rows]);
   const shifts = useMemo(() => accessShifts(current, next, rows, people), [current, next, rows, people]);
   const broken = useMemo(() => brokenCalls(current, next, calls, people), [current, next, calls, people]);
+  const unable = useMemo(() => {
+    const access = new Access(people, []);
+    return shifts
+      .flatMap(({ kind, users }) => (kind === 'gain' ? users : []))
+      .flatMap((user) => flagOf(access, user, []) ?? []);
+  }, [shifts, people]);
   const quiet = (text: string): ReactNode => <Typography sx={{ color: 'text.secondary' }}>{text}</Typography>;
   return (
     <>
@@ -111,6 +120,7 @@ function Impact({ current, rows, people, calls }: Props & { people: People; call
             />
           )}
         </Paged>
+        <Paged items={unable}>{(flag) => <FlagNotice key={flag.user.id} flag={flag} />}</Paged>
       </Section>
       <Section title={t('refusedCalls')}>
         {broken.length === 0 &&

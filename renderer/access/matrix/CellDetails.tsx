@@ -1,6 +1,7 @@
 import { Box, Stack, Typography } from '@mui/material';
 import { KeyRound, UsersRound } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
+import { summaryOf } from '../../../shared/agentView.ts';
 import { Tick } from '../../ui/Tick.tsx';
 import { FlagNotice } from '../FlagNotice.tsx';
 import type { NamedHolder } from '../holders.ts';
@@ -45,6 +46,9 @@ export const CellDetails = memo(({ source, row, holder }: Props): ReactNode => {
         <Box role="status">
           <Typography noWrap>
             <b>{holder.name}</b> · {row.kind === 'command' ? `${row.path} · ${row.name}` : row.path}: {cell.why}
+          </Typography>
+          <Typography variant="caption" component="p" noWrap sx={{ color: 'text.secondary' }}>
+            {summaryOf(row.descr)}
           </Typography>
           <FlagNotice flag={cell.flag} />
         </Box>

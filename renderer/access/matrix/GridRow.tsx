@@ -3,6 +3,7 @@ import { ChevronDown, ChevronRight, Folder, Wrench } from 'lucide-react';
 import { memo, type ReactNode, useMemo } from 'react';
 import type { Flag } from '../../../shared/accessFlags.ts';
 
+import { summaryOf } from '../../../shared/agentView.ts';
 import { Clipped } from '../../ui/VirtualList.tsx';
 import { describeFlag } from '../FlagNotice.tsx';
 import { HolderIcon } from '../HolderLabel.tsx';
@@ -133,7 +134,7 @@ export const GridRow = memo(
             paddingLeft: Math.min(row.level, 8) * 12 + (isNode ? 8 : 16),
             cursor: isNode ? 'pointer' : undefined,
           }}
-          title={needed ? `${t('alsoNeeds')} ${needed}` : row.path}
+          title={[row.path, summaryOf(row.descr), needed && `${t('alsoNeeds')} ${needed}`].filter(Boolean).join('\n')}
           onClick={isNode ? () => onFold(row.id, !isCollapsed) : undefined}
         >
           {isNode && <Chevron size={14} />}

@@ -10,6 +10,7 @@ export type MatrixRow = {
   id: number;
   level: number;
   name: string;
+  descr: string;
   /** The catalog path of the node, or of the command's tool. */
   path: string;
   unit: string;
@@ -23,19 +24,30 @@ export function allRows(registry: Registry): MatrixRow[] {
   return layOut(registry.nodes).flatMap(({ node, level }) => {
     const path = paths.get(node.id) ?? '';
     const place = { path, unit: addressOf(node.unit) };
-    const commandRow = ({ id, name }: Command): MatrixRow => ({
+    const commandRow = ({ id, name, descr }: Command): MatrixRow => ({
       ...place,
       key: `command${id}`,
       kind: 'command',
       id,
       level: level + 1,
       name,
+      descr,
       searchText: `${path} ${node.unit} ${name}`.toLowerCase(),
       commandIds: [id],
     });
     const kind = node.folder ? 'folder' : 'tool';
     return [
-      { ...place, key: `node${node.id}`, kind, id: node.id, level, name: node.name, searchText: '', commandIds: [] },
+      {
+        ...place,
+        key: `node${node.id}`,
+        kind,
+        id: node.id,
+        level,
+        name: node.name,
+        descr: node.descr,
+        searchText: '',
+        commandIds: [],
+      },
       ...(node.folder ? [] : childrenOf(registry, 'commands', node.id).map(commandRow)),
     ];
   });

@@ -1,4 +1,4 @@
-import { Box, Button, Chip, Stack, Typography } from '@mui/material';
+import { Button, Chip, Stack, Typography } from '@mui/material';
 import { type ReactNode, useState } from 'react';
 import type { Flag, Needs } from '../../../shared/accessFlags.ts';
 import { byId } from '../../../shared/changeSet.ts';
@@ -12,6 +12,7 @@ import { FlagNotice } from '../FlagNotice.tsx';
 import { groupNamesOf, membersByGroup, type NamedHolder } from '../holders.ts';
 import { t } from '../messages.ts';
 import { useAccess } from '../queries.ts';
+import { showCommandsOf } from '../state.ts';
 import { setBlocked } from './changes.ts';
 import { GroupDialog } from './GroupDialog.tsx';
 import { OperationList } from './OperationList.tsx';
@@ -46,26 +47,32 @@ export function HolderDetails({ holder, flag, needs }: Props): ReactNode {
             {name}
           </Typography>
           {user?.blocked && <Chip size="small" color="warning" variant="outlined" label={t('blocked')} />}
-          <Box sx={{ flex: 1 }} />
-          {user && mayView && (
-            <Button onClick={() => navigate({ viewAsUserId: user.id, screen: 'tools' })}>{t('viewAsThis')}</Button>
-          )}
-          {mayManage && <Button onClick={() => setEditing(true)}>{common('edit')}</Button>}
-          {mayManage && user && store.version === '402' && <PasswordButton user={user} />}
-          {mayManage && blockable.length > 0 && (
-            <Button
-              color={isBlocked ? 'primary' : 'error'}
-              onClick={() =>
-                setBlocked(
-                  name,
-                  blockable.map(({ id }) => id),
-                  !isBlocked,
-                )
-              }
-            >
-              {blockLabel}
-            </Button>
-          )}
+          <Stack direction="row" sx={{ ml: 'auto', gap: 0.5, flexWrap: 'wrap' }}>
+            {mayView && (
+              <Button variant="outlined" onClick={() => showCommandsOf(name)}>
+                {t('chooseCommands')}
+              </Button>
+            )}
+            {user && mayView && (
+              <Button onClick={() => navigate({ viewAsUserId: user.id, screen: 'tools' })}>{t('viewAsThis')}</Button>
+            )}
+            {mayManage && <Button onClick={() => setEditing(true)}>{common('edit')}</Button>}
+            {mayManage && user && store.version === '402' && <PasswordButton user={user} />}
+            {mayManage && blockable.length > 0 && (
+              <Button
+                color={isBlocked ? 'primary' : 'error'}
+                onClick={() =>
+                  setBlocked(
+                    name,
+                    blockable.map(({ id }) => id),
+                    !isBlocked,
+                  )
+                }
+              >
+                {blockLabel}
+              </Button>
+            )}
+          </Stack>
         </Stack>
         <Typography noWrap title={related} sx={{ color: 'text.secondary' }}>
           {[holder.note, mayView && t('commandsHeld', { held, count: commands.length }), related]

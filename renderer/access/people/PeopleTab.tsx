@@ -1,9 +1,8 @@
 import { Alert, Button, Stack } from '@mui/material';
-import { Plus, SearchX, UserRoundPlus, UsersRound } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { Plus, SearchX } from 'lucide-react';
+import type { ReactNode } from 'react';
 import type { Flag, Needs } from '../../../shared/accessFlags.ts';
 import { useRight } from '../../session.ts';
-import { useActions } from '../../shell/actions.ts';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { Split } from '../../ui/Split.tsx';
 import { VirtualList } from '../../ui/VirtualList.tsx';
@@ -11,7 +10,7 @@ import { HolderFilters } from '../HolderFilters.tsx';
 import { HolderLabel } from '../HolderLabel.tsx';
 import type { NamedHolder } from '../holders.ts';
 import { t } from '../messages.ts';
-import { clearFilters, useAccessState } from '../state.ts';
+import { clearFilters, startAdding, useAccessState } from '../state.ts';
 import { GroupDialog } from './GroupDialog.tsx';
 import { HolderDetails } from './HolderDetails.tsx';
 import { UserDialog } from './UserDialog.tsx';
@@ -21,23 +20,8 @@ type Props = { holders: NamedHolder[]; flags: ReadonlyMap<number, Flag>; needs: 
 export function PeopleTab({ holders, flags, needs }: Props): ReactNode {
   const selected = useAccessState((state) => state.selected);
   const mayManage = useRight('managePeople');
-  const [adding, setAdding] = useState<'user' | 'group' | null>(null);
-  useActions([
-    {
-      id: 'access.addUser',
-      label: t('addUser'),
-      icon: UserRoundPlus,
-      disabled: !mayManage,
-      run: () => setAdding('user'),
-    },
-    {
-      id: 'access.addGroup',
-      label: t('addGroup'),
-      icon: UsersRound,
-      disabled: !mayManage,
-      run: () => setAdding('group'),
-    },
-  ]);
+  const adding = useAccessState((state) => state.adding);
+  const stopAdding = (): void => useAccessState.setState({ adding: null });
   const active = Math.max(
     0,
     holders.findIndex(({ kind, id }) => kind === selected?.kind && id === selected.id),
@@ -70,12 +54,12 @@ export function PeopleTab({ holders, flags, needs }: Props): ReactNode {
           variant="outlined"
           startIcon={<Plus />}
           disabled={!mayManage}
-          onClick={() => setAdding('group')}
+          onClick={() => startAdding('group')}
           sx={{ ml: 'auto' }}
         >
           {t('addGroup')}
         </Button>
-        <Button variant="outlined" startIcon={<Plus />} disabled={!mayManage} onClick={() => setAdding('user')}>
+        <Button variant="outlined" startIcon={<Plus />} disabled={!mayManage} onClick={() => startAdding('user')}>
           {t('addUser')}
         </Button>
       </Stack>
@@ -98,8 +82,8 @@ export function PeopleTab({ holders, flags, needs }: Props): ReactNode {
           }
         />
       )}
-      {adding === 'user' && <UserDialog onClose={() => setAdding(null)} />}
-      {adding === 'group' && <GroupDialog onClose={() => setAdding(null)} />}
+      {adding === 'user' && <UserDialog onClose={stopAdding} />}
+      {adding === 'group' && <GroupDialog onClose={stopAdding} />}
     </>
   );
 }
