@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import type { Door, ResultOf } from '../../shared/api/index.ts';
 import type { MethodTable, Progress } from '../../shared/api/method.ts';
 import type { Actor } from '../../shared/rights.ts';
+import type { Signature } from '../engine/signature.ts';
 import type { App } from './app.ts';
 
 /** Who is calling. The door says so; the payload never does. */
@@ -16,7 +17,8 @@ export type Caller = {
 
 export type CallOptions = { signal?: AbortSignal; onProgress?: (progress: Progress) => void };
 
-export type Context = App & CallOptions & { caller: Caller; actor: Actor };
+/** `signature` is that of the command which a call names, read together with the actor. */
+export type Context = App & CallOptions & { caller: Caller; actor: Actor; signature?: Signature };
 
 export type Handlers<Table extends MethodTable> = {
   [M in keyof Table]: (input: z.output<Table[M]['input']>, context: Context) => Promise<ResultOf<Table[M]>>;

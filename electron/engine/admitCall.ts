@@ -4,10 +4,9 @@ import { isRecord, parseFieldType } from '../../shared/fields.ts';
 import { inMegabytes, limits } from '../../shared/limits.ts';
 import type { Verdict } from '../../shared/outcome.ts';
 import { messageOf, Refusal } from '../../shared/refusal.ts';
-import type { Actor } from '../../shared/rights.ts';
 import { requireLiveFolder, type Store } from '../store/store.ts';
 import { type CheckedAttachment, checkAttachments } from './attachments.ts';
-import { type CommandSignature, commandNamesOf, pathOfTool, readSignature } from './signature.ts';
+import { type CallLookup, type CommandSignature, commandNamesOf, pathOfTool } from './signature.ts';
 import { noSuchTool, notGranted, sentences, unknownCommand } from './texts.ts';
 
 /** A call that has passed everything that the registry can check. `unit` is the module's file name. */
@@ -42,8 +41,11 @@ function filesProblem({ name, fields }: CommandSignature, count: number): string
 }
 
 /** Checks a call in the contract's order: address, command, grant, fields, files. Writes nothing. */
-export async function admitCall(store: Store, actor: Actor, request: CallRequest): Promise<Admitted | TurnedAway> {
-  const signature = await readSignature(store, actor, request.unit, request.command.trim());
+export async function admitCall(
+  store: Store,
+  { actor, signature }: CallLookup,
+  request: CallRequest,
+): Promise<Admitted | TurnedAway> {
   if (!signature)
     return { verdict: 'unknown_tool', unit: request.unit, command: request.command, message: noSuchTool(request.unit) };
   const { unit, command } = signature;

@@ -1,19 +1,20 @@
 import type { CallRequest } from '../../shared/api/tools.ts';
 import type { Outcome } from '../../shared/outcome.ts';
 import { addressOf } from '../../shared/registry.ts';
-import { type Actor, holds } from '../../shared/rights.ts';
+import { holds } from '../../shared/rights.ts';
 import type { PhpPool } from '../php/pool.ts';
 import { runAfterWrite } from '../store/afterWrite.ts';
 import type { Store } from '../store/store.ts';
 import { admitCall } from './admitCall.ts';
 import { crash, refusal } from './moduleReply.ts';
 import { ModuleRun } from './runModule.ts';
+import type { CallLookup } from './signature.ts';
 
 export type CallSetting = {
   store: Store;
   php: PhpPool;
-  /** The employee that the call runs as. */
-  actor: Actor;
+  /** The employee that the call runs as, and the command as the registry has it. */
+  lookup: CallLookup;
   /** The caller may see SQL, stacks and rehearsed rows. */
   isDeveloper: boolean;
   signal?: AbortSignal;
@@ -21,12 +22,13 @@ export type CallSetting = {
 
 /** Runs one call from its address to its answer. Every door's call ends up here. */
 export async function runCall(
-  { store, php, actor, isDeveloper, signal }: CallSetting,
+  { store, php, lookup, isDeveloper, signal }: CallSetting,
   request: CallRequest,
 ): Promise<Outcome> {
   const started = performance.now();
   const elapsed = (): number => Math.round(performance.now() - started);
-  const call = await admitCall(store, actor, request);
+  const { actor } = lookup;
+  const call = await admitCall(store, lookup, request);
   const names = { unit: addressOf(call.unit), command: call.command };
   if (call.verdict !== 'admitted') {
     const reply =

@@ -1,10 +1,11 @@
-import { type CallRequest, toolsApi } from '../../../shared/api/tools.ts';
+import type { CallRequest, toolsApi } from '../../../shared/api/tools.ts';
 import type { Outcome } from '../../../shared/outcome.ts';
 import { Refusal } from '../../../shared/refusal.ts';
 import { addressOf } from '../../../shared/registry.ts';
-import { type Actor, holds, requireRight } from '../../../shared/rights.ts';
+import { holds, requireRight } from '../../../shared/rights.ts';
 import { listTools } from '../../engine/listTools.ts';
 import { runCall } from '../../engine/runCall.ts';
+import { type CallLookup, lookUpCall } from '../../engine/signature.ts';
 import { readActor } from '../../grants/actor.ts';
 import type { CallRecord } from '../../journal/journal.ts';
 import type { App } from '../app.ts';
@@ -38,19 +39,18 @@ function recordDenial(app: App, caller: Caller, request: CallRequest, error: unk
 }
 
 /** A call that its caller's own rights stopped still belongs in the journal, under that caller. */
-export function recordDeniedCall(app: App, caller: Caller, input: unknown, error: unknown): void {
-  const request = toolsApi['tools.run'].input.safeParse(input).data;
-  if (request) recordDenial(app, caller, { ...request, asUserId: undefined }, error);
+export function recordDeniedCall(app: App, caller: Caller, request: CallRequest, error: unknown): void {
+  recordDenial(app, caller, { ...request, asUserId: undefined }, error);
 }
 
-async function employeeToRunAs(context: Context, request: CallRequest): Promise<Actor> {
-  const { actor, store, caller } = context;
-  if (request.asUserId === undefined || request.asUserId === actor.id) return actor;
+async function lookUpAsEmployee(context: Context, request: CallRequest): Promise<CallLookup> {
+  const { actor, signature, store, caller } = context;
+  if (request.asUserId === undefined || request.asUserId === actor.id) return { actor, signature };
   requireRight(actor, 'saveModules');
   try {
-    const employee = await readActor(store, request.asUserId);
-    requireRight(employee, 'runTools');
-    return employee;
+    const lookup = await lookUpCall(store, request.asUserId, request);
+    requireRight(lookup.actor, 'runTools');
+    return lookup;
   } catch (error) {
     recordDenial(context, caller, request, error);
     throw error;
@@ -62,8 +62,8 @@ async function run(request: CallRequest, context: Context): Promise<Outcome> {
     requireRight(context.actor, 'saveModules');
     if (!request.rehearse) throw new Refusal('invalid', 'Unsaved code can only be rehearsed. Save it to run it.');
   }
-  const actor = await employeeToRunAs(context, request);
-  const outcome = await runCall({ ...context, actor, isDeveloper: holds(context.actor, 'saveModules') }, request);
+  const lookup = await lookUpAsEmployee(context, request);
+  const outcome = await runCall({ ...context, lookup, isDeveloper: holds(context.actor, 'saveModules') }, request);
   const reason = outcome.kind === 'crash' ? outcome.text : outcome.result ? '' : outcome.message;
   record(context, context.caller, request, {
     unit: outcome.unit,

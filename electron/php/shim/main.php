@@ -89,5 +89,8 @@ function serve(array $job): array
 }
 
 Bridge::open();
+// The paths that PHP has resolved are state of an earlier call too.
+clearstatcache(true);
+realpath('/store/units');
 ini_set('open_basedir', '/store/:/tmp/');
 Bridge::finish(...serve(Bridge::ask('job')));

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import type { Store } from '../../store/store.ts';
 import { ModuleConnection } from './moduleConnection.ts';
 
@@ -37,9 +38,12 @@ export class ConnectionStock {
     }
   }
 
-  /** Resolves once the connection holds nothing of its last call. */
+  /** Resolves once the connection holds nothing of its last call. The call's answer goes out first. */
   giveBack(connection: ModuleConnection): Promise<void> {
-    return this.#stock(connection, connection.wipe());
+    return this.#stock(
+      connection,
+      setImmediate().then(() => connection.wipe()),
+    );
   }
 
   async close(): Promise<void> {

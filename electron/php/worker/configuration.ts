@@ -44,7 +44,6 @@ export function phpIni({ memoryLimitMb, timeZone }: WorkerSetup): string {
     max_execution_time: 0,
     max_input_time: -1,
     output_buffering: 0,
-    realpath_cache_size: 0,
     sys_temp_dir: '/tmp',
     'zend.exception_ignore_args': 1,
     'opcache.enable': 1,
