@@ -41,7 +41,7 @@ async function launch(browser: Browser, begin: () => Promise<[Started, string]>,
   const started = performance.now();
   const [program, url] = await begin();
   await page.goto(url, { waitUntil: 'commit' });
-  await page.waitForFunction(`document.body?.textContent.includes(${JSON.stringify(text)})`);
+  await page.waitForFunction(new Function('text', 'return document.body?.textContent.includes(text)') as (text: string) => boolean, text);
   return {
     page,
     ms: performance.now() - started,
@@ -91,14 +91,14 @@ export async function windowAgainstPeer(shop: TestStore): Promise<Comparison[]> 
   await using theirs = await openDbhub(browser, shop, '/source/shop/tool/goods_all');
   await showCommand(ours.page, 'CmdAll');
   const toRows =
-    ({ page }: Opened) =>
+    ({ page }: Opened, button: RegExp) =>
     async (): Promise<Click> => {
       await page.bringToFront();
       await page.reload();
       await sleep(1500);
-      return timeClick(page.getByRole('button', { name: /^Run\b/ }).first(), 'SAMPLE-12');
+      return timeClick(page.getByRole('button', { name: button }).first(), 'SAMPLE-5');
     };
-  const clicks = await inTurn(7, 1, [toRows(ours), toRows(theirs)]);
+  const clicks = await inTurn(7, 1, [toRows(ours, /^Rehearse/), toRows(theirs, /^Run\b/)]);
   const column = (key: keyof Click): number[][] => clicks.map((side) => side.map((click) => click[key]));
   return [
     compare('Launch to 500 tools usable', 'DBHub', 0.5, launches),
