@@ -41,7 +41,10 @@ async function launch(browser: Browser, begin: () => Promise<[Started, string]>,
   const started = performance.now();
   const [program, url] = await begin();
   await page.goto(url, { waitUntil: 'commit' });
-  await page.waitForFunction(new Function('text', 'return document.body?.textContent.includes(text)') as (text: string) => boolean, text);
+  await page.waitForFunction(
+    new Function('text', 'return document.body?.textContent.includes(text)') as (text: string) => boolean,
+    text,
+  );
   return {
     page,
     ms: performance.now() - started,

@@ -1,35 +1,33 @@
+import { noop } from 'es-toolkit';
 import type { ReactNode } from 'react';
 import { Refusal } from '../shared/refusal.ts';
 import { bindToStore, host, hostKind } from './api.ts';
 import { registryQuery } from './draft/registry.ts';
+import { headStart } from './headStart.ts';
 import { queryClient } from './queryClient.ts';
 import { sessionQuery } from './session.ts';
 import { applyPreferences, browserPreferences } from './settings/preferences.ts';
 import { showStoreSettings } from './settings/storeSettings.ts';
 import { Frame } from './shell/Frame.tsx';
 import { hostStateQuery } from './start/hostState.ts';
-import { hasToken, keepToken, send } from './transport.ts';
+import { hasToken, keepToken } from './transport.ts';
 import { restorePersisted } from './ui/persisted.ts';
+
+const SHOWN_MS = 500;
 
 /** The screen to draw. It is a function so that it can be drawn anew in another language. */
 export type View = () => ReactNode;
 
-/** Trades the link's one-time token for this browser's own. A spent link is harmless where the browser has one. */
-async function redeemLink(): Promise<void> {
-  const link = new URLSearchParams(location.hash.slice(1)).get('token');
-  if (!link) return;
-  history.replaceState(null, '', location.pathname);
-  const reply = await send('auth.redeem', link);
-  if (reply.ok) keepToken(String(reply.value));
-}
-
 async function bootOnHost(): Promise<View> {
-  if (hostKind === 'local') await redeemLink();
+  await headStart;
   const { opened, preferences } = await queryClient.fetchQuery(hostStateQuery);
   applyPreferences(preferences);
   if (!opened) return (await import('./start/StartScreen.tsx')).StartScreen;
   bindToStore(opened.id);
-  void queryClient.prefetchQuery(registryQuery);
+  // Starting PHP takes every core for a moment, so it waits until the tools are on show.
+  void queryClient
+    .prefetchQuery(registryQuery)
+    .then(() => setTimeout(() => host('host.warmUp', {}).catch(noop), SHOWN_MS));
   const [{ store, actor, isDirect }, entries] = await Promise.all([
     queryClient.fetchQuery(sessionQuery),
     host('host.entries', {}),

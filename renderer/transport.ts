@@ -1,4 +1,5 @@
 import type { HostKind } from '../shared/api/host.ts';
+import type { Reply } from '../shared/refusal.ts';
 import type { Bridge } from '../shared/transport/bridge.ts';
 import { overHttp } from '../shared/transport/overHttp.ts';
 import type { Send } from '../shared/transport/send.ts';
@@ -38,7 +39,19 @@ function overBridge(bridge: Bridge): Send {
   };
 }
 
+const ahead = new Map<string, Promise<Reply>>();
+
+/** Calls a method that takes no input. The next `send` of that method gets this reply. */
+export function sendAhead(method: string): Promise<Reply> {
+  const reply = send(method, {});
+  ahead.set(method, reply);
+  return reply;
+}
+
 export const send: Send = (method, input, options) => {
+  const early = ahead.get(method);
+  ahead.delete(method);
+  if (early) return early;
   if (globalThis.toolroom) return overBridge(globalThis.toolroom)(method, input, options);
   const url = new URL('.', location.href).href;
   const token = tokenStorage().getItem(TOKEN);

@@ -36,6 +36,7 @@ export const hostHandlers: HostHandlers = {
   'host.openRecent': ({ place }, { workspace }) => workspace.openRecent(place),
   'host.forget': ({ place }, { workspace }) => workspace.forget(place),
   'host.close': (_input, { workspace, opened }) => workspace.closeStore(opened()),
+  'host.warmUp': async (_input, { opened }) => opened().client.warmUp(),
   'host.entries': (_input, { opened }) => readEntries(opened()),
   'host.saveEntry': ({ name, json }, { opened }) => writeEntry(opened(), name, json),
   'host.pickFolder': (_input, context) => desktopOf(context).pickFolder(),

@@ -118,7 +118,6 @@ export class Workspace {
   async #switchTo(target: Target, keepSecret: boolean): Promise<void> {
     const opened = await openTarget(target);
     await this.#replace(opened);
-    opened.client.warmUp();
     // The store is usable even where it cannot be remembered.
     await this.#remember(opened, keepSecret).catch(logError);
   }

@@ -4,7 +4,7 @@ import { check } from '../../shared/check/check.ts';
 import { manifestNameOf } from '../../shared/manifest.ts';
 import { manifestStateOf, type Unit, type Units } from '../../shared/unit.ts';
 import { call } from '../api.ts';
-import { registryQuery, useRegistry } from '../draft/registry.ts';
+import { useRegistry } from '../draft/registry.ts';
 import { useTabs } from '../module/openModule.ts';
 import { unitIndexQuery } from '../module/unitIndex.ts';
 import { type UnsavedFile, unsavedUnits, useUnsaved } from '../module/unsaved.ts';
@@ -37,7 +37,6 @@ async function withUnsaved(saved: Units, files: Record<string, UnsavedFile>): Pr
 /** Checks the drafts again whenever they or the files on disk change. It draws nothing. */
 export function LiveCheck(): null {
   const registry = useRegistry();
-  const hasRegistry = useQuery(registryQuery).data !== undefined;
   const [mayRead, maySave] = [useRight('readModules'), useRight('saveModules')];
   const { data, error } = useQuery({ ...unitIndexQuery, enabled: mayRead, refetchInterval: DISK_POLL_MS });
   const saved = data?.units;
@@ -45,7 +44,7 @@ export function LiveCheck(): null {
   const open = useTabs((state) => state.open);
 
   useEffect(() => {
-    if (!hasRegistry || (mayRead && !saved && !error)) return;
+    if (mayRead && !saved && !error) return;
     let isCurrent = true;
     const run = async (): Promise<void> => {
       const units = saved ? await withUnsaved(saved, maySave ? files : {}) : null;
@@ -59,7 +58,7 @@ export function LiveCheck(): null {
       isCurrent = false;
       clearTimeout(timer);
     };
-  }, [hasRegistry, registry, mayRead, maySave, saved, error, files, open]);
+  }, [registry, mayRead, maySave, saved, error, files, open]);
 
   return null;
 }

@@ -1,5 +1,7 @@
+import { useQuery } from '@tanstack/react-query';
 import { CircleCheck, CircleX, FilePen, TriangleAlert } from 'lucide-react';
 import { lazy, type ReactNode, Suspense, useState } from 'react';
+import { registryQuery } from '../draft/registry.ts';
 import { openModule } from '../module/openModule.ts';
 import { unsavedUnits, useUnsaved } from '../module/unsaved.ts';
 import { useActions } from '../shell/actions.ts';
@@ -24,6 +26,7 @@ function UnsavedModules(): ReactNode {
 export function ProblemsStatus(): ReactNode {
   const findings = useChecked((state) => state.findings);
   const hasFailed = useChecked((state) => Boolean(state.error));
+  const hasRegistry = useQuery(registryQuery).data !== undefined;
   const [isOpen, setOpen] = useState(false);
   const show = (): void => setOpen(true);
   useActions([{ id: 'problems.show', label: t('show'), icon: TriangleAlert, shortcut: '$mod+Shift+KeyM', run: show }]);
@@ -44,9 +47,7 @@ export function ProblemsStatus(): ReactNode {
         </StatusItem>
       )}
       <UnsavedModules />
-      <Suspense>
-        <LiveCheck />
-      </Suspense>
+      <Suspense>{hasRegistry && <LiveCheck />}</Suspense>
       <Suspense>{isOpen && <ProblemsPanel onClose={() => setOpen(false)} />}</Suspense>
     </>
   );

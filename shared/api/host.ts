@@ -73,6 +73,8 @@ export const hostApi = {
   'host.openRecent': { input: place, output: returns<void>() },
   'host.forget': { input: place, output: returns<void>() },
   'host.close': { input: nothing, output: returns<void>() },
+  /** Starts PHP ahead of the first call. */
+  'host.warmUp': { input: nothing, output: returns<void>() },
   'host.pickFolder': { input: nothing, output: returns<string | null>() },
   'host.saveFile': {
     input: z.strictObject({ name: z.string(), content: z.instanceof(Uint8Array) }),

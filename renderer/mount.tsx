@@ -14,5 +14,3 @@ void boot().then((View) => root.render(<App View={View} />));
 globalThis.toolroom?.onAction(runAction);
 // A desktop window stays visible while another program edits the store, so regaining focus counts as a return.
 addEventListener('focus', () => focusManager.onFocus());
-// A new link pasted over this page changes only the fragment, which loads nothing by itself.
-addEventListener('hashchange', () => location.reload());
