@@ -11,10 +11,11 @@ import { installClassic } from './peers/classic.ts';
 import { DBHUB_VERSION, installDbhub } from './peers/dbhub.ts';
 import { type Report, toMarkdown } from './report.ts';
 import { roundTrips } from './roundTrips.ts';
-import { windowAgainstPeer } from './window.ts';
+import { gridAgainstPeer, launchAgainstPeer } from './window.ts';
 
 const AGAINST_PEERS = {
-  window: windowAgainstPeer,
+  launch: launchAgainstPeer,
+  grid: gridAgainstPeer,
   start: mcpStart,
   rows: largeAnswer,
   calls: smallCalls,

@@ -3,6 +3,7 @@ import { type Browser, chromium, type Locator, type Page } from '@playwright/tes
 import getPort from 'get-port';
 import type { TestStore } from '../electron/testing/testStore.ts';
 import { browserOptions } from '../scripts/browser.ts';
+import { generateStore } from './data.ts';
 import { type Comparison, compare, inTurn } from './measure.ts';
 import { dbhubOn } from './peers/dbhub.ts';
 import { type Started, start, toolroom, untilListening } from './processes.ts';
@@ -55,9 +56,17 @@ async function launch(browser: Browser, begin: () => Promise<[Started, string]>,
   };
 }
 
-export function openToolroom(browser: Browser, shop: TestStore): Promise<Opened> {
+let lastOpened: TestStore | undefined;
+
+/** Starts Toolroom as people do, on the store that was open when it last quit. */
+export async function openToolroom(browser: Browser, shop: TestStore): Promise<Opened> {
+  if (lastOpened !== shop) {
+    await using first = start(toolroom('open', '--store', shop.folder));
+    await first.nextLine();
+    lastOpened = shop;
+  }
   const begin = async (): Promise<[Started, string]> => {
-    const program = start(toolroom('open', '--store', shop.folder));
+    const program = start(toolroom('open'));
     return [program, await program.nextLine()];
   };
   return launch(browser, begin, 'Tool 10');
@@ -79,17 +88,27 @@ async function showCommand(page: Page, command: string): Promise<void> {
   await page.getByRole('option', { name: command }).first().click();
 }
 
-export async function windowAgainstPeer(shop: TestStore): Promise<Comparison[]> {
+export async function launchAgainstPeer(shop: TestStore, seed: number): Promise<Comparison[]> {
   await using browser = await chromium.launch(browserOptions());
-  const launches = await inTurn(
-    7,
-    1,
-    [() => openToolroom(browser, shop), () => openDbhub(browser, shop, '/')].map((open) => async () => {
-      await using opened = await open();
-      return opened.ms;
-    }),
-  );
+  // What DBHub's 500 tools amount to: one statement with one parameter each.
+  await using alike = await generateStore(seed, { tools: 500, commands: 500, fields: 500, people: 10, goods: 100 });
+  const launches = (store: TestStore): Promise<number[][]> =>
+    inTurn(
+      9,
+      1,
+      [() => openToolroom(browser, store), () => openDbhub(browser, store, '/')].map((open) => async () => {
+        await using opened = await open();
+        return opened.ms;
+      }),
+    );
+  return [
+    compare('Launch to 500 tools usable', 'DBHub', 0.5, await launches(alike)),
+    compare('The same, with 5,000 commands and 25,000 fields in Toolroom', 'DBHub', null, await launches(shop)),
+  ];
+}
 
+export async function gridAgainstPeer(shop: TestStore): Promise<Comparison[]> {
+  await using browser = await chromium.launch(browserOptions());
   await using ours = await openToolroom(browser, shop);
   await using theirs = await openDbhub(browser, shop, '/source/shop/tool/goods_all');
   await showCommand(ours.page, 'CmdAll');
@@ -104,7 +123,6 @@ export async function windowAgainstPeer(shop: TestStore): Promise<Comparison[]> 
   const clicks = await inTurn(7, 1, [toRows(ours, /^Rehearse/), toRows(theirs, /^Run\b/)]);
   const column = (key: keyof Click): number[][] => clicks.map((side) => side.map((click) => click[key]));
   return [
-    compare('Launch to 500 tools usable', 'DBHub', 0.5, launches),
     compare('100,000 rows: click to rows in the grid', 'DBHub', 0.5, column('ms')),
     compare('Longest block meanwhile (0: none over 50 ms)', 'DBHub', null, column('longest')),
   ];

@@ -8,7 +8,7 @@ import { callFolderHandlers } from '../savedCalls/callFolderHandlers.ts';
 import { saveSettings } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
 import { readEntries, writeEntry } from './entries.ts';
-import { type Opened, openTarget } from './openTarget.ts';
+import type { Opened } from './openTarget.ts';
 import type { Desktop } from './platform.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -51,6 +51,7 @@ export const hostHandlers: HostHandlers = {
   },
 
   async 'host.test'({ target }) {
+    const { openTarget } = await import('./openTarget.ts');
     const { client, session } = await openTarget(target);
     await client.close();
     const { store, actor, toolCount } = session;

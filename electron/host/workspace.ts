@@ -4,7 +4,7 @@ import { Refusal } from '../../shared/refusal.ts';
 import { toRefusal } from '../api/toRefusal.ts';
 import { logError } from '../log.ts';
 import { version } from '../paths.ts';
-import { type Opened, openTarget } from './openTarget.ts';
+import type { Opened } from './openTarget.ts';
 import type { Secrets } from './platform.ts';
 import { changeProfile, readProfile } from './profile.ts';
 import { needsSecret, targetOf, toRecent } from './recents.ts';
@@ -116,6 +116,8 @@ export class Workspace {
 
   /** The store that is open stays open if the next one fails. */
   async #switchTo(target: Target, keepSecret: boolean): Promise<void> {
+    // Loaded only now, so that the window can be on its way meanwhile.
+    const { openTarget } = await import('./openTarget.ts');
     const opened = await openTarget(target);
     await this.#replace(opened);
     // The store is usable even where it cannot be remembered.

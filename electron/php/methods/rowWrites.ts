@@ -13,6 +13,9 @@ const BLOB_FLAG = 16;
 
 type Row = Record<string, unknown>;
 
+/** Rows with the same keys, as the shim sends them: one list of values for each name. */
+type Block = { count: number; names: string[]; columns: unknown[][] };
+
 /** One table as these methods write to it. */
 type Target = {
   table: string;
@@ -41,27 +44,25 @@ async function targetOf(call: ModuleCall, table: unknown): Promise<Target> {
   };
 }
 
-function pairs(target: Target, row: Row, columns: readonly string[], operator: string): string[] {
-  return columns.map((column) => `${target.column(column)} ${operator} ${target.value(column, row[column])}`);
+function pairs(target: Target, row: Row, columns: readonly string[]): string[] {
+  return columns.map((column) => `${target.column(column)} = ${target.value(column, row[column])}`);
 }
 
-function splitByKey(row: Row, key: unknown): { keys: string[]; others: string[] } {
+function splitByKey(names: readonly string[], key: unknown): { keys: string[]; others: string[] } {
   const keys = many(key).map((column) => text(column, '$key'));
-  const missing = keys.find((column) => !Object.hasOwn(row, column));
+  const missing = keys.find((column) => !names.includes(column));
   if (keys.length === 0 || missing)
     throw misuse(`$key must name columns of the row${missing ? `, and the row has no [${missing}]` : ''}`);
-  return { keys, others: Object.keys(row).filter((column) => !keys.includes(column)) };
+  return { keys, others: names.filter((column) => !keys.includes(column)) };
 }
 
 /** Every row's values as SQL, all checked before anything is written. */
-function tuplesOf(target: Target, rows: readonly Row[], columns: readonly string[]): string[] {
-  return rows.map((row, at) => {
-    let tuple = '';
-    for (const column of columns)
-      tuple += `${tuple ? ',' : '('}${row[column] === undefined ? '' : target.value(column, row[column])}`;
-    if (Object.keys(row).length === columns.length && columns.every((column) => row[column] !== undefined))
-      return `${tuple || '('})`;
-    throw misuse(`row ${at + 1} of the block has other keys than row 1, so nothing was written`);
+function tuplesOf(target: Target, { count, names, columns }: Block): string[] {
+  return Array.from({ length: count }, (_, row) => {
+    let tuple = '(';
+    for (let at = 0; at < names.length; at++)
+      tuple += `${at === 0 ? '' : ','}${target.value(names[at] as string, columns[at]?.[row])}`;
+    return `${tuple})`;
   });
 }
 
@@ -72,10 +73,6 @@ function* statementsOf(head: string, tuples: readonly string[], tail = ''): Gene
   }
 }
 
-function rowsOf(rows: unknown): Row[] {
-  return many(rows).map((row) => named(row, 'each row'));
-}
-
 /** Counts a MyISAM table's rows, which it keeps at hand. Undefined for a table that undoes a failed statement itself. */
 async function countIfPartial(call: ModuleCall, target: Target): Promise<number | undefined> {
   const connection = await call.session.connect();
@@ -84,13 +81,11 @@ async function countIfPartial(call: ModuleCall, target: Target): Promise<number 
   return Number(JSON.parse((await connection.send(`SELECT COUNT(*) FROM ${target.table}`)).rows.firstValues)[0]);
 }
 
-async function insertBlock(call: ModuleCall, table: unknown, block: unknown, orUpdate: boolean): Promise<number> {
-  const rows = rowsOf(block);
-  if (rows.length === 0) return 0;
+async function insertBlock(call: ModuleCall, table: unknown, block: Block, orUpdate: boolean): Promise<number> {
+  if (block.count === 0) return 0;
   const target = await targetOf(call, table);
-  const columns = Object.keys(rows[0] ?? {});
-  const tuples = tuplesOf(target, rows, columns);
-  const names = columns.map(target.column);
+  const tuples = tuplesOf(target, block);
+  const names = block.names.map(target.column);
   const tail = orUpdate ? ` ON DUPLICATE KEY UPDATE ${names.map((name) => `${name} = VALUES(${name})`)}` : '';
   const before = await countIfPartial(call, target);
   let written = 0;
@@ -110,26 +105,27 @@ async function insertBlock(call: ModuleCall, table: unknown, block: unknown, orU
         ? written + Number(failedRow) - 1
         : Math.max(written, ((await countIfPartial(call, target)) ?? before) - before);
     }
-    throw misuse(`${messageOf(error)}; ${written} of the block's ${rows.length} rows were written before it`);
+    throw misuse(`${messageOf(error)}; ${written} of the block's ${block.count} rows were written before it`);
   }
 }
 
 /** Goes through a temporary table of the same column types, so a bad value is refused before any row changes. */
-async function updateBlock(call: ModuleCall, table: unknown, block: unknown, key: unknown): Promise<number> {
-  const all = rowsOf(block);
-  if (!all[0]) return 0;
-  const { keys, others } = splitByKey(all[0], key);
+async function updateBlock(call: ModuleCall, table: unknown, block: Block, key: unknown): Promise<number> {
+  if (block.count === 0) return 0;
+  const { keys, others } = splitByKey(block.names, key);
   if (others.length === 0) return 0;
   const target = await targetOf(call, table);
-  const columns = [...keys, ...others];
-  const tuples = tuplesOf(target, all, columns);
+  const columns = block.names;
+  const keyColumns = keys.map((name) => block.columns[columns.indexOf(name)]);
   // Of rows with one key the last wins, as it would in a loop of updates.
   const latest = new Map(
-    all.map((row, at) => [keys.map((column) => String(row[column])).join('\0'), tuples[at] ?? '']),
+    tuplesOf(target, block).map((tuple, row) => [
+      keyColumns.map((column) => literal(scalar(column?.[row], '$key'))).join(),
+      tuple,
+    ]),
   );
   const index = keys.every(target.isIndexable) ? `(KEY (${keys.map(target.column)}))` : '';
-  const copy = (operator: string) => (column: string) =>
-    `t.${target.column(column)} ${operator} b.${target.column(column)}`;
+  const copy = (column: string): string => `t.${target.column(column)} = b.${target.column(column)}`;
   const { session } = call;
   await session.send(
     `CREATE TEMPORARY TABLE ${STAGING} ${index} SELECT ${columns.map(target.column)} FROM ${target.table} LIMIT 0`,
@@ -140,7 +136,7 @@ async function updateBlock(call: ModuleCall, table: unknown, block: unknown, key
     return remember(
       call,
       await session.send(
-        `UPDATE ${STAGING} b JOIN ${target.table} t ON ${keys.map(copy('<=>')).join(' AND ')} SET ${others.map(copy('='))}`,
+        `UPDATE ${STAGING} b JOIN ${target.table} t ON ${keys.map(copy).join(' AND ')} SET ${others.map(copy)}`,
       ),
     );
   } finally {
@@ -156,16 +152,16 @@ export const rowWriteMethods = {
     return remember(
       call,
       await call.session.send(
-        `INSERT INTO ${target.table} (${columns.map(target.column).join(', ')}) VALUES ${tuplesOf(target, [row], columns)}`,
+        `INSERT INTO ${target.table} (${columns.map(target.column).join(', ')}) VALUES (${columns.map((column) => target.value(column, row[column]))})`,
       ),
     );
   },
   async SqlUpdate(call, _line, table, values, key = 'id') {
     const row = named(values, '$row');
-    const { keys, others } = splitByKey(row, key);
+    const { keys, others } = splitByKey(Object.keys(row), key);
     if (others.length === 0) return remember(call, { affectedRows: 0, insertId: '0' });
     const target = await targetOf(call, table);
-    const [set, where] = [pairs(target, row, others, '=').join(', '), pairs(target, row, keys, '<=>').join(' AND ')];
+    const [set, where] = [pairs(target, row, others).join(', '), pairs(target, row, keys).join(' AND ')];
     return remember(call, await call.session.send(`UPDATE ${target.table} SET ${set} WHERE ${where}`));
   },
   async SqlDelete(call, _line, table, columnOrWhere, value) {
@@ -178,11 +174,11 @@ export const rowWriteMethods = {
     return remember(
       call,
       await call.session.send(
-        `DELETE FROM ${target.table} WHERE ${pairs(target, where, Object.keys(where), '<=>').join(' AND ')}`,
+        `DELETE FROM ${target.table} WHERE ${pairs(target, where, Object.keys(where)).join(' AND ')}`,
       ),
     );
   },
-  SqlInsertBlock: (call, _line, table, rows) => insertBlock(call, table, rows, false),
-  SqlInsertUpdateBlock: (call, _line, table, rows) => insertBlock(call, table, rows, true),
-  SqlUpdateBlock: (call, _line, table, rows, key = 'id') => updateBlock(call, table, rows, key),
+  SqlInsertBlock: (call, _line, table, rows) => insertBlock(call, table, rows as Block, false),
+  SqlInsertUpdateBlock: (call, _line, table, rows) => insertBlock(call, table, rows as Block, true),
+  SqlUpdateBlock: (call, _line, table, rows, key = 'id') => updateBlock(call, table, rows as Block, key),
 } satisfies MethodGroup;

@@ -68,11 +68,12 @@ describe.each(['MyISAM', 'InnoDB'] as const)('rows on %s', (engine) => {
     expect(
       await php.value(`$t = '{DBNICK}_item'; return [
       $m->SqlInsert(0, $t, ['id' => 1, 'name' => 'a', 'order' => 2]), $m->SqlInsertBlock(0, $t, [['id' => 2, 'name' => 'b'], ['name' => 'b', 'id' => 3]]), $m->SqlInsertBlock(0, $t, []),
-      $m->SqlUpdate(0, $t, ['name' => 'b', 'order' => null, 'price' => 4], ['name', 'order']), $m->SqlAffectedRows(), $m->SqlUpdate(0, $t, ['id' => 9, 'name' => 'x'], 'id'), $m->SqlTableChange(0, $t),
+      $m->SqlUpdate(0, $t, ['name' => 'b', 'order' => null, 'price' => 4], ['name', 'order']), $m->SqlDelete(0, $t, 'order', null),
+      $m->SqlUpdate(0, $t, ['name' => 'b', 'price' => 4], ['name']), $m->SqlAffectedRows(), $m->SqlUpdate(0, $t, ['id' => 9, 'name' => 'x'], 'id'), $m->SqlTableChange(0, $t),
       $m->SqlInsertUpdateBlock(0, $t, [['id' => 3, 'name' => 'c'], ['id' => 4, 'name' => 'd']]),
       $m->SqlUpdateBlock(0, $t, [['id' => 4, 'price' => 1], ['id' => 99, 'price' => 1], ['id' => 4, 'price' => 6]], 'id'),
       $m->SqlDelete(0, $t, 'name', 0), $m->SqlDelete(0, $t, 'id', 1), $m->SqlDelete(0, $t, ['name' => 'b', 'price' => 4])];`),
-    ).toEqual([1, 2, 0, 2, 2, 0, false, 2, 1, 0, 1, 1]);
+    ).toEqual([1, 2, 0, 0, 0, 2, 2, 0, false, 2, 1, 0, 1, 1]);
     expect(await shop.rows('SELECT id, name, price FROM ms_item ORDER BY id')).toEqual([
       { id: 3, name: 'c', price: '4.00' },
       { id: 4, name: 'd', price: '6.00' },
@@ -84,6 +85,11 @@ describe.each(['MyISAM', 'InnoDB'] as const)('rows on %s', (engine) => {
       `$m->SqlInsertBlock(0, 'ms_item', [['id' => 1], ['id' => 2, 'name' => 'b']]);`,
       'row 2 of the block has other keys',
     ],
+    [
+      `$m->SqlInsertBlock(0, 'ms_item', [['id' => 1, 'name' => null], ['name' => 'b', 'id' => 2], ['id' => 3, 'price' => 1]]);`,
+      'row 3 of the block has other keys',
+    ],
+    [`$m->SqlInsertBlock(0, 'ms_item', ['id' => 1, 'name' => 'a']);`, 'each row must be an array'],
     [`$m->SqlInsert(0, 'ms_item', ['id' => 1, 'name' => ['a']]);`, 'only single values'],
     [`$m->SqlInsert(0, 'ms_item', ['id' => 1, 'name\`) SELECT 1, (\`x' => 'a']);`, 'Unknown column'],
     [`$m->SqlInsert(0, 'ms_item', ['id' => 1, 'name' => str_repeat('x', 201)]);`, 'Data too long'],

@@ -3,15 +3,32 @@ namespace Toolroom {
     /** What MELBIS() returns. The host does the work; only what depends on PHP's own types and dates is here. */
     final class Melbis
     {
-        /** Where a method takes a list whose order counts. The host would sort an array with integer keys by them. */
-        private const ORDERED = ['sysposorder' => 1, 'sqlinsertblock' => 2, 'sqlupdateblock' => 2, 'sqlinsertupdateblock' => 2];
-
         public function __call(string $method, array $arguments): mixed
         {
             if (!array_is_list($arguments)) throw new \ArgumentCountError("MELBIS()->$method takes its arguments by position, not by name");
-            $at = self::ORDERED[strtolower($method)] ?? -1;
-            if (is_array($arguments[$at] ?? null)) $arguments[$at] = array_values($arguments[$at]);
+            $name = strtolower($method);
+            // The host would sort an array with integer keys by them.
+            if ($name === 'sysposorder' && is_array($arguments[1] ?? null)) $arguments[1] = array_values($arguments[1]);
+            if (in_array($name, ['sqlinsertblock', 'sqlupdateblock', 'sqlinsertupdateblock'], true)) {
+                $arguments = array_pad($arguments, 3, null);
+                $arguments[2] = self::byColumn($method, $arguments[2] ?: []);
+            }
             return Bridge::ask($method, $arguments);
+        }
+
+        /** A block as a list for each column, which is half the text and gives the host no row to build. */
+        private static function byColumn(string $method, mixed $rows): array
+        {
+            $rows = is_array($rows) ? array_values($rows) : [$rows];
+            $names = array_keys(is_array($rows[0] ?? null) ? $rows[0] : []);
+            $columns = array_map(fn ($name) => array_column($rows, $name), $names);
+            $isComplete = !array_filter($columns, fn ($column) => count($column) !== count($rows));
+            foreach ($rows as $at => $row) {
+                if (!is_array($row)) throw new \RuntimeException("$method: each row must be an array keyed by names");
+                if (count($row) === count($names) && ($isComplete || !array_diff_key($row, $rows[0]))) continue;
+                throw new \RuntimeException("$method: row " . ($at + 1) . ' of the block has other keys than row 1, so nothing was written');
+            }
+            return ['count' => count($rows), 'names' => array_map('strval', $names), 'columns' => $columns];
         }
 
         public function SqlSelectValue(mixed $line, string $sql, mixed $default = null, mixed $params = []): mixed
