@@ -225,6 +225,7 @@ test("the manual's stock tool is registered by quick fixes, crashes, is mended a
   await page.getByRole('tab', { name: 'Module' }).click();
   await button(page, 'Start from a skeleton').click();
   await expect(code(page)).toContainText('CmdLow is not written yet');
+  await expect(page.getByRole('textbox', { name: /^Code of/ })).toBeFocused();
   await page.keyboard.press('ControlOrMeta+a');
   await page.evaluate((text) => navigator.clipboard.writeText(text), blocks.slice(0, 2).join('\n'));
   await page.keyboard.press('ControlOrMeta+v');

@@ -54,7 +54,7 @@ export function CallButtons({ command, onCall, children }: Props): ReactNode {
         variant="contained"
         // The system's hint goes at a click, and so does not cover what the form then says.
         title={cancel ? undefined : `${t('rehearseHint')} (${shortcutLabel(REHEARSE_KEYS)})`}
-        startIcon={cancel ? <CircularProgress size={14} color="inherit" aria-hidden /> : <FlaskConical />}
+        startIcon={cancel ? <CircularProgress disableShrink size={14} color="inherit" aria-hidden /> : <FlaskConical />}
         onClick={(event) => (cancel ? event.detail < 2 && cancel() : onCall(true))}
         sx={{ minWidth: 104 }}
       >

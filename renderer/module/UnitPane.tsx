@@ -1,4 +1,4 @@
-import { Box, Button, Stack, ToggleButton, ToggleButtonGroup, Tooltip, Typography } from '@mui/material';
+import { Button, Stack, ToggleButton, ToggleButtonGroup, Typography } from '@mui/material';
 import { useMutation } from '@tanstack/react-query';
 import { Save, Undo2 } from 'lucide-react';
 import { type KeyboardEvent, lazy, type ReactNode, Suspense } from 'react';
@@ -101,13 +101,15 @@ export function UnitPane({ name, tool }: { name: string; tool: CatalogNode | und
         </Typography>
         {isUnsaved && <IconAction icon={Undo2} label={t('discard')} onClick={() => discardUnit(name)} />}
         {!readOnly && (
-          <Tooltip title={shortcutLabel(SAVE_KEYS)} describeChild>
-            <Box>
-              <Button variant="contained" disabled={!isUnsaved} loading={saving.isPending} onClick={save}>
-                {t('saveModule')}
-              </Button>
-            </Box>
-          </Tooltip>
+          <Button
+            variant="contained"
+            title={shortcutLabel(SAVE_KEYS)}
+            disabled={!isUnsaved}
+            loading={saving.isPending}
+            onClick={save}
+          >
+            {t('saveModule')}
+          </Button>
         )}
       </Stack>
       {outdated && <DiskChange file={outdated} />}

@@ -1,6 +1,6 @@
 import { Box, Dialog, Stack, Tab, Tabs, Typography } from '@mui/material';
 import { BookmarkPlus, Maximize2, Minimize2 } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useDeferredValue, useState } from 'react';
 import { Refusal } from '../../../shared/refusal.ts';
 import { formatMs } from '../../activity/format.ts';
 import { RehearsedMark, VerdictMark } from '../../activity/VerdictMark.tsx';
@@ -76,6 +76,8 @@ function Answer({
 }): ReactNode {
   const [isSaving, setSaving] = useState(false);
   const parts = partsOf(answered);
+  // Drawn in a turn of its own after the verdict, so that neither holds the window up.
+  const showsPart = useDeferredValue(true, false);
   const wanted = useConsole((state) => state.answerTab);
   const tab = [wanted, 'changes' as const, 'rows' as const].find((name) => name && name in parts) ?? 'agent';
   return (
@@ -98,7 +100,7 @@ function Answer({
         ))}
       </Tabs>
       <Box key={tab} role="tabpanel" tabIndex={0} aria-label={t(tab)} sx={{ flex: 1, minHeight: 0, overflow: 'auto' }}>
-        {parts[tab]}
+        {showsPart && parts[tab]}
       </Box>
       {isSaving && <SaveCallDialog {...answered} onClose={() => setSaving(false)} />}
     </>
