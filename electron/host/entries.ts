@@ -1,7 +1,7 @@
 import { mkdir, readdir, readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import pLimit from 'p-limit';
-import writeFileAtomic from 'write-file-atomic';
+import { writeWhole } from '../writeWhole.ts';
 import type { Opened } from './openTarget.ts';
 
 /** Writes land in the order they came, and a read sees all that came before it. */
@@ -27,5 +27,5 @@ export function readEntries(opened: Opened): Promise<Record<string, string>> {
 }
 
 export function writeEntry(opened: Opened, name: string, json: string): Promise<void> {
-  return inTurn(async () => writeFileAtomic(join(await folderOf(opened), `${name}.json`), json, { mode: 0o600 }));
+  return inTurn(async () => writeWhole(join(await folderOf(opened), `${name}.json`), json, { mode: 0o600 }));
 }

@@ -1,4 +1,3 @@
-import writeFileAtomic from 'write-file-atomic';
 import type { z } from 'zod';
 import type { HostMethod, HostOutput, hostApi } from '../../shared/api/host.ts';
 import { Refusal } from '../../shared/refusal.ts';
@@ -7,6 +6,7 @@ import { cliLauncher } from '../launcher.ts';
 import { callFolderHandlers } from '../savedCalls/callFolderHandlers.ts';
 import { saveSettings } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
+import { writeWhole } from '../writeWhole.ts';
 import { readEntries, writeEntry } from './entries.ts';
 import type { Opened } from './openTarget.ts';
 import type { Desktop } from './platform.ts';
@@ -60,7 +60,7 @@ export const hostHandlers: HostHandlers = {
 
   async 'host.saveFile'({ name, content }, context) {
     const path = await desktopOf(context).pickSavePath(name);
-    if (path) await writeFileAtomic(path, Buffer.from(content.buffer, content.byteOffset, content.length));
+    if (path) await writeWhole(path, content);
     return path !== null;
   },
 

@@ -1,11 +1,11 @@
 import { mkdir, readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import { preferences, target } from '../../shared/api/host.ts';
 import { decodeText } from '../../shared/decodeText.ts';
 import { logError } from '../log.ts';
 import { errorCode } from '../store/databaseErrors.ts';
+import { writeWhole } from '../writeWhole.ts';
 
 const recent = z.object({
   place: z.string(),
@@ -39,5 +39,5 @@ export async function readProfile(file: string): Promise<Profile> {
 export async function changeProfile(file: string, change: (current: Profile) => Partial<Profile>): Promise<void> {
   const current = await readProfile(file);
   await mkdir(dirname(file), { recursive: true, mode: 0o700 });
-  await writeFileAtomic(file, `${JSON.stringify({ ...current, ...change(current) }, null, 2)}\n`, { mode: 0o600 });
+  await writeWhole(file, `${JSON.stringify({ ...current, ...change(current) }, null, 2)}\n`, { mode: 0o600 });
 }
