@@ -11,6 +11,7 @@ import { limits } from '../../shared/limits.ts';
 import { didYouMean } from '../../shared/nearest.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { toRefusal } from '../api/toRefusal.ts';
+import { interruption } from '../cli/interruption.ts';
 import { readArguments } from '../client/readArguments.ts';
 import { logError } from '../log.ts';
 import { version } from '../paths.ts';
@@ -113,7 +114,7 @@ export async function serveMcp(setup: McpSetup): Promise<void> {
   await new Promise((leave) => {
     const closeServer = transport.onclose;
     transport.onclose = () => leave(closeServer?.());
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, leave);
+    interruption().addEventListener('abort', leave);
   });
   await handle.close();
   await conversation.close();

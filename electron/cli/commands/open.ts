@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import type { Command } from 'commander';
 import type { Target } from '../../../shared/api/host.ts';
 import type { StoreOptions } from '../connect.ts';
+import { interruption } from '../interruption.ts';
 import { parsePort } from '../parsePort.ts';
 
 function namedTarget({ store, as, server }: StoreOptions): Target | undefined {
@@ -19,7 +20,7 @@ export function addOpenCommands(program: Command): void {
         import('../../host/host.ts'),
         import('../../host/loopback.ts'),
       ]);
-      const stopped = Promise.race(['SIGINT', 'SIGTERM', 'SIGHUP'].map((signal) => once(process, signal)));
+      const stopped = once(interruption(), 'abort');
       const host = createHost();
       const loopback = await serveOnLoopback(host, port);
       try {
