@@ -34,6 +34,7 @@ export type ModuleResult = {
   inspection: Inspection;
 };
 
+const WRITES_STAY = 'What it had written stays, so look before you repeat it';
 const COUNTERS = new Set(['generator', 'generator_u']);
 
 /** One run of a module, with all that it holds: SQL session, locks, attachments and scratch folder. */
@@ -76,9 +77,11 @@ export class ModuleRun {
       if (this.#rehearser) [reply, rehearsal] = await this.#finishRehearsal(this.#rehearser, reply);
       else {
         if (reply.kind === 'answer') this.#call.locker.keepWorkspaces();
+        const cutOff = await this.#explainOutage(reply);
         // First, since the module's own open transaction may hold the rows to sweep.
         await this.#stopWork();
-        reply = await this.#sweep(reply);
+        // A sweep that finds the database still away must not hide that the call was half made.
+        reply = cutOff ? await this.#sweep(cutOff).catch(() => cutOff) : await this.#sweep(reply);
       }
       const written = [...session.changedTables, ...this.#files.entries.map(({ entity }) => `files_${entity}`)];
       const changedTables = rehearsal ? [] : [...new Set(written)].filter((table) => !COUNTERS.has(table));
@@ -113,7 +116,7 @@ export class ModuleRun {
 
   #explain(error: unknown): Reply {
     const failed = `${functionOf(this.#admitted)} failed:`;
-    const kept = this.#rehearser ? '' : ' What it had written stays, so look before you repeat it';
+    const kept = this.#rehearser ? '' : ` ${WRITES_STAY}`;
     if (error instanceof TimeLimitError) {
       return crash(
         `${failed} it was stopped at the time limit of ${this.#given.store.settings.timeLimitSeconds} s.${kept}`,
@@ -127,6 +130,12 @@ export class ModuleRun {
         ? error.message
         : `${failed} ${messageOf(error)}`,
     );
+  }
+
+  async #explainOutage(reply: Reply): Promise<Reply | undefined> {
+    if (reply.kind !== 'crash' || reply.verdict !== 'crashed' || this.#session.count === 0) return undefined;
+    if ((await this.#session.connect()).isAlive) return undefined;
+    return crash(sentences([reply.text, 'Its connection to the database is gone', WRITES_STAY]));
   }
 
   async #stopWork(): Promise<void> {

@@ -3,8 +3,11 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { createServer, request } from 'node:http';
 import { join } from 'node:path';
 import { range } from 'es-toolkit';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { openApp } from '../api/app.ts';
+import { clientOf } from '../client/direct.ts';
 import { connectToServer } from '../client/remote.ts';
+import { startRelay } from '../testing/databaseRelay.ts';
 import { answerOf, type DemoStore, photoOf, startDemoStore } from '../testing/demoStore.ts';
 import { startAgent } from '../testing/mcpAgent.ts';
 import { spawnServer } from '../testing/serverProcess.ts';
@@ -121,6 +124,26 @@ test('a call outlives a dropped connection, and is stopped by a cancel that anot
   stop.abort();
   expect((await cancelled.ended).message).toBe('Cancelled.');
   await expect.poll(verdicts, { timeout: 30_000 }).toEqual(['done', 'cancelled']);
+  expect(await locks()).toEqual([]);
+});
+
+test('a database that goes away in mid-call is named, and then the next call finds no table busy', async () => {
+  using relay = await startRelay(shop.address);
+  const app = await openApp(shop.folder, relay.overrides);
+  onTestFinished(() => app.close());
+  const client = clientOf(app, { userId: 1, door: 'cli', client: 'test', isDirect: true });
+  const ended = client.call('tools.run', { unit: 'ACME_AGENT_HOLDER', command: 'CmdHold' });
+  await expect.poll(locks, { timeout: 30_000 }).toEqual(['currency', 'currency']);
+  relay.cutAfter(0);
+  expect(await ended).toMatchObject({ text: expect.stringMatching(/database is gone.*written stays/) });
+
+  relay.cutAfter(Number.POSITIVE_INFINITY);
+  const added = await client.call('tools.run', {
+    unit: 'MELBIS_AGENT_CURRENCY',
+    command: 'CmdAdd',
+    params: '{"name":"Lek"}',
+  });
+  expect(added).toMatchObject({ verdict: 'done' });
   expect(await locks()).toEqual([]);
 });
 
