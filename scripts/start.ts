@@ -35,10 +35,11 @@ async function runInBrowser(options: string[]): Promise<void> {
   await import(pathToFileURL('dist/cli.js').href);
 }
 
-if (!(await provide(database, 'the demo store'))) console.error('An existing store opens without it.');
+const options = process.argv.slice(2);
+const namesStore = options.some((option) => /^--(store|server)\b/.test(option));
+if (!namesStore && !(await provide(database, 'the demo store'))) console.error('An existing store opens without it.');
 buildIfStale();
 
-const options = process.argv.slice(2);
 if (options.length > 0) await runInBrowser(options.filter((option) => option !== '--browser'));
 else {
   const obstacle = await runDesktop().catch(messageOf);

@@ -36,7 +36,8 @@ function foreignAnswer(url: string, status: number): Reply {
 }
 
 /** Failures that are certain to have come before the request left. Only Node tells them apart. */
-const NEVER_SENT = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UNREACH|CONNECT_TIMEOUT|CERT|SSL|TLS|SIGNATURE/;
+const NEVER_SENT = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UNREACH|CONNECT_TIMEOUT/;
+const BAD_TLS = /CERT|SSL|TLS|SIGNATURE/;
 
 /** What the window asks by itself, where a warning about a half-made change would only alarm. */
 const ROUTINE = /(session\.get|host\.(state|saveEntry))$/;
@@ -45,6 +46,13 @@ function lostConnection(url: string, method: string, error: unknown): Reply {
   const cause = error instanceof Error && error.cause instanceof Error ? error.cause : error;
   const code = cause instanceof Error && 'code' in cause ? String(cause.code) : '';
   const reason = messageOf(cause).trim() || code;
+  if (BAD_TLS.test(code)) {
+    return refused(
+      'no_connection',
+      `TLS to ${url} failed (${reason}). Check that the server speaks https there, with a certificate for this name. ` +
+        'Name your own authority in NODE_EXTRA_CA_CERTS.',
+    );
+  }
   return refused(
     'no_connection',
     NEVER_SENT.test(code) || ROUTINE.test(method)
