@@ -18,9 +18,9 @@ import { RehearsedMark, VerdictMark } from './VerdictMark.tsx';
 
 const COLUMNS = [
   ['when', 136],
-  ['employee', '11%'],
+  ['employee', '10%'],
   ['door', '14%'],
-  ['command', '24%'],
+  ['command', '20%'],
   ['fields', undefined],
   ['outcome', 236],
   ['took', 76],

@@ -16,6 +16,7 @@ import { t } from './messages.ts';
 import { callsQuery } from './queries.ts';
 
 const TYPING_PAUSE_MS = 300;
+const NAME_WIDTH = 140;
 
 type PickProps<Value> = {
   label: string;
@@ -102,7 +103,7 @@ export function FilterBar({ choices }: { choices: Choices }): ReactNode {
       {seesAll && (
         <NameOf
           label={t('employee')}
-          width={120}
+          width={NAME_WIDTH}
           value={users.find(({ id }) => id === choices.userId)?.login}
           names={users.map(({ login }) => login)}
           onChange={(login) => choose({ userId: users.find((user) => user.login === login)?.id })}
@@ -110,14 +111,14 @@ export function FilterBar({ choices }: { choices: Choices }): ReactNode {
       )}
       <NameOf
         label={t('tool')}
-        width={choices.unit ? 250 : 120}
+        width={choices.unit ? 250 : NAME_WIDTH}
         value={choices.unit}
         names={[...units, ...seen.map(({ unit }) => unit)]}
         onChange={(unit) => choose({ unit, command: undefined })}
       />
       <NameOf
         label={t('command')}
-        width={choices.command ? 170 : 120}
+        width={choices.command ? 170 : NAME_WIDTH}
         value={choices.command}
         names={[...commands.map(({ name }) => name), ...seen.map(({ command }) => command)]}
         onChange={(command) => choose({ command })}

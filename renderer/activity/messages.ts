@@ -1,7 +1,7 @@
 import { defineMessages } from '../i18n/defineMessages.ts';
 
 export const t = defineMessages('activity', {
-  title: { en: 'Activity', ru: 'Активность', uk: 'Активність' },
+  title: { en: 'Activity', ru: 'Журнал', uk: 'Журнал' },
   ownOnly: {
     en: 'The calls that you and your agents made.',
     ru: 'Вызовы, сделанные вами и вашими агентами.',
@@ -43,8 +43,8 @@ export const t = defineMessages('activity', {
   slowest: { en: 'Slowest', ru: 'Самый долгий', uk: 'Найдовший' },
   tallestBar: { en: 'peak {{value}}', ru: 'пик {{value}}', uk: 'пік {{value}}' },
   now: { en: 'now', ru: 'сейчас', uk: 'зараз' },
-  newer: { en: 'Newer', ru: 'Новее', uk: 'Новіші' },
-  older: { en: 'Older', ru: 'Старше', uk: 'Старіші' },
+  newer: { en: 'Newer', ru: 'Позже', uk: 'Пізніше' },
+  older: { en: 'Older', ru: 'Раньше', uk: 'Раніше' },
   page: { en: 'Page {{page}}', ru: 'Страница {{page}}', uk: 'Сторінка {{page}}' },
   oneCall: { en: 'The call', ru: 'Вызов', uk: 'Виклик' },
   noneMatch: { en: 'No call matches', ru: 'Подходящих вызовов нет', uk: 'Відповідних викликів немає' },
