@@ -37,6 +37,11 @@ const tableStyle = {
   '& tbody tr.Mui-selected:hover': { bgcolor: 'action.selected' },
 };
 
+/** The pane of the chosen call shows its fields, and leaves their column only a sliver. */
+const withoutFields = {
+  [`& tr > :nth-of-type(${COLUMNS.findIndex(([name]) => name === 'fields') + 1})`]: { display: 'none' },
+};
+
 type RowProps = { entry: JournalEntry; isChosen: boolean; onChoose: (entry: JournalEntry) => void };
 
 const CallRow = memo(function CallRow({ entry, isChosen, onChoose }: RowProps): ReactNode {
@@ -92,7 +97,7 @@ export function CallsTable({ choices }: { choices: Choices }): ReactNode {
   const table = (
     <>
       <Box key={pageEnds.length} sx={{ flex: 1, minHeight: 0, overflow: 'auto' }}>
-        <Table stickyHeader aria-label={t('calls')} sx={tableStyle}>
+        <Table stickyHeader aria-label={t('calls')} sx={[tableStyle, chosen !== undefined && withoutFields]}>
           <TableHead>
             <TableRow>
               {COLUMNS.map(([name, width]) => (
