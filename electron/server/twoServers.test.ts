@@ -13,9 +13,10 @@ import { startAgent } from '../testing/mcpAgent.ts';
 import { spawnServer } from '../testing/serverProcess.ts';
 import { scratchFolder } from '../testing/testStore.ts';
 
-/** Holds the currency table until the test opens the gate. */
+/** Holds the currency table until the test opens the gate. By the time the lock shows, its own SQL has begun. */
 const HOLDER = `
 function CmdHold($mUserId, $mParam) {
+  MELBIS()->SqlSelectValue(__LINE__, 'SELECT 1', 0);
   MELBIS()->SqlTableLock(__LINE__, ['{DBNICK}_currency'], $mUserId);
   while (!MELBIS()->SqlSelectValue(__LINE__, 'SELECT COUNT(*) FROM {DBNICK}_gate WHERE SLEEP(0.02) = 0', 0));
   return ['result' => true, 'message' => 'Finished'];
