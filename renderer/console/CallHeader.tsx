@@ -1,6 +1,6 @@
 import { Box, MenuItem, Select, ToggleButton, ToggleButtonGroup } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
-import { UserRound } from 'lucide-react';
+import { Braces, TextCursorInput, UserRound } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Command } from '../../shared/registry.ts';
 import { peopleQuery } from '../access/queries.ts';
@@ -73,12 +73,15 @@ export function ViewSwitch({ showsJson, isLocked }: { showsJson: boolean; isLock
       exclusive
       aria-label={t('fieldsView')}
       value={showsJson}
+      sx={{ '& button': { px: 0.75, minHeight: 26 } }}
       onChange={(_event, json: boolean | null) => json !== null && useConsole.setState({ showsJson: json })}
     >
-      <ToggleButton value={false} disabled={isLocked}>
-        {t('form')}
+      <ToggleButton value={false} disabled={isLocked} aria-label={t('form')} title={t('form')}>
+        <TextCursorInput size={16} />
       </ToggleButton>
-      <ToggleButton value={true}>JSON</ToggleButton>
+      <ToggleButton value={true} aria-label="JSON" title="JSON">
+        <Braces size={16} />
+      </ToggleButton>
     </ToggleButtonGroup>
   );
 }

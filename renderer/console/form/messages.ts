@@ -6,8 +6,8 @@ export const t = defineMessages('consoleForm', {
   notSent: { en: 'Not sent', ru: 'Не передаётся', uk: 'Не передається' },
   notSentDefault: {
     en: 'Not sent (default {{value}})',
-    ru: 'Не передаётся (по умолчанию {{value}})',
-    uk: 'Не передається (типово {{value}})',
+    ru: 'Не передаётся (будет {{value}})',
+    uk: 'Не передається (буде {{value}})',
   },
   listByCommas: { en: 'values with commas between', ru: 'значения через запятую', uk: 'значення через кому' },
   listByLines: { en: 'one value a line', ru: 'по значению в строке', uk: 'по значенню в рядку' },
