@@ -153,8 +153,9 @@ test('the editor knows fields, methods, libraries and tables, and fixes what Che
   const consolePane = page.getByRole('region', { name: 'Console' });
   await expect(consolePane.getByRole('textbox', { name: 'multiplex', exact: true })).toBeVisible();
 
-  await code(page).getByText('TreeShift').click();
-  await page.keyboard.press('F12');
+  await typeAfter(page, 'TreeShift', '');
+  // Past the alias, which leads to the library's top.
+  for (const key of ['Home', ...Array(8).fill('ArrowRight'), 'F12']) await page.keyboard.press(key);
   await expect(page.getByRole('tab', { name: 'melbis_inc_agent_table.php', selected: true })).toBeVisible();
   await expect(code(page)).toContainText('function TreeShift(');
   await screenshots(page, 'module-library');
