@@ -37,14 +37,17 @@ export async function roundTrips(seed: number): Promise<RoundTrips[]> {
       await client.call('session.get', {});
       await Promise.all([client.call('registry.get', {}), client.call('people.get', {})]);
       const opening = performance.now() - started;
-      const changes = await editedRows(client, rewordFields);
-      const saving = await timed(() => client.call('registry.save', { summary: 'Bench', rows: changes }));
+      const save = async (): Promise<number> => {
+        const changes = await editedRows(client, rewordFields);
+        return timed(() => client.call('registry.save', { summary: 'Bench', rows: changes }));
+      };
+      const times = [opening, await save(), await save()];
       await client.close();
-      return [opening, saving];
+      return times;
     };
     await visit(0);
     const [near, far] = [await visit(0), await visit(LATENCY_MS)];
-    ['Open a store', 'Save 200 changed rows'].forEach((work, at) => {
+    ['Connect and open a store', 'Save 200 changed rows', 'Save 200 more'].forEach((work, at) => {
       rows.push({ work, scale, roundTrips: Math.round(((far[at] ?? 0) - (near[at] ?? 0)) / (LATENCY_MS - 1)) });
     });
   }

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { Refusal } from '../../shared/refusal.ts';
 import type { Client, Origin } from '../client/client.ts';
@@ -22,6 +23,8 @@ export async function withClient(
   command: Command,
   work: (client: Client, signal: AbortSignal) => Promise<void>,
 ): Promise<void> {
+  // Optimising all of PHP's warm code takes longer than a command lasts, and holds up its exit.
+  setFlagsFromString('--wasm-tiering-budget=500000000');
   const client = await connect(command.optsWithGlobals<StoreOptions>(), { door: 'cli', client: 'toolroom' });
   try {
     await work(client, interruption());
