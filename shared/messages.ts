@@ -1,3 +1,4 @@
+import { memoize } from 'es-toolkit';
 import i18next from 'i18next';
 
 const LANGUAGES = ['en', 'ru', 'uk'] as const;
@@ -34,8 +35,11 @@ export function defineMessages<Key extends string>(ns: string, messages: Record<
     const entries = Object.entries<Message>(messages).flatMap(([key, message]) => resourcesOf(key, message[language]));
     i18next.addResourceBundle(language, ns, Object.fromEntries(entries));
   }
+  // A grid asks for the same few labels hundreds of times in a frame.
+  const labelsIn = memoize((_language: string) => memoize((key: string): string => i18next.t(key, { ns })));
   return (key, values) => {
-    const count = typeof values?.count === 'number' ? values.count : undefined;
+    if (!values) return labelsIn(i18next.language)(key);
+    const count = typeof values.count === 'number' ? values.count : undefined;
     // Values go under `replace`, so that one named like an option of i18next stays a value.
     const replace = count === undefined ? { ...values } : { ...values, count: count.toLocaleString(i18next.language) };
     return i18next.t(key as string, { ns, count, replace });

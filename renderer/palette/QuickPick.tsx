@@ -89,7 +89,8 @@ export function QuickPick({ label, choices, onClose }: Props): ReactNode {
       >
         {found.map((choice, at) => (
           <Option
-            key={choice.key}
+            // biome-ignore lint/suspicious/noArrayIndexKey: each letter brings other choices, and refilling a row is cheaper than making one
+            key={at}
             id={`${listId}${choice.key}`}
             role="option"
             aria-selected={at === index}

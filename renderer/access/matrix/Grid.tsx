@@ -1,4 +1,4 @@
-import { useVirtualizer } from '@tanstack/react-virtual';
+import { useVirtualizer, type VirtualItem } from '@tanstack/react-virtual';
 import { clamp } from 'es-toolkit';
 import { type KeyboardEvent, type ReactNode, useCallback, useMemo, useRef, useState } from 'react';
 import type { Flag } from '../../../shared/accessFlags.ts';
@@ -19,6 +19,18 @@ function fold(id: number, collapse: boolean): void {
   useAccessState.setState(({ collapsed }) => ({
     collapsed: [...collapsed.filter((other) => other !== id), ...(collapse ? [id] : [])],
   }));
+}
+
+/**
+ * What to take from an index to get its key. After a leap the elements on show are filled anew, which is far cheaper
+ * than making others; after a short scroll they keep their content.
+ */
+function useKeyShift(shown: readonly VirtualItem[]): number {
+  const first = shown[0]?.index ?? 0;
+  const last = useRef({ first, shift: 0 });
+  const moved = first - last.current.first;
+  last.current = { first, shift: last.current.shift + (Math.abs(moved) > shown.length / 2 ? moved : 0) };
+  return last.current.shift;
 }
 
 /** Commands against groups and employees. Only the cells in view are drawn. */
@@ -43,6 +55,7 @@ export function Grid({ source, rows: unfolded, holders, flags }: Props): ReactNo
     paddingStart: HEADER_HEIGHT,
     scrollPaddingStart: HEADER_HEIGHT,
     overscan: 2,
+    useFlushSync: false,
   });
   const across = useVirtualizer({
     horizontal: true,
@@ -52,6 +65,7 @@ export function Grid({ source, rows: unfolded, holders, flags }: Props): ReactNo
     paddingStart: NAMES_WIDTH,
     scrollPaddingStart: NAMES_WIDTH,
     overscan: 0,
+    useFlushSync: false,
   });
 
   const moveTo = (rowIndex: number, columnIndex: number): void => {
@@ -73,6 +87,7 @@ export function Grid({ source, rows: unfolded, holders, flags }: Props): ReactNo
 
   const shownRows = down.getVirtualItems();
   const shownColumns = across.getVirtualItems();
+  const [rowShift, columnShift] = [useKeyShift(shownRows), useKeyShift(shownColumns)];
   const columns = { holders, first: shownColumns[0]?.index ?? 0, last: shownColumns.at(-1)?.index ?? -1 };
   const isActiveDrawn =
     shownRows.some(({ index }) => index === rowAt) && shownColumns.some(({ index }) => index === columnAt);
@@ -98,8 +113,8 @@ export function Grid({ source, rows: unfolded, holders, flags }: Props): ReactNo
             const shown = rows[index] as MatrixRow;
             return (
               <GridRow
-                // By slot, so that a far scroll or a new filter reuses the elements.
-                key={index % shownRows.length}
+                key={index - rowShift}
+                columnShift={columnShift}
                 {...columns}
                 source={source}
                 row={shown}

@@ -107,13 +107,24 @@ const GridCell = memo(
 type RowProps = RowContext &
   Columns & {
     index: number;
+    columnShift: number;
     isCollapsed: boolean;
     activeHolder: string | undefined;
     onFold(id: number, collapse: boolean): void;
   };
 
 export const GridRow = memo(
-  ({ source, row, index, isCollapsed, activeHolder, onSelect, onFold, ...columns }: RowProps): ReactNode => {
+  ({
+    source,
+    row,
+    index,
+    columnShift,
+    isCollapsed,
+    activeHolder,
+    onSelect,
+    onFold,
+    ...columns
+  }: RowProps): ReactNode => {
     const isNode = row.kind !== 'command';
     const needed = isNode ? undefined : source.needs.get(row.id)?.join(', ');
     const [Chevron, Icon] = [isCollapsed ? ChevronRight : ChevronDown, row.kind === 'folder' ? Folder : Wrench];
@@ -150,7 +161,7 @@ export const GridRow = memo(
         </div>
         {columnsOf(columns).map((column) => (
           <GridCell
-            key={column.column % (columns.last - columns.first + 1)}
+            key={column.column - columnShift}
             {...column}
             source={source}
             row={row}
