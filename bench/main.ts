@@ -10,6 +10,7 @@ import { featuresAtScale } from './features.ts';
 import { installClassic } from './peers/classic.ts';
 import { DBHUB_VERSION, installDbhub } from './peers/dbhub.ts';
 import { type Report, toMarkdown } from './report.ts';
+import { responsiveness } from './responsiveness.ts';
 import { roundTrips } from './roundTrips.ts';
 import { gridAgainstPeer, launchAgainstPeer } from './window.ts';
 
@@ -21,7 +22,7 @@ const AGAINST_PEERS = {
   calls: smallCalls,
   import: largeImport,
 };
-const PARTS = [...Object.keys(AGAINST_PEERS), 'memory', 'features', 'latency'];
+const PARTS = [...Object.keys(AGAINST_PEERS), 'memory', 'responsiveness', 'features', 'latency'];
 
 const { seed, only, json } = new Command('npm run bench --')
   .option('--seed <n>', 'the seed of the generated data', Number, 1)
@@ -63,6 +64,7 @@ async function measure(): Promise<Report> {
     machine,
     peers,
     memory,
+    responsiveness: await part('responsiveness', () => responsiveness(shop)),
     features: await part('features', () => featuresAtScale(seed)),
     roundTrips: await part('latency', () => roundTrips(seed)),
   };

@@ -6,6 +6,7 @@ export type Report = {
   seed: number;
   machine: Record<string, string>;
   peers: Comparison[];
+  responsiveness: { work: string; figure: Figure }[];
   features: FeatureRow[];
   roundTrips: RoundTrips[];
   /** MiB after each 2,000 calls. */
@@ -22,7 +23,7 @@ function withSpread({ median, low, high, runs }: Figure, unit: string): string {
   return runs === 1 ? `${median} ${unit}` : `${median} ${unit} (${low}–${high})`;
 }
 
-export function toMarkdown({ seed, machine, peers, features, roundTrips, memory }: Report): string {
+export function toMarkdown({ seed, machine, peers, responsiveness, features, roundTrips, memory }: Report): string {
   const goalOf = ({ goal, ratio }: Comparison): string =>
     goal === null ? '' : `≤ ${goal}×: ${ratio <= goal ? 'met' : 'missed'}`;
   return [
@@ -38,6 +39,10 @@ export function toMarkdown({ seed, machine, peers, features, roundTrips, memory 
         `${row.ratio}×`,
         goalOf(row),
       ]),
+    ),
+    ...table(
+      ['In the window', 'Time'],
+      responsiveness.map(({ work, figure }) => [work, withSpread(figure, 'ms')]),
     ),
     ...table(
       ['Feature', 'Door', ...SCALES.map((scale) => `×${scale}, ms`)],
