@@ -1,6 +1,9 @@
 import { useQuery } from '@tanstack/react-query';
-import { useEffect } from 'react';
+import { delay } from 'es-toolkit';
+import { useEffect, useMemo } from 'react';
 import { check } from '../../shared/check/check.ts';
+import { checkRows } from '../../shared/check/rowRules.ts';
+import { toolsOf } from '../../shared/check/tools.ts';
 import { manifestNameOf } from '../../shared/manifest.ts';
 import { manifestStateOf, type Unit, type Units } from '../../shared/unit.ts';
 import { call } from '../api.ts';
@@ -36,7 +39,9 @@ async function withUnsaved(saved: Units, files: Record<string, UnsavedFile>): Pr
 
 /** Checks the drafts again whenever they or the files on disk change. It draws nothing. */
 export function LiveCheck(): null {
-  const registry = useRegistry();
+  const { nodes, commands, fields } = useRegistry();
+  // No finding depends on a grant, so ticking one checks nothing again.
+  const registry = useMemo(() => ({ nodes, commands, fields, grants: [] }), [nodes, commands, fields]);
   const [mayRead, maySave] = [useRight('readModules'), useRight('saveModules')];
   const { data, error } = useQuery({ ...unitIndexQuery, enabled: mayRead, refetchInterval: DISK_POLL_MS });
   const saved = data?.units;
@@ -48,6 +53,12 @@ export function LiveCheck(): null {
     let isCurrent = true;
     const run = async (): Promise<void> => {
       const units = saved ? await withUnsaved(saved, maySave ? files : {}) : null;
+      // These remember their results, so a large registry is gone through in several short turns.
+      for (const prepare of [checkRows, toolsOf]) {
+        if (!isCurrent) return;
+        prepare(registry);
+        await delay(0);
+      }
       if (!isCurrent) return;
       const findings = check(registry, units, [...open, ...unsavedUnits(files)]);
       useChecked.setState({ findings, units: units ?? new Map(), error });
