@@ -41,11 +41,16 @@ async function launch(browser: Browser, begin: () => Promise<[Started, string]>,
   await sleep(300);
   const started = performance.now();
   const [program, url] = await begin();
-  await page.goto(url, { waitUntil: 'commit' });
-  await page.waitForFunction(
-    new Function('text', 'return document.body?.textContent.includes(text)') as (text: string) => boolean,
-    text,
-  );
+  try {
+    await page.goto(url, { waitUntil: 'commit' });
+    await page.waitForFunction(
+      new Function('text', 'return document.body?.textContent.includes(text)') as (text: string) => boolean,
+      text,
+    );
+  } catch (error) {
+    await program[Symbol.asyncDispose]();
+    throw error;
+  }
   return {
     page,
     ms: performance.now() - started,

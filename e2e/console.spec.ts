@@ -1,3 +1,4 @@
+import { readdirSync, readFileSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
@@ -67,6 +68,7 @@ test('the form sends what it shows, and is there after another tool and a restar
 }) => {
   await addLab(store);
   await store.addTool('acme_agent_other', { name: 'Other', commands: { CmdList: {} } });
+  await store.addTool('acme_agent_door', { name: 'Door', commands: { CmdOpen: { login: 'str', password: 'str' } } });
   await openWindow(store);
   await chooseTool(page, 'Lab');
   const con = consoleOf(page);
@@ -114,8 +116,18 @@ test('the form sends what it shows, and is there after another tool and a restar
 
   await chooseTool(page, 'Other');
   await expect(con.pane).toContainText('This command takes no fields');
+  await chooseTool(page, 'Door');
+  await con.field('login').fill('sample-login');
+  await con.field('password').fill('sample-secret');
+  await con.rehearse();
   await chooseTool(page, 'Lab');
   await openWindow(store);
+  const kept = readdirSync(store.store.workFolder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => readFileSync(join(entry.parentPath, entry.name), 'utf8'))
+    .join();
+  expect(kept).toContain('sample-login');
+  expect(kept).not.toContain('sample-secret');
   await expect(con.field('day')).toHaveValue('2026-03-01');
   await con.tab('Recent');
   await screenshots(page, 'console-recent');

@@ -8,3 +8,8 @@ const SECRET_NAME =
 export function isSecretName(name: string): boolean {
   return SECRET_NAME.test(name.replace(/([a-z])([A-Z])/g, '$1_$2'));
 }
+
+/** Whether JSON text, whole or not, has a key of such a name. */
+export function hasSecretKey(json: string): boolean {
+  return [...json.matchAll(/"([^"]{1,100})"\s*:/g)].some(([, key = '']) => isSecretName(key));
+}

@@ -1,7 +1,8 @@
-import { lazy, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
+import { lazyView } from '../ui/lazyView.tsx';
 
-const GrantList = lazy(async () => ({ default: (await import('./GrantList.tsx')).GrantList }));
+const GrantList = lazyView(async () => (await import('./GrantList.tsx')).GrantList);
 
 /** Who may call a command. */
 export function CommandGrants({ commandId }: { commandId: number }): ReactNode {

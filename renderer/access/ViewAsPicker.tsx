@@ -1,13 +1,14 @@
 import { Button, Chip } from '@mui/material';
 import { Eye, X } from 'lucide-react';
-import { lazy, type ReactNode, Suspense, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { nameOfUser } from '../../shared/people.ts';
 import { useActions } from '../shell/actions.ts';
 import { navigate } from '../shell/navigation.ts';
+import { lazyView } from '../ui/lazyView.tsx';
 import { t } from './messages.ts';
 import { useViewAs } from './viewAs.ts';
 
-const ViewAsDialog = lazy(async () => ({ default: (await import('./ViewAsDialog.tsx')).ViewAsDialog }));
+const ViewAsDialog = lazyView(async () => (await import('./ViewAsDialog.tsx')).ViewAsDialog);
 
 export function ViewAsPicker(): ReactNode {
   const viewAs = useViewAs();
@@ -40,7 +41,7 @@ export function ViewAsPicker(): ReactNode {
           {t('viewAs')}
         </Button>
       )}
-      <Suspense>{isOpen && <ViewAsDialog onClose={() => setOpen(false)} />}</Suspense>
+      {isOpen && <ViewAsDialog onClose={() => setOpen(false)} />}
     </>
   );
 }

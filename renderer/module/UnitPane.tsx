@@ -1,7 +1,7 @@
 import { Button, Stack, ToggleButton, ToggleButtonGroup, Typography } from '@mui/material';
 import { useMutation } from '@tanstack/react-query';
 import { Save, Undo2 } from 'lucide-react';
-import { type KeyboardEvent, lazy, type ReactNode, Suspense } from 'react';
+import type { KeyboardEvent, ReactNode } from 'react';
 import { manifestNameOf } from '../../shared/manifest.ts';
 import type { CatalogNode } from '../../shared/registry.ts';
 import { withMonaco } from '../monaco/load.ts';
@@ -10,6 +10,7 @@ import { shortcutLabel, useActions } from '../shell/actions.ts';
 import { ErrorNotice } from '../ui/ErrorNotice.tsx';
 import { IconAction } from '../ui/IconAction.tsx';
 import { Loading } from '../ui/Loading.tsx';
+import { lazyView } from '../ui/lazyView.tsx';
 import { AbsentUnit } from './AbsentUnit.tsx';
 import { DiskChange } from './DiskChange.tsx';
 import { FileFindings } from './FileFindings.tsx';
@@ -20,9 +21,10 @@ import { discardUnit, saveUnit } from './saveUnit.ts';
 import { useFile } from './useFile.ts';
 import { Versions } from './Versions.tsx';
 
-const PhpEditor = lazy(async () => ({
-  default: (await withMonaco(() => import('./language/PhpEditor.tsx'))).PhpEditor,
-}));
+const PhpEditor = lazyView(
+  async () => (await withMonaco(() => import('./language/PhpEditor.tsx'))).PhpEditor,
+  <Loading />,
+);
 
 const VIEWS: readonly UnitView[] = ['code', 'manifest', 'versions'];
 const SAVE_KEYS = '$mod+KeyS';
@@ -58,11 +60,7 @@ export function UnitPane({ name, tool }: { name: string; tool: CatalogNode | und
       return file.error ? <ErrorNotice error={file.error} onRetry={file.reload} sx={{ m: 1.5 }} /> : <Loading />;
     if (file === manifest) return <ManifestForm unit={name} file={manifest} readOnly={readOnly} />;
     if (file.text === null) return <AbsentUnit name={name} tool={tool} readOnly={readOnly} />;
-    return (
-      <Suspense fallback={<Loading />}>
-        <PhpEditor file={name} tool={tool} value={file.text} onChange={file.edit} readOnly={readOnly} />
-      </Suspense>
-    );
+    return <PhpEditor file={name} tool={tool} value={file.text} onChange={file.edit} readOnly={readOnly} />;
   };
 
   return (

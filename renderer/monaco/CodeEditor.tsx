@@ -1,5 +1,6 @@
-import { lazy, type ReactNode, Suspense } from 'react';
+import type { ComponentType } from 'react';
 import { Loading } from '../ui/Loading.tsx';
+import { lazyView } from '../ui/lazyView.tsx';
 import { withMonaco } from './load.ts';
 
 export type CodeLanguage = 'php' | 'json' | 'sql' | 'plaintext';
@@ -12,13 +13,8 @@ export type CodeEditorProps = {
   readOnly?: boolean;
 };
 
-const TextEditor = lazy(async () => ({ default: (await withMonaco(() => import('./TextEditor.tsx'))).TextEditor }));
-
 /** A code editor that fills its parent. Monaco is loaded when the first one is shown. */
-export function CodeEditor(props: CodeEditorProps): ReactNode {
-  return (
-    <Suspense fallback={<Loading />}>
-      <TextEditor {...props} />
-    </Suspense>
-  );
-}
+export const CodeEditor: ComponentType<CodeEditorProps> = lazyView(
+  async () => (await withMonaco(() => import('./TextEditor.tsx'))).TextEditor,
+  <Loading />,
+);

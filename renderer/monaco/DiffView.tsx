@@ -1,17 +1,13 @@
-import { lazy, type ReactNode, Suspense } from 'react';
+import type { ComponentType } from 'react';
 import { Loading } from '../ui/Loading.tsx';
+import { lazyView } from '../ui/lazyView.tsx';
 import type { CodeLanguage } from './CodeEditor.tsx';
 import { withMonaco } from './load.ts';
 
 export type DiffViewProps = { before: string; after: string; language: CodeLanguage; label: string };
 
-const DiffEditor = lazy(async () => ({ default: (await withMonaco(() => import('./DiffEditor.tsx'))).DiffEditor }));
-
 /** Two texts compared, side by side where there is room. It fills its parent. */
-export function DiffView(props: DiffViewProps): ReactNode {
-  return (
-    <Suspense fallback={<Loading />}>
-      <DiffEditor {...props} />
-    </Suspense>
-  );
-}
+export const DiffView: ComponentType<DiffViewProps> = lazyView(
+  async () => (await withMonaco(() => import('./DiffEditor.tsx'))).DiffEditor,
+  <Loading />,
+);

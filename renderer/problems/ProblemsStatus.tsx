@@ -1,16 +1,17 @@
 import { useQuery } from '@tanstack/react-query';
 import { CircleCheck, CircleX, FilePen, TriangleAlert } from 'lucide-react';
-import { lazy, type ReactNode, Suspense, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { registryQuery } from '../draft/registry.ts';
 import { openModule } from '../module/openModule.ts';
 import { unsavedUnits, useUnsaved } from '../module/unsaved.ts';
 import { useActions } from '../shell/actions.ts';
+import { lazyView } from '../ui/lazyView.tsx';
 import { StatusItem } from '../ui/StatusItem.tsx';
 import { useChecked } from './checked.ts';
 import { t } from './messages.ts';
 
-const LiveCheck = lazy(async () => ({ default: (await import('./LiveCheck.tsx')).LiveCheck }));
-const ProblemsPanel = lazy(async () => ({ default: (await import('./ProblemsPanel.tsx')).ProblemsPanel }));
+const LiveCheck = lazyView(async () => (await import('./LiveCheck.tsx')).LiveCheck);
+const ProblemsPanel = lazyView(async () => (await import('./ProblemsPanel.tsx')).ProblemsPanel);
 
 function UnsavedModules(): ReactNode {
   const units = unsavedUnits(useUnsaved((state) => state.files));
@@ -47,8 +48,8 @@ export function ProblemsStatus(): ReactNode {
         </StatusItem>
       )}
       <UnsavedModules />
-      <Suspense>{hasRegistry && <LiveCheck />}</Suspense>
-      <Suspense>{isOpen && <ProblemsPanel onClose={() => setOpen(false)} />}</Suspense>
+      {hasRegistry && <LiveCheck />}
+      {isOpen && <ProblemsPanel onClose={() => setOpen(false)} />}
     </>
   );
 }

@@ -1,6 +1,6 @@
 import { Button, Chip, Stack, Tooltip, Typography } from '@mui/material';
 import { Eye, FolderPlus, Lock, Plus, Redo2, Save, Undo2 } from 'lucide-react';
-import { lazy, type ReactElement, type ReactNode, Suspense, useEffect, useMemo, useState } from 'react';
+import { type ReactElement, type ReactNode, useEffect, useMemo, useState } from 'react';
 import { useDraftChanges } from '../draft/draft.ts';
 import { stepDraft, useDraft } from '../draft/draftState.ts';
 import { useReadOnlyReason } from '../draft/readOnly.ts';
@@ -11,12 +11,13 @@ import { t as rowText } from '../rows/messages.ts';
 import { type Action, useActions } from '../shell/actions.ts';
 import { useNavigation } from '../shell/navigation.ts';
 import { IconAction } from '../ui/IconAction.tsx';
+import { lazyView } from '../ui/lazyView.tsx';
 import { countLines, describeChanges, rowFinder } from './changeLines.ts';
 import { useLockText } from './lock.ts';
 import { t } from './messages.ts';
 import { forgetDraftIfSaved } from './saveDraft.ts';
 
-const DraftReview = lazy(async () => ({ default: (await import('./DraftReview.tsx')).DraftReview }));
+const DraftReview = lazyView(async () => (await import('./DraftReview.tsx')).DraftReview);
 
 const LOCK_CHECK_MS = 15_000;
 
@@ -100,7 +101,7 @@ export function DraftStatus(): ReactNode {
           </Button>
         </>
       )}
-      <Suspense>{isReviewing && <DraftReview onClose={() => setReviewing(false)} />}</Suspense>
+      {isReviewing && <DraftReview onClose={() => setReviewing(false)} />}
     </Stack>
   );
 }

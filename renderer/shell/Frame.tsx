@@ -1,6 +1,6 @@
 import { Box, Stack } from '@mui/material';
 import { Lock } from 'lucide-react';
-import { lazy, type ReactNode, useEffect } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { rights } from '../../shared/rights.ts';
 import { ViewAsPicker } from '../access/ViewAsPicker.tsx';
 import { LocksStatus } from '../activity/LocksStatus.tsx';
@@ -11,17 +11,18 @@ import { useRight, useSession } from '../session.ts';
 import { useStoreSettingsDialog } from '../settings/storeSettings.ts';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
+import { lazyView } from '../ui/lazyView.tsx';
 import { runShortcut } from './actions.ts';
 import { ConnectionBanner, ConnectionStatus } from './Connection.tsx';
 import { t } from './messages.ts';
 import { useNavigation } from './navigation.ts';
 import { Rail } from './Rail.tsx';
 import { StoreMenu } from './StoreMenu.tsx';
-import { mayOpen, screens } from './screens.ts';
+import { mayOpen, screens } from './screens.tsx';
 
-const StoreSettingsDialog = lazy(async () => ({
-  default: (await import('../settings/StoreSettingsDialog.tsx')).StoreSettingsDialog,
-}));
+const StoreSettingsDialog = lazyView(
+  async () => (await import('../settings/StoreSettingsDialog.tsx')).StoreSettingsDialog,
+);
 
 const bar = { flex: 'none', alignItems: 'center', bgcolor: 'background.chrome', borderColor: 'divider' };
 

@@ -5,7 +5,7 @@ import { AppearanceMenu } from '../settings/AppearanceMenu.tsx';
 import { useActions } from './actions.ts';
 import { t } from './messages.ts';
 import { navigate, useNavigation } from './navigation.ts';
-import { mayOpen, screens } from './screens.ts';
+import { mayOpen, screens } from './screens.tsx';
 
 export function Rail(): ReactNode {
   const { actor } = useSession();

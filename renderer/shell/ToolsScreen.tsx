@@ -1,18 +1,20 @@
 import { Box, Stack, Tab, Tabs } from '@mui/material';
 import { CodeXml, ListTree, PanelRightClose, PanelRightOpen } from 'lucide-react';
-import { lazy, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { CatalogPane } from '../catalog/CatalogPane.tsx';
 import { CommandsPane } from '../commands/CommandsPane.tsx';
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
 import { IconAction } from '../ui/IconAction.tsx';
+import { Loading } from '../ui/Loading.tsx';
+import { lazyView } from '../ui/lazyView.tsx';
 import { PaneHeader } from '../ui/Pane.tsx';
 import { Split } from '../ui/Split.tsx';
 import { useActions } from './actions.ts';
 import { t } from './messages.ts';
 import { type Navigation, navigate, useNavigation } from './navigation.ts';
 
-const ModulePane = lazy(async () => ({ default: (await import('../module/ModulePane.tsx')).ModulePane }));
-const ConsolePane = lazy(async () => ({ default: (await import('../console/ConsolePane.tsx')).ConsolePane }));
+const ModulePane = lazyView(async () => (await import('../module/ModulePane.tsx')).ModulePane, <Loading />);
+const ConsolePane = lazyView(async () => (await import('../console/ConsolePane.tsx')).ConsolePane, <Loading />);
 
 function ToolTabs(): ReactNode {
   const tab = useNavigation((state) => state.tab);

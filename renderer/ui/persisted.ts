@@ -7,10 +7,15 @@ import { notify } from './notify.tsx';
 export type Shelf = { scope: string; entries: Record<string, string>; save(name: string, json: string): Promise<void> };
 
 const stores = new Map<string, StoreApi<object>>();
+const texts = new Map<string, () => string>();
 /** Entries whose latest state is not known to be on the shelf. */
 const unsaved = new Set<string>();
 const saving = new Map<string, Promise<void>>();
 let shelf: Shelf | undefined;
+
+function textOf(name: string): string {
+  return texts.get(name)?.() ?? '{}';
+}
 
 /** One write of an entry at a time, always of its latest state. */
 async function drain(name: string, store: StoreApi<object>, target: Shelf): Promise<void> {
@@ -18,7 +23,7 @@ async function drain(name: string, store: StoreApi<object>, target: Shelf): Prom
     let written: object;
     do {
       written = store.getState();
-      await target.save(name, JSON.stringify(written));
+      await target.save(name, textOf(name));
     } while (written !== store.getState());
     unsaved.delete(name);
   } catch (error) {
@@ -44,9 +49,17 @@ function attach(name: string, store: StoreApi<object>, target: Shelf): void {
   store.subscribe(() => save(name, store, target));
 }
 
-/** A zustand store of JSON values that survives a restart or a crash, apart for each store and person. */
-export function persisted<State extends object>(name: string, initial: State): UseBoundStore<StoreApi<State>> {
+/**
+ * A zustand store of JSON values that survives a restart or a crash, apart for each store and person. `kept` leaves out
+ * what must not be written down.
+ */
+export function persisted<State extends object>(
+  name: string,
+  initial: State,
+  kept: (state: State) => State = (state) => state,
+): UseBoundStore<StoreApi<State>> {
   const store = create<State>(() => initial);
+  texts.set(name, () => JSON.stringify(kept(store.getState())));
   stores.set(name, store);
   if (shelf) attach(name, store, shelf);
   return store;
@@ -63,7 +76,7 @@ export function restorePersisted(source: Shelf): void {
   const carried: Record<string, string> = JSON.parse(sessionStorage.getItem(carriedKey) ?? '{}');
   sessionStorage.removeItem(carriedKey);
   addEventListener('pagehide', () => {
-    const entries = [...unsaved].map((name) => [name, JSON.stringify(stores.get(name)?.getState())] as const);
+    const entries = [...unsaved].map((name) => [name, textOf(name)] as const);
     for (const [name, json] of entries) source.save(name, json).catch(console.error);
     sessionStorage.setItem(carriedKey, JSON.stringify(Object.fromEntries(entries)));
   });

@@ -1,9 +1,19 @@
-import { difference } from 'es-toolkit';
+import { difference, mapValues, omitBy } from 'es-toolkit';
+import { hasSecretKey, isSecretName } from '../../../shared/secrets.ts';
 import { persisted } from '../../ui/persisted.ts';
+import type { Entries } from './entries.ts';
 import { EMPTY_FORM, type Form } from './form.ts';
 import { dropKeptFile } from './keptFiles.ts';
 
-const useForms = persisted<Record<string, Form>>('console-forms', {});
+function withoutSecrets(form: Form): Form {
+  return {
+    ...form,
+    entries: omitBy(form.entries, (entry, name) => isSecretName(String(name)) || hasSecretKey(entry.text)) as Entries,
+    json: hasSecretKey(form.json ?? '') ? undefined : form.json,
+  };
+}
+
+const useForms = persisted<Record<string, Form>>('console-forms', {}, (forms) => mapValues(forms, withoutSecrets));
 
 export function useForm(key: string): Form {
   return useForms((forms) => forms[key] ?? EMPTY_FORM);

@@ -2,6 +2,7 @@ import { create } from 'zustand';
 import type { CallRequest } from '../../../shared/api/tools.ts';
 import type { Outcome, Verdict } from '../../../shared/outcome.ts';
 import { Refusal } from '../../../shared/refusal.ts';
+import { hasSecretKey } from '../../../shared/secrets.ts';
 import { call } from '../../api.ts';
 import { invalidate } from '../../queryClient.ts';
 import { persisted } from '../../ui/persisted.ts';
@@ -16,7 +17,7 @@ export type Run = Address & {
   rehearsed: boolean;
   /** Null where the store gave no outcome at all. */
   verdict: Verdict | null;
-  /** Left out when long. */
+  /** Left out when long, or when it holds a password. */
   params?: string;
 };
 
@@ -55,7 +56,7 @@ export async function send(request: CallRequest): Promise<void> {
     (outcome) => ({ id, request, outcome, tripMs: performance.now() - started }),
     (error: unknown) => ({ id, request, error }),
   );
-  const shortParams = params.length <= KEPT_PARAMS_CHARACTERS ? params : undefined;
+  const shortParams = params.length <= KEPT_PARAMS_CHARACTERS && !hasSecretKey(params) ? params : undefined;
   const run: Run = {
     id,
     at,

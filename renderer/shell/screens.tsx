@@ -1,6 +1,8 @@
 import { Activity, Archive, History, type LucideIcon, Plug, ShieldCheck, Wrench } from 'lucide-react';
-import { type ComponentType, lazy } from 'react';
+import type { ComponentType } from 'react';
 import { type Actor, holds, type Right } from '../../shared/rights.ts';
+import { Loading } from '../ui/Loading.tsx';
+import { lazyView } from '../ui/lazyView.tsx';
 import type { ScreenName } from './navigation.ts';
 import { ToolsScreen } from './ToolsScreen.tsx';
 
@@ -18,31 +20,31 @@ export const screens: ScreenSpec[] = [
     name: 'access',
     icon: ShieldCheck,
     rights: ['viewRegistry', 'managePeople'],
-    View: lazy(async () => ({ default: (await import('../access/AccessScreen.tsx')).AccessScreen })),
+    View: lazyView(async () => (await import('../access/AccessScreen.tsx')).AccessScreen, <Loading />),
   },
   {
     name: 'activity',
     icon: Activity,
     rights: [],
-    View: lazy(async () => ({ default: (await import('../activity/ActivityScreen.tsx')).ActivityScreen })),
+    View: lazyView(async () => (await import('../activity/ActivityScreen.tsx')).ActivityScreen, <Loading />),
   },
   {
     name: 'history',
     icon: History,
     rights: ['viewRegistry'],
-    View: lazy(async () => ({ default: (await import('../history/HistoryScreen.tsx')).HistoryScreen })),
+    View: lazyView(async () => (await import('../history/HistoryScreen.tsx')).HistoryScreen, <Loading />),
   },
   {
     name: 'backup',
     icon: Archive,
     rights: ['exportTools', 'saveRegistry'],
-    View: lazy(async () => ({ default: (await import('../backup/BackupScreen.tsx')).BackupScreen })),
+    View: lazyView(async () => (await import('../backup/BackupScreen.tsx')).BackupScreen, <Loading />),
   },
   {
     name: 'connect',
     icon: Plug,
     rights: [],
-    View: lazy(async () => ({ default: (await import('../connect/ConnectScreen.tsx')).ConnectScreen })),
+    View: lazyView(async () => (await import('../connect/ConnectScreen.tsx')).ConnectScreen, <Loading />),
   },
 ];
 
