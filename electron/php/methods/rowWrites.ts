@@ -1,3 +1,5 @@
+import { setImmediate } from 'node:timers/promises';
+import { range } from 'es-toolkit';
 import { messageOf } from '../../../shared/refusal.ts';
 import { identifier } from '../../store/sql.ts';
 import { literal, render } from '../sql/bind.ts';
@@ -7,7 +9,7 @@ import type { MethodGroup, ModuleCall } from './moduleCall.ts';
 import { remember } from './statements.ts';
 
 /** Well under the smallest `max_allowed_packet` in use. */
-const STATEMENT_CHARACTERS = 1_000_000;
+const STATEMENT_CHARACTERS = 250_000;
 const STAGING = '`toolroom_block`';
 const BLOB_FLAG = 16;
 
@@ -15,6 +17,8 @@ type Row = Record<string, unknown>;
 
 /** Rows with the same keys, as the shim sends them: one list of values for each name. */
 type Block = { count: number; names: string[]; columns: unknown[][] };
+
+type ValueList = { sql: string; rows: number };
 
 /** One table as these methods write to it. */
 type Target = {
@@ -56,21 +60,32 @@ function splitByKey(names: readonly string[], key: unknown): { keys: string[]; o
   return { keys, others: names.filter((column) => !keys.includes(column)) };
 }
 
-/** Every row's values as SQL, all checked before anything is written. */
-function tuplesOf(target: Target, { count, names, columns }: Block): string[] {
-  return Array.from({ length: count }, (_, row) => {
-    let tuple = '(';
-    for (let at = 0; at < names.length; at++)
-      tuple += `${at === 0 ? '' : ','}${target.value(names[at] as string, columns[at]?.[row])}`;
-    return `${tuple})`;
+/** Run before anything is written, since a block goes out in several statements. */
+function requireScalars({ names, columns }: Block): void {
+  names.forEach((name, at) => {
+    for (const value of columns[at] ?? []) scalar(value, name);
   });
 }
 
-function* statementsOf(head: string, tuples: readonly string[], tail = ''): Generator<{ sql: string; rows: number }> {
-  for (let from = 0, to = 0; from < tuples.length; from = to) {
-    for (let size = 0; to < tuples.length && size < STATEMENT_CHARACTERS; to++) size += tuples[to]?.length ?? 0;
-    yield { sql: `${head} VALUES ${tuples.slice(from, to).join(',')}${tail}`, rows: to - from };
+/** The `VALUES` lists of these rows of a block, each short enough for one statement. */
+function* valueListsOf(target: Target, { names, columns }: Block, rows: Iterable<number>): Generator<ValueList> {
+  let list: ValueList = { sql: '', rows: 0 };
+  for (const row of rows) {
+    list.sql += list.rows++ === 0 ? '(' : ',(';
+    for (let at = 0; at < names.length; at++)
+      list.sql += `${at === 0 ? '' : ','}${target.value(names[at] as string, columns[at]?.[row])}`;
+    list.sql += ')';
+    if (list.sql.length < STATEMENT_CHARACTERS) continue;
+    yield list;
+    list = { sql: '', rows: 0 };
   }
+  if (list.rows > 0) yield list;
+}
+
+/** Sends the lists in turn, and writes each next one while the database is busy with the last. */
+async function sendEach(lists: Iterator<ValueList>, send: (list: ValueList) => Promise<unknown>): Promise<void> {
+  for (let next = lists.next(); !next.done; )
+    [next] = await Promise.all([setImmediate().then(() => lists.next()), send(next.value)]);
 }
 
 /** Counts a MyISAM table's rows, which it keeps at hand. Undefined for a table that undoes a failed statement itself. */
@@ -84,19 +99,19 @@ async function countIfPartial(call: ModuleCall, target: Target): Promise<number 
 async function insertBlock(call: ModuleCall, table: unknown, block: Block, orUpdate: boolean): Promise<number> {
   if (block.count === 0) return 0;
   const target = await targetOf(call, table);
-  const tuples = tuplesOf(target, block);
+  requireScalars(block);
   const names = block.names.map(target.column);
   const tail = orUpdate ? ` ON DUPLICATE KEY UPDATE ${names.map((name) => `${name} = VALUES(${name})`)}` : '';
   const before = await countIfPartial(call, target);
   let written = 0;
   let affectedRows = 0;
   try {
-    for (const statement of statementsOf(`INSERT INTO ${target.table} (${names})`, tuples, tail)) {
-      const result = await call.session.send(statement.sql);
+    await sendEach(valueListsOf(target, block, range(block.count)), async ({ sql, rows }) => {
+      const result = await call.session.send(`INSERT INTO ${target.table} (${names}) VALUES ${sql}${tail}`);
       affectedRows += result.affectedRows;
       remember(call, { affectedRows, insertId: written === 0 ? result.insertId : '0' });
-      written += statement.rows;
-    }
+      written += rows;
+    });
     return written;
   } catch (error) {
     if (before !== undefined) {
@@ -115,14 +130,12 @@ async function updateBlock(call: ModuleCall, table: unknown, block: Block, key: 
   const { keys, others } = splitByKey(block.names, key);
   if (others.length === 0) return 0;
   const target = await targetOf(call, table);
+  requireScalars(block);
   const columns = block.names;
   const keyColumns = keys.map((name) => block.columns[columns.indexOf(name)]);
   // Of rows with one key the last wins, as it would in a loop of updates.
   const latest = new Map(
-    tuplesOf(target, block).map((tuple, row) => [
-      keyColumns.map((column) => literal(scalar(column?.[row], '$key'))).join(),
-      tuple,
-    ]),
+    range(block.count).map((row) => [keyColumns.map((column) => literal(scalar(column?.[row], '$key'))).join(), row]),
   );
   const index = keys.every(target.isIndexable) ? `(KEY (${keys.map(target.column)}))` : '';
   const copy = (column: string): string => `t.${target.column(column)} = b.${target.column(column)}`;
@@ -131,8 +144,9 @@ async function updateBlock(call: ModuleCall, table: unknown, block: Block, key: 
     `CREATE TEMPORARY TABLE ${STAGING} ${index} SELECT ${columns.map(target.column)} FROM ${target.table} LIMIT 0`,
   );
   try {
-    for (const { sql } of statementsOf(`INSERT INTO ${STAGING} (${columns.map(target.column)})`, [...latest.values()]))
-      await session.send(sql);
+    await sendEach(valueListsOf(target, block, latest.values()), ({ sql }) =>
+      session.send(`INSERT INTO ${STAGING} (${columns.map(target.column)}) VALUES ${sql}`),
+    );
     return remember(
       call,
       await session.send(

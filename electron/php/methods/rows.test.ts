@@ -127,6 +127,19 @@ describe.each(['MyISAM', 'InnoDB'] as const)('rows on %s', (engine) => {
     expect(await shop.rows('SELECT SUM(price) AS sum FROM ms_item')).toEqual([{ sum: '62500.00' }]);
   });
 
+  test('a long block is checked whole before it is written, and a late failure counts the rows before it', async () => {
+    const insertEndingWith = (last: string) =>
+      php.value(`$rows = array_map(fn ($id) => ['id' => $id, 'name' => str_repeat('x', 200)], range(1, 4000));
+        $m->SqlInsertBlock(0, 'ms_item', [...$rows, ${last}]);`);
+    await expect(insertEndingWith("['id' => 4001, 'name' => []]")).rejects.toThrow('[name] is an array');
+    expect(await shop.rows('SELECT id FROM ms_item')).toEqual([]);
+
+    const failure = await insertEndingWith("['id' => 1, 'name' => '']").catch(String);
+    const { length } = await shop.rows('SELECT id FROM ms_item');
+    expect(length).toBeGreaterThan(2000);
+    expect(failure).toContain(`${length} of the block's 4001 rows were written`);
+  });
+
   test("ids come from the counter, per user for working tables, and leave the last insert's id alone", async () => {
     await shop.rows("INSERT INTO ms_generator VALUES ('store_clann', 40)");
     expect(
