@@ -54,7 +54,7 @@ export type Outline = {
   functions: PhpFunction[];
   /** Calls of named functions. PHP's own are left out. */
   calls: PhpCall[];
-  /** Calls of `MELBIS()` methods. */
+  /** Calls of `MELBIS()` methods. Well-spelled `Sql…` ones, the most by far, tell Check nothing and are left out. */
   methodCalls: PhpCall[];
   /** Keys of the namespaces that it refers to in any way: by a call, a constant, a class or a callback's name. */
   mentions: string[];

@@ -4,6 +4,9 @@ export const UNIT_OR_MANIFEST = /^[A-Za-z_]\w{0,199}\.(php|json)$/;
 /** The largest file of `units/` that is read or saved. Real modules stay under a tenth of it. */
 export const UNIT_BYTES = 2 * 1024 * 1024;
 
+/** How many units one answer describes: few enough that reading it does not hold a window up. */
+export const UNITS_AT_ONCE = 25;
+
 export function withPlainLineEnds(text: string): string {
   return text.replaceAll('\r\n', '\n');
 }

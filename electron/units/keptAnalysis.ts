@@ -7,7 +7,7 @@ import { analyse } from './analyse.ts';
 import { contentKey } from './contentCache.ts';
 
 /** Raise it whenever the same code would be analysed differently. */
-const ANALYSER = 2;
+const ANALYSER = 3;
 
 /**
  * A saved file's analysis, kept in the work folder so that the next start needs neither PHP nor the parser for it.

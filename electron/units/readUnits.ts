@@ -1,5 +1,4 @@
 import { isUtf8 } from 'node:buffer';
-import type { UnitIndex } from '../../shared/api/units.ts';
 import { check } from '../../shared/check/check.ts';
 import type { Finding } from '../../shared/check/finding.ts';
 import { isLibrary, manifestNameOf } from '../../shared/manifest.ts';
@@ -53,12 +52,16 @@ async function stampOf(store: Store, name: string): Promise<string> {
   return files.map((file) => (file ? `${file.ino}-${file.ctimeMs}-${file.size}` : '')).join(' ');
 }
 
-export async function readUnitIndex(services: Services, known: Readonly<Record<string, string>>): Promise<UnitIndex> {
-  const names = await listModules(services.store);
-  const stamps = await Promise.all(names.map(async (name) => [name, await stampOf(services.store, name)] as const));
-  const changed: Unit[] = [];
-  for (const [name, stamp] of stamps) if (known[name] !== stamp) changed.push(await readUnit(services, name));
-  return { stamps: Object.fromEntries(stamps), changed };
+export async function readStamps(store: Store): Promise<Record<string, string>> {
+  const names = await listModules(store);
+  return Object.fromEntries(await Promise.all(names.map(async (name) => [name, await stampOf(store, name)] as const)));
+}
+
+/** In turn, since each may need PHP, and many at once would start a worker each. */
+export async function readUnits(services: Services, names: readonly string[]): Promise<Unit[]> {
+  const units: Unit[] = [];
+  for (const name of names) units.push(await readUnit(services, name));
+  return units;
 }
 
 /** Checks what is saved. Of a store's many files it reads only the tools' modules and the libraries. */

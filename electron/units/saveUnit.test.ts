@@ -118,11 +118,13 @@ test("a version is given only under its own file's name", async () => {
   await expect(shop.owner.call('units.version', { name: 'config.json', id: '900' })).rejects.toThrow('no version 900');
 });
 
-test('the index sends only what changed, and a file in another encoding does not hide the rest', async () => {
-  const { stamps } = await shop.owner.call('units.index', { known: {} });
+test('stamps tell what changed, and a file in another encoding does not hide the rest', async () => {
+  const before = await shop.owner.call('units.stamps', {});
   await shop.writeUnit('melbis_inc_agent_table.json', '{"parameters": "ROWS"}');
   await writeFile(pathOf('acme_old.php'), Buffer.from('<?php // \xcf\xf0\xe8', 'latin1'));
-  expect((await shop.owner.call('units.index', { known: stamps })).changed).toMatchObject([
+  const after = await shop.owner.call('units.stamps', {});
+  const names = Object.keys(after).filter((name) => after[name] !== before[name]);
+  expect(await shop.owner.call('units.describe', { names })).toMatchObject([
     { name: 'acme_old.php', hasOtherEncoding: true },
     { name: 'melbis_inc_agent_table.php', manifest: { parameters: 'ROWS' } },
   ]);

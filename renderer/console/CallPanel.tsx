@@ -78,7 +78,7 @@ export function CallPanel(): ReactNode {
       direction="vertical"
       panes={[
         { id: 'request', size: FORM_HEIGHTS[size], min: 130, content: request },
-        { id: 'answer', min: 120, content: <AnswerPane target={target} /> },
+        { id: 'answer', min: 120, content: <AnswerPane key={keyOf(target)} target={target} /> },
       ]}
     />
   );

@@ -1,6 +1,7 @@
 import { queryOptions, useQuery } from '@tanstack/react-query';
+import { chunk } from 'es-toolkit';
 import type { Unit, Units } from '../../shared/unit.ts';
-import { withPlainLineEnds } from '../../shared/unitText.ts';
+import { UNITS_AT_ONCE, withPlainLineEnds } from '../../shared/unitText.ts';
 import { call } from '../api.ts';
 import { queryClient } from '../queryClient.ts';
 import { useRight } from '../session.ts';
@@ -24,13 +25,16 @@ export function fileQuery(name: string) {
 /** Asks only for what changed since the last answer, which is also how a change on disk is noticed. */
 async function refreshIndex(): Promise<SavedUnits> {
   const last = queryClient.getQueryData<SavedUnits>(INDEX_KEY);
-  const { stamps, changed } = await call('units.index', { known: last?.stamps ?? {} });
+  const stamps = await call('units.stamps', {});
+  const changed = Object.keys(stamps).filter((name) => stamps[name] !== last?.stamps[name]);
   const gone = last?.names.filter((name) => !(name in stamps)) ?? [];
   if (last && changed.length + gone.length === 0) return last;
   const units = new Map<string, Unit>(last?.units);
-  for (const unit of changed) units.set(unit.name, unit);
+  for (const names of chunk(changed, UNITS_AT_ONCE)) {
+    for (const unit of await call('units.describe', { names })) units.set(unit.name, unit);
+  }
   for (const name of gone) units.delete(name);
-  const touched = new Set<unknown>([...changed.map(({ name }) => name), ...gone].flatMap(filesOfUnit));
+  const touched = new Set<unknown>([...changed, ...gone].flatMap(filesOfUnit));
   void queryClient.invalidateQueries({ queryKey: ['units'], predicate: ({ queryKey }) => touched.has(queryKey[2]) });
   return { stamps, units, names: Object.keys(stamps) };
 }

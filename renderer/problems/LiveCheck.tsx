@@ -1,9 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import { delay } from 'es-toolkit';
 import { useEffect, useMemo } from 'react';
-import { check } from '../../shared/check/check.ts';
-import { checkRows } from '../../shared/check/rowRules.ts';
-import { toolsOf } from '../../shared/check/tools.ts';
+import { checkInSteps, errorsFirst } from '../../shared/check/check.ts';
+import type { Finding } from '../../shared/check/finding.ts';
 import { manifestNameOf } from '../../shared/manifest.ts';
 import { manifestStateOf, type Unit, type Units } from '../../shared/unit.ts';
 import { call } from '../api.ts';
@@ -17,6 +16,8 @@ import { useChecked } from './checked.ts';
 
 const TYPING_PAUSE_MS = 300;
 const DISK_POLL_MS = 4000;
+/** A large registry is checked in turns of this length, so that keys and clicks get through. */
+const TURN_MS = 10;
 
 async function withUnsaved(saved: Units, files: Record<string, UnsavedFile>): Promise<Units> {
   const units = new Map<string, Unit>(saved);
@@ -53,15 +54,16 @@ export function LiveCheck(): null {
     let isCurrent = true;
     const run = async (): Promise<void> => {
       const units = saved ? await withUnsaved(saved, maySave ? files : {}) : null;
-      // These remember their results, so a large registry is gone through in several short turns.
-      for (const prepare of [checkRows, toolsOf]) {
+      const steps: Finding[][] = [];
+      let turnEnds = performance.now() + TURN_MS;
+      for (const step of checkInSteps(registry, units, [...open, ...unsavedUnits(files)])) {
         if (!isCurrent) return;
-        prepare(registry);
+        steps.push(step);
+        if (performance.now() < turnEnds) continue;
         await delay(0);
+        turnEnds = performance.now() + TURN_MS;
       }
-      if (!isCurrent) return;
-      const findings = check(registry, units, [...open, ...unsavedUnits(files)]);
-      useChecked.setState({ findings, units: units ?? new Map(), error });
+      if (isCurrent) useChecked.setState({ findings: errorsFirst(steps), units: units ?? new Map(), error });
     };
     const fail = (cause: unknown): unknown => isCurrent && useChecked.setState({ error: cause });
     const timer = setTimeout(() => run().catch(fail), useChecked.getState().findings ? TYPING_PAUSE_MS : 0);

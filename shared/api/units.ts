@@ -3,14 +3,11 @@ import type { Finding } from '../check/finding.ts';
 import { UNIT_FILE } from '../registry.ts';
 import type { StoreTable } from '../storeTable.ts';
 import type { Analysis, Unit } from '../unit.ts';
-import { UNIT_OR_MANIFEST } from '../unitText.ts';
+import { UNIT_OR_MANIFEST, UNITS_AT_ONCE } from '../unitText.ts';
 import { type MethodTable, returns } from './method.ts';
 
 /** `login` is null for text that reached the disk by other means, and was kept when a save replaced it. */
 export type FileVersion = { id: string; time: string; login: string | null; bytes: number };
-
-/** A stamp changes whenever the module or its manifest does. */
-export type UnitIndex = { stamps: Record<string, string>; changed: Unit[] };
 
 const name = z.string().regex(UNIT_OR_MANIFEST);
 
@@ -20,11 +17,12 @@ const fileEdit = z.strictObject({ name, text: z.string(), base: z.string().nulla
 export type FileEdit = z.infer<typeof fileEdit>;
 
 export const unitsApi = {
-  /** Every module's stamp, and the units whose stamps are not the `known` ones. */
-  'units.index': {
+  /** Every module's stamp, which changes whenever the module or its manifest does. */
+  'units.stamps': { right: 'readModules', input: z.strictObject({}), output: returns<Record<string, string>>() },
+  'units.describe': {
     right: 'readModules',
-    input: z.strictObject({ known: z.record(z.string(), z.string()) }),
-    output: returns<UnitIndex>(),
+    input: z.strictObject({ names: z.array(z.string().regex(UNIT_FILE)).max(UNITS_AT_ONCE) }),
+    output: returns<Unit[]>(),
   },
   'units.read': { right: 'readModules', input: z.strictObject({ name }), output: returns<string | null>() },
   'units.analyse': {

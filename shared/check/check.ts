@@ -10,28 +10,36 @@ import { toolsOf } from './tools.ts';
 import { checkUnit } from './unitRules.ts';
 
 /**
- * The registry against the modules, errors first. Files that no tool loads, such as the storefront's, are left alone
- * unless `alsoFiles` names them, and so are the calls in a library's functions that no tool reaches.
- * Without `units`, only the registry is checked.
+ * The registry against the modules, a little at a time, so that a window can pause between the steps. Files that no tool
+ * loads, such as the storefront's, are left alone unless `alsoFiles` names them, and so are the calls in a library's
+ * functions that no tool reaches. Without `units`, only the registry is checked.
  */
-export function check(registry: Registry, units: Units | null, alsoFiles: readonly string[] = []): Finding[] {
-  const linker = new Linker(units ?? new Map());
+export function* checkInSteps(
+  registry: Registry,
+  units: Units | null,
+  alsoFiles: readonly string[] = [],
+): Generator<Finding[]> {
+  yield checkRows(registry);
   const tools = toolsOf(registry);
+  yield [];
+  const linker = new Linker(units ?? new Map());
   const named = new Set([...tools.map((tool) => tool.unit), ...alsoFiles]);
   const files = new Set([...named].flatMap((name) => loadedWith(name, linker.units)));
   const reached = functionsReached(
     [...named].flatMap((name) => linker.units.get(name) ?? []),
     linker,
   );
-  const findings = [
-    ...checkRows(registry),
-    ...[...linker.units.values()]
-      .filter(({ name }) => files.has(name))
-      .flatMap((unit) => [
-        ...checkUnit(unit, linker),
-        ...checkCalls(unit, linker, named.has(unit.name) ? undefined : reached),
-      ]),
-    ...tools.flatMap((tool) => [...(units ? checkModule(tool, linker) : []), ...checkSignatures(tool, linker)]),
-  ];
-  return findings.sort((one, other) => Number(other.level === 'error') - Number(one.level === 'error'));
+  for (const unit of linker.units.values()) {
+    if (files.has(unit.name))
+      yield [...checkUnit(unit, linker), ...checkCalls(unit, linker, named.has(unit.name) ? undefined : reached)];
+  }
+  for (const tool of tools) yield [...(units ? checkModule(tool, linker) : []), ...checkSignatures(tool, linker)];
+}
+
+export function errorsFirst(steps: Iterable<Finding[]>): Finding[] {
+  return [...steps].flat().sort((one, other) => Number(other.level === 'error') - Number(one.level === 'error'));
+}
+
+export function check(registry: Registry, units: Units | null, alsoFiles: readonly string[] = []): Finding[] {
+  return errorsFirst(checkInSteps(registry, units, alsoFiles));
 }

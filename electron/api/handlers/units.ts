@@ -8,7 +8,8 @@ import type { Handlers } from '../context.ts';
 
 // Check's rules are loaded on first use, so that every door starts fast.
 export const unitsHandlers: Handlers<typeof unitsApi> = {
-  'units.index': async ({ known }, context) => (await import('../../units/readUnits.ts')).readUnitIndex(context, known),
+  'units.stamps': async (_input, { store }) => (await import('../../units/readUnits.ts')).readStamps(store),
+  'units.describe': async ({ names }, context) => (await import('../../units/readUnits.ts')).readUnits(context, names),
   'units.read': ({ name }, { store }) => readUnitFile(store, name),
   async 'units.analyse'({ name, text }, { php }) {
     requireUnitSize(name, Buffer.byteLength(text));

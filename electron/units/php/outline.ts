@@ -1,3 +1,4 @@
+import { melbisMethods } from '../../../shared/melbisMethods.ts';
 import {
   functionsByKey,
   namespaceOf,
@@ -26,6 +27,7 @@ import {
   writtenName,
 } from './syntaxTree.ts';
 
+const SQL_METHODS = new Set(Object.keys(melbisMethods).filter((name) => name.startsWith('Sql')));
 const OPERATION_WORD = /^[A-Z][A-Z0-9_]{2,99}$/;
 const CALLBACK_NAME = /^\\?(\w[\w\\]{0,200})\\\w*$/;
 const FUNCTION_PROBES = new Set(['function_exists', 'is_callable', 'extension_loaded']);
@@ -169,6 +171,7 @@ class OutlineBuilder {
     const named = method ?? callee;
     if (named?.kind !== (method ? 'identifier' : 'name')) return;
     const written = writtenName(named);
+    if (method && SQL_METHODS.has(written)) return;
     const passed = parts(node, 'arguments');
     const call: PhpCall = {
       name: method ? written : this.#resolve(written),

@@ -107,8 +107,11 @@ function Answer({
   );
 }
 
+/** Give it a new key for a new target. */
 export function AnswerPane({ target }: { target: Target }): ReactNode {
-  const { exchange, isChosen } = useShownExchange(keyOf(target));
+  const { exchange: latest, isChosen } = useShownExchange(keyOf(target));
+  // Drawn in slices, after the buttons have come back.
+  const exchange = useDeferredValue(latest);
   const [isLarge, setLarge] = useState(false);
   if (!exchange)
     return (
