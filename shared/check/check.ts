@@ -4,7 +4,7 @@ import { checkCalls, functionsReached } from './callRules.ts';
 import type { Finding } from './finding.ts';
 import { Linker } from './linker.ts';
 import { checkModule } from './moduleRules.ts';
-import { checkRows } from './rowRules.ts';
+import { checkCatalog, checkRowsOf } from './rowRules.ts';
 import { checkSignatures } from './signatureRules.ts';
 import { toolsOf } from './tools.ts';
 import { checkUnit } from './unitRules.ts';
@@ -19,9 +19,9 @@ export function* checkInSteps(
   units: Units | null,
   alsoFiles: readonly string[] = [],
 ): Generator<Finding[]> {
-  yield checkRows(registry);
+  yield checkCatalog(registry);
   const tools = toolsOf(registry);
-  yield [];
+  for (const tool of tools) yield checkRowsOf(tool, registry);
   const linker = new Linker(units ?? new Map());
   const named = new Set([...tools.map((tool) => tool.unit), ...alsoFiles]);
   const files = new Set([...named].flatMap((name) => loadedWith(name, linker.units)));

@@ -2,7 +2,7 @@ import { findRow } from '../changeSet.ts';
 import { addressOf, type Registry, UNIT_FILE } from '../registry.ts';
 import { type Problem, problemWords, standingProblems } from '../saveProblems.ts';
 import { type Finding, finding } from './finding.ts';
-import { perRegistry } from './tools.ts';
+import { remembered, type Tool } from './tools.ts';
 
 /** A save refuses these too, but once they are stored, calls work all the same. */
 function isHarmless({ table, code, row }: Problem): boolean {
@@ -31,9 +31,21 @@ function toFinding(registry: Registry, problem: Problem): Finding[] {
   ];
 }
 
-/** What a save would refuse, found in rows that are there already. */
-export const checkRows = perRegistry((registry): Finding[] =>
-  (['nodes', 'commands', 'fields'] as const)
-    .flatMap((table) => standingProblems(registry, table, registry[table]))
-    .flatMap((problem) => toFinding(registry, problem)),
+const catalogProblems = remembered((registry: Registry): Problem[] =>
+  standingProblems(registry, 'nodes', registry.nodes),
 );
+
+const toolProblems = remembered(({ commands }: Tool): Problem[] => {
+  const own: Registry = { nodes: [], commands, fields: commands.flatMap(({ fields }) => fields), grants: [] };
+  return (['commands', 'fields'] as const).flatMap((table) => standingProblems(own, table, own[table]));
+});
+
+/** What a save would refuse, found in the catalog's rows that are there already. */
+export function checkCatalog(registry: Registry): Finding[] {
+  return catalogProblems(registry).flatMap((problem) => toFinding(registry, problem));
+}
+
+/** The same for one tool's commands and fields. */
+export function checkRowsOf(tool: Tool, registry: Registry): Finding[] {
+  return toolProblems(tool).flatMap((problem) => toFinding(registry, problem));
+}

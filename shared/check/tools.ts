@@ -5,12 +5,12 @@ export type Signature = Command & { fields: Field[] };
 
 export type Tool = CatalogNode & { commands: Signature[] };
 
-/** Remembers the result for each registry, since one is checked many times while only code is typed. */
-export function perRegistry<Result>(compute: (registry: Registry) => Result): (registry: Registry) => Result {
-  const results = new WeakMap<Registry, Result>();
-  return (registry) => {
-    if (!results.has(registry)) results.set(registry, compute(registry));
-    return results.get(registry) as Result;
+/** Keeps each result, since one registry is checked many times while only code is typed. */
+export function remembered<Input extends object, Result>(compute: (input: Input) => Result): (input: Input) => Result {
+  const results = new WeakMap<Input, Result>();
+  return (input) => {
+    if (!results.has(input)) results.set(input, compute(input));
+    return results.get(input) as Result;
   };
 }
 
@@ -24,4 +24,4 @@ function assembleTools({ nodes, commands, fields }: Registry): Tool[] {
 }
 
 /** Each tool with its commands and their fields. */
-export const toolsOf = perRegistry(assembleTools);
+export const toolsOf = remembered(assembleTools);
