@@ -8,8 +8,8 @@ const SAMPLE_CALLS: [login: string, unit: string, command: string, params: objec
   ['manager', 'MELBIS_AGENT_PRODUCT', 'CmdTopicList', {}, 9],
   ['trainee', 'MELBIS_AGENT_CURRENCY', 'CmdList', {}, 3],
   ['editor', 'MELBIS_AGENT_CURRENCY', 'CmdList', {}, 6],
-  ['manager', 'MELBIS_AGENT_CURRENCY', 'CmdUpdate', { id: 2, rate: 41.5 }, 2],
-  ['manager', 'MELBIS_AGENT_CURRENCY', 'CmdUpdate', { id: 2, multiplex: 41.5 }, 1],
+  ['manager', 'MELBIS_AGENT_CURRENCY', 'CmdUpdate', { id: 3, rate: 41.75 }, 2],
+  ['manager', 'MELBIS_AGENT_CURRENCY', 'CmdUpdate', { id: 3, multiplex: 41.75 }, 1],
 ];
 
 async function makeSampleCalls(folder: string) {
@@ -41,7 +41,7 @@ test("the manual's pictures", async ({ page, openWindow }) => {
   await makeSampleCalls(dataPath('demo'));
 
   await page.getByRole('option', { name: 'CmdUpdate' }).click();
-  await console.field('id').fill('2');
+  await console.field('id').fill('3');
   await console.field('multiplex').fill('42.25');
   await console.rehearse();
   await picture('tools');
