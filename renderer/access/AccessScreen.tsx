@@ -20,7 +20,9 @@ import { showFlagged, useAccessState } from './state.ts';
 export function AccessScreen(): ReactNode {
   const mayView = useRight('viewRegistry');
   const queries = [useQuery(peopleQuery), useQuery({ ...registryQuery, enabled: mayView })];
-  const { tab: chosenTab, holderSearch, holderFilter } = useAccessState();
+  const chosenTab = useAccessState((state) => state.tab);
+  const holderSearch = useAccessState((state) => state.holderSearch);
+  const holderFilter = useAccessState((state) => state.holderFilter);
   const mayManage = useRight('managePeople');
   const access = useAccess();
   const needs = useNeeds(useRegistry().nodes);
@@ -33,12 +35,16 @@ export function AccessScreen(): ReactNode {
 
   const tab = { commands: mayView, people: true, log: mayManage }[chosenTab] ? chosenTab : 'people';
   const unready = queries.find(({ data, isEnabled }) => isEnabled && !data);
-  const tabs = (
-    <Tabs value={tab} onChange={(_event, value) => useAccessState.setState({ tab: value })} sx={{ ml: 1.5 }}>
-      {mayView && <Tab value="commands" label={t('tab.commands')} />}
-      <Tab value="people" label={t('tab.people')} />
-      {mayManage && <Tab value="log" label={t('tab.log')} />}
-    </Tabs>
+  // Each time that tabs are drawn they measure the page, which would come with every key in a filter.
+  const tabs = useMemo(
+    () => (
+      <Tabs value={tab} onChange={(_event, value) => useAccessState.setState({ tab: value })} sx={{ ml: 1.5 }}>
+        {mayView && <Tab value="commands" label={t('tab.commands')} />}
+        <Tab value="people" label={t('tab.people')} />
+        {mayManage && <Tab value="log" label={t('tab.log')} />}
+      </Tabs>
+    ),
+    [tab, mayView, mayManage],
   );
   const attention = flags.size > 0 && (
     <Button color="warning" startIcon={<TriangleAlert />} onClick={showFlagged}>

@@ -1,11 +1,12 @@
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import { SearchField } from '../ui/SearchField.tsx';
 import { Choice } from './Choice.tsx';
 import { t } from './messages.ts';
 import { HOLDER_FILTERS, useAccessState } from './state.ts';
 
-export function HolderFilters(): ReactNode {
-  const { holderSearch, holderFilter } = useAccessState();
+export const HolderFilters = memo((): ReactNode => {
+  const holderSearch = useAccessState((state) => state.holderSearch);
+  const holderFilter = useAccessState((state) => state.holderFilter);
   return (
     <>
       <SearchField
@@ -23,4 +24,4 @@ export function HolderFilters(): ReactNode {
       />
     </>
   );
-}
+});

@@ -6,8 +6,8 @@ export function tickStyle({ vars: { palette } }: Theme): CSSObject {
   const mark = { content: '""', border: `solid ${palette.primary.contrastText}` };
   return {
     flex: 'none',
-    position: 'relative',
     display: 'inline-grid',
+    gridTemplate: '100% / 100%',
     placeItems: 'center',
     boxSizing: 'border-box',
     width: 16,
@@ -16,7 +16,9 @@ export function tickStyle({ vars: { palette } }: Theme): CSSObject {
     borderRadius: 4,
     color: palette.primary.main,
     cursor: 'pointer',
-    '&::after': { content: '""', position: 'absolute', inset: -6 },
+    '& > *, &::before, &::after': { gridArea: '1 / 1' },
+    // A larger target for the pointer.
+    '&::after': { content: '""', width: 26, height: 26 },
     '&:not([data-tick="false"])': { borderColor: palette.primary.main, backgroundColor: palette.primary.main },
     '&[data-tick="true"]::before': {
       ...mark,

@@ -11,7 +11,7 @@ import type { NamedHolder } from '../holders.ts';
 import { t } from '../messages.ts';
 import { showPerson } from '../state.ts';
 import { type CellSource, cellOf } from './cells.ts';
-import { COLUMN_WIDTH, HEADER_HEIGHT, NAMES_WIDTH, ROW_HEIGHT } from './gridStyle.ts';
+import { COLUMN_WIDTH, HEADER_HEIGHT, ROW_HEIGHT } from './gridStyle.ts';
 import { Mark } from './marks.tsx';
 import type { MatrixRow } from './rows.ts';
 
@@ -31,12 +31,18 @@ function columnsOf({ holders, first, last }: Columns): Column[] {
   });
 }
 
+/** Stands for the columns that are scrolled out of sight. */
+function Skipped({ count }: { count: number }): ReactNode {
+  return <div style={{ width: count * COLUMN_WIDTH }} />;
+}
+
 export const HeadRow = memo(
   ({ flags, ...columns }: Columns & { flags: ReadonlyMap<number, Flag> }): ReactNode => (
     <div role="row" aria-rowindex={1} className="head">
       <div role="columnheader" aria-colindex={1} className="name note">
         {t('command')}
       </div>
+      <Skipped count={columns.first} />
       {columnsOf(columns).map(({ holder, column, edge }) => {
         const flag = holder.user && flags.get(holder.id);
         return (
@@ -45,7 +51,6 @@ export const HeadRow = memo(
             role="columnheader"
             aria-colindex={column + 2}
             className={`cell ${edge}`}
-            style={{ left: NAMES_WIDTH + column * COLUMN_WIDTH }}
             title={flag ? describeFlag(flag) : holder.name}
             onClick={() => showPerson(holder)}
           >
@@ -85,17 +90,17 @@ const GridCell = memo(
         aria-readonly={!cell.toggle}
         title={why}
         className={`cell ${edge} ${isActive ? 'active' : ''} ${cell.isUnsaved ? 'unsaved' : ''}`}
-        style={{ left: NAMES_WIDTH + column * COLUMN_WIDTH }}
         onClick={() => onSelect(row.key, holder.key)}
       >
         {cell.hasEverything && !cell.own ? (
           <Mark name="everything" />
         ) : (
-          <span data-tick={cell.own} data-fixed={!cell.toggle} onClick={cell.toggle}>
-            {!cell.own && cell.held > 0 && (
-              <Mark name="inherited" className={cell.held < total ? 'partly' : undefined} />
-            )}
-          </span>
+          <span
+            data-tick={cell.own}
+            data-fixed={!cell.toggle}
+            className={cell.own || cell.held === 0 ? undefined : `inherited ${cell.held < total ? 'partly' : ''}`}
+            onClick={cell.toggle}
+          />
         )}
         {cell.flag && <Mark name="flag" className="aside" />}
         {cell.held > 0 && cell.held < total && <span className="aside note">{cell.held}</span>}
@@ -159,6 +164,7 @@ export const GridRow = memo(
             </Clipped>
           )}
         </div>
+        <Skipped count={columns.first} />
         {columnsOf(columns).map((column) => (
           <GridCell
             key={column.column - columnShift}

@@ -1,6 +1,7 @@
 import { styled } from '@mui/material';
 import { mono } from '../../theme.ts';
 import { tickStyle } from '../../ui/Tick.tsx';
+import groupIcon from './group.svg';
 
 export const ROW_HEIGHT = 28;
 export const HEADER_HEIGHT = 62;
@@ -20,10 +21,12 @@ export const GridFrame = styled('div')(({ theme }) => {
     '& *': { boxSizing: 'border-box' },
     '& [role="row"]': {
       position: 'absolute',
+      display: 'flex',
       width: '100%',
       height: ROW_HEIGHT,
       borderBottom: line,
       backgroundColor: palette.background.default,
+      '& > *': { flex: 'none' },
       '&.node': { backgroundColor: palette.background.chrome, fontWeight: 600 },
       '&.head': { position: 'sticky', top: 0, zIndex: 2, height: HEADER_HEIGHT },
     },
@@ -43,26 +46,32 @@ export const GridFrame = styled('div')(({ theme }) => {
       '& svg': { flex: 'none', color: palette.text.secondary },
     },
     '& .command': mono,
-    '& .partly': { opacity: 0.45 },
     '& [data-tick]': tickStyle(theme),
+    '& .cell:not(:hover) [data-tick]::after': { content: 'none' },
+    // A mask, since making and dropping an SVG element for half of the cells would slow every filter and leap.
+    '& .inherited::before': {
+      content: '""',
+      width: 11,
+      height: 11,
+      backgroundColor: 'currentColor',
+      mask: `url("${groupIcon}") 0 0 / contain`,
+    },
+    '& .partly::before': { opacity: 0.45 },
     '& .note': { color: palette.text.secondary, fontSize: 11, fontWeight: 400 },
+    // Nothing in a cell is positioned or clipped, since each such element is a layer that the browser paints apart.
     '& .cell': {
-      position: 'absolute',
-      top: 0,
-      contain: 'strict',
-      display: 'flex',
-      alignItems: 'center',
-      justifyContent: 'center',
+      display: 'grid',
+      placeItems: 'center',
       width: COLUMN_WIDTH,
       height: '100%',
       color: palette.text.secondary,
       '&.lastGroup': { borderRight: line },
-      '& .aside': { position: 'absolute', left: COLUMN_WIDTH / 2 + 12, pointerEvents: 'none' },
+      '& > *, &::before': { gridArea: '1 / 1' },
+      '& .aside': { justifySelf: 'start', marginLeft: COLUMN_WIDTH / 2 + 12, pointerEvents: 'none' },
       '& svg.aside': { color: palette.warning.main },
       '&.unsaved::before': {
         content: '""',
-        position: 'absolute',
-        left: COLUMN_WIDTH / 2 - 19,
+        marginRight: 32,
         width: 6,
         height: 6,
         borderRadius: '50%',
@@ -70,7 +79,10 @@ export const GridFrame = styled('div')(({ theme }) => {
       },
     },
     '& .head .cell': {
+      display: 'flex',
       flexDirection: 'column',
+      justifyContent: 'center',
+      overflow: 'hidden',
       gap: 2,
       padding: '0 4px',
       color: palette.text.primary,

@@ -1,14 +1,13 @@
-import { KeyRound, TriangleAlert, UsersRound } from 'lucide-react';
+import { KeyRound, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 
-const SIZES = { everything: 13, inherited: 11, flag: 12 } as const;
+const SIZES = { everything: 13, flag: 12 } as const;
 
 /** Drawn once, for hundreds of cells to refer to. */
 export const markShapes = (
   <svg aria-hidden width={0} height={0} style={{ position: 'absolute' }}>
     <defs>
       <KeyRound id="access-everything" size={SIZES.everything} />
-      <UsersRound id="access-inherited" size={SIZES.inherited} strokeWidth={2.5} />
       <TriangleAlert id="access-flag" size={SIZES.flag} />
     </defs>
   </svg>
