@@ -40,6 +40,6 @@ export function errorsFirst(steps: Iterable<Finding[]>): Finding[] {
   return [...steps].flat().sort((one, other) => Number(other.level === 'error') - Number(one.level === 'error'));
 }
 
-export function check(registry: Registry, units: Units | null, alsoFiles: readonly string[] = []): Finding[] {
-  return errorsFirst(checkInSteps(registry, units, alsoFiles));
+export function check(registry: Registry, units: Units | null): Finding[] {
+  return errorsFirst(checkInSteps(registry, units));
 }

@@ -1,8 +1,9 @@
 import { findRow } from '../changeSet.ts';
 import { addressOf, type Registry, UNIT_FILE } from '../registry.ts';
+import { remembered } from '../remembered.ts';
 import { type Problem, problemWords, standingProblems } from '../saveProblems.ts';
 import { type Finding, finding } from './finding.ts';
-import { remembered, type Tool } from './tools.ts';
+import type { Tool } from './tools.ts';
 
 /** A save refuses these too, but once they are stored, calls work all the same. */
 function isHarmless({ table, code, row }: Problem): boolean {

@@ -1,18 +1,10 @@
 import { type CatalogNode, type Command, type Field, isTool, type Registry } from '../registry.ts';
+import { remembered } from '../remembered.ts';
 import { groupBy } from '../tree.ts';
 
 export type Signature = Command & { fields: Field[] };
 
 export type Tool = CatalogNode & { commands: Signature[] };
-
-/** Keeps each result, since one registry is checked many times while only code is typed. */
-export function remembered<Input extends object, Result>(compute: (input: Input) => Result): (input: Input) => Result {
-  const results = new WeakMap<Input, Result>();
-  return (input) => {
-    if (!results.has(input)) results.set(input, compute(input));
-    return results.get(input) as Result;
-  };
-}
 
 function assembleTools({ nodes, commands, fields }: Registry): Tool[] {
   const fieldsByCommand = groupBy(fields, (field) => field.commandId);
@@ -23,5 +15,5 @@ function assembleTools({ nodes, commands, fields }: Registry): Tool[] {
   return nodes.filter(isTool).map((node) => ({ ...node, commands: commandsByTool.get(node.id) ?? [] }));
 }
 
-/** Each tool with its commands and their fields. */
+/** Each tool with its commands and their fields. One registry is checked many times while only code is typed. */
 export const toolsOf = remembered(assembleTools);

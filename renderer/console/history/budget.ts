@@ -1,4 +1,5 @@
 import { sum } from 'es-toolkit';
+import { remembered } from '../../../shared/remembered.ts';
 
 const BUDGET_BYTES = 32 * 1024 * 1024;
 
@@ -12,15 +13,13 @@ function weightOf(value: unknown, counted: Set<ArrayBufferLike>): number {
   return value.buffer.byteLength;
 }
 
-const weights = new WeakMap<object, number>();
+const weigh = remembered((item: object): number => weightOf(item, new Set()));
 
 /** The first item whatever its size, and as many of the next as fit into the budget with it. */
 export function withinBudget<Item extends object>(items: readonly Item[]): Item[] {
   let total = 0;
   return items.filter((item, index) => {
-    const weight = weights.get(item) ?? weightOf(item, new Set());
-    weights.set(item, weight);
-    total += weight;
+    total += weigh(item);
     return index === 0 || total <= BUDGET_BYTES;
   });
 }
