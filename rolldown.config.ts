@@ -14,7 +14,7 @@ export default [
     input: {
       cli: 'electron/cli/main.ts',
       desktop: 'electron/desktop/main.ts',
-      'php-worker': 'electron/php/worker/main.ts',
+      'php-worker': 'electron/core/php/worker/main.ts',
     },
     plugins: [licenceNotices('dist/licences/back-end.txt')],
     output: { dir: 'dist', chunkFileNames: 'chunks/[name].js' },

@@ -4,12 +4,12 @@ import { mkdir, readdir, readFile, realpath, rename, rm, rmdir } from 'node:fs/p
 import { join } from 'node:path';
 import lockfile from 'proper-lockfile';
 import writeFileAtomic from 'write-file-atomic';
-import { readConfig } from '../electron/store/config.ts';
-import { Database } from '../electron/store/database.ts';
-import { configFor, initStore } from '../electron/store/init.ts';
-import { joinPrivateServer } from '../electron/store/privateServer.ts';
-import { identifier, sql } from '../electron/store/sql.ts';
-import { Refusal } from '../shared/refusal.ts';
+import { readConfig } from '../electron/core/store/config.ts';
+import { Database } from '../electron/core/store/database.ts';
+import { configFor, initStore } from '../electron/core/store/init.ts';
+import { joinPrivateServer } from '../electron/core/store/privateServer.ts';
+import { identifier, sql } from '../electron/core/store/sql.ts';
+import { Refusal } from '../shared/util/refusal.ts';
 import { fillDemo } from './fillDemo.ts';
 
 const DATABASE = 'demo';

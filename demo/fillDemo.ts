@@ -1,6 +1,6 @@
-import { addTables, addUnits } from '../electron/store/init.ts';
-import { sql, table } from '../electron/store/sql.ts';
-import type { Store } from '../electron/store/store.ts';
+import { addTables, addUnits } from '../electron/core/store/init.ts';
+import { sql, table } from '../electron/core/store/sql.ts';
+import type { Store } from '../electron/core/store/store.ts';
 import { addCatalog } from './samples/catalog.ts';
 import { addDictionaries } from './samples/dictionaries.ts';
 import { addPeople, type SamplePeople } from './samples/people.ts';

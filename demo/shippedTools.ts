@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
-import { shippedPath } from '../electron/paths.ts';
-import { manifestNameOf } from '../shared/manifest.ts';
+import { shippedPath } from '../electron/base/paths.ts';
+import { manifestNameOf } from '../shared/units/manifest.ts';
 
 export type ShippedNode = { name: string; descr: string; unit?: string; commands?: number; children?: ShippedNode[] };
 

@@ -1,4 +1,4 @@
-import { columnTypes, treeColumns } from '../electron/store/coreTables.ts';
+import { columnTypes, treeColumns } from '../electron/core/store/coreTables.ts';
 
 const { id, reference, count, flag, text, moment, chars } = columnTypes;
 

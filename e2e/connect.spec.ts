@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Page } from '@playwright/test';
 import { parse as parseToml } from 'smol-toml';
 import { fillDemo } from '../demo/fillDemo.ts';
-import { checkAgent } from '../electron/connect/checkAgent.ts';
+import { checkAgent } from '../electron/host/connect/checkAgent.ts';
 import { startServer } from '../electron/server/server.ts';
 import { scratchFolder } from '../electron/testing/testStore.ts';
 import { expect, expectAccessible, goTo, screenshots, test } from './fixtures.ts';

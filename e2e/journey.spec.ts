@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { unzipSync } from 'fflate';
-import { dataPath } from '../electron/paths.ts';
+import { dataPath } from '../electron/base/paths.ts';
 import { runCli } from '../electron/testing/runCli.ts';
 import { consoleOf } from './consolePane.ts';
 import { expect, goTo, test } from './fixtures.ts';

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
+import { readSettings } from '../electron/core/store/settings.ts';
 import { startServer } from '../electron/server/server.ts';
-import { readSettings } from '../electron/store/settings.ts';
 import { scratchFolder } from '../electron/testing/testStore.ts';
 import { expect, expectAccessible, screenshots, test } from './fixtures.ts';
 

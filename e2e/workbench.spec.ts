@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
 import { fillDemo } from '../demo/fillDemo.ts';
-import { shippedPath } from '../electron/paths.ts';
+import { shippedPath } from '../electron/base/paths.ts';
 import type { TestStore } from '../electron/testing/testStore.ts';
 import { consoleOf } from './consolePane.ts';
 import { expect, expectAccessible, screenshots, test } from './fixtures.ts';

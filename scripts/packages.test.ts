@@ -6,9 +6,9 @@ import { promisify } from 'node:util';
 import { Arch, build, Platform } from 'electron-builder';
 import { build as buildWindow } from 'vite';
 import { beforeAll, expect, test } from 'vitest';
-import { checkAgent } from '../electron/connect/checkAgent.ts';
-import { cliLauncher } from '../electron/launcher.ts';
-import { shippedPath } from '../electron/paths.ts';
+import { cliLauncher } from '../electron/base/launcher.ts';
+import { shippedPath } from '../electron/base/paths.ts';
+import { checkAgent } from '../electron/host/connect/checkAgent.ts';
 import { spawnServer } from '../electron/testing/serverProcess.ts';
 import { scratchFolder } from '../electron/testing/testStore.ts';
 

@@ -1,7 +1,7 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { pathToFileURL } from 'node:url';
-import { messageOf } from '../shared/refusal.ts';
+import { messageOf } from '../shared/util/refusal.ts';
 import { ELECTRON_INSTALLER, findElectron, hasDisplay } from './electronBinary.ts';
 import { buildIfStale } from './freshBuild.ts';
 import { database, provide } from './systemPackages.ts';

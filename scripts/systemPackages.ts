@@ -1,6 +1,6 @@
 import which from 'which';
-import { dataPath } from '../electron/paths.ts';
-import { findServer } from '../electron/store/serverBinaries.ts';
+import { dataPath } from '../electron/base/paths.ts';
+import { findServer } from '../electron/core/store/serverBinaries.ts';
 import { findBrowser } from './browser.ts';
 import { succeeds } from './step.ts';
 

@@ -1,7 +1,7 @@
 import { chunk } from 'es-toolkit';
-import { takeIds } from '../../electron/store/ids.ts';
-import { identifier, list, type Queryable, type SqlValue, sql, table } from '../../electron/store/sql.ts';
-import { layOut } from '../../shared/tree.ts';
+import { takeIds } from '../../electron/core/store/ids.ts';
+import { identifier, list, type Queryable, type SqlValue, sql, table } from '../../electron/core/store/sql.ts';
+import { layOut } from '../../shared/registry/tree.ts';
 
 export type Row = Record<string, SqlValue>;
 

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { hasColumn, readSchema } from '../../electron/store/schema.ts';
-import { type Queryable, sql } from '../../electron/store/sql.ts';
-import { OWNER_ID } from '../../shared/rights.ts';
+import { hasColumn, readSchema } from '../../electron/core/store/schema.ts';
+import { type Queryable, sql } from '../../electron/core/store/sql.ts';
+import { OWNER_ID } from '../../shared/access/rights.ts';
 import { addRows, addTree } from './addRows.ts';
 
 const ADMINISTRATORS_ID = 1;

@@ -1,4 +1,4 @@
-import type { Queryable } from '../../electron/store/sql.ts';
+import type { Queryable } from '../../electron/core/store/sql.ts';
 import { readShippedTools } from '../shippedTools.ts';
 import { addRows, addTree } from './addRows.ts';
 import type { GroupKey, SamplePeople } from './people.ts';

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { expect, test } from 'vitest';
-import { shippedPath } from '../../electron/paths.ts';
+import { shippedPath } from '../../electron/base/paths.ts';
 import { answerOf, startDemoStore } from '../../electron/testing/demoStore.ts';
 import { runCli } from '../../electron/testing/runCli.ts';
 

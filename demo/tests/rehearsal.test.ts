@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { isEqual } from 'es-toolkit';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { answerOf, type DemoStore, photoOf, startDemoStore } from '../../electron/testing/demoStore.ts';
-import type { RehearsedTable, RowValues } from '../../shared/outcome.ts';
+import type { RehearsedTable, RowValues } from '../../shared/call/outcome.ts';
 import { readShippedTools } from '../shippedTools.ts';
 
 const READING = /^Cmd(Sign|Query|\w*List|ListClosed)$/;

@@ -1,6 +1,6 @@
 import { appendFile } from 'node:fs/promises';
+import { dataPath, shippedPath } from '../../electron/base/paths.ts';
 import { connectDirect } from '../../electron/client/direct.ts';
-import { dataPath, shippedPath } from '../../electron/paths.ts';
 import { consoleOf } from '../consolePane.ts';
 import { expect, goTo, screenshots, test } from '../fixtures.ts';
 

@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import { Command, CommanderError, Option } from 'commander';
-import type { RefusalCode } from '../../shared/refusal.ts';
-import { toRefusal } from '../api/toRefusal.ts';
-import { version } from '../paths.ts';
+import type { RefusalCode } from '../../shared/util/refusal.ts';
+import { version } from '../base/paths.ts';
+import { toRefusal } from '../core/store/toRefusal.ts';
 import { addArchiveCommands } from './commands/archive.ts';
 import { addCheckCommands } from './commands/check.ts';
 import { addDemoCommands } from './commands/demo.ts';

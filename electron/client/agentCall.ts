@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import { agentView, succeeded, tableFileName, type ViewContext } from '../../shared/agentView.ts';
 import type { Input } from '../../shared/api/index.ts';
-import { contentProblem } from '../../shared/checkFields.ts';
-import { isRecord, ROUNDED_NUMBER } from '../../shared/fields.ts';
-import type { Outcome } from '../../shared/outcome.ts';
-import { messageOf, Refusal } from '../../shared/refusal.ts';
+import { agentView, succeeded, tableFileName, type ViewContext } from '../../shared/call/agentView.ts';
+import { contentProblem } from '../../shared/call/checkFields.ts';
+import type { Outcome } from '../../shared/call/outcome.ts';
+import { isRecord, ROUNDED_NUMBER } from '../../shared/registry/fields.ts';
+import { messageOf, Refusal } from '../../shared/util/refusal.ts';
 import type { Client } from './client.ts';
 import { readAttachments, readFilesSource, readParamsSource, requireOne } from './sources.ts';
 import type { TableFolder } from './tableFolder.ts';

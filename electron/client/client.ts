@@ -1,5 +1,5 @@
 import type { Door, Input, Method, Output } from '../../shared/api/index.ts';
-import type { CallOptions } from '../api/context.ts';
+import type { CallOptions } from '../core/store/context.ts';
 
 /** A store as one employee reaches it, directly or through a server. A refusal is thrown. */
 export type Client = {

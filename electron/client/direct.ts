@@ -1,11 +1,11 @@
+import { OWNER_ID } from '../../shared/access/rights.ts';
 import type { Method, Output } from '../../shared/api/index.ts';
-import { unwrap } from '../../shared/refusal.ts';
-import { OWNER_ID } from '../../shared/rights.ts';
-import type { ConnectionOverrides } from '../../shared/settings.ts';
-import { type App, openApp } from '../api/app.ts';
-import type { Caller, CallOptions } from '../api/context.ts';
-import { dispatch } from '../api/dispatch.ts';
-import { userIdOfLogin } from '../grants/actor.ts';
+import type { ConnectionOverrides } from '../../shared/store/settings.ts';
+import { unwrap } from '../../shared/util/refusal.ts';
+import { type App, openApp } from '../core/api/app.ts';
+import { dispatch } from '../core/api/dispatch.ts';
+import { userIdOfLogin } from '../core/people/actor.ts';
+import type { Caller, CallOptions } from '../core/store/context.ts';
 import type { Client, Origin } from './client.ts';
 
 export function clientOf(app: App, caller: Caller): Client {

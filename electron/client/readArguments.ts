@@ -1,7 +1,7 @@
 import type { z } from 'zod';
-import { isRecord } from '../../shared/fields.ts';
-import { didYouMean } from '../../shared/nearest.ts';
-import { Refusal } from '../../shared/refusal.ts';
+import { isRecord } from '../../shared/registry/fields.ts';
+import { didYouMean } from '../../shared/util/nearest.ts';
+import { Refusal } from '../../shared/util/refusal.ts';
 
 /**
  * Checks what an agent passed, and names every mistake at once. Null counts as left out. An unknown name is refused:

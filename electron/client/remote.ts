@@ -1,9 +1,9 @@
 import type { Method, Output } from '../../shared/api/index.ts';
-import { isLoopbackName } from '../../shared/loopback.ts';
-import { Refusal, unwrap } from '../../shared/refusal.ts';
 import { overHttp } from '../../shared/transport/overHttp.ts';
-import type { CallOptions } from '../api/context.ts';
-import { storeKey, workFolderOf } from '../store/store.ts';
+import { isLoopbackName } from '../../shared/util/loopback.ts';
+import { Refusal, unwrap } from '../../shared/util/refusal.ts';
+import type { CallOptions } from '../core/store/context.ts';
+import { storeKey, workFolderOf } from '../core/store/store.ts';
 import type { Client, Origin } from './client.ts';
 
 export type ServerTarget = { url: string; key: string };

@@ -1,10 +1,10 @@
 import { readFile, stat } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
 import type { Attachment } from '../../shared/api/tools.ts';
-import { decodeText } from '../../shared/decodeText.ts';
-import { isRecord } from '../../shared/fields.ts';
-import { inMegabytes, limits } from '../../shared/limits.ts';
-import { messageOf, Refusal } from '../../shared/refusal.ts';
+import { isRecord } from '../../shared/registry/fields.ts';
+import { decodeText } from '../../shared/util/decodeText.ts';
+import { inMegabytes, limits } from '../../shared/util/limits.ts';
+import { messageOf, Refusal } from '../../shared/util/refusal.ts';
 
 // Files that a caller names are read here, on the caller's computer, and never by a server.
 

@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { TablePlace } from '../../shared/agentView.ts';
-import type { AnswerTable } from '../../shared/outcome.ts';
+import type { TablePlace } from '../../shared/call/agentView.ts';
+import type { AnswerTable } from '../../shared/call/outcome.ts';
 
 const NEWLINE = 10;
 

@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { unwrap } from '../../shared/refusal.ts';
-import { shippedPath } from '../paths.ts';
+import { unwrap } from '../../shared/util/refusal.ts';
+import { shippedPath } from '../base/paths.ts';
 import { electronStandIn } from '../testing/electronStandIn.ts';
 import { scratchFolder, startTestStore } from '../testing/testStore.ts';
 

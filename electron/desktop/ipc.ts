@@ -1,6 +1,6 @@
 import { type IpcMainEvent, type IpcMainInvokeEvent, ipcMain, type WebContents } from 'electron';
-import type { Reply } from '../../shared/refusal.ts';
 import type { Send } from '../../shared/transport/send.ts';
+import type { Reply } from '../../shared/util/refusal.ts';
 import { channels } from './channels.ts';
 import { isOwnPage } from './page.ts';
 

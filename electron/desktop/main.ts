@@ -1,10 +1,10 @@
 import { mkdirSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { app, dialog } from 'electron';
-import { toRefusal } from '../api/toRefusal.ts';
+import { logError } from '../base/log.ts';
+import { dataPath } from '../base/paths.ts';
+import { toRefusal } from '../core/store/toRefusal.ts';
 import { createHost } from '../host/host.ts';
-import { logError } from '../log.ts';
-import { dataPath } from '../paths.ts';
 import { answerWindow } from './ipc.ts';
 import { confinePages, PAGE_URL, servePage } from './page.ts';
 import { createWindow, desktopOf } from './window.ts';

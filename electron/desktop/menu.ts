@@ -1,7 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import { app, Menu, type MenuItemConstructorOptions, shell } from 'electron';
-import { logFile } from '../log.ts';
-import { shippedPath } from '../paths.ts';
+import { logFile } from '../base/log.ts';
+import { shippedPath } from '../base/paths.ts';
 import { t } from './messages.ts';
 
 type Role = Parameters<typeof t>[0] & MenuItemConstructorOptions['role'];

@@ -1,4 +1,4 @@
-import { defineMessages } from '../../shared/messages.ts';
+import { defineMessages } from '../../shared/util/messages.ts';
 
 export const t = defineMessages('desktop', {
   file: { en: 'File', ru: 'Файл', uk: 'Файл' },

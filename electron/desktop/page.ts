@@ -1,6 +1,6 @@
 import { app, protocol, session } from 'electron';
+import { shippedPath } from '../base/paths.ts';
 import { windowFile } from '../http/windowFiles.ts';
-import { shippedPath } from '../paths.ts';
 
 const SCHEME = 'app';
 const HOST = 'toolroom';

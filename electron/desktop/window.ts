@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { app, BrowserWindow, dialog, Menu, nativeTheme } from 'electron';
-import { chooseLanguage } from '../../shared/messages.ts';
+import { chooseLanguage } from '../../shared/util/messages.ts';
+import { logError } from '../base/log.ts';
+import { shippedPath } from '../base/paths.ts';
 import type { Desktop } from '../host/platform.ts';
-import { logError } from '../log.ts';
-import { shippedPath } from '../paths.ts';
 import { channels } from './channels.ts';
 import { applicationMenu, textMenu } from './menu.ts';
 import { keyringSecrets } from './secrets.ts';

@@ -1,7 +1,7 @@
 import { mkdir, readdir, readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import pLimit from 'p-limit';
-import { writeWhole } from '../writeWhole.ts';
+import { writeWhole } from '../base/writeWhole.ts';
 import type { Opened } from './openTarget.ts';
 
 /** Writes land in the order they came, and a read sees all that came before it. */

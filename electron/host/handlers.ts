@@ -1,15 +1,15 @@
 import type { z } from 'zod';
 import type { HostMethod, HostOutput, hostApi } from '../../shared/api/host.ts';
-import { Refusal } from '../../shared/refusal.ts';
-import { connectHandlers } from '../connect/handlers.ts';
-import { cliLauncher } from '../launcher.ts';
-import { callFolderHandlers } from '../savedCalls/callFolderHandlers.ts';
-import { saveSettings } from '../store/settings.ts';
-import type { Store } from '../store/store.ts';
-import { writeWhole } from '../writeWhole.ts';
+import { Refusal } from '../../shared/util/refusal.ts';
+import { cliLauncher } from '../base/launcher.ts';
+import { writeWhole } from '../base/writeWhole.ts';
+import { saveSettings } from '../core/store/settings.ts';
+import type { Store } from '../core/store/store.ts';
+import { connectHandlers } from './connect/handlers.ts';
 import { readEntries, writeEntry } from './entries.ts';
 import type { Opened } from './openTarget.ts';
 import type { Desktop } from './platform.ts';
+import { callFolderHandlers } from './savedCalls/callFolderHandlers.ts';
 import type { Workspace } from './workspace.ts';
 
 export type HostContext = { workspace: Workspace; desktop?: Desktop; opened(): Opened };

@@ -1,8 +1,8 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { unwrap } from '../../shared/refusal.ts';
 import { overHttp } from '../../shared/transport/overHttp.ts';
+import { unwrap } from '../../shared/util/refusal.ts';
 import { scratchFolder, startTestStore } from '../testing/testStore.ts';
 import { createHost } from './host.ts';
 import { serveOnLoopback } from './loopback.ts';

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { type HostMethod, hostApi } from '../../shared/api/host.ts';
 import type { Input, Method } from '../../shared/api/index.ts';
-import { Refusal } from '../../shared/refusal.ts';
 import { onAbort } from '../../shared/transport/onAbort.ts';
 import type { Send, SendOptions } from '../../shared/transport/send.ts';
-import { toReply } from '../api/toRefusal.ts';
-import { dataPath } from '../paths.ts';
+import { Refusal } from '../../shared/util/refusal.ts';
+import { dataPath } from '../base/paths.ts';
+import { toReply } from '../core/store/toRefusal.ts';
 import { type HostContext, hostHandlers } from './handlers.ts';
 import type { Desktop } from './platform.ts';
 import { Workspace } from './workspace.ts';

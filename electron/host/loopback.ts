@@ -1,6 +1,6 @@
 import { createHash, randomBytes } from 'node:crypto';
-import { isLoopbackName } from '../../shared/loopback.ts';
-import { Refusal } from '../../shared/refusal.ts';
+import { isLoopbackName } from '../../shared/util/loopback.ts';
+import { Refusal } from '../../shared/util/refusal.ts';
 import { createHttpApp } from '../http/httpApp.ts';
 import { listen } from '../http/listen.ts';
 import type { Host } from './host.ts';

@@ -1,15 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { homedir } from 'node:os';
+import { OWNER_ID } from '../../shared/access/rights.ts';
 import type { Target } from '../../shared/api/host.ts';
 import type { Session } from '../../shared/api/session.ts';
-import { OWNER_ID } from '../../shared/rights.ts';
-import { openApp } from '../api/app.ts';
+import { dataPath } from '../base/paths.ts';
 import type { Client, Origin } from '../client/client.ts';
 import { clientOf } from '../client/direct.ts';
 import { connectToServer, signInToServer } from '../client/remote.ts';
-import { userIdOfLogin } from '../grants/actor.ts';
-import { dataPath } from '../paths.ts';
-import type { Store } from '../store/store.ts';
+import { openApp } from '../core/api/app.ts';
+import { userIdOfLogin } from '../core/people/actor.ts';
+import type { Store } from '../core/store/store.ts';
 
 const origin: Origin = { door: 'window', client: 'Toolroom' };
 

@@ -2,10 +2,10 @@ import { mkdir, readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { z } from 'zod';
 import { preferences, target } from '../../shared/api/host.ts';
-import { decodeText } from '../../shared/decodeText.ts';
-import { logError } from '../log.ts';
-import { errorCode } from '../store/databaseErrors.ts';
-import { writeWhole } from '../writeWhole.ts';
+import { decodeText } from '../../shared/util/decodeText.ts';
+import { logError } from '../base/log.ts';
+import { writeWhole } from '../base/writeWhole.ts';
+import { errorCode } from '../core/store/databaseErrors.ts';
 
 const recent = z.object({
   place: z.string(),

@@ -1,5 +1,5 @@
 import type { Target } from '../../shared/api/host.ts';
-import { Refusal } from '../../shared/refusal.ts';
+import { Refusal } from '../../shared/util/refusal.ts';
 import type { Opened } from './openTarget.ts';
 import type { Secrets } from './platform.ts';
 import type { Recent } from './profile.ts';

@@ -1,9 +1,9 @@
 import pLimit from 'p-limit';
 import type { HostState, Preferences, Target } from '../../shared/api/host.ts';
-import { Refusal } from '../../shared/refusal.ts';
-import { toRefusal } from '../api/toRefusal.ts';
-import { logError } from '../log.ts';
-import { version } from '../paths.ts';
+import { Refusal } from '../../shared/util/refusal.ts';
+import { logError } from '../base/log.ts';
+import { version } from '../base/paths.ts';
+import { toRefusal } from '../core/store/toRefusal.ts';
 import type { Opened } from './openTarget.ts';
 import type { Secrets } from './platform.ts';
 import { changeProfile, readProfile } from './profile.ts';

@@ -1,11 +1,11 @@
 import { getConnInfo } from '@hono/node-server/conninfo';
 import { Hono } from 'hono';
 import type { HostKind } from '../../shared/api/host.ts';
-import { limits } from '../../shared/limits.ts';
-import { Refusal } from '../../shared/refusal.ts';
 import type { Send } from '../../shared/transport/send.ts';
-import { toRefusal, toReply } from '../api/toRefusal.ts';
-import { shippedPath } from '../paths.ts';
+import { limits } from '../../shared/util/limits.ts';
+import { Refusal } from '../../shared/util/refusal.ts';
+import { shippedPath } from '../base/paths.ts';
+import { toRefusal, toReply } from '../core/store/toRefusal.ts';
 import { readInput, readVisit, type Visit } from './readRequest.ts';
 import { refusalResponse, streamReply } from './replyStream.ts';
 import { windowFile } from './windowFiles.ts';

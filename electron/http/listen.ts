@@ -4,7 +4,7 @@ import { createServer as createTlsServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import type { Hono } from 'hono';
-import { messageOf, Refusal } from '../../shared/refusal.ts';
+import { messageOf, Refusal } from '../../shared/util/refusal.ts';
 
 // Longer than any client or proxy keeps an idle connection, so that none is closed just as a request sets out on it.
 const KEEP_ALIVE_MS = 620_000;

@@ -1,7 +1,7 @@
 import type { Door } from '../../shared/api/index.ts';
-import { inMegabytes } from '../../shared/limits.ts';
-import { Refusal } from '../../shared/refusal.ts';
 import { REQUEST_TYPE, unpack } from '../../shared/transport/frames.ts';
+import { inMegabytes } from '../../shared/util/limits.ts';
+import { Refusal } from '../../shared/util/refusal.ts';
 
 const DOORS: readonly Door[] = ['window', 'cli', 'mcp'];
 const MAX_CLIENT_NAME = 100;

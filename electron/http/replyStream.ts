@@ -1,8 +1,8 @@
-import type { Refusal, RefusalCode, Reply } from '../../shared/refusal.ts';
 import { encodeFrame, FRAMES_TYPE, type Frame } from '../../shared/transport/frames.ts';
 import { onAbort } from '../../shared/transport/onAbort.ts';
 import type { SendOptions } from '../../shared/transport/send.ts';
-import { toRefusal } from '../api/toRefusal.ts';
+import type { Refusal, RefusalCode, Reply } from '../../shared/util/refusal.ts';
+import { toRefusal } from '../core/store/toRefusal.ts';
 
 const HEARTBEAT_MS = 15_000;
 

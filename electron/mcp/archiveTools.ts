@@ -1,12 +1,12 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
+import { requireRight } from '../../shared/access/rights.ts';
 import type { ArchiveSource } from '../../shared/api/archive.ts';
-import { type Difference, describeWarning } from '../../shared/archive.ts';
-import { Refusal } from '../../shared/refusal.ts';
-import { addressOf } from '../../shared/registry.ts';
-import { requireRight } from '../../shared/rights.ts';
-import { exportToFile, readLocalArchive } from '../archive/localArchive.ts';
+import { type Difference, describeWarning } from '../../shared/archive/archive.ts';
+import { addressOf } from '../../shared/registry/registry.ts';
+import { Refusal } from '../../shared/util/refusal.ts';
 import type { Desk } from '../client/agentCall.ts';
+import { exportToFile, readLocalArchive } from '../client/localArchive.ts';
 import { type StoreTool, storeTool, success } from './mcpTool.ts';
 
 const PAGE_ROWS = 100;

@@ -1,12 +1,12 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Refusal } from '../../shared/refusal.ts';
-import { holds } from '../../shared/rights.ts';
+import { holds } from '../../shared/access/rights.ts';
+import { Refusal } from '../../shared/util/refusal.ts';
+import { shippedPath } from '../base/paths.ts';
 import type { Desk } from '../client/agentCall.ts';
 import type { Client, Origin } from '../client/client.ts';
 import { plainName, TableFolder } from '../client/tableFolder.ts';
-import { shippedPath } from '../paths.ts';
 import { storeTools } from './storeTools.ts';
 
 export type McpSetup = {

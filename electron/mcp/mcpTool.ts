@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { Right } from '../../shared/rights.ts';
+import type { Right } from '../../shared/access/rights.ts';
 import type { AgentReply, Desk } from '../client/agentCall.ts';
 
 /** A tool of the `tool_*` family: it needs a connected session that has accepted the family's rules. */

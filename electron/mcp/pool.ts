@@ -1,11 +1,10 @@
 import { resolve } from 'node:path';
 import { isSafeNumber, parse as parseLosslessly } from 'lossless-json';
 import { z } from 'zod';
-import { answerMembers, succeeded } from '../../shared/agentView.ts';
 import type { Input } from '../../shared/api/index.ts';
-import { isRecord } from '../../shared/fields.ts';
-import { limits } from '../../shared/limits.ts';
-import { toRefusal } from '../api/toRefusal.ts';
+import { answerMembers, succeeded } from '../../shared/call/agentView.ts';
+import { isRecord } from '../../shared/registry/fields.ts';
+import { limits } from '../../shared/util/limits.ts';
 import {
   type AgentReply,
   callArguments,
@@ -16,6 +15,7 @@ import {
 } from '../client/agentCall.ts';
 import { readArguments } from '../client/readArguments.ts';
 import { parseSource, readSource, refuse, requireOne } from '../client/sources.ts';
+import { toRefusal } from '../core/store/toRefusal.ts';
 
 const POOL_ERROR = 'pool is required - a list of steps, each with unit and command.';
 

@@ -7,14 +7,14 @@ import {
 } from '@modelcontextprotocol/server';
 import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
 import { z } from 'zod';
-import { limits } from '../../shared/limits.ts';
-import { didYouMean } from '../../shared/nearest.ts';
-import { Refusal } from '../../shared/refusal.ts';
-import { toRefusal } from '../api/toRefusal.ts';
-import { interruption } from '../cli/interruption.ts';
+import { limits } from '../../shared/util/limits.ts';
+import { didYouMean } from '../../shared/util/nearest.ts';
+import { Refusal } from '../../shared/util/refusal.ts';
+import { interruption } from '../base/interruption.ts';
+import { logError } from '../base/log.ts';
+import { version } from '../base/paths.ts';
 import { readArguments } from '../client/readArguments.ts';
-import { logError } from '../log.ts';
-import { version } from '../paths.ts';
+import { toRefusal } from '../core/store/toRefusal.ts';
 import { Conversation, type McpSetup } from './conversation.ts';
 import { storeTools } from './storeTools.ts';
 

@@ -1,9 +1,9 @@
 import mysql from 'mysql2';
 import { RateLimiterMySQL } from 'rate-limiter-flexible';
-import { Refusal } from '../../shared/refusal.ts';
-import { hashOf } from '../keys/secrets.ts';
-import { driverOptions } from '../store/database.ts';
-import type { Store } from '../store/store.ts';
+import { Refusal } from '../../shared/util/refusal.ts';
+import { hashOf } from '../core/keys/secrets.ts';
+import { driverOptions } from '../core/store/database.ts';
+import type { Store } from '../core/store/store.ts';
 
 const WINDOW_SECONDS = 15 * 60;
 

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { Refusal } from '../../shared/refusal.ts';
-import { logError } from '../log.ts';
-import { sql } from '../store/sql.ts';
-import type { Store } from '../store/store.ts';
+import { Refusal } from '../../shared/util/refusal.ts';
+import { logError } from '../base/log.ts';
+import { sql } from '../core/store/sql.ts';
+import type { Store } from '../core/store/store.ts';
 
 /** The caller hangs up as soon as the note is taken, so it is needed only for a moment. */
 const NOTE_MS = 60_000;

@@ -1,8 +1,8 @@
 import { X509Certificate } from 'node:crypto';
 import { isIP } from 'node:net';
 import { createSecureContext } from 'node:tls';
-import { isLoopbackName } from '../../shared/loopback.ts';
-import { messageOf, Refusal } from '../../shared/refusal.ts';
+import { isLoopbackName } from '../../shared/util/loopback.ts';
+import { messageOf, Refusal } from '../../shared/util/refusal.ts';
 import type { ListenOptions } from '../http/listen.ts';
 import type { Visit } from '../http/readRequest.ts';
 

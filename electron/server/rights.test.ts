@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { type Right, rights } from '../../shared/access/rights.ts';
 import { api } from '../../shared/api/index.ts';
 import type { MethodSpec } from '../../shared/api/method.ts';
-import { type Right, rights } from '../../shared/rights.ts';
 import { overHttp } from '../../shared/transport/overHttp.ts';
 import { startTestStore, type TestStore } from '../testing/testStore.ts';
 import { type StoreServer, startServer } from './server.ts';

@@ -5,7 +5,7 @@ import { request as httpRequest } from 'node:http';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { decodeFrames, pack, REQUEST_TYPE } from '../../shared/transport/frames.ts';
-import { sql } from '../store/sql.ts';
+import { sql } from '../core/store/sql.ts';
 import { runCli } from '../testing/runCli.ts';
 import { spawnServer } from '../testing/serverProcess.ts';
 import { scratchFolder, startTestStore, type TestStore } from '../testing/testStore.ts';

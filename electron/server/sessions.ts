@@ -1,9 +1,9 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
-import { Refusal } from '../../shared/refusal.ts';
-import { readActor } from '../grants/actor.ts';
-import { hashOf, newSecret, SESSION_PREFIX } from '../keys/secrets.ts';
-import { sql } from '../store/sql.ts';
-import type { Store } from '../store/store.ts';
+import { Refusal } from '../../shared/util/refusal.ts';
+import { hashOf, newSecret, SESSION_PREFIX } from '../core/keys/secrets.ts';
+import { readActor } from '../core/people/actor.ts';
+import { sql } from '../core/store/sql.ts';
+import type { Store } from '../core/store/store.ts';
 import type { Attempts } from './attempts.ts';
 import type { Peer } from './exposure.ts';
 

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { strFromU8, unzipSync, zipSync } from 'fflate';
 import type { ArchiveSource } from '../../shared/api/archive.ts';
-import type { Difference } from '../../shared/archive.ts';
+import type { Difference } from '../../shared/archive/archive.ts';
 import type { TestStore } from './testStore.ts';
 
 export async function exportOf(shop: TestStore) {

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
-import type { DatabaseAddress } from '../store/database.ts';
+import type { DatabaseAddress } from '../core/store/database.ts';
 
 /** Stands between a store and the test database, to count its requests and to cut it off as a killed process is. */
 export async function startRelay(address: DatabaseAddress) {

@@ -1,7 +1,7 @@
 import { fillDemo } from '../../demo/fillDemo.ts';
 import type { Login } from '../../demo/samples/people.ts';
 import type { Input } from '../../shared/api/index.ts';
-import type { Outcome } from '../../shared/outcome.ts';
+import type { Outcome } from '../../shared/call/outcome.ts';
 import { startTestStore, type TestStoreOptions } from './testStore.ts';
 
 /** Between them, both engines and both versions of the tables. */

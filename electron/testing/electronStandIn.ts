@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { runInNewContext } from 'node:vm';
 import { vi } from 'vitest';
 import type { Bridge } from '../../shared/transport/bridge.ts';
-import { shippedPath } from '../paths.ts';
+import { shippedPath } from '../base/paths.ts';
 
 /** As much of Electron's API as Toolroom uses. It shows what main asks of Electron, not what Electron then does. */
 export function electronStandIn() {

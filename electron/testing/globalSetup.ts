@@ -2,8 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { shippedPath } from '../paths.ts';
-import { joinPrivateServer } from '../store/privateServer.ts';
+import { shippedPath } from '../base/paths.ts';
+import { joinPrivateServer } from '../core/store/privateServer.ts';
 
 /** Builds the worker and the CLI, and starts one throwaway database server for a whole run of Vitest or Playwright. */
 export default async function setUp() {

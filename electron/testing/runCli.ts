@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { shippedPath } from '../paths.ts';
+import { shippedPath } from '../base/paths.ts';
 
 export const CLI = shippedPath('dist/cli.js');
 

@@ -1,6 +1,6 @@
 import { produce } from 'immer';
-import { diffRegistry } from '../../shared/changeSet.ts';
-import type { CatalogNode, Command, Field, Registry } from '../../shared/registry.ts';
+import { diffRegistry } from '../../shared/registry/changeSet.ts';
+import type { CatalogNode, Command, Field, Registry } from '../../shared/registry/registry.ts';
 import type { TestStore } from './testStore.ts';
 
 export function sampleNode(id: number, name: string, values: Partial<CatalogNode> = {}): CatalogNode {

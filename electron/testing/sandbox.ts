@@ -1,4 +1,4 @@
-import type { Outcome } from '../../shared/outcome.ts';
+import type { Outcome } from '../../shared/call/outcome.ts';
 import type { TestStore } from './testStore.ts';
 
 export function rowsOf(outcome: Outcome, table: string) {

@@ -2,13 +2,13 @@ import { randomBytes } from 'node:crypto';
 import { mkdtemp, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Input } from '../../shared/api/index.ts';
-import { openApp } from '../api/app.ts';
 import { clientOf } from '../client/direct.ts';
-import { coreTables } from '../store/coreTables.ts';
-import { Database, type DatabaseAddress } from '../store/database.ts';
-import { takeIds } from '../store/ids.ts';
-import { addTables, configFor, initStore, writeConfig } from '../store/init.ts';
-import { identifier, list, raw, type SqlValue, sql, table } from '../store/sql.ts';
+import { openApp } from '../core/api/app.ts';
+import { coreTables } from '../core/store/coreTables.ts';
+import { Database, type DatabaseAddress } from '../core/store/database.ts';
+import { takeIds } from '../core/store/ids.ts';
+import { addTables, configFor, initStore, writeConfig } from '../core/store/init.ts';
+import { identifier, list, raw, type SqlValue, sql, table } from '../core/store/sql.ts';
 
 export type TestStoreOptions = {
   engine?: 'InnoDB' | 'MyISAM';

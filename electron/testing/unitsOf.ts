@@ -1,7 +1,7 @@
 import { check } from '../../shared/check/check.ts';
-import type { Registry } from '../../shared/registry.ts';
-import { manifestStateOf, type Units } from '../../shared/unit.ts';
-import { outlinePhp } from '../units/php/outline.ts';
+import type { Registry } from '../../shared/registry/registry.ts';
+import { manifestStateOf, type Units } from '../../shared/units/unit.ts';
+import { outlinePhp } from '../core/units/php/outline.ts';
 
 export type SampleUnit = { code: string; includes?: string[]; alias?: string };
 

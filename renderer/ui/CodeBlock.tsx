@@ -1,10 +1,10 @@
 import { Box } from '@mui/material';
 import { Copy } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { common } from '../i18n/common.ts';
-import { mono } from '../theme.ts';
+import { common } from '../platform/common.ts';
 import { copy } from './copy.ts';
 import { IconAction } from './IconAction.tsx';
+import { mono } from './theme/theme.ts';
 
 type Props = { text: string; label: string; maxHeight?: number | string };
 

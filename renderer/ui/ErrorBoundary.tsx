@@ -1,11 +1,11 @@
 import { Box, Button } from '@mui/material';
 import { CircleAlert } from 'lucide-react';
 import { Component, type ReactNode, Suspense } from 'react';
-import { messageOf } from '../../shared/refusal.ts';
-import { common } from '../i18n/common.ts';
-import { mono } from '../theme.ts';
+import { messageOf } from '../../shared/util/refusal.ts';
+import { common } from '../platform/common.ts';
 import { EmptyState } from './EmptyState.tsx';
 import { Loading } from './Loading.tsx';
+import { mono } from './theme/theme.ts';
 
 type State = { failure: string | null };
 

@@ -1,7 +1,7 @@
 import { Alert, type AlertProps, Button } from '@mui/material';
 import type { ReactNode } from 'react';
-import { messageOf } from '../../shared/refusal.ts';
-import { common } from '../i18n/common.ts';
+import { messageOf } from '../../shared/util/refusal.ts';
+import { common } from '../platform/common.ts';
 
 type Props = Pick<AlertProps, 'sx'> & { error: unknown; onRetry?: () => unknown };
 

@@ -1,6 +1,6 @@
 import { Box, CircularProgress, keyframes } from '@mui/material';
 import type { ReactNode } from 'react';
-import { common } from '../i18n/common.ts';
+import { common } from '../platform/common.ts';
 
 // Most waits end before anyone could see a spinner, and one that flashes makes them feel longer.
 const appearLate = `${keyframes({ from: { opacity: 0 } })} 200ms 300ms backwards`;

@@ -1,7 +1,7 @@
 import { InputAdornment, OutlinedInput, type OutlinedInputProps } from '@mui/material';
 import { Search, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { common } from '../i18n/common.ts';
+import { common } from '../platform/common.ts';
 import { IconAction } from './IconAction.tsx';
 
 type Props = Omit<OutlinedInputProps, 'onChange'> & { value: string; onChange(value: string): void; label: string };

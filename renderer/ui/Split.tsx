@@ -1,8 +1,8 @@
 import { styled } from '@mui/material';
 import { Fragment, type ReactNode } from 'react';
 import { Group, type Layout, Panel, Separator } from 'react-resizable-panels';
-import { common } from '../i18n/common.ts';
-import { persisted } from './persisted.ts';
+import { common } from '../platform/common.ts';
+import { persisted } from '../platform/persisted.ts';
 
 /** Sizes are pixels, or text such as `30%`. A pane with no `size` takes what is left. */
 type SplitPane = { id: string; size?: number | string; min?: number | string; content: ReactNode };

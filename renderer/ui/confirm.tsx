@@ -1,7 +1,7 @@
 import { Button, Dialog, DialogActions, DialogContent, DialogTitle } from '@mui/material';
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
-import { common } from '../i18n/common.ts';
+import { common } from '../platform/common.ts';
 
 type Question = { title: string; body?: ReactNode; confirmLabel: string; danger?: boolean };
 

@@ -1,4 +1,4 @@
-import { common } from '../i18n/common.ts';
+import { common } from '../platform/common.ts';
 import { notify, notifyError } from './notify.tsx';
 
 export async function copy(text: string): Promise<void> {

@@ -1,8 +1,8 @@
 import { Alert, type AlertColor, Button, Snackbar } from '@mui/material';
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
-import { messageOf, Refusal } from '../../shared/refusal.ts';
-import { common } from '../i18n/common.ts';
+import { messageOf, Refusal } from '../../shared/util/refusal.ts';
+import { common } from '../platform/common.ts';
 
 type NoticeOptions = { tone?: AlertColor; action?: { label: string; run(): unknown } };
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Verdict } from '../outcome.ts';
+import type { Verdict } from '../call/outcome.ts';
 import type { Door } from './index.ts';
 import { type MethodTable, returns } from './method.ts';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Comparison, Export } from '../archive.ts';
+import type { Comparison, Export } from '../archive/archive.ts';
 import { type MethodTable, returns } from './method.ts';
 import type { SaveResult } from './registry.ts';
 

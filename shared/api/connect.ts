@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type AgentReport, agentRoute } from '../agentLaunch.ts';
+import { type AgentReport, agentRoute } from './agentLaunch.ts';
 import { returns } from './method.ts';
 
 export const connectApi = {

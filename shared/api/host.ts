@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { connectionOverrides, type StoreSettings, storeSettings } from '../settings.ts';
+import { connectionOverrides, type StoreSettings, storeSettings } from '../store/settings.ts';
 import { callFolderApi } from './callFolder.ts';
 import { connectApi } from './connect.ts';
 import { type Returns, returns } from './method.ts';

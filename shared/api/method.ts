@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { Right } from '../rights.ts';
+import type { Right } from '../access/rights.ts';
 
 /** Carries a method's result type. Results are the app's own, so only inputs are parsed. */
 export type Returns<T> = { readonly type?: T };

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { LOGIN, type Need, type People, type PeopleLogEntry } from '../people.ts';
+import { LOGIN, type Need, type People, type PeopleLogEntry } from '../access/people.ts';
 import { type MethodTable, returns } from './method.ts';
 
 const id = z.int().positive();

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { FileChange, RowChange } from '../changeSet.ts';
-import type { Registry } from '../registry.ts';
+import type { FileChange, RowChange } from '../registry/changeSet.ts';
+import type { Registry } from '../registry/registry.ts';
 import { type MethodTable, returns } from './method.ts';
 
 export const MAX_SUMMARY = 200;

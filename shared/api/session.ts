@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Actor } from '../rights.ts';
+import type { Actor } from '../access/rights.ts';
 import { type MethodTable, returns } from './method.ts';
 
 export type Session = {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { Outcome } from '../outcome.ts';
-import { UNIT_BYTES, UNIT_OR_MANIFEST } from '../unitText.ts';
+import type { Outcome } from '../call/outcome.ts';
+import { UNIT_BYTES, UNIT_OR_MANIFEST } from '../units/unitText.ts';
 import { type MethodTable, returns } from './method.ts';
 
 const attachment = z.strictObject({

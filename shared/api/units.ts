@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import type { Finding } from '../check/finding.ts';
-import { UNIT_FILE } from '../registry.ts';
-import type { StoreTable } from '../storeTable.ts';
-import type { Analysis, Unit } from '../unit.ts';
-import { UNIT_OR_MANIFEST, UNITS_AT_ONCE } from '../unitText.ts';
+import { UNIT_FILE } from '../registry/registry.ts';
+import type { StoreTable } from '../store/storeTable.ts';
+import type { Analysis, Unit } from '../units/unit.ts';
+import { UNIT_OR_MANIFEST, UNITS_AT_ONCE } from '../units/unitText.ts';
 import { type MethodTable, returns } from './method.ts';
 
 /** `login` is null for text that reached the disk by other means, and was kept when a save replaced it. */

@@ -1,7 +1,7 @@
-import { melbisMethods } from '../melbisMethods.ts';
-import { namespaceOf, type PhpCall, phpKey, qualifiedName, shortName } from '../outline.ts';
-import { groupBy } from '../tree.ts';
-import type { Unit } from '../unit.ts';
+import { groupBy } from '../registry/tree.ts';
+import { melbisMethods } from '../units/melbisMethods.ts';
+import { namespaceOf, type PhpCall, phpKey, qualifiedName, shortName } from '../units/outline.ts';
+import type { Unit } from '../units/unit.ts';
 import { type Finding, finding } from './finding.ts';
 import { inFile, type Linker, respelling } from './linker.ts';
 

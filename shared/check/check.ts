@@ -1,5 +1,5 @@
-import type { Registry } from '../registry.ts';
-import { loadedWith, type Units } from '../unit.ts';
+import type { Registry } from '../registry/registry.ts';
+import { loadedWith, type Units } from '../units/unit.ts';
 import { checkCalls, functionsReached } from './callRules.ts';
 import type { Finding } from './finding.ts';
 import { Linker } from './linker.ts';

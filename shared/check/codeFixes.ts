@@ -1,6 +1,6 @@
-import { type Place, phpKey } from '../outline.ts';
-import { scanPhp } from '../scanPhp.ts';
 import { unwrittenCommand } from '../templates/skeleton.ts';
+import { type Place, phpKey } from '../units/outline.ts';
+import { scanPhp } from '../units/scanPhp.ts';
 import type { Fix } from './finding.ts';
 
 function changeLine(code: string, line: number, change: (text: string) => string): string {

@@ -1,4 +1,4 @@
-import type { Place } from '../outline.ts';
+import type { Place } from '../units/outline.ts';
 
 /** Every kind of finding with its English text. An error is what would fail a call. */
 export const FINDINGS = {

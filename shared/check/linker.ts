@@ -1,8 +1,8 @@
-import { isLibrary } from '../manifest.ts';
-import { nearestName } from '../nearest.ts';
-import { functionsByKey, type PhpCall, type PhpFunction, phpKey } from '../outline.ts';
-import { addressOf } from '../registry.ts';
-import { loadedWith, publishedAliases, type Unit, type Units } from '../unit.ts';
+import { addressOf } from '../registry/registry.ts';
+import { isLibrary } from '../units/manifest.ts';
+import { functionsByKey, type PhpCall, type PhpFunction, phpKey } from '../units/outline.ts';
+import { loadedWith, publishedAliases, type Unit, type Units } from '../units/unit.ts';
+import { nearestName } from '../util/nearest.ts';
 import type { FindingSubject, Fix } from './finding.ts';
 
 /** Finds what a name in one file stands for in the others. */

@@ -1,7 +1,7 @@
-import { parseFieldType } from '../fields.ts';
-import { type PhpFunction, phpKey, qualifiedName, shortName } from '../outline.ts';
-import { addressOf } from '../registry.ts';
-import type { Unit } from '../unit.ts';
+import { parseFieldType } from '../registry/fields.ts';
+import { addressOf } from '../registry/registry.ts';
+import { type PhpFunction, phpKey, qualifiedName, shortName } from '../units/outline.ts';
+import type { Unit } from '../units/unit.ts';
 import { type Finding, finding } from './finding.ts';
 import { inFile, type Linker, respelling } from './linker.ts';
 import type { Signature, Tool } from './tools.ts';

@@ -1,7 +1,7 @@
-import { findRow } from '../changeSet.ts';
-import { addressOf, type Registry, UNIT_FILE } from '../registry.ts';
-import { remembered } from '../remembered.ts';
-import { type Problem, problemWords, standingProblems } from '../saveProblems.ts';
+import { findRow } from '../registry/changeSet.ts';
+import { addressOf, type Registry, UNIT_FILE } from '../registry/registry.ts';
+import { type Problem, problemWords, standingProblems } from '../registry/saveProblems.ts';
+import { remembered } from '../util/remembered.ts';
 import { type Finding, finding } from './finding.ts';
 import type { Tool } from './tools.ts';
 

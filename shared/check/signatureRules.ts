@@ -1,6 +1,6 @@
-import { parseFieldType } from '../fields.ts';
-import { type PhpFunction, phpKey, qualifiedName } from '../outline.ts';
-import { addressOf, type Field } from '../registry.ts';
+import { parseFieldType } from '../registry/fields.ts';
+import { addressOf, type Field } from '../registry/registry.ts';
+import { type PhpFunction, phpKey, qualifiedName } from '../units/outline.ts';
 import { type Finding, type FindingSubject, finding } from './finding.ts';
 import type { Linker } from './linker.ts';
 import type { Signature, Tool } from './tools.ts';

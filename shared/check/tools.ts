@@ -1,6 +1,6 @@
-import { type CatalogNode, type Command, type Field, isTool, type Registry } from '../registry.ts';
-import { remembered } from '../remembered.ts';
-import { groupBy } from '../tree.ts';
+import { type CatalogNode, type Command, type Field, isTool, type Registry } from '../registry/registry.ts';
+import { groupBy } from '../registry/tree.ts';
+import { remembered } from '../util/remembered.ts';
 
 export type Signature = Command & { fields: Field[] };
 

@@ -1,7 +1,7 @@
-import { isLibrary, loadOrder } from '../manifest.ts';
-import { phpKey } from '../outline.ts';
-import { addressOf } from '../registry.ts';
-import { publishedAliases, type Unit } from '../unit.ts';
+import { addressOf } from '../registry/registry.ts';
+import { isLibrary, loadOrder } from '../units/manifest.ts';
+import { phpKey } from '../units/outline.ts';
+import { publishedAliases, type Unit } from '../units/unit.ts';
 import { type Finding, finding } from './finding.ts';
 import { inFile, type Linker } from './linker.ts';
 

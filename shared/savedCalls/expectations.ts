@@ -1,6 +1,6 @@
 import { compareLosslessNumber } from 'lossless-json';
-import { isExactNumber, isExactObject, parseExact, writeExact } from '../exactJson.ts';
-import type { Answer, Outcome, Rehearsal } from '../outcome.ts';
+import { isExactNumber, isExactObject, parseExact, writeExact } from '../call/exactJson.ts';
+import type { Answer, Outcome, Rehearsal } from '../call/outcome.ts';
 import type { Expectation } from './format.ts';
 
 const SHOWN_CHARACTERS = 200;

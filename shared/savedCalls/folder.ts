@@ -1,7 +1,7 @@
 import type { Attachment } from '../api/tools.ts';
-import { decodeText } from '../decodeText.ts';
-import { writeExact } from '../exactJson.ts';
-import { messageOf } from '../refusal.ts';
+import { writeExact } from '../call/exactJson.ts';
+import { decodeText } from '../util/decodeText.ts';
+import { messageOf } from '../util/refusal.ts';
 import { parseSavedCall, type SavedCall } from './format.ts';
 
 /** A folder of saved calls on the caller's computer. Paths run from the folder, with `/`, and never leave it. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { isExactNumber, isExactObject, parseExact, writeExact } from '../exactJson.ts';
-import { messageOf, Refusal } from '../refusal.ts';
+import { isExactNumber, isExactObject, parseExact, writeExact } from '../call/exactJson.ts';
+import { messageOf, Refusal } from '../util/refusal.ts';
 
 export const CALL_SUFFIX = '.call.json';
 

@@ -1,6 +1,6 @@
 import type { Input, Method, Output } from '../api/index.ts';
-import { writeExact } from '../exactJson.ts';
-import { messageOf, Refusal, type RefusalCode } from '../refusal.ts';
+import { writeExact } from '../call/exactJson.ts';
+import { messageOf, Refusal, type RefusalCode } from '../util/refusal.ts';
 import { unmetExpectations } from './expectations.ts';
 import { type CallFile, type CallFolder, readAttachments } from './folder.ts';
 

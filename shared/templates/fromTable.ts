@@ -1,4 +1,4 @@
-import type { StoreTable } from '../storeTable.ts';
+import type { StoreTable } from '../store/storeTable.ts';
 import { functionText, moduleText, type NamedCommand, unwrittenCommands } from './skeleton.ts';
 import { APPLY_FIELD, columnField, isTree, type NewField, shownColumns, writableColumns } from './tableFields.ts';
 

@@ -1,6 +1,6 @@
 import { uniqBy } from 'es-toolkit';
-import { phpKey } from '../outline.ts';
-import { addressOf } from '../registry.ts';
+import { addressOf } from '../registry/registry.ts';
+import { phpKey } from '../units/outline.ts';
 
 export type NamedCommand = { name: string; descr: string };
 

@@ -1,5 +1,5 @@
-import type { Field } from '../registry.ts';
-import type { StoreColumn, StoreTable } from '../storeTable.ts';
+import type { Field } from '../registry/registry.ts';
+import type { StoreColumn, StoreTable } from '../store/storeTable.ts';
 
 export type NewField = Pick<Field, 'name' | 'descr' | 'type' | 'required' | 'default'>;
 

@@ -1,5 +1,5 @@
 import type { Progress } from '../api/method.ts';
-import type { Reply } from '../refusal.ts';
+import type { Reply } from '../util/refusal.ts';
 
 /** All that the desktop's preload gives the page. An AbortSignal cannot cross it, so requests are cancelled by id. */
 export type Bridge = {

@@ -1,6 +1,6 @@
 import { decode, encode } from '@msgpack/msgpack';
 import type { Progress } from '../api/method.ts';
-import type { Reply } from '../refusal.ts';
+import type { Reply } from '../util/refusal.ts';
 
 export const REQUEST_TYPE = 'application/vnd.msgpack';
 export const FRAMES_TYPE = 'application/vnd.toolroom.frames';

@@ -1,5 +1,5 @@
 import type { Door } from '../api/index.ts';
-import { messageOf, type RefusalCode, type Reply } from '../refusal.ts';
+import { messageOf, type RefusalCode, type Reply } from '../util/refusal.ts';
 import { decodeFrames, FRAMES_TYPE, pack, REQUEST_TYPE } from './frames.ts';
 import { onAbort } from './onAbort.ts';
 import type { Send, SendOptions } from './send.ts';

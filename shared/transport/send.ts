@@ -1,5 +1,5 @@
 import type { Progress } from '../api/method.ts';
-import type { Reply } from '../refusal.ts';
+import type { Reply } from '../util/refusal.ts';
 
 export type SendOptions = { signal?: AbortSignal; onProgress?: (progress: Progress) => void };
 

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { type Difference, describeWarning } from '../../../shared/archive.ts';
-import { withClient } from '../connect.ts';
+import { type Difference, describeWarning } from '../../../shared/archive/archive.ts';
+import { withClient } from './connect.ts';
 
 const SIDES = { add: 'only in the archive', remove: 'only in the store', change: 'differs' } as const;
 
@@ -19,7 +19,7 @@ export function addArchiveCommands(program: Command): void {
     .option('--json', "print tool_export's answer")
     .action(({ output, json }: { output?: string; json?: boolean }, command: Command) =>
       withClient(command, async (client, signal) => {
-        const { exportToFile } = await import('../../archive/localArchive.ts');
+        const { exportToFile } = await import('../../client/localArchive.ts');
         const written = await exportToFile(client, { output, folder: process.cwd() }, { signal });
         for (const warning of written.warnings ?? []) console.error(warning);
         console.log(json ? JSON.stringify(written) : written.file);
@@ -34,7 +34,7 @@ export function addArchiveCommands(program: Command): void {
     .option('--json', 'print {differences: [{kind, unit, ...}]}')
     .action(async (path: string | undefined, options: { shipped?: boolean; json?: boolean }, command: Command) => {
       if ((path === undefined) !== Boolean(options.shipped)) command.error('error: name an archive, or say --shipped');
-      const { readLocalArchive } = await import('../../archive/localArchive.ts');
+      const { readLocalArchive } = await import('../../client/localArchive.ts');
       const source = path === undefined ? 'shipped' : await readLocalArchive(path);
       await withClient(command, async (client, signal) => {
         const { differences, warnings } = await client.call('archive.compare', { source }, { signal });

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Finding } from '../../../shared/check/finding.ts';
-import { withClient } from '../connect.ts';
+import { withClient } from './connect.ts';
 
 function asJson({ level, unit, message, code, file, at, values }: Finding): object {
   const { command, field } = values;

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { interruption } from '../interruption.ts';
+import { interruption } from '../../base/interruption.ts';
 
 export function addDemoCommands(program: Command): void {
   program

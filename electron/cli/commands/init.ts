@@ -1,12 +1,12 @@
 import { realpath } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
-import type { StoreOptions } from '../connect.ts';
+import type { StoreOptions } from './connect.ts';
 
 type SettingsOptions = { afterWrite?: string; liveFolder?: 'yes' | 'no'; timeLimit?: string; memoryLimit?: string };
 
 async function init(folder: string, { db, nick }: { db: string; nick?: string }): Promise<void> {
-  const { adoptFolder } = await import('../../store/adoptFolder.ts');
+  const { adoptFolder } = await import('../../core/store/adoptFolder.ts');
   const { tables, owner, files } = await adoptFolder(resolve(folder), db, nick);
   const added = [`${tables.length} table(s)`, `${files.length} file(s)`, ...(owner ? ['the owner admin'] : [])];
   console.log(`${resolve(folder)} is a store. Added ${added.join(', ')}.`);
@@ -19,9 +19,9 @@ async function settings(
   const { store = '.', server } = command.optsWithGlobals<StoreOptions>();
   if (server !== undefined) command.error("error: a server's settings are changed on the server's own computer.");
   const [{ readConfig }, { readSettings, saveSettings }, { storeKey, workFolderOf }] = await Promise.all([
-    import('../../store/config.ts'),
-    import('../../store/settings.ts'),
-    import('../../store/store.ts'),
+    import('../../core/store/config.ts'),
+    import('../../core/store/settings.ts'),
+    import('../../core/store/store.ts'),
   ]);
   await readConfig(resolve(store));
   const workFolder = workFolderOf(storeKey(await realpath(store)));

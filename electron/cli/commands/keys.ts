@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { PersonalKey } from '../../../shared/api/keys.ts';
-import { withClient } from '../connect.ts';
+import { withClient } from './connect.ts';
 
 function parseId(text: string): number {
   if (/^[1-9]\d{0,9}$/.test(text)) return Number(text);

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { connect, type StoreOptions } from '../connect.ts';
+import { connect, type StoreOptions } from './connect.ts';
 
 export function addMcpCommands(program: Command): void {
   program

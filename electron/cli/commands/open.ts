@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import type { Command } from 'commander';
 import type { Target } from '../../../shared/api/host.ts';
-import type { StoreOptions } from '../connect.ts';
-import { interruption } from '../interruption.ts';
-import { parsePort } from '../parsePort.ts';
+import { interruption } from '../../base/interruption.ts';
+import type { StoreOptions } from './connect.ts';
+import { parsePort } from './parsePort.ts';
 
 function namedTarget({ store, as, server }: StoreOptions): Target | undefined {
   if (server !== undefined) return { kind: 'server', url: server, secret: process.env.TOOLROOM_KEY };

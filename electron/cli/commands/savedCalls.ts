@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { messageOf } from '../../../shared/refusal.ts';
 import type { CallResult } from '../../../shared/savedCalls/run.ts';
-import { withClient } from '../connect.ts';
+import { messageOf } from '../../../shared/util/refusal.ts';
+import { withClient } from './connect.ts';
 
 function linesOf({ path, failures }: CallResult): string {
   return [`${failures.length === 0 ? 'pass' : 'FAIL'}  ${path}`, ...failures.map((line) => `      ${line}`)].join('\n');
@@ -15,7 +15,7 @@ export function addSavedCallCommands(program: Command): void {
     .option('--run', 'run the calls for real, so that they write to the store')
     .option('--json', 'print the results as JSON')
     .action(async (dir: string, options: { run?: boolean; json?: boolean }, command: Command) => {
-      const { diskFolder } = await import('../../savedCalls/diskFolder.ts');
+      const { diskFolder } = await import('../../host/savedCalls/diskFolder.ts');
       const { readCallFiles } = await import('../../../shared/savedCalls/folder.ts');
       const { runSavedCalls } = await import('../../../shared/savedCalls/run.ts');
       const folder = diskFolder(dir);

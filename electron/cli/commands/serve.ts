@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { type Command, Option } from 'commander';
-import type { StoreOptions } from '../connect.ts';
-import { interruption } from '../interruption.ts';
-import { parsePort } from '../parsePort.ts';
+import { interruption } from '../../base/interruption.ts';
+import type { StoreOptions } from './connect.ts';
 import { addKeyCommands } from './keys.ts';
+import { parsePort } from './parsePort.ts';
 
 type ServeOptions = StoreOptions & { host: string; port: number; tlsCert?: string; tlsKey?: string; proxy?: string[] };
 
@@ -16,7 +16,7 @@ async function serve(command: Command): Promise<void> {
   const tls = tlsCert && tlsKey ? { cert: await readFile(tlsCert), key: await readFile(tlsKey) } : undefined;
 
   const [{ openApp }, { startServer }] = await Promise.all([
-    import('../../api/app.ts'),
+    import('../../core/api/app.ts'),
     import('../../server/server.ts'),
   ]);
   const stopped = once(interruption(), 'abort');

@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
 import { type Command, Option } from 'commander';
-import { withClient } from '../connect.ts';
+import { withClient } from './connect.ts';
 
 type CallOptions = {
   params?: string;

@@ -1,0 +1,34 @@
+import { setFlagsFromString } from 'node:v8';
+import type { Command } from 'commander';
+import { Refusal } from '../../../shared/util/refusal.ts';
+import { interruption } from '../../base/interruption.ts';
+import type { Client, Origin } from '../../client/client.ts';
+
+export type StoreOptions = { store?: string; as?: string; server?: string };
+
+/** Connects as the global options say. The back end is loaded only here, so that help and MCP's handshake are instant. */
+export async function connect(options: StoreOptions, origin: Origin): Promise<Client> {
+  if (options.server === undefined) {
+    const { connectDirect } = await import('../../client/direct.ts');
+    return connectDirect({ folder: options.store ?? '.', login: options.as }, origin);
+  }
+  const key = process.env.TOOLROOM_KEY;
+  if (!key) throw new Refusal('signed_out', '--server needs your personal key in TOOLROOM_KEY. The owner issues one.');
+  const { connectToServer } = await import('../../client/remote.ts');
+  return connectToServer({ url: options.server, key }, origin);
+}
+
+/** Runs one command's work on the store, and always leaves it. Ctrl+C cancels the work rather than cutting it off. */
+export async function withClient(
+  command: Command,
+  work: (client: Client, signal: AbortSignal) => Promise<void>,
+): Promise<void> {
+  // Optimising all of PHP's warm code takes longer than a command lasts, and holds up its exit.
+  setFlagsFromString('--wasm-tiering-budget=500000000');
+  const client = await connect(command.optsWithGlobals<StoreOptions>(), { door: 'cli', client: 'toolroom' });
+  try {
+    await work(client, interruption());
+  } finally {
+    await client.close();
+  }
+}

@@ -1,0 +1,23 @@
+import type { ConnectionOverrides } from '../../../shared/store/settings.ts';
+import { Journal } from '../journal/journal.ts';
+import { PhpPool } from '../php/pool.ts';
+import { openStore, type Store } from '../store/store.ts';
+
+/** An open store with the services that outlive a request. */
+export type App = { store: Store; php: PhpPool; journal: Journal; close(): Promise<void> };
+
+export async function openApp(folder: string, overrides?: ConnectionOverrides): Promise<App> {
+  const store = await openStore(folder, overrides);
+  const php = new PhpPool(store);
+  const journal = new Journal(store);
+  return {
+    store,
+    php,
+    journal,
+    async close() {
+      await php.close();
+      await journal.close();
+      await store.close();
+    },
+  };
+}

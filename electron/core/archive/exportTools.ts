@@ -1,0 +1,81 @@
+import { type Zippable, zipSync } from 'fflate';
+import type { ArchiveFile, ArchiveIndex, ArchiveNode, Export } from '../../../shared/archive/archive.ts';
+import { groupBy } from '../../../shared/registry/tree.ts';
+import { manifestNameOf } from '../../../shared/units/manifest.ts';
+import { readRegistry } from '../registry/readRegistry.ts';
+import type { CallOptions } from '../store/context.ts';
+import type { Store } from '../store/store.ts';
+import { INDEX_FILE, md5Of, toolFileOf } from './format.ts';
+import { type Item, isNode, itemsOf } from './items.ts';
+import { StoreFiles } from './storeFiles.ts';
+
+const VERSIONS = { '402': '6.5.0', '520': '6.5.1' } as const;
+
+type Children = Map<string, Item[]>;
+
+function treeUnder(parentKey: string, children: Children): ArchiveNode[] {
+  return (children.get(parentKey) ?? []).filter(isNode).map(({ key, unit, row: { name, descr, folder } }) => {
+    const nodes = treeUnder(key, children);
+    if (folder) return { name, descr, children: nodes };
+    const commands = (children.get(key)?.length ?? 0) - nodes.length;
+    return { name, descr, unit, commands, ...(nodes.length > 0 && { children: nodes }) };
+  });
+}
+
+function describeTool({ key, unit, row }: Item, children: Children): string {
+  const commands = (children.get(key) ?? [])
+    .filter((item) => item.kind === 'command')
+    .map((command) => ({
+      name: command.row.name,
+      descr: command.row.descr,
+      params: (children.get(command.key) ?? [])
+        .filter((item) => item.kind === 'field')
+        .map(({ row: field }) => ({
+          name: field.name,
+          type: field.type,
+          required: field.required,
+          default: field.default,
+          descr: field.descr,
+        })),
+    }));
+  return JSON.stringify({ unit, name: row.name, descr: row.descr, commands });
+}
+
+/** The saved registry and the code behind it as a zip. No grants, no ids, and no file from outside `units/`. */
+export async function exportTools(store: Store, { signal, onProgress }: CallOptions): Promise<Export> {
+  const registry = await readRegistry(store);
+  const items = [...itemsOf(registry).values()];
+  const nodes = items.filter(isNode);
+  const children = groupBy(items, (item) => item.parentKey);
+  const storeFiles = new StoreFiles(store);
+  const contents: Zippable = {};
+  const files: ArchiveFile[] = [];
+  const add = (name: string, bytes: Uint8Array, library = false): void => {
+    contents[name] = bytes;
+    files.push({ name, size: bytes.length, md5: md5Of(bytes), ...(library && { library }) });
+  };
+
+  const withCommands = new Set(registry.commands.map((command) => command.toolId));
+  for (const [done, node] of nodes.entries()) {
+    signal?.throwIfAborted();
+    onProgress?.({ done, total: nodes.length });
+    if (node.kind === 'tool') {
+      add(toolFileOf(node.unit), Buffer.from(describeTool(node, children)));
+      const own = [node.unit, manifestNameOf(node.unit)];
+      for (const [name, bytes] of await storeFiles.gather(node.unit)) add(`units/${name}`, bytes, !own.includes(name));
+    } else if (withCommands.has(node.row.id)) storeFiles.warn('noAddress', node.path);
+  }
+
+  const stamp = store.now();
+  const index: ArchiveIndex = {
+    melbis: { format: 1, version: VERSIONS[store.version], build: store.version, domain: store.name, stamp },
+    tree: treeUnder('', children),
+    files,
+  };
+  return {
+    name: `melbis-tools-${stamp.slice(0, 10)}.zip`,
+    content: zipSync({ [INDEX_FILE]: Buffer.from(JSON.stringify(index)), ...contents }),
+    index,
+    warnings: storeFiles.warnings,
+  };
+}

@@ -1,0 +1,68 @@
+import { createHash } from 'node:crypto';
+import { z } from 'zod';
+import { archiveLimits } from '../../../shared/archive/archive.ts';
+import { UNIT_FILE } from '../../../shared/registry/registry.ts';
+
+export const INDEX_FILE = 'index.json';
+
+export function toolFileOf(unit: string): string {
+  return `tools/${unit.toLowerCase().replace(/\.php$/, '')}.json`;
+}
+
+export function md5Of(content: Uint8Array | string): string {
+  return createHash('md5').update(content).digest('hex');
+}
+
+// PHP writes the same value as a number or a text, and an unset one as null.
+const text = z
+  .union([z.string(), z.number()])
+  .nullish()
+  .transform((value) => String(value ?? ''));
+
+// A CHAR column drops trailing spaces, so with them a value would differ again after every transfer.
+const chars = text.transform((value) => value.replace(/(?<! ) +$/, '')).pipe(z.string().max(1000));
+
+const flag = z
+  .literal([true, false, 0, 1, '0', '1'])
+  .nullish()
+  .transform((value) => Number(value) === 1);
+
+/** The length is checked first, or a million bad entries would each get an error of their own. */
+function listOf<Entry extends z.ZodType>(entry: Entry): z.ZodType<z.output<Entry>[]> {
+  return z
+    .array(z.unknown())
+    .max(archiveLimits.entries)
+    .pipe(z.array(entry) as z.ZodType<z.output<Entry>[], unknown[]>);
+}
+
+const md5 = z.string().toLowerCase();
+
+/** `children` are parsed level by level, so that depth can be limited. */
+export const nodeSchema = z.object({
+  name: chars,
+  descr: text,
+  unit: z
+    .string()
+    .refine((unit) => unit === '' || UNIT_FILE.test(unit), "is not a module's plain file name")
+    .optional(),
+  children: z.array(z.unknown()).optional(),
+});
+
+export const indexSchema = z.object({
+  tree: z.array(z.unknown()),
+  melbis: z.object({ format: z.literal([1, '1'], 'only format 1 is known'), domain: text, stamp: text }),
+  files: z.union([
+    listOf(z.object({ name: z.string(), md5 })),
+    z
+      .record(z.string(), z.union([z.object({ md5 }), md5.transform((sum) => ({ md5: sum }))]))
+      .transform((byPath) => Object.entries(byPath).map(([name, file]) => ({ name, md5: file.md5 }))),
+  ]),
+});
+
+export const toolSchema = z.object({ commands: z.array(z.unknown()) });
+
+export const commandSchema = z.object({
+  name: chars,
+  descr: text,
+  params: listOf(z.object({ name: chars, type: chars, required: flag, default: chars, descr: text })).default([]),
+});

@@ -1,0 +1,110 @@
+import { byId } from '../../../shared/registry/changeSet.ts';
+import type { Registry } from '../../../shared/registry/registry.ts';
+import { groupBy } from '../../../shared/registry/tree.ts';
+import { Refusal } from '../../../shared/util/refusal.ts';
+import type { Finding } from './compareItems.ts';
+import { type Item, type Items, isNode, listOf } from './items.ts';
+
+type Sides = { store: Items; archive: Items };
+
+/** The store's items with the chosen differences applied. A row that the store has keeps its id, and so its grants. */
+function mergeItems({ store, archive }: Sides, chosen: readonly Finding[]): Items {
+  const keysTo = (change: Finding['change']): Set<string> =>
+    new Set(chosen.filter((one) => one.change === change && one.kind !== 'order').map(({ key }) => key));
+  const [added, changed, removed] = [keysTo('add'), keysTo('change'), keysTo('remove')];
+  const merged = new Map(store);
+
+  const bringFolders = (child: Item): void => {
+    const parent = archive.get(child.parentKey);
+    if (!parent || merged.has(parent.key)) return;
+    if (parent.kind === 'tool')
+      throw new Refusal('invalid', `[${child.path}] stands under the tool [${parent.path}]. Transfer that tool too.`);
+    bringFolders(parent);
+    merged.set(parent.key, parent);
+  };
+  for (const item of archive.values()) {
+    const own = store.get(item.key);
+    if (!isNode(item) && added.has(item.parentKey)) added.add(item.key);
+    if (!added.has(item.key) && !changed.has(item.key)) continue;
+    bringFolders(item);
+    merged.set(item.key, own ? ({ ...item, row: { ...item.row, id: own.row.id, pos: own.row.pos } } as Item) : item);
+  }
+
+  for (const key of removed) merged.delete(key);
+  for (const item of merged.values()) {
+    if (item.parentKey === '' || merged.has(item.parentKey)) continue;
+    if (isNode(item)) {
+      throw new Refusal(
+        'invalid',
+        `[${store.get(item.parentKey)?.path}] would be removed, but still holds [${item.row.name}]. Transfer that difference too.`,
+      );
+    }
+    merged.delete(item.key);
+  }
+  return merged;
+}
+
+/** Those that stay keep the store's order, or take the archive's; a newcomer follows whom it follows in the archive. */
+function arrange(
+  staying: readonly string[],
+  members: Set<string>,
+  inArchive: readonly string[],
+  reorder: boolean,
+): string[] {
+  const stays = new Set(staying);
+  const first: string[] = [];
+  const followers = new Map<string, string[]>();
+  let run = first;
+  for (const key of inArchive) {
+    if (stays.has(key)) {
+      run = [];
+      followers.set(key, run);
+    } else if (members.has(key)) run.push(key);
+  }
+  const shared = [...followers.keys()];
+  let next = 0;
+  const ordered = reorder ? staying.map((key) => (followers.has(key) ? (shared[next++] ?? key) : key)) : staying;
+  return [...first, ...ordered.flatMap((key) => [key, ...(followers.get(key) ?? [])])];
+}
+
+/** New positions, for the lists that gain a member or change their order. */
+function positions({ store, archive }: Sides, merged: Items, reordered: Set<string>): Map<string, number> {
+  const storeLists = groupBy(store.values(), listOf);
+  const archiveLists = groupBy(archive.values(), listOf);
+  const keysOf = (items: readonly Item[] = []): string[] => items.map(({ key }) => key);
+  const placed = new Map<string, number>();
+  for (const [list, items] of groupBy(merged.values(), listOf)) {
+    const members = new Set(keysOf(items));
+    const staying = keysOf(storeLists.get(list)).filter((key) => members.has(key));
+    if (staying.length === members.size && !reordered.has(list)) continue;
+    const stays = new Set(staying);
+    let last = 0;
+    for (const key of arrange(staying, members, keysOf(archiveLists.get(list)), reordered.has(list))) {
+      // Fractions leave the rows that stay as they are, where their order allows it.
+      last = Math.max(last + 1 / (members.size + 1), (stays.has(key) && store.get(key)?.row.pos) || 0);
+      placed.set(key, last);
+    }
+  }
+  return placed;
+}
+
+/** The registry as it is after the chosen differences are transferred. */
+export function registryAfter(registry: Registry, sides: Sides, chosen: readonly Finding[]): Registry {
+  const merged = mergeItems(sides, chosen);
+  const placed = positions(sides, merged, new Set(chosen.filter(({ kind }) => kind === 'order').map(({ key }) => key)));
+  const nodes = new Map(byId(registry.nodes));
+  const commands = new Map(byId(registry.commands));
+  const fields = new Map(byId(registry.fields));
+
+  for (const item of sides.store.values()) {
+    if (!merged.has(item.key)) (isNode(item) ? nodes : item.kind === 'command' ? commands : fields).delete(item.row.id);
+  }
+  for (const item of merged.values()) {
+    const parentId = merged.get(item.parentKey)?.row.id ?? 0;
+    const pos = placed.get(item.key) ?? item.row.pos;
+    if (isNode(item)) nodes.set(item.row.id, { ...item.row, pos, parentId });
+    else if (item.kind === 'command') commands.set(item.row.id, { ...item.row, pos, toolId: parentId });
+    else fields.set(item.row.id, { ...item.row, pos, commandId: parentId });
+  }
+  return { ...registry, nodes: [...nodes.values()], commands: [...commands.values()], fields: [...fields.values()] };
+}

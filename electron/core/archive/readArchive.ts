@@ -1,0 +1,157 @@
+import { readdir, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { z } from 'zod';
+import type { ArchiveSource } from '../../../shared/api/archive.ts';
+import { type ArchiveWarning, archiveLimits, type Comparison } from '../../../shared/archive/archive.ts';
+import type { Registry } from '../../../shared/registry/registry.ts';
+import { UNIT_OR_MANIFEST } from '../../../shared/units/unitText.ts';
+import { decodeText } from '../../../shared/util/decodeText.ts';
+import { messageOf, Refusal } from '../../../shared/util/refusal.ts';
+import { shippedPath } from '../../base/paths.ts';
+import { commandSchema, INDEX_FILE, indexSchema, md5Of, nodeSchema, toolFileOf, toolSchema } from './format.ts';
+import { damaged, safePath, tooLarge, unzip, type ZipEntries } from './unzip.ts';
+
+/** An archive's content. Its rows have negative ids, as unsaved rows do, and `units` are by bare name. */
+export type Archive = Pick<Comparison, 'origin' | 'warnings'> & { registry: Registry; units: Map<string, Uint8Array> };
+
+type Files = Map<string, Uint8Array>;
+
+const BOM = '\xEF\xBB\xBF';
+
+function parse<Schema extends z.ZodType>(schema: Schema, value: unknown, name: string): z.output<Schema> {
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  const [issue] = parsed.error.issues;
+  throw damaged(`${name} is not laid out as an export's (${issue?.path.join('.') || 'top'}: ${issue?.message})`);
+}
+
+function parseJson<Schema extends z.ZodType>(schema: Schema, bytes: Uint8Array, name: string): z.output<Schema> {
+  const text = decodeText(bytes, `The archive's ${name}`);
+  try {
+    return parse(schema, JSON.parse(text), name);
+  } catch (error) {
+    throw error instanceof SyntaxError ? damaged(`${name} is not whole json (${messageOf(error)})`) : error;
+  }
+}
+
+/** The file as it was exported: an editor or git may since have added or dropped a BOM, CRLF or final line ends. */
+function asExported(bytes: Uint8Array, md5: string): Uint8Array | undefined {
+  if (md5Of(bytes) === md5) return bytes;
+  const saved = Buffer.from(bytes).toString('latin1');
+  const bare = saved.startsWith(BOM) ? saved.slice(BOM.length) : saved;
+  const trimmed = bare.trimEnd();
+  for (const body of [bare, trimmed, `${trimmed}\n`]) {
+    const unix = body.replaceAll('\r\n', '\n');
+    for (const text of [body, unix, unix.replaceAll('\n', '\r\n')]) {
+      const original = [text, BOM + text].map((one) => Buffer.from(one, 'latin1')).find((one) => md5Of(one) === md5);
+      if (original) return original;
+    }
+  }
+  return undefined;
+}
+
+/** The entries beside the index, whatever folder was zipped around them. */
+function unwrap(entries: ZipEntries): ZipEntries {
+  const indexes = [...entries.keys()].filter((path) => /(^|\/)index\.json$/i.test(path));
+  const depth = Math.min(...indexes.map((path) => path.split('/').length));
+  const [index, rival] = indexes.filter((path) => path.split('/').length === depth);
+  if (index === undefined)
+    throw new Refusal('invalid', `This zip is not an export of AI tools: it has no ${INDEX_FILE}. Choose another.`);
+  if (rival !== undefined)
+    throw new Refusal('invalid', `This zip holds several exports (${index}, ${rival}). Zip one of them alone.`);
+  const root = index.slice(0, -INDEX_FILE.length);
+  return new Map(
+    [...entries].flatMap(([path, read]) => (path.startsWith(root) ? [[path.slice(root.length), read]] : [])),
+  );
+}
+
+function isContent(path: string): boolean {
+  const [folder, name = '', deeper] = path.split('/');
+  return (folder === 'units' || folder === 'tools') && UNIT_OR_MANIFEST.test(name) && deeper === undefined;
+}
+
+function registryOf(tree: readonly unknown[], files: Files): Registry {
+  const registry: Registry = { nodes: [], commands: [], fields: [], grants: [] };
+  const described = new Set<string>();
+  let rows = 0;
+  const newId = (): number => {
+    if (++rows > archiveLimits.rows) throw tooLarge(`holds more than ${archiveLimits.rows} tools, commands and fields`);
+    return -rows;
+  };
+  const addCommands = (toolId: number, file: string): void => {
+    const bytes = files.get(file);
+    if (!bytes) throw damaged(`its index names a tool without listing ${file}`);
+    described.add(file);
+    for (const [pos, entry] of parseJson(toolSchema, bytes, file).commands.entries()) {
+      const { params, ...command } = parse(commandSchema, entry, `command ${pos + 1} of ${file}`);
+      const commandId = newId();
+      registry.commands.push({ ...command, id: commandId, toolId, pos });
+      for (const [place, field] of params.entries())
+        registry.fields.push({ ...field, id: newId(), commandId, pos: place });
+    }
+  };
+  const addNodes = (entries: readonly unknown[], parentId: number, depth: number): void => {
+    if (depth > archiveLimits.depth) throw damaged(`its folders go more than ${archiveLimits.depth} levels deep`);
+    for (const [pos, entry] of entries.entries()) {
+      const { name, descr, unit = '', children } = parse(nodeSchema, entry, `the tree in ${INDEX_FILE}`);
+      const id = newId();
+      registry.nodes.push({ id, parentId, pos, name, descr, unit, folder: unit === '' && children !== undefined });
+      if (unit !== '' && !described.has(toolFileOf(unit))) addCommands(id, toolFileOf(unit));
+      addNodes(children ?? [], id, depth + 1);
+    }
+  };
+  addNodes(tree, 0, 0);
+  return registry;
+}
+
+function contentOf(tree: readonly unknown[], files: Files): Pick<Archive, 'registry' | 'units'> {
+  const units = [...files].filter(([path]) => path.startsWith('units/'));
+  return {
+    registry: registryOf(tree, files),
+    units: new Map(units.map(([path, bytes]) => [path.slice('units/'.length), bytes])),
+  };
+}
+
+async function readZip(bytes: Uint8Array): Promise<Archive> {
+  const entries = unwrap(await unzip(bytes));
+  const byLowerCase = new Map([...entries].map(([path, read]) => [path.toLowerCase(), read]));
+  const read = (path: string): Promise<Uint8Array> => {
+    const unpack = entries.get(path) ?? byLowerCase.get(path.toLowerCase());
+    if (!unpack) throw damaged(`${path} is listed in its index but is not in it`);
+    return unpack();
+  };
+  const index = parseJson(indexSchema, await read(INDEX_FILE), INDEX_FILE);
+  const files: Files = new Map();
+  const taken = new Set<string>();
+  for (const { name, md5 } of index.files) {
+    const path = safePath(name);
+    if (!isContent(path) || files.has(path)) continue;
+    // Besides, one entry listed under many spellings would be unpacked past the limit.
+    if (taken.has(path.toLowerCase()) && !entries.has(path)) throw damaged(`its index lists ${path} twice`);
+    taken.add(path.toLowerCase());
+    const content = asExported(await read(path), md5);
+    if (!content) throw damaged(`the md5 sum of ${path} differs from its index, so it was changed after the export`);
+    files.set(path, content);
+  }
+  const warnings = [...entries.keys()]
+    .filter((path) => isContent(path) && !taken.has(path.toLowerCase()))
+    .map((subject): ArchiveWarning => ({ code: 'unlisted', subject }));
+  const { domain, stamp } = index.melbis;
+  return { ...contentOf(index.tree, files), origin: { domain, stamp }, warnings };
+}
+
+/** The shipped set lies unpacked, and has no sums. */
+async function readShipped(): Promise<Archive> {
+  const root = shippedPath('demo');
+  const files: Files = new Map();
+  for (const folder of ['tools', 'units']) {
+    const paths = (await readdir(join(root, folder))).map((name) => `${folder}/${name}`).filter(isContent);
+    for (const path of paths) files.set(path, await readFile(join(root, path)));
+  }
+  const { tree } = parseJson(indexSchema.pick({ tree: true }), await readFile(join(root, INDEX_FILE)), INDEX_FILE);
+  return { ...contentOf(tree, files), origin: { domain: '', stamp: '' }, warnings: [] };
+}
+
+export function readArchive(source: ArchiveSource): Promise<Archive> {
+  return source === 'shipped' ? readShipped() : readZip(source);
+}

@@ -1,0 +1,54 @@
+import { requireRight } from '../../../shared/access/rights.ts';
+import type { Input, Output } from '../../../shared/api/index.ts';
+import { diffRegistry, type FileChange } from '../../../shared/registry/changeSet.ts';
+import { withDescendants } from '../../../shared/registry/registryEdits.ts';
+import { withLineEndsOf } from '../../../shared/units/unitText.ts';
+import { decodeText } from '../../../shared/util/decodeText.ts';
+import { Refusal } from '../../../shared/util/refusal.ts';
+import type { WithPhp } from '../php/pool.ts';
+import { saveChangeSet } from '../registry/saveChangeSet.ts';
+import type { Context } from '../store/context.ts';
+import type { Store } from '../store/store.ts';
+import { readUnitFile } from '../store/unitFiles.ts';
+import { compare } from './compare.ts';
+import { guardCode } from './guardCode.ts';
+import { registryAfter } from './planRows.ts';
+
+/** A file that the store has keeps its own line ends. */
+async function fileChange(store: Store, name: string, bytes: Uint8Array | undefined): Promise<FileChange> {
+  const before = await readUnitFile(store, name);
+  if (!bytes) return { name, before, after: null };
+  const text = decodeText(bytes, `The archive's units/${name}`);
+  return { name, before, after: before === null ? text : withLineEndsOf(before, text) };
+}
+
+/** Applies the named differences as one change set, or none of them. */
+export async function transfer(
+  context: Context<WithPhp>,
+  { source, differences, summary }: Required<Input<'archive.transfer'>>,
+): Promise<Output<'archive.transfer'>> {
+  const { store, actor } = context;
+  const { archive, registry, items, findings } = await compare(store, source);
+  const chosen = [...new Set(differences)].map((id) => {
+    const finding = findings.get(id);
+    if (finding) return finding;
+    throw new Refusal(
+      'conflict',
+      `Nothing was transferred: there is no difference [${id}] now. The store may have changed; compare again.`,
+    );
+  });
+  const chosenFiles = chosen.filter(({ kind }) => kind === 'file');
+  if (chosenFiles.length > 0) requireRight(actor, 'saveModules');
+
+  const chosenRows = chosen.filter(({ kind }) => kind !== 'file');
+  const after = registryAfter(registry, items, chosenRows);
+  const rows = withDescendants(after, diffRegistry(registry, after));
+  const files: FileChange[] = [];
+  for (const { key } of chosenFiles) files.push(await fileChange(store, key, archive.units.get(key)));
+  const allFiles = [...findings.values()].filter(({ kind }) => kind === 'file');
+  await guardCode(context, files, archive.units, files.length === allFiles.length);
+
+  context.signal?.throwIfAborted();
+  const { id, newIds, ...rest } = await saveChangeSet(store, actor, { summary, rows, files });
+  return { ...rest, changeSetId: id, transferred: chosen.length };
+}

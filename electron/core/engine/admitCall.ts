@@ -1,0 +1,79 @@
+import type { CallRequest } from '../../../shared/api/tools.ts';
+import { checkFields, type ModuleField } from '../../../shared/call/checkFields.ts';
+import type { Verdict } from '../../../shared/call/outcome.ts';
+import { isRecord, parseFieldType } from '../../../shared/registry/fields.ts';
+import { inMegabytes, limits } from '../../../shared/util/limits.ts';
+import { messageOf, Refusal } from '../../../shared/util/refusal.ts';
+import { requireLiveFolder, type Store } from '../store/store.ts';
+import { type CheckedAttachment, checkAttachments } from './attachments.ts';
+import { type CallLookup, type CommandSignature, commandNamesOf, pathOfTool } from './signature.ts';
+import { noSuchTool, notGranted, sentences, unknownCommand } from './texts.ts';
+
+/** A call that has passed everything that the registry can check. `unit` is the module's file name. */
+export type Admitted = {
+  verdict: 'admitted';
+  unit: string;
+  command: string;
+  fields: ModuleField[];
+  attachments: CheckedAttachment[];
+};
+
+export type TurnedAway = { verdict: Verdict; unit: string; command: string; message: string };
+
+/** The object of fields, or why the text is not one. */
+function parseParams(text: string): Record<string, unknown> | string {
+  if (Buffer.byteLength(text) > limits.paramsBytes)
+    return `The fields come to more than ${inMegabytes(limits.paramsBytes)} - send the rows in several calls`;
+  try {
+    const value: unknown = JSON.parse(text);
+    return isRecord(value) ? value : 'params is an object of fields, such as {"id": 1}';
+  } catch (error) {
+    return `params is not whole json (${messageOf(error)}) - send an object of fields`;
+  }
+}
+
+function filesProblem({ name, fields }: CommandSignature, count: number): string | undefined {
+  const field = fields.find(({ type }) => parseFieldType(type)?.base === 'files');
+  if (!field && count > 0) return `The command [${name}] takes no files - call it without them`;
+  if (field?.required && count === 0)
+    return `The command [${name}] carries the files themselves - attach them under files. ${field.descr}`.trim();
+  return undefined;
+}
+
+/** Checks a call in the contract's order: address, command, grant, fields, files. Writes nothing. */
+export async function admitCall(
+  store: Store,
+  { actor, signature }: CallLookup,
+  request: CallRequest,
+): Promise<Admitted | TurnedAway> {
+  if (!signature)
+    return { verdict: 'unknown_tool', unit: request.unit, command: request.command, message: noSuchTool(request.unit) };
+  const { unit, command } = signature;
+  const turnAway = (verdict: Verdict, message: string): TurnedAway => ({
+    verdict,
+    unit,
+    command: command?.name ?? request.command,
+    message,
+  });
+  if (!command) return turnAway('unknown_command', unknownCommand(request.command, await commandNamesOf(store, unit)));
+  if (!command.isGranted)
+    return turnAway('not_granted', notGranted(command.name, await pathOfTool(store, command.toolId)));
+
+  const params = parseParams(request.params);
+  if (typeof params === 'string') return turnAway('bad_fields', params);
+  const { fields, problems } = checkFields(command.name, command.fields, params);
+  const misfit = filesProblem(command, request.files.length);
+  if (problems.length > 0)
+    return turnAway('bad_fields', sentences([...problems.map(({ message }) => message), misfit ?? '']));
+  if (misfit) return turnAway('bad_files', misfit);
+
+  const admitted: Admitted = { verdict: 'admitted', unit, command: command.name, fields, attachments: [] };
+  if (request.files.length === 0) return admitted;
+  try {
+    if (!request.rehearse) requireLiveFolder(store);
+    return { ...admitted, attachments: await checkAttachments(store, request.files, actor.id) };
+  } catch (error) {
+    if (error instanceof Refusal) return turnAway('bad_files', error.message);
+    throw error;
+  }
+}

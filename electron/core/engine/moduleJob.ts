@@ -1,0 +1,44 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { CallRequest } from '../../../shared/api/tools.ts';
+import { addressOf } from '../../../shared/registry/registry.ts';
+import { loadOrder, manifestNameOf, parseManifest } from '../../../shared/units/manifest.ts';
+import { decodeText } from '../../../shared/util/decodeText.ts';
+import { Refusal } from '../../../shared/util/refusal.ts';
+import type { Store } from '../store/store.ts';
+import type { Admitted } from './admitCall.ts';
+import type { LaidFile } from './attachments.ts';
+
+/** The files to load, libraries first. They are tiny and local, so reading them in turn beats the thread pool. */
+export function unitsToLoad(store: Store, unit: string, unsaved: CallRequest['unsaved']): string[] {
+  return loadOrder(unit, (name) => {
+    const isThere =
+      /^[^\\/\0]+\.php$/i.test(name) && (Object.hasOwn(unsaved, name) || existsSync(join(store.unitsFolder, name)));
+    if (!isThere) throw new Refusal('not_found', `Module not found! [units/${name}]`);
+    const manifest = manifestNameOf(name);
+    if (Object.hasOwn(unsaved, manifest)) return parseManifest(unsaved[manifest] ?? null, manifest).includes;
+    const file = join(store.unitsFolder, manifest);
+    return existsSync(file)
+      ? parseManifest(decodeText(readFileSync(file), `units/${manifest}`), manifest).includes
+      : [];
+  });
+}
+
+export function functionOf({ unit, command }: Pick<Admitted, 'unit' | 'command'>): string {
+  return `${addressOf(unit)}\\${command}`;
+}
+
+/** What the shim is sent. Fields are joined as text, so that no number passes through JavaScript again. */
+export function jobFrames(
+  call: Admitted,
+  request: CallRequest,
+  userId: number,
+  units: readonly string[],
+  files: readonly LaidFile[],
+): string[] {
+  const fields = files.length > 0 ? [...call.fields, ['files', JSON.stringify(files)]] : call.fields;
+  const structures = call.fields.filter(([, json]) => json === null).map(([name]) => name);
+  const head = JSON.stringify({ function: functionOf(call), userId, units, structures }).slice(0, -1);
+  const job = `${head},"fields":{${fields.map(([name, json]) => `${JSON.stringify(name)}:${json}`)}}}`;
+  return structures.length > 0 ? [job, request.params] : [job];
+}

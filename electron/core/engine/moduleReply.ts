@@ -1,0 +1,45 @@
+import type { Answer, Crash, Verdict } from '../../../shared/call/outcome.ts';
+import type { Ending, ModuleAnswer } from '../php/worker/protocol.ts';
+
+export type Reply = (Answer | Crash) & { verdict: Verdict };
+
+/** One word, since it becomes part of a file's name. */
+const TABLE_NAME = /^[\p{L}\p{N}_-]{1,64}$/u;
+/** The agent's view adds these itself. */
+const RESERVED_KEYS = new Set(['time', 'rehearsed', 'warning']);
+
+export function refusal(verdict: Verdict, message: string): Reply {
+  return { kind: 'answer', verdict, result: false, message, detail: '{}', tables: [], files: '[]', extra: [] };
+}
+
+export function crash(text: string, verdict: Verdict = 'crashed'): Reply {
+  return { kind: 'crash', verdict, text };
+}
+
+function fromAnswer(name: string, answer: ModuleAnswer): Reply {
+  const misnamed = answer.tables.find((table) => !TABLE_NAME.test(table.name));
+  if (misnamed)
+    return crash(`${name} failed: the table name [${misnamed.name.slice(0, 100)}] of its answer is not one word`);
+  return {
+    ...answer,
+    verdict: answer.result ? 'done' : 'module_refused',
+    files: answer.files ?? '[]',
+    extra: answer.extra.map(([key, json]) => [RESERVED_KEYS.has(key) ? `module_${key}` : key, json]),
+  };
+}
+
+/** How a module ended, as the agent is told. `name` is `UNIT\Command`. */
+export function replyOf(name: string, end: Ending['end']): Reply {
+  switch (end.kind) {
+    case 'answer':
+      return fromAnswer(name, end);
+    case 'no_function':
+      return crash(`Function not found! [${name}]`);
+    case 'no_result':
+      return crash(`${name} answered without result`);
+    case 'failed': {
+      const [place] = end.stack;
+      return crash(`${name} failed: ${end.message}${place ? ` in units/${place.file}:${place.line}` : ''}`);
+    }
+  }
+}

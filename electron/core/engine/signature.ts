@@ -1,0 +1,113 @@
+import { type Actor, holds } from '../../../shared/access/rights.ts';
+import type { DeclaredField } from '../../../shared/call/checkFields.ts';
+import { pathsOf } from '../../../shared/registry/registry.ts';
+import { groupBy } from '../../../shared/registry/tree.ts';
+import { type ActorRow, actorColumns, reachesUser, toActor } from '../people/actor.ts';
+import { hasUnfinishedSave, settleSaves } from '../registry/recovery.ts';
+import { hasAbandonedLocks, releaseAbandonedLocks } from '../store/locks.ts';
+import { type Sql, sql } from '../store/sql.ts';
+import type { Store } from '../store/store.ts';
+
+export type CommandSignature = { name: string; toolId: number; isGranted: boolean; fields: DeclaredField[] };
+
+/** `unit` is the module's file name as the registry has it. */
+export type Signature = { unit: string; command: CommandSignature | undefined };
+
+/** `signature` is undefined when the registry has no such tool. */
+export type CallLookup = { actor: Actor; signature: Signature | undefined };
+
+type Address = { unit: string; command: string };
+
+type SignatureRow = ActorRow &
+  Omit<DeclaredField, 'name' | 'required'> & {
+    unit: string | null;
+    toolId: number;
+    commandId: number | null;
+    command: string | null;
+    hasGrant: unknown;
+    fieldId: number;
+    pos: number;
+    name: string | null;
+    required: number;
+    unfinished: unknown;
+    abandoned: unknown;
+  };
+
+/** True where the actor may call the command row `c`. */
+export function mayCall(actor: Actor): Sql {
+  if (holds(actor, 'saveRegistry')) return sql`TRUE`;
+  const [main = null, added = null] = actor.groupIds;
+  return sql`EXISTS (
+    SELECT 1 FROM {DBNICK}_agent_tool_right r WHERE r.command_id = c.id AND (r.user_id = ${actor.id} OR r.group_id IN (${main}, ${added})))`;
+}
+
+export function unitFileOf(address: string): string {
+  return `${address
+    .trim()
+    .toLowerCase()
+    .replace(/\.php$/, '')}.php`;
+}
+
+/** One round trip, since every call pays for it: the employee, the command, and whether a dead process left work. */
+function readRows(store: Store, userId: number, { unit, command }: Address): Promise<SignatureRow[]> {
+  return store.db.rows<SignatureRow>(sql`
+    SELECT ${actorColumns(store, userId)}, ${hasUnfinishedSave(store)} AS unfinished, ${hasAbandonedLocks(store)} AS abandoned,
+      t.unit, t.id AS toolId, c.id AS commandId, c.name AS command,
+      EXISTS (SELECT 1 FROM {DBNICK}_agent_tool_right r WHERE r.command_id = c.id AND ${reachesUser(store)}) AS hasGrant,
+      p.id AS fieldId, p.pos, p.name, IF(p.value_req, p.descr, '') AS descr, p.value_type AS type, p.value_req AS required, p.value_def AS \`default\`
+    FROM {DBNICK}_user u
+    LEFT JOIN {DBNICK}_agent_tool t ON t.unit = ${unitFileOf(unit)} AND t.folder = 0
+    LEFT JOIN {DBNICK}_agent_tool_command c ON c.tool_id = t.id AND LOWER(c.name) = ${command.trim().toLowerCase()}
+    LEFT JOIN {DBNICK}_agent_tool_param p ON p.command_id = c.id
+    WHERE u.id = ${userId}`);
+}
+
+/** Reads who calls and what they call. Never cached: other programs edit the same tables. */
+export async function lookUpCall(store: Store, userId: number, address: Address): Promise<CallLookup> {
+  let rows = await readRows(store, userId, address);
+  if (Number(rows[0]?.unfinished)) {
+    await settleSaves(store);
+    rows = await readRows(store, userId, address);
+  }
+  if (Number(rows[0]?.abandoned)) await releaseAbandonedLocks(store);
+  const actor = toActor(store, userId, rows[0]);
+  return { actor, signature: signatureOf(rows, address.command.trim(), holds(actor, 'saveRegistry')) };
+}
+
+function signatureOf(rows: SignatureRow[], command: string, holdsEveryCommand: boolean): Signature | undefined {
+  const unit = rows[0]?.unit;
+  if (!unit) return undefined;
+  // Sorted here: with a TEXT column in the row, the server would sort through a table on disk.
+  const sorted = rows.sort((a, b) => a.pos - b.pos || a.fieldId - b.fieldId);
+  const candidates = [...groupBy(sorted, (row) => row.commandId).values()].flatMap((group): CommandSignature[] => {
+    const [first] = group;
+    if (!first?.command) return [];
+    const fields = group.flatMap((row) =>
+      row.name === null ? [] : { ...row, name: row.name, required: Boolean(row.required) },
+    );
+    return [
+      {
+        name: first.command,
+        toolId: first.toolId,
+        isGranted: holdsEveryCommand || Boolean(Number(first.hasGrant)),
+        fields,
+      },
+    ];
+  });
+  // Nothing keeps stored names unique, and namesakes are one PHP function.
+  const granted = candidates.filter((candidate) => candidate.isGranted);
+  return { unit, command: granted.find((candidate) => candidate.name === command) ?? granted[0] ?? candidates[0] };
+}
+
+export async function commandNamesOf(store: Store, unit: string): Promise<string[]> {
+  const rows = await store.db.rows<{ name: string }>(sql`
+    SELECT c.name FROM {DBNICK}_agent_tool t JOIN {DBNICK}_agent_tool_command c ON c.tool_id = t.id
+    WHERE t.unit = ${unit} AND t.folder = 0 ORDER BY t.absindex, c.pos, c.id`);
+  return rows.map((row) => row.name);
+}
+
+export async function pathOfTool(store: Store, toolId: number): Promise<string> {
+  const nodes = await store.db.rows<{ id: number; parentId: number; name: string }>(sql`
+    SELECT id, tindex AS parentId, name FROM {DBNICK}_agent_tool ORDER BY absindex, id`);
+  return pathsOf(nodes).get(toolId) ?? '';
+}

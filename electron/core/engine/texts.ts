@@ -1,0 +1,30 @@
+import { addressOf } from '../../../shared/registry/registry.ts';
+import { nearestName } from '../../../shared/util/nearest.ts';
+
+// The protocol's own sentences. Agents and their prompts may match on how these begin.
+
+export const GRANT_PLACE = 'Development -> AI Components';
+
+export function noSuchTool(address: string): string {
+  return `ACCESS_DENIED: no such tool: ${addressOf(address)}`;
+}
+
+export function unknownCommand(command: string, known: readonly string[]): string {
+  const nearest = nearestName(command, known);
+  return `Unknown command [${command}]. The tool has: ${known.join(', ') || 'no commands yet'}${nearest ? `. Did you mean [${nearest}]?` : ''}`;
+}
+
+export function notGranted(command: string, path: string): string {
+  return `The command [${command}] of the tool [${path}] is not granted to you. The owner grants it in ${GRANT_PLACE}, or in Toolroom under Access`;
+}
+
+export function filesGone(count: number, command: string): string {
+  return `The ${count} file(s) sent with this call are gone: the command [${command}] did not take them.`;
+}
+
+/** Joins sentences that may or may not end in a full stop. */
+export function sentences(parts: readonly string[]): string {
+  return parts
+    .filter(Boolean)
+    .reduce((text, part) => (text ? `${text}${/[.!?]$/.test(text) ? '' : '.'} ${part}` : part), '');
+}

@@ -1,0 +1,85 @@
+import { type Actor, holds } from '../../../shared/access/rights.ts';
+import type { ActivityBucket, ActivityFilter, JournalEntry, RefusalGroup } from '../../../shared/api/activity.ts';
+import { list, raw, type Sql, sql } from '../store/sql.ts';
+import type { Store } from '../store/store.ts';
+
+const MOST_GROUPS = 100;
+
+type Stored<Row> = { [Key in keyof Row]: Row[Key] extends string ? Row[Key] : unknown };
+
+/** The journal's rows that the filter picks and the actor may see. */
+export function visibleCalls(actor: Actor, filter: ActivityFilter): Sql {
+  const { since, until, userId, door, unit, command, verdicts, rehearsed, text } = filter;
+  const pattern = `%${text?.replace(/[|%_]/g, '|$&')}%`;
+  const terms = [
+    holds(actor, 'saveRegistry') ? sql`TRUE` : sql`caller_id = ${actor.id}`,
+    since !== undefined && sql`at >= ${raw(String(since))}`,
+    until !== undefined && sql`at < ${raw(String(until))}`,
+    userId !== undefined && sql`user_id = ${userId}`,
+    door !== undefined && sql`door = ${door}`,
+    unit !== undefined && sql`unit = ${unit}`,
+    command !== undefined && sql`command = ${command}`,
+    verdicts !== undefined && sql`verdict IN (${list(verdicts)})`,
+    rehearsed !== undefined && sql`rehearsed = ${rehearsed}`,
+    Boolean(text) && sql`CONCAT_WS(' ', params, reason, client) LIKE ${pattern} ESCAPE '|'`,
+  ];
+  return list(
+    terms.filter((term) => term !== false),
+    ' AND ',
+  );
+}
+
+function loginOf(id: Sql): Sql {
+  return sql`COALESCE((SELECT login FROM {DBNICK}_user u WHERE u.id = ${id}), CONCAT('#', ${id}))`;
+}
+
+export async function readCalls(
+  store: Store,
+  chosen: Sql,
+  limit: number,
+  after?: Pick<JournalEntry, 'at' | 'id'>,
+): Promise<JournalEntry[]> {
+  const older = after ? sql`at <= ${after.at} AND (at < ${after.at} OR id < ${after.id})` : sql`TRUE`;
+  const rows = await store.db.rows<Stored<JournalEntry>>(sql`
+    SELECT id, at, caller_id AS callerId, ${loginOf(sql`caller_id`)} AS callerLogin, user_id AS userId,
+      ${loginOf(sql`user_id`)} AS login, door, client, unit, command, params, is_cut AS isCut, attachments, rehearsed,
+      verdict, reason, ms
+    FROM {DBNICK}_toolroom_call WHERE ${chosen} AND ${older} ORDER BY at DESC, id DESC LIMIT ${limit}`);
+  return rows.map((row) => ({
+    ...(row as JournalEntry),
+    id: Number(row.id),
+    at: Number(row.at),
+    isCut: Boolean(row.isCut),
+    rehearsed: Boolean(row.rehearsed),
+  }));
+}
+
+/** Only the stretches that have calls. */
+export async function readChart(store: Store, chosen: Sql, since: number, stepMs: number): Promise<ActivityBucket[]> {
+  const rows = await store.db.rows<Stored<ActivityBucket> & { step: unknown }>(sql`
+    SELECT (at - ${raw(String(since))}) DIV ${raw(String(stepMs))} AS step, COUNT(*) AS calls,
+      SUM(verdict <> 'done') AS refused, AVG(ms) AS meanMs, MAX(ms) AS maxMs
+    FROM {DBNICK}_toolroom_call WHERE ${chosen} GROUP BY step ORDER BY step`);
+  return rows.map((row) => ({
+    at: since + Number(row.step) * stepMs,
+    calls: Number(row.calls),
+    refused: Number(row.refused),
+    meanMs: Number(row.meanMs),
+    maxMs: Number(row.maxMs),
+  }));
+}
+
+/** The largest groups first. A cancelled call is its caller's choice, and leaves nothing to put right. */
+export async function readRefusals(store: Store, chosen: Sql): Promise<RefusalGroup[]> {
+  const groups = await store.db.rows<{ count: string; latestId: string }>(sql`
+    SELECT COUNT(*) AS count, MAX(id) AS latestId FROM {DBNICK}_toolroom_call
+    WHERE ${chosen} AND verdict NOT IN ('done', 'cancelled')
+    GROUP BY verdict, IF(verdict = 'no_right', '', CONCAT(unit, ' ', command)),
+      IF(verdict IN ('no_right', 'not_granted'), user_id, 0)
+    ORDER BY count DESC, latestId DESC LIMIT ${MOST_GROUPS}`);
+  if (groups.length === 0) return [];
+  const latest = await readCalls(store, sql`id IN (${list(groups.map((group) => group.latestId))})`, MOST_GROUPS);
+  return groups.flatMap(({ count, latestId }) =>
+    latest.filter(({ id }) => id === Number(latestId)).map((entry) => ({ count: Number(count), latest: entry })),
+  );
+}

@@ -1,0 +1,84 @@
+import { type Actor, OWNER_ID } from '../../../shared/access/rights.ts';
+import type { IssuedKey, PersonalKey } from '../../../shared/api/keys.ts';
+import { Refusal } from '../../../shared/util/refusal.ts';
+import { readActor, userIdOfLogin } from '../people/actor.ts';
+import { type Sql, sql } from '../store/sql.ts';
+import { requireState, type Store } from '../store/store.ts';
+import { hashOf, KEY_PREFIX, newSecret } from './secrets.ts';
+
+const KEYS_PER_PERSON = 100;
+
+function managedBy(actor: Actor): Sql {
+  return actor.id === OWNER_ID ? sql`TRUE` : sql`user_id = ${actor.id}`;
+}
+
+export async function listKeys(store: Store, actor: Actor): Promise<PersonalKey[]> {
+  if (!store.hasState) return [];
+  return store.db.rows<PersonalKey>(sql`
+    SELECT k.id, k.user_id AS userId, COALESCE(u.login, CONCAT('#', k.user_id)) AS login, k.name, k.hint, k.issuer,
+      k.issued_at AS issuedAt, k.used_at AS usedAt
+    FROM {DBNICK}_toolroom_key k LEFT JOIN {DBNICK}_user u ON u.id = k.user_id
+    WHERE ${managedBy(actor)} ORDER BY k.id DESC`);
+}
+
+/**
+ * An issuer sees the secret and so can act as its holder, with whatever rights the holder gains later and whatever
+ * modules keep private to them. Only the owner can gain nothing by that.
+ */
+async function holderOf(store: Store, actor: Actor, login = actor.login): Promise<Actor> {
+  if (login === actor.login) return actor;
+  if (actor.id !== OWNER_ID) {
+    throw new Refusal(
+      'denied',
+      'Only the owner issues a key for someone else. Ask the owner, or let them issue their own.',
+    );
+  }
+  const userId = await userIdOfLogin(store, login).catch((error: unknown) => {
+    // The caller's own sign-in is fine, which is what that code would deny.
+    throw error instanceof Refusal ? new Refusal('not_found', error.message) : error;
+  });
+  return readActor(store, userId);
+}
+
+export async function issueKey(
+  store: Store,
+  actor: Actor,
+  { name, login }: { name: string; login?: string },
+): Promise<IssuedKey> {
+  requireState(store);
+  const holder = await holderOf(store, actor, login);
+  const held = await store.db.first<{ count: string }>(
+    sql`SELECT COUNT(*) AS count FROM {DBNICK}_toolroom_key WHERE user_id = ${holder.id}`,
+  );
+  if (Number(held?.count) >= KEYS_PER_PERSON) {
+    throw new Refusal('too_large', `[${holder.login}] has ${KEYS_PER_PERSON} keys already. Revoke those not in use.`);
+  }
+  const secret = newSecret(KEY_PREFIX);
+  const { insertId } = await store.db.run(sql`
+    INSERT INTO {DBNICK}_toolroom_key (hash, user_id, name, hint, issuer, issued_at)
+    VALUES (${hashOf(secret)}, ${holder.id}, ${name}, ${secret.slice(-4)}, ${actor.login}, ${store.now()})`);
+  return { id: Number(insertId), login: holder.login, name, secret };
+}
+
+export async function revokeKey(store: Store, actor: Actor, id: number): Promise<null> {
+  requireState(store);
+  const { affectedRows } = await store.db.run(
+    sql`DELETE FROM {DBNICK}_toolroom_key WHERE id = ${id} AND ${managedBy(actor)}`,
+  );
+  if (affectedRows === 0)
+    throw new Refusal('not_found', `You manage no key ${id}. List the keys to see their numbers.`);
+  return null;
+}
+
+/** The employee whose key this is. Read at every request, so that revoking takes effect at once. */
+export async function userIdOfKey(store: Store, secret: string): Promise<number | undefined> {
+  const key = await store.db.first<{ id: number; userId: number; usedAt: string | null }>(
+    sql`SELECT id, user_id AS userId, used_at AS usedAt FROM {DBNICK}_toolroom_key WHERE hash = ${hashOf(secret)}`,
+  );
+  // To the minute, so that a busy agent does not write at every call.
+  const minute = `${store.now().slice(0, 16)}:00`;
+  if (key && key.usedAt !== minute) {
+    await store.db.run(sql`UPDATE {DBNICK}_toolroom_key SET used_at = ${minute} WHERE id = ${key.id}`);
+  }
+  return key?.userId;
+}

@@ -1,0 +1,88 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { once } from 'es-toolkit';
+import type { FieldPacket } from 'mysql2';
+import type { MelbisMethod } from '../../../shared/units/melbisMethods.ts';
+import { render } from '../sql/bind.ts';
+import type { Session } from '../sql/session.ts';
+import { type LinkMap, readLinks } from '../store/links.ts';
+import type { Locker } from '../store/locks.ts';
+import { readSchema, type Schema } from '../store/schema.ts';
+import { identifier, sql } from '../store/sql.ts';
+import type { Store } from '../store/store.ts';
+
+const LOCK_TRIES = 10;
+const LOCK_PAUSE_MS = 500;
+
+/** What the `MELBIS()` methods of one call share. Nothing in it outlives the call. */
+export class ModuleCall {
+  readonly store: Store;
+  readonly session: Session;
+  readonly locker: Locker;
+  /** Of the module's own last write, which the runtime's statements do not disturb. */
+  lastInsertId = '0';
+  affectedRows = 0;
+  isEnded = false;
+  readonly schema: () => Promise<Schema> = once(() => readSchema(this.store.db));
+  readonly links: () => Promise<LinkMap> = once(async () => readLinks(this.store.db, await this.schema()));
+  readonly #fields = new Map<string, readonly FieldPacket[]>();
+
+  constructor(store: Store, session: Session, locker: Locker) {
+    this.store = store;
+    this.session = session;
+    this.locker = locker;
+  }
+
+  /** A table's columns, temporary tables too. It is the runtime's own question, so it stays out of the log. */
+  async fieldsOf(table: string): Promise<readonly FieldPacket[]> {
+    let fields = this.#fields.get(table);
+    if (!fields) {
+      const connection = await this.session.connect();
+      fields = (await connection.send(render(sql`SELECT * FROM ${identifier(table)} LIMIT 0`, this.store.db.nick))).rows
+        .fields;
+      this.#fields.set(table, fields);
+    }
+    return fields;
+  }
+
+  /** A statement of the module's own may have redefined any table. */
+  forgetFields(): void {
+    this.#fields.clear();
+  }
+
+  /** A false or missing `tries` or `pauseMs` means the default. */
+  async lock(tables: readonly string[], userId: number, tries: unknown, pauseMs: unknown): Promise<boolean> {
+    const pause = pauseMs === 0 ? 0 : Number(pauseMs) || LOCK_PAUSE_MS;
+    const patience = ((Number(tries) || LOCK_TRIES) - 1) * pause;
+    const deadline = performance.now() + patience;
+    while (!this.isEnded) {
+      if (await this.locker.take(tables, userId)) return true;
+      const left = deadline - performance.now();
+      if (left <= 0) break;
+      // Most locks are held for milliseconds, so the same patience is spent in shorter, uneven pauses.
+      await sleep(Math.min(left, pause, 10 + Math.random() * 60));
+    }
+    return false;
+  }
+}
+
+/** JSON that is ready for PHP, for results that must not pass through JavaScript's numbers or key order. */
+export class ReadyJson {
+  readonly json: string | Uint8Array;
+  readonly hasBytes: boolean;
+
+  constructor(json: string | Uint8Array, hasBytes = false) {
+    this.json = json;
+    this.hasBytes = hasBytes;
+  }
+
+  /** A PHP array in the order of its entries, even where the keys are numbers. */
+  static ofEntries(entries: readonly (readonly [key: unknown, value: unknown])[]): ReadyJson {
+    return new ReadyJson(
+      `{${entries.map(([key, value]) => `${JSON.stringify(String(key))}:${JSON.stringify(value)}`)}}`,
+    );
+  }
+}
+
+export type MethodHandler = (call: ModuleCall, ...args: unknown[]) => unknown;
+
+export type MethodGroup = Partial<Record<MelbisMethod, MethodHandler>>;

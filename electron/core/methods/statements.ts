@@ -1,0 +1,63 @@
+import { bindNamed } from '../sql/bind.ts';
+import type { StatementResult } from '../sql/moduleConnection.ts';
+import { takeIds } from '../store/ids.ts';
+import { bareTable, misuse, named, scalar, text, whole } from './arguments.ts';
+import { type MethodGroup, type MethodHandler, type ModuleCall, ReadyJson } from './moduleCall.ts';
+
+const MAX_ID_BLOCK = 5_000_000;
+
+export function remember(call: ModuleCall, result: Pick<StatementResult, 'affectedRows' | 'insertId'>): number {
+  call.affectedRows = result.affectedRows;
+  if (result.insertId !== '0') call.lastInsertId = result.insertId;
+  return result.affectedRows;
+}
+
+async function send(call: ModuleCall, sql: unknown, params: unknown): Promise<StatementResult> {
+  const entries = Object.entries(Array.isArray(params) ? params : named(params, '$params'));
+  const values = new Map(entries.map(([name, value]) => [name.replace(/^:/, '').toUpperCase(), value]));
+  const statement = text(sql, '$sql').replaceAll('{DBNICK}', call.store.db.nick);
+  return call.session.send(
+    bindNamed(statement, (name) => (values.has(name) ? scalar(values.get(name), name) : undefined)),
+  );
+}
+
+function selecting(pick: (rows: StatementResult['rows']) => string | Uint8Array): MethodHandler {
+  return async (call, _line, sql, params) => {
+    const { rows } = await send(call, sql, params);
+    return new ReadyJson(pick(rows), rows.hasBytes);
+  };
+}
+
+function fixed(statement: string): MethodHandler {
+  return async (call) => Boolean(await call.session.send(statement));
+}
+
+async function nextIds(call: ModuleCall, table: unknown, count: number, userId: unknown): Promise<number[]> {
+  if (count < 1) return [];
+  if (count > MAX_ID_BLOCK) throw misuse(`a block holds ${MAX_ID_BLOCK} ids at most`);
+  const first = await takeIds(call.session, bareTable(table), count, whole(userId, '$userId'));
+  return Array.from({ length: count }, (_, at) => first + at);
+}
+
+const selectRows = selecting((rows) => rows.toList());
+const selectRow = selecting((rows) => rows.first);
+
+export const statementMethods = {
+  SqlSelect: selectRows,
+  SqlSelectStatic: selectRows,
+  SqlSelectFlat: selectRow,
+  SqlSelectStaticFlat: selectRow,
+  // The shim fills in the defaults, which keep their PHP types that way.
+  SqlSelectValue: selecting((rows) => rows.firstValues),
+  SqlQuery(call, _line, sql, params) {
+    call.forgetFields();
+    return send(call, sql, params).then((result) => remember(call, result));
+  },
+  SqlLastInsertId: (call) => new ReadyJson(call.lastInsertId),
+  SqlAffectedRows: (call) => call.affectedRows,
+  SqlGenId: async (call, table, userId) => (await nextIds(call, table, 1, userId))[0],
+  SqlGenIdBlock: (call, table, count, userId) => nextIds(call, table, whole(count, '$count'), userId),
+  SqlBegin: fixed('START TRANSACTION'),
+  SqlCommit: fixed('COMMIT'),
+  SqlRollback: fixed('ROLLBACK'),
+} satisfies MethodGroup;

@@ -1,0 +1,86 @@
+import { Access, isOwner, userHolder } from '../../../shared/access/access.ts';
+import { type Group, type Holder, nameOfGroup, type People, type User } from '../../../shared/access/people.ts';
+import type { Actor } from '../../../shared/access/rights.ts';
+import type { Registry } from '../../../shared/registry/registry.ts';
+import { Refusal } from '../../../shared/util/refusal.ts';
+import { readRegistry } from '../registry/readRegistry.ts';
+import { requireState, type Store } from '../store/store.ts';
+import { withTables } from '../store/withTables.ts';
+import { logPeopleChange, type PeopleChange } from './peopleLog.ts';
+import { readPeople } from './readPeople.ts';
+
+/**
+ * The person who is changing people, with the store as it is now. One rule keeps `PUT_USERS` from being a ladder:
+ * nobody hands out, or takes over an account that has, anything that they lack themselves.
+ */
+export class Manager {
+  readonly people: People;
+  readonly #self: Holder;
+  readonly #registry: Registry;
+  readonly #access: Access;
+  /** Called before the write that it describes, so that no change goes unrecorded. */
+  readonly log: (change: PeopleChange) => Promise<void>;
+
+  constructor(store: Store, actor: Actor, people: People, registry: Registry) {
+    this.people = people;
+    this.#self = userHolder(actor.id);
+    this.#registry = registry;
+    this.#access = new Access(people, registry.grants);
+    this.log = (change) => logPeopleChange(store, actor, change);
+  }
+
+  user(id: number): User {
+    const user = this.people.users.find((known) => known.id === id);
+    if (!user) throw new Refusal('not_found', `The store has no user ${id}. Someone may have removed them.`);
+    return user;
+  }
+
+  group(id: number): Group {
+    const group = this.people.groups.find((known) => known.id === id);
+    if (!group) throw new Refusal('not_found', `The store has no group ${id}. Someone may have removed it.`);
+    return group;
+  }
+
+  nameOf({ kind, id }: Holder): string {
+    return kind === 'user' ? this.user(id).login : nameOfGroup(this.group(id));
+  }
+
+  requireOperation(operation: string): void {
+    if (this.#access.hasOperation(this.#self, operation)) return;
+    throw new Refusal('denied', `You do not hold ${operation}, so you cannot give or take it. Ask the owner.`);
+  }
+
+  /** Refuses `deed` unless the manager holds all that `other` does. */
+  requireAllOf(other: Holder, deed: string): void {
+    const excess = this.#excessOf(other);
+    if (excess === undefined) return;
+    throw new Refusal('denied', `You cannot ${deed}: [${this.nameOf(other)}] ${excess}. Ask the owner.`);
+  }
+
+  #excessOf(other: Holder): string | undefined {
+    const access = this.#access;
+    const self = this.#self;
+    if (isOwner(self)) return undefined;
+    if (isOwner(other)) return 'is the owner';
+    const operation = this.people.operations.find(
+      ({ command }) => access.hasOperation(other, command) && !access.hasOperation(self, command),
+    );
+    if (operation) return `holds ${operation.command}, which you do not`;
+    const command = this.#registry.commands.find(
+      ({ id }) => access.hasCommand(other, id) && !access.hasCommand(self, id),
+    );
+    return command && `holds the command ${command.name}, which you do not`;
+  }
+}
+
+export async function manage<T>(
+  store: Store,
+  actor: Actor,
+  tables: readonly string[],
+  work: (manager: Manager) => Promise<T>,
+): Promise<T> {
+  requireState(store);
+  return withTables(store, actor.id, tables, async () =>
+    work(new Manager(store, actor, await readPeople(store), await readRegistry(store))),
+  );
+}

@@ -1,0 +1,57 @@
+import type { Group, Operation, People, User } from '../../../shared/access/people.ts';
+import { sql } from '../store/sql.ts';
+import type { Store } from '../store/store.ts';
+import { addedGroup } from './actor.ts';
+
+type UserRow = Pick<User, 'id' | 'login' | 'name'> &
+  Record<'groupId' | 'addedGroupId' | 'blocked' | 'hasPassword', unknown>;
+
+type OperationRow = { command: string; name: string; userIds: string | null; groupIds: string | null };
+
+function idsOf(joined: string | null): number[] {
+  return joined ? joined.split(',').map(Number) : [];
+}
+
+/** Several rows of the operation tree may carry one command, and a grant of any of them counts. */
+function mergeOperations(rows: readonly OperationRow[]): Operation[] {
+  const operations = new Map<string, Operation>();
+  for (const { command, name, userIds, groupIds } of rows) {
+    const known = operations.get(command);
+    operations.set(command, {
+      command,
+      name: known?.name ?? name,
+      userIds: [...(known?.userIds ?? []), ...idsOf(userIds)],
+      groupIds: [...(known?.groupIds ?? []), ...idsOf(groupIds)],
+    });
+  }
+  return [...operations.values()];
+}
+
+/** A password's hash or key never leaves the database: only whether there is one. */
+export async function readPeople(store: Store): Promise<People> {
+  const { db } = store;
+  const secret = store.version === '402' ? sql`u.pass_code` : sql`u.pass_key`;
+  const [users, groups, operations] = await Promise.all([
+    db.rows<UserRow>(sql`
+      SELECT u.id, u.login, u.name, u.group_id AS groupId, ${addedGroup(store)} AS addedGroupId,
+        u.is_blocked AS blocked, ${secret} <> '' AS hasPassword
+      FROM {DBNICK}_user u ORDER BY IF(u.name = '', u.login, u.name), u.id`),
+    db.rows<Group>(sql`SELECT id, skey, name FROM {DBNICK}_user_group ORDER BY pos, id`),
+    db.rows<OperationRow>(sql`
+      SELECT o.command, o.name, CAST(GROUP_CONCAT(NULLIF(r.user_id, 0)) AS CHAR) AS userIds,
+        CAST(GROUP_CONCAT(NULLIF(r.group_id, 0)) AS CHAR) AS groupIds
+      FROM {DBNICK}_oper o LEFT JOIN {DBNICK}_oper_right r ON r.oper_id = o.id
+      WHERE o.command <> '' GROUP BY o.id, o.command, o.name, o.absindex ORDER BY o.absindex, o.id`),
+  ]);
+  return {
+    users: users.map((user) => ({
+      ...user,
+      groupId: Number(user.groupId) || null,
+      addedGroupId: Number(user.addedGroupId) || null,
+      blocked: Number(user.blocked) > 0,
+      hasPassword: Number(user.hasPassword) > 0,
+    })),
+    groups,
+    operations: mergeOperations(operations),
+  };
+}

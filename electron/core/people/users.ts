@@ -1,0 +1,121 @@
+import { createHash, randomInt } from 'node:crypto';
+import { groupHolder, userHolder } from '../../../shared/access/access.ts';
+import { groupIdsOf, nameOfGroup } from '../../../shared/access/people.ts';
+import { type Actor, OWNER_ID } from '../../../shared/access/rights.ts';
+import type { UserValues } from '../../../shared/api/people.ts';
+import { Refusal } from '../../../shared/util/refusal.ts';
+import { takeIds } from '../store/ids.ts';
+import { hasColumn } from '../store/schema.ts';
+import { list, type Sql, sql } from '../store/sql.ts';
+import type { Store } from '../store/store.ts';
+import { type Manager, manage } from './manager.ts';
+
+// The store keeps an unsalted MD5, which protects only a password that is long and random. No look-alike letters.
+const PASSWORD_LETTERS = 'abcdefghijkmnpqrstuvwxyzABCDEFGHJKLMNPQRSTUVWXYZ23456789';
+const PASSWORD_LENGTH = 16;
+
+function assignments(store: Store, { login, name, groupId, addedGroupId }: UserValues): Sql {
+  const common = sql`login = ${login}, name = ${name}, group_id = ${groupId}`;
+  if (hasColumn(store.coreSchema, 'user', 'add_group_id')) return sql`${common}, add_group_id = ${addedGroupId}`;
+  if (addedGroupId === null) return common;
+  throw new Refusal('invalid', "This store's tables keep one group for each employee. Leave the second one empty.");
+}
+
+/** The database compares, as it does at sign-in. */
+async function requireFreeLogin(store: Store, login: string, ownId = 0): Promise<void> {
+  if (await store.db.first(sql`SELECT id FROM {DBNICK}_user WHERE login = ${login} AND id <> ${ownId}`))
+    throw new Refusal('conflict', `The login [${login}] is taken. Choose another.`);
+}
+
+function requireJoinable(manager: Manager, groupIds: readonly number[]): void {
+  for (const id of groupIds) manager.requireAllOf(groupHolder(manager.group(id).id), 'put anyone into this group');
+}
+
+function groupNames(manager: Manager, values: UserValues): string {
+  const ids = groupIdsOf(values);
+  return manager.people.groups
+    .filter(({ id }) => ids.includes(id))
+    .map(nameOfGroup)
+    .join(', ');
+}
+
+export function addUser(store: Store, actor: Actor, values: UserValues): Promise<number> {
+  return manage(store, actor, ['user'], async (manager) => {
+    const columns = assignments(store, values);
+    requireJoinable(manager, groupIdsOf(values));
+    await requireFreeLogin(store, values.login);
+    const id = await takeIds(store.db, 'user');
+    await manager.log({ action: 'userAdded', subject: values.login, detail: groupNames(manager, values) });
+    await store.db.run(sql`INSERT INTO {DBNICK}_user SET id = ${id}, ${columns}`);
+    return id;
+  });
+}
+
+export function updateUser(store: Store, actor: Actor, id: number, changes: Partial<UserValues>): Promise<void> {
+  return manage(store, actor, ['user'], async (manager) => {
+    const before = manager.user(id);
+    const { login = before.login, name = before.name } = changes;
+    const { groupId = before.groupId, addedGroupId = before.addedGroupId } = changes;
+    const after = { login, name, groupId, addedGroupId };
+    const columns = assignments(store, after);
+    const isRegrouped = groupId !== before.groupId || addedGroupId !== before.addedGroupId;
+
+    if (login !== before.login) {
+      manager.requireAllOf(userHolder(id), 'change this login');
+      await requireFreeLogin(store, login, id);
+      if (store.version === '520' && before.hasPassword) {
+        throw new Refusal(
+          'invalid',
+          `The password of [${before.login}] is tied to that login and would stop working. Change both in the store's own program.`,
+        );
+      }
+    }
+    if (isRegrouped) {
+      manager.requireAllOf(userHolder(id), "change this person's groups");
+      const joined = groupIdsOf(after).filter((group) => !groupIdsOf(before).includes(group));
+      requireJoinable(manager, joined);
+    }
+
+    const subject = before.login;
+    if (login !== before.login) await manager.log({ action: 'loginChanged', subject, detail: login });
+    if (name !== before.name) await manager.log({ action: 'renamed', subject, detail: name });
+    if (isRegrouped) await manager.log({ action: 'groupsChanged', subject, detail: groupNames(manager, after) });
+    await store.db.run(sql`UPDATE {DBNICK}_user SET ${columns} WHERE id = ${id}`);
+  });
+}
+
+/** Any manager may shut a leaver out, but letting someone back in hands them all that they hold. */
+export function setBlocked(store: Store, actor: Actor, userIds: readonly number[], blocked: boolean): Promise<void> {
+  return manage(store, actor, ['user'], async (manager) => {
+    const users = [...new Set(userIds)].map((id) => manager.user(id)).filter((user) => user.blocked !== blocked);
+    for (const { id } of users) {
+      if (!blocked) manager.requireAllOf(userHolder(id), 'unblock this person');
+      else if (id === OWNER_ID) throw new Refusal('denied', 'The owner cannot be blocked.');
+      else if (id === actor.id) throw new Refusal('denied', 'You cannot block yourself. Ask another manager.');
+    }
+    if (users.length === 0) return;
+    for (const { login } of users) await manager.log({ action: blocked ? 'blocked' : 'unblocked', subject: login });
+    await store.db.run(
+      sql`UPDATE {DBNICK}_user SET is_blocked = ${blocked} WHERE id IN (${list(users.map(({ id }) => id))})`,
+    );
+  });
+}
+
+export async function newPassword(store: Store, actor: Actor, userId: number): Promise<string> {
+  if (store.version !== '402') {
+    throw new Refusal(
+      'invalid',
+      "This store's passwords are set in its own program. To let someone into Toolroom, issue them a key under Connect.",
+    );
+  }
+  return manage(store, actor, ['user'], async (manager) => {
+    const { login } = manager.user(userId);
+    manager.requireAllOf(userHolder(userId), 'set this password');
+    const letters = Array.from({ length: PASSWORD_LENGTH }, () => PASSWORD_LETTERS[randomInt(PASSWORD_LETTERS.length)]);
+    const password = letters.join('');
+    const hash = createHash('md5').update(password).digest('hex');
+    await manager.log({ action: 'passwordSet', subject: login });
+    await store.db.run(sql`UPDATE {DBNICK}_user SET pass_code = ${hash} WHERE id = ${userId}`);
+    return password;
+  });
+}

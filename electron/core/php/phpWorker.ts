@@ -1,0 +1,107 @@
+import { readFile } from 'node:fs/promises';
+import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads';
+import { getPHPLoaderModule } from '@php-wasm/node-8-4';
+import { once } from 'es-toolkit';
+import { shippedPath } from '../../base/paths.ts';
+import type { Store } from '../store/store.ts';
+import type { Ending, FolderAccess, FromWorker, ToWorker, WorkerSetup } from './worker/protocol.ts';
+
+/** The release of the module API that the runtime follows. */
+const SCRIPT_VERSION = {
+  402: { MELBIS_SCRIPT_VERSION: '6.5.0', MELBIS_SCRIPT_BUILD: '402' },
+  520: { MELBIS_SCRIPT_VERSION: '6.5.1', MELBIS_SCRIPT_BUILD: '520' },
+};
+const WITHHELD = /^(MELBIS_DB_(HOST_NAME|USER_NAME|USER_PASS|NAME)|TOOLROOM_.*)$/;
+
+/** Compiled once and shared, so that a second or a replaced worker starts fast and runs code that is already optimised. */
+const compilePhp = once(async (): Promise<WebAssembly.Module> => {
+  const { dependencyFilename } = await getPHPLoaderModule();
+  return WebAssembly.compile(await readFile(dependencyFilename.replace(/app\.asar(?=[\\/])/, 'app.asar.unpacked')));
+});
+
+function constantsOf({ config, version }: Store): WorkerSetup['constants'] {
+  const scalars = Object.entries(config).filter(([name, value]) => !WITHHELD.test(name) && typeof value !== 'object');
+  return { ...Object.fromEntries(scalars), ...SCRIPT_VERSION[version] } as WorkerSetup['constants'];
+}
+
+export type Job = {
+  frames: string[];
+  access: FolderAccess;
+  /** Answers one `MELBIS()` question. Never rejects. */
+  answer(json: Uint8Array): Promise<ToWorker>;
+};
+
+/** One PHP instance in a thread of its own, which serves one job at a time. */
+export class PhpWorker {
+  readonly memoryLimitMb: number;
+  isAlive = true;
+  readonly #thread: Worker;
+  readonly #port: MessagePort;
+  readonly #doorbell = new Int32Array(new SharedArrayBuffer(4));
+  #waiting: { onMessage(message: FromWorker): void; reject(error: unknown): void } | undefined;
+
+  static async start(store: Store): Promise<PhpWorker> {
+    const worker = new PhpWorker(store, await compilePhp());
+    await new Promise((onMessage, reject) => {
+      worker.#waiting = { onMessage, reject };
+    });
+    return worker;
+  }
+
+  private constructor(store: Store, wasm: WebAssembly.Module) {
+    const { port1, port2 } = new MessageChannel();
+    this.memoryLimitMb = store.settings.memoryLimitMb;
+    const setup: WorkerSetup = {
+      port: port2,
+      doorbell: this.#doorbell,
+      wasm,
+      shimFolder: shippedPath('electron/core/php/shim'),
+      unitsFolder: store.unitsFolder,
+      filesFolder: store.filesFolder,
+      constants: constantsOf(store),
+      timeZone: store.config.MELBIS_TIME_ZONE,
+      memoryLimitMb: this.memoryLimitMb,
+    };
+    // Its own stdout, because MCP's holds only the protocol; an empty environment, because ours holds secrets.
+    const isolation = { stdout: true, stderr: true, env: {}, execArgv: [], resourceLimits: { stackSizeMb: 16 } };
+    this.#thread = new Worker(shippedPath('dist/php-worker.js'), {
+      workerData: setup,
+      transferList: [port2],
+      ...isolation,
+    });
+    this.#port = port1;
+    port1.on('message', (message: FromWorker) => this.#waiting?.onMessage(message));
+    this.#thread.on('error', (error) => void this.stop(error));
+  }
+
+  run(job: Job): Promise<Ending> {
+    return new Promise((resolve, reject) => {
+      const onMessage = (message: FromWorker): void => {
+        if (message.type === 'ask') void job.answer(message.json).then((reply) => this.#send(reply));
+        if (message.type !== 'ended') return;
+        resolve(message.ending);
+        if (message.ending.isSpent) void this.stop();
+      };
+      this.#waiting = { onMessage, reject };
+      this.#send({ head: {}, frames: job.frames, access: job.access });
+    });
+  }
+
+  /** Ends the thread wherever it is, which is the only way to stop a loop. A running job rejects with `reason`. */
+  async stop(reason: unknown = new Error('PHP was stopped.')): Promise<void> {
+    const waiting = this.#waiting;
+    this.#waiting = undefined;
+    this.isAlive = false;
+    this.#port.close();
+    await this.#thread.terminate();
+    waiting?.reject(reason);
+  }
+
+  #send(message: ToWorker): void {
+    if (!this.isAlive) return;
+    const owned = message.head.isLarge ? [(message.frames[0] as Uint8Array).buffer as ArrayBuffer] : [];
+    this.#port.postMessage(message, owned);
+    Atomics.store(this.#doorbell, 0, 1);
+    Atomics.notify(this.#doorbell, 0);
+  }
+}

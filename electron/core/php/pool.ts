@@ -1,0 +1,83 @@
+import { Refusal } from '../../../shared/util/refusal.ts';
+import { ConnectionStock } from '../sql/connectionStock.ts';
+import type { Store } from '../store/store.ts';
+import type { Job } from './phpWorker.ts';
+import { Scratch } from './scratch.ts';
+import type { Ending } from './worker/protocol.ts';
+import { WorkerQueue } from './workerQueue.ts';
+
+export type WithPhp = { store: Store; php: PhpPool };
+
+export class TimeLimitError extends Error {}
+
+/** The PHP workers of one store, and the clean SQL connections that their calls use. */
+export class PhpPool {
+  readonly connections: ConnectionStock;
+  readonly #store: Store;
+  readonly #workers: WorkerQueue;
+  readonly #calls = new Set<Promise<unknown>>();
+  readonly #stops = new Set<() => void>();
+  #isClosing = false;
+
+  constructor(store: Store) {
+    this.#store = store;
+    this.#workers = new WorkerQueue(store);
+    this.connections = new ConnectionStock(store);
+  }
+
+  /** Starts PHP ahead of the first call. Doors that stay open call it once they are ready. */
+  warmUp(): void {
+    this.#workers.warmUp();
+    this.connections.warmUp();
+  }
+
+  /** Runs a job in fresh PHP state. Rejects with a `TimeLimitError`, or with the signal's reason. */
+  async run(job: Job, signal?: AbortSignal): Promise<Ending> {
+    const worker = await this.#workers.take(signal);
+    const cancel = (): void => void worker.stop(new Refusal('cancelled', 'Cancelled.'));
+    const timer = setTimeout(() => worker.stop(new TimeLimitError()), this.#store.settings.timeLimitSeconds * 1000);
+    signal?.addEventListener('abort', cancel);
+    this.#stops.add(cancel);
+    try {
+      if (this.#isClosing || signal?.aborted) throw new Refusal('cancelled', 'Cancelled.');
+      return await worker.run(job);
+    } finally {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', cancel);
+      this.#stops.delete(cancel);
+      this.#workers.giveBack(worker);
+    }
+  }
+
+  /** Keeps the store open until this call has cleaned up after itself. */
+  track<T>(call: Promise<T>): Promise<T> {
+    this.#calls.add(call);
+    return call.finally(() => this.#calls.delete(call));
+  }
+
+  /** Compiles code without running it, and gives PHP's own objection, if it has one. */
+  async lint(code: string): Promise<{ line: number; message: string } | null> {
+    const name = 'unsaved.php';
+    const scratch = new Scratch(this.#store);
+    try {
+      await scratch.putUnits({ [name]: code });
+      const { end } = await this.run({
+        frames: [JSON.stringify({ lint: name })],
+        access: { scratch: scratch.path, hasUnsaved: true, files: 'read' },
+        answer: async () => ({ head: { error: 'Nothing runs while code is checked.' }, frames: [] }),
+      });
+      return end.kind === 'failed'
+        ? { line: end.stack[0]?.line ?? 1, message: end.message.replaceAll(`units/${name}:`, 'line ') }
+        : null;
+    } finally {
+      await scratch.remove();
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#isClosing = true;
+    for (const stop of this.#stops) stop();
+    await Promise.allSettled(this.#calls);
+    await Promise.all([this.#workers.close(), this.connections.close()]);
+  }
+}

@@ -1,0 +1,77 @@
+import type { WorkerSetup } from './protocol.ts';
+
+/** Each is replaced by a function that says why it is not there. */
+const FORBIDDEN: Readonly<Record<string, readonly string[]>> = {
+  'a module cannot start other programs': [
+    'exec',
+    'shell_exec',
+    'system',
+    'passthru',
+    'popen',
+    'proc_open',
+    'mail',
+    'mb_send_mail',
+    'dl',
+    'post_message_to_js',
+  ],
+  'a module cannot reach the network': [
+    'fsockopen',
+    'pfsockopen',
+    'stream_socket_client',
+    'stream_socket_server',
+    'curl_exec',
+    'curl_multi_exec',
+    'get_headers',
+    'gethostbyname',
+    'gethostbynamel',
+    'gethostbyaddr',
+    'mysqli_connect',
+    'mysqli_real_connect',
+  ],
+  'a module cannot make links': ['symlink', 'link'],
+};
+
+export function phpIni({ memoryLimitMb, timeZone }: WorkerSetup): string {
+  const settings = {
+    memory_limit: `${memoryLimitMb}M`,
+    'date.timezone': timeZone,
+    disable_functions: [...Object.values(FORBIDDEN).flat(), 'set_time_limit'].join(','),
+    allow_url_fopen: 0,
+    error_reporting: 32767,
+    display_errors: 0,
+    html_errors: 0,
+    log_errors: 1,
+    max_execution_time: 0,
+    max_input_time: -1,
+    output_buffering: 0,
+    sys_temp_dir: '/tmp',
+    'zend.exception_ignore_args': 1,
+    'opcache.enable': 1,
+    'opcache.enable_cli': 1,
+    'opcache.jit': 0,
+    'opcache.file_cache': '/shim/opcache',
+    'opcache.file_cache_only': 1,
+    'opcache.file_cache_consistency_checks': 0,
+    'opcache.file_update_protection': 0,
+    'opcache.revalidate_freq': 0,
+  };
+  return Object.entries(settings)
+    .map(([name, value]) => `${name} = "${value}"`)
+    .join('\n');
+}
+
+function phpLiteral(value: string | number | boolean): string {
+  return typeof value === 'string' ? `'${value.replace(/[\\']/g, '\\$&')}'` : String(value);
+}
+
+/** PHP that runs before every module: the store's constants, and stand-ins for the functions that are switched off. */
+export function prelude({ constants }: WorkerSetup): string {
+  const standIns = Object.entries(FORBIDDEN).flatMap(([reason, names]) =>
+    names.map((name) => `function ${name}() { throw new Error('${name}() is not available: ${reason}'); }`),
+  );
+  const definitions = Object.entries(constants).map(
+    ([name, value]) => `defined(${phpLiteral(name)}) || define(${phpLiteral(name)}, ${phpLiteral(value)});`,
+  );
+  // The host keeps the time limit.
+  return ['<?php', ...standIns, 'function set_time_limit() { return true; }', ...definitions].join('\n');
+}

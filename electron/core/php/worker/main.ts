@@ -1,0 +1,116 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { workerData } from 'node:worker_threads';
+import { limits } from '../../../../shared/util/limits.ts';
+import { messageOf } from '../../../../shared/util/refusal.ts';
+import { Bridge } from './bridge.ts';
+import { phpIni, prelude } from './configuration.ts';
+import { startRuntime } from './emscripten.ts';
+import { failure, fatalErrorIn, readEnding } from './ending.ts';
+import { type Folder, LayeredFolder, readOnly, readOnlyFolder, writableFolder } from './folders.ts';
+import type { Ending, FolderAccess, WorkerSetup } from './protocol.ts';
+
+const MIB = 1024 * 1024;
+/** PHP itself, its code cache, and libraries such as GD whose memory its limit does not count. */
+const HEAP_BESIDE_LIMIT = 384 * MIB;
+/** WebAssembly memory never shrinks, so a worker that has grown past this is replaced. */
+const SPENT_HEAP = 320 * MIB;
+
+const setup: WorkerSetup = workerData;
+const bridge = new Bridge(setup);
+
+type Folders = Record<'units' | 'files' | 'tmp', Folder>;
+
+function foldersFor(access: FolderAccess | null): Folders {
+  const [units, files] = [readOnlyFolder(setup.unitsFolder), readOnlyFolder(setup.filesFolder)];
+  if (!access) return { units, files, tmp: files };
+  const layered = (base: string, name: string): Folder => new LayeredFolder(base, join(access.scratch, name));
+  return {
+    units: access.hasUnsaved ? readOnly(layered(setup.unitsFolder, 'units')) : units,
+    files: { read: files, write: writableFolder(setup.filesFolder), scratch: layered(setup.filesFolder, 'files') }[
+      access.files
+    ],
+    tmp: writableFolder(join(access.scratch, 'tmp')),
+  };
+}
+
+/** What one request has gathered. */
+class Request {
+  readonly frames: Uint8Array[] = [];
+  errorLog = '';
+  readonly #printed: Uint8Array[] = [];
+  #printedBytes = 0;
+  #folders: Folders | undefined;
+
+  get folders(): Folders {
+    if (!bridge.access) return foldersFor(null);
+    this.#folders ??= foldersFor(bridge.access);
+    return this.#folders;
+  }
+
+  get printed(): string {
+    const text = Buffer.concat(this.#printed).toString();
+    return this.#printedBytes > limits.printedBytes
+      ? `${text}\n… ${this.#printedBytes - limits.printedBytes} more bytes`
+      : text;
+  }
+
+  print(bytes: Uint8Array): void {
+    const room = limits.printedBytes - this.#printedBytes;
+    if (room > 0) this.#printed.push(Buffer.from(bytes.subarray(0, room)));
+    this.#printedBytes += bytes.length;
+  }
+
+  log(bytes: Uint8Array): void {
+    this.errorLog = (this.errorLog + Buffer.from(bytes).toString()).slice(-limits.printedBytes);
+  }
+}
+
+let request = new Request();
+
+const shim = readdirSync(setup.shimFolder).map((name) => [
+  `/shim/${name}`,
+  readFileSync(join(setup.shimFolder, name), 'utf8'),
+]);
+const runtime = await startRuntime({
+  wasm: setup.wasm,
+  maxHeapBytes: setup.memoryLimitMb * MIB + HEAP_BESIDE_LIMIT,
+  files: { ...Object.fromEntries(shim), '/shim/php.ini': phpIni(setup), '/shim/prelude.php': prelude(setup) },
+  devices: {
+    '/dev/toolroom': bridge,
+    '/dev/toolroom-ending': { write: (bytes) => void request.frames.push(bytes.slice()) },
+  },
+  mounts: {
+    '/store/units': { folder: () => request.folders.units, holdsSource: true },
+    '/store/files': { folder: () => request.folders.files },
+    '/tmp': { folder: () => request.folders.tmp },
+  },
+  onOutput: (bytes) => request.print(bytes),
+  onErrorLog: (bytes) => request.log(bytes),
+});
+
+async function serveOneCall(): Promise<Ending> {
+  request = new Request();
+  bridge.startRequest();
+  const breakdown = await runtime.serveRequest('/shim/main.php').then(
+    () => undefined,
+    (error: unknown) => failure(`PHP itself broke down (${messageOf(error)}); endless recursion and Fibers do that`),
+  );
+  if (!bridge.access) throw new Error(`PHP did not start: ${breakdown?.message ?? request.errorLog}`);
+  const fatal = fatalErrorIn(request.errorLog);
+  const { files } = request.folders;
+  return {
+    end: fatal ?? breakdown ?? readEnding(request.frames, bridge.lastLargeSelect),
+    printed: request.printed + (fatal ? '' : request.errorLog),
+    files: files instanceof LayeredFolder ? files.countChanges() : { written: 0, removed: 0 },
+    isSpent: breakdown !== undefined || runtime.heapBytes() > SPENT_HEAP,
+  };
+}
+
+bridge.post({ type: 'ready' });
+for (let isSpent = false; !isSpent; ) {
+  const ending = await serveOneCall();
+  const tables = ending.end.kind === 'answer' ? ending.end.tables : [];
+  bridge.post({ type: 'ended', ending }, [...new Set(tables.map((table) => table.jsonl.buffer))]);
+  isSpent = ending.isSpent;
+}

@@ -1,0 +1,52 @@
+import type { MessagePort } from 'node:worker_threads';
+import type { AnswerTable, Inspection } from '../../../../shared/call/outcome.ts';
+
+export type WorkerSetup = {
+  port: MessagePort;
+  /** Set to 1 by the host after each message, since a worker inside PHP cannot run its event loop. */
+  doorbell: Int32Array;
+  wasm: WebAssembly.Module;
+  shimFolder: string;
+  unitsFolder: string;
+  filesFolder: string;
+  constants: Record<string, string | number | boolean>;
+  timeZone: string;
+  memoryLimitMb: number;
+};
+
+/** What a job may do to the store's folders. */
+export type FolderAccess = {
+  /** Made on first use. Its `tmp/` is PHP's `/tmp`; its `units/` and `files/` lie over the store's. */
+  scratch: string;
+  hasUnsaved: boolean;
+  files: 'write' | 'read' | 'scratch';
+};
+
+export type ReplyHead = { error?: string; hasBytes?: true; isLarge?: true };
+
+/** The first frame is the value. A job's second frame is the call's own JSON text. */
+export type ToWorker = { head: ReplyHead; frames: (string | Uint8Array)[]; access?: FolderAccess };
+
+export type ModuleAnswer = {
+  kind: 'answer';
+  result: boolean;
+  message: string;
+  detail: string;
+  /** Null when the answer has no such key. */
+  files: string | null;
+  extra: [string, string][];
+  tables: AnswerTable[];
+};
+
+export type ModuleFailure = { kind: 'failed'; message: string; stack: Inspection['stack'] };
+
+export type Ending = {
+  end: ModuleAnswer | ModuleFailure | { kind: 'no_result' | 'no_function' };
+  printed: string;
+  /** Files that a rehearsal wrote to or removed from its scratch layer. */
+  files: { written: number; removed: number };
+  /** The worker is broken or has grown large, and should be replaced. */
+  isSpent: boolean;
+};
+
+export type FromWorker = { type: 'ready' } | { type: 'ask'; json: Uint8Array } | { type: 'ended'; ending: Ending };

@@ -1,0 +1,148 @@
+import { pick } from 'es-toolkit';
+import {
+  type AnyRow,
+  applyChanges,
+  changedKeys,
+  changeKey,
+  changeOf,
+  diffRegistry,
+  findRow,
+  PARENTS,
+  parentOf,
+  type RegistryTable,
+  type RowChange,
+  rowKey,
+  rowOf,
+  rowsOf,
+  setValues,
+} from '../../../shared/registry/changeSet.ts';
+import type { Registry } from '../../../shared/registry/registry.ts';
+import { childrenOf, grantIdentity } from '../../../shared/registry/registryEdits.ts';
+import { layOut } from '../../../shared/registry/tree.ts';
+import type { RowWrite } from './rowWrites.ts';
+import { type Columns, numberSiblings, type StoredRows, toColumns } from './storedRows.ts';
+
+/** Text as the database will give it back, since recovery compares the two: CHAR columns drop trailing spaces. */
+export function asStored(change: RowChange): RowChange {
+  if (!change.after) return change;
+  const after: AnyRow = { ...change.after };
+  for (const [key, value] of Object.entries(setValues(change))) {
+    if (typeof value !== 'string') continue;
+    const text = Buffer.from(value).toString();
+    after[key] = key === 'descr' ? text : text.trimEnd();
+  }
+  return changeOf(change.table, change.before, after);
+}
+
+/** Grants go with their command, and a grant that someone else has made meanwhile is not made twice. */
+export function withSoundGrants(current: Registry, rows: readonly RowChange[]): RowChange[] {
+  const next = applyChanges(current, rows);
+  const held = new Set(next.grants.filter(({ id }) => findRow(current, 'grants', id)).map(grantIdentity));
+  const kept = rows.filter((change) => {
+    if (change.table !== 'grants' || !change.after) return true;
+    if (!findRow(next, 'commands', change.after.commandId)) return false;
+    if (change.before) return true;
+    const isHeld = held.has(grantIdentity(change.after));
+    held.add(grantIdentity(change.after));
+    return !isHeld;
+  });
+  const listed = new Set(kept.map(changeKey));
+  const cascade = rows
+    .flatMap((change) => (change.table === 'commands' && !change.after ? [rowOf(change).id] : []))
+    .flatMap((commandId) => childrenOf(current, 'grants', commandId).map((grant) => changeOf('grants', grant, null)));
+  return [...kept, ...cascade.filter((change) => !listed.has(changeKey(change)))];
+}
+
+export function withIds(rows: readonly RowChange[], newIds: Readonly<Record<string, number>>): RowChange[] {
+  return rows.map((change) => {
+    const { table, before } = change;
+    if (!change.after) return change;
+    const after: AnyRow = change.after;
+    const parentId = parentOf(table, after);
+    return changeOf(table, before, {
+      ...after,
+      id: newIds[rowKey(table, after.id)] ?? after.id,
+      [PARENTS[table].key]: newIds[rowKey(PARENTS[table].table, parentId)] ?? parentId,
+    });
+  });
+}
+
+/** Makes positions whole and distinct in each list that got a row, and shifts no more neighbours than that takes. */
+function withWholePositions(next: Registry, table: 'commands' | 'fields', rows: readonly RowChange[]): AnyRow[] {
+  const placed = rows.filter((change) => change.table === table && 'pos' in setValues(change));
+  const parents = new Set(
+    placed.map((change) => parentOf(table, findRow(next, table, rowOf(change).id) ?? rowOf(change))),
+  );
+  const lastPos = new Map<number, number>();
+  return rowsOf(next, table).map((row) => {
+    const parentId = parentOf(table, row);
+    if (!parents.has(parentId)) return row;
+    const pos = Math.max(Math.ceil(row.pos ?? 0), (lastPos.get(parentId) ?? -1) + 1);
+    lastPos.set(parentId, pos);
+    return pos === row.pos ? row : { ...row, pos };
+  });
+}
+
+export type SavePlan = {
+  /** The changes that were asked for, as they turn out against the store's present rows. */
+  rows: RowChange[];
+  /** Neighbours that only make room. */
+  shifts: RowChange[];
+  writes: RowWrite[];
+};
+
+function treeColumns(next: Registry, changes: readonly RowChange[]): Map<number, Columns> {
+  const isReshaped = changes.some(
+    (change) => change.table === 'nodes' && (!change.after || 'pos' in setValues(change)),
+  );
+  const places = isReshaped ? layOut(next.nodes) : [];
+  return new Map(
+    places.map(({ node, level, index }) => [node.id, { tindex: node.parentId, tlevel: level, absindex: index }]),
+  );
+}
+
+/** Turns checked changes into writes. `removed` are the writes of the save that is being reverted, if one is. */
+export function planSave(
+  stored: StoredRows,
+  current: Registry,
+  asked: { rows: readonly RowChange[]; shifts: readonly RowChange[]; removed: readonly RowWrite[] },
+): SavePlan {
+  const all = [...asked.shifts, ...asked.rows];
+  const applied = applyChanges(current, all);
+  const next = {
+    ...applied,
+    nodes: numberSiblings(applied.nodes),
+    commands: withWholePositions(applied, 'commands', all),
+    fields: withWholePositions(applied, 'fields', all),
+  } as Registry;
+  const changes = diffRegistry(current, next);
+
+  const tree = treeColumns(next, changes);
+  const removed = new Map(asked.removed.map(({ table, id, before }) => [rowKey(table, id), before]));
+  const writes: RowWrite[] = [];
+  const write = (table: RegistryTable, id: number, values: Columns | null): void => {
+    const row = stored[table].get(id);
+    if (!values) writes.push({ table, id, before: row ?? null, after: null });
+    // A row that comes back brings the columns that only its own program knows.
+    else if (!row) writes.push({ table, id, before: null, after: { ...removed.get(rowKey(table, id)), ...values } });
+    else {
+      const columns = Object.keys(values).filter((column) => values[column] !== row[column]);
+      if (columns.length > 0) writes.push({ table, id, before: row, after: pick(values, columns) });
+    }
+  };
+  for (const change of changes) {
+    const { table, before, after } = change;
+    const { id } = rowOf(change);
+    const place = table === 'nodes' ? tree.get(id) : undefined;
+    if (place) tree.delete(id);
+    write(table, id, after && { ...toColumns(table, after, changedKeys(before, after)), ...place });
+  }
+  for (const [id, place] of tree) write('nodes', id, place);
+
+  const askedKeys = new Set(asked.rows.map(changeKey));
+  return {
+    rows: changes.filter((change) => askedKeys.has(changeKey(change))),
+    shifts: changes.filter((change) => !askedKeys.has(changeKey(change))),
+    writes,
+  };
+}

@@ -1,0 +1,140 @@
+import { type Actor, requireRight } from '../../../shared/access/rights.ts';
+import { MAX_SUMMARY, type SaveResult } from '../../../shared/api/registry.ts';
+import {
+  type ChangeSet,
+  changeKey,
+  findRow,
+  invert,
+  REGISTRY_TABLES,
+  type RowChange,
+  rowOf,
+} from '../../../shared/registry/changeSet.ts';
+import type { Registry } from '../../../shared/registry/registry.ts';
+import { ownersOf } from '../../../shared/registry/registryEdits.ts';
+import { messageOf, Refusal } from '../../../shared/util/refusal.ts';
+import { logError } from '../../base/log.ts';
+import { runAfterWrite } from '../store/afterWrite.ts';
+import type { HeldConnection } from '../store/database.ts';
+import { sqlErrorNumber } from '../store/databaseErrors.ts';
+import { takeIds } from '../store/ids.ts';
+import { sql } from '../store/sql.ts';
+import { requireLiveFolder, requireState, type Store } from '../store/store.ts';
+import { writeUnitFile } from '../store/unitFiles.ts';
+import { withTables } from '../store/withTables.ts';
+import { checkFiles, checkRows, checkShape } from './checkChanges.ts';
+import { wasSaved } from './history.ts';
+import { asStored, planSave, withIds, withSoundGrants } from './planSave.ts';
+import { undoUnfinishedSaves } from './recovery.ts';
+import { type RowWrite, tablesOf, writeRows } from './rowWrites.ts';
+import { withSaveLock } from './saveLock.ts';
+import { packRecord, type SaveRecord } from './saveRecord.ts';
+import { readStoredRows, type StoredRows, TABLE_NAMES, toRegistry } from './storedRows.ts';
+
+export type SaveRequest = Partial<ChangeSet> & {
+  summary: string;
+  token?: string;
+  /** The save that these changes revert. */
+  reverted?: { id: number; record: SaveRecord };
+};
+
+async function takeNewIds(store: Store, stored: StoredRows, rows: readonly RowChange[]): Promise<SaveResult['newIds']> {
+  const newIds: SaveResult['newIds'] = {};
+  const take = async (table: RowChange['table']): Promise<void> => {
+    const added = rows.filter((change) => change.table === table && !change.before && rowOf(change).id < 0);
+    if (added.length === 0) return;
+    const highest = [...stored[table].keys()].reduce((max, id) => Math.max(max, id), 0);
+    let first = await takeIds(store.db, TABLE_NAMES[table], added.length);
+    // Rows that were loaded by plain SQL may have left the counter behind them.
+    if (first <= highest) first = (await takeIds(store.db, TABLE_NAMES[table], highest + added.length)) + highest;
+    for (const [at, change] of added.entries()) newIds[changeKey(change)] = first + at;
+  };
+  await Promise.all(REGISTRY_TABLES.map(take));
+  return newIds;
+}
+
+/** Neighbours that made room for the reverted save go back too, unless they have moved since. */
+function shiftsBack(current: Registry, shifts: readonly RowChange[]): RowChange[] {
+  return invert(shifts.filter((shift) => findRow(current, shift.table, rowOf(shift).id)?.pos === rowOf(shift).pos));
+}
+
+async function insertRecord(
+  store: Store,
+  connection: HeldConnection,
+  actor: Actor,
+  { summary, token, reverted }: SaveRequest,
+  record: SaveRecord,
+): Promise<number> {
+  const author = actor.name ? `${actor.name} (${actor.login})` : actor.login;
+  const { insertId } = await connection.run(sql`
+    INSERT INTO {DBNICK}_toolroom_change_set
+      (state, user_id, author, saved_at, summary, row_count, file_count, reverts, token, record)
+    VALUES ('writing', ${actor.id}, ${author}, ${store.now()}, ${summary.slice(0, MAX_SUMMARY)}, ${record.rows.length},
+      ${record.files.length}, ${reverted?.id ?? null}, ${token ?? null}, ${await packRecord(record)})`);
+  return Number(insertId);
+}
+
+/** Too long for its column, or with a character that the column cannot keep. */
+function isBadValue(error: unknown): boolean {
+  return [1406, 1366, 3988].includes(sqlErrorNumber(error));
+}
+
+type Written = SaveResult & { writes: RowWrite[] };
+
+const NOTHING: Written = { id: null, newIds: {}, writes: [] };
+
+async function write(store: Store, connection: HeldConnection, actor: Actor, request: SaveRequest): Promise<Written> {
+  const stored = await readStoredRows(store);
+  const current = toRegistry(stored);
+  const earlier = request.reverted?.record;
+  const asked = (request.rows ?? []).map(asStored);
+  checkRows(current, asked, invert(earlier?.rows ?? []));
+  const files = await checkFiles(store, request.files ?? []);
+
+  const rows = withSoundGrants(current, asked);
+  const newIds = await takeNewIds(store, stored, rows);
+  const plan = planSave(stored, current, {
+    rows: withIds(rows, newIds),
+    shifts: shiftsBack(current, earlier?.shifts ?? []),
+    removed: earlier?.writes.filter(({ after }) => !after) ?? [],
+  });
+  if (plan.writes.length + files.length === 0) return NOTHING;
+
+  const id = await insertRecord(store, connection, actor, request, {
+    ...plan,
+    files,
+    owners: ownersOf(current, plan.rows),
+  });
+  try {
+    for (const { name, after } of files) await writeUnitFile(store, actor, name, after);
+    await writeRows(connection, stored, plan.writes);
+    await connection.run(sql`UPDATE {DBNICK}_toolroom_change_set SET state = 'saved' WHERE id = ${id}`);
+  } catch (error) {
+    // Where this fails too, the record stays unfinished and the next reader undoes it.
+    await undoUnfinishedSaves(store, connection).catch(logError);
+    // The store's own columns may be narrower, or of an older character set, than the checks assume.
+    if (!isBadValue(error)) throw error;
+    throw new Refusal('invalid', `Nothing was saved: the database refused a value (${messageOf(error)}). Change it.`);
+  }
+  return { id, newIds, writes: plan.writes };
+}
+
+/**
+ * The one way to change the registry: all of the rows and files, or none. MyISAM has no transactions, so the changes
+ * are recorded first, and a save that is cut off is undone from its record.
+ */
+export async function saveChangeSet(store: Store, actor: Actor, request: SaveRequest): Promise<SaveResult> {
+  const { rows = [], files = [], token } = request;
+  requireRight(actor, 'saveRegistry');
+  requireState(store);
+  if (files.length > 0) {
+    requireRight(actor, 'saveModules');
+    requireLiveFolder(store);
+  }
+  checkShape({ rows, files });
+  const { writes, ...result } = await withSaveLock(store, async (connection) => {
+    const [, isRepeat] = await Promise.all([undoUnfinishedSaves(store, connection), token && wasSaved(store, token)]);
+    if (isRepeat) return NOTHING;
+    return withTables(store, actor.id, Object.values(TABLE_NAMES), () => write(store, connection, actor, request));
+  });
+  return { ...result, afterWriteError: await runAfterWrite(store, tablesOf(writes)) };
+}

@@ -1,0 +1,65 @@
+import { setImmediate } from 'node:timers/promises';
+import type { Store } from '../store/store.ts';
+import { ModuleConnection } from './moduleConnection.ts';
+
+const MAX_SPARE = 4;
+/** After this long a connection may have been dropped unnoticed, or the clocks may have changed. */
+const FRESH_MS = 5000;
+
+/** Keeps clean connections ready, so that wiping one is never part of a call's wait. */
+export class ConnectionStock {
+  readonly #store: Store;
+  readonly #clean: ModuleConnection[] = [];
+  readonly #preparing = new Set<Promise<void>>();
+
+  constructor(store: Store) {
+    this.#store = store;
+  }
+
+  warmUp(): void {
+    if (this.#clean.length + this.#preparing.size > 0) return;
+    const connection = new ModuleConnection(this.#store);
+    this.#stock(connection, connection.setUp());
+  }
+
+  async take(): Promise<ModuleConnection> {
+    if (this.#clean.length === 0 && this.#preparing.size > 1) await Promise.race(this.#preparing);
+    for (let spare = this.#clean.pop(); spare; spare = this.#clean.pop()) {
+      if (Date.now() - spare.cleanedAt > FRESH_MS) await spare.setUp().catch(() => spare.kill());
+      if (spare.isAlive) return spare;
+    }
+    const connection = new ModuleConnection(this.#store);
+    try {
+      await connection.setUp();
+      return connection;
+    } catch (error) {
+      await connection.kill();
+      throw error;
+    }
+  }
+
+  /** Resolves once the connection holds nothing of its last call. The call's answer goes out first. */
+  giveBack(connection: ModuleConnection): Promise<void> {
+    return this.#stock(
+      connection,
+      setImmediate().then(() => connection.wipe()),
+    );
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.#preparing);
+    await Promise.all(this.#clean.splice(0).map((connection) => connection.close()));
+  }
+
+  #stock(connection: ModuleConnection, preparation: Promise<void>): Promise<void> {
+    const stocked = preparation
+      .then(async () => {
+        if (this.#clean.length < MAX_SPARE) this.#clean.push(connection);
+        else await connection.close();
+      })
+      .catch(() => connection.kill())
+      .finally(() => this.#preparing.delete(stocked));
+    this.#preparing.add(stocked);
+    return stocked;
+  }
+}

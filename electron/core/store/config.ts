@@ -1,0 +1,111 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { isNull, omitBy } from 'es-toolkit';
+import { z } from 'zod';
+import type { ConnectionOverrides } from '../../../shared/store/settings.ts';
+import { decodeText } from '../../../shared/util/decodeText.ts';
+import { messageOf, Refusal } from '../../../shared/util/refusal.ts';
+import type { DatabaseAddress } from './database.ts';
+
+export const tablePrefix = z.string().regex(/^\w{1,20}$/, 'takes up to 20 letters, digits and underscores');
+
+const flag = z.unknown().transform((value) => /^(true|1)$/i.test(String(value)));
+
+const word = z
+  .union([z.string(), z.int().transform(String)], 'must be there, as a text')
+  .refine((text) => !text.includes('\0'), 'holds a zero character');
+
+/** Modules read these as constants, so a file that leaves one out gets the value that a store ships with. */
+const SHIPPED_CONSTANTS = {
+  MELBIS_DB_CHARSET: 'utf8mb4',
+  MELBIS_DB_ENGINE: 'MyISAM',
+  MELBIS_DB_ENGINE_TEMP: 'Memory',
+  MELBIS_LANG: 'en',
+  MELBIS_CHARSET: 'UTF-8',
+  MELBIS_DESKTOP_CHARSET: 'WIN1251',
+  MELBIS_TEMPLATE: 'default',
+  MELBIS_ROOT: '/',
+  MELBIS_BUILD: '1',
+  MELBIS_USER_LOG: false,
+};
+
+const storeConfig = z.looseObject({
+  MELBIS_DB_HOST_NAME: z.string().default('localhost'),
+  MELBIS_DB_USER_NAME: word,
+  MELBIS_DB_USER_PASS: word.default(''),
+  MELBIS_DB_NAME: word,
+  MELBIS_DB_NICK: tablePrefix.default('ms'),
+  MELBIS_DB_COMMAND: z.string().default(''),
+  MELBIS_TIME_ZONE: z.string().default('UTC'),
+  MELBIS_CACHE: flag.default(false),
+  TOOLROOM_DB_TLS: flag.default(false),
+  /** Marks a store whose database is a private server in its own `database/` folder. */
+  TOOLROOM_DEMO: flag.default(false),
+});
+
+export type StoreConfig = z.infer<typeof storeConfig>;
+
+export async function readConfig(folder: string): Promise<StoreConfig> {
+  const file = join(folder, 'config.json');
+  const bytes = await readFile(file).catch((error: NodeJS.ErrnoException) => {
+    if (error.code !== 'ENOENT' && error.code !== 'ENOTDIR') throw error;
+    throw new Refusal(
+      'no_connection',
+      `${folder} is not a store: it has no config.json. Choose the folder that holds config.json and units/, ` +
+        'or make a store with "toolroom init" or "toolroom demo".',
+    );
+  });
+  const text = decodeText(bytes, file);
+  try {
+    return storeConfig.parse({ ...SHIPPED_CONSTANTS, ...omitBy(JSON.parse(text) ?? {}, isNull) });
+  } catch (error) {
+    // The parser's own message would quote the file, passwords included.
+    const cause =
+      error instanceof z.ZodError
+        ? error.issues.map(({ path, message }) => `${path.join('.')} ${message}`).join('; ')
+        : 'it is not whole JSON';
+    throw new Refusal('no_connection', `${file} is not a store's configuration: ${cause}. Repair it and try again.`);
+  }
+}
+
+/** `MELBIS_DB_HOST_NAME` is `host`, `host:port` or, as PHP writes it, `host:/socket`. */
+export function addressFromConfig(config: StoreConfig): DatabaseAddress {
+  const [, host, port, socket] = /^\[?(.*?)\]?(?::(\d+)|:(\/.+))?$/.exec(config.MELBIS_DB_HOST_NAME.trim()) ?? [];
+  return {
+    host,
+    port: port ? Number(port) : undefined,
+    socket,
+    user: config.MELBIS_DB_USER_NAME,
+    password: config.MELBIS_DB_USER_PASS,
+    database: config.MELBIS_DB_NAME,
+    tls: config.TOOLROOM_DB_TLS,
+  };
+}
+
+export function withOverrides(address: DatabaseAddress, overrides: ConnectionOverrides): DatabaseAddress {
+  const named = Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined));
+  return { ...address, ...(overrides.host ? { port: undefined, socket: undefined } : {}), ...named };
+}
+
+/** Reads `mysql://USER[:PASSWORD]@HOST[:PORT]/NAME[?socket=PATH&tls=1]`. */
+export function parseDatabaseUrl(text: string): ConnectionOverrides {
+  try {
+    const url = new URL(text);
+    if (!['mysql:', 'mariadb:'].includes(url.protocol)) throw new Error(`it begins with ${url.protocol}`);
+    return {
+      host: url.hostname.replace(/^\[|\]$/g, '') || undefined,
+      port: url.port ? Number(url.port) : undefined,
+      socket: url.searchParams.get('socket') ?? undefined,
+      user: decodeURIComponent(url.username) || undefined,
+      password: url.username ? decodeURIComponent(url.password) : undefined,
+      database: decodeURIComponent(url.pathname.slice(1)) || undefined,
+      tls: /^(true|1)$/i.test(url.searchParams.get('tls') ?? '') || undefined,
+    };
+  } catch (error) {
+    throw new Refusal(
+      'no_connection',
+      `The database address cannot be read (${messageOf(error)}). Write it as mysql://USER:PASSWORD@HOST:PORT/NAME, ` +
+        'with special characters percent-encoded.',
+    );
+  }
+}

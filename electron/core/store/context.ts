@@ -1,0 +1,34 @@
+import type { z } from 'zod';
+import type { Actor } from '../../../shared/access/rights.ts';
+import type { Door, ResultOf } from '../../../shared/api/index.ts';
+import type { MethodTable, Progress } from '../../../shared/api/method.ts';
+import type { Store } from './store.ts';
+
+/** Who is calling. The door says so; the payload never does. */
+export type Caller = {
+  userId: number;
+  door: Door;
+  /** The program behind the door, such as an MCP client's name. */
+  client: string;
+  /** The caller holds the database password rather than a sign-in to a server. */
+  isDirect: boolean;
+};
+
+export type CallOptions = { signal?: AbortSignal; onProgress?: (progress: Progress) => void };
+
+/** `Parts` are the services that a feature needs beside the store, such as `{ php: PhpPool }`. */
+export type Context<Parts = unknown> = Parts & CallOptions & { store: Store; caller: Caller; actor: Actor };
+
+export type Handlers<Table extends MethodTable, Parts = unknown> = {
+  [M in keyof Table]: (input: z.output<Table[M]['input']>, context: Context<Parts>) => Promise<ResultOf<Table[M]>>;
+};
+
+/**
+ * Reads who is calling, lets `check` refuse them, and gives what the handler's context gains. A method has one of its
+ * own where more can be read in the same round trip. The input has not been parsed yet.
+ */
+export type Admission<Parts = unknown> = (
+  input: unknown,
+  context: Omit<Context<Parts>, 'actor'>,
+  check: (actor: Actor) => void,
+) => Promise<{ actor: Actor }>;

@@ -1,0 +1,148 @@
+import { constants, existsSync } from 'node:fs';
+import { copyFile, mkdir, readdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { OWNER_ID } from '../../../shared/access/rights.ts';
+import { Refusal } from '../../../shared/util/refusal.ts';
+import { shippedPath } from '../../base/paths.ts';
+import { coreTables } from './coreTables.ts';
+import { Database, type DatabaseAddress } from './database.ts';
+import { explainDatabaseError, sqlErrorNumber } from './databaseErrors.ts';
+import { takeIds } from './ids.ts';
+import { hasColumn, readSchema } from './schema.ts';
+import { identifier, list, raw, sql, table } from './sql.ts';
+
+const UNKNOWN_DATABASE = 1049;
+
+const OPERATIONS: Readonly<Record<string, string>> = {
+  GET_AGENT_OPTION: 'View the AI tools',
+  PUT_AGENT_OPTION: 'Change the AI tools and their grants',
+  TOOL_AGENT_EXPORT: 'Export the AI tools',
+  AGENT_TOOL_LIST: 'Agent: list tools',
+  AGENT_TOOL_RUN: 'Agent: run tools',
+  AGENT_TOOL_EXPORT: 'Agent: export tools',
+  SCRIPTS_PHP_LOAD: 'Read modules',
+  SCRIPTS_PHP_SAVE: 'Save modules',
+  PUT_USERS: 'Change employees and groups',
+};
+
+/** Creates those of the tables that are missing, each with its id counter, and returns their names. */
+export async function addTables(db: Database, tables: Readonly<Record<string, string>>): Promise<string[]> {
+  const existing = await readSchema(db);
+  const missing = Object.entries(tables).filter(([name]) => !existing.has(name));
+  for (const [name, columns] of missing) {
+    await db.run(
+      sql`CREATE TABLE IF NOT EXISTS ${table(name)} (${raw(columns)}) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4`,
+    );
+  }
+  for (const [name, columns] of Object.entries(tables)) {
+    if (!columns.startsWith('id ') || columns.includes('AUTO_INCREMENT')) continue;
+    await db.run(sql`
+      INSERT IGNORE INTO {DBNICK}_generator (table_name, gen_value) SELECT ${name}, COALESCE(MAX(id), 0) FROM ${table(name)}`);
+  }
+  return missing.map(([name]) => name);
+}
+
+async function addOwner(db: Database): Promise<boolean> {
+  if (await db.first(sql`SELECT id FROM {DBNICK}_user WHERE id = ${OWNER_ID}`)) return false;
+  await db.run(
+    sql`INSERT IGNORE INTO {DBNICK}_user_group (id, skey, name, pos) VALUES (1, 'admin', 'Administrators', 1)`,
+  );
+  // No password: the owner of a new store comes in with the database's, or with a key.
+  await db.run(sql`INSERT INTO {DBNICK}_user (id, group_id, login, name) VALUES (${OWNER_ID}, 1, 'admin', 'Owner')`);
+  await db.run(
+    sql`UPDATE {DBNICK}_generator SET gen_value = GREATEST(gen_value, 1) WHERE table_name IN ('user', 'user_group')`,
+  );
+  return true;
+}
+
+async function addOperations(db: Database): Promise<void> {
+  const present = await db.rows<{ command: string; absindex: number }>(
+    sql`SELECT command, absindex FROM {DBNICK}_oper`,
+  );
+  const missing = Object.entries(OPERATIONS).filter(([command]) => !present.some((row) => row.command === command));
+  if (missing.length === 0) return;
+  const firstId = await takeIds(db, 'oper', missing.length);
+  const firstIndex = Math.max(-1, ...present.map((row) => row.absindex)) + 1;
+  const rows = missing.map(
+    ([command, name], at) => sql`(${firstId + at}, ${name}, ${firstIndex + at}, ${command}, '2000-01-01 23:59:59')`,
+  );
+  await db.run(sql`INSERT INTO {DBNICK}_oper (id, name, absindex, command, allow_to) VALUES ${list(rows)}`);
+}
+
+/** Copies shipped modules with their manifests. A module that the store has keeps its own manifest too. */
+export async function addUnits(folder: string, isWanted: (name: string) => boolean): Promise<string[]> {
+  const shipped = shippedPath('demo/units');
+  const units = join(folder, 'units');
+  const missing = (await readdir(shipped)).filter(
+    (name) => isWanted(name) && !existsSync(join(units, name.replace(/\.json$/, '.php'))),
+  );
+  const added = missing.filter((name) => !existsSync(join(units, name)));
+  for (const name of added) await copyFile(join(shipped, name), join(units, name), constants.COPYFILE_EXCL);
+  return added;
+}
+
+async function createDatabaseIfMissing(db: Database, address: DatabaseAddress): Promise<void> {
+  try {
+    await db.rows(sql`SELECT 1`);
+  } catch (error) {
+    if (sqlErrorNumber(error) !== UNKNOWN_DATABASE) throw error;
+    const server = new Database({ ...address, database: undefined }, db.nick);
+    await server
+      .run(sql`CREATE DATABASE ${identifier(address.database ?? '')} CHARACTER SET utf8mb4`)
+      .finally(() => server.close());
+  }
+}
+
+export function configFor(address: DatabaseAddress, nick: string): Record<string, unknown> {
+  const suffix = address.socket ?? address.port;
+  const host = address.host?.includes(':') ? `[${address.host}]` : (address.host ?? 'localhost');
+  return {
+    MELBIS_DB_HOST_NAME: suffix ? `${host}:${suffix}` : host,
+    MELBIS_DB_USER_NAME: address.user,
+    MELBIS_DB_USER_PASS: address.password,
+    MELBIS_DB_NAME: address.database,
+    MELBIS_DB_NICK: nick,
+    MELBIS_DB_CHARSET: 'utf8mb4',
+    MELBIS_DB_ENGINE: 'InnoDB',
+    MELBIS_DB_ENGINE_TEMP: 'Memory',
+    MELBIS_DB_COMMAND: "SET SESSION sql_mode = CONCAT(@@sql_mode, ',NO_UNSIGNED_SUBTRACTION')",
+    MELBIS_TIME_ZONE: 'UTC',
+    MELBIS_LANG: 'en',
+    MELBIS_CHARSET: 'UTF-8',
+    MELBIS_CACHE: false,
+    ...(address.tls && { TOOLROOM_DB_TLS: true }),
+  };
+}
+
+export async function writeConfig(folder: string, config: Record<string, unknown>): Promise<void> {
+  await writeFile(join(folder, 'config.json'), `${JSON.stringify(config, null, 2)}\n`, { flag: 'wx', mode: 0o600 });
+}
+
+export type InitReport = { tables: string[]; owner: boolean; files: string[] };
+
+/** Adds what a store lacks, but for its `config.json`: tables, the owner, operations and libraries. Overwrites nothing. */
+export async function initStore(folder: string, address: DatabaseAddress, nick: string): Promise<InitReport> {
+  const db = new Database(address, nick);
+  try {
+    await createDatabaseIfMissing(db, address);
+    const people = await readSchema(db, ['user']);
+    if (
+      people.has('user') &&
+      !['login', 'group_id', 'is_blocked'].every((column) => hasColumn(people, 'user', column))
+    ) {
+      throw new Refusal(
+        'conflict',
+        `The table ${nick}_user belongs to another program. Choose another prefix with --nick.`,
+      );
+    }
+    const tables = await addTables(db, coreTables);
+    const owner = await addOwner(db);
+    await addOperations(db);
+    await Promise.all(['units', 'files'].map((name) => mkdir(join(folder, name), { recursive: true })));
+    return { tables, owner, files: await addUnits(folder, (name) => name.startsWith('melbis_inc_')) };
+  } catch (error) {
+    throw explainDatabaseError(error) ?? error;
+  } finally {
+    await db.close();
+  }
+}

@@ -1,0 +1,57 @@
+import { groupBy } from '../../../shared/registry/tree.ts';
+import { type Queryable, sql } from './sql.ts';
+
+export type Column = {
+  name: string;
+  type: string;
+  nullable: boolean;
+  primary: boolean;
+  autoIncrement: boolean;
+  generated: boolean;
+  hasDefault: boolean;
+  comment: string;
+};
+
+/** The store's tables by bare name, each with its columns in order. */
+export type Schema = Map<string, Column[]>;
+
+export const GENERATED_COLUMN = /(VIRTUAL|STORED) GENERATED/;
+
+type ColumnRow = {
+  owner: string;
+  name: string;
+  type: string;
+  nullable: string;
+  keyKind: string;
+  extra: string;
+  fallback: string | null;
+  comment: string;
+};
+
+/** Reads the tables that carry the store's prefix: all of them, or the named ones. */
+export async function readSchema(db: Queryable, names?: readonly string[]): Promise<Schema> {
+  const chosen = names
+    ? sql`AND FIND_IN_SET(SUBSTRING(table_name, CHAR_LENGTH('{DBNICK}_') + 1), ${names.join(',')})`
+    : sql``;
+  const rows = await db.rows<ColumnRow>(sql`
+    SELECT SUBSTRING(table_name, CHAR_LENGTH('{DBNICK}_') + 1) AS owner, column_name AS name, column_type AS type,
+      is_nullable AS nullable, column_key AS keyKind, extra AS extra, column_default AS fallback, column_comment AS comment
+    FROM information_schema.columns
+    WHERE table_schema = DATABASE() AND table_name LIKE '{DBNICK}|_%' ESCAPE '|' ${chosen}
+    ORDER BY ordinal_position`);
+  const toColumn = ({ name, type, nullable, keyKind, extra, fallback, comment }: ColumnRow): Column => ({
+    name,
+    type,
+    nullable: nullable === 'YES',
+    primary: keyKind === 'PRI',
+    autoIncrement: extra.includes('auto_increment'),
+    generated: GENERATED_COLUMN.test(extra),
+    hasDefault: fallback !== null,
+    comment,
+  });
+  return new Map([...groupBy(rows, (row) => row.owner)].map(([owner, columns]) => [owner, columns.map(toColumn)]));
+}
+
+export function hasColumn(schema: Schema, table: string, column: string): boolean {
+  return schema.get(table)?.some(({ name }) => name === column) ?? false;
+}

@@ -1,0 +1,66 @@
+import { execFile } from 'node:child_process';
+import { readdir, realpath } from 'node:fs/promises';
+import { delimiter, dirname, join } from 'node:path';
+import { promisify } from 'node:util';
+import which from 'which';
+import { Refusal } from '../../../shared/util/refusal.ts';
+import { dataPath } from '../../base/paths.ts';
+
+const INSTALL_COMMANDS: Partial<Record<NodeJS.Platform, string>> = {
+  linux: 'sudo apt-get install mariadb-server-core mariadb-client-core',
+  darwin: 'brew install mariadb',
+  win32: 'winget install MariaDB.Server',
+};
+
+// A desktop app's PATH has neither sbin nor Homebrew.
+const USUAL_FOLDERS = ['/usr/sbin', '/usr/libexec', '/usr/local/bin', '/opt/homebrew/bin', '/usr/local/mysql/bin'];
+
+/** winget installs MariaDB under its version's name, and adds nothing to PATH. */
+async function wingetFolders(): Promise<string[]> {
+  const programs = process.env.ProgramFiles;
+  if (!programs) return [];
+  return (await readdir(programs))
+    .filter((name) => name.startsWith('MariaDB'))
+    .map((name) => join(programs, name, 'bin'));
+}
+
+async function findOnPath(names: readonly string[], folders: readonly string[]): Promise<string | null> {
+  for (const name of names) {
+    const found = await which(name, { nothrow: true, path: folders.join(delimiter) });
+    if (found) return found;
+  }
+  return null;
+}
+
+/** The database server on this computer. `TOOLROOM_MYSQLD` names another, such as a real MySQL. */
+export async function findServer(): Promise<string> {
+  const names = process.env.TOOLROOM_MYSQLD ? [process.env.TOOLROOM_MYSQLD] : ['mariadbd', 'mysqld'];
+  const server = await findOnPath(names, [
+    process.env.PATH ?? '',
+    ...USUAL_FOLDERS,
+    dataPath('mysql/bin'),
+    ...(await wingetFolders()),
+  ]);
+  if (server) return server;
+  const command = INSTALL_COMMANDS[process.platform] ?? 'micromamba install -c conda-forge mysql-server';
+  throw new Refusal(
+    'no_connection',
+    `The demo store needs MariaDB or MySQL on this computer, and ${names.join(' or ')} was not found. Run: ${command}`,
+  );
+}
+
+/** MariaDB makes a data folder with a separate program; MySQL's server makes its own, and gives null. */
+export async function findInstaller(server: string): Promise<string | null> {
+  const { stdout } = await promisify(execFile)(server, ['--version']);
+  if (!stdout.includes('MariaDB')) return null;
+  const home = dirname(await realpath(server));
+  const installer = await findOnPath(
+    ['mariadb-install-db', 'mysql_install_db'],
+    [home, join(home, '../bin'), join(home, '../scripts')],
+  );
+  if (installer) return installer;
+  throw new Refusal(
+    'no_connection',
+    `mariadb-install-db is not beside ${server}. Install MariaDB's server package whole.`,
+  );
+}

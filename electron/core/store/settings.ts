@@ -1,0 +1,44 @@
+import { mkdir, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { type StoreSettings, storeSettings } from '../../../shared/store/settings.ts';
+import { decodeText } from '../../../shared/util/decodeText.ts';
+import { messageOf, Refusal } from '../../../shared/util/refusal.ts';
+import { writeWhole } from '../../base/writeWhole.ts';
+
+const FILE = 'settings.json';
+
+async function readSaved(workFolder: string): Promise<object> {
+  const file = join(workFolder, FILE);
+  try {
+    return JSON.parse(decodeText(await readFile(file), file));
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return {};
+    throw new Refusal('invalid', `${file} cannot be read (${messageOf(error)}). Repair or delete it.`);
+  }
+}
+
+function parseSettings(values: object): StoreSettings {
+  const parsed = storeSettings.safeParse(values);
+  if (parsed.success) return parsed.data;
+  throw new Refusal('invalid', `A setting of this store is out of range. Change it:\n${z.prettifyError(parsed.error)}`);
+}
+
+/** The saved settings, overridden by the environment, which is how a server in a container gets them. */
+export async function readSettings(workFolder: string): Promise<StoreSettings> {
+  const { TOOLROOM_AFTER_WRITE, TOOLROOM_LIVE_FOLDER, TOOLROOM_TIME_LIMIT, TOOLROOM_MEMORY_LIMIT } = process.env;
+  return parseSettings({
+    ...(await readSaved(workFolder)),
+    ...(TOOLROOM_AFTER_WRITE !== undefined && { afterWrite: TOOLROOM_AFTER_WRITE }),
+    ...(TOOLROOM_LIVE_FOLDER && { liveFolder: TOOLROOM_LIVE_FOLDER === '1' }),
+    ...(TOOLROOM_TIME_LIMIT && { timeLimitSeconds: Number(TOOLROOM_TIME_LIMIT) }),
+    ...(TOOLROOM_MEMORY_LIMIT && { memoryLimitMb: Number(TOOLROOM_MEMORY_LIMIT) }),
+  });
+}
+
+export async function saveSettings(workFolder: string, changes: Partial<StoreSettings>): Promise<StoreSettings> {
+  const settings = parseSettings({ ...(await readSaved(workFolder)), ...changes });
+  await mkdir(workFolder, { recursive: true, mode: 0o700 });
+  await writeWhole(join(workFolder, FILE), `${JSON.stringify(settings, null, 2)}\n`, { mode: 0o600 });
+  return readSettings(workFolder);
+}

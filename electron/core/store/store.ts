@@ -1,0 +1,148 @@
+import { createHash } from 'node:crypto';
+import { realpath } from 'node:fs/promises';
+import { basename, join, resolve } from 'node:path';
+import type { ConnectionOverrides, StoreSettings } from '../../../shared/store/settings.ts';
+import { Refusal } from '../../../shared/util/refusal.ts';
+import { dataPath } from '../../base/paths.ts';
+import { type Clock, storeClock } from './clock.ts';
+import { addressFromConfig, parseDatabaseUrl, readConfig, type StoreConfig, withOverrides } from './config.ts';
+import { Database, type DatabaseAddress } from './database.ts';
+import { explainDatabaseError } from './databaseErrors.ts';
+import { migrateState } from './migrate.ts';
+import { hasColumn, readSchema, type Schema } from './schema.ts';
+import { readSettings } from './settings.ts';
+
+const REQUIRED_TABLES = [
+  'agent_tool',
+  'agent_tool_command',
+  'agent_tool_param',
+  'agent_tool_right',
+  'generator',
+  'user',
+  'user_group',
+  'oper',
+  'oper_right',
+  'oper_block',
+];
+
+export type Store = {
+  key: string;
+  name: string;
+  folder: string;
+  unitsFolder: string;
+  filesFolder: string;
+  /** This computer's folder for the store's settings and table files, outside any web root. */
+  workFolder: string;
+  config: StoreConfig;
+  /** Replaced when the person changes them. */
+  settings: StoreSettings;
+  address: DatabaseAddress;
+  isHostOverridden: boolean;
+  db: Database;
+  /** The columns of the registry's and the people's tables, which differ between versions. */
+  coreSchema: Schema;
+  version: '402' | '520';
+  /** Toolroom's own tables exist and are current. */
+  hasState: boolean;
+  now: Clock;
+  close(): Promise<void>;
+};
+
+export function isLiveFolder(store: Store): boolean {
+  return !store.isHostOverridden || store.settings.liveFolder;
+}
+
+/** Guards every write into the store's folder. */
+export function requireLiveFolder(store: Store): void {
+  if (isLiveFolder(store)) return;
+  throw new Refusal(
+    'denied',
+    'The database host is overridden, so this folder may be only a copy of the live one, and nothing is saved into it. ' +
+      'If it is the live folder, say so in the store settings or with "toolroom settings --live-folder yes".',
+  );
+}
+
+export function requireState(store: Store): void {
+  if (store.hasState) return;
+  throw new Refusal(
+    'denied',
+    "This database login may not create Toolroom's own tables, so the store can only be browsed. Open it once with a login that may.",
+  );
+}
+
+/** A store's identity on this computer. `place` is its real folder or its server's address. */
+export function storeKey(place: string): string {
+  const readable = basename(place)
+    .replace(/[^\p{L}\p{N}.-]+/gu, '-')
+    .slice(0, 40);
+  return `${readable}-${createHash('sha256').update(place).digest('hex').slice(0, 8)}`;
+}
+
+export function workFolderOf(key: string): string {
+  return dataPath('stores', key);
+}
+
+function overridesFromEnvironment(): ConnectionOverrides {
+  return process.env.TOOLROOM_DB_URL ? parseDatabaseUrl(process.env.TOOLROOM_DB_URL) : {};
+}
+
+async function reach(folder: string, config: StoreConfig, overrides: ConnectionOverrides) {
+  const configured = addressFromConfig(config);
+  if (config.TOOLROOM_DEMO) {
+    const { joinPrivateServer } = await import('./privateServer.ts');
+    const server = await joinPrivateServer(join(folder, 'database'), configured.password);
+    return { ...server, address: { ...server.address, database: configured.database }, isHostOverridden: false };
+  }
+  const address = withOverrides(configured, overrides);
+  const place = ({ host, port, socket }: DatabaseAddress): string => socket ?? `${host}:${port ?? 3306}`;
+  return { address, isHostOverridden: place(address) !== place(configured), leave: async (): Promise<void> => {} };
+}
+
+export async function openStore(
+  path: string,
+  overrides: ConnectionOverrides = overridesFromEnvironment(),
+): Promise<Store> {
+  const config = await readConfig(resolve(path));
+  const folder = await realpath(path);
+  const key = storeKey(folder);
+  const workFolder = workFolderOf(key);
+  const settings = await readSettings(workFolder);
+  const now = storeClock(config.MELBIS_TIME_ZONE);
+  const { address, isHostOverridden, leave } = await reach(folder, config, overrides);
+  const db = new Database(address, config.MELBIS_DB_NICK);
+  const close = async (): Promise<void> => {
+    await db.close();
+    await leave();
+  };
+  try {
+    const coreSchema = await readSchema(db, REQUIRED_TABLES);
+    const missing = REQUIRED_TABLES.filter((name) => !coreSchema.has(name)).map((name) => `${db.nick}_${name}`);
+    if (missing.length > 0) {
+      throw new Refusal(
+        'no_connection',
+        `The database ${address.database} has no ${missing.join(', ')}. Check MELBIS_DB_NICK in config.json, or add the tables with "toolroom init".`,
+      );
+    }
+    return {
+      key,
+      name: config.TOOLROOM_DEMO ? 'Demo store' : config.MELBIS_DB_NAME,
+      folder,
+      unitsFolder: join(folder, 'units'),
+      filesFolder: join(folder, 'files'),
+      workFolder,
+      config,
+      settings,
+      address,
+      isHostOverridden,
+      db,
+      coreSchema,
+      version: hasColumn(coreSchema, 'user', 'pass_code') ? '402' : '520',
+      hasState: await migrateState(db),
+      now,
+      close,
+    };
+  } catch (error) {
+    await close();
+    throw explainDatabaseError(error) ?? error;
+  }
+}

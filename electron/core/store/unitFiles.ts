@@ -1,0 +1,81 @@
+import type { Stats } from 'node:fs';
+import { mkdir, readdir, readFile, rm, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Actor } from '../../../shared/access/rights.ts';
+import { UNIT_BYTES, UNIT_OR_MANIFEST } from '../../../shared/units/unitText.ts';
+import { decodeText } from '../../../shared/util/decodeText.ts';
+import { inMegabytes } from '../../../shared/util/limits.ts';
+import { Refusal } from '../../../shared/util/refusal.ts';
+import { writeWhole } from '../../base/writeWhole.ts';
+import { errorCode } from './databaseErrors.ts';
+import { requireLiveFolder, type Store } from './store.ts';
+import { addVersion, hasVersionWith, removeVersion } from './unitVersions.ts';
+
+function pathOf(store: Store, name: string): string {
+  if (UNIT_OR_MANIFEST.test(name)) return join(store.unitsFolder, name);
+  throw new Refusal('invalid', `[${name}] is not a file of units/. Use letters, digits and _, then .php or .json.`);
+}
+
+export function requireUnitSize(name: string, bytes: number): void {
+  if (bytes <= UNIT_BYTES) return;
+  throw new Refusal('too_large', `units/${name} is over ${inMegabytes(UNIT_BYTES)}. Split it into libraries.`);
+}
+
+function nullIfAbsent(error: unknown): null {
+  if (errorCode(error) === 'ENOENT') return null;
+  throw error;
+}
+
+/** The names of the modules and manifests in `units/`, sorted. */
+export async function listUnitFiles(store: Store): Promise<string[]> {
+  const names = (await readdir(store.unitsFolder).catch(nullIfAbsent)) ?? [];
+  return names.filter((name) => UNIT_OR_MANIFEST.test(name)).sort();
+}
+
+export async function statUnitFile(store: Store, name: string): Promise<Stats | null> {
+  return stat(pathOf(store, name)).catch(nullIfAbsent);
+}
+
+export async function readUnitBytes(store: Store, name: string): Promise<Buffer | null> {
+  requireUnitSize(name, (await statUnitFile(store, name))?.size ?? 0);
+  return readFile(pathOf(store, name)).catch(nullIfAbsent);
+}
+
+/** A module's or a manifest's text, without a BOM and with its own line ends. Null where there is no such file. */
+export async function readUnitFile(store: Store, name: string): Promise<string | null> {
+  const bytes = await readUnitBytes(store, name);
+  return bytes && decodeText(bytes, `units/${name}`);
+}
+
+/** Keeps text that was put there by other means, dated when it was written. */
+async function keepReplacedText(store: Store, name: string, text: string): Promise<void> {
+  if (await hasVersionWith(store, name, text)) return;
+  const writtenAt = Math.min((await statUnitFile(store, name))?.mtimeMs ?? Date.now(), Date.now());
+  await addVersion(store, name, { userId: null, time: store.now(new Date(writtenAt)), text });
+}
+
+/**
+ * Replaces a file with exactly this text in one step, keeping its mode and owner; null deletes it.
+ * Versions are stored first, so that a file is never replaced without a way back.
+ */
+export async function writeUnitFile(
+  store: Store,
+  actor: Pick<Actor, 'id'>,
+  name: string,
+  text: string | null,
+): Promise<void> {
+  requireLiveFolder(store);
+  requireUnitSize(name, Buffer.byteLength(text ?? ''));
+  const replaced = await readUnitFile(store, name);
+  if (replaced === text) return;
+  if (replaced !== null) await keepReplacedText(store, name, replaced);
+  if (text === null) return rm(pathOf(store, name), { force: true });
+  const versionId = await addVersion(store, name, { userId: actor.id, time: store.now(), text });
+  try {
+    await mkdir(store.unitsFolder, { recursive: true });
+    await writeWhole(pathOf(store, name), text);
+  } catch (error) {
+    await removeVersion(store, versionId);
+    throw error;
+  }
+}

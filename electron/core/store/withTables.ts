@@ -1,0 +1,34 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Refusal } from '../../../shared/util/refusal.ts';
+import { blocks, LockHolder, listLocks, releaseAbandonedLocks } from './locks.ts';
+import type { Store } from './store.ts';
+
+const ATTEMPTS = 20;
+const PAUSE_MS = 100;
+
+/** Runs `work` under the tables' `oper_block` locks. Another save is waited for briefly, and an open window is not. */
+export async function withTables<T>(
+  store: Store,
+  userId: number,
+  tables: readonly string[],
+  work: () => Promise<T>,
+): Promise<T> {
+  const holder = new LockHolder(store);
+  try {
+    await releaseAbandonedLocks(store);
+    for (let attempt = 1; !(await holder.take(tables, userId)); attempt++) {
+      const lock = (await listLocks(store)).find((held) => blocks(held, tables, userId));
+      if (lock && (lock.operation !== '' || attempt >= ATTEMPTS)) {
+        throw new Refusal(
+          'busy',
+          `The table ${lock.table} is in work right now, and nothing was written: ${lock.login} has held it since ${lock.since}. ` +
+            'Try again when they have finished.',
+        );
+      }
+      await sleep(PAUSE_MS);
+    }
+    return await work();
+  } finally {
+    await holder.close();
+  }
+}

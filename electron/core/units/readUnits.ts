@@ -1,0 +1,80 @@
+import { isUtf8 } from 'node:buffer';
+import { check } from '../../../shared/check/check.ts';
+import type { Finding } from '../../../shared/check/finding.ts';
+import { isTool } from '../../../shared/registry/registry.ts';
+import { isLibrary, manifestNameOf } from '../../../shared/units/manifest.ts';
+import { scanPhp } from '../../../shared/units/scanPhp.ts';
+import { manifestStateOf, type Unit } from '../../../shared/units/unit.ts';
+import type { WithPhp } from '../php/pool.ts';
+import { readRegistry } from '../registry/readRegistry.ts';
+import type { Store } from '../store/store.ts';
+import { toRefusal } from '../store/toRefusal.ts';
+import { listUnitFiles, readUnitBytes, readUnitFile, statUnitFile } from '../store/unitFiles.ts';
+import { analyseSaved } from './keptAnalysis.ts';
+
+type Services = WithPhp & { signal?: AbortSignal };
+
+/** One file that cannot be read is a finding, and must not hide the others. */
+async function tryToRead<Content>(
+  reading: Promise<Content | null>,
+): Promise<{ content: Content | null; problem: string | null }> {
+  try {
+    return { content: await reading, problem: null };
+  } catch (error) {
+    return { content: null, problem: toRefusal(error).message };
+  }
+}
+
+async function readUnit({ store, php, signal }: Services, name: string): Promise<Unit> {
+  signal?.throwIfAborted();
+  const [code, manifest] = await Promise.all([
+    tryToRead(readUnitBytes(store, name)),
+    tryToRead(readUnitFile(store, manifestNameOf(name))),
+  ]);
+  return {
+    name,
+    readProblem: code.problem,
+    hasOtherEncoding: code.content !== null && (!isUtf8(code.content) || code.content.includes(0)),
+    ...(code.content === null
+      ? { outline: scanPhp(''), syntax: null }
+      : await analyseSaved({ store, php }, name, new TextDecoder().decode(code.content))),
+    ...manifestStateOf(name, manifest.content),
+    ...(manifest.problem !== null && { manifestProblem: manifest.problem }),
+  };
+}
+
+async function listModules(store: Store): Promise<string[]> {
+  return (await listUnitFiles(store)).filter((name) => name.endsWith('.php'));
+}
+
+async function stampOf(store: Store, name: string): Promise<string> {
+  const files = await Promise.all([name, manifestNameOf(name)].map((file) => statUnitFile(store, file)));
+  return files.map((file) => (file ? `${file.ino}-${file.ctimeMs}-${file.size}` : '')).join(' ');
+}
+
+export async function readStamps(store: Store): Promise<Record<string, string>> {
+  const names = await listModules(store);
+  return Object.fromEntries(await Promise.all(names.map(async (name) => [name, await stampOf(store, name)] as const)));
+}
+
+/** In turn, since each may need PHP, and many at once would start a worker each. */
+export async function readUnits(services: Services, names: readonly string[]): Promise<Unit[]> {
+  const units: Unit[] = [];
+  for (const name of names) units.push(await readUnit(services, name));
+  return units;
+}
+
+/** Checks what is saved. Of a store's many files it reads only the tools' modules and the libraries. */
+export async function checkStore(services: Services): Promise<Finding[]> {
+  const [registry, present] = await Promise.all([readRegistry(services.store), listModules(services.store)]);
+  const wanted = new Set([...registry.nodes.filter(isTool).map((tool) => tool.unit), ...present.filter(isLibrary)]);
+  const exists = new Set(present);
+  const units = new Map<string, Unit>();
+  for (const name of wanted) {
+    if (!exists.has(name)) continue;
+    const unit = await readUnit(services, name);
+    units.set(name, unit);
+    for (const library of unit.manifest.includes) wanted.add(library);
+  }
+  return check(registry, units);
+}

@@ -1,0 +1,74 @@
+import type { Actor } from '../../../shared/access/rights.ts';
+import type { FileEdit } from '../../../shared/api/units.ts';
+import { manifestObject } from '../../../shared/units/manifest.ts';
+import { withLineEndsOf, withPlainLineEnds } from '../../../shared/units/unitText.ts';
+import { Refusal } from '../../../shared/util/refusal.ts';
+import type { PhpPool, WithPhp } from '../php/pool.ts';
+import { sql } from '../store/sql.ts';
+import { requireLiveFolder, type Store } from '../store/store.ts';
+import { readUnitFile, requireUnitSize, writeUnitFile } from '../store/unitFiles.ts';
+import { analyse } from './analyse.ts';
+
+const TURN_SECONDS = 20;
+
+function isManifest({ name }: FileEdit): boolean {
+  return name.endsWith('.json');
+}
+
+async function requireSound(php: PhpPool, edit: FileEdit): Promise<void> {
+  const { name, text } = edit;
+  requireUnitSize(name, Buffer.byteLength(text));
+  if (text.includes('\0'))
+    throw new Refusal('invalid', `units/${name} holds a zero byte, so it was not saved. Write it as "\\0".`);
+  if (isManifest(edit)) manifestObject(text, name);
+  const syntax = isManifest(edit) ? null : (await analyse(php, text)).syntax;
+  if (!syntax) return;
+  throw new Refusal(
+    'invalid',
+    `units/${name} was not saved, because PHP cannot compile line ${syntax.line}: ${syntax.message}. Correct it and save again.`,
+  );
+}
+
+/** Saves take turns across processes, so that two of them cannot both find a file unchanged. */
+async function inTurn<Result>({ db }: Store, work: () => Promise<Result>): Promise<Result> {
+  const connection = await db.hold();
+  try {
+    const turn = await connection.first<{ taken: unknown }>(
+      sql`SELECT GET_LOCK(LEFT(CONCAT('toolroom_units_{DBNICK}_', DATABASE()), 64), ${TURN_SECONDS}) AS taken`,
+    );
+    if (Number(turn?.taken) !== 1) throw new Refusal('busy', 'Another save of a module is under way. Try again.');
+    return await work();
+  } finally {
+    connection.destroy();
+  }
+}
+
+async function textToWrite(store: Store, { name, text, base }: FileEdit): Promise<string> {
+  const current = await readUnitFile(store, name);
+  const matches = (other: string | null): boolean =>
+    current === null || other === null ? current === other : withPlainLineEnds(current) === withPlainLineEnds(other);
+  if (matches(base) || matches(text)) return withLineEndsOf(current, text);
+  throw new Refusal(
+    'conflict',
+    `units/${name} changed on disk while you were editing it, so it was not saved. Compare the two texts and choose one.`,
+  );
+}
+
+/** Saves what a person edited: only code that compiles, only over the text they started from, with its line ends. */
+export async function saveUnit(
+  { store, php }: WithPhp,
+  actor: Actor,
+  files: readonly FileEdit[],
+): Promise<Record<string, string>> {
+  requireLiveFolder(store);
+  // The manifest goes first, so that no call finds new code without its libraries.
+  const edits = files
+    .map((edit) => ({ ...edit, text: edit.text.replace(/^\uFEFF+/, '') }))
+    .sort((one, other) => Number(isManifest(other)) - Number(isManifest(one)));
+  for (const edit of edits) await requireSound(php, edit);
+  return inTurn(store, async () => {
+    const texts = await Promise.all(edits.map(async (edit) => [edit.name, await textToWrite(store, edit)] as const));
+    for (const [name, text] of texts) await writeUnitFile(store, actor, name, text);
+    return Object.fromEntries(texts);
+  });
+}

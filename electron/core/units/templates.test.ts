@@ -1,0 +1,94 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import type { StoreTable } from '../../../shared/store/storeTable.ts';
+import { commandsFor, type NewCommand, tableModule } from '../../../shared/templates/fromTable.ts';
+import { FIRST_COMMAND, skeletonModule } from '../../../shared/templates/skeleton.ts';
+import { editManifest } from '../../../shared/units/editManifest.ts';
+import { startTestStore, type TestStore } from '../../testing/testStore.ts';
+
+let shop: TestStore;
+let tables: StoreTable[];
+beforeAll(async () => {
+  shop = await startTestStore();
+  const columns = `name VARCHAR(40) NOT NULL, \`order\` INT NOT NULL DEFAULT 7, price DECIMAL(10,2), is_open TINYINT NOT NULL DEFAULT 1,
+    size ENUM('s', 'm') COMMENT 'How big */', due DATE, doubled INT AS (\`order\` * 2), api_token CHAR(9), picture BLOB`;
+  await shop.addTables({
+    counted: `id INT UNSIGNED NOT NULL DEFAULT 0 PRIMARY KEY, ${columns}`,
+    numbered: `id INT UNSIGNED NOT NULL AUTO_INCREMENT PRIMARY KEY, ${columns}`,
+  });
+  tables = await shop.owner.call('units.tables', {});
+});
+afterAll(() => shop.app.close());
+
+const tableNamed = (name: string) => tables.find((table) => table.name === name) as StoreTable;
+
+async function install(
+  stem: string,
+  commands: Pick<NewCommand, 'name' | 'fields'>[],
+  code: string,
+  includes: string[],
+) {
+  const specs = commands.map(({ name, fields }) => [
+    name,
+    Object.fromEntries(
+      fields.map((field) => [field.name, `${field.type}${field.required ? '!' : ''}=${field.default}`]),
+    ),
+  ]);
+  await shop.addTool(stem, { commands: Object.fromEntries(specs) });
+  const manifest = { name: `${stem}.json`, text: editManifest(null, stem, { includes }), base: null };
+  await shop.owner.call('units.save', { files: [{ name: `${stem}.php`, text: code, base: null }, manifest] });
+  expect(await shop.owner.call('units.check', {})).toEqual([]);
+  return async (command: string, params = {}) => {
+    const outcome = await shop.run(stem, command, params);
+    if (outcome.kind === 'crash') throw new Error(outcome.text);
+    const lines = outcome.tables.flatMap(({ jsonl }) => Buffer.from(jsonl).toString().split('\n').slice(0, -1));
+    return { ...outcome, detail: JSON.parse(outcome.detail), rows: lines.map((line) => JSON.parse(line)) };
+  };
+}
+
+function installFromTable(name: string) {
+  const commands = commandsFor(tableNamed(name));
+  const { code, includes } = tableModule(`acme_${name}.php`, commands);
+  return install(`acme_${name}`, commands, code, includes);
+}
+
+test.each(['counted', 'numbered'])(
+  'a tool made from the table %s lists, adds, changes and deletes its rows',
+  async (name) => {
+    const run = await installFromTable(name);
+    expect(await run('CmdAdd')).toMatchObject({ result: false, message: expect.stringContaining('[name]') });
+    expect(await run('CmdAdd', { name: 'Shelf', price: 10.5, due: '2026-03-01' })).toMatchObject({ detail: { id: 1 } });
+    await run('CmdAdd', { name: 'Box', size: 'm' });
+    expect(await run('CmdUpdate', { id: 1, is_open: false, order: 4 })).toMatchObject({ result: true });
+
+    const listed = await run('CmdList', { limit: 1 });
+    expect(listed.detail).toEqual({ found: 2 });
+    expect(listed.rows).toEqual([
+      { id: '1', name: 'Shelf', order: '4', price: '10.50', is_open: '0', size: null, due: '2026-03-01', doubled: '8' },
+    ]);
+    expect(await run('CmdList', { offset: -1 })).toMatchObject({ result: false });
+
+    expect(await run('CmdRemove', { id: 1 })).toMatchObject({
+      result: false,
+      message: expect.stringContaining('Say apply'),
+    });
+    await run('CmdRemove', { id: 1, apply: true });
+    expect(await shop.rows(`SELECT name FROM {DBNICK}_${name}`)).toEqual([{ name: 'Box' }]);
+  },
+);
+
+test('a table gets only the commands that cannot harm it, and no secret column', async () => {
+  const namesFor = (table: string) => commandsFor(tableNamed(table)).map(({ name }) => name);
+  expect([namesFor('generator'), namesFor('oper')]).toEqual([['CmdList'], ['CmdList', 'CmdUpdate']]);
+  expect(JSON.stringify(commandsFor(tableNamed('user')))).not.toContain('pass_code');
+  expect(JSON.stringify(commandsFor(tableNamed('oper')).at(-1))).not.toContain('absindex');
+  expect(tables.filter(({ name }) => name.startsWith('toolroom'))).toEqual([]);
+  expect(await (await installFromTable('generator'))('CmdList')).toMatchObject({ result: true });
+});
+
+test('a skeleton runs: it greets where there are no commands, and refuses for one that is not written', async () => {
+  const greet = await install('acme_new', [{ ...FIRST_COMMAND, fields: [] }], skeletonModule('acme_new.php', []), []);
+  expect(await greet('CmdHello')).toMatchObject({ result: true, detail: { user_id: 1 } });
+  const commands = [{ name: 'CmdCount', descr: 'Ends a comment */ and PHP ?>\nSecond line', fields: [] }];
+  const count = await install('acme_bare', commands, skeletonModule('acme_bare.php', commands), []);
+  expect(await count('CmdCount')).toMatchObject({ result: false, message: 'CmdCount is not written yet' });
+});

@@ -1,0 +1,61 @@
+import { mkdir, readdir, readFile, realpath, rm, stat } from 'node:fs/promises';
+import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { type CallFolder, isPassedOver } from '../../../shared/savedCalls/folder.ts';
+import { CALL_SUFFIX } from '../../../shared/savedCalls/format.ts';
+import { inMegabytes, limits } from '../../../shared/util/limits.ts';
+import { Refusal } from '../../../shared/util/refusal.ts';
+import { writeWhole } from '../../base/writeWhole.ts';
+
+/** Where a path leads once links are followed, although its last parts may not exist yet. */
+function realPlace(path: string): Promise<string> {
+  const parent = dirname(path);
+  return realpath(path).catch(async () =>
+    parent === path ? path : join(await realPlace(parent), relative(parent, path)),
+  );
+}
+
+export async function liesIn(folder: string, path: string): Promise<boolean> {
+  const way = relative(await realPlace(resolve(folder)), await realPlace(resolve(path)));
+  return way.split(sep)[0] !== '..' && !isAbsolute(way);
+}
+
+async function findCalls(folder: string, prefix: string): Promise<string[]> {
+  const paths: string[] = [];
+  for (const entry of await readdir(join(folder, prefix), { withFileTypes: true })) {
+    if (isPassedOver(entry.name)) continue;
+    if (entry.isDirectory()) paths.push(...(await findCalls(folder, `${prefix}${entry.name}/`)));
+    else if (entry.name.toLowerCase().endsWith(CALL_SUFFIX)) paths.push(prefix + entry.name);
+  }
+  return paths;
+}
+
+export function diskFolder(folder: string): CallFolder {
+  // Saved calls come from other people's repositories, and one must not send this computer's files to a store.
+  const placeOf = async (path: string): Promise<string> => {
+    const place = resolve(folder, path);
+    if (await liesIn(folder, place)) return place;
+    throw new Refusal('invalid', `${path} lies outside the folder of saved calls. Move it inside.`);
+  };
+  return {
+    async list() {
+      if ((await stat(folder).catch(() => undefined))?.isDirectory()) return findCalls(folder, '');
+      throw new Refusal('not_found', `There is no folder ${folder}. Name the folder that holds the saved calls.`);
+    },
+    async read(path) {
+      const place = await placeOf(path);
+      const found = await stat(place).catch(() => undefined);
+      if (!found?.isFile()) throw new Refusal('not_found', `No such file: ${place}`);
+      if (found.size <= limits.attachmentBytes) return readFile(place);
+      throw new Refusal(
+        'too_large',
+        `${path} is larger than ${inMegabytes(limits.attachmentBytes)}. Use a smaller one.`,
+      );
+    },
+    async write(path, content) {
+      const place = await placeOf(path);
+      await mkdir(dirname(place), { recursive: true });
+      await writeWhole(place, content);
+    },
+    remove: async (path) => rm(await placeOf(path), { force: true }),
+  };
+}

@@ -1,0 +1,38 @@
+import { CssBaseline, GlobalStyles, ThemeProvider, useColorScheme } from '@mui/material';
+import { QueryClientProvider } from '@tanstack/react-query';
+import { LucideProvider } from 'lucide-react';
+import { type ReactNode, useLayoutEffect } from 'react';
+import { usePreferences } from '../features/settings/preferences.ts';
+import { queryClient } from '../platform/queryClient.ts';
+import { Confirmation } from '../ui/confirm.tsx';
+import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
+import { Notices } from '../ui/notify.tsx';
+import { MONO_FONT, theme } from '../ui/theme/theme.ts';
+import type { View } from './boot.tsx';
+
+function InChosenLook({ View }: { View: View }): ReactNode {
+  const { language, theme: mode } = usePreferences();
+  const { setMode } = useColorScheme();
+  useLayoutEffect(() => setMode(mode), [mode, setMode]);
+  return (
+    <ErrorBoundary key={language}>
+      <View />
+    </ErrorBoundary>
+  );
+}
+
+export function App({ View }: { View: View }): ReactNode {
+  return (
+    <ThemeProvider theme={theme} storageManager={null} noSsr disableTransitionOnChange>
+      <CssBaseline enableColorScheme />
+      <GlobalStyles styles={{ ':root': { '--font-mono': MONO_FONT } }} />
+      <QueryClientProvider client={queryClient}>
+        <LucideProvider size={16} strokeWidth={1.75}>
+          <InChosenLook View={View} />
+          <Confirmation />
+          <Notices />
+        </LucideProvider>
+      </QueryClientProvider>
+    </ThemeProvider>
+  );
+}

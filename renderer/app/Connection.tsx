@@ -1,0 +1,101 @@
+import { Alert, Button } from '@mui/material';
+import { useQuery } from '@tanstack/react-query';
+import { Database, Eye, FolderLock, Server, Unplug } from 'lucide-react';
+import { type ReactNode, useEffect, useRef } from 'react';
+import { Refusal } from '../../shared/util/refusal.ts';
+import { showStoreSettings } from '../features/settings/storeSettings.ts';
+import { leaveStore } from '../features/start/hostState.ts';
+import { sessionQuery, useSession } from '../model/session.ts';
+import { common } from '../platform/common.ts';
+import { flushPersisted } from '../platform/persisted.ts';
+import { queryClient } from '../platform/queryClient.ts';
+import { notify } from '../ui/notify.tsx';
+import { StatusItem } from '../ui/StatusItem.tsx';
+import { t } from './messages.ts';
+
+const HEALTHY_POLL_MS = 15_000;
+const LOST_POLL_MS = 2000;
+
+function isShutOut(error: Error): boolean {
+  return error instanceof Refusal && ['signed_out', 'denied'].includes(error.code);
+}
+
+/** Keeps asking for the session, which also brings a change of the person's rights into the window. */
+function useConnectionWatch(): Error | null {
+  const { error } = useQuery({
+    ...sessionQuery,
+    // A refused key is not tried again and again: the server counts failures.
+    refetchInterval: ({ state }) => (state.error ? !isShutOut(state.error) && LOST_POLL_MS : HEALTHY_POLL_MS),
+  });
+  const wasLost = useRef(false);
+  useEffect(() => {
+    if (wasLost.current && !error) {
+      notify(t('restored'));
+      void queryClient.invalidateQueries();
+      void flushPersisted();
+    }
+    wasLost.current = error !== null;
+  }, [error]);
+  return error;
+}
+
+export function ConnectionStatus(): ReactNode {
+  const { store, actor, isDirect } = useSession();
+  const error = useConnectionWatch();
+  if (error) {
+    return (
+      <StatusItem icon={Unplug} tone="error" hint={error.message}>
+        {t(isShutOut(error) ? 'shutOut' : 'lost')}
+      </StatusItem>
+    );
+  }
+  return (
+    <>
+      <StatusItem
+        icon={isDirect ? Database : Server}
+        hint={t(isDirect ? 'directHint' : 'serverHint', { name: actor.name })}
+      >
+        {actor.login} · {store.database}
+      </StatusItem>
+      {!store.hasState && (
+        <StatusItem icon={Eye} tone="warning" hint={t('browseOnlyHint')}>
+          {t('browseOnly')}
+        </StatusItem>
+      )}
+      {!store.isLiveFolder && (
+        <StatusItem
+          icon={FolderLock}
+          tone="warning"
+          hint={t('folderCopyHint')}
+          onClick={isDirect ? showStoreSettings : undefined}
+        >
+          {t('folderCopy')}
+        </StatusItem>
+      )}
+    </>
+  );
+}
+
+export function ConnectionBanner(): ReactNode {
+  const { data, error, refetch } = useQuery(sessionQuery);
+  if (!error) return null;
+  const action = !isShutOut(error)
+    ? { label: common('retry'), run: () => refetch() }
+    : !data?.isDirect
+      ? { label: t('signInAgain'), run: leaveStore }
+      : { label: common('reload'), run: () => location.reload() };
+  return (
+    <Alert
+      severity="error"
+      square
+      sx={{ flex: 'none', borderBottom: 1, borderColor: 'divider' }}
+      action={
+        <Button color="inherit" onClick={action.run}>
+          {action.label}
+        </Button>
+      }
+    >
+      {error.message}
+    </Alert>
+  );
+}

@@ -1,0 +1,66 @@
+import { Box, ButtonBase, Stack } from '@mui/material';
+import type { ReactNode } from 'react';
+import { AppearanceMenu } from '../features/settings/AppearanceMenu.tsx';
+import { useActions } from '../model/actions.ts';
+import { navigate, useNavigation } from '../model/navigation.ts';
+import { useSession } from '../model/session.ts';
+import { t } from './messages.ts';
+import { mayOpen, screens } from './screens.tsx';
+
+export function Rail(): ReactNode {
+  const { actor } = useSession();
+  const current = useNavigation((state) => state.screen);
+  // Tools stays for everyone, to say which right is missing.
+  const shown = screens.filter((screen) => screen.name === 'tools' || mayOpen(actor, screen));
+  useActions(
+    shown.map(({ name, icon }, index) => ({
+      id: `screen.${name}`,
+      label: t('goTo', { screen: t(name) }),
+      icon,
+      shortcut: `$mod+Digit${index + 1}`,
+      run: () => navigate({ screen: name }),
+    })),
+  );
+  return (
+    <Stack
+      component="nav"
+      aria-label={t('screens')}
+      sx={{
+        flex: 'none',
+        width: 64,
+        p: 0.5,
+        gap: 0.25,
+        bgcolor: 'background.chrome',
+        borderRight: 1,
+        borderColor: 'divider',
+      }}
+    >
+      {shown.map(({ name, icon: Icon }) => (
+        <ButtonBase
+          key={name}
+          aria-current={name === current ? 'page' : undefined}
+          onClick={() => navigate({ screen: name })}
+          sx={{
+            flexDirection: 'column',
+            gap: 0.5,
+            py: 1,
+            borderRadius: 1,
+            font: 'inherit',
+            fontSize: 10.5,
+            fontWeight: 500,
+            lineHeight: 1.2,
+            color: 'text.secondary',
+            '&:hover': { bgcolor: 'action.hover' },
+            '&[aria-current]': { color: 'primary.main', bgcolor: 'action.selected' },
+          }}
+        >
+          <Icon size={19} />
+          {t(name)}
+        </ButtonBase>
+      ))}
+      <Box sx={{ mt: 'auto', mb: 0.5, alignSelf: 'center' }}>
+        <AppearanceMenu />
+      </Box>
+    </Stack>
+  );
+}

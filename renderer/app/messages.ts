@@ -1,0 +1,61 @@
+import { defineMessages } from '../platform/defineMessages.ts';
+
+export const t = defineMessages('shell', {
+  screens: { en: 'Screens', ru: 'Разделы', uk: 'Розділи' },
+  tools: { en: 'Tools', ru: 'Каталог', uk: 'Каталог' },
+  access: { en: 'Access', ru: 'Доступ', uk: 'Доступ' },
+  activity: { en: 'Activity', ru: 'Журнал', uk: 'Журнал' },
+  history: { en: 'History', ru: 'История', uk: 'Історія' },
+  backup: { en: 'Backup', ru: 'Архив', uk: 'Архів' },
+  connect: { en: 'Connect', ru: 'Агенты', uk: 'Агенти' },
+  goTo: { en: 'Go to {{screen}}', ru: 'Перейти: {{screen}}', uk: 'Перейти: {{screen}}' },
+  commands: { en: 'Commands', ru: 'Команды', uk: 'Команди' },
+  module: { en: 'Module', ru: 'Модуль', uk: 'Модуль' },
+  toolViews: { en: 'Views of the tool', ru: 'Вкладки инструмента', uk: 'Вкладки інструмента' },
+  showConsole: { en: 'Show the console', ru: 'Показать консоль', uk: 'Показати консоль' },
+  hideConsole: { en: 'Hide the console', ru: 'Скрыть консоль', uk: 'Сховати консоль' },
+  noRight: {
+    en: 'This screen needs a right that you do not hold',
+    ru: 'Для этого раздела нужно право, которого у вас нет',
+    uk: 'Для цього розділу потрібне право, якого ви не маєте',
+  },
+  noRightHint: {
+    en: 'Ask the owner for {{operation}}, which is granted under Access. Your agent can still call the commands that you hold.',
+    ru: 'Попросите у владельца право {{operation}}: оно выдаётся в разделе «Доступ». Ваш агент по-прежнему может вызывать выданные вам команды.',
+    uk: 'Попросіть у власника право {{operation}}: його надають у розділі «Доступ». Ваш агент і далі може викликати надані вам команди.',
+  },
+  storeMenu: { en: 'Store: {{name}}', ru: 'Магазин: {{name}}', uk: 'Магазин: {{name}}' },
+  storeSettings: { en: 'Store settings…', ru: 'Настройки магазина…', uk: 'Налаштування магазину…' },
+  switchStore: { en: 'Open another store…', ru: 'Открыть другой магазин…', uk: 'Відкрити інший магазин…' },
+  signOut: { en: 'Sign out', ru: 'Выйти', uk: 'Вийти' },
+  directHint: {
+    en: 'Connected directly to the database as {{name}}',
+    ru: 'Прямое подключение к базе от имени {{name}}',
+    uk: 'Пряме підключення до бази від імені {{name}}',
+  },
+  serverHint: {
+    en: 'Signed in to a Toolroom server as {{name}}',
+    ru: 'Вход на сервер Toolroom от имени {{name}}',
+    uk: 'Вхід на сервер Toolroom від імені {{name}}',
+  },
+  lost: {
+    en: 'Connection lost. Trying again…',
+    ru: 'Связь потеряна. Пробуем снова…',
+    uk: 'Зв’язок втрачено. Пробуємо знову…',
+  },
+  shutOut: { en: 'No longer signed in', ru: 'Сеанс завершён', uk: 'Сеанс завершено' },
+  signInAgain: { en: 'Sign in again', ru: 'Войти снова', uk: 'Увійти знову' },
+  restored: { en: 'The connection is back', ru: 'Связь восстановлена', uk: 'Зв’язок відновлено' },
+  browseOnly: { en: 'Browse only', ru: 'Только просмотр', uk: 'Лише перегляд' },
+  browseOnlyHint: {
+    en: 'This database login may not create Toolroom’s own tables. Open the store once with a login that may.',
+    ru: 'Этот пользователь базы не может создать таблицы Toolroom. Откройте магазин один раз с пользователем, который может.',
+    uk: 'Цей користувач бази не може створити таблиці Toolroom. Відкрийте магазин один раз із користувачем, який може.',
+  },
+  folderCopy: { en: 'Modules are read-only', ru: 'Модули только для чтения', uk: 'Модулі лише для читання' },
+  folderCopyHint: {
+    en: 'The database host is overridden, so this folder may be only a copy. If it is the live one, say so in the store settings.',
+    ru: 'Адрес базы переопределён, поэтому папка может быть лишь копией. Если она рабочая, укажите это в настройках магазина.',
+    uk: 'Адресу бази перевизначено, тому тека може бути лише копією. Якщо вона робоча, зазначте це в налаштуваннях магазину.',
+  },
+});

@@ -1,0 +1,47 @@
+import { Button, Chip } from '@mui/material';
+import { Eye, X } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { nameOfUser } from '../../../shared/access/people.ts';
+import { useActions } from '../../model/actions.ts';
+import { navigate } from '../../model/navigation.ts';
+import { lazyView } from '../../ui/lazyView.tsx';
+import { t } from './messages.ts';
+import { useViewAs } from './viewAs.ts';
+
+const ViewAsDialog = lazyView(async () => (await import('./ViewAsDialog.tsx')).ViewAsDialog);
+
+export function ViewAsPicker(): ReactNode {
+  const viewAs = useViewAs();
+  const [isOpen, setOpen] = useState(false);
+  const stop = (): void => navigate({ viewAsUserId: null });
+  useActions([
+    { id: 'access.viewAs', label: t('viewAs'), icon: Eye, run: () => setOpen(true) },
+    { id: 'access.stopViewing', label: t('stopViewing'), icon: X, disabled: !viewAs, run: stop },
+  ]);
+  return (
+    <>
+      {viewAs ? (
+        <Chip
+          size="small"
+          color="primary"
+          icon={<Eye size={14} />}
+          label={t('viewingAs', { name: nameOfUser(viewAs.user) })}
+          deleteIcon={<X size={14} role="img" aria-label={t('stopViewing')} />}
+          onClick={() => setOpen(true)}
+          onDelete={stop}
+          sx={{ maxWidth: 220, pl: 0.5 }}
+        />
+      ) : (
+        <Button
+          color="inherit"
+          startIcon={<Eye />}
+          onClick={() => setOpen(true)}
+          sx={{ flex: 'none', color: 'text.secondary' }}
+        >
+          {t('viewAs')}
+        </Button>
+      )}
+      {isOpen && <ViewAsDialog onClose={() => setOpen(false)} />}
+    </>
+  );
+}

@@ -1,0 +1,39 @@
+import type { Reason } from '../../../shared/access/access.ts';
+import { type Holder, nameOfGroup, type People } from '../../../shared/access/people.ts';
+import { byId, type RowChange } from '../../../shared/registry/changeSet.ts';
+import { childrenOf } from '../../../shared/registry/registryEdits.ts';
+import { editRows, newRowId } from '../../model/draft/draft.ts';
+import { currentRegistry } from '../../model/draft/registry.ts';
+import type { NamedHolder } from './holders.ts';
+import { t } from './messages.ts';
+
+function changesOf({ kind, id }: Holder, commandId: number, granted: boolean): RowChange[] {
+  const column = kind === 'user' ? 'userId' : 'groupId';
+  const own = childrenOf(currentRegistry(), 'grants', commandId).filter((grant) => grant[column] === id);
+  if (!granted) {
+    return own.map((before) => {
+      // Another program may have put a user and a group into one row.
+      const rest = { ...before, [column]: null };
+      return { table: 'grants', before, after: rest.userId || rest.groupId ? rest : null };
+    });
+  }
+  if (own.length > 0) return [];
+  return [
+    { table: 'grants', before: null, after: { id: newRowId(), commandId, userId: null, groupId: null, [column]: id } },
+  ];
+}
+
+/** Adds or removes the holder's own rows in the draft, as one step of undo. */
+export function setGrants(holder: NamedHolder, commandIds: readonly number[], granted: boolean): void {
+  const changes = commandIds.flatMap((commandId) => changesOf(holder, commandId, granted));
+  if (changes.length > 0) editRows(t(granted ? 'grantTo' : 'revokeFrom', { name: holder.name }), changes);
+}
+
+export function describeReasons(people: People, reasons: readonly Reason[]): string {
+  const words = reasons.map((reason) => {
+    if (reason.kind !== 'group') return t(`reason.${reason.kind}`);
+    const group = byId(people.groups).get(reason.groupId);
+    return t('reason.group', { name: group ? nameOfGroup(group) : `#${reason.groupId}` });
+  });
+  return words.join('; ') || t('notGranted');
+}

@@ -1,0 +1,74 @@
+import type { Flag } from '../../../shared/access/accessFlags.ts';
+import {
+  groupIdsOf,
+  type Holder,
+  nameOfGroup,
+  nameOfUser,
+  type People,
+  type User,
+} from '../../../shared/access/people.ts';
+import { groupBy } from '../../../shared/registry/tree.ts';
+import { t } from './messages.ts';
+import type { HolderFilter } from './state.ts';
+
+/** A group or an employee as the window names them. `note` is a login, or a group's size. */
+export type NamedHolder = Holder & { key: string; name: string; note: string; searchText: string; user?: User };
+
+export function membersByGroup({ users }: People): Map<number, User[]> {
+  const memberships = users.flatMap((user) => groupIdsOf(user).map((groupId) => ({ groupId, user })));
+  const groups = groupBy(memberships, ({ groupId }) => groupId);
+  return new Map([...groups].map(([groupId, members]) => [groupId, members.map(({ user }) => user)]));
+}
+
+export function groupNamesOf({ groups }: People, user: User): string[] {
+  return groupIdsOf(user).flatMap((groupId) => groups.filter(({ id }) => id === groupId).map(nameOfGroup));
+}
+
+/** Groups first. An employee is also found by the name of their group. */
+export function holdersOf(people: People): NamedHolder[] {
+  const members = membersByGroup(people);
+  const named = (holder: Holder, name: string, note: string, words: string[]): NamedHolder => ({
+    ...holder,
+    key: `${holder.kind}${holder.id}`,
+    name,
+    note,
+    searchText: [name, ...words].join(' ').toLowerCase(),
+  });
+  return [
+    ...people.groups.map((group) => {
+      const size = t('members', { count: members.get(group.id)?.length ?? 0 });
+      return named({ kind: 'group', id: group.id }, nameOfGroup(group), size, [group.skey]);
+    }),
+    ...people.users.map((user) => ({
+      ...named({ kind: 'user', id: user.id }, nameOfUser(user), user.login, [
+        user.login,
+        ...groupNamesOf(people, user),
+      ]),
+      user,
+    })),
+  ];
+}
+
+/** A test for lower-case text that has every word of the search. */
+export function matcherOf(search: string): (text: string) => boolean {
+  const words = search.toLowerCase().split(/\s+/);
+  return (text) => words.every((word) => text.includes(word));
+}
+
+export function filterHolders(
+  holders: readonly NamedHolder[],
+  search: string,
+  filter: HolderFilter,
+  flags: ReadonlyMap<number, Flag>,
+): NamedHolder[] {
+  const matches = matcherOf(search);
+  return holders.filter(({ kind, id, searchText }) => {
+    const isWanted = {
+      everyone: true,
+      groups: kind === 'group',
+      users: kind === 'user',
+      flagged: kind === 'user' && flags.has(id),
+    };
+    return isWanted[filter] && matches(searchText);
+  });
+}

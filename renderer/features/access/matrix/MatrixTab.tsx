@@ -1,0 +1,142 @@
+import { Alert, Box, Button, Stack } from '@mui/material';
+import { ChevronsDownUp, ChevronsUpDown, Download, SearchX, ShieldCheck } from 'lucide-react';
+import { type ReactNode, useMemo } from 'react';
+import { Access } from '../../../../shared/access/access.ts';
+import type { Flag, Needs } from '../../../../shared/access/accessFlags.ts';
+import { groupIdsOf } from '../../../../shared/access/people.ts';
+import { useActions } from '../../../model/actions.ts';
+import { useReadOnlyReason } from '../../../model/draft/readOnly.ts';
+import { useRegistry, useSavedRegistry } from '../../../model/draft/registry.ts';
+import { navigate } from '../../../model/navigation.ts';
+import { saveFile } from '../../../platform/files.ts';
+import { confirm } from '../../../ui/confirm.tsx';
+import { EmptyState } from '../../../ui/EmptyState.tsx';
+import { IconAction } from '../../../ui/IconAction.tsx';
+import { notifyError } from '../../../ui/notify.tsx';
+import { SearchField } from '../../../ui/SearchField.tsx';
+import { Choice } from '../Choice.tsx';
+import { HolderFilters } from '../HolderFilters.tsx';
+import { matcherOf, type NamedHolder } from '../holders.ts';
+import { t } from '../messages.ts';
+import { useAccess } from '../queries.ts';
+import { COMMAND_FILTERS, clearFilters, useAccessState } from '../state.ts';
+import { useViewAs } from '../viewAs.ts';
+import { Grid } from './Grid.tsx';
+import { allRows, filterRows } from './rows.ts';
+
+type Props = { holders: NamedHolder[]; flags: ReadonlyMap<number, Flag>; needs: Needs };
+
+export function MatrixTab({ holders: filtered, flags, needs }: Props): ReactNode {
+  const { commandSearch, commandFilter, collapsed } = useAccessState();
+  const { nodes, commands, grants } = useRegistry();
+  const savedGrants = useSavedRegistry().grants;
+  const readOnlyReason = useReadOnlyReason();
+  const access = useAccess();
+  const viewed = useViewAs()?.user;
+  const saved = useMemo(() => new Access(access.people, savedGrants), [access.people, savedGrants]);
+  const isReadOnly = readOnlyReason !== null;
+  const source = useMemo(() => ({ access, saved, needs, isReadOnly }), [access, saved, needs, isReadOnly]);
+
+  const holders = useMemo(
+    () =>
+      viewed
+        ? filtered.filter(({ user, id }) => (user ? id === viewed.id : groupIdsOf(viewed).includes(id)))
+        : filtered,
+    [filtered, viewed],
+  );
+  // By the saved grants, so that a row does not vanish under the click that changes it.
+  const granted = useMemo(
+    () => (commandFilter === 'allCommands' ? null : saved.grantedToAny(holders)),
+    [commandFilter, saved, holders],
+  );
+  const everyRow = useMemo(() => allRows({ nodes, commands, fields: [], grants: [] }), [nodes, commands]);
+  const rows = useMemo(() => {
+    const matches = matcherOf(commandSearch);
+    return filterRows(
+      everyRow,
+      ({ id, searchText }) => (!granted || granted.has(id) === (commandFilter === 'granted')) && matches(searchText),
+    );
+  }, [everyRow, commandSearch, commandFilter, granted]);
+
+  const exportCsv = async (): Promise<void> => {
+    if (grants !== savedGrants && !(await confirm({ title: t('csvUnsaved'), confirmLabel: t('exportCsv') }))) return;
+    const { matrixCsv } = await import('./csv.ts');
+    await saveFile('access.csv', matrixCsv(access, needs, rows, holders));
+  };
+  const isEmpty = rows.length === 0 || holders.length === 0;
+  useActions([{ id: 'access.csv', label: t('exportCsv'), icon: Download, disabled: isEmpty, run: exportCsv }]);
+
+  if (commands.length === 0) {
+    const action = (
+      <Button variant="outlined" onClick={() => navigate({ screen: 'tools' })}>
+        {t('goToTools')}
+      </Button>
+    );
+    return (
+      <EmptyState icon={ShieldCheck} title={t('noCommands')} action={action}>
+        {t('noCommandsHint')}
+      </EmptyState>
+    );
+  }
+  const isFolded = collapsed.length > 0;
+  return (
+    <>
+      {readOnlyReason && (
+        <Alert severity="info" role="note" square sx={{ borderRadius: 0 }}>
+          {readOnlyReason}
+        </Alert>
+      )}
+      <Stack
+        direction="row"
+        sx={{ px: 1.5, py: 1, gap: 1, alignItems: 'center', borderBottom: 1, borderColor: 'divider' }}
+      >
+        <IconAction
+          icon={isFolded ? ChevronsUpDown : ChevronsDownUp}
+          label={t(isFolded ? 'expandAll' : 'collapseAll')}
+          onClick={() =>
+            useAccessState.setState({
+              collapsed: isFolded ? [] : nodes.filter(({ folder }) => !folder).map(({ id }) => id),
+            })
+          }
+        />
+        <SearchField
+          label={t('findCommands')}
+          value={commandSearch}
+          onChange={(value) => useAccessState.setState({ commandSearch: value })}
+          sx={{ flex: '0 1 260px' }}
+        />
+        <Choice
+          label={t('whichCommands')}
+          value={commandFilter}
+          options={COMMAND_FILTERS}
+          nameOf={(filter) => t(filter)}
+          onChange={(value) => useAccessState.setState({ commandFilter: value })}
+        />
+        <Box sx={{ flex: 1 }} />
+        <HolderFilters />
+        <Button
+          variant="outlined"
+          startIcon={<Download />}
+          disabled={isEmpty}
+          onClick={() => exportCsv().catch(notifyError)}
+          sx={{ flex: 'none' }}
+        >
+          {t('exportCsv')}
+        </Button>
+      </Stack>
+      {isEmpty ? (
+        <EmptyState
+          icon={SearchX}
+          title={t('nothingFound')}
+          action={
+            <Button variant="outlined" onClick={clearFilters}>
+              {t('clearFilters')}
+            </Button>
+          }
+        />
+      ) : (
+        <Grid source={source} rows={rows} holders={holders} flags={flags} />
+      )}
+    </>
+  );
+}

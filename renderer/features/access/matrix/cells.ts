@@ -1,0 +1,50 @@
+import type { Access } from '../../../../shared/access/access.ts';
+import { type Flag, flagOf, type Needs } from '../../../../shared/access/accessFlags.ts';
+import { describeReasons, setGrants } from '../grants.ts';
+import type { NamedHolder } from '../holders.ts';
+import { t } from '../messages.ts';
+import type { MatrixRow } from './rows.ts';
+
+export type Cell = {
+  /** Whether the holder's own rows cover the row's commands. */
+  own: boolean | 'mixed';
+  /** How many of them the holder has in any way. */
+  held: number;
+  hasEverything: boolean;
+  isUnsaved: boolean;
+  flag: Flag | undefined;
+  why: string;
+  /** Absent where a click would change nothing. */
+  toggle?: () => void;
+};
+
+export type CellSource = { access: Access; saved: Access; needs: Needs; isReadOnly: boolean };
+
+export function cellOf({ access, saved, needs, isReadOnly }: CellSource, row: MatrixRow, holder: NamedHolder): Cell {
+  const total = row.commandIds.length;
+  const hasEverything = access.hasEveryCommand(holder);
+  const [ownNow, ownSaved] = [access.ownCommands(holder), saved.ownCommands(holder)];
+  const inherited = access.groupsOf(holder).map((group) => access.ownCommands(group));
+  let [own, held, isUnsaved] = [0, 0, false];
+  for (const id of row.commandIds) {
+    const isOwn = ownNow.has(id);
+    if (isOwn) own++;
+    if (isOwn || hasEverything || inherited.some((commands) => commands.has(id))) held++;
+    isUnsaved ||= isOwn !== ownSaved.has(id);
+  }
+  const isCommand = row.kind === 'command';
+  const why = isCommand
+    ? describeReasons(access.people, access.reasons(holder, row.id))
+    : t('heldOf', { held, own, count: total });
+  // Whoever has every command gains nothing by a row, but one left from earlier can be taken away.
+  const canToggle = !isReadOnly && (own > 0 || !hasEverything);
+  return {
+    own: own > 0 && (own === total || 'mixed'),
+    held,
+    hasEverything,
+    isUnsaved,
+    flag: isCommand && held > 0 && holder.user ? flagOf(access, holder.user, needs.get(row.id) ?? []) : undefined,
+    why,
+    toggle: canToggle ? () => setGrants(holder, row.commandIds, own < total && !hasEverything) : undefined,
+  };
+}

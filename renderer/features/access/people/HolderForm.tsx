@@ -1,0 +1,49 @@
+import { Button } from '@mui/material';
+import { useMutation } from '@tanstack/react-query';
+import { pickBy } from 'es-toolkit';
+import type { ReactNode } from 'react';
+import type { Holder } from '../../../../shared/access/people.ts';
+import { common } from '../../../platform/common.ts';
+import { ErrorNotice } from '../../../ui/ErrorNotice.tsx';
+import { FormDialog } from '../../../ui/FormDialog.tsx';
+import { showPerson } from '../state.ts';
+import { refreshPeople } from './changes.ts';
+
+/** Only what was typed is sent, so that a colleague's edit of another value stays. */
+export function changedValues<Values extends Record<string, unknown>>(
+  initial: Values,
+  values: Values,
+): Partial<Values> {
+  return pickBy(values, (value, key) => value !== initial[key]);
+}
+
+type Props = { title: string; isValid: boolean; save(): Promise<Holder>; onClose(): void; children: ReactNode };
+
+/** The dialog of an employee or a group. A refusal is shown in it, beside what was typed. */
+export function HolderForm({ title, isValid, save, onClose, children }: Props): ReactNode {
+  const { mutate, error, isPending } = useMutation({
+    mutationFn: save,
+    meta: { showsError: true },
+    async onSuccess(holder) {
+      await refreshPeople();
+      showPerson(holder);
+      onClose();
+    },
+  });
+  const actions = (
+    <>
+      <Button variant="outlined" onClick={onClose}>
+        {common('cancel')}
+      </Button>
+      <Button variant="contained" type="submit" disabled={!isValid} loading={isPending}>
+        {common('save')}
+      </Button>
+    </>
+  );
+  return (
+    <FormDialog title={title} actions={actions} onSubmit={() => mutate()} onClose={onClose}>
+      {children}
+      <ErrorNotice error={error} />
+    </FormDialog>
+  );
+}

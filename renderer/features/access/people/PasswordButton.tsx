@@ -1,0 +1,52 @@
+import { Button, Typography } from '@mui/material';
+import { useMutation } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { nameOfUser, type User } from '../../../../shared/access/people.ts';
+import { call } from '../../../platform/api.ts';
+import { common } from '../../../platform/common.ts';
+import { CodeBlock } from '../../../ui/CodeBlock.tsx';
+import { confirm } from '../../../ui/confirm.tsx';
+import { FormDialog } from '../../../ui/FormDialog.tsx';
+import { t } from '../messages.ts';
+import { refreshPeople } from './changes.ts';
+
+export function PasswordButton({ user }: { user: User }): ReactNode {
+  const {
+    mutate,
+    data: password,
+    reset,
+  } = useMutation({
+    mutationFn: () => call('people.newPassword', { userId: user.id }),
+    gcTime: 0,
+  });
+  const name = nameOfUser(user);
+  const ask = async (): Promise<void> => {
+    const question = {
+      title: t('passwordQuestion', { name }),
+      body: t('passwordReplaced'),
+      confirmLabel: t('newPassword'),
+    };
+    if (!user.hasPassword || (await confirm({ ...question, danger: true }))) mutate();
+  };
+  // Not sooner: a new password of one's own may end this very sign-in.
+  const close = (): void => {
+    reset();
+    void refreshPeople();
+  };
+  const done = (
+    <Button variant="contained" type="submit" autoFocus>
+      {common('close')}
+    </Button>
+  );
+  return (
+    <>
+      <Button onClick={ask}>{t('newPassword')}</Button>
+      {password && (
+        <FormDialog title={t('passwordOf', { name })} actions={done} onSubmit={close} onClose={close}>
+          <Typography>{t('passwordOnce', { login: user.login })}</Typography>
+          <CodeBlock text={password} label={t('newPassword')} />
+        </FormDialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,40 @@
+import { useTheme } from '@mui/material';
+import { useQuery } from '@tanstack/react-query';
+import { ScrollText } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { EmptyState } from '../../../ui/EmptyState.tsx';
+import { ErrorNotice } from '../../../ui/ErrorNotice.tsx';
+import { Loading } from '../../../ui/Loading.tsx';
+import { mono } from '../../../ui/theme/theme.ts';
+import { Clipped, VirtualList } from '../../../ui/VirtualList.tsx';
+import { t } from '../messages.ts';
+import { peopleLogQuery } from '../queries.ts';
+
+export function PeopleLog(): ReactNode {
+  const { data: entries, error, refetch } = useQuery(peopleLogQuery);
+  const { palette } = useTheme().vars;
+  const [active, setActive] = useState(-1);
+  if (error) return <ErrorNotice error={error} onRetry={refetch} sx={{ m: 2 }} />;
+  if (!entries) return <Loading />;
+  if (entries.length === 0) {
+    return (
+      <EmptyState icon={ScrollText} title={t('noLog')}>
+        {t('noLogHint')}
+      </EmptyState>
+    );
+  }
+  return (
+    <VirtualList label={t('tab.log')} items={entries} active={active} onActivate={(_entry, index) => setActive(index)}>
+      {({ time, author, action, subject, detail }) => {
+        const text = t(`log.${action}`, { subject, detail: detail || '—' });
+        return (
+          <>
+            <span style={{ ...mono, margin: '0 8px 0 4px', color: palette.text.secondary }}>{time}</span>{' '}
+            <Clipped style={{ flex: '0 0 120px', fontWeight: 500 }}>{author}</Clipped>{' '}
+            <Clipped title={text}>{text}</Clipped>
+          </>
+        );
+      }}
+    </VirtualList>
+  );
+}

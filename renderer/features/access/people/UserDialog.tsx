@@ -1,0 +1,67 @@
+import { Stack, TextField } from '@mui/material';
+import { type ReactNode, useState } from 'react';
+import { userHolder } from '../../../../shared/access/access.ts';
+import { type Holder, LOGIN, nameOfGroup, type User } from '../../../../shared/access/people.ts';
+import type { UserValues } from '../../../../shared/api/people.ts';
+import { useSession } from '../../../model/session.ts';
+import { call } from '../../../platform/api.ts';
+import { t } from '../messages.ts';
+import { useAccess } from '../queries.ts';
+import { changedValues, HolderForm } from './HolderForm.tsx';
+
+const NEWCOMER: UserValues = { login: '', name: '', groupId: null, addedGroupId: null };
+
+export function UserDialog({ user, onClose }: { user?: User; onClose(): void }): ReactNode {
+  const { groups } = useAccess().people;
+  const { version } = useSession().store;
+  const [initial] = useState<UserValues>(user ?? NEWCOMER);
+  const [values, setValues] = useState(initial);
+  const set = (changed: Partial<UserValues>): void => setValues({ ...values, ...changed });
+  // A login that another program stored may break the rule, and must not keep the name from being edited.
+  const isLoginValid = LOGIN.test(values.login.trim()) || values.login === user?.login;
+  const save = async (): Promise<Holder> => {
+    if (!user) return userHolder(await call('people.addUser', values));
+    await call('people.updateUser', { id: user.id, changes: changedValues(initial, values) });
+    return userHolder(user.id);
+  };
+  const groupField = (key: 'groupId' | 'addedGroupId'): ReactNode => (
+    <TextField
+      select
+      fullWidth
+      label={t(key)}
+      value={values[key] ?? 0}
+      onChange={(event) => set({ [key]: Number(event.target.value) || null })}
+      slotProps={{ select: { native: true } }}
+    >
+      <option value={0}>{t('noGroup')}</option>
+      {groups.map((group) => (
+        <option key={group.id} value={group.id}>
+          {nameOfGroup(group)}
+        </option>
+      ))}
+    </TextField>
+  );
+  return (
+    <HolderForm title={t(user ? 'editUser' : 'addUser')} isValid={isLoginValid} save={save} onClose={onClose}>
+      <TextField
+        autoFocus
+        label={t('name')}
+        value={values.name}
+        onChange={(event) => set({ name: event.target.value })}
+        slotProps={{ htmlInput: { maxLength: 255 } }}
+      />
+      <TextField
+        label={t('login')}
+        value={values.login}
+        error={values.login !== '' && !isLoginValid}
+        helperText={t('loginHint')}
+        onChange={(event) => set({ login: event.target.value })}
+        slotProps={{ htmlInput: { maxLength: 100, spellCheck: false, autoComplete: 'off' } }}
+      />
+      <Stack direction="row" sx={{ gap: 2 }}>
+        {groupField('groupId')}
+        {version === '402' && groupField('addedGroupId')}
+      </Stack>
+    </HolderForm>
+  );
+}

@@ -1,0 +1,53 @@
+import { Box, Stack, Tab, Tabs } from '@mui/material';
+import { RefreshCw } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useRight } from '../../model/session.ts';
+import { invalidate } from '../../platform/queryClient.ts';
+import { IconAction } from '../../ui/IconAction.tsx';
+import { Screen } from '../../ui/Screen.tsx';
+import { CallsTable } from './CallsTable.tsx';
+import { Chart } from './Chart.tsx';
+import { FilterBar } from './FilterBar.tsx';
+import { type ActivityTab, useActivity } from './filters.ts';
+import { Locks } from './Locks.tsx';
+import { t as lockText } from './lockMessages.ts';
+import { t } from './messages.ts';
+import { Refusals } from './Refusals.tsx';
+
+export function ActivityScreen(): ReactNode {
+  const { tab, choices } = useActivity();
+  const labels: Record<ActivityTab, string> = { calls: t('calls'), refusals: t('refusals'), locks: lockText('locks') };
+  const tabs = (
+    <Tabs
+      value={tab}
+      onChange={(_event, next: ActivityTab) => useActivity.setState({ tab: next })}
+      aria-label={t('title')}
+      sx={{ ml: 1.5 }}
+    >
+      {Object.entries(labels).map(([name, label]) => (
+        <Tab key={name} value={name} label={label} />
+      ))}
+    </Tabs>
+  );
+  const actions = (
+    <>
+      {!useRight('saveRegistry') && <Box sx={{ color: 'text.secondary' }}>{t('ownOnly')}</Box>}
+      <IconAction icon={RefreshCw} label={t('refresh')} onClick={() => invalidate('activity')} />
+    </>
+  );
+  return (
+    <Screen title={t('title')} description={tabs} actions={actions}>
+      <Stack role="tabpanel" aria-label={labels[tab]} sx={{ flex: 1, minHeight: 0 }}>
+        {tab !== 'locks' && (
+          <Box sx={{ borderBottom: 1, borderColor: 'divider' }}>
+            <FilterBar choices={choices} />
+            <Chart choices={choices} />
+          </Box>
+        )}
+        {tab === 'calls' && <CallsTable key={JSON.stringify(choices)} choices={choices} />}
+        {tab === 'refusals' && <Refusals choices={choices} />}
+        {tab === 'locks' && <Locks />}
+      </Stack>
+    </Screen>
+  );
+}

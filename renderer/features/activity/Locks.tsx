@@ -1,0 +1,81 @@
+import { Box, Button, Table, TableBody, TableCell, TableHead, TableRow } from '@mui/material';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { LockOpen } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { HeldTable } from '../../../shared/api/activity.ts';
+import { useRight } from '../../model/session.ts';
+import { call } from '../../platform/api.ts';
+import { currentLanguage } from '../../platform/defineMessages.ts';
+import { invalidate } from '../../platform/queryClient.ts';
+import { confirm } from '../../ui/confirm.tsx';
+import { EmptyState } from '../../ui/EmptyState.tsx';
+import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
+import { Loading } from '../../ui/Loading.tsx';
+import { notify } from '../../ui/notify.tsx';
+import { mono } from '../../ui/theme/theme.ts';
+import { t } from './lockMessages.ts';
+import { locksQuery } from './queries.ts';
+
+const AGE_UNITS = [
+  ['day', 86_400],
+  ['hour', 3600],
+  ['minute', 60],
+] as const;
+
+function formatAge(seconds: number): string {
+  const [unit, length] = AGE_UNITS.find(([, size]) => seconds >= size) ?? ['second', 1];
+  return Math.floor(seconds / length).toLocaleString(currentLanguage(), { style: 'unit', unit, unitDisplay: 'long' });
+}
+
+async function releaseAfterAsking({ table, userId, since, login, ageSeconds }: HeldTable): Promise<void> {
+  const body = t('releaseBody', { login, age: formatAge(ageSeconds) });
+  if (!(await confirm({ title: t('releaseTitle', { table }), body, confirmLabel: t('release'), danger: true }))) return;
+  const wasHeld = await call('activity.releaseLock', { table, userId, since });
+  notify(t(wasHeld ? 'released' : 'alreadyFree', { table }));
+  await invalidate('activity');
+}
+
+export function Locks(): ReactNode {
+  const { data, error, refetch } = useQuery(locksQuery);
+  const release = useMutation({ mutationFn: releaseAfterAsking });
+  const mayRelease = useRight('saveRegistry');
+  if (!data) return error ? <ErrorNotice error={error} onRetry={refetch} sx={{ m: 2 }} /> : <Loading />;
+  if (data.length === 0)
+    return (
+      <EmptyState icon={LockOpen} title={t('none')}>
+        {t('noneHint')}
+      </EmptyState>
+    );
+  return (
+    <Box sx={{ overflow: 'auto' }}>
+      <Table stickyHeader aria-label={t('locks')} sx={{ '& tr > :first-of-type': { pl: 2 } }}>
+        <TableHead>
+          <TableRow>
+            {(['table', 'holder', 'takenBy', 'age', 'since'] as const).map((name) => (
+              <TableCell key={name}>{t(name)}</TableCell>
+            ))}
+            {mayRelease && <TableCell aria-label={t('release')} />}
+          </TableRow>
+        </TableHead>
+        <TableBody>
+          {data.map((lock) => (
+            <TableRow key={`${lock.table} ${lock.userId} ${lock.since}`} hover>
+              <TableCell sx={mono}>{lock.table}</TableCell>
+              <TableCell>{lock.login}</TableCell>
+              <TableCell>{lock.operation ? t('byWindow', { operation: lock.operation }) : t('byModule')}</TableCell>
+              <TableCell>{formatAge(lock.ageSeconds)}</TableCell>
+              <TableCell>{lock.since}</TableCell>
+              {mayRelease && (
+                <TableCell align="right">
+                  <Button variant="outlined" onClick={() => release.mutate(lock)}>
+                    {t('releaseAsks')}
+                  </Button>
+                </TableCell>
+              )}
+            </TableRow>
+          ))}
+        </TableBody>
+      </Table>
+    </Box>
+  );
+}

@@ -1,0 +1,71 @@
+import { Box, Link, List, ListItem, Stack, Typography } from '@mui/material';
+import { useQuery } from '@tanstack/react-query';
+import { CircleCheck } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { JournalEntry, RefusalGroup } from '../../../shared/api/activity.ts';
+import { useRight } from '../../model/session.ts';
+import { EmptyState } from '../../ui/EmptyState.tsx';
+import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
+import { Loading } from '../../ui/Loading.tsx';
+import { mono } from '../../ui/theme/theme.ts';
+import { CallActions } from './CallActions.tsx';
+import { whoOf } from './CallDetails.tsx';
+import { type Choices, choose, useActivity } from './filters.ts';
+import { formatMoment } from './format.ts';
+import { t } from './messages.ts';
+import { refusalsQuery } from './queries.ts';
+import { VerdictMark } from './VerdictMark.tsx';
+
+function showCalls({ verdict, unit, command, userId }: JournalEntry): void {
+  const isPersonal = verdict === 'no_right' || verdict === 'not_granted';
+  choose({ outcome: verdict, ...(verdict !== 'no_right' && { unit, command }), ...(isPersonal && { userId }) });
+  useActivity.setState({ tab: 'calls' });
+}
+
+function Cause({ count, latest }: RefusalGroup): ReactNode {
+  const mayAct = useRight('viewRegistry');
+  return (
+    <ListItem divider sx={{ px: 2, py: 1, gap: 2, contentVisibility: 'auto', containIntrinsicHeight: 'auto 60px' }}>
+      <Box sx={{ flex: 1, minWidth: 0 }}>
+        <Stack direction="row" sx={{ flexWrap: 'wrap', alignItems: 'center', columnGap: 1.5 }}>
+          <VerdictMark verdict={latest.verdict} />
+          {latest.verdict !== 'no_right' && (
+            <Typography sx={mono}>
+              <b>{latest.command}</b> {latest.unit}
+            </Typography>
+          )}
+          <Link component="button" onClick={() => showCalls(latest)} sx={{ font: 'inherit', minHeight: 24 }}>
+            {t('callCount', { count })}
+          </Link>
+          <Typography variant="caption" sx={{ color: 'text.secondary' }}>
+            {t('latest', { who: whoOf(latest), when: formatMoment(latest.at) })}
+          </Typography>
+        </Stack>
+        <Typography sx={{ color: 'text.secondary', overflowWrap: 'anywhere' }}>{latest.reason}</Typography>
+      </Box>
+      {mayAct && (
+        <Stack direction="row" sx={{ alignItems: 'center', gap: 0.75 }}>
+          <CallActions entry={latest} />
+        </Stack>
+      )}
+    </ListItem>
+  );
+}
+
+export function Refusals({ choices }: { choices: Choices }): ReactNode {
+  const { data, error, refetch } = useQuery(refusalsQuery(choices));
+  if (!data) return error ? <ErrorNotice error={error} onRetry={refetch} sx={{ m: 2 }} /> : <Loading />;
+  if (data.length === 0)
+    return (
+      <EmptyState icon={CircleCheck} title={t('noRefusals')}>
+        {t('noRefusalsHint')}
+      </EmptyState>
+    );
+  return (
+    <List disablePadding aria-label={t('refusals')} sx={{ overflow: 'auto' }}>
+      {data.map((group) => (
+        <Cause key={group.latest.id} {...group} />
+      ))}
+    </List>
+  );
+}

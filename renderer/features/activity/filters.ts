@@ -1,0 +1,68 @@
+import type { ActivityFilter } from '../../../shared/api/activity.ts';
+import type { Verdict } from '../../../shared/call/outcome.ts';
+import { persisted } from '../../platform/persisted.ts';
+
+const MINUTE = 60_000;
+const HOUR = 60 * MINUTE;
+const DAY = 24 * HOUR;
+
+/** How far back each period reaches, and how long one bar of its chart is. */
+export const PERIODS = {
+  hour: { lengthMs: HOUR, stepMs: MINUTE },
+  day: { lengthMs: DAY, stepMs: 30 * MINUTE },
+  week: { lengthMs: 7 * DAY, stepMs: 3 * HOUR },
+  month: { lengthMs: 30 * DAY, stepMs: 12 * HOUR },
+  always: { lengthMs: Number.POSITIVE_INFINITY, stepMs: DAY },
+};
+
+export type Period = keyof typeof PERIODS;
+
+export const VERDICTS = [
+  'done',
+  'not_granted',
+  'no_right',
+  'bad_fields',
+  'bad_files',
+  'unknown_tool',
+  'unknown_command',
+  'module_refused',
+  'not_rehearsable',
+  'crashed',
+  'timed_out',
+  'cancelled',
+] as const satisfies readonly Verdict[];
+
+export type Choices = Pick<ActivityFilter, 'userId' | 'door' | 'unit' | 'command' | 'rehearsed' | 'text'> & {
+  period: Period;
+  outcome?: Verdict | 'notDone';
+  /** One bar of the chart. */
+  stretch?: { since: number; until: number };
+};
+
+export type ActivityTab = 'calls' | 'refusals' | 'locks';
+
+export const useActivity = persisted<{ tab: ActivityTab; choices: Choices }>('activity', {
+  tab: 'calls',
+  choices: { period: 'day' },
+});
+
+export function choose(changes: Partial<Choices>): void {
+  useActivity.setState(({ choices }) => ({ choices: { ...choices, ...changes } }));
+}
+
+export function isNarrowed({ period: _period, ...narrowing }: Choices): boolean {
+  return Object.values(narrowing).some((value) => value !== undefined && value !== '');
+}
+
+export function clearChoices(): void {
+  useActivity.setState(({ choices }) => ({ choices: { period: choices.period } }));
+}
+
+/** Reckoned at each request, so that the period moves on. It starts where a bar does, by this computer's clock. */
+export function filterOf({ period, outcome, stretch, ...rest }: Choices): ActivityFilter & { since: number } {
+  const { lengthMs, stepMs } = PERIODS[period];
+  const midnight = new Date().setHours(0, 0, 0, 0);
+  const since = midnight + Math.ceil((Math.max(0, Date.now() - lengthMs) - midnight) / stepMs) * stepMs;
+  const verdicts = outcome === 'notDone' ? VERDICTS.filter((verdict) => verdict !== 'done') : outcome && [outcome];
+  return { ...rest, verdicts, since, ...stretch };
+}

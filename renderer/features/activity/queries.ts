@@ -1,0 +1,60 @@
+import { keepPreviousData, queryOptions } from '@tanstack/react-query';
+import type { JournalEntry } from '../../../shared/api/activity.ts';
+import { call } from '../../platform/api.ts';
+import { type Choices, filterOf, PERIODS } from './filters.ts';
+
+export const PAGE_ROWS = 50;
+
+const LIVE_MS = 5000;
+
+type Following = {
+  refetchInterval: number | false;
+  staleTime: number;
+  gcTime: number;
+  placeholderData: typeof keepPreviousData;
+};
+
+/** Only short periods follow the journal by themselves: a long one would keep the shop's database counting. */
+function following({ period }: Choices): Following {
+  const refetchInterval = period === 'hour' || period === 'day' ? LIVE_MS : false;
+  return { refetchInterval, staleTime: 0, gcTime: 60_000, placeholderData: keepPreviousData };
+}
+
+/** Asks for one row more than a page, to know whether another page follows. */
+export const callsQuery = (choices: Choices, after?: Pick<JournalEntry, 'at' | 'id'>) =>
+  queryOptions({
+    queryKey: ['activity', 'calls', choices, after],
+    queryFn: () => call('activity.calls', { filter: filterOf(choices), after, limit: PAGE_ROWS + 1 }),
+    ...following(choices),
+  });
+
+export const chartQuery = ({ stretch: _stretch, ...choices }: Choices) =>
+  queryOptions({
+    queryKey: ['activity', 'chart', choices],
+    async queryFn() {
+      const [filter, { stepMs }] = [filterOf(choices), PERIODS[choices.period]];
+      const buckets = await call('activity.chart', { filter, stepMs });
+      const since = choices.period === 'always' ? (buckets[0]?.at ?? Date.now()) : filter.since;
+      return {
+        buckets,
+        since,
+        stepMs,
+        steps: Math.floor((Math.max(Date.now(), buckets.at(-1)?.at ?? 0) - since) / stepMs) + 1,
+      };
+    },
+    ...following(choices),
+  });
+
+export const refusalsQuery = (choices: Choices) =>
+  queryOptions({
+    queryKey: ['activity', 'refusals', choices],
+    queryFn: () => call('activity.refusals', { filter: filterOf(choices) }),
+    ...following(choices),
+  });
+
+export const locksQuery = queryOptions({
+  queryKey: ['activity', 'locks'],
+  queryFn: () => call('activity.locks', {}),
+  refetchInterval: 3 * LIVE_MS,
+  staleTime: 0,
+});

@@ -1,0 +1,103 @@
+import { Box, Button, Paper, Stack, Typography } from '@mui/material';
+import { Download, FileDiff, type LucideIcon, Package } from 'lucide-react';
+import { type ReactNode, useEffect } from 'react';
+import { useRight } from '../../model/session.ts';
+import { notifyError } from '../../ui/notify.tsx';
+import { Screen } from '../../ui/Screen.tsx';
+import { ComparisonView } from './ComparisonView.tsx';
+import { t } from './messages.ts';
+import { openArchive, openShipped, useComparison, useExportRequest } from './state.ts';
+import { useExport } from './useExport.tsx';
+
+type CardProps = { icon: LucideIcon; title: string; hint: string; children: ReactNode };
+
+function Card({ icon: Icon, title, hint, children }: CardProps): ReactNode {
+  return (
+    <Paper variant="outlined" component="section" sx={{ display: 'flex', p: 2.5, gap: 2 }}>
+      <Box
+        sx={{
+          display: 'flex',
+          alignSelf: 'start',
+          p: 1.25,
+          borderRadius: 2,
+          bgcolor: 'action.hover',
+          color: 'text.secondary',
+        }}
+      >
+        <Icon size={20} />
+      </Box>
+      <Stack sx={{ flex: 1, minWidth: 0, gap: 1.5 }}>
+        <Box>
+          <Typography variant="subtitle1" component="h2">
+            {title}
+          </Typography>
+          <Typography sx={{ color: 'text.secondary' }}>{hint}</Typography>
+        </Box>
+        {children}
+      </Stack>
+    </Paper>
+  );
+}
+
+export function BackupScreen(): ReactNode {
+  const opened = useComparison((state) => state.opened);
+  const mayExport = useRight('exportTools');
+  const { start, isRunning, status } = useExport();
+  const cannotExport = !mayExport || isRunning;
+  const isRequested = useExportRequest();
+  useEffect(() => {
+    if (!isRequested) return;
+    useExportRequest.setState(false);
+    if (!cannotExport) void start();
+  });
+  const exportButton = (
+    <Button
+      variant={opened ? 'outlined' : 'contained'}
+      startIcon={<Download />}
+      disabled={cannotExport}
+      onClick={start}
+    >
+      {t('export')}
+    </Button>
+  );
+  const compareButton = (
+    <Button variant="outlined" startIcon={<FileDiff />} onClick={() => openArchive().catch(notifyError)}>
+      {t('compareArchive')}
+    </Button>
+  );
+  if (opened) {
+    return (
+      <Screen
+        title={t('title')}
+        actions={
+          <>
+            {compareButton}
+            {exportButton}
+          </>
+        }
+      >
+        {status && <Box sx={{ px: 1.5, pt: 1 }}>{status}</Box>}
+        <ComparisonView key={opened.key} opened={opened} />
+      </Screen>
+    );
+  }
+  return (
+    <Screen title={t('title')}>
+      <Stack sx={{ width: '100%', maxWidth: 760, mx: 'auto', p: 3, gap: 2 }}>
+        <Card icon={Download} title={t('exportTitle')} hint={t('exportHint')}>
+          <Box>{exportButton}</Box>
+          {!mayExport && <Typography variant="caption">{t('noExportRight')}</Typography>}
+          {status}
+        </Card>
+        <Card icon={FileDiff} title={t('compareTitle')} hint={t('compareHint')}>
+          <Stack direction="row" sx={{ gap: 1, flexWrap: 'wrap' }}>
+            {compareButton}
+            <Button variant="outlined" startIcon={<Package />} onClick={openShipped}>
+              {t('compareShipped')}
+            </Button>
+          </Stack>
+        </Card>
+      </Stack>
+    </Screen>
+  );
+}

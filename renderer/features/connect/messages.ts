@@ -1,0 +1,153 @@
+import { defineMessages } from '../../platform/defineMessages.ts';
+
+export const t = defineMessages('connect', {
+  title: { en: 'Connect an agent', ru: 'Подключение агента', uk: 'Підключення агента' },
+  description: {
+    en: 'An agent works under one employee’s login, and may call only what that employee may.',
+    ru: 'Агент работает под логином сотрудника и вызывает только то, что разрешено этому сотруднику.',
+    uk: 'Агент працює під логіном працівника й викликає лише те, що дозволено цьому працівникові.',
+  },
+  stepWho: { en: '1. Choose whose agent it is', ru: '1. Выберите, чей это агент', uk: '1. Виберіть, чий це агент' },
+  stepCopy: { en: '2. Add this to {{file}}', ru: '2. Добавьте это в {{file}}', uk: '2. Додайте це до {{file}}' },
+  stepCheck: { en: '3. Check that it works', ru: '3. Проверьте, что всё работает', uk: '3. Перевірте, що все працює' },
+  employee: { en: 'Employee', ru: 'Сотрудник', uk: 'Працівник' },
+  client: { en: 'Client', ru: 'Клиент', uk: 'Клієнт' },
+  runsOn: { en: 'Runs on', ru: 'Где работает', uk: 'Де працює' },
+  here: { en: 'This computer', ru: 'Этот компьютер', uk: 'Цей комп’ютер' },
+  elsewhere: { en: 'Another computer', ru: 'Другой компьютер', uk: 'Інший комп’ютер' },
+  serverUrl: { en: 'Address of toolroom serve', ru: 'Адрес toolroom serve', uk: 'Адреса toolroom serve' },
+  key: { en: 'Personal key', ru: 'Личный ключ', uk: 'Особистий ключ' },
+  keyPlaceholder: {
+    en: 'Paste one, or issue a new one',
+    ru: 'Вставьте или выдайте новый',
+    uk: 'Вставте або видайте новий',
+  },
+  overridden: {
+    en: 'This window overrides the store’s database connection, but an agent reads only config.json. Connect it through a server, or give it TOOLROOM_DB_URL yourself.',
+    ru: 'В этом окне подключение к базе переопределено, а агент читает только config.json. Подключите его через сервер или сами задайте ему TOOLROOM_DB_URL.',
+    uk: 'У цьому вікні підключення до бази перевизначено, а агент читає лише config.json. Підключіть його через сервер або самі задайте йому TOOLROOM_DB_URL.',
+  },
+  everyCommand: {
+    en: '{{login}} holds every command, deleting ones too. A login with fewer is safer for an agent.',
+    ru: 'У {{login}} есть все команды, включая удаление. Агенту безопаснее дать логин с меньшими правами.',
+    uk: '{{login}} має всі команди, зокрема видалення. Агентові безпечніше дати логін із меншими правами.',
+  },
+  configuration: { en: 'Configuration', ru: 'Конфигурация', uk: 'Конфігурація' },
+  directNote: {
+    en: 'It holds no password. Whoever can read the store’s folder can change the login in it, so connect other people through a server.',
+    ru: 'Пароля здесь нет. Но тот, кто может читать папку магазина, может сменить логин, поэтому других людей подключайте через сервер.',
+    uk: 'Пароля тут немає. Але той, хто може читати теку магазину, може змінити логін, тому інших людей підключайте через сервер.',
+  },
+  serverNote: {
+    en: 'The key is as good as a password: keep this file out of version control.',
+    ru: 'Ключ равносилен паролю: не добавляйте этот файл в систему контроля версий.',
+    uk: 'Ключ рівнозначний паролю: не додавайте цей файл до системи контролю версій.',
+  },
+  pathNote: {
+    en: 'The agent’s computer needs the toolroom command.',
+    ru: 'На компьютере агента нужна команда toolroom.',
+    uk: 'На комп’ютері агента потрібна команда toolroom.',
+  },
+  restartNote: {
+    en: 'Keep the file’s other entries, then restart {{client}}.',
+    ru: 'Сохраните остальные записи файла и перезапустите {{client}}.',
+    uk: 'Збережіть інші записи файлу й перезапустіть {{client}}.',
+  },
+  check: { en: 'Check connection', ru: 'Проверить подключение', uk: 'Перевірити підключення' },
+  checkStarts: {
+    en: 'Starts toolroom mcp on this computer, connects, and lists the tools.',
+    ru: 'Запускает toolroom mcp на этом компьютере, подключается и получает список инструментов.',
+    uk: 'Запускає toolroom mcp на цьому комп’ютері, підключається й отримує список інструментів.',
+  },
+  checkInBrowser: {
+    en: 'Checks the server and the key. A browser cannot start toolroom mcp itself.',
+    ru: 'Проверяет сервер и ключ. Запустить сам toolroom mcp браузер не может.',
+    uk: 'Перевіряє сервер і ключ. Запустити сам toolroom mcp браузер не може.',
+  },
+  needsUrl: {
+    en: 'Enter the server’s address first.',
+    ru: 'Сначала введите адрес сервера.',
+    uk: 'Спочатку введіть адресу сервера.',
+  },
+  needsKey: {
+    en: 'Paste or issue a key first.',
+    ru: 'Сначала вставьте или выдайте ключ.',
+    uk: 'Спочатку вставте або видайте ключ.',
+  },
+  connectedAs: {
+    en: 'Connected as {{login}}.',
+    ru: 'Подключено под логином {{login}}.',
+    uk: 'Підключено під логіном {{login}}.',
+  },
+  seesTools: {
+    en: { one: 'The agent sees {{count}} tool.', other: 'The agent sees {{count}} tools.' },
+    ru: {
+      one: 'Агент видит {{count}} инструмент.',
+      few: 'Агент видит {{count}} инструмента.',
+      many: 'Агент видит {{count}} инструментов.',
+    },
+    uk: {
+      one: 'Агент бачить {{count}} інструмент.',
+      few: 'Агент бачить {{count}} інструменти.',
+      many: 'Агент бачить {{count}} інструментів.',
+    },
+  },
+  mayCall: {
+    en: { one: 'It may call {{count}} command.', other: 'It may call {{count}} commands.' },
+    ru: {
+      one: 'Ему доступна {{count}} команда.',
+      few: 'Ему доступны {{count}} команды.',
+      many: 'Ему доступно {{count}} команд.',
+    },
+    uk: {
+      one: 'Йому доступна {{count}} команда.',
+      few: 'Йому доступні {{count}} команди.',
+      many: 'Йому доступно {{count}} команд.',
+    },
+  },
+  noCommands: {
+    en: 'No command is granted to this employee yet: grant some under Access.',
+    ru: 'Этому сотруднику пока не выдана ни одна команда: выдайте их в разделе «Доступ».',
+    uk: 'Цьому працівникові ще не надано жодної команди: надайте їх у розділі «Доступ».',
+  },
+  mayNotRun: {
+    en: 'It can call nothing until the employee is granted AGENT_TOOL_RUN under Access.',
+    ru: 'Он ничего не вызовет, пока сотруднику не выдано право AGENT_TOOL_RUN в разделе «Доступ».',
+    uk: 'Він нічого не викличе, доки працівникові не надано право AGENT_TOOL_RUN у розділі «Доступ».',
+  },
+  keys: { en: 'Personal keys', ru: 'Личные ключи', uk: 'Особисті ключі' },
+  newKey: { en: 'New key', ru: 'Новый ключ', uk: 'Новий ключ' },
+  findKey: { en: 'Find a key', ru: 'Найти ключ', uk: 'Знайти ключ' },
+  noKeys: { en: 'No keys yet', ru: 'Ключей пока нет', uk: 'Ключів поки немає' },
+  noKeysHint: {
+    en: 'A key lets an employee or their agent into a Toolroom server without the database password. Issue one for each place, so that each can be revoked alone.',
+    ru: 'С ключом сотрудник или его агент входит на сервер Toolroom без пароля базы данных. Выдавайте отдельный ключ для каждого места, чтобы отзывать их по одному.',
+    uk: 'З ключем працівник або його агент входить на сервер Toolroom без пароля бази даних. Видавайте окремий ключ для кожного місця, щоб відкликати їх по одному.',
+  },
+  issue: { en: 'Issue a key', ru: 'Выдать ключ', uk: 'Видати ключ' },
+  issueNow: { en: 'Issue', ru: 'Выдать', uk: 'Видати' },
+  keyName: { en: 'Name', ru: 'Название', uk: 'Назва' },
+  keyNameHint: {
+    en: 'Where it will be used, so that you know which one to revoke.',
+    ru: 'Где он будет использоваться: так вы поймёте, какой ключ отзывать.',
+    uk: 'Де він використовуватиметься: так ви зрозумієте, який ключ відкликати.',
+  },
+  issuedTitle: { en: 'The key of {{login}}', ru: 'Ключ для {{login}}', uk: 'Ключ для {{login}}' },
+  shownOnce: {
+    en: 'Copy it now. Once you leave this screen, nobody can show it again.',
+    ru: 'Скопируйте его сейчас. Когда вы уйдёте с этого экрана, показать его снова будет невозможно.',
+    uk: 'Скопіюйте його зараз. Коли ви залишите цей екран, показати його знову буде неможливо.',
+  },
+  done: { en: 'Done', ru: 'Готово', uk: 'Готово' },
+  issuedBy: { en: 'Issued {{day}} by {{issuer}}', ru: 'Выдан {{day}} ({{issuer}})', uk: 'Видано {{day}} ({{issuer}})' },
+  used: { en: 'used {{time}}', ru: 'использован {{time}}', uk: 'використано {{time}}' },
+  neverUsed: { en: 'never used', ru: 'не использовался', uk: 'не використовувався' },
+  revoke: { en: 'Revoke', ru: 'Отозвать', uk: 'Відкликати' },
+  revokeKey: { en: 'Revoke {{name}}', ru: 'Отозвать «{{name}}»', uk: 'Відкликати «{{name}}»' },
+  revokeTitle: { en: 'Revoke the key “{{name}}”?', ru: 'Отозвать ключ «{{name}}»?', uk: 'Відкликати ключ «{{name}}»?' },
+  revokeBody: {
+    en: 'Whatever signs in with it as {{login}} stops working at once. This cannot be undone.',
+    ru: 'Всё, что входит с ним под логином {{login}}, сразу перестанет работать. Это нельзя отменить.',
+    uk: 'Усе, що входить із ним під логіном {{login}}, одразу перестане працювати. Це не можна скасувати.',
+  },
+});

@@ -1,0 +1,154 @@
+import { Box, Dialog, Stack, Tab, Tabs, Typography } from '@mui/material';
+import { BookmarkPlus, Maximize2, Minimize2 } from 'lucide-react';
+import { type ReactNode, useDeferredValue, useState } from 'react';
+import { Refusal } from '../../../../shared/util/refusal.ts';
+import { shortcutLabel } from '../../../model/actions.ts';
+import { CodeBlock } from '../../../ui/CodeBlock.tsx';
+import { EmptyState } from '../../../ui/EmptyState.tsx';
+import { ErrorNotice } from '../../../ui/ErrorNotice.tsx';
+import { IconAction } from '../../../ui/IconAction.tsx';
+import { formatMs } from '../../activity/format.ts';
+import { RehearsedMark, VerdictMark } from '../../activity/VerdictMark.tsx';
+import { REHEARSE_KEYS } from '../CallButtons.tsx';
+import { type Answered, useShownExchange } from '../history/runs.ts';
+import { SaveCallDialog } from '../saved/SaveCallDialog.tsx';
+import { type AnswerTab, useConsole } from '../state.ts';
+import { keyOf, type Target } from '../target.ts';
+import { AgentText } from './AgentText.tsx';
+import { ChangedRows, changesOrNone } from './Changes.tsx';
+import { Consequences } from './Consequences.tsx';
+import { t } from './messages.ts';
+import { Statements } from './Statements.tsx';
+import { Tables } from './Tables.tsx';
+
+/** The parts that this answer has. */
+function partsOf(answered: Answered): Partial<Record<AnswerTab, ReactNode>> {
+  const { outcome } = answered;
+  const { rehearsal, inspection } = outcome;
+  const changes = changesOrNone(rehearsal);
+  return {
+    agent: <AgentText {...answered} />,
+    ...(outcome.kind === 'answer' && outcome.tables.length > 0 && { rows: <Tables tables={outcome.tables} /> }),
+    ...(changes.length > 0 && { changes: <ChangedRows tables={changes} /> }),
+    ...(inspection?.statements.length && { sql: <Statements inspection={inspection} /> }),
+    ...(inspection?.printed && { printed: <Printed text={inspection.printed} /> }),
+  };
+}
+
+function Printed({ text }: { text: string }): ReactNode {
+  return (
+    <Stack spacing={0.5} sx={{ p: 1.5 }}>
+      <Typography variant="caption" sx={{ color: 'text.secondary' }}>
+        {t('printedHint')}
+      </Typography>
+      <CodeBlock text={text} label={t('printed')} />
+    </Stack>
+  );
+}
+
+function Heading({ request, outcome, tripMs, children }: Answered & { children: ReactNode }): ReactNode {
+  return (
+    <Stack direction="row" sx={{ alignItems: 'center', gap: 0.5, pl: 1.5, pr: 0.75, pt: 0.75 }}>
+      <Stack
+        role="status"
+        direction="row"
+        sx={{ flex: 1, minWidth: 0, alignItems: 'center', flexWrap: 'wrap', columnGap: 1 }}
+      >
+        <VerdictMark verdict={outcome.verdict} />
+        {request.rehearse && <RehearsedMark />}
+        <Typography variant="caption" sx={{ color: 'text.secondary' }}>
+          {formatMs(tripMs)}
+        </Typography>
+      </Stack>
+      {children}
+    </Stack>
+  );
+}
+
+function Answer({
+  answered,
+  target,
+  sizeButton,
+}: {
+  answered: Answered;
+  target: Target;
+  sizeButton: ReactNode;
+}): ReactNode {
+  const [isSaving, setSaving] = useState(false);
+  const parts = partsOf(answered);
+  // Drawn in a turn of its own after the verdict, so that neither holds the window up.
+  const showsPart = useDeferredValue(true, false);
+  const wanted = useConsole((state) => state.answerTab);
+  const tab = [wanted, 'changes' as const, 'rows' as const].find((name) => name && name in parts) ?? 'agent';
+  return (
+    <>
+      <Heading {...answered}>
+        <IconAction icon={BookmarkPlus} label={t('saveCall')} onClick={() => setSaving(true)} />
+        {sizeButton}
+      </Heading>
+      <Consequences {...answered} target={target} />
+      <Tabs
+        value={tab}
+        onChange={(_event, answerTab: AnswerTab) => useConsole.setState({ answerTab })}
+        aria-label={t('parts')}
+        variant="scrollable"
+        scrollButtons={false}
+        sx={{ flex: 'none', borderBottom: 1, borderColor: 'divider' }}
+      >
+        {(Object.keys(parts) as AnswerTab[]).map((name) => (
+          <Tab key={name} value={name} label={t(name)} sx={{ px: 1.25 }} />
+        ))}
+      </Tabs>
+      <Box key={tab} role="tabpanel" tabIndex={0} aria-label={t(tab)} sx={{ flex: 1, minHeight: 0, overflow: 'auto' }}>
+        {showsPart && parts[tab]}
+      </Box>
+      {isSaving && <SaveCallDialog {...answered} onClose={() => setSaving(false)} />}
+    </>
+  );
+}
+
+/** Give it a new key for a new target. */
+export function AnswerPane({ target }: { target: Target }): ReactNode {
+  const { exchange: latest, isChosen } = useShownExchange(keyOf(target));
+  // Drawn in slices, after the buttons have come back.
+  const exchange = useDeferredValue(latest);
+  const [isLarge, setLarge] = useState(false);
+  if (!exchange)
+    return (
+      <EmptyState title={t('noAnswer')}>
+        {isChosen ? t('answerGone') : t('noAnswerHint', { keys: shortcutLabel(REHEARSE_KEYS) })}
+      </EmptyState>
+    );
+  if ('error' in exchange) {
+    const { error, request } = exchange;
+    if (!(error instanceof Refusal && error.code === 'cancelled')) return <ErrorNotice error={error} sx={{ m: 1.5 }} />;
+    return (
+      <EmptyState title={t('cancelled')}>{t(request.rehearse ? 'nothingWritten' : 'earlierWritesStay')}</EmptyState>
+    );
+  }
+  const sizeButton = (
+    <IconAction
+      icon={isLarge ? Minimize2 : Maximize2}
+      label={t(isLarge ? 'shrink' : 'enlarge')}
+      onClick={() => setLarge(!isLarge)}
+    />
+  );
+  const answer = <Answer key={exchange.id} answered={exchange} target={target} sizeButton={sizeButton} />;
+  if (!isLarge)
+    return (
+      <Stack component="section" aria-label={t('answer')} sx={{ height: 1 }}>
+        {answer}
+      </Stack>
+    );
+  return (
+    <Dialog
+      open
+      fullWidth
+      maxWidth={false}
+      onClose={() => setLarge(false)}
+      slotProps={{ paper: { 'aria-label': t('answer'), sx: { height: 1 } } }}
+    >
+      {answer}
+    </Dialog>
+  );
+}

@@ -1,0 +1,89 @@
+import { Box, Button, Link, Stack } from '@mui/material';
+import type { ReactNode } from 'react';
+import type { CallRequest } from '../../../../shared/api/tools.ts';
+import { parseExact, writeExact } from '../../../../shared/call/exactJson.ts';
+import type { Inspection } from '../../../../shared/call/outcome.ts';
+import { UNIT_FILE } from '../../../../shared/registry/registry.ts';
+import { namespaceOf, shortName } from '../../../../shared/units/outline.ts';
+import { notifyError } from '../../../ui/notify.tsx';
+import { mono } from '../../../ui/theme/theme.ts';
+import { openModule } from '../../module/openModule.ts';
+import { codeToRehearse } from '../../module/unsaved.ts';
+import { type Answered, useExchanges } from '../history/runs.ts';
+import { rehearseOrRun } from '../rehearseOrRun.tsx';
+import type { Target } from '../target.ts';
+import { ChangeCounts } from './Changes.tsx';
+import { t } from './messages.ts';
+
+const MESSAGE_CHARACTERS = 600;
+
+function CallStack({ stack }: Pick<Inspection, 'stack'>): ReactNode {
+  // A warning is raised by a handler of the runtime's, at the module's own line.
+  const frames = stack.filter((frame) => namespaceOf(frame.function) !== 'Toolroom');
+  return (
+    <Box component="ol" aria-label={t('stack')} sx={{ ...mono, m: 0, p: 0, listStyle: 'none' }}>
+      {frames.map(({ file, line, function: name }, index) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: a stack never changes, and a frame may repeat.
+        <li key={index}>
+          {UNIT_FILE.test(file) ? (
+            <Link
+              component="button"
+              onClick={() => openModule(file, line)}
+              sx={{ font: 'inherit', verticalAlign: 'baseline', textAlign: 'left', py: 0.5 }}
+            >
+              {file}:{line}
+            </Link>
+          ) : (
+            `${file}:${line}`
+          )}{' '}
+          {shortName(name)}
+        </li>
+      ))}
+    </Box>
+  );
+}
+
+/** The same call with `apply`. The form is left without it, so that the next deletion asks again. */
+function SecondCall({ request }: { request: CallRequest }): ReactNode {
+  const isBusy = useExchanges((state) => state.cancel !== undefined);
+  const repeat = (rehearse: boolean): void => {
+    const params = writeExact({ ...(parseExact(request.params) as object), apply: true });
+    rehearseOrRun({ ...request, params, rehearse, unsaved: codeToRehearse() }).catch(notifyError);
+  };
+  return (
+    <Stack direction="row" sx={{ flexWrap: 'wrap', gap: 0.75, py: 0.25 }}>
+      <Button variant="outlined" disabled={isBusy} onClick={() => repeat(true)}>
+        {t('rehearseApply')}
+      </Button>
+      <Button variant="outlined" color="warning" disabled={isBusy} onClick={() => repeat(false)}>
+        {t('runApply')}
+      </Button>
+    </Stack>
+  );
+}
+
+/** What the answer says in words, what the call did to the store, and the next step if there is one. */
+export function Consequences({ request, outcome, target }: Answered & { target: Target }): ReactNode {
+  const { rehearsal, changedTables, afterWriteError, inspection, verdict } = outcome;
+  const message = outcome.kind === 'answer' ? outcome.message : outcome.text;
+  const asksForApply =
+    verdict === 'module_refused' &&
+    /\bsay \W?apply\b/i.test(message) &&
+    target.fields.some(({ name }) => name === 'apply');
+  return (
+    <Stack
+      sx={{ flex: 'none', maxHeight: '45%', overflow: 'auto', gap: 0.5, px: 1.5, pb: 0.25, overflowWrap: 'anywhere' }}
+    >
+      <div>{message.length > MESSAGE_CHARACTERS ? `${message.slice(0, MESSAGE_CHARACTERS)}…` : message}</div>
+      {inspection && inspection.stack.length > 0 && <CallStack stack={inspection.stack} />}
+      {asksForApply && <SecondCall request={request} />}
+      <Box sx={{ typography: 'caption', color: 'text.secondary' }}>
+        {rehearsal && verdict !== 'not_rehearsable' && (verdict === 'done' || rehearsal.tables.length > 0) && (
+          <ChangeCounts rehearsal={rehearsal} />
+        )}
+        {changedTables.length > 0 && t('changedTables', { tables: changedTables.join(', ') })}
+      </Box>
+      {afterWriteError && <Box sx={{ typography: 'caption', color: 'warning.main' }}>{afterWriteError}</Box>}
+    </Stack>
+  );
+}

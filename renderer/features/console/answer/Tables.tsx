@@ -1,0 +1,38 @@
+import { Box, Chip } from '@mui/material';
+import { type ReactNode, useState } from 'react';
+import type { AnswerTable } from '../../../../shared/call/outcome.ts';
+import { formatNumber } from '../../../platform/format.ts';
+import { TableView } from '../grid/TableView.tsx';
+
+export function Tables({ tables }: { tables: AnswerTable[] }): ReactNode {
+  const [chosen, setChosen] = useState(tables[0]);
+  return (
+    <Box sx={{ display: 'flex', flexDirection: 'column', height: 1 }}>
+      {tables.length > 1 && (
+        <Box
+          sx={{
+            display: 'flex',
+            flexWrap: 'wrap',
+            gap: 0.5,
+            px: 1.5,
+            pt: 0.75,
+            flex: 'none',
+            maxHeight: 56,
+            overflow: 'auto',
+          }}
+        >
+          {tables.map((table) => (
+            <Chip
+              key={table.name}
+              label={`${table.name} · ${formatNumber(table.rows)}`}
+              color={table === chosen ? 'primary' : 'default'}
+              aria-pressed={table === chosen}
+              onClick={() => setChosen(table)}
+            />
+          ))}
+        </Box>
+      )}
+      {chosen && <TableView key={chosen.name} table={chosen} />}
+    </Box>
+  );
+}

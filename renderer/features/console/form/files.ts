@@ -1,0 +1,70 @@
+import type { Attachment } from '../../../../shared/api/tools.ts';
+import { isExactObject, parseExact } from '../../../../shared/call/exactJson.ts';
+import { decodeText } from '../../../../shared/util/decodeText.ts';
+import { limits } from '../../../../shared/util/limits.ts';
+import { messageOf, Refusal } from '../../../../shared/util/refusal.ts';
+import { formatBytes } from '../../../platform/format.ts';
+import { type Form, type FormAttachment, withMembers } from './form.ts';
+import { jsonRows } from './jsonRows.ts';
+import { keepFile, readKeptFile } from './keptFiles.ts';
+import { t } from './messages.ts';
+
+export async function readWithin(file: File, mostBytes: number): Promise<Uint8Array<ArrayBuffer>> {
+  if (file.size <= mostBytes) return new Uint8Array(await file.arrayBuffer());
+  throw new Refusal('too_large', t('fileTooLarge', { name: file.name, limit: formatBytes(mostBytes) }));
+}
+
+export async function keepRows(name: string, text: string): Promise<Form['rowFiles'][string]> {
+  const { json, rows } = jsonRows(text);
+  return { ...(await keepFile(name, new TextEncoder().encode(json))), rows };
+}
+
+export async function keepRowFile(file: File): Promise<Form['rowFiles'][string]> {
+  const text = decodeText(await readWithin(file, limits.paramsBytes), file.name);
+  return keepRows(file.name, text).catch((error: unknown) => {
+    if (!(error instanceof SyntaxError)) throw error;
+    throw new Refusal('invalid', t('notRows', { name: file.name, cause: messageOf(error) }));
+  });
+}
+
+export async function keepAttachment({ content, entry }: Attachment): Promise<FormAttachment> {
+  const { real_name, entity = '', elem_id = '', kind_key = '', ...extra } = entry;
+  return {
+    ...(await keepFile(String(real_name), content)),
+    entity: String(entity),
+    elemId: String(elem_id),
+    kindKey: String(kind_key),
+    extra: Object.keys(extra).length > 0 ? JSON.stringify(extra) : '',
+  };
+}
+
+export function hasBrokenExtra({ extra }: FormAttachment): boolean {
+  try {
+    return extra.trim() !== '' && !isExactObject(parseExact(extra));
+  } catch {
+    return true;
+  }
+}
+
+async function readAttachment(file: FormAttachment): Promise<Attachment> {
+  if (hasBrokenExtra(file)) throw new Refusal('invalid', `${file.name}: ${t('extraIsObject')}`);
+  const elemId = file.elemId.trim();
+  const named = Object.entries({
+    entity: file.entity.trim(),
+    elem_id: /^\d{1,15}$/.test(elemId) ? Number(elemId) : elemId,
+    kind_key: file.kindKey.trim(),
+  }).filter(([, value]) => value !== '');
+  const entry = { ...Object.fromEntries(named), real_name: file.name, ...JSON.parse(file.extra.trim() || '{}') };
+  return { content: await readKeptFile(file), entry };
+}
+
+/** The typed fields together with all that the form takes from files. */
+export async function withFiles(params: string, form: Form): Promise<{ params: string; files: Attachment[] }> {
+  const rows = Object.entries(form.rowFiles).map(
+    async ([name, file]) => [name, decodeText(await readKeptFile(file), file.name)] as const,
+  );
+  return {
+    params: withMembers(params, await Promise.all(rows)),
+    files: await Promise.all(form.attachments.map(readAttachment)),
+  };
+}

@@ -1,0 +1,38 @@
+import { isEqual, mapValues } from 'es-toolkit';
+import type { Attachment } from '../../../../shared/api/tools.ts';
+import { notify } from '../../../ui/notify.tsx';
+import { keyOf, type Target } from '../target.ts';
+import { typeOf } from './entries.ts';
+import { keepAttachment, keepRows } from './files.ts';
+import { EMPTY_FORM, type Form, isJsonBroken, withJson } from './form.ts';
+import { updateForm } from './forms.ts';
+import { t } from './messages.ts';
+
+/** More than a text control takes without slowing the typing in every other. */
+const LONGEST_TYPED_ROWS = 20_000;
+
+/** Puts a whole call into its command's form. What was typed there can be brought back from the notice. */
+export async function fillForm(target: Target, params: string, files: readonly Attachment[]): Promise<void> {
+  const form: Form = withJson(target.fields, EMPTY_FORM, params);
+  const { entries, rowFiles } = structuredClone(form);
+  for (const { name } of target.fields.filter((field) => typeOf(field).base === 'jsonl')) {
+    const json = entries[name]?.json ?? '';
+    if (json.length <= LONGEST_TYPED_ROWS || !json.startsWith('[')) continue;
+    rowFiles[name] = await keepRows(`${name}.json`, json);
+    delete entries[name];
+  }
+  const json = isJsonBroken(form) ? params : undefined;
+  const filled = { entries, json, rowFiles, attachments: await Promise.all(files.map(keepAttachment)) };
+  const key = keyOf(target);
+  updateForm(key, (before) => {
+    const bringBack = (): void => updateForm(key, (now) => ({ ...now, entries: before.entries, json: before.json }));
+    if (Object.keys(before.entries).length > 0 && !sameTexts(before, filled))
+      notify(t('replaced'), { tone: 'info', action: { label: t('bringBack'), run: bringBack } });
+    return filled;
+  });
+}
+
+function sameTexts(one: Form, other: Form): boolean {
+  const texts = ({ entries }: Form): unknown => mapValues(entries, ({ text }) => text);
+  return isEqual(texts(one), texts(other));
+}

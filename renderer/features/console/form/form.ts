@@ -1,0 +1,94 @@
+import { checkFields, type DeclaredField } from '../../../../shared/call/checkFields.ts';
+import { indentJson } from '../../../../shared/call/exactJson.ts';
+import { messageOf } from '../../../../shared/util/refusal.ts';
+import { type Entries, entriesOfJson, entryJson, typeOf } from './entries.ts';
+
+/** A file given to the form. Its content is kept apart, under `id`, so that typing never copies it. */
+export type KeptFile = { id: string; name: string; bytes: number };
+
+export type FormAttachment = KeptFile & { entity: string; elemId: string; kindKey: string; extra: string };
+
+/** All that was given for one command. */
+export type Form = {
+  entries: Entries;
+  /** The JSON view as it was typed. While it is set, it is what is sent. */
+  json?: string;
+  rowFiles: Record<string, KeptFile & { rows: number }>;
+  attachments: FormAttachment[];
+};
+
+export const EMPTY_FORM: Form = { entries: {}, rowFiles: {}, attachments: [] };
+
+/** `field` is empty for a problem of the whole call. */
+export type FormProblem = { field: string; message: string; isSyntax?: boolean };
+
+export function entryOf(form: Form, name: string): Entries[string] | undefined {
+  return Object.hasOwn(form.entries, name) ? form.entries[name] : undefined;
+}
+
+/** Adds members, each given as JSON text, to the text of an object without parsing either. */
+export function withMembers(json: string, members: readonly (readonly [name: string, json: string])[]): string {
+  if (members.length === 0) return json;
+  const open = json.trim().slice(0, -1);
+  const added = members.map(([name, value]) => `${JSON.stringify(name)}:${value}`).join(',');
+  return `${open}${/^\{\s*$/.test(open) ? '' : ','}${added}}`;
+}
+
+function typedParams(fields: readonly DeclaredField[], form: Form): { params: string; problems: FormProblem[] } {
+  if (form.json !== undefined) return { params: form.json.trim() || '{}', problems: [] };
+  const problems: FormProblem[] = [];
+  const names = new Set([...fields.map(({ name }) => name), ...Object.keys(form.entries)]);
+  const members = [...names].flatMap((name): [string, string][] => {
+    const entry = entryOf(form, name);
+    if (!entry) return [];
+    try {
+      return [[name, entryJson(typeOf(fields.find((field) => field.name === name)), entry)]];
+    } catch (error) {
+      problems.push({ field: name, message: messageOf(error), isSyntax: true });
+      return [[name, JSON.stringify(entry.text)]];
+    }
+  });
+  return { params: withMembers('{}', members), problems };
+}
+
+/** The fields as they will be sent, but for those read from files, and what the engine would refuse in them. */
+export function readForm(
+  command: string,
+  fields: readonly DeclaredField[],
+  form: Form,
+): { params: string; problems: FormProblem[] } {
+  const { params, problems } = typedParams(fields, form);
+  try {
+    if (form.json !== undefined) entriesOfJson(fields, params);
+  } catch (error) {
+    return { params, problems: [{ field: '', message: messageOf(error), isSyntax: true }] };
+  }
+  const fromFiles = Object.fromEntries(Object.keys(form.rowFiles).map((name) => [name, [{}]]));
+  const refused = checkFields(command, fields, { ...JSON.parse(params), ...fromFiles }).problems;
+  return { params, problems: [...problems, ...refused.filter((one) => !problems.some((p) => p.field === one.field))] };
+}
+
+export function jsonView(fields: readonly DeclaredField[], form: Form): string {
+  return form.json ?? indentJson(typedParams(fields, form).params);
+}
+
+/** The form after its JSON view was edited. Until the text parses, the controls keep their last values. */
+export function withJson(fields: readonly DeclaredField[], form: Form, json: string): Form {
+  try {
+    const entries = entriesOfJson(fields, json);
+    const rowFiles = Object.entries(form.rowFiles).filter(([name]) => !Object.hasOwn(entries, name));
+    return { ...form, json, entries, rowFiles: Object.fromEntries(rowFiles) };
+  } catch {
+    return { ...form, json };
+  }
+}
+
+/** The JSON view holds text that the controls cannot show. */
+export function isJsonBroken({ json = '' }: Form): boolean {
+  try {
+    entriesOfJson([], json);
+    return false;
+  } catch {
+    return true;
+  }
+}

@@ -1,0 +1,39 @@
+import { parseExact } from '../../../../shared/call/exactJson.ts';
+import { isRecord } from '../../../../shared/registry/fields.ts';
+import { messageOf } from '../../../../shared/util/refusal.ts';
+
+function parseOrExplain(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    // Slower, but it says where the mistake is.
+    return parseExact(text);
+  }
+}
+
+function isOneObject(text: string): boolean {
+  try {
+    return isRecord(JSON.parse(text));
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * Rows written one a line, or as one JSON list, as the JSON text of a list. The rows keep their own text, and so
+ * their digits. Throws a SyntaxError that names the line.
+ */
+export function jsonRows(text: string): { json: string; rows: number } {
+  if (text.trimStart().startsWith('[')) return { json: text.trim(), rows: (parseOrExplain(text) as unknown[]).length };
+  if (isOneObject(text)) return { json: `[${text.trim()}]`, rows: 1 };
+  const rows = text.split(/\r\n|[\r\n]/).filter((line, index) => {
+    if (line.trim() === '') return false;
+    try {
+      if (isRecord(parseOrExplain(line))) return true;
+    } catch (error) {
+      throw new SyntaxError(messageOf(error).replace(/line 1(?=, column \d+$)/, `line ${index + 1}`));
+    }
+    throw new SyntaxError(`Expected an object in { } at line ${index + 1}`);
+  });
+  return { json: `[${rows.join(',')}]`, rows: rows.length };
+}

@@ -1,0 +1,44 @@
+import { createStore, del, get, set } from 'idb-keyval';
+import type { CallFolder } from '../../../../shared/savedCalls/folder.ts';
+import { Refusal } from '../../../../shared/util/refusal.ts';
+import { hostKind } from '../../../platform/api.ts';
+import { queryClient } from '../../../platform/queryClient.ts';
+import { hostStateQuery } from '../../start/hostState.ts';
+import { hostFolder } from '../hostFolder.ts';
+import type { KeptFile } from './form.ts';
+import { t } from './messages.ts';
+
+type Keeper = Omit<CallFolder, 'list'>;
+
+const database = createStore('toolroom-console', 'files');
+
+const inBrowser: Keeper = {
+  read: async (id) => (await get(id, database)) ?? Promise.reject(new Refusal('not_found', id)),
+  write: (id, content) => set(id, content, database),
+  remove: (id) => del(id, database),
+};
+
+/** The browser's own storage goes with the port, so it serves only where there is no host. */
+async function keeper(): Promise<Keeper> {
+  if (hostKind === 'server') return inBrowser;
+  const { opened } = await queryClient.ensureQueryData(hostStateQuery);
+  return opened ? hostFolder(`${opened.workFolder}/console`) : inBrowser;
+}
+
+/** Keeps a copy, so that the form is whole after a restart wherever the file has gone. */
+export async function keepFile(name: string, content: Uint8Array<ArrayBuffer>): Promise<KeptFile> {
+  const id = crypto.randomUUID();
+  await (await keeper()).write(id, content);
+  return { id, name, bytes: content.length };
+}
+
+export async function readKeptFile({ id, name }: KeptFile): Promise<Uint8Array<ArrayBuffer>> {
+  return (await keeper()).read(id).catch((error: unknown) => {
+    const isGone = error instanceof Refusal && error.code === 'not_found';
+    throw isGone ? new Refusal('not_found', t('fileGone', { name })) : error;
+  });
+}
+
+export async function dropKeptFile(id: string): Promise<void> {
+  await (await keeper()).remove(id);
+}

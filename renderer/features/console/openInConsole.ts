@@ -1,0 +1,34 @@
+import type { Attachment } from '../../../shared/api/tools.ts';
+import { registryQuery } from '../../model/draft/registry.ts';
+import { navigate } from '../../model/navigation.ts';
+import { queryClient } from '../../platform/queryClient.ts';
+import { notify, notifyError } from '../../ui/notify.tsx';
+import { t } from './messages.ts';
+import { callAs, useConsole } from './state.ts';
+import { type Address, findTarget, findTool } from './target.ts';
+
+type Call = Address & {
+  /** JSON text. Without it the form stays as it is. */
+  params?: string;
+  files?: Attachment[];
+  /** Null for the person at the keyboard. Without it the chosen employee stays. */
+  asUserId?: number | null;
+};
+
+/** Shows a command in the console, ready to be called. `unit` is a module's file name or its address. */
+export async function openInConsole({ params, files = [], asUserId, ...address }: Call): Promise<void> {
+  try {
+    const registry = await queryClient.ensureQueryData(registryQuery);
+    const target = findTarget(registry, address);
+    const toolId = findTool(registry, address.unit)?.id;
+    if (toolId !== undefined)
+      navigate({ screen: 'tools', toolId, commandId: target?.commandId ?? null, isConsoleOpen: true });
+    if (!target)
+      return notify(t('notInRegistry', { unit: address.unit, command: address.command }), { tone: 'warning' });
+    if (params !== undefined) await (await import('./form/fillForm.ts')).fillForm(target, params, files);
+    if (asUserId !== undefined) callAs(asUserId);
+    useConsole.setState({ tab: 'call' });
+  } catch (error) {
+    notifyError(error);
+  }
+}

@@ -1,0 +1,133 @@
+import { Alert, Box, Button, Checkbox, FormControlLabel, TextField } from '@mui/material';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { omit } from 'es-toolkit';
+import { type ReactNode, useMemo, useState } from 'react';
+import type { Attachment } from '../../../../shared/api/tools.ts';
+import { CALL_SUFFIX, fileStem, formatSavedCall, type SavedCall } from '../../../../shared/savedCalls/format.ts';
+import { isSecretName } from '../../../../shared/util/secrets.ts';
+import { common } from '../../../platform/common.ts';
+import { invalidate } from '../../../platform/queryClient.ts';
+import { CodeBlock } from '../../../ui/CodeBlock.tsx';
+import { confirm } from '../../../ui/confirm.tsx';
+import { ErrorNotice } from '../../../ui/ErrorNotice.tsx';
+import { FormDialog } from '../../../ui/FormDialog.tsx';
+import { notify } from '../../../ui/notify.tsx';
+import { peopleQuery } from '../../access/queries.ts';
+import { entityOf } from '../../activity/format.ts';
+import type { Answered } from '../history/runs.ts';
+import { ChooseFolder } from './ChooseFolder.tsx';
+import { t } from './messages.ts';
+import { type OpenFolder, savedCallsQuery } from './queries.ts';
+import { possibleExpectations, toSavedCall } from './toSavedCall.ts';
+
+const OPTIONAL = ['message', 'detail', 'rows', 'changes'] as const;
+const PREVIEW_CHARACTERS = 5000;
+
+type Optional = (typeof OPTIONAL)[number];
+
+/** False where the person chose to keep the file that has this name. */
+async function writeCall(
+  { folder }: OpenFolder,
+  path: string,
+  saved: SavedCall,
+  attachments: Attachment[],
+): Promise<boolean> {
+  const isTaken = (await folder.list()).some((other) => other.toLowerCase() === path);
+  if (isTaken && !(await confirm({ title: t('replaceTitle', { path }), confirmLabel: t('replace'), danger: true })))
+    return false;
+  for (const [index, { file }] of (saved.files ?? []).entries())
+    await folder.write(file, attachments[index]?.content ?? new Uint8Array());
+  await folder.write(path, new TextEncoder().encode(formatSavedCall(saved)));
+  await invalidate('savedCalls');
+  return true;
+}
+
+export function SaveCallDialog({ request, outcome, onClose }: Answered & { onClose: () => void }): ReactNode {
+  const { data: opened, error } = useQuery(savedCallsQuery);
+  const as = useQuery(peopleQuery).data?.users.find(({ id }) => id === request.asUserId)?.login;
+  const possible = useMemo(() => possibleExpectations(outcome), [outcome]);
+  const [name, setName] = useState(`${entityOf(request.unit).toLowerCase()} ${request.command}`);
+  const [message, setMessage] = useState(possible.message ?? '');
+  // A success may carry a generated password, and a new row's id is never the same twice.
+  const [leftOut, setLeftOut] = useState<Optional[]>(possible.result ? ['message', 'detail'] : ['detail']);
+  const saved = useMemo(
+    () =>
+      toSavedCall(
+        request,
+        name.trim(),
+        as,
+        omit({ ...possible, message }, possible.message === undefined ? OPTIONAL : leftOut),
+      ),
+    [request, name, as, possible, message, leftOut],
+  );
+  const path = fileStem(name) + CALL_SUFFIX;
+  const save = useMutation({
+    async mutationFn() {
+      if (!opened || !saved || !(await writeCall(opened, path, saved, request.files))) return;
+      notify(t('savedAs', { path }));
+      onClose();
+    },
+    meta: { showsError: true },
+  });
+  const secrets = Object.keys(saved?.params ?? {}).filter(isSecretName);
+  const actions = (
+    <>
+      <Button variant="outlined" onClick={onClose}>
+        {common('cancel')}
+      </Button>
+      <Button type="submit" variant="contained" disabled={!opened || !saved} loading={save.isPending}>
+        {common('save')}
+      </Button>
+    </>
+  );
+  return (
+    <FormDialog title={t('saveTitle')} actions={actions} onSubmit={save.mutate} onClose={onClose}>
+      <TextField
+        autoFocus
+        required
+        label={t('name')}
+        helperText={path}
+        value={name}
+        onChange={(event) => setName(event.target.value)}
+      />
+      {possible.message !== undefined && (
+        <Box
+          role="group"
+          aria-label={t('expect')}
+          sx={{ display: 'flex', flexWrap: 'wrap', alignItems: 'center', columnGap: 1 }}
+        >
+          <Box sx={{ width: 1, typography: 'caption', fontWeight: 500, color: 'text.secondary' }}>{t('expect')}</Box>
+          {OPTIONAL.filter((key) => possible[key] !== undefined).map((key) => (
+            <FormControlLabel
+              key={key}
+              label={t(key)}
+              control={
+                <Checkbox
+                  checked={!leftOut.includes(key)}
+                  onChange={(_event, on) =>
+                    setLeftOut(on ? leftOut.filter((other) => other !== key) : [...leftOut, key])
+                  }
+                />
+              }
+            />
+          ))}
+        </Box>
+      )}
+      {possible.message !== undefined && !leftOut.includes('message') && (
+        <TextField label={t('messageHolds')} value={message} onChange={(event) => setMessage(event.target.value)} />
+      )}
+      {secrets.length > 0 && <Alert severity="warning">{t('holdsSecrets', { names: secrets.join(', ') })}</Alert>}
+      {opened === null && (
+        <Alert severity="info" action={<ChooseFolder />}>
+          {t('needsFolder')}
+        </Alert>
+      )}
+      {saved ? (
+        <CodeBlock label={path} text={formatSavedCall(saved).slice(0, PREVIEW_CHARACTERS)} maxHeight={220} />
+      ) : (
+        <Alert severity="error">{t('notObject')}</Alert>
+      )}
+      <ErrorNotice error={error ?? save.error} />
+    </FormDialog>
+  );
+}

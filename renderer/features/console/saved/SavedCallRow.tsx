@@ -1,0 +1,85 @@
+import { Box, ListItem, ListItemButton, Typography } from '@mui/material';
+import { Circle, CircleCheck, CircleX, FlaskConical, Trash2 } from 'lucide-react';
+import { memo, type ReactNode } from 'react';
+import { writeExact } from '../../../../shared/call/exactJson.ts';
+import { type CallFile, type CallFolder, readAttachments } from '../../../../shared/savedCalls/folder.ts';
+import { employeeOfLogin } from '../../../../shared/savedCalls/run.ts';
+import { call } from '../../../platform/api.ts';
+import { common } from '../../../platform/common.ts';
+import { invalidate } from '../../../platform/queryClient.ts';
+import { confirm } from '../../../ui/confirm.tsx';
+import { IconAction } from '../../../ui/IconAction.tsx';
+import { notifyError } from '../../../ui/notify.tsx';
+import { openInConsole } from '../openInConsole.ts';
+import { t } from './messages.ts';
+import { testSavedCalls, useTestRun } from './testRun.ts';
+
+const STATES = {
+  passed: { Icon: CircleCheck, color: 'success.main' },
+  failed: { Icon: CircleX, color: 'error.main' },
+  notRun: { Icon: Circle, color: 'text.disabled' },
+};
+
+async function open(folder: CallFolder, file: CallFile): Promise<void> {
+  if ('problem' in file) return;
+  const { unit, command, params, as } = file.call;
+  const files = await readAttachments(folder, file.path, file.call);
+  await openInConsole({
+    unit,
+    command,
+    params: writeExact(params),
+    files,
+    asUserId: (await employeeOfLogin(call, as)) ?? null,
+  });
+}
+
+async function remove(folder: CallFolder, path: string): Promise<void> {
+  if (!(await confirm({ title: t('deleteTitle', { path }), confirmLabel: common('delete'), danger: true }))) return;
+  await folder.remove(path);
+  await invalidate('savedCalls');
+}
+
+export const SavedCallRow = memo(function SavedCallRow({
+  folder,
+  file,
+}: {
+  folder: CallFolder;
+  file: CallFile;
+}): ReactNode {
+  const { path } = file;
+  const result = useTestRun(({ results }) => results[path]);
+  const saved = 'call' in file ? file.call : undefined;
+  const failures = 'problem' in file ? [file.problem] : result?.failures;
+  const state = failures ? (failures.length > 0 ? 'failed' : 'passed') : 'notRun';
+  const { Icon, color } = STATES[state];
+  return (
+    <ListItem disablePadding divider sx={{ flexWrap: 'wrap', pr: 0.75 }}>
+      <ListItemButton
+        disabled={!saved}
+        onClick={() => open(folder, file).catch(notifyError)}
+        sx={{ gap: 1, px: 1.5, flex: 1, minWidth: 0 }}
+      >
+        <Box role="img" aria-label={t(state)} sx={{ display: 'flex', color }}>
+          <Icon />
+        </Box>
+        <Box sx={{ minWidth: 0 }}>
+          <Typography sx={{ overflowWrap: 'anywhere' }}>{saved?.name ?? path}</Typography>
+          <Typography variant="caption" component="p" noWrap title={path} sx={{ color: 'text.secondary' }}>
+            {[saved?.command, saved?.as, saved?.unit].filter(Boolean).join(' · ')}
+          </Typography>
+        </Box>
+      </ListItemButton>
+      <IconAction icon={FlaskConical} label={t('rehearseOne')} onClick={() => testSavedCalls(true, path)} />
+      <IconAction icon={Trash2} label={common('delete')} onClick={() => remove(folder, path).catch(notifyError)} />
+      {failures?.map((failure) => (
+        <Typography
+          key={failure}
+          variant="caption"
+          sx={{ width: 1, pl: 4.5, pb: 0.5, color: 'error.main', overflowWrap: 'anywhere' }}
+        >
+          {failure}
+        </Typography>
+      ))}
+    </ListItem>
+  );
+});

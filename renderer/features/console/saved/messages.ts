@@ -1,0 +1,91 @@
+import { defineMessages } from '../../../platform/defineMessages.ts';
+
+export const t = defineMessages('savedCalls', {
+  none: { en: 'No saved calls', ru: 'Сохранённых вызовов нет', uk: 'Збережених викликів немає' },
+  noneHint: {
+    en: 'Make a call, then press “Save this call” above its answer. It becomes a file for git, which this list and “toolroom test” rehearse and check.',
+    ru: 'Сделайте вызов и нажмите «Сохранить этот вызов» над ответом. Получится файл для git: этот список и «toolroom test» репетируют и проверяют его.',
+    uk: 'Зробіть виклик і натисніть «Зберегти цей виклик» над відповіддю. Вийде файл для git: цей список і «toolroom test» репетирують і перевіряють його.',
+  },
+  needsFolder: {
+    en: 'Saved calls are files on your own computer. Choose their folder.',
+    ru: 'Сохранённые вызовы — это файлы на вашем компьютере. Выберите папку для них.',
+    uk: 'Збережені виклики — це файли на вашому комп’ютері. Виберіть теку для них.',
+  },
+  noFolderAccess: {
+    en: 'This browser cannot open a folder. Use Chrome, Edge or the Toolroom app.',
+    ru: 'Этот браузер не умеет открывать папки. Используйте Chrome, Edge или приложение Toolroom.',
+    uk: 'Цей браузер не вміє відкривати теки. Скористайтеся Chrome, Edge або застосунком Toolroom.',
+  },
+  chooseFolder: { en: 'Folder…', ru: 'Папка…', uk: 'Тека…' },
+  folderTitle: {
+    en: 'Where saved calls are kept',
+    ru: 'Где хранятся сохранённые вызовы',
+    uk: 'Де зберігаються виклики',
+  },
+  folder: { en: 'Folder', ru: 'Папка', uk: 'Тека' },
+  folderHint: {
+    en: 'A folder on this computer, such as one in your repository, and outside the store’s own. Leave it empty for Toolroom’s own.',
+    ru: 'Папка на этом компьютере, например в вашем репозитории, вне папки магазина. Пустое поле — папка самого Toolroom.',
+    uk: 'Тека на цьому комп’ютері, наприклад у вашому репозиторії, поза текою магазину. Порожнє поле — тека самого Toolroom.',
+  },
+  browse: { en: 'Browse…', ru: 'Обзор…', uk: 'Огляд…' },
+  useFolder: { en: 'Use this folder', ru: 'Выбрать эту папку', uk: 'Вибрати цю теку' },
+  rehearseAll: { en: 'Rehearse all', ru: 'Репетировать все', uk: 'Репетирувати всі' },
+  rehearseOne: { en: 'Rehearse this call', ru: 'Репетировать этот вызов', uk: 'Репетирувати цей виклик' },
+  runAll: { en: 'Run all…', ru: 'Выполнить все…', uk: 'Виконати всі…' },
+  runAllTitle: {
+    en: 'Run every saved call for real?',
+    ru: 'Выполнить все вызовы по-настоящему?',
+    uk: 'Виконати всі виклики насправді?',
+  },
+  runAllBody: {
+    en: 'Whatever they add, change or delete stays so in “{{store}}” and cannot be undone here.',
+    ru: 'Всё, что они добавят, изменят или удалят в «{{store}}», отменить здесь нельзя.',
+    uk: 'Усе, що вони додадуть, змінять або видалять у «{{store}}», скасувати тут не можна.',
+  },
+  callCount: {
+    en: { one: '{{count}} saved call', other: '{{count}} saved calls' },
+    ru: { one: '{{count}} вызов', few: '{{count}} вызова', many: '{{count}} вызовов' },
+    uk: { one: '{{count}} виклик', few: '{{count}} виклики', many: '{{count}} викликів' },
+  },
+  rehearsedTally: {
+    en: 'Rehearsed: {{passed}} passed, {{failed}} failed',
+    ru: 'Репетиция: прошло {{passed}}, не прошло {{failed}}',
+    uk: 'Репетиція: пройшло {{passed}}, не пройшло {{failed}}',
+  },
+  runTally: {
+    en: 'Run for real: {{passed}} passed, {{failed}} failed',
+    ru: 'Выполнено: прошло {{passed}}, не прошло {{failed}}',
+    uk: 'Виконано: пройшло {{passed}}, не пройшло {{failed}}',
+  },
+  passed: { en: 'Passed', ru: 'Прошёл', uk: 'Пройшов' },
+  failed: { en: 'Failed', ru: 'Не прошёл', uk: 'Не пройшов' },
+  notRun: { en: 'Not run', ru: 'Не запускался', uk: 'Не запускався' },
+  deleteTitle: { en: 'Delete {{path}}?', ru: 'Удалить {{path}}?', uk: 'Видалити {{path}}?' },
+  saveTitle: { en: 'Save this call', ru: 'Сохранить этот вызов', uk: 'Зберегти цей виклик' },
+  name: { en: 'Name', ru: 'Название', uk: 'Назва' },
+  expect: {
+    en: 'Besides the result, expect the same',
+    ru: 'Кроме результата, должны совпасть',
+    uk: 'Крім результату, мають збігтися',
+  },
+  message: { en: 'Message', ru: 'Сообщение', uk: 'Повідомлення' },
+  detail: { en: 'Detail', ru: 'Данные detail', uk: 'Дані detail' },
+  rows: { en: 'Row counts', ru: 'Число строк', uk: 'Кількість рядків' },
+  changes: { en: 'Changes', ru: 'Изменения', uk: 'Зміни' },
+  messageHolds: { en: 'The message contains', ru: 'Сообщение содержит', uk: 'Повідомлення містить' },
+  holdsSecrets: {
+    en: 'The file will hold {{names}} in plain text. Keep real secrets out of git.',
+    ru: 'В файле {{names}} будет открытым текстом. Не храните настоящие секреты в git.',
+    uk: 'У файлі {{names}} буде відкритим текстом. Не зберігайте справжні секрети в git.',
+  },
+  notObject: {
+    en: 'The fields of this call are not a JSON object. Correct them and call again.',
+    ru: 'Поля этого вызова — не объект JSON. Исправьте их и повторите вызов.',
+    uk: 'Поля цього виклику — не об’єкт JSON. Виправте їх і повторіть виклик.',
+  },
+  replaceTitle: { en: 'Replace {{path}}?', ru: 'Заменить {{path}}?', uk: 'Замінити {{path}}?' },
+  replace: { en: 'Replace', ru: 'Заменить', uk: 'Замінити' },
+  savedAs: { en: 'Saved as {{path}}', ru: 'Сохранено как {{path}}', uk: 'Збережено як {{path}}' },
+});

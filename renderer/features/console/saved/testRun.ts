@@ -1,0 +1,43 @@
+import { omit } from 'es-toolkit';
+import { create } from 'zustand';
+import { type CallResult, runSavedCalls } from '../../../../shared/savedCalls/run.ts';
+import { call } from '../../../platform/api.ts';
+import { invalidate, queryClient } from '../../../platform/queryClient.ts';
+import { notifyError } from '../../../ui/notify.tsx';
+import { codeToRehearse } from '../../module/unsaved.ts';
+import { savedCallsQuery } from './queries.ts';
+
+type TestRun = { results: Record<string, CallResult>; rehearsed: boolean; tookUnsaved?: boolean; cancel?: () => void };
+
+export const useTestRun = create<TestRun>(() => ({ results: {}, rehearsed: true }));
+
+/** Runs the saved calls as they are on disk now: all of them, or the one at `path`. */
+export async function testSavedCalls(rehearse: boolean, path?: string): Promise<void> {
+  if (useTestRun.getState().cancel) return;
+  const unsaved = rehearse ? codeToRehearse() : {};
+  const controller = new AbortController();
+  useTestRun.setState(({ results, rehearsed }) => ({
+    results: path !== undefined && rehearsed === rehearse ? omit(results, [path]) : {},
+    rehearsed: rehearse,
+    tookUnsaved: Object.keys(unsaved).length > 0,
+    cancel: () => controller.abort(),
+  }));
+  try {
+    const opened = await queryClient.fetchQuery(savedCallsQuery);
+    if (!opened) return;
+    const files = opened.files.filter((file) => path === undefined || file.path === path);
+    const run = runSavedCalls(
+      (method, input) => call(method, input, { signal: controller.signal }),
+      opened.folder,
+      files,
+      { rehearse, unsaved },
+    );
+    for await (const result of run)
+      useTestRun.setState(({ results }) => ({ results: { ...results, [result.path]: result } }));
+  } catch (error) {
+    notifyError(error);
+  } finally {
+    useTestRun.setState({ cancel: undefined });
+    void invalidate('activity', ...(rehearse ? [] : ['people', 'registry', 'tools']));
+  }
+}

@@ -1,0 +1,44 @@
+import { omit } from 'es-toolkit';
+import type { CallRequest } from '../../../../shared/api/tools.ts';
+import { isExactObject, parseExact } from '../../../../shared/call/exactJson.ts';
+import type { Outcome } from '../../../../shared/call/outcome.ts';
+import { changesOf } from '../../../../shared/savedCalls/expectations.ts';
+import { type Expectation, fileStem, type SavedCall } from '../../../../shared/savedCalls/format.ts';
+
+function objectIn(json: string): Record<string, unknown> | undefined {
+  try {
+    const value = parseExact(json);
+    return isExactObject(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** All that could be expected of the same call next time. After a crash, that is only that it should succeed. */
+export function possibleExpectations(outcome: Outcome): Expectation {
+  if (outcome.kind === 'crash' || outcome.verdict === 'not_rehearsable') return { result: true };
+  return {
+    result: outcome.result,
+    message: outcome.message,
+    detail: outcome.detail === '{}' ? undefined : objectIn(outcome.detail),
+    rows:
+      outcome.tables.length > 0 ? Object.fromEntries(outcome.tables.map(({ name, rows }) => [name, rows])) : undefined,
+    changes: outcome.rehearsal && changesOf(outcome.rehearsal),
+  };
+}
+
+/** Undefined where the fields that were sent are no JSON object. Attachments go into a folder beside the call. */
+export function toSavedCall(
+  request: CallRequest,
+  name: string,
+  as: string | undefined,
+  expect: Expectation,
+): SavedCall | undefined {
+  const params = objectIn(request.params);
+  const files = request.files.map(({ entry }, index) => {
+    const fileName = String(entry.real_name).replace(/[^\p{L}\p{N}._-]+/gu, '-');
+    return { file: `${fileStem(name)}.files/${index + 1}-${fileName}`, ...omit(entry, ['file']) };
+  });
+  const { unit, command } = request;
+  return params && { name, unit, command, as, params, files: files.length > 0 ? files : undefined, expect };
+}

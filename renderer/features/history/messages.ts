@@ -1,0 +1,47 @@
+import { defineMessages } from '../../platform/defineMessages.ts';
+
+export const t = defineMessages('history', {
+  title: { en: 'History', ru: 'История', uk: 'Історія' },
+  description: {
+    en: 'Every save of tools and grants made in Toolroom. Any one can be reverted.',
+    ru: 'Все сохранения инструментов и прав, сделанные в Toolroom. Любое можно откатить.',
+    uk: 'Усі збереження інструментів і прав, зроблені в Toolroom. Будь-яке можна відкотити.',
+  },
+  empty: { en: 'Nothing has been saved yet', ru: 'Пока ничего не сохранено', uk: 'Ще нічого не збережено' },
+  emptyHint: {
+    en: 'Change a tool or a grant, then choose “Review and save”. The save will be listed here with its author.',
+    ru: 'Измените инструмент или право и нажмите «Проверить и сохранить». Сохранение появится здесь вместе с автором.',
+    uk: 'Змініть інструмент або право й натисніть «Перевірити й зберегти». Збереження з’явиться тут разом з автором.',
+  },
+  saves: { en: 'Saves', ru: 'Сохранения', uk: 'Збереження' },
+  details: { en: 'What was saved', ru: 'Что было сохранено', uk: 'Що було збережено' },
+  older: { en: 'Show older', ru: 'Показать более ранние', uk: 'Показати давніші' },
+  noNote: { en: '(no note)', ru: '(без заметки)', uk: '(без нотатки)' },
+  wasReverted: { en: 'Reverted', ru: 'Откачено', uk: 'Відкочено' },
+  revertThis: { en: 'Revert…', ru: 'Откатить…', uk: 'Відкотити…' },
+  revert: { en: 'Revert', ru: 'Откатить', uk: 'Відкотити' },
+  revertTitle: { en: 'Revert this save', ru: 'Откат сохранения', uk: 'Відкіт збереження' },
+  revertOf: { en: 'Revert: {{summary}}', ru: 'Откат: {{summary}}', uk: 'Відкіт: {{summary}}' },
+  reverted: {
+    en: 'Reverted. The revert is in the history too.',
+    ru: 'Откат выполнен и тоже записан в историю.',
+    uk: 'Відкіт виконано й теж записано до історії.',
+  },
+  alreadyReverted: {
+    en: 'The store was already as before that save.',
+    ru: 'Магазин уже в том состоянии, что и до этого сохранения.',
+    uk: 'Магазин уже в тому стані, що й до цього збереження.',
+  },
+  needsModuleRight: {
+    en: 'This save changed module files, so reverting it takes the right to save modules.',
+    ru: 'Это сохранение изменило файлы модулей, поэтому для отката нужно право сохранять модули.',
+    uk: 'Це збереження змінило файли модулів, тому для відкоту потрібне право зберігати модулі.',
+  },
+  files: { en: 'Files: {{names}}', ru: 'Файлы: {{names}}', uk: 'Файли: {{names}}' },
+  fileMine: {
+    en: 'Put back the file as it was before that save.',
+    ru: 'Вернуть файл, каким он был до этого сохранения.',
+    uk: 'Повернути файл, яким він був до цього збереження.',
+  },
+  fileTheirs: { en: 'The file has been edited since.', ru: 'С тех пор файл изменили.', uk: 'Відтоді файл змінили.' },
+});

@@ -1,0 +1,88 @@
+import { useQuery } from '@tanstack/react-query';
+import { Play } from 'lucide-react';
+import type { editor } from 'monaco-editor/editor';
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
+import type { Finding } from '../../../../shared/check/finding.ts';
+import type { CatalogNode } from '../../../../shared/registry/registry.ts';
+import { useActions } from '../../../model/actions.ts';
+import { ModelEditor } from '../../../ui/monaco/ModelEditor.tsx';
+import { useMayFix } from '../../problems/applyFix.ts';
+import { useChecked } from '../../problems/checked.ts';
+import { t } from '../messages.ts';
+import { useUnitView } from '../openModule.ts';
+import { storeTablesQuery } from '../unitIndex.ts';
+import { registerLenses, tryAtCursor } from './lenses.ts';
+import { markFindings, registerQuickFixes } from './markers.ts';
+import { modelOf } from './models.ts';
+import { registerNavigation } from './providers.ts';
+
+registerNavigation();
+registerLenses();
+registerQuickFixes();
+
+const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
+  // Fields, tables and columns are all named inside strings, where stray words of the file would be noise.
+  quickSuggestions: { other: 'on', strings: 'on', comments: 'off' },
+  wordBasedSuggestions: 'off',
+  // Enter after a whole word, as at the end of a line of SQL, starts a new line.
+  acceptSuggestionOnEnter: 'smart',
+  codeLensFontFamily: 'Inter Variable',
+  codeLensFontSize: 11,
+};
+
+type Props = {
+  file: string;
+  tool: CatalogNode | undefined;
+  value: string;
+  onChange(value: string): void;
+  readOnly: boolean;
+};
+
+/** The editor of one file. It is mounted anew for another. */
+export function PhpEditor({ file, tool, value, onChange, readOnly }: Props): ReactNode {
+  const [model] = useState(() => modelOf(file, value));
+  const [instance, setInstance] = useState<editor.IStandaloneCodeEditor>();
+  const findings = useChecked((state) => state.findings);
+  const goal = useUnitView((state) => state.goal);
+  const mayFix = useMayFix();
+  // Completion reads the tables from the cache.
+  useQuery(storeTablesQuery);
+  useActions([
+    {
+      id: 'module.try',
+      label: t('tryAtCursor'),
+      icon: Play,
+      shortcut: 'F6',
+      disabled: !tool,
+      run: () => instance && tryAtCursor(instance),
+    },
+  ]);
+
+  const offered = useEffectEvent((finding: Finding) => ({ ...finding, fixes: finding.fixes.filter(mayFix) }));
+  useEffect(() => {
+    markFindings(model, (findings ?? []).filter((finding) => finding.file === file).map(offered));
+  }, [model, file, findings]);
+
+  useEffect(() => {
+    if (!instance || goal?.file !== file) return;
+    if (goal.line !== undefined) {
+      const position = { lineNumber: goal.line, column: goal.column ?? 1 };
+      instance.setPosition(position);
+      instance.revealPositionInCenterIfOutsideViewport(position);
+    }
+    instance.focus();
+    useUnitView.setState({ goal: null });
+  }, [instance, goal, file]);
+
+  return (
+    <ModelEditor
+      model={model}
+      value={value}
+      onChange={onChange}
+      label={t('codeOf', { file })}
+      readOnly={readOnly}
+      options={OPTIONS}
+      onReady={setInstance}
+    />
+  );
+}

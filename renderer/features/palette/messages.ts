@@ -1,0 +1,33 @@
+import { defineMessages } from '../../platform/defineMessages.ts';
+
+export const t = defineMessages('palette', {
+  findAnything: {
+    en: 'Find a tool, command, field, person or action',
+    ru: 'Найти инструмент, команду, поле, сотрудника или действие',
+    uk: 'Знайти інструмент, команду, поле, працівника або дію',
+  },
+  results: { en: 'Results', ru: 'Результаты', uk: 'Результати' },
+  nothingFound: {
+    en: 'Nothing matches. Try fewer letters.',
+    ru: 'Ничего не найдено. Попробуйте ввести меньше букв.',
+    uk: 'Нічого не знайдено. Спробуйте ввести менше літер.',
+  },
+  addUser: { en: 'New employee', ru: 'Новый сотрудник', uk: 'Новий працівник' },
+  addGroup: { en: 'New group', ru: 'Новая группа', uk: 'Нова група' },
+  export: {
+    en: 'Export a backup of the tools',
+    ru: 'Экспортировать резервную копию инструментов',
+    uk: 'Експортувати резервну копію інструментів',
+  },
+  compareArchive: {
+    en: 'Compare with an archive, or restore from it…',
+    ru: 'Сравнить с архивом или восстановить из него…',
+    uk: 'Порівняти з архівом або відновити з нього…',
+  },
+  compareShipped: {
+    en: 'Compare with the shipped tools',
+    ru: 'Сравнить со штатными инструментами',
+    uk: 'Порівняти зі штатними інструментами',
+  },
+  group: { en: 'Group', ru: 'Группа', uk: 'Група' },
+});

@@ -1,0 +1,42 @@
+import { Button } from '@mui/material';
+import type { ReactNode } from 'react';
+import type { TableRow } from '../../../shared/registry/registryEdits.ts';
+import { setDraftRows, stepDraft, useDraft } from '../../model/draft/draftState.ts';
+import { common } from '../../platform/common.ts';
+import { notify } from '../../ui/notify.tsx';
+import { reveal } from '../rows/reveal.ts';
+import { t } from './messages.ts';
+import { ReviewDialog } from './ReviewDialog.tsx';
+import { saveDraft } from './saveDraft.ts';
+
+export function DraftReview({ onClose }: { onClose(): void }): ReactNode {
+  const { rows, note } = useDraft();
+  const discardAll = (): void => {
+    setDraftRows(t('discardAll'), []);
+    onClose();
+    notify(t('discarded'), { action: { label: t('undo'), run: () => stepDraft('undo') } });
+  };
+  const show = ({ table, row }: TableRow): void => {
+    onClose();
+    // After the dialog has given the focus back.
+    setTimeout(() => reveal(table, row.id, { focus: true }));
+  };
+  return (
+    <ReviewDialog
+      title={t('review')}
+      saveLabel={common('save')}
+      rows={rows}
+      onRows={(next) => setDraftRows(t('review'), next)}
+      note={note}
+      onNote={(next) => useDraft.setState({ note: next })}
+      onShow={show}
+      extraAction={
+        <Button color="error" onClick={discardAll}>
+          {t('discardAll')}
+        </Button>
+      }
+      save={(summary) => saveDraft(summary).then(onClose)}
+      onClose={onClose}
+    />
+  );
+}

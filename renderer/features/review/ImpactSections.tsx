@@ -1,0 +1,156 @@
+import { Box, Stack, Typography } from '@mui/material';
+import { useQuery } from '@tanstack/react-query';
+import { TriangleAlert, UserMinus, UserPlus } from 'lucide-react';
+import { type ReactNode, useMemo } from 'react';
+import { Access } from '../../../shared/access/access.ts';
+import { flagOf } from '../../../shared/access/accessFlags.ts';
+import { nameOfUser, type People } from '../../../shared/access/people.ts';
+import { applyChanges, findRow, type RowChange } from '../../../shared/registry/changeSet.ts';
+import { addressOf, type Registry } from '../../../shared/registry/registry.ts';
+import { groupBy } from '../../../shared/registry/tree.ts';
+import { call } from '../../platform/api.ts';
+import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
+import { Loading } from '../../ui/Loading.tsx';
+import { FlagNotice } from '../access/FlagNotice.tsx';
+import { peopleQuery } from '../access/queries.ts';
+import { useSavedCalls } from '../console/saved/queries.ts';
+import { type AccessShift, accessShifts, type BrokenCalls, brokenCalls, type KnownCall } from './impact.ts';
+import { t } from './messages.ts';
+import { Paged, Section } from './Section.tsx';
+
+const RECENT_DAYS = 30;
+const RECENT_CALLS = 2000;
+const NAMED = 8;
+
+function someOf(names: readonly string[], joint = ', '): string {
+  const list = names.slice(0, NAMED).join(joint);
+  return names.length > NAMED ? t('andOthers', { list, count: names.length - NAMED }) : list;
+}
+
+async function recentCalls(): Promise<KnownCall[]> {
+  const filter = { verdicts: ['done'], since: Date.now() - RECENT_DAYS * 86_400_000 };
+  const entries = await call('activity.calls', { filter, limit: RECENT_CALLS });
+  return entries.map(({ unit, command, login, params, isCut, attachments }) => ({
+    unit,
+    command,
+    login,
+    params: isCut ? null : params,
+    hasFiles: attachments > 0,
+  }));
+}
+
+function Item({
+  icon,
+  tone,
+  title,
+  children,
+}: {
+  icon: ReactNode;
+  tone: string;
+  title: string;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <Stack direction="row" sx={{ gap: 1, '& > svg': { mt: '2px', color: `${tone}.main` } }}>
+      {icon}
+      <div>
+        {title}
+        <Box sx={{ fontSize: 12, color: 'text.secondary' }}>{children}</Box>
+      </div>
+    </Stack>
+  );
+}
+
+function ShiftItem({ shift, registry }: { shift: AccessShift; registry: Registry }): ReactNode {
+  const { kind, users, commandIds } = shift;
+  const commands = commandIds.flatMap((id) => findRow(registry, 'commands', id) ?? []);
+  const byTool = [...groupBy(commands, ({ toolId }) => Number(toolId))].map(
+    ([toolId, own]) =>
+      `${findRow(registry, 'nodes', toolId)?.name ?? t('withoutTool')}: ${someOf(own.map(({ name }) => name ?? ''))}`,
+  );
+  const title = t(kind, { people: someOf(users.map(nameOfUser)), count: commands.length });
+  return (
+    <Item
+      icon={kind === 'gain' ? <UserPlus /> : <UserMinus />}
+      tone={kind === 'gain' ? 'success' : 'error'}
+      title={title}
+    >
+      {someOf(byTool, '; ')}
+    </Item>
+  );
+}
+
+function BrokenItem({ objection, calls }: Omit<BrokenCalls, 'key'>): ReactNode {
+  const { unit, command } = calls[0] as KnownCall;
+  const saved = calls.flatMap(({ name }) => name ?? []);
+  const recent = calls.filter(({ name }) => name === undefined);
+  const logins = someOf([...new Set(recent.map(({ login }) => login))]);
+  return (
+    <Item icon={<TriangleAlert />} tone="warning" title={`${addressOf(unit)} ${command}`}>
+      <Box sx={{ color: 'text.primary' }}>{objection.code === 'field' ? objection.message : t(objection.code)}</Box>
+      {recent.length > 0 && <div>{t('recentCalls', { count: recent.length, logins })}</div>}
+      {saved.length > 0 && <div>{t('savedCalls', { names: someOf(saved) })}</div>}
+    </Item>
+  );
+}
+
+type Props = { current: Registry; rows: readonly RowChange[] };
+
+function Impact({ current, rows, people, calls }: Props & { people: People; calls: KnownCall[] }): ReactNode {
+  const next = useMemo(() => applyChanges(current, rows), [current, rows]);
+  const shifts = useMemo(() => accessShifts(current, next, rows, people), [current, next, rows, people]);
+  const broken = useMemo(() => brokenCalls(current, next, calls, people), [current, next, calls, people]);
+  const unable = useMemo(() => {
+    const access = new Access(people, []);
+    return shifts
+      .flatMap(({ kind, users }) => (kind === 'gain' ? users : []))
+      .flatMap((user) => flagOf(access, user, []) ?? []);
+  }, [shifts, people]);
+  const quiet = (text: string): ReactNode => <Typography sx={{ color: 'text.secondary' }}>{text}</Typography>;
+  return (
+    <>
+      <Section title={t('whoIsAffected')}>
+        {shifts.length === 0 && quiet(t('nobodyAffected'))}
+        <Paged items={shifts}>
+          {(shift) => (
+            <ShiftItem
+              key={`${shift.kind} ${shift.users[0]?.id}`}
+              shift={shift}
+              registry={shift.kind === 'gain' ? next : current}
+            />
+          )}
+        </Paged>
+        <Paged items={unable}>{(flag) => <FlagNotice key={flag.user.id} flag={flag} />}</Paged>
+      </Section>
+      <Section title={t('refusedCalls')}>
+        {broken.length === 0 &&
+          quiet(calls.length === 0 ? t('noKnownCalls') : t('noneRefused', { count: calls.length }))}
+        <Paged items={broken}>{({ key, ...group }) => <BrokenItem key={key} {...group} />}</Paged>
+      </Section>
+    </>
+  );
+}
+
+/** Who gains or loses which command, and which saved or recent calls would be refused. */
+export function ImpactSections(props: Props): ReactNode {
+  const people = useQuery(peopleQuery);
+  const recent = useQuery({ queryKey: ['activity', 'forImpact'], queryFn: recentCalls, staleTime: 0 });
+  const saved = useSavedCalls();
+  const calls = useMemo(
+    () => [
+      ...(recent.data ?? []),
+      ...saved.map(({ name, unit, command, as, params, attachments }) => ({
+        name,
+        unit,
+        command,
+        login: as ?? '',
+        params,
+        hasFiles: attachments > 0,
+      })),
+    ],
+    [recent.data, saved],
+  );
+  const error = people.error ?? recent.error;
+  if (error) return <ErrorNotice error={error} />;
+  return people.data && recent.data ? <Impact {...props} people={people.data} calls={calls} /> : <Loading />;
+}

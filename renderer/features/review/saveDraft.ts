@@ -1,0 +1,59 @@
+import type { SaveResult } from '../../../shared/api/registry.ts';
+import { type RegistryTable, rowKey } from '../../../shared/registry/changeSet.ts';
+import { clearDraft, useDraft } from '../../model/draft/draftState.ts';
+import { registryQuery } from '../../model/draft/registry.ts';
+import { navigate, useNavigation } from '../../model/navigation.ts';
+import { call } from '../../platform/api.ts';
+import { flushPersisted } from '../../platform/persisted.ts';
+import { invalidate, queryClient } from '../../platform/queryClient.ts';
+import { notify } from '../../ui/notify.tsx';
+import { LOCK_KEY } from './lock.ts';
+import { t } from './messages.ts';
+
+/** Shows the store as a save left it. `alongside` runs in the same moment, so that no frame shows one without the other. */
+export async function showSaved({ afterWriteError }: SaveResult, text: string, alongside?: () => void): Promise<void> {
+  // The save stands even if this read fails.
+  const registry = await call('registry.get', {}).catch(() => undefined);
+  await queryClient.cancelQueries({ queryKey: registryQuery.queryKey, exact: true });
+  if (registry) queryClient.setQueryData(registryQuery.queryKey, registry);
+  alongside?.();
+  notify(afterWriteError ? `${text}\n${afterWriteError}` : text, { tone: afterWriteError ? 'error' : 'success' });
+  void queryClient.invalidateQueries({ queryKey: LOCK_KEY });
+  void invalidate('history', 'tools', 'units', 'session', 'archive', ...(registry ? [] : ['registry']));
+}
+
+let isSaving = false;
+
+async function sendDraft(summary: string): Promise<void> {
+  const { rows } = useDraft.getState();
+  const token = useDraft.getState().token ?? crypto.getRandomValues(new Uint32Array(3)).join('-');
+  useDraft.setState({ token });
+  await flushPersisted();
+  const result = await call('registry.save', { summary, rows, token });
+  await showSaved(result, t('saved'), () => {
+    const { toolId, commandId } = useNavigation.getState();
+    const savedId = (table: RegistryTable, id: number | null): number | null =>
+      result.newIds[rowKey(table, id ?? 0)] ?? id;
+    navigate({ toolId: savedId('nodes', toolId), commandId: savedId('commands', commandId) });
+    clearDraft();
+  });
+}
+
+export function saveDraft(summary: string): Promise<void> {
+  isSaving = true;
+  return sendDraft(summary).finally(() => {
+    isSaving = false;
+  });
+}
+
+/** Drops a draft that the store turns out to have, though the answer to its save never came. True if it did. */
+export async function forgetDraftIfSaved(): Promise<boolean> {
+  const { token } = useDraft.getState();
+  if (token === null || isSaving) return false;
+  // Where the store cannot be asked, the token still keeps a second save from writing twice.
+  const wasSaved = await call('registry.wasSaved', { token }).catch(() => false);
+  if (!wasSaved || useDraft.getState().token !== token) return false;
+  clearDraft();
+  notify(t('saved'));
+  return true;
+}

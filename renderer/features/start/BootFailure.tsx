@@ -1,0 +1,41 @@
+import { Box, Button } from '@mui/material';
+import { Link2Off, Unplug } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { messageOf, Refusal } from '../../../shared/util/refusal.ts';
+import { hostKind } from '../../platform/api.ts';
+import { common } from '../../platform/common.ts';
+import { queryClient } from '../../platform/queryClient.ts';
+import { EmptyState } from '../../ui/EmptyState.tsx';
+import { notifyError } from '../../ui/notify.tsx';
+import { hostStateQuery, leaveStore } from './hostState.ts';
+import { t } from './messages.ts';
+
+export function BootFailure({ error }: { error: unknown }): ReactNode {
+  const reachedHost = queryClient.getQueryData(hostStateQuery.queryKey) !== undefined;
+  const needsLink = hostKind === 'local' && !reachedHost && error instanceof Refusal && error.code === 'signed_out';
+  const actions = (
+    <>
+      <Button variant="contained" onClick={() => location.reload()}>
+        {common('retry')}
+      </Button>
+      {reachedHost && (
+        <Button variant="outlined" onClick={() => leaveStore().catch(notifyError)}>
+          {t('otherStore')}
+        </Button>
+      )}
+    </>
+  );
+  return (
+    <Box component="main" sx={{ height: '100%' }}>
+      {needsLink ? (
+        <EmptyState icon={Link2Off} title={t('needsLink')}>
+          {t('needsLinkHint')}
+        </EmptyState>
+      ) : (
+        <EmptyState icon={Unplug} title={t('cannotOpen')} action={actions}>
+          {messageOf(error)}
+        </EmptyState>
+      )}
+    </Box>
+  );
+}

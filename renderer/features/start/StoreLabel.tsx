@@ -1,0 +1,24 @@
+import { Box, Typography } from '@mui/material';
+import { FlaskConical, Folder, Server } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { RecentStore } from '../../../shared/api/host.ts';
+
+const icons = { demo: FlaskConical, folder: Folder, server: Server };
+
+export function StoreLabel({ recent: { name, place, target } }: { recent: RecentStore }): ReactNode {
+  const Icon = icons[target.kind];
+  return (
+    <>
+      <Icon />
+      <Box sx={{ minWidth: 0 }}>
+        <Typography noWrap sx={{ fontWeight: 500 }}>
+          {name}
+          {'login' in target && target.login && ` · ${target.login}`}
+        </Typography>
+        <Typography noWrap variant="caption" component="p" color="textSecondary" title={place}>
+          {place}
+        </Typography>
+      </Box>
+    </>
+  );
+}

@@ -1,0 +1,88 @@
+import { Alert, Button, Checkbox, FormControlLabel, Typography } from '@mui/material';
+import { useMutation, useSuspenseQuery } from '@tanstack/react-query';
+import { isEqual } from 'es-toolkit';
+import { type ReactNode, useState } from 'react';
+import type { ConnectionReport, Target } from '../../../shared/api/host.ts';
+import { host } from '../../platform/api.ts';
+import { common } from '../../platform/common.ts';
+import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
+import { FormDialog } from '../../ui/FormDialog.tsx';
+import { hostStateQuery, openStore } from './hostState.ts';
+import { t } from './messages.ts';
+
+export type TargetFormProps<Kind> = { initial: Target & { kind: Kind }; error?: Error; onClose(): void };
+
+type Props = {
+  title: string;
+  /** Null while the form is incomplete. */
+  target: Target | null;
+  hasSecret: boolean;
+  /** Why the store could not be opened before the form was shown. */
+  error?: Error;
+  onClose(): void;
+  children: ReactNode;
+};
+
+function inWords({ name, login, toolCount, isReadOnly }: ConnectionReport): string {
+  const tools = toolCount !== null && t('toolCount', { count: toolCount });
+  return [t('connected', { name, login }), tools, isReadOnly && t('readOnly')].filter(Boolean).join(' ');
+}
+
+/** What the folder's and the server's forms share: testing, opening, and the answer to either. */
+export function TargetDialog({ title, target, hasSecret, error, onClose, children }: Props): ReactNode {
+  const { canKeepSecrets } = useSuspenseQuery(hostStateQuery).data;
+  const [keepSecret, setKeepSecret] = useState(true);
+  const attempt = useMutation({
+    mutationFn: async (request: { target: Target; isTest: boolean }) =>
+      request.isTest
+        ? host('host.test', { target: request.target })
+        : openStore({ target: request.target, keepSecret }),
+    meta: { showsError: true },
+  });
+  const start = (isTest: boolean): void => {
+    if (target) attempt.mutate({ target, isTest });
+  };
+  const isTesting = attempt.isPending && attempt.variables.isTest;
+  const isOpening = (attempt.isPending || attempt.isSuccess) && !attempt.variables.isTest;
+  const report = isEqual(attempt.variables?.target, target) && attempt.data;
+  const actions = (
+    <>
+      <Button
+        variant="outlined"
+        disabled={!target || isOpening}
+        loading={isTesting}
+        onClick={() => start(true)}
+        sx={{ mr: 'auto' }}
+      >
+        {t('test')}
+      </Button>
+      <Button variant="outlined" onClick={onClose}>
+        {common('cancel')}
+      </Button>
+      <Button type="submit" variant="contained" disabled={!target} loading={isOpening}>
+        {t('open')}
+      </Button>
+    </>
+  );
+  const outcome = report ? (
+    <Alert severity="success">{inWords(report)}</Alert>
+  ) : (
+    <ErrorNotice error={attempt.isIdle ? error : attempt.error} />
+  );
+  return (
+    <FormDialog title={title} actions={actions} outcome={outcome} onSubmit={() => start(false)} onClose={onClose}>
+      {children}
+      {hasSecret && canKeepSecrets && (
+        <FormControlLabel
+          label={t('keepSecret')}
+          control={<Checkbox checked={keepSecret} onChange={(_event, checked) => setKeepSecret(checked)} />}
+        />
+      )}
+      {hasSecret && !canKeepSecrets && (
+        <Typography variant="caption" color="textSecondary">
+          {t('secretNotKept')}
+        </Typography>
+      )}
+    </FormDialog>
+  );
+}

@@ -1,0 +1,137 @@
+import { defineMessages } from '../../platform/defineMessages.ts';
+
+export const t = defineMessages('start', {
+  tagline: {
+    en: 'Edit, grant and try your store’s AI tools.',
+    ru: 'Редактируйте, выдавайте и проверяйте ИИ-инструменты магазина.',
+    uk: 'Редагуйте, надавайте й перевіряйте ШІ-інструменти магазину.',
+  },
+  demo: { en: 'Open the demo store', ru: 'Открыть демо-магазин', uk: 'Відкрити демо-магазин' },
+  demoHint: {
+    en: 'Sample people, goods and working tools. Nothing here touches a real shop.',
+    ru: 'Примеры сотрудников, товаров и рабочих инструментов. Настоящий магазин не затрагивается.',
+    uk: 'Приклади працівників, товарів і робочих інструментів. Справжній магазин не зачіпається.',
+  },
+  demoStarting: {
+    en: 'Starting its database. The first time takes a few seconds.',
+    ru: 'Запускаем базу данных. В первый раз это займёт несколько секунд.',
+    uk: 'Запускаємо базу даних. Першого разу це триватиме кілька секунд.',
+  },
+  folder: { en: 'Open a store folder', ru: 'Открыть папку магазина', uk: 'Відкрити теку магазину' },
+  folderHint: {
+    en: 'The folder with config.json and units. Toolroom connects straight to its database.',
+    ru: 'Папка с config.json и units. Toolroom подключится прямо к её базе данных.',
+    uk: 'Тека з config.json і units. Toolroom під’єднається просто до її бази даних.',
+  },
+  server: { en: 'Connect to a server', ru: 'Подключиться к серверу', uk: 'Під’єднатися до сервера' },
+  serverHint: {
+    en: 'A hosted store that runs Toolroom’s server. You need only your own login or key.',
+    ru: 'Магазин на хостинге с сервером Toolroom. Нужен только ваш логин или ключ.',
+    uk: 'Магазин на хостингу із сервером Toolroom. Потрібен лише ваш логін або ключ.',
+  },
+  recent: { en: 'Recent stores', ru: 'Недавние магазины', uk: 'Нещодавні магазини' },
+  forget: { en: 'Remove {{name}} from the list', ru: 'Убрать {{name}} из списка', uk: 'Прибрати {{name}} зі списку' },
+  independent: {
+    en: 'Toolroom {{version}} · Free software, independent of Melbis',
+    ru: 'Toolroom {{version}} · Свободная программа, не связанная с Melbis',
+    uk: 'Toolroom {{version}} · Вільна програма, не пов’язана з Melbis',
+  },
+  folderField: { en: 'Store folder', ru: 'Папка магазина', uk: 'Тека магазину' },
+  folderFieldHint: {
+    en: 'The full path of the folder that holds config.json',
+    ru: 'Полный путь к папке, в которой лежит config.json',
+    uk: 'Повний шлях до теки, у якій лежить config.json',
+  },
+  browse: { en: 'Browse…', ru: 'Обзор…', uk: 'Огляд…' },
+  actAs: { en: 'Work as', ru: 'Работать от имени', uk: 'Працювати від імені' },
+  actAsHint: {
+    en: 'An employee’s login. Leave it empty to work as the owner.',
+    ru: 'Логин сотрудника. Оставьте пустым, чтобы работать как владелец.',
+    uk: 'Логін працівника. Залиште порожнім, щоб працювати як власник.',
+  },
+  override: {
+    en: 'Override the database connection',
+    ru: 'Переопределить подключение к базе',
+    uk: 'Перевизначити підключення до бази',
+  },
+  overrideHint: {
+    en: 'For a database that this computer reaches another way, such as an SSH tunnel. An empty field keeps the value in config.json.',
+    ru: 'Если с этого компьютера база доступна иначе, например через SSH-туннель. Пустое поле оставляет значение из config.json.',
+    uk: 'Якщо з цього комп’ютера база доступна інакше, наприклад через SSH-тунель. Порожнє поле залишає значення з config.json.',
+  },
+  host: { en: 'Host', ru: 'Хост', uk: 'Хост' },
+  port: { en: 'Port', ru: 'Порт', uk: 'Порт' },
+  badPort: { en: '1 to 65535', ru: 'От 1 до 65535', uk: 'Від 1 до 65535' },
+  database: { en: 'Database', ru: 'База данных', uk: 'База даних' },
+  user: { en: 'Database user', ru: 'Пользователь базы', uk: 'Користувач бази' },
+  databasePassword: { en: 'Database password', ru: 'Пароль базы', uk: 'Пароль бази' },
+  tls: { en: 'Connect over TLS', ru: 'Подключаться по TLS', uk: 'Під’єднуватися через TLS' },
+  authority: { en: 'Certificate authority (PEM)', ru: 'Удостоверяющий центр (PEM)', uk: 'Центр сертифікації (PEM)' },
+  authorityHint: {
+    en: 'Needed only where the database’s certificate is not publicly trusted',
+    ru: 'Нужен, только если сертификат базы выдан не публичным центром',
+    uk: 'Потрібен, лише якщо сертифікат бази видано не публічним центром',
+  },
+  address: { en: 'Server address', ru: 'Адрес сервера', uk: 'Адреса сервера' },
+  signInWith: { en: 'Sign in with', ru: 'Способ входа', uk: 'Спосіб входу' },
+  withPassword: { en: 'Login and password', ru: 'Логин и пароль', uk: 'Логін і пароль' },
+  key: { en: 'Personal key', ru: 'Личный ключ', uk: 'Особистий ключ' },
+  keyHint: {
+    en: 'The owner issues keys under Connect.',
+    ru: 'Ключи выдаёт владелец в разделе «Агенты».',
+    uk: 'Ключі видає власник у розділі «Агенти».',
+  },
+  login: { en: 'Login', ru: 'Логин', uk: 'Логін' },
+  password: { en: 'Password', ru: 'Пароль', uk: 'Пароль' },
+  keepSecret: {
+    en: 'Remember it in this computer’s keyring',
+    ru: 'Запомнить в связке ключей этого компьютера',
+    uk: 'Запам’ятати у сховищі ключів цього комп’ютера',
+  },
+  secretNotKept: {
+    en: 'Passwords and keys are not saved, as no keyring can protect them here.',
+    ru: 'Пароли и ключи не сохраняются: здесь нет связки ключей для их защиты.',
+    uk: 'Паролі та ключі не зберігаються: тут немає сховища ключів для їх захисту.',
+  },
+  test: { en: 'Test connection', ru: 'Проверить подключение', uk: 'Перевірити підключення' },
+  connected: {
+    en: 'Connected to {{name}} as {{login}}.',
+    ru: 'Подключение к {{name}} от имени {{login}} работает.',
+    uk: 'Підключення до {{name}} від імені {{login}} працює.',
+  },
+  toolCount: {
+    en: { one: 'It has {{count}} tool.', other: 'It has {{count}} tools.' },
+    ru: {
+      one: 'В нём {{count}} инструмент.',
+      few: 'В нём {{count}} инструмента.',
+      many: 'В нём {{count}} инструментов.',
+    },
+    uk: {
+      one: 'У ньому {{count}} інструмент.',
+      few: 'У ньому {{count}} інструменти.',
+      many: 'У ньому {{count}} інструментів.',
+    },
+  },
+  readOnly: {
+    en: 'This database login can only browse it.',
+    ru: 'Этот пользователь базы может только просматривать его.',
+    uk: 'Цей користувач бази може лише переглядати його.',
+  },
+  open: { en: 'Open', ru: 'Открыть', uk: 'Відкрити' },
+  cannotOpen: {
+    en: 'The store cannot be opened',
+    ru: 'Не удаётся открыть магазин',
+    uk: 'Не вдається відкрити магазин',
+  },
+  otherStore: { en: 'Open another store', ru: 'Открыть другой магазин', uk: 'Відкрити інший магазин' },
+  needsLink: {
+    en: 'This page needs a new link',
+    ru: 'Для этой страницы нужна новая ссылка',
+    uk: 'Для цієї сторінки потрібне нове посилання',
+  },
+  needsLinkHint: {
+    en: 'Each link works once. Press Enter in the terminal where Toolroom runs, and open the link that it prints.',
+    ru: 'Каждая ссылка работает один раз. Нажмите Enter в терминале, где запущен Toolroom, и откройте новую ссылку.',
+    uk: 'Кожне посилання працює один раз. Натисніть Enter у терміналі, де запущено Toolroom, і відкрийте нове посилання.',
+  },
+});

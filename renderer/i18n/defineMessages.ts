@@ -1,1 +1,0 @@
-export { currentLanguage, defineMessages } from '../../shared/messages.ts';

@@ -1,0 +1,70 @@
+import type { RowChange } from '../../../shared/registry/changeSet.ts';
+import { persisted } from '../../platform/persisted.ts';
+import { type Step, swapsBetween, withSwaps } from './draftSteps.ts';
+
+type Draft = {
+  rows: RowChange[];
+  undo: Step[];
+  redo: Step[];
+  /** What the person wrote about these changes for the history. */
+  note: string;
+  /** Set once these very rows have been sent, so that a save whose answer was lost can be recognised. */
+  token: string | null;
+};
+
+const EMPTY: Draft = { rows: [], undo: [], redo: [], note: '', token: null };
+const KEPT_STEPS = 200;
+// The whole draft is written out on every keystroke, so old steps must not make it heavy.
+const KEPT_SWAPS = 10_000;
+const TYPING_PAUSE_MS = 1500;
+
+export const useDraft = persisted<Draft>('draft', EMPTY);
+
+let typing: { place: string; at: number } | undefined;
+
+function newest(steps: readonly Step[]): Step[] {
+  let swaps = 0;
+  const tooOld = steps.findLastIndex((step, index) => {
+    swaps += step.swaps.length;
+    return index < steps.length - 1 && (swaps > KEPT_SWAPS || steps.length - index > KEPT_STEPS);
+  });
+  return steps.slice(tooOld + 1);
+}
+
+/** Replaces the draft's changes as one step. Keystrokes in one `typingIn` place are undone together. */
+export function setDraftRows(label: string, rows: RowChange[], typingIn?: string): void {
+  const draft = useDraft.getState();
+  const swaps = swapsBetween(rows, draft.rows);
+  if (swaps.length === 0) return;
+  const goesOn = typingIn !== undefined && typing?.place === typingIn && Date.now() - typing.at < TYPING_PAUSE_MS;
+  typing = typingIn === undefined ? undefined : { place: typingIn, at: Date.now() };
+  useDraft.setState({
+    rows,
+    undo: goesOn ? draft.undo : newest([...draft.undo, { label, swaps }]),
+    redo: [],
+    token: null,
+  });
+}
+
+/** Undoes or redoes one step, and returns its label. */
+export function stepDraft(direction: 'undo' | 'redo'): string | undefined {
+  const draft = useDraft.getState();
+  const step = draft[direction].at(-1);
+  if (!step) return undefined;
+  typing = undefined;
+  const rows = withSwaps(draft.rows, step.swaps);
+  const opposite = direction === 'undo' ? 'redo' : 'undo';
+  useDraft.setState({
+    rows,
+    token: null,
+    [direction]: draft[direction].slice(0, -1),
+    [opposite]: [...draft[opposite], { label: step.label, swaps: swapsBetween(rows, draft.rows) }],
+  });
+  return step.label;
+}
+
+/** For after a save: from then on the history takes changes back. */
+export function clearDraft(): void {
+  typing = undefined;
+  useDraft.setState(EMPTY);
+}

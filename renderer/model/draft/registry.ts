@@ -1,0 +1,81 @@
+import { queryOptions, useQuery } from '@tanstack/react-query';
+import { applyChanges, REGISTRY_TABLES, type RowChange } from '../../../shared/registry/changeSet.ts';
+import type { Registry } from '../../../shared/registry/registry.ts';
+import { call } from '../../platform/api.ts';
+import { queryClient } from '../../platform/queryClient.ts';
+import { useDraft } from './draftState.ts';
+
+const NOT_LOADED: Registry = { nodes: [], commands: [], fields: [], grants: [] };
+
+export const registryQuery = queryOptions({
+  queryKey: ['registry'],
+  queryFn: () => call('registry.get', {}),
+  gcTime: Number.POSITIVE_INFINITY,
+  // Rows come and go as lists scroll, and each would ask again.
+  refetchOnMount: false,
+  retryOnMount: false,
+});
+
+/** Remembers the last answer, so that every component that asks shares one. */
+export function rememberLast<Args extends unknown[], Result>(
+  compute: (...args: Args) => Result,
+): (...args: Args) => Result {
+  let last: { args: Args; result: Result } | undefined;
+  return (...args) => {
+    if (!last || args.some((arg, index) => arg !== last?.args[index])) last = { args, result: compute(...args) };
+    return last.result;
+  };
+}
+
+/** Lays changes over the saved registry. A table keeps its identity until its own rows or changes are others. */
+function overlay(isApplied: (change: RowChange) => boolean): (saved: Registry, rows: RowChange[]) => Registry {
+  let last = { saved: NOT_LOADED, rows: [] as RowChange[], result: NOT_LOADED };
+  return rememberLast((saved, all) => {
+    const rows = all.filter(isApplied);
+    const stale = REGISTRY_TABLES.filter((table) => {
+      const [then = [], now = []] = [last.rows, rows].map((list) => list.filter((change) => change.table === table));
+      return (
+        saved[table] !== last.saved[table] || then.length !== now.length || now.some((one, at) => one !== then[at])
+      );
+    });
+    const fresh = applyChanges(
+      saved,
+      rows.filter(({ table }) => stale.includes(table)),
+    );
+    const tables = Object.fromEntries(stale.map((table) => [table, fresh[table]]));
+    last = { saved, rows, result: stale.length > 0 ? { ...last.result, ...tables } : last.result };
+    return last.result;
+  });
+}
+
+const withDraft = overlay(() => true);
+const withDraftButDeletions = overlay(({ after }) => after !== null);
+
+export function savedRegistry(): Registry {
+  return queryClient.getQueryData(registryQuery.queryKey) ?? NOT_LOADED;
+}
+
+export function currentRegistry(): Registry {
+  return withDraft(savedRegistry(), useDraft.getState().rows);
+}
+
+export function shownRegistry(): Registry {
+  return withDraftButDeletions(savedRegistry(), useDraft.getState().rows);
+}
+
+/** The registry as the store has it; empty until it is loaded. */
+export function useSavedRegistry(): Registry {
+  return useQuery(registryQuery).data ?? NOT_LOADED;
+}
+
+/** The registry as it will be once the draft is saved. */
+export function useRegistry(): Registry {
+  const rows = useDraft((draft) => draft.rows);
+  return withDraft(useSavedRegistry(), rows);
+}
+
+/** The same with the rows that the draft deletes, which the lists show struck through. */
+export function useShownRegistry(): Registry {
+  const rows = useDraft((draft) => draft.rows);
+  return withDraftButDeletions(useSavedRegistry(), rows);
+}

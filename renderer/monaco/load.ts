@@ -1,7 +1,0 @@
-import { currentLanguage } from '../i18n/defineMessages.ts';
-
-/** Imports code that needs Monaco. Its own labels must be in place first; it ships them in Russian but not in Ukrainian. */
-export async function withMonaco<Module>(importer: () => Promise<Module>): Promise<Module> {
-  if (currentLanguage() === 'ru') await import('monaco-editor/nls/lang/ru');
-  return importer();
-}

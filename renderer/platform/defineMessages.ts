@@ -1,0 +1,1 @@
+export { currentLanguage, defineMessages } from '../../shared/util/messages.ts';

@@ -1,0 +1,86 @@
+import { create, type StoreApi, type UseBoundStore } from 'zustand';
+import { messageOf } from '../../shared/util/refusal.ts';
+import { notify } from '../ui/notify.tsx';
+import { common } from './common.ts';
+
+/** Where one person's drafts and layout for one store are kept, each entry as JSON text. */
+export type Shelf = { scope: string; entries: Record<string, string>; save(name: string, json: string): Promise<void> };
+
+const stores = new Map<string, StoreApi<object>>();
+const texts = new Map<string, () => string>();
+/** Entries whose latest state is not known to be on the shelf. */
+const unsaved = new Set<string>();
+const saving = new Map<string, Promise<void>>();
+let shelf: Shelf | undefined;
+
+function textOf(name: string): string {
+  return texts.get(name)?.() ?? '{}';
+}
+
+/** One write of an entry at a time, always of its latest state. */
+async function drain(name: string, store: StoreApi<object>, target: Shelf): Promise<void> {
+  try {
+    let written: object;
+    do {
+      written = store.getState();
+      await target.save(name, textOf(name));
+    } while (written !== store.getState());
+    unsaved.delete(name);
+  } catch (error) {
+    notify(common('notKept', { cause: messageOf(error) }), { tone: 'error' });
+  } finally {
+    saving.delete(name);
+    if (saving.size === 0) delete document.documentElement.dataset.saving;
+  }
+}
+
+function save(name: string, store: StoreApi<object>, target: Shelf): void {
+  unsaved.add(name);
+  document.documentElement.dataset.saving = 'true';
+  if (!saving.has(name)) saving.set(name, drain(name, store, target));
+}
+
+function attach(name: string, store: StoreApi<object>, target: Shelf): void {
+  try {
+    store.setState(JSON.parse(target.entries[name] ?? '{}'));
+  } catch (error) {
+    console.error(`The saved ${name} is damaged and was left out.`, error);
+  }
+  store.subscribe(() => save(name, store, target));
+}
+
+/**
+ * A zustand store of JSON values that survives a restart or a crash, apart for each store and person. `kept` leaves out
+ * what must not be written down.
+ */
+export function persisted<State extends object>(
+  name: string,
+  initial: State,
+  kept: (state: State) => State = (state) => state,
+): UseBoundStore<StoreApi<State>> {
+  const store = create<State>(() => initial);
+  texts.set(name, () => JSON.stringify(kept(store.getState())));
+  stores.set(name, store);
+  if (shelf) attach(name, store, shelf);
+  return store;
+}
+
+export async function flushPersisted(): Promise<void> {
+  for (const [name, store] of stores) if (shelf && unsaved.has(name)) save(name, store, shelf);
+  await Promise.all(saving.values());
+}
+
+export function restorePersisted(source: Shelf): void {
+  // Leaving the page may cut off the writes under way, so they are sent once more, and the tab carries them over a reload.
+  const carriedKey = `toolroom.unsaved.${source.scope}`;
+  const carried: Record<string, string> = JSON.parse(sessionStorage.getItem(carriedKey) ?? '{}');
+  sessionStorage.removeItem(carriedKey);
+  addEventListener('pagehide', () => {
+    const entries = [...unsaved].map((name) => [name, textOf(name)] as const);
+    for (const [name, json] of entries) source.save(name, json).catch(console.error);
+    sessionStorage.setItem(carriedKey, JSON.stringify(Object.fromEntries(entries)));
+  });
+  for (const [name, json] of Object.entries(carried)) source.save(name, json).catch(console.error);
+  shelf = { ...source, entries: { ...source.entries, ...carried } };
+  for (const [name, store] of stores) attach(name, store, shelf);
+}

@@ -1,0 +1,50 @@
+import { Refusal } from '../util/refusal.ts';
+
+/** User 1 holds every right without rows. */
+export const OWNER_ID = 1;
+
+const moduleSavers = ['SCRIPTS_PHP_SAVE', 'AGENT_ENGINE_DEV_WRITE'] as const;
+const registryViewers = ['GET_AGENT_OPTION', 'PUT_AGENT_OPTION'] as const;
+const exporters = ['AGENT_TOOL_EXPORT', 'TOOL_AGENT_EXPORT', 'TOOL_EXPORT'] as const;
+
+/** Each right is held through any one of the store's operations (`oper.command`) that it lists. */
+export const rights = {
+  viewRegistry: registryViewers,
+  saveRegistry: ['PUT_AGENT_OPTION'],
+  listTools: ['AGENT_TOOL_LIST'],
+  runTools: ['AGENT_TOOL_RUN'],
+  exportTools: exporters,
+  compareArchives: [...exporters, ...registryViewers],
+  readModules: ['SCRIPTS_PHP_LOAD', 'AGENT_ENGINE_DEV_READ', ...moduleSavers],
+  saveModules: moduleSavers,
+  managePeople: ['PUT_USERS'],
+} as const;
+
+export type Right = keyof typeof rights;
+
+/** An employee as read for this one request. */
+export type Actor = {
+  id: number;
+  login: string;
+  name: string;
+  /** The main group first. */
+  groupIds: number[];
+  /** Operations granted by an own row or a group's. */
+  operations: string[];
+  /** Granted operations that are outside their allowed hours now, each with those hours. */
+  closedHours: Record<string, string>;
+};
+
+export function holds(actor: Pick<Actor, 'id' | 'operations'>, right: Right): boolean {
+  return actor.id === OWNER_ID || rights[right].some((operation) => actor.operations.includes(operation));
+}
+
+export function requireRight(actor: Actor, right: Right): void {
+  if (holds(actor, right)) return;
+  const hours = rights[right].map((operation) => actor.closedHours[operation]).find(Boolean);
+  if (hours) throw new Refusal('denied', `COMMAND_TIMEOUT: ${hours}. This is allowed only between those hours.`);
+  throw new Refusal(
+    'denied',
+    `ACCESS_DENIED: this user may not run ${rights[right][0]}. The owner grants it in Toolroom, under Access.`,
+  );
+}

@@ -1,0 +1,100 @@
+import { inMegabytes } from '../util/limits.ts';
+import { Refusal } from '../util/refusal.ts';
+
+const MIB = 1024 * 1024;
+
+/** Sizes past which an archive is refused. 500 tools with 25,000 fields take about a tenth of each. */
+export const archiveLimits = {
+  bytes: 64 * MIB,
+  unpackedBytes: 256 * MIB,
+  fileBytes: 16 * MIB,
+  entries: 20_000,
+  rows: 300_000,
+  depth: 100,
+} as const;
+
+/** A folder has `children`; a tool has `unit` and the number of its commands. */
+export type ArchiveNode = { name: string; descr: string; unit?: string; commands?: number; children?: ArchiveNode[] };
+
+export type ArchiveFile = { name: string; size: number; md5: string; library?: true };
+
+export type ArchiveIndex = {
+  melbis: { format: 1; version: string; build: string; domain: string; stamp: string };
+  tree: ArchiveNode[];
+  files: ArchiveFile[];
+};
+
+/** Something that an export or a comparison left out. `subject` is the file or the tool. */
+export type ArchiveWarning = {
+  code:
+    | 'folderCopy'
+    | 'missingModule'
+    | 'missingLibrary'
+    | 'brokenManifest'
+    | 'outsideUnits'
+    | 'noAddress'
+    | 'unlisted';
+  subject: string;
+};
+
+export type Export = { name: string; content: Uint8Array; index: ArchiveIndex; warnings: ArchiveWarning[] };
+
+export type Property = 'name' | 'descr' | 'unit' | 'path' | 'type' | 'required' | 'default' | 'contains' | 'order';
+
+/** Null on the side that lacks the thing. */
+export type Sides = { store: string | null; archive: string | null };
+
+export type Difference = {
+  /** Names the difference for a transfer. It changes when either side does, so a stale choice cannot be applied. */
+  id: string;
+  kind: 'folder' | 'tool' | 'command' | 'field' | 'order' | 'file';
+  /** What a transfer would do to the store. */
+  change: 'add' | 'remove' | 'change';
+  /** The module's file name; empty in the catalog's own differences. */
+  unit: string;
+  /** The catalog path of the folder or tool; empty for a library. */
+  path: string;
+  command?: string;
+  field?: string;
+  file?: string;
+  values: (Sides & { property: Property })[];
+  /** A file's two texts, for those who may read code. */
+  texts?: Sides;
+  /** How many grants would go with a removed command or tool. */
+  grants?: number;
+};
+
+export type Comparison = {
+  /** Where and when the archive was made; empty for the shipped set. */
+  origin: { domain: string; stamp: string };
+  differences: Difference[];
+  warnings: ArchiveWarning[];
+};
+
+export function describeWarning({ code, subject }: ArchiveWarning): string {
+  switch (code) {
+    case 'folderCopy':
+      return 'The database host is overridden, so this folder may be only a copy, and its modules may differ from the live ones.';
+    case 'missingModule':
+      return `The module units/${subject} is absent, so its tool is exported without code.`;
+    case 'missingLibrary':
+      return `The library units/${subject} is absent, although a manifest includes it.`;
+    case 'brokenManifest':
+      return `units/${subject} is not whole json, so the libraries that it names may be left out.`;
+    case 'outsideUnits':
+      return `[${subject}] leads outside units/ and is left out.`;
+    case 'noAddress':
+      return `The commands of [${subject}] are left out: it has no valid module name of its own.`;
+    case 'unlisted':
+      return `${subject} is not listed in the archive's index and is ignored.`;
+  }
+}
+
+export function requireArchiveSize(bytes: number): void {
+  if (bytes <= archiveLimits.bytes) return;
+  const limit = inMegabytes(archiveLimits.bytes);
+  throw new Refusal(
+    'too_large',
+    `The archive is refused: it is over ${limit}. Check that it is an export of AI tools.`,
+  );
+}
