@@ -9,16 +9,26 @@ const AGENT = ['AGENT_TOOL_LIST', 'AGENT_TOOL_RUN'];
 /** The factory password, which a server accepts only from its own computer. */
 const PASSWORD_HASH = createHash('md5').update('admin').digest('hex');
 
+/** Those that the demo's modules check, beside the ones that every store has. */
+const OPERATIONS: { command: string; name: string; children?: never }[] = [
+  { command: 'PUT_TOPIC_RIGHT', name: 'Reach every section of the catalog' },
+  { command: 'GET_CURRENCY', name: 'View currencies' },
+  { command: 'PUT_CURRENCY', name: 'Change currencies' },
+  { command: 'PUT_ORDER_OPTION', name: 'Reach every order and its options' },
+];
+const CURRENCIES = ['GET_CURRENCY', 'PUT_CURRENCY'];
+
 const GROUPS = [
-  { skey: 'managers', name: 'Managers', operations: [...AGENT, 'GET_AGENT_OPTION'] },
-  { skey: 'editors', name: 'Content editors', operations: AGENT },
+  { skey: 'managers', name: 'Managers', operations: [...AGENT, ...CURRENCIES, 'GET_AGENT_OPTION'] },
+  { skey: 'editors', name: 'Content editors', operations: [...AGENT, 'GET_CURRENCY'] },
   {
     skey: 'developers',
     name: 'Developers',
     operations: [
       ...AGENT,
+      ...CURRENCIES,
       ...['GET_AGENT_OPTION', 'PUT_AGENT_OPTION', 'AGENT_TOOL_EXPORT', 'TOOL_AGENT_EXPORT'],
-      ...['SCRIPTS_PHP_LOAD', 'SCRIPTS_PHP_SAVE', 'PUT_TOPIC_RIGHT'],
+      ...['SCRIPTS_PHP_LOAD', 'SCRIPTS_PHP_SAVE', 'PUT_TOPIC_RIGHT', 'PUT_ORDER_OPTION'],
     ],
   },
   { skey: 'trainees', name: 'Trainees', operations: AGENT },
@@ -38,9 +48,9 @@ export type Login = (typeof USERS)[number]['login'] | 'admin';
 export type SamplePeople = { groups: Record<GroupKey, number>; users: Record<Login, number> };
 
 async function grantOperations(db: Queryable, groups: SamplePeople['groups']): Promise<void> {
-  await addTree(db, 'oper', [{}], () => ({
-    name: 'Reach every section of the catalog',
-    command: 'PUT_TOPIC_RIGHT',
+  await addTree(db, 'oper', OPERATIONS, ({ command, name }) => ({
+    command,
+    name,
     allow_to: '2000-01-01 23:59:59',
   }));
   const operations = await db.rows<{ id: number; command: string }>(sql`SELECT id, command FROM {DBNICK}_oper`);

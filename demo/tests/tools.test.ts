@@ -59,6 +59,14 @@ describe.each(STORE_KINDS)('$engine, $version', (kind) => {
     expect(await shop.rows('SELECT * FROM ms_currency')).toEqual(before);
   });
 
+  test('Currencies: a grant is not enough without the operation', async () => {
+    const [commandId] = await shop.column("SELECT MIN(id) FROM ms_agent_tool_command WHERE name = 'CmdAdd'");
+    await shop.insert('agent_tool_right', { command_id: Number(commandId), user_id: shop.users.editor });
+    const currency = shop.tool('CURRENCY', 'editor');
+    expect((await currency('CmdList')).result).toBe(true);
+    expect(await currency('CmdAdd', { name: 'Lek' })).toMatchObject(refusal('PUT_CURRENCY'));
+  });
+
   test('Currencies: a deletion takes a second call, and clears references only when told to', async () => {
     const currency = shop.tool('CURRENCY');
     expect((await currency('CmdRemove', { id: 2 })).message).toBe(

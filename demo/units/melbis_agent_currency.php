@@ -7,27 +7,37 @@ use MELBIS_INC_AGENT_TABLE as TABLE;
 
 function CmdList($mUserId, $mParam)
 {
-    return TABLE\Read(['currency']);
+    return Lacks($mUserId, 'GET_CURRENCY') ?? TABLE\Read(['currency']);
 }
 
 function CmdAdd($mUserId, $mParam)
 {
-    return BadRate($mParam) ?? TABLE\Add($mUserId, 'currency', $mParam);
+    return Lacks($mUserId, 'PUT_CURRENCY') ?? BadRate($mParam) ?? TABLE\Add($mUserId, 'currency', $mParam);
 }
 
 function CmdUpdate($mUserId, $mParam)
 {
-    return BadRate($mParam) ?? TABLE\Update($mUserId, 'currency', $mParam['id'], $mParam);
+    return Lacks($mUserId, 'PUT_CURRENCY') ?? BadRate($mParam) ?? TABLE\Update($mUserId, 'currency', $mParam['id'], $mParam);
 }
 
 function CmdRemove($mUserId, $mParam)
 {
-    return TABLE\Remove($mUserId, 'currency', $mParam['id'], $mParam);
+    return Lacks($mUserId, 'PUT_CURRENCY') ?? TABLE\Remove($mUserId, 'currency', $mParam['id'], $mParam);
 }
 
 function CmdPos($mUserId, $mParam)
 {
-    return TABLE\Pos($mUserId, 'currency', [], $mParam);
+    return Lacks($mUserId, 'PUT_CURRENCY') ?? TABLE\Pos($mUserId, 'currency', [], $mParam);
+}
+
+/** The shop's own program asks for these operations, and a tool must not be a way round them. */
+function Lacks($mUserId, $mOperation)
+{
+    if (MELBIS()->SysOperRight($mUserId, $mOperation)) {
+        return null;
+    }
+
+    return ['result' => false, 'message' => "This takes the operation $mOperation - ask the owner for it"];
 }
 
 /** The engine has checked the field's type. What a sensible value is, only the module knows. */
