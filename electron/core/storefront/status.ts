@@ -1,0 +1,21 @@
+import type { StorefrontStatus } from '../../../shared/api/storefront.ts';
+import { sql } from '../store/sql.ts';
+import { requireState, type Store } from '../store/store.ts';
+import { readQueue } from './queue.ts';
+import { PATIENCE_MS, refresh } from './refresh.ts';
+import { parseSetting, readSite } from './site.ts';
+
+export async function storefrontStatus(store: Store): Promise<StorefrontStatus> {
+  const { setting, address, isWanted, problem } = await readSite(store);
+  if (!isWanted) return { setting, address, problem: null, waiting: [] };
+  const waiting = (await readQueue(store)).map(({ name }) => name);
+  return { setting, address, problem: address === null ? 'noAddress' : problem, waiting };
+}
+
+/** Keeps the choice for every process of the store, and tries it. */
+export async function setStorefront(store: Store, setting: string): Promise<StorefrontStatus> {
+  requireState(store);
+  await store.db.run(sql`UPDATE {DBNICK}_toolroom_storefront SET address = ${parseSetting(setting.trim())}`);
+  await refresh(store, await readSite(store), PATIENCE_MS);
+  return storefrontStatus(store);
+}
