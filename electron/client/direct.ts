@@ -5,13 +5,13 @@ import { unwrap } from '../../shared/util/refusal.ts';
 import { type App, openApp } from '../core/api/app.ts';
 import { dispatch } from '../core/api/dispatch.ts';
 import { userIdOfLogin } from '../core/people/actor.ts';
-import type { Caller, CallOptions } from '../core/store/context.ts';
+import { type CallerFacts, type CallOptions, callerOf } from '../core/store/context.ts';
 import type { Client, Origin } from './client.ts';
 
-export function clientOf(app: App, caller: Caller): Client {
+export function clientOf(app: App, facts: CallerFacts): Client {
   return {
     call: async <M extends Method>(method: M, input: unknown, options?: CallOptions) =>
-      unwrap(await dispatch(app, caller, method, input, options)) as Output<M>,
+      unwrap(await dispatch(app, callerOf(facts), method, input, options)) as Output<M>,
     place: app.store.folder,
     workFolder: app.store.workFolder,
     warmUp: () => app.php.warmUp(),

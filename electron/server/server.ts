@@ -9,6 +9,7 @@ import type { App } from '../core/api/app.ts';
 import { dispatch } from '../core/api/dispatch.ts';
 import { userIdOfKey } from '../core/keys/keys.ts';
 import { SESSION_PREFIX } from '../core/keys/secrets.ts';
+import { callerOf } from '../core/store/context.ts';
 import { explainDatabaseError } from '../core/store/databaseErrors.ts';
 import { releaseAbandonedLocks } from '../core/store/locks.ts';
 import { requireState } from '../core/store/store.ts';
@@ -71,7 +72,7 @@ export async function startServer(app: App, options: ServerOptions): Promise<Sto
       if (method === CANCEL_METHOD) return toReply(() => noteCancel(store, userId, input));
       if (isClosing) return { ok: false, error: STOPPING };
       if (method === 'auth.signOut') return toReply(() => signOut(store, token));
-      return dispatch(app, { userId, door, client, isDirect: false }, method, input, callOptions);
+      return dispatch(app, callerOf({ userId, door, client, isDirect: false }), method, input, callOptions);
     };
     return (method, input, { signal: hungUp, onProgress } = {}) => {
       const stop = new AbortController();

@@ -13,12 +13,19 @@ export type Transferred = Omit<SaveResult, 'id' | 'newIds'> & { changeSetId: num
 
 export const archiveApi = {
   /** The caller writes the bytes on their own computer. */
-  'archive.export': { right: 'exportTools', input: z.strictObject({}), output: returns<Export>() },
+  'archive.export': { right: 'exportTools', forAgents: true, input: z.strictObject({}), output: returns<Export>() },
   /** Code is shown only to those who may read or export it. */
-  'archive.compare': { right: 'compareArchives', input: z.strictObject({ source }), output: returns<Comparison>() },
+  'archive.compare': {
+    right: 'compareArchives',
+    forAgents: true,
+    input: z.strictObject({ source }),
+    output: returns<Comparison>(),
+  },
   /** Saves the named differences as one change set. Files need the module-save right too. */
   'archive.transfer': {
     right: 'saveRegistry',
+    forAgents: true,
+    writes: true,
     input: z.strictObject({
       source,
       differences: z.array(z.string().max(100)).min(1),

@@ -27,5 +27,5 @@ export type Method = keyof typeof api;
 export type Input<M extends Method> = z.input<(typeof api)[M]['input']>;
 export type Output<M extends Method> = ResultOf<(typeof api)[M]>;
 
-/** Told to the journal only: no right depends on it. */
+/** The caller's own word, so it never widens what they may do. */
 export type Door = 'window' | 'cli' | 'mcp';

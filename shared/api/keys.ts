@@ -1,6 +1,11 @@
 import { z } from 'zod';
 import { type MethodTable, returns } from './method.ts';
 
+/** `agent` reaches only what MCP offers. `read` does too, and writes nothing. */
+export const KEY_SCOPES = ['full', 'agent', 'read'] as const;
+
+export type KeyScope = (typeof KEY_SCOPES)[number];
+
 /** A personal key as it is listed. Its secret is stored nowhere. */
 export type PersonalKey = {
   id: number;

@@ -11,6 +11,10 @@ export function returns<T>(): Returns<T> {
 export type MethodSpec = {
   /** `signedIn`: any employee who is not blocked. With a list, every right in it is needed. */
   right: Right | readonly Right[] | 'signedIn';
+  /** It is part of the MCP surface, and so open to `agent` and `read` keys. */
+  forAgents?: true;
+  /** It changes the store's tables or files. A method that only may, such as a module's call, guards its own writes. */
+  writes?: true;
   input: z.ZodType;
   output: Returns<unknown>;
 };

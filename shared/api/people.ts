@@ -26,28 +26,37 @@ export const peopleApi = {
     output: returns<Need[]>(),
   },
   'people.log': { right: 'managePeople', input: z.strictObject({}), output: returns<PeopleLogEntry[]>() },
-  'people.addUser': { right: 'managePeople', input: user, output: returns<number>() },
+  'people.addUser': { right: 'managePeople', writes: true, input: user, output: returns<number>() },
   /** Only the named values are written, so that two people's edits of one employee both stay. */
   'people.updateUser': {
     right: 'managePeople',
+    writes: true,
     input: z.strictObject({ id, changes: user.partial() }),
     output: returns<null>(),
   },
   'people.setBlocked': {
     right: 'managePeople',
+    writes: true,
     input: z.strictObject({ userIds: z.array(id).min(1).max(10_000), blocked: z.boolean() }),
     output: returns<null>(),
   },
   /** Makes a random password and returns it, this once. */
-  'people.newPassword': { right: 'managePeople', input: z.strictObject({ userId: id }), output: returns<string>() },
-  'people.addGroup': { right: 'managePeople', input: group, output: returns<number>() },
+  'people.newPassword': {
+    right: 'managePeople',
+    writes: true,
+    input: z.strictObject({ userId: id }),
+    output: returns<string>(),
+  },
+  'people.addGroup': { right: 'managePeople', writes: true, input: group, output: returns<number>() },
   'people.updateGroup': {
     right: 'managePeople',
+    writes: true,
     input: z.strictObject({ id, changes: group.partial() }),
     output: returns<null>(),
   },
   'people.setOperations': {
     right: 'managePeople',
+    writes: true,
     input: z.strictObject({
       holder: z.strictObject({ kind: z.enum(['user', 'group']), id }),
       operations: z

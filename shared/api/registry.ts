@@ -70,6 +70,7 @@ export const registryApi = {
   'registry.lock': { right: 'viewRegistry', input: z.strictObject({}), output: returns<RegistryLock | null>() },
   'registry.save': {
     right: 'saveRegistry',
+    writes: true,
     /** A save that is sent again with the same `token`, after its answer was lost, is written once. */
     input: z.strictObject({ summary, rows, token: token.optional() }),
     output: returns<SaveResult>(),
@@ -84,6 +85,7 @@ export const registryApi = {
   'history.get': { right: 'viewRegistry', input: z.strictObject({ id }), output: returns<HistoryDetail>() },
   'history.revert': {
     right: 'saveRegistry',
+    writes: true,
     input: z.strictObject({
       id,
       summary,

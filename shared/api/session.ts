@@ -28,5 +28,5 @@ export type Session = {
 };
 
 export const sessionApi = {
-  'session.get': { right: 'signedIn', input: z.strictObject({}), output: returns<Session>() },
+  'session.get': { right: 'signedIn', forAgents: true, input: z.strictObject({}), output: returns<Session>() },
 } satisfies MethodTable;

@@ -33,6 +33,7 @@ export const unitsApi = {
   /** Saves a module, its manifest or both, and returns their texts as written. */
   'units.save': {
     right: 'saveModules',
+    writes: true,
     input: z.strictObject({ files: z.array(fileEdit).min(1).max(2) }),
     output: returns<Record<string, string>>(),
   },

@@ -73,6 +73,11 @@ export class Manager {
   }
 }
 
+/** The manager as of now, with no lock taken. */
+export async function readManager(store: Store, actor: Actor): Promise<Manager> {
+  return new Manager(store, actor, await readPeople(store), await readRegistry(store));
+}
+
 export async function manage<T>(
   store: Store,
   actor: Actor,
@@ -80,7 +85,5 @@ export async function manage<T>(
   work: (manager: Manager) => Promise<T>,
 ): Promise<T> {
   requireState(store);
-  return withTables(store, actor.id, tables, async () =>
-    work(new Manager(store, actor, await readPeople(store), await readRegistry(store))),
-  );
+  return withTables(store, actor.id, tables, async () => work(await readManager(store, actor)));
 }

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import type { Actor } from '../../../shared/access/rights.ts';
 import type { Door, ResultOf } from '../../../shared/api/index.ts';
+import type { KeyScope } from '../../../shared/api/keys.ts';
 import type { MethodTable, Progress } from '../../../shared/api/method.ts';
 import type { Store } from './store.ts';
 
@@ -12,7 +13,19 @@ export type Caller = {
   client: string;
   /** The caller holds the database password rather than a sign-in to a server. */
   isDirect: boolean;
+  scope: KeyScope;
+  /** Over MCP, or with an agent's key whatever door it claims. Guards bind such callers. */
+  isAgent: boolean;
+  /** Names an agent's conversation, in at most 100 characters. Empty outside one. */
+  conversation: string;
 };
+
+export type CallerFacts = Pick<Caller, 'userId' | 'door' | 'client' | 'isDirect'> &
+  Partial<Pick<Caller, 'scope' | 'conversation'>>;
+
+export function callerOf({ scope = 'full', conversation = '', ...facts }: CallerFacts): Caller {
+  return { ...facts, scope, conversation, isAgent: facts.door === 'mcp' || scope !== 'full' };
+}
 
 export type CallOptions = { signal?: AbortSignal; onProgress?: (progress: Progress) => void };
 
