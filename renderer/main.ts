@@ -1,5 +1,5 @@
 // Small on purpose: the store is asked first, and answers while the browser reads the rest of the window.
-import './app/headStart.ts';
+import './app/preload.ts';
 
 void import('./app/mount.tsx');
 

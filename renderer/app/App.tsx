@@ -3,10 +3,10 @@ import { QueryClientProvider } from '@tanstack/react-query';
 import { LucideProvider } from 'lucide-react';
 import { type ReactNode, useLayoutEffect } from 'react';
 import { usePreferences } from '../features/settings/preferences.ts';
+import { Notices } from '../platform/notify.tsx';
 import { queryClient } from '../platform/queryClient.ts';
 import { Confirmation } from '../ui/confirm.tsx';
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
-import { Notices } from '../ui/notify.tsx';
 import { MONO_FONT, theme } from '../ui/theme/theme.ts';
 import type { View } from './boot.tsx';
 

@@ -4,12 +4,12 @@ import { Database, Eye, FolderLock, Server, Unplug } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { Refusal } from '../../shared/util/refusal.ts';
 import { showStoreSettings } from '../features/settings/storeSettings.ts';
-import { leaveStore } from '../features/start/hostState.ts';
+import { leaveStore } from '../model/hostState.ts';
 import { sessionQuery, useSession } from '../model/session.ts';
 import { common } from '../platform/common.ts';
+import { notify } from '../platform/notify.tsx';
 import { flushPersisted } from '../platform/persisted.ts';
 import { queryClient } from '../platform/queryClient.ts';
-import { notify } from '../ui/notify.tsx';
 import { StatusItem } from '../ui/StatusItem.tsx';
 import { t } from './messages.ts';
 

@@ -3,13 +3,13 @@ import { useQuery } from '@tanstack/react-query';
 import { ChevronDown, FolderOpen, LogOut, Settings } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { showStoreSettings } from '../features/settings/storeSettings.ts';
-import { hostStateQuery, leaveStore, openRecent } from '../features/start/hostState.ts';
 import { StoreLabel } from '../features/start/StoreLabel.tsx';
 import { type Action, runAction, useActions } from '../model/actions.ts';
+import { hostStateQuery, leaveStore, openRecent } from '../model/hostState.ts';
 import { useSession } from '../model/session.ts';
 import { hostKind } from '../platform/api.ts';
+import { notifyError } from '../platform/notify.tsx';
 import logo from '../ui/logo.svg';
-import { notifyError } from '../ui/notify.tsx';
 import { t } from './messages.ts';
 
 export function StoreMenu(): ReactNode {

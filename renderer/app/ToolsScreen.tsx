@@ -1,8 +1,8 @@
 import { Box, Stack, Tab, Tabs } from '@mui/material';
 import { CodeXml, ListTree, PanelRightClose, PanelRightOpen } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { CatalogPane } from '../features/catalog/CatalogPane.tsx';
-import { CommandsPane } from '../features/commands/CommandsPane.tsx';
+import { CommandsPane } from '../features/catalog/commands/CommandsPane.tsx';
+import { CatalogPane } from '../features/catalog/tree/CatalogPane.tsx';
 import { useActions } from '../model/actions.ts';
 import { type Navigation, navigate, useNavigation } from '../model/navigation.ts';
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
@@ -13,9 +13,12 @@ import { PaneHeader } from '../ui/Pane.tsx';
 import { Split } from '../ui/Split.tsx';
 import { t } from './messages.ts';
 
-const ModulePane = lazyView(async () => (await import('../features/module/ModulePane.tsx')).ModulePane, <Loading />);
+const ModulePane = lazyView(
+  async () => (await import('../features/module/pane/ModulePane.tsx')).ModulePane,
+  <Loading />,
+);
 const ConsolePane = lazyView(
-  async () => (await import('../features/console/ConsolePane.tsx')).ConsolePane,
+  async () => (await import('../features/console/pane/ConsolePane.tsx')).ConsolePane,
   <Loading />,
 );
 

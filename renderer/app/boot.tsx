@@ -3,15 +3,15 @@ import type { ReactNode } from 'react';
 import { Refusal } from '../../shared/util/refusal.ts';
 import { applyPreferences, browserPreferences } from '../features/settings/preferences.ts';
 import { showStoreSettings } from '../features/settings/storeSettings.ts';
-import { hostStateQuery } from '../features/start/hostState.ts';
 import { registryQuery } from '../model/draft/registry.ts';
+import { hostStateQuery } from '../model/hostState.ts';
 import { sessionQuery } from '../model/session.ts';
 import { bindToStore, host, hostKind } from '../platform/api.ts';
 import { restorePersisted } from '../platform/persisted.ts';
 import { queryClient } from '../platform/queryClient.ts';
 import { hasToken, keepToken } from '../platform/transport.ts';
 import { Frame } from './Frame.tsx';
-import { headStart } from './headStart.ts';
+import { preloaded } from './preload.ts';
 
 const SHOWN_MS = 500;
 
@@ -19,7 +19,7 @@ const SHOWN_MS = 500;
 export type View = () => ReactNode;
 
 async function bootOnHost(): Promise<View> {
-  await headStart;
+  await preloaded;
   const { opened, preferences } = await queryClient.fetchQuery(hostStateQuery);
   applyPreferences(preferences);
   if (!opened) return (await import('../features/start/StartScreen.tsx')).StartScreen;

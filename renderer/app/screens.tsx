@@ -14,38 +14,42 @@ export type ScreenSpec = {
   View: ComponentType;
 };
 
+function lazyScreen(
+  name: ScreenName,
+  icon: LucideIcon,
+  rights: Right[],
+  load: () => Promise<ComponentType>,
+): ScreenSpec {
+  return { name, icon, rights, View: lazyView(load, <Loading />) };
+}
+
 export const screens: ScreenSpec[] = [
   { name: 'tools', icon: Wrench, rights: ['viewRegistry'], View: ToolsScreen },
-  {
-    name: 'access',
-    icon: ShieldCheck,
-    rights: ['viewRegistry', 'managePeople'],
-    View: lazyView(async () => (await import('../features/access/AccessScreen.tsx')).AccessScreen, <Loading />),
-  },
-  {
-    name: 'activity',
-    icon: Activity,
-    rights: [],
-    View: lazyView(async () => (await import('../features/activity/ActivityScreen.tsx')).ActivityScreen, <Loading />),
-  },
-  {
-    name: 'history',
-    icon: History,
-    rights: ['viewRegistry'],
-    View: lazyView(async () => (await import('../features/history/HistoryScreen.tsx')).HistoryScreen, <Loading />),
-  },
-  {
-    name: 'backup',
-    icon: Archive,
-    rights: ['exportTools', 'saveRegistry'],
-    View: lazyView(async () => (await import('../features/backup/BackupScreen.tsx')).BackupScreen, <Loading />),
-  },
-  {
-    name: 'connect',
-    icon: Plug,
-    rights: [],
-    View: lazyView(async () => (await import('../features/connect/ConnectScreen.tsx')).ConnectScreen, <Loading />),
-  },
+  lazyScreen(
+    'access',
+    ShieldCheck,
+    ['viewRegistry', 'managePeople'],
+    async () => (await import('../features/access/screen/AccessScreen.tsx')).AccessScreen,
+  ),
+  lazyScreen(
+    'activity',
+    Activity,
+    [],
+    async () => (await import('../features/activity/ActivityScreen.tsx')).ActivityScreen,
+  ),
+  lazyScreen(
+    'history',
+    History,
+    ['viewRegistry'],
+    async () => (await import('../features/history/HistoryScreen.tsx')).HistoryScreen,
+  ),
+  lazyScreen(
+    'backup',
+    Archive,
+    ['exportTools', 'saveRegistry'],
+    async () => (await import('../features/backup/BackupScreen.tsx')).BackupScreen,
+  ),
+  lazyScreen('connect', Plug, [], async () => (await import('../features/connect/ConnectScreen.tsx')).ConnectScreen),
 ];
 
 export function mayOpen(actor: Actor, { rights }: ScreenSpec): boolean {

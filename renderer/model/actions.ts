@@ -2,7 +2,7 @@ import type { LucideIcon } from 'lucide-react';
 import { useEffect, useId, useRef } from 'react';
 import { matchKeyBindingPress, parseKeybinding } from 'tinykeys';
 import { create } from 'zustand';
-import { notifyError } from '../ui/notify.tsx';
+import { notifyError } from '../platform/notify.tsx';
 
 export type Action = {
   id: string;
@@ -61,12 +61,4 @@ export function runShortcut(event: KeyboardEvent): void {
   if (isTyping && /Key[ACVXYZ]$|^(Delete|Backspace)$/.test(action.shortcut ?? '')) return;
   event.preventDefault();
   void runAction(action.id);
-}
-
-export function shortcutLabel(shortcut: string): string {
-  const modifier = navigator.platform.startsWith('Mac') ? '⌘' : 'Ctrl';
-  return shortcut
-    .replace('$mod', modifier)
-    .replace(/Key|Digit|Arrow/, '')
-    .replace('Comma', ',');
 }

@@ -33,6 +33,15 @@ export function host<M extends HostMethod>(method: M, input: HostInput<M>): Prom
   return ask(method, input) as Promise<HostOutput<M>>;
 }
 
+/** One method as a function, for a feature's `queries.ts` to offer to its components. */
+export function callOf<M extends Method>(method: M): (input: Input<M>, options?: SendOptions) => Promise<Output<M>> {
+  return (input, options) => call(method, input, options);
+}
+
+export function hostOf<M extends HostMethod>(method: M): (input: HostInput<M>) => Promise<HostOutput<M>> {
+  return (input) => host(method, input);
+}
+
 export async function requestToken(login: string, password: string): Promise<string> {
   return (unwrap(await send('auth.signIn', { login, password })) as { token: string }).token;
 }

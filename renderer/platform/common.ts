@@ -30,4 +30,10 @@ export const common = defineMessages('common', {
     uk: 'Незбережені зміни не втрачено. Перезавантажте вікно, щоб продовжити.',
   },
   reload: { en: 'Reload', ru: 'Перезагрузить', uk: 'Перезавантажити' },
+  results: { en: 'Results', ru: 'Результаты', uk: 'Результати' },
+  noChoices: {
+    en: 'Nothing matches. Try fewer letters.',
+    ru: 'Ничего не найдено. Попробуйте ввести меньше букв.',
+    uk: 'Нічого не знайдено. Спробуйте ввести менше літер.',
+  },
 });

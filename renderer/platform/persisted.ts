@@ -1,24 +1,28 @@
 import { create, type StoreApi, type UseBoundStore } from 'zustand';
 import { messageOf } from '../../shared/util/refusal.ts';
-import { notify } from '../ui/notify.tsx';
 import { common } from './common.ts';
+import { notify } from './notify.tsx';
 
 /** Where one person's drafts and layout for one store are kept, each entry as JSON text. */
-export type Shelf = { scope: string; entries: Record<string, string>; save(name: string, json: string): Promise<void> };
+export type EntryStore = {
+  scope: string;
+  entries: Record<string, string>;
+  save(name: string, json: string): Promise<void>;
+};
 
 const stores = new Map<string, StoreApi<object>>();
 const texts = new Map<string, () => string>();
-/** Entries whose latest state is not known to be on the shelf. */
+/** Entries whose latest state is not known to be stored. */
 const unsaved = new Set<string>();
 const saving = new Map<string, Promise<void>>();
-let shelf: Shelf | undefined;
+let entryStore: EntryStore | undefined;
 
 function textOf(name: string): string {
   return texts.get(name)?.() ?? '{}';
 }
 
 /** One write of an entry at a time, always of its latest state. */
-async function drain(name: string, store: StoreApi<object>, target: Shelf): Promise<void> {
+async function drain(name: string, store: StoreApi<object>, target: EntryStore): Promise<void> {
   try {
     let written: object;
     do {
@@ -34,13 +38,13 @@ async function drain(name: string, store: StoreApi<object>, target: Shelf): Prom
   }
 }
 
-function save(name: string, store: StoreApi<object>, target: Shelf): void {
+function save(name: string, store: StoreApi<object>, target: EntryStore): void {
   unsaved.add(name);
   document.documentElement.dataset.saving = 'true';
   if (!saving.has(name)) saving.set(name, drain(name, store, target));
 }
 
-function attach(name: string, store: StoreApi<object>, target: Shelf): void {
+function attach(name: string, store: StoreApi<object>, target: EntryStore): void {
   try {
     store.setState(JSON.parse(target.entries[name] ?? '{}'));
   } catch (error) {
@@ -61,16 +65,16 @@ export function persisted<State extends object>(
   const store = create<State>(() => initial);
   texts.set(name, () => JSON.stringify(kept(store.getState())));
   stores.set(name, store);
-  if (shelf) attach(name, store, shelf);
+  if (entryStore) attach(name, store, entryStore);
   return store;
 }
 
 export async function flushPersisted(): Promise<void> {
-  for (const [name, store] of stores) if (shelf && unsaved.has(name)) save(name, store, shelf);
+  for (const [name, store] of stores) if (entryStore && unsaved.has(name)) save(name, store, entryStore);
   await Promise.all(saving.values());
 }
 
-export function restorePersisted(source: Shelf): void {
+export function restorePersisted(source: EntryStore): void {
   // Leaving the page may cut off the writes under way, so they are sent once more, and the tab carries them over a reload.
   const carriedKey = `toolroom.unsaved.${source.scope}`;
   const carried: Record<string, string> = JSON.parse(sessionStorage.getItem(carriedKey) ?? '{}');
@@ -81,6 +85,6 @@ export function restorePersisted(source: Shelf): void {
     sessionStorage.setItem(carriedKey, JSON.stringify(Object.fromEntries(entries)));
   });
   for (const [name, json] of Object.entries(carried)) source.save(name, json).catch(console.error);
-  shelf = { ...source, entries: { ...source.entries, ...carried } };
-  for (const [name, store] of stores) attach(name, store, shelf);
+  entryStore = { ...source, entries: { ...source.entries, ...carried } };
+  for (const [name, store] of stores) attach(name, store, entryStore);
 }

@@ -1,5 +1,5 @@
-import { MutationCache, QueryClient } from '@tanstack/react-query';
-import { notifyError } from '../ui/notify.tsx';
+import { MutationCache, QueryClient, type QueryKey } from '@tanstack/react-query';
+import { notifyError } from './notify.tsx';
 
 export const queryClient = new QueryClient({
   // The store may be on this very computer, so the browser's idea of being offline means nothing.
@@ -14,7 +14,7 @@ export const queryClient = new QueryClient({
   }),
 });
 
-/** Refetches these API families, such as `registry` or `people`, after a write. */
-export async function invalidate(...families: string[]): Promise<void> {
-  await Promise.all(families.map((family) => queryClient.invalidateQueries({ queryKey: [family] })));
+/** Refetches these queries, and those whose keys start with theirs. */
+export async function invalidate(...queries: { queryKey: QueryKey }[]): Promise<void> {
+  await Promise.all(queries.map(({ queryKey }) => queryClient.invalidateQueries({ queryKey })));
 }

@@ -1,7 +1,7 @@
 import { IconButton, type IconButtonProps, Tooltip } from '@mui/material';
 import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { shortcutLabel } from '../model/actions.ts';
+import { shortcutLabel } from './Kbd.tsx';
 
 type Props = IconButtonProps & { icon: LucideIcon; label: string; shortcut?: string };
 

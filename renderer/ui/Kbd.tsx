@@ -10,3 +10,11 @@ export const Kbd = styled('kbd')(({ theme }) => ({
   lineHeight: '16px',
   whiteSpace: 'nowrap',
 }));
+
+export function shortcutLabel(shortcut: string): string {
+  const modifier = navigator.platform.startsWith('Mac') ? '⌘' : 'Ctrl';
+  return shortcut
+    .replace('$mod', modifier)
+    .replace(/Key|Digit|Arrow/, '')
+    .replace('Comma', ',');
+}

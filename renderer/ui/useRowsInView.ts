@@ -26,12 +26,12 @@ export function useRowsInView(count: number, rowHeight: number, active: number):
 }
 
 /** How far a key moves along a list of `length` rows, if it moves at all. */
-export function stepOfKey(key: string, length: number): number | undefined {
+export function stepOfKey(key: string, length: number, page = 15): number | undefined {
   const steps: Record<string, number> = {
     ArrowDown: 1,
     ArrowUp: -1,
-    PageDown: 15,
-    PageUp: -15,
+    PageDown: page,
+    PageUp: -page,
     End: length,
     Home: -length,
   };

@@ -5,7 +5,7 @@ import type { Flag } from '../../../shared/access/accessFlags.ts';
 import { nameOfUser } from '../../../shared/access/people.ts';
 import { useRight } from '../../model/session.ts';
 import { t } from './messages.ts';
-import { setBlocked, setOperations } from './people/changes.ts';
+import { setBlocked, setOperations } from './queries.ts';
 
 type Obstacle = { text: string; fixLabel: string; fix(): void };
 

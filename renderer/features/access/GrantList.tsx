@@ -8,6 +8,7 @@ import { byId } from '../../../shared/registry/changeSet.ts';
 import { childrenOf } from '../../../shared/registry/registryEdits.ts';
 import { useReadOnlyReason } from '../../model/draft/readOnly.ts';
 import { useRegistry, useSavedRegistry } from '../../model/draft/registry.ts';
+import { peopleQuery, useAccess, useNeeds } from '../../model/people/queries.ts';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { mono } from '../../ui/theme/theme.ts';
 import { FlagNotice } from './FlagNotice.tsx';
@@ -16,7 +17,6 @@ import { HolderIcon } from './HolderLabel.tsx';
 import { HolderPicker } from './HolderPicker.tsx';
 import { holdersOf, type NamedHolder } from './holders.ts';
 import { t } from './messages.ts';
-import { peopleQuery, useAccess, useNeeds } from './queries.ts';
 import { showFlagged } from './state.ts';
 
 const SHOWN_FLAGS = 3;

@@ -8,7 +8,8 @@ import { addressOf, isTool } from '../../../shared/registry/registry.ts';
 import { useDraftChanges } from '../../model/draft/draft.ts';
 import { useSavedRegistry } from '../../model/draft/registry.ts';
 import { navigate } from '../../model/navigation.ts';
-import { call } from '../../platform/api.ts';
+import { useAccess } from '../../model/people/queries.ts';
+import { useViewAs } from '../../model/people/viewAs.ts';
 import { common } from '../../platform/common.ts';
 import { CodeBlock } from '../../ui/CodeBlock.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
@@ -19,8 +20,7 @@ import { HolderPicker } from './HolderPicker.tsx';
 import { holdersOf } from './holders.ts';
 import { t } from './messages.ts';
 import { NAMED_RIGHTS } from './namedRights.ts';
-import { useAccess } from './queries.ts';
-import { useViewAs } from './viewAs.ts';
+import { listAsQuery } from './queries.ts';
 
 function Rights({ user }: { user: User }): ReactNode {
   const access = useAccess();
@@ -48,11 +48,7 @@ function ToolList({ userId }: { userId: number }): ReactNode {
   const [unit, setUnit] = useState('');
   const addresses = new Set(useSavedRegistry().nodes.flatMap((node) => (isTool(node) ? addressOf(node.unit) : [])));
   const hasDraft = useDraftChanges().length > 0;
-  const { data, error, isPending } = useQuery({
-    queryKey: ['tools', 'listAs', userId, unit],
-    queryFn: () => call('tools.listAs', { userId, unit: unit || undefined }),
-    gcTime: 0,
-  });
+  const { data, error, isPending } = useQuery(listAsQuery(userId, unit));
   return (
     <>
       <Stack direction="row" sx={{ gap: 2, alignItems: 'center' }}>

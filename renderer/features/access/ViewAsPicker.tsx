@@ -4,9 +4,9 @@ import { type ReactNode, useState } from 'react';
 import { nameOfUser } from '../../../shared/access/people.ts';
 import { useActions } from '../../model/actions.ts';
 import { navigate } from '../../model/navigation.ts';
+import { useViewAs } from '../../model/people/viewAs.ts';
 import { lazyView } from '../../ui/lazyView.tsx';
 import { t } from './messages.ts';
-import { useViewAs } from './viewAs.ts';
 
 const ViewAsDialog = lazyView(async () => (await import('./ViewAsDialog.tsx')).ViewAsDialog);
 

@@ -1,51 +1,61 @@
-import { keepPreviousData, queryOptions, useQuery } from '@tanstack/react-query';
-import { useMemo } from 'react';
-import { Access } from '../../../shared/access/access.ts';
-import type { Needs } from '../../../shared/access/accessFlags.ts';
-import type { People } from '../../../shared/access/people.ts';
-import type { CatalogNode, Grant } from '../../../shared/registry/registry.ts';
-import { childrenOf } from '../../../shared/registry/registryEdits.ts';
-import { groupBy } from '../../../shared/registry/tree.ts';
-import { useRegistry } from '../../model/draft/registry.ts';
-import { call } from '../../platform/api.ts';
+import { queryOptions } from '@tanstack/react-query';
+import type { Holder } from '../../../shared/access/people.ts';
+import { rights } from '../../../shared/access/rights.ts';
+import { peopleQuery } from '../../model/people/queries.ts';
+import { toolsQueries } from '../../model/queryGroups.ts';
+import { sessionQuery } from '../../model/session.ts';
+import { call, callOf } from '../../platform/api.ts';
+import { notify, notifyError } from '../../platform/notify.tsx';
+import { invalidate } from '../../platform/queryClient.ts';
+import { confirm } from '../../ui/confirm.tsx';
+import { t } from './messages.ts';
 
-export const peopleQuery = queryOptions({ queryKey: ['people'], queryFn: () => call('people.get', {}) });
+const FAR_REACHING: readonly string[] = [...rights.saveRegistry, ...rights.saveModules, ...rights.managePeople];
 
-export const peopleLogQuery = queryOptions({ queryKey: ['people', 'log'], queryFn: () => call('people.log', {}) });
-
-const NOBODY: People = { users: [], groups: [], operations: [] };
-
-let latest: { grants: readonly Grant[]; access: Access } | undefined;
-
-/** Who holds what with the draft applied; nobody until the people are loaded. Built once for all components. */
-export function useAccess(): Access {
-  const people = useQuery(peopleQuery).data ?? NOBODY;
-  const { grants } = useRegistry();
-  if (latest?.grants !== grants || latest.access.people !== people)
-    latest = { grants, access: new Access(people, grants) };
-  return latest.access;
+export function refreshPeople(): Promise<void> {
+  return invalidate(peopleQuery, sessionQuery, toolsQueries);
 }
 
-/** What the saved code of these tools also needs. */
-export function useNeeds(tools: readonly CatalogNode[]): Needs {
-  const registry = useRegistry();
-  const units = useMemo(() => [...new Set(tools.map(({ unit }) => unit))].filter(Boolean).sort(), [tools]);
-  const { data } = useQuery({
-    queryKey: ['units', 'needs', units],
-    queryFn: ({ signal }) => call('people.needs', { units }, { signal }),
-    placeholderData: keepPreviousData,
-    enabled: units.length > 0,
+/** Unlike grants of commands, these changes are saved at once. */
+async function saveNow(write: Promise<unknown>, done: string): Promise<void> {
+  await write.then(() => notify(done), notifyError);
+  await refreshPeople();
+}
+
+export async function setOperations(
+  { kind, id, name }: Holder & { name: string },
+  operations: string[],
+  granted: boolean,
+): Promise<void> {
+  const values = { name, operations: operations.join(', ') };
+  if (granted && operations.some((operation) => FAR_REACHING.includes(operation))) {
+    const question = { title: t('giveQuestion', values), body: t('farReaching'), confirmLabel: t('give', values) };
+    if (!(await confirm({ ...question, danger: true }))) return;
+  }
+  const write = call('people.setOperations', { holder: { kind, id }, operations, granted });
+  await saveNow(write, t(granted ? 'given' : 'taken', values));
+}
+
+export async function setBlocked(name: string, userIds: number[], blocked: boolean): Promise<void> {
+  const question = {
+    title: t('blockQuestion', { name }),
+    body: t('blockHint'),
+    confirmLabel: t('block'),
+    danger: true,
+  };
+  if (blocked && !(await confirm(question))) return;
+  await saveNow(call('people.setBlocked', { userIds, blocked }), t(blocked ? 'nowBlocked' : 'nowUnblocked', { name }));
+}
+
+export const listAsQuery = (userId: number, unit: string) =>
+  queryOptions({
+    queryKey: [...toolsQueries.queryKey, 'listAs', userId, unit],
+    queryFn: () => call('tools.listAs', { userId, unit: unit || undefined }),
+    gcTime: 0,
   });
-  return useMemo(() => {
-    const ofUnit = groupBy(data ?? [], (need) => need.unit);
-    const needs = new Map<number, string[]>();
-    for (const tool of tools) {
-      const ofCommand = new Map(ofUnit.get(tool.unit)?.map(({ command, operations }) => [command, operations]));
-      for (const { id, name } of childrenOf(registry, 'commands', tool.id)) {
-        const operations = ofCommand.get(name.toLowerCase());
-        if (operations) needs.set(id, operations);
-      }
-    }
-    return needs;
-  }, [data, tools, registry]);
-}
+
+export const newPassword = callOf('people.newPassword');
+export const addGroup = callOf('people.addGroup');
+export const updateGroup = callOf('people.updateGroup');
+export const addUser = callOf('people.addUser');
+export const updateUser = callOf('people.updateUser');

@@ -1,6 +1,7 @@
 import { Box, Stack, Tab, Tabs } from '@mui/material';
 import { RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { activityQueries } from '../../model/queryGroups.ts';
 import { useRight } from '../../model/session.ts';
 import { invalidate } from '../../platform/queryClient.ts';
 import { IconAction } from '../../ui/IconAction.tsx';
@@ -32,7 +33,7 @@ export function ActivityScreen(): ReactNode {
   const actions = (
     <>
       {!useRight('saveRegistry') && <Box sx={{ color: 'text.secondary' }}>{t('ownOnly')}</Box>}
-      <IconAction icon={RefreshCw} label={t('refresh')} onClick={() => invalidate('activity')} />
+      <IconAction icon={RefreshCw} label={t('refresh')} onClick={() => invalidate(activityQueries)} />
     </>
   );
   return (

@@ -12,17 +12,17 @@ import type { Registry } from '../../../shared/registry/registry.ts';
 import { childrenOf } from '../../../shared/registry/registryEdits.ts';
 import { MASK } from '../../../shared/util/secrets.ts';
 import { runAction } from '../../model/actions.ts';
+import { findCallTarget, findTool } from '../../model/draft/callTarget.ts';
 import { editRows, newRowId } from '../../model/draft/draft.ts';
 import { useRegistry, useSavedRegistry } from '../../model/draft/registry.ts';
+import { reveal } from '../../model/draft/reveal.ts';
 import { navigate } from '../../model/navigation.ts';
+import { peopleQuery } from '../../model/people/queries.ts';
 import { useRight } from '../../model/session.ts';
-import { notify } from '../../ui/notify.tsx';
-import { peopleQuery } from '../access/queries.ts';
+import { openModule } from '../../model/units/openModule.ts';
+import { notify } from '../../platform/notify.tsx';
 import { showPerson } from '../access/state.ts';
 import { openInConsole } from '../console/openInConsole.ts';
-import { findTarget, findTool } from '../console/target.ts';
-import { openModule } from '../module/openModule.ts';
-import { reveal } from '../rows/reveal.ts';
 import { t } from './messages.ts';
 
 /** An agent goes by the descriptions alone, so these refusals are cured by better ones. */
@@ -73,7 +73,7 @@ export function CallActions({ entry }: { entry: JournalEntry }): ReactNode {
   const [maySave, mayReadCode] = [useRight('saveRegistry'), useRight('readModules')];
   const { verdict } = entry;
   const tool = findTool(registry, entry.unit);
-  const target = findTarget(registry, entry);
+  const target = findCallTarget(registry, entry);
   const showTool = (): void => (target ? reveal('commands', target.commandId) : tool && reveal('nodes', tool.id));
   const action = (label: string, run: () => void): ReactNode => (
     <Button variant="outlined" onClick={run}>

@@ -6,12 +6,12 @@ import { indentJson } from '../../../shared/call/exactJson.ts';
 import { useRight } from '../../model/session.ts';
 import { common } from '../../platform/common.ts';
 import { CodeBlock } from '../../ui/CodeBlock.tsx';
+import { formatAs, formatMs } from '../../ui/calls/format.ts';
+import { RehearsedMark, VerdictMark } from '../../ui/calls/VerdictMark.tsx';
 import { IconAction } from '../../ui/IconAction.tsx';
 import { Pane } from '../../ui/Pane.tsx';
 import { CallActions } from './CallActions.tsx';
-import { formatAs, formatMs } from './format.ts';
 import { t } from './messages.ts';
-import { RehearsedMark, VerdictMark } from './VerdictMark.tsx';
 
 export function whoOf({ callerId, callerLogin, userId, login }: JournalEntry): string {
   return callerId === userId ? login : t('callerAs', { caller: callerLogin, login });

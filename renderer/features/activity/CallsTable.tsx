@@ -4,17 +4,17 @@ import { Activity, ChevronLeft, ChevronRight } from 'lucide-react';
 import { memo, type ReactNode, useState } from 'react';
 import type { JournalEntry } from '../../../shared/api/activity.ts';
 import { useSession } from '../../model/session.ts';
+import { entityOf, formatMoment, formatMs } from '../../ui/calls/format.ts';
+import { RehearsedMark, VerdictMark } from '../../ui/calls/VerdictMark.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { Loading } from '../../ui/Loading.tsx';
 import { Split } from '../../ui/Split.tsx';
 import { mono } from '../../ui/theme/theme.ts';
 import { CallDetails, doorOf, whoOf } from './CallDetails.tsx';
-import { type Choices, clearChoices, isNarrowed } from './filters.ts';
-import { entityOf, formatMoment, formatMs } from './format.ts';
+import { clearChoices, type Filters, isNarrowed } from './filters.ts';
 import { t } from './messages.ts';
 import { callsQuery, PAGE_ROWS } from './queries.ts';
-import { RehearsedMark, VerdictMark } from './VerdictMark.tsx';
 
 const COLUMNS = [
   ['when', 136],
@@ -74,7 +74,7 @@ const CallRow = memo(function CallRow({ entry, isChosen, onChoose }: RowProps): 
   );
 });
 
-function NoCalls({ choices }: { choices: Choices }): ReactNode {
+function NoCalls({ choices }: { choices: Filters }): ReactNode {
   const { hasState } = useSession().store;
   if (isNarrowed(choices))
     return <EmptyState title={t('noneMatch')} action={<Button onClick={clearChoices}>{t('clearFilters')}</Button>} />;
@@ -86,7 +86,7 @@ function NoCalls({ choices }: { choices: Choices }): ReactNode {
 }
 
 /** Give it a new key for new choices, so that it returns to the first page. */
-export function CallsTable({ choices }: { choices: Choices }): ReactNode {
+export function CallsTable({ choices }: { choices: Filters }): ReactNode {
   const [pageEnds, setPageEnds] = useState<Pick<JournalEntry, 'at' | 'id'>[]>([]);
   const [chosen, setChosen] = useState<JournalEntry>();
   const { data, error, isPlaceholderData, refetch } = useQuery(callsQuery(choices, pageEnds.at(-1)));

@@ -4,8 +4,8 @@ import { sumBy } from 'es-toolkit';
 import type { ReactNode } from 'react';
 import type { ActivityBucket } from '../../../shared/api/activity.ts';
 import { formatNumber } from '../../platform/format.ts';
-import { type Choices, choose } from './filters.ts';
-import { formatAs, formatMs } from './format.ts';
+import { formatAs, formatMs } from '../../ui/calls/format.ts';
+import { choose, type Filters } from './filters.ts';
 import { t } from './messages.ts';
 import { chartQuery } from './queries.ts';
 
@@ -109,7 +109,7 @@ function Figure({ label, value, color }: { label: string; value: string; color?:
   );
 }
 
-export function Chart({ choices }: { choices: Choices }): ReactNode {
+export function Chart({ choices }: { choices: Filters }): ReactNode {
   const chart = useQuery(chartQuery(choices)).data;
   if (!chart) return <Box sx={{ height: 114, flex: 'none' }} />;
   const { buckets } = chart;

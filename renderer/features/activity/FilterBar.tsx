@@ -4,14 +4,14 @@ import { uniq } from 'es-toolkit';
 import { type ReactNode, useEffect, useState } from 'react';
 import { addressOf, isTool } from '../../../shared/registry/registry.ts';
 import { childrenOf } from '../../../shared/registry/registryEdits.ts';
+import { findTool } from '../../model/draft/callTarget.ts';
 import { registryQuery } from '../../model/draft/registry.ts';
+import { peopleQuery } from '../../model/people/queries.ts';
 import { useRight } from '../../model/session.ts';
+import { formatMoment } from '../../ui/calls/format.ts';
+import { t as callText } from '../../ui/calls/messages.ts';
 import { SearchField } from '../../ui/SearchField.tsx';
-import { peopleQuery } from '../access/queries.ts';
-import { findTool } from '../console/target.ts';
-import { t as callText } from './callMessages.ts';
-import { type Choices, choose, clearChoices, isNarrowed, PERIODS, type Period, VERDICTS } from './filters.ts';
-import { formatMoment } from './format.ts';
+import { choose, clearChoices, type Filters, isNarrowed, PERIODS, type Period, VERDICTS } from './filters.ts';
 import { t } from './messages.ts';
 import { callsQuery } from './queries.ts';
 
@@ -83,7 +83,7 @@ function TextFilter({ text = '' }: { text?: string }): ReactNode {
   );
 }
 
-export function FilterBar({ choices }: { choices: Choices }): ReactNode {
+export function FilterBar({ choices }: { choices: Filters }): ReactNode {
   const seesAll = useRight('saveRegistry');
   const users = useQuery({ ...peopleQuery, enabled: seesAll }).data?.users ?? [];
   const registry = useQuery({ ...registryQuery, enabled: useRight('viewRegistry') }).data;
@@ -123,7 +123,7 @@ export function FilterBar({ choices }: { choices: Choices }): ReactNode {
         names={[...commands.map(({ name }) => name), ...seen.map(({ command }) => command)]}
         onChange={(command) => choose({ command })}
       />
-      <OneOf<Choices['outcome']>
+      <OneOf<Filters['outcome']>
         label={t('outcome')}
         value={choices.outcome}
         options={[

@@ -3,18 +3,18 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { LockOpen } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { HeldTable } from '../../../shared/api/activity.ts';
+import { activityQueries } from '../../model/queryGroups.ts';
 import { useRight } from '../../model/session.ts';
-import { call } from '../../platform/api.ts';
 import { currentLanguage } from '../../platform/defineMessages.ts';
+import { notify } from '../../platform/notify.tsx';
 import { invalidate } from '../../platform/queryClient.ts';
 import { confirm } from '../../ui/confirm.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { Loading } from '../../ui/Loading.tsx';
-import { notify } from '../../ui/notify.tsx';
 import { mono } from '../../ui/theme/theme.ts';
 import { t } from './lockMessages.ts';
-import { locksQuery } from './queries.ts';
+import { locksQuery, releaseLock } from './queries.ts';
 
 const AGE_UNITS = [
   ['day', 86_400],
@@ -30,9 +30,9 @@ function formatAge(seconds: number): string {
 async function releaseAfterAsking({ table, userId, since, login, ageSeconds }: HeldTable): Promise<void> {
   const body = t('releaseBody', { login, age: formatAge(ageSeconds) });
   if (!(await confirm({ title: t('releaseTitle', { table }), body, confirmLabel: t('release'), danger: true }))) return;
-  const wasHeld = await call('activity.releaseLock', { table, userId, since });
+  const wasHeld = await releaseLock({ table, userId, since });
   notify(t(wasHeld ? 'released' : 'alreadyFree', { table }));
-  await invalidate('activity');
+  await invalidate(activityQueries);
 }
 
 export function Locks(): ReactNode {

@@ -4,17 +4,17 @@ import { CircleCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { JournalEntry, RefusalGroup } from '../../../shared/api/activity.ts';
 import { useRight } from '../../model/session.ts';
+import { formatMoment } from '../../ui/calls/format.ts';
+import { VerdictMark } from '../../ui/calls/VerdictMark.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { Loading } from '../../ui/Loading.tsx';
 import { mono } from '../../ui/theme/theme.ts';
 import { CallActions } from './CallActions.tsx';
 import { whoOf } from './CallDetails.tsx';
-import { type Choices, choose, useActivity } from './filters.ts';
-import { formatMoment } from './format.ts';
+import { choose, type Filters, useActivity } from './filters.ts';
 import { t } from './messages.ts';
 import { refusalsQuery } from './queries.ts';
-import { VerdictMark } from './VerdictMark.tsx';
 
 function showCalls({ verdict, unit, command, userId }: JournalEntry): void {
   const isPersonal = verdict === 'no_right' || verdict === 'not_granted';
@@ -52,7 +52,7 @@ function Cause({ count, latest }: RefusalGroup): ReactNode {
   );
 }
 
-export function Refusals({ choices }: { choices: Choices }): ReactNode {
+export function Refusals({ choices }: { choices: Filters }): ReactNode {
   const { data, error, refetch } = useQuery(refusalsQuery(choices));
   if (!data) return error ? <ErrorNotice error={error} onRetry={refetch} sx={{ m: 2 }} /> : <Loading />;
   if (data.length === 0)

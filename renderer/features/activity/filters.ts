@@ -32,7 +32,7 @@ export const VERDICTS = [
   'cancelled',
 ] as const satisfies readonly Verdict[];
 
-export type Choices = Pick<ActivityFilter, 'userId' | 'door' | 'unit' | 'command' | 'rehearsed' | 'text'> & {
+export type Filters = Pick<ActivityFilter, 'userId' | 'door' | 'unit' | 'command' | 'rehearsed' | 'text'> & {
   period: Period;
   outcome?: Verdict | 'notDone';
   /** One bar of the chart. */
@@ -41,16 +41,16 @@ export type Choices = Pick<ActivityFilter, 'userId' | 'door' | 'unit' | 'command
 
 export type ActivityTab = 'calls' | 'refusals' | 'locks';
 
-export const useActivity = persisted<{ tab: ActivityTab; choices: Choices }>('activity', {
+export const useActivity = persisted<{ tab: ActivityTab; choices: Filters }>('activity', {
   tab: 'calls',
   choices: { period: 'day' },
 });
 
-export function choose(changes: Partial<Choices>): void {
+export function choose(changes: Partial<Filters>): void {
   useActivity.setState(({ choices }) => ({ choices: { ...choices, ...changes } }));
 }
 
-export function isNarrowed({ period: _period, ...narrowing }: Choices): boolean {
+export function isNarrowed({ period: _period, ...narrowing }: Filters): boolean {
   return Object.values(narrowing).some((value) => value !== undefined && value !== '');
 }
 
@@ -59,7 +59,7 @@ export function clearChoices(): void {
 }
 
 /** Reckoned at each request, so that the period moves on. It starts where a bar does, by this computer's clock. */
-export function filterOf({ period, outcome, stretch, ...rest }: Choices): ActivityFilter & { since: number } {
+export function filterOf({ period, outcome, stretch, ...rest }: Filters): ActivityFilter & { since: number } {
   const { lengthMs, stepMs } = PERIODS[period];
   const midnight = new Date().setHours(0, 0, 0, 0);
   const since = midnight + Math.ceil((Math.max(0, Date.now() - lengthMs) - midnight) / stepMs) * stepMs;

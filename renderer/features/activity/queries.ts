@@ -1,13 +1,14 @@
 import { keepPreviousData, queryOptions } from '@tanstack/react-query';
 import type { JournalEntry } from '../../../shared/api/activity.ts';
-import { call } from '../../platform/api.ts';
-import { type Choices, filterOf, PERIODS } from './filters.ts';
+import { activityQueries } from '../../model/queryGroups.ts';
+import { call, callOf } from '../../platform/api.ts';
+import { type Filters, filterOf, PERIODS } from './filters.ts';
 
 export const PAGE_ROWS = 50;
 
 const LIVE_MS = 5000;
 
-type Following = {
+type Polling = {
   refetchInterval: number | false;
   staleTime: number;
   gcTime: number;
@@ -15,22 +16,22 @@ type Following = {
 };
 
 /** Only short periods follow the journal by themselves: a long one would keep the shop's database counting. */
-function following({ period }: Choices): Following {
+function polling({ period }: Filters): Polling {
   const refetchInterval = period === 'hour' || period === 'day' ? LIVE_MS : false;
   return { refetchInterval, staleTime: 0, gcTime: 60_000, placeholderData: keepPreviousData };
 }
 
 /** Asks for one row more than a page, to know whether another page follows. */
-export const callsQuery = (choices: Choices, after?: Pick<JournalEntry, 'at' | 'id'>) =>
+export const callsQuery = (choices: Filters, after?: Pick<JournalEntry, 'at' | 'id'>) =>
   queryOptions({
-    queryKey: ['activity', 'calls', choices, after],
+    queryKey: [...activityQueries.queryKey, 'calls', choices, after],
     queryFn: () => call('activity.calls', { filter: filterOf(choices), after, limit: PAGE_ROWS + 1 }),
-    ...following(choices),
+    ...polling(choices),
   });
 
-export const chartQuery = ({ stretch: _stretch, ...choices }: Choices) =>
+export const chartQuery = ({ stretch: _stretch, ...choices }: Filters) =>
   queryOptions({
-    queryKey: ['activity', 'chart', choices],
+    queryKey: [...activityQueries.queryKey, 'chart', choices],
     async queryFn() {
       const [filter, { stepMs }] = [filterOf(choices), PERIODS[choices.period]];
       const buckets = await call('activity.chart', { filter, stepMs });
@@ -42,19 +43,21 @@ export const chartQuery = ({ stretch: _stretch, ...choices }: Choices) =>
         steps: Math.floor((Math.max(Date.now(), buckets.at(-1)?.at ?? 0) - since) / stepMs) + 1,
       };
     },
-    ...following(choices),
+    ...polling(choices),
   });
 
-export const refusalsQuery = (choices: Choices) =>
+export const refusalsQuery = (choices: Filters) =>
   queryOptions({
-    queryKey: ['activity', 'refusals', choices],
+    queryKey: [...activityQueries.queryKey, 'refusals', choices],
     queryFn: () => call('activity.refusals', { filter: filterOf(choices) }),
-    ...following(choices),
+    ...polling(choices),
   });
 
 export const locksQuery = queryOptions({
-  queryKey: ['activity', 'locks'],
+  queryKey: [...activityQueries.queryKey, 'locks'],
   queryFn: () => call('activity.locks', {}),
   refetchInterval: 3 * LIVE_MS,
   staleTime: 0,
 });
+
+export const releaseLock = callOf('activity.releaseLock');

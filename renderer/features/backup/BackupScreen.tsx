@@ -2,7 +2,7 @@ import { Box, Button, Paper, Stack, Typography } from '@mui/material';
 import { Download, FileDiff, type LucideIcon, Package } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import { useRight } from '../../model/session.ts';
-import { notifyError } from '../../ui/notify.tsx';
+import { notifyError } from '../../platform/notify.tsx';
 import { Screen } from '../../ui/Screen.tsx';
 import { ComparisonView } from './ComparisonView.tsx';
 import { t } from './messages.ts';

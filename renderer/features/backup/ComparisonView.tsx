@@ -5,7 +5,6 @@ import { type ReactNode, useState } from 'react';
 import type { Difference } from '../../../shared/archive/archive.ts';
 import { useReadOnlyReason } from '../../model/draft/readOnly.ts';
 import { useRight, useSession } from '../../model/session.ts';
-import { call } from '../../platform/api.ts';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { IconAction } from '../../ui/IconAction.tsx';
@@ -14,6 +13,7 @@ import { Split } from '../../ui/Split.tsx';
 import { DifferenceDetails } from './DifferenceDetails.tsx';
 import { DifferenceList } from './DifferenceList.tsx';
 import { t } from './messages.ts';
+import { comparisonQuery } from './queries.ts';
 import { type Opened, useComparison } from './state.ts';
 import { useTransfer } from './useTransfer.tsx';
 import { Warnings } from './Warnings.tsx';
@@ -25,12 +25,7 @@ function useWhyNoFiles(): string | null {
 }
 
 export function ComparisonView({ opened }: { opened: Opened }): ReactNode {
-  const { data, error, isFetching, refetch } = useQuery({
-    queryKey: ['archive', opened.key],
-    queryFn: ({ signal }) => call('archive.compare', { source: opened.source }, { signal }),
-    gcTime: 0,
-    refetchOnWindowFocus: false,
-  });
+  const { data, error, isFetching, refetch } = useQuery(comparisonQuery(opened));
   const ticked = useComparison((state) => state.ticked);
   const [shownId, setShownId] = useState<string>();
   const transfer = useTransfer(opened);

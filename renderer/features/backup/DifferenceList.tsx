@@ -5,7 +5,7 @@ import type { Difference } from '../../../shared/archive/archive.ts';
 import { groupBy } from '../../../shared/registry/tree.ts';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { SearchField } from '../../ui/SearchField.tsx';
-import { Tick } from '../../ui/Tick.tsx';
+import { Tick } from '../../ui/theme/Tick.tsx';
 import { mono } from '../../ui/theme/theme.ts';
 import { Clipped, VirtualList } from '../../ui/VirtualList.tsx';
 import { matcherOf } from '../access/holders.ts';

@@ -2,8 +2,8 @@ import { create } from 'zustand';
 import type { ArchiveSource } from '../../../shared/api/archive.ts';
 import { requireArchiveSize } from '../../../shared/archive/archive.ts';
 import { useDraftChanges } from '../../model/draft/draft.ts';
+import { useUnsavedCode } from '../../model/units/unsaved.ts';
 import { pickFile } from '../../platform/files.ts';
-import { useUnsavedCode } from '../module/unsaved.ts';
 import { t } from './messages.ts';
 
 /** `key` tells this opening from an earlier one of the same name. */

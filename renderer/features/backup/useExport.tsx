@@ -2,13 +2,13 @@ import { Alert, Button, LinearProgress, Stack } from '@mui/material';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { Export } from '../../../shared/archive/archive.ts';
-import { call } from '../../platform/api.ts';
 import { common } from '../../platform/common.ts';
 import { saveFile } from '../../platform/files.ts';
 import { formatBytes } from '../../platform/format.ts';
 import { confirm } from '../../ui/confirm.tsx';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { t } from './messages.ts';
+import { exportArchive } from './queries.ts';
 import { useComparison, useHasUnsavedEdits } from './state.ts';
 import { Warnings } from './Warnings.tsx';
 
@@ -35,8 +35,7 @@ export function useExport(): { start(): Promise<void>; isRunning: boolean; statu
     async mutationFn() {
       setPercent(0);
       abort.current = new AbortController();
-      const made = await call(
-        'archive.export',
+      const made = await exportArchive(
         {},
         {
           signal: abort.current.signal,

@@ -3,16 +3,19 @@ import { useMutation } from '@tanstack/react-query';
 import { countBy, difference, sumBy } from 'es-toolkit';
 import type { ReactNode } from 'react';
 import type { Difference } from '../../../shared/archive/archive.ts';
-import { call } from '../../platform/api.ts';
+import { registryQuery } from '../../model/draft/registry.ts';
+import { archiveQueries, historyQueries, toolsQueries, unitsQueries } from '../../model/queryGroups.ts';
+import { sessionQuery } from '../../model/session.ts';
+import { notify } from '../../platform/notify.tsx';
 import { invalidate } from '../../platform/queryClient.ts';
 import { confirm } from '../../ui/confirm.tsx';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
-import { notify } from '../../ui/notify.tsx';
 import { t } from './messages.ts';
+import { revertTransfer, transferArchive } from './queries.ts';
 import { type Opened, useComparison, useHasUnsavedEdits } from './state.ts';
 
 function refresh(): Promise<void> {
-  return invalidate('archive', 'registry', 'history', 'units', 'tools', 'session');
+  return invalidate(archiveQueries, registryQuery, historyQueries, unitsQueries, toolsQueries, sessionQuery);
 }
 
 /** The files of the tools being added that the store lacks, and that are not chosen. */
@@ -59,13 +62,12 @@ export function useTransfer({ name, source }: Opened): Transfer {
   const hasUnsaved = useHasUnsavedEdits();
   const transfer = useMutation({
     meta: { showsError: true },
-    mutationFn: (differences: string[]) =>
-      call('archive.transfer', { source, differences, summary: t('summary', { name }) }),
+    mutationFn: (differences: string[]) => transferArchive({ source, differences, summary: t('summary', { name }) }),
     onSuccess: () => useComparison.setState({ ticked: new Set() }),
     onSettled: refresh,
   });
   const revert = useMutation({
-    mutationFn: (id: number) => call('history.revert', { id, summary: t('revertSummary', { name }) }),
+    mutationFn: (id: number) => revertTransfer({ id, summary: t('revertSummary', { name }) }),
     onSuccess() {
       transfer.reset();
       notify(t('reverted'));

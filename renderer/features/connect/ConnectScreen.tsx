@@ -3,7 +3,6 @@ import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import type { IssuedKey } from '../../../shared/api/keys.ts';
 import { useSession } from '../../model/session.ts';
-import { host, hostKind } from '../../platform/api.ts';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { Loading } from '../../ui/Loading.tsx';
 import { Screen } from '../../ui/Screen.tsx';
@@ -12,16 +11,13 @@ import { AgentSetup } from './AgentSetup.tsx';
 import { IssueKeyDialog } from './IssueKeyDialog.tsx';
 import { KeyList } from './KeyList.tsx';
 import { t } from './messages.ts';
+import { launcherQuery } from './queries.ts';
 
 export function ConnectScreen(): ReactNode {
   const { actor } = useSession();
   const [who, setWho] = useState({ login: actor.login, key: '' });
   const [isIssuing, setIssuing] = useState(false);
-  const installation = useQuery({
-    queryKey: ['launcher'],
-    // A page from a server knows nothing of the programs on this computer.
-    queryFn: () => (hostKind === 'server' ? null : host('host.launcher', {})),
-  });
+  const installation = useQuery(launcherQuery);
   const issue = (): void => setIssuing(true);
   const takeKey = ({ login, secret }: IssuedKey): void => setWho({ login, key: secret });
 

@@ -2,24 +2,12 @@ import { Alert, Box, Button, Stack, Typography } from '@mui/material';
 import { useMutation } from '@tanstack/react-query';
 import { PlugZap } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { holds } from '../../../shared/access/rights.ts';
-import { type AgentReport, type AgentRoute, countOffered } from '../../../shared/api/agentLaunch.ts';
-import type { Session } from '../../../shared/api/session.ts';
-import { overHttp } from '../../../shared/transport/overHttp.ts';
-import { unwrap } from '../../../shared/util/refusal.ts';
-import { host, hostKind } from '../../platform/api.ts';
+import type { AgentReport, AgentRoute } from '../../../shared/api/agentLaunch.ts';
+import { hostKind } from '../../platform/api.ts';
 import { invalidate } from '../../platform/queryClient.ts';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { t } from './messages.ts';
-
-async function check(route: AgentRoute): Promise<AgentReport> {
-  if (hostKind !== 'server' || route.kind === 'direct') return host('connect.check', { route });
-  // A page cannot start a program, so it makes the requests that `toolroom mcp` would make with this key.
-  const send = overHttp({ url: route.url, token: route.key, door: 'window', client: 'Toolroom' });
-  const { actor } = unwrap(await send('session.get', {})) as Session;
-  const offered = countOffered(unwrap(await send('tools.list', {})) as string);
-  return { login: actor.login, ...offered, mayRun: holds(actor, 'runTools') };
-}
+import { checkRoute, keysQuery } from './queries.ts';
 
 function Report({ login, tools, commands, mayRun }: AgentReport): ReactNode {
   const isIdle = !mayRun || commands === 0;
@@ -32,7 +20,11 @@ function Report({ login, tools, commands, mayRun }: AgentReport): ReactNode {
 }
 
 export function ConnectionCheck({ route }: { route: AgentRoute }): ReactNode {
-  const checking = useMutation({ mutationFn: check, onSettled: () => invalidate('keys'), meta: { showsError: true } });
+  const checking = useMutation({
+    mutationFn: checkRoute,
+    onSettled: () => invalidate(keysQuery),
+    meta: { showsError: true },
+  });
   const lacking = route.kind === 'server' && (route.url === '' ? t('needsUrl') : route.key === '' && t('needsKey'));
   return (
     <Stack direction="row" sx={{ minHeight: 40, gap: 1.5, alignItems: 'center' }}>

@@ -2,8 +2,8 @@ import { Autocomplete, TextField } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { OWNER_ID } from '../../../shared/access/rights.ts';
+import { peopleQuery } from '../../model/people/queries.ts';
 import { useSession } from '../../model/session.ts';
-import { peopleQuery } from '../access/queries.ts';
 import { t } from './messages.ts';
 
 type Props = { login: string; onChange(login: string): void };

@@ -2,7 +2,6 @@ import { Button, TextField, Typography } from '@mui/material';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import type { IssuedKey } from '../../../shared/api/keys.ts';
-import { call } from '../../platform/api.ts';
 import { common } from '../../platform/common.ts';
 import { invalidate } from '../../platform/queryClient.ts';
 import { CodeBlock } from '../../ui/CodeBlock.tsx';
@@ -12,6 +11,7 @@ import { agentClients } from './agentClients.ts';
 import { useChoices } from './choices.ts';
 import { EmployeePicker } from './EmployeePicker.tsx';
 import { t } from './messages.ts';
+import { issueKey, keysQuery } from './queries.ts';
 
 type Props = { login: string; onIssued(key: IssuedKey): void; onClose(): void };
 
@@ -19,10 +19,10 @@ export function IssueKeyDialog({ login: suggested, onIssued, onClose }: Props): 
   const [login, setLogin] = useState(suggested);
   const [name, setName] = useState(agentClients[useChoices.getState().clientId].name);
   const issuing = useMutation({
-    mutationFn: () => call('keys.issue', { login, name }),
+    mutationFn: () => issueKey({ login, name }),
     onSuccess(key) {
       onIssued(key);
-      void invalidate('keys');
+      void invalidate(keysQuery);
     },
     gcTime: 0,
     meta: { showsError: true },

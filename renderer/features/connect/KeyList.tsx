@@ -4,7 +4,6 @@ import { KeyRound, Plus, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { PersonalKey } from '../../../shared/api/keys.ts';
 import { useSession } from '../../model/session.ts';
-import { call } from '../../platform/api.ts';
 import { invalidate } from '../../platform/queryClient.ts';
 import { confirm } from '../../ui/confirm.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
@@ -15,6 +14,7 @@ import { Pane } from '../../ui/Pane.tsx';
 import { SearchField } from '../../ui/SearchField.tsx';
 import { mono } from '../../ui/theme/theme.ts';
 import { t } from './messages.ts';
+import { keysQuery, revokeKey } from './queries.ts';
 
 const SEARCHED_FROM = 8;
 
@@ -47,13 +47,13 @@ function KeyRow({ item, onRevoke }: { item: PersonalKey; onRevoke(): void }): Re
 export function KeyList({ onIssue }: { onIssue(): void }): ReactNode {
   const { store } = useSession();
   const [search, setSearch] = useState('');
-  const keys = useQuery({ queryKey: ['keys'], queryFn: () => call('keys.list', {}) });
+  const keys = useQuery(keysQuery);
   const revoking = useMutation({
     async mutationFn({ id, name, login }: PersonalKey) {
       const question = { title: t('revokeTitle', { name }), body: t('revokeBody', { login }) };
-      if (await confirm({ ...question, confirmLabel: t('revoke'), danger: true })) await call('keys.revoke', { id });
+      if (await confirm({ ...question, confirmLabel: t('revoke'), danger: true })) await revokeKey({ id });
     },
-    onSettled: () => invalidate('keys'),
+    onSettled: () => invalidate(keysQuery),
   });
   const all = keys.data ?? [];
   const sought = search.trim().toLowerCase();

@@ -3,8 +3,8 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Access, userHolder } from '../../../shared/access/access.ts';
 import { holds, OWNER_ID } from '../../../shared/access/rights.ts';
+import { peopleQuery } from '../../model/people/queries.ts';
 import { useSession } from '../../model/session.ts';
-import { peopleQuery } from '../access/queries.ts';
 import { t } from './messages.ts';
 
 /** The screen opens on the person at the keyboard, who is often the one that should least lend their login to an agent. */

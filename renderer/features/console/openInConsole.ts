@@ -1,11 +1,11 @@
 import type { Attachment } from '../../../shared/api/tools.ts';
+import { type Address, findCallTarget, findTool } from '../../model/draft/callTarget.ts';
 import { registryQuery } from '../../model/draft/registry.ts';
 import { navigate } from '../../model/navigation.ts';
+import { notify, notifyError } from '../../platform/notify.tsx';
 import { queryClient } from '../../platform/queryClient.ts';
-import { notify, notifyError } from '../../ui/notify.tsx';
 import { t } from './messages.ts';
 import { callAs, useConsole } from './state.ts';
-import { type Address, findTarget, findTool } from './target.ts';
 
 type Call = Address & {
   /** JSON text. Without it the form stays as it is. */
@@ -19,7 +19,7 @@ type Call = Address & {
 export async function openInConsole({ params, files = [], asUserId, ...address }: Call): Promise<void> {
   try {
     const registry = await queryClient.ensureQueryData(registryQuery);
-    const target = findTarget(registry, address);
+    const target = findCallTarget(registry, address);
     const toolId = findTool(registry, address.unit)?.id;
     if (toolId !== undefined)
       navigate({ screen: 'tools', toolId, commandId: target?.commandId ?? null, isConsoleOpen: true });

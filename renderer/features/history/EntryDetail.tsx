@@ -4,24 +4,20 @@ import { Undo2 } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import type { HistoryEntry } from '../../../shared/api/registry.ts';
 import { useReadOnlyReason } from '../../model/draft/readOnly.ts';
+import { peopleQuery } from '../../model/people/queries.ts';
 import { useRight } from '../../model/session.ts';
-import { call } from '../../platform/api.ts';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { Loading } from '../../ui/Loading.tsx';
-import { peopleQuery } from '../access/queries.ts';
 import { ChangeList } from '../review/ChangeList.tsx';
 import { describeChanges, rowFinder } from '../review/changeLines.ts';
 import { FileChanges } from './FileChanges.tsx';
 import { t } from './messages.ts';
+import { entryQuery } from './queries.ts';
 import { RevertDialog } from './RevertDialog.tsx';
 
 export function EntryDetail({ entry }: { entry: HistoryEntry }): ReactNode {
   const { id } = entry;
-  const {
-    data: detail,
-    error,
-    refetch,
-  } = useQuery({ queryKey: ['history', id], queryFn: () => call('history.get', { id }) });
+  const { data: detail, error, refetch } = useQuery(entryQuery(id));
   const people = useQuery(peopleQuery).data;
   const groups = useMemo(
     () => (detail ? describeChanges(detail.rows, rowFinder(detail.rows, detail.owners), people) : []),

@@ -4,8 +4,8 @@ import { type ReactNode, useState } from 'react';
 import type { FileChange } from '../../../shared/registry/changeSet.ts';
 import { DiffView } from '../../ui/monaco/DiffView.tsx';
 import { mono } from '../../ui/theme/theme.ts';
+import { MarkIcon } from '../catalog/rows/marks.tsx';
 import { Paged } from '../review/Section.tsx';
-import { MarkIcon } from '../rows/marks.tsx';
 
 /** Changed files of `units/`, of which one at a time opens as a comparison. */
 export function FileChanges({ files }: { files: readonly FileChange[] }): ReactNode {

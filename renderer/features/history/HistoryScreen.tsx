@@ -2,7 +2,6 @@ import { Button, Chip, ListItemText, MenuItem, MenuList, Stack } from '@mui/mate
 import { useInfiniteQuery } from '@tanstack/react-query';
 import { History } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { call } from '../../platform/api.ts';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { Loading } from '../../ui/Loading.tsx';
@@ -10,15 +9,10 @@ import { Screen } from '../../ui/Screen.tsx';
 import { Split } from '../../ui/Split.tsx';
 import { EntryDetail } from './EntryDetail.tsx';
 import { t } from './messages.ts';
+import { entriesQuery } from './queries.ts';
 
 export function HistoryScreen(): ReactNode {
-  const { data, error, refetch, hasNextPage, fetchNextPage, isFetchingNextPage } = useInfiniteQuery({
-    queryKey: ['history', 'list'],
-    queryFn: ({ pageParam }) => call('history.list', { beforeId: pageParam }),
-    initialPageParam: undefined as number | undefined,
-    getNextPageParam: ({ entries, hasMore }) => (hasMore ? entries.at(-1)?.id : undefined),
-    staleTime: 0,
-  });
+  const { data, error, refetch, hasNextPage, fetchNextPage, isFetchingNextPage } = useInfiniteQuery(entriesQuery);
   const [chosenId, setChosenId] = useState<number>();
   const entries = data?.pages.flatMap((page) => page.entries) ?? [];
   const chosen = entries.find(({ id }) => id === chosenId) ?? entries[0];

@@ -2,12 +2,12 @@ import { type ReactNode, useMemo, useState } from 'react';
 import type { HistoryDetail, HistoryEntry } from '../../../shared/api/registry.ts';
 import { invert, type RowChange } from '../../../shared/registry/changeSet.ts';
 import type { Side } from '../../../shared/registry/conflicts.ts';
-import { call } from '../../platform/api.ts';
 import { ConflictCard } from '../review/ConflictCard.tsx';
 import { ReviewDialog } from '../review/ReviewDialog.tsx';
 import { showSaved } from '../review/saveDraft.ts';
 import { FileChanges } from './FileChanges.tsx';
 import { t } from './messages.ts';
+import { revertEntry } from './queries.ts';
 
 type Props = { entry: HistoryEntry; detail: HistoryDetail; onClose(): void };
 
@@ -36,7 +36,7 @@ export function RevertDialog({ entry, detail, onClose }: Props): ReactNode {
     </>
   );
   const save = async (summary: string): Promise<void> => {
-    const result = await call('history.revert', { id: entry.id, summary, rows, files: sides });
+    const result = await revertEntry({ id: entry.id, summary, rows, files: sides });
     await showSaved(result, t(result.id === null ? 'alreadyReverted' : 'reverted'), onClose);
   };
   return (

@@ -2,9 +2,9 @@ import { isEqual, union } from 'es-toolkit';
 import { editManifest } from '../../../shared/units/editManifest.ts';
 import { type Manifest, manifestNameOf, manifestObject, parseManifest } from '../../../shared/units/manifest.ts';
 import { manifestStateOf } from '../../../shared/units/unit.ts';
+import { fileQuery } from '../../model/units/queries.ts';
+import { editFile, useUnsaved } from '../../model/units/unsaved.ts';
 import { queryClient } from '../../platform/queryClient.ts';
-import { fileQuery } from './unitIndex.ts';
-import { editFile, useUnsaved } from './unsaved.ts';
 
 /** Changes a file's unsaved text, whether or not it is shown. */
 export async function changeFile(

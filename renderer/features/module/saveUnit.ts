@@ -1,14 +1,22 @@
 import { loadedWith } from '../../../shared/units/unit.ts';
 import { withPlainLineEnds } from '../../../shared/units/unitText.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
+import { unitsQueries } from '../../model/queryGroups.ts';
+import { useChecked } from '../../model/units/checked.ts';
+import { fileQuery } from '../../model/units/queries.ts';
+import {
+  discardFiles,
+  editFile,
+  filesOfUnit,
+  rebaseFile,
+  unsavedUnits,
+  useUnsaved,
+} from '../../model/units/unsaved.ts';
 import { call } from '../../platform/api.ts';
 import { formatList } from '../../platform/format.ts';
 import { invalidate, queryClient } from '../../platform/queryClient.ts';
 import { confirm } from '../../ui/confirm.tsx';
-import { useChecked } from '../problems/checked.ts';
 import { t } from './messages.ts';
-import { fileQuery } from './unitIndex.ts';
-import { discardFiles, editFile, filesOfUnit, rebaseFile, unsavedUnits, useUnsaved } from './unsaved.ts';
 
 /** Check judges the drafts together, so it would not show that this unit fails without another one's. */
 async function maySaveAlone(unit: string): Promise<boolean> {
@@ -39,9 +47,9 @@ export async function saveUnit(unit: string): Promise<void> {
       queryClient.setQueryData(queryKey, saved);
       rebaseFile(name, saved);
     }
-    void invalidate('units');
+    void invalidate(unitsQueries);
   } catch (error) {
-    if (error instanceof Refusal && error.code === 'conflict') await invalidate('units');
+    if (error instanceof Refusal && error.code === 'conflict') await invalidate(unitsQueries);
     throw error;
   }
 }

@@ -9,10 +9,10 @@ import { manifestNameOf, parseManifest } from '../../../shared/units/manifest.ts
 import { phpKey } from '../../../shared/units/outline.ts';
 import { editRegistry } from '../../model/draft/draft.ts';
 import { currentRegistry } from '../../model/draft/registry.ts';
+import { openModule } from '../../model/units/openModule.ts';
 import { addCommand } from './addRows.ts';
 import { changeFile } from './editUnit.ts';
 import { t } from './messages.ts';
-import { openModule } from './openModule.ts';
 
 function commandsOf(tool: CatalogNode): readonly Command[] {
   return childrenOf(currentRegistry(), 'commands', tool.id);

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { useEffect } from 'react';
-import { fileQuery } from './unitIndex.ts';
-import { discardFiles, editFile, useUnsaved } from './unsaved.ts';
+import { fileQuery } from '../../model/units/queries.ts';
+import { discardFiles, editFile, useUnsaved } from '../../model/units/unsaved.ts';
 
 export type OpenFile = {
   name: string;

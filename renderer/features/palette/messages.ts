@@ -6,12 +6,6 @@ export const t = defineMessages('palette', {
     ru: 'Найти инструмент, команду, поле, сотрудника или действие',
     uk: 'Знайти інструмент, команду, поле, працівника або дію',
   },
-  results: { en: 'Results', ru: 'Результаты', uk: 'Результати' },
-  nothingFound: {
-    en: 'Nothing matches. Try fewer letters.',
-    ru: 'Ничего не найдено. Попробуйте ввести меньше букв.',
-    uk: 'Нічого не знайдено. Спробуйте ввести менше літер.',
-  },
   addUser: { en: 'New employee', ru: 'Новый сотрудник', uk: 'Новий працівник' },
   addGroup: { en: 'New group', ru: 'Новая группа', uk: 'Нова група' },
   export: {

@@ -1,8 +1,8 @@
 import { Download, FileDiff, Package, UserRoundPlus, UsersRound } from 'lucide-react';
 import { type Actor, holds } from '../../../shared/access/rights.ts';
 import { navigate } from '../../model/navigation.ts';
+import type { Choice } from '../../ui/choices.ts';
 import { startAdding } from '../access/state.ts';
-import type { Choice } from './choices.ts';
 import { t } from './messages.ts';
 
 function onBackup(action: 'askForExport' | 'openArchive' | 'openShipped'): () => Promise<void> {

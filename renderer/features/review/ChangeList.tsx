@@ -2,7 +2,7 @@ import { Box, Stack, styled, Typography } from '@mui/material';
 import { Undo2 } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
 import { IconAction } from '../../ui/IconAction.tsx';
-import { MarkIcon } from '../rows/marks.tsx';
+import { MarkIcon } from '../catalog/rows/marks.tsx';
 import type { ChangeGroup, ChangeLine, ValueLine } from './changeLines.ts';
 import { t } from './messages.ts';
 import { Paged } from './Section.tsx';

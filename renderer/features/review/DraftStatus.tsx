@@ -7,14 +7,14 @@ import { stepDraft, useDraft } from '../../model/draft/draftState.ts';
 import { useReadOnlyReason } from '../../model/draft/readOnly.ts';
 import { useSavedRegistry } from '../../model/draft/registry.ts';
 import { useNavigation } from '../../model/navigation.ts';
+import { useUnsavedCode } from '../../model/units/unsaved.ts';
 import { IconAction } from '../../ui/IconAction.tsx';
 import { lazyView } from '../../ui/lazyView.tsx';
-import { useUnsavedCode } from '../module/unsaved.ts';
-import { addNode } from '../rows/addRows.ts';
-import { t as rowText } from '../rows/messages.ts';
+import { addNode } from '../catalog/rows/addRows.ts';
+import { t as rowText } from '../catalog/rows/messages.ts';
 import { countLines, describeChanges, rowFinder } from './changeLines.ts';
-import { useLockText } from './lock.ts';
 import { t } from './messages.ts';
+import { useLockText } from './queries.ts';
 import { forgetDraftIfSaved } from './saveDraft.ts';
 
 const DraftReview = lazyView(async () => (await import('./DraftReview.tsx')).DraftReview);

@@ -8,35 +8,21 @@ import { nameOfUser, type People } from '../../../shared/access/people.ts';
 import { applyChanges, findRow, type RowChange } from '../../../shared/registry/changeSet.ts';
 import { addressOf, type Registry } from '../../../shared/registry/registry.ts';
 import { groupBy } from '../../../shared/registry/tree.ts';
-import { call } from '../../platform/api.ts';
+import { peopleQuery } from '../../model/people/queries.ts';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { Loading } from '../../ui/Loading.tsx';
 import { FlagNotice } from '../access/FlagNotice.tsx';
-import { peopleQuery } from '../access/queries.ts';
 import { useSavedCalls } from '../console/saved/queries.ts';
 import { type AccessShift, accessShifts, type BrokenCalls, brokenCalls, type KnownCall } from './impact.ts';
 import { t } from './messages.ts';
+import { recentCallsQuery } from './queries.ts';
 import { Paged, Section } from './Section.tsx';
 
-const RECENT_DAYS = 30;
-const RECENT_CALLS = 2000;
 const NAMED = 8;
 
 function someOf(names: readonly string[], joint = ', '): string {
   const list = names.slice(0, NAMED).join(joint);
   return names.length > NAMED ? t('andOthers', { list, count: names.length - NAMED }) : list;
-}
-
-async function recentCalls(): Promise<KnownCall[]> {
-  const filter = { verdicts: ['done'], since: Date.now() - RECENT_DAYS * 86_400_000 };
-  const entries = await call('activity.calls', { filter, limit: RECENT_CALLS });
-  return entries.map(({ unit, command, login, params, isCut, attachments }) => ({
-    unit,
-    command,
-    login,
-    params: isCut ? null : params,
-    hasFiles: attachments > 0,
-  }));
 }
 
 function Item({
@@ -134,7 +120,7 @@ function Impact({ current, rows, people, calls }: Props & { people: People; call
 /** Who gains or loses which command, and which saved or recent calls would be refused. */
 export function ImpactSections(props: Props): ReactNode {
   const people = useQuery(peopleQuery);
-  const recent = useQuery({ queryKey: ['activity', 'forImpact'], queryFn: recentCalls, staleTime: 0 });
+  const recent = useQuery(recentCallsQuery);
   const saved = useSavedCalls();
   const calls = useMemo(
     () => [

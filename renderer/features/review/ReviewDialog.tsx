@@ -10,16 +10,17 @@ import { Refusal } from '../../../shared/util/refusal.ts';
 import { problemText } from '../../model/draft/problemText.ts';
 import { useReadOnlyReason } from '../../model/draft/readOnly.ts';
 import { registryQuery, useSavedRegistry } from '../../model/draft/registry.ts';
+import { peopleQuery } from '../../model/people/queries.ts';
+import { historyQueries } from '../../model/queryGroups.ts';
 import { common } from '../../platform/common.ts';
 import { invalidate } from '../../platform/queryClient.ts';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
-import { peopleQuery } from '../access/queries.ts';
 import { ChangeList } from './ChangeList.tsx';
 import { ConflictCard, conflictVersions } from './ConflictCard.tsx';
 import { describeChanges, fullName, rowFinder, summarize } from './changeLines.ts';
 import { ImpactSections } from './ImpactSections.tsx';
-import { useLockText } from './lock.ts';
 import { t } from './messages.ts';
+import { useLockText } from './queries.ts';
 import { Paged, Section } from './Section.tsx';
 
 const LOCK_CHECK_MS = 2000;
@@ -57,7 +58,7 @@ export function ReviewDialog(props: Props): ReactNode {
   const problems = useMemo(() => findProblems(current, rows, restored), [current, rows, restored]);
   const saving = useMutation({
     mutationFn: () => props.save((note.trim() || summarize(groups)).slice(0, MAX_SUMMARY)),
-    onError: () => invalidate('registry', 'history'),
+    onError: () => invalidate(registryQuery, historyQueries),
   });
 
   const obstacle = readOnly ?? (saving.isPending ? null : lock);

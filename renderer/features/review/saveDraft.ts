@@ -3,12 +3,14 @@ import { type RegistryTable, rowKey } from '../../../shared/registry/changeSet.t
 import { clearDraft, useDraft } from '../../model/draft/draftState.ts';
 import { registryQuery } from '../../model/draft/registry.ts';
 import { navigate, useNavigation } from '../../model/navigation.ts';
+import { archiveQueries, historyQueries, toolsQueries, unitsQueries } from '../../model/queryGroups.ts';
+import { sessionQuery } from '../../model/session.ts';
 import { call } from '../../platform/api.ts';
+import { notify } from '../../platform/notify.tsx';
 import { flushPersisted } from '../../platform/persisted.ts';
 import { invalidate, queryClient } from '../../platform/queryClient.ts';
-import { notify } from '../../ui/notify.tsx';
-import { LOCK_KEY } from './lock.ts';
 import { t } from './messages.ts';
+import { lockQuery } from './queries.ts';
 
 /** Shows the store as a save left it. `alongside` runs in the same moment, so that no frame shows one without the other. */
 export async function showSaved({ afterWriteError }: SaveResult, text: string, alongside?: () => void): Promise<void> {
@@ -18,8 +20,15 @@ export async function showSaved({ afterWriteError }: SaveResult, text: string, a
   if (registry) queryClient.setQueryData(registryQuery.queryKey, registry);
   alongside?.();
   notify(afterWriteError ? `${text}\n${afterWriteError}` : text, { tone: afterWriteError ? 'error' : 'success' });
-  void queryClient.invalidateQueries({ queryKey: LOCK_KEY });
-  void invalidate('history', 'tools', 'units', 'session', 'archive', ...(registry ? [] : ['registry']));
+  void invalidate(
+    lockQuery,
+    historyQueries,
+    toolsQueries,
+    unitsQueries,
+    sessionQuery,
+    archiveQueries,
+    ...(registry ? [] : [registryQuery]),
+  );
 }
 
 let isSaving = false;

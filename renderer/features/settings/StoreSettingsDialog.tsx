@@ -13,15 +13,16 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import type { HostOutput } from '../../../shared/api/host.ts';
 import { storeSettings } from '../../../shared/store/settings.ts';
-import { useSession } from '../../model/session.ts';
-import { host } from '../../platform/api.ts';
+import { unitsQueries } from '../../model/queryGroups.ts';
+import { sessionQuery, useSession } from '../../model/session.ts';
 import { common } from '../../platform/common.ts';
+import { notify } from '../../platform/notify.tsx';
 import { invalidate } from '../../platform/queryClient.ts';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { FormDialog } from '../../ui/FormDialog.tsx';
-import { notify } from '../../ui/notify.tsx';
 import { mono } from '../../ui/theme/theme.ts';
 import { t } from './messages.ts';
+import { saveSettings, settingsQuery } from './queries.ts';
 import { useStoreSettingsDialog } from './storeSettings.ts';
 
 function close(): void {
@@ -63,10 +64,10 @@ function SettingsForm({ saved }: { saved: HostOutput<'host.settings'> }): ReactN
     memoryLimitMb: Number(megabytes),
   };
   const save = useMutation({
-    mutationFn: () => host('host.saveSettings', settings),
+    mutationFn: () => saveSettings(settings),
     meta: { showsError: true },
     async onSuccess() {
-      await invalidate('session', 'units');
+      await invalidate(sessionQuery, unitsQueries);
       close();
       notify(t('saved'));
     },
@@ -122,7 +123,7 @@ function SettingsForm({ saved }: { saved: HostOutput<'host.settings'> }): ReactN
 }
 
 export function StoreSettingsDialog(): ReactNode {
-  const { data, error } = useQuery({ queryKey: ['settings'], queryFn: () => host('host.settings', {}), gcTime: 0 });
+  const { data, error } = useQuery(settingsQuery);
   if (data) return <SettingsForm saved={data} />;
   if (!error) return null;
   return (

@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import type { Preferences } from '../../../shared/api/host.ts';
 import { chooseLanguage, currentLanguage } from '../../../shared/util/messages.ts';
 import { host, hostKind } from '../../platform/api.ts';
-import { notifyError } from '../../ui/notify.tsx';
+import { notifyError } from '../../platform/notify.tsx';
 
 const BROWSER_KEY = 'toolroom.preferences';
 

@@ -2,12 +2,12 @@ import { Box, Button } from '@mui/material';
 import { Link2Off, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { messageOf, Refusal } from '../../../shared/util/refusal.ts';
+import { hostStateQuery, leaveStore } from '../../model/hostState.ts';
 import { hostKind } from '../../platform/api.ts';
 import { common } from '../../platform/common.ts';
+import { notifyError } from '../../platform/notify.tsx';
 import { queryClient } from '../../platform/queryClient.ts';
 import { EmptyState } from '../../ui/EmptyState.tsx';
-import { notifyError } from '../../ui/notify.tsx';
-import { hostStateQuery, leaveStore } from './hostState.ts';
 import { t } from './messages.ts';
 
 export function BootFailure({ error }: { error: unknown }): ReactNode {

@@ -2,8 +2,9 @@ import { Box, Button, Checkbox, FormControlLabel, FormHelperText, Stack, TextFie
 import { type ReactNode, useState } from 'react';
 import type { Target } from '../../../shared/api/host.ts';
 import { type ConnectionOverrides, connectionOverrides } from '../../../shared/store/settings.ts';
-import { host, hostKind } from '../../platform/api.ts';
-import { notifyError } from '../../ui/notify.tsx';
+import { pickFolder } from '../../model/hostState.ts';
+import { hostKind } from '../../platform/api.ts';
+import { notifyError } from '../../platform/notify.tsx';
 import { t } from './messages.ts';
 import { TargetDialog, type TargetFormProps } from './TargetDialog.tsx';
 import { useTextFields } from './useTextFields.ts';
@@ -42,8 +43,8 @@ export function FolderDialog({ initial, error, onClose }: TargetFormProps<'folde
     login: named(texts.login),
     ...(isOverridden && { overrides }),
   };
-  const pickFolder = (): Promise<void> =>
-    host('host.pickFolder', {}).then((folder) => setText('folder', folder ?? texts.folder), notifyError);
+  const browse = (): Promise<void> =>
+    pickFolder({}).then((folder) => setText('folder', folder ?? texts.folder), notifyError);
   return (
     <TargetDialog
       title={t('folder')}
@@ -55,7 +56,7 @@ export function FolderDialog({ initial, error, onClose }: TargetFormProps<'folde
       <Stack direction="row" sx={{ gap: 1, alignItems: 'center' }}>
         <TextField label={t('folderField')} helperText={t('folderFieldHint')} autoFocus={!saved} {...field('folder')} />
         {hostKind === 'desktop' && (
-          <Button variant="outlined" onClick={pickFolder}>
+          <Button variant="outlined" onClick={browse}>
             {t('browse')}
           </Button>
         )}

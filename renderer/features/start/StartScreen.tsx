@@ -3,7 +3,7 @@ import { useMutation, useSuspenseQuery } from '@tanstack/react-query';
 import { ChevronRight, FlaskConical, FolderOpen, type LucideIcon, Server, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { RecentStore, Target } from '../../../shared/api/host.ts';
-import { host } from '../../platform/api.ts';
+import { forgetRecent, hostStateQuery, openRecent, openStore } from '../../model/hostState.ts';
 import { common } from '../../platform/common.ts';
 import { invalidate } from '../../platform/queryClient.ts';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
@@ -11,7 +11,6 @@ import { IconAction } from '../../ui/IconAction.tsx';
 import logo from '../../ui/logo.svg';
 import { AppearanceMenu } from '../settings/AppearanceMenu.tsx';
 import { FolderDialog } from './FolderDialog.tsx';
-import { hostStateQuery, openRecent, openStore } from './hostState.ts';
 import { t } from './messages.ts';
 import { ServerDialog } from './ServerDialog.tsx';
 import { StoreLabel } from './StoreLabel.tsx';
@@ -50,8 +49,8 @@ type RecentsProps = { recents: RecentStore[]; busyPlace?: string; onOpen(recent:
 
 function Recents({ recents, busyPlace, onOpen }: RecentsProps): ReactNode {
   const forget = useMutation({
-    mutationFn: (place: string) => host('host.forget', { place }),
-    onSuccess: () => invalidate('host'),
+    mutationFn: (place: string) => forgetRecent({ place }),
+    onSuccess: () => invalidate(hostStateQuery),
   });
   return (
     <Box>

@@ -3,11 +3,10 @@ import { useMutation, useSuspenseQuery } from '@tanstack/react-query';
 import { isEqual } from 'es-toolkit';
 import { type ReactNode, useState } from 'react';
 import type { ConnectionReport, Target } from '../../../shared/api/host.ts';
-import { host } from '../../platform/api.ts';
+import { hostStateQuery, openStore, testTarget } from '../../model/hostState.ts';
 import { common } from '../../platform/common.ts';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { FormDialog } from '../../ui/FormDialog.tsx';
-import { hostStateQuery, openStore } from './hostState.ts';
 import { t } from './messages.ts';
 
 export type TargetFormProps<Kind> = { initial: Target & { kind: Kind }; error?: Error; onClose(): void };
@@ -34,9 +33,7 @@ export function TargetDialog({ title, target, hasSecret, error, onClose, childre
   const [keepSecret, setKeepSecret] = useState(true);
   const attempt = useMutation({
     mutationFn: async (request: { target: Target; isTest: boolean }) =>
-      request.isTest
-        ? host('host.test', { target: request.target })
-        : openStore({ target: request.target, keepSecret }),
+      request.isTest ? testTarget({ target: request.target }) : openStore({ target: request.target, keepSecret }),
     meta: { showsError: true },
   });
   const start = (isTest: boolean): void => {

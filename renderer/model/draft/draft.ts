@@ -2,7 +2,7 @@ import { Immer } from 'immer';
 import { diffRegistry, type RowChange } from '../../../shared/registry/changeSet.ts';
 import type { Registry } from '../../../shared/registry/registry.ts';
 import { withDescendants } from '../../../shared/registry/registryEdits.ts';
-import { notify } from '../../ui/notify.tsx';
+import { notify } from '../../platform/notify.tsx';
 import { currentSession } from '../session.ts';
 import { setDraftRows, useDraft } from './draftState.ts';
 import { withEdits } from './draftSteps.ts';

@@ -1,6 +1,6 @@
 import { ChevronDown, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Tick } from '../Tick.tsx';
+import { Tick } from './Tick.tsx';
 
 function tick(checked: boolean | 'mixed'): ReactNode {
   // The checkbox's own input takes the clicks, and a tick with no handler would look disabled.

@@ -2,7 +2,7 @@ import { Box, Stack, Typography } from '@mui/material';
 import { KeyRound, UsersRound } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { summaryOf } from '../../../../shared/call/agentView.ts';
-import { Tick } from '../../../ui/Tick.tsx';
+import { Tick } from '../../../ui/theme/Tick.tsx';
 import { FlagNotice } from '../FlagNotice.tsx';
 import type { NamedHolder } from '../holders.ts';
 import { t } from '../messages.ts';

@@ -1,8 +1,7 @@
-import { useVirtualizer, type VirtualItem } from '@tanstack/react-virtual';
-import { clamp } from 'es-toolkit';
+import type { VirtualItem } from '@tanstack/react-virtual';
 import { type KeyboardEvent, type ReactNode, useCallback, useMemo, useRef, useState } from 'react';
 import type { Flag } from '../../../../shared/access/accessFlags.ts';
-import { stepOfKey } from '../../../ui/useRowsInView.ts';
+import { useGrid } from '../../../ui/useGrid.ts';
 import type { NamedHolder } from '../holders.ts';
 import { t } from '../messages.ts';
 import { useAccessState } from '../state.ts';
@@ -46,47 +45,21 @@ export function Grid({ source, rows: unfolded, holders, flags }: Props): ReactNo
   const columnAt = holders.findIndex(({ key }) => key === selected?.holderKey);
   const [row, holder] = [rows[rowAt], holders[columnAt]];
 
-  const frame = useRef<HTMLDivElement>(null);
-  const getScrollElement = (): HTMLDivElement | null => frame.current;
-  const down = useVirtualizer({
-    count: rows.length,
-    getScrollElement,
-    estimateSize: () => ROW_HEIGHT,
-    paddingStart: HEADER_HEIGHT,
-    scrollPaddingStart: HEADER_HEIGHT,
-    overscan: 2,
-    useFlushSync: false,
+  const { scroller, canvas, shownRows, shownColumns, moveTo, moveByKey } = useGrid({
+    kind: 'tree',
+    rows: { count: rows.length, estimateSize: () => ROW_HEIGHT, fixed: HEADER_HEIGHT, overscan: 2 },
+    columns: { count: holders.length, estimateSize: () => COLUMN_WIDTH, fixed: NAMES_WIDTH, overscan: 0 },
+    onMove: (cell) => select(rows[cell.row]?.key ?? '', holders[cell.column]?.key ?? ''),
   });
-  const across = useVirtualizer({
-    horizontal: true,
-    count: holders.length,
-    getScrollElement,
-    estimateSize: () => COLUMN_WIDTH,
-    paddingStart: NAMES_WIDTH,
-    scrollPaddingStart: NAMES_WIDTH,
-    overscan: 0,
-    useFlushSync: false,
-  });
-
-  const moveTo = (rowIndex: number, columnIndex: number): void => {
-    const [toRow, toColumn] = [clamp(rowIndex, 0, rows.length - 1), clamp(columnIndex, 0, holders.length - 1)];
-    select(rows[toRow]?.key ?? '', holders[toColumn]?.key ?? '');
-    down.scrollToIndex(toRow);
-    across.scrollToIndex(toColumn);
-  };
   const onKeyDown = (event: KeyboardEvent): void => {
     const { key } = event;
-    const step = stepOfKey(key, rows.length);
-    const sideStep = Number(key === 'ArrowRight') - Number(key === 'ArrowLeft');
-    if (step !== undefined || sideStep !== 0) moveTo(rowAt + (step ?? 0), columnAt + sideStep);
-    else if (key === ' ' && row && holder) cellOf(source, row, holder).toggle?.();
+    if (moveByKey(event, { row: rowAt, column: columnAt })) return;
+    if (key === ' ' && row && holder) cellOf(source, row, holder).toggle?.();
     else if (key === 'Enter' && row && row.kind !== 'command') fold(row.id, !collapsed.has(row.id));
     else return;
     event.preventDefault();
   };
 
-  const shownRows = down.getVirtualItems();
-  const shownColumns = across.getVirtualItems();
   const [rowShift, columnShift] = [useKeyShift(shownRows), useKeyShift(shownColumns)];
   const columns = { holders, first: shownColumns[0]?.index ?? 0, last: shownColumns.at(-1)?.index ?? -1 };
   const isActiveDrawn =
@@ -95,7 +68,7 @@ export function Grid({ source, rows: unfolded, holders, flags }: Props): ReactNo
     <>
       {markShapes}
       <GridFrame
-        ref={frame}
+        ref={scroller}
         role="treegrid"
         tabIndex={0}
         aria-label={t('matrix')}
@@ -103,11 +76,9 @@ export function Grid({ source, rows: unfolded, holders, flags }: Props): ReactNo
         aria-colcount={holders.length + 1}
         aria-activedescendant={row && holder && isActiveDrawn ? cellId(row, holder) : undefined}
         onKeyDown={onKeyDown}
-        onFocus={({ target }) => target.matches(':focus-visible') && !(row && holder) && moveTo(0, 0)}
+        onFocus={({ target }) => target.matches(':focus-visible') && !(row && holder) && moveTo({ row: 0, column: 0 })}
       >
-        <div
-          style={{ position: 'relative', height: down.getTotalSize(), width: across.getTotalSize(), minWidth: '100%' }}
-        >
+        <div style={canvas}>
           <HeadRow {...columns} flags={flags} />
           {shownRows.map(({ index }) => {
             const shown = rows[index] as MatrixRow;

@@ -1,5 +1,5 @@
 import { styled } from '@mui/material';
-import { tickStyle } from '../../../ui/Tick.tsx';
+import { tickStyle } from '../../../ui/theme/Tick.tsx';
 import { mono } from '../../../ui/theme/theme.ts';
 import groupIcon from './group.svg';
 

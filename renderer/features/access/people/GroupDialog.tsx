@@ -3,16 +3,16 @@ import { type ReactNode, useState } from 'react';
 import { groupHolder } from '../../../../shared/access/access.ts';
 import type { Group, Holder } from '../../../../shared/access/people.ts';
 import type { GroupValues } from '../../../../shared/api/people.ts';
-import { call } from '../../../platform/api.ts';
 import { t } from '../messages.ts';
+import { addGroup, updateGroup } from '../queries.ts';
 import { changedValues, HolderForm } from './HolderForm.tsx';
 
 export function GroupDialog({ group, onClose }: { group?: Group; onClose(): void }): ReactNode {
   const [initial] = useState<GroupValues>(group ?? { name: '', skey: '' });
   const [values, setValues] = useState(initial);
   const save = async (): Promise<Holder> => {
-    if (!group) return groupHolder(await call('people.addGroup', values));
-    await call('people.updateGroup', { id: group.id, changes: changedValues(initial, values) });
+    if (!group) return groupHolder(await addGroup(values));
+    await updateGroup({ id: group.id, changes: changedValues(initial, values) });
     return groupHolder(group.id);
   };
   return (

@@ -6,8 +6,8 @@ import type { Holder } from '../../../../shared/access/people.ts';
 import { common } from '../../../platform/common.ts';
 import { ErrorNotice } from '../../../ui/ErrorNotice.tsx';
 import { FormDialog } from '../../../ui/FormDialog.tsx';
+import { refreshPeople } from '../queries.ts';
 import { showPerson } from '../state.ts';
-import { refreshPeople } from './changes.ts';
 
 /** Only what was typed is sent, so that a colleague's edit of another value stays. */
 export function changedValues<Values extends Record<string, unknown>>(

@@ -6,18 +6,18 @@ import { isOwner } from '../../../../shared/access/access.ts';
 import type { Needs } from '../../../../shared/access/accessFlags.ts';
 import type { People } from '../../../../shared/access/people.ts';
 import { rights } from '../../../../shared/access/rights.ts';
+import { useAccess } from '../../../model/people/queries.ts';
 import { useRight } from '../../../model/session.ts';
 import { EmptyState } from '../../../ui/EmptyState.tsx';
 import { SearchField } from '../../../ui/SearchField.tsx';
-import { Tick } from '../../../ui/Tick.tsx';
+import { Tick } from '../../../ui/theme/Tick.tsx';
 import { mono } from '../../../ui/theme/theme.ts';
 import { Clipped, VirtualList } from '../../../ui/VirtualList.tsx';
 import { describeReasons } from '../grants.ts';
 import { matcherOf, type NamedHolder } from '../holders.ts';
 import { t } from '../messages.ts';
 import { NAMED_RIGHTS } from '../namedRights.ts';
-import { useAccess } from '../queries.ts';
-import { setOperations } from './changes.ts';
+import { setOperations } from '../queries.ts';
 
 type Listed = { command: string; name: string };
 

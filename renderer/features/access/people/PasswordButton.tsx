@@ -2,13 +2,12 @@ import { Button, Typography } from '@mui/material';
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { nameOfUser, type User } from '../../../../shared/access/people.ts';
-import { call } from '../../../platform/api.ts';
 import { common } from '../../../platform/common.ts';
 import { CodeBlock } from '../../../ui/CodeBlock.tsx';
 import { confirm } from '../../../ui/confirm.tsx';
 import { FormDialog } from '../../../ui/FormDialog.tsx';
 import { t } from '../messages.ts';
-import { refreshPeople } from './changes.ts';
+import { newPassword, refreshPeople } from '../queries.ts';
 
 export function PasswordButton({ user }: { user: User }): ReactNode {
   const {
@@ -16,7 +15,7 @@ export function PasswordButton({ user }: { user: User }): ReactNode {
     data: password,
     reset,
   } = useMutation({
-    mutationFn: () => call('people.newPassword', { userId: user.id }),
+    mutationFn: () => newPassword({ userId: user.id }),
     gcTime: 0,
   });
   const name = nameOfUser(user);

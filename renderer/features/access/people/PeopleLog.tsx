@@ -2,13 +2,13 @@ import { useTheme } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
 import { ScrollText } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { peopleLogQuery } from '../../../model/people/queries.ts';
 import { EmptyState } from '../../../ui/EmptyState.tsx';
 import { ErrorNotice } from '../../../ui/ErrorNotice.tsx';
 import { Loading } from '../../../ui/Loading.tsx';
 import { mono } from '../../../ui/theme/theme.ts';
 import { Clipped, VirtualList } from '../../../ui/VirtualList.tsx';
 import { t } from '../messages.ts';
-import { peopleLogQuery } from '../queries.ts';
 
 export function PeopleLog(): ReactNode {
   const { data: entries, error, refetch } = useQuery(peopleLogQuery);

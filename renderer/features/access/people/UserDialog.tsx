@@ -3,10 +3,10 @@ import { type ReactNode, useState } from 'react';
 import { userHolder } from '../../../../shared/access/access.ts';
 import { type Holder, LOGIN, nameOfGroup, type User } from '../../../../shared/access/people.ts';
 import type { UserValues } from '../../../../shared/api/people.ts';
+import { useAccess } from '../../../model/people/queries.ts';
 import { useSession } from '../../../model/session.ts';
-import { call } from '../../../platform/api.ts';
 import { t } from '../messages.ts';
-import { useAccess } from '../queries.ts';
+import { addUser, updateUser } from '../queries.ts';
 import { changedValues, HolderForm } from './HolderForm.tsx';
 
 const NEWCOMER: UserValues = { login: '', name: '', groupId: null, addedGroupId: null };
@@ -20,8 +20,8 @@ export function UserDialog({ user, onClose }: { user?: User; onClose(): void }):
   // A login that another program stored may break the rule, and must not keep the name from being edited.
   const isLoginValid = LOGIN.test(values.login.trim()) || values.login === user?.login;
   const save = async (): Promise<Holder> => {
-    if (!user) return userHolder(await call('people.addUser', values));
-    await call('people.updateUser', { id: user.id, changes: changedValues(initial, values) });
+    if (!user) return userHolder(await addUser(values));
+    await updateUser({ id: user.id, changes: changedValues(initial, values) });
     return userHolder(user.id);
   };
   const groupField = (key: 'groupId' | 'addedGroupId'): ReactNode => (

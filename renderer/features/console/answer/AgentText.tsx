@@ -10,7 +10,7 @@ import { formatNumber } from '../../../platform/format.ts';
 import { copy } from '../../../ui/copy.ts';
 import { IconAction } from '../../../ui/IconAction.tsx';
 import { mono } from '../../../ui/theme/theme.ts';
-import type { Answered } from '../history/runs.ts';
+import type { Answered } from '../runs.ts';
 import { useConsole } from '../state.ts';
 import { t } from './messages.ts';
 

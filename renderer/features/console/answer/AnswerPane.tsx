@@ -2,19 +2,19 @@ import { Box, Dialog, Stack, Tab, Tabs, Typography } from '@mui/material';
 import { BookmarkPlus, Maximize2, Minimize2 } from 'lucide-react';
 import { type ReactNode, useDeferredValue, useState } from 'react';
 import { Refusal } from '../../../../shared/util/refusal.ts';
-import { shortcutLabel } from '../../../model/actions.ts';
+import { type CallTarget, keyOf } from '../../../model/draft/callTarget.ts';
 import { CodeBlock } from '../../../ui/CodeBlock.tsx';
+import { formatMs } from '../../../ui/calls/format.ts';
+import { RehearsedMark, VerdictMark } from '../../../ui/calls/VerdictMark.tsx';
 import { EmptyState } from '../../../ui/EmptyState.tsx';
 import { ErrorNotice } from '../../../ui/ErrorNotice.tsx';
 import { IconAction } from '../../../ui/IconAction.tsx';
-import { formatMs } from '../../activity/format.ts';
-import { RehearsedMark, VerdictMark } from '../../activity/VerdictMark.tsx';
-import { REHEARSE_KEYS } from '../CallButtons.tsx';
-import { type Answered, useShownExchange } from '../history/runs.ts';
+import { shortcutLabel } from '../../../ui/Kbd.tsx';
+import { type Answered, useShownExchange } from '../runs.ts';
 import { SaveCallDialog } from '../saved/SaveCallDialog.tsx';
 import { type AnswerTab, useConsole } from '../state.ts';
-import { keyOf, type Target } from '../target.ts';
 import { AgentText } from './AgentText.tsx';
+import { REHEARSE_KEYS } from './CallButtons.tsx';
 import { ChangedRows, changesOrNone } from './Changes.tsx';
 import { Consequences } from './Consequences.tsx';
 import { t } from './messages.ts';
@@ -71,7 +71,7 @@ function Answer({
   sizeButton,
 }: {
   answered: Answered;
-  target: Target;
+  target: CallTarget;
   sizeButton: ReactNode;
 }): ReactNode {
   const [isSaving, setSaving] = useState(false);
@@ -108,7 +108,7 @@ function Answer({
 }
 
 /** Give it a new key for a new target. */
-export function AnswerPane({ target }: { target: Target }): ReactNode {
+export function AnswerPane({ target }: { target: CallTarget }): ReactNode {
   const { exchange: latest, isChosen } = useShownExchange(keyOf(target));
   // Drawn in slices, after the buttons have come back.
   const exchange = useDeferredValue(latest);

@@ -5,15 +5,15 @@ import { parseExact, writeExact } from '../../../../shared/call/exactJson.ts';
 import type { Inspection } from '../../../../shared/call/outcome.ts';
 import { UNIT_FILE } from '../../../../shared/registry/registry.ts';
 import { namespaceOf, shortName } from '../../../../shared/units/outline.ts';
-import { notifyError } from '../../../ui/notify.tsx';
+import type { CallTarget } from '../../../model/draft/callTarget.ts';
+import { openModule } from '../../../model/units/openModule.ts';
+import { codeToRehearse } from '../../../model/units/unsaved.ts';
+import { notifyError } from '../../../platform/notify.tsx';
 import { mono } from '../../../ui/theme/theme.ts';
-import { openModule } from '../../module/openModule.ts';
-import { codeToRehearse } from '../../module/unsaved.ts';
-import { type Answered, useExchanges } from '../history/runs.ts';
-import { rehearseOrRun } from '../rehearseOrRun.tsx';
-import type { Target } from '../target.ts';
+import { type Answered, useExchanges } from '../runs.ts';
 import { ChangeCounts } from './Changes.tsx';
 import { t } from './messages.ts';
+import { rehearseOrRun } from './rehearseOrRun.tsx';
 
 const MESSAGE_CHARACTERS = 600;
 
@@ -63,7 +63,7 @@ function SecondCall({ request }: { request: CallRequest }): ReactNode {
 }
 
 /** What the answer says in words, what the call did to the store, and the next step if there is one. */
-export function Consequences({ request, outcome, target }: Answered & { target: Target }): ReactNode {
+export function Consequences({ request, outcome, target }: Answered & { target: CallTarget }): ReactNode {
   const { rehearsal, changedTables, afterWriteError, inspection, verdict } = outcome;
   const message = outcome.kind === 'answer' ? outcome.message : outcome.text;
   const asksForApply =

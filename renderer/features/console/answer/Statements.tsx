@@ -3,10 +3,10 @@ import { sumBy } from 'es-toolkit';
 import { Copy } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Inspection } from '../../../../shared/call/outcome.ts';
+import { formatMs } from '../../../ui/calls/format.ts';
 import { copy } from '../../../ui/copy.ts';
 import { IconAction } from '../../../ui/IconAction.tsx';
 import { mono } from '../../../ui/theme/theme.ts';
-import { formatMs } from '../../activity/format.ts';
 import { t as formText } from '../form/messages.ts';
 import { t } from './messages.ts';
 

@@ -23,8 +23,8 @@ function undeclared(name: string, type = ''): DeclaredField {
 function shownFields(fields: readonly DeclaredField[], form: Form): DeclaredField[] {
   const given = Object.keys({ ...form.entries, ...form.rowFiles });
   const values = fields.filter((field) => typeOf(field).base !== 'files');
-  const strangers = given.filter((name) => !values.some((field) => field.name === name));
-  return [...values, ...strangers.map((name) => undeclared(name))].filter(
+  const undeclaredNames = given.filter((name) => !values.some((field) => field.name === name));
+  return [...values, ...undeclaredNames.map((name) => undeclared(name))].filter(
     (field, index, all) => all.findIndex(({ name }) => name === field.name) === index,
   );
 }

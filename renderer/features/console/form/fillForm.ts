@@ -1,7 +1,7 @@
 import { isEqual, mapValues } from 'es-toolkit';
 import type { Attachment } from '../../../../shared/api/tools.ts';
-import { notify } from '../../../ui/notify.tsx';
-import { keyOf, type Target } from '../target.ts';
+import { type CallTarget, keyOf } from '../../../model/draft/callTarget.ts';
+import { notify } from '../../../platform/notify.tsx';
 import { typeOf } from './entries.ts';
 import { keepAttachment, keepRows } from './files.ts';
 import { EMPTY_FORM, type Form, isJsonBroken, withJson } from './form.ts';
@@ -12,7 +12,7 @@ import { t } from './messages.ts';
 const LONGEST_TYPED_ROWS = 20_000;
 
 /** Puts a whole call into its command's form. What was typed there can be brought back from the notice. */
-export async function fillForm(target: Target, params: string, files: readonly Attachment[]): Promise<void> {
+export async function fillForm(target: CallTarget, params: string, files: readonly Attachment[]): Promise<void> {
   const form: Form = withJson(target.fields, EMPTY_FORM, params);
   const { entries, rowFiles } = structuredClone(form);
   for (const { name } of target.fields.filter((field) => typeOf(field).base === 'jsonl')) {

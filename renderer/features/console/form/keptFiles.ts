@@ -1,10 +1,10 @@
 import { createStore, del, get, set } from 'idb-keyval';
 import type { CallFolder } from '../../../../shared/savedCalls/folder.ts';
 import { Refusal } from '../../../../shared/util/refusal.ts';
+import { hostStateQuery } from '../../../model/hostState.ts';
 import { hostKind } from '../../../platform/api.ts';
+import { hostFolder } from '../../../platform/hostFolder.ts';
 import { queryClient } from '../../../platform/queryClient.ts';
-import { hostStateQuery } from '../../start/hostState.ts';
-import { hostFolder } from '../hostFolder.ts';
 import type { KeptFile } from './form.ts';
 import { t } from './messages.ts';
 

@@ -1,18 +1,15 @@
 // biome-ignore-all lint/a11y/useSemanticElements: a table element cannot place its rows and columns freely.
 // biome-ignore-all lint/a11y/useFocusableInteractive: the grid keeps the focus and names its active cell.
 // biome-ignore-all lint/a11y/useKeyWithClickEvents: the grid handles the keys for all of its cells.
+
 import { Box, type SxProps } from '@mui/material';
-import { useVirtualizer } from '@tanstack/react-virtual';
-import { clamp } from 'es-toolkit';
 import { ArrowDown, ArrowUp } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useCallback, useEffect, useId, useRef } from 'react';
+import { type KeyboardEvent, type ReactNode, useCallback, useEffect, useId } from 'react';
 import { copy } from '../../../ui/copy.ts';
 import { mono } from '../../../ui/theme/theme.ts';
+import { type Cell, useGrid } from '../../../ui/useGrid.ts';
 import type { Sort } from './arrange.ts';
 import type { Row } from './tableRows.ts';
-
-/** The header is row -1. */
-export type Cell = { row: number; column: number };
 
 export type GridColumn = { name: string; width: number };
 
@@ -50,63 +47,31 @@ const gridStyle: SxProps = {
   '&:focus .active': { outline: '1px solid', outlineColor: 'primary.main', outlineOffset: -1 },
 };
 
-function moved({ row, column }: Cell, event: KeyboardEvent, pageRows: number): Cell | undefined {
-  const far = Number.POSITIVE_INFINITY;
-  const isFar = event.ctrlKey || event.metaKey;
-  const moves: Record<string, Cell> = {
-    ArrowUp: { row: row - 1, column },
-    ArrowDown: { row: row + 1, column },
-    ArrowLeft: { row, column: column - 1 },
-    ArrowRight: { row, column: column + 1 },
-    PageUp: { row: row - pageRows, column },
-    PageDown: { row: row + pageRows, column },
-    Home: { row: isFar ? 0 : row, column: 0 },
-    End: { row: isFar ? far : row, column: far },
-  };
-  return moves[event.key];
-}
-
 export function Grid({ label, columns, count, rowAt, sort, onSort, active, onActive, onDrawn }: Props): ReactNode {
-  const scroller = useRef<HTMLDivElement>(null);
   const activeId = useId();
   useEffect(onDrawn);
-  const getScrollElement = (): HTMLDivElement | null => scroller.current;
-  const down = useVirtualizer({
-    count,
-    getScrollElement,
-    estimateSize: () => ROW_HEIGHT,
-    paddingStart: ROW_HEIGHT,
-    scrollPaddingStart: ROW_HEIGHT,
-    overscan: 4,
-  });
-  const across = useVirtualizer({
-    horizontal: true,
-    count: columns.length,
-    getScrollElement,
-    estimateSize: (index) => columns[index]?.width ?? 0,
-    // A new function makes it measure the columns again.
-    getItemKey: useCallback((index: number) => columns[index]?.name ?? index, [columns]),
+  // A new function makes the grid measure the columns again.
+  const getItemKey = useCallback((index: number) => columns[index]?.name ?? index, [columns]);
+  const { scroller, canvas, shownRows, moveByKey, ...grid } = useGrid({
+    kind: 'table',
+    rows: { count, estimateSize: () => ROW_HEIGHT, fixed: ROW_HEIGHT, overscan: 4 },
+    columns: { count: columns.length, estimateSize: (index) => columns[index]?.width ?? 0, fixed: 0, getItemKey },
+    onMove: onActive,
   });
 
   const onKeyDown = (event: KeyboardEvent): void => {
     const cell = active ?? { row: -1, column: 0 };
     const name = columns[cell.column]?.name ?? '';
     const isCommand = event.ctrlKey || event.metaKey;
-    const next = moved(cell, event, Math.floor(event.currentTarget.clientHeight / ROW_HEIGHT) - 1);
-    if (next) {
-      const [row, column] = [clamp(next.row, -1, count - 1), clamp(next.column, 0, columns.length - 1)];
-      onActive({ row, column });
-      if (row >= 0) down.scrollToIndex(row);
-      across.scrollToIndex(column);
-    } else if (isCommand && event.code === 'KeyC' && getSelection()?.isCollapsed !== false)
+    if (moveByKey(event, cell)) return;
+    if (isCommand && event.code === 'KeyC' && getSelection()?.isCollapsed !== false)
       void copy(cell.row < 0 ? name : (rowAt(cell.row).get(name) ?? ''));
     else if (!isCommand && cell.row < 0 && (event.key === 'Enter' || event.key === ' ')) onSort(name);
     else return;
     event.preventDefault();
   };
 
-  const shownRows = down.getVirtualItems();
-  const shownColumns = across.getVirtualItems().map((item) => ({ ...item, name: columns[item.index]?.name ?? '' }));
+  const shownColumns = grid.shownColumns.map((item) => ({ ...item, name: columns[item.index]?.name ?? '' }));
   const isActive = (row: number, column: number): boolean => active?.row === row && active.column === column;
   const isActiveShown = [-1, ...shownRows.map(({ index }) => index)].some((row) =>
     shownColumns.some(({ index }) => isActive(row, index)),
@@ -123,9 +88,7 @@ export function Grid({ label, columns, count, rowAt, sort, onSort, active, onAct
       onKeyDown={onKeyDown}
       sx={gridStyle}
     >
-      <div
-        style={{ position: 'relative', height: down.getTotalSize(), width: across.getTotalSize(), minWidth: '100%' }}
-      >
+      <div style={canvas}>
         <div role="row" aria-rowindex={1} className="header">
           {shownColumns.map(({ index, name, start, size }) => {
             const direction = sort?.column === name && (sort.descending ? 'descending' : 'ascending');

@@ -1,7 +1,7 @@
 import { useEffect, useMemo, useState } from 'react';
 import type { AnswerTable } from '../../../../shared/call/outcome.ts';
 import type { Delimiter } from '../../../platform/csv.ts';
-import { notifyError } from '../../../ui/notify.tsx';
+import { notifyError } from '../../../platform/notify.tsx';
 import type { Arrangement } from './arrange.ts';
 import { t } from './messages.ts';
 import type { Arranged, Question } from './worker.ts';

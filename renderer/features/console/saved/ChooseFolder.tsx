@@ -2,21 +2,22 @@ import { Button, TextField } from '@mui/material';
 import { useMutation } from '@tanstack/react-query';
 import { FolderOpen } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { host, hostKind } from '../../../platform/api.ts';
+import { pickFolder } from '../../../model/hostState.ts';
+import { hostKind } from '../../../platform/api.ts';
 import { common } from '../../../platform/common.ts';
+import { notifyError } from '../../../platform/notify.tsx';
 import { invalidate } from '../../../platform/queryClient.ts';
 import { ErrorNotice } from '../../../ui/ErrorNotice.tsx';
 import { FormDialog } from '../../../ui/FormDialog.tsx';
-import { notifyError } from '../../../ui/notify.tsx';
 import { pickBrowserFolder } from './browserFolder.ts';
 import { t } from './messages.ts';
-import { chooseHostFolder } from './queries.ts';
+import { chooseHostFolder, savedCallsQuery } from './queries.ts';
 import { useTestRun } from './testRun.ts';
 
 function FolderDialog({ place, onClose }: { place: string; onClose: () => void }): ReactNode {
   const [path, setPath] = useState(place);
   const choose = useMutation({ mutationFn: chooseHostFolder, onSuccess: onClose, meta: { showsError: true } });
-  const browse = async (): Promise<void> => setPath((await host('host.pickFolder', {})) ?? path);
+  const browse = async (): Promise<void> => setPath((await pickFolder({})) ?? path);
   const actions = (
     <>
       {hostKind === 'desktop' && (
@@ -57,7 +58,7 @@ export function ChooseFolder({ place = '' }: { place?: string }): ReactNode {
     useTestRun.setState({ results: {} });
     if (hostKind !== 'server') return setOpen(true);
     await pickBrowserFolder();
-    await invalidate('savedCalls');
+    await invalidate(savedCallsQuery);
   };
   return (
     <>

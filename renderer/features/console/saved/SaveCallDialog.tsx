@@ -5,16 +5,16 @@ import { type ReactNode, useMemo, useState } from 'react';
 import type { Attachment } from '../../../../shared/api/tools.ts';
 import { CALL_SUFFIX, fileStem, formatSavedCall, type SavedCall } from '../../../../shared/savedCalls/format.ts';
 import { isSecretName } from '../../../../shared/util/secrets.ts';
+import { peopleQuery } from '../../../model/people/queries.ts';
 import { common } from '../../../platform/common.ts';
+import { notify } from '../../../platform/notify.tsx';
 import { invalidate } from '../../../platform/queryClient.ts';
 import { CodeBlock } from '../../../ui/CodeBlock.tsx';
+import { entityOf } from '../../../ui/calls/format.ts';
 import { confirm } from '../../../ui/confirm.tsx';
 import { ErrorNotice } from '../../../ui/ErrorNotice.tsx';
 import { FormDialog } from '../../../ui/FormDialog.tsx';
-import { notify } from '../../../ui/notify.tsx';
-import { peopleQuery } from '../../access/queries.ts';
-import { entityOf } from '../../activity/format.ts';
-import type { Answered } from '../history/runs.ts';
+import type { Answered } from '../runs.ts';
 import { ChooseFolder } from './ChooseFolder.tsx';
 import { t } from './messages.ts';
 import { type OpenFolder, savedCallsQuery } from './queries.ts';
@@ -38,7 +38,7 @@ async function writeCall(
   for (const [index, { file }] of (saved.files ?? []).entries())
     await folder.write(file, attachments[index]?.content ?? new Uint8Array());
   await folder.write(path, new TextEncoder().encode(formatSavedCall(saved)));
-  await invalidate('savedCalls');
+  await invalidate(savedCallsQuery);
   return true;
 }
 

@@ -6,12 +6,13 @@ import { type CallFile, type CallFolder, readAttachments } from '../../../../sha
 import { employeeOfLogin } from '../../../../shared/savedCalls/run.ts';
 import { call } from '../../../platform/api.ts';
 import { common } from '../../../platform/common.ts';
+import { notifyError } from '../../../platform/notify.tsx';
 import { invalidate } from '../../../platform/queryClient.ts';
 import { confirm } from '../../../ui/confirm.tsx';
 import { IconAction } from '../../../ui/IconAction.tsx';
-import { notifyError } from '../../../ui/notify.tsx';
 import { openInConsole } from '../openInConsole.ts';
 import { t } from './messages.ts';
+import { savedCallsQuery } from './queries.ts';
 import { testSavedCalls, useTestRun } from './testRun.ts';
 
 const STATES = {
@@ -36,7 +37,7 @@ async function open(folder: CallFolder, file: CallFile): Promise<void> {
 async function remove(folder: CallFolder, path: string): Promise<void> {
   if (!(await confirm({ title: t('deleteTitle', { path }), confirmLabel: common('delete'), danger: true }))) return;
   await folder.remove(path);
-  await invalidate('savedCalls');
+  await invalidate(savedCallsQuery);
 }
 
 export const SavedCallRow = memo(function SavedCallRow({

@@ -2,9 +2,9 @@ import { queryOptions, useQuery } from '@tanstack/react-query';
 import { writeExact } from '../../../../shared/call/exactJson.ts';
 import { type CallFile, type CallFolder, readCallFiles } from '../../../../shared/savedCalls/folder.ts';
 import { host, hostKind } from '../../../platform/api.ts';
+import { hostFolder } from '../../../platform/hostFolder.ts';
 import { persisted } from '../../../platform/persisted.ts';
 import { invalidate } from '../../../platform/queryClient.ts';
-import { hostFolder } from '../hostFolder.ts';
 import { browserFolder } from './browserFolder.ts';
 
 export type OpenFolder = { place: string; folder: CallFolder; files: CallFile[] };
@@ -33,7 +33,7 @@ export const savedCallsQuery = queryOptions({
 export async function chooseHostFolder(path: string | null): Promise<void> {
   await host('callFolder.list', { folder: path });
   useChosenFolder.setState({ path });
-  await invalidate('savedCalls');
+  await invalidate(savedCallsQuery);
 }
 
 export type SavedCallOutline = {

@@ -1,10 +1,13 @@
 import { omit } from 'es-toolkit';
 import { create } from 'zustand';
 import { type CallResult, runSavedCalls } from '../../../../shared/savedCalls/run.ts';
+import { registryQuery } from '../../../model/draft/registry.ts';
+import { peopleQuery } from '../../../model/people/queries.ts';
+import { activityQueries, toolsQueries } from '../../../model/queryGroups.ts';
+import { codeToRehearse } from '../../../model/units/unsaved.ts';
 import { call } from '../../../platform/api.ts';
+import { notifyError } from '../../../platform/notify.tsx';
 import { invalidate, queryClient } from '../../../platform/queryClient.ts';
-import { notifyError } from '../../../ui/notify.tsx';
-import { codeToRehearse } from '../../module/unsaved.ts';
 import { savedCallsQuery } from './queries.ts';
 
 type TestRun = { results: Record<string, CallResult>; rehearsed: boolean; tookUnsaved?: boolean; cancel?: () => void };
@@ -38,6 +41,6 @@ export async function testSavedCalls(rehearse: boolean, path?: string): Promise<
     notifyError(error);
   } finally {
     useTestRun.setState({ cancel: undefined });
-    void invalidate('activity', ...(rehearse ? [] : ['people', 'registry', 'tools']));
+    void invalidate(activityQueries, ...(rehearse ? [] : [peopleQuery, registryQuery, toolsQueries]));
   }
 }

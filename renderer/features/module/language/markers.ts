@@ -1,8 +1,8 @@
 import { editor, languages, MarkerSeverity, Range } from 'monaco-editor/editor';
 import type { Finding, Fix } from '../../../../shared/check/finding.ts';
-import { notifyError } from '../../../ui/notify.tsx';
-import { applyFix } from '../../problems/applyFix.ts';
-import { findingText, fixText } from '../../problems/findingText.ts';
+import { notifyError } from '../../../platform/notify.tsx';
+import { applyFix } from '../problems/applyFix.ts';
+import { findingText, fixText } from '../problems/findingText.ts';
 import { UNITS } from './providers.ts';
 
 const FIX_COMMAND = 'toolroom.fix';

@@ -1,0 +1,27 @@
+import { queryOptions } from '@tanstack/react-query';
+import { holds } from '../../../shared/access/rights.ts';
+import { type AgentReport, type AgentRoute, countOffered } from '../../../shared/api/agentLaunch.ts';
+import type { Session } from '../../../shared/api/session.ts';
+import { overHttp } from '../../../shared/transport/overHttp.ts';
+import { unwrap } from '../../../shared/util/refusal.ts';
+import { call, callOf, host, hostKind } from '../../platform/api.ts';
+
+export const keysQuery = queryOptions({ queryKey: ['keys'], queryFn: () => call('keys.list', {}) });
+
+export const launcherQuery = queryOptions({
+  queryKey: ['launcher'],
+  // A page from a server knows nothing of the programs on this computer.
+  queryFn: () => (hostKind === 'server' ? null : host('host.launcher', {})),
+});
+
+export const revokeKey = callOf('keys.revoke');
+export const issueKey = callOf('keys.issue');
+
+export async function checkRoute(route: AgentRoute): Promise<AgentReport> {
+  if (hostKind !== 'server' || route.kind === 'direct') return host('connect.check', { route });
+  // A page cannot start a program, so it makes the requests that `toolroom mcp` would make with this key.
+  const send = overHttp({ url: route.url, token: route.key, door: 'window', client: 'Toolroom' });
+  const { actor } = unwrap(await send('session.get', {})) as Session;
+  const offered = countOffered(unwrap(await send('tools.list', {})) as string);
+  return { login: actor.login, ...offered, mayRun: holds(actor, 'runTools') };
+}

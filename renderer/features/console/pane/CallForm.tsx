@@ -1,0 +1,114 @@
+import { Alert, Box, Button, Typography } from '@mui/material';
+import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
+import { type CallTarget, keyOf } from '../../../model/draft/callTarget.ts';
+import { useRight } from '../../../model/session.ts';
+import { codeToRehearse, unsavedUnits, useUnsaved } from '../../../model/units/unsaved.ts';
+import { notifyError } from '../../../platform/notify.tsx';
+import { CallButtons } from '../answer/CallButtons.tsx';
+import { rehearseOrRun } from '../answer/rehearseOrRun.tsx';
+import { typeOf } from '../form/entries.ts';
+import { FieldsForm, FieldsJson } from '../form/FieldsForm.tsx';
+import { withFiles } from '../form/files.ts';
+import { entryOf, type Form, type FormProblem, isJsonBroken, readForm } from '../form/form.ts';
+import { useForm } from '../form/forms.ts';
+import { t as formText } from '../form/messages.ts';
+import { t } from '../messages.ts';
+import { useConsole } from '../state.ts';
+import { useChosenEmployee, ViewSwitch } from './CallHeader.tsx';
+
+function missingFiles({ fields }: CallTarget, form: Form): FormProblem[] {
+  const needed = fields.filter((field) => field.required && typeOf(field).base === 'files');
+  return form.attachments.length > 0 ? [] : needed.map(({ name }) => ({ field: name, message: formText('needsFile') }));
+}
+
+/** The fields of one command and the two ways to call it. Give it a new key for a new command. */
+export function CallForm({ target, notice }: { target: CallTarget; notice: ReactNode }): ReactNode {
+  const formKey = keyOf(target);
+  const form = useForm(formKey);
+  const { params, problems } = useMemo(() => {
+    const read = readForm(target.command, target.fields, form);
+    return { ...read, problems: [...read.problems, ...missingFiles(target, form)] };
+  }, [target, form]);
+  const isBroken = useMemo(() => isJsonBroken(form), [form]);
+  const showsJson = useConsole((state) => state.showsJson) || isBroken;
+  const scroller = useRef<HTMLElement>(null);
+  const asUserId = useChosenEmployee();
+  const unsavedFiles = unsavedUnits(useUnsaved((state) => state.files)).join(', ');
+  const maySave = useRight('saveModules');
+  const mayCall = useRight('runTools');
+  const [heldBack, setHeldBack] = useState<{ rehearse: boolean }>();
+
+  const sendAnyway = async (rehearse: boolean): Promise<void> => {
+    setHeldBack(undefined);
+    const { unit, command } = target;
+    await rehearseOrRun({
+      unit,
+      command,
+      ...(await withFiles(params, form)),
+      asUserId,
+      rehearse,
+      unsaved: codeToRehearse(),
+      debug: false,
+      inspect: true,
+    });
+  };
+  const submit = (rehearse: boolean): void => {
+    if (problems.length > 0) setHeldBack({ rehearse });
+    else sendAnyway(rehearse).catch(notifyError);
+  };
+  useEffect(() => {
+    if (heldBack) scroller.current?.querySelector('[data-problem]')?.scrollIntoView({ block: 'nearest' });
+  }, [heldBack]);
+
+  // A required field is not scolded for being empty before anyone has tried to send it.
+  const shownProblems = problems.filter(({ field }) => heldBack || field === '' || entryOf(form, field));
+  const Fields = showsJson ? FieldsJson : FieldsForm;
+  return (
+    <>
+      <Box
+        ref={scroller}
+        tabIndex={target.fields.length === 0 ? 0 : undefined}
+        sx={{
+          flex: 1,
+          minHeight: 0,
+          overflow: 'auto',
+          display: 'flex',
+          flexDirection: 'column',
+          px: 1.5,
+          py: 0.5,
+          '& > *': { flexShrink: 0 },
+        }}
+      >
+        {notice}
+        {!mayCall && <Alert severity="info">{t('mayNotCall')}</Alert>}
+        <Fields formKey={formKey} fields={target.fields} form={form} problems={shownProblems} />
+      </Box>
+      {heldBack && problems.length > 0 && (
+        <Alert
+          severity="warning"
+          square
+          action={
+            <Button color="inherit" onClick={() => sendAnyway(heldBack.rehearse).catch(notifyError)}>
+              {t('sendAnyway')}
+            </Button>
+          }
+        >
+          {isBroken ? t('jsonRefused') : t('wouldRefuse', { names: problems.map(({ field }) => field).join(', ') })}
+        </Alert>
+      )}
+      {maySave && unsavedFiles !== '' && (
+        <Typography
+          variant="caption"
+          noWrap
+          title={unsavedFiles}
+          sx={{ flex: 'none', px: 1.5, pb: 0.25, color: 'warning.main' }}
+        >
+          {t('rehearsesUnsaved')}
+        </Typography>
+      )}
+      <CallButtons command={target.command} onCall={submit}>
+        <ViewSwitch showsJson={showsJson} isLocked={isBroken} />
+      </CallButtons>
+    </>
+  );
+}

@@ -1,0 +1,98 @@
+import { create } from 'zustand';
+import type { CallRequest } from '../../../shared/api/tools.ts';
+import type { Outcome, Verdict } from '../../../shared/call/outcome.ts';
+import { Refusal } from '../../../shared/util/refusal.ts';
+import { hasSecretKey } from '../../../shared/util/secrets.ts';
+import { type Address, keyOf } from '../../model/draft/callTarget.ts';
+import { registryQuery } from '../../model/draft/registry.ts';
+import { peopleQuery } from '../../model/people/queries.ts';
+import { activityQueries, toolsQueries } from '../../model/queryGroups.ts';
+import { call } from '../../platform/api.ts';
+import { persisted } from '../../platform/persisted.ts';
+import { invalidate } from '../../platform/queryClient.ts';
+import { withinBudget } from './budget.ts';
+
+/** A line of the history. It outlives a restart, and its answer does not. */
+export type Run = Address & {
+  id: string;
+  at: number;
+  asUserId?: number;
+  rehearsed: boolean;
+  /** Null where the store gave no outcome at all. */
+  verdict: Verdict | null;
+  /** Left out when long, or when it holds a password. */
+  params?: string;
+};
+
+export type Answered = { request: CallRequest; outcome: Outcome; tripMs: number };
+
+export type Exchange = { id: string } & (Answered | { request: CallRequest; error: unknown });
+
+type Exchanges = {
+  /** Newest first. */
+  kept: Exchange[];
+  /** Chosen from the history, and shown in place of its command's latest. */
+  chosenId?: string;
+  cancel?: () => void;
+};
+
+const KEPT_RUNS = 100;
+const KEPT_PARAMS_CHARACTERS = 4000;
+
+export const useHistory = persisted<{ runs: Run[] }>('console-history', { runs: [] });
+export const useExchanges = create<Exchanges>(() => ({ kept: [] }));
+
+function verdictOf(exchange: Exchange): Verdict | null {
+  if ('outcome' in exchange) return exchange.outcome.verdict;
+  return exchange.error instanceof Refusal && exchange.error.code === 'cancelled' ? 'cancelled' : null;
+}
+
+/** Makes one call at a time, and adds it to the history however it ends. */
+export async function send(request: CallRequest): Promise<void> {
+  if (useExchanges.getState().cancel) return;
+  const { unit, command, asUserId, rehearse, params } = request;
+  const [id, at, started] = [crypto.randomUUID(), Date.now(), performance.now()];
+  const controller = new AbortController();
+  const reply = call('tools.run', request, { signal: controller.signal });
+  useExchanges.setState({ cancel: () => controller.abort() });
+  const exchange: Exchange = await reply.then(
+    (outcome) => ({ id, request, outcome, tripMs: performance.now() - started }),
+    (error: unknown) => ({ id, request, error }),
+  );
+  const shortParams = params.length <= KEPT_PARAMS_CHARACTERS && !hasSecretKey(params) ? params : undefined;
+  const run: Run = {
+    id,
+    at,
+    unit,
+    command,
+    asUserId,
+    rehearsed: rehearse,
+    verdict: verdictOf(exchange),
+    params: shortParams,
+  };
+  useHistory.setState(({ runs }) => ({ runs: [run, ...runs].slice(0, KEPT_RUNS) }));
+  useExchanges.setState(({ kept }) => ({
+    kept: withinBudget([exchange, ...kept].slice(0, KEPT_RUNS)),
+    chosenId: undefined,
+    cancel: undefined,
+  }));
+  void invalidate(activityQueries);
+  // A tool may edit people or the registry itself.
+  if (!rehearse) void invalidate(peopleQuery, registryQuery, toolsQueries);
+}
+
+export function clearHistory(): void {
+  useHistory.setState({ runs: [] });
+  useExchanges.setState({ kept: [] });
+}
+
+/** The call of a command whose answer is on show, while that answer is still in memory. */
+export function useShownExchange(key: string): { exchange?: Exchange; isChosen: boolean } {
+  const chosenId = useExchanges((state) => state.chosenId);
+  const shownId = useHistory(({ runs }) => {
+    const own = runs.filter((run) => keyOf(run) === key);
+    return (own.find(({ id }) => id === chosenId) ?? own[0])?.id;
+  });
+  const exchange = useExchanges(({ kept }) => kept.find(({ id }) => id === shownId));
+  return { exchange, isChosen: chosenId !== undefined && shownId === chosenId };
+}

@@ -1,0 +1,112 @@
+import { Box, Dialog, InputBase, styled, Typography } from '@mui/material';
+import { Search } from 'lucide-react';
+import { type KeyboardEvent, type ReactNode, useEffect, useId, useMemo, useState } from 'react';
+import { common } from '../platform/common.ts';
+import { notifyError } from '../platform/notify.tsx';
+import { type Choice, finderOf } from './choices.ts';
+import { Kbd, shortcutLabel } from './Kbd.tsx';
+
+const SHOWN = 40;
+
+const Option = styled('div')(({ theme }) => ({
+  display: 'flex',
+  alignItems: 'center',
+  gap: 8,
+  height: 30,
+  paddingInline: 10,
+  borderRadius: 5,
+  whiteSpace: 'nowrap',
+  cursor: 'pointer',
+  '&:hover': { backgroundColor: theme.vars.palette.action.hover },
+  '&[aria-selected="true"]': { backgroundColor: theme.vars.palette.action.selected },
+  '& > span': { overflow: 'hidden', textOverflow: 'ellipsis' },
+  '& > .place': { flex: 1, fontSize: 12 },
+  '& > .place, & > svg': { color: theme.vars.palette.text.secondary },
+}));
+
+type Props = { label: string; choices: readonly Choice[]; onClose(): void };
+
+/** A search box over a long list, where Enter runs the marked choice. */
+export function QuickPick({ label, choices, onClose }: Props): ReactNode {
+  const listId = useId();
+  const [query, setQuery] = useState('');
+  const [index, setIndex] = useState(0);
+  const find = useMemo(() => finderOf(choices), [choices]);
+  const found = useMemo(() => find(query, SHOWN), [find, query]);
+  const markedId = found[index] && `${listId}${found[index].key}`;
+  useEffect(() => {
+    if (markedId) document.getElementById(markedId)?.scrollIntoView({ block: 'nearest' });
+  }, [markedId]);
+
+  const choose = (choice: Choice): void => {
+    onClose();
+    // After the dialog has given the focus back, so that the choice can take it.
+    setTimeout(() => Promise.resolve().then(choice.run).catch(notifyError));
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.key === 'Enter' && found[index]) choose(found[index]);
+    else if (event.key === 'ArrowDown') setIndex((index + 1) % found.length);
+    else if (event.key === 'ArrowUp') setIndex((index + found.length - 1) % found.length);
+    else return;
+    event.preventDefault();
+  };
+
+  return (
+    <Dialog
+      open
+      fullWidth
+      onClose={onClose}
+      transitionDuration={0}
+      slotProps={{ paper: { 'aria-label': label, sx: { alignSelf: 'flex-start', mt: 7 } } }}
+    >
+      <InputBase
+        autoFocus
+        value={query}
+        placeholder={label}
+        onChange={({ target }) => {
+          setQuery(target.value);
+          setIndex(0);
+        }}
+        onKeyDown={onKeyDown}
+        startAdornment={<Search />}
+        inputProps={{
+          role: 'combobox',
+          spellCheck: false,
+          'aria-label': label,
+          'aria-expanded': found.length > 0,
+          'aria-controls': listId,
+          'aria-activedescendant': markedId,
+        }}
+        sx={{ px: 1.75, py: 1, gap: 1, fontSize: 14, borderBottom: 1, borderColor: 'divider' }}
+      />
+      <Box
+        id={listId}
+        role="listbox"
+        aria-label={common('results')}
+        hidden={found.length === 0}
+        sx={{ maxHeight: 368, p: 0.5, overflow: 'auto' }}
+      >
+        {found.map((choice, at) => (
+          <Option
+            // biome-ignore lint/suspicious/noArrayIndexKey: each letter brings other choices, and refilling a row is cheaper than making one
+            key={at}
+            id={`${listId}${choice.key}`}
+            role="option"
+            aria-selected={at === index}
+            onClick={() => choose(choice)}
+          >
+            {choice.icon ? <choice.icon size={14} /> : <span style={{ width: 14 }} />}
+            <span>{choice.label}</span>
+            <span className="place">{choice.place}</span>
+            {choice.shortcut && <Kbd>{shortcutLabel(choice.shortcut)}</Kbd>}
+          </Option>
+        ))}
+      </Box>
+      {found.length === 0 && (
+        <Typography role="status" sx={{ p: 2, color: 'text.secondary' }}>
+          {common('noChoices')}
+        </Typography>
+      )}
+    </Dialog>
+  );
+}
