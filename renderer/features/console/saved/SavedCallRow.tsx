@@ -3,8 +3,6 @@ import { Circle, CircleCheck, CircleX, FlaskConical, Trash2 } from 'lucide-react
 import { memo, type ReactNode } from 'react';
 import { writeExact } from '../../../../shared/call/exactJson.ts';
 import { type CallFile, type CallFolder, readAttachments } from '../../../../shared/savedCalls/folder.ts';
-import { employeeOfLogin } from '../../../../shared/savedCalls/run.ts';
-import { call } from '../../../platform/api.ts';
 import { common } from '../../../platform/common.ts';
 import { notifyError } from '../../../platform/notify.tsx';
 import { invalidate } from '../../../platform/queryClient.ts';
@@ -12,7 +10,7 @@ import { confirm } from '../../../ui/confirm.tsx';
 import { IconAction } from '../../../ui/IconAction.tsx';
 import { openInConsole } from '../openInConsole.ts';
 import { t } from './messages.ts';
-import { savedCallsQuery } from './queries.ts';
+import { savedCallsQuery, userIdOfLogin } from './queries.ts';
 import { testSavedCalls, useTestRun } from './testRun.ts';
 
 const STATES = {
@@ -30,7 +28,7 @@ async function open(folder: CallFolder, file: CallFile): Promise<void> {
     command,
     params: writeExact(params),
     files,
-    asUserId: (await employeeOfLogin(call, as)) ?? null,
+    asUserId: await userIdOfLogin(as),
   });
 }
 

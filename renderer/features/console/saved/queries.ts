@@ -1,7 +1,8 @@
 import { queryOptions, useQuery } from '@tanstack/react-query';
 import { writeExact } from '../../../../shared/call/exactJson.ts';
 import { type CallFile, type CallFolder, readCallFiles } from '../../../../shared/savedCalls/folder.ts';
-import { host, hostKind } from '../../../platform/api.ts';
+import { employeeOfLogin } from '../../../../shared/savedCalls/run.ts';
+import { call, host, hostKind } from '../../../platform/api.ts';
 import { hostFolder } from '../../../platform/hostFolder.ts';
 import { persisted } from '../../../platform/persisted.ts';
 import { invalidate } from '../../../platform/queryClient.ts';
@@ -58,4 +59,8 @@ function outlines(opened: OpenFolder | null): SavedCallOutline[] {
 /** The saved calls that can be read; none until they are. */
 export function useSavedCalls(): SavedCallOutline[] {
   return useQuery({ ...savedCallsQuery, select: outlines }).data ?? [];
+}
+
+export async function userIdOfLogin(login: string | undefined): Promise<number | null> {
+  return (await employeeOfLogin(call, login)) ?? null;
 }
