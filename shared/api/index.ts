@@ -6,6 +6,7 @@ import type { MethodSpec } from './method.ts';
 import { peopleApi } from './people.ts';
 import { registryApi } from './registry.ts';
 import { sessionApi } from './session.ts';
+import { storefrontApi } from './storefront.ts';
 import { toolsApi } from './tools.ts';
 import { unitsApi } from './units.ts';
 
@@ -19,6 +20,7 @@ export const api = {
   ...archiveApi,
   ...activityApi,
   ...keysApi,
+  ...storefrontApi,
 };
 
 export type ResultOf<Spec extends Pick<MethodSpec, 'output'>> = Required<Spec['output']>['type'];

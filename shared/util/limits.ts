@@ -5,7 +5,7 @@ export const limits = {
   paramsBytes: 64 * MIB,
   paramsDepth: 64,
   attachments: 200,
-  attachmentBytes: 128 * MIB,
+  attachmentBytes: 256 * MIB,
   answerBytes: 128 * MIB,
   /** Everything in an answer but its tables goes into the agent's conversation whole. */
   detailBytes: 4 * MIB,

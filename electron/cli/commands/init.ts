@@ -1,9 +1,16 @@
 import { realpath } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
+import type { StorefrontStatus } from '../../../shared/api/storefront.ts';
 import type { StoreOptions } from './connect.ts';
 
-type SettingsOptions = { afterWrite?: string; liveFolder?: 'yes' | 'no'; timeLimit?: string; memoryLimit?: string };
+type SettingsOptions = {
+  storefront?: string;
+  afterWrite?: string;
+  liveFolder?: 'yes' | 'no';
+  timeLimit?: string;
+  memoryLimit?: string;
+};
 
 async function init(folder: string, { db, nick }: { db: string; nick?: string }): Promise<void> {
   const { adoptFolder } = await import('../../core/store/adoptFolder.ts');
@@ -12,8 +19,28 @@ async function init(folder: string, { db, nick }: { db: string; nick?: string })
   console.log(`${resolve(folder)} is a store. Added ${added.join(', ')}.`);
 }
 
+/** Its address is kept in the database. The other settings must be readable while the database is away. */
+async function storefrontOf(folder: string, address: string | undefined): Promise<StorefrontStatus | undefined> {
+  const [{ openStore }, { setStorefront, storefrontStatus }] = await Promise.all([
+    import('../../core/store/store.ts'),
+    import('../../core/storefront/status.ts'),
+  ]);
+  const store = await openStore(folder).catch((error: unknown) => {
+    if (address !== undefined) throw error;
+  });
+  if (!store) return undefined;
+  try {
+    if (address === undefined) return await storefrontStatus(store);
+    const status = await setStorefront(store, address);
+    if (status.problem) console.error(`The address is kept, but the refresh failed (${status.problem}).`);
+    return status;
+  } finally {
+    await store.close();
+  }
+}
+
 async function settings(
-  { afterWrite, liveFolder, timeLimit, memoryLimit }: SettingsOptions,
+  { storefront: address, afterWrite, liveFolder, timeLimit, memoryLimit }: SettingsOptions,
   command: Command,
 ): Promise<void> {
   const { store = '.', server } = command.optsWithGlobals<StoreOptions>();
@@ -33,7 +60,8 @@ async function settings(
   };
   const current =
     Object.keys(changes).length > 0 ? await saveSettings(workFolder, changes) : await readSettings(workFolder);
-  console.log(JSON.stringify({ ...current, workFolder }, null, 2));
+  const storefront = await storefrontOf(store, address);
+  console.log(JSON.stringify({ ...current, storefront, workFolder }, null, 2));
 }
 
 export function addInitCommands(program: Command): void {
@@ -56,6 +84,10 @@ export function addInitCommands(program: Command): void {
         '--live-folder <answer>',
         'the folder is the live one, although the database host is overridden',
       ).choices(['yes', 'no']),
+    )
+    .option(
+      '--storefront <address>',
+      'the home page of the site whose cache is refreshed after writes; "off" for none, "" for the default',
     )
     .option('--time-limit <seconds>', 'how long a call may run')
     .option('--memory-limit <megabytes>', 'how much memory a module may use')

@@ -15,9 +15,10 @@ async function serve(command: Command): Promise<void> {
   if (!tlsCert !== !tlsKey) command.error('--tls-cert and --tls-key go together.');
   const tls = tlsCert && tlsKey ? { cert: await readFile(tlsCert), key: await readFile(tlsKey) } : undefined;
 
-  const [{ openApp }, { startServer }] = await Promise.all([
+  const [{ openApp }, { startServer }, { storefrontStatus }] = await Promise.all([
     import('../../core/api/app.ts'),
     import('../../server/server.ts'),
+    import('../../core/storefront/status.ts'),
   ]);
   const stopped = once(interruption(), 'abort');
   const app = await openApp(store);
@@ -25,8 +26,10 @@ async function serve(command: Command): Promise<void> {
     const running = await startServer(app, { host, port, tls, proxies: proxy });
     app.php.warmUp();
     console.error(`Serving ${app.store.name}${proxy ? ` behind ${proxy.join(' and ')}` : ''}. Ctrl+C stops it.`);
-    if (app.store.config.MELBIS_CACHE && app.store.settings.afterWrite === null) {
-      console.error('The storefront caches its pages, and will not notice writes. Set TOOLROOM_AFTER_WRITE.');
+    if ((await storefrontStatus(app.store)).problem === 'noAddress') {
+      console.error(
+        'The storefront caches its pages, and its address is not known. Name it with "toolroom settings --storefront URL".',
+      );
     }
     console.log(running.url);
     await stopped;

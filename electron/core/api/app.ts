@@ -2,6 +2,7 @@ import type { ConnectionOverrides } from '../../../shared/store/settings.ts';
 import { Journal } from '../journal/journal.ts';
 import { PhpPool } from '../php/pool.ts';
 import { openStore, type Store } from '../store/store.ts';
+import { keepRefreshing } from '../storefront/refresh.ts';
 
 /** An open store with the services that outlive a request. */
 export type App = { store: Store; php: PhpPool; journal: Journal; close(): Promise<void> };
@@ -10,6 +11,7 @@ export async function openApp(folder: string, overrides?: ConnectionOverrides): 
   const store = await openStore(folder, overrides);
   const php = new PhpPool(store);
   const journal = new Journal(store);
+  const stopRefreshing = keepRefreshing(store);
   return {
     store,
     php,
@@ -17,6 +19,7 @@ export async function openApp(folder: string, overrides?: ConnectionOverrides): 
     async close() {
       await php.close();
       await journal.close();
+      await stopRefreshing();
       await store.close();
     },
   };

@@ -7,6 +7,7 @@ import { peopleHandlers } from '../people/handlers.ts';
 import { registryHandlers } from '../registry/handlers.ts';
 import { sessionHandlers } from '../session/handlers.ts';
 import type { Admission, Handlers } from '../store/context.ts';
+import { storefrontHandlers } from '../storefront/handlers.ts';
 import { unitsHandlers } from '../units/handlers.ts';
 import type { App } from './app.ts';
 
@@ -20,6 +21,7 @@ export const handlers: Handlers<typeof api, App> = {
   ...archiveHandlers,
   ...activityHandlers,
   ...keysHandlers,
+  ...storefrontHandlers,
 };
 
 export const admissions: Partial<Record<Method, Admission<App>>> = toolsAdmissions;

@@ -6,6 +6,7 @@ import { Refusal } from '../../../shared/util/refusal.ts';
 import { readRegistry } from '../registry/readRegistry.ts';
 import { requireState, type Store } from '../store/store.ts';
 import { withTables } from '../store/withTables.ts';
+import { afterWrite, queueStale } from '../storefront/afterWrite.ts';
 import { logPeopleChange, type PeopleChange } from './peopleLog.ts';
 import { readPeople } from './readPeople.ts';
 
@@ -85,5 +86,15 @@ export async function manage<T>(
   work: (manager: Manager) => Promise<T>,
 ): Promise<T> {
   requireState(store);
-  return withTables(store, actor.id, tables, async () => work(await readManager(store, actor)));
+  let isWriting = false;
+  try {
+    return await withTables(store, actor.id, tables, async () => {
+      isWriting = true;
+      // The storefront caches rights for a day.
+      await queueStale(store, tables);
+      return work(await readManager(store, actor));
+    });
+  } finally {
+    if (isWriting) await afterWrite(store, tables);
+  }
 }

@@ -1,7 +1,11 @@
 import { firstRelease } from './002-firstRelease.ts';
+import { storefront } from './006-storefront.ts';
 
 /**
  * The statements that bring Toolroom's own tables to each version, in order. A released entry never changes. Each
  * statement can be run twice, since DDL is not transactional and a process may die between two of them.
  */
-export const migrations: readonly (readonly [version: number, statements: readonly string[]])[] = [[2, firstRelease]];
+export const migrations: readonly (readonly [version: number, statements: readonly string[]])[] = [
+  [2, firstRelease],
+  [6, storefront],
+];
