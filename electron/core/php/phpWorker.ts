@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads';
-import { getPHPLoaderModule } from '@php-wasm/node-8-4';
-import { once } from 'es-toolkit';
+import { getPHPLoaderModule } from '@php-wasm/node-8-3';
 import { shippedPath } from '../../base/paths.ts';
 import type { Store } from '../store/store.ts';
 import type { Ending, FolderAccess, FromWorker, ToWorker, WorkerSetup } from './worker/protocol.ts';
@@ -13,11 +13,13 @@ const SCRIPT_VERSION = {
 };
 const WITHHELD = /^(MELBIS_DB_(HOST_NAME|USER_NAME|USER_PASS|NAME)|TOOLROOM_.*)$/;
 
-/** Compiled once and shared, so that a second or a replaced worker starts fast and runs code that is already optimised. */
-const compilePhp = once(async (): Promise<WebAssembly.Module> => {
+const START_MS = 60_000;
+
+/** Workers share the result, so that a second or a replaced one starts fast and runs code that is already optimised. */
+export async function compilePhp(): Promise<WebAssembly.Module> {
   const { dependencyFilename } = await getPHPLoaderModule();
   return WebAssembly.compile(await readFile(dependencyFilename.replace(/app\.asar(?=[\\/])/, 'app.asar.unpacked')));
-});
+}
 
 function constantsOf({ config, version }: Store): WorkerSetup['constants'] {
   const scalars = Object.entries(config).filter(([name, value]) => !WITHHELD.test(name) && typeof value !== 'object');
@@ -27,6 +29,8 @@ function constantsOf({ config, version }: Store): WorkerSetup['constants'] {
 export type Job = {
   frames: string[];
   access: FolderAccess;
+  /** The store's limit unless given. */
+  timeLimitSeconds?: number;
   /** Answers one `MELBIS()` question. Never rejects. */
   answer(json: Uint8Array): Promise<ToWorker>;
 };
@@ -40,11 +44,12 @@ export class PhpWorker {
   readonly #doorbell = new Int32Array(new SharedArrayBuffer(4));
   #waiting: { onMessage(message: FromWorker): void; reject(error: unknown): void } | undefined;
 
-  static async start(store: Store): Promise<PhpWorker> {
-    const worker = new PhpWorker(store, await compilePhp());
+  static async start(store: Store, wasm: WebAssembly.Module): Promise<PhpWorker> {
+    const worker = new PhpWorker(store, wasm);
+    const timer = setTimeout(() => worker.stop(new Error('PHP did not start within a minute.')), START_MS);
     await new Promise((onMessage, reject) => {
       worker.#waiting = { onMessage, reject };
-    });
+    }).finally(() => clearTimeout(timer));
     return worker;
   }
 
@@ -58,6 +63,7 @@ export class PhpWorker {
       shimFolder: shippedPath('electron/core/php/shim'),
       unitsFolder: store.unitsFolder,
       filesFolder: store.filesFolder,
+      vendorFolder: join(store.folder, 'vendor'),
       constants: constantsOf(store),
       timeZone: store.config.MELBIS_TIME_ZONE,
       memoryLimitMb: this.memoryLimitMb,
@@ -72,6 +78,7 @@ export class PhpWorker {
     this.#port = port1;
     port1.on('message', (message: FromWorker) => this.#waiting?.onMessage(message));
     this.#thread.on('error', (error) => void this.stop(error));
+    this.#thread.on('exit', (code) => code !== 0 && this.isAlive && void this.stop());
   }
 
   run(job: Job): Promise<Ending> {

@@ -1,8 +1,11 @@
 import { Refusal } from '../../../shared/util/refusal.ts';
+import { logError } from '../../base/log.ts';
+import { Slots } from '../../base/slots.ts';
 import { ConnectionStock } from '../sql/connectionStock.ts';
+import { MAX_RUNNING_CALLS } from '../store/database.ts';
 import type { Store } from '../store/store.ts';
 import type { Job } from './phpWorker.ts';
-import { Scratch } from './scratch.ts';
+import { Scratch, sweepScratch } from './scratch.ts';
 import type { Ending } from './worker/protocol.ts';
 import { WorkerQueue } from './workerQueue.ts';
 
@@ -17,12 +20,19 @@ export class PhpPool {
   readonly #workers: WorkerQueue;
   readonly #calls = new Set<Promise<unknown>>();
   readonly #stops = new Set<() => void>();
+  readonly #turns = new Slots({
+    size: MAX_RUNNING_CALLS,
+    maxWaiting: 256,
+    maxWaitMs: 120_000,
+    busyMessage: 'Too many calls are waiting to run. Try again shortly.',
+  });
   #isClosing = false;
 
   constructor(store: Store) {
     this.#store = store;
     this.#workers = new WorkerQueue(store);
     this.connections = new ConnectionStock(store);
+    void this.track(sweepScratch(store).catch(logError));
   }
 
   /** Starts PHP ahead of the first call. Doors that stay open call it once they are ready. */
@@ -33,9 +43,13 @@ export class PhpPool {
 
   /** Runs a job in fresh PHP state. Rejects with a `TimeLimitError`, or with the signal's reason. */
   async run(job: Job, signal?: AbortSignal): Promise<Ending> {
+    if (this.#isClosing) throw new Refusal('cancelled', 'Cancelled.');
     const worker = await this.#workers.take(signal);
     const cancel = (): void => void worker.stop(new Refusal('cancelled', 'Cancelled.'));
-    const timer = setTimeout(() => worker.stop(new TimeLimitError()), this.#store.settings.timeLimitSeconds * 1000);
+    const timer = setTimeout(
+      () => worker.stop(new TimeLimitError()),
+      (job.timeLimitSeconds ?? this.#store.settings.timeLimitSeconds) * 1000,
+    );
     signal?.addEventListener('abort', cancel);
     this.#stops.add(cancel);
     try {
@@ -47,6 +61,11 @@ export class PhpPool {
       this.#stops.delete(cancel);
       this.#workers.giveBack(worker);
     }
+  }
+
+  /** Runs a whole call, from its first connection to its last, as one of the few that may run at once. */
+  admit<T>(call: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+    return this.track(this.#turns.run(call, signal));
   }
 
   /** Keeps the store open until this call has cleaned up after itself. */

@@ -1,5 +1,5 @@
 // The package names a types file that it does not ship.
-declare module '@php-wasm/node-8-4' {
+declare module '@php-wasm/node-8-3' {
   export function getPHPLoaderModule(): Promise<{
     dependencyFilename: string;
     init(runtime: string, options: object): unknown;

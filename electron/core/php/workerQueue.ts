@@ -1,14 +1,20 @@
+import { Refusal } from '../../../shared/util/refusal.ts';
+import { MAX_RUNNING_CALLS } from '../store/database.ts';
 import type { Store } from '../store/store.ts';
-import { PhpWorker } from './phpWorker.ts';
+import { compilePhp, PhpWorker } from './phpWorker.ts';
 
-const MAX_WORKERS = 16;
+/** One more than the calls, so that checking a module never waits for them. */
+const MAX_WORKERS = MAX_RUNNING_CALLS + 1;
+const MAX_WAITING = 1000;
 /** Most calls end sooner than a new worker would start, so a caller waits this long before one is added. */
 const PATIENCE_MS = 100;
-const SPARE_LIFE_MS = 30_000;
+const SPARE_LIFE_MS = 10_000;
+/** PHP is most of an idle process's memory, and starting it again takes under a second. */
+const LAST_LIFE_MS = 45_000;
 
 type Waiter = { resolve(worker: PhpWorker): void; reject(error: unknown): void };
 
-/** Hands out PHP workers. It keeps one ready, and adds more while slow calls hold the others. */
+/** Hands out PHP workers. It keeps one ready while calls keep coming, and adds more while slow calls hold the others. */
 export class WorkerQueue {
   readonly #store: Store;
   readonly #all = new Set<PhpWorker>();
@@ -17,6 +23,8 @@ export class WorkerQueue {
   #starting: Promise<void> | undefined;
   #growTimer: NodeJS.Timeout | undefined;
   readonly #shrinkTimer = setInterval(() => this.#retireSpare(), SPARE_LIFE_MS).unref();
+  #wasm: Promise<WebAssembly.Module> | undefined;
+  #usedAt = 0;
   #isClosed = false;
 
   constructor(store: Store) {
@@ -24,6 +32,7 @@ export class WorkerQueue {
   }
 
   warmUp(): void {
+    this.#usedAt = Date.now();
     if (this.#all.size === 0) this.#add();
   }
 
@@ -33,6 +42,7 @@ export class WorkerQueue {
       if (this.#isFit(worker)) return worker;
       this.#drop(worker);
     }
+    if (this.#waiters.length >= MAX_WAITING) throw new Refusal('busy', 'PHP is busy. Try again shortly.');
     const leave = (): void => {
       if (this.#waiters.includes(waiter)) this.#waiters.splice(this.#waiters.indexOf(waiter), 1);
       waiter.reject(signal?.reason);
@@ -49,6 +59,7 @@ export class WorkerQueue {
   }
 
   giveBack(worker: PhpWorker): void {
+    this.#usedAt = Date.now();
     if (this.#isFit(worker)) {
       const waiter = this.#waiters.shift();
       if (waiter) waiter.resolve(worker);
@@ -66,6 +77,7 @@ export class WorkerQueue {
     this.#isClosed = true;
     clearInterval(this.#shrinkTimer);
     clearTimeout(this.#growTimer);
+    for (const waiter of this.#waiters.splice(0)) waiter.reject(new Refusal('cancelled', 'Cancelled.'));
     await this.#starting;
     await Promise.all([...this.#all].map((worker) => worker.stop()));
   }
@@ -85,17 +97,20 @@ export class WorkerQueue {
 
   #add(): void {
     if (this.#isClosed || this.#starting || this.#all.size >= MAX_WORKERS) return;
-    this.#starting = PhpWorker.start(this.#store).then(
-      (worker) => {
-        this.#starting = undefined;
-        this.#all.add(worker);
-        this.giveBack(worker);
-      },
-      (error: unknown) => {
-        this.#starting = undefined;
-        for (const waiter of this.#waiters.splice(0)) waiter.reject(error);
-      },
-    );
+    this.#wasm ??= compilePhp();
+    this.#starting = this.#wasm
+      .then((wasm) => PhpWorker.start(this.#store, wasm))
+      .then(
+        (worker) => {
+          this.#starting = undefined;
+          this.#all.add(worker);
+          this.giveBack(worker);
+        },
+        (error: unknown) => {
+          this.#starting = undefined;
+          for (const waiter of this.#waiters.splice(0)) waiter.reject(error);
+        },
+      );
   }
 
   #drop(worker: PhpWorker): void {
@@ -104,6 +119,8 @@ export class WorkerQueue {
   }
 
   #retireSpare(): void {
-    for (const worker of this.#idle.splice(0, this.#idle.length - 1)) this.#drop(worker);
+    const kept = Date.now() - this.#usedAt < LAST_LIFE_MS ? 1 : 0;
+    for (const worker of this.#idle.splice(0, this.#idle.length - kept)) this.#drop(worker);
+    if (this.#all.size + kept === 0) this.#wasm = undefined;
   }
 }

@@ -2,7 +2,7 @@ import { type Actor, holds } from '../../../shared/access/rights.ts';
 import type { HistoryDetail, HistoryEntry, HistoryFile } from '../../../shared/api/registry.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { sql } from '../store/sql.ts';
-import { requireState, type Store } from '../store/store.ts';
+import type { Store } from '../store/store.ts';
 import { readUnitFile } from '../store/unitFiles.ts';
 import { type SaveRecord, unpackRecord } from './saveRecord.ts';
 
@@ -12,8 +12,7 @@ export async function listHistory(
   store: Store,
   beforeId = 2 ** 32,
 ): Promise<{ entries: HistoryEntry[]; hasMore: boolean }> {
-  if (!store.hasState) return { entries: [], hasMore: false };
-  const rows = await store.db.rows<HistoryEntry>(sql`
+  const rows = await store.own.rows<HistoryEntry>(sql`
     SELECT id, author, saved_at AS savedAt, summary, row_count AS rowCount, file_count AS fileCount, reverts,
       (SELECT MAX(r.id) FROM {DBNICK}_toolroom_change_set r WHERE r.reverts = s.id AND r.state = 'saved') AS revertedBy
     FROM {DBNICK}_toolroom_change_set s WHERE state = 'saved' AND id < ${beforeId} ORDER BY id DESC LIMIT ${PAGE_SIZE + 1}`);
@@ -22,14 +21,12 @@ export async function listHistory(
 }
 
 export async function wasSaved(store: Store, token: string): Promise<boolean> {
-  if (!store.hasState) return false;
   const statement = sql`SELECT id FROM {DBNICK}_toolroom_change_set WHERE token = ${token} AND state = 'saved'`;
-  return (await store.db.first(statement)) !== undefined;
+  return (await store.own.first(statement)) !== undefined;
 }
 
 export async function readRecord(store: Store, id: number): Promise<SaveRecord> {
-  requireState(store);
-  const row = await store.db.first<{ record: Buffer }>(
+  const row = await store.own.first<{ record: Buffer }>(
     sql`SELECT record FROM {DBNICK}_toolroom_change_set WHERE id = ${id} AND state = 'saved'`,
   );
   if (!row) throw new Refusal('not_found', `The history has no entry ${id}. Choose one from its list.`);

@@ -1,11 +1,11 @@
 import type { FileChange } from '../../../shared/registry/changeSet.ts';
-import { Refusal } from '../../../shared/util/refusal.ts';
 import { logError } from '../../base/log.ts';
 import { runAfterWrite } from '../store/afterWrite.ts';
 import type { HeldConnection } from '../store/database.ts';
 import { lacksPrivilege } from '../store/databaseErrors.ts';
 import { releaseAbandonedLocks } from '../store/locks.ts';
-import { type Sql, sql, table } from '../store/sql.ts';
+import { repairCrashed } from '../store/repair.ts';
+import { type Sql, sql } from '../store/sql.ts';
 import { isLiveFolder, type Store } from '../store/store.ts';
 import { readUnitFile, writeUnitFile } from '../store/unitFiles.ts';
 import { tablesOf, undoingWrites, writeRows } from './rowWrites.ts';
@@ -19,9 +19,7 @@ function isUnfinished(store: Store): Sql {
 
 /** An expression that is true while a save is under way or was cut off, for readers to add to a query of their own. */
 export function hasUnfinishedSave(store: Store): Sql {
-  return store.hasState
-    ? sql`EXISTS (SELECT 1 FROM {DBNICK}_toolroom_change_set WHERE ${isUnfinished(store)})`
-    : sql`FALSE`;
+  return store.own.exists(sql`SELECT 1 FROM {DBNICK}_toolroom_change_set WHERE ${isUnfinished(store)}`);
 }
 
 /** False where this process cannot write them, so that they wait for one that can. */
@@ -38,27 +36,12 @@ async function undoFiles(store: Store, userId: number, files: readonly FileChang
   }
 }
 
-/** A MyISAM table that the database died in may read short without an error, and MySQL does not repair it by itself. */
-async function repairCrashed(connection: HeldConnection, names: readonly string[]): Promise<void> {
-  type Remark = { Msg_text: string };
-  const isOk = (remark: Remark | undefined): boolean => remark?.Msg_text === 'OK';
-  for (const name of names) {
-    // A check may end in OK with only a warning about such a table.
-    if ((await connection.rows<Remark>(sql`CHECK TABLE ${table(name)}`)).every(isOk)) continue;
-    if (isOk((await connection.rows<Remark>(sql`REPAIR TABLE ${table(name)}`)).at(-1))) continue;
-    throw new Refusal(
-      'failed',
-      `The table ${name} was damaged when the database stopped, and REPAIR TABLE did not mend it. Restore it from a backup of the database.`,
-    );
-  }
-}
-
 /**
  * Undoes every save that was cut off. Its author never saw it succeed and still has the draft, so completing it would
  * have them save the same rows twice. The caller holds the save lock.
  */
 export async function undoUnfinishedSaves(store: Store, connection: HeldConnection): Promise<void> {
-  const unfinished = await connection.rows<{ id: number; state: string; userId: number; record: Buffer }>(sql`
+  const unfinished = await store.own.rows<{ id: number; state: string; userId: number; record: Buffer }>(sql`
     SELECT id, state, user_id AS userId, record FROM {DBNICK}_toolroom_change_set
     WHERE ${isUnfinished(store)} ORDER BY id DESC`);
   for (const { id, state, userId, record } of unfinished) {
@@ -87,16 +70,15 @@ function whileSettled<T>(store: Store, read: () => Promise<T>): Promise<T> {
 
 /** Waits for a save that is under way, and undoes one that was cut off. */
 export async function settleSaves(store: Store): Promise<void> {
-  if (store.hasState) await whileSettled(store, async () => {});
+  await whileSettled(store, async () => {});
 }
 
 /** The number of the last save that began, or undefined while one is unfinished. */
 async function lastSave(store: Store): Promise<number | undefined> {
-  if (!store.hasState) return 0;
-  const row = await store.db.first<{ id: number | null; unfinished: unknown }>(
+  const row = await store.own.first<{ id: number | null; unfinished: unknown }>(
     sql`SELECT MAX(id) AS id, ${hasUnfinishedSave(store)} AS unfinished FROM {DBNICK}_toolroom_change_set`,
   );
-  return Number(row?.unfinished) ? undefined : Number(row?.id);
+  return Number(row?.unfinished) ? undefined : Number(row?.id ?? 0);
 }
 
 /** Gives what `read` finds wholly before or wholly after any save. It takes no lock unless a save comes in its way. */

@@ -11,12 +11,12 @@ import {
 } from '../../../shared/registry/changeSet.ts';
 import type { Registry } from '../../../shared/registry/registry.ts';
 import { ownersOf } from '../../../shared/registry/registryEdits.ts';
-import { messageOf, Refusal } from '../../../shared/util/refusal.ts';
+import { Refusal } from '../../../shared/util/refusal.ts';
 import { logError } from '../../base/log.ts';
 import { runAfterWrite } from '../store/afterWrite.ts';
 import type { HeldConnection } from '../store/database.ts';
-import { sqlErrorNumber } from '../store/databaseErrors.ts';
 import { takeIds } from '../store/ids.ts';
+import { misfit } from '../store/schema.ts';
 import { sql } from '../store/sql.ts';
 import { requireLiveFolder, requireState, type Store } from '../store/store.ts';
 import { writeUnitFile } from '../store/unitFiles.ts';
@@ -73,9 +73,17 @@ async function insertRecord(
   return Number(insertId);
 }
 
-/** Too long for its column, or with a character that the column cannot keep. */
-function isBadValue(error: unknown): boolean {
-  return [1406, 1366, 3988].includes(sqlErrorNumber(error));
+/** The store's own columns may be narrower, or of an older character set, than the checks assume. */
+function requireFit({ coreSchema }: Store, writes: readonly RowWrite[]): void {
+  for (const { table, before, after } of writes) {
+    const problem = coreSchema
+      .get(TABLE_NAMES[table])
+      ?.map((column) => misfit(column, after?.[column.name]))
+      .find(Boolean);
+    const name = String(after?.name ?? before?.name).slice(0, 60);
+    if (problem)
+      throw new Refusal('invalid', `Nothing was saved: [${name}] does not fit the store's table. ${problem}`);
+  }
 }
 
 type Written = SaveResult & { writes: RowWrite[] };
@@ -98,6 +106,7 @@ async function write(store: Store, connection: HeldConnection, actor: Actor, req
     removed: earlier?.writes.filter(({ after }) => !after) ?? [],
   });
   if (plan.writes.length + files.length === 0) return NOTHING;
+  requireFit(store, plan.writes);
 
   const id = await insertRecord(store, connection, actor, request, {
     ...plan,
@@ -111,9 +120,7 @@ async function write(store: Store, connection: HeldConnection, actor: Actor, req
   } catch (error) {
     // Where this fails too, the record stays unfinished and the next reader undoes it.
     await undoUnfinishedSaves(store, connection).catch(logError);
-    // The store's own columns may be narrower, or of an older character set, than the checks assume.
-    if (!isBadValue(error)) throw error;
-    throw new Refusal('invalid', `Nothing was saved: the database refused a value (${messageOf(error)}). Change it.`);
+    throw error;
   }
   return { id, newIds, writes: plan.writes };
 }

@@ -1,6 +1,8 @@
+import { readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
+import { isIPv6 } from 'node:net';
 import { join } from 'node:path';
-import { isNull, omitBy } from 'es-toolkit';
+import { isNull, isUndefined, omitBy } from 'es-toolkit';
 import { z } from 'zod';
 import type { ConnectionOverrides } from '../../../shared/store/settings.ts';
 import { decodeText } from '../../../shared/util/decodeText.ts';
@@ -68,13 +70,17 @@ export async function readConfig(folder: string): Promise<StoreConfig> {
   }
 }
 
-/** `MELBIS_DB_HOST_NAME` is `host`, `host:port` or, as PHP writes it, `host:/socket`. */
+/** Reads `host`, `host:port`, `[IPv6]:port` or, as PHP writes it, `host:/socket`. */
+function parsePlace(text: string): Pick<DatabaseAddress, 'host' | 'port' | 'socket'> {
+  if (isIPv6(text.trim())) return { host: text.trim() };
+  const [, host, port, socket] = /^\[?(.*?)\]?(?::(\d+)|:(\/.+))?$/.exec(text.trim()) ?? [];
+  if (Number(port) > 65_535) throw new Refusal('no_connection', `${port} is no port. Correct the database's host.`);
+  return { host, port: port ? Number(port) : undefined, socket };
+}
+
 export function addressFromConfig(config: StoreConfig): DatabaseAddress {
-  const [, host, port, socket] = /^\[?(.*?)\]?(?::(\d+)|:(\/.+))?$/.exec(config.MELBIS_DB_HOST_NAME.trim()) ?? [];
   return {
-    host,
-    port: port ? Number(port) : undefined,
-    socket,
+    ...parsePlace(config.MELBIS_DB_HOST_NAME),
     user: config.MELBIS_DB_USER_NAME,
     password: config.MELBIS_DB_USER_PASS,
     database: config.MELBIS_DB_NAME,
@@ -82,12 +88,31 @@ export function addressFromConfig(config: StoreConfig): DatabaseAddress {
   };
 }
 
-export function withOverrides(address: DatabaseAddress, overrides: ConnectionOverrides): DatabaseAddress {
-  const named = Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined));
-  return { ...address, ...(overrides.host ? { port: undefined, socket: undefined } : {}), ...named };
+/** What is not overridden stays, but for a socket, which the driver would prefer to any host or port. */
+export function withOverrides(address: DatabaseAddress, { host, ...others }: ConnectionOverrides): DatabaseAddress {
+  const named = { ...omitBy(others, isUndefined), ...(host?.trim() && omitBy(parsePlace(host), isUndefined)) };
+  return { ...address, ...(('host' in named || 'port' in named) && { socket: undefined }), ...named };
 }
 
-/** Reads `mysql://USER[:PASSWORD]@HOST[:PORT]/NAME[?socket=PATH&tls=1]`. */
+/** The spellings of other drivers and of hosting panels. Any that asks for TLS gets it, with the certificate checked. */
+const TLS_KEYS = ['tls', 'ssl', 'sslmode', 'usessl'];
+const TLS_ON = /^(1|true|yes|on|prefer(red)?|required?|verify[-_](ca|full|identity))$/i;
+const TLS_OFF = /^(0|false|no|off|disabled?)$/i;
+
+function readQuery(query: URLSearchParams): ConnectionOverrides {
+  const overrides: ConnectionOverrides = {};
+  for (const [name, value] of query) {
+    const key = name.toLowerCase().replace(/[-_]/g, '');
+    if (key === 'socket') overrides.socket = value;
+    else if (key === 'sslca') Object.assign(overrides, { tls: true, tlsAuthority: readFileSync(value, 'utf8') });
+    else if (!TLS_KEYS.includes(key)) throw new Error(`it has the key ${name}, and takes only tls, ssl-ca and socket`);
+    else if (TLS_ON.test(value) || TLS_OFF.test(value)) overrides.tls ||= TLS_ON.test(value);
+    else throw new Error(`${name} is neither 1 nor 0`);
+  }
+  return overrides;
+}
+
+/** Reads `mysql://USER[:PASSWORD]@HOST[:PORT]/NAME[?socket=PATH&tls=1&ssl-ca=FILE]`. */
 export function parseDatabaseUrl(text: string): ConnectionOverrides {
   try {
     const url = new URL(text);
@@ -95,11 +120,10 @@ export function parseDatabaseUrl(text: string): ConnectionOverrides {
     return {
       host: url.hostname.replace(/^\[|\]$/g, '') || undefined,
       port: url.port ? Number(url.port) : undefined,
-      socket: url.searchParams.get('socket') ?? undefined,
       user: decodeURIComponent(url.username) || undefined,
       password: url.username ? decodeURIComponent(url.password) : undefined,
       database: decodeURIComponent(url.pathname.slice(1)) || undefined,
-      tls: /^(true|1)$/i.test(url.searchParams.get('tls') ?? '') || undefined,
+      ...readQuery(url.searchParams),
     };
   } catch (error) {
     throw new Refusal(

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { HeldConnection } from './database.ts';
+import { releaseRecorded, releaseUnrecorded, rowsOf, storedName } from './lockRecords.ts';
 import { list, type Sql, sql } from './sql.ts';
 import type { Store } from './store.ts';
 
@@ -14,34 +15,14 @@ export type TableLock = {
   since: string;
 };
 
-// Other programs may write the name with the store's prefix, and NULL for user 0.
-const storedName = sql`IF(LEFT(table_name, CHAR_LENGTH('{DBNICK}_')) = '{DBNICK}_', SUBSTRING(table_name, CHAR_LENGTH('{DBNICK}_') + 1), table_name)`;
-
-function rowsOf(tables: readonly string[], userId: number): Sql {
-  return sql`${storedName} IN (${list(tables)}) AND COALESCE(user_id, 0) = ${userId}`;
-}
-
 /** An expression that is true when a process died holding locks, for callers to add to a query of their own. */
 export function hasAbandonedLocks(store: Store): Sql {
-  return store.hasState ? sql`EXISTS (SELECT 1 FROM {DBNICK}_toolroom_lock WHERE IS_FREE_LOCK(holder))` : sql`FALSE`;
-}
-
-/** Frees the recorded locks that `chosen` picks, and never a row that someone else has taken since. */
-async function releaseRecorded(connection: HeldConnection, chosen: Sql): Promise<void> {
-  await connection.run(sql`
-    DELETE {DBNICK}_oper_block FROM {DBNICK}_oper_block JOIN {DBNICK}_toolroom_lock
-      ON CAST({DBNICK}_toolroom_lock.table_name AS BINARY) = CAST({DBNICK}_oper_block.table_name AS BINARY)
-      AND {DBNICK}_toolroom_lock.user_id = COALESCE({DBNICK}_oper_block.user_id, 0)
-      AND {DBNICK}_toolroom_lock.from_time = {DBNICK}_oper_block.from_time
-    WHERE COALESCE(oper_id, 0) = 0 AND ${chosen}`);
-  await connection.run(sql`DELETE FROM {DBNICK}_toolroom_lock WHERE ${chosen}`);
+  return store.own.exists(sql`SELECT 1 FROM {DBNICK}_toolroom_lock WHERE IS_FREE_LOCK(holder)`);
 }
 
 /** The table's key admits several holders, so a look and a write must not be parted. */
 async function guarded<T>(store: Store, connection: HeldConnection, work: () => Promise<T>): Promise<T> {
-  await connection.run(
-    sql`LOCK TABLES {DBNICK}_oper_block WRITE ${store.hasState ? sql`, {DBNICK}_toolroom_lock WRITE` : sql``}`,
-  );
+  await connection.run(store.lockRecords.lockTables);
   try {
     return await work();
   } finally {
@@ -82,7 +63,7 @@ export async function forceRelease(
 ): Promise<boolean> {
   const chosen = sql`${rowsOf([lock.table], lock.userId)} AND from_time = ${lock.since}`;
   return withGuard(store, async (connection) => {
-    if (store.hasState) await connection.run(sql`DELETE FROM {DBNICK}_toolroom_lock WHERE ${chosen}`);
+    await store.lockRecords.forget(connection, chosen);
     return (await connection.run(sql`DELETE FROM {DBNICK}_oper_block WHERE ${chosen}`)).affectedRows > 0;
   });
 }
@@ -136,11 +117,7 @@ export class LockHolder implements Locker {
       const rows = (first: Sql): Sql => list(tables.map((table) => sql`(${first}, ${table}, ${userId}, ${since})`));
       const since = store.now();
       // Recorded first: a record without its lock is harmless, and a lock without its record would stay for ever.
-      if (store.hasState) {
-        await connection.run(
-          sql`REPLACE INTO {DBNICK}_toolroom_lock (holder, table_name, user_id, from_time) VALUES ${rows(sql`${this.#name}`)}`,
-        );
-      }
+      await store.lockRecords.add(connection, rows(sql`${this.#name}`));
       this.#taken.set(userId, new Set([...(this.#taken.get(userId) ?? []), ...tables]));
       await connection.run(
         sql`INSERT INTO {DBNICK}_oper_block (successful, table_name, user_id, from_time) VALUES ${rows(sql`1`)}`,
@@ -155,24 +132,12 @@ export class LockHolder implements Locker {
 
   async release(tables: readonly string[], userId: number): Promise<number> {
     const own = [...new Set(tables)].filter((table) => this.holds([table], userId));
-    const { hasState } = this.#store;
-    const unrecorded = tables.filter((table) => (own.includes(table) ? !hasState : isWorkspace(table)));
-    if (own.length + unrecorded.length === 0) return 0;
+    const workspaces = tables.filter((table) => !own.includes(table) && isWorkspace(table));
+    if (own.length + workspaces.length === 0) return 0;
     const connection = await this.#connect();
     const freed = await guarded(this.#store, connection, async () => {
-      const recorded = hasState ? own : [];
-      if (recorded.length > 0) {
-        await releaseRecorded(
-          connection,
-          sql`holder = ${this.#name} AND {DBNICK}_toolroom_lock.user_id = ${userId}
-          AND {DBNICK}_toolroom_lock.table_name IN (${list(recorded)})`,
-        );
-      }
-      if (unrecorded.length === 0) return recorded.length;
-      const { affectedRows } = await connection.run(
-        sql`DELETE FROM {DBNICK}_oper_block WHERE ${rowsOf(unrecorded, userId)} AND COALESCE(oper_id, 0) = 0`,
-      );
-      return recorded.length + affectedRows;
+      if (own.length > 0) await this.#store.lockRecords.release(connection, this.#name, own, userId);
+      return own.length + (workspaces.length > 0 ? await releaseUnrecorded(connection, workspaces, userId) : 0);
     });
     for (const table of own) this.#taken.get(userId)?.delete(table);
     return freed;
@@ -195,12 +160,13 @@ export class LockHolder implements Locker {
         );
       }
       // With its record, a kept lock would pass for that of a dead process.
-      if (this.#store.hasState && [...this.#taken.values()].some((tables) => tables.size > 0))
-        await connection.run(sql`DELETE FROM {DBNICK}_toolroom_lock WHERE holder = ${this.#name}`);
+      if ([...this.#taken.values()].some((tables) => tables.size > 0))
+        await this.#store.lockRecords.forget(connection, sql`holder = ${this.#name}`);
       await connection.run(sql`DO RELEASE_LOCK(${this.#name})`);
       connection.release();
     } catch {
       connection.destroy();
+      await releaseAbandonedLocks(this.#store).catch(() => {});
     }
     this.#connection = undefined;
   }

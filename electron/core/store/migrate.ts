@@ -2,36 +2,49 @@ import { Refusal } from '../../../shared/util/refusal.ts';
 import type { Database } from './database.ts';
 import { lacksPrivilege, sqlErrorNumber } from './databaseErrors.ts';
 import { migrations } from './migrations/index.ts';
-import { raw, sql } from './sql.ts';
+import { withNamedLock } from './namedLock.ts';
+import { type Queryable, raw, sql } from './sql.ts';
 
 const NO_SUCH_TABLE = 1146;
+/** The table, column or key is there already, or is gone already: a process that was killed got this far. */
+const DONE_ALREADY = [1050, 1060, 1061, 1068, 1091];
+const WAIT_SECONDS = 300;
 
-async function storedVersion(db: Database): Promise<number> {
-  try {
-    const row = await db.first<{ version: number | null }>(
-      sql`SELECT MAX(version) AS version FROM {DBNICK}_toolroom_version`,
-    );
-    return Number(row?.version ?? 0);
-  } catch (error) {
-    if (sqlErrorNumber(error) === NO_SUCH_TABLE) return 0;
+type Migrations = typeof migrations;
+
+async function missingAmong(known: Migrations, db: Queryable): Promise<Migrations> {
+  const rows = await db.rows<{ version: number }>(sql`SELECT version FROM {DBNICK}_toolroom_version`).catch((error) => {
+    if (sqlErrorNumber(error) === NO_SUCH_TABLE) return [];
     throw error;
+  });
+  if (rows.some(({ version }) => known.every(([number]) => number < version))) {
+    throw new Refusal('no_connection', 'A newer Toolroom has opened this store. Update Toolroom to open it here.');
+  }
+  return known.filter(([number]) => !rows.some(({ version }) => version === number));
+}
+
+async function applyMissing(known: Migrations, connection: Queryable): Promise<void> {
+  for (const [version, statements] of await missingAmong(known, connection)) {
+    await connection.run(
+      sql`CREATE TABLE IF NOT EXISTS {DBNICK}_toolroom_version (version INT NOT NULL PRIMARY KEY) ENGINE = InnoDB`,
+    );
+    for (const statement of statements) {
+      await connection.run(raw(statement)).catch((error: unknown) => {
+        if (!DONE_ALREADY.includes(sqlErrorNumber(error))) throw error;
+      });
+    }
+    await connection.run(sql`INSERT IGNORE INTO {DBNICK}_toolroom_version VALUES (${version})`);
   }
 }
 
 /** Brings Toolroom's own tables up to date. False where the login may not, and the store can only be browsed. */
-export async function migrateState(db: Database): Promise<boolean> {
+export async function migrateState(db: Database, known = migrations): Promise<boolean> {
   try {
-    const version = await storedVersion(db);
-    if (migrations.every(([known]) => known < version)) {
-      throw new Refusal('no_connection', 'A newer Toolroom has opened this store. Update Toolroom to open it here.');
-    }
-    for (const [next, statements] of migrations.filter(([known]) => known > version)) {
-      await db.run(
-        sql`CREATE TABLE IF NOT EXISTS {DBNICK}_toolroom_version (version INT NOT NULL PRIMARY KEY) ENGINE = InnoDB`,
-      );
-      for (const statement of statements) await db.run(raw(statement));
-      await db.run(sql`INSERT IGNORE INTO {DBNICK}_toolroom_version VALUES (${next})`);
-    }
+    if ((await missingAmong(known, db)).length === 0) return true;
+    const busyMessage = "Another Toolroom is still updating this store's tables. Try again shortly.";
+    await withNamedLock(db, { name: 'migrate', waitSeconds: WAIT_SECONDS, busyMessage }, (connection) =>
+      applyMissing(known, connection),
+    );
     return true;
   } catch (error) {
     if (lacksPrivilege(error)) return false;

@@ -10,6 +10,8 @@ export type Column = {
   generated: boolean;
   hasDefault: boolean;
   comment: string;
+  /** Null for a column that holds no text. */
+  charset: string | null;
 };
 
 /** The store's tables by bare name, each with its columns in order. */
@@ -25,6 +27,7 @@ type ColumnRow = {
   keyKind: string;
   extra: string;
   fallback: string | null;
+  charset: string | null;
   comment: string;
 };
 
@@ -35,11 +38,12 @@ export async function readSchema(db: Queryable, names?: readonly string[]): Prom
     : sql``;
   const rows = await db.rows<ColumnRow>(sql`
     SELECT SUBSTRING(table_name, CHAR_LENGTH('{DBNICK}_') + 1) AS owner, column_name AS name, column_type AS type,
-      is_nullable AS nullable, column_key AS keyKind, extra AS extra, column_default AS fallback, column_comment AS comment
+      is_nullable AS nullable, column_key AS keyKind, extra AS extra, column_default AS fallback, column_comment AS comment,
+      character_set_name AS charset
     FROM information_schema.columns
     WHERE table_schema = DATABASE() AND table_name LIKE '{DBNICK}|_%' ESCAPE '|' ${chosen}
     ORDER BY ordinal_position`);
-  const toColumn = ({ name, type, nullable, keyKind, extra, fallback, comment }: ColumnRow): Column => ({
+  const toColumn = ({ name, type, nullable, keyKind, extra, fallback, comment, charset }: ColumnRow): Column => ({
     name,
     type,
     nullable: nullable === 'YES',
@@ -48,10 +52,30 @@ export async function readSchema(db: Queryable, names?: readonly string[]): Prom
     generated: GENERATED_COLUMN.test(extra),
     hasDefault: fallback !== null,
     comment,
+    charset,
   });
   return new Map([...groupBy(rows, (row) => row.owner)].map(([owner, columns]) => [owner, columns.map(toColumn)]));
 }
 
 export function hasColumn(schema: Schema, table: string, column: string): boolean {
   return schema.get(table)?.some(({ name }) => name === column) ?? false;
+}
+
+/** The first character that utf8mb3 lacks, such as an emoji. */
+export function wideCharacterIn(text: string): RegExpExecArray | null {
+  return /[\u{10000}-\u{10FFFF}]/u.exec(text);
+}
+
+/** Why a column cannot keep a value, as a sentence that names the next step. */
+export function misfit({ name, type, charset }: Column, value: unknown): string | undefined {
+  if (typeof value !== 'string') return undefined;
+  const wide = (charset === 'utf8mb3' || charset === 'utf8') && wideCharacterIn(value);
+  if (wide)
+    return `The column ${name} is utf8mb3 and cannot keep ${wide[0]}. Leave it out, or convert the table to utf8mb4.`;
+  const limit = Number(/^(?:var)?char\((\d+)\)/.exec(type)?.[1]);
+  // The database cuts trailing spaces without complaint.
+  const length = value.length > limit ? [...value.trimEnd()].length : 0;
+  return length > limit
+    ? `The column ${name} takes ${limit} characters, and this has ${length}. Shorten it.`
+    : undefined;
 }

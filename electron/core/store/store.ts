@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { realpath } from 'node:fs/promises';
-import { basename, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import type { ConnectionOverrides, StoreSettings } from '../../../shared/store/settings.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { dataPath } from '../../base/paths.ts';
@@ -8,7 +8,9 @@ import { type Clock, storeClock } from './clock.ts';
 import { addressFromConfig, parseDatabaseUrl, readConfig, type StoreConfig, withOverrides } from './config.ts';
 import { Database, type DatabaseAddress } from './database.ts';
 import { explainDatabaseError } from './databaseErrors.ts';
+import { keptLockRecords, type LockRecords, noLockRecords } from './lockRecords.ts';
 import { migrateState } from './migrate.ts';
+import { missingOwnTables, type OwnTables, ownTables, refuseWrite } from './ownTables.ts';
 import { hasColumn, readSchema, type Schema } from './schema.ts';
 import { readSettings } from './settings.ts';
 
@@ -44,6 +46,8 @@ export type Store = {
   version: '402' | '520';
   /** Toolroom's own tables exist and are current. */
   hasState: boolean;
+  own: OwnTables;
+  lockRecords: LockRecords;
   now: Clock;
   close(): Promise<void>;
 };
@@ -63,11 +67,7 @@ export function requireLiveFolder(store: Store): void {
 }
 
 export function requireState(store: Store): void {
-  if (store.hasState) return;
-  throw new Refusal(
-    'denied',
-    "This database login may not create Toolroom's own tables, so the store can only be browsed. Open it once with a login that may.",
-  );
+  if (!store.hasState) refuseWrite();
 }
 
 /** A store's identity on this computer. `place` is its real folder or its server's address. */
@@ -102,8 +102,9 @@ export async function openStore(
   path: string,
   overrides: ConnectionOverrides = overridesFromEnvironment(),
 ): Promise<Store> {
-  const config = await readConfig(resolve(path));
-  const folder = await realpath(path);
+  const given = basename(path).toLowerCase() === 'config.json' ? dirname(path) : path;
+  const config = await readConfig(resolve(given));
+  const folder = await realpath(given);
   const key = storeKey(folder);
   const workFolder = workFolderOf(key);
   const settings = await readSettings(workFolder);
@@ -137,7 +138,9 @@ export async function openStore(
       db,
       coreSchema,
       version: hasColumn(coreSchema, 'user', 'pass_code') ? '402' : '520',
-      hasState: await migrateState(db),
+      ...((await migrateState(db))
+        ? { hasState: true, own: ownTables(db), lockRecords: keptLockRecords }
+        : { hasState: false, own: missingOwnTables, lockRecords: noLockRecords }),
       now,
       close,
     };

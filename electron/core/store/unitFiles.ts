@@ -6,8 +6,9 @@ import { UNIT_BYTES, UNIT_OR_MANIFEST } from '../../../shared/units/unitText.ts'
 import { decodeText } from '../../../shared/util/decodeText.ts';
 import { inMegabytes } from '../../../shared/util/limits.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
-import { writeWhole } from '../../base/writeWhole.ts';
-import { errorCode } from './databaseErrors.ts';
+import { whenFileIsFree, writeWhole } from '../../base/writeWhole.ts';
+import { errorCode, isUnkeepable } from './databaseErrors.ts';
+import { wideCharacterIn } from './schema.ts';
 import { requireLiveFolder, type Store } from './store.ts';
 import { addVersion, hasVersionWith, removeVersion } from './unitVersions.ts';
 
@@ -51,7 +52,26 @@ export async function readUnitFile(store: Store, name: string): Promise<string |
 async function keepReplacedText(store: Store, name: string, text: string): Promise<void> {
   if (await hasVersionWith(store, name, text)) return;
   const writtenAt = Math.min((await statUnitFile(store, name))?.mtimeMs ?? Date.now(), Date.now());
-  await addVersion(store, name, { userId: null, time: store.now(new Date(writtenAt)), text });
+  const version = { userId: null, time: store.now(new Date(writtenAt)), text };
+  await addVersion(store, name, version).catch((error: unknown) => {
+    if (!isUnkeepable(error)) throw error;
+    // Refusing would leave no way to take the character out of the file.
+    return addVersion(store, name, { ...version, text: [...text].map(escapeWide).join('') });
+  });
+}
+
+function escapeWide(character: string): string {
+  return wideCharacterIn(character) ? `\\u{${character.codePointAt(0)?.toString(16).toUpperCase()}}` : character;
+}
+
+function explainUnkeepable(name: string, text: string, error: unknown): never {
+  const wide = isUnkeepable(error) && wideCharacterIn(text);
+  if (!wide) throw error;
+  throw new Refusal(
+    'invalid',
+    `units/${name} was not saved: line ${text.slice(0, wide.index).split('\n').length} has ${wide[0]}, which the store's ` +
+      `table of versions cannot keep. Write it as "${escapeWide(wide[0])}", or convert user_file_version to utf8mb4.`,
+  );
 }
 
 /**
@@ -69,8 +89,10 @@ export async function writeUnitFile(
   const replaced = await readUnitFile(store, name);
   if (replaced === text) return;
   if (replaced !== null) await keepReplacedText(store, name, replaced);
-  if (text === null) return rm(pathOf(store, name), { force: true });
-  const versionId = await addVersion(store, name, { userId: actor.id, time: store.now(), text });
+  if (text === null) return whenFileIsFree(() => rm(pathOf(store, name), { force: true }));
+  const versionId = await addVersion(store, name, { userId: actor.id, time: store.now(), text }).catch(
+    (error: unknown) => explainUnkeepable(name, text, error),
+  );
   try {
     await mkdir(store.unitsFolder, { recursive: true });
     await writeWhole(pathOf(store, name), text);

@@ -4,12 +4,13 @@ import { manifestObject } from '../../../shared/units/manifest.ts';
 import { withLineEndsOf, withPlainLineEnds } from '../../../shared/units/unitText.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import type { PhpPool, WithPhp } from '../php/pool.ts';
-import { sql } from '../store/sql.ts';
+import { withNamedLock } from '../store/namedLock.ts';
 import { requireLiveFolder, type Store } from '../store/store.ts';
 import { readUnitFile, requireUnitSize, writeUnitFile } from '../store/unitFiles.ts';
 import { analyse } from './analyse.ts';
 
-const TURN_SECONDS = 20;
+/** Saves take turns across processes, so that two of them cannot both find a file unchanged. */
+const UNITS_LOCK = { name: 'units', waitSeconds: 20, busyMessage: 'Another save of a module is under way. Try again.' };
 
 function isManifest({ name }: FileEdit): boolean {
   return name.endsWith('.json');
@@ -27,20 +28,6 @@ async function requireSound(php: PhpPool, edit: FileEdit): Promise<void> {
     'invalid',
     `units/${name} was not saved, because PHP cannot compile line ${syntax.line}: ${syntax.message}. Correct it and save again.`,
   );
-}
-
-/** Saves take turns across processes, so that two of them cannot both find a file unchanged. */
-async function inTurn<Result>({ db }: Store, work: () => Promise<Result>): Promise<Result> {
-  const connection = await db.hold();
-  try {
-    const turn = await connection.first<{ taken: unknown }>(
-      sql`SELECT GET_LOCK(LEFT(CONCAT('toolroom_units_{DBNICK}_', DATABASE()), 64), ${TURN_SECONDS}) AS taken`,
-    );
-    if (Number(turn?.taken) !== 1) throw new Refusal('busy', 'Another save of a module is under way. Try again.');
-    return await work();
-  } finally {
-    connection.destroy();
-  }
 }
 
 async function textToWrite(store: Store, { name, text, base }: FileEdit): Promise<string> {
@@ -66,7 +53,7 @@ export async function saveUnit(
     .map((edit) => ({ ...edit, text: edit.text.replace(/^\uFEFF+/, '') }))
     .sort((one, other) => Number(isManifest(other)) - Number(isManifest(one)));
   for (const edit of edits) await requireSound(php, edit);
-  return inTurn(store, async () => {
+  return withNamedLock(store.db, UNITS_LOCK, async () => {
     const texts = await Promise.all(edits.map(async (edit) => [edit.name, await textToWrite(store, edit)] as const));
     for (const [name, text] of texts) await writeUnitFile(store, actor, name, text);
     return Object.fromEntries(texts);

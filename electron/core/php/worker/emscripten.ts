@@ -1,7 +1,8 @@
 // The only file that touches php-wasm's private Emscripten API, which is why its version is pinned.
 import fs from 'node:fs';
-import { getPHPLoaderModule } from '@php-wasm/node-8-4';
+import { getPHPLoaderModule } from '@php-wasm/node-8-3';
 import { type Folder, fileError, statOf } from './folders.ts';
+import type { Quota } from './quota.ts';
 import { openTagFirst, sourceTime } from './sourceFiles.ts';
 
 // biome-ignore lint/suspicious/noExplicitAny: Emscripten's module, nodes and streams have no published types.
@@ -10,10 +11,12 @@ type Untyped = any;
 const EACCES = 2;
 const WRITE_FLAGS = 3;
 const APPEND_FLAG = 1024;
+/** What an empty file or folder counts for, so that their number is bounded too. */
+const ENTRY_BYTES = 4096;
 
 export type Device = { write(bytes: Uint8Array): void; read?(into: Uint8Array): number };
 
-export type Mount = { folder: () => Folder; holdsSource?: boolean };
+export type Mount = { folder: () => Folder; holdsSource?: boolean; quota?: () => Quota };
 
 export type RuntimeOptions = {
   wasm: WebAssembly.Module;
@@ -35,9 +38,16 @@ function confine(env: Untyped, maxHeapBytes: number): void {
   env.emscripten_resize_heap = (bytes: number): boolean => bytes >>> 0 <= maxHeapBytes && resize(bytes);
 }
 
-function mountFolder(FS: Untyped, mountPoint: string, { folder, holdsSource }: Mount): void {
+/** Windows reports a folder as 0666, and Emscripten enters none that lacks its execute bits. */
+function enterable(stats: fs.Stats): fs.Stats {
+  if (stats.isDirectory()) stats.mode |= 0o111;
+  return stats;
+}
+
+function mountFolder(FS: Untyped, mountPoint: string, { folder, holdsSource, quota }: Mount): void {
   const { NODEFS } = FS.filesystems;
   const attempt = <T>(work: () => T): T => NODEFS.tryFSOperation(work);
+  const grow = (bytes: () => number): void => attempt(() => quota?.().add(bytes()));
   const pathOf = (node: Untyped): string => (node.parent === node ? '' : childPath(node.parent, node.name));
   const childPath = (parent: Untyped, name: string): string => {
     // On Windows a backslash would be a second way to climb.
@@ -52,16 +62,22 @@ function mountFolder(FS: Untyped, mountPoint: string, { folder, holdsSource }: M
   };
   const getattr = (node: Untyped): Untyped =>
     NODEFS.getattr(() => {
-      const stats = statOf(folder(), pathOf(node));
+      const stats = enterable(statOf(folder(), pathOf(node)));
       return holdsSource ? Object.assign(stats, { mtime: sourceTime(pathOf(node), stats) }) : stats;
     }, node);
   const setattr = (node: Untyped, attributes: Untyped): void => {
     // Emscripten knows no umask, and would leave new files writable by everyone.
     const mode = attributes.mode === undefined ? undefined : attributes.mode & ~0o7002;
     const hostPath = attempt(() => folder().claim(pathOf(node)));
+    if (attributes.size !== undefined) grow(() => attributes.size - fs.lstatSync(hostPath).size);
     NODEFS.setattr(hostPath, node, { ...attributes, mode }, fs.chmodSync, fs.utimesSync, fs.truncateSync, fs.lstatSync);
   };
-  const remove = (parent: Untyped, name: string): void => attempt(() => folder().remove(childPath(parent, name)));
+  const remove = (parent: Untyped, name: string): void =>
+    attempt(() => {
+      const { size } = statOf(folder(), childPath(parent, name));
+      folder().remove(childPath(parent, name));
+      grow(() => -size - ENTRY_BYTES);
+    });
   const node_ops = {
     getattr,
     setattr,
@@ -69,9 +85,10 @@ function mountFolder(FS: Untyped, mountPoint: string, { folder, holdsSource }: M
       createNode(
         parent,
         name,
-        attempt(() => statOf(folder(), childPath(parent, name)).mode),
+        attempt(() => enterable(statOf(folder(), childPath(parent, name))).mode),
       ),
     mknod(parent: Untyped, name: string, mode: number): Untyped {
+      grow(() => ENTRY_BYTES);
       attempt(() => {
         const hostPath = folder().claim(childPath(parent, name));
         if (FS.isDir(mode)) fs.mkdirSync(hostPath);
@@ -102,6 +119,10 @@ function mountFolder(FS: Untyped, mountPoint: string, { folder, holdsSource }: M
           ? fs.openSync(folder().claim(path), writing)
           : fs.openSync(folder().locate(path), 'r'),
       );
+    },
+    write(stream: Untyped, heap: Int8Array, offset: number, length: number, position: number): number {
+      grow(() => Math.max(0, position + length - fs.fstatSync(stream.nfd).size));
+      return NODEFS.stream_ops.write(stream, heap, offset, length, position);
     },
     read(stream: Untyped, heap: Int8Array, offset: number, length: number, position: number): number {
       const count: number = NODEFS.stream_ops.read(stream, heap, offset, length, position);

@@ -9,6 +9,7 @@ import { startRuntime } from './emscripten.ts';
 import { failure, fatalErrorIn, readEnding } from './ending.ts';
 import { type Folder, LayeredFolder, readOnly, readOnlyFolder, writableFolder } from './folders.ts';
 import type { Ending, FolderAccess, WorkerSetup } from './protocol.ts';
+import { Quota } from './quota.ts';
 
 const MIB = 1024 * 1024;
 /** PHP itself, its code cache, and libraries such as GD whose memory its limit does not count. */
@@ -37,6 +38,7 @@ function foldersFor(access: FolderAccess | null): Folders {
 /** What one request has gathered. */
 class Request {
   readonly frames: Uint8Array[] = [];
+  readonly quotas = { files: new Quota('files/'), tmp: new Quota('/tmp') };
   errorLog = '';
   readonly #printed: Uint8Array[] = [];
   #printedBytes = 0;
@@ -67,6 +69,7 @@ class Request {
 }
 
 let request = new Request();
+const vendor = readOnlyFolder(setup.vendorFolder);
 
 const shim = readdirSync(setup.shimFolder).map((name) => [
   `/shim/${name}`,
@@ -82,8 +85,9 @@ const runtime = await startRuntime({
   },
   mounts: {
     '/store/units': { folder: () => request.folders.units, holdsSource: true },
-    '/store/files': { folder: () => request.folders.files },
-    '/tmp': { folder: () => request.folders.tmp },
+    '/store/files': { folder: () => request.folders.files, quota: () => request.quotas.files },
+    '/store/vendor': { folder: () => vendor, holdsSource: true },
+    '/tmp': { folder: () => request.folders.tmp, quota: () => request.quotas.tmp },
   },
   onOutput: (bytes) => request.print(bytes),
   onErrorLog: (bytes) => request.log(bytes),
@@ -100,7 +104,12 @@ async function serveOneCall(): Promise<Ending> {
   const fatal = fatalErrorIn(request.errorLog);
   const { files } = request.folders;
   return {
-    end: fatal ?? breakdown ?? readEnding(request.frames, bridge.lastLargeSelect),
+    end:
+      request.quotas.files.failure ??
+      request.quotas.tmp.failure ??
+      fatal ??
+      breakdown ??
+      readEnding(request.frames, bridge.lastLargeSelect),
     printed: request.printed + (fatal ? '' : request.errorLog),
     files: files instanceof LayeredFolder ? files.countChanges() : { written: 0, removed: 0 },
     isSpent: breakdown !== undefined || runtime.heapBytes() > SPENT_HEAP,

@@ -9,6 +9,7 @@ export type WorkerSetup = {
   shimFolder: string;
   unitsFolder: string;
   filesFolder: string;
+  vendorFolder: string;
   constants: Record<string, string | number | boolean>;
   timeZone: string;
   memoryLimitMb: number;

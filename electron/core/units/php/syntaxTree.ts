@@ -11,7 +11,7 @@ const NOT_CODE = new Set(['loc', 'leadingComments', 'trailingComments', 'comment
 /** Throws on what it cannot parse, which includes some valid PHP. */
 export function parsePhp(text: string): PhpNode {
   const engine = new Engine({
-    parser: { extractDoc: true, version: '8.4' },
+    parser: { extractDoc: true, version: '8.3' },
     lexer: { short_tags: true },
     ast: { withPositions: true },
   });

@@ -1,0 +1,32 @@
+import { Refusal } from '../../../shared/util/refusal.ts';
+import type { Database } from './database.ts';
+import { type Sql, sql } from './sql.ts';
+
+/** Statements on Toolroom's own tables. Where the login may not make those, reads find no rows and writes are refused. */
+export type OwnTables = Pick<Database, 'rows' | 'first' | 'run'> & {
+  /** `EXISTS (select)`, to add to a query on the store's tables. */
+  exists(select: Sql): Sql;
+};
+
+export function ownTables(db: Database): OwnTables {
+  return {
+    rows: (statement) => db.rows(statement),
+    first: (statement) => db.first(statement),
+    run: (statement) => db.run(statement),
+    exists: (select) => sql`EXISTS (${select})`,
+  };
+}
+
+export function refuseWrite(): never {
+  throw new Refusal(
+    'denied',
+    "This database login may not create Toolroom's own tables, so the store can only be browsed. Open it once with a login that may.",
+  );
+}
+
+export const missingOwnTables: OwnTables = {
+  rows: async () => [],
+  first: async () => undefined,
+  run: async () => refuseWrite(),
+  exists: () => sql`FALSE`,
+};
