@@ -1,6 +1,5 @@
 import type { FileChange } from '../../../shared/registry/changeSet.ts';
 import { logError } from '../../base/log.ts';
-import { runAfterWrite } from '../store/afterWrite.ts';
 import type { HeldConnection } from '../store/database.ts';
 import { lacksPrivilege } from '../store/databaseErrors.ts';
 import { releaseAbandonedLocks } from '../store/locks.ts';
@@ -8,6 +7,7 @@ import { repairCrashed } from '../store/repair.ts';
 import { type Sql, sql } from '../store/sql.ts';
 import { isLiveFolder, type Store } from '../store/store.ts';
 import { readUnitFile, writeUnitFile } from '../store/unitFiles.ts';
+import { afterWrite, queueStale } from '../storefront/afterWrite.ts';
 import { tablesOf, undoingWrites, writeRows } from './rowWrites.ts';
 import { withSaveLock } from './saveLock.ts';
 import { unpackRecord } from './saveRecord.ts';
@@ -50,9 +50,10 @@ export async function undoUnfinishedSaves(store: Store, connection: HeldConnecti
     const stored = await readStoredRows(store);
     const undoing = state === 'writing' ? undoingWrites(stored, writes) : [];
     await writeRows(connection, stored, undoing);
+    await queueStale(store, tablesOf(undoing));
     const outcome = (await undoFiles(store, userId, files)) ? 'undone' : 'files';
     await connection.run(sql`UPDATE {DBNICK}_toolroom_change_set SET state = ${outcome} WHERE id = ${id}`);
-    await runAfterWrite(store, tablesOf(undoing));
+    await afterWrite(store, tablesOf(undoing));
   }
   if (unfinished.length > 0) await releaseAbandonedLocks(store);
 }

@@ -13,14 +13,15 @@ import type { Registry } from '../../../shared/registry/registry.ts';
 import { ownersOf } from '../../../shared/registry/registryEdits.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { logError } from '../../base/log.ts';
-import { runAfterWrite } from '../store/afterWrite.ts';
 import type { HeldConnection } from '../store/database.ts';
+import { explainDatabaseError } from '../store/databaseErrors.ts';
 import { takeIds } from '../store/ids.ts';
 import { misfit } from '../store/schema.ts';
 import { sql } from '../store/sql.ts';
 import { requireLiveFolder, requireState, type Store } from '../store/store.ts';
 import { writeUnitFile } from '../store/unitFiles.ts';
 import { withTables } from '../store/withTables.ts';
+import { afterWrite, queueStale } from '../storefront/afterWrite.ts';
 import { checkFiles, checkRows, checkShape } from './checkChanges.ts';
 import { wasSaved } from './history.ts';
 import { asStored, planSave, withIds, withSoundGrants } from './planSave.ts';
@@ -116,11 +117,13 @@ async function write(store: Store, connection: HeldConnection, actor: Actor, req
   try {
     for (const { name, after } of files) await writeUnitFile(store, actor, name, after);
     await writeRows(connection, stored, plan.writes);
+    await queueStale(store, tablesOf(plan.writes));
     await connection.run(sql`UPDATE {DBNICK}_toolroom_change_set SET state = 'saved' WHERE id = ${id}`);
   } catch (error) {
     // Where this fails too, the record stays unfinished and the next reader undoes it.
     await undoUnfinishedSaves(store, connection).catch(logError);
-    throw error;
+    const refusal = explainDatabaseError(error);
+    throw refusal?.code === 'invalid' ? new Refusal('invalid', `Nothing was saved. ${refusal.message}`) : error;
   }
   return { id, newIds, writes: plan.writes };
 }
@@ -143,5 +146,5 @@ export async function saveChangeSet(store: Store, actor: Actor, request: SaveReq
     if (isRepeat) return NOTHING;
     return withTables(store, actor.id, Object.values(TABLE_NAMES), () => write(store, connection, actor, request));
   });
-  return { ...result, afterWriteError: await runAfterWrite(store, tablesOf(writes)) };
+  return { ...result, afterWriteError: await afterWrite(store, tablesOf(writes)) };
 }
