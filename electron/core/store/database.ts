@@ -3,7 +3,7 @@ import type { Connection, ConnectionOptions, ResultSetHeader } from 'mysql2';
 import { ConnectionPool } from './connectionPool.ts';
 import { ConnectionWatch, socketOf } from './connectionWatch.ts';
 import { isCharsetClash } from './databaseErrors.ts';
-import { asText, type Queryable, type Sql, type WriteResult } from './sql.ts';
+import { asText, type Queryable, type Sql, sql, type WriteResult } from './sql.ts';
 
 export type DatabaseAddress = {
   host?: string;
@@ -145,6 +145,20 @@ export class Database extends Statements {
 
   async hold(): Promise<HeldConnection> {
     return new HeldConnection(this, await this.#holders.take(), this.#holders);
+  }
+
+  async transaction<T>(work: (db: HeldConnection) => Promise<T>): Promise<T> {
+    const connection = await this.hold();
+    try {
+      await connection.run(sql`START TRANSACTION`);
+      const result = await work(connection);
+      await connection.run(sql`COMMIT`);
+      connection.release();
+      return result;
+    } catch (error) {
+      connection.destroy();
+      throw error;
+    }
   }
 
   async close(): Promise<void> {

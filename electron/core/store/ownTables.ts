@@ -6,6 +6,8 @@ import { type Sql, sql } from './sql.ts';
 export type OwnTables = Pick<Database, 'rows' | 'first' | 'run'> & {
   /** `EXISTS (select)`, to add to a query on the store's tables. */
   exists(select: Sql): Sql;
+  /** The select's one value, likewise. */
+  value(select: Sql): Sql;
 };
 
 export function ownTables(db: Database): OwnTables {
@@ -14,6 +16,7 @@ export function ownTables(db: Database): OwnTables {
     first: (statement) => db.first(statement),
     run: (statement) => db.run(statement),
     exists: (select) => sql`EXISTS (${select})`,
+    value: (select) => sql`(${select})`,
   };
 }
 
@@ -29,4 +32,5 @@ export const missingOwnTables: OwnTables = {
   first: async () => undefined,
   run: async () => refuseWrite(),
   exists: () => sql`FALSE`,
+  value: () => sql`NULL`,
 };

@@ -5,7 +5,7 @@ test('Check knows exactly the functions that a module finds', async () => {
   await using shop = await startTestStore();
   await shop.addTool('acme_list', {
     commands: { CmdList: {} },
-    php: String.raw`function CmdList() {
+    php: `function CmdList() {
       $all = get_defined_functions();
       $names = [...$all['internal'], ...array_filter($all['user'], fn($name) => !str_contains($name, '\\'))];
       sort($names);

@@ -1,5 +1,5 @@
 // Written by the test beside it. After a change of the PHP runtime, run that with --update and raise ANALYSER.
-export const BUILT_IN_FUNCTIONS = String.raw`abs acos acosh addcslashes addslashes array_change_key_case array_chunk array_column array_combine array_count_values
+export const BUILT_IN_FUNCTIONS = `abs acos acosh addcslashes addslashes array_change_key_case array_chunk array_column array_combine array_count_values
 array_diff array_diff_assoc array_diff_key array_diff_uassoc array_diff_ukey array_fill array_fill_keys array_filter
 array_flip array_intersect array_intersect_assoc array_intersect_key array_intersect_uassoc array_intersect_ukey
 array_is_list array_key_exists array_key_first array_key_last array_keys array_map array_merge array_merge_recursive
