@@ -1,6 +1,5 @@
-import { compareLosslessNumber } from 'lossless-json';
-import { isExactNumber, isExactObject, parseExact, writeExact } from '../call/exactJson.ts';
 import type { Answer, Outcome, Rehearsal } from '../call/outcome.ts';
+import { compareDigits, isExactNumber, isExactObject, parseExact, writeExact } from '../util/exactJson.ts';
 import type { Expectation } from './format.ts';
 
 const SHOWN_CHARACTERS = 200;
@@ -24,7 +23,7 @@ function detailMisses(path: string, wanted: unknown, found: unknown): string[] {
   if (Array.isArray(wanted) && Array.isArray(found) && wanted.length === found.length)
     return wanted.flatMap((value, index) => detailMisses(`${path}.${index}`, value, found[index]));
   const areNumbers = isExactNumber(wanted) && isExactNumber(found);
-  return (areNumbers ? compareLosslessNumber(wanted, found) === 0 : wanted === found)
+  return (areNumbers ? compareDigits(String(wanted), String(found)) === 0 : wanted === found)
     ? []
     : [miss(path, wanted, found)];
 }

@@ -1,6 +1,6 @@
 import type { Attachment } from '../api/tools.ts';
-import { writeExact } from '../call/exactJson.ts';
 import { decodeText } from '../util/decodeText.ts';
+import { parsePlain, writeExact } from '../util/exactJson.ts';
 import { messageOf } from '../util/refusal.ts';
 import { parseSavedCall, type SavedCall } from './format.ts';
 
@@ -39,7 +39,7 @@ export function readAttachments(folder: CallFolder, path: string, call: SavedCal
   return Promise.all(
     (call.files ?? []).map(async ({ file, ...entry }) => ({
       content: await folder.read(beside + file.replaceAll('\\', '/')),
-      entry: { real_name: file.split(/[\\/]/).at(-1), ...JSON.parse(writeExact(entry)) },
+      entry: { real_name: file.split(/[\\/]/).at(-1), ...(parsePlain(writeExact(entry)) as object) },
     })),
   );
 }

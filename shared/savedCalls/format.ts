@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { isExactNumber, isExactObject, parseExact, writeExact } from '../call/exactJson.ts';
+import { isExactNumber, isExactObject, parseExact, writeExact } from '../util/exactJson.ts';
 import { messageOf, Refusal } from '../util/refusal.ts';
 
 export const CALL_SUFFIX = '.call.json';
 
-const count = z.preprocess((value) => (isExactNumber(value) ? Number(value.value) : value), z.int().nonnegative());
+const count = z.preprocess((value) => (isExactNumber(value) ? Number(String(value)) : value), z.int().nonnegative());
 const object = z.custom<Record<string, unknown>>(isExactObject, 'Expected an object in { }');
 const rowCount = z.union([count, z.strictObject({ min: count.optional(), max: count.optional() })], {
   error: 'Expected a number of rows, or {"min": …, "max": …}',

@@ -1,5 +1,5 @@
 import type { Input, Method, Output } from '../api/index.ts';
-import { writeExact } from '../call/exactJson.ts';
+import { writeExact } from '../util/exactJson.ts';
 import { messageOf, Refusal, type RefusalCode } from '../util/refusal.ts';
 import { unmetExpectations } from './expectations.ts';
 import { type CallFile, type CallFolder, readAttachments } from './folder.ts';

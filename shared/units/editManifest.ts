@@ -1,4 +1,4 @@
-import { parse, stringify } from 'lossless-json';
+import { parseExact, writeExact } from '../util/exactJson.ts';
 import { type Manifest, parseManifest } from './manifest.ts';
 
 /** The storefront's switches, which the store's own program expects in every manifest. A tool has them all off. */
@@ -12,11 +12,6 @@ function newManifest(): Record<string, unknown> {
   return { description: '', parameters: '', tables: [], includes: [], ...switches };
 }
 
-/** Numbers keep their own digits. A key that stands twice counts by its last value, as it does for every reader. */
-function exactValues(text: string): Record<string, unknown> {
-  return parse(text, null, { onDuplicateKey: ({ newValue }) => newValue }) as Record<string, unknown>;
-}
-
 /**
  * A manifest's text with these changes and nothing else: its other keys, their order and spelling, its indentation
  * and the form of `includes` stay. Throws if the text is not a manifest.
@@ -24,7 +19,8 @@ function exactValues(text: string): Record<string, unknown> {
 export function editManifest(text: string | null, name: string, changes: Partial<Manifest>): string {
   const original = text?.trim() ? text : null;
   const current = parseManifest(original, name);
-  const values = original === null ? newManifest() : exactValues(original.trim());
+  const values =
+    original === null ? newManifest() : (parseExact(original.trim(), 'lastWins') as Record<string, unknown>);
   const isOlder = Object.values(OLDER_KEYS).some((key) => key in values);
   for (const key of ['description', 'parameters'] as const) {
     if (changes[key] === undefined || changes[key] === current[key]) continue;
@@ -37,5 +33,5 @@ export function editManifest(text: string | null, name: string, changes: Partial
     values.includes = typeof values.includes === 'string' ? entries.join('|') : entries;
   }
   const indent = original === null ? 4 : /\n([ \t]+)"/.exec(original)?.[1];
-  return stringify(values, null, indent) + (original === null || original.endsWith('\n') ? '\n' : '');
+  return writeExact(values, indent) + (original === null || original.endsWith('\n') ? '\n' : '');
 }

@@ -2,7 +2,7 @@ import { Box, Stack, Typography } from '@mui/material';
 import { X } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
 import type { JournalEntry } from '../../../shared/api/activity.ts';
-import { indentJson } from '../../../shared/call/exactJson.ts';
+import { indentJson } from '../../../shared/util/exactJson.ts';
 import { useRight } from '../../model/session.ts';
 import { common } from '../../platform/common.ts';
 import { CodeBlock } from '../../ui/CodeBlock.tsx';

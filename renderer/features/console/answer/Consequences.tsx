@@ -1,10 +1,10 @@
 import { Box, Button, Link, Stack } from '@mui/material';
 import type { ReactNode } from 'react';
 import type { CallRequest } from '../../../../shared/api/tools.ts';
-import { parseExact, writeExact } from '../../../../shared/call/exactJson.ts';
 import type { Inspection } from '../../../../shared/call/outcome.ts';
 import { UNIT_FILE } from '../../../../shared/registry/registry.ts';
 import { namespaceOf, shortName } from '../../../../shared/units/outline.ts';
+import { parseExact, writeExact } from '../../../../shared/util/exactJson.ts';
 import type { CallTarget } from '../../../model/draft/callTarget.ts';
 import { openModule } from '../../../model/units/openModule.ts';
 import { codeToRehearse } from '../../../model/units/unsaved.ts';

@@ -1,7 +1,6 @@
-import { isNumber } from 'lossless-json';
 import type { DeclaredField } from '../../../../shared/call/checkFields.ts';
-import { isExactObject, parseExact, writeExact } from '../../../../shared/call/exactJson.ts';
 import { type FieldType, isRounded, parseFieldType, type ScalarType } from '../../../../shared/registry/fields.ts';
+import { isDigits, isExactObject, parseExact, writeExact } from '../../../../shared/util/exactJson.ts';
 import { jsonRows } from './jsonRows.ts';
 
 /** A field that is sent. `json` is its exact value where that was given as JSON and not typed into the control. */
@@ -27,7 +26,7 @@ export function splitsAtCommas(type: FieldType): boolean {
 function scalarJson(type: ScalarType, typed: string): string {
   const text = type === 'str' ? typed : typed.trim();
   const isExact = type === 'int' ? /^-?\d+$/.test(text) : type === 'float';
-  if (isExact && isNumber(text) && !isRounded(Number(text))) return text;
+  if (isExact && isDigits(text) && !isRounded(Number(text))) return text;
   return type === 'bool' && /^(true|false)$/.test(text) ? text : JSON.stringify(text);
 }
 

@@ -1,6 +1,6 @@
 import type { Attachment } from '../../../../shared/api/tools.ts';
-import { isExactObject, parseExact } from '../../../../shared/call/exactJson.ts';
 import { decodeText } from '../../../../shared/util/decodeText.ts';
+import { isDigits, isExactObject, numberOrDigits, parseExact, parsePlain } from '../../../../shared/util/exactJson.ts';
 import { limits } from '../../../../shared/util/limits.ts';
 import { messageOf, Refusal } from '../../../../shared/util/refusal.ts';
 import { formatBytes } from '../../../platform/format.ts';
@@ -51,10 +51,14 @@ async function readAttachment(file: FormAttachment): Promise<Attachment> {
   const elemId = file.elemId.trim();
   const named = Object.entries({
     entity: file.entity.trim(),
-    elem_id: /^\d{1,15}$/.test(elemId) ? Number(elemId) : elemId,
+    elem_id: isDigits(elemId) ? numberOrDigits(elemId) : elemId,
     kind_key: file.kindKey.trim(),
   }).filter(([, value]) => value !== '');
-  const entry = { ...Object.fromEntries(named), real_name: file.name, ...JSON.parse(file.extra.trim() || '{}') };
+  const entry = {
+    ...Object.fromEntries(named),
+    real_name: file.name,
+    ...(parsePlain(file.extra.trim() || '{}') as object),
+  };
   return { content: await readKeptFile(file), entry };
 }
 

@@ -1,5 +1,5 @@
 import { checkFields, type DeclaredField } from '../../../../shared/call/checkFields.ts';
-import { indentJson } from '../../../../shared/call/exactJson.ts';
+import { indentJson } from '../../../../shared/util/exactJson.ts';
 import { messageOf } from '../../../../shared/util/refusal.ts';
 import { type Entries, entriesOfJson, entryJson, typeOf } from './entries.ts';
 

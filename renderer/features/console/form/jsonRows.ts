@@ -1,19 +1,9 @@
-import { parseExact } from '../../../../shared/call/exactJson.ts';
-import { isRecord } from '../../../../shared/registry/fields.ts';
+import { isExactObject, parseExact } from '../../../../shared/util/exactJson.ts';
 import { messageOf } from '../../../../shared/util/refusal.ts';
-
-function parseOrExplain(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    // Slower, but it says where the mistake is.
-    return parseExact(text);
-  }
-}
 
 function isOneObject(text: string): boolean {
   try {
-    return isRecord(JSON.parse(text));
+    return isExactObject(JSON.parse(text));
   } catch {
     return false;
   }
@@ -24,12 +14,12 @@ function isOneObject(text: string): boolean {
  * their digits. Throws a SyntaxError that names the line.
  */
 export function jsonRows(text: string): { json: string; rows: number } {
-  if (text.trimStart().startsWith('[')) return { json: text.trim(), rows: (parseOrExplain(text) as unknown[]).length };
+  if (text.trimStart().startsWith('[')) return { json: text.trim(), rows: (parseExact(text) as unknown[]).length };
   if (isOneObject(text)) return { json: `[${text.trim()}]`, rows: 1 };
   const rows = text.split(/\r\n|[\r\n]/).filter((line, index) => {
     if (line.trim() === '') return false;
     try {
-      if (isRecord(parseOrExplain(line))) return true;
+      if (isExactObject(parseExact(line))) return true;
     } catch (error) {
       throw new SyntaxError(messageOf(error).replace(/line 1(?=, column \d+$)/, `line ${index + 1}`));
     }

@@ -1,4 +1,4 @@
-import { compareNumber, isNumber } from 'lossless-json';
+import { compareDigits, isDigits } from '../../../../shared/util/exactJson.ts';
 import type { Row } from './tableRows.ts';
 
 export type Sort = { column: string; descending: boolean };
@@ -11,13 +11,13 @@ type Compare = (a: number, b: number) => number;
 function comparing(rows: readonly Row[], column: string): Compare {
   const texts = rows.map((row) => row.get(column) ?? '');
   const textAt = (index: number): string => texts[index] ?? '';
-  if (!texts.every((text) => text === '' || isNumber(text))) {
+  if (!texts.every((text) => text === '' || isDigits(text))) {
     const { compare } = new Intl.Collator(undefined, { numeric: true });
     return (a, b) => compare(textAt(a), textAt(b));
   }
   const numbers = texts.map((text) => (text === '' ? -Number.MAX_VALUE : Number(text)));
   return (a, b) =>
-    (numbers[a] ?? 0) - (numbers[b] ?? 0) || (texts[a] === texts[b] ? 0 : compareNumber(textAt(a), textAt(b)));
+    (numbers[a] ?? 0) - (numbers[b] ?? 0) || (texts[a] === texts[b] ? 0 : compareDigits(textAt(a), textAt(b)));
 }
 
 /** The numbers of the rows that hold the filter's text in any cell, in the order asked for. */

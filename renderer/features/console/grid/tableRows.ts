@@ -1,5 +1,5 @@
-import { isExactObject, parseExact, writeExact } from '../../../../shared/call/exactJson.ts';
 import type { AnswerTable } from '../../../../shared/call/outcome.ts';
+import { isExactObject, parseExact, writeExact } from '../../../../shared/util/exactJson.ts';
 
 /** Each value as the text that is shown. A column that the row lacks is absent. */
 export type Row = Map<string, string | null>;
@@ -14,16 +14,8 @@ function cellsOf(row: unknown): Cells {
   return isExactObject(row) || Array.isArray(row) ? Object.entries(row) : [['value', row]];
 }
 
-function isAsWritten(line: string, [name, value]: Cells[number]): boolean {
-  if (typeof value !== 'number') return value === null || typeof value !== 'object';
-  const member = `${JSON.stringify(name)}:${value}`;
-  return line.includes(`${member},`) || line.includes(`${member}}`);
-}
-
 function parseRow(line: string): Row {
-  // The native parser is many times faster, and serves wherever it has changed no digit.
-  const quick = cellsOf(JSON.parse(line));
-  const cells = quick.every((cell) => isAsWritten(line, cell)) ? quick : cellsOf(parseExact(line));
+  const cells = cellsOf(parseExact(line));
   // JavaScript puts keys such as `2026` first, wherever they stood.
   if (line.startsWith('{') && /^\d+$/.test(cells[0]?.[0] ?? '')) {
     const placeOf = ([name]: Cells[number]): number => line.indexOf(`${JSON.stringify(name)}:`);

@@ -1,8 +1,8 @@
 import { Box, ListItem, ListItemButton, Typography } from '@mui/material';
 import { Circle, CircleCheck, CircleX, FlaskConical, Trash2 } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
-import { writeExact } from '../../../../shared/call/exactJson.ts';
 import { type CallFile, type CallFolder, readAttachments } from '../../../../shared/savedCalls/folder.ts';
+import { writeExact } from '../../../../shared/util/exactJson.ts';
 import { common } from '../../../platform/common.ts';
 import { notifyError } from '../../../platform/notify.tsx';
 import { invalidate } from '../../../platform/queryClient.ts';

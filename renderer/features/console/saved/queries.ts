@@ -1,7 +1,7 @@
 import { queryOptions, useQuery } from '@tanstack/react-query';
-import { writeExact } from '../../../../shared/call/exactJson.ts';
 import { type CallFile, type CallFolder, readCallFiles } from '../../../../shared/savedCalls/folder.ts';
 import { employeeOfLogin } from '../../../../shared/savedCalls/run.ts';
+import { writeExact } from '../../../../shared/util/exactJson.ts';
 import { call, host, hostKind } from '../../../platform/api.ts';
 import { hostFolder } from '../../../platform/hostFolder.ts';
 import { persisted } from '../../../platform/persisted.ts';

@@ -1,9 +1,9 @@
 import { omit } from 'es-toolkit';
 import type { CallRequest } from '../../../../shared/api/tools.ts';
-import { isExactObject, parseExact } from '../../../../shared/call/exactJson.ts';
 import type { Outcome } from '../../../../shared/call/outcome.ts';
 import { changesOf } from '../../../../shared/savedCalls/expectations.ts';
 import { type Expectation, fileStem, type SavedCall } from '../../../../shared/savedCalls/format.ts';
+import { isExactObject, parseExact } from '../../../../shared/util/exactJson.ts';
 
 function objectIn(json: string): Record<string, unknown> | undefined {
   try {
