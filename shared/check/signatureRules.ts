@@ -20,6 +20,11 @@ function wordsOf(command: string): string[] {
     .map(phpKey);
 }
 
+export function isNamedAsDeleting(command: string): boolean {
+  const words = wordsOf(command);
+  return !READING.has(words.at(-1) ?? '') && words.some((word) => DELETING.has(word));
+}
+
 function isConfirming(field: Field): boolean {
   return CONFIRMING.test(field.name);
 }
@@ -65,6 +70,6 @@ export function* checkSignatures(tool: Tool, linker: Linker): Generator<Finding>
     const words = wordsOf(command.name);
     if (READING.has(words.at(-1) ?? '')) continue;
     if (words.some((word) => UPDATING.has(word))) yield* checkUpdate(command, subject);
-    if (words.some((word) => DELETING.has(word))) yield* checkDelete(command, subject, tool, linker);
+    if (isNamedAsDeleting(command.name)) yield* checkDelete(command, subject, tool, linker);
   }
 }

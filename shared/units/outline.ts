@@ -12,6 +12,9 @@ export type ParamsUse = {
   passes: { callee: string; position: number; key: string | null }[];
 };
 
+/** `table` has no prefix, and is empty where it is computed. */
+export type TableWrite = { table: string; deletes: boolean };
+
 export type PhpFunction = {
   name: string;
   namespace: string;
@@ -27,6 +30,8 @@ export type PhpFunction = {
   /** It sets an `apply` key itself, so that what it deletes needs no second call. */
   saysApply: boolean;
   params: ParamsUse | null;
+  /** What its own statements write. */
+  writes?: TableWrite[];
 };
 
 export type PhpCall = {
@@ -41,6 +46,8 @@ export type PhpCall = {
   given: number | null;
   /** Its literal arguments that are spelled like an operation, such as `PUT_BRAND`. */
   words: string[];
+  /** Its literal arguments that are spelled like a table, without the prefix. */
+  tables: string[];
 };
 
 export type PhpUse = { name: string; alias: string | null; isFunction: boolean; at: Place };

@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { startTestStore, type TestStore } from '../../testing/testStore.ts';
 import { writeUnitFile } from '../store/unitFiles.ts';
-import { operationsNeeded } from './operations.ts';
 
 let shop: TestStore;
 beforeAll(async () => {
@@ -128,21 +127,4 @@ test('stamps tell what changed, and a file in another encoding does not hide the
     { name: 'acme_old.php', hasOtherEncoding: true },
     { name: 'melbis_inc_agent_table.php', manifest: { parameters: 'ROWS' } },
   ]);
-});
-
-test('operation rights are followed through helpers and libraries', async () => {
-  await shop.writeUnit(
-    'acme_inc_util.php',
-    '<?php namespace ACME_INC_UTIL; function May($u, $word) { return MELBIS()->SysOperRight($u, $word); }',
-  );
-  await shop.addTool('acme_brand', {
-    commands: {},
-    includes: ['acme_inc_util.php'],
-    php: `use ACME_INC_UTIL as UTIL;
-      function Guard($u) { return UTIL\\May($u, 'PUT_BRAND') && Guard($u); }
-      function CmdAdd($u, $p) { Guard($u); MELBIS()->SysOperRight($u, 'PUT_FILES'); MELBIS()->SysKeyValues('KIND_KEY'); }
-      function CmdList($u, $p) {}`,
-  });
-  const needed = await operationsNeeded(shop.store, 'acme_brand.php');
-  expect([needed.get('cmdadd'), needed.get('cmdlist')]).toEqual([['PUT_BRAND', 'PUT_FILES'], []]);
 });

@@ -26,6 +26,7 @@ import {
   placeOf,
   writtenName,
 } from './syntaxTree.ts';
+import { tablesPassed, writesOf } from './tableWrites.ts';
 
 const SQL_METHODS = new Set(Object.keys(melbisMethods).filter((name) => name.startsWith('Sql')));
 const OPERATION_WORD = /^[A-Z][A-Z0-9_]{2,99}$/;
@@ -112,6 +113,7 @@ class OutlineBuilder {
 
   #enter(node: PhpNode): void {
     const { kind } = node;
+    this.#within?.writes?.push(...writesOf(node));
     if (kind === 'namespace') this.#openNamespace(node);
     else if (kind === 'usegroup') this.#addUses(node);
     else if (kind === 'function') this.#declare(node);
@@ -161,6 +163,7 @@ class OutlineBuilder {
       byReference: parameters.flatMap(({ byref }, position) => (byref ? [position] : [])),
       saysApply: params?.addedKeys.includes('apply') ?? false,
       params,
+      writes: [],
     };
     this.#outline.functions.push(this.#within);
   }
@@ -182,6 +185,7 @@ class OutlineBuilder {
       words: passed
         .map((argument) => literalOf(part(argument, 'value') ?? argument) ?? '')
         .filter((word) => OPERATION_WORD.test(word)),
+      tables: tablesPassed(node),
     };
     (method ? this.#outline.methodCalls : this.#outline.calls).push(call);
     if (FUNCTION_PROBES.has(phpKey(written.replace(/^\\/, '')))) this.#outline.findsFunctionsItself = true;
