@@ -3,7 +3,8 @@ import { licenceNotices } from './scripts/licenceNotices.ts';
 
 const forNode = {
   platform: 'node' as const,
-  external: [/^@php-wasm\//, 'electron'],
+  // ssh2 works without its native parts.
+  external: [/^@php-wasm\//, 'electron', 'cpu-features', /\.node$/],
   transform: { target: 'node20' },
 };
 

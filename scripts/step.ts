@@ -5,6 +5,19 @@ export function succeeds(command: string): boolean {
   return spawnSync(command, { shell: true, stdio: 'inherit' }).status === 0;
 }
 
+/** What a command line prints, or nothing if it cannot run. */
+export function outputOf(command: string): string {
+  return spawnSync(command, { shell: true, encoding: 'utf8', timeout: 60_000 }).stdout ?? '';
+}
+
+/** The script's own arguments, to hand on to another command. */
+export function givenArguments(): string {
+  return process.argv
+    .slice(2)
+    .map((argument) => JSON.stringify(argument))
+    .join(' ');
+}
+
 /** Says what it is about to do, and ends the script if that fails. */
 export function step(title: string, command: string): void {
   console.error(`\n${title}: ${command}`);

@@ -11,6 +11,12 @@ type Program = {
   commands: Record<string, string>;
 };
 
+/** The commands that install a conda-forge package into a folder of its own. */
+export function fromCondaForge(folder: string, spec: string): Program['commands'] {
+  const create = `create -y -p "${folder}" --override-channels -c conda-forge ${spec}`;
+  return { micromamba: `micromamba ${create}`, conda: `conda ${create}` };
+}
+
 export const database: Program = {
   name: 'MariaDB or MySQL',
   isPresent: () => findServer().then(Boolean, () => false),
@@ -20,8 +26,7 @@ export const database: Program = {
     dnf: 'dnf install -y mariadb-server',
     brew: 'brew install mariadb',
     winget: 'winget install --exact --id MariaDB.Server',
-    micromamba: `micromamba create -y -p "${dataPath('mysql')}" -c conda-forge mysql-server`,
-    conda: `conda create -y -p "${dataPath('mysql')}" -c conda-forge mysql-server`,
+    ...fromCondaForge(dataPath('mysql'), 'mysql-server'),
   },
 };
 
@@ -33,6 +38,15 @@ export const browser: Program = {
     dnf: 'dnf install -y chromium',
     brew: 'brew install --cask google-chrome',
     winget: 'winget install --exact --id Google.Chrome',
+  },
+};
+
+export const sshServer: Program = {
+  name: 'OpenSSH server',
+  isPresent: async () => ['sshd', '/usr/sbin/sshd'].some((name) => which.sync(name, { nothrow: true })),
+  commands: {
+    'apt-get': 'apt-get update -q && apt-get install -qy --no-install-recommends openssh-server',
+    dnf: 'dnf install -y openssh-server',
   },
 };
 
@@ -52,7 +66,7 @@ export async function provide({ name, isPresent, commands }: Program, purpose: s
     if (succeeds(command) && (await isPresent())) return true;
   }
   const usual = { darwin: 'brew', win32: 'winget' }[process.platform as string] ?? 'apt-get';
-  const advice = ways[0] ?? asAdministrator(usual, commands[usual] ?? '');
+  const advice = ways[0] ?? (commands[usual] ? asAdministrator(usual, commands[usual]) : commands.micromamba);
   console.error(`\n${name} is needed for ${purpose}, and is not installed. Run: ${advice}`);
   return false;
 }

@@ -1,7 +1,8 @@
 import { step } from './step.ts';
-import { browser, database, provide } from './systemPackages.ts';
+import { browser, database, provide, sshServer } from './systemPackages.ts';
 
 const provided = [await provide(database, 'the tests'), await provide(browser, 'the tests')];
+if (process.platform === 'linux') provided.push(await provide(sshServer, 'the tests'));
 if (provided.includes(false)) process.exit(1);
 
 step('Style', 'npm run -s lint');

@@ -1,18 +1,29 @@
 import { pickBy } from 'es-toolkit';
 import type { Launcher } from '../../shared/api/host.ts';
+import { Refusal } from '../../shared/util/refusal.ts';
 import { shippedPath } from './paths.ts';
 
 /** MCP clients start a server with a bare environment. Without these it would miss the store's settings or its database. */
 const HANDED_ON = ['TOOLROOM_HOME', 'XDG_DATA_HOME', 'TOOLROOM_MYSQLD', 'NODE_EXTRA_CA_CERTS'];
 
+/** macOS runs an app from its disk image, or a downloaded one from a hidden copy, under a path that soon is gone. */
+const PASSING_PATH = /^\/Volumes\/Toolroom[^/]*\/[^/]+\.app\/|\/AppTranslocation\//;
+
 /** How another program starts this very installation's CLI: with its Node, or with the app's binary acting as Node. */
-export function cliLauncher(): Launcher {
+export function cliLauncher(command = process.execPath): Launcher {
+  if (PASSING_PATH.test(command)) {
+    throw new Refusal(
+      'failed',
+      'Toolroom is running from a temporary place, where an agent would not find it later. ' +
+        'Drag Toolroom to Applications, and open it from there.',
+    );
+  }
   const env = pickBy(
     process.env,
     (value, name) => Boolean(value) && HANDED_ON.includes(String(name)),
   ) as Launcher['env'];
   return {
-    command: process.execPath,
+    command,
     args: [shippedPath('dist/cli.js')],
     env: { ...env, ...(process.versions.electron && { ELECTRON_RUN_AS_NODE: '1' }) },
   };

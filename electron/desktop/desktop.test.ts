@@ -53,6 +53,7 @@ test('the window is sandboxed, goes nowhere and is granted nothing but copying',
   };
   expect([PAGE.url, 'https://example.com/', 'file:///dropped.html'].map(isStopped)).toEqual([false, true, true]);
   const check = api.session.defaultSession.setPermissionCheckHandler.mock.lastCall[0];
+  expect([PAGE.url, 'https://example.com'].map((url) => check(null, 'clipboard-read', url))).toEqual([true, false]);
   expect(check(null, 'media', PAGE.url)).toBe(false);
   expect(check(null, 'clipboard-sanitized-write', PAGE.url)).toBe(true);
   expect(check(null, 'clipboard-sanitized-write', 'https://example.com')).toBe(false);

@@ -15,8 +15,14 @@ const WITHHELD = /^(MELBIS_DB_(HOST_NAME|USER_NAME|USER_PASS|NAME)|TOOLROOM_.*)$
 
 const START_MS = 60_000;
 
-/** Workers share the result, so that a second or a replaced one starts fast and runs code that is already optimised. */
-export async function compilePhp(): Promise<WebAssembly.Module> {
+/** Shared, so that a second or a replaced worker starts fast and runs code that is already optimised. */
+let compiled: Promise<WebAssembly.Module> | undefined;
+
+export function forgetCompiledPhp(): void {
+  compiled = undefined;
+}
+
+async function compilePhp(): Promise<WebAssembly.Module> {
   const { dependencyFilename } = await getPHPLoaderModule();
   return WebAssembly.compile(await readFile(dependencyFilename.replace(/app\.asar(?=[\\/])/, 'app.asar.unpacked')));
 }
@@ -44,8 +50,9 @@ export class PhpWorker {
   readonly #doorbell = new Int32Array(new SharedArrayBuffer(4));
   #waiting: { onMessage(message: FromWorker): void; reject(error: unknown): void } | undefined;
 
-  static async start(store: Store, wasm: WebAssembly.Module): Promise<PhpWorker> {
-    const worker = new PhpWorker(store, wasm);
+  static async start(store: Store): Promise<PhpWorker> {
+    compiled ??= compilePhp();
+    const worker = new PhpWorker(store, await compiled);
     const timer = setTimeout(() => worker.stop(new Error('PHP did not start within a minute.')), START_MS);
     await new Promise((onMessage, reject) => {
       worker.#waiting = { onMessage, reject };

@@ -1,7 +1,7 @@
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { MAX_RUNNING_CALLS } from '../store/database.ts';
 import type { Store } from '../store/store.ts';
-import { compilePhp, PhpWorker } from './phpWorker.ts';
+import { forgetCompiledPhp, PhpWorker } from './phpWorker.ts';
 
 /** One more than the calls, so that checking a module never waits for them. */
 const MAX_WORKERS = MAX_RUNNING_CALLS + 1;
@@ -23,7 +23,6 @@ export class WorkerQueue {
   #starting: Promise<void> | undefined;
   #growTimer: NodeJS.Timeout | undefined;
   readonly #shrinkTimer = setInterval(() => this.#retireSpare(), SPARE_LIFE_MS).unref();
-  #wasm: Promise<WebAssembly.Module> | undefined;
   #usedAt = 0;
   #isClosed = false;
 
@@ -97,20 +96,17 @@ export class WorkerQueue {
 
   #add(): void {
     if (this.#isClosed || this.#starting || this.#all.size >= MAX_WORKERS) return;
-    this.#wasm ??= compilePhp();
-    this.#starting = this.#wasm
-      .then((wasm) => PhpWorker.start(this.#store, wasm))
-      .then(
-        (worker) => {
-          this.#starting = undefined;
-          this.#all.add(worker);
-          this.giveBack(worker);
-        },
-        (error: unknown) => {
-          this.#starting = undefined;
-          for (const waiter of this.#waiters.splice(0)) waiter.reject(error);
-        },
-      );
+    this.#starting = PhpWorker.start(this.#store).then(
+      (worker) => {
+        this.#starting = undefined;
+        this.#all.add(worker);
+        this.giveBack(worker);
+      },
+      (error: unknown) => {
+        this.#starting = undefined;
+        for (const waiter of this.#waiters.splice(0)) waiter.reject(error);
+      },
+    );
   }
 
   #drop(worker: PhpWorker): void {
@@ -121,6 +117,6 @@ export class WorkerQueue {
   #retireSpare(): void {
     const kept = Date.now() - this.#usedAt < LAST_LIFE_MS ? 1 : 0;
     for (const worker of this.#idle.splice(0, this.#idle.length - kept)) this.#drop(worker);
-    if (this.#all.size + kept === 0) this.#wasm = undefined;
+    if (this.#all.size + kept === 0) forgetCompiledPhp();
   }
 }

@@ -2,7 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '../../testing/testStore.ts';
-import { readConfig } from './config.ts';
+import { parseDatabaseUrl, readConfig, withOverrides } from './config.ts';
 
 async function configOf(text: string) {
   const folder = await scratchFolder();
@@ -31,4 +31,30 @@ test.each([
   const { message } = await configOf(text).catch((error) => error);
   expect(message).toContain(cause);
   expect(message).not.toContain('secret');
+});
+
+test.each(['tls=1', 'sslmode=require', 'ssl-mode=VERIFY_IDENTITY', 'ssl=true', 'useSSL=true', 'tls=1&ssl=0'])(
+  'a URL with %s asks for TLS',
+  (query) => expect(parseDatabaseUrl(`mysql://a:b@db/shop?${query}`).tls).toBe(true),
+);
+
+test.each([
+  ['sslmod=require', 'the key sslmod'],
+  ['tls=maybe', 'neither 1 nor 0'],
+  ['ssl-ca=/no/such.pem', 'such.pem'],
+])('a URL with %s is refused', (query, cause) => {
+  expect(() => parseDatabaseUrl(`mysql://a:b@db/shop?${query}`)).toThrow(cause);
+});
+
+test.each([
+  [{ port: 3307 }, { host: 'far' }, { host: 'far', port: 3307 }],
+  [{ port: 3307 }, { host: ' far:3310 ' }, { host: 'far', port: 3310 }],
+  [{}, { host: '[::1]:3310' }, { host: '::1', port: 3310 }],
+  [{}, { host: '::1' }, { host: '::1' }],
+  [{ socket: '/run/db' }, { host: 'far' }, { host: 'far' }],
+  [{ socket: '/run/db' }, { port: 3310 }, { host: 'db', port: 3310 }],
+  [{ socket: '/run/db' }, { host: '' }, { host: 'db', socket: '/run/db' }],
+])('%j overridden by %j', (configured, overrides, expected) => {
+  const login = { user: 'a', password: 'b' };
+  expect(withOverrides({ ...login, host: 'db', ...configured }, overrides)).toEqual({ ...login, ...expected });
 });

@@ -1,9 +1,11 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { realpath, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '../../testing/testStore.ts';
 import { Database } from './database.ts';
 import { joinPrivateServer } from './privateServer.ts';
+import { confinementAdvice, findServer } from './serverBinaries.ts';
 import { sql } from './sql.ts';
 
 test.each([false, true])(
@@ -26,3 +28,10 @@ test.each([false, true])(
     expect(existsSync(pidFile)).toBe(false);
   },
 );
+
+test.skipIf(process.platform === 'win32')('a server with an AppArmor profile gets advice on another', async () => {
+  const [server, profiles] = [await realpath(await findServer()), await scratchFolder()];
+  expect(await confinementAdvice(server, profiles)).toBeUndefined();
+  await writeFile(join(profiles, server.slice(1).replaceAll('/', '.')), '');
+  expect(await confinementAdvice(server, profiles)).toMatch(/AppArmor.*set TOOLROOM_MYSQLD/);
+});

@@ -5,15 +5,16 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import getPort, { clearLockedPorts } from 'get-port';
 import mysql, { type Connection, type RowDataPacket } from 'mysql2/promise';
 import lockfile from 'proper-lockfile';
-import { messageOf, Refusal } from '../../../shared/util/refusal.ts';
+import { messageOf } from '../../../shared/util/refusal.ts';
 import { logError } from '../../base/log.ts';
 import { type DatabaseAddress, driverOptions } from './database.ts';
-import { type Place, shortFolderFor, spawnServer } from './serverProcess.ts';
+import { type Place, shortFolderFor, spawnServer, startFailure } from './serverProcess.ts';
 
 const USER = 'toolroom';
 /** Each process that uses the server keeps one connection under this name, so that the last to leave can tell. */
-const DOOR_USER = 'toolroom_door';
+const PRESENCE_USER = 'toolroom_door';
 const START_TIMEOUT_MS = 60_000;
+const STOP_TIMEOUT_MS = 45_000;
 const RESTART_PAUSE_MS = 500;
 const RETRY_PAUSE_MS = 5000;
 
@@ -52,46 +53,42 @@ async function placeFor(folder: string, last: Place | null, onLoopback: boolean)
   return { host: '127.0.0.1', port: await getPort({ host: '127.0.0.1', port: last?.port }) };
 }
 
-function knock(place: Place, password: string): Promise<Connection | null> {
-  return mysql.createConnection(driverOptions({ ...place, user: DOOR_USER, password })).catch(() => null);
+function tryConnect(place: Place, password: string): Promise<Connection | null> {
+  return mysql.createConnection(driverOptions({ ...place, user: PRESENCE_USER, password })).catch(() => null);
 }
 
-async function enter(
+async function connectOrStart(
   folder: string,
   password: string,
   onLoopback: boolean,
-): Promise<{ place: Place; door: Connection }> {
+): Promise<{ place: Place; presence: Connection }> {
   const last = await readPlace(folder);
-  const running = last && (await knock(last, password));
-  if (last && running) return { place: last, door: running };
+  const running = last && (await tryConnect(last, password));
+  if (last && running) return { place: last, presence: running };
   const place = await placeFor(folder, last, onLoopback);
   await writeFile(join(folder, 'address.json'), JSON.stringify({ place, forFolder: folder }));
-  const child = await spawnServer(folder, place, [USER, DOOR_USER], password);
+  const child = await spawnServer(folder, place, [USER, PRESENCE_USER], password);
   let failure: unknown;
   child.once('error', (error) => {
     failure = error;
   });
   for (const deadline = Date.now() + START_TIMEOUT_MS; !failure && child.exitCode === null && Date.now() < deadline; ) {
-    const door = await knock(place, password);
-    if (door) return { place, door };
+    const presence = await tryConnect(place, password);
+    if (presence) return { place, presence };
     await sleep(15);
   }
   child.kill();
-  const cause = failure ? messageOf(failure) : `its log is ${join(folder, 'server.log')}`;
-  throw new Refusal(
-    'no_connection',
-    `The demo's database server did not start: ${cause}. Fix the cause and try again.`,
-  );
+  throw await startFailure(failure ? messageOf(failure) : `its log is ${join(folder, 'server.log')}`);
 }
 
-async function stopIfLast(folder: string, place: Place, door: Connection): Promise<void> {
-  const [others] = await door.query<RowDataPacket[]>(
-    `SELECT id FROM information_schema.processlist WHERE user = '${DOOR_USER}' AND id <> CONNECTION_ID()`,
+async function stopIfLast(folder: string, place: Place, presence: Connection): Promise<void> {
+  const [others] = await presence.query<RowDataPacket[]>(
+    `SELECT id FROM information_schema.processlist WHERE user = '${PRESENCE_USER}' AND id <> CONNECTION_ID()`,
   );
   // A closed connection lingers in that list for a moment, where the next to leave would take it for a user.
-  if (others.length > 0) return door.changeUser({ user: USER });
-  await door.query('SHUTDOWN');
-  door.destroy();
+  if (others.length > 0) return presence.changeUser({ user: USER });
+  await presence.query('SHUTDOWN');
+  presence.destroy();
   // The next process to arrive must find the data folder free.
   for (let tries = 0; tries < 3000 && existsSync(join(folder, 'server.pid')); tries++) await sleep(10);
   if (place.socket) await rmdir(dirname(place.socket));
@@ -108,30 +105,33 @@ export async function joinPrivateServer(
 ): Promise<PrivateServer> {
   await mkdir(folder, { recursive: true, mode: 0o700 });
   let hasLeft = false;
-  const arrive = async (): Promise<{ place: Place; door: Connection }> => {
-    const entered = await exclusively(folder, () => enter(folder, password, onLoopback));
-    entered.door.on('error', () => {});
-    entered.door.once('error', () => setTimeout(comeBack, RESTART_PAUSE_MS).unref());
-    return entered;
+  const joinServer = async (): Promise<{ place: Place; presence: Connection }> => {
+    const joined = await exclusively(folder, () => connectOrStart(folder, password, onLoopback));
+    joined.presence.on('error', () => {});
+    joined.presence.once('error', () => setTimeout(rejoin, RESTART_PAUSE_MS).unref());
+    return joined;
   };
-  const comeBack = (): void => {
+  const rejoin = (): void => {
     if (hasLeft || !existsSync(join(folder, 'data'))) return;
-    stay = arrive();
-    stay.catch((error: unknown) => {
+    joining = joinServer();
+    joining.catch((error: unknown) => {
       logError(error);
-      setTimeout(comeBack, RETRY_PAUSE_MS).unref();
+      setTimeout(rejoin, RETRY_PAUSE_MS).unref();
     });
   };
-  let stay = arrive();
-  const { place } = await stay;
+  let joining = joinServer();
+  const { place } = await joining;
   return {
     address: { ...place, user: USER, password },
     async leave() {
       hasLeft = true;
-      const door = (await stay.catch(() => undefined))?.door;
+      const presence = (await joining.catch(() => undefined))?.presence;
       // A server that has died has nothing left to stop.
-      if (door) await exclusively(folder, () => stopIfLast(folder, place, door)).catch(() => {});
-      door?.destroy();
+      if (presence)
+        await exclusively(folder, () =>
+          Promise.race([stopIfLast(folder, place, presence), sleep(STOP_TIMEOUT_MS, undefined, { ref: false })]),
+        ).catch(() => {});
+      presence?.destroy();
     },
   };
 }

@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { readdir, realpath } from 'node:fs/promises';
-import { delimiter, dirname, join } from 'node:path';
+import { basename, delimiter, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import which from 'which';
 import { Refusal } from '../../../shared/util/refusal.ts';
@@ -49,9 +50,21 @@ export async function findServer(): Promise<string> {
   );
 }
 
+/** What to do after a failed start where AppArmor keeps the system's server to the system's own data folder. */
+export async function confinementAdvice(server: string, profiles = '/etc/apparmor.d'): Promise<string | undefined> {
+  const path = await realpath(server);
+  const names = [path.slice(1).replaceAll('/', '.'), ...(path.startsWith('/usr/') ? [basename(path)] : [])];
+  if (!names.some((name) => existsSync(join(profiles, name)))) return undefined;
+  const folder = dataPath('mysql');
+  return (
+    `AppArmor may keep ${path} out of your own folders. Install a server for the demo with ` +
+    `"micromamba create -p ${folder} -c conda-forge mysql-server", and set TOOLROOM_MYSQLD to ${join(folder, 'bin/mysqld')}.`
+  );
+}
+
 /** MariaDB makes a data folder with a separate program; MySQL's server makes its own, and gives null. */
 export async function findInstaller(server: string): Promise<string | null> {
-  const { stdout } = await promisify(execFile)(server, ['--version']);
+  const { stdout } = await promisify(execFile)(server, ['--version'], { timeout: 30_000, windowsHide: true });
   if (!stdout.includes('MariaDB')) return null;
   const home = dirname(await realpath(server));
   const installer = await findOnPath(

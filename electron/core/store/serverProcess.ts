@@ -6,14 +6,22 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import mysql from 'mysql2/promise';
-import { Refusal } from '../../../shared/util/refusal.ts';
+import { messageOf, Refusal } from '../../../shared/util/refusal.ts';
 import type { DatabaseAddress } from './database.ts';
-import { findInstaller, findServer } from './serverBinaries.ts';
+import { confinementAdvice, findInstaller, findServer } from './serverBinaries.ts';
 
 export type Place = Pick<DatabaseAddress, 'host' | 'port' | 'socket'>;
 
-const run = promisify(execFile);
 const asRoot = process.getuid?.() === 0 ? ['--user=root'] : [];
+
+function run(program: string, args: readonly string[]): Promise<unknown> {
+  return promisify(execFile)(program, args, { timeout: 180_000, killSignal: 'SIGKILL', windowsHide: true });
+}
+
+export async function startFailure(cause: string): Promise<Refusal> {
+  const advice = (await confinementAdvice(await findServer())) ?? 'Fix the cause and try again.';
+  return new Refusal('no_connection', `The demo's database server did not start: ${cause}. ${advice}`);
+}
 
 /** A private folder with a short, plain path: a socket's path is limited to about 100 bytes. */
 export async function shortFolderFor(folder: string): Promise<string> {
@@ -78,7 +86,11 @@ export async function spawnServer(
   password: string,
 ): Promise<ChildProcess> {
   const server = await findServer();
-  if (!existsSync(join(folder, 'data'))) await createDataFolder(folder, server);
+  if (!existsSync(join(folder, 'data'))) {
+    await createDataFolder(folder, server).catch(async (error: unknown) => {
+      throw error instanceof Refusal ? error : await startFailure(messageOf(error).trim());
+    });
+  }
   await writeFile(join(folder, 'accounts.sql'), accountStatements(place, users, password), { mode: 0o600 });
   await rm(join(folder, 'server.log'), { force: true });
   for (const name of ['tmp', 'no-files']) await mkdir(join(folder, name), { recursive: true });
@@ -106,6 +118,7 @@ export async function spawnServer(
     '--skip-log-bin',
     '--loose-innodb-log-file-size=16M',
     '--loose-mysqlx=OFF',
+    '--performance-schema=OFF',
   ];
   const child = spawn(server, options, { detached: true, stdio: 'ignore', windowsHide: true });
   child.unref();

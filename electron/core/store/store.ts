@@ -86,7 +86,7 @@ function overridesFromEnvironment(): ConnectionOverrides {
   return process.env.TOOLROOM_DB_URL ? parseDatabaseUrl(process.env.TOOLROOM_DB_URL) : {};
 }
 
-async function reach(folder: string, config: StoreConfig, overrides: ConnectionOverrides) {
+async function findDatabase(folder: string, config: StoreConfig, overrides: ConnectionOverrides) {
   const configured = addressFromConfig(config);
   if (config.TOOLROOM_DEMO) {
     const { joinPrivateServer } = await import('./privateServer.ts');
@@ -109,7 +109,7 @@ export async function openStore(
   const workFolder = workFolderOf(key);
   const settings = await readSettings(workFolder);
   const now = storeClock(config.MELBIS_TIME_ZONE);
-  const { address, isHostOverridden, leave } = await reach(folder, config, overrides);
+  const { address, isHostOverridden, leave } = await findDatabase(folder, config, overrides);
   const db = new Database(address, config.MELBIS_DB_NICK);
   const close = async (): Promise<void> => {
     await db.close();

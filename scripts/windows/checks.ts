@@ -1,0 +1,123 @@
+// Started by testWindows.ts in an empty folder with a Cyrillic name. Its argument is the address of a new database.
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readdir, readFile, writeFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { after, before, test } from 'node:test';
+import { demoTables } from '../../demo/tables.ts';
+import type { Client } from '../../electron/client/client.ts';
+import { connectToServer } from '../../electron/client/remote.ts';
+import { addressFromConfig, readConfig } from '../../electron/core/store/config.ts';
+import { Database } from '../../electron/core/store/database.ts';
+import { addTables } from '../../electron/core/store/init.ts';
+import { sql } from '../../electron/core/store/sql.ts';
+import { startAgent } from '../../electron/testing/mcpAgent.ts';
+import { runCli } from '../../electron/testing/runCli.ts';
+import { spawnServer } from '../../electron/testing/serverProcess.ts';
+
+const STORE = resolve('Магазин №1');
+const FILE = 'sample_agent_files.php';
+const CALL = { unit: 'SAMPLE_AGENT_FILES', command: 'CmdCopy' };
+const CODE = `<?php
+namespace SAMPLE_AGENT_FILES;
+function CmdCopy($mUserId, $mParam) {
+    mkdir('/tmp/папка/b', 0777, true);
+    file_put_contents('/tmp/папка/b/c.txt', 'in tmp');
+    $seen = [file_get_contents('/tmp/папка/b/c.txt')];
+    foreach (new \\RecursiveIteratorIterator(new \\RecursiveDirectoryIterator('files', 4096)) as $path => $file)
+        if (!str_contains($path, 'копии')) $seen[] = file_get_contents($path);
+    is_dir('files/копии/b') || mkdir('files/копии/b', 0777, true);
+    file_put_contents('files/копии/b/итог.txt', implode('+', $seen));
+    return ['result' => true, 'message' => implode('+', $seen), 'tables' => ['goods' => [['name' => 'Чайник']]]];
+}
+`;
+const ATTACHMENT = { file: 'Накладная №7.txt', entity: 'store', elem_id: 1 };
+
+process.env.TOOLROOM_HOME = resolve('Данные');
+
+async function toolroom(...args: string[]): Promise<string> {
+  const { code, stdout, stderr } = await runCli(['--store', STORE, ...args]);
+  assert.equal(code, 0, stdout + stderr);
+  return stdout;
+}
+
+let server: Awaited<ReturnType<typeof spawnServer>>;
+let key: string;
+let owner: Client;
+
+before(async () => {
+  assert.equal(process.platform, 'win32');
+  await toolroom('init', STORE, '--db', process.argv[2] as string);
+  const db = new Database(addressFromConfig(await readConfig(STORE)), 'ms');
+  await addTables(db, demoTables);
+  await db.run(sql`INSERT INTO {DBNICK}_store (id, name) VALUES (1, 'Sample kettle')`);
+  await db.close();
+  await writeFile(ATTACHMENT.file, 'вложение');
+  await writeFile('список.json', JSON.stringify([ATTACHMENT]));
+  key = (await toolroom('key', 'issue', 'Ноутбук')).trim();
+  server = await spawnServer(STORE);
+  owner = await connectToServer({ url: server.url, key }, { door: 'cli', client: 'test' });
+});
+
+after(() => server?.stop());
+
+test('the server saves a module and its registry rows', async () => {
+  await owner.call('units.save', { files: [{ name: FILE, text: CODE, base: null }] });
+  const shared = { id: -1, pos: 0, descr: 'Sample.' };
+  await owner.call('registry.save', {
+    summary: 'Добавить',
+    rows: [
+      { table: 'nodes', before: null, after: { ...shared, name: 'Файлы', parentId: 0, folder: false, unit: FILE } },
+      { table: 'commands', before: null, after: { ...shared, name: CALL.command, toolId: -1 } },
+    ],
+  });
+  assert.equal(await readFile(join(STORE, 'units', FILE), 'utf8'), CODE);
+  assert.match(await toolroom('list'), /Файлы/);
+});
+
+test('a module reads its attachment and /tmp, and a rehearsal writes nothing', async () => {
+  const call = ['call', CALL.unit, CALL.command, '--files-source', 'список.json'];
+  assert.match(await toolroom(...call, '--rehearse'), /in tmp\+вложение/);
+  assert.deepEqual(await readdir(join(STORE, 'files')), []);
+
+  assert.match(await toolroom(...call, '--out', 'Ответы'), /in tmp\+вложение/);
+  assert.equal(await readFile(join(STORE, 'files/копии/b/итог.txt'), 'utf8'), 'in tmp+вложение');
+  const [table = ''] = (await readdir('Ответы', { recursive: true })).filter((name) => name.endsWith('.jsonl'));
+  assert.match(await readFile(join('Ответы', table), 'utf8'), /Чайник/);
+});
+
+test('an agent sends an attachment over MCP, directly and through the server', async () => {
+  for (const args of [
+    ['--store', STORE, '--as', 'admin'],
+    ['--server', server.url],
+  ]) {
+    const agent = await startAgent(args, args.includes('--server') ? { TOOLROOM_KEY: key } : {});
+    try {
+      await agent.begin();
+      const { text } = await agent.call('tool_run', {
+        ...CALL,
+        files: [{ ...ATTACHMENT, file: resolve(ATTACHMENT.file) }],
+      });
+      assert.match(text, /in tmp\+вложение/);
+    } finally {
+      await agent.client.close();
+    }
+  }
+});
+
+test('an export compares as equal to its store', async () => {
+  await toolroom('export', '--output', 'Копия инструментов.zip');
+  assert.deepEqual(JSON.parse(await toolroom('compare', 'Копия инструментов.zip', '--json')).differences, []);
+});
+
+test('a save waits for another program to let go of the file', async () => {
+  const path = join(STORE, 'units', FILE);
+  // libuv's flag for opening a file without sharing its deletion or writing, as a virus scanner does.
+  const holding = `fs.openSync(process.argv[1], 0x10000000); console.log('open'); setTimeout(() => {}, 1500)`;
+  const scanner = spawn(process.execPath, ['-e', holding, path]);
+  await once(scanner.stdout, 'data');
+  await assert.rejects(writeFile(path, '', { flag: 'r+' }), { code: 'EBUSY' });
+  await owner.call('units.save', { files: [{ name: FILE, text: `${CODE}// changed\n`, base: CODE }] });
+  assert.match(await readFile(path, 'utf8'), /changed/);
+});
