@@ -1,4 +1,4 @@
-// Runs windows/checks.ts on Windows' Node: under Wine on Linux, and directly on Windows.
+// Runs windowsChecks.ts on Windows' Node: under Wine on Linux, and directly on Windows.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, openSync } from 'node:fs';
@@ -50,7 +50,11 @@ async function nodeUnderWine(): Promise<string[]> {
 if (!(await provide(database, 'the tests'))) process.exit(1);
 const [program = '', ...args] = process.platform === 'win32' ? [process.execPath] : await nodeUnderWine();
 buildIfStale();
-await build({ input: 'scripts/windows/checks.ts', platform: 'node', output: { file: CHECKS, codeSplitting: false } });
+await build({
+  input: 'electron/testing/windowsChecks.ts',
+  platform: 'node',
+  output: { file: CHECKS, codeSplitting: false },
+});
 
 const scratch = await mkdtemp(join(tmpdir(), 'toolroom-windows-'));
 const server = await joinPrivateServer(join(scratch, 'database'), 'test-password', true);

@@ -27,6 +27,15 @@ const REQUIRED_TABLES = [
   'oper_block',
 ];
 
+const OPTIONAL_TABLES = [
+  'agent_memory',
+  'agent_repo',
+  'agent_repo_right',
+  'agent_repo_topic',
+  'agent_repo_store',
+  'key_value',
+];
+
 export type Store = {
   key: string;
   name: string;
@@ -116,7 +125,7 @@ export async function openStore(
     await leave();
   };
   try {
-    const coreSchema = await readSchema(db, REQUIRED_TABLES);
+    const coreSchema = await readSchema(db, [...REQUIRED_TABLES, ...OPTIONAL_TABLES]);
     const missing = REQUIRED_TABLES.filter((name) => !coreSchema.has(name)).map((name) => `${db.nick}_${name}`);
     if (missing.length > 0) {
       throw new Refusal(

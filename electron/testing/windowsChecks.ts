@@ -1,4 +1,4 @@
-// Started by testWindows.ts in an empty folder with a Cyrillic name. Its argument is the address of a new database.
+// Started by scripts/testWindows.ts in an empty folder with a Cyrillic name. Its argument is the address of a new database.
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -6,15 +6,15 @@ import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { after, before, test } from 'node:test';
 import { demoTables } from '../../demo/tables.ts';
-import type { Client } from '../../electron/client/client.ts';
-import { connectToServer } from '../../electron/client/remote.ts';
-import { addressFromConfig, readConfig } from '../../electron/core/store/config.ts';
-import { Database } from '../../electron/core/store/database.ts';
-import { addTables } from '../../electron/core/store/init.ts';
-import { sql } from '../../electron/core/store/sql.ts';
-import { startAgent } from '../../electron/testing/mcpAgent.ts';
-import { runCli } from '../../electron/testing/runCli.ts';
-import { spawnServer } from '../../electron/testing/serverProcess.ts';
+import type { Client } from '../client/client.ts';
+import { connectToServer } from '../client/remote.ts';
+import { addressFromConfig, readConfig } from '../core/store/config.ts';
+import { Database } from '../core/store/database.ts';
+import { addTables } from '../core/store/init.ts';
+import { sql } from '../core/store/sql.ts';
+import { startAgent } from './mcpAgent.ts';
+import { runCli } from './runCli.ts';
+import { spawnServer } from './serverProcess.ts';
 
 const STORE = resolve('Магазин №1');
 const FILE = 'sample_agent_files.php';
