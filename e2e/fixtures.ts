@@ -1,10 +1,12 @@
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { AxeBuilder } from '@axe-core/playwright';
 import { test as base, expect, type Page } from '@playwright/test';
+import { type App, openApp } from '../electron/core/api/app.ts';
 import { createHost } from '../electron/host/host.ts';
 import { type Loopback, serveOnLoopback } from '../electron/host/loopback.ts';
 import { scratchFolder, startTestStore, type TestStore, type TestStoreOptions } from '../electron/testing/testStore.ts';
 
+export * from './shots.ts';
 export { expect };
 
 type Fixtures = {
@@ -14,6 +16,16 @@ type Fixtures = {
   /** Opens the built window on a store, or on the first screen. A second call restarts the host on another port. */
   openWindow(store?: { folder: string }, options?: { login?: string }): Promise<void>;
 };
+
+const sharedApps = new Map<string, App>();
+
+/** PHP starts only in a test that calls it, and a shared store's stays warm from one test to the next. */
+async function openQuickly(...[folder, overrides]: Parameters<typeof openApp>): Promise<App> {
+  const shared = overrides ? undefined : sharedApps.get(folder);
+  const app = shared ? { ...shared, close: async () => {} } : await openApp(folder, overrides);
+  app.php.warmUp = () => {};
+  return app;
+}
 
 export const test = base.extend<Fixtures>({
   storeOptions: [{}, { option: true }],
@@ -30,10 +42,12 @@ export const test = base.extend<Fixtures>({
     page.on('pageerror', (error) => crashes.push(error));
     let loopback: Loopback | undefined;
     await use(async (store, { login } = {}) => {
-      if (loopback) await page.waitForFunction(() => !document.documentElement.dataset.saving);
-      await page.goto('about:blank');
-      await loopback?.close();
-      const host = createHost({ profileFile });
+      if (loopback) {
+        await page.waitForFunction(() => !document.documentElement.dataset.saving);
+        await page.goto('about:blank');
+        await loopback.close();
+      }
+      const host = createHost({ profileFile, openApp: openQuickly });
       loopback = await serveOnLoopback(host);
       await (store
         ? host.workspace.open({ kind: 'folder', folder: store.folder, login }, false)
@@ -42,39 +56,31 @@ export const test = base.extend<Fixtures>({
       await expect(page.locator('main')).toBeVisible();
     });
     await loopback?.close();
+    for (const { store } of sharedApps.values()) {
+      await rm(join(store.workFolder, 'window'), { recursive: true, force: true });
+    }
     expect(crashes, 'uncaught errors in the page').toEqual([]);
   },
 });
 
+/**
+ * One store for all the tests of a file or a `describe`, to be used inside them. Each test starts with no drafts or
+ * layout, but sees what earlier ones saved.
+ */
+export function sharedStore<Store extends TestStore>(start: () => Promise<Store>): Store {
+  const shared = {} as Store;
+  test.beforeAll(async () => {
+    Object.assign(shared, await start());
+    sharedApps.set(shared.folder, shared.app);
+  });
+  test.afterAll(async () => {
+    sharedApps.delete(shared.folder);
+    await shared.app.close();
+  });
+  return shared;
+}
+
 /** Goes to a screen by its name on the rail. */
 export async function goTo(page: Page, screen: string) {
-  await page.getByRole('navigation', { name: 'Screens' }).getByRole('button', { name: screen }).click();
-}
-
-async function inBothSchemes(page: Page, work: (scheme: string) => Promise<unknown>) {
-  for (const colorScheme of ['dark', 'light'] as const) {
-    await page.emulateMedia({ colorScheme });
-    await expect(page.locator('html')).toHaveAttribute('data-scheme', colorScheme);
-    await work(colorScheme);
-  }
-}
-
-/** Writes `<name>-light.png` and `<name>-dark.png` into the folder that `TOOLROOM_SHOTS` names, if it names one. */
-export async function screenshots(page: Page, name: string) {
-  const folder = process.env.TOOLROOM_SHOTS;
-  if (!folder) return;
-  await inBothSchemes(page, (scheme) =>
-    page.screenshot({ path: join(folder, `${name}-${scheme}.png`), animations: 'disabled' }),
-  );
-}
-
-/** Fails on any serious or critical axe finding, in light or dark. */
-export async function expectAccessible(page: Page) {
-  await inBothSchemes(page, async (scheme) => {
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-    const serious = violations
-      .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-      .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html.slice(0, 200)} ${node.failureSummary}`));
-    expect(serious, `axe findings in ${scheme}`).toEqual([]);
-  });
+  await page.getByRole('navigation').getByRole('button', { name: screen }).click();
 }

@@ -7,6 +7,7 @@ import { Refusal } from '../../shared/util/refusal.ts';
 import { dataPath } from '../base/paths.ts';
 import { toReply } from '../core/store/toRefusal.ts';
 import { type HostContext, hostHandlers } from './handlers.ts';
+import type { OpenOptions } from './openTarget.ts';
 import type { Desktop } from './platform.ts';
 import { Workspace } from './workspace.ts';
 
@@ -17,6 +18,8 @@ export type Host = {
   /** Cancels what is running, lets drafts and saves finish, and leaves the store. */
   quit(): Promise<void>;
 };
+
+type HostOptions = { desktop?: Desktop; profileFile?: string; openApp?: OpenOptions['openApp'] };
 
 function isHostMethod(name: string): name is HostMethod {
   return Object.hasOwn(hostApi, name);
@@ -32,8 +35,8 @@ async function answer(context: HostContext, method: string, input: unknown, opti
 }
 
 /** Everything behind a window on this computer, the same for Electron and for a browser. */
-export function createHost({ desktop, profileFile }: { desktop?: Desktop; profileFile?: string } = {}): Host {
-  const workspace = new Workspace(profileFile ?? dataPath('profile.json'), desktop?.secrets);
+export function createHost({ desktop, profileFile, openApp }: HostOptions = {}): Host {
+  const workspace = new Workspace(profileFile ?? dataPath('profile.json'), desktop?.secrets, openApp);
   const running = new Map<AbortController, Promise<unknown>>();
   return {
     workspace,

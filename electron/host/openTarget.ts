@@ -22,6 +22,8 @@ export type Opened = {
   store?: Store;
 };
 
+export type OpenOptions = { openApp?: typeof openApp };
+
 /** A path as people paste it: quoted by a file manager, or beginning with `~`. */
 function cleanPath(typed: string): string {
   return typed
@@ -30,8 +32,11 @@ function cleanPath(typed: string): string {
     .replace(/^~(?=$|[/\\])/, () => homedir());
 }
 
-async function reachFolder(target: Target & { kind: 'folder' }): Promise<Pick<Opened, 'client' | 'store'>> {
-  const app = await openApp(cleanPath(target.folder), target.overrides);
+async function reachFolder(
+  target: Target & { kind: 'folder' },
+  options: OpenOptions,
+): Promise<Pick<Opened, 'client' | 'store'>> {
+  const app = await (options.openApp ?? openApp)(cleanPath(target.folder), target.overrides);
   try {
     const userId = target.login ? await userIdOfLogin(app.store, target.login) : OWNER_ID;
     return { client: clientOf(app, { ...origin, userId, isDirect: true }), store: app.store };
@@ -41,16 +46,16 @@ async function reachFolder(target: Target & { kind: 'folder' }): Promise<Pick<Op
   }
 }
 
-async function reach(target: Target): Promise<Pick<Opened, 'client' | 'store'>> {
+async function reach(target: Target, options: OpenOptions): Promise<Pick<Opened, 'client' | 'store'>> {
   switch (target.kind) {
     case 'demo': {
       const folder = dataPath('demo');
       const { createDemo } = await import('../../demo/createDemo.ts');
       await createDemo(folder);
-      return reachFolder({ kind: 'folder', folder });
+      return reachFolder({ kind: 'folder', folder }, options);
     }
     case 'folder':
-      return reachFolder(target);
+      return reachFolder(target, options);
     case 'server': {
       const { url, login, secret = '' } = target;
       const key = login ? await signInToServer(url, login, secret, origin) : secret;
@@ -59,8 +64,8 @@ async function reach(target: Target): Promise<Pick<Opened, 'client' | 'store'>> 
   }
 }
 
-export async function openTarget(target: Target): Promise<Opened> {
-  const { client, store } = await reach(target);
+export async function openTarget(target: Target, options: OpenOptions = {}): Promise<Opened> {
+  const { client, store } = await reach(target, options);
   try {
     const session = await client.call('session.get', {});
     // A relative path would mean another folder on the next start.

@@ -4,7 +4,7 @@ import { Refusal } from '../../shared/util/refusal.ts';
 import { logError } from '../base/log.ts';
 import { version } from '../base/paths.ts';
 import { toRefusal } from '../core/store/toRefusal.ts';
-import type { Opened } from './openTarget.ts';
+import type { Opened, OpenOptions } from './openTarget.ts';
 import type { Secrets } from './platform.ts';
 import { changeProfile, readProfile } from './profile.ts';
 import { needsSecret, targetOf, toRecent } from './recents.ts';
@@ -18,8 +18,10 @@ export class Workspace {
   readonly #inTurn = pLimit(1);
   readonly #profileFile: string;
   readonly #secrets: Secrets | undefined;
+  readonly #openApp: OpenOptions['openApp'];
 
-  constructor(profileFile: string, secrets?: Secrets) {
+  constructor(profileFile: string, secrets?: Secrets, openApp?: OpenOptions['openApp']) {
+    this.#openApp = openApp;
     this.#profileFile = profileFile;
     this.#secrets = secrets;
   }
@@ -118,7 +120,7 @@ export class Workspace {
   async #switchTo(target: Target, keepSecret: boolean): Promise<void> {
     // Loaded only now, so that the window can be on its way meanwhile.
     const { openTarget } = await import('./openTarget.ts');
-    const opened = await openTarget(target);
+    const opened = await openTarget(target, { openApp: this.#openApp });
     await this.#replace(opened);
     // The store is usable even where it cannot be remembered.
     await this.#remember(opened, keepSecret).catch(logError);

@@ -3,6 +3,7 @@ import { QueryClientProvider } from '@tanstack/react-query';
 import { LucideProvider } from 'lucide-react';
 import { type ReactNode, useLayoutEffect } from 'react';
 import { usePreferences } from '../features/settings/preferences.ts';
+import { currentLanguage } from '../platform/defineMessages.ts';
 import { Notices } from '../platform/notify.tsx';
 import { queryClient } from '../platform/queryClient.ts';
 import { Confirmation } from '../ui/confirm.tsx';
@@ -11,11 +12,11 @@ import { MONO_FONT, theme } from '../ui/theme/theme.ts';
 import type { View } from './boot.tsx';
 
 function InChosenLook({ View }: { View: View }): ReactNode {
-  const { language, theme: mode } = usePreferences();
+  const { theme: mode } = usePreferences();
   const { setMode } = useColorScheme();
   useLayoutEffect(() => setMode(mode), [mode, setMode]);
   return (
-    <ErrorBoundary key={language}>
+    <ErrorBoundary key={currentLanguage()}>
       <View />
     </ErrorBoundary>
   );

@@ -7,6 +7,7 @@ import { showStoreSettings } from '../features/settings/storeSettings.ts';
 import { leaveStore } from '../model/hostState.ts';
 import { sessionQuery, useSession } from '../model/session.ts';
 import { common } from '../platform/common.ts';
+import { errorText } from '../platform/errorText.ts';
 import { notify } from '../platform/notify.tsx';
 import { flushPersisted } from '../platform/persisted.ts';
 import { queryClient } from '../platform/queryClient.ts';
@@ -44,7 +45,7 @@ export function ConnectionStatus(): ReactNode {
   const error = useConnectionWatch();
   if (error) {
     return (
-      <StatusItem icon={Unplug} tone="error" hint={error.message}>
+      <StatusItem icon={Unplug} tone="error" hint={errorText(error)}>
         {t(isShutOut(error) ? 'shutOut' : 'lost')}
       </StatusItem>
     );
@@ -95,7 +96,7 @@ export function ConnectionBanner(): ReactNode {
         </Button>
       }
     >
-      {error.message}
+      {errorText(error)}
     </Alert>
   );
 }

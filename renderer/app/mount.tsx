@@ -1,3 +1,4 @@
+import { applyPreferences } from '../features/settings/preferences.ts';
 import '@fontsource-variable/inter/wght.css';
 import '@fontsource-variable/jetbrains-mono/wght.css';
 import { focusManager } from '@tanstack/react-query';
@@ -12,5 +13,6 @@ root.render(<App View={Loading} />);
 void boot().then((View) => root.render(<App View={View} />));
 
 globalThis.toolroom?.onAction(runAction);
+addEventListener('languagechange', () => applyPreferences({}));
 // A desktop window stays visible while another program edits the store, so regaining focus counts as a return.
 addEventListener('focus', () => focusManager.onFocus());

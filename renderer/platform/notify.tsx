@@ -1,8 +1,9 @@
 import { Alert, type AlertColor, Button, Snackbar } from '@mui/material';
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
-import { messageOf, Refusal } from '../../shared/util/refusal.ts';
+import { Refusal } from '../../shared/util/refusal.ts';
 import { common } from './common.ts';
+import { errorText } from './errorText.ts';
 
 type NoticeOptions = { tone?: AlertColor; action?: { label: string; run(): unknown } };
 
@@ -16,7 +17,7 @@ export function notify(text: string, options: NoticeOptions = {}): void {
 
 export function notifyError(error: unknown): void {
   if (error instanceof Refusal && error.code === 'cancelled') return;
-  notify(messageOf(error), { tone: 'error' });
+  notify(errorText(error), { tone: 'error' });
 }
 
 function dismiss(): void {

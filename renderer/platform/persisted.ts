@@ -1,6 +1,6 @@
 import { create, type StoreApi, type UseBoundStore } from 'zustand';
-import { messageOf } from '../../shared/util/refusal.ts';
 import { common } from './common.ts';
+import { errorText } from './errorText.ts';
 import { notify } from './notify.tsx';
 
 /** Where one person's drafts and layout for one store are kept, each entry as JSON text. */
@@ -31,7 +31,7 @@ async function drain(name: string, store: StoreApi<object>, target: EntryStore):
     } while (written !== store.getState());
     unsaved.delete(name);
   } catch (error) {
-    notify(common('notKept', { cause: messageOf(error) }), { tone: 'error' });
+    notify(common('notKept', { cause: errorText(error) }), { tone: 'error' });
   } finally {
     saving.delete(name);
     if (saving.size === 0) delete document.documentElement.dataset.saving;

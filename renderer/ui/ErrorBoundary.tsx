@@ -1,8 +1,8 @@
 import { Box, Button } from '@mui/material';
 import { CircleAlert } from 'lucide-react';
 import { Component, type ReactNode, Suspense } from 'react';
-import { messageOf } from '../../shared/util/refusal.ts';
 import { common } from '../platform/common.ts';
+import { errorText } from '../platform/errorText.ts';
 import { EmptyState } from './EmptyState.tsx';
 import { Loading } from './Loading.tsx';
 import { mono } from './theme/theme.ts';
@@ -14,7 +14,7 @@ export class ErrorBoundary extends Component<{ children: ReactNode; fallback?: R
   override state: State = { failure: null };
 
   static getDerivedStateFromError(error: unknown): State {
-    return { failure: messageOf(error) };
+    return { failure: errorText(error) };
   }
 
   override render(): ReactNode {

@@ -1,7 +1,7 @@
 import { Alert, type AlertProps, Button } from '@mui/material';
 import type { ReactNode } from 'react';
-import { messageOf } from '../../shared/util/refusal.ts';
 import { common } from '../platform/common.ts';
+import { errorText } from '../platform/errorText.ts';
 
 type Props = Pick<AlertProps, 'sx'> & { error: unknown; onRetry?: () => unknown };
 
@@ -15,7 +15,7 @@ export function ErrorNotice({ error, onRetry, sx }: Props): ReactNode {
   );
   return (
     <Alert severity="error" action={retry} sx={sx} style={{ flex: 'none', whiteSpace: 'pre-wrap' }}>
-      {messageOf(error)}
+      {errorText(error)}
     </Alert>
   );
 }

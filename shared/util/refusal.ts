@@ -11,19 +11,28 @@ export type RefusalCode =
   | 'failed'
   | 'internal';
 
-export type RefusalData = { code: RefusalCode; message: string };
+/** A text in each of the window's languages. Agents and the terminal read `agent`, or else `en`. */
+export type Wording = { en: string; ru: string; uk: string; agent?: string };
+
+/** The shape of a folder's `messages.ts`. */
+export type Wordings = Record<string, Wording | ((...values: never[]) => Wording)>;
+
+export type RefusalData = { code: RefusalCode; message: string; wording?: Wording };
 
 /** An expected failure. Its message is for the person or agent that asked, and names the next step. */
 export class Refusal extends Error {
   readonly code: RefusalCode;
+  readonly wording: Wording | undefined;
 
-  constructor(code: RefusalCode, message: string) {
-    super(message);
+  /** Plain text is for what only an agent, a module or the terminal can meet. */
+  constructor(code: RefusalCode, text: Wording | string) {
+    super(typeof text === 'string' ? text : (text.agent ?? text.en));
     this.code = code;
+    this.wording = typeof text === 'string' ? undefined : text;
   }
 
   toJSON(): RefusalData {
-    return { code: this.code, message: this.message };
+    return { code: this.code, message: this.message, wording: this.wording };
   }
 }
 
@@ -32,9 +41,23 @@ export type Reply<T = unknown> = { ok: true; value: T } | { ok: false; error: Re
 
 export function unwrap<T>(reply: Reply<T>): T {
   if (reply.ok) return reply.value;
-  throw new Refusal(reply.error.code, reply.error.message);
+  throw new Refusal(reply.error.code, reply.error.wording ?? reply.error.message);
 }
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+/** A text that is the same in every language, such as a driver's own words. */
+export function untranslated(text: string): Wording {
+  return { en: text, ru: text, uk: text };
+}
+
+export function wordingOf(error: unknown): Wording {
+  return (error instanceof Refusal && error.wording) || untranslated(messageOf(error));
+}
+
+export function joinWordings(parts: readonly Wording[], separator: string): Wording {
+  const join = (form: keyof Wording): string => parts.map((part) => part[form] ?? part.en).join(separator);
+  return { en: join('en'), ru: join('ru'), uk: join('uk'), agent: join('agent') };
 }

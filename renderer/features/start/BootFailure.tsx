@@ -1,10 +1,11 @@
 import { Box, Button } from '@mui/material';
 import { Link2Off, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { messageOf, Refusal } from '../../../shared/util/refusal.ts';
+import { Refusal } from '../../../shared/util/refusal.ts';
 import { hostStateQuery, leaveStore } from '../../model/hostState.ts';
 import { hostKind } from '../../platform/api.ts';
 import { common } from '../../platform/common.ts';
+import { errorText } from '../../platform/errorText.ts';
 import { notifyError } from '../../platform/notify.tsx';
 import { queryClient } from '../../platform/queryClient.ts';
 import { EmptyState } from '../../ui/EmptyState.tsx';
@@ -33,7 +34,7 @@ export function BootFailure({ error }: { error: unknown }): ReactNode {
         </EmptyState>
       ) : (
         <EmptyState icon={Unplug} title={t('cannotOpen')} action={actions}>
-          {messageOf(error)}
+          {errorText(error)}
         </EmptyState>
       )}
     </Box>
