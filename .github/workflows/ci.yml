@@ -18,6 +18,46 @@ jobs:
       - uses: actions/checkout@v4
       - run: bash .ci/run
 
+  elsewhere:
+    name: ${{ matrix.name }}
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - name: MySQL 8.4
+            os: ubuntu-latest
+            run: npm run test:mysql
+          - name: PHP with JSPI
+            os: ubuntu-latest
+            run: npm run test:jspi
+          - name: The engine on macOS
+            os: macos-latest
+            run: npm run test:mysql -- electron/core electron/mcp demo
+          - name: The engine on Windows
+            os: windows-latest
+            run: npm run test:windows && npx vitest run electron/core/engine electron/core/php electron/core/methods demo
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 45
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+          cache: npm
+      - uses: mamba-org/setup-micromamba@v2
+        if: runner.os != 'Windows'
+      - name: Install MariaDB
+        if: runner.os == 'Windows'
+        run: choco install mariadb --no-progress -y
+      - name: Install MariaDB
+        if: matrix.name == 'PHP with JSPI'
+        run: sudo apt-get update && sudo apt-get install -y mariadb-server-core mariadb-client-core
+      - run: npm ci
+      - run: ${{ matrix.run }}
+
   desktop:
     strategy:
       fail-fast: false

@@ -83,7 +83,7 @@ test('the key and the password sign in, and the grant lets them call', async () 
 
 test('the saved call passes, and the archive equals the store', async () => {
   const tested = await runCli(['--store', folder, 'test', join(workFolder, 'calls')]);
-  expect(tested).toMatchObject({ code: 0, stdout: expect.stringContaining('Greets') });
+  expect(tested).toMatchObject({ code: 0, stdout: expect.stringContaining('1 passed') });
   const compared = await runCli(['--store', folder, 'compare', fixture('tools.zip'), '--json']);
   expect(JSON.parse(compared.stdout).differences).toEqual([]);
 });
