@@ -16,6 +16,8 @@ export type Desk = {
   tables: TableFolder;
   /** Relative paths start here. */
   baseFolder: string;
+  /** When the caller asked, if that was well before the call is sent. */
+  askedAt?: number;
 };
 
 export type AgentReply = { text: string; isError: boolean };
@@ -93,7 +95,7 @@ export type Delivery = { into?: string; filePrefix?: string; signal?: AbortSigna
 
 /** Runs a call, and writes its tables to files. */
 export async function deliverCall(
-  { client, tables }: Desk,
+  { client, tables, askedAt = Date.now() }: Desk,
   request: Input<'tools.run'>,
   { into, filePrefix = '', signal }: Delivery,
 ): Promise<{ outcome: Outcome; view: ViewContext }> {
@@ -106,7 +108,10 @@ export async function deliverCall(
     // A job only grows, so a rehearsal's rows, which never came to be, stay out of it.
     const job = outcome.rehearsal ? undefined : into;
     const places = new Map(
-      outcome.tables.map((table) => [table, tables.write(filePrefix + tableFileName(outcome, table.name), table, job)]),
+      outcome.tables.map((table) => [
+        table,
+        tables.write(filePrefix + tableFileName(outcome, table.name), table, job, askedAt),
+      ]),
     );
     return { outcome, view: { tripMs, placeOf: (table) => places.get(table) ?? { file: '' } } };
   } catch (error) {

@@ -1,9 +1,9 @@
 import type { Door, Input, Method, Output } from '../../shared/api/index.ts';
-import type { CallOptions } from '../core/store/context.ts';
+import type { SendOptions } from '../../shared/transport/send.ts';
 
 /** A store as one employee reaches it, directly or through a server. A refusal is thrown. */
 export type Client = {
-  call<M extends Method>(method: M, input: Input<M>, options?: CallOptions): Promise<Output<M>>;
+  call<M extends Method>(method: M, input: Input<M>, options?: SendOptions): Promise<Output<M>>;
   /** The store's folder or its server's address. */
   place: string;
   /** This computer's folder for what calls to this store write. */

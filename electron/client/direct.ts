@@ -1,17 +1,18 @@
 import { OWNER_ID } from '../../shared/access/rights.ts';
 import type { Method, Output } from '../../shared/api/index.ts';
 import type { ConnectionOverrides } from '../../shared/store/settings.ts';
+import type { SendOptions } from '../../shared/transport/send.ts';
 import { unwrap } from '../../shared/util/refusal.ts';
 import { type App, openApp } from '../core/api/app.ts';
 import { dispatch } from '../core/api/dispatch.ts';
 import { userIdOfLogin } from '../core/people/actor.ts';
-import { type CallerFacts, type CallOptions, callerOf } from '../core/store/context.ts';
+import { type CallerFacts, callerOf } from '../core/store/context.ts';
 import type { Client, Origin } from './client.ts';
 
 export function clientOf(app: App, facts: CallerFacts): Client {
   return {
-    call: async <M extends Method>(method: M, input: unknown, options?: CallOptions) =>
-      unwrap(await dispatch(app, callerOf(facts), method, input, options)) as Output<M>,
+    call: async <M extends Method>(method: M, input: unknown, { conversation, ...options }: SendOptions = {}) =>
+      unwrap(await dispatch(app, callerOf({ ...facts, conversation }), method, input, options)) as Output<M>,
     place: app.store.folder,
     workFolder: app.store.workFolder,
     warmUp: () => app.php.warmUp(),

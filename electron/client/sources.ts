@@ -1,10 +1,10 @@
-import { readFile, stat } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
 import type { Attachment } from '../../shared/api/tools.ts';
 import { isRecord } from '../../shared/registry/fields.ts';
 import { decodeText } from '../../shared/util/decodeText.ts';
 import { inMegabytes, limits } from '../../shared/util/limits.ts';
 import { messageOf, Refusal } from '../../shared/util/refusal.ts';
+import { readToSend, sizeOf } from './ownFiles.ts';
 
 // Files that a caller names are read here, on the caller's computer, and never by a server.
 
@@ -12,15 +12,10 @@ export function refuse(message: string): never {
   throw new Refusal('invalid', message);
 }
 
-async function sizeOf(path: string): Promise<number> {
-  const stats = await stat(path).catch(() => undefined);
-  return stats?.isFile() ? stats.size : refuse(`No such file: ${path}. Name a file on this computer.`);
-}
-
 export async function readSource(path: string): Promise<string> {
   if ((await sizeOf(path)) > limits.paramsBytes)
     refuse(`${path} is larger than ${inMegabytes(limits.paramsBytes)} - split it into several calls.`);
-  return decodeText(await readFile(path), path);
+  return decodeText(await readToSend(path), path);
 }
 
 export function parseSource(text: string, path: string): unknown {
@@ -67,7 +62,7 @@ export async function readAttachments(entries: readonly unknown[], baseFolder: s
   }
   return Promise.all(
     named.map(async ({ path, entry }) => ({
-      content: await readFile(path),
+      content: await readToSend(path),
       entry: { ...entry, real_name: entry.real_name || basename(path) },
     })),
   );

@@ -1,7 +1,8 @@
-import { appendFileSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readFileSync, rmdirSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { TablePlace } from '../../shared/call/agentView.ts';
 import type { AnswerTable } from '../../shared/call/outcome.ts';
+import { errorCode } from '../core/store/databaseErrors.ts';
 
 const NEWLINE = 10;
 
@@ -14,6 +15,26 @@ function countLines(bytes: Buffer): number {
   let lines = 0;
   for (let at = bytes.indexOf(NEWLINE); at >= 0; at = bytes.indexOf(NEWLINE, at + 1)) lines++;
   return lines;
+}
+
+/** Writes unless a call that ran beside this one, in any process, has just put its own rows there. */
+function replaceOlder(file: string, content: Uint8Array, startedAt: number): boolean {
+  const lock = `${file}.lock`;
+  try {
+    mkdirSync(lock);
+  } catch (error) {
+    if (errorCode(error) === 'EEXIST') return false;
+    throw error;
+  }
+  try {
+    if (Math.round(statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) > startedAt) return false;
+    writeFileSync(file, content);
+    // The disk's own clock is coarser, and may lag behind.
+    utimesSync(file, new Date(), new Date());
+    return true;
+  } finally {
+    rmdirSync(lock);
+  }
 }
 
 /** Where the rows of answers are written. Writes are synchronous, so two calls can never interleave in one file. */
@@ -31,9 +52,12 @@ export class TableFolder {
     mkdirSync(this.#path, { recursive: true, mode: 0o700 });
   }
 
-  write(fileName: string, table: AnswerTable, into: string | undefined): TablePlace {
-    const file = join(this.#path, plainName(fileName));
-    writeFileSync(file, table.jsonl);
+  /** A later call of the command takes the same file. Calls that overlap get numbered ones. */
+  write(fileName: string, table: AnswerTable, into: string | undefined, startedAt: number): TablePlace {
+    const plain = join(this.#path, plainName(fileName));
+    let file = plain;
+    for (let copy = 2; !replaceOlder(file, table.jsonl, startedAt); copy++)
+      file = plain.replace(/(\.jsonl)?$/, `.${copy}$1`);
     if (into === undefined) return { file };
     const job = join(this.#path, plainName(`${into}.${table.name}.jsonl`));
     const size = statSync(job, { throwIfNoEntry: false })?.size ?? 0;

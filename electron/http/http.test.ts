@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
+import { createServer } from 'node:net';
 import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
 import { decodeFrames, encodeFrame, pack, REQUEST_TYPE } from '../../shared/transport/frames.ts';
@@ -7,11 +8,15 @@ import { overHttp } from '../../shared/transport/overHttp.ts';
 import type { Send } from '../../shared/transport/send.ts';
 import { Refusal } from '../../shared/util/refusal.ts';
 import { serverAddress } from '../client/remote.ts';
+import { countValues } from './countValues.ts';
 import { createHttpApp } from './httpApp.ts';
 import { type Listener, listen } from './listen.ts';
 
 let listener: Listener | undefined;
-afterEach(() => listener?.close());
+afterEach(() => {
+  vi.useRealTimers();
+  return listener?.close();
+});
 
 const echo: Send = async (_method, value) => ({ ok: true, value });
 
@@ -70,6 +75,36 @@ test('frames read the same however the network cuts them', async () => {
     },
   );
   await fc.assert(property, { seed: 1 });
+});
+
+test('values are counted without being built', () => {
+  const count = (value: unknown): number => {
+    if (value instanceof Uint8Array || value instanceof Date || typeof value !== 'object' || value === null) return 1;
+    const inner = Array.isArray(value) ? value : Object.entries(value).flat();
+    return inner.reduce((sum, item) => sum + count(item), 1);
+  };
+  const long = fc
+    .constantFrom(40, 300, 70_000)
+    .chain((length) => fc.constantFrom('x'.repeat(length), new Uint8Array(length).fill(0xc4), Array(length).fill(-1)));
+  const values = fc.array(fc.oneof(fc.jsonValue(), fc.integer(), fc.date({ noInvalidDate: true }), long), {
+    maxLength: 4,
+  });
+  const property = fc.property(values, (value) => countValues(Buffer.from(pack(value)), Infinity) === count(value));
+  fc.assert(property, { seed: 1 });
+});
+
+test.each([10, 1_000_000])('a server that goes silent is noticed within 30 seconds (%i bytes)', async (size) => {
+  const silent = createServer();
+  await once(silent.listen(0, '127.0.0.1'), 'listening');
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'setInterval', 'clearInterval'] });
+  const send = overHttp({ url: `http://127.0.0.1:${silent.address().port}/`, token: 'key', door: 'cli', client: '' });
+  const reply = send('tools.run', new Uint8Array(size));
+  const [socket] = await once(silent, 'connection');
+  await once(socket, 'readable');
+  await vi.advanceTimersByTimeAsync(29_000);
+  expect((await reply).error).toEqual({ code: 'no_connection', message: expect.stringContaining('it was silent') });
+  socket.destroy();
+  silent.close();
 });
 
 test('a caller who leaves cancels the work', async () => {

@@ -2,17 +2,19 @@ import { getConnInfo } from '@hono/node-server/conninfo';
 import { Hono } from 'hono';
 import type { HostKind } from '../../shared/api/host.ts';
 import type { Send } from '../../shared/transport/send.ts';
-import { limits } from '../../shared/util/limits.ts';
 import { Refusal } from '../../shared/util/refusal.ts';
 import { shippedPath } from '../base/paths.ts';
+import { resentRequest } from '../core/keys/requests.ts';
 import { toRefusal, toReply } from '../core/store/toRefusal.ts';
-import { readInput, readVisit, type Visit } from './readRequest.ts';
+import { MAX_REQUEST_BYTES, readInput, readVisit, requireSize, type Visit } from './readRequest.ts';
 import { refusalResponse, streamReply } from './replyStream.ts';
 import { windowFile } from './windowFiles.ts';
 
 const MAX_OPEN_BYTES = 4096;
-const MAX_REQUEST_BYTES = limits.paramsBytes + limits.attachmentBytes + limits.detailBytes;
 const REMEMBERED_REQUESTS = 10_000;
+
+/** The API as one visitor reaches it. `roomForBody` waits until the body may be read, and gives the way to free it. */
+export type Entrance = Send & { roomForBody?(): Promise<() => void> };
 
 export type HttpOptions = {
   hostKind: Exclude<HostKind, 'desktop'>;
@@ -21,7 +23,7 @@ export type HttpOptions = {
   /** Methods that need no token, such as signing in. */
   openMethods: Record<string, (input: unknown, visit: Visit) => Promise<unknown>>;
   /** Throws a refusal, or gives the API as this visitor reaches it. It runs before the body is read. */
-  authenticate(visit: Visit): Promise<Send>;
+  authenticate(visit: Visit): Promise<Entrance>;
 };
 
 /** A browser resends a request by itself when a kept-alive connection drops, which must not run a write twice. */
@@ -29,12 +31,7 @@ function repeatGuard(): (visit: Visit) => void {
   const seen = new Set<string>();
   return ({ requestId: id }) => {
     if (!id) return;
-    if (seen.has(id)) {
-      throw new Refusal(
-        'conflict',
-        'The connection dropped during this request. If it was a change, check whether it was made before repeating it.',
-      );
-    }
+    if (seen.has(id)) throw resentRequest();
     seen.add(id);
     if (seen.size > REMEMBERED_REQUESTS) seen.delete(seen.values().next().value as string);
   };
@@ -65,17 +62,25 @@ export function createHttpApp({ hostKind, allowsHost, openMethods, authenticate 
     .post('/api/:method{.+}', async (context) => {
       const request = context.req.raw;
       const method = context.req.param('method');
-      const visit = readVisit(request, getConnInfo(context).remote.address ?? '');
+      const visit = readVisit(request, method, getConnInfo(context).remote.address ?? '');
       const openMethod = Object.hasOwn(openMethods, method) && openMethods[method];
       if (openMethod) {
         const input = await readInput(request, MAX_OPEN_BYTES);
         return streamReply(request, () => toReply(() => openMethod(input, visit)));
       }
+      requireSize(request, MAX_REQUEST_BYTES);
       const send = await authenticate(visit);
-      const input = await readInput(request, MAX_REQUEST_BYTES);
-      refuseRepeat(visit);
-      return streamReply(request, (options) => send(method, input, options));
+      const freeRoom = await send.roomForBody?.();
+      try {
+        const input = await readInput(request, MAX_REQUEST_BYTES);
+        refuseRepeat(visit);
+        return streamReply(request, (options) => send(method, input, options).finally(freeRoom));
+      } catch (error) {
+        freeRoom?.();
+        throw error;
+      }
     })
+    .get('/health', (context) => context.body(null, 204, { 'Cache-Control': 'no-store' }))
     .get('*', (context) => windowFile(shippedPath('dist/window'), context.req.path, hostKind))
     .onError((error, context) => {
       const refusal = toRefusal(error);

@@ -1,17 +1,26 @@
 import type { Door } from '../../shared/api/index.ts';
 import { REQUEST_TYPE, unpack } from '../../shared/transport/frames.ts';
-import { inMegabytes } from '../../shared/util/limits.ts';
+import { inMegabytes, limits } from '../../shared/util/limits.ts';
 import { Refusal } from '../../shared/util/refusal.ts';
+import { countValues } from './countValues.ts';
 
 const DOORS: readonly Door[] = ['window', 'cli', 'mcp'];
-const MAX_CLIENT_NAME = 100;
+const MAX_NAME = 100;
 const MAX_REQUEST_ID = 64;
+
+export const MAX_REQUEST_BYTES = limits.paramsBytes + limits.attachmentBytes + limits.detailBytes;
 
 export type Visit = {
   /** The bearer token, if one came. */
   token: string | null;
   door: Door;
   client: string;
+  conversation: string;
+  method: string;
+  /** The most that the body can hold. */
+  bytes: number;
+  /** Aborts when the caller leaves. */
+  signal: AbortSignal;
   /** The caller's own name for this request, or empty. */
   requestId: string;
   /** The socket's other end, which is the proxy where there is one. */
@@ -27,36 +36,52 @@ function decodeHeader(value: string | null | undefined): string {
   }
 }
 
-export function readVisit({ headers }: Request, address: string): Visit {
+export function readVisit({ headers, signal }: Request, method: string, address: string): Visit {
   return {
     token: decodeHeader(/^Bearer (.+)$/i.exec(headers.get('Authorization') ?? '')?.[1]) || null,
     door: DOORS.find((door) => door === headers.get('Toolroom-Door')) ?? 'cli',
-    client: decodeHeader(headers.get('Toolroom-Client')).slice(0, MAX_CLIENT_NAME),
+    client: decodeHeader(headers.get('Toolroom-Client')).slice(0, MAX_NAME),
     requestId: headers.get('Toolroom-Request')?.slice(0, MAX_REQUEST_ID) ?? '',
+    conversation: decodeHeader(headers.get('Toolroom-Conversation')).slice(0, MAX_NAME),
+    method,
+    bytes: Number(headers.get('Content-Length') ?? MAX_REQUEST_BYTES),
+    signal,
     address,
     headers,
   };
+}
+
+function tooLarge(maxBytes: number): Refusal {
+  return new Refusal('too_large', `The request is larger than ${describeSize(maxBytes)}. Send it in parts.`);
+}
+
+export function requireSize({ headers }: Request, maxBytes: number): void {
+  if (Number(headers.get('Content-Length')) > maxBytes) throw tooLarge(maxBytes);
+}
+
+export async function readBody(request: Request, maxBytes: number): Promise<Buffer> {
+  requireSize(request, maxBytes);
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of request.body ?? []) {
+    size += chunk.length;
+    if (size > maxBytes) throw tooLarge(maxBytes);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
 }
 
 export async function readInput(request: Request, maxBytes: number): Promise<unknown> {
   if (request.headers.get('Content-Type') !== REQUEST_TYPE) {
     throw new Refusal('invalid', `Send the request as ${REQUEST_TYPE}.`);
   }
-  const tooLarge = (): Refusal =>
-    new Refusal('too_large', `The request is larger than ${describeSize(maxBytes)}. Send it in parts.`);
-  if (Number(request.headers.get('Content-Length')) > maxBytes) throw tooLarge();
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of request.body ?? []) {
-    size += chunk.length;
-    if (size > maxBytes) throw tooLarge();
-    chunks.push(chunk);
-  }
+  const body = await readBody(request, maxBytes);
   try {
-    return unpack(Buffer.concat(chunks));
+    if (countValues(body, limits.requestValues) < limits.requestValues) return unpack(body);
   } catch {
     throw new Refusal('invalid', 'The request is not whole MessagePack.');
   }
+  throw new Refusal('too_large', `The request holds ${limits.requestValues} values or more. Send it in parts.`);
 }
 
 function describeSize(bytes: number): string {

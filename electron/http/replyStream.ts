@@ -4,7 +4,7 @@ import type { SendOptions } from '../../shared/transport/send.ts';
 import type { Refusal, RefusalCode, Reply } from '../../shared/util/refusal.ts';
 import { toRefusal } from '../core/store/toRefusal.ts';
 
-const HEARTBEAT_MS = 15_000;
+const HEARTBEAT_MS = 5000;
 
 // The last header keeps nginx from holding progress frames back.
 const headers = { 'Content-Type': FRAMES_TYPE, 'Cache-Control': 'no-store', 'X-Accel-Buffering': 'no' };

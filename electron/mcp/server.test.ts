@@ -1,7 +1,8 @@
-import { readFile, writeFile } from 'node:fs/promises';
+import { copyFile, mkdir, readFile, symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { startAgent } from '../testing/mcpAgent.ts';
+import { runCli } from '../testing/runCli.ts';
 import { scratchFolder, startTestStore, type TestStore } from '../testing/testStore.ts';
 
 let shop: TestStore;
@@ -79,6 +80,49 @@ test('rows go to a file that each call overwrites, and into a job that only grow
   });
   expect(await readFile(second.json.tables.bin.file, 'utf8')).toBe('{"id":1}\n{"id":2}\n');
   expect(first.text.length).toBeLessThan(second.text.length + 40);
+});
+
+test('calls that overlap never share a file, in one process or several', async () => {
+  const counts = [1, 2, 3, 4];
+  const viaCli = async (count: number) => {
+    const args = ['--store', shop.folder, 'call', BIN, 'CmdList', '--params', JSON.stringify({ count }), '--out', out];
+    return JSON.parse((await runCli(args)).stdout);
+  };
+  for (const call of [async (count: number) => (await run('CmdList', { params: { count } })).json, viaCli]) {
+    const answers = await Promise.all(counts.map(call));
+    const texts = await Promise.all(answers.map(({ tables }) => readFile(tables.bin.file, 'utf8')));
+    expect(texts.map((text) => text.split('\n').length - 1)).toEqual(counts);
+  }
+});
+
+test("the store's configuration and Toolroom's own data and keys are never sent", async () => {
+  const config = join(shop.folder, 'config.json');
+  const { secret } = await shop.owner.call('keys.issue', { name: 'test' });
+  const own = join(shop.store.workFolder, 'Settings.json');
+  await mkdir(shop.store.workFolder, { recursive: true });
+  await writeFile(own, '{}');
+  await symlink(own, join(out, 'link.jpg'));
+  await copyFile(config, join(out, 'copy.jpg'));
+  await writeFile(join(out, 'wide.txt'), `\uFEFF${await readFile(config, 'utf8')}`, 'utf16le');
+  await writeFile(join(out, 'mcp.json'), JSON.stringify({ env: { TOOLROOM_KEY: secret } }));
+  for (const file of [config, own, 'link.jpg', 'copy.jpg', 'wide.txt', 'mcp.json']) {
+    for (const more of [{ files: [{ file, entity: 'store', elem_id: 1 }] }, { params_source: file }])
+      expect((await run('CmdEcho', more)).text, file).toContain('so it is never sent');
+  }
+  await writeFile(join(shop.store.workFolder, 'mine.json'), '{"id": 1}');
+  expect((await run('CmdEcho', { params_source: join(shop.store.workFolder, 'mine.json') })).isError).toBe(false);
+});
+
+test('a name that differs by an invisible character is suggested', async () => {
+  await writeFile(join(out, 'Shot 1.02\u202fPM.png'), '');
+  const { text } = await run('CmdEcho', { files: [{ file: 'Shot 1.02 PM.png' }] });
+  expect(text).toContain(`Did you mean ${join(out, 'Shot 1.02\u202fPM.png')}?`);
+  expect(text).toContain('Shot 1.02\\u202fPM.png');
+});
+
+test('a message past the limit is refused, and the next one is served', async () => {
+  await expect(run('CmdEcho', { params: { any: ['x'.repeat(130 * 2 ** 20)] } })).rejects.toThrow(/larger than 128 MB/);
+  expect((await run('CmdEcho')).isError).toBe(false);
 });
 
 test('fields come from a file as Windows saves it', async () => {

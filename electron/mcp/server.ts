@@ -1,13 +1,14 @@
 import {
   type CallToolResult,
   CLIENT_INFO_META_KEY,
+  INVALID_REQUEST,
   Server,
   type ServerContext,
   type Tool,
 } from '@modelcontextprotocol/server';
 import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
 import { z } from 'zod';
-import { limits } from '../../shared/util/limits.ts';
+import { inMegabytes, limits } from '../../shared/util/limits.ts';
 import { didYouMean } from '../../shared/util/nearest.ts';
 import { Refusal } from '../../shared/util/refusal.ts';
 import { interruption } from '../base/interruption.ts';
@@ -15,6 +16,7 @@ import { logError } from '../base/log.ts';
 import { version } from '../base/paths.ts';
 import { readArguments } from '../client/readArguments.ts';
 import { toRefusal } from '../core/store/toRefusal.ts';
+import { boundedLines } from './boundedLines.ts';
 import { Conversation, type McpSetup } from './conversation.ts';
 import { storeTools } from './storeTools.ts';
 
@@ -106,16 +108,23 @@ function createServer(conversation: Conversation): Server {
 }
 
 /** Serves MCP on stdin and stdout until the client leaves. */
-export async function serveMcp(setup: McpSetup): Promise<void> {
+export async function serveMcp(setup: McpSetup, onLeaving: () => void): Promise<void> {
   const conversation = new Conversation(setup);
-  // Room for fields past their own limit, so that those get a refusal rather than a dropped message.
-  const transport = new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: limits.paramsBytes * 2 });
+  const lines = boundedLines(limits.mcpMessageBytes, (id) => {
+    const message = `The message is larger than ${inMegabytes(limits.mcpMessageBytes)}, and nothing ran. Send the data in several calls.`;
+    console.error(message);
+    void transport.send({ jsonrpc: '2.0', id, error: { code: INVALID_REQUEST, message } }).catch(logError);
+  });
+  const transport = new StdioServerTransport(process.stdin.pipe(lines), process.stdout, {
+    maxBufferSize: limits.mcpMessageBytes,
+  });
   const handle = serveStdio(() => createServer(conversation), { transport, onerror: logError });
   await new Promise((leave) => {
     const closeServer = transport.onclose;
     transport.onclose = () => leave(closeServer?.());
     interruption().addEventListener('abort', leave);
   });
+  onLeaving();
   await handle.close();
   await conversation.close();
   process.stdin.destroy();

@@ -6,9 +6,6 @@ import { messageOf, Refusal } from '../../shared/util/refusal.ts';
 import type { ListenOptions } from '../http/listen.ts';
 import type { Visit } from '../http/readRequest.ts';
 
-/** Who is at the other end of a request. */
-export type Peer = { address: string; isLoopback: boolean };
-
 export type ExposureOptions = Pick<ListenOptions, 'host' | 'tls'> & {
   /** The addresses that people use, where a TLS proxy or an SSH tunnel stands in front. */
   proxies?: readonly string[];
@@ -44,7 +41,7 @@ function parseCertificate(tls: NonNullable<ListenOptions['tls']>): X509Certifica
   }
 }
 
-/** How a server can be reached: which names it answers to, and whom it takes to be on its own computer. */
+/** How a server can be reached: which names it answers to, and whose word it takes for a caller's address. */
 export class Exposure {
   readonly #proxies: URL[];
   readonly #certificate: X509Certificate | undefined;
@@ -68,23 +65,21 @@ export class Exposure {
     return (isIP(address) ? this.#certificate?.checkIP(address) : this.#certificate?.checkHost(name)) !== undefined;
   }
 
-  peerOf({ address, headers }: Pick<Visit, 'address' | 'headers'>): Peer {
+  addressOf({ address, headers }: Pick<Visit, 'address' | 'headers'>): string {
     if (this.#proxies.length === 0) {
-      if (!FORWARDING_HEADERS.some((name) => headers.has(name))) {
-        return { address, isLoopback: isLoopbackName(hostnameOf(address)) };
-      }
-      // Through a proxy on this computer, the whole internet would look like loopback.
+      if (!FORWARDING_HEADERS.some((name) => headers.has(name))) return address;
+      // Everyone would share the proxy's address, in the store's list and in the limits on sign-ins.
       throw new Refusal(
         'denied',
         'This request came through a proxy that the server does not know. Start it with --proxy.',
       );
     }
     // A tunnel writes no headers, so any that come through one are the caller's own.
-    if (this.#proxies.every((proxy) => proxy.protocol === 'http:')) return { address, isLoopback: false };
+    if (this.#proxies.every((proxy) => proxy.protocol === 'http:')) return address;
     if (lastOf(headers, 'X-Forwarded-Proto') === 'http') {
       throw new Refusal('denied', 'This request reached the proxy unencrypted. Use its https address.');
     }
-    return { address: lastOf(headers, 'X-Forwarded-For') || address, isLoopback: false };
+    return lastOf(headers, 'X-Forwarded-For') || address;
   }
 }
 

@@ -1,37 +1,81 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { type Right, rights } from '../../shared/access/rights.ts';
-import { api } from '../../shared/api/index.ts';
-import type { MethodSpec } from '../../shared/api/method.ts';
+import { api, specOf } from '../../shared/api/index.ts';
+import type { KeyScope } from '../../shared/api/keys.ts';
 import { overHttp } from '../../shared/transport/overHttp.ts';
 import { startTestStore, type TestStore } from '../testing/testStore.ts';
 import { type StoreServer, startServer } from './server.ts';
 
-const allRights = Object.keys(rights) as Right[];
-const allOperations: string[] = [...new Set(Object.values(rights).flat())];
+// Written out by hand, so that a slip in the API's own table cannot agree with it.
+
+const VIEW = ['GET_AGENT_OPTION', 'PUT_AGENT_OPTION'];
+const SAVE = ['PUT_AGENT_OPTION'];
+const LIST = ['AGENT_TOOL_LIST'];
+const RUN = ['AGENT_TOOL_RUN'];
+const EXPORT = ['AGENT_TOOL_EXPORT', 'TOOL_AGENT_EXPORT', 'TOOL_EXPORT'];
+const SAVE_CODE = ['SCRIPTS_PHP_SAVE', 'AGENT_ENGINE_DEV_WRITE'];
+const READ_CODE = ['SCRIPTS_PHP_LOAD', 'AGENT_ENGINE_DEV_READ', ...SAVE_CODE];
+const PEOPLE = ['PUT_USERS'];
+
+/** `needs`: one operation out of each list. `key`: the narrowest scope that is let in, if not `full`. */
+type Line = { needs: string[][]; key?: KeyScope; writes?: true | 'ungated' };
+
+const LINES: Record<string, Line> = {
+  'auth.signOut': { needs: [] },
+  'request.cancel': { needs: [], key: 'read' },
+  'session.get': { needs: [], key: 'read' },
+  'tools.list': { needs: [LIST] },
+  'tools.listAs': { needs: [VIEW] },
+  'tools.run': { needs: [RUN] },
+  'registry.get': { needs: [VIEW] },
+  'registry.lock': { needs: [VIEW] },
+  'registry.save': { needs: [SAVE], writes: true },
+  'registry.wasSaved': { needs: [VIEW] },
+  'history.list': { needs: [VIEW] },
+  'history.get': { needs: [VIEW] },
+  'history.revert': { needs: [SAVE], writes: true },
+  'people.get': { needs: [[...VIEW, ...PEOPLE]] },
+  'people.needs': { needs: [VIEW] },
+  'people.log': { needs: [PEOPLE] },
+  'people.addUser': { needs: [PEOPLE], writes: true },
+  'people.updateUser': { needs: [PEOPLE], writes: true },
+  'people.setBlocked': { needs: [PEOPLE], writes: true },
+  'people.newPassword': { needs: [PEOPLE], writes: true },
+  'people.addGroup': { needs: [PEOPLE], writes: true },
+  'people.updateGroup': { needs: [PEOPLE], writes: true },
+  'people.setOperations': { needs: [PEOPLE], writes: true },
+  'units.stamps': { needs: [READ_CODE] },
+  'units.describe': { needs: [READ_CODE] },
+  'units.read': { needs: [READ_CODE] },
+  'units.analyse': { needs: [SAVE_CODE] },
+  'units.save': { needs: [SAVE_CODE], writes: true },
+  'units.versions': { needs: [READ_CODE] },
+  'units.version': { needs: [READ_CODE] },
+  'units.tables': { needs: [READ_CODE] },
+  'units.check': { needs: [VIEW, READ_CODE] },
+  'archive.export': { needs: [EXPORT], key: 'read' },
+  'archive.compare': { needs: [[...EXPORT, ...VIEW]], key: 'read' },
+  'archive.transfer': { needs: [SAVE], key: 'agent', writes: true },
+  'activity.calls': { needs: [] },
+  'activity.chart': { needs: [] },
+  'activity.refusals': { needs: [] },
+  'activity.locks': { needs: [] },
+  'activity.releaseLock': { needs: [SAVE] },
+  'keys.list': { needs: [] },
+  'keys.issue': { needs: [], writes: 'ungated' },
+  'keys.revoke': { needs: [], writes: 'ungated' },
+  'storefront.get': { needs: [] },
+  'storefront.set': { needs: [], writes: 'ungated' },
+};
+
+const OPERATIONS = [...new Set(Object.values(LINES).flatMap(({ needs }) => needs.flat()))];
 
 let shop: TestStore;
 let server: StoreServer;
 const keys = new Map<string, string>();
 
-async function addKeyHolder(login: string, operations: string[], values = {}) {
-  const id = await shop.addUser(login, operations, values);
-  keys.set(login, (await shop.owner.call('keys.issue', { name: 'test', login })).secret);
-  return id;
-}
-
 beforeAll(async () => {
   shop = await startTestStore();
   server = await startServer(shop.app, { host: '127.0.0.1', port: 0 });
-  keys.set('owner', (await shop.owner.call('keys.issue', { name: 'test' })).secret);
-  await addKeyHolder('plain', []);
-  for (const right of allRights) {
-    const granting: readonly string[] = rights[right];
-    await addKeyHolder(
-      `without_${right}`,
-      allOperations.filter((operation) => !granting.includes(operation)),
-    );
-  }
-  await shop.rows(`UPDATE ms_user SET is_blocked = 1 WHERE id = ${await addKeyHolder('blocked', allOperations)}`);
 });
 
 afterAll(async () => {
@@ -39,27 +83,47 @@ afterAll(async () => {
   await shop.app.close();
 });
 
-/** Rights are checked before input, and no method takes a bare text: so `invalid` means admitted, and nothing runs. */
-async function knock(method: string, who: string) {
-  const send = overHttp({ url: `${server.url}/`, token: keys.get(who) ?? null, door: 'cli', client: 'test' });
-  const reply = await send(method, 'not an input');
+/** The key of an employee who holds exactly these operations. */
+async function keyWith(operations: string[], scope: KeyScope = 'full') {
+  const name = `${scope} ${operations}`;
+  if (!keys.has(name)) {
+    const userId = await shop.addUser(`user${keys.size}`, operations);
+    keys.set(name, (await shop.as(userId).call('keys.issue', { name: 'test', scope })).secret);
+  }
+  return keys.get(name);
+}
+
+/** Rights are checked before input, and no method takes this text: so `invalid` means admitted, and nothing runs. */
+async function tryMethod(method: string, token: string | null, door = 'cli') {
+  const reply = await overHttp({ url: `${server.url}/`, token, door, client: 'test' })(method, 'not an input');
   return reply.ok ? 'ran' : reply.error.code === 'invalid' ? 'admitted' : reply.error.code;
 }
 
-test.each(Object.entries<MethodSpec>(api))('%s admits only those who hold its declared right', async (method, spec) => {
-  const needed = spec.right === 'signedIn' ? [] : [spec.right].flat();
-  expect(spec.right === 'signedIn' || needed.length > 0, 'declares a right').toBe(true);
-  for (const right of needed) expect(allRights).toContain(right);
+test('every method has its line', () => {
+  expect(['auth.signIn', ...Object.keys(LINES)].sort()).toEqual(Object.keys(api).sort());
+});
 
-  expect(await knock(method, 'nobody')).toBe('signed_out');
-  expect(await knock(method, 'blocked')).toBe('denied');
-  expect(await knock(method, 'plain')).toBe(needed.length === 0 ? 'admitted' : 'denied');
-  for (const right of needed) expect(await knock(method, `without_${right}`), `without ${right}`).toBe('denied');
-  expect(await knock(method, 'owner')).toBe('admitted');
+test.each(Object.entries(LINES))('%s admits exactly those on its line', async (method, { needs, key, writes }) => {
+  expect(specOf(method)?.writes).toBe(writes);
+  expect(await tryMethod(method, null)).toBe('signed_out');
+  expect(await tryMethod(method, await keyWith([]))).toBe(needs.length === 0 ? 'admitted' : 'denied');
+  for (const anyOf of needs) {
+    const others = needs.filter((other) => other !== anyOf).map(([first]) => first);
+    for (const one of anyOf) expect(await tryMethod(method, await keyWith([one, ...others])), one).toBe('admitted');
+    const rest = OPERATIONS.filter((operation) => !anyOf.includes(operation));
+    expect(await tryMethod(method, await keyWith(rest)), `without ${anyOf}`).toBe('denied');
+  }
+  expect(await tryMethod(method, await keyWith(OPERATIONS, 'agent'), 'window')).toBe(key ? 'admitted' : 'denied');
+  expect(await tryMethod(method, await keyWith(OPERATIONS, 'read'))).toBe(key === 'read' ? 'admitted' : 'denied');
+});
+
+test('an agent transfers only with the right to save modules, whatever door its key claims', async () => {
+  expect(await tryMethod('archive.transfer', await keyWith(SAVE), 'mcp')).toBe('denied');
+  expect(await tryMethod('archive.transfer', await keyWith(SAVE, 'agent'), 'window')).toBe('denied');
 });
 
 test("the methods of a window's own computer are not served", async () => {
   for (const method of ['host.open', 'host.saveSettings', 'callFolder.read', 'connect.check', 'constructor']) {
-    expect(await knock(method, 'owner')).toBe('not_found');
+    expect(await tryMethod(method, await keyWith(OPERATIONS))).toBe('not_found');
   }
 });

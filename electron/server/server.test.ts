@@ -1,10 +1,14 @@
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { request as httpRequest } from 'node:http';
 import { join } from 'node:path';
-import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { text } from 'node:stream/consumers';
+import { setTimeout } from 'node:timers/promises';
+import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { decodeFrames, pack, REQUEST_TYPE } from '../../shared/transport/frames.ts';
+import { isListed } from '../core/keys/addressList.ts';
 import { sql } from '../core/store/sql.ts';
 import { runCli } from '../testing/runCli.ts';
 import { spawnServer } from '../testing/serverProcess.ts';
@@ -73,7 +77,7 @@ describe('passwords', () => {
     const { token } = await signIn(local, ' Clerk ', 'пароль 1');
     expect(await whoIs(local, token)).toBe('clerk');
     expect(await whoIs(proxied, token, from('203.0.113.1'))).toBe('clerk');
-    expect(JSON.stringify(await shop.rows('SELECT * FROM ms_toolroom_session'))).not.toContain(token.slice(4));
+    expect(JSON.stringify(await shop.rows('SELECT * FROM ms_toolroom_token'))).not.toContain(token.slice(4));
 
     await post(proxied, 'auth.signOut', {}, { Authorization: `Bearer ${token}` });
     expect(await whoIs(local, token)).toBe('signed_out');
@@ -81,8 +85,8 @@ describe('passwords', () => {
 
   test.each([
     ['a new password', "UPDATE ms_user SET pass_code = REPEAT('a', 32) WHERE login = 'clerk'", 'signed_out'],
-    ['its expiry', 'UPDATE ms_toolroom_session SET expires_at = 1', 'signed_out'],
-    ['a block', "UPDATE ms_user SET is_blocked = 1 WHERE login = 'clerk'", 'denied'],
+    ['its expiry', 'UPDATE ms_toolroom_token SET expires_at = 1', 'signed_out'],
+    ['a block', "UPDATE ms_user SET is_blocked = 1 WHERE login = 'clerk'", 'signed_out'],
   ])('%s ends a session', async (_cause, statement, code) => {
     const { token } = await signIn(local, 'clerk', 'пароль 1');
     await shop.rows(statement);
@@ -93,20 +97,16 @@ describe('passwords', () => {
     const wrong = await signIn(local, 'clerk', 'other');
     expect(wrong.message).toMatch(/password is wrong/);
     expect(await signIn(local, 'nobody', 'other')).toEqual(wrong);
-    expect(await signIn(local, 'keyless', '')).toEqual(wrong);
+    expect(await signIn(local, 'keyless', 'other')).toEqual(wrong);
     expect(await post(local, 'auth.signIn', { login: 'clerk', password: 0 })).toMatchObject({ code: 'invalid' });
   });
 
   test.each([
     ['admin', 'admin'],
     ['blank', ''],
-  ])('%s signs in with "%s" only on loopback, which nobody is behind a proxy', async (login, password) => {
-    const { token } = await signIn(local, login, password);
-    expect(await whoIs(local, token)).toBe(login);
-    for (const headers of [from('203.0.113.1'), from('127.0.0.1'), {}]) {
-      expect((await signIn(proxied, login, password, headers)).message).toMatch(/factory password/);
-      expect(await whoIs(proxied, token, headers)).toBe('signed_out');
-    }
+  ])('%s never signs in with "%s", since a forwarded port looks like loopback', async (login, password) => {
+    for (const answer of [signIn(local, login, password), signIn(proxied, login, password, from('203.0.113.1'))])
+      expect((await answer).message).toMatch(/factory password.*toolroom key issue/);
     expect((await signIn(local, login, password, { 'X-Forwarded-For': '203.0.113.1' })).message).toMatch(/--proxy/);
   });
 
@@ -176,6 +176,11 @@ describe('keys', () => {
 
   test('the CLI issues directly, then lists and revokes through the server', async () => {
     const issued = await runCli(['--store', shop.folder, 'key', 'issue', 'Терминал', '--for', 'keyless']);
+    const reader = await runCli(['--store', shop.folder, 'key', 'issue', 'Reader', '--scope', 'read']);
+    expect((await shop.owner.call('keys.list', {}))[0]).toMatchObject({
+      scope: 'read',
+      hint: reader.stdout.trim().slice(-4),
+    });
     const env = { TOOLROOM_KEY: issued.stdout };
     const { keys } = JSON.parse((await runCli(['--server', local.url, 'key', 'list', '--json'], { env })).stdout);
     expect(keys).toMatchObject([{ login: 'keyless', name: 'Терминал' }]);
@@ -188,6 +193,94 @@ describe('keys', () => {
   });
 });
 
+describe('the end of a sign-in', () => {
+  const holdings = async () => [
+    (await signIn(local, 'clerk', 'пароль 1')).token,
+    (await shop.as(clerkId).call('keys.issue', { name: 'Own' })).secret,
+  ];
+  const holders = (secrets: string[]) => Promise.all(secrets.map((secret) => whoIs(local, secret)));
+  const byAnotherProgram = (change: string) => async () => {
+    await shop.rows(`UPDATE ms_user SET ${change} WHERE id = ${clerkId}`);
+    await (await startServer(shop.app, LOOPBACK)).close();
+  };
+
+  test.each([
+    ["someone else's reset", () => shop.owner.call('people.newPassword', { userId: clerkId })],
+    ['a block', () => shop.owner.call('people.setBlocked', { userIds: [clerkId], blocked: true })],
+    ["another program's reset", byAnotherProgram("pass_code = REPEAT('b', 32)")],
+    ["another program's block", byAnotherProgram('is_blocked = 1')],
+  ])('%s ends sessions and keys, even when it is taken back', async (_cause, change) => {
+    const secrets = await holdings();
+    expect(await holders(secrets)).toEqual(['clerk', 'clerk']);
+    await change();
+    await setPassword(clerkId, 'пароль 1');
+    expect(await holders(secrets)).toEqual(['signed_out', 'signed_out']);
+    expect(await shop.as(clerkId).call('keys.list', {})).toEqual([]);
+  });
+
+  test("one's own new password keeps one's keys", async () => {
+    const userId = await shop.addUser('chief', ['PUT_USERS']);
+    const { secret } = await shop.as(userId).call('keys.issue', { name: 'Own' });
+    await shop.as(userId).call('people.newPassword', { userId });
+    expect(await whoIs(local, secret)).toBe('chief');
+  });
+
+  test('a key from before seals keeps working, and from then on ends like any other', async () => {
+    const [, secret] = await holdings();
+    await shop.rows('UPDATE ms_toolroom_key SET password_seal = NULL');
+    expect(await whoIs(local, secret)).toBe('clerk');
+    await setPassword(clerkId, 'another');
+    expect(await whoIs(local, secret)).toBe('signed_out');
+  });
+
+  test('a request that was begun before the reset issues no key after it', async () => {
+    const [token] = await holdings();
+    const body = pack({ name: 'Late' });
+    const headers = { 'Content-Type': REQUEST_TYPE, Authorization: `Bearer ${token}`, 'Content-Length': body.length };
+    const slow = httpRequest(`${local.url}/api/keys.issue`, { method: 'POST', headers });
+    const answered = once(slow, 'response');
+    slow.flushHeaders();
+    await setTimeout(600);
+    await shop.owner.call('people.newPassword', { userId: clerkId });
+    slow.end(body);
+    expect(await text((await answered)[0])).toContain('signed_out');
+    expect(await shop.as(clerkId).call('keys.list', {})).toEqual([]);
+  });
+});
+
+describe("the store's list of addresses", () => {
+  test.each([
+    ['', '198.51.100.1', true],
+    ['203.0.113.7, 10.1.16-31.*', '203.0.113.7', true],
+    ['203.0.113.7, 10.1.16-31.*', '::ffff:10.1.31.200', true],
+    [' 10.1.16 - 31.* ,\r\n', '10.1.16.0', true],
+    ['203.0.113.7, 10.1.16-31.*', '10.1.32.1', false],
+    ['203.0.113.7', '203.0.113.70', false],
+    ['*.*.*.*', '2001:db8::1', false],
+    ['2001:DB8::1', '2001:db8::1', true],
+    ['10.1', '10.1.0.0', false],
+  ])('[%s] and %s', (list, address, isIn) => expect(isListed(list, address)).toBe(isIn));
+
+  test('it stops passwords and keys, but for the administrators', async () => {
+    const keyOf = async (login: string) => (await shop.owner.call('keys.issue', { name: 'test', login })).secret;
+    await shop.addUser('deputy', [], { group_id: 1 });
+    const file = join(shop.folder, 'config.json');
+    const config = readFileSync(file, 'utf8');
+    writeFileSync(file, JSON.stringify({ ...JSON.parse(config), MELBIS_IP_LIST: '203.0.113.1-9' }));
+    onTestFinished(() => {
+      writeFileSync(file, config);
+      shop.store.config.MELBIS_IP_LIST = '';
+    });
+    await (await startServer(shop.app, LOOPBACK)).close();
+
+    expect(await whoIs(proxied, await keyOf('clerk'), from('203.0.113.9'))).toBe('clerk');
+    expect(await whoIs(proxied, await keyOf('clerk'), from('203.0.113.10'))).toBe('denied');
+    expect((await signIn(proxied, 'clerk', 'пароль 1', from('203.0.113.10'))).message).toMatch(/^IP_BLOCKED/);
+    expect(await whoIs(proxied, await keyOf('deputy'), from('203.0.113.10'))).toBe('deputy');
+    expect((await shop.as(clerkId).call('session.get', {})).actor.login).toBe('clerk');
+  });
+});
+
 describe('exposure', () => {
   test('beyond loopback it takes TLS or a proxy whose address is encrypted', () => {
     for (const host of ['127.0.0.1', 'localhost', '::1']) expect(() => new Exposure({ host })).not.toThrow();
@@ -196,20 +289,10 @@ describe('exposure', () => {
     expect(() => new Exposure({ host: '0.0.0.0', tls: { cert: 'x', key: 'y' } })).toThrow(/matching pair/);
   });
 
-  test('a peer is loopback by its socket alone, and a tunnel vouches for no header', () => {
-    const plain = new Exposure({ host: '127.0.0.1' });
-    const isLoopback = (address: string) => plain.peerOf({ address, headers: new Headers() }).isLoopback;
-    expect(['127.0.0.1', '::1', '::ffff:127.0.0.1', '203.0.113.1', '::ffff:203.0.113.1', ''].map(isLoopback)).toEqual([
-      true,
-      true,
-      true,
-      false,
-      false,
-      false,
-    ]);
+  test('a tunnel vouches for no header', () => {
     const tunnel = new Exposure({ host: '0.0.0.0', proxies: ['http://localhost:8640'] });
     const headers = new Headers({ 'X-Forwarded-For': '203.0.113.1' });
-    expect(tunnel.peerOf({ address: '127.0.0.1', headers })).toEqual({ address: '127.0.0.1', isLoopback: false });
+    expect(tunnel.addressOf({ address: '127.0.0.1', headers })).toBe('127.0.0.1');
   });
 
   test('a foreign Host or Origin, and plain http to the proxy, are refused even with a good key', async () => {

@@ -1,9 +1,11 @@
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { readFile, writeFile } from 'node:fs/promises';
 import { createServer, request } from 'node:http';
 import { join } from 'node:path';
 import { range } from 'es-toolkit';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { pack, REQUEST_TYPE } from '../../shared/transport/frames.ts';
 import { clientOf } from '../client/direct.ts';
 import { connectToServer } from '../client/remote.ts';
 import { openApp } from '../core/api/app.ts';
@@ -89,6 +91,15 @@ test('two servers give 50 concurrent callers no lost write, shared id or leftove
       SELECT c.id, c.name, c.skey, n.id AS note FROM ms_currency c JOIN ms_user_task_note n ON n.content = c.name ORDER BY c.id`),
   ).toEqual(told);
   expect(await locks()).toEqual([]);
+});
+
+test('a write that is sent again to another server is not run again', async () => {
+  const headers = { 'Content-Type': REQUEST_TYPE, Authorization: `Bearer ${key}`, 'Toolroom-Request': randomUUID() };
+  const body = pack({ unit: 'MELBIS_AGENT_CURRENCY', command: 'CmdAdd', params: '{"name":"Resent"}' });
+  const post = async (url: string) => (await fetch(`${url}/api/tools.run`, { method: 'POST', headers, body })).text();
+  const answers = await Promise.all([post(first.url), post(second.url)]);
+  expect(answers.filter((text) => text.includes('check whether it was made'))).toHaveLength(1);
+  expect(await shop.rows("SELECT id FROM ms_currency WHERE name = 'Resent'")).toHaveLength(1);
 });
 
 test('an agent lists, attaches, pools and exports through one server, and the other sees its file', async () => {

@@ -17,7 +17,17 @@ export const rights = {
   compareArchives: [...exporters, ...registryViewers],
   readModules: ['SCRIPTS_PHP_LOAD', 'AGENT_ENGINE_DEV_READ', ...moduleSavers],
   saveModules: moduleSavers,
+  viewPeople: [...registryViewers, 'PUT_USERS'],
   managePeople: ['PUT_USERS'],
+  listNotes: ['AGENT_MEMORY_LIST'],
+  loadNotes: ['AGENT_MEMORY_LOAD'],
+  saveNotes: ['AGENT_MEMORY_SAVE'],
+  removeNotes: ['AGENT_MEMORY_REMOVE'],
+  listSections: ['AGENT_REPO_LIST'],
+  readSections: ['AGENT_REPO_READ'],
+  writeSections: ['AGENT_REPO_WRITE'],
+  viewTopics: ['REPO_AGENT_TOPIC_LOAD'],
+  viewRecords: ['REPO_AGENT_STORE_LOAD'],
 } as const;
 
 export type Right = keyof typeof rights;

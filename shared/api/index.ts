@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { activityApi } from './activity.ts';
 import { archiveApi } from './archive.ts';
+import { authApi } from './auth.ts';
 import { keysApi } from './keys.ts';
 import type { MethodSpec } from './method.ts';
 import { peopleApi } from './people.ts';
@@ -12,6 +13,7 @@ import { unitsApi } from './units.ts';
 
 /** Everything that can be asked of an open store, through any door. */
 export const api = {
+  ...authApi,
   ...sessionApi,
   ...toolsApi,
   ...registryApi,
@@ -28,6 +30,10 @@ export type ResultOf<Spec extends Pick<MethodSpec, 'output'>> = Required<Spec['o
 export type Method = keyof typeof api;
 export type Input<M extends Method> = z.input<(typeof api)[M]['input']>;
 export type Output<M extends Method> = ResultOf<(typeof api)[M]>;
+
+export function specOf(method: string): MethodSpec | undefined {
+  return Object.hasOwn(api, method) ? api[method as Method] : undefined;
+}
 
 /** The caller's own word, so it never widens what they may do. */
 export type Door = 'window' | 'cli' | 'mcp';

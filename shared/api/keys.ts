@@ -12,6 +12,7 @@ export type PersonalKey = {
   userId: number;
   login: string;
   name: string;
+  scope: KeyScope;
   /** The secret's last characters, to tell which key a configuration holds. */
   hint: string;
   issuer: string;
@@ -20,13 +21,14 @@ export type PersonalKey = {
   usedAt: string | null;
 };
 
-export type IssuedKey = { id: number; login: string; name: string; secret: string };
+export type IssuedKey = { id: number; login: string; name: string; scope: KeyScope; secret: string };
 
 /** Everyone manages their own keys. Other people's are the owner's alone, since a key is the whole account. */
 export const keysApi = {
   'keys.list': { right: 'signedIn', input: z.strictObject({}), output: returns<PersonalKey[]>() },
   'keys.issue': {
     right: 'signedIn',
+    writes: 'ungated',
     input: z.strictObject({
       name: z
         .string()
@@ -34,10 +36,16 @@ export const keysApi = {
         .min(1, 'Name the key after the place where it will be used')
         .max(100)
         .regex(/^\P{Cc}*$/u, 'A name is one line of text'),
+      scope: z.enum(KEY_SCOPES).default('full'),
       /** The caller's own unless named. */
       login: z.string().max(100).optional(),
     }),
     output: returns<IssuedKey>(),
   },
-  'keys.revoke': { right: 'signedIn', input: z.strictObject({ id: z.int().positive() }), output: returns<null>() },
+  'keys.revoke': {
+    right: 'signedIn',
+    writes: 'ungated',
+    input: z.strictObject({ id: z.int().positive() }),
+    output: returns<null>(),
+  },
 } satisfies MethodTable;

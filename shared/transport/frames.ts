@@ -28,7 +28,7 @@ export function encodeFrame(frame: Frame): Uint8Array<ArrayBuffer> {
   return bytes;
 }
 
-export async function* decodeFrames(stream: ReadableStream<Uint8Array>): AsyncGenerator<Frame> {
+export async function* decodeFrames(stream: ReadableStream<Uint8Array>, onBytes?: () => void): AsyncGenerator<Frame> {
   const reader = stream.getReader();
   let unread: Uint8Array = new Uint8Array(0);
 
@@ -38,6 +38,7 @@ export async function* decodeFrames(stream: ReadableStream<Uint8Array>): AsyncGe
       if (unread.length === 0) {
         const { value } = await reader.read();
         if (!value) return undefined;
+        onBytes?.();
         unread = value;
       }
       const part = unread.subarray(0, count - filled);

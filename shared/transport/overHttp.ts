@@ -1,4 +1,5 @@
-import type { Door } from '../api/index.ts';
+import { noop } from 'es-toolkit';
+import { type Door, specOf } from '../api/index.ts';
 import { messageOf, type RefusalCode, type Reply } from '../util/refusal.ts';
 import { decodeFrames, FRAMES_TYPE, pack, REQUEST_TYPE } from './frames.ts';
 import { onAbort } from './onAbort.ts';
@@ -14,13 +15,17 @@ export type Endpoint = {
 
 export const CANCEL_METHOD = 'request.cancel';
 const CANCEL_PATIENCE_MS = 5000;
+/** A server at work sends an empty frame every five seconds. */
+const SILENCE_MS = 25_000;
+const PROBE_EVERY_MS = 8000;
+const SLOW_UPLOAD_BYTES = 64 * 1024;
 
 /**
- * A network that fails must not stop a module halfway through its writes. So a server finishes a call whose caller is
+ * A network that fails must not stop a write halfway. So a server finishes one whose caller is
  * gone, unless the caller sent `CANCEL_METHOD` first.
  */
 export function outlivesConnection(method: string): boolean {
-  return method === 'tools.run';
+  return method === 'tools.run' || specOf(method)?.writes !== undefined;
 }
 
 function refused(code: RefusalCode, message: string): Reply {
@@ -61,38 +66,71 @@ function lostConnection(url: string, method: string, error: unknown): Reply {
   );
 }
 
+/** Aborts its signal when nothing has been heard for too long. */
+function watchSilence(): { signal: AbortSignal; heard(): void; stop(): void } {
+  const silent = new AbortController();
+  const start = () => setTimeout(() => silent.abort(), SILENCE_MS);
+  let timer: ReturnType<typeof start> | undefined = start();
+  return {
+    signal: silent.signal,
+    heard() {
+      clearTimeout(timer);
+      timer &&= start();
+    },
+    stop() {
+      clearTimeout(timer);
+      timer = undefined;
+    },
+  };
+}
+
 async function exchange(
   { url, token, door, client }: Endpoint,
   { id, method, input }: { id: string; method: string; input: unknown },
-  { signal, onProgress }: SendOptions,
+  { signal, onProgress, conversation = '' }: SendOptions,
 ): Promise<Reply> {
+  const silence = watchSilence();
+  const ended = signal ? AbortSignal.any([signal, silence.signal]) : silence.signal;
+  let probing: ReturnType<typeof setInterval> | undefined;
   try {
+    const body = pack(input);
+    // No frame comes while a large body is on its way, so the server is asked beside it.
+    const probe = (): Promise<unknown> =>
+      fetch(`${url}health`, { redirect: 'manual', signal: ended }).then(({ ok }) => ok && silence.heard(), noop);
+    if (body.length > SLOW_UPLOAD_BYTES) probing = setInterval(probe, PROBE_EVERY_MS);
     const response = await fetch(`${url}api/${method}`, {
       method: 'POST',
       headers: {
         'Content-Type': REQUEST_TYPE,
         'Toolroom-Door': door,
         'Toolroom-Client': encodeURIComponent(client),
+        'Toolroom-Conversation': encodeURIComponent(conversation),
         'Toolroom-Request': id,
         ...(token && { Authorization: `Bearer ${encodeURIComponent(token)}` }),
       },
-      body: pack(input),
+      body,
       // A redirect would take a password or an attachment somewhere that the person did not name.
       redirect: 'manual',
-      signal,
+      signal: ended,
     });
+    clearInterval(probing);
+    silence.heard();
     if (!response.body || response.headers.get('Content-Type') !== FRAMES_TYPE) {
       await response.body?.cancel();
       return foreignAnswer(url, response.status);
     }
     let reply: Reply | undefined;
-    for await (const frame of decodeFrames(response.body)) {
+    for await (const frame of decodeFrames(response.body, silence.heard)) {
       if (frame.progress) onProgress?.(frame.progress);
       reply ??= frame.reply;
     }
     return reply ?? lostConnection(url, method, 'the answer was cut short');
   } catch (error) {
-    return signal?.aborted ? refused('cancelled', 'Cancelled.') : lostConnection(url, method, error);
+    if (signal?.aborted) return refused('cancelled', 'Cancelled.');
+    return lostConnection(url, method, ended.aborted ? `it was silent for ${SILENCE_MS / 1000} seconds` : error);
+  } finally {
+    clearInterval(probing);
+    silence.stop();
   }
 }
 

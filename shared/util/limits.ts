@@ -10,6 +10,10 @@ export const limits = {
   /** Everything in an answer but its tables goes into the agent's conversation whole. */
   detailBytes: 4 * MIB,
   printedBytes: 64 * 1024,
+  /** In one request to the API. Fields travel as text, so their rows do not count. */
+  listEntries: 100_000,
+  requestValues: 2_000_000,
+  mcpMessageBytes: 128 * MIB,
   poolSteps: 1000,
   rehearsalRowsPerTable: 500_000,
 } as const;

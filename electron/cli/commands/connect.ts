@@ -1,8 +1,8 @@
 import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { Refusal } from '../../../shared/util/refusal.ts';
-import { interruption } from '../../base/interruption.ts';
 import type { Client, Origin } from '../../client/client.ts';
+import { stopSignal } from './stopSignal.ts';
 
 export type StoreOptions = { store?: string; as?: string; server?: string };
 
@@ -27,7 +27,7 @@ export async function withClient(
   setFlagsFromString('--wasm-tiering-budget=500000000');
   const client = await connect(command.optsWithGlobals<StoreOptions>(), { door: 'cli', client: 'toolroom' });
   try {
-    await work(client, interruption());
+    await work(client, stopSignal());
   } finally {
     await client.close();
   }

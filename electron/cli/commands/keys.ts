@@ -1,5 +1,5 @@
-import { type Command, InvalidArgumentError } from 'commander';
-import type { PersonalKey } from '../../../shared/api/keys.ts';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { KeyScope, PersonalKey } from '../../../shared/api/keys.ts';
 import { withClient } from './connect.ts';
 
 function parseId(text: string): number {
@@ -7,9 +7,9 @@ function parseId(text: string): number {
   throw new InvalidArgumentError('Name the key by its number, as "toolroom key list" shows it.');
 }
 
-function lineOf({ id, login, name, hint, issuedAt, usedAt }: PersonalKey): string {
+function lineOf({ id, login, name, scope, hint, issuedAt, usedAt }: PersonalKey): string {
   const use = usedAt ? `used ${usedAt.slice(0, 16)}` : 'never used';
-  return [id, login, name, `…${hint}`, `issued ${issuedAt.slice(0, 16)}`, use].join('\t');
+  return [id, login, name, `…${hint}`, `issued ${issuedAt.slice(0, 16)}`, use, scope].join('\t');
 }
 
 export function addKeyCommands(program: Command): void {
@@ -20,9 +20,14 @@ export function addKeyCommands(program: Command): void {
     .description('issue a key and print it, this once')
     .argument('<name>', 'where it will be used, such as "Cursor on the laptop"')
     .option('--for <login>', 'whose key it is (default: yours; only the owner names others)')
-    .action((name: string, options: { for?: string }, command: Command) =>
+    .addOption(
+      new Option('--scope <scope>', 'agent reaches only what MCP offers, and read also writes nothing')
+        .choices(['full', 'agent', 'read'] satisfies KeyScope[])
+        .default('full'),
+    )
+    .action((name: string, options: { for?: string; scope: KeyScope }, command: Command) =>
       withClient(command, async (client) => {
-        const issued = await client.call('keys.issue', { name, login: options.for });
+        const issued = await client.call('keys.issue', { name, login: options.for, scope: options.scope });
         console.error(`Key ${issued.id} signs in as ${issued.login}. It is not shown again.`);
         console.log(issued.secret);
       }),

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { connect, type StoreOptions } from './connect.ts';
+import { exitWithin } from './stopSignal.ts';
 
 export function addMcpCommands(program: Command): void {
   program
@@ -13,9 +14,12 @@ export function addMcpCommands(program: Command): void {
         command.error('error: mcp needs --as LOGIN, the employee whose rights the agent gets, or --server URL.');
       }
       const { serveMcp } = await import('../../mcp/server.ts');
-      await serveMcp({
-        connect: (origin) => connect(options, origin),
-        outFolder: out === undefined ? undefined : resolve(out),
-      });
+      await serveMcp(
+        {
+          connect: (origin) => connect(options, origin),
+          outFolder: out === undefined ? undefined : resolve(out),
+        },
+        () => exitWithin(20_000),
+      );
     });
 }

@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import type { Command } from 'commander';
 import type { Target } from '../../../shared/api/host.ts';
-import { interruption } from '../../base/interruption.ts';
 import type { StoreOptions } from './connect.ts';
 import { parsePort } from './parsePort.ts';
+import { stopSignal } from './stopSignal.ts';
 
 function namedTarget({ store, as, server }: StoreOptions): Target | undefined {
   if (server !== undefined) return { kind: 'server', url: server, secret: process.env.TOOLROOM_KEY };
@@ -20,7 +20,7 @@ export function addOpenCommands(program: Command): void {
         import('../../host/host.ts'),
         import('../../host/loopback.ts'),
       ]);
-      const stopped = once(interruption(), 'abort');
+      const stopped = once(stopSignal(), 'abort');
       const host = createHost();
       const loopback = await serveOnLoopback(host, port);
       try {

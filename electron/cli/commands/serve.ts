@@ -1,10 +1,13 @@
 import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { type Command, Option } from 'commander';
-import { interruption } from '../../base/interruption.ts';
 import type { StoreOptions } from './connect.ts';
 import { addKeyCommands } from './keys.ts';
 import { parsePort } from './parsePort.ts';
+import { stopSignal } from './stopSignal.ts';
+
+/** Running requests get 25 seconds, and Docker kills at 30. */
+const STOP_MS = 29_000;
 
 type ServeOptions = StoreOptions & { host: string; port: number; tlsCert?: string; tlsKey?: string; proxy?: string[] };
 
@@ -20,7 +23,7 @@ async function serve(command: Command): Promise<void> {
     import('../../server/server.ts'),
     import('../../core/storefront/status.ts'),
   ]);
-  const stopped = once(interruption(), 'abort');
+  const stopped = once(stopSignal(STOP_MS), 'abort');
   const app = await openApp(store);
   try {
     const running = await startServer(app, { host, port, tls, proxies: proxy });

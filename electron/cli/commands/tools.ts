@@ -30,7 +30,12 @@ async function call(unit: string, commandName: string, options: CallOptions, com
   if (!given.success) command.error(`error: ${given.error.issues.map((issue) => issue.message).join(' ')}`);
   await withClient(command, async (client, signal) => {
     const folder = out === undefined ? join(client.workFolder, 'mcp', 'toolroom', 'cli') : resolve(out);
-    const desk = { client, tables: new TableFolder(join(folder, 'tables')), baseFolder: process.cwd() };
+    const desk = {
+      client,
+      tables: new TableFolder(join(folder, 'tables')),
+      baseFolder: process.cwd(),
+      askedAt: performance.timeOrigin,
+    };
     const { text, isError } = await agentCall(desk, given.data, signal, params);
     console.log(text);
     if (isError) process.exitCode = 1;

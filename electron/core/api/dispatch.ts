@@ -1,17 +1,14 @@
-import { z } from 'zod';
 import { type Actor, requireRight } from '../../../shared/access/rights.ts';
-import { api, type Method } from '../../../shared/api/index.ts';
+import { type Method, specOf } from '../../../shared/api/index.ts';
 import type { MethodSpec } from '../../../shared/api/method.ts';
 import { Refusal, type Reply } from '../../../shared/util/refusal.ts';
+import { requireListedAddress } from '../keys/addressList.ts';
 import { readActor } from '../people/actor.ts';
 import type { Admission, Caller, CallOptions, Context } from '../store/context.ts';
 import { toReply } from '../store/toRefusal.ts';
 import type { App } from './app.ts';
 import { admissions, handlers } from './features.ts';
-
-function isMethod(name: string): name is Method {
-  return Object.hasOwn(api, name);
-}
+import { parseInput } from './parseInput.ts';
 
 const admitEmployee: Admission = async (_input, { store, caller }, check) => {
   const actor = await readActor(store, caller.userId);
@@ -19,14 +16,28 @@ const admitEmployee: Admission = async (_input, { store, caller }, check) => {
   return { actor };
 };
 
-function requireAccess(spec: MethodSpec, { scope }: Caller, actor: Actor): void {
-  if (scope !== 'full' && !spec.forAgents)
+function requireSpec(method: string): MethodSpec {
+  const spec = specOf(method);
+  if (spec) return spec;
+  throw new Refusal('not_found', `There is no method [${method.slice(0, 100)}]. Update Toolroom on both ends.`);
+}
+
+function requireAccess({ store }: App, spec: MethodSpec, caller: Caller, actor: Actor): void {
+  if (!caller.isDirect) requireListedAddress(store, caller.address, actor);
+  if (caller.scope !== 'full' && !spec.forAgents)
     throw new Refusal('denied', "ACCESS_DENIED: an agent's key reaches only what MCP offers. A person must do this.");
-  if (spec.right !== 'signedIn') for (const needed of [spec.right].flat()) requireRight(actor, needed);
+  if (spec.right !== 'signedIn' && spec.right !== 'anyone')
+    for (const needed of [spec.right].flat()) requireRight(actor, needed);
+  if (caller.isAgent && spec.agentRight) requireRight(actor, spec.agentRight);
+}
+
+/** Lets a door refuse a large request before it reads the body. */
+export async function requireAccessTo(app: App, caller: Caller, method: string): Promise<void> {
+  requireAccess(app, requireSpec(method), caller, await readActor(app.store, caller.userId));
 }
 
 /** Every method that is marked as writing passes here. */
-async function requireWritable({ caller }: Context<App>): Promise<void> {
+async function requireWritable({ caller }: Omit<Context<App>, 'actor'>): Promise<void> {
   if (caller.scope === 'read')
     throw new Refusal('denied', 'ACCESS_DENIED: this key only reads. Ask the person for a key of the scope agent.');
 }
@@ -40,18 +51,14 @@ export function dispatch(
   options: CallOptions = {},
 ): Promise<Reply> {
   return toReply(async () => {
-    if (!isMethod(method))
-      throw new Refusal('not_found', `There is no method [${method}]. Update Toolroom on both ends.`);
-    const spec: MethodSpec = api[method];
+    const spec = requireSpec(method);
     const base = { ...app, ...options, caller };
-    const admit = admissions[method] ?? admitEmployee;
-    const context = { ...base, ...(await admit(input, base, (actor) => requireAccess(spec, caller, actor))) };
-    if (spec.writes) await requireWritable(context);
-    const parsed = spec.input.safeParse(input);
-    if (!parsed.success)
-      throw new Refusal('invalid', `The request cannot be accepted:\n${z.prettifyError(parsed.error)}`);
+    const admit = admissions[method as Method] ?? admitEmployee;
+    const admitted =
+      spec.right === 'anyone' ? {} : await admit(input, base, (actor) => requireAccess(app, spec, caller, actor));
+    if (spec.writes === true) await requireWritable(base);
     // The table ties each handler to its method's input, which the compiler cannot follow through a variable.
-    const handle = handlers[method] as (input: unknown, context: Context<App>) => Promise<unknown>;
-    return handle(parsed.data, context);
+    const handle = handlers[method as Method] as (input: unknown, context: typeof base) => Promise<unknown>;
+    return handle(parseInput(spec.input, input), { ...base, ...admitted });
   });
 }

@@ -1,7 +1,8 @@
 import { type Actor, OWNER_ID } from '../../../shared/access/rights.ts';
-import type { IssuedKey, PersonalKey } from '../../../shared/api/keys.ts';
+import type { IssuedKey, KeyScope, PersonalKey } from '../../../shared/api/keys.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { readActor, userIdOfLogin } from '../people/actor.ts';
+import { endStaleSignIns, passwordOf, sealOf } from '../people/staleSignIns.ts';
 import { type Sql, sql } from '../store/sql.ts';
 import { requireState, type Store } from '../store/store.ts';
 import { hashOf, KEY_PREFIX, newSecret } from './secrets.ts';
@@ -13,10 +14,10 @@ function managedBy(actor: Actor): Sql {
 }
 
 export async function listKeys(store: Store, actor: Actor): Promise<PersonalKey[]> {
-  if (!store.hasState) return [];
-  return store.db.rows<PersonalKey>(sql`
-    SELECT k.id, k.user_id AS userId, COALESCE(u.login, CONCAT('#', k.user_id)) AS login, k.name, k.hint, k.issuer,
-      k.issued_at AS issuedAt, k.used_at AS usedAt
+  await endStaleSignIns(store);
+  return store.own.rows<PersonalKey>(sql`
+    SELECT k.id, k.user_id AS userId, COALESCE(u.login, CONCAT('#', k.user_id)) AS login, k.name, k.scope, k.hint,
+      k.issuer, k.issued_at AS issuedAt, k.used_at AS usedAt
     FROM {DBNICK}_toolroom_key k LEFT JOIN {DBNICK}_user u ON u.id = k.user_id
     WHERE ${managedBy(actor)} ORDER BY k.id DESC`);
 }
@@ -43,7 +44,7 @@ async function holderOf(store: Store, actor: Actor, login = actor.login): Promis
 export async function issueKey(
   store: Store,
   actor: Actor,
-  { name, login }: { name: string; login?: string },
+  { name, scope, login }: { name: string; scope: KeyScope; login?: string },
 ): Promise<IssuedKey> {
   requireState(store);
   const holder = await holderOf(store, actor, login);
@@ -54,10 +55,13 @@ export async function issueKey(
     throw new Refusal('too_large', `[${holder.login}] has ${KEYS_PER_PERSON} keys already. Revoke those not in use.`);
   }
   const secret = newSecret(KEY_PREFIX);
+  const hash = hashOf(secret);
   const { insertId } = await store.db.run(sql`
-    INSERT INTO {DBNICK}_toolroom_key (hash, user_id, name, hint, issuer, issued_at)
-    VALUES (${hashOf(secret)}, ${holder.id}, ${name}, ${secret.slice(-4)}, ${actor.login}, ${store.now()})`);
-  return { id: Number(insertId), login: holder.login, name, secret };
+    INSERT INTO {DBNICK}_toolroom_key (hash, user_id, name, scope, hint, issuer, issued_at, password_seal)
+    SELECT ${hash}, u.id, ${name}, ${scope}, ${secret.slice(-4)}, ${actor.login}, ${store.now()},
+      ${sealOf(hash, passwordOf(store))}
+    FROM {DBNICK}_user u WHERE u.id = ${holder.id}`);
+  return { id: Number(insertId), login: holder.login, name, scope, secret };
 }
 
 export async function revokeKey(store: Store, actor: Actor, id: number): Promise<null> {
@@ -68,17 +72,4 @@ export async function revokeKey(store: Store, actor: Actor, id: number): Promise
   if (affectedRows === 0)
     throw new Refusal('not_found', `You manage no key ${id}. List the keys to see their numbers.`);
   return null;
-}
-
-/** The employee whose key this is. Read at every request, so that revoking takes effect at once. */
-export async function userIdOfKey(store: Store, secret: string): Promise<number | undefined> {
-  const key = await store.db.first<{ id: number; userId: number; usedAt: string | null }>(
-    sql`SELECT id, user_id AS userId, used_at AS usedAt FROM {DBNICK}_toolroom_key WHERE hash = ${hashOf(secret)}`,
-  );
-  // To the minute, so that a busy agent does not write at every call.
-  const minute = `${store.now().slice(0, 16)}:00`;
-  if (key && key.usedAt !== minute) {
-    await store.db.run(sql`UPDATE {DBNICK}_toolroom_key SET used_at = ${minute} WHERE id = ${key.id}`);
-  }
-  return key?.userId;
 }

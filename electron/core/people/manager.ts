@@ -4,6 +4,7 @@ import type { Actor } from '../../../shared/access/rights.ts';
 import type { Registry } from '../../../shared/registry/registry.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { readRegistry } from '../registry/readRegistry.ts';
+import { misfit } from '../store/schema.ts';
 import { requireState, type Store } from '../store/store.ts';
 import { withTables } from '../store/withTables.ts';
 import { afterWrite, queueStale } from '../storefront/afterWrite.ts';
@@ -71,6 +72,13 @@ export class Manager {
       ({ id }) => access.hasCommand(other, id) && !access.hasCommand(self, id),
     );
     return command && `holds the command ${command.name}, which you do not`;
+  }
+}
+
+export function requireFit(store: Store, table: string, values: Readonly<Record<string, unknown>>): void {
+  for (const column of store.coreSchema.get(table) ?? []) {
+    const problem = misfit(column, values[column.name]);
+    if (problem) throw new Refusal('invalid', problem);
   }
 }
 

@@ -15,8 +15,7 @@ export async function logPeopleChange(store: Store, actor: Actor, change: People
 
 /** The latest changes, newest first. */
 export async function readPeopleLog(store: Store): Promise<PeopleLogEntry[]> {
-  if (!store.hasState) return [];
-  return store.db.rows<PeopleLogEntry>(sql`
+  return store.own.rows<PeopleLogEntry>(sql`
     SELECT id, logged_at AS time, author, action, subject, detail FROM {DBNICK}_toolroom_people_log
     ORDER BY id DESC LIMIT ${raw(String(SHOWN_ENTRIES))}`);
 }

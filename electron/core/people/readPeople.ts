@@ -2,6 +2,7 @@ import type { Group, Operation, People, User } from '../../../shared/access/peop
 import { sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 import { addedGroup } from './actor.ts';
+import { passwordOf } from './staleSignIns.ts';
 
 type UserRow = Pick<User, 'id' | 'login' | 'name'> &
   Record<'groupId' | 'addedGroupId' | 'blocked' | 'hasPassword', unknown>;
@@ -30,11 +31,10 @@ function mergeOperations(rows: readonly OperationRow[]): Operation[] {
 /** A password's hash or key never leaves the database: only whether there is one. */
 export async function readPeople(store: Store): Promise<People> {
   const { db } = store;
-  const secret = store.version === '402' ? sql`u.pass_code` : sql`u.pass_key`;
   const [users, groups, operations] = await Promise.all([
     db.rows<UserRow>(sql`
       SELECT u.id, u.login, u.name, u.group_id AS groupId, ${addedGroup(store)} AS addedGroupId,
-        u.is_blocked AS blocked, ${secret} <> '' AS hasPassword
+        u.is_blocked AS blocked, ${passwordOf(store)} <> '' AS hasPassword
       FROM {DBNICK}_user u ORDER BY IF(u.name = '', u.login, u.name), u.id`),
     db.rows<Group>(sql`SELECT id, skey, name FROM {DBNICK}_user_group ORDER BY pos, id`),
     db.rows<OperationRow>(sql`

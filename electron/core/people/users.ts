@@ -8,13 +8,15 @@ import { takeIds } from '../store/ids.ts';
 import { hasColumn } from '../store/schema.ts';
 import { list, type Sql, sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
-import { type Manager, manage } from './manager.ts';
+import { type Manager, manage, requireFit } from './manager.ts';
+import { endStaleSignIns, keepKeysThrough } from './staleSignIns.ts';
 
 // The store keeps an unsalted MD5, which protects only a password that is long and random. No look-alike letters.
 const PASSWORD_LETTERS = 'abcdefghijkmnpqrstuvwxyzABCDEFGHJKLMNPQRSTUVWXYZ23456789';
 const PASSWORD_LENGTH = 16;
 
 function assignments(store: Store, { login, name, groupId, addedGroupId }: UserValues): Sql {
+  requireFit(store, 'user', { login, name });
   const common = sql`login = ${login}, name = ${name}, group_id = ${groupId}`;
   if (hasColumn(store.coreSchema, 'user', 'add_group_id')) return sql`${common}, add_group_id = ${addedGroupId}`;
   if (addedGroupId === null) return common;
@@ -95,9 +97,12 @@ export function setBlocked(store: Store, actor: Actor, userIds: readonly number[
     }
     if (users.length === 0) return;
     for (const { login } of users) await manager.log({ action: blocked ? 'blocked' : 'unblocked', subject: login });
+    // Before too: another program may have made the block that is being lifted.
+    await endStaleSignIns(store);
     await store.db.run(
       sql`UPDATE {DBNICK}_user SET is_blocked = ${blocked} WHERE id IN (${list(users.map(({ id }) => id))})`,
     );
+    await endStaleSignIns(store);
   });
 }
 
@@ -115,7 +120,10 @@ export async function newPassword(store: Store, actor: Actor, userId: number): P
     const password = letters.join('');
     const hash = createHash('md5').update(password).digest('hex');
     await manager.log({ action: 'passwordSet', subject: login });
+    await endStaleSignIns(store);
+    if (userId === actor.id) await keepKeysThrough(store, userId, hash);
     await store.db.run(sql`UPDATE {DBNICK}_user SET pass_code = ${hash} WHERE id = ${userId}`);
+    await endStaleSignIns(store);
     return password;
   });
 }

@@ -18,13 +18,17 @@ export type Caller = {
   isAgent: boolean;
   /** Names an agent's conversation, in at most 100 characters. Empty outside one. */
   conversation: string;
+  /** Where a server's caller is, and the hash of their key or session. Empty for a direct caller. */
+  address: string;
+  tokenHash: string;
 };
 
 export type CallerFacts = Pick<Caller, 'userId' | 'door' | 'client' | 'isDirect'> &
-  Partial<Pick<Caller, 'scope' | 'conversation'>>;
+  Partial<Pick<Caller, 'scope' | 'conversation' | 'address' | 'tokenHash'>>;
 
-export function callerOf({ scope = 'full', conversation = '', ...facts }: CallerFacts): Caller {
-  return { ...facts, scope, conversation, isAgent: facts.door === 'mcp' || scope !== 'full' };
+export function callerOf(facts: CallerFacts): Caller {
+  const { scope = 'full', conversation = '', address = '', tokenHash = '' } = facts;
+  return { ...facts, scope, conversation, address, tokenHash, isAgent: facts.door === 'mcp' || scope !== 'full' };
 }
 
 export type CallOptions = { signal?: AbortSignal; onProgress?: (progress: Progress) => void };
@@ -33,7 +37,10 @@ export type CallOptions = { signal?: AbortSignal; onProgress?: (progress: Progre
 export type Context<Parts = unknown> = Parts & CallOptions & { store: Store; caller: Caller; actor: Actor };
 
 export type Handlers<Table extends MethodTable, Parts = unknown> = {
-  [M in keyof Table]: (input: z.output<Table[M]['input']>, context: Context<Parts>) => Promise<ResultOf<Table[M]>>;
+  [M in keyof Table]: (
+    input: z.output<Table[M]['input']>,
+    context: Table[M]['right'] extends 'anyone' ? Omit<Context<Parts>, 'actor'> : Context<Parts>,
+  ) => Promise<ResultOf<Table[M]>>;
 };
 
 /**

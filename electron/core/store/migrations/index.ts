@@ -1,4 +1,5 @@
 import { firstRelease } from './002-firstRelease.ts';
+import { signIns } from './003-signIns.ts';
 import { storefront } from './006-storefront.ts';
 
 /**
@@ -7,5 +8,6 @@ import { storefront } from './006-storefront.ts';
  */
 export const migrations: readonly (readonly [version: number, statements: readonly string[]])[] = [
   [2, firstRelease],
+  [3, signIns],
   [6, storefront],
 ];

@@ -1,0 +1,25 @@
+import { isPlainObject } from 'es-toolkit';
+import { z } from 'zod';
+import { limits } from '../../../shared/util/limits.ts';
+import { Refusal } from '../../../shared/util/refusal.ts';
+
+const SHOWN_PROBLEMS = 10;
+
+// Without it, each of a million bad rows gets its own list of problems.
+const FIRST_PROBLEM_ONLY: z.core.ParseContextInternal<z.core.$ZodIssue> = { abortEarly: true };
+
+function requireShortLists(input: unknown): void {
+  for (const value of isPlainObject(input) ? Object.values(input) : []) {
+    if (Array.isArray(value) && value.length > limits.listEntries)
+      throw new Refusal('too_large', `A list holds ${limits.listEntries} entries at most. Send it in parts.`);
+  }
+}
+
+/** Bad input is refused in a time that does not grow with how bad it is. */
+export function parseInput(schema: z.ZodType, input: unknown): unknown {
+  requireShortLists(input);
+  const parsed = schema.safeParse(input, FIRST_PROBLEM_ONLY);
+  if (parsed.success) return parsed.data;
+  const problems = z.prettifyError({ issues: parsed.error.issues.slice(0, SHOWN_PROBLEMS) }).slice(0, 4000);
+  throw new Refusal('invalid', `The request cannot be accepted:\n${problems}`);
+}

@@ -1,0 +1,39 @@
+import { Refusal } from '../../../shared/util/refusal.ts';
+import { logError } from '../../base/log.ts';
+import { sql } from '../store/sql.ts';
+import type { Store } from '../store/store.ts';
+import { hashOf } from './secrets.ts';
+
+// What one server of a store must know of the requests that another took.
+
+const KEPT_MS = 10 * 60_000;
+
+export function resentRequest(): Refusal {
+  return new Refusal(
+    'conflict',
+    'The connection dropped during this request. If it was a change, check whether it was made before repeating it.',
+  );
+}
+
+/** Refuses a write that has come before. A browser resends by itself when a kept-alive connection drops. */
+export async function claimRequest({ db }: Store, userId: number, requestId: string): Promise<void> {
+  const { affectedRows } = await db.run(sql`
+    INSERT IGNORE INTO {DBNICK}_toolroom_request (hash, expires_at)
+    VALUES (${hashOf(`${userId} ${requestId}`)}, ${Date.now() + KEPT_MS})`);
+  if (affectedRows === 0) throw resentRequest();
+}
+
+export async function noteCancel({ db }: Store, userId: number, requestId: string): Promise<null> {
+  await db.run(sql`
+    REPLACE INTO {DBNICK}_toolroom_cancel (request_id, user_id, expires_at)
+    VALUES (${requestId}, ${userId}, ${Date.now() + KEPT_MS})`);
+  return null;
+}
+
+/** Whether the caller hung up on purpose. Where that cannot be told, its call runs on. */
+export async function wasCancelled({ db }: Store, userId: number, requestId: string): Promise<boolean> {
+  const note = await db
+    .first(sql`SELECT 1 FROM {DBNICK}_toolroom_cancel WHERE request_id = ${requestId} AND user_id = ${userId}`)
+    .catch((error: unknown) => void logError(error));
+  return note !== undefined;
+}
