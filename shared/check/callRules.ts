@@ -77,7 +77,8 @@ export function* checkCalls(unit: Unit, linker: Linker, reached?: ReadonlySet<st
     (one) =>
       one.readProblem ?? one.manifestProblem ?? one.manifest.includes.some((library) => !linker.units.has(library)),
   );
-  if (isUnknowable || unit.outline.findsFunctionsItself) return;
+  const loadsMore = loaded.some(({ outline }) => outline.methodCalls.some(({ name }) => /^Unit(Inc|Run)$/i.test(name)));
+  if (isUnknowable || loadsMore || unit.outline.findsFunctionsItself) return;
   const undeclared = new Set<string | undefined>();
   for (const call of unit.outline.calls.filter(matters)) {
     const found = checkCall(call, unit, loaded, linker);

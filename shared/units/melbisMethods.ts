@@ -1,18 +1,45 @@
-/** The methods of `MELBIS()`: parameters, and what each gives. The runtime must implement exactly these. */
-export const melbisMethods = {
+type Group = Record<string, readonly [parameters: string, summary: string]>;
+
+const reading = {
   SqlSelect: ['$line, $sql, $params = []', 'A list of rows. Values are strings or null.'],
   SqlSelectFlat: ['$line, $sql, $params = []', 'The first row, or [].'],
   SqlSelectValue: [
     '$line, $sql, $default = null, $params = []',
     'The first column, or $default. With a list as $default, that many columns.',
   ],
-  SqlSelectStatic: ['$line, $sql, $params = []', 'As SqlSelect. Nothing is cached between calls.'],
-  SqlSelectStaticFlat: ['$line, $sql, $params = []', 'As SqlSelectFlat. Nothing is cached between calls.'],
-  SqlSelectStaticValue: [
-    '$line, $sql, $default = null, $params = []',
-    'As SqlSelectValue. Nothing is cached between calls.',
+  SqlSelectStatic: ['$line, $sql, $params = []', 'As SqlSelect. Nothing is cached.'],
+  SqlSelectStaticFlat: ['$line, $sql, $params = []', 'As SqlSelectFlat. Nothing is cached.'],
+  SqlSelectStaticValue: ['$line, $sql, $default = null, $params = []', 'As SqlSelectValue. Nothing is cached.'],
+  SqlSelectLimit: [
+    '$line, $sql, $offset, $limit, $params = []',
+    'Reads every row and cuts a page: total, offset, limit, rows.',
   ],
-  SqlQuery: ['$line, $sql, $params = []', 'Runs any one statement, and gives the rows affected.'],
+  SqlSelectPage: [
+    '$line, $sql, $order, $offset, $limit, $params = []',
+    'A page sorted and cut by the database: total, offset, limit, rows. $order maps selected columns to asc or desc.',
+  ],
+  SqlSelectEnum: [
+    '$line, $sql, $key, $value, $params = []',
+    'The rows whose column $key is $value. The statement runs once in a call.',
+  ],
+  SqlSelectEnumFlat: ['$line, $sql, $key, $value, $params = []', 'The first row of SqlSelectEnum, or [].'],
+  SqlSelectEnumValue: [
+    '$line, $sql, $default, $key, $value, $params = []',
+    'The first column of that row, as SqlSelectValue gives it.',
+  ],
+  EnumSet: ['$name, $ids', 'Keeps one more set of ids under a name.'],
+  EnumGet: ['$name, $id', 'The set that holds $id, joined by commas, or $id alone.'],
+  SqlNumRows: ['$result', "The count of rows in SqlQuery's result."],
+  SqlFetchHash: ['$result', 'The next row by column name, or null.'],
+  SqlFetchRow: ['$result', 'The next row by position, or null.'],
+  SqlDataSeek: ['$result, $position', 'Moves to a row, counted from 0. False if there is none.'],
+} as const satisfies Group;
+
+const writing = {
+  SqlQuery: [
+    '$line, $sql, $params = []',
+    'Runs any one statement. A write gives the rows affected, and a read a result to fetch from.',
+  ],
   SqlInsert: ['$line, $table, $row', 'Adds a row, and gives the rows affected.'],
   SqlUpdate: [
     '$line, $table, $row, $key',
@@ -23,15 +50,23 @@ export const melbisMethods = {
   SqlUpdateBlock: ['$line, $table, $rows, $key', 'Updates many rows at once, and gives the rows changed.'],
   SqlInsertUpdateBlock: [
     '$line, $table, $rows',
-    'Adds rows, updating those whose unique key exists, and gives their count.',
+    'Adds rows, updating those whose unique key exists. Counts 1 for a new row and 2 for a changed one.',
   ],
-  SqlLastInsertId: ['', "The AUTO_INCREMENT id of the module's last insert."],
+  SqlLastInsertId: ['$id = null', "The AUTO_INCREMENT id of the module's last insert. $id sets it."],
   SqlAffectedRows: ['', "The rows affected by the module's last write."],
   SqlGenId: ['$table, $userId = 0', "The next id from the bare table's counter."],
   SqlGenIdBlock: ['$table, $count, $userId = 0', 'A list of the next $count ids.'],
-  SqlBegin: ['$line', 'Starts a transaction.'],
+  SqlBegin: ['$line', 'Starts a transaction. Fails inside another.'],
   SqlCommit: ['$line', 'Commits the transaction.'],
   SqlRollback: ['$line', 'Rolls the transaction back.'],
+  SqlTransactionActive: ['', 'True between SqlBegin and its end.'],
+  SqlTableOptimize: [
+    '$line, $tables = false',
+    "Optimizes and analyzes tables, by default those with free space. Table to the server's report.",
+  ],
+} as const satisfies Group;
+
+const locks = {
   SqlTableChange: [
     '$line, $tables, $check = true',
     'Marks tables as changed; with $check, only if the last write hit rows. A timestamp, or false.',
@@ -45,27 +80,88 @@ export const melbisMethods = {
     "Frees tables that this call took, or the user's own u_* tables, and gives their count.",
   ],
   SqlTableHeld: ['$line, $tables, $userId = 0', 'True if the user holds all of the tables outside a window.'],
-  DateTime: [
-    "$when = 'now', $format = 'Y-m-d H:i:s'",
-    "A moment in the store's time zone. Takes texts such as '-1 day'.",
+} as const satisfies Group;
+
+const directories = {
+  SysCurrencies: ['', 'Currencies. A sum times its rate is in the base currency.'],
+  SysUsers: ['', 'Users, without passwords. No group is 0. Where a user can have two groups, group lists them.'],
+  SysUserGroups: ['', 'Groups of users, each with the ids of its users.'],
+  SysOperations: ['', 'The tree of operations.'],
+  SysFieldValues: ['', "The tree of a buyer's fields, each with its value list."],
+  SysOrderOptionValues: ['', 'The options of an order, each with its value list.'],
+  SysOrderStoreOptionValues: ['', "The options of an order's line, each with its value list."],
+  SysOrderOptionBlocks: ['', "Pairs of an order's values that may not stand together."],
+  SysOrderStoreOptionBlocks: ['', "Pairs of a line's values that may not stand together."],
+  SysOrderOptionLimits: ['', 'Forbidden changes of an option, each with the right list of those whom it binds.'],
+  SysParamValues: ['', "Products' parameters, each with its value list."],
+  SysWebKeyValues: ['', 'The tree of web keys, each with its value list.'],
+  SysWebInKeys: ['', 'The rows of web_inside.'],
+  SysWebOutKeys: ['', 'The tree web_outside.'],
+  SysClientGroups: ['', 'Groups of clients.'],
+  SysLanguages: ['', 'Languages.'],
+  SysProviderGroups: ['', 'Groups of suppliers, each with its provider list, and each of those with its stock list.'],
+  SysDiscGroups: ['', 'Discount groups, each with its rate list.'],
+  SysTaxGroups: ['', 'Tax groups, each with its rate list.'],
+  SysTaxAreaRules: [
+    '',
+    'The tree of tax areas, each with its rule list, and each of those with its rate as a list of one.',
   ],
-  SysTableColumns: ['$table', 'Column name to type, or [] when there is no such table.'],
-  SysOperRight: [
-    "$userId, $command = ''",
-    'Whether the user holds an operation. Without one: true for the owner, else operation to id.',
+  SysSelfKeyValues: ['', "The store's own settings."],
+  SysEntityKeyValues: ['$entity', 'The tree of the options of brand, topic and the like, each with its value list.'],
+  SysEntityValues: [
+    '$entity, $id = 0',
+    "A map of an element's option codes to their values. Without $id: element id to that map.",
   ],
-  SysOrderRight: ['$userId, $valueId = 0', 'True for a holder of PUT_ORDER_OPTION. For anyone else it ends the call.'],
-  SysSelfKeyRight: [
-    "$userId, $code = ''",
-    'Whether a user setting is open to the user. Without one: true for a holder of PUT_KEY_VALUE, else code to id.',
+  SysKeyValues: ["$code = ''", 'A dictionary as a map of name to text. Without $code: code to that map.'],
+  SysTableSkey: ['$table', "A map of a table's skey to id."],
+  SysPickBranch: [
+    "$set, $path, $key = '', $default = []",
+    "A directory's nested rows at a path such as provider/stock: a list, or a map by the column $key.",
   ],
-  SysSelfKeyValues: ['', 'The rows of self_key_value.'],
-  SysSelfKeyModify: ['$userId, $code, $value', 'Writes a user setting. ACCEPT, ABSENT, DENIED or BUSY.'],
-  SysOperations: ['', 'The rows of oper in tree order.'],
-  SysUsers: ['', 'The rows of user by id, without passwords.'],
-  SysCurrencies: ['', 'The rows of currency by id, in order.'],
-  SysKeyValues: ['$code', 'A dictionary of key_value: name to text.'],
-  SysFileEntities: ['', 'The tables that take attachments.'],
+  SysPickFlat: [
+    "$set, $key = '', $default = []",
+    "A directory's top rows without their nested lists: a list, or a map by the column $key.",
+  ],
+} as const satisfies Group;
+
+const rights = {
+  SysOperRight: ["$userId, $command = ''", 'Whether the user holds an operation.'],
+  SysSelfKeyRight: ["$userId, $code = ''", 'Whether a setting is open to the user. PUT_KEY_VALUE opens all.'],
+  SysOrderRight: [
+    '$userId, $valueId = 0',
+    'Whether orders that stand at this value are open to the user. PUT_ORDER_OPTION opens all.',
+  ],
+  SysOrderOptionRight: [
+    '$userId, $optionId = 0',
+    "Whether the user may change an order's option. PUT_ORDER_OPTION opens all.",
+  ],
+  SysOrderStoreOptionRight: [
+    '$userId, $optionId = 0',
+    "Whether the user may change a line's option. PUT_ORDER_OPTION opens all.",
+  ],
+  SysTopicRight: [
+    "$userId, $topicId = 0, $for = 'frame'",
+    'A right on a section, for frame, price, ctrl or browse. PUT_TOPIC_RIGHT opens all.',
+  ],
+  SysInfoRight: [
+    "$userId, $infoId = 0, $for = 'info'",
+    'A right on an attribute, for info or value. PUT_INFO_RIGHT opens all.',
+  ],
+  SysWebKeyRight: [
+    "$userId, $skey = '', $for = 'read'",
+    'A right on a web key, for read, write or remove. PUT_OUTSIDE_RIGHT opens all.',
+  ],
+  SysWebInRight: [
+    "$userId, $skey = ''",
+    'Whether a module of web_inside is open to the user. PUT_OUTSIDE_RIGHT opens all.',
+  ],
+  SysWebOutRight: [
+    "$userId, $skey = ''",
+    'Whether a module of web_outside is open to the user. PUT_OUTSIDE_RIGHT opens all.',
+  ],
+} as const satisfies Group;
+
+const trees = {
   SysTreeAdd: ['$table, $parentId = 0, $scope = []', 'Adds a bare node as the last child. Its id, or 0.'],
   SysTreeRightCopy: ['$table, $parentId, $id', "Copies the parent's rows of <table>_right, and gives their count."],
   SysTreeMove: ['$table, $id, $parentId = 0, $scope = []', 'Makes a branch the last child. False into its own branch.'],
@@ -74,28 +170,122 @@ export const melbisMethods = {
   SysTreeRepair: ['$table, $scope = []', 'Drops unreachable nodes and renumbers. Gives gone and moved.'],
   SysPosOrder: ['$table, $ids, $scope = []', 'Puts $ids first, numbers pos from 1, and gives the rows rewritten.'],
   SysPosShift: ['$table, $id, $down = false, $scope = []', 'Swaps a row with its neighbour. False at the edge.'],
+} as const satisfies Group;
+
+const links = {
   SysDepends: ['$table', 'The hard links to the table: main, table, key, nullable.'],
-  SysDependAdd: ['$main, $table, $key, $nullable = false', 'Declares a hard link for the rest of this call.'],
+  SysDependAdd: [
+    '$main, $table, $key, $nullable = false',
+    'Declares a hard link for the rest of this call. False if it is declared already.',
+  ],
   SysDependCount: ['$table, $ids', 'Before a delete: table to the count of rows that would go too.'],
   SysDependSweep: [
     '$table, $tries = 10, $pauseMs = 500',
     'After a delete: removes orphans down the chain. For each link: main, table, key, gone, busy.',
   ],
-  SysRelates: ['$table', 'The soft links to the table: main, table, key, nullable.'],
-  SysRelateCount: ['$table, $ids', 'Before a delete: table to the count of references that would be left.'],
+  SysRelates: ['$table', 'The soft links to the table: main, table, key.'],
+  SysRelateCount: [
+    '$table, $ids',
+    'Before a delete: table to the count of references left to these rows and to those that go with them.',
+  ],
   SysRelateSweep: [
     '$table, $tries = 10, $pauseMs = 500',
-    'After a delete: sets dangling soft links to NULL. For each link: main, table, key, cleared, busy.',
+    'After a delete: clears dangling soft links down the chain. For each link: main, table, key, cleared, busy.',
   ],
-} as const satisfies Record<string, readonly [parameters: string, summary: string]>;
+  SysFileEntities: ['', 'The tables that take attachments.'],
+} as const satisfies Group;
+
+const events = {
+  SysUserEventAdd: [
+    "$authorId, $princId, $key, $state = 'ALONE', $data = [], $users = [], $groups = []",
+    'Adds an event, and gives its id. Also takes the older ($key, $data, $state, $users, $groups, $proxyId).',
+  ],
+  SysUserEventList: ["$fromId = 0, $key = '', $state = '', $limit = 100", 'The events after $fromId, oldest first.'],
+  SysUserEventLoad: ['$id', 'One event, or [].'],
+  SysUserEventLast: ["$key = '', $state = '', $before = ''", 'The latest event, or the latest before a time, or [].'],
+  SysUserEventState: [
+    "$id, $state, $from = ''",
+    "Sets an event's state. ACCEPT, ABSENT, or TAKEN if it is no longer $from.",
+  ],
+  SysUserEventClear: ['$before, $states = []', 'Deletes the events older than a time, and gives their count.'],
+} as const satisfies Group;
+
+const modules = {
+  UnitName: ['', "The running module's name, without .php."],
+  UnitFunc: ['$name, ...$arguments', 'Calls a function of the running module.'],
+  UnitRun: [
+    '$unit, $function, ...$arguments',
+    'Loads a module and calls a fully named function as that module. No grant or field is checked.',
+  ],
+  UnitInc: ['$unit', 'Loads a library with its includes, once.'],
+  UnitExists: ['$unit, $entryOnly = false', 'Whether there is such a module, or such an entry point.'],
+  UnitParam: ['', 'Each loaded module to the list of its declared parameters.'],
+  Halt: ["$file, $error, $info = ''", 'Fails with that error.'],
+  Stop: ['', 'Nothing: a tool holds no cache lock.'],
+  DebugState: ['', 'False.'],
+} as const satisfies Group;
+
+const store = {
+  DateTime: [
+    "$when = 'now', $format = 'Y-m-d H:i:s'",
+    "A moment in the store's time zone. Takes texts such as '-1 day'.",
+  ],
+  RunTime: ['$start = null', 'The time in seconds, or the seconds since $start.'],
+  FilePath: [
+    "$uploadTime, $name = ''",
+    "A file's path from the site's root, by its upload_time. With null, the template's folder.",
+  ],
+  SysTableColumns: ['$table', 'Column name to type, or [] when there is no such table.'],
+  SysSelfKeyModify: [
+    '$userId, $code, $value, $tries = 10, $pauseMs = 500',
+    'Writes a setting. ACCEPT, ABSENT, DENIED or BUSY.',
+  ],
+  DefineSelfConst: ['', 'Defines each setting as a constant.'],
+  SysUserLoginCheck: ['$login, $md5', "The id of the active user with that password's hash, or 0."],
+  SysUserSignCheck: [
+    '$login, $stamp, $sign',
+    'The id of the active user who signed this GMT time within 10 minutes, or 0.',
+  ],
+  CacheBaseClear: ['', "Marks every table as changed, which expires the storefront's pages."],
+  CacheStaticClear: ['', 'As CacheBaseClear.'],
+  CacheTrickClear: ['', 'Nothing: only the web server reaches that cache.'],
+  CacheSmartReset: ['$unit = false', 'Nothing, as CacheTrickClear.'],
+  CacheClearAuto: ['', 'Nothing, as CacheTrickClear.'],
+  UnitCacheReset: ['', "Nothing: a tool's output is never cached."],
+  CacheBaseSize: ['', '0: only the web server can measure it.'],
+  CacheTrickSize: ['', '0, as CacheBaseSize.'],
+} as const satisfies Group;
+
+/** The methods of `MELBIS()` under the headings of docs/methods.md, which is generated from this. */
+export const methodGroups = {
+  Reading: reading,
+  Writing: writing,
+  Locks: locks,
+  Directories: directories,
+  Rights: rights,
+  'Trees and ordered lists': trees,
+  Links: links,
+  Events: events,
+  Modules: modules,
+  'The store': store,
+};
+
+/** Each method's parameters, and what it gives. The runtime must implement exactly these. */
+export const melbisMethods = {
+  ...reading,
+  ...writing,
+  ...locks,
+  ...directories,
+  ...rights,
+  ...trees,
+  ...links,
+  ...events,
+  ...modules,
+  ...store,
+};
 
 export type MelbisMethod = keyof typeof melbisMethods;
 
-/** Methods of Melbis Shop that crash here, saying so by name. */
-export const unsupportedMethods: readonly string[] = [
-  'SysUserEventAdd',
-  'SysUserEventList',
-  'SysUserEventLoad',
-  'SysUserEventLast',
-  'SysUserEventState',
-];
+/** The families that only a storefront's pages need. */
+export const STOREFRONT_ONLY =
+  /^((Tpl|Global|Session|Cron|Log|Visitor)\w*|Define(Callback|SelfVars|Session)|Run|Publish|Fetch|Report)$/i;

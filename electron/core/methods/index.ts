@@ -1,11 +1,14 @@
-import { isSafeNumber, parse as parseLosslessly } from 'lossless-json';
-import { type MelbisMethod, melbisMethods, unsupportedMethods } from '../../../shared/units/melbisMethods.ts';
+import { type MelbisMethod, melbisMethods, STOREFRONT_ONLY } from '../../../shared/units/melbisMethods.ts';
+import { parsePlain } from '../../../shared/util/exactJson.ts';
 import { didYouMean } from '../../../shared/util/nearest.ts';
 import { messageOf } from '../../../shared/util/refusal.ts';
 import type { ToWorker } from '../php/worker/protocol.ts';
 import { sqlErrorNumber } from '../store/databaseErrors.ts';
+import { directoryMethods } from './directories.ts';
+import { eventMethods } from './events.ts';
 import { linkMethods } from './links.ts';
 import { type MethodHandler, type ModuleCall, ReadyJson } from './moduleCall.ts';
+import { pageMethods } from './pages.ts';
 import { rightMethods } from './rights.ts';
 import { rowWriteMethods } from './rowWrites.ts';
 import { statementMethods } from './statements.ts';
@@ -13,7 +16,16 @@ import { systemMethods } from './system.ts';
 import { tableLockMethods } from './tableLocks.ts';
 import { treeMethods } from './trees.ts';
 
-type ShimMethod = 'DateTime' | 'SqlSelectStaticValue';
+/** Those that depend on PHP's own values, and never reach the host under their name. */
+type ShimMethod = Extract<
+  MelbisMethod,
+  | `${'SqlSelectEnum' | 'Enum' | 'SqlFetch' | 'SysPick'}${string}`
+  | `Unit${'Name' | 'Func' | 'Run' | 'Inc' | 'Exists' | 'Param'}`
+  | `Sql${'SelectStaticValue' | 'SelectLimit' | 'NumRows' | 'DataSeek'}`
+  | ('DateTime' | 'RunTime' | 'FilePath' | 'DefineSelfConst' | 'Halt')
+>;
+
+const lookups = { ...directoryMethods, ...rightMethods };
 
 const methods: Record<Exclude<MelbisMethod, ShimMethod>, MethodHandler> = {
   ...statementMethods,
@@ -22,11 +34,15 @@ const methods: Record<Exclude<MelbisMethod, ShimMethod>, MethodHandler> = {
   ...treeMethods,
   ...linkMethods,
   ...systemMethods,
-  ...rightMethods,
+  ...pageMethods,
+  ...eventMethods,
+  ...lookups,
 };
 
 /** PHP's method names are not case-sensitive. */
 const byLowerCase = new Map(Object.entries(methods).map(([name, handler]) => [name.toLowerCase(), handler]));
+
+const lookupHandlers = new Set<MethodHandler>(Object.values(lookups));
 
 const takesLine = new Set(
   Object.entries(melbisMethods).flatMap(([name, [parameters]]) =>
@@ -34,35 +50,35 @@ const takesLine = new Set(
   ),
 );
 
-/** PHP's integers have 64 bits. Those that JavaScript would round stay digits, which is how they are bound anyway. */
-function parseQuestion(bytes: Uint8Array): [method: string, args: unknown[]] {
-  const json = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString();
-  if (!/[:,[]-?\d{16}/.test(json)) return JSON.parse(json);
-  return parseLosslessly(json, undefined, (digits) => (isSafeNumber(digits) ? Number(digits) : digits)) as [
-    string,
-    unknown[],
-  ];
+function whyMissing(name: string): string {
+  if (STOREFRONT_ONLY.test(name))
+    return `MELBIS()->${name} serves a storefront's pages, and is not supported in a tool`;
+  return `MELBIS() has no method ${name} - ${didYouMean(name, Object.keys(melbisMethods))}see Toolroom's runtime reference`;
 }
 
-function whyMissing(name: string): string {
-  if (unsupportedMethods.some((method) => method.toLowerCase() === name.toLowerCase()))
-    return `MELBIS()->${name} is not supported by Toolroom`;
-  return `MELBIS() has no method ${name} - ${didYouMean(name, Object.keys(melbisMethods))}see Toolroom's runtime reference`;
+function replyWith(value: unknown): ToWorker {
+  if (!(value instanceof ReadyJson)) return { head: {}, frames: [JSON.stringify(value ?? null)] };
+  if (value.hasBytes) return { head: { hasBytes: true }, frames: [value.json] };
+  return { head: typeof value.json === 'string' ? {} : { isLarge: true }, frames: [value.json] };
 }
 
 /** Runs the `MELBIS()` method that PHP asks for. A failure becomes an exception in the module. */
 export async function answerQuestion(call: ModuleCall, question: Uint8Array): Promise<ToWorker> {
   let name = '';
   try {
-    const [method, args] = parseQuestion(question);
+    const json = Buffer.from(question.buffer, question.byteOffset, question.length).toString();
+    const [method, args] = parsePlain(json) as [method: string, args: unknown[]];
     name = method;
     const handler = byLowerCase.get(name.toLowerCase());
     if (!handler) return { head: { error: whyMissing(name) }, frames: [] };
     call.session.line = takesLine.has(name.toLowerCase()) && typeof args[0] === 'number' ? args[0] : 0;
-    const value = await handler(call, ...args);
-    if (!(value instanceof ReadyJson)) return { head: {}, frames: [JSON.stringify(value ?? null)] };
-    if (value.hasBytes) return { head: { hasBytes: true }, frames: [value.json] };
-    return { head: typeof value.json === 'string' ? {} : { isLarge: true }, frames: [value.json] };
+    if (!lookupHandlers.has(handler)) {
+      if (!/^SqlSelect/i.test(name)) call.answers.clear();
+      return replyWith(await handler(call, ...args));
+    }
+    const reply = call.answers.get(json) ?? replyWith(await handler(call, ...args));
+    call.answers.set(json, reply);
+    return reply;
   } catch (error) {
     const source = sqlErrorNumber(error) ? `SQL error ${sqlErrorNumber(error)} in ${name}` : name;
     return { head: { error: `${source}: ${messageOf(error)}` }, frames: [] };

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { once } from 'es-toolkit';
 import type { FieldPacket } from 'mysql2';
 import type { MelbisMethod } from '../../../shared/units/melbisMethods.ts';
+import type { ToWorker } from '../php/worker/protocol.ts';
 import { render } from '../sql/bind.ts';
 import type { Session } from '../sql/session.ts';
 import { type LinkMap, readLinks } from '../store/links.ts';
@@ -21,9 +22,12 @@ export class ModuleCall {
   /** Of the module's own last write, which the runtime's statements do not disturb. */
   lastInsertId = '0';
   affectedRows = 0;
+  isInTransaction = false;
   isEnded = false;
+  /** Answers about directories and rights, by question. Libraries ask for them in loops. */
+  readonly answers = new Map<string, ToWorker>();
   readonly schema: () => Promise<Schema> = once(() => readSchema(this.store.db));
-  readonly links: () => Promise<LinkMap> = once(async () => readLinks(this.store.db, await this.schema()));
+  readonly links: () => Promise<LinkMap> = once(async () => readLinks(this.store, await this.schema()));
   readonly #fields = new Map<string, readonly FieldPacket[]>();
 
   constructor(store: Store, session: Session, locker: Locker) {
@@ -75,12 +79,17 @@ export class ReadyJson {
     this.hasBytes = hasBytes;
   }
 
-  /** A PHP array in the order of its entries, even where the keys are numbers. */
-  static ofEntries(entries: readonly (readonly [key: unknown, value: unknown])[]): ReadyJson {
-    return new ReadyJson(
-      `{${entries.map(([key, value]) => `${JSON.stringify(String(key))}:${JSON.stringify(value)}`)}}`,
-    );
+  /** A `Map` becomes a PHP array in the order of its entries, even where the keys are numbers. */
+  static of(value: unknown): ReadyJson {
+    return new ReadyJson(toJson(value));
   }
+}
+
+function toJson(value: unknown): string {
+  if (value instanceof ReadyJson) return String(value.json);
+  if (Array.isArray(value)) return `[${value.map(toJson)}]`;
+  if (!(value instanceof Map)) return JSON.stringify(value ?? null);
+  return `{${[...value].map(([key, item]) => `${JSON.stringify(String(key))}:${toJson(item)}`)}}`;
 }
 
 export type MethodHandler = (call: ModuleCall, ...args: unknown[]) => unknown;

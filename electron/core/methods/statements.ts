@@ -12,7 +12,7 @@ export function remember(call: ModuleCall, result: Pick<StatementResult, 'affect
   return result.affectedRows;
 }
 
-async function send(call: ModuleCall, sql: unknown, params: unknown): Promise<StatementResult> {
+export async function send(call: ModuleCall, sql: unknown, params: unknown): Promise<StatementResult> {
   const entries = Object.entries(Array.isArray(params) ? params : named(params, '$params'));
   const values = new Map(entries.map(([name, value]) => [name.replace(/^:/, '').toUpperCase(), value]));
   const statement = text(sql, '$sql').replaceAll('{DBNICK}', call.store.db.nick);
@@ -28,8 +28,17 @@ function selecting(pick: (rows: StatementResult['rows']) => string | Uint8Array)
   };
 }
 
-function fixed(statement: string): MethodHandler {
-  return async (call) => Boolean(await call.session.send(statement));
+function ending(statement: string): MethodHandler {
+  return async (call) => {
+    await call.session.send(statement);
+    call.isInTransaction = false;
+    return true;
+  };
+}
+
+/** JSON that holds a result's rows, as the value of its last key. `opening` ends with that key. */
+export function withRows(opening: string, rows: StatementResult['rows']): ReadyJson {
+  return new ReadyJson(`${opening}${rows.toList()}}`, rows.hasBytes);
 }
 
 async function nextIds(call: ModuleCall, table: unknown, count: number, userId: unknown): Promise<number[]> {
@@ -49,15 +58,26 @@ export const statementMethods = {
   SqlSelectStaticFlat: selectRow,
   // The shim fills in the defaults, which keep their PHP types that way.
   SqlSelectValue: selecting((rows) => rows.firstValues),
-  SqlQuery(call, _line, sql, params) {
+  async SqlQuery(call, _line, sql, params) {
     call.forgetFields();
-    return send(call, sql, params).then((result) => remember(call, result));
+    const result = await send(call, sql, params);
+    const affectedRows = remember(call, result);
+    return result.rows.fields.length === 0 ? affectedRows : withRows('{"byPosition":[],"rows":', result.rows);
   },
-  SqlLastInsertId: (call) => new ReadyJson(call.lastInsertId),
+  SqlLastInsertId(call, id) {
+    if (id !== undefined && id !== null && id !== false) call.lastInsertId = String(whole(id, '$id'));
+    return new ReadyJson(call.lastInsertId);
+  },
   SqlAffectedRows: (call) => call.affectedRows,
   SqlGenId: async (call, table, userId) => (await nextIds(call, table, 1, userId))[0],
   SqlGenIdBlock: (call, table, count, userId) => nextIds(call, table, whole(count, '$count'), userId),
-  SqlBegin: fixed('START TRANSACTION'),
-  SqlCommit: fixed('COMMIT'),
-  SqlRollback: fixed('ROLLBACK'),
+  async SqlBegin(call) {
+    if (call.isInTransaction) throw misuse('a transaction is open already - commit it or roll it back first');
+    await call.session.send('START TRANSACTION');
+    call.isInTransaction = true;
+    return true;
+  },
+  SqlCommit: ending('COMMIT'),
+  SqlRollback: ending('ROLLBACK'),
+  SqlTransactionActive: (call) => call.isInTransaction,
 } satisfies MethodGroup;

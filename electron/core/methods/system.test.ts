@@ -37,7 +37,7 @@ test('operation rights are read for the user and the group, and the owner has al
   await expect(php.value('$m->SysOperRight(0);')).rejects.toThrow('id of an employee');
 });
 
-test('user settings are open by the right on their group, and orders only to who holds them all', async () => {
+test('user settings are open by the right on their group', async () => {
   await shop.addTables({
     self_key_value: `${ID}, key_id INT, code CHAR(9), value_txt TEXT, pos INT`,
     self_key_right: `${ID}, key_id INT, user_id INT, group_id INT`,
@@ -51,7 +51,6 @@ test('user settings are open by the right on their group, and orders only to who
     return [$m->SysSelfKeyRight(${clerk}), $m->SysSelfKeyRight(${clerk}, 'TAX'), $m->SysSelfKeyRight(${master}), $m->SysOrderRight(${master}, 3),
     $set('PHONE'), $set('TAX'), $set('NONE'), array_column($m->SysSelfKeyValues(), 'value_txt')];`),
   ).toEqual([{ PHONE: 4 }, false, true, true, 'ACCEPT', 'DENIED', 'ABSENT', ['555', '20']]);
-  await expect(php.value(`$m->SysOrderRight(${clerk});`)).rejects.toThrow(/SysOrderRight: .* not supported/);
 });
 
 test("a bare name that begins like the store's prefix is taken whole, and only a line is logged as one", async () => {
@@ -72,7 +71,7 @@ test('lists of the store keep their order, and carry no passwords', async () => 
     "INSERT INTO ms_key_value VALUES (1, 'K', '9', 'Nine', 1), (2, 'K', '3', 'Three', 2), (3, 'K', 'k', 'Key', 7), (4, 'L', 'x', '', 1)",
   );
   expect(
-    await php.value(`return [array_keys($m->SysCurrencies()), array_values($m->SysKeyValues('K')), array_keys($m->SysUsers()[1]), $m->SysFileEntities(),
+    await php.value(`return [array_column($m->SysCurrencies(), 'id'), array_values($m->SysKeyValues('K')), array_keys($m->SysUsers()[0]), $m->SysFileEntities(),
     array_keys($m->SysTableColumns('currency')), $m->SysTableColumns('topic')['name'], $m->SysTableColumns('none')];`),
   ).toEqual([
     [2, 1],

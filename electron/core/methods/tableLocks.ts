@@ -1,4 +1,5 @@
 import { listLocks } from '../store/locks.ts';
+import { sql, table as storeTable } from '../store/sql.ts';
 import { many, text, truthy, whole } from './arguments.ts';
 import type { MethodGroup, ModuleCall } from './moduleCall.ts';
 
@@ -8,7 +9,24 @@ function bareNames(call: ModuleCall, tables: unknown): string[] {
     .map((name) => call.session.bareName(name));
 }
 
+async function tablesWithFreeSpace({ store }: ModuleCall): Promise<string[]> {
+  const rows = await store.db.rows<{ name: string }>(sql`
+    SELECT SUBSTRING(table_name, CHAR_LENGTH('{DBNICK}_') + 1) AS name FROM information_schema.tables
+    WHERE table_schema = DATABASE() AND table_name LIKE '{DBNICK}|_%' ESCAPE '|' AND engine IN ('MyISAM', 'InnoDB') AND data_free > 0`);
+  return rows.map(({ name }) => name).filter((name) => !name.startsWith('toolroom_'));
+}
+
 export const tableLockMethods = {
+  async SqlTableOptimize(call, _line, tables) {
+    const report: Record<string, unknown[]> = {};
+    for (const name of tables ? bareNames(call, tables) : await tablesWithFreeSpace(call)) {
+      report[name] = [
+        ...(await call.session.rows(sql`OPTIMIZE TABLE ${storeTable(name)}`)),
+        ...(await call.session.rows(sql`ANALYZE TABLE ${storeTable(name)}`)),
+      ];
+    }
+    return report;
+  },
   SqlTableChange(call, _line, tables, check = true) {
     if (truthy(check) && call.affectedRows === 0) return false;
     for (const table of bareNames(call, tables)) call.session.changedTables.add(table);

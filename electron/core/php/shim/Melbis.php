@@ -3,6 +3,8 @@ namespace Toolroom {
     /** What MELBIS() returns. The host does the work; only what depends on PHP's own types and dates is here. */
     final class Melbis
     {
+        use Results, Units;
+
         public function __call(string $method, array $arguments): mixed
         {
             if (!array_is_list($arguments)) throw new \ArgumentCountError("MELBIS()->$method takes its arguments by position, not by name");
@@ -31,18 +33,39 @@ namespace Toolroom {
             return ['count' => count($rows), 'names' => array_map('strval', $names), 'columns' => $columns];
         }
 
-        public function SqlSelectValue(mixed $line, string $sql, mixed $default = null, mixed $params = []): mixed
+        /** The older form begins with the event's key, and the newer one with its author's id. */
+        public function SysUserEventAdd(mixed $first, mixed ...$rest): int
         {
-            $row = Bridge::ask('SqlSelectValue', [$line, $sql, $params]);
-            if (!is_array($default)) return $row[0] ?? $default;
-            $values = array_values($default);
-            foreach ($values as $at => $value) $values[$at] = $row[$at] ?? $value;
-            return $values;
+            $rest = array_pad($rest, 6, null);
+            $author = null;
+            if (is_string($first) && !is_numeric($first)) [$key, [$data, $state, $users, $groups, $principal]] = [$first, $rest];
+            else [$author, [$principal, $key, $state, $data, $users, $groups]] = [$first, $rest];
+            $json = json_encode($data ?? [], JSON_UNESCAPED_UNICODE | JSON_UNESCAPED_SLASHES | JSON_PRESERVE_ZERO_FRACTION | JSON_THROW_ON_ERROR);
+            return Bridge::ask('SysUserEventAdd', [$author, $principal, $key, $state, $json, $users, $groups]);
         }
 
-        public function SqlSelectStaticValue(mixed ...$arguments): mixed
+        public function DefineSelfConst(): void
         {
-            return $this->SqlSelectValue(...$arguments);
+            foreach (Bridge::ask('SysSelfKeyValues') as ['code' => $code, 'value_txt' => $value]) {
+                if ($code !== '' && !defined($code)) define($code, $value);
+            }
+        }
+
+        public function Halt(mixed $file, mixed $error, mixed $info = ''): never
+        {
+            throw new \RuntimeException($error . ($info ? ': ' . print_r($info, true) : ''));
+        }
+
+        public function RunTime(mixed $start = null): float
+        {
+            return microtime(true) - (float) $start;
+        }
+
+        public function FilePath(?string $uploadTime, ?string $name = ''): string
+        {
+            if ($uploadTime === null) return 'templates/' . MELBIS_TEMPLATE . "/$name";
+            // In UTC, which has no hour that a change of the clocks skips.
+            return 'files/' . (new \DateTimeImmutable($uploadTime, new \DateTimeZone('UTC')))->format('Y/m_d/H_i/') . $name;
         }
 
         public function DateTime(mixed $when = 'now', mixed $format = null): string

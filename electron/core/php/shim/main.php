@@ -3,6 +3,8 @@
 namespace Toolroom;
 
 require __DIR__ . '/Bridge.php';
+require __DIR__ . '/Results.php';
+require __DIR__ . '/Units.php';
 require __DIR__ . '/Melbis.php';
 require __DIR__ . '/prelude.php';
 
@@ -16,10 +18,14 @@ function haltOnWarning(int $level, string $message, string $file, int $line): bo
     throw new \ErrorException($message, 0, $level, $file, $line);
 }
 
-// A function of its own, so that a unit's top-level code sees none of the shim's variables.
-function load(): void
+/** The shop's Composer packages. They are its storefront's too, so one that cannot load here must not stop every tool. */
+function loadPackages(): void
 {
-    require_once '/store/units/' . func_get_arg(0);
+    try {
+        if (is_file('/store/vendor/autoload.php')) load('/store/vendor/autoload.php');
+    } catch (\Throwable $error) {
+        echo "Notice: vendor/autoload.php failed: {$error->getMessage()}\n";
+    }
 }
 
 function paramsOf(array $job): array
@@ -79,10 +85,11 @@ function serve(array $job): array
             return [['kind' => 'no_result']];
         }
         $params = paramsOf($job);
+        loadPackages();
         set_error_handler(haltOnWarning(...));
-        foreach ($job['units'] as $unit) load($unit);
+        Melbis::loadUnits($job['units']);
         if (!function_exists($job['function'])) return [['kind' => 'no_function']];
-        return answer($job['function']($job['userId'], $params));
+        return answer($job['function']($job['userId'], $params, $job['agentId'] ?? $job['userId'], $job['princId'] ?? null));
     } catch (\Throwable $error) {
         return failure($error);
     }

@@ -1,0 +1,27 @@
+import mysql from 'mysql2';
+import { sqlErrorNumber } from '../store/databaseErrors.ts';
+import type { Sql } from '../store/sql.ts';
+import type { ModuleCall } from './moduleCall.ts';
+
+const NO_SUCH_TABLE = 1146;
+
+export type Row = Record<string, unknown>;
+
+/** Rows whose whole-number columns are numbers, since modules compare a directory's ids with `===`. */
+export async function typedRows(call: ModuleCall, statement: Sql): Promise<Row[]> {
+  const result = (await call.session.run(statement)).rows;
+  // A module's connection describes every number as a decimal.
+  const wholes = result.fields.filter((field) => field.columnType === mysql.Types.NEWDECIMAL && field.decimals === 0);
+  const rows: Row[] = JSON.parse(result.toList().toString());
+  for (const row of rows) {
+    for (const { name } of wholes)
+      if (row[name] !== null && Number.isSafeInteger(Number(row[name]))) row[name] = Number(row[name]);
+  }
+  return rows;
+}
+
+/** Stores differ in their tables, and one that a store lacks holds nothing. */
+export function noneIfAbsent(error: unknown): never[] {
+  if (sqlErrorNumber(error) === NO_SUCH_TABLE) return [];
+  throw error;
+}
