@@ -1,8 +1,10 @@
 import { addTables, addUnits } from '../electron/core/store/init.ts';
 import { sql, table } from '../electron/core/store/sql.ts';
 import type { Store } from '../electron/core/store/store.ts';
+import { orderTables } from './orderTables.ts';
 import { addCatalog } from './samples/catalog.ts';
 import { addDictionaries } from './samples/dictionaries.ts';
+import { addOrders } from './samples/orders.ts';
 import { addPeople, type SamplePeople } from './samples/people.ts';
 import { addRegistry } from './samples/registry.ts';
 import { addTasks } from './samples/tasks.ts';
@@ -13,7 +15,7 @@ export async function fillDemo(
   { db, folder }: Pick<Store, 'db' | 'folder'>,
   { goods = 3000 }: { goods?: number } = {},
 ): Promise<SamplePeople> {
-  const added = await addTables(db, demoTables);
+  const added = await addTables(db, { ...demoTables, ...orderTables });
   const isMyIsam = await db.first(sql`
     SELECT 1 FROM information_schema.tables
     WHERE table_schema = DATABASE() AND table_name = '{DBNICK}_agent_tool' AND engine = 'MyISAM'`);
@@ -24,6 +26,7 @@ export async function fillDemo(
   await addDictionaries(db);
   await addTasks(db, people);
   await addCatalog(db, people, goods);
+  await addOrders(db, people);
   await addUnits(folder, () => true);
   return people;
 }
