@@ -1,6 +1,7 @@
 import type { StorefrontProblem } from '../../../shared/api/storefront.ts';
 import { logError } from '../../base/log.ts';
 import { runAfterWrite } from '../store/afterWrite.ts';
+import type { Queryable } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 import { enqueue } from './queue.ts';
 import { PATIENCE_MS, refresh } from './refresh.ts';
@@ -32,9 +33,9 @@ async function tellStorefront(store: Store, tables: readonly string[]): Promise<
   }
 }
 
-/** Queues tables ahead of `afterWrite`, for a write that nothing would recover if its process were killed. */
-export async function queueStale(store: Store, tables: readonly string[]): Promise<void> {
-  if (tables.length > 0 && (await readSite(store)).isWanted) await enqueue(store, tables);
+/** Queues tables ahead of `afterWrite`, so that a kill cannot lose them. `db` may be a transaction. */
+export async function queueStale(store: Store, tables: readonly string[], db?: Queryable): Promise<void> {
+  if (tables.length > 0 && (await readSite(store)).isWanted) await enqueue(store, tables, db);
 }
 
 /**

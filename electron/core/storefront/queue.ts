@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { readSchema } from '../store/schema.ts';
-import { list, sql } from '../store/sql.ts';
+import { list, type Queryable, sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 
 /** No page is made from these. */
@@ -18,14 +18,14 @@ async function existing(store: Store, tables: readonly string[]): Promise<string
 }
 
 /** Returns whether any of the tables was worth queueing. */
-export async function enqueue(store: Store, changed: readonly string[]): Promise<boolean> {
+export async function enqueue(store: Store, changed: readonly string[], db: Queryable = store.db): Promise<boolean> {
   const tables = await existing(
     store,
     changed.filter((table) => /^\w+$/.test(table) && !UNCACHED.test(table)),
   );
   if (tables.length === 0) return false;
   const token = randomUUID();
-  await store.db.run(sql`
+  await db.run(sql`
     INSERT INTO {DBNICK}_toolroom_stale (table_name, token) VALUES ${list(tables.map((table) => sql`(${table}, ${token})`))}
     ON DUPLICATE KEY UPDATE token = ${token}`);
   return true;
