@@ -17,7 +17,7 @@ async function forgetExpired({ db }: Store): Promise<void> {
 /** The owner edits the list in the shop's own program, and expects no restart. A file in mid-save is read next time. */
 async function rereadAddressList(store: Store): Promise<void> {
   const config = await readConfig(store.folder).catch(() => store.config);
-  store.config.MELBIS_IP_LIST = config.MELBIS_IP_LIST;
+  store.config.MELBIS_IP_LIST = config.MELBIS_IP_LIST ?? '';
 }
 
 /** Does now, and then regularly, what must not wait for the next request. Gives the way to stop. */
