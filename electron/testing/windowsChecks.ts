@@ -116,7 +116,7 @@ test('a save waits for another program to let go of the file', async () => {
   // libuv's flag for opening a file without sharing its deletion or writing, as a virus scanner does.
   const holding = `fs.openSync(process.argv[1], 0x10000000); console.log('open'); setTimeout(() => {}, 1500)`;
   const scanner = spawn(process.execPath, ['-e', holding, path]);
-  await once(scanner.stdout, 'data');
+  await once(scanner.stdout, 'readable');
   await assert.rejects(writeFile(path, '', { flag: 'r+' }), { code: 'EBUSY' });
   await owner.call('units.save', { files: [{ name: FILE, text: `${CODE}// changed\n`, base: CODE }] });
   assert.match(await readFile(path, 'utf8'), /changed/);
