@@ -14,6 +14,7 @@ import { step } from './step.ts';
 import { database, fromCondaForge, provide } from './systemPackages.ts';
 
 const TIME_LIMIT_MS = 600_000;
+const NO_KEEP_ALIVE = 'import net from "node:net"; net.Socket.prototype.setKeepAlive = function () { return this; };';
 const CHECKS = '.cache/windows-checks.js';
 
 /** Installs Wine and Windows' Node, and gives the command that starts that Node. */
@@ -42,6 +43,8 @@ async function nodeUnderWine(): Promise<string[]> {
     WINEDEBUG: '-all',
     LC_ALL: 'C.UTF-8',
   });
+  // Wine 8 lacks a keep-alive option that Node's fetch sets, and every request would fail to connect.
+  process.env.NODE_OPTIONS = `--import=data:text/javascript,${encodeURIComponent(NO_KEEP_ALIVE)}`;
   if (!existsSync(join(prefix, 'system.reg')))
     step('Setting Wine up', `${findWine()} wineboot -i && ${findWine()} winecfg -v win10`);
   return [findWine() as string, join(folder, 'node.exe')];

@@ -1,7 +1,7 @@
 import { onAbort } from '../../shared/transport/onAbort.ts';
-import { Refusal } from '../../shared/util/refusal.ts';
+import { Refusal, type Wording } from '../../shared/util/refusal.ts';
 
-export type SlotLimits = { size: number; maxWaiting: number; maxWaitMs: number; busyMessage: string };
+export type SlotLimits = { size: number; maxWaiting: number; maxWaitMs: number; busyMessage: Wording | string };
 
 /** Lets `size` takers in at once. The others wait in order, in a queue that is bounded in length and in time. */
 export class Slots {

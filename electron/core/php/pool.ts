@@ -24,7 +24,11 @@ export class PhpPool {
     size: MAX_RUNNING_CALLS,
     maxWaiting: 256,
     maxWaitMs: 120_000,
-    busyMessage: 'Too many calls are waiting to run. Try again shortly.',
+    busyMessage: {
+      en: 'Too many calls are waiting to run. Try again shortly.',
+      ru: 'Слишком много вызовов ждут очереди. Повторите чуть позже.',
+      uk: 'Забагато викликів чекають черги. Повторіть трохи згодом.',
+    },
   });
   #isClosing = false;
 

@@ -41,7 +41,12 @@ export class WorkerQueue {
       if (this.#isFit(worker)) return worker;
       this.#drop(worker);
     }
-    if (this.#waiters.length >= MAX_WAITING) throw new Refusal('busy', 'PHP is busy. Try again shortly.');
+    if (this.#waiters.length >= MAX_WAITING)
+      throw new Refusal('busy', {
+        en: 'PHP is busy. Try again shortly.',
+        ru: 'PHP занят. Повторите чуть позже.',
+        uk: 'PHP зайнятий. Повторіть трохи згодом.',
+      });
     const leave = (): void => {
       if (this.#waiters.includes(waiter)) this.#waiters.splice(this.#waiters.indexOf(waiter), 1);
       waiter.reject(signal?.reason);

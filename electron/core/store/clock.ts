@@ -1,4 +1,5 @@
 import { Refusal } from '../../../shared/util/refusal.ts';
+import { say } from './wordings.ts';
 
 /** A moment as the store writes it, `YYYY-MM-DD HH:MM:SS` in the store's own time zone. */
 export type Clock = (moment?: Date) => string;
@@ -11,9 +12,6 @@ export function storeClock(timeZone: string): Clock {
     const format = new Intl.DateTimeFormat('sv-SE', { timeZone, dateStyle: 'short', timeStyle: 'medium' });
     return (moment = new Date()) => format.format(moment);
   } catch {
-    throw new Refusal(
-      'no_connection',
-      `MELBIS_TIME_ZONE in config.json is [${timeZone}]. Name a zone such as Europe/Kyiv or UTC.`,
-    );
+    throw new Refusal('no_connection', say.badTimeZone(timeZone));
   }
 }

@@ -6,8 +6,9 @@ import { isNull, isUndefined, omitBy } from 'es-toolkit';
 import { z } from 'zod';
 import type { ConnectionOverrides } from '../../../shared/store/settings.ts';
 import { decodeText } from '../../../shared/util/decodeText.ts';
-import { messageOf, Refusal } from '../../../shared/util/refusal.ts';
+import { messageOf, Refusal, untranslated } from '../../../shared/util/refusal.ts';
 import type { DatabaseAddress } from './database.ts';
+import { say } from './wordings.ts';
 
 export const tablePrefix = z.string().regex(/^\w{1,20}$/, 'takes up to 20 letters, digits and underscores');
 
@@ -51,11 +52,7 @@ export async function readConfig(folder: string): Promise<StoreConfig> {
   const file = join(folder, 'config.json');
   const bytes = await readFile(file).catch((error: NodeJS.ErrnoException) => {
     if (error.code !== 'ENOENT' && error.code !== 'ENOTDIR') throw error;
-    throw new Refusal(
-      'no_connection',
-      `${folder} is not a store: it has no config.json. Choose the folder that holds config.json and units/, ` +
-        'or make a store with "toolroom init" or "toolroom demo".',
-    );
+    throw new Refusal('no_connection', say.notAStore(folder));
   });
   const text = decodeText(bytes, file);
   try {
@@ -64,9 +61,9 @@ export async function readConfig(folder: string): Promise<StoreConfig> {
     // The parser's own message would quote the file, passwords included.
     const cause =
       error instanceof z.ZodError
-        ? error.issues.map(({ path, message }) => `${path.join('.')} ${message}`).join('; ')
-        : 'it is not whole JSON';
-    throw new Refusal('no_connection', `${file} is not a store's configuration: ${cause}. Repair it and try again.`);
+        ? untranslated(error.issues.map(({ path, message }) => `${path.join('.')} ${message}`).join('; '))
+        : say.brokenJson;
+    throw new Refusal('no_connection', say.badConfig(file, cause));
   }
 }
 
@@ -74,7 +71,7 @@ export async function readConfig(folder: string): Promise<StoreConfig> {
 function parsePlace(text: string): Pick<DatabaseAddress, 'host' | 'port' | 'socket'> {
   if (isIPv6(text.trim())) return { host: text.trim() };
   const [, host, port, socket] = /^\[?(.*?)\]?(?::(\d+)|:(\/.+))?$/.exec(text.trim()) ?? [];
-  if (Number(port) > 65_535) throw new Refusal('no_connection', `${port} is no port. Correct the database's host.`);
+  if (Number(port) > 65_535) throw new Refusal('no_connection', say.badPort(port));
   return { host, port: port ? Number(port) : undefined, socket };
 }
 
@@ -126,10 +123,6 @@ export function parseDatabaseUrl(text: string): ConnectionOverrides {
       ...readQuery(url.searchParams),
     };
   } catch (error) {
-    throw new Refusal(
-      'no_connection',
-      `The database address cannot be read (${messageOf(error)}). Write it as mysql://USER:PASSWORD@HOST:PORT/NAME, ` +
-        'with special characters percent-encoded.',
-    );
+    throw new Refusal('no_connection', say.badDatabaseUrl(messageOf(error)));
   }
 }

@@ -2,6 +2,7 @@ import type { Connection } from 'mysql2';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { Slots } from '../../base/slots.ts';
 import { type ConnectionWatch, hangUp, socketOf } from './connectionWatch.ts';
+import { say } from './wordings.ts';
 
 const IDLE_MS = 15_000;
 
@@ -28,14 +29,14 @@ export class ConnectionPool {
   constructor(watch: ConnectionWatch, options: PoolOptions) {
     this.#watch = watch;
     this.#options = options;
-    const busyMessage = "All of Toolroom's connections to the database are in use. Try again shortly.";
+    const busyMessage = say.connectionsInUse;
     this.#slots = new Slots({ size: options.size, maxWaiting: 10_000, maxWaitMs: 60_000, busyMessage });
   }
 
   async take(): Promise<Connection> {
     await this.#slots.take();
     try {
-      if (this.#isClosed) throw new Refusal('no_connection', 'The store has been closed. Open it again.');
+      if (this.#isClosed) throw new Refusal('no_connection', say.closed);
       const connection = (await this.#takeIdle()) ?? (await this.#open());
       this.#inUse.add(connection);
       return connection;

@@ -2,6 +2,7 @@ import type { Socket } from 'node:net';
 import mysql, { type Connection, type ConnectionOptions, type RowDataPacket } from 'mysql2';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { errorCode, sqlErrorNumber } from './databaseErrors.ts';
+import { say } from './wordings.ts';
 
 const LOOK_EVERY_MS = 1000;
 /** After this long without a byte, the server is asked what the connection is doing. */
@@ -26,7 +27,7 @@ export function hangUp(connection: Connection): void {
 }
 
 function silence(): Refusal {
-  return new Refusal('no_connection', 'The connection to the database went silent. Check the network, then try again.');
+  return new Refusal('no_connection', say.wentSilent);
 }
 
 /**
@@ -102,7 +103,7 @@ export class ConnectionWatch {
 
   async #look(): Promise<void> {
     const overdue = [...this.#waits].filter(({ endsAt }) => Date.now() > endsAt);
-    await this.#end(overdue, new Refusal('busy', 'The database took too long over a statement. Try again later.'));
+    await this.#end(overdue, new Refusal('busy', say.tookTooLong));
     const quiet = [...this.#waits].filter((wait) => wait.connection.threadId && this.#isQuiet(wait));
     if (quiet.length === 0) return;
     let silent: Wait[];
@@ -129,6 +130,8 @@ export class ConnectionWatch {
   }
 
   async #end(waits: readonly Wait[], reason: Refusal): Promise<void> {
+    // Paused, so that no late answer hands a connection on to the next statement while it is being killed.
+    for (const { connection } of waits) socketOf(connection).pause();
     await this.kill(waits.map(({ connection }) => connection));
     for (const { connection } of waits) socketOf(connection).destroy(reason);
   }

@@ -96,7 +96,7 @@ describe('a utf8mb3 table', () => {
     const refusal = toRefusal(await shop.db.run(sql`INSERT INTO ms_narrow VALUES (${name})`).catch((error) => error));
     expect(refusal).toMatchObject({ code: 'invalid', message: expect.stringMatching(afterwards) });
     const [column] = (await readSchema(shop.db, ['narrow'])).get('narrow');
-    expect(misfit(column, name)).toContain(beforehand);
+    expect(misfit(column, name).en).toContain(beforehand);
     expect(misfit(column, 'Чайка')).toBeUndefined();
   });
 

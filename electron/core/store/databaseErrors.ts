@@ -1,4 +1,5 @@
-import { Refusal } from '../../../shared/util/refusal.ts';
+import { Refusal, type Wording } from '../../../shared/util/refusal.ts';
+import { say } from './wordings.ts';
 
 export function errorCode(error: unknown): string {
   return error instanceof Error && 'code' in error ? String(error.code) : '';
@@ -37,44 +38,33 @@ function isConnectionFailure(error: Error): boolean {
 export function explainDatabaseError(error: unknown): Refusal | undefined {
   if (!(error instanceof Error)) return undefined;
   if (error instanceof Refusal) return error.code === 'no_connection' ? error : undefined;
-  const unreachable = (message: string): Refusal => new Refusal('no_connection', message);
+  const unreachable = (message: Wording): Refusal => new Refusal('no_connection', message);
   if ([1045, 1698].includes(sqlErrorNumber(error))) {
-    return unreachable(`The database refused the user name or password (${error.message}). Check both and try again.`);
+    return unreachable(say.wrongPassword(error.message));
   }
-  if (sqlErrorNumber(error) === 1049) return unreachable(`${error.message}. Check the database's name.`);
+  if (sqlErrorNumber(error) === 1049) return unreachable(say.noDatabase(error.message));
   // A login is not told whether a database that it may not open exists.
   if (sqlErrorNumber(error) === 1044) {
-    return unreachable(
-      `There is no such database, or this login may not use it (${error.message}). Check the database's name first.`,
-    );
+    return unreachable(say.noDatabaseForLogin(error.message));
   }
   if (sqlErrorNumber(error) === 1205) {
-    return new Refusal('busy', 'Another program has kept a table locked for too long. Try again shortly.');
+    return new Refusal('busy', say.lockedTooLong);
   }
   if (sqlErrorNumber(error) === 1406) {
-    return new Refusal('invalid', `A text is too long for the store's table (${error.message}). Shorten it.`);
+    return new Refusal('invalid', say.textTooLong(error.message));
   }
   if (isUnkeepable(error)) {
-    return new Refusal(
-      'invalid',
-      `The store's table cannot keep a character of this text, such as an emoji (${error.message}). ` +
-        'Leave it out, or convert the table to utf8mb4.',
-    );
+    return new Refusal('invalid', say.wideCharacter(error.message));
   }
   if (lacksPrivilege(error)) {
-    return new Refusal('denied', `The database login may not do this (${error.message}). Use a login that may.`);
+    return new Refusal('denied', say.loginMayNot(error.message));
   }
   if (['ENOTFOUND', 'EAI_AGAIN'].includes(errorCode(error))) {
-    return unreachable(
-      `The database's host name is unknown here (${error.message}). If it is a name inside the shop's own network, ` +
-        'override the host or connect to a Toolroom server.',
-    );
+    return unreachable(say.unknownHost(error.message));
   }
   if (errorCode(error).startsWith('HANDSHAKE_')) {
-    return unreachable(`TLS to the database failed (${error.message}). Check the host name and the certificate.`);
+    return unreachable(say.tlsFailed(error.message));
   }
   if (!isConnectionFailure(error)) return undefined;
-  return unreachable(
-    `The database is not answering (${error.message || errorCode(error)}). Check that it is running and reachable, then try again.`,
-  );
+  return unreachable(say.notAnswering(error.message || errorCode(error)));
 }

@@ -1,6 +1,7 @@
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { isWorkspace } from './locks.ts';
 import { type Queryable, sql } from './sql.ts';
+import { say } from './wordings.ts';
 
 /** Takes `count` ids from a table's counter in one atomic step, and returns the first. `u_*` tables count per user. */
 export async function takeIds(db: Queryable, table: string, count = 1, userId = 0): Promise<number> {
@@ -12,7 +13,7 @@ export async function takeIds(db: Queryable, table: string, count = 1, userId = 
         ON DUPLICATE KEY UPDATE gen_value = ${advance}`)
     : await db.run(sql`UPDATE {DBNICK}_generator SET gen_value = ${advance} WHERE table_name = ${table}`);
   if (taken.affectedRows === 0) {
-    throw new Refusal('not_found', `The table [${table}] has no id counter. Add its row to the generator table.`);
+    throw new Refusal('not_found', say.noCounter(table));
   }
   return Number(taken.insertId) - count + 1;
 }

@@ -4,6 +4,7 @@ import { lacksPrivilege, sqlErrorNumber } from './databaseErrors.ts';
 import { migrations } from './migrations/index.ts';
 import { withNamedLock } from './namedLock.ts';
 import { type Queryable, raw, sql } from './sql.ts';
+import { say } from './wordings.ts';
 
 const NO_SUCH_TABLE = 1146;
 /** The table, column or key is there already, or is gone already: a process that was killed got this far. */
@@ -18,7 +19,7 @@ async function missingAmong(known: Migrations, db: Queryable): Promise<Migration
     throw error;
   });
   if (rows.some(({ version }) => known.every(([number]) => number < version))) {
-    throw new Refusal('no_connection', 'A newer Toolroom has opened this store. Update Toolroom to open it here.');
+    throw new Refusal('no_connection', say.newerToolroom);
   }
   return known.filter(([number]) => !rows.some(({ version }) => version === number));
 }
@@ -41,7 +42,7 @@ async function applyMissing(known: Migrations, connection: Queryable): Promise<v
 export async function migrateState(db: Database, known = migrations): Promise<boolean> {
   try {
     if ((await missingAmong(known, db)).length === 0) return true;
-    const busyMessage = "Another Toolroom is still updating this store's tables. Try again shortly.";
+    const busyMessage = say.stillMigrating;
     await withNamedLock(db, { name: 'migrate', waitSeconds: WAIT_SECONDS, busyMessage }, (connection) =>
       applyMissing(known, connection),
     );

@@ -1,9 +1,9 @@
-import { Refusal } from '../../../shared/util/refusal.ts';
+import { Refusal, type Wording } from '../../../shared/util/refusal.ts';
 import { Slots } from '../../base/slots.ts';
 import type { Database, HeldConnection } from './database.ts';
 import { raw, sql } from './sql.ts';
 
-export type NamedLock = { name: string; waitSeconds: number; busyMessage: string };
+export type NamedLock = { name: string; waitSeconds: number; busyMessage: Wording | string };
 
 // Waiting here, and not each on a connection of its own, leaves the pool to the work that is under way.
 const queues = new WeakMap<Database, Map<string, Slots>>();

@@ -1,6 +1,7 @@
 import { Refusal } from '../../../shared/util/refusal.ts';
 import type { Database } from './database.ts';
 import { type Sql, sql } from './sql.ts';
+import { say } from './wordings.ts';
 
 /** Statements on Toolroom's own tables. Where the login may not make those, reads find no rows and writes are refused. */
 export type OwnTables = Pick<Database, 'rows' | 'first' | 'run'> & {
@@ -21,10 +22,7 @@ export function ownTables(db: Database): OwnTables {
 }
 
 export function refuseWrite(): never {
-  throw new Refusal(
-    'denied',
-    "This database login may not create Toolroom's own tables, so the store can only be browsed. Open it once with a login that may.",
-  );
+  throw new Refusal('denied', say.browseOnly);
 }
 
 export const missingOwnTables: OwnTables = {

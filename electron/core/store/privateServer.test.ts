@@ -33,5 +33,5 @@ test.skipIf(process.platform === 'win32')('a server with an AppArmor profile get
   const [server, profiles] = [await realpath(await findServer()), await scratchFolder()];
   expect(await confinementAdvice(server, profiles)).toBeUndefined();
   await writeFile(join(profiles, server.slice(1).replaceAll('/', '.')), '');
-  expect(await confinementAdvice(server, profiles)).toMatch(/AppArmor.*set TOOLROOM_MYSQLD/);
+  expect((await confinementAdvice(server, profiles)).en).toMatch(/AppArmor.*set TOOLROOM_MYSQLD/);
 });

@@ -5,10 +5,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import getPort, { clearLockedPorts } from 'get-port';
 import mysql, { type Connection, type RowDataPacket } from 'mysql2/promise';
 import lockfile from 'proper-lockfile';
-import { messageOf } from '../../../shared/util/refusal.ts';
+import { wordingOf } from '../../../shared/util/refusal.ts';
 import { logError } from '../../base/log.ts';
 import { type DatabaseAddress, driverOptions } from './database.ts';
 import { type Place, shortFolderFor, spawnServer, startFailure } from './serverProcess.ts';
+import { say } from './wordings.ts';
 
 const USER = 'toolroom';
 /** Each process that uses the server keeps one connection under this name, so that the last to leave can tell. */
@@ -78,7 +79,7 @@ async function connectOrStart(
     await sleep(15);
   }
   child.kill();
-  throw await startFailure(failure ? messageOf(failure) : `its log is ${join(folder, 'server.log')}`);
+  throw await startFailure(failure ? wordingOf(failure) : say.seeLog(join(folder, 'server.log')));
 }
 
 async function stopIfLast(folder: string, place: Place, presence: Connection): Promise<void> {

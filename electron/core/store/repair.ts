@@ -1,5 +1,6 @@
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { type Queryable, sql, table } from './sql.ts';
+import { say } from './wordings.ts';
 
 /** A MyISAM table that the database died in may read short without an error, and MySQL does not repair it by itself. */
 export async function repairCrashed(db: Queryable, names: readonly string[]): Promise<void> {
@@ -9,9 +10,6 @@ export async function repairCrashed(db: Queryable, names: readonly string[]): Pr
     // A check may end in OK with only a warning about such a table.
     if ((await db.rows<Remark>(sql`CHECK TABLE ${table(name)}`)).every(isOk)) continue;
     if (isOk((await db.rows<Remark>(sql`REPAIR TABLE ${table(name)}`)).at(-1))) continue;
-    throw new Refusal(
-      'failed',
-      `The table ${name} was damaged when the database stopped, and REPAIR TABLE did not mend it. Restore it from a backup of the database.`,
-    );
+    throw new Refusal('failed', say.tableDamaged(name));
   }
 }

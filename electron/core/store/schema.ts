@@ -1,5 +1,7 @@
 import { groupBy } from '../../../shared/registry/tree.ts';
+import type { Wording } from '../../../shared/util/refusal.ts';
 import { type Queryable, sql } from './sql.ts';
+import { say } from './wordings.ts';
 
 export type Column = {
   name: string;
@@ -67,15 +69,12 @@ export function wideCharacterIn(text: string): RegExpExecArray | null {
 }
 
 /** Why a column cannot keep a value, as a sentence that names the next step. */
-export function misfit({ name, type, charset }: Column, value: unknown): string | undefined {
+export function misfit({ name, type, charset }: Column, value: unknown): Wording | undefined {
   if (typeof value !== 'string') return undefined;
   const wide = (charset === 'utf8mb3' || charset === 'utf8') && wideCharacterIn(value);
-  if (wide)
-    return `The column ${name} is utf8mb3 and cannot keep ${wide[0]}. Leave it out, or convert the table to utf8mb4.`;
+  if (wide) return say.columnIsNarrow(name, wide[0]);
   const limit = Number(/^(?:var)?char\((\d+)\)/.exec(type)?.[1]);
   // The database cuts trailing spaces without complaint.
   const length = value.length > limit ? [...value.trimEnd()].length : 0;
-  return length > limit
-    ? `The column ${name} takes ${limit} characters, and this has ${length}. Shorten it.`
-    : undefined;
+  return length > limit ? say.columnIsShort(name, limit, length) : undefined;
 }

@@ -4,8 +4,9 @@ import { readdir, realpath } from 'node:fs/promises';
 import { basename, delimiter, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import which from 'which';
-import { Refusal } from '../../../shared/util/refusal.ts';
+import { Refusal, type Wording } from '../../../shared/util/refusal.ts';
 import { dataPath } from '../../base/paths.ts';
+import { say } from './wordings.ts';
 
 const INSTALL_COMMANDS: Partial<Record<NodeJS.Platform, string>> = {
   linux: 'sudo apt-get install mariadb-server-core mariadb-client-core',
@@ -44,21 +45,18 @@ export async function findServer(): Promise<string> {
   ]);
   if (server) return server;
   const command = INSTALL_COMMANDS[process.platform] ?? 'micromamba install -c conda-forge mysql-server';
-  throw new Refusal(
-    'no_connection',
-    `The demo store needs MariaDB or MySQL on this computer, and ${names.join(' or ')} was not found. Run: ${command}`,
-  );
+  throw new Refusal('no_connection', say.noServer(names.join(' or '), command));
 }
 
 /** What to do after a failed start where AppArmor keeps the system's server to the system's own data folder. */
-export async function confinementAdvice(server: string, profiles = '/etc/apparmor.d'): Promise<string | undefined> {
+export async function confinementAdvice(server: string, profiles = '/etc/apparmor.d'): Promise<Wording | undefined> {
   const path = await realpath(server);
   const names = [path.slice(1).replaceAll('/', '.'), ...(path.startsWith('/usr/') ? [basename(path)] : [])];
   if (!names.some((name) => existsSync(join(profiles, name)))) return undefined;
-  const folder = dataPath('mysql');
-  return (
-    `AppArmor may keep ${path} out of your own folders. Install a server for the demo with ` +
-    `"micromamba create -p ${folder} -c conda-forge mysql-server", and set TOOLROOM_MYSQLD to ${join(folder, 'bin/mysqld')}.`
+  return say.confined(
+    path,
+    `micromamba create -p ${dataPath('mysql')} -c conda-forge mysql-server`,
+    dataPath('mysql/bin/mysqld'),
   );
 }
 
@@ -72,8 +70,5 @@ export async function findInstaller(server: string): Promise<string | null> {
     [home, join(home, '../bin'), join(home, '../scripts')],
   );
   if (installer) return installer;
-  throw new Refusal(
-    'no_connection',
-    `mariadb-install-db is not beside ${server}. Install MariaDB's server package whole.`,
-  );
+  throw new Refusal('no_connection', say.noInstaller(server));
 }

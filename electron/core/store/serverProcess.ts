@@ -6,9 +6,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import mysql from 'mysql2/promise';
-import { messageOf, Refusal } from '../../../shared/util/refusal.ts';
+import { joinWordings, Refusal, type Wording, wordingOf } from '../../../shared/util/refusal.ts';
 import type { DatabaseAddress } from './database.ts';
 import { confinementAdvice, findInstaller, findServer } from './serverBinaries.ts';
+import { say } from './wordings.ts';
 
 export type Place = Pick<DatabaseAddress, 'host' | 'port' | 'socket'>;
 
@@ -18,9 +19,9 @@ function run(program: string, args: readonly string[]): Promise<unknown> {
   return promisify(execFile)(program, args, { timeout: 180_000, killSignal: 'SIGKILL', windowsHide: true });
 }
 
-export async function startFailure(cause: string): Promise<Refusal> {
-  const advice = (await confinementAdvice(await findServer())) ?? 'Fix the cause and try again.';
-  return new Refusal('no_connection', `The demo's database server did not start: ${cause}. ${advice}`);
+export async function startFailure(cause: Wording): Promise<Refusal> {
+  const advice = (await confinementAdvice(await findServer())) ?? say.fixAndRetry;
+  return new Refusal('no_connection', joinWordings([say.serverDidNotStart(cause), advice], ' '));
 }
 
 /** A private folder with a short, plain path: a socket's path is limited to about 100 bytes. */
@@ -29,7 +30,7 @@ export async function shortFolderFor(folder: string): Promise<string> {
   const short = join(/^[\w/.-]{1,60}$/.test(tmpdir()) ? tmpdir() : '/tmp', name);
   await mkdir(short, { recursive: true, mode: 0o700 });
   if ((await lstat(short)).uid === process.getuid?.()) return short;
-  throw new Refusal('no_connection', `${short} belongs to another user. Remove it and try again.`);
+  throw new Refusal('no_connection', say.foreignFolder(short));
 }
 
 /** MariaDB's installer is a shell script that splits paths at spaces, so it is given a link that has none. */
@@ -88,7 +89,7 @@ export async function spawnServer(
   const server = await findServer();
   if (!existsSync(join(folder, 'data'))) {
     await createDataFolder(folder, server).catch(async (error: unknown) => {
-      throw error instanceof Refusal ? error : await startFailure(messageOf(error).trim());
+      throw error instanceof Refusal ? error : await startFailure(wordingOf(error));
     });
   }
   await writeFile(join(folder, 'accounts.sql'), accountStatements(place, users, password), { mode: 0o600 });

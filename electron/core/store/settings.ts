@@ -5,6 +5,7 @@ import { type StoreSettings, storeSettings } from '../../../shared/store/setting
 import { decodeText } from '../../../shared/util/decodeText.ts';
 import { messageOf, Refusal } from '../../../shared/util/refusal.ts';
 import { writeWhole } from '../../base/writeWhole.ts';
+import { say } from './wordings.ts';
 
 const FILE = 'settings.json';
 
@@ -14,14 +15,14 @@ async function readSaved(workFolder: string): Promise<object> {
     return JSON.parse(decodeText(await readFile(file), file));
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ENOENT') return {};
-    throw new Refusal('invalid', `${file} cannot be read (${messageOf(error)}). Repair or delete it.`);
+    throw new Refusal('invalid', say.badSettingsFile(file, messageOf(error)));
   }
 }
 
 function parseSettings(values: object): StoreSettings {
   const parsed = storeSettings.safeParse(values);
   if (parsed.success) return parsed.data;
-  throw new Refusal('invalid', `A setting of this store is out of range. Change it:\n${z.prettifyError(parsed.error)}`);
+  throw new Refusal('invalid', say.badSetting(z.prettifyError(parsed.error)));
 }
 
 /** The saved settings, overridden by the environment, which is how a server in a container gets them. */

@@ -13,6 +13,7 @@ import { migrateState } from './migrate.ts';
 import { missingOwnTables, type OwnTables, ownTables, refuseWrite } from './ownTables.ts';
 import { hasColumn, readSchema, type Schema } from './schema.ts';
 import { readSettings } from './settings.ts';
+import { say } from './wordings.ts';
 
 const REQUIRED_TABLES = [
   'agent_tool',
@@ -68,11 +69,7 @@ export function isLiveFolder(store: Store): boolean {
 /** Guards every write into the store's folder. */
 export function requireLiveFolder(store: Store): void {
   if (isLiveFolder(store)) return;
-  throw new Refusal(
-    'denied',
-    'The database host is overridden, so this folder may be only a copy of the live one, and nothing is saved into it. ' +
-      'If it is the live folder, say so in the store settings or with "toolroom settings --live-folder yes".',
-  );
+  throw new Refusal('denied', say.folderIsCopy);
 }
 
 export function requireState(store: Store): void {
@@ -128,10 +125,7 @@ export async function openStore(
     const coreSchema = await readSchema(db, [...REQUIRED_TABLES, ...OPTIONAL_TABLES]);
     const missing = REQUIRED_TABLES.filter((name) => !coreSchema.has(name)).map((name) => `${db.nick}_${name}`);
     if (missing.length > 0) {
-      throw new Refusal(
-        'no_connection',
-        `The database ${address.database} has no ${missing.join(', ')}. Check MELBIS_DB_NICK in config.json, or add the tables with "toolroom init".`,
-      );
+      throw new Refusal('no_connection', say.noTables(address.database, missing.join(', ')));
     }
     return {
       key,

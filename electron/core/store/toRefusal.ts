@@ -1,16 +1,17 @@
-import { Refusal, type Reply } from '../../../shared/util/refusal.ts';
+import { joinWordings, Refusal, type Reply, untranslated, type Wording } from '../../../shared/util/refusal.ts';
 import { logError, logFile } from '../../base/log.ts';
 import { errorCode, explainDatabaseError } from './databaseErrors.ts';
+import { say } from './wordings.ts';
 
-const FILE_ADVICE: Readonly<Record<string, string>> = {
-  ENOSPC: 'The disk is full. Free some space and try again.',
-  EDQUOT: 'The disk quota is used up. Free some space and try again.',
-  EACCES: "Access to a file was refused. Check the folder's owner and permissions.",
-  EPERM: "Access to a file was refused. Check the folder's owner and permissions.",
-  EROFS: 'The disk is read-only. Choose another place.',
-  EISDIR: 'A folder stands where a file is expected. Name a file.',
-  ENOTDIR: 'A file stands where a folder is expected. Check the path.',
-  ENOENT: 'A file or folder does not exist. Check the path.',
+const FILE_ADVICE: Readonly<Record<string, Wording>> = {
+  ENOSPC: say.diskFull,
+  EDQUOT: say.quotaUsedUp,
+  EACCES: say.fileRefused,
+  EPERM: say.fileRefused,
+  EROFS: say.diskReadOnly,
+  EISDIR: say.isFolder,
+  ENOTDIR: say.isFile,
+  ENOENT: say.noFile,
 };
 
 /** Any failure as words for the caller. What nobody expected is logged, and only its reference is given out. */
@@ -20,8 +21,9 @@ export function toRefusal(error: unknown): Refusal {
   const database = explainDatabaseError(error);
   if (database) return database;
   const advice = FILE_ADVICE[errorCode(error)];
-  if (advice && error instanceof Error) return new Refusal('failed', `${advice} (${error.message})`);
-  return new Refusal('internal', `Toolroom met an unexpected error. See entry ${logError(error)} in ${logFile()}.`);
+  if (advice && error instanceof Error)
+    return new Refusal('failed', joinWordings([advice, untranslated(`(${error.message})`)], ' '));
+  return new Refusal('internal', say.unexpected(logError(error), logFile()));
 }
 
 export async function toReply<T>(work: () => Promise<T>): Promise<Reply<T>> {

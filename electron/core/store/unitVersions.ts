@@ -2,6 +2,7 @@ import type { FileVersion } from '../../../shared/api/units.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { list, type Sql, sql } from './sql.ts';
 import type { Store } from './store.ts';
+import { say } from './wordings.ts';
 
 const LISTED_VERSIONS = 500;
 
@@ -52,6 +53,6 @@ export async function readVersion({ db }: Store, name: string, id: string): Prom
   const row = await db.first<{ content: string }>(
     sql`SELECT content FROM {DBNICK}_user_file_version WHERE id = ${id} AND ${isOfFile(name)}`,
   );
-  if (!row) throw new Refusal('not_found', `units/${name} has no version ${id}. Open its list of versions again.`);
+  if (!row) throw new Refusal('not_found', say.noVersion(name, id));
   return row.content.replace(/^\uFEFF/, '');
 }

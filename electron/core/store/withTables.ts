@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { blocks, LockHolder, listLocks, releaseAbandonedLocks } from './locks.ts';
 import type { Store } from './store.ts';
+import { say } from './wordings.ts';
 
 const ATTEMPTS = 20;
 const PAUSE_MS = 100;
@@ -19,11 +20,7 @@ export async function withTables<T>(
     for (let attempt = 1; !(await holder.take(tables, userId)); attempt++) {
       const lock = (await listLocks(store)).find((held) => blocks(held, tables, userId));
       if (lock && (lock.operation !== '' || attempt >= ATTEMPTS)) {
-        throw new Refusal(
-          'busy',
-          `The table ${lock.table} is in work right now, and nothing was written: ${lock.login} has held it since ${lock.since}. ` +
-            'Try again when they have finished.',
-        );
+        throw new Refusal('busy', say.tableInWork(lock.table, lock.login, lock.since));
       }
       await sleep(PAUSE_MS);
     }
