@@ -9,6 +9,7 @@ import { toRefusal, toReply } from '../core/store/toRefusal.ts';
 import { MAX_REQUEST_BYTES, readInput, readVisit, requireSize, type Visit } from './readRequest.ts';
 import { refusalResponse, streamReply } from './replyStream.ts';
 import { windowFile } from './windowFiles.ts';
+import { say } from './wordings.ts';
 
 const MAX_OPEN_BYTES = 4096;
 const REMEMBERED_REQUESTS = 10_000;
@@ -40,14 +41,11 @@ function repeatGuard(): (visit: Visit) => void {
 function requireOwnSite({ headers }: Request, allowsHost: HttpOptions['allowsHost']): void {
   const host = headers.get('Host') ?? '';
   if (!allowsHost(host)) {
-    throw new Refusal('denied', `This server does not answer to the name [${host}]. Use the address that it printed.`);
+    throw new Refusal('denied', say.wrongName(host));
   }
   const origin = headers.get('Origin');
   if (origin !== null && URL.parse(origin)?.host !== host.toLowerCase()) {
-    throw new Refusal(
-      'denied',
-      `A page from ${origin} may not call ${host}. Behind a proxy, pass the Host header on unchanged.`,
-    );
+    throw new Refusal('denied', say.foreignPage(origin, host));
   }
 }
 

@@ -1,8 +1,9 @@
 import type { Door } from '../../shared/api/index.ts';
 import { REQUEST_TYPE, unpack } from '../../shared/transport/frames.ts';
 import { inMegabytes, limits } from '../../shared/util/limits.ts';
-import { Refusal } from '../../shared/util/refusal.ts';
+import { Refusal, untranslated } from '../../shared/util/refusal.ts';
 import { countValues } from './countValues.ts';
+import { say } from './wordings.ts';
 
 const DOORS: readonly Door[] = ['window', 'cli', 'mcp'];
 const MAX_NAME = 100;
@@ -32,7 +33,7 @@ function decodeHeader(value: string | null | undefined): string {
   try {
     return decodeURIComponent(value ?? '');
   } catch {
-    throw new Refusal('invalid', 'A header of the request is not percent-encoded text.');
+    throw new Refusal('invalid', untranslated('A header of the request is not percent-encoded text.'));
   }
 }
 
@@ -52,7 +53,7 @@ export function readVisit({ headers, signal }: Request, method: string, address:
 }
 
 function tooLarge(maxBytes: number): Refusal {
-  return new Refusal('too_large', `The request is larger than ${describeSize(maxBytes)}. Send it in parts.`);
+  return new Refusal('too_large', say.tooLarge(describeSize(maxBytes)));
 }
 
 export function requireSize({ headers }: Request, maxBytes: number): void {
@@ -73,13 +74,13 @@ export async function readBody(request: Request, maxBytes: number): Promise<Buff
 
 export async function readInput(request: Request, maxBytes: number): Promise<unknown> {
   if (request.headers.get('Content-Type') !== REQUEST_TYPE) {
-    throw new Refusal('invalid', `Send the request as ${REQUEST_TYPE}.`);
+    throw new Refusal('invalid', untranslated(`Send the request as ${REQUEST_TYPE}.`));
   }
   const body = await readBody(request, maxBytes);
   try {
     if (countValues(body, limits.requestValues) < limits.requestValues) return unpack(body);
   } catch {
-    throw new Refusal('invalid', 'The request is not whole MessagePack.');
+    throw new Refusal('invalid', untranslated('The request is not whole MessagePack.'));
   }
   throw new Refusal('too_large', `The request holds ${limits.requestValues} values or more. Send it in parts.`);
 }

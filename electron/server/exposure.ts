@@ -5,6 +5,7 @@ import { isLoopbackName } from '../../shared/util/loopback.ts';
 import { messageOf, Refusal } from '../../shared/util/refusal.ts';
 import type { ListenOptions } from '../http/listen.ts';
 import type { Visit } from '../http/readRequest.ts';
+import { say } from './wordings.ts';
 
 export type ExposureOptions = Pick<ListenOptions, 'host' | 'tls'> & {
   /** The addresses that people use, where a TLS proxy or an SSH tunnel stands in front. */
@@ -69,15 +70,12 @@ export class Exposure {
     if (this.#proxies.length === 0) {
       if (!FORWARDING_HEADERS.some((name) => headers.has(name))) return address;
       // Everyone would share the proxy's address, in the store's list and in the limits on sign-ins.
-      throw new Refusal(
-        'denied',
-        'This request came through a proxy that the server does not know. Start it with --proxy.',
-      );
+      throw new Refusal('denied', say.unknownProxy);
     }
     // A tunnel writes no headers, so any that come through one are the caller's own.
     if (this.#proxies.every((proxy) => proxy.protocol === 'http:')) return address;
     if (lastOf(headers, 'X-Forwarded-Proto') === 'http') {
-      throw new Refusal('denied', 'This request reached the proxy unencrypted. Use its https address.');
+      throw new Refusal('denied', say.notEncrypted);
     }
     return lastOf(headers, 'X-Forwarded-For') || address;
   }

@@ -14,6 +14,7 @@ import type { Visit } from '../http/readRequest.ts';
 import { Exposure, type ExposureOptions, hostnameOf } from './exposure.ts';
 import { LARGE_BODY_BYTES, Traffic } from './traffic.ts';
 import { startUpkeep } from './upkeep.ts';
+import { say } from './wordings.ts';
 
 /** A request that was held up for longer shows its key again, which may have ended meanwhile. */
 const IDENTITY_LIFE_MS = 250;
@@ -54,7 +55,7 @@ export async function startServer(app: App, options: ServerOptions): Promise<Sto
 
   async function authenticate(visit: Visit): Promise<Entrance> {
     const { token, door, client, conversation, requestId, method, bytes, signal } = visit;
-    if (!token) throw new Refusal('signed_out', 'Sign in first, with your password or your personal key.');
+    if (!token) throw new Refusal('signed_out', say.signInFirst);
     const address = exposure.addressOf(visit);
     const identity = await identify(store, token, address);
     const caller = callerOf({ ...identity, door, client, conversation, address, isDirect: false });

@@ -8,6 +8,7 @@ import type { Caller, CallOptions } from '../core/store/context.ts';
 import { MAX_RUNNING_CALLS } from '../core/store/database.ts';
 import { toReply } from '../core/store/toRefusal.ts';
 import { Turns } from './turns.ts';
+import { say } from './wordings.ts';
 
 const DRAIN_MS = 25_000;
 /** For the last replies to leave before their connections are dropped. */
@@ -17,7 +18,7 @@ const LINGER_MS = 200;
 export const LARGE_BODY_BYTES = 64 * 1024;
 
 function stopping(): Refusal {
-  return new Refusal('no_connection', 'The server is stopping, and did nothing. Try again.');
+  return new Refusal('no_connection', say.stopping);
 }
 
 /** The requests that a server is working on: it gives them fair turns, and sees them out when it stops. */

@@ -1,4 +1,5 @@
 import { Refusal } from '../util/refusal.ts';
+import { say } from './wordings.ts';
 
 /** User 1 holds every right without rows. */
 export const OWNER_ID = 1;
@@ -52,9 +53,6 @@ export function holds(actor: Pick<Actor, 'id' | 'operations'>, right: Right): bo
 export function requireRight(actor: Actor, right: Right): void {
   if (holds(actor, right)) return;
   const hours = rights[right].map((operation) => actor.closedHours[operation]).find(Boolean);
-  if (hours) throw new Refusal('denied', `COMMAND_TIMEOUT: ${hours}. This is allowed only between those hours.`);
-  throw new Refusal(
-    'denied',
-    `ACCESS_DENIED: this user may not run ${rights[right][0]}. The owner grants it in Toolroom, under Access.`,
-  );
+  if (hours) throw new Refusal('denied', say.outsideHours(hours));
+  throw new Refusal('denied', say.noRight(rights[right][0]));
 }

@@ -1,9 +1,10 @@
 import { noop } from 'es-toolkit';
 import { type Door, specOf } from '../api/index.ts';
-import { messageOf, type RefusalCode, type Reply } from '../util/refusal.ts';
+import { messageOf, Refusal, type RefusalCode, type Reply, type Wording } from '../util/refusal.ts';
 import { decodeFrames, FRAMES_TYPE, pack, REQUEST_TYPE } from './frames.ts';
 import { onAbort } from './onAbort.ts';
 import type { Send, SendOptions } from './send.ts';
+import { say } from './wordings.ts';
 
 export type Endpoint = {
   /** Ends with a slash. */
@@ -28,16 +29,13 @@ export function outlivesConnection(method: string): boolean {
   return method === 'tools.run' || specOf(method)?.writes !== undefined;
 }
 
-function refused(code: RefusalCode, message: string): Reply {
-  return { ok: false, error: { code, message } };
+function refused(code: RefusalCode, text: Wording | string): Reply {
+  return { ok: false, error: new Refusal(code, text).toJSON() };
 }
 
 function foreignAnswer(url: string, status: number): Reply {
-  if (status === 413) return refused('too_large', `A proxy at ${url} refused the request's size. Raise its limit.`);
-  return refused(
-    'no_connection',
-    `${url} answered with HTTP ${status}, and not as a Toolroom server. Check the address and that the server is running.`,
-  );
+  if (status === 413) return refused('too_large', say.proxyLimit(url));
+  return refused('no_connection', say.notToolroom(url, status));
 }
 
 /** Failures that are certain to have come before the request left. Only Node tells them apart. */
@@ -52,17 +50,11 @@ function lostConnection(url: string, method: string, error: unknown): Reply {
   const code = cause instanceof Error && 'code' in cause ? String(cause.code) : '';
   const reason = messageOf(cause).trim() || code;
   if (BAD_TLS.test(code)) {
-    return refused(
-      'no_connection',
-      `TLS to ${url} failed (${reason}). Check that the server speaks https there, with a certificate for this name. ` +
-        'Name your own authority in NODE_EXTRA_CA_CERTS.',
-    );
+    return refused('no_connection', say.tlsFailed(url, reason));
   }
   return refused(
     'no_connection',
-    NEVER_SENT.test(code) || ROUTINE.test(method)
-      ? `Toolroom cannot reach ${url} (${reason}). Check the address and that the server is running.`
-      : `The connection to ${url} was lost (${reason}). If this was a change, check whether it was made before repeating it.`,
+    NEVER_SENT.test(code) || ROUTINE.test(method) ? say.unreachable(url, reason) : say.lost(url, reason),
   );
 }
 

@@ -2,6 +2,7 @@ import { isPlainObject } from 'es-toolkit';
 import { z } from 'zod';
 import { limits } from '../../../shared/util/limits.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
+import { say } from './wordings.ts';
 
 const SHOWN_PROBLEMS = 10;
 
@@ -21,5 +22,5 @@ export function parseInput(schema: z.ZodType, input: unknown): unknown {
   const parsed = schema.safeParse(input, FIRST_PROBLEM_ONLY);
   if (parsed.success) return parsed.data;
   const problems = z.prettifyError({ issues: parsed.error.issues.slice(0, SHOWN_PROBLEMS) }).slice(0, 4000);
-  throw new Refusal('invalid', `The request cannot be accepted:\n${problems}`);
+  throw new Refusal('invalid', say.badInput(problems));
 }

@@ -2,6 +2,7 @@ import { Refusal } from '../../../shared/util/refusal.ts';
 import { list, sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 import { hashOf } from './secrets.ts';
+import { say } from './wordings.ts';
 
 const WINDOW_MS = 15 * 60_000;
 
@@ -28,10 +29,7 @@ async function count({ db }: Store, counter: Counter): Promise<void> {
     sql`SELECT expire FROM {DBNICK}_toolroom_attempt WHERE \`key\` = ${key}`,
   );
   const minutes = Math.ceil((Number(row?.expire ?? now) - Date.now()) / 60_000);
-  throw new Refusal(
-    'busy',
-    `Too many failed sign-ins. Try again in ${minutes} minute(s), or use a valid personal key.`,
-  );
+  throw new Refusal('busy', say.tooManyAttempts(minutes));
 }
 
 /** Counts the attempt before it is made, so that parallel guesses cannot outrun the count. A success is taken back. */

@@ -5,6 +5,7 @@ import { type Sql, sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 import { countWrongKey } from './attempts.ts';
 import { hashOf, SESSION_PREFIX } from './secrets.ts';
+import { say } from './wordings.ts';
 
 export type Identity = { userId: number; scope: KeyScope; tokenHash: string };
 
@@ -34,7 +35,7 @@ async function find(store: Store, secret: string): Promise<Found | undefined> {
 export async function identify(store: Store, secret: string, address: string): Promise<Identity> {
   const found = await find(store, secret);
   if (!found || !Number(found.isSealed)) {
-    if (secret.startsWith(SESSION_PREFIX)) throw new Refusal('signed_out', 'Your sign-in has ended. Sign in again.');
+    if (secret.startsWith(SESSION_PREFIX)) throw new Refusal('signed_out', say.signInEnded);
     await countWrongKey(store, address);
     throw new Refusal(
       'signed_out',

@@ -1,11 +1,12 @@
 import { type Actor, OWNER_ID } from '../../../shared/access/rights.ts';
 import type { IssuedKey, KeyScope, PersonalKey } from '../../../shared/api/keys.ts';
-import { Refusal } from '../../../shared/util/refusal.ts';
+import { Refusal, wordingOf } from '../../../shared/util/refusal.ts';
 import { readActor, userIdOfLogin } from '../people/actor.ts';
 import { endStaleSignIns, passwordOf, sealOf } from '../people/staleSignIns.ts';
 import { type Sql, sql } from '../store/sql.ts';
 import { requireState, type Store } from '../store/store.ts';
 import { hashOf, KEY_PREFIX, newSecret } from './secrets.ts';
+import { say } from './wordings.ts';
 
 const KEYS_PER_PERSON = 100;
 
@@ -29,14 +30,11 @@ export async function listKeys(store: Store, actor: Actor): Promise<PersonalKey[
 async function holderOf(store: Store, actor: Actor, login = actor.login): Promise<Actor> {
   if (login === actor.login) return actor;
   if (actor.id !== OWNER_ID) {
-    throw new Refusal(
-      'denied',
-      'Only the owner issues a key for someone else. Ask the owner, or let them issue their own.',
-    );
+    throw new Refusal('denied', say.onlyOwner);
   }
   const userId = await userIdOfLogin(store, login).catch((error: unknown) => {
     // The caller's own sign-in is fine, which is what that code would deny.
-    throw error instanceof Refusal ? new Refusal('not_found', error.message) : error;
+    throw error instanceof Refusal ? new Refusal('not_found', wordingOf(error)) : error;
   });
   return readActor(store, userId);
 }
@@ -52,7 +50,7 @@ export async function issueKey(
     sql`SELECT COUNT(*) AS count FROM {DBNICK}_toolroom_key WHERE user_id = ${holder.id}`,
   );
   if (Number(held?.count) >= KEYS_PER_PERSON) {
-    throw new Refusal('too_large', `[${holder.login}] has ${KEYS_PER_PERSON} keys already. Revoke those not in use.`);
+    throw new Refusal('too_large', say.tooMany(holder.login, KEYS_PER_PERSON));
   }
   const secret = newSecret(KEY_PREFIX);
   const hash = hashOf(secret);
@@ -69,7 +67,6 @@ export async function revokeKey(store: Store, actor: Actor, id: number): Promise
   const { affectedRows } = await store.db.run(
     sql`DELETE FROM {DBNICK}_toolroom_key WHERE id = ${id} AND ${managedBy(actor)}`,
   );
-  if (affectedRows === 0)
-    throw new Refusal('not_found', `You manage no key ${id}. List the keys to see their numbers.`);
+  if (affectedRows === 0) throw new Refusal('not_found', say.noKey(id));
   return null;
 }

@@ -3,16 +3,14 @@ import { logError } from '../../base/log.ts';
 import { sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 import { hashOf } from './secrets.ts';
+import { say } from './wordings.ts';
 
 // What one server of a store must know of the requests that another took.
 
 const KEPT_MS = 10 * 60_000;
 
 export function resentRequest(): Refusal {
-  return new Refusal(
-    'conflict',
-    'The connection dropped during this request. If it was a change, check whether it was made before repeating it.',
-  );
+  return new Refusal('conflict', say.dropped);
 }
 
 /** Refuses a write that has come before. A browser resends by itself when a kept-alive connection drops. */

@@ -7,6 +7,7 @@ import type { Store } from '../store/store.ts';
 import { requireListedAddress } from './addressList.ts';
 import { tryPassword } from './attempts.ts';
 import { hashOf, newSecret, SESSION_PREFIX } from './secrets.ts';
+import { say } from './wordings.ts';
 
 const SESSION_MS = 7 * 24 * 60 * 60 * 1000;
 const KNOWN_TO_ALL = ['admin', ''];
@@ -32,10 +33,7 @@ async function startSession(store: Store, { id, passCode }: Account): Promise<st
 /** Checks a password and returns the token of a new session. */
 export async function signIn(store: Store, address: string, { login, password }: Credentials): Promise<string> {
   if (store.version !== '402') {
-    throw new Refusal(
-      'signed_out',
-      'This store keeps no passwords that Toolroom can check. Sign in with a personal key.',
-    );
+    throw new Refusal('signed_out', say.noPasswords);
   }
   // Not even from loopback, which is how a forwarded port looks. Said first, so that it gives no password away.
   if (KNOWN_TO_ALL.includes(password)) {
@@ -50,10 +48,9 @@ export async function signIn(store: Store, address: string, { login, password }:
   // By id where there is one, since the database takes many spellings for one login.
   return tryPassword(store, account ? `#${account.id}` : login.trim().toLowerCase(), address, async () => {
     if (!account || !matches(password, account.passCode)) {
-      throw new Refusal('signed_out', 'The login or the password is wrong. Check both and try again.');
+      throw new Refusal('signed_out', say.wrongPassword);
     }
-    if (namesake)
-      throw new Refusal('signed_out', 'Several users have this login. Ask the owner to rename all but one.');
+    if (namesake) throw new Refusal('signed_out', say.sharedLogin);
     requireListedAddress(store, address, await readActor(store, account.id));
     return startSession(store, account);
   });
