@@ -1,12 +1,31 @@
 import { createHash } from 'node:crypto';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import getPort from 'get-port';
 import { readSettings } from '../electron/core/store/settings.ts';
 import { startServer } from '../electron/server/server.ts';
-import { scratchFolder } from '../electron/testing/testStore.ts';
-import { expect, expectAccessible, screenshots, test } from './fixtures.ts';
+import { scratchFolder, startTestStore, type TestStore } from '../electron/testing/testStore.ts';
+import {
+  expect,
+  expectAccessible,
+  goTo,
+  loadRegistryDump,
+  screenshots,
+  smallScreenshot,
+  switchLanguage,
+  test,
+} from './fixtures.ts';
+
+function addClerk(store: TestStore) {
+  return store.addUser('clerk', ['PUT_AGENT_OPTION'], {
+    pass_code: createHash('md5').update('sample-password').digest('hex'),
+  });
+}
 
 test('the first screen names what is wrong and keeps what was typed', async ({ page, store, openWindow }) => {
   await openWindow();
   await screenshots(page, 'start');
+  await smallScreenshot(page, 'start');
   await page.getByRole('button', { name: 'Open a store folder' }).click();
   const form = page.getByRole('dialog');
   const tryIt = () => form.getByRole('button', { name: 'Test connection' }).click();
@@ -15,13 +34,18 @@ test('the first screen names what is wrong and keeps what was typed', async ({ p
   await page.keyboard.press('Enter');
   await expect(form.getByRole('alert')).toContainText('it has no config.json');
 
-  await form.getByLabel('Store folder').fill(store.folder);
+  await form.getByLabel('Store folder').fill(join(store.folder, 'config.json'));
   await form.getByLabel('Override the database connection').check();
   await form.getByLabel('Host').fill(`${await scratchFolder()}/down.sock`);
   await tryIt();
   await expect(form.getByRole('alert')).toContainText('The database is not answering');
 
   await form.getByLabel('Host').clear();
+  await form.getByLabel('Database', { exact: true }).fill('mistyped');
+  await tryIt();
+  await expect(form.getByRole('alert')).toContainText("Check the database's name");
+
+  await form.getByLabel('Database', { exact: true }).clear();
   await form.getByLabel('Database password').fill('wrong');
   await tryIt();
   await expect(form.getByRole('alert')).toContainText('refused the user name or password');
@@ -47,13 +71,20 @@ test('the first screen names what is wrong and keeps what was typed', async ({ p
 test.describe('a store with caching on', () => {
   test.use({ storeOptions: { config: { MELBIS_CACHE: true } } });
 
-  test('asks for the after-write command once, and the window restarts as it was left', async ({
+  test('asks for the storefront’s address once, and the window restarts as it was left', async ({
     page,
     store,
     openWindow,
   }) => {
     await openWindow(store);
-    await expect(page.getByRole('dialog')).toContainText('This store caches its pages');
+    await expect(page.getByRole('dialog')).toContainText('its address is not known');
+    await expect(page.locator('footer')).toContainText('Storefront address needed');
+    await smallScreenshot(page, 'settings');
+    await page.getByLabel('Storefront address').fill(`http://127.0.0.1:${await getPort()}`);
+    await page.keyboard.press('Enter');
+    await expect(page.getByRole('dialog')).toContainText('The storefront does not answer');
+    await expect(page.locator('footer')).toContainText('Storefront not refreshed');
+    await page.getByLabel('Storefront address').fill('off');
     await page.getByLabel('After-write command').fill('touch cleared');
     await page.getByLabel('Memory limit').fill('4');
     await expect(page.getByRole('button', { name: 'Save', exact: true })).toBeDisabled();
@@ -66,7 +97,9 @@ test.describe('a store with caching on', () => {
       memoryLimitMb: 256,
     });
 
-    await page.keyboard.press('Control+5');
+    await expect(page.locator('footer')).not.toContainText('Storefront');
+
+    await page.keyboard.press('Control+2');
     for (const choice of ['Dark', 'Українська']) {
       await page.getByRole('button', { name: 'Theme and language' }).click();
       await page.getByRole('menuitemradio', { name: choice }).click();
@@ -74,7 +107,7 @@ test.describe('a store with caching on', () => {
     await expect(page.getByRole('button', { name: 'Доступ' })).toBeVisible();
 
     await openWindow();
-    await expect(page.getByRole('navigation').getByRole('button', { name: 'Архів' })).toHaveAttribute(
+    await expect(page.getByRole('navigation').getByRole('button', { name: 'Доступ' })).toHaveAttribute(
       'aria-current',
       'page',
     );
@@ -83,11 +116,99 @@ test.describe('a store with caching on', () => {
   });
 });
 
-test('a plain employee is told which right is missing', async ({ page, store, openWindow }) => {
+test('the rail shows what a person may use, and the window opens on it', async ({ page, store, openWindow }) => {
   await store.addUser('clerk');
+  await store.addUser('viewer', ['GET_AGENT_OPTION']);
+  const rail = page.getByRole('navigation');
   await openWindow(store, { login: 'clerk' });
-  await expect(page.getByRole('main')).toContainText('Ask the owner for GET_AGENT_OPTION');
-  await expect(page.getByRole('navigation').getByRole('button')).toHaveText(['Tools', 'Activity', 'Connect', '']);
+  await expect(rail.locator('[aria-current]')).toHaveText('Activity');
+  await expect(rail).not.toContainText(/Tools|Access|Backup/);
+
+  await openWindow(store, { login: 'viewer' });
+  await goTo(page, 'Backup');
+  await expect(page.getByRole('main')).toContainText('Compare');
+});
+
+test('Ctrl+K finds a tool by its description', async ({ page, store, openWindow }) => {
+  await loadRegistryDump(store);
+  await store.addTool('acme_bins', { name: 'Shelves', commands: {} });
+  await store.rows("UPDATE {DBNICK}_agent_tool SET descr = 'Where pallets stand' WHERE name = 'Shelves'");
+  await openWindow(store);
+  await page.getByRole('treeitem').first().click();
+  await smallScreenshot(page, 'frame');
+  await page.keyboard.press('Control+k');
+  await page.getByRole('dialog').getByRole('combobox').fill('pallets');
+  await expect(page.getByRole('option')).toHaveText([/Shelves/]);
+});
+
+test('an error gives way to the next dialog', async ({ page, store, openWindow }) => {
+  await using gone = await startTestStore();
+  await openWindow(gone);
+  await openWindow(store);
+  await rm(join(gone.folder, 'config.json'));
+  await page.getByRole('button', { name: `Store: ${store.store.name}` }).click();
+  await page.getByRole('menuitem', { name: gone.store.name }).click();
+  const error = page.getByText('it has no config.json');
+  await expect(error).toBeVisible();
+  await screenshots(page, 'error');
+  await page.getByRole('button', { name: 'Search' }).click();
+  await expect(error).toBeHidden();
+});
+
+test.describe('a page from a server', () => {
+  let server: Awaited<ReturnType<typeof startServer>>;
+  test.beforeEach(async ({ store }) => {
+    await addClerk(store);
+    server = await startServer(store.app, { host: '127.0.0.1', port: 0 });
+  });
+  test.afterEach(async ({ store: _openUntilThen }) => server.close());
+
+  test('refuses a wrong password in the person’s language', async ({ page }) => {
+    await page.goto(server.url);
+    await expect(page.getByLabel('Login')).toBeVisible();
+    await switchLanguage(page, 'ru');
+    await page.getByLabel('Логин').fill('clerk');
+    await page.getByLabel('Пароль', { exact: true }).fill('wrong');
+    await page.keyboard.press('Enter');
+    await expect(page.getByRole('alert')).toContainText('Неверный логин или пароль');
+  });
+
+  test('shows only the sign-in form once its key is revoked, and stops asking', async ({ page, store }) => {
+    const { id, key } = await store.owner.call('keys.issue', { name: 'tab', login: 'clerk' });
+    await page.goto(server.url);
+    await page.getByRole('tab', { name: 'Personal key' }).click();
+    await page.getByLabel('Personal key').fill(key);
+    await page.keyboard.press('Enter');
+    await expect(page.locator('footer')).toContainText('clerk');
+
+    await store.owner.call('keys.revoke', { id });
+    await goTo(page, 'History');
+    await expect(page.getByRole('heading')).toHaveText('Sign in to Toolroom');
+    await expect(page.getByRole('alert')).toContainText('revoked');
+    await smallScreenshot(page, 'revoked');
+    expect(await page.evaluate(() => sessionStorage.getItem('toolroom.token'))).toBeNull();
+  });
+
+  test('a window on this computer returns to the server’s form once its key is revoked', async ({
+    page,
+    store,
+    openWindow,
+  }) => {
+    const { id, key } = await store.owner.call('keys.issue', { name: 'app', login: 'clerk' });
+    await openWindow();
+    await page.getByRole('button', { name: 'Connect to a server' }).click();
+    await page.getByLabel('Server address').fill(server.url);
+    await page.getByRole('button', { name: 'Personal key' }).click();
+    await page.getByLabel('Personal key').fill(key);
+    await page.keyboard.press('Enter');
+    await expect(page.locator('footer')).toContainText('clerk');
+
+    await store.owner.call('keys.revoke', { id });
+    await goTo(page, 'History');
+    await expect(page.getByRole('dialog').getByRole('alert')).toContainText('revoked');
+    await expect(page.getByLabel('Server address')).toHaveValue(server.url);
+    await expect(page.getByRole('navigation')).toBeHidden();
+  });
 });
 
 test('over a server, a save that meets a dropped connection keeps its draft and goes through later', async ({
@@ -95,9 +216,7 @@ test('over a server, a save that meets a dropped connection keeps its draft and 
   store,
   openWindow,
 }) => {
-  await store.addUser('clerk', ['PUT_AGENT_OPTION'], {
-    pass_code: createHash('md5').update('sample-password').digest('hex'),
-  });
+  await addClerk(store);
   await store.addTool('acme_bins', { commands: {} });
   let server = await startServer(store.app, { host: '127.0.0.1', port: 0 });
   const button = (name: string) => page.getByRole('button', { name, exact: true });

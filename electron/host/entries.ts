@@ -1,5 +1,7 @@
-import { mkdir, readdir, readFile } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { createHash } from 'node:crypto';
+import { mkdir, readdir, readFile, rename } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { difference } from 'es-toolkit';
 import pLimit from 'p-limit';
 import { writeWhole } from '../base/writeWhole.ts';
 import type { Opened } from './openTarget.ts';
@@ -7,11 +9,34 @@ import type { Opened } from './openTarget.ts';
 /** Writes land in the order they came, and a read sees all that came before it. */
 const inTurn = pLimit(1);
 
-// Drafts are files rather than browser storage, which belongs to an origin and so would be lost with the port.
-async function folderOf({ client, session }: Opened): Promise<string> {
-  const folder = join(client.workFolder, 'window', String(session.actor.id));
+/** The demo's own server changes its address, and a Toolroom server does not tell its database's. */
+function databaseOf({ store, session }: Opened): string {
+  if (!store || store.config.TOOLROOM_DEMO) return session.store.database;
+  const { socket, host, port = 3306, database } = store.address;
+  return `${socket ?? `${host}:${port}`}/${database}/${store.db.nick}`;
+}
+
+/** Drafts are files rather than browser storage, which belongs to an origin and so would be lost with the port. */
+export function entriesFolder(opened: Opened): string {
+  const database = createHash('sha256').update(databaseOf(opened)).digest('hex').slice(0, 8);
+  return join(opened.client.workFolder, 'window', `db-${database}`, String(opened.session.actor.id));
+}
+
+async function folderOf(opened: Opened): Promise<string> {
+  const folder = entriesFolder(opened);
   await mkdir(folder, { recursive: true, mode: 0o700 });
   return folder;
+}
+
+/** Moves the entries that earlier versions kept for each person, whatever the database, under this one. */
+export function adoptOldEntries(opened: Opened): Promise<void> {
+  return inTurn(async () => {
+    const folder = dirname(entriesFolder(opened));
+    await mkdir(folder, { recursive: true, mode: 0o700 });
+    const people = (await readdir(dirname(folder))).filter((name) => /^\d+$/.test(name));
+    for (const id of difference(people, await readdir(folder)))
+      await rename(join(dirname(folder), id), join(folder, id));
+  });
 }
 
 export function readEntries(opened: Opened): Promise<Record<string, string>> {

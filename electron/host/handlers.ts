@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import type { HostMethod, HostOutput, hostApi } from '../../shared/api/host.ts';
-import { Refusal } from '../../shared/util/refusal.ts';
+import { Refusal, untranslated } from '../../shared/util/refusal.ts';
 import { cliLauncher } from '../base/launcher.ts';
 import { writeWhole } from '../base/writeWhole.ts';
 import { saveSettings } from '../core/store/settings.ts';
@@ -10,6 +10,7 @@ import { readEntries, writeEntry } from './entries.ts';
 import type { Opened } from './openTarget.ts';
 import type { Desktop } from './platform.ts';
 import { callFolderHandlers } from './savedCalls/callFolderHandlers.ts';
+import { say } from './wordings.ts';
 import type { Workspace } from './workspace.ts';
 
 export type HostContext = { workspace: Workspace; desktop?: Desktop; opened(): Opened };
@@ -20,13 +21,13 @@ type HostHandlers = {
 
 function desktopOf({ desktop }: HostContext): Desktop {
   if (desktop) return desktop;
-  throw new Refusal('not_found', 'Only the desktop app has this dialog.');
+  throw new Refusal('not_found', untranslated('Only the desktop app has this dialog.'));
 }
 
 function localStore({ opened }: HostContext): Store {
   const { store } = opened();
   if (store) return store;
-  throw new Refusal('denied', "A server's settings are changed on the server.");
+  throw new Refusal('denied', say.settingsOnServer);
 }
 
 export const hostHandlers: HostHandlers = {

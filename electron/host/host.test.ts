@@ -1,4 +1,4 @@
-import { readFile, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { overHttp } from '../../shared/transport/overHttp.ts';
@@ -62,7 +62,10 @@ test('the last store opens again at the next start, unless it takes a password t
   expect((await restart()).opened.place).toBe(shop.folder);
 
   await writeFile(join(shop.folder, 'config.json'), '{', { flag: 'a' });
-  expect(await restart()).toMatchObject({ opened: null, problem: expect.stringContaining('not whole JSON') });
+  expect(await restart()).toMatchObject({
+    opened: null,
+    problem: { message: expect.stringContaining('not whole JSON') },
+  });
 
   await using other = await startTestStore();
   await open({ folder: other.folder, overrides: { password: other.address.password } });
@@ -72,4 +75,35 @@ test('the last store opens again at the next start, unless it takes a password t
     problem: null,
     recents: [{ needsSecret: true }, { needsSecret: false }],
   });
+});
+
+test('drafts and recent stores are told apart by database', async () => {
+  await using live = await startTestStore();
+  await using staging = await startTestStore();
+  const { ask, open } = startHost(await newProfile());
+  const onStaging = { folder: live.folder, overrides: { database: staging.address.database } };
+  await ask(`${await open(onStaging)}/host.saveEntry`, { name: 'draft', json: '{"deletes":1}' });
+
+  expect(await ask(`${await open({ folder: live.folder })}/host.entries`)).toEqual({});
+  const { recents } = await ask('host.state');
+  expect(recents.map(({ place }) => place)).toEqual([live.folder, `${live.folder} (${staging.address.database})`]);
+  await ask('host.openRecent', { place: recents[1].place });
+  expect(await ask(`${(await ask('host.state')).opened.id}/host.entries`)).toEqual({ draft: '{"deletes":1}' });
+});
+
+test.each(['live', 'staging'])("an earlier version's drafts open only where they were made: %s", async (madeOn) => {
+  await using shop = await startTestStore();
+  await using other = await startTestStore();
+  const targets = [{ folder: shop.folder }, { folder: shop.folder, overrides: { database: other.address.database } }];
+  const [own, foreign] = madeOn === 'live' ? targets : targets.toReversed();
+  const profileFile = await newProfile();
+  const recent = { place: shop.folder, name: 'shop', target: { kind: 'folder', ...own }, takesSecret: false };
+  await writeFile(profileFile, JSON.stringify({ recents: [recent], lastOpen: shop.folder }));
+  await mkdir(join(shop.store.workFolder, 'window/1'), { recursive: true });
+  await writeFile(join(shop.store.workFolder, 'window/1/draft.json'), '{"old":1}');
+  const { ask, open } = startHost(profileFile);
+
+  expect(await ask(`${await open(foreign)}/host.entries`)).toEqual({});
+  expect(await ask(`${await open(own)}/host.entries`)).toEqual({ draft: '{"old":1}' });
+  expect((await ask('host.state')).recents).toHaveLength(2);
 });

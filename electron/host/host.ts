@@ -9,6 +9,7 @@ import { toReply } from '../core/store/toRefusal.ts';
 import { type HostContext, hostHandlers } from './handlers.ts';
 import type { OpenOptions } from './openTarget.ts';
 import type { Desktop } from './platform.ts';
+import { say } from './wordings.ts';
 import { Workspace } from './workspace.ts';
 
 export type Host = {
@@ -29,7 +30,7 @@ async function answer(context: HostContext, method: string, input: unknown, opti
   // The store's own dispatcher checks the method's name and input.
   if (!isHostMethod(method)) return context.opened().client.call(method as Method, input as Input<Method>, options);
   const parsed = hostApi[method].input.safeParse(input);
-  if (!parsed.success) throw new Refusal('invalid', `This cannot be accepted:\n${z.prettifyError(parsed.error)}`);
+  if (!parsed.success) throw new Refusal('invalid', say.badInput(z.prettifyError(parsed.error)));
   const handle = hostHandlers[method] as (input: unknown, context: HostContext) => Promise<unknown>;
   return handle(parsed.data, context);
 }

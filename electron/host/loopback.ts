@@ -4,6 +4,7 @@ import { Refusal } from '../../shared/util/refusal.ts';
 import { createHttpApp } from '../http/httpApp.ts';
 import { listen } from '../http/listen.ts';
 import type { Host } from './host.ts';
+import { say } from './wordings.ts';
 
 export type Loopback = {
   /** An address that lets one browser in, once. */
@@ -32,12 +33,12 @@ export async function serveOnLoopback(host: Host, port = 0): Promise<Loopback> {
     openMethods: {
       async 'auth.redeem'(link) {
         if (links.delete(digest(link))) return issue(browsers);
-        throw new Refusal('signed_out', 'This link has been used.');
+        throw new Refusal('signed_out', say.linkUsed);
       },
     },
     async authenticate({ token }) {
       if (browsers.has(digest(token))) return host.send;
-      throw new Refusal('signed_out', 'Open the link that Toolroom printed in the terminal.');
+      throw new Refusal('signed_out', say.needsLink);
     },
   });
   const listener = await listen(app, { host: '127.0.0.1', port });

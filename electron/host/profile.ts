@@ -1,11 +1,17 @@
 import { mkdir, readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { z } from 'zod';
-import { preferences, target } from '../../shared/api/host.ts';
+import { overriddenDatabase, preferences, type Target, target } from '../../shared/api/host.ts';
 import { decodeText } from '../../shared/util/decodeText.ts';
 import { logError } from '../base/log.ts';
 import { writeWhole } from '../base/writeWhole.ts';
 import { errorCode } from '../core/store/databaseErrors.ts';
+
+/** One folder is another store on each database that it is opened on. */
+export function placeOf(place: string, opened: Target): string {
+  const database = overriddenDatabase(opened);
+  return opened.kind === 'folder' && database ? `${opened.folder} (${database})` : place;
+}
 
 const recent = z.object({
   place: z.string(),
@@ -29,7 +35,11 @@ export type Profile = z.infer<typeof profile>;
 /** A damaged file costs only the list of recent stores, so it must not keep the app from starting. */
 export async function readProfile(file: string): Promise<Profile> {
   try {
-    return profile.parse(JSON.parse(decodeText(await readFile(file), file)));
+    const stored = profile.parse(JSON.parse(decodeText(await readFile(file), file)));
+    // Earlier versions stored the bare folder.
+    const recents = stored.recents.map((each) => ({ ...each, place: placeOf(each.place, each.target) }));
+    const lastOpen = recents[stored.recents.findIndex(({ place }) => place === stored.lastOpen)]?.place ?? null;
+    return { ...stored, recents, lastOpen };
   } catch (error) {
     if (errorCode(error) !== 'ENOENT') logError(error);
     return profile.parse({});

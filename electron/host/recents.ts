@@ -2,7 +2,8 @@ import type { Target } from '../../shared/api/host.ts';
 import { Refusal } from '../../shared/util/refusal.ts';
 import type { Opened } from './openTarget.ts';
 import type { Secrets } from './platform.ts';
-import type { Recent } from './profile.ts';
+import { placeOf, type Recent } from './profile.ts';
+import { say } from './wordings.ts';
 
 function secretOf(target: Target): string | undefined {
   if (target.kind === 'folder') return target.overrides?.password;
@@ -19,7 +20,7 @@ function withSecret(target: Target, secret: string | undefined): Target {
 export async function toRecent({ client, session, target }: Opened, secrets: Secrets | undefined): Promise<Recent> {
   const secret = secretOf(target);
   return {
-    place: client.place,
+    place: placeOf(client.place, target),
     name: session.store.name,
     target: withSecret(target, undefined),
     takesSecret: secret !== undefined,
@@ -35,7 +36,7 @@ export async function targetOf(recent: Recent, secrets: Secrets | undefined): Pr
   if (!recent.takesSecret) return recent.target;
   const secret = recent.sealedSecret && (await secrets?.decrypt(recent.sealedSecret).catch(() => undefined));
   if (secret === undefined) {
-    throw new Refusal('signed_out', `No usable password or key is saved for ${recent.name}. Enter it again.`);
+    throw new Refusal('signed_out', say.noSecret(recent.name));
   }
   return withSecret(recent.target, secret);
 }

@@ -1,20 +1,22 @@
 import pLimit from 'p-limit';
 import type { HostState, Preferences, Target } from '../../shared/api/host.ts';
-import { Refusal } from '../../shared/util/refusal.ts';
+import { Refusal, type RefusalData } from '../../shared/util/refusal.ts';
 import { logError } from '../base/log.ts';
 import { version } from '../base/paths.ts';
 import { toRefusal } from '../core/store/toRefusal.ts';
+import { adoptOldEntries, entriesFolder } from './entries.ts';
 import type { Opened, OpenOptions } from './openTarget.ts';
 import type { Secrets } from './platform.ts';
-import { changeProfile, readProfile } from './profile.ts';
+import { changeProfile, placeOf, readProfile } from './profile.ts';
 import { needsSecret, targetOf, toRecent } from './recents.ts';
+import { say } from './wordings.ts';
 
 const MAX_RECENTS = 8;
 
 /** The store that the window has open, and those that it had. */
 export class Workspace {
   #opened: Opened | null = null;
-  #problem: string | null = null;
+  #problem: RefusalData | null = null;
   readonly #inTurn = pLimit(1);
   readonly #profileFile: string;
   readonly #secrets: Secrets | undefined;
@@ -29,7 +31,7 @@ export class Workspace {
   /** The open store, provided that it is the one which the caller believes to be open. */
   opened(id: string): Opened {
     if (this.#opened?.id === id) return this.#opened;
-    throw new Refusal('signed_out', 'This store was closed in another tab. Reload the page.');
+    throw new Refusal('signed_out', say.closedElsewhere);
   }
 
   state(): Promise<HostState> {
@@ -41,7 +43,8 @@ export class Workspace {
         preferences,
         opened: opened && {
           id: opened.id,
-          place: opened.client.place,
+          place: placeOf(opened.client.place, opened.target),
+          entriesFolder: entriesFolder(opened),
           workFolder: opened.client.workFolder,
           kind: opened.target.kind,
         },
@@ -62,7 +65,7 @@ export class Workspace {
   openRecent(place: string): Promise<void> {
     return this.#inTurn(async () => {
       const recent = (await readProfile(this.#profileFile)).recents.find((each) => each.place === place);
-      if (!recent) throw new Refusal('not_found', `${place} is no longer among the recent stores. Open it anew.`);
+      if (!recent) throw new Refusal('not_found', say.notRecent(place));
       await this.#switchTo(await targetOf(recent, this.#secrets), true);
     });
   }
@@ -75,7 +78,7 @@ export class Workspace {
       if (!recent || needsSecret(recent, this.#secrets)) return;
       await this.#switchTo(await targetOf(recent, this.#secrets), true);
     }).catch((error: unknown) => {
-      this.#problem = toRefusal(error).message;
+      this.#problem = toRefusal(error).toJSON();
     });
   }
 
@@ -128,6 +131,10 @@ export class Workspace {
 
   async #remember(opened: Opened, keepSecret: boolean): Promise<void> {
     const recent = await toRecent(opened, keepSecret ? this.#secrets : undefined);
+    // Old drafts name no database, so they go to the one that the folder was opened on when they were made.
+    const { recents: known } = await readProfile(this.#profileFile);
+    const earliest = known.findLast(({ target }) => target.kind === 'folder' && target.folder === opened.client.place);
+    if (!earliest || earliest.place === recent.place) await adoptOldEntries(opened);
     await changeProfile(this.#profileFile, ({ recents }) => ({
       recents: [recent, ...recents.filter(({ place }) => place !== recent.place)].slice(0, MAX_RECENTS),
       lastOpen: recent.place,

@@ -2,10 +2,8 @@ import { Alert, Button } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
 import { Database, Eye, FolderLock, Server, Unplug } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
-import { Refusal } from '../../shared/util/refusal.ts';
 import { showStoreSettings } from '../features/settings/storeSettings.ts';
-import { leaveStore } from '../model/hostState.ts';
-import { sessionQuery, useSession } from '../model/session.ts';
+import { isShutOut, sessionQuery, useSession } from '../model/session.ts';
 import { common } from '../platform/common.ts';
 import { errorText } from '../platform/errorText.ts';
 import { notify } from '../platform/notify.tsx';
@@ -17,10 +15,6 @@ import { t } from './messages.ts';
 const HEALTHY_POLL_MS = 15_000;
 const LOST_POLL_MS = 2000;
 
-function isShutOut(error: Error): boolean {
-  return error instanceof Refusal && ['signed_out', 'denied'].includes(error.code);
-}
-
 /** Keeps asking for the session, which also brings a change of the person's rights into the window. */
 function useConnectionWatch(): Error | null {
   const { error } = useQuery({
@@ -30,6 +24,8 @@ function useConnectionWatch(): Error | null {
   });
   const wasLost = useRef(false);
   useEffect(() => {
+    // The next start shows the way back in, and nothing of the store stays in memory.
+    if (isShutOut(error)) void flushPersisted().then(() => location.reload());
     if (wasLost.current && !error) {
       notify(t('restored'));
       void queryClient.invalidateQueries();
@@ -46,7 +42,7 @@ export function ConnectionStatus(): ReactNode {
   if (error) {
     return (
       <StatusItem icon={Unplug} tone="error" hint={errorText(error)}>
-        {t(isShutOut(error) ? 'shutOut' : 'lost')}
+        {t('lost')}
       </StatusItem>
     );
   }
@@ -78,21 +74,16 @@ export function ConnectionStatus(): ReactNode {
 }
 
 export function ConnectionBanner(): ReactNode {
-  const { data, error, refetch } = useQuery(sessionQuery);
+  const { error, refetch } = useQuery(sessionQuery);
   if (!error) return null;
-  const action = !isShutOut(error)
-    ? { label: common('retry'), run: () => refetch() }
-    : !data?.isDirect
-      ? { label: t('signInAgain'), run: leaveStore }
-      : { label: common('reload'), run: () => location.reload() };
   return (
     <Alert
       severity="error"
       square
       sx={{ flex: 'none', borderBottom: 1, borderColor: 'divider' }}
       action={
-        <Button color="inherit" onClick={action.run}>
-          {action.label}
+        <Button color="inherit" onClick={() => refetch()}>
+          {common('retry')}
         </Button>
       }
     >

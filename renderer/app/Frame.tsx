@@ -1,24 +1,20 @@
 import { Box, Stack } from '@mui/material';
-import { Lock } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
-import { rights } from '../../shared/access/rights.ts';
 import { ViewAsPicker } from '../features/access/ViewAsPicker.tsx';
 import { LocksStatus } from '../features/activity/LocksStatus.tsx';
 import { ProblemsStatus } from '../features/module/problems/ProblemsStatus.tsx';
 import { SearchButton } from '../features/palette/SearchButton.tsx';
 import { DraftStatus } from '../features/review/DraftStatus.tsx';
+import { StorefrontStatus } from '../features/settings/StorefrontStatus.tsx';
 import { useStoreSettingsDialog } from '../features/settings/storeSettings.ts';
 import { runShortcut } from '../model/actions.ts';
-import { useNavigation } from '../model/navigation.ts';
 import { useRight, useSession } from '../model/session.ts';
-import { EmptyState } from '../ui/EmptyState.tsx';
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
 import { lazyView } from '../ui/lazyView.tsx';
 import { ConnectionBanner, ConnectionStatus } from './Connection.tsx';
-import { t } from './messages.ts';
 import { Rail } from './Rail.tsx';
 import { StoreMenu } from './StoreMenu.tsx';
-import { mayOpen, screens } from './screens.tsx';
+import { useScreens } from './screens.tsx';
 
 const StoreSettingsDialog = lazyView(
   async () => (await import('../features/settings/StoreSettingsDialog.tsx')).StoreSettingsDialog,
@@ -60,6 +56,7 @@ function StatusBar(): ReactNode {
       sx={{ ...bar, height: 25, px: 0.5, fontSize: 12, borderTopStyle: 'solid', borderTopWidth: 1 }}
     >
       <ConnectionStatus />
+      <StorefrontStatus />
       {mayView && (
         <ErrorBoundary fallback={null}>
           <ProblemsStatus />
@@ -72,20 +69,11 @@ function StatusBar(): ReactNode {
 }
 
 function CurrentScreen(): ReactNode {
-  const { actor } = useSession();
-  const name = useNavigation((state) => state.screen);
-  const screen = screens.find((each) => each.name === name);
-  if (screen && mayOpen(actor, screen)) {
-    return (
-      <ErrorBoundary key={name}>
-        <screen.View />
-      </ErrorBoundary>
-    );
-  }
+  const { name, View } = useScreens().current;
   return (
-    <EmptyState icon={Lock} title={t('noRight')}>
-      {t('noRightHint', { operation: rights[screen?.rights[0] ?? 'viewRegistry'][0] })}
-    </EmptyState>
+    <ErrorBoundary key={name}>
+      <View />
+    </ErrorBoundary>
   );
 }
 

@@ -2,18 +2,14 @@ import { Box, ButtonBase, Stack } from '@mui/material';
 import type { ReactNode } from 'react';
 import { AppearanceMenu } from '../features/settings/AppearanceMenu.tsx';
 import { useActions } from '../model/actions.ts';
-import { navigate, useNavigation } from '../model/navigation.ts';
-import { useSession } from '../model/session.ts';
+import { navigate } from '../model/navigation.ts';
 import { t } from './messages.ts';
-import { mayOpen, screens } from './screens.tsx';
+import { useScreens } from './screens.tsx';
 
 export function Rail(): ReactNode {
-  const { actor } = useSession();
-  const current = useNavigation((state) => state.screen);
-  // Tools stays for everyone, to say which right is missing.
-  const shown = screens.filter((screen) => screen.name === 'tools' || mayOpen(actor, screen));
+  const { allowed, current } = useScreens();
   useActions(
-    shown.map(({ name, icon }, index) => ({
+    allowed.map(({ name, icon }, index) => ({
       id: `screen.${name}`,
       label: t('goTo', { screen: t(name) }),
       icon,
@@ -28,6 +24,7 @@ export function Rail(): ReactNode {
       sx={{
         flex: 'none',
         width: 64,
+        overflow: 'hidden auto',
         p: 0.5,
         gap: 0.25,
         bgcolor: 'background.chrome',
@@ -35,10 +32,10 @@ export function Rail(): ReactNode {
         borderColor: 'divider',
       }}
     >
-      {shown.map(({ name, icon: Icon }) => (
+      {allowed.map(({ name, icon: Icon }) => (
         <ButtonBase
           key={name}
-          aria-current={name === current ? 'page' : undefined}
+          aria-current={name === current.name ? 'page' : undefined}
           onClick={() => navigate({ screen: name })}
           sx={{
             flexDirection: 'column',

@@ -2,7 +2,7 @@ import { Box, Button, Divider, Menu, MenuItem, Typography } from '@mui/material'
 import { useQuery } from '@tanstack/react-query';
 import { ChevronDown, FolderOpen, LogOut, Settings } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { showStoreSettings } from '../features/settings/storeSettings.ts';
+import { maySetUp, showStoreSettings } from '../features/settings/storeSettings.ts';
 import { StoreLabel } from '../features/start/StoreLabel.tsx';
 import { type Action, runAction, useActions } from '../model/actions.ts';
 import { hostStateQuery, leaveStore, openRecent } from '../model/hostState.ts';
@@ -13,14 +13,14 @@ import logo from '../ui/logo.svg';
 import { t } from './messages.ts';
 
 export function StoreMenu(): ReactNode {
-  const { store, isDirect } = useSession();
+  const session = useSession();
   const [anchor, setAnchor] = useState<HTMLElement | null>(null);
   const state = useQuery({ ...hostStateQuery, enabled: hostKind !== 'server' }).data;
   const place = state?.opened?.place;
   const others = state?.recents.filter((recent) => recent.place !== place && !recent.needsSecret) ?? [];
   const settings = { id: 'store.settings', label: t('storeSettings'), icon: Settings, shortcut: '$mod+Comma' };
   const actions: Action[] = [
-    ...(isDirect ? [{ ...settings, run: showStoreSettings }] : []),
+    ...(maySetUp(session) ? [{ ...settings, run: showStoreSettings }] : []),
     hostKind === 'server'
       ? { id: 'store.leave', label: t('signOut'), icon: LogOut, run: leaveStore }
       : { id: 'store.leave', label: t('switchStore'), icon: FolderOpen, run: leaveStore },
@@ -30,14 +30,14 @@ export function StoreMenu(): ReactNode {
     <>
       <Button
         color="inherit"
-        aria-label={t('storeMenu', { name: store.name })}
+        aria-label={t('storeMenu', { name: session.store.name })}
         aria-haspopup="menu"
         onClick={(event) => setAnchor(event.currentTarget)}
         sx={{ gap: 1, maxWidth: '100%' }}
       >
         <Box component="img" src={logo} alt="" sx={{ width: 20, height: 20 }} />
         <Typography variant="subtitle2" component="span" noWrap>
-          {store.name}
+          {session.store.name}
         </Typography>
         <ChevronDown size={14} />
       </Button>

@@ -1,11 +1,12 @@
 import { noop } from 'es-toolkit';
 import type { ReactNode } from 'react';
-import { Refusal } from '../../shared/util/refusal.ts';
+import type { Target } from '../../shared/api/host.ts';
+import type { Session } from '../../shared/api/session.ts';
 import { applyPreferences, browserPreferences } from '../features/settings/preferences.ts';
-import { showStoreSettings } from '../features/settings/storeSettings.ts';
+import { askForStorefront } from '../features/settings/storeSettings.ts';
 import { registryQuery } from '../model/draft/registry.ts';
 import { hostStateQuery } from '../model/hostState.ts';
-import { sessionQuery } from '../model/session.ts';
+import { isShutOut, sessionQuery } from '../model/session.ts';
 import { bindToStore, host, hostKind } from '../platform/api.ts';
 import { restorePersisted } from '../platform/persisted.ts';
 import { queryClient } from '../platform/queryClient.ts';
@@ -18,38 +19,56 @@ const SHOWN_MS = 500;
 /** The screen to draw. It is a function so that it can be drawn anew in another language. */
 export type View = () => ReactNode;
 
+async function startScreen(form?: { target: Target; error: Error }): Promise<View> {
+  const { StartScreen } = await import('../features/start/StartScreen.tsx');
+  return () => <StartScreen initialForm={form} />;
+}
+
+async function signInScreen(reason?: Error): Promise<View> {
+  const { SignInScreen } = await import('../features/signIn/SignInScreen.tsx');
+  return () => <SignInScreen reason={reason} />;
+}
+
+/** The session, or the refusal of a person who is no longer let in. */
+function fetchSession(): Promise<Session | Error> {
+  return queryClient
+    .fetchQuery(sessionQuery)
+    .catch((error: unknown) => (isShutOut(error) ? error : Promise.reject(error)));
+}
+
 async function bootOnHost(): Promise<View> {
   await preloaded;
-  const { opened, preferences } = await queryClient.fetchQuery(hostStateQuery);
+  const { opened, preferences, recents } = await queryClient.fetchQuery(hostStateQuery);
   applyPreferences(preferences);
-  if (!opened) return (await import('../features/start/StartScreen.tsx')).StartScreen;
+  if (!opened) return startScreen();
   bindToStore(opened.id);
   // Starting PHP takes every core for a moment, so it waits until the tools are on show.
   void queryClient
     .prefetchQuery(registryQuery)
     .then(() => setTimeout(() => host('host.warmUp', {}).catch(noop), SHOWN_MS));
-  const [{ store, actor, isDirect }, entries] = await Promise.all([
-    queryClient.fetchQuery(sessionQuery),
-    host('host.entries', {}),
-  ]);
+  const [session, entries] = await Promise.all([fetchSession(), host('host.entries', {})]);
+  if (session instanceof Error) {
+    await host('host.close', {});
+    const recent = recents.find(({ place }) => place === opened.place);
+    return startScreen(recent && { target: recent.target, error: session });
+  }
   restorePersisted({
-    scope: `${opened.place} ${actor.id}`,
+    scope: opened.entriesFolder,
     entries,
     save: (name, json) => host('host.saveEntry', { name, json }),
   });
-  if (store.needsAfterWrite && isDirect) showStoreSettings();
+  void askForStorefront();
   return Frame;
 }
 
 async function bootOnServer(): Promise<View> {
   applyPreferences(browserPreferences());
-  const session =
-    hasToken() &&
-    (await queryClient.fetchQuery(sessionQuery).catch((error: unknown) => {
-      if (!(error instanceof Refusal && ['signed_out', 'denied'].includes(error.code))) throw error;
-      keepToken(null);
-    }));
-  if (!session) return (await import('../features/signIn/SignInScreen.tsx')).SignInScreen;
+  if (!hasToken()) return signInScreen();
+  const session = await fetchSession();
+  if (session instanceof Error) {
+    keepToken(null);
+    return signInScreen(session);
+  }
   const { createStore, entries, set } = await import('idb-keyval');
   // Not by the store's key, which differs between servers behind one proxy.
   const scope = `${location.pathname} ${session.store.database} ${session.actor.id}`;
@@ -59,6 +78,7 @@ async function bootOnServer(): Promise<View> {
     entries: Object.fromEntries(await entries<string, string>(table)),
     save: (name, json) => set(name, json, table),
   });
+  void askForStorefront();
   return Frame;
 }
 

@@ -1,12 +1,13 @@
 import { Activity, Archive, History, type LucideIcon, Plug, ShieldCheck, Wrench } from 'lucide-react';
 import type { ComponentType } from 'react';
-import { type Actor, holds, type Right } from '../../shared/access/rights.ts';
-import type { ScreenName } from '../model/navigation.ts';
+import { holds, type Right } from '../../shared/access/rights.ts';
+import { type ScreenName, useNavigation } from '../model/navigation.ts';
+import { useSession } from '../model/session.ts';
 import { Loading } from '../ui/Loading.tsx';
 import { lazyView } from '../ui/lazyView.tsx';
 import { ToolsScreen } from './ToolsScreen.tsx';
 
-export type ScreenSpec = {
+type ScreenSpec = {
   name: ScreenName;
   icon: LucideIcon;
   /** Any one of them opens the screen. Everyone sees a screen that lists none. */
@@ -23,7 +24,7 @@ function lazyScreen(
   return { name, icon, rights, View: lazyView(load, <Loading />) };
 }
 
-export const screens: ScreenSpec[] = [
+const screens: ScreenSpec[] = [
   { name: 'tools', icon: Wrench, rights: ['viewRegistry'], View: ToolsScreen },
   lazyScreen(
     'access',
@@ -46,12 +47,16 @@ export const screens: ScreenSpec[] = [
   lazyScreen(
     'backup',
     Archive,
-    ['exportTools', 'saveRegistry'],
+    ['compareArchives'],
     async () => (await import('../features/backup/BackupScreen.tsx')).BackupScreen,
   ),
   lazyScreen('connect', Plug, [], async () => (await import('../features/connect/ConnectScreen.tsx')).ConnectScreen),
 ];
 
-export function mayOpen(actor: Actor, { rights }: ScreenSpec): boolean {
-  return rights.length === 0 || rights.some((right) => holds(actor, right));
+/** The screens that the person may use, and the one on show: the first of them, unless they chose another. */
+export function useScreens(): { allowed: ScreenSpec[]; current: ScreenSpec } {
+  const { actor } = useSession();
+  const chosen = useNavigation((state) => state.screen);
+  const allowed = screens.filter(({ rights }) => rights.length === 0 || rights.some((right) => holds(actor, right)));
+  return { allowed, current: allowed.find(({ name }) => name === chosen) ?? (allowed[0] as ScreenSpec) };
 }

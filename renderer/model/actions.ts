@@ -2,7 +2,7 @@ import type { LucideIcon } from 'lucide-react';
 import { useEffect, useId, useRef } from 'react';
 import { matchKeyBindingPress, parseKeybinding } from 'tinykeys';
 import { create } from 'zustand';
-import { notifyError } from '../platform/notify.tsx';
+import { dismissError, notifyError } from '../platform/notify.tsx';
 
 export type Action = {
   id: string;
@@ -43,6 +43,7 @@ export function useAllActions(): Action[] {
 
 export async function runAction(id: string): Promise<void> {
   const action = enabled(useOffered.getState()).findLast((each) => each.id === id);
+  dismissError();
   try {
     await action?.run();
   } catch (error) {

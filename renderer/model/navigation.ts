@@ -1,6 +1,7 @@
 import { persisted } from '../platform/persisted.ts';
 
-export type ScreenName = 'tools' | 'access' | 'activity' | 'history' | 'backup' | 'connect';
+export type ScreenName =
+  'tools' | 'access' | 'activity' | 'history' | 'backup' | 'connect' | 'approvals' | 'memory' | 'repository';
 
 export type Navigation = {
   screen: ScreenName;

@@ -10,7 +10,7 @@ type NoticeOptions = { tone?: AlertColor; action?: { label: string; run(): unkno
 const useNotice = create<(NoticeOptions & { text: string; id: number }) | null>(() => null);
 let lastId = 0;
 
-/** A passing message. An error stays until it is closed or replaced. */
+/** A passing message. An error stays until it is closed, replaced or outdated. */
 export function notify(text: string, options: NoticeOptions = {}): void {
   useNotice.setState({ text, id: ++lastId, ...options }, true);
 }
@@ -22,6 +22,11 @@ export function notifyError(error: unknown): void {
 
 function dismiss(): void {
   useNotice.setState(null, true);
+}
+
+/** For when the person has gone on: they try something else, or a dialog needs the room. */
+export function dismissError(): void {
+  if (useNotice.getState()?.tone === 'error') dismiss();
 }
 
 export function Notices(): ReactNode {
@@ -43,10 +48,10 @@ export function Notices(): ReactNode {
     <Snackbar
       key={id}
       open
-      anchorOrigin={{ vertical: 'bottom', horizontal: 'center' }}
+      anchorOrigin={{ vertical: 'bottom', horizontal: 'left' }}
       autoHideDuration={tone === 'error' ? null : action ? 8000 : 4000}
       onClose={(_event, reason) => reason !== 'clickaway' && dismiss()}
-      style={{ bottom: 36 }}
+      style={{ bottom: 36, left: 72 }}
     >
       <Alert
         severity={tone}
@@ -54,7 +59,14 @@ export function Notices(): ReactNode {
         action={button}
         onClose={dismiss}
         closeText={common('close')}
-        sx={{ maxWidth: 560, whiteSpace: 'pre-wrap', border: 1, borderColor: 'divider', boxShadow: 4 }}
+        sx={{
+          maxWidth: 480,
+          maxHeight: '40vh',
+          whiteSpace: 'pre-wrap',
+          border: 1,
+          borderColor: 'divider',
+          boxShadow: 4,
+        }}
       >
         {text}
       </Alert>

@@ -10,15 +10,22 @@ export type EntryStore = {
   save(name: string, json: string): Promise<void>;
 };
 
-const stores = new Map<string, StoreApi<object>>();
-const texts = new Map<string, () => string>();
+type Options<State> = {
+  /** Leaves out what must not be written down. */
+  kept?(state: State): State;
+  /** All tabs of one person and store hold the same state, so that none overwrites another's work. */
+  isShared?: boolean;
+};
+
+const stores = new Map<string, StoreApi<object> & Options<object>>();
 /** Entries whose latest state is not known to be stored. */
 const unsaved = new Set<string>();
 const saving = new Map<string, Promise<void>>();
 let entryStore: EntryStore | undefined;
 
 function textOf(name: string): string {
-  return texts.get(name)?.() ?? '{}';
+  const store = stores.get(name);
+  return JSON.stringify(store?.kept?.(store.getState()) ?? store?.getState());
 }
 
 /** One write of an entry at a time, always of its latest state. */
@@ -44,26 +51,35 @@ function save(name: string, store: StoreApi<object>, target: EntryStore): void {
   if (!saving.has(name)) saving.set(name, drain(name, store, target));
 }
 
-function attach(name: string, store: StoreApi<object>, target: EntryStore): void {
+function attach(name: string, store: StoreApi<object> & Options<object>, target: EntryStore): void {
   try {
     store.setState(JSON.parse(target.entries[name] ?? '{}'));
   } catch (error) {
     console.error(`The saved ${name} is damaged and was left out.`, error);
   }
-  store.subscribe(() => save(name, store, target));
+  const otherTabs = store.isShared ? new BroadcastChannel(`toolroom ${target.scope} ${name}`) : undefined;
+  let received: object | undefined;
+  otherTabs?.addEventListener('message', ({ data }) => {
+    received = JSON.parse(data) as object;
+    store.setState(received, true);
+  });
+  store.subscribe((state) => {
+    if (state === received) return;
+    otherTabs?.postMessage(textOf(name));
+    save(name, store, target);
+  });
 }
 
-/**
- * A zustand store of JSON values that survives a restart or a crash, apart for each store and person. `kept` leaves out
- * what must not be written down.
- */
+/** A zustand store of JSON values that survives a restart or a crash, apart for each store and person. */
 export function persisted<State extends object>(
   name: string,
   initial: State,
-  kept: (state: State) => State = (state) => state,
+  options: Options<State> | ((state: State) => State) = {},
 ): UseBoundStore<StoreApi<State>> {
-  const store = create<State>(() => initial);
-  texts.set(name, () => JSON.stringify(kept(store.getState())));
+  const store = Object.assign(
+    create<State>(() => initial),
+    typeof options === 'function' ? { kept: options } : options,
+  );
   stores.set(name, store);
   if (entryStore) attach(name, store, entryStore);
   return store;

@@ -1,5 +1,5 @@
 import { MutationCache, QueryClient, type QueryKey } from '@tanstack/react-query';
-import { notifyError } from './notify.tsx';
+import { dismissError, notifyError } from './notify.tsx';
 
 export const queryClient = new QueryClient({
   // The store may be on this very computer, so the browser's idea of being offline means nothing.
@@ -8,6 +8,7 @@ export const queryClient = new QueryClient({
     mutations: { networkMode: 'always' },
   },
   mutationCache: new MutationCache({
+    onMutate: dismissError,
     onError(error, _input, _context, { options, meta }) {
       if (!options.onError && !meta?.showsError) notifyError(error);
     },

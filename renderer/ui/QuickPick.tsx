@@ -92,6 +92,7 @@ export function QuickPick({ label, choices, onClose }: Props): ReactNode {
             key={at}
             id={`${listId}${choice.key}`}
             role="option"
+            title={choice.details?.slice(0, 300)}
             aria-selected={at === index}
             onClick={() => choose(choice)}
           >

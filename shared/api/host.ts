@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { connectionOverrides, type StoreSettings, storeSettings } from '../store/settings.ts';
+import type { RefusalData } from '../util/refusal.ts';
 import { callFolderApi } from './callFolder.ts';
 import { connectApi } from './connect.ts';
 import { type Returns, returns } from './method.ts';
@@ -34,8 +35,15 @@ export const target = z.discriminatedUnion('kind', [
 /** Where a store is and how to get in. */
 export type Target = z.infer<typeof target>;
 
+/** The database that a folder is opened on, as far as it is not the one in `config.json`. */
+export function overriddenDatabase(target: Target): string {
+  const { host, port, socket, database } = (target.kind === 'folder' && target.overrides) || {};
+  const server = socket ?? `${host ?? ''}${port ? `:${port}` : ''}`;
+  return [database, server].filter(Boolean).join(' @ ');
+}
+
 export type RecentStore = {
-  /** Its folder or its server's address. */
+  /** Its folder, with the database if that is overridden, or its server's address. */
   place: string;
   name: string;
   /** Without any password or key. */
@@ -48,9 +56,9 @@ export type HostState = {
   version: string;
   preferences: Preferences;
   /** `id` goes with every request, so that a tab left open on one store can never write into the next. */
-  opened: { id: string; place: string; workFolder: string; kind: Target['kind'] } | null;
+  opened: { id: string; place: string; workFolder: string; entriesFolder: string; kind: Target['kind'] } | null;
   /** Why the store that was open last time could not be opened again. */
-  problem: string | null;
+  problem: RefusalData | null;
   recents: RecentStore[];
   canKeepSecrets: boolean;
 };

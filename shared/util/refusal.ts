@@ -39,9 +39,13 @@ export class Refusal extends Error {
 /** Errors cross IPC and HTTP as data, since a thrown one would lose its code. */
 export type Reply<T = unknown> = { ok: true; value: T } | { ok: false; error: RefusalData };
 
+export function toError({ code, message, wording }: RefusalData): Refusal {
+  return new Refusal(code, wording ?? message);
+}
+
 export function unwrap<T>(reply: Reply<T>): T {
   if (reply.ok) return reply.value;
-  throw new Refusal(reply.error.code, reply.error.wording ?? reply.error.message);
+  throw toError(reply.error);
 }
 
 export function messageOf(error: unknown): string {

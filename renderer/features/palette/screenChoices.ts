@@ -15,7 +15,7 @@ function onBackup(action: 'askForExport' | 'openArchive' | 'openShipped'): () =>
 /** The actions of screens that may not be on show, and so cannot offer them themselves. */
 export function screenChoices(actor: Actor): Choice[] {
   const [mayManage, mayExport] = [holds(actor, 'managePeople'), holds(actor, 'exportTools')];
-  const mayCompare = mayExport || holds(actor, 'saveRegistry');
+  const mayCompare = holds(actor, 'compareArchives');
   const choices = [
     mayManage && ({ key: 'addUser', icon: UserRoundPlus, run: () => startAdding('user') } as const),
     mayManage && ({ key: 'addGroup', icon: UsersRound, run: () => startAdding('group') } as const),

@@ -12,6 +12,7 @@ import {
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import type { HostOutput } from '../../../shared/api/host.ts';
+import type { StorefrontStatus } from '../../../shared/api/storefront.ts';
 import { storeSettings } from '../../../shared/store/settings.ts';
 import { unitsQueries } from '../../model/queryGroups.ts';
 import { sessionQuery, useSession } from '../../model/session.ts';
@@ -22,7 +23,7 @@ import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { FormDialog } from '../../ui/FormDialog.tsx';
 import { mono } from '../../ui/theme/theme.ts';
 import { t } from './messages.ts';
-import { saveSettings, settingsQuery } from './queries.ts';
+import { saveSettings, setStorefront, settingsQuery, storefrontQuery } from './queries.ts';
 import { useStoreSettingsDialog } from './storeSettings.ts';
 
 function close(): void {
@@ -50,24 +51,32 @@ function LimitField({ name, label, value, onChange }: LimitProps): ReactNode {
   );
 }
 
-function SettingsForm({ saved }: { saved: HostOutput<'host.settings'> }): ReactNode {
-  const { needsAfterWrite } = useSession().store;
-  const [afterWrite, setAfterWrite] = useState(saved.afterWrite ?? '');
-  const [liveFolder, setLiveFolder] = useState(saved.liveFolder);
-  const [seconds, setSeconds] = useState(String(saved.timeLimitSeconds));
-  const [megabytes, setMegabytes] = useState(String(saved.memoryLimitMb));
+/** `saved` is absent over a server, which keeps its own limits. */
+type FormProps = { storefront: StorefrontStatus; saved?: HostOutput<'host.settings'> };
+
+function SettingsForm({ storefront, saved }: FormProps): ReactNode {
+  const initial = saved ?? storeSettings.parse({});
+  const [address, setAddress] = useState(storefront.setting);
+  const [afterWrite, setAfterWrite] = useState(initial.afterWrite ?? '');
+  const [liveFolder, setLiveFolder] = useState(initial.liveFolder);
+  const [seconds, setSeconds] = useState(String(initial.timeLimitSeconds));
+  const [megabytes, setMegabytes] = useState(String(initial.memoryLimitMb));
   const settings = {
-    // A store that turns caching on later must still be asked.
-    afterWrite: afterWrite.trim() || (needsAfterWrite || saved.afterWrite !== null ? '' : null),
+    afterWrite: afterWrite.trim(),
     liveFolder,
     timeLimitSeconds: Number(seconds),
     memoryLimitMb: Number(megabytes),
   };
   const save = useMutation({
-    mutationFn: () => saveSettings(settings),
+    async mutationFn() {
+      if (saved) await saveSettings(settings);
+      return address.trim() === storefront.setting ? null : (await setStorefront({ setting: address })).problem;
+    },
     meta: { showsError: true },
-    async onSuccess() {
-      await invalidate(sessionQuery, unitsQueries);
+    async onSuccess(problem) {
+      await invalidate(sessionQuery, unitsQueries, storefrontQuery);
+      // The form stays, to say why the new address does not work.
+      if (problem) return;
       close();
       notify(t('saved'));
     },
@@ -75,7 +84,7 @@ function SettingsForm({ saved }: { saved: HostOutput<'host.settings'> }): ReactN
   const actions = (
     <>
       <Button variant="outlined" onClick={close}>
-        {needsAfterWrite ? t('later') : common('cancel')}
+        {storefront.problem === 'noAddress' ? t('later') : common('cancel')}
       </Button>
       <Button
         type="submit"
@@ -95,21 +104,33 @@ function SettingsForm({ saved }: { saved: HostOutput<'host.settings'> }): ReactN
       onSubmit={save.mutate}
       onClose={close}
     >
-      <Typography color="textSecondary">{t('scope')}</Typography>
-      {needsAfterWrite && <Alert severity="warning">{t('cachingOn')}</Alert>}
+      {storefront.problem && <Alert severity="warning">{t(storefront.problem)}</Alert>}
       <TextField
         autoFocus
-        label={t('afterWrite')}
-        helperText={t('afterWriteHint')}
-        value={afterWrite}
-        onChange={(event) => setAfterWrite(event.target.value)}
-        slotProps={{ input: { sx: mono }, htmlInput: { spellCheck: false, maxLength: 4000 } }}
+        label={t('address')}
+        helperText={t('addressHint')}
+        placeholder={storefront.address ?? 'https://shop.example.com'}
+        value={address}
+        onChange={(event) => setAddress(event.target.value)}
+        slotProps={{ htmlInput: { spellCheck: false, maxLength: 400 } }}
       />
-      <Stack direction="row" spacing={2}>
-        <LimitField name="timeLimitSeconds" label={t('timeLimit')} value={seconds} onChange={setSeconds} />
-        <LimitField name="memoryLimitMb" label={t('memoryLimit')} value={megabytes} onChange={setMegabytes} />
-      </Stack>
-      {saved.isHostOverridden && (
+      {saved && (
+        <>
+          <Typography color="textSecondary">{t('scope')}</Typography>
+          <TextField
+            label={t('afterWrite')}
+            helperText={t('afterWriteHint')}
+            value={afterWrite}
+            onChange={(event) => setAfterWrite(event.target.value)}
+            slotProps={{ input: { sx: mono }, htmlInput: { spellCheck: false, maxLength: 4000 } }}
+          />
+          <Stack direction="row" spacing={2}>
+            <LimitField name="timeLimitSeconds" label={t('timeLimit')} value={seconds} onChange={setSeconds} />
+            <LimitField name="memoryLimitMb" label={t('memoryLimit')} value={megabytes} onChange={setMegabytes} />
+          </Stack>
+        </>
+      )}
+      {saved?.isHostOverridden && (
         <Box>
           <FormControlLabel
             label={t('liveFolder')}
@@ -123,8 +144,13 @@ function SettingsForm({ saved }: { saved: HostOutput<'host.settings'> }): ReactN
 }
 
 export function StoreSettingsDialog(): ReactNode {
-  const { data, error } = useQuery(settingsQuery);
-  if (data) return <SettingsForm saved={data} />;
+  const { isDirect } = useSession();
+  const settings = useQuery({ ...settingsQuery, enabled: isDirect });
+  const storefront = useQuery(storefrontQuery);
+  if (storefront.data && (settings.data || !isDirect)) {
+    return <SettingsForm storefront={storefront.data} saved={settings.data} />;
+  }
+  const error = settings.error ?? storefront.error;
   if (!error) return null;
   return (
     <FormDialog

@@ -8,21 +8,54 @@ export const t = defineMessages('settings', {
   light: { en: 'Light', ru: 'Светлая', uk: 'Світла' },
   dark: { en: 'Dark', ru: 'Тёмная', uk: 'Темна' },
   title: { en: 'Store settings', ru: 'Настройки магазина', uk: 'Налаштування магазину' },
-  scope: {
-    en: 'These settings stay on this computer. The window, the command line and agents started here all use them.',
-    ru: 'Эти настройки хранятся на этом компьютере. Их используют окно, командная строка и запущенные здесь агенты.',
-    uk: 'Ці налаштування зберігаються на цьому комп’ютері. Їх використовують вікно, командний рядок і запущені тут агенти.',
+  address: { en: 'Storefront address', ru: 'Адрес витрины', uk: 'Адреса вітрини' },
+  addressHint: {
+    en: 'Its cache is refreshed after each write. Type off for none.',
+    ru: 'Её кеш обновляется после каждой записи. Введите off, чтобы отключить.',
+    uk: 'Її кеш оновлюється після кожного запису. Введіть off, щоб вимкнути.',
   },
-  cachingOn: {
-    en: 'This store caches its pages, and the cache does not notice changes made through Toolroom. Name a command that clears it, or shoppers may see old data.',
-    ru: 'Магазин кеширует страницы, а кеш не замечает изменений, сделанных через Toolroom. Укажите команду, которая его сбрасывает, иначе покупатели могут увидеть устаревшие данные.',
-    uk: 'Магазин кешує сторінки, а кеш не помічає змін, зроблених через Toolroom. Укажіть команду, яка його скидає, інакше покупці можуть побачити застарілі дані.',
+  addressNeeded: { en: 'Storefront address needed', ru: 'Нужен адрес витрины', uk: 'Потрібна адреса вітрини' },
+  stale: { en: 'Storefront not refreshed', ru: 'Витрина не обновлена', uk: 'Вітрину не оновлено' },
+  waitingTables: {
+    en: 'Changed tables: {{tables}}.',
+    ru: 'Изменённые таблицы: {{tables}}.',
+    uk: 'Змінені таблиці: {{tables}}.',
+  },
+  noAddress: {
+    en: 'The storefront caches its pages, and its address is not known.',
+    ru: 'Витрина кеширует страницы, а её адрес неизвестен.',
+    uk: 'Вітрина кешує сторінки, а її адреса невідома.',
+  },
+  unreachable: {
+    en: 'The storefront does not answer. Toolroom keeps trying.',
+    ru: 'Витрина не отвечает. Toolroom повторяет попытки.',
+    uk: 'Вітрина не відповідає. Toolroom повторює спроби.',
+  },
+  notInstalled: {
+    en: 'Toolroom cannot write its refresh module into the live units folder.',
+    ru: 'Toolroom не может записать модуль обновления в рабочую папку units.',
+    uk: 'Toolroom не може записати модуль оновлення до робочої теки units.',
+  },
+  wrongAnswer: {
+    en: 'Another page answered: the shop is locked, or the address is wrong.',
+    ru: 'Ответила другая страница: магазин закрыт или адрес неверен.',
+    uk: 'Відповіла інша сторінка: магазин закрито або адреса хибна.',
+  },
+  otherStore: {
+    en: 'The address leads to a copy of the store, or to a cache.',
+    ru: 'Адрес ведёт к копии магазина или к кешу.',
+    uk: 'Адреса веде до копії магазину або до кешу.',
+  },
+  scope: {
+    en: 'The rest stays on the computer that runs the modules, for its window, command line and agents.',
+    ru: 'Остальное хранится на компьютере, где выполняются модули: для его окна, командной строки и агентов.',
+    uk: 'Решта зберігається на комп’ютері, де виконуються модулі: для його вікна, командного рядка й агентів.',
   },
   afterWrite: { en: 'After-write command', ru: 'Команда после записи', uk: 'Команда після запису' },
   afterWriteHint: {
-    en: 'Runs in the store’s folder after a call changes tables. Their names are added as its last arguments. Leave it empty to run nothing.',
-    ru: 'Выполняется в папке магазина после вызова, изменившего таблицы. Их имена добавляются последними аргументами. Оставьте пустой, чтобы ничего не запускать.',
-    uk: 'Виконується в теці магазину після виклику, що змінив таблиці. Їхні назви додаються останніми аргументами. Залиште порожньою, щоб нічого не запускати.',
+    en: 'For other caches. Runs in the store’s folder after a call changes tables. Their names are added as its last arguments.',
+    ru: 'Для других кешей. Выполняется в папке магазина после вызова, изменившего таблицы. Их имена добавляются последними аргументами.',
+    uk: 'Для інших кешів. Виконується в теці магазину після виклику, що змінив таблиці. Їхні назви додаються останніми аргументами.',
   },
   liveFolder: {
     en: 'This is the store’s live folder',

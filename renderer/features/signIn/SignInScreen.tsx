@@ -8,7 +8,8 @@ import { t } from './messages.ts';
 
 type Way = 'password' | 'key';
 
-export function SignInScreen(): ReactNode {
+/** `reason` says why an earlier sign-in has ended. */
+export function SignInScreen({ reason }: { reason?: Error }): ReactNode {
   const [way, setWay] = useState<Way>('password');
   const [login, setLogin] = useState('');
   const [password, setPassword] = useState('');
@@ -80,7 +81,7 @@ export function SignInScreen(): ReactNode {
               onChange={(event) => setKey(event.target.value)}
             />
           )}
-          <ErrorNotice error={entry.error} />
+          <ErrorNotice error={entry.isIdle ? reason : entry.error} />
           <Button type="submit" variant="contained" loading={entry.isPending || entry.isSuccess}>
             {t('submit')}
           </Button>

@@ -72,7 +72,7 @@ export function FolderDialog({ initial, error, onClose }: TargetFormProps<'folde
       {isOverridden && (
         <Box sx={{ display: 'grid', gridTemplateColumns: '1fr 1fr', gap: 1.5 }}>
           <Stack direction="row" spacing={1.5}>
-            <TextField label={t('host')} {...field('host')} />
+            <TextField label={t('host')} placeholder="127.0.0.1:3306" {...field('host')} />
             <TextField
               label={t('port')}
               error={isPortBad}

@@ -3,6 +3,7 @@ import { useMutation, useSuspenseQuery } from '@tanstack/react-query';
 import { ChevronRight, FlaskConical, FolderOpen, type LucideIcon, Server, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { RecentStore, Target } from '../../../shared/api/host.ts';
+import { toError } from '../../../shared/util/refusal.ts';
 import { forgetRecent, hostStateQuery, openRecent, openStore } from '../../model/hostState.ts';
 import { common } from '../../platform/common.ts';
 import { invalidate } from '../../platform/queryClient.ts';
@@ -85,10 +86,12 @@ function Recents({ recents, busyPlace, onOpen }: RecentsProps): ReactNode {
   );
 }
 
-/** The first screen: the three ways into a store, and the stores opened before. */
-export function StartScreen(): ReactNode {
+type Form = { target: Target; error?: Error };
+
+/** The first screen: the ways into a store, and the stores opened before. */
+export function StartScreen({ initialForm }: { initialForm?: Form }): ReactNode {
   const { recents, problem, version } = useSuspenseQuery(hostStateQuery).data;
-  const [form, setForm] = useState<{ target: Target; error?: Error } | null>(null);
+  const [form, setForm] = useState(initialForm);
   const open = useMutation({
     mutationFn: (recent: RecentStore | 'demo') =>
       recent === 'demo' ? openStore({ target: { kind: 'demo' } }) : openRecent(recent.place),
@@ -98,7 +101,7 @@ export function StartScreen(): ReactNode {
     },
   });
   const opening = open.isPending || open.isSuccess ? open.variables : undefined;
-  const closeForm = (): void => setForm(null);
+  const closeForm = (): void => setForm(undefined);
   return (
     <Stack sx={{ height: '100%', overflow: 'auto', bgcolor: 'background.chrome' }}>
       <Stack
@@ -115,7 +118,7 @@ export function StartScreen(): ReactNode {
             <Typography color="textSecondary">{t('tagline')}</Typography>
           </Box>
         </Stack>
-        {!form && <ErrorNotice error={open.isIdle ? problem : open.error} />}
+        {!form && <ErrorNotice error={open.isIdle ? problem && toError(problem) : open.error} />}
         <Stack spacing={1}>
           <WayIn
             icon={FlaskConical}

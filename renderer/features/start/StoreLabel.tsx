@@ -1,7 +1,7 @@
 import { Box, Typography } from '@mui/material';
 import { FlaskConical, Folder, Server } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { RecentStore } from '../../../shared/api/host.ts';
+import { overriddenDatabase, type RecentStore } from '../../../shared/api/host.ts';
 
 const icons = { demo: FlaskConical, folder: Folder, server: Server };
 
@@ -12,11 +12,10 @@ export function StoreLabel({ recent: { name, place, target } }: { recent: Recent
       <Icon />
       <Box sx={{ minWidth: 0 }}>
         <Typography noWrap sx={{ fontWeight: 500 }}>
-          {name}
-          {'login' in target && target.login && ` · ${target.login}`}
+          {[name, overriddenDatabase(target), 'login' in target && target.login].filter(Boolean).join(' · ')}
         </Typography>
         <Typography noWrap variant="caption" component="p" color="textSecondary" title={place}>
-          {place}
+          {target.kind === 'folder' ? target.folder : place}
         </Typography>
       </Box>
     </>

@@ -1,5 +1,6 @@
 import type { ThemeOptions } from '@mui/material';
 import { ChevronDown } from 'lucide-react';
+import { dismissError } from '../../platform/notify.tsx';
 import { icons } from './icons.tsx';
 
 function color(name: string): string {
@@ -108,7 +109,7 @@ export const components: ThemeOptions['components'] = {
   MuiListItemIcon: { styleOverrides: { root: { minWidth: 26 } } },
   MuiListSubheader: { styleOverrides: { root: { padding: '0 10px', lineHeight: '26px', fontSize: 12 } } },
   MuiDialog: {
-    defaultProps: { transitionDuration: 100 },
+    defaultProps: { transitionDuration: 100, onTransitionEnter: dismissError },
     styleOverrides: { paper: { ...floating, borderRadius: 10, outline: 0 }, container: { outline: 0 } },
   },
   MuiDialogTitle: { styleOverrides: { root: { padding: '16px 20px 10px', fontSize: 15 } } },
