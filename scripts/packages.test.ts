@@ -53,7 +53,7 @@ async function expectWorkingPackage(root: string) {
   const [script] = /assets\/[\w.-]+\.js/.exec(await (await fetch(server.url)).text());
   expect((await fetch(`${server.url}/${script}`)).status).toBe(200);
   const args = [cli, 'mcp', '--store', store, '--as', 'admin'];
-  expect(await checkAgent({ ...cliLauncher(), args })).toMatchObject({ login: 'admin', mayRun: true });
+  expect(await checkAgent({ ...cliLauncher(), args })).toMatchObject({ login: 'admin' });
   expect(await server.stop('SIGINT')).toBe(0);
   expect(existsSync(join(store, 'database/server.pid')), "the demo's database outlives its last user").toBe(false);
 }

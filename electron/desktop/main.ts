@@ -38,6 +38,8 @@ app.setPath('userData', dataPath('desktop'));
 
 if (app.requestSingleInstanceLock()) {
   process.on('uncaughtException', logError).on('unhandledRejection', logError);
+  // Windows shows notifications only from an app that has its installer's id.
+  if (process.platform === 'win32') app.setAppUserModelId('app.toolroom.desktop');
   confinePages();
   app.on('window-all-closed', () => app.quit());
   // Awaiting this at the top level would hang: Electron gets ready only once the entry module has finished.

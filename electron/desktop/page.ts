@@ -5,7 +5,7 @@ import { windowFile } from '../http/windowFiles.ts';
 const SCHEME = 'app';
 const HOST = 'toolroom';
 /** The code editor draws its own menu, whose Paste reads the clipboard. */
-const CLIPBOARD = ['clipboard-sanitized-write', 'clipboard-read'];
+const PERMISSIONS = ['clipboard-sanitized-write', 'clipboard-read', 'notifications'];
 
 export const PAGE_URL = `${SCHEME}://${HOST}/`;
 
@@ -38,7 +38,7 @@ export function servePage(): void {
       : new Response(null, { status: 404 }),
   );
   const isAllowed = (permission: string, asker: string | undefined): boolean =>
-    CLIPBOARD.includes(permission) && isOwnPage(asker);
+    PERMISSIONS.includes(permission) && isOwnPage(asker);
   session.defaultSession.setPermissionCheckHandler((_contents, permission, origin) => isAllowed(permission, origin));
   session.defaultSession.setPermissionRequestHandler((_contents, permission, answer, { requestingUrl }) =>
     answer(isAllowed(permission, requestingUrl)),

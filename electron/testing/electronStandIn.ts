@@ -31,6 +31,7 @@ export function electronStandIn() {
     getPath: () => '/downloads',
     getPreferredSystemLanguages: () => ['en-GB'],
     setPath: vi.fn(),
+    setAppUserModelId: vi.fn(),
     enableSandbox: vi.fn(),
     quit: vi.fn(),
     exit: vi.fn(),

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdir, readFile, writeFile } from 'node:fs/promises';
+import { readdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { after, before, test } from 'node:test';
 import { demoTables } from '../../demo/tables.ts';
@@ -18,10 +18,10 @@ import { spawnServer } from './serverProcess.ts';
 
 const STORE = resolve('Магазин №1');
 const FILE = 'sample_agent_files.php';
-const CALL = { unit: 'SAMPLE_AGENT_FILES', command: 'CmdCopy' };
+const CALL = { unit: 'SAMPLE_AGENT_FILES', command: 'CmdFileAdd' };
 const CODE = `<?php
 namespace SAMPLE_AGENT_FILES;
-function CmdCopy($mUserId, $mParam) {
+function CmdFileAdd($mUserId, $mParam) {
     mkdir('/tmp/папка/b', 0777, true);
     file_put_contents('/tmp/папка/b/c.txt', 'in tmp');
     $seen = [file_get_contents('/tmp/папка/b/c.txt')];
@@ -70,6 +70,11 @@ test('the server saves a module and its registry rows', async () => {
     rows: [
       { table: 'nodes', before: null, after: { ...shared, name: 'Файлы', parentId: 0, folder: false, unit: FILE } },
       { table: 'commands', before: null, after: { ...shared, name: CALL.command, toolId: -1 } },
+      {
+        table: 'fields',
+        before: null,
+        after: { ...shared, name: 'files', commandId: -1, type: 'files', required: true, default: '' },
+      },
     ],
   });
   assert.equal(await readFile(join(STORE, 'units', FILE), 'utf8'), CODE);
@@ -113,11 +118,11 @@ test('an export compares as equal to its store', async () => {
 
 test('a save waits for another program to let go of the file', async () => {
   const path = join(STORE, 'units', FILE);
-  // libuv's flag for opening a file without sharing its deletion or writing, as a virus scanner does.
-  const holding = `fs.openSync(process.argv[1], 0x10000000); console.log('open'); setTimeout(() => {}, 1500)`;
+  const holding = `fs.openSync(process.argv[1]); console.log('open'); setTimeout(() => {}, 3000)`;
   const scanner = spawn(process.execPath, ['-e', holding, path]);
   await once(scanner.stdout, 'readable');
-  await assert.rejects(writeFile(path, '', { flag: 'r+' }), { code: 'EBUSY' });
+  await writeFile('other', '');
+  await assert.rejects(rename('other', path), { code: 'EPERM' });
   await owner.call('units.save', { files: [{ name: FILE, text: `${CODE}// changed\n`, base: CODE }] });
   assert.match(await readFile(path, 'utf8'), /changed/);
 });

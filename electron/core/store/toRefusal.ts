@@ -8,6 +8,7 @@ const FILE_ADVICE: Readonly<Record<string, Wording>> = {
   EDQUOT: say.quotaUsedUp,
   EACCES: say.fileRefused,
   EPERM: say.fileRefused,
+  EBUSY: say.fileInUse,
   EROFS: say.diskReadOnly,
   EISDIR: say.isFolder,
   ENOTDIR: say.isFile,
