@@ -1,12 +1,17 @@
 import { createHash } from 'node:crypto';
+import { MEMORY_OPERATIONS } from '../../electron/core/store/init.ts';
 import { hasColumn, readSchema } from '../../electron/core/store/schema.ts';
 import { type Queryable, sql } from '../../electron/core/store/sql.ts';
 import { OWNER_ID } from '../../shared/access/rights.ts';
 import { addRows, addTree } from './addRows.ts';
 
 const ADMINISTRATORS_ID = 1;
-const AGENT = ['AGENT_TOOL_LIST', 'AGENT_TOOL_RUN'];
-/** The factory password, which a server accepts only from its own computer. */
+const AGENT = [
+  'AGENT_TOOL_LIST',
+  'AGENT_TOOL_RUN',
+  ...Object.keys(MEMORY_OPERATIONS).filter((name) => name.startsWith('AGENT_')),
+];
+/** The factory password, which no server accepts. */
 const PASSWORD_HASH = createHash('md5').update('admin').digest('hex');
 
 /** Those that the demo's modules check, beside the ones that every store has. */

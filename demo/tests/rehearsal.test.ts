@@ -7,10 +7,12 @@ import { answerOf, type DemoStore, photoOf, startDemoStore } from '../../electro
 import type { RehearsedTable, RowValues } from '../../shared/call/outcome.ts';
 import { readShippedTools } from '../shippedTools.ts';
 
-const READING = /^Cmd(Sign|Query|\w*List|ListClosed)$/;
+const READING = /^Cmd(Sign|Query|Find|Read|\w*List|ListClosed)$/;
 
 /** In an order in which each succeeds: the real run of one is the ground of the next. */
 const WRITES: [tool: string, command: string, params: object, files?: ReturnType<typeof photoOf>[]][] = [
+  ['ORDER', 'CmdCreate', { lines: [{ store_id: 10, amount: 2 }], buyer: { NAME: 'Sample buyer' } }],
+  ['ORDER', 'CmdState', { id: 4, options: { STATE: 'PACKED' } }],
   ['CURRENCY', 'CmdAdd', { name: 'Pound', multiplex: 1.25 }],
   ['CURRENCY', 'CmdUpdate', { id: [3, 4], skey: 'XXX' }],
   ['CURRENCY', 'CmdPos', { type: 'POS', data: [{ id: 4 }] }],

@@ -20,6 +20,7 @@ export const storefrontApi = {
   /** The owner's alone, since the server requests this address. It is tried at once. */
   'storefront.set': {
     right: 'signedIn',
+    writes: 'ungated',
     input: z.strictObject({ setting: z.string().trim().max(400) }),
     output: returns<StorefrontStatus>(),
   },

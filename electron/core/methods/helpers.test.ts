@@ -1,4 +1,6 @@
 import { generateKeyPairSync, sign } from 'node:crypto';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { melbisMethods } from '../../../shared/units/melbisMethods.ts';
 import { sandboxOf } from '../../testing/sandbox.ts';
@@ -143,4 +145,16 @@ test('a password or a fresh signature names an active user, and anything else no
       $m->SysUserLoginCheck('clerk', 'x'), $m->SysUserLoginCheck('former', 'ab12'), $m->SysUserLoginCheck('admin', ''),
       ${signed('clerk', 11)}, ${signed('former', 1)}, ${signed('clerk', 1, 'other')}, ${signed('admin', 1)}, $m->SysUserSignCheck('clerk', 'x', '')];`),
   ).toEqual([id, id, 0, 0, 0, 0, 0, 0, 0, 0]);
+});
+
+test("the shop's packages are loaded and read-only, and a broken one stops no tool", async () => {
+  const autoload = join(shop.folder, 'vendor/autoload.php');
+  await mkdir(join(shop.folder, 'vendor'));
+  await writeFile(autoload, '<?php function acme_vat() { return 20; }');
+  expect(await php.value("return [acme_vat(), @file_put_contents('vendor/new.php', 'x')];")).toEqual([20, false]);
+  await writeFile(autoload, "<?php require __DIR__ . '/../src/helpers.php';");
+  expect(await php.run("return ['result' => true];", { inspect: true })).toMatchObject({
+    result: true,
+    inspection: { printed: expect.stringContaining('vendor/autoload.php failed') },
+  });
 });

@@ -40,3 +40,20 @@ export const coreTables: Readonly<Record<string, string>> = {
   user_file_version: `id BIGINT UNSIGNED NOT NULL AUTO_INCREMENT PRIMARY KEY, user_id ${reference}, path ${chars(255)},
     content ${text}, version ${moment}, KEY (user_id), KEY (path(250))`,
 };
+
+const kind = `kind_key ${chars(100, 'kDefault')}`;
+
+/** The agents' memory and repository, in the 6.5.1 layout. */
+export const agentTables: Readonly<Record<string, string>> = {
+  agent_repo: `id ${id}, skey ${chars(32)}, name ${chars(255)}, descr ${text}, ${kind}, ${treeColumns}`,
+  agent_repo_right: `id ${id}, repo_id ${reference}, ${holder}, topic_list ${flag}, topic_create ${flag},
+    topic_update ${flag}, topic_remove ${flag}, store_read ${flag}, store_write ${flag}, KEY (repo_id)`,
+  agent_repo_topic: `id INT UNSIGNED NOT NULL AUTO_INCREMENT PRIMARY KEY, repo_id ${reference}, name ${chars(255)},
+    descr ${text}, params ${chars(255)}, KEY (repo_id)`,
+  agent_repo_store: `id BIGINT UNSIGNED NOT NULL AUTO_INCREMENT PRIMARY KEY, topic_id ${reference}, user_id ${reference},
+    author ${chars(100)}, comment ${chars(255)}, body ${text}, appendix ${text}, date_time ${moment},
+    KEY (topic_id), KEY (user_id)`,
+  // Last, since it is the sign that the others are there.
+  agent_memory: `id ${id}, ${holder}, for_skip ${chars(255)}, category ${chars(100)}, name ${chars(100)},
+    info ${chars(255)}, ${kind}, body ${text}, edit_time ${moment}, pos ${count}`,
+};

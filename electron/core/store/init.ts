@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { OWNER_ID } from '../../../shared/access/rights.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { shippedPath } from '../../base/paths.ts';
-import { coreTables } from './coreTables.ts';
+import { agentTables, coreTables } from './coreTables.ts';
 import { Database, type DatabaseAddress } from './database.ts';
 import { explainDatabaseError, sqlErrorNumber } from './databaseErrors.ts';
 import { takeIds } from './ids.ts';
@@ -23,6 +23,18 @@ const OPERATIONS: Readonly<Record<string, string>> = {
   SCRIPTS_PHP_LOAD: 'Read modules',
   SCRIPTS_PHP_SAVE: 'Save modules',
   PUT_USERS: 'Change employees and groups',
+};
+
+export const MEMORY_OPERATIONS: Readonly<Record<string, string>> = {
+  AGENT_MEMORY_LIST: 'Agent: list notes',
+  AGENT_MEMORY_LOAD: 'Agent: read notes',
+  AGENT_MEMORY_SAVE: 'Agent: save notes',
+  AGENT_MEMORY_REMOVE: 'Agent: remove notes',
+  AGENT_REPO_LIST: 'Agent: list the repository',
+  AGENT_REPO_READ: 'Agent: read the repository',
+  AGENT_REPO_WRITE: 'Agent: write to the repository',
+  REPO_AGENT_TOPIC_LOAD: "View the repository's topics",
+  REPO_AGENT_STORE_LOAD: "View the repository's records",
 };
 
 /** Creates those of the tables that are missing, each with its id counter, and returns their names. */
@@ -55,11 +67,11 @@ async function addOwner(db: Database): Promise<boolean> {
   return true;
 }
 
-async function addOperations(db: Database): Promise<void> {
+async function addOperations(db: Database, operations: Readonly<Record<string, string>>): Promise<void> {
   const present = await db.rows<{ command: string; absindex: number }>(
     sql`SELECT command, absindex FROM {DBNICK}_oper`,
   );
-  const missing = Object.entries(OPERATIONS).filter(([command]) => !present.some((row) => row.command === command));
+  const missing = Object.entries(operations).filter(([command]) => !present.some((row) => row.command === command));
   if (missing.length === 0) return;
   const firstId = await takeIds(db, 'oper', missing.length);
   const firstIndex = Math.max(-1, ...present.map((row) => row.absindex)) + 1;
@@ -67,6 +79,13 @@ async function addOperations(db: Database): Promise<void> {
     ([command, name], at) => sql`(${firstId + at}, ${name}, ${firstIndex + at}, ${command}, '2000-01-01 23:59:59')`,
   );
   await db.run(sql`INSERT INTO {DBNICK}_oper (id, name, absindex, command, allow_to) VALUES ${list(rows)}`);
+}
+
+/** Gives the agents a memory and a repository. Every store of Melbis's has `agent_memory`, and is left as it is. */
+export async function addAgentTables(db: Database): Promise<string[]> {
+  if ((await readSchema(db, ['agent_memory'])).size > 0) return [];
+  await addOperations(db, MEMORY_OPERATIONS);
+  return addTables(db, agentTables);
 }
 
 /** Copies shipped modules with their manifests. A module that the store has keeps its own manifest too. */
@@ -137,7 +156,8 @@ export async function initStore(folder: string, address: DatabaseAddress, nick: 
     }
     const tables = await addTables(db, coreTables);
     const owner = await addOwner(db);
-    await addOperations(db);
+    await addOperations(db, OPERATIONS);
+    tables.push(...(await addAgentTables(db)));
     await Promise.all(['units', 'files'].map((name) => mkdir(join(folder, name), { recursive: true })));
     return { tables, owner, files: await addUnits(folder, (name) => name.startsWith('melbis_inc_')) };
   } catch (error) {
