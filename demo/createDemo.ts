@@ -26,10 +26,11 @@ async function holdsDemo(folder: string): Promise<boolean> {
   if (!names.includes('config.json') && names.includes(UNFINISHED)) return false;
   const config = await readConfig(folder).catch(() => null);
   if (config?.TOOLROOM_DEMO) return true;
-  throw new Refusal(
-    'conflict',
-    `${folder} holds ${config ? 'another store' : 'other files'}, so the demo is not made there. Name a new or an empty folder.`,
-  );
+  throw new Refusal('conflict', {
+    en: `${folder} holds ${config ? 'another store' : 'other files'}, so the demo is not made there. Name a new or an empty folder.`,
+    ru: `${folder} не пуста, поэтому демо там не создано. Укажите новую или пустую папку.`,
+    uk: `${folder} не порожня, тому демо там не створено. Укажіть нову або порожню теку.`,
+  });
 }
 
 /** A killed attempt may have left its server running, which only its own password opens. */

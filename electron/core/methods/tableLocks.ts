@@ -10,10 +10,17 @@ function bareNames(call: ModuleCall, tables: unknown): string[] {
 }
 
 async function tablesWithFreeSpace({ store }: ModuleCall): Promise<string[]> {
-  const rows = await store.db.rows<{ name: string }>(sql`
-    SELECT SUBSTRING(table_name, CHAR_LENGTH('{DBNICK}_') + 1) AS name FROM information_schema.tables
-    WHERE table_schema = DATABASE() AND table_name LIKE '{DBNICK}|_%' ESCAPE '|' AND engine IN ('MyISAM', 'InnoDB') AND data_free > 0`);
-  return rows.map(({ name }) => name).filter((name) => !name.startsWith('toolroom_'));
+  const connection = await store.db.hold();
+  try {
+    // MySQL would answer from statistics that are up to a day old.
+    await connection.run(sql`/*!80003 SET SESSION information_schema_stats_expiry = 0 */`);
+    const rows = await connection.rows<{ name: string }>(sql`
+      SELECT SUBSTRING(table_name, CHAR_LENGTH('{DBNICK}_') + 1) AS name FROM information_schema.tables
+      WHERE table_schema = DATABASE() AND table_name LIKE '{DBNICK}|_%' ESCAPE '|' AND engine IN ('MyISAM', 'InnoDB') AND data_free > 0`);
+    return rows.map(({ name }) => name).filter((name) => !name.startsWith('toolroom_'));
+  } finally {
+    connection.destroy();
+  }
 }
 
 export const tableLockMethods = {

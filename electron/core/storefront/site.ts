@@ -19,10 +19,11 @@ export function parseSetting(text: string): string {
   if (text === '' || text.toLowerCase() === OFF) return text.toLowerCase();
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search) {
-    throw new Refusal(
-      'invalid',
-      `Name the storefront's home page, such as https://shop.example, with no login and no "?" in it. Or say ${OFF}.`,
-    );
+    throw new Refusal('invalid', {
+      en: `Name the storefront's home page, such as https://shop.example, with no login and no "?" in it. Or say ${OFF}.`,
+      ru: `Укажите главную страницу витрины, например https://shop.example, без логина и без "?". Или введите ${OFF}.`,
+      uk: `Укажіть головну сторінку вітрини, наприклад https://shop.example, без логіна та без "?". Або введіть ${OFF}.`,
+    });
   }
   return url.origin + url.pathname.replace(/(\/index\.php|\/*)$/, '/');
 }
