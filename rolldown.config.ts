@@ -17,6 +17,8 @@ export default [
       desktop: 'electron/desktop/main.ts',
       'php-worker': 'electron/core/php/worker/main.ts',
     },
+    // ssh2 is CommonJS.
+    transform: { ...forNode.transform, define: { __dirname: 'import.meta.dirname' } },
     plugins: [licenceNotices('dist/licences/back-end.txt')],
     output: { dir: 'dist', chunkFileNames: 'chunks/[name].js' },
   },

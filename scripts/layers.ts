@@ -6,7 +6,7 @@ const LAYERS: Readonly<Record<string, readonly (readonly string[])[]>> = {
   electron: [
     ['desktop', 'cli'],
     ['mcp', 'server', 'host'],
-    ['http', 'client'],
+    ['http', 'client', 'ssh'],
     ['core/api'],
     ['core'],
     ['core/store'],

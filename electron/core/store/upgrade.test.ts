@@ -18,6 +18,8 @@ import { migrations } from './migrations/index.ts';
 import { identifier, raw, sql } from './sql.ts';
 
 const fixture = (name: string) => shippedPath('electron/testing/firstRelease', name);
+/** MariaDB, which wrote the fixture, prints a text's default without the brackets that MySQL needs. */
+const forMysql = (statement: string) => statement.replaceAll("text NOT NULL DEFAULT ''", "text NOT NULL DEFAULT ('')");
 const GREET = { unit: 'SAMPLE_AGENT_GREETER', command: 'CmdGreet' };
 
 const folder = await scratchFolder('store');
@@ -32,7 +34,7 @@ const connection = await loader.hold();
 await connection.run(sql`CREATE DATABASE ${identifier(address.database)}`);
 await connection.run(sql`USE ${identifier(address.database)}`);
 for (const statement of (await readFile(fixture('tables.sql'), 'utf8')).trim().split('\n'))
-  await connection.run(raw(statement));
+  await connection.run(raw(forMysql(statement)));
 connection.destroy();
 await loader.close();
 await cp(fixture('units'), join(folder, 'units'), { recursive: true });
