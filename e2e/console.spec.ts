@@ -1,13 +1,12 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Page } from '@playwright/test';
 import { fillDemo } from '../demo/fillDemo.ts';
 import { startServer } from '../electron/server/server.ts';
 import { startAgent } from '../electron/testing/mcpAgent.ts';
 import { runCli } from '../electron/testing/runCli.ts';
 import { scratchFolder, type TestStore } from '../electron/testing/testStore.ts';
-import { consoleOf } from './consolePane.ts';
+import { chooseTool, consoleOf, dropFile } from './consolePane.ts';
 import { expect, expectAccessible, screenshots, test } from './fixtures.ts';
 
 const LAB = `
@@ -43,20 +42,6 @@ async function addLab(store: TestStore) {
     CmdSpin: {},
   };
   await store.addTool('acme_agent_lab', { name: 'Lab', commands, php: LAB });
-}
-
-const chooseTool = (page: Page, name: string) => page.getByRole('treeitem', { name: new RegExp(`^${name}`) }).click();
-
-async function dropFile(page: Page, target: ReturnType<Page['locator']>, name: string, bytes: Buffer) {
-  const dataTransfer = await page.evaluateHandle(
-    ([name, bytes]) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([Uint8Array.from(bytes)], name));
-      return transfer;
-    },
-    [name, [...bytes]] as const,
-  );
-  await target.dispatchEvent('drop', { dataTransfer });
 }
 
 test.use({ timezoneId: 'America/Los_Angeles' });

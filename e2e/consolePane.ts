@@ -1,4 +1,4 @@
-import type { Page } from '@playwright/test';
+import type { Locator, Page } from '@playwright/test';
 import { expect } from './fixtures.ts';
 
 /** The console of an open window, as a person works it. */
@@ -18,8 +18,10 @@ export function consoleOf(page: Page) {
     await response;
     await expect(button('Rehearse')).toBeVisible();
   };
-  const confirmRun = () =>
-    answered(() => page.getByRole('dialog').getByRole('button', { name: 'Run', exact: true }).click());
+  const confirmRun = async () => {
+    await expect(page.getByRole('dialog').getByRole('status')).not.toContainText('Finding out');
+    await answered(() => page.getByRole('dialog').getByRole('button', { name: 'Run', exact: true }).click());
+  };
   return {
     pane,
     button,
@@ -38,4 +40,19 @@ export function consoleOf(page: Page) {
       await confirmRun();
     },
   };
+}
+
+export const chooseTool = (page: Page, name: string) =>
+  page.getByRole('treeitem', { name: new RegExp(`^${name}`) }).click();
+
+export async function dropFile(page: Page, target: Locator, name: string, bytes: Buffer) {
+  const dataTransfer = await page.evaluateHandle(
+    ([name, bytes]) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([Uint8Array.from(bytes)], name));
+      return transfer;
+    },
+    [name, [...bytes]] as const,
+  );
+  await target.dispatchEvent('drop', { dataTransfer });
 }

@@ -37,6 +37,8 @@ export const unitsApi = {
     input: z.strictObject({ files: z.array(fileEdit).min(1).max(2) }),
     output: returns<Record<string, string>>(),
   },
+  /** Adds the shipped library that a tool started from a table calls, unless the store has it. */
+  'units.addTableLibrary': { right: 'saveModules', writes: true, input: z.strictObject({}), output: returns<null>() },
   'units.versions': { right: 'readModules', input: z.strictObject({ name }), output: returns<FileVersion[]>() },
   'units.version': {
     right: 'readModules',

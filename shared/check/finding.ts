@@ -17,7 +17,7 @@ export const FINDINGS = {
   functionMissing: ['error', 'The command {{command}} has no function in the module. Write it, or delete the command.'],
   tooManyArguments: [
     'error',
-    '{{command}} demands {{number}} arguments, but a command is given two: the employee and the fields.',
+    '{{command}} demands {{number}} arguments, but a command is given four: the employee, the fields, the signed-in user and the principal.',
   ],
   unknownFunction: ['error', '{{library}} has no function {{name}}. Check the spelling.'],
   unknownAlias: ['error', 'No loaded file declares {{name}}. Include its library and name it in a "use" line.'],

@@ -9,7 +9,7 @@ import { isBroken } from './unitRules.ts';
 
 /** `Cmd` and then a new word, so that a helper such as `Cmdline` is not taken for a command. */
 const COMMAND_FUNCTION = /^[Cc][Mm][Dd][^a-z]/;
-const GIVEN_ARGUMENTS = 2;
+const GIVEN_ARGUMENTS = 4;
 
 function* checkReads(
   command: Signature,

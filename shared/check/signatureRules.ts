@@ -11,7 +11,10 @@ const DELETING = new Set(['remove', 'delete', 'purge', 'erase', 'destroy']);
 const SETS = new Set(['right', 'rights', 'link', 'links', 'key', 'keys', 'set']);
 /** `CmdChangeList` reads, whatever else its name says. */
 const READING = new Set(['list', 'get', 'read', 'find', 'show', 'count', 'preview', 'log', 'history']);
-const CONFIRMING = /^(apply|recursive|force|sure|yes|dry_?run|confirm\w*)$/i;
+const SET_TABLE = /_(right|set|link|rate)$|^(store_(info|param)|topic_store)$|^files_/;
+const CONFIRMING = /^(apply|force|sure|yes|dry_?run|confirm\w*)$/i;
+const SAYS_SECOND_CALL = /second call|confirm|втор\S* вызов|подтвер|друг\S* виклик|підтвер/i;
+const SAYS_REFUSED = /\brefus|отказ|отклон|відмов|відхил/i;
 
 function wordsOf(command: string): string[] {
   return command
@@ -26,20 +29,28 @@ export function isNamedAsDeleting(command: string): boolean {
 }
 
 function isConfirming(field: Field): boolean {
-  return CONFIRMING.test(field.name);
+  // Older tools confirm with `recursive`, which elsewhere only widens the deletion.
+  return CONFIRMING.test(field.name) || (field.name === 'recursive' && SAYS_SECOND_CALL.test(field.descr));
 }
 
-/** The function, or one that it calls, says `apply` by itself: its author meant no second call. */
-function confirmsItself(declared: PhpFunction, tool: Tool, linker: Linker): boolean {
+/** Whether its author meant no second call: it says `apply` by itself, or deletes only rows of sets. */
+function deletesAtOnce(declared: PhpFunction, tool: Tool, linker: Linker): boolean {
   const loaded = linker.loaded(tool.unit);
-  const calls = linker.units.get(tool.unit)?.outline.calls.filter(({ within }) => within === qualifiedName(declared));
-  return declared.saysApply || (calls ?? []).some(({ name }) => linker.functionIn(loaded, name)?.saysApply);
+  const calls = (linker.units.get(tool.unit)?.outline.calls ?? []).filter(
+    ({ within }) => within === qualifiedName(declared),
+  );
+  if (declared.saysApply || calls.some(({ name }) => linker.functionIn(loaded, name)?.saysApply)) return true;
+  const deleted = (declared.writes ?? []).filter(({ deletes }) => deletes).map(({ table }) => table);
+  const tables = deleted.length > 0 ? deleted : calls.flatMap((call) => call.tables);
+  return tables.length > 0 && tables.every((table) => SET_TABLE.test(table));
 }
 
 function* checkDelete(command: Signature, subject: FindingSubject, tool: Tool, linker: Linker): Generator<Finding> {
   if (command.fields.some(isConfirming) || wordsOf(command.name).some((word) => SETS.has(word))) return;
+  // A command that refuses a row in use has nothing to announce.
+  if (SAYS_REFUSED.test(command.descr) || SET_TABLE.test(/\brows of (\w+)/.exec(command.descr)?.[1] ?? '')) return;
   const declared = linker.functionIn(linker.loaded(tool.unit), `${addressOf(tool.unit)}\\${command.name}`);
-  if (declared && confirmsItself(declared, tool, linker)) return;
+  if (declared && deletesAtOnce(declared, tool, linker)) return;
   // A field that the code never looks at would only seem to protect.
   const { reads = [], passes = [] } = declared?.params ?? {};
   const wouldHeed = reads.some(({ key }) => key === 'apply') || passes.some(({ key }) => key === null);

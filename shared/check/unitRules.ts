@@ -26,7 +26,9 @@ function* checkFiles(unit: Unit, linker: Linker): Generator<Finding> {
 function* checkPublishing(unit: Unit): Generator<Finding> {
   const aliases = publishedAliases(unit);
   if (!isLibrary(unit.name) || aliases[0] === undefined) return;
-  if (aliases.length > 1) yield finding('oneAliasOnly', inFile(unit), { aliases: aliases.join(', ') });
+  // The store's own libraries come with several, and its modules use them all.
+  if (aliases.length > 1 && !unit.name.startsWith('melbis_'))
+    yield finding('oneAliasOnly', inFile(unit), { aliases: aliases.join(', ') });
   if (unit.outline.isComplete && unit.outline.namespaces.length === 0) {
     const name = addressOf(unit.name);
     yield finding('namespaceMissing', inFile(unit), { alias: aliases[0] }, [{ kind: 'setNamespace', name }]);

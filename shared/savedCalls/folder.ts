@@ -2,7 +2,7 @@ import type { Attachment } from '../api/tools.ts';
 import { decodeText } from '../util/decodeText.ts';
 import { parsePlain, writeExact } from '../util/exactJson.ts';
 import { messageOf } from '../util/refusal.ts';
-import { parseSavedCall, type SavedCall } from './format.ts';
+import { CALL_SUFFIX, parseSavedCall, type SavedCall } from './format.ts';
 
 /** A folder of saved calls on the caller's computer. Paths run from the folder, with `/`, and never leave it. */
 export type CallFolder = {
@@ -10,6 +10,7 @@ export type CallFolder = {
   list(): Promise<string[]>;
   read(path: string): Promise<Uint8Array<ArrayBuffer>>;
   write(path: string, content: Uint8Array<ArrayBuffer>): Promise<void>;
+  /** A folder of attachments goes with its last file. */
   remove(path: string): Promise<void>;
 };
 
@@ -34,12 +35,26 @@ export async function readCallFiles(folder: CallFolder): Promise<CallFile[]> {
   return files;
 }
 
+function attachmentPath(callPath: string, file: string): string {
+  return callPath.slice(0, callPath.lastIndexOf('/') + 1) + file.replaceAll('\\', '/');
+}
+
 export function readAttachments(folder: CallFolder, path: string, call: SavedCall): Promise<Attachment[]> {
-  const beside = path.slice(0, path.lastIndexOf('/') + 1);
   return Promise.all(
     (call.files ?? []).map(async ({ file, ...entry }) => ({
-      content: await folder.read(beside + file.replaceAll('\\', '/')),
+      content: await folder.read(attachmentPath(path, file)),
       entry: { real_name: file.split(/[\\/]/).at(-1), ...(parsePlain(writeExact(entry)) as object) },
     })),
   );
+}
+
+/** Removes a saved call with the attachments that were saved for it. A file that another call names stays. */
+export async function removeCall(folder: CallFolder, removed: CallFile): Promise<void> {
+  const attachmentsOf = (one: CallFile): string[] =>
+    ('call' in one ? (one.call.files ?? []) : []).map(({ file }) => attachmentPath(one.path, file));
+  const ownFolder = `${removed.path.slice(0, -CALL_SUFFIX.length)}.files/`;
+  await folder.remove(removed.path);
+  const inUse = new Set((await readCallFiles(folder)).flatMap(attachmentsOf));
+  for (const path of attachmentsOf(removed))
+    if (path.startsWith(ownFolder) && !path.includes('/../') && !inUse.has(path)) await folder.remove(path);
 }

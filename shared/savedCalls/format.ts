@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { isExactNumber, isExactObject, parseExact, writeExact } from '../util/exactJson.ts';
 import { messageOf, Refusal } from '../util/refusal.ts';
+import { say } from './wordings.ts';
 
 export const CALL_SUFFIX = '.call.json';
 
@@ -44,12 +45,12 @@ export function parseSavedCall(text: string): SavedCall {
   try {
     json = parseExact(text);
   } catch (error) {
-    throw new Refusal('invalid', `The file is not whole JSON: ${messageOf(error)}.`);
+    throw new Refusal('invalid', say.brokenJson(messageOf(error)));
   }
   const parsed = savedCall.safeParse(json);
   if (parsed.success) return parsed.data;
   const issues = parsed.error.issues.map(({ path, message }) => (path.length ? `${path.join('.')}: ` : '') + message);
-  throw new Refusal('invalid', `The file is not a saved call. ${issues.join('; ')}.`);
+  throw new Refusal('invalid', say.notACall(issues.join('; ')));
 }
 
 export function formatSavedCall(call: SavedCall): string {

@@ -1,6 +1,7 @@
 import type { Input, Method, Output } from '../api/index.ts';
 import { writeExact } from '../util/exactJson.ts';
 import { messageOf, Refusal, type RefusalCode } from '../util/refusal.ts';
+import { MASK } from '../util/secrets.ts';
 import { unmetExpectations } from './expectations.ts';
 import { type CallFile, type CallFolder, readAttachments } from './folder.ts';
 
@@ -19,7 +20,11 @@ export async function employeeOfLogin(call: Call, login: string | undefined): Pr
   if (isNamed((await call('session.get', {})).actor)) return undefined;
   const [user, namesake] = (await call('people.get', {})).users.filter(isNamed);
   if (user && !namesake) return user.id;
-  throw new Refusal('not_found', `The store has ${user ? 'more than one' : 'no'} login [${login}]. Correct "as".`);
+  throw new Refusal('not_found', {
+    en: `The store has ${user ? 'more than one' : 'no'} login [${login}]. Correct "as".`,
+    ru: `В магазине нет единственного сотрудника с логином [${login}]. Исправьте "as".`,
+    uk: `У магазині немає єдиного працівника з логіном [${login}]. Виправте "as".`,
+  });
 }
 
 /** Runs the files in order, and yields each result as it comes. The window and `toolroom test` both run here. */
@@ -33,6 +38,8 @@ export async function* runSavedCalls(
   const runOne = async (file: CallFile): Promise<Omit<CallResult, 'path'>> => {
     if ('problem' in file) return { failures: [file.problem] };
     const { unit, command, as, params, expect } = file.call;
+    if (!mode.rehearse && writeExact(params).includes(MASK))
+      return { failures: [`It has ${MASK} in place of a secret. Rehearse it, or write a value into the file.`] };
     if (!employees.has(as)) employees.set(as, await employeeOfLogin(call, as));
     const outcome = await call('tools.run', {
       unit,

@@ -5,6 +5,7 @@ export type StoreColumn = {
   primary: boolean;
   /** A new row cannot do without it. */
   required: boolean;
+  nullable: boolean;
   /** The database computes its value. */
   generated: boolean;
   comment: string;

@@ -71,6 +71,41 @@ return [
   };
 }
 
+const RELATION_FIELD: NewField = {
+  name: 'relation',
+  descr: 'True also empties the references to these rows from other tables',
+  type: 'bool',
+  required: false,
+  default: 'false',
+};
+
+/** A null counts as not sent, so emptying a column takes a field of its own. */
+function clearing(table: StoreTable): { fields: NewField[]; code: string } {
+  const columns = writableColumns(table);
+  const names = columns.filter(({ nullable }) => nullable).map(({ name }) => name);
+  if (names.length === 0 || columns.some(({ name }) => name === 'clear')) return { fields: [], code: '' };
+  return {
+    fields: [
+      {
+        name: 'clear',
+        descr: `The columns to empty, of: ${names.join(', ')}`,
+        type: 'str/json',
+        required: false,
+        default: '',
+      },
+    ],
+    code: `$nullable = [${names.map((name) => `'${name}'`).join(', ')}];
+foreach ($mParam['clear'] ?? [] as $column) {
+    if (!in_array($column, $nullable, true) || isset($mParam[$column])) {
+        return ['result' => false, 'message' => 'The [clear] takes columns that get no new value, of: ' . implode(', ', $nullable)];
+    }
+    $mParam[$column] = null;
+}
+
+`,
+  };
+}
+
 /** List, add, update and remove, as far as the table allows them. */
 export function commandsFor(table: StoreTable): NewCommand[] {
   const { name } = table;
@@ -82,16 +117,17 @@ export function commandsFor(table: StoreTable): NewCommand[] {
     fields: columns.map((column) => columnField(column, column.required)),
     body: `return TABLE\\Add($mUserId, '${name}', $mParam${table.newIds === 'autoIncrement' ? ', false' : ''});`,
   };
+  const clear = clearing(table);
   const update: NewCommand = {
     name: 'CmdUpdate',
     descr: `Changes rows of ${name}. Only the fields that are named change.`,
-    fields: [idsField('change'), ...columns.map((column) => columnField(column, false))],
-    body: `return TABLE\\Update($mUserId, '${name}', $mParam['id'], $mParam);`,
+    fields: [idsField('change'), ...columns.map((column) => columnField(column, false)), ...clear.fields],
+    body: `${clear.code}return TABLE\\Update($mUserId, '${name}', $mParam['id'], $mParam);`,
   };
   const remove: NewCommand = {
     name: 'CmdRemove',
     descr: `Deletes rows of ${name}. The first call tells what would go; repeat it with apply once the person agrees.`,
-    fields: [idsField('delete'), APPLY_FIELD],
+    fields: [idsField('delete'), APPLY_FIELD, RELATION_FIELD],
     body: `return TABLE\\Remove($mUserId, '${name}', $mParam['id'], $mParam);`,
   };
   return [
@@ -108,7 +144,7 @@ export function tableModule(
   commands: readonly NewCommand[],
   existing: readonly NamedCommand[] = [],
 ): { code: string; includes: string[] } {
-  const usesLibrary = commands.some(({ body }) => body.startsWith('return TABLE\\'));
+  const usesLibrary = commands.some(({ body }) => body.includes('return TABLE\\'));
   const functions = commands.map(({ name, descr, body }) => functionText(name, descr, body));
   const uses = usesLibrary ? ['use MELBIS_INC_AGENT_TABLE as TABLE;\n'] : [];
   return {

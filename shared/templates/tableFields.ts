@@ -1,5 +1,6 @@
 import type { Field } from '../registry/registry.ts';
 import type { StoreColumn, StoreTable } from '../store/storeTable.ts';
+import { isSecretName } from '../util/secrets.ts';
 
 export type NewField = Pick<Field, 'name' | 'descr' | 'type' | 'required' | 'default'>;
 
@@ -11,7 +12,7 @@ export const APPLY_FIELD: NewField = {
   default: 'false',
 };
 
-const SECRET = /(^|_)(pass|passwd|password|secret|token|salt)(_|$)/i;
+const SALT = /(^|_)salt(_|$)/i;
 const BINARY = /^(\w*blob|\w*binary|bit|geom\w*|(multi)?(point|linestring|polygon)|vector)\b/;
 const TREE_COLUMNS = ['tindex', 'tlevel', 'absindex'];
 const FLAG_NAME = /^(is|has|no|can)_/;
@@ -48,7 +49,9 @@ export function isTree({ columns }: StoreTable): boolean {
 
 /** The columns that may reach an agent: no secrets, no bytes, and no names that would need escaping in PHP or SQL. */
 export function shownColumns({ columns }: StoreTable): StoreColumn[] {
-  return columns.filter(({ name, type }) => /^[A-Za-z_]\w*$/.test(name) && !SECRET.test(name) && !BINARY.test(type));
+  return columns.filter(
+    ({ name, type }) => /^[A-Za-z_]\w*$/.test(name) && !isSecretName(name) && !SALT.test(name) && !BINARY.test(type),
+  );
 }
 
 export function writableColumns(table: StoreTable): StoreColumn[] {

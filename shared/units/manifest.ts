@@ -30,7 +30,11 @@ export function manifestObject(text: string | null, name: string): Record<string
     if (isRecord(value)) return value;
     throw new Error('it holds no object');
   } catch (error) {
-    throw new Refusal('invalid', `units/${name} is not whole json (${messageOf(error)}). Repair the manifest.`);
+    throw new Refusal('invalid', {
+      en: `units/${name} is not whole json (${messageOf(error)}). Repair the manifest.`,
+      ru: `В units/${name} повреждён JSON (${messageOf(error)}). Исправьте манифест.`,
+      uk: `У units/${name} пошкоджено JSON (${messageOf(error)}). Виправте маніфест.`,
+    });
   }
 }
 

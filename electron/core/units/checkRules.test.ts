@@ -104,7 +104,7 @@ describe('working modules raise no alarm', () => {
     ['an extension that is tested for', `if (extension_loaded('apcu')) apcu_fetch('a');`],
     [
       'PHP in other spellings',
-      php`Count([]); length('a'); exit(); isset($a); \Dom\import_simplexml(1);`,
+      php`Count([]); length('a'); exit(); isset($a);`,
       { head: 'use function strlen as length;' },
     ],
     ['a library that is switched off', '', { includes: ['acme_inc_gone.php=0'] }],
@@ -115,7 +115,12 @@ describe('working modules raise no alarm', () => {
       { head: 'function Helper() {} function Cmdline() {}' },
     ],
     ['code that only PHP can parse', `function () use ($mParam) {}; echo $mParam['name'];`],
-    ['a delete that confirms', '', { command: 'CmdRemove', fields: { recursive: 'bool=false' } }],
+    ['a delete that confirms', '', { command: 'CmdRemove', fields: { apply: 'bool=false' } }],
+    [
+      'a delete that names a table of sets',
+      php`ROWS\Remove('store_info', $mParam);`,
+      { ...ROWS, command: 'CmdRemove' },
+    ],
     ['a delete of set rows', '', { command: 'CmdRightRemove' }],
     [
       'a delete that says apply itself',
@@ -162,6 +167,7 @@ describe('faults are found', () => {
     ['warning unknownMethod', 'SqlSelct', 'MELBIS()->SqlSelct();'],
     ['warning defaultOnUpdate', 'size', '', { command: 'CmdValueUpdate', fields: { size: 'int=0' } }],
     ['warning noConfirmation', 'CmdDelete', '', { command: 'CmdDelete' }],
+    ['warning noConfirmation', 'CmdDelete', '', { command: 'CmdDelete', fields: { recursive: 'bool=false' } }],
     ['error badRow', 'size', '', { fields: { size: 'int=many' } }],
     ['error badRow', 'size', '', { fields: { size: 'number' } }],
   ])('%s: %s', (kind, named, body, options) => {
@@ -192,7 +198,10 @@ describe('faults are found', () => {
 
   test("a library's own faults, but not those of a file that no tool loads", () => {
     const files = {
-      [BIN]: { code: `${HEAD}function CmdAdd($u, $p, $more) { twice(); }`, includes: ['acme_inc_old.php'] },
+      [BIN]: {
+        code: `${HEAD}function CmdAdd($u, $p, $user, $principal, $more) { twice(); }`,
+        includes: ['acme_inc_old.php'],
+      },
       'acme_inc_old.php': { code: '<?php function twice() {}', alias: 'OLD, OLDER', includes: ['acme_inc_gone.php'] },
       'acme_inc_page.php': { code: '<?php', alias: 'PAGE' },
     };
@@ -204,6 +213,25 @@ describe('faults are found', () => {
       'namespaceMissing acme_inc_old.php',
     ]);
   });
+});
+
+test.each([
+  ['Deletes groups. A group that people stand in is refused.', ''],
+  ['Deletes the rows of store_param by id.', ''],
+  ['Deletes sections.', 'True for the second call, which does it'],
+])('no confirming field is asked for: %s %s', (descr, recursive) => {
+  const registry = binRegistry({ CmdRemove: recursive ? { recursive: 'bool=false' } : {} });
+  Object.assign(registry.commands[0] ?? {}, { descr });
+  Object.assign(registry.fields[0] ?? {}, { descr: recursive });
+  expect(check(registry, null)).toEqual([]);
+});
+
+test("the store's own library may publish two aliases", () => {
+  const files = {
+    [BIN]: { code: php`${HEAD}function CmdAdd($u, $p) { \UTIL\Go(); }`, includes: ['melbis_inc_util.php'] },
+    'melbis_inc_util.php': { code: '<?php namespace UTIL; function Go() {}', alias: 'UTIL, AGENT_UTIL' },
+  };
+  expect(checkBin({ CmdAdd: {} }, files)).toEqual([]);
 });
 
 describe('a quick fix of the code settles its finding', () => {

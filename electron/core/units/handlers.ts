@@ -1,10 +1,12 @@
 import type { unitsApi } from '../../../shared/api/units.ts';
+import { TABLE_LIBRARY } from '../../../shared/templates/fromTable.ts';
 import type { WithPhp } from '../php/pool.ts';
 import type { Handlers } from '../store/context.ts';
 import { readUnitFile, requireUnitSize } from '../store/unitFiles.ts';
 import { listVersions, readVersion } from '../store/unitVersions.ts';
 import { analyse } from './analyse.ts';
 import { saveUnit } from './saveUnit.ts';
+import { addShippedLibrary } from './shippedLibraries.ts';
 import { readStoreTables } from './storeTables.ts';
 
 // Check's rules are loaded on first use, so that every door starts fast.
@@ -17,6 +19,8 @@ export const unitsHandlers: Handlers<typeof unitsApi, WithPhp> = {
     return analyse(php, text);
   },
   'units.save': ({ files }, context) => saveUnit(context, context.actor, files),
+  'units.addTableLibrary': (_input, context) =>
+    addShippedLibrary(context, context.actor, TABLE_LIBRARY).then(() => null),
   'units.versions': ({ name }, { store }) => listVersions(store, name),
   'units.version': ({ name, id }, { store }) => readVersion(store, name, id),
   'units.tables': (_input, { store }) => readStoreTables(store),

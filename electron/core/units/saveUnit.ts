@@ -8,9 +8,10 @@ import { withNamedLock } from '../store/namedLock.ts';
 import { requireLiveFolder, type Store } from '../store/store.ts';
 import { readUnitFile, requireUnitSize, writeUnitFile } from '../store/unitFiles.ts';
 import { analyse } from './analyse.ts';
+import { say } from './wordings.ts';
 
 /** Saves take turns across processes, so that two of them cannot both find a file unchanged. */
-const UNITS_LOCK = { name: 'units', waitSeconds: 20, busyMessage: 'Another save of a module is under way. Try again.' };
+const UNITS_LOCK = { name: 'units', waitSeconds: 20, busyMessage: say.saveUnderWay };
 
 function isManifest({ name }: FileEdit): boolean {
   return name.endsWith('.json');
@@ -19,15 +20,11 @@ function isManifest({ name }: FileEdit): boolean {
 async function requireSound(php: PhpPool, edit: FileEdit): Promise<void> {
   const { name, text } = edit;
   requireUnitSize(name, Buffer.byteLength(text));
-  if (text.includes('\0'))
-    throw new Refusal('invalid', `units/${name} holds a zero byte, so it was not saved. Write it as "\\0".`);
+  if (text.includes('\0')) throw new Refusal('invalid', say.zeroByte(name));
   if (isManifest(edit)) manifestObject(text, name);
   const syntax = isManifest(edit) ? null : (await analyse(php, text)).syntax;
   if (!syntax) return;
-  throw new Refusal(
-    'invalid',
-    `units/${name} was not saved, because PHP cannot compile line ${syntax.line}: ${syntax.message}. Correct it and save again.`,
-  );
+  throw new Refusal('invalid', say.doesNotCompile(name, syntax.line, syntax.message));
 }
 
 async function textToWrite(store: Store, { name, text, base }: FileEdit): Promise<string> {
@@ -35,10 +32,7 @@ async function textToWrite(store: Store, { name, text, base }: FileEdit): Promis
   const matches = (other: string | null): boolean =>
     current === null || other === null ? current === other : withPlainLineEnds(current) === withPlainLineEnds(other);
   if (matches(base) || matches(text)) return withLineEndsOf(current, text);
-  throw new Refusal(
-    'conflict',
-    `units/${name} changed on disk while you were editing it, so it was not saved. Compare the two texts and choose one.`,
-  );
+  throw new Refusal('conflict', say.changedOnDisk(name));
 }
 
 /** Saves what a person edited: only code that compiles, only over the text they started from, with its line ends. */

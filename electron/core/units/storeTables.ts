@@ -21,6 +21,7 @@ export async function readStoreTables({ db }: Store): Promise<StoreTable[]> {
         type,
         primary,
         required: !nullable && !hasDefault,
+        nullable,
         generated,
         comment,
       })),

@@ -1,3 +1,5 @@
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import type { StoreTable } from '../../../shared/store/storeTable.ts';
 import { commandsFor, type NewCommand, tableModule } from '../../../shared/templates/fromTable.ts';
@@ -15,6 +17,11 @@ beforeAll(async () => {
     counted: `id INT UNSIGNED NOT NULL DEFAULT 0 PRIMARY KEY, ${columns}`,
     numbered: `id INT UNSIGNED NOT NULL AUTO_INCREMENT PRIMARY KEY, ${columns}`,
   });
+  const libraries = ['table', 'system'].flatMap((name) =>
+    ['php', 'json'].map((end) => `melbis_inc_agent_${name}.${end}`),
+  );
+  for (const name of libraries) await rm(join(shop.folder, 'units', name));
+  await shop.owner.call('units.addTableLibrary', {});
   tables = await shop.owner.call('units.tables', {});
 });
 afterAll(() => shop.app.close());
@@ -67,11 +74,16 @@ test.each(['counted', 'numbered'])(
     ]);
     expect(await run('CmdList', { offset: -1 })).toMatchObject({ result: false });
 
+    expect(await run('CmdUpdate', { id: 1, clear: ['name'] })).toMatchObject({ result: false });
+    expect(await run('CmdUpdate', { id: 1, clear: ['due'], due: '2026-04-01' })).toMatchObject({ result: false });
+    await run('CmdUpdate', { id: 1, clear: ['price', 'due'] });
+    expect((await run('CmdList')).rows[0]).toMatchObject({ name: 'Shelf', price: null, due: null });
+
     expect(await run('CmdRemove', { id: 1 })).toMatchObject({
       result: false,
       message: expect.stringContaining('Say apply'),
     });
-    await run('CmdRemove', { id: 1, apply: true });
+    await run('CmdRemove', { id: 1, apply: true, relation: true });
     expect(await shop.rows(`SELECT name FROM {DBNICK}_${name}`)).toEqual([{ name: 'Box' }]);
   },
 );

@@ -9,6 +9,7 @@ import { Refusal } from '../../../shared/util/refusal.ts';
 import { shippedPath } from '../../base/paths.ts';
 import type { Client } from '../../client/client.ts';
 import { diskFolder, liesIn } from './diskFolder.ts';
+import { say } from './wordings.ts';
 
 type Api = typeof callFolderApi;
 type CallFolderHandlers = { [M in keyof Api]: (input: z.output<Api[M]['input']>) => Promise<ResultOf<Api[M]>> };
@@ -28,10 +29,7 @@ export function callFolderHandlers(client: Client): CallFolderHandlers {
   const open = async (folder: string | null): Promise<CallFolder> => diskFolder(await placeOf(folder));
   const refuseStoreFolder = async (place: string): Promise<void> => {
     if (!(await liesIn(client.place, place))) return;
-    throw new Refusal(
-      'invalid',
-      "The store's folder may be open to the web, so saved calls are not kept in it. Choose a folder outside it.",
-    );
+    throw new Refusal('invalid', say.insideStore);
   };
   const openToChange = async (folder: string | null, path: string): Promise<CallFolder> => {
     await refuseStoreFolder(resolve(await placeOf(folder), path));

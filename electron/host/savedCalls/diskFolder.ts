@@ -1,10 +1,11 @@
-import { mkdir, readdir, readFile, realpath, rm, stat } from 'node:fs/promises';
+import { mkdir, readdir, readFile, realpath, rm, rmdir, stat } from 'node:fs/promises';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { type CallFolder, isPassedOver } from '../../../shared/savedCalls/folder.ts';
 import { CALL_SUFFIX } from '../../../shared/savedCalls/format.ts';
 import { inMegabytes, limits } from '../../../shared/util/limits.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { writeWhole } from '../../base/writeWhole.ts';
+import { say } from './wordings.ts';
 
 /** Where a path leads once links are followed, although its last parts may not exist yet. */
 function realPlace(path: string): Promise<string> {
@@ -34,28 +35,30 @@ export function diskFolder(folder: string): CallFolder {
   const placeOf = async (path: string): Promise<string> => {
     const place = resolve(folder, path);
     if (await liesIn(folder, place)) return place;
-    throw new Refusal('invalid', `${path} lies outside the folder of saved calls. Move it inside.`);
+    throw new Refusal('invalid', say.outsideFolder(path));
   };
   return {
     async list() {
       if ((await stat(folder).catch(() => undefined))?.isDirectory()) return findCalls(folder, '');
-      throw new Refusal('not_found', `There is no folder ${folder}. Name the folder that holds the saved calls.`);
+      throw new Refusal('not_found', say.noFolder(folder));
     },
     async read(path) {
       const place = await placeOf(path);
       const found = await stat(place).catch(() => undefined);
-      if (!found?.isFile()) throw new Refusal('not_found', `No such file: ${place}`);
+      if (!found?.isFile()) throw new Refusal('not_found', say.noFile(place));
       if (found.size <= limits.attachmentBytes) return readFile(place);
-      throw new Refusal(
-        'too_large',
-        `${path} is larger than ${inMegabytes(limits.attachmentBytes)}. Use a smaller one.`,
-      );
+      throw new Refusal('too_large', say.fileTooLarge(path, inMegabytes(limits.attachmentBytes)));
     },
     async write(path, content) {
       const place = await placeOf(path);
       await mkdir(dirname(place), { recursive: true });
       await writeWhole(place, content);
     },
-    remove: async (path) => rm(await placeOf(path), { force: true }),
+    async remove(path) {
+      const place = await placeOf(path);
+      await rm(place, { force: true });
+      // Refused while it holds other files.
+      if (dirname(path).endsWith('.files')) await rmdir(dirname(place)).catch(() => {});
+    },
   };
 }

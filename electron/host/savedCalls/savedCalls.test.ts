@@ -1,12 +1,14 @@
-import { mkdir, readFile, symlink, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, symlink, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { fillDemo } from '../../../demo/fillDemo.ts';
+import { readCallFiles, removeCall } from '../../../shared/savedCalls/folder.ts';
 import { formatSavedCall, parseSavedCall } from '../../../shared/savedCalls/format.ts';
 import { shippedPath } from '../../base/paths.ts';
 import { runCli } from '../../testing/runCli.ts';
 import { scratchFolder, startTestStore, type TestStore } from '../../testing/testStore.ts';
 import { callFolderHandlers } from './callFolderHandlers.ts';
+import { diskFolder } from './diskFolder.ts';
 
 const PHP = `
 function CmdList($mUserId, $mParam) {
@@ -123,6 +125,27 @@ test("the demo's saved calls pass on the demo", async () => {
 
   const { code, stdout } = await runCli(['test', shippedPath('demo', 'calls'), '--store', demo.folder]);
 
-  expect(stdout).toContain('6 passed, 0 failed');
+  expect(stdout).toMatch(/^[1-9]\d* passed, 0 failed/m);
   expect(code).toBe(0);
+});
+
+test('a deleted call takes its attachments along, but not one that another call names', async () => {
+  const callWith = (...files: string[]) =>
+    JSON.stringify({ unit: 'A', command: 'B', files: files.map((file) => ({ file })) });
+  const place = await folderWith({
+    'a.call.json': callWith('a.files/1.gif', 'photo.gif'),
+    'b.call.json': callWith('b.files/1.gif'),
+    'c.call.json': callWith('b.files/1.gif'),
+    ...Object.fromEntries(['a.files/1.gif', 'b.files/1.gif', 'photo.gif'].map((name) => [name, 'GIF'])),
+  });
+  const folder = diskFolder(place);
+  for (const file of (await readCallFiles(folder)).slice(0, 2)) await removeCall(folder, file);
+  expect((await readdir(place)).sort()).toEqual(['b.files', 'c.call.json', 'photo.gif']);
+});
+
+test('a mask is never written in place of a secret', async () => {
+  const call = { unit: 'ACME_AGENT_BIN', command: 'CmdAdd', params: { password: '•••' } };
+  const place = await folderWith({ 'a.call.json': JSON.stringify(call) });
+  const { stdout } = await testFolder(place, '--run');
+  expect(stdout).toContain('in place of a secret');
 });

@@ -34,10 +34,21 @@ export const t = defineMessages('console', {
     uk: 'Виконати {{command}} насправді?',
   },
   runWrites: {
-    en: 'Whatever it writes stays in “{{store}}” and cannot be undone here.',
-    ru: 'Всё записанное останется в «{{store}}», и отменить это здесь нельзя.',
-    uk: 'Усе записане залишиться в «{{store}}», і скасувати це тут не можна.',
+    en: 'It writes to “{{store}}” as {{login}}, with these fields:',
+    ru: 'Запись в «{{store}}» от имени {{login}}, с такими полями:',
+    uk: 'Запис у «{{store}}» від імені {{login}}, з такими полями:',
   },
+  predicting: {
+    en: 'Finding out what it would change…',
+    ru: 'Выясняем, что изменится…',
+    uk: 'З’ясовуємо, що зміниться…',
+  },
+  noPrediction: {
+    en: 'Its rehearsal did not succeed: {{cause}}',
+    ru: 'Репетиция не удалась: {{cause}}',
+    uk: 'Репетиція не вдалася: {{cause}}',
+  },
+  allFields: { en: 'its fields', ru: 'его поля', uk: 'його поля' },
   runTakesSaved: {
     en: 'It runs the saved code, without your unsaved edits.',
     ru: 'Выполнится сохранённый код, без ваших несохранённых правок.',
@@ -61,9 +72,9 @@ export const t = defineMessages('console', {
     uk: 'Такий JSON не буде прийнято.',
   },
   mayNotCall: {
-    en: 'Calling needs the right AGENT_TOOL_RUN. The owner grants it under Access.',
-    ru: 'Для вызовов нужно право AGENT_TOOL_RUN. Владелец выдаёт его в разделе «Доступ».',
-    uk: 'Для викликів потрібне право AGENT_TOOL_RUN. Власник надає його в розділі «Доступ».',
+    en: 'You have no right to call tools. The owner gives it under Access.',
+    ru: 'У вас нет права вызывать инструменты. Владелец выдаёт его в разделе «Доступ».',
+    uk: 'У вас немає права викликати інструменти. Власник надає його в розділі «Доступ».',
   },
   noCommand: { en: 'Try a command here', ru: 'Здесь можно опробовать команду', uk: 'Тут можна випробувати команду' },
   noCommandHint: {

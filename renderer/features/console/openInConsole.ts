@@ -11,12 +11,14 @@ type Call = Address & {
   /** JSON text. Without it the form stays as it is. */
   params?: string;
   files?: Attachment[];
+  /** What the call had besides. Masked fields are added to it. */
+  notKept?: string[];
   /** Null for the person at the keyboard. Without it the chosen employee stays. */
   asUserId?: number | null;
 };
 
 /** Shows a command in the console, ready to be called. `unit` is a module's file name or its address. */
-export async function openInConsole({ params, files = [], asUserId, ...address }: Call): Promise<void> {
+export async function openInConsole({ params, files = [], notKept = [], asUserId, ...address }: Call): Promise<void> {
   try {
     const registry = await queryClient.ensureQueryData(registryQuery);
     const target = findCallTarget(registry, address);
@@ -25,7 +27,7 @@ export async function openInConsole({ params, files = [], asUserId, ...address }
       navigate({ screen: 'tools', toolId, commandId: target?.commandId ?? null, isConsoleOpen: true });
     if (!target)
       return notify(t('notInRegistry', { unit: address.unit, command: address.command }), { tone: 'warning' });
-    if (params !== undefined) await (await import('./form/fillForm.ts')).fillForm(target, params, files);
+    if (params !== undefined) await (await import('./form/fillForm.ts')).fillForm(target, params, files, notKept);
     if (asUserId !== undefined) callAs(asUserId);
     useConsole.setState({ tab: 'call' });
   } catch (error) {

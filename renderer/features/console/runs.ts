@@ -1,8 +1,10 @@
+import { mapValues } from 'es-toolkit';
 import { create } from 'zustand';
 import type { CallRequest } from '../../../shared/api/tools.ts';
 import type { Outcome, Verdict } from '../../../shared/call/outcome.ts';
+import { parsePlain, writeExact } from '../../../shared/util/exactJson.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
-import { hasSecretKey } from '../../../shared/util/secrets.ts';
+import { MASK, maskJson } from '../../../shared/util/secrets.ts';
 import { type Address, keyOf } from '../../model/draft/callTarget.ts';
 import { registryQuery } from '../../model/draft/registry.ts';
 import { peopleQuery } from '../../model/people/queries.ts';
@@ -20,11 +22,14 @@ export type Run = Address & {
   rehearsed: boolean;
   /** Null where the store gave no outcome at all. */
   verdict: Verdict | null;
-  /** Left out when long, or when it holds a password. */
+  /** With a mask for each secret or long value. */
   params?: string;
+  /** The names of its attachments, which are not kept. */
+  fileNames?: string[];
 };
 
-export type Answered = { request: CallRequest; outcome: Outcome; tripMs: number };
+/** `basis` is that of the form when the call was made. */
+export type Answered = { request: CallRequest; outcome: Outcome; tripMs: number; basis: string };
 
 export type Exchange = { id: string } & (Answered | { request: CallRequest; error: unknown });
 
@@ -38,6 +43,7 @@ type Exchanges = {
 
 const KEPT_RUNS = 100;
 const KEPT_PARAMS_CHARACTERS = 4000;
+const KEPT_VALUE_CHARACTERS = 500;
 
 export const useHistory = persisted<{ runs: Run[] }>('console-history', { runs: [] });
 export const useExchanges = create<Exchanges>(() => ({ kept: [] }));
@@ -47,8 +53,21 @@ function verdictOf(exchange: Exchange): Verdict | null {
   return exchange.error instanceof Refusal && exchange.error.code === 'cancelled' ? 'cancelled' : null;
 }
 
+/** The fields, short enough to keep or to read: secrets are masked, and `standIn` takes the place of a long value. */
+export function keptParams(params: string, standIn = MASK): string | undefined {
+  if (params.length <= KEPT_PARAMS_CHARACTERS) return maskJson(params);
+  try {
+    const shorten = (value: unknown): unknown =>
+      JSON.stringify(value).length > KEPT_VALUE_CHARACTERS ? standIn : value;
+    const short = writeExact(mapValues(parsePlain(params) as Record<string, unknown>, shorten));
+    return short.length <= KEPT_PARAMS_CHARACTERS ? maskJson(short) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 /** Makes one call at a time, and adds it to the history however it ends. */
-export async function send(request: CallRequest): Promise<void> {
+export async function send(request: CallRequest, basis: string): Promise<void> {
   if (useExchanges.getState().cancel) return;
   const { unit, command, asUserId, rehearse, params } = request;
   const [id, at, started] = [crypto.randomUUID(), Date.now(), performance.now()];
@@ -56,10 +75,9 @@ export async function send(request: CallRequest): Promise<void> {
   const reply = call('tools.run', request, { signal: controller.signal });
   useExchanges.setState({ cancel: () => controller.abort() });
   const exchange: Exchange = await reply.then(
-    (outcome) => ({ id, request, outcome, tripMs: performance.now() - started }),
+    (outcome) => ({ id, request, outcome, tripMs: performance.now() - started, basis }),
     (error: unknown) => ({ id, request, error }),
   );
-  const shortParams = params.length <= KEPT_PARAMS_CHARACTERS && !hasSecretKey(params) ? params : undefined;
   const run: Run = {
     id,
     at,
@@ -68,7 +86,8 @@ export async function send(request: CallRequest): Promise<void> {
     asUserId,
     rehearsed: rehearse,
     verdict: verdictOf(exchange),
-    params: shortParams,
+    params: keptParams(params),
+    fileNames: request.files.map(({ entry }) => String(entry.real_name)),
   };
   useHistory.setState(({ runs }) => ({ runs: [run, ...runs].slice(0, KEPT_RUNS) }));
   useExchanges.setState(({ kept }) => ({

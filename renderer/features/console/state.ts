@@ -1,4 +1,7 @@
+import { useQuery } from '@tanstack/react-query';
 import { useNavigation } from '../../model/navigation.ts';
+import { peopleQuery } from '../../model/people/queries.ts';
+import { useRight, useSession } from '../../model/session.ts';
 import { persisted } from '../../platform/persisted.ts';
 
 export type ConsoleTab = 'call' | 'history' | 'saved';
@@ -28,8 +31,11 @@ export function callAs(asUserId: number | null): void {
   useConsole.setState({ asUserId, underViewAs: useNavigation.getState().viewAsUserId });
 }
 
-/** Whoever looks at the store through an employee's eyes expects to call as that employee. */
-export function useCallAs(): number | null {
+/** Whom calls are made as, or undefined for the person at the keyboard. "View as" an employee also calls as them. */
+export function useChosenEmployee(): number | undefined {
   const viewAs = useNavigation((state) => state.viewAsUserId);
-  return useConsole(({ asUserId, underViewAs }) => (underViewAs === viewAs ? asUserId : viewAs));
+  const chosen = useConsole(({ asUserId, underViewAs }) => (underViewAs === viewAs ? asUserId : viewAs));
+  const { actor } = useSession();
+  const exists = useQuery(peopleQuery).data?.users.some(({ id }) => id === chosen) ?? true;
+  return useRight('saveModules') && exists && chosen !== null && chosen !== actor.id ? chosen : undefined;
 }

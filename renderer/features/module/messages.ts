@@ -82,6 +82,11 @@ export const t = defineMessages('module', {
     ru: 'Попробовать команду под курсором',
     uk: 'Спробувати команду під курсором',
   },
+  reloaded: {
+    en: '{{file}} changed on disk and was reloaded.',
+    ru: '{{file}} изменился на диске и загружен заново.',
+    uk: '{{file}} змінився на диску й завантажений заново.',
+  },
   changedOnDisk: {
     en: '{{file}} changed on disk while you were editing it',
     ru: 'Пока вы правили {{file}}, файл на диске изменился',
@@ -212,9 +217,9 @@ export const t = defineMessages('module', {
     uk: 'Наявні команди збережуть свої поля й отримають порожні функції.',
   },
   noTableLibrary: {
-    en: 'The store lacks {{file}}, which the code calls. Transfer it from the shipped set under Backup.',
-    ru: 'В магазине нет {{file}}, которую вызывает код. Перенесите её из поставляемого набора в разделе «Архив».',
-    uk: 'У магазині немає {{file}}, яку викликає код. Перенесіть її з набору, що постачається, у розділі «Архів».',
+    en: 'The code calls {{file}}, which the store lacks. It is added now, with the library that it needs.',
+    ru: 'Код вызывает {{file}}, которой в магазине нет. Она будет добавлена сейчас, вместе с нужной ей библиотекой.',
+    uk: 'Код викликає {{file}}, якої в магазині немає. Її буде додано зараз, разом із потрібною їй бібліотекою.',
   },
   fieldCount: {
     en: { one: '{{count}} field', other: '{{count}} fields' },

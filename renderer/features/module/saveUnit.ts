@@ -47,7 +47,7 @@ export async function saveUnit(unit: string): Promise<void> {
       queryClient.setQueryData(queryKey, saved);
       rebaseFile(name, saved);
     }
-    void invalidate(unitsQueries);
+    await invalidate(unitsQueries);
   } catch (error) {
     if (error instanceof Refusal && error.code === 'conflict') await invalidate(unitsQueries);
     throw error;

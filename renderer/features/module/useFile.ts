@@ -9,6 +9,8 @@ export type OpenFile = {
   saved: string | null | undefined;
   /** As the person sees it: the unsaved text, or else the saved. */
   text: string | null | undefined;
+  /** The saved text that `text` started from. */
+  base: string | null | undefined;
   isUnsaved: boolean;
   /** The file on disk is no longer the one that the unsaved text started from. */
   isOutdated: boolean;
@@ -28,6 +30,7 @@ export function useFile(name: string): OpenFile {
     name,
     saved,
     text: unsaved?.text ?? saved,
+    base: unsaved ? unsaved.base : saved,
     isUnsaved: unsaved !== undefined,
     isOutdated: unsaved !== undefined && saved !== undefined && unsaved.base !== saved && !isOnDisk,
     error,

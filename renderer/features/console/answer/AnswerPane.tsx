@@ -1,6 +1,6 @@
 import { Box, Dialog, Stack, Tab, Tabs, Typography } from '@mui/material';
 import { BookmarkPlus, Maximize2, Minimize2 } from 'lucide-react';
-import { type ReactNode, useDeferredValue, useState } from 'react';
+import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
 import { Refusal } from '../../../../shared/util/refusal.ts';
 import { type CallTarget, keyOf } from '../../../model/draft/callTarget.ts';
 import { CodeBlock } from '../../../ui/CodeBlock.tsx';
@@ -20,12 +20,13 @@ import { Consequences } from './Consequences.tsx';
 import { t } from './messages.ts';
 import { Statements } from './Statements.tsx';
 import { Tables } from './Tables.tsx';
+import { useFormBasis } from './useFormBasis.ts';
 
 /** The parts that this answer has. */
-function partsOf(answered: Answered): Partial<Record<AnswerTab, ReactNode>> {
+function partsOf(answered: Answered, isOld: boolean): Partial<Record<AnswerTab, ReactNode>> {
   const { outcome } = answered;
   const { rehearsal, inspection } = outcome;
-  const changes = changesOrNone(rehearsal);
+  const changes = changesOrNone(isOld ? undefined : rehearsal);
   return {
     agent: <AgentText {...answered} />,
     ...(outcome.kind === 'answer' && outcome.tables.length > 0 && { rows: <Tables tables={outcome.tables} /> }),
@@ -46,13 +47,26 @@ function Printed({ text }: { text: string }): ReactNode {
   );
 }
 
-function Heading({ request, outcome, tripMs, children }: Answered & { children: ReactNode }): ReactNode {
+function Heading({
+  request,
+  outcome,
+  tripMs,
+  isOld,
+  children,
+}: Answered & { isOld: boolean; children: ReactNode }): ReactNode {
   return (
     <Stack direction="row" sx={{ alignItems: 'center', gap: 0.5, pl: 1.5, pr: 0.75, pt: 0.75 }}>
       <Stack
         role="status"
         direction="row"
-        sx={{ flex: 1, minWidth: 0, alignItems: 'center', flexWrap: 'wrap', columnGap: 1 }}
+        sx={{
+          flex: 1,
+          minWidth: 0,
+          alignItems: 'center',
+          flexWrap: 'wrap',
+          columnGap: 1,
+          filter: isOld ? 'grayscale(1)' : undefined,
+        }}
       >
         <VerdictMark verdict={outcome.verdict} />
         {request.rehearse && <RehearsedMark />}
@@ -75,18 +89,19 @@ function Answer({
   sizeButton: ReactNode;
 }): ReactNode {
   const [isSaving, setSaving] = useState(false);
-  const parts = partsOf(answered);
+  const isOld = useFormBasis(target) !== answered.basis && answered.request.rehearse;
+  const parts = useMemo(() => partsOf(answered, isOld), [answered, isOld]);
   // Drawn in a turn of its own after the verdict, so that neither holds the window up.
   const showsPart = useDeferredValue(true, false);
   const wanted = useConsole((state) => state.answerTab);
   const tab = [wanted, 'changes' as const, 'rows' as const].find((name) => name && name in parts) ?? 'agent';
   return (
     <>
-      <Heading {...answered}>
+      <Heading {...answered} isOld={isOld}>
         <IconAction icon={BookmarkPlus} label={t('saveCall')} onClick={() => setSaving(true)} />
         {sizeButton}
       </Heading>
-      <Consequences {...answered} target={target} />
+      <Consequences {...answered} target={target} isOld={isOld} />
       <Tabs
         value={tab}
         onChange={(_event, answerTab: AnswerTab) => useConsole.setState({ answerTab })}
@@ -99,7 +114,13 @@ function Answer({
           <Tab key={name} value={name} label={t(name)} sx={{ px: 1.25 }} />
         ))}
       </Tabs>
-      <Box key={tab} role="tabpanel" tabIndex={0} aria-label={t(tab)} sx={{ flex: 1, minHeight: 0, overflow: 'auto' }}>
+      <Box
+        key={tab}
+        role="tabpanel"
+        tabIndex={0}
+        aria-label={t(tab)}
+        sx={{ flex: 1, minHeight: tab === 'rows' ? 170 : 60, overflow: 'auto' }}
+      >
         {showsPart && parts[tab]}
       </Box>
       {isSaving && <SaveCallDialog {...answered} onClose={() => setSaving(false)} />}
@@ -136,7 +157,7 @@ export function AnswerPane({ target }: { target: CallTarget }): ReactNode {
   const answer = <Answer key={exchange.id} answered={exchange} target={target} sizeButton={sizeButton} />;
   if (!isLarge)
     return (
-      <Stack component="section" aria-label={t('answer')} sx={{ height: 1 }}>
+      <Stack component="section" aria-label={t('answer')} sx={{ height: 1, overflow: 'auto' }}>
         {answer}
       </Stack>
     );

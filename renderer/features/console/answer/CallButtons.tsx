@@ -41,7 +41,8 @@ export function CallButtons({ command, onCall, children }: Props): ReactNode {
     <Box
       sx={{
         display: 'flex',
-        flexWrap: 'wrap',
+        containerType: 'inline-size',
+        '& .MuiButton-startIcon': { '@container (max-width: 330px)': { display: 'none' } },
         alignItems: 'center',
         gap: 0.75,
         px: 1.5,
@@ -57,7 +58,7 @@ export function CallButtons({ command, onCall, children }: Props): ReactNode {
         title={cancel ? undefined : `${t('rehearseHint')} (${shortcutLabel(REHEARSE_KEYS)})`}
         startIcon={cancel ? <CircularProgress disableShrink size={14} color="inherit" aria-hidden /> : <FlaskConical />}
         onClick={(event) => (cancel ? event.detail < 2 && cancel() : onCall(true))}
-        sx={{ minWidth: 104 }}
+        sx={{ minWidth: 88 }}
       >
         {cancel ? common('cancel') : t('rehearse')}
       </Button>

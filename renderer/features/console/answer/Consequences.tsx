@@ -1,6 +1,5 @@
 import { Box, Button, Link, Stack } from '@mui/material';
 import type { ReactNode } from 'react';
-import type { CallRequest } from '../../../../shared/api/tools.ts';
 import type { Inspection } from '../../../../shared/call/outcome.ts';
 import { UNIT_FILE } from '../../../../shared/registry/registry.ts';
 import { namespaceOf, shortName } from '../../../../shared/units/outline.ts';
@@ -18,8 +17,9 @@ import { rehearseOrRun } from './rehearseOrRun.tsx';
 const MESSAGE_CHARACTERS = 600;
 
 function CallStack({ stack }: Pick<Inspection, 'stack'>): ReactNode {
-  // A warning is raised by a handler of the runtime's, at the module's own line.
-  const frames = stack.filter((frame) => namespaceOf(frame.function) !== 'Toolroom');
+  // A warning is raised by a handler of the runtime's, at the module's own line, which then stands twice.
+  const isOurs = (name: string): boolean => namespaceOf(name) === 'Toolroom';
+  const frames = stack.filter((frame, at) => !isOurs(frame.function) || stack[at + 1]?.line !== frame.line);
   return (
     <Box component="ol" aria-label={t('stack')} sx={{ ...mono, m: 0, p: 0, listStyle: 'none' }}>
       {frames.map(({ file, line, function: name }, index) => (
@@ -36,7 +36,7 @@ function CallStack({ stack }: Pick<Inspection, 'stack'>): ReactNode {
           ) : (
             `${file}:${line}`
           )}{' '}
-          {shortName(name)}
+          {!isOurs(name) && shortName(name)}
         </li>
       ))}
     </Box>
@@ -44,11 +44,11 @@ function CallStack({ stack }: Pick<Inspection, 'stack'>): ReactNode {
 }
 
 /** The same call with `apply`. The form is left without it, so that the next deletion asks again. */
-function SecondCall({ request }: { request: CallRequest }): ReactNode {
+function SecondCall({ request, basis }: Pick<Answered, 'request' | 'basis'>): ReactNode {
   const isBusy = useExchanges((state) => state.cancel !== undefined);
   const repeat = (rehearse: boolean): void => {
     const params = writeExact({ ...(parseExact(request.params) as object), apply: true });
-    rehearseOrRun({ ...request, params, rehearse, unsaved: codeToRehearse() }).catch(notifyError);
+    rehearseOrRun({ ...request, params, rehearse, unsaved: codeToRehearse() }, basis).catch(notifyError);
   };
   return (
     <Stack direction="row" sx={{ flexWrap: 'wrap', gap: 0.75, py: 0.25 }}>
@@ -63,7 +63,13 @@ function SecondCall({ request }: { request: CallRequest }): ReactNode {
 }
 
 /** What the answer says in words, what the call did to the store, and the next step if there is one. */
-export function Consequences({ request, outcome, target }: Answered & { target: CallTarget }): ReactNode {
+export function Consequences({
+  request,
+  outcome,
+  basis,
+  target,
+  isOld,
+}: Answered & { target: CallTarget; isOld: boolean }): ReactNode {
   const { rehearsal, changedTables, afterWriteError, inspection, verdict } = outcome;
   const message = outcome.kind === 'answer' ? outcome.message : outcome.text;
   const asksForApply =
@@ -76,11 +82,13 @@ export function Consequences({ request, outcome, target }: Answered & { target: 
     >
       <div>{message.length > MESSAGE_CHARACTERS ? `${message.slice(0, MESSAGE_CHARACTERS)}…` : message}</div>
       {inspection && inspection.stack.length > 0 && <CallStack stack={inspection.stack} />}
-      {asksForApply && <SecondCall request={request} />}
+      {asksForApply && !isOld && <SecondCall request={request} basis={basis} />}
+      {isOld && <Box sx={{ typography: 'caption', color: 'warning.main' }}>{t('outOfDate')}</Box>}
       <Box sx={{ typography: 'caption', color: 'text.secondary' }}>
-        {rehearsal && verdict !== 'not_rehearsable' && (verdict === 'done' || rehearsal.tables.length > 0) && (
-          <ChangeCounts rehearsal={rehearsal} />
-        )}
+        {rehearsal &&
+          !isOld &&
+          verdict !== 'not_rehearsable' &&
+          (verdict === 'done' || rehearsal.tables.length > 0) && <ChangeCounts rehearsal={rehearsal} />}
         {changedTables.length > 0 && t('changedTables', { tables: changedTables.join(', ') })}
       </Box>
       {afterWriteError && <Box sx={{ typography: 'caption', color: 'warning.main' }}>{afterWriteError}</Box>}

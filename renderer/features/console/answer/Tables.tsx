@@ -1,11 +1,14 @@
 import { Box, Chip } from '@mui/material';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import type { AnswerTable } from '../../../../shared/call/outcome.ts';
 import { formatNumber } from '../../../platform/format.ts';
 import { TableView } from '../grid/TableView.tsx';
 
+const lastChosen = new WeakMap<AnswerTable[], AnswerTable | undefined>();
+
 export function Tables({ tables }: { tables: AnswerTable[] }): ReactNode {
-  const [chosen, setChosen] = useState(tables[0]);
+  const [chosen, setChosen] = useState(lastChosen.get(tables) ?? tables[0]);
+  useEffect(() => void lastChosen.set(tables, chosen), [tables, chosen]);
   return (
     <Box sx={{ display: 'flex', flexDirection: 'column', height: 1 }}>
       {tables.length > 1 && (

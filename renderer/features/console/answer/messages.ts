@@ -77,6 +77,11 @@ export const t = defineMessages('consoleAnswer', {
     ru: 'Выполнение ничего не изменило бы.',
     uk: 'Виконання нічого не змінило б.',
   },
+  outOfDate: {
+    en: 'Out of date: the code, fields or employee changed. Rehearse again.',
+    ru: 'Устарело: изменились код, поля или сотрудник. Повторите репетицию.',
+    uk: 'Застаріло: змінилися код, поля або працівник. Повторіть репетицію.',
+  },
   changedTables: {
     en: 'Tables changed: {{tables}}',
     ru: 'Изменены таблицы: {{tables}}',

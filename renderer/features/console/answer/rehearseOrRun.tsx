@@ -1,33 +1,54 @@
-import { Stack } from '@mui/material';
-import { isEqual } from 'es-toolkit';
-import type { ReactNode } from 'react';
+import { Box, Stack } from '@mui/material';
+import { useQuery } from '@tanstack/react-query';
+import { type ReactNode, useId } from 'react';
 import type { CallRequest } from '../../../../shared/api/tools.ts';
-import { keyOf } from '../../../model/draft/callTarget.ts';
+import { messageOf } from '../../../../shared/util/refusal.ts';
+import { peopleQuery } from '../../../model/people/queries.ts';
 import { currentSession } from '../../../model/session.ts';
+import { call } from '../../../platform/api.ts';
 import { confirm } from '../../../ui/confirm.tsx';
+import { mono } from '../../../ui/theme/theme.ts';
 import { t } from '../messages.ts';
-import { send, useExchanges } from '../runs.ts';
+import { keptParams, send } from '../runs.ts';
 import { ChangeCounts } from './Changes.tsx';
 
-/** What the last call predicted, if it was a rehearsal of this very call. */
-function prediction(request: CallRequest): ReactNode {
-  const [last] = useExchanges.getState().kept;
-  if (!last || !('outcome' in last) || !last.outcome.rehearsal || last.outcome.verdict !== 'done') return null;
-  const outline = (call: CallRequest): unknown[] => [keyOf(call), call.params, call.asUserId, call.files, call.unsaved];
-  return isEqual(outline(last.request), outline(request)) && <ChangeCounts rehearsal={last.outcome.rehearsal} />;
+/** Rehearses the very call that is about to run, since an earlier rehearsal may have met other code or rows. */
+function Prediction({ request }: { request: CallRequest }): ReactNode {
+  const { data: outcome, error } = useQuery({
+    queryKey: ['prediction', useId()],
+    queryFn: ({ signal }) => call('tools.run', { ...request, rehearse: true, inspect: false }, { signal }),
+    staleTime: Number.POSITIVE_INFINITY,
+    gcTime: 0,
+  });
+  if (!outcome) return error ? t('noPrediction', { cause: messageOf(error) }) : t('predicting');
+  if (outcome.verdict === 'done' && outcome.rehearsal) return <ChangeCounts rehearsal={outcome.rehearsal} />;
+  return t('noPrediction', { cause: (outcome.kind === 'answer' ? outcome.message : outcome.text).slice(0, 300) });
+}
+
+function RunQuestion({ request, hasUnsaved }: { request: CallRequest; hasUnsaved: boolean }): ReactNode {
+  const { actor, store } = currentSession();
+  const employee = useQuery(peopleQuery).data?.users.find(({ id }) => id === request.asUserId) ?? actor;
+  return (
+    <Stack spacing={1}>
+      <span>{t('runWrites', { store: store.name, login: employee.login })}</span>
+      <Box sx={{ ...mono, maxHeight: 120, overflow: 'auto', color: 'text.secondary' }}>
+        {[keptParams(request.params, '…'), ...request.files.map(({ entry }) => entry.real_name)].join('\n')}
+      </Box>
+      {hasUnsaved && <span>{t('runTakesSaved')}</span>}
+      <Box role="status" sx={{ fontWeight: 500 }}>
+        <Prediction request={request} />
+      </Box>
+    </Stack>
+  );
 }
 
 /** Rehearses at once, but asks before a real run, which never takes unsaved code. */
-export async function rehearseOrRun(request: CallRequest): Promise<void> {
-  if (request.rehearse) return send(request);
+export async function rehearseOrRun(request: CallRequest, basis: string): Promise<void> {
+  if (request.rehearse) return send(request, basis);
   const real = { ...request, unsaved: {} };
   const body = (
-    <Stack spacing={1}>
-      <span>{t('runWrites', { store: currentSession().store.name })}</span>
-      {Object.keys(request.unsaved).length > 0 && <span>{t('runTakesSaved')}</span>}
-      {prediction(real)}
-    </Stack>
+    <RunQuestion key={crypto.randomUUID()} request={real} hasUnsaved={Object.keys(request.unsaved).length > 0} />
   );
   if (await confirm({ title: t('runTitle', { command: request.command }), body, confirmLabel: t('run') }))
-    await send(real);
+    await send(real, basis);
 }

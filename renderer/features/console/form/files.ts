@@ -3,6 +3,7 @@ import { decodeText } from '../../../../shared/util/decodeText.ts';
 import { isDigits, isExactObject, numberOrDigits, parseExact, parsePlain } from '../../../../shared/util/exactJson.ts';
 import { limits } from '../../../../shared/util/limits.ts';
 import { messageOf, Refusal } from '../../../../shared/util/refusal.ts';
+import { hasSecrets } from '../../../../shared/util/secrets.ts';
 import { formatBytes } from '../../../platform/format.ts';
 import { type Form, type FormAttachment, withMembers } from './form.ts';
 import { jsonRows } from './jsonRows.ts';
@@ -16,7 +17,7 @@ export async function readWithin(file: File, mostBytes: number): Promise<Uint8Ar
 
 export async function keepRows(name: string, text: string): Promise<Form['rowFiles'][string]> {
   const { json, rows } = jsonRows(text);
-  return { ...(await keepFile(name, new TextEncoder().encode(json))), rows };
+  return { ...(await keepFile(name, new TextEncoder().encode(json), hasSecrets(json))), rows };
 }
 
 export async function keepRowFile(file: File): Promise<Form['rowFiles'][string]> {

@@ -34,7 +34,7 @@ export function withMembers(json: string, members: readonly (readonly [name: str
   return `${open}${/^\{\s*$/.test(open) ? '' : ','}${added}}`;
 }
 
-function typedParams(fields: readonly DeclaredField[], form: Form): { params: string; problems: FormProblem[] } {
+export function typedParams(fields: readonly DeclaredField[], form: Form): { params: string; problems: FormProblem[] } {
   if (form.json !== undefined) return { params: form.json.trim() || '{}', problems: [] };
   const problems: FormProblem[] = [];
   const names = new Set([...fields.map(({ name }) => name), ...Object.keys(form.entries)]);

@@ -1,19 +1,23 @@
-import { difference, mapValues, omitBy } from 'es-toolkit';
-import { hasSecretKey, isSecretName } from '../../../../shared/util/secrets.ts';
+import { difference, mapValues, pickBy } from 'es-toolkit';
+import { remembered } from '../../../../shared/util/remembered.ts';
+import { hasSecrets, MASK, maskJson } from '../../../../shared/util/secrets.ts';
 import { persisted } from '../../../platform/persisted.ts';
 import type { Entries } from './entries.ts';
 import { EMPTY_FORM, type Form } from './form.ts';
 import { dropKeptFile } from './keptFiles.ts';
 
 function withoutSecrets(form: Form): Form {
+  // Some values are secret only for what stands beside them, so the fields are judged together.
+  const masked = JSON.parse(maskJson(JSON.stringify(mapValues(form.entries, ({ text }) => text))));
   return {
     ...form,
-    entries: omitBy(form.entries, (entry, name) => isSecretName(String(name)) || hasSecretKey(entry.text)) as Entries,
-    json: hasSecretKey(form.json ?? '') ? undefined : form.json,
+    entries: pickBy(form.entries, ({ text }, name) => !masked[name].includes(MASK) && !hasSecrets(text)) as Entries,
+    json: hasSecrets(form.json ?? '') ? undefined : form.json,
   };
 }
 
-const useForms = persisted<Record<string, Form>>('console-forms', {}, (forms) => mapValues(forms, withoutSecrets));
+const keptForm = remembered(withoutSecrets);
+const useForms = persisted<Record<string, Form>>('console-forms', {}, (forms) => mapValues(forms, keptForm));
 
 export function useForm(key: string): Form {
   return useForms((forms) => forms[key] ?? EMPTY_FORM);

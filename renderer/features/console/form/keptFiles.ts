@@ -12,6 +12,8 @@ type Keeper = Omit<CallFolder, 'list'>;
 
 const database = createStore('toolroom-console', 'files');
 
+const inMemory = new Map<string, Uint8Array<ArrayBuffer>>();
+
 const inBrowser: Keeper = {
   read: async (id) => (await get(id, database)) ?? Promise.reject(new Refusal('not_found', id)),
   write: (id, content) => set(id, content, database),
@@ -25,20 +27,24 @@ async function keeper(): Promise<Keeper> {
   return opened ? hostFolder(`${opened.workFolder}/console`) : inBrowser;
 }
 
-/** Keeps a copy, so that the form is whole after a restart wherever the file has gone. */
-export async function keepFile(name: string, content: Uint8Array<ArrayBuffer>): Promise<KeptFile> {
+/** Keeps a copy, so that the form is whole after a restart wherever the file has gone. A secret is not written down. */
+export async function keepFile(name: string, content: Uint8Array<ArrayBuffer>, isSecret = false): Promise<KeptFile> {
   const id = crypto.randomUUID();
-  await (await keeper()).write(id, content);
+  if (isSecret) inMemory.set(id, content);
+  else await (await keeper()).write(id, content);
   return { id, name, bytes: content.length };
 }
 
 export async function readKeptFile({ id, name }: KeptFile): Promise<Uint8Array<ArrayBuffer>> {
-  return (await keeper()).read(id).catch((error: unknown) => {
-    const isGone = error instanceof Refusal && error.code === 'not_found';
-    throw isGone ? new Refusal('not_found', t('fileGone', { name })) : error;
-  });
+  return (
+    inMemory.get(id) ??
+    (await keeper()).read(id).catch((error: unknown) => {
+      const isGone = error instanceof Refusal && error.code === 'not_found';
+      throw isGone ? new Refusal('not_found', t('fileGone', { name })) : error;
+    })
+  );
 }
 
 export async function dropKeptFile(id: string): Promise<void> {
-  await (await keeper()).remove(id);
+  if (!inMemory.delete(id)) await (await keeper()).remove(id);
 }

@@ -24,6 +24,16 @@ export const t = defineMessages('consoleForm', {
     ru: 'В форме теперь поля этого вызова.',
     uk: 'У формі тепер поля цього виклику.',
   },
+  notKept: {
+    en: 'Not kept with that call, so give them again: {{names}}',
+    ru: 'С этим вызовом не сохранилось, укажите заново: {{names}}',
+    uk: 'З цим викликом не збереглося, вкажіть заново: {{names}}',
+  },
+  needsElement: {
+    en: 'Give the elem_id of {{name}}: the id of the row that it belongs to.',
+    ru: 'Укажите elem_id для {{name}}: id строки, к которой относится файл.',
+    uk: 'Вкажіть elem_id для {{name}}: id рядка, до якого належить файл.',
+  },
   bringBack: { en: 'Bring mine back', ru: 'Вернуть мои', uk: 'Повернути мої' },
   pick: { en: 'Pick', ru: 'Выбрать', uk: 'Вибрати' },
   noFields: { en: 'This command takes no fields.', ru: 'У этой команды нет полей.', uk: 'Ця команда не має полів.' },

@@ -1,7 +1,7 @@
 import { Box, CircularProgress, Typography } from '@mui/material';
 import { clamp } from 'es-toolkit';
 import { Copy, Download } from 'lucide-react';
-import { type ReactNode, useMemo, useState } from 'react';
+import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import type { AnswerTable } from '../../../../shared/call/outcome.ts';
 import { saveFile } from '../../../platform/files.ts';
 import { formatNumber } from '../../../platform/format.ts';
@@ -24,6 +24,9 @@ const VALUE_CHARACTERS = 5000;
 /** A browser cannot scroll through many more. The rest are reached by the filter, the order and the CSV. */
 const MOST_SHOWN_ROWS = 1_000_000;
 
+/** A table keeps its filter and order while another tab or table is shown. */
+const arrangements = new WeakMap<AnswerTable, Arrangement>();
+
 function sizeColumns(rows: TableRows, names: readonly string[]): GridColumn[] {
   const sample = Array.from({ length: Math.min(rows.count, SAMPLED_ROWS) }, (_, index) => rows.shownAt(index));
   return [...new Set([...rows.columns, ...names])].map((name) => {
@@ -41,7 +44,8 @@ function nextSort(sort: Sort | undefined, column: string): Sort | undefined {
 /** One table of an answer. Give it a new key for a new table. */
 export function TableView({ table }: { table: AnswerTable }): ReactNode {
   const rows = useMemo(() => new TableRows(table), [table]);
-  const [arrangement, setArrangement] = useState<Arrangement>({ filter: '' });
+  const [arrangement, setArrangement] = useState(arrangements.get(table) ?? { filter: '' });
+  useEffect(() => void arrangements.set(table, arrangement), [table, arrangement]);
   const [active, setActive] = useState<Cell>();
   const { arranged, isBusy, toCsv } = useArrangement(table, arrangement);
   const [columns, setColumns] = useState(() => sizeColumns(rows, []));

@@ -6,6 +6,7 @@ import { codeToRehearse, unsavedUnits, useUnsaved } from '../../../model/units/u
 import { notifyError } from '../../../platform/notify.tsx';
 import { CallButtons } from '../answer/CallButtons.tsx';
 import { rehearseOrRun } from '../answer/rehearseOrRun.tsx';
+import { useFormBasis } from '../answer/useFormBasis.ts';
 import { typeOf } from '../form/entries.ts';
 import { FieldsForm, FieldsJson } from '../form/FieldsForm.tsx';
 import { withFiles } from '../form/files.ts';
@@ -13,12 +14,15 @@ import { entryOf, type Form, type FormProblem, isJsonBroken, readForm } from '..
 import { useForm } from '../form/forms.ts';
 import { t as formText } from '../form/messages.ts';
 import { t } from '../messages.ts';
-import { useConsole } from '../state.ts';
-import { useChosenEmployee, ViewSwitch } from './CallHeader.tsx';
+import { useChosenEmployee, useConsole } from '../state.ts';
+import { ViewSwitch } from './CallHeader.tsx';
 
-function missingFiles({ fields }: CallTarget, form: Form): FormProblem[] {
-  const needed = fields.filter((field) => field.required && typeOf(field).base === 'files');
-  return form.attachments.length > 0 ? [] : needed.map(({ name }) => ({ field: name, message: formText('needsFile') }));
+function fileProblems({ fields }: CallTarget, { attachments }: Form): FormProblem[] {
+  const declared = fields.find((field) => typeOf(field).base === 'files');
+  const field = declared?.name ?? 'files';
+  const unplaced = attachments.find(({ elemId }) => elemId.trim() === '');
+  if (unplaced) return [{ field, message: formText('needsElement', { name: unplaced.name }) }];
+  return declared?.required && attachments.length === 0 ? [{ field, message: formText('needsFile') }] : [];
 }
 
 /** The fields of one command and the two ways to call it. Give it a new key for a new command. */
@@ -27,12 +31,13 @@ export function CallForm({ target, notice }: { target: CallTarget; notice: React
   const form = useForm(formKey);
   const { params, problems } = useMemo(() => {
     const read = readForm(target.command, target.fields, form);
-    return { ...read, problems: [...read.problems, ...missingFiles(target, form)] };
+    return { ...read, problems: [...read.problems, ...fileProblems(target, form)] };
   }, [target, form]);
   const isBroken = useMemo(() => isJsonBroken(form), [form]);
   const showsJson = useConsole((state) => state.showsJson) || isBroken;
   const scroller = useRef<HTMLElement>(null);
   const asUserId = useChosenEmployee();
+  const basis = useFormBasis(target);
   const unsavedFiles = unsavedUnits(useUnsaved((state) => state.files)).join(', ');
   const maySave = useRight('saveModules');
   const mayCall = useRight('runTools');
@@ -41,16 +46,19 @@ export function CallForm({ target, notice }: { target: CallTarget; notice: React
   const sendAnyway = async (rehearse: boolean): Promise<void> => {
     setHeldBack(undefined);
     const { unit, command } = target;
-    await rehearseOrRun({
-      unit,
-      command,
-      ...(await withFiles(params, form)),
-      asUserId,
-      rehearse,
-      unsaved: codeToRehearse(),
-      debug: false,
-      inspect: true,
-    });
+    await rehearseOrRun(
+      {
+        unit,
+        command,
+        ...(await withFiles(params, form)),
+        asUserId,
+        rehearse,
+        unsaved: codeToRehearse(),
+        debug: false,
+        inspect: true,
+      },
+      basis,
+    );
   };
   const submit = (rehearse: boolean): void => {
     if (problems.length > 0) setHeldBack({ rehearse });

@@ -8,15 +8,7 @@ import { peopleQuery } from '../../../model/people/queries.ts';
 import { useRight, useSession } from '../../../model/session.ts';
 import { mono } from '../../../ui/theme/theme.ts';
 import { t } from '../messages.ts';
-import { callAs, useCallAs, useConsole } from '../state.ts';
-
-/** Whom calls are made as, or undefined for the person at the keyboard. */
-export function useChosenEmployee(): number | undefined {
-  const chosen = useCallAs();
-  const { actor } = useSession();
-  const exists = useQuery(peopleQuery).data?.users.some(({ id }) => id === chosen) ?? true;
-  return useRight('saveModules') && exists && chosen !== null && chosen !== actor.id ? chosen : undefined;
-}
+import { callAs, useChosenEmployee, useConsole } from '../state.ts';
 
 function EmployeePicker(): ReactNode {
   const { actor } = useSession();

@@ -15,7 +15,7 @@ import { CallForm } from './CallForm.tsx';
 import { CallHeader } from './CallHeader.tsx';
 
 /** A short form leaves the room to the answer. Each size remembers where its divider was dragged to. */
-const FORM_HEIGHTS = [150, 180, 235, 290, '54%'];
+const FORM_HEIGHTS = [150, 160, 205, '42%'];
 
 function formSize({ fields }: CallTarget): number {
   const longest = FORM_HEIGHTS.length - 1;
@@ -77,7 +77,7 @@ export function CallPanel(): ReactNode {
       id={`console-${size}`}
       direction="vertical"
       panes={[
-        { id: 'request', size: FORM_HEIGHTS[size], min: 130, content: request },
+        { id: 'request', size: FORM_HEIGHTS[size], min: 150, content: request },
         { id: 'answer', min: 120, content: <AnswerPane key={keyOf(target)} target={target} /> },
       ]}
     />

@@ -14,7 +14,12 @@ import { clearHistory, type Run, useExchanges, useHistory } from '../runs.ts';
 async function reopen(run: Run): Promise<void> {
   const request = useExchanges.getState().kept.find(({ id }) => id === run.id)?.request;
   useExchanges.setState({ chosenId: run.id });
-  await openInConsole({ ...run, ...request, asUserId: run.asUserId ?? null });
+  const kept = request ?? {
+    ...run,
+    params: run.params ?? '{}',
+    notKept: run.params ? run.fileNames : [t('allFields')],
+  };
+  await openInConsole({ ...kept, asUserId: run.asUserId ?? null });
 }
 
 export function HistoryList(): ReactNode {

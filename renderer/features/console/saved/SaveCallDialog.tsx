@@ -1,10 +1,9 @@
 import { Alert, Box, Button, Checkbox, FormControlLabel, TextField } from '@mui/material';
 import { useMutation, useQuery } from '@tanstack/react-query';
-import { omit } from 'es-toolkit';
+import { omit, pickBy } from 'es-toolkit';
 import { type ReactNode, useMemo, useState } from 'react';
 import type { Attachment } from '../../../../shared/api/tools.ts';
 import { CALL_SUFFIX, fileStem, formatSavedCall, type SavedCall } from '../../../../shared/savedCalls/format.ts';
-import { isSecretName } from '../../../../shared/util/secrets.ts';
 import { peopleQuery } from '../../../model/people/queries.ts';
 import { common } from '../../../platform/common.ts';
 import { notify } from '../../../platform/notify.tsx';
@@ -18,7 +17,7 @@ import type { Answered } from '../runs.ts';
 import { ChooseFolder } from './ChooseFolder.tsx';
 import { t } from './messages.ts';
 import { type OpenFolder, savedCallsQuery } from './queries.ts';
-import { possibleExpectations, toSavedCall } from './toSavedCall.ts';
+import { isMasked, possibleExpectations, toSavedCall } from './toSavedCall.ts';
 
 const OPTIONAL = ['message', 'detail', 'rows', 'changes'] as const;
 const PREVIEW_CHARACTERS = 5000;
@@ -45,7 +44,7 @@ async function writeCall(
 export function SaveCallDialog({ request, outcome, onClose }: Answered & { onClose: () => void }): ReactNode {
   const { data: opened, error } = useQuery(savedCallsQuery);
   const as = useQuery(peopleQuery).data?.users.find(({ id }) => id === request.asUserId)?.login;
-  const possible = useMemo(() => possibleExpectations(outcome), [outcome]);
+  const possible = useMemo(() => possibleExpectations(request.params, outcome), [request, outcome]);
   const [name, setName] = useState(`${entityOf(request.unit).toLowerCase()} ${request.command}`);
   const [message, setMessage] = useState(possible.message ?? '');
   // A success may carry a generated password, and a new row's id is never the same twice.
@@ -69,7 +68,7 @@ export function SaveCallDialog({ request, outcome, onClose }: Answered & { onClo
     },
     meta: { showsError: true },
   });
-  const secrets = Object.keys(saved?.params ?? {}).filter(isSecretName);
+  const secrets = Object.keys(pickBy(saved?.params ?? {}, isMasked));
   const actions = (
     <>
       <Button variant="outlined" onClick={onClose}>
@@ -116,7 +115,7 @@ export function SaveCallDialog({ request, outcome, onClose }: Answered & { onClo
       {possible.message !== undefined && !leftOut.includes('message') && (
         <TextField label={t('messageHolds')} value={message} onChange={(event) => setMessage(event.target.value)} />
       )}
-      {secrets.length > 0 && <Alert severity="warning">{t('holdsSecrets', { names: secrets.join(', ') })}</Alert>}
+      {secrets.length > 0 && <Alert severity="info">{t('holdsSecrets', { names: secrets.join(', ') })}</Alert>}
       {opened === null && (
         <Alert severity="info" action={<ChooseFolder />}>
           {t('needsFolder')}

@@ -1,7 +1,7 @@
 import { Box, ListItem, ListItemButton, Typography } from '@mui/material';
-import { Circle, CircleCheck, CircleX, FlaskConical, Trash2 } from 'lucide-react';
+import { Circle, CircleCheck, CircleDashed, CircleX, FlaskConical, Trash2 } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
-import { type CallFile, type CallFolder, readAttachments } from '../../../../shared/savedCalls/folder.ts';
+import { type CallFile, type CallFolder, readAttachments, removeCall } from '../../../../shared/savedCalls/folder.ts';
 import { writeExact } from '../../../../shared/util/exactJson.ts';
 import { common } from '../../../platform/common.ts';
 import { notifyError } from '../../../platform/notify.tsx';
@@ -11,11 +11,12 @@ import { IconAction } from '../../../ui/IconAction.tsx';
 import { openInConsole } from '../openInConsole.ts';
 import { t } from './messages.ts';
 import { savedCallsQuery, userIdOfLogin } from './queries.ts';
-import { testSavedCalls, useTestRun } from './testRun.ts';
+import { testSavedCalls } from './testRun.ts';
 
 const STATES = {
   passed: { Icon: CircleCheck, color: 'success.main' },
   failed: { Icon: CircleX, color: 'error.main' },
+  old: { Icon: CircleDashed, color: 'warning.main' },
   notRun: { Icon: Circle, color: 'text.disabled' },
 };
 
@@ -32,24 +33,20 @@ async function open(folder: CallFolder, file: CallFile): Promise<void> {
   });
 }
 
-async function remove(folder: CallFolder, path: string): Promise<void> {
-  if (!(await confirm({ title: t('deleteTitle', { path }), confirmLabel: common('delete'), danger: true }))) return;
-  await folder.remove(path);
+async function remove(folder: CallFolder, file: CallFile): Promise<void> {
+  if (!(await confirm({ title: t('deleteTitle', { path: file.path }), confirmLabel: common('delete'), danger: true })))
+    return;
+  await removeCall(folder, file);
   await invalidate(savedCallsQuery);
 }
 
-export const SavedCallRow = memo(function SavedCallRow({
-  folder,
-  file,
-}: {
-  folder: CallFolder;
-  file: CallFile;
-}): ReactNode {
+type Props = { folder: CallFolder; file: CallFile; failures?: string[]; isOld?: boolean };
+
+export const SavedCallRow = memo(function SavedCallRow({ folder, file, isOld, ...result }: Props): ReactNode {
   const { path } = file;
-  const result = useTestRun(({ results }) => results[path]);
   const saved = 'call' in file ? file.call : undefined;
-  const failures = 'problem' in file ? [file.problem] : result?.failures;
-  const state = failures ? (failures.length > 0 ? 'failed' : 'passed') : 'notRun';
+  const failures = 'problem' in file ? [file.problem] : isOld ? undefined : result.failures;
+  const state = failures ? (failures.length > 0 ? 'failed' : 'passed') : isOld ? 'old' : 'notRun';
   const { Icon, color } = STATES[state];
   return (
     <ListItem disablePadding divider sx={{ flexWrap: 'wrap', pr: 0.75 }}>
@@ -69,7 +66,7 @@ export const SavedCallRow = memo(function SavedCallRow({
         </Box>
       </ListItemButton>
       <IconAction icon={FlaskConical} label={t('rehearseOne')} onClick={() => testSavedCalls(true, path)} />
-      <IconAction icon={Trash2} label={common('delete')} onClick={() => remove(folder, path).catch(notifyError)} />
+      <IconAction icon={Trash2} label={common('delete')} onClick={() => remove(folder, file).catch(notifyError)} />
       {failures?.map((failure) => (
         <Typography
           key={failure}

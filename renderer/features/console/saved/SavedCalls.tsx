@@ -14,12 +14,15 @@ import { ChooseFolder } from './ChooseFolder.tsx';
 import { t } from './messages.ts';
 import { savedCallsQuery } from './queries.ts';
 import { SavedCallRow } from './SavedCallRow.tsx';
-import { testSavedCalls, useTestRun } from './testRun.ts';
+import { testSavedCalls, useResults, useTestRun } from './testRun.ts';
 
-function RunBar({ files }: { files: CallFile[] }): ReactNode {
-  const { results, rehearsed, tookUnsaved, cancel } = useTestRun();
+type Results = ReturnType<typeof useResults>;
+
+function RunBar({ files, results }: { files: CallFile[]; results: Results }): ReactNode {
+  const { rehearsed, tookUnsaved, cancel } = useTestRun();
   const { store } = useSession();
-  const finished = files.flatMap(({ path }) => results[path] ?? []);
+  const finished = [...results.values()].filter(({ isOld }) => !isOld);
+  const old = results.size - finished.length;
   const failed = finished.filter(({ failures }) => failures.length > 0).length;
   const runAll = async (): Promise<void> => {
     const question = {
@@ -50,6 +53,7 @@ function RunBar({ files }: { files: CallFile[] }): ReactNode {
         {finished.length === 0
           ? t('callCount', { count: files.length })
           : t(rehearsed ? 'rehearsedTally' : 'runTally', { passed: finished.length - failed, failed })}
+        {old > 0 && <Box sx={{ color: 'warning.main' }}>{t('oldTally', { count: old })}</Box>}
         {finished.length > 0 && tookUnsaved && (
           <Box sx={{ color: 'warning.main' }}>{consoleText('rehearsesUnsaved')}</Box>
         )}
@@ -60,16 +64,23 @@ function RunBar({ files }: { files: CallFile[] }): ReactNode {
 
 export function SavedCalls(): ReactNode {
   const { data: opened, error, isPending, refetch } = useQuery(savedCallsQuery);
+  const results = useResults(opened?.files ?? []);
   if (isPending) return <Loading />;
   return (
     <>
       <ErrorNotice error={error} onRetry={refetch} sx={{ m: 1.5 }} />
       {opened?.files.length ? (
         <>
-          <RunBar files={opened.files} />
+          <RunBar files={opened.files} results={results} />
           <List disablePadding aria-label={consoleText('saved')} sx={{ flex: 1, minHeight: 0, overflow: 'auto' }}>
             {opened.files.map((file) => (
-              <SavedCallRow key={file.path} folder={opened.folder} file={file} />
+              <SavedCallRow
+                key={file.path}
+                folder={opened.folder}
+                file={file}
+                failures={results.get(file.path)?.failures}
+                isOld={results.get(file.path)?.isOld}
+              />
             ))}
           </List>
         </>

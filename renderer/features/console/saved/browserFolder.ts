@@ -56,6 +56,9 @@ function folderOf(root: Directory): CallFolder {
     async remove(path) {
       const [directory, name] = await locate(path);
       await directory.removeEntry(name);
+      if (!directory.name.endsWith('.files') || !(await directory.keys().next()).done) return;
+      const [parent] = await locate(path.slice(0, path.lastIndexOf('/')));
+      await parent.removeEntry(directory.name);
     },
   };
 }

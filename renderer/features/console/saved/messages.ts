@@ -40,9 +40,9 @@ export const t = defineMessages('savedCalls', {
     uk: 'Виконати всі виклики насправді?',
   },
   runAllBody: {
-    en: 'Whatever they add, change or delete stays so in “{{store}}” and cannot be undone here.',
-    ru: 'Всё, что они добавят, изменят или удалят в «{{store}}», отменить здесь нельзя.',
-    uk: 'Усе, що вони додадуть, змінять або видалять у «{{store}}», скасувати тут не можна.',
+    en: 'They will add, change and delete in “{{store}}”. Activity can undo them.',
+    ru: 'Они будут добавлять, изменять и удалять данные в «{{store}}». Отменить их можно в журнале.',
+    uk: 'Вони додаватимуть, змінюватимуть і видалятимуть дані в «{{store}}». Скасувати їх можна в журналі.',
   },
   callCount: {
     en: { one: '{{count}} saved call', other: '{{count}} saved calls' },
@@ -61,6 +61,12 @@ export const t = defineMessages('savedCalls', {
   },
   passed: { en: 'Passed', ru: 'Прошёл', uk: 'Пройшов' },
   failed: { en: 'Failed', ru: 'Не прошёл', uk: 'Не пройшов' },
+  old: { en: 'Out of date', ru: 'Устарел', uk: 'Застарів' },
+  oldTally: {
+    en: 'Out of date, as the code or the call changed: {{count}}',
+    ru: 'Устарело, так как код или вызов изменился: {{count}}',
+    uk: 'Застаріло, бо код або виклик змінився: {{count}}',
+  },
   notRun: { en: 'Not run', ru: 'Не запускался', uk: 'Не запускався' },
   deleteTitle: { en: 'Delete {{path}}?', ru: 'Удалить {{path}}?', uk: 'Видалити {{path}}?' },
   saveTitle: { en: 'Save this call', ru: 'Сохранить этот вызов', uk: 'Зберегти цей виклик' },
@@ -76,9 +82,9 @@ export const t = defineMessages('savedCalls', {
   changes: { en: 'Changes', ru: 'Изменения', uk: 'Зміни' },
   messageHolds: { en: 'The message contains', ru: 'Сообщение содержит', uk: 'Повідомлення містить' },
   holdsSecrets: {
-    en: 'The file will hold {{names}} in plain text. Keep real secrets out of git.',
-    ru: 'В файле {{names}} будет открытым текстом. Не храните настоящие секреты в git.',
-    uk: 'У файлі {{names}} буде відкритим текстом. Не зберігайте справжні секрети в git.',
+    en: 'The file will hold ••• for the secret in {{names}}. Such a call can be rehearsed, but not run.',
+    ru: 'Вместо секрета в {{names}} в файле будет •••. Такой вызов можно репетировать, но не выполнять.',
+    uk: 'Замість секрету в {{names}} у файлі буде •••. Такий виклик можна репетирувати, але не виконувати.',
   },
   notObject: {
     en: 'The fields of this call are not a JSON object. Correct them and call again.',

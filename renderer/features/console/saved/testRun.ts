@@ -1,5 +1,7 @@
 import { omit } from 'es-toolkit';
 import { create } from 'zustand';
+import type { CallFile } from '../../../../shared/savedCalls/folder.ts';
+import { formatSavedCall } from '../../../../shared/savedCalls/format.ts';
 import { type CallResult, runSavedCalls } from '../../../../shared/savedCalls/run.ts';
 import { registryQuery } from '../../../model/draft/registry.ts';
 import { peopleQuery } from '../../../model/people/queries.ts';
@@ -8,11 +10,30 @@ import { codeToRehearse } from '../../../model/units/unsaved.ts';
 import { call } from '../../../platform/api.ts';
 import { notifyError } from '../../../platform/notify.tsx';
 import { invalidate, queryClient } from '../../../platform/queryClient.ts';
+import { basisOf, useBasisOf } from '../basis.ts';
 import { savedCallsQuery } from './queries.ts';
 
-type TestRun = { results: Record<string, CallResult>; rehearsed: boolean; tookUnsaved?: boolean; cancel?: () => void };
+type Result = CallResult & { basis: string };
+
+type TestRun = { results: Record<string, Result>; rehearsed: boolean; tookUnsaved?: boolean; cancel?: () => void };
 
 export const useTestRun = create<TestRun>(() => ({ results: {}, rehearsed: true }));
+
+function basisOfFile(file: CallFile): string {
+  return 'call' in file ? basisOf(file.call) + formatSavedCall(file.call) : file.problem;
+}
+
+/** Each file's last result, by path, and whether the file or the code has changed since. */
+export function useResults(files: readonly CallFile[]): Map<string, CallResult & { isOld: boolean }> {
+  const results = useTestRun((run) => run.results);
+  useBasisOf();
+  return new Map(
+    files.flatMap((file) => {
+      const result = results[file.path];
+      return result ? [[file.path, { ...result, isOld: result.basis !== basisOfFile(file) }] as const] : [];
+    }),
+  );
+}
 
 /** Runs the saved calls as they are on disk now: all of them, or the one at `path`. */
 export async function testSavedCalls(rehearse: boolean, path?: string): Promise<void> {
@@ -29,6 +50,7 @@ export async function testSavedCalls(rehearse: boolean, path?: string): Promise<
     const opened = await queryClient.fetchQuery(savedCallsQuery);
     if (!opened) return;
     const files = opened.files.filter((file) => path === undefined || file.path === path);
+    const bases = new Map(files.map((file) => [file.path, basisOfFile(file)]));
     const run = runSavedCalls(
       (method, input) => call(method, input, { signal: controller.signal }),
       opened.folder,
@@ -36,7 +58,9 @@ export async function testSavedCalls(rehearse: boolean, path?: string): Promise<
       { rehearse, unsaved },
     );
     for await (const result of run)
-      useTestRun.setState(({ results }) => ({ results: { ...results, [result.path]: result } }));
+      useTestRun.setState(({ results }) => ({
+        results: { ...results, [result.path]: { ...result, basis: bases.get(result.path) ?? '' } },
+      }));
   } catch (error) {
     notifyError(error);
   } finally {

@@ -1,9 +1,10 @@
-import { omit } from 'es-toolkit';
+import { omit, omitBy } from 'es-toolkit';
 import type { CallRequest } from '../../../../shared/api/tools.ts';
 import type { Outcome } from '../../../../shared/call/outcome.ts';
 import { changesOf } from '../../../../shared/savedCalls/expectations.ts';
 import { type Expectation, fileStem, type SavedCall } from '../../../../shared/savedCalls/format.ts';
-import { isExactObject, parseExact } from '../../../../shared/util/exactJson.ts';
+import { isExactObject, parseExact, writeExact } from '../../../../shared/util/exactJson.ts';
+import { MASK, maskJson, maskSecrets } from '../../../../shared/util/secrets.ts';
 
 function objectIn(json: string): Record<string, unknown> | undefined {
   try {
@@ -14,13 +15,18 @@ function objectIn(json: string): Record<string, unknown> | undefined {
   }
 }
 
+export function isMasked(value: unknown): boolean {
+  return writeExact(value).includes(MASK);
+}
+
 /** All that could be expected of the same call next time. After a crash, that is only that it should succeed. */
-export function possibleExpectations(outcome: Outcome): Expectation {
+export function possibleExpectations(params: string, outcome: Outcome): Expectation {
   if (outcome.kind === 'crash' || outcome.verdict === 'not_rehearsable') return { result: true };
   return {
     result: outcome.result,
-    message: outcome.message,
-    detail: outcome.detail === '{}' ? undefined : objectIn(outcome.detail),
+    // It is matched as a part, so the part before any secret will do.
+    message: maskSecrets(params, outcome.message).reason.split(MASK)[0],
+    detail: outcome.detail === '{}' ? undefined : omitBy(objectIn(maskJson(outcome.detail)) ?? {}, isMasked),
     rows:
       outcome.tables.length > 0 ? Object.fromEntries(outcome.tables.map(({ name, rows }) => [name, rows])) : undefined,
     changes: outcome.rehearsal && changesOf(outcome.rehearsal),
@@ -34,7 +40,7 @@ export function toSavedCall(
   as: string | undefined,
   expect: Expectation,
 ): SavedCall | undefined {
-  const params = objectIn(request.params);
+  const params = objectIn(maskJson(request.params));
   const files = request.files.map(({ entry }, index) => {
     const fileName = String(entry.real_name).replace(/[^\p{L}\p{N}._-]+/gu, '-');
     return { file: `${fileStem(name)}.files/${index + 1}-${fileName}`, ...omit(entry, ['file']) };

@@ -1,13 +1,14 @@
 import { useQuery } from '@tanstack/react-query';
 import { Play } from 'lucide-react';
 import type { editor } from 'monaco-editor/editor';
-import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
+import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useState } from 'react';
 import type { Finding } from '../../../../shared/check/finding.ts';
 import type { CatalogNode } from '../../../../shared/registry/registry.ts';
 import { useActions } from '../../../model/actions.ts';
 import { useChecked } from '../../../model/units/checked.ts';
 import { useUnitView } from '../../../model/units/openModule.ts';
 import { storeTablesQuery } from '../../../model/units/queries.ts';
+import { notify } from '../../../platform/notify.tsx';
 import { ModelEditor } from '../../../ui/monaco/ModelEditor.tsx';
 import { t } from '../messages.ts';
 import { useMayFix } from '../problems/applyFix.ts';
@@ -30,16 +31,20 @@ const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   codeLensFontSize: 11,
 };
 
+const bases = new WeakMap<editor.ITextModel, Props['base']>();
+
 type Props = {
   file: string;
   tool: CatalogNode | undefined;
   value: string;
+  /** The saved text that `value` started from. */
+  base: string | null | undefined;
   onChange(value: string): void;
   readOnly: boolean;
 };
 
 /** The editor of one file. It is mounted anew for another. */
-export function PhpEditor({ file, tool, value, onChange, readOnly }: Props): ReactNode {
+export function PhpEditor({ file, tool, value, base, onChange, readOnly }: Props): ReactNode {
   const [model] = useState(() => modelOf(file, value));
   const [instance, setInstance] = useState<editor.IStandaloneCodeEditor>();
   const findings = useChecked((state) => state.findings);
@@ -57,6 +62,17 @@ export function PhpEditor({ file, tool, value, onChange, readOnly }: Props): Rea
       run: () => instance && tryAtCursor(instance),
     },
   ]);
+
+  // Before the editor takes the new text as one more step: undoing that would remove somebody else's work unseen.
+  useLayoutEffect(() => {
+    const isReloaded = bases.has(model) && bases.get(model) !== base && value === base && model.getValue() !== value;
+    bases.set(model, base);
+    if (!isReloaded) return;
+    const view = instance?.saveViewState();
+    model.setValue(value);
+    instance?.restoreViewState(view ?? null);
+    notify(t('reloaded', { file }), { tone: 'info' });
+  }, [model, instance, file, value, base]);
 
   const offered = useEffectEvent((finding: Finding) => ({ ...finding, fixes: finding.fixes.filter(mayFix) }));
   useEffect(() => {

@@ -1,7 +1,7 @@
 import { Button, Stack, ToggleButton, ToggleButtonGroup, Typography } from '@mui/material';
 import { useMutation } from '@tanstack/react-query';
 import { Save, Undo2 } from 'lucide-react';
-import type { KeyboardEvent, ReactNode } from 'react';
+import { type KeyboardEvent, type ReactNode, useRef } from 'react';
 import type { CatalogNode } from '../../../../shared/registry/registry.ts';
 import { manifestNameOf } from '../../../../shared/units/manifest.ts';
 import { useActions } from '../../../model/actions.ts';
@@ -34,6 +34,7 @@ const SAVE_KEYS = '$mod+KeyS';
 export function UnitPane({ name, tool }: { name: string; tool: CatalogNode | undefined }): ReactNode {
   const [code, manifest] = [useFile(name), useFile(manifestNameOf(name))];
   const view = useUnitView((state) => state.view);
+  const panel = useRef<HTMLDivElement>(null);
   const readOnly = !useRight('saveModules');
   const { isLiveFolder } = useSession().store;
   const isUnsaved = code.isUnsaved || manifest.isUnsaved;
@@ -54,6 +55,13 @@ export function UnitPane({ name, tool }: { name: string; tool: CatalogNode | und
     save();
   };
 
+  // The button is about to be disabled, and would take the focus with it.
+  const saveAndGoOn = (): void => {
+    save();
+    if (view === 'code') useUnitView.setState({ goal: { file: name } });
+    else panel.current?.focus();
+  };
+
   const body = (): ReactNode => {
     if (view === 'versions') return <Versions files={[code, manifest]} readOnly={readOnly} />;
     const file = view === 'manifest' && code.text !== null ? manifest : code;
@@ -61,11 +69,20 @@ export function UnitPane({ name, tool }: { name: string; tool: CatalogNode | und
       return file.error ? <ErrorNotice error={file.error} onRetry={file.reload} sx={{ m: 1.5 }} /> : <Loading />;
     if (file === manifest) return <ManifestForm unit={name} file={manifest} readOnly={readOnly} />;
     if (file.text === null) return <AbsentUnit name={name} tool={tool} readOnly={readOnly} />;
-    return <PhpEditor file={name} tool={tool} value={file.text} onChange={file.edit} readOnly={readOnly} />;
+    return (
+      <PhpEditor file={name} tool={tool} value={file.text} base={file.base} onChange={file.edit} readOnly={readOnly} />
+    );
   };
 
   return (
-    <Stack role="tabpanel" aria-label={name} onKeyDown={saveOnKey} sx={{ flex: 1, minHeight: 0 }}>
+    <Stack
+      ref={panel}
+      tabIndex={-1}
+      role="tabpanel"
+      aria-label={name}
+      onKeyDown={saveOnKey}
+      sx={{ flex: 1, minHeight: 0, outline: 0 }}
+    >
       <Stack
         direction="row"
         sx={{
@@ -105,7 +122,7 @@ export function UnitPane({ name, tool }: { name: string; tool: CatalogNode | und
             title={shortcutLabel(SAVE_KEYS)}
             disabled={!isUnsaved}
             loading={saving.isPending}
-            onClick={save}
+            onClick={saveAndGoOn}
           >
             {t('saveModule')}
           </Button>

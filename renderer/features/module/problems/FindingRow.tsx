@@ -66,7 +66,8 @@ export function FindingRow({ finding, showsPlace, onOpen }: Props): ReactNode {
       {finding.fixes.filter(mayFix).map((fix) => (
         <Button
           key={fix.kind}
-          onClick={() => applyFix(finding, fix).catch(notifyError)}
+          // A double click would fix twice, or fix the finding that moves up into this place.
+          onClick={(event) => event.detail < 2 && applyFix(finding, fix).catch(notifyError)}
           sx={{ minHeight: 24, fontSize: 12 }}
         >
           {fixText(fix)}

@@ -1,0 +1,158 @@
+import { readdir, readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Page } from '@playwright/test';
+import { scratchFolder, startTestStore } from '../electron/testing/testStore.ts';
+import { chooseTool, consoleOf, dropFile } from './consolePane.ts';
+import { expect, SMALLEST, screenshots, sharedStore, smallScreenshot, switchLanguage, test } from './fixtures.ts';
+
+const DONE = "return ['result' => true, 'message' => 'Fine'];";
+const ZERO = `MELBIS()->SqlQuery(__LINE__, 'UPDATE {DBNICK}_stock SET how = 0'); ${DONE}`;
+const LIST = `return ['result' => true, 'message' => 'Rows',
+  'tables' => ['stock' => MELBIS()->SqlSelect(__LINE__, 'SELECT * FROM {DBNICK}_stock')]];`;
+
+const shop = sharedStore(async () => {
+  const store = await startTestStore();
+  await store.addTables({ stock: 'id INT PRIMARY KEY, how INT' });
+  await store.rows('INSERT INTO ms_stock VALUES (1, 5), (2, 6), (3, 7), (4, 8), (5, 9)');
+  return store;
+});
+
+const writeCommand = (stem: string, body: string) =>
+  shop.writeUnit(`${stem}.php`, `<?php\nnamespace ${stem.toUpperCase()};\nfunction CmdGo($u, $p) {\n${body}\n}\n`);
+
+/** Opens the window on a new tool with the one command CmdGo. */
+async function openTool(
+  page: Page,
+  openWindow: (store: typeof shop) => Promise<void>,
+  stem: string,
+  body: string,
+  fields: Record<string, string> = {},
+) {
+  await shop.addTool(stem, { name: stem, commands: { CmdGo: fields } });
+  await writeCommand(stem, body);
+  await openWindow(shop);
+  await chooseTool(page, stem);
+  await expect(page.getByRole('button', { name: /No problems|error|warning/ })).toBeVisible();
+  return consoleOf(page);
+}
+
+async function keptOnDisk() {
+  const entries = await readdir(shop.store.workFolder, { recursive: true, withFileTypes: true });
+  const files = entries.filter((entry) => entry.isFile());
+  return (await Promise.all(files.map((entry) => readFile(join(entry.parentPath, entry.name), 'utf8')))).join();
+}
+
+test('a prediction does not outlive its fields or its code', async ({ page, openWindow }) => {
+  const con = await openTool(page, openWindow, 'acme_predict', DONE, { note: 'str' });
+  await con.rehearse();
+  await expect(con.answer).toContainText('would change nothing');
+  await con.field('note').fill('other');
+  await expect(con.answer).toContainText('Out of date');
+  await expect(con.answer).not.toContainText('would change nothing');
+
+  await con.rehearse();
+  await writeCommand('acme_predict', ZERO);
+  await con.button('Run…').click();
+  await expect(page.getByRole('dialog')).toContainText(/as admin.*"note":"other".*5 changed/s);
+  await screenshots(page, 'console-run');
+  await page.getByRole('dialog').getByRole('button', { name: 'Cancel' }).click();
+  await expect(con.answer).toContainText('Out of date');
+});
+
+test('a tally of saved calls is marked as old when the code changes', async ({ page, openWindow }) => {
+  const con = await openTool(page, openWindow, 'acme_tally', DONE);
+  const folder = await scratchFolder('calls');
+  await writeFile(join(folder, 'go.call.json'), '{"unit": "ACME_TALLY", "command": "CmdGo"}');
+  await con.tab('Saved calls');
+  await con.button('Folder…').click();
+  await page.getByRole('textbox', { name: 'Folder' }).fill(folder);
+  await page.keyboard.press('Enter');
+  await con.button('Rehearse all').click();
+  await expect(con.pane).toContainText('1 passed');
+  await writeCommand('acme_tally', 'return 1;');
+  await expect(con.pane.getByRole('img', { name: 'Out of date' })).toBeVisible();
+  await expect(con.pane).not.toContainText('passed');
+});
+
+test('Recent names the files and secrets that it did not keep', async ({ page, openWindow }) => {
+  const con = await openTool(page, openWindow, 'acme_recent', DONE, { note: 'str', feed: 'str', rows: 'jsonl' });
+  await con.field('note').fill('plain');
+  await con.field('feed').fill('https://shop.example/?api_key=hunter2');
+  await dropFile(page, con.field('rows'), 'a.jsonl', Buffer.from('{"newpass": "hunter2"}\n'.repeat(300)));
+  await expect(con.fieldRow('rows')).toContainText('a.jsonl');
+  await con.rehearse();
+  await con.button('Save this call').click();
+  await expect(page.getByRole('dialog')).toContainText('api_key=•••');
+  await expect(page.getByRole('dialog')).not.toContainText('hunter2');
+  await page.keyboard.press('Escape');
+  expect(await keptOnDisk()).not.toContain('hunter2');
+  await dropFile(page, con.fieldRow('rows'), 'b.jsonl', Buffer.from('{"id": 2}'));
+  await expect(con.fieldRow('rows')).toContainText('b.jsonl');
+
+  await openWindow(shop);
+  await con.tab('Recent');
+  await con.pane.getByRole('button', { name: /CmdGo/ }).click();
+  await expect(page.getByRole('alert')).toContainText('give them again: feed, rows');
+  await expect(con.field('note')).toHaveValue('plain');
+  await expect(con.field('rows')).toHaveValue('');
+});
+
+test('an attachment without its elem_id is held back', async ({ page, openWindow }) => {
+  const con = await openTool(page, openWindow, 'acme_photo', DONE, { files: 'files' });
+  await dropFile(page, con.button('Drop files here, or choose them'), 'a.gif', Buffer.from('GIF'));
+  await expect(con.field('elem_id')).toBeVisible();
+  await con.button('Rehearse').click();
+  await expect(con.pane).toContainText('Give the elem_id of a.gif');
+});
+
+test('the grid keeps its filter across tabs, and shows rows in the smallest window', async ({ page, openWindow }) => {
+  await page.setViewportSize(SMALLEST);
+  const con = await openTool(page, openWindow, 'acme_grid', LIST, { note: 'str' });
+  await con.rehearse();
+  await con.pane.getByRole('searchbox').fill('9');
+  await con.tab('SQL');
+  await con.tab('Rows');
+  await expect(con.answer).toContainText('1 of 5');
+
+  await switchLanguage(page, 'ru');
+  await page.getByRole('button', { name: 'Репетиция', exact: true }).click();
+  await expect(page.getByRole('textbox', { name: 'note', exact: true }).last()).toBeInViewport({ ratio: 1 });
+  await expect(page.getByRole('grid', { name: 'stock' }).getByRole('row').nth(4)).toBeInViewport({ ratio: 0.9 });
+  await switchLanguage(page, 'en');
+  await smallScreenshot(page, 'console-rows');
+});
+
+test('a syntax error leads to its line', async ({ page, openWindow }) => {
+  const con = await openTool(page, openWindow, 'acme_syntax', 'return 1 +;');
+  await con.rehearse();
+  await con.button('acme_syntax.php:4').click();
+  await expect(page.locator('.active-line-number')).toHaveText('4');
+});
+
+test("a colleague's edit is announced, and undo does not cross it", async ({ page, openWindow }) => {
+  await openTool(page, openWindow, 'acme_shared', DONE);
+  await page.getByRole('tab', { name: 'Module' }).click();
+  const code = page.locator('.view-lines');
+  await code.getByText('Fine').click();
+  await page.keyboard.press('End');
+  await page.keyboard.type(' // mine');
+  await page.getByRole('button', { name: 'Save module' }).click();
+  await expect(page.getByText('Saved', { exact: true })).toBeVisible();
+  await expect(page.getByRole('textbox', { name: /acme_shared/ })).toBeFocused();
+
+  await writeCommand('acme_shared', `${DONE} // mine\n// theirs`);
+  await expect(page.getByText('changed on disk and was reloaded')).toBeVisible();
+  await page.keyboard.press('ControlOrMeta+z');
+  await page.keyboard.type(' ');
+  await expect(page.getByRole('button', { name: 'Save module' })).toBeEnabled();
+  await expect(code).toContainText('// theirs');
+});
+
+test('a double click applies a quick fix once', async ({ page, openWindow }) => {
+  await openTool(page, openWindow, 'acme_fix', `$p['price']; ${DONE}`, { prices: 'str' });
+  await page.getByRole('tab', { name: 'Module' }).click();
+  const problems = page.getByRole('list', { name: 'Problems of this file' });
+  await problems.getByRole('button', { name: /^[^.]*prices$/ }).dblclick({ delay: 20 });
+  await expect(problems).toBeHidden();
+  await expect(page.locator('.view-lines')).toContainText("$p['prices'];");
+});
