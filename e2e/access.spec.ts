@@ -1,142 +1,201 @@
 import { readFile } from 'node:fs/promises';
-import { fillDemo } from '../demo/fillDemo.ts';
-import { expect, expectAccessible, goTo, screenshots, test } from './fixtures.ts';
+import type { Page } from '@playwright/test';
+import { startDemoStore } from '../electron/testing/demoStore.ts';
+import { expect, goTo, sharedStore, test } from './fixtures.ts';
+import { expectAccessible, screenshots } from './shots.ts';
 
-test('the owner adds an employee, grants a tool in bulk, fixes what stops them and sees what they see', async ({
-  page,
-  store,
-  openWindow,
-}) => {
-  const php = "function CmdAdd($u) { return ['result' => MELBIS()->SysOperRight($u, 'PUT_BRAND')]; }";
-  await store.addTool('shop_agent_brand', { name: '=Brands', commands: { CmdList: {}, CmdAdd: {} }, php });
-  await openWindow(store);
+const shop = sharedStore(() => startDemoStore({}, 1));
+
+const AGENT = ['AGENT_TOOL_LIST', 'AGENT_TOOL_RUN'];
+const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
+
+async function commandId(unit: string, name: string) {
+  const [id] = await shop.column(`SELECT c.id FROM ms_agent_tool_command c JOIN ms_agent_tool t ON t.id = c.tool_id
+    WHERE t.unit = 'melbis_agent_${unit}.php' AND c.name = '${name}'`);
+  return Number(id);
+}
+
+/** An employee who is granted the list of currencies, whose module checks GET_CURRENCY. */
+async function addCurrencyReader(login: string, operations = AGENT) {
+  const id = await shop.addUser(login, operations);
+  await shop.insert('agent_tool_right', { command_id: await commandId('currency', 'CmdList'), user_id: id });
+  return id;
+}
+
+async function showMatrix(page: Page, commands: string, people: string) {
   await goTo(page, 'Access');
-  const dialog = page.getByRole('dialog');
-  const cell = (name: string) => page.getByRole('gridcell', { name });
+  await page.getByRole('searchbox', { name: 'Find a tool or command' }).fill(commands);
+  await page.getByRole('searchbox', { name: 'Find a person or group' }).fill(people);
+}
 
+async function showPerson(page: Page, name: string) {
+  await goTo(page, 'Access');
   await page.getByRole('tab', { name: 'People', exact: true }).click();
-  await page.getByRole('button', { name: 'New group' }).click();
-  await dialog.getByLabel('Name').fill('Sales');
-  await page.keyboard.press('Enter');
-  await expect(dialog).toBeHidden();
-  await page.getByRole('button', { name: 'New employee' }).click();
+  await page.getByRole('searchbox', { name: 'Find a person or group' }).fill(name);
+}
+
+async function tickRight(page: Page, code: string) {
+  await page.getByRole('searchbox', { name: 'Find a right' }).fill(code);
+  await page.getByRole('option', { name: code }).locator('[data-tick]').click();
+}
+
+async function exportCsv(page: Page) {
+  const download = page.waitForEvent('download');
+  await button(page, 'Export CSV').click();
+  return (await readFile(await (await download).path(), 'utf8')).split('\r\n');
+}
+
+test('an employee is added under a free login, and gets a password', async ({ page, openWindow }) => {
+  await openWindow(shop);
+  await showPerson(page, '');
+  const dialog = page.getByRole('dialog');
+  await button(page, 'New employee').click();
   await dialog.getByLabel('Name').fill('Sample clerk');
   await dialog.getByLabel('Login').fill('ADMIN');
-  await dialog.getByLabel('Group', { exact: true }).selectOption('Sales');
-  await dialog.getByRole('button', { name: 'Save' }).click();
+  await page.keyboard.press('Enter');
   await expect(dialog.getByRole('alert')).toContainText('is taken');
-  await screenshots(page, 'access-employee');
   await dialog.getByLabel('Login').fill('clerk');
   await page.keyboard.press('Enter');
-  await page.getByRole('button', { name: 'New password' }).click();
+  await expect(page.getByRole('heading', { name: 'Sample clerk' })).toBeVisible();
+  await button(page, 'New password').click();
+  await expect(dialog).toContainText('Their keys end too');
+  await dialog.getByRole('button', { name: 'New password' }).click();
   await expect(dialog.getByRole('region', { name: 'New password' })).toHaveText(/^\w{16}$/);
   await dialog.getByRole('button', { name: 'Close' }).click();
-
-  await page.getByRole('tab', { name: 'Commands' }).click();
-  await expect(page.getByRole('rowheader', { name: 'CmdAdd' })).toContainText('also needs PUT_BRAND');
-  await cell('=Brands, Administrators').click({ position: { x: 4, y: 4 } });
-  for (const key of ['ArrowRight', 'Space', 'End', 'ArrowRight', 'ArrowRight']) await page.keyboard.press(key);
-  await expect(cell('CmdList, Sales')).toHaveAttribute('title', 'own grant · not saved yet');
-  const details = page.getByRole('status').filter({ hasText: 'Sample clerk · =Brands · CmdAdd' });
-  await expect(details).toContainText('through the group Sales');
-  await screenshots(page, 'access-flags');
-  await details.getByRole('button', { name: 'Give the rights' }).click();
-  await details.getByRole('button', { name: 'Give the right', exact: true }).click();
-  await expect(cell('CmdAdd, Sample clerk')).toHaveAttribute('title', 'through the group Sales');
-  expect(await store.rows('SELECT id FROM {DBNICK}_agent_tool_right')).toEqual([]);
-
-  await page.keyboard.press('Control+s');
-  await dialog.getByRole('button', { name: 'Save', exact: true }).click();
-  await expect(dialog).toBeHidden();
-  await expect(cell('CmdList, Sales')).toHaveAttribute('title', 'own grant');
-  expect(await store.rows('SELECT group_id FROM {DBNICK}_agent_tool_right')).toEqual([
-    { group_id: 2 },
-    { group_id: 2 },
-  ]);
-
-  await page.getByRole('searchbox', { name: 'Find a tool or command' }).fill('brand add');
-  await page.getByRole('searchbox', { name: 'Find a person or group' }).fill('sales');
-  const download = page.waitForEvent('download');
-  await page.getByRole('button', { name: 'Export CSV' }).click();
-  expect((await readFile(await (await download).path(), 'utf8')).split('\r\n')).toEqual([
-    '\uFEFFTool,Address,Command,also needs,Sales (group),Sample clerk (clerk)',
-    "'=Brands,SHOP_AGENT_BRAND,CmdAdd,PUT_BRAND,own grant,through the group Sales",
-    '',
-  ]);
-
-  await page.getByRole('button', { name: 'View as…' }).click();
-  await dialog.getByRole('combobox', { name: 'Choose an employee' }).fill('clerk');
-  await page.keyboard.press('Enter');
-  await expect(dialog.getByRole('region')).toHaveText(await store.as(2).call('tools.list', {}));
-  await screenshots(page, 'access-view-as');
-  await expectAccessible(page);
-  await dialog.getByRole('button', { name: 'Back to my own view' }).click();
-
   await page.getByRole('tab', { name: 'Changes to people' }).click();
-  await expect(page.getByRole('listbox').getByRole('option').first()).toContainText('admin Gave PUT_BRAND to clerk');
-  await screenshots(page, 'access-log');
+  await expect(page.getByRole('option').first()).toContainText('admin Made a new password for clerk');
 });
 
-test('a new employee gets three commands, and their agent connects', async ({ page, store, openWindow }) => {
-  await fillDemo(store.store, { goods: 1 });
-  await openWindow(store);
+test('the review gives a group all that its new tool needs in one step, and a leaver keeps none of it', async ({
+  page,
+  openWindow,
+}) => {
+  const groupId = await shop.insert('user_group', { name: 'Cashiers' });
+  const userId = await shop.addUser('cashier', [], { group_id: groupId });
+  await openWindow(shop);
+  await showMatrix(page, 'currency', 'cashiers');
+  await page.getByRole('gridcell', { name: 'Currencies, Cashiers' }).click({ position: { x: 4, y: 4 } });
+  await page.keyboard.press('Space');
+  await expect(page.getByRole('gridcell', { name: 'CmdList, Cashiers' })).toHaveAttribute(
+    'title',
+    'own grant · not saved yet',
+  );
+  await page.keyboard.press('Control+s');
   const dialog = page.getByRole('dialog');
-  await page.getByRole('treeitem').first().click();
-  await page.keyboard.press('Control+k');
-  await page.keyboard.type('new employee');
-  await page.keyboard.press('Enter');
-  await dialog.getByLabel('Name').fill('Sample clerk');
-  await dialog.getByLabel('Login').fill('clerk');
-  await page.keyboard.press('Enter');
-  await expect(dialog).toBeHidden();
-  await screenshots(page, 'access-newcomer');
-
-  await page.getByRole('button', { name: 'Choose commands' }).click();
-  await expect(page.getByRole('columnheader')).toHaveText(['Command', /Sample clerk/]);
-  await page.getByRole('gridcell', { name: 'CmdList, Sample clerk' }).first().click();
-  for (const key of ['ArrowDown', 'Space', 'ArrowDown', 'Space', 'Control+s']) await page.keyboard.press(key);
-  await expect(dialog).toContainText('Sample clerk will gain 3 commands');
+  await expect(dialog).toContainText(
+    'until the group Cashiers has “Agent lists the tools”, “Agent calls granted commands”, “View currencies”, “Change currencies”',
+  );
+  await expect(dialog).not.toContainText('full control');
   await screenshots(page, 'review-newcomer');
-  await dialog.getByRole('button', { name: 'Give the rights' }).click();
-  await expect(dialog).not.toContainText('AGENT_TOOL_RUN');
+  await button(page, 'Give the rights').click();
+  await expect(dialog).not.toContainText('Calls are refused');
   await dialog.getByRole('button', { name: 'Save', exact: true }).click();
   await expect(dialog).toBeHidden();
+
+  expect(await shop.run('melbis_agent_currency', 'CmdList', {}, { userId })).toMatchObject({ verdict: 'done' });
+  expect(await shop.column(`SELECT id FROM ms_oper_right WHERE user_id = ${userId}`)).toEqual([]);
+});
+
+test('the review warns that a command which writes people is full control', async ({ page, openWindow }) => {
+  await openWindow(shop);
+  await showMatrix(page, 'agent_user CmdUpdate', 'trainees');
+  await page.getByRole('gridcell', { name: 'CmdUpdate, Trainees' }).click();
+  await page.keyboard.press('Control+s');
+  await expect(page.getByRole('dialog')).toContainText(/This amounts to full control of the store.*: CmdUpdate/);
+});
+
+test('the CSV, View as and Connect all say that a module’s own right is missing', async ({ page, openWindow }) => {
+  await addCurrencyReader('reader');
+  await openWindow(shop);
+  await showMatrix(page, 'currency CmdList', 'reader');
+  const [heading, line] = await exportCsv(page);
+  expect(heading).toBe('\uFEFFTool,Address,Command,Also needs,Sample reader (reader)');
+  expect(line).toMatch(/CmdList,View currencies \(GET_CURRENCY\),Refused: .* has “View currencies”\. \(own grant\)$/);
+
+  await button(page, 'View as…').click();
+  const dialog = page.getByRole('dialog');
+  await dialog.getByRole('combobox', { name: 'Choose an employee' }).fill('reader');
+  await page.keyboard.press('Enter');
+  await expect(dialog).toContainText('Their agent can call 0 now');
+  await dialog.getByRole('button', { name: 'Back to my own view' }).click();
 
   await goTo(page, 'Connect');
   await page.getByRole('combobox', { name: 'Employee' }).click();
-  await page.getByRole('option', { name: 'Sample clerk' }).click();
-  await page.getByRole('button', { name: 'Check connection' }).click();
-  await expect(page.getByText(/Connected as clerk.*may call 3 commands/)).toBeVisible({ timeout: 30_000 });
+  await page.getByRole('option', { name: 'Sample reader' }).click();
+  await expect(page.getByRole('alert')).toContainText('may call now: 0 of 1. The rest also need “View currencies”');
 });
 
-test('a blocked holder is flagged, and without the rights the screen is read-only and says why', async ({
-  page,
-  store,
-  openWindow,
-}) => {
-  await fillDemo(store.store, { goods: 1 });
-  await openWindow(store);
-  await goTo(page, 'Access');
-  await expect(page.getByRole('gridcell', { name: 'CmdList, Sample developer' }).first()).toHaveAttribute(
-    'title',
-    /PUT_AGENT_OPTION/,
-  );
-  await screenshots(page, 'access');
+test('View as is a readable list, with the agent’s own text a click away', async ({ page, openWindow }) => {
+  const userId = await addCurrencyReader('viewed', [...AGENT, 'GET_CURRENCY', 'PUT_GIFT_CARD']);
+  await openWindow(shop);
+  await button(page, 'View as…').click();
+  const dialog = page.getByRole('dialog');
+  await dialog.getByRole('combobox', { name: 'Choose an employee' }).fill('viewed');
+  await page.keyboard.press('Enter');
+  await expect(dialog.getByRole('option', { name: 'Works CmdList' })).toBeVisible();
+  await screenshots(page, 'access-view-as');
   await expectAccessible(page);
+  await dialog.getByRole('tab', { name: 'Rights' }).click();
+  await expect(dialog.getByText('Change “gift card” PUT_GIFT_CARD')).toBeVisible();
+  await dialog.getByRole('tab', { name: 'What the agent reads' }).click();
+  await expect(dialog.getByRole('region')).toHaveText(await shop.as(userId).call('tools.list', {}));
+});
+
+test('a person who no longer needs attention stays selected', async ({ page, openWindow }) => {
+  const userId = await addCurrencyReader('fixed');
+  await openWindow(shop);
+  await goTo(page, 'Access');
   await page.getByRole('button', { name: /needs? attention/ }).click();
-  await page.getByRole('option', { name: 'Sample former employee' }).click();
-  await expect(page.getByText('has commands, but is blocked')).toBeVisible();
+  await page.getByRole('option', { name: 'Sample fixed' }).click();
   await screenshots(page, 'access-people');
   await expectAccessible(page);
+  await button(page, 'Give the right').click();
+  await expect(page.getByText('Calls are refused')).toBeHidden();
+  await tickRight(page, 'PUT_CURRENCY');
+  await expect(page.getByText('Sample fixed now holds “Change currencies”')).toBeVisible();
+  expect(await shop.column(`SELECT id FROM ms_oper_right WHERE user_id = ${userId}`)).toHaveLength(4);
+});
 
-  await openWindow(store, { login: 'manager' });
-  await goTo(page, 'Access');
-  await expect(page.getByRole('main').getByRole('note')).toContainText('PUT_AGENT_OPTION');
-  const cell = page.getByRole('gridcell', { name: 'CmdList, Trainees' }).first();
+test('a colleague’s regrouping is in the CSV at once, and on screen unasked', async ({ page, openWindow }) => {
+  const id = await shop.addUser('mover', []);
+  const regroup = (groupId: number | null) => shop.owner.call('people.updateUser', { id, changes: { groupId } });
+  await openWindow(shop);
+  await showMatrix(page, 'currency CmdList', 'mover');
+  const cell = page.getByRole('gridcell', { name: 'CmdList, Sample mover' });
+  await expect(cell).toHaveAttribute('title', 'not granted');
+  await regroup(shop.groups.managers);
+  expect((await exportCsv(page))[1]).toMatch(/,through the group Managers$/);
+  await regroup(null);
+  await expect(cell).toHaveAttribute('title', 'not granted');
+});
+
+test('changing a login warns of the agent’s configuration', async ({ page, openWindow }) => {
+  await openWindow(shop);
+  await showPerson(page, 'Sample trainee');
+  await button(page, 'Edit').click();
+  await page.getByLabel('Login').fill('junior');
+  await expect(page.getByRole('dialog').getByRole('alert')).toContainText('the login trainee will stop working');
+});
+
+test('dropping one’s own right to change people asks first', async ({ page, openWindow }) => {
+  const userId = await shop.addUser('chief', ['PUT_USERS', 'GET_AGENT_OPTION']);
+  await openWindow(shop, { login: 'chief' });
+  await showPerson(page, 'chief');
+  await tickRight(page, 'PUT_USERS');
+  await expect(page.getByRole('dialog')).toContainText(/Give up your own rights\?.*Change employees and groups/s);
+  await button(page, 'Cancel').click();
+  expect(await shop.column(`SELECT id FROM ms_oper_right WHERE user_id = ${userId}`)).toHaveLength(2);
+});
+
+test('without the rights the screen is read-only, and says why', async ({ page, openWindow }) => {
+  await openWindow(shop, { login: 'manager' });
+  await showMatrix(page, 'agent_user CmdUpdate', 'trainees');
+  const cell = page.getByRole('gridcell', { name: 'CmdUpdate, Trainees' });
   await cell.click();
   await expect(page.getByRole('status').filter({ hasText: 'Trainees' })).toContainText('not granted');
   await expect(cell).toHaveAttribute('aria-readonly', 'true');
+  await expectAccessible(page);
   await page.getByRole('tab', { name: 'People', exact: true }).click();
-  await expect(page.getByRole('main').getByRole('note')).toContainText('PUT_USERS');
-  await expect(page.getByRole('button', { name: 'New employee' })).toBeDisabled();
+  await expect(page.getByRole('main').getByRole('note')).toContainText('Change employees and groups');
+  await expect(button(page, 'New employee')).toBeDisabled();
 });

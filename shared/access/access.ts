@@ -1,5 +1,5 @@
 import type { Grant } from '../registry/registry.ts';
-import { groupIdsOf, type Holder, type People, type User } from './people.ts';
+import { groupIdsOf, type Holder, type People } from './people.ts';
 import { OWNER_ID, type Right, rights } from './rights.ts';
 
 /** Why someone holds a command or an operation. `editor` is `PUT_AGENT_OPTION`, which brings every command. */
@@ -22,24 +22,44 @@ class OwnRows<Thing> {
   }
 }
 
-/** Who holds what, and why, for one state of the people and the grants. Allowed hours are not considered. */
+/**
+ * Who holds what, and why, for one state of the people and the grants. The engine asks the database the same through
+ * `reachesUser`, and a property test holds the two together.
+ */
 export class Access {
   readonly people: People;
-  readonly #groupsOfUser: Map<number, Holder[]>;
+  readonly #sourcesOfUser: Map<number, Holder[]>;
   readonly #commands = new OwnRows<number>();
   readonly #operations = new OwnRows<string>();
+  readonly #openOperations = new OwnRows<string>();
+  readonly #closedHours = new Map<string, string>();
 
   constructor(people: People, grants: readonly Grant[]) {
     this.people = people;
-    this.#groupsOfUser = new Map(people.users.map((user) => [user.id, groupIdsOf(user).map(groupHolder)]));
-    for (const { command, userIds, groupIds } of people.operations) {
-      for (const id of userIds) this.#operations.add('user', id, command);
-      for (const id of groupIds) this.#operations.add('group', id, command);
+    this.#sourcesOfUser = new Map(
+      people.users.map((user) => [user.id, [...groupIdsOf(user).map(groupHolder), userHolder(user.id)]]),
+    );
+    for (const { command, userIds, groupIds, closedHours } of people.operations) {
+      if (closedHours) this.#closedHours.set(command, closedHours);
+      for (const rows of closedHours ? [this.#operations] : [this.#operations, this.#openOperations]) {
+        for (const id of userIds) rows.add('user', id, command);
+        for (const id of groupIds) rows.add('group', id, command);
+      }
     }
     for (const { commandId, userId, groupId } of grants) {
       if (userId !== null) this.#commands.add('user', userId, commandId);
       if (groupId !== null) this.#commands.add('group', groupId, commandId);
     }
+  }
+
+  /** Rows may outlive their user or group. */
+  knows({ kind, id }: Holder): boolean {
+    return kind === 'user' ? this.#sourcesOfUser.has(id) : this.people.groups.some((group) => group.id === id);
+  }
+
+  /** Those whose rows reach the holder: their groups, then themselves. */
+  sourcesOf(holder: Holder): readonly Holder[] {
+    return (holder.kind === 'user' && this.#sourcesOfUser.get(holder.id)) || [holder];
   }
 
   /** Every reason for which the holder has the command; none if they do not. Being blocked changes nothing here. */
@@ -58,29 +78,26 @@ export class Access {
     return this.#commands.of(holder);
   }
 
-  groupsOf(holder: Holder): readonly Holder[] {
-    return (holder.kind === 'user' && this.#groupsOfUser.get(holder.id)) || [];
+  /** Whose row grants the command to the holder. */
+  granteeOf(holder: Holder, commandId: number): Holder | undefined {
+    return this.#sourceIn(this.#commands, holder, commandId);
   }
 
-  hasOwnRow(holder: Holder, commandId: number): boolean {
-    return this.ownCommands(holder).has(commandId);
-  }
-
-  /** By a row of their own or of a group's. */
-  isGranted(holder: Holder, commandId: number): boolean {
-    return this.#reaches(this.#commands, holder, commandId);
+  /** Whose row lets the holder change the tools, which brings every command. */
+  editorOf(holder: Holder): Holder | undefined {
+    return this.#sourceIn(this.#operations, holder, rights.saveRegistry[0]);
   }
 
   /** The commands that a row grants to any of these holders. */
   grantedToAny(holders: readonly Holder[]): Set<number> {
-    const sources = holders.flatMap((holder) => [holder, ...this.groupsOf(holder)]).map((one) => this.ownCommands(one));
+    const sources = holders.flatMap((holder) => this.sourcesOf(holder)).map((one) => this.ownCommands(one));
     const granted = new Set<number>();
     for (const source of new Set(sources)) for (const commandId of source) granted.add(commandId);
     return granted;
   }
 
   hasCommand(holder: Holder, commandId: number): boolean {
-    return this.isGranted(holder, commandId) || this.hasEveryCommand(holder);
+    return this.granteeOf(holder, commandId) !== undefined || this.hasEveryCommand(holder);
   }
 
   hasEveryCommand(holder: Holder): boolean {
@@ -88,28 +105,29 @@ export class Access {
   }
 
   hasOperation(holder: Holder, operation: string): boolean {
-    return isOwner(holder) || this.#reaches(this.#operations, holder, operation);
+    return isOwner(holder) || this.#sourceIn(this.#operations, holder, operation) !== undefined;
   }
 
   hasRight(holder: Holder, right: Right): boolean {
     return rights[right].some((operation) => this.hasOperation(holder, operation));
   }
 
-  /** The employee has the command and is not blocked. */
-  mayCall(user: User, commandId: number): boolean {
-    return !user.blocked && this.hasCommand(userHolder(user.id), commandId);
+  /** The allowed hours of an operation that the holder has, but not at this time of day. */
+  closedHours(holder: Holder, operation: string): string | undefined {
+    const hours = this.#closedHours.get(operation);
+    if (!hours || isOwner(holder) || this.#sourceIn(this.#openOperations, holder, operation)) return undefined;
+    return this.hasOperation(holder, operation) ? hours : undefined;
   }
 
-  #reaches<Thing>(rows: OwnRows<Thing>, holder: Holder, thing: Thing): boolean {
-    return rows.of(holder).has(thing) || this.groupsOf(holder).some((group) => rows.of(group).has(thing));
+  #sourceIn<Thing>(rows: OwnRows<Thing>, holder: Holder, thing: Thing): Holder | undefined {
+    return this.sourcesOf(holder).find((source) => rows.of(source).has(thing));
   }
 
   #reasonsIn<Thing>(rows: OwnRows<Thing>, holder: Holder, thing: Thing): Reason[] {
-    const reasons: Reason[] = rows.of(holder).has(thing) ? [{ kind: 'own' }] : [];
-    for (const group of this.groupsOf(holder))
-      if (rows.of(group).has(thing)) reasons.push({ kind: 'group', groupId: group.id });
-    if (isOwner(holder)) reasons.push({ kind: 'owner' });
-    return reasons;
+    const reasons = this.sourcesOf(holder)
+      .filter((source) => rows.of(source).has(thing))
+      .map(({ kind, id }): Reason => (kind === holder.kind ? { kind: 'own' } : { kind: 'group', groupId: id }));
+    return isOwner(holder) ? [...reasons, { kind: 'owner' }] : reasons;
   }
 }
 

@@ -1,21 +1,66 @@
 import { memoize } from 'es-toolkit';
-import { type Access, userHolder } from './access.ts';
-import type { User } from './people.ts';
+import type { CatalogNode, Grant, Registry } from '../registry/registry.ts';
+import { childrenOf } from '../registry/registryEdits.ts';
+import { groupBy } from '../registry/tree.ts';
+import { type Access, groupHolder, userHolder } from './access.ts';
+import { type Holder, keyOfHolder, membersByGroup, type Need, type User } from './people.ts';
 import { rights } from './rights.ts';
 
-/** The operations that each command's code also needs, by the command's id. */
-export type Needs = ReadonlyMap<number, readonly string[]>;
+/** What each command's code needs and does, by the command's id. */
+export type Needs = ReadonlyMap<number, Need>;
 
-/** What keeps an employee from using commands that they hold. */
-export type Flag = { user: User; lacksToCall: string[]; lacksForCode: string[] };
+/** Rights that the holder of a grant must be given for its commands to work. */
+export type Gap = { holder: Holder; operations: string[] };
+
+/** What keeps an employee from using commands that they hold. `closedHours` are the allowed ones, which it is now outside. */
+export type Flag = { user: User; gaps: Gap[]; closedHours: string | undefined };
 
 const TO_CALL = [...rights.listTools, ...rights.runTools];
 
-/** Undefined where nothing stands in the way of commands that need these operations. */
-export function flagOf(access: Access, user: User, needed: Iterable<string>): Flag | undefined {
-  const lacks = (operation: string): boolean => !access.hasOperation(userHolder(user.id), operation);
-  const flag = { user, lacksToCall: TO_CALL.filter(lacks), lacksForCode: [...needed].filter(lacks) };
-  return user.blocked || flag.lacksToCall.length + flag.lacksForCode.length > 0 ? flag : undefined;
+export function needsByCommand(registry: Registry, tools: readonly CatalogNode[], found: readonly Need[]): Needs {
+  const ofUnit = groupBy(found, (need) => need.unit);
+  const needs = new Map<number, Need>();
+  for (const tool of tools) {
+    const ofCommand = new Map(ofUnit.get(tool.unit)?.map((need) => [need.command, need]));
+    for (const { id, name } of childrenOf(registry, 'commands', tool.id)) {
+      const need = ofCommand.get(name.toLowerCase());
+      if (need) needs.set(id, need);
+    }
+  }
+  return needs;
+}
+
+function operationsFor(needs: Needs, commandIds: Iterable<number>): string[] {
+  return [...new Set([...TO_CALL, ...[...commandIds].flatMap((id) => needs.get(id)?.operations ?? [])])];
+}
+
+/** `wanted` is what the commands of each source need. A right that several need goes to the first. */
+function flagFrom(access: Access, user: User, wanted: readonly Gap[], byEditing: boolean): Flag | undefined {
+  const self = userHolder(user.id);
+  const gaps: Gap[] = [];
+  for (const { holder, operations } of wanted) {
+    const lacking = operations.filter(
+      (operation) => !access.hasOperation(self, operation) && !gaps.some((gap) => gap.operations.includes(operation)),
+    );
+    if (lacking.length > 0) gaps.push({ holder, operations: lacking });
+  }
+  // A module's own check of a right ignores the hours.
+  const timed = byEditing ? [...TO_CALL, ...rights.saveRegistry] : TO_CALL;
+  const closedHours = timed.map((operation) => access.closedHours(self, operation)).find(Boolean);
+  return user.blocked || gaps.length > 0 || closedHours ? { user, gaps, closedHours } : undefined;
+}
+
+/** What stands in the way of a command that the employee holds, if anything does. */
+export function flagOf(access: Access, needs: Needs, user: User, commandId: number): Flag | undefined {
+  const self = userHolder(user.id);
+  const grantee = access.granteeOf(self, commandId);
+  const wanted = { holder: grantee ?? access.editorOf(self) ?? self, operations: operationsFor(needs, [commandId]) };
+  return flagFrom(access, user, [wanted], !grantee);
+}
+
+/** The one answer to "can this person's agent call this now?". */
+export function mayCall(access: Access, needs: Needs, user: User, commandId: number): boolean {
+  return access.hasCommand(userHolder(user.id), commandId) && !flagOf(access, needs, user, commandId);
 }
 
 /**
@@ -24,16 +69,37 @@ export function flagOf(access: Access, user: User, needed: Iterable<string>): Fl
  */
 export function flagsOf(access: Access, needs: Needs): Map<number, Flag> {
   // Once for a group, however many members it has.
-  const neededFor = memoize(
-    (commands: ReadonlySet<number>) => new Set([...commands].flatMap((commandId) => needs.get(commandId) ?? [])),
-  );
+  const neededFor = memoize((commands: ReadonlySet<number>) => operationsFor(needs, commands));
   const flags = new Map<number, Flag>();
   for (const user of access.people.users) {
-    const holder = userHolder(user.id);
-    const sources = [holder, ...access.groupsOf(holder)].map((one) => access.ownCommands(one));
-    if (!access.hasEveryCommand(holder) && sources.every(({ size }) => size === 0)) continue;
-    const flag = flagOf(access, user, new Set(sources.flatMap((commands) => [...neededFor(commands)])));
+    const self = userHolder(user.id);
+    const editor = access.editorOf(self);
+    const wanted = access
+      .sourcesOf(self)
+      .filter((holder) => access.ownCommands(holder).size > 0)
+      .map((holder) => ({ holder, operations: neededFor(access.ownCommands(holder)) }));
+    if (editor) wanted.push({ holder: editor, operations: TO_CALL });
+    const flag = wanted.length > 0 && flagFrom(access, user, wanted, editor !== undefined);
     if (flag) flags.set(user.id, flag);
   }
   return flags;
+}
+
+/** What the holders of these grants lack. A group lacks what any of its members does; an empty one, what it does itself. */
+export function gapsOfGrants(access: Access, needs: Needs, grants: readonly Omit<Grant, 'id'>[]): Gap[] {
+  const members = membersByGroup(access.people);
+  const given = grants.flatMap(({ commandId, userId, groupId }) => [
+    ...(userId === null ? [] : [{ holder: userHolder(userId), commandId }]),
+    ...(groupId === null ? [] : [{ holder: groupHolder(groupId), commandId }]),
+  ]);
+  return [...groupBy(given, ({ holder }) => keyOfHolder(holder)).values()].flatMap((rows) => {
+    const { holder } = rows[0] as (typeof given)[number];
+    const active = (holder.kind === 'group' && members.get(holder.id)?.filter(({ blocked }) => !blocked)) || [];
+    const callers = active.length > 0 ? active.map(({ id }) => userHolder(id)) : [holder];
+    const commandIds = rows.map(({ commandId }) => commandId);
+    const operations = operationsFor(needs, commandIds).filter((operation) =>
+      callers.some((caller) => !access.hasOperation(caller, operation)),
+    );
+    return operations.length > 0 && access.knows(holder) ? [{ holder, operations }] : [];
+  });
 }

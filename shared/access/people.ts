@@ -1,3 +1,5 @@
+import { groupBy } from '../registry/tree.ts';
+
 export type User = {
   id: number;
   login: string;
@@ -11,16 +13,40 @@ export type User = {
 
 export type Group = { id: number; skey: string; name: string };
 
-/** An operation of the store, such as `PUT_BRAND`, with those whose own row grants it. */
-export type Operation = { command: string; name: string; userIds: number[]; groupIds: number[] };
+/** A row of the store's operations, with those whose own row grants it. Several may carry one command, and any counts. */
+export type Operation = {
+  command: string;
+  name: string;
+  userIds: number[];
+  groupIds: number[];
+  /** Its allowed hours, only while the store's clock is outside them. */
+  closedHours?: string;
+};
 
 export type People = { users: User[]; groups: Group[]; operations: Operation[] };
 
 /** Whom a grant is given to. */
 export type Holder = { kind: 'user' | 'group'; id: number };
 
-/** The operations that a command's code asks for, besides the grant. `command` is in lower case. */
-export type Need = { unit: string; command: string; operations: string[] };
+/** What can be told of a command from its code. `command` is in lower case. */
+export type Need = {
+  unit: string;
+  command: string;
+  /** The rights that it checks itself, besides the grant. */
+  operations: string[];
+  deletes: boolean;
+  /** It writes people, groups, rights or the registry. */
+  changesRights: boolean;
+};
+
+/** What an employee's agent can do now with the commands that they hold, and what stops the rest. */
+export type Readiness = {
+  held: number;
+  callable: number[];
+  isBlocked: boolean;
+  lacking: Pick<Operation, 'command' | 'name'>[];
+  closedHours?: string;
+};
 
 export type PeopleAction =
   | 'userAdded'
@@ -48,6 +74,16 @@ export const LOGIN = /^\w[\w.@-]{0,99}$/;
 
 export function groupIdsOf(user: Pick<User, 'groupId' | 'addedGroupId'>): number[] {
   return [...new Set([user.groupId, user.addedGroupId])].filter((id) => id !== null);
+}
+
+export function membersByGroup({ users }: People): Map<number, User[]> {
+  const memberships = users.flatMap((user) => groupIdsOf(user).map((groupId) => ({ groupId, user })));
+  const groups = groupBy(memberships, ({ groupId }) => groupId);
+  return new Map([...groups].map(([groupId, members]) => [groupId, members.map(({ user }) => user)]));
+}
+
+export function keyOfHolder({ kind, id }: Holder): string {
+  return `${kind}${id}`;
 }
 
 export function nameOfUser(user: Pick<User, 'login' | 'name'>): string {

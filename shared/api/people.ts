@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { LOGIN, type Need, type People, type PeopleLogEntry } from '../access/people.ts';
+import { LOGIN, type Need, type People, type PeopleLogEntry, type Readiness } from '../access/people.ts';
 import { type MethodTable, returns } from './method.ts';
 
 const id = z.int().positive();
@@ -17,13 +17,18 @@ export type UserValues = z.infer<typeof user>;
 export type GroupValues = z.infer<typeof group>;
 
 export const peopleApi = {
-  /** For those who may view the registry or manage people. */
-  'people.get': { right: 'signedIn', input: z.strictObject({}), output: returns<People>() },
-  /** The operations that these modules' functions demand by name. */
+  'people.get': { right: 'viewPeople', input: z.strictObject({}), output: returns<People>() },
+  /** What these modules' functions check and write, as far as their code tells. */
   'people.needs': {
     right: 'viewRegistry',
     input: z.strictObject({ units: z.array(z.string().max(200)).max(10_000) }),
     output: returns<Need[]>(),
+  },
+  /** Another employee's is for those who may see the people. */
+  'people.readiness': {
+    right: 'signedIn',
+    input: z.strictObject({ login: z.string().max(100) }),
+    output: returns<Readiness>(),
   },
   'people.log': { right: 'managePeople', input: z.strictObject({}), output: returns<PeopleLogEntry[]>() },
   'people.addUser': { right: 'managePeople', writes: true, input: user, output: returns<number>() },

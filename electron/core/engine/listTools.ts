@@ -1,18 +1,25 @@
-import type { Actor } from '../../../shared/access/rights.ts';
+import { type Actor, holds } from '../../../shared/access/rights.ts';
+import { unitFileOf } from '../../../shared/call/admission.ts';
 import { summaryOf } from '../../../shared/call/agentView.ts';
 import { listedCommand } from '../../../shared/call/listedCommand.ts';
 import { addressOf, type CatalogNode, isTool, pathsOf } from '../../../shared/registry/registry.ts';
 import { groupBy } from '../../../shared/registry/tree.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
+import { hasGrant } from '../people/actor.ts';
 import { readBetweenSaves } from '../registry/recovery.ts';
-import { list, sql } from '../store/sql.ts';
+import { list, type Sql, sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
-import { mayCall, unitFileOf } from './signature.ts';
 import { GRANT_PLACE, noSuchTool } from './texts.ts';
 
 type Node = Omit<CatalogNode, 'pos'>;
 type CommandRow = { id: number; toolId: number; name: string; descr: string; may: unknown };
 type FieldRow = { commandId: number; name: string; type: string; required: number; default: string; descr: string };
+
+/** True where the actor holds the command row `c`. */
+export function holdsCommand(store: Store, actor: Actor): Sql {
+  if (holds(actor, 'saveRegistry')) return sql`TRUE`;
+  return sql`(SELECT ${hasGrant(store)} FROM {DBNICK}_user u WHERE u.id = ${actor.id})`;
+}
 
 function readNodes(store: Store): Promise<Node[]> {
   return store.db.rows<Node>(
@@ -24,7 +31,7 @@ async function overview(store: Store, actor: Actor): Promise<object> {
   const [nodes, commands] = await Promise.all([
     readNodes(store),
     store.db.rows<CommandRow>(
-      sql`SELECT c.tool_id AS toolId, c.name, ${mayCall(actor)} AS may FROM {DBNICK}_agent_tool_command c ORDER BY c.pos, c.id`,
+      sql`SELECT c.tool_id AS toolId, c.name, ${holdsCommand(store, actor)} AS may FROM {DBNICK}_agent_tool_command c ORDER BY c.pos, c.id`,
     ),
   ]);
   const paths = pathsOf(nodes);
@@ -51,7 +58,7 @@ async function oneTool(store: Store, actor: Actor, address: string): Promise<obj
   const ofTool = sql`c.tool_id IN (${list(namesakes.map((node) => node.id))})`;
   const [commands, fields] = await Promise.all([
     store.db.rows<CommandRow>(
-      sql`SELECT c.id, c.name, c.descr, ${mayCall(actor)} AS may FROM {DBNICK}_agent_tool_command c WHERE ${ofTool} ORDER BY c.pos, c.id`,
+      sql`SELECT c.id, c.name, c.descr, ${holdsCommand(store, actor)} AS may FROM {DBNICK}_agent_tool_command c WHERE ${ofTool} ORDER BY c.pos, c.id`,
     ),
     store.db.rows<FieldRow>(sql`
       SELECT p.command_id AS commandId, p.name, p.value_type AS type, p.value_req AS required, p.value_def AS \`default\`, p.descr

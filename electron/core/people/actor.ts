@@ -3,6 +3,7 @@ import { Refusal } from '../../../shared/util/refusal.ts';
 import { hasColumn } from '../store/schema.ts';
 import { raw, type Sql, sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
+import { say } from './wordings.ts';
 
 const APP_OPERATIONS = raw([...new Set(Object.values(rights).flat())].map((name) => `'${name}'`).join(', '));
 
@@ -11,9 +12,14 @@ export function addedGroup(store: Store): Sql {
   return hasColumn(store.coreSchema, 'user', 'add_group_id') ? sql`u.add_group_id` : sql`0`;
 }
 
-/** True where the grant row `r` belongs to the user row `u` or to a group of theirs. 0 and NULL both mean nobody. */
+/** True where the grant row `r` belongs to the user row `u` or to a group of theirs. 0 and NULL both mean nobody. It is `Access` in SQL. */
 export function reachesUser(store: Store): Sql {
   return sql`(r.user_id = u.id OR (r.group_id > 0 AND r.group_id IN (u.group_id, ${addedGroup(store)})))`;
+}
+
+/** True where a row grants the command row `c` to the user row `u`. */
+export function hasGrant(store: Store): Sql {
+  return sql`EXISTS (SELECT 1 FROM {DBNICK}_agent_tool_right r WHERE r.command_id = c.id AND ${reachesUser(store)})`;
 }
 
 export type ActorRow = {
@@ -26,9 +32,11 @@ export type ActorRow = {
   granted: string | null;
 };
 
-function isWithin(time: string, from: string, to: string): boolean {
-  if (from === to) return true;
-  return from < to ? from <= time && time <= to : from <= time || time <= to;
+/** An operation's allowed hours, if the store's clock is outside them. */
+export function closedHoursOf(store: Store, from: string, to: string): string | undefined {
+  const time = store.now().slice(11);
+  const isWithin = from === to || (from < to ? from <= time && time <= to : from <= time || time <= to);
+  return isWithin ? undefined : `${from} - ${to}`;
 }
 
 /** The columns of an `ActorRow`, for a query on the user row `u`. */
@@ -43,16 +51,15 @@ export function actorColumns(store: Store, userId: number): Sql {
 }
 
 export function toActor(store: Store, userId: number, row: ActorRow | undefined): Actor {
-  if (!row) throw new Refusal('denied', `ACCESS_DENIED: the store has no user ${userId}. Ask the owner for a login.`);
-  if (row.blocked)
-    throw new Refusal('denied', `ACCESS_DENIED: the user [${row.login}] is blocked. Ask the owner to unblock them.`);
+  if (!row) throw new Refusal('denied', say.noActor(userId));
+  if (row.blocked) throw new Refusal('denied', say.blocked(row.login));
   const groupIds = [...new Set([Number(row.mainGroup), Number(row.addedGroup)])].filter((id) => id > 0);
   const actor: Actor = { id: userId, login: row.login, name: row.userName, groupIds, operations: [], closedHours: {} };
-  const time = store.now().slice(11);
   for (const entry of new Set(row.granted?.split(','))) {
     const [operation = '', from = '', to = ''] = entry.split(' ');
-    if (isWithin(time, from, to)) actor.operations.push(operation);
-    else actor.closedHours[operation] = `${from} - ${to}`;
+    const hours = closedHoursOf(store, from, to);
+    if (hours) actor.closedHours[operation] = hours;
+    else actor.operations.push(operation);
   }
   return actor;
 }
@@ -70,8 +77,7 @@ export async function userIdOfLogin(store: Store, login: string): Promise<number
   const [user, namesake] = await store.db.rows<{ id: number }>(
     sql`SELECT id FROM {DBNICK}_user WHERE login = ${login}`,
   );
-  if (!user) throw new Refusal('signed_out', `The store has no login [${login}]. Check its spelling under Access.`);
-  if (namesake)
-    throw new Refusal('signed_out', `Several users have the login [${login}]. Rename all but one under Access.`);
+  if (!user) throw new Refusal('signed_out', say.noLogin(login));
+  if (namesake) throw new Refusal('signed_out', say.sharedLogin(login));
   return user.id;
 }

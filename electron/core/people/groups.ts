@@ -6,6 +6,7 @@ import { takeIds } from '../store/ids.ts';
 import { sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 import { type Manager, manage, requireFit } from './manager.ts';
+import { say } from './wordings.ts';
 
 /** Two groups of one name could not be told apart when granting, and modules find a group by its key. */
 function requireDistinct(manager: Manager, values: Partial<GroupValues>, ownId = 0): void {
@@ -13,7 +14,7 @@ function requireDistinct(manager: Manager, values: Partial<GroupValues>, ownId =
   for (const column of ['name', 'skey'] as const) {
     const value = values[column];
     if (value && others.some((group) => group[column].toLowerCase() === value.toLowerCase()))
-      throw new Refusal('conflict', `Another group is already called [${value}]. Choose another.`);
+      throw new Refusal('conflict', say.groupNameTaken(value));
   }
 }
 

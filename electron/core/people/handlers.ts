@@ -1,29 +1,23 @@
-import type { Need } from '../../../shared/access/people.ts';
-import { holds, requireRight } from '../../../shared/access/rights.ts';
+import { requireRight } from '../../../shared/access/rights.ts';
 import type { peopleApi } from '../../../shared/api/people.ts';
 import type { Handlers } from '../store/context.ts';
+import { userIdOfLogin } from './actor.ts';
 import { addGroup, updateGroup } from './groups.ts';
 import { setOperations } from './operations.ts';
 import { readPeopleLog } from './peopleLog.ts';
+import { readNeeds, readReadiness } from './readiness.ts';
 import { readPeople } from './readPeople.ts';
 import { addUser, newPassword, setBlocked, updateUser } from './users.ts';
 
 const nothing = (): null => null;
 
 export const peopleHandlers: Handlers<typeof peopleApi> = {
-  async 'people.get'(_input, { store, actor }) {
-    if (!holds(actor, 'managePeople')) requireRight(actor, 'viewRegistry');
-    return readPeople(store);
-  },
-  async 'people.needs'({ units }, { store, signal }) {
-    const { operationsNeeded } = await import('../units/operations.ts');
-    const needs: Need[] = [];
-    for (const unit of new Set(units)) {
-      signal?.throwIfAborted();
-      for (const [command, operations] of await operationsNeeded(store, unit))
-        if (operations.length > 0) needs.push({ unit, command, operations });
-    }
-    return needs;
+  'people.get': (_input, { store }) => readPeople(store),
+  'people.needs': ({ units }, { store, signal }) => readNeeds(store, units, signal),
+  async 'people.readiness'({ login }, { store, actor, signal }) {
+    if (login === actor.login) return readReadiness(store, actor.id, signal);
+    requireRight(actor, 'viewPeople');
+    return readReadiness(store, await userIdOfLogin(store, login), signal);
   },
   'people.log': (_input, { store }) => readPeopleLog(store),
   'people.addUser': (values, { store, actor }) => addUser(store, actor, values),

@@ -2,7 +2,7 @@ import { Access, isOwner, userHolder } from '../../../shared/access/access.ts';
 import { type Group, type Holder, nameOfGroup, type People, type User } from '../../../shared/access/people.ts';
 import type { Actor } from '../../../shared/access/rights.ts';
 import type { Registry } from '../../../shared/registry/registry.ts';
-import { Refusal } from '../../../shared/util/refusal.ts';
+import { Refusal, type Wording } from '../../../shared/util/refusal.ts';
 import { readRegistry } from '../registry/readRegistry.ts';
 import { misfit } from '../store/schema.ts';
 import { requireState, type Store } from '../store/store.ts';
@@ -10,6 +10,7 @@ import { withTables } from '../store/withTables.ts';
 import { afterWrite, queueStale } from '../storefront/afterWrite.ts';
 import { logPeopleChange, type PeopleChange } from './peopleLog.ts';
 import { readPeople } from './readPeople.ts';
+import { say } from './wordings.ts';
 
 /**
  * The person who is changing people, with the store as it is now. One rule keeps `PUT_USERS` from being a ladder:
@@ -33,13 +34,13 @@ export class Manager {
 
   user(id: number): User {
     const user = this.people.users.find((known) => known.id === id);
-    if (!user) throw new Refusal('not_found', `The store has no user ${id}. Someone may have removed them.`);
+    if (!user) throw new Refusal('not_found', say.noUser(id));
     return user;
   }
 
   group(id: number): Group {
     const group = this.people.groups.find((known) => known.id === id);
-    if (!group) throw new Refusal('not_found', `The store has no group ${id}. Someone may have removed it.`);
+    if (!group) throw new Refusal('not_found', say.noGroup(id));
     return group;
   }
 
@@ -49,29 +50,29 @@ export class Manager {
 
   requireOperation(operation: string): void {
     if (this.#access.hasOperation(this.#self, operation)) return;
-    throw new Refusal('denied', `You do not hold ${operation}, so you cannot give or take it. Ask the owner.`);
+    throw new Refusal('denied', say.rightNotHeld(operation));
   }
 
   /** Refuses `deed` unless the manager holds all that `other` does. */
-  requireAllOf(other: Holder, deed: string): void {
+  requireAllOf(other: Holder, deed: Wording): void {
     const excess = this.#excessOf(other);
     if (excess === undefined) return;
-    throw new Refusal('denied', `You cannot ${deed}: [${this.nameOf(other)}] ${excess}. Ask the owner.`);
+    throw new Refusal('denied', say.cannot(deed, this.nameOf(other), excess));
   }
 
-  #excessOf(other: Holder): string | undefined {
+  #excessOf(other: Holder): Wording | undefined {
     const access = this.#access;
     const self = this.#self;
     if (isOwner(self)) return undefined;
-    if (isOwner(other)) return 'is the owner';
+    if (isOwner(other)) return say.isOwner;
     const operation = this.people.operations.find(
       ({ command }) => access.hasOperation(other, command) && !access.hasOperation(self, command),
     );
-    if (operation) return `holds ${operation.command}, which you do not`;
+    if (operation) return say.holdsRight(operation.command);
     const command = this.#registry.commands.find(
       ({ id }) => access.hasCommand(other, id) && !access.hasCommand(self, id),
     );
-    return command && `holds the command ${command.name}, which you do not`;
+    return command && say.holdsCommand(command.name);
   }
 }
 

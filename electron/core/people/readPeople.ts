@@ -1,31 +1,17 @@
-import type { Group, Operation, People, User } from '../../../shared/access/people.ts';
+import type { Group, People, User } from '../../../shared/access/people.ts';
 import { sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
-import { addedGroup } from './actor.ts';
+import { addedGroup, closedHoursOf } from './actor.ts';
 import { passwordOf } from './staleSignIns.ts';
 
 type UserRow = Pick<User, 'id' | 'login' | 'name'> &
   Record<'groupId' | 'addedGroupId' | 'blocked' | 'hasPassword', unknown>;
 
-type OperationRow = { command: string; name: string; userIds: string | null; groupIds: string | null };
+type OperationRow = Record<'command' | 'name' | 'opens' | 'closes', string> &
+  Record<'userIds' | 'groupIds', string | null>;
 
 function idsOf(joined: string | null): number[] {
   return joined ? joined.split(',').map(Number) : [];
-}
-
-/** Several rows of the operation tree may carry one command, and a grant of any of them counts. */
-function mergeOperations(rows: readonly OperationRow[]): Operation[] {
-  const operations = new Map<string, Operation>();
-  for (const { command, name, userIds, groupIds } of rows) {
-    const known = operations.get(command);
-    operations.set(command, {
-      command,
-      name: known?.name ?? name,
-      userIds: [...(known?.userIds ?? []), ...idsOf(userIds)],
-      groupIds: [...(known?.groupIds ?? []), ...idsOf(groupIds)],
-    });
-  }
-  return [...operations.values()];
 }
 
 /** A password's hash or key never leaves the database: only whether there is one. */
@@ -38,10 +24,11 @@ export async function readPeople(store: Store): Promise<People> {
       FROM {DBNICK}_user u ORDER BY IF(u.name = '', u.login, u.name), u.id`),
     db.rows<Group>(sql`SELECT id, skey, name FROM {DBNICK}_user_group ORDER BY pos, id`),
     db.rows<OperationRow>(sql`
-      SELECT o.command, o.name, CAST(GROUP_CONCAT(NULLIF(r.user_id, 0)) AS CHAR) AS userIds,
+      SELECT o.command, o.name, CONCAT_WS('', TIME(o.allow_from)) AS opens, CONCAT_WS('', TIME(o.allow_to)) AS closes,
+        CAST(GROUP_CONCAT(NULLIF(r.user_id, 0)) AS CHAR) AS userIds,
         CAST(GROUP_CONCAT(NULLIF(r.group_id, 0)) AS CHAR) AS groupIds
       FROM {DBNICK}_oper o LEFT JOIN {DBNICK}_oper_right r ON r.oper_id = o.id
-      WHERE o.command <> '' GROUP BY o.id, o.command, o.name, o.absindex ORDER BY o.absindex, o.id`),
+      WHERE o.command <> '' GROUP BY o.id, o.command, o.name, o.allow_from, o.allow_to, o.absindex ORDER BY o.absindex, o.id`),
   ]);
   return {
     users: users.map((user) => ({
@@ -52,6 +39,12 @@ export async function readPeople(store: Store): Promise<People> {
       hasPassword: Number(user.hasPassword) > 0,
     })),
     groups,
-    operations: mergeOperations(operations),
+    operations: operations.map(({ command, name, opens, closes, userIds, groupIds }) => ({
+      command,
+      name,
+      userIds: idsOf(userIds),
+      groupIds: idsOf(groupIds),
+      closedHours: closedHoursOf(store, opens, closes),
+    })),
   };
 }

@@ -10,6 +10,7 @@ import { list, type Sql, sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 import { type Manager, manage, requireFit } from './manager.ts';
 import { endStaleSignIns, keepKeysThrough } from './staleSignIns.ts';
+import { say } from './wordings.ts';
 
 // The store keeps an unsalted MD5, which protects only a password that is long and random. No look-alike letters.
 const PASSWORD_LETTERS = 'abcdefghijkmnpqrstuvwxyzABCDEFGHJKLMNPQRSTUVWXYZ23456789';
@@ -20,17 +21,17 @@ function assignments(store: Store, { login, name, groupId, addedGroupId }: UserV
   const common = sql`login = ${login}, name = ${name}, group_id = ${groupId}`;
   if (hasColumn(store.coreSchema, 'user', 'add_group_id')) return sql`${common}, add_group_id = ${addedGroupId}`;
   if (addedGroupId === null) return common;
-  throw new Refusal('invalid', "This store's tables keep one group for each employee. Leave the second one empty.");
+  throw new Refusal('invalid', say.oneGroup);
 }
 
 /** The database compares, as it does at sign-in. */
 async function requireFreeLogin(store: Store, login: string, ownId = 0): Promise<void> {
   if (await store.db.first(sql`SELECT id FROM {DBNICK}_user WHERE login = ${login} AND id <> ${ownId}`))
-    throw new Refusal('conflict', `The login [${login}] is taken. Choose another.`);
+    throw new Refusal('conflict', say.loginTaken(login));
 }
 
 function requireJoinable(manager: Manager, groupIds: readonly number[]): void {
-  for (const id of groupIds) manager.requireAllOf(groupHolder(manager.group(id).id), 'put anyone into this group');
+  for (const id of groupIds) manager.requireAllOf(groupHolder(manager.group(id).id), say.addToGroup);
 }
 
 function groupNames(manager: Manager, values: UserValues): string {
@@ -63,17 +64,14 @@ export function updateUser(store: Store, actor: Actor, id: number, changes: Part
     const isRegrouped = groupId !== before.groupId || addedGroupId !== before.addedGroupId;
 
     if (login !== before.login) {
-      manager.requireAllOf(userHolder(id), 'change this login');
+      manager.requireAllOf(userHolder(id), say.changeLogin);
       await requireFreeLogin(store, login, id);
       if (store.version === '520' && before.hasPassword) {
-        throw new Refusal(
-          'invalid',
-          `The password of [${before.login}] is tied to that login and would stop working. Change both in the store's own program.`,
-        );
+        throw new Refusal('invalid', say.passwordTied(before.login));
       }
     }
     if (isRegrouped) {
-      manager.requireAllOf(userHolder(id), "change this person's groups");
+      manager.requireAllOf(userHolder(id), say.changeGroups);
       const joined = groupIdsOf(after).filter((group) => !groupIdsOf(before).includes(group));
       requireJoinable(manager, joined);
     }
@@ -91,9 +89,9 @@ export function setBlocked(store: Store, actor: Actor, userIds: readonly number[
   return manage(store, actor, ['user'], async (manager) => {
     const users = [...new Set(userIds)].map((id) => manager.user(id)).filter((user) => user.blocked !== blocked);
     for (const { id } of users) {
-      if (!blocked) manager.requireAllOf(userHolder(id), 'unblock this person');
-      else if (id === OWNER_ID) throw new Refusal('denied', 'The owner cannot be blocked.');
-      else if (id === actor.id) throw new Refusal('denied', 'You cannot block yourself. Ask another manager.');
+      if (!blocked) manager.requireAllOf(userHolder(id), say.unblock);
+      else if (id === OWNER_ID) throw new Refusal('denied', say.blockOwner);
+      else if (id === actor.id) throw new Refusal('denied', say.blockSelf);
     }
     if (users.length === 0) return;
     for (const { login } of users) await manager.log({ action: blocked ? 'blocked' : 'unblocked', subject: login });
@@ -108,14 +106,11 @@ export function setBlocked(store: Store, actor: Actor, userIds: readonly number[
 
 export async function newPassword(store: Store, actor: Actor, userId: number): Promise<string> {
   if (store.version !== '402') {
-    throw new Refusal(
-      'invalid',
-      "This store's passwords are set in its own program. To let someone into Toolroom, issue them a key under Connect.",
-    );
+    throw new Refusal('invalid', say.passwordsElsewhere);
   }
   return manage(store, actor, ['user'], async (manager) => {
     const { login } = manager.user(userId);
-    manager.requireAllOf(userHolder(userId), 'set this password');
+    manager.requireAllOf(userHolder(userId), say.setPassword);
     const letters = Array.from({ length: PASSWORD_LENGTH }, () => PASSWORD_LETTERS[randomInt(PASSWORD_LETTERS.length)]);
     const password = letters.join('');
     const hash = createHash('md5').update(password).digest('hex');

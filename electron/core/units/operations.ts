@@ -1,12 +1,25 @@
+import type { Need } from '../../../shared/access/people.ts';
+import { rights } from '../../../shared/access/rights.ts';
 import { groupBy } from '../../../shared/registry/tree.ts';
 import { loadOrder, manifestNameOf, parseManifest } from '../../../shared/units/manifest.ts';
-import { type Outline, type PhpCall, phpKey, qualifiedName, shortName } from '../../../shared/units/outline.ts';
+import {
+  functionsByKey,
+  type Outline,
+  type PhpCall,
+  phpKey,
+  qualifiedName,
+  shortName,
+} from '../../../shared/units/outline.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import type { Store } from '../store/store.ts';
 import { readUnitFile } from '../store/unitFiles.ts';
 import { outlinePhp } from './php/outline.ts';
 
 const RIGHT_CHECKS = new Set(['sysoperright', 'rightoper']);
+/** Each opens all rows of one kind, to those who would otherwise be limited to some. */
+const SUPER_RIGHT = /^PUT_(ORDER_OPTION|TOPIC_RIGHT|INFO_RIGHT|KEY_VALUE|OUTSIDE_RIGHT|AGENT_OPTION)$/;
+const RIGHTS_TABLES = /^(user|user_group|oper|oper_right|agent_tool(_command|_param|_right)?)$/;
+const RIGHTS_OPERATIONS: readonly string[] = [...rights.managePeople, ...rights.saveRegistry];
 
 /** The outlines of a module and its libraries, the module first. What cannot be read is left to Check to report. */
 async function readOutlines(store: Store, unit: string): Promise<(Outline | null)[]> {
@@ -30,28 +43,40 @@ function isRightCheck(call: PhpCall): boolean {
   return RIGHT_CHECKS.has(phpKey(shortName(call.name)));
 }
 
-/**
- * The operation rights that each function of a module demands by a literal name, itself or through what it calls.
- * The keys are the functions' names in lower case.
- */
-export async function operationsNeeded(store: Store, unit: string): Promise<Map<string, string[]>> {
+/** A helper that itself asks `MELBIS()` for a super-right does so to skip a limit, and works without it. */
+function onlySkipsLimit({ name, words, within }: PhpCall, command: string): boolean {
+  return phpKey(name) === 'sysoperright' && within !== command && SUPER_RIGHT.test(words[0] ?? '');
+}
+
+/** What each function of a module checks and writes by a literal name, itself or through what it calls. */
+export async function needsOfUnit(store: Store, unit: string): Promise<Need[]> {
   const outlines = await readOutlines(store, unit);
+  const readable = outlines.filter((outline) => outline !== null);
+  const functions = functionsByKey(readable);
   const callsByCaller = groupBy(
-    outlines.flatMap((outline) => (outline ? [...outline.calls, ...outline.methodCalls] : [])),
+    readable.flatMap((outline) => [...outline.calls, ...outline.methodCalls]),
     (call) => phpKey(call.within ?? ''),
   );
-  const callsFrom = (name: string): PhpCall[] =>
-    loadOrder(phpKey(name), (caller) => callsByCaller.get(caller)?.map((call) => phpKey(call.name)) ?? []).flatMap(
-      (caller) => callsByCaller.get(caller) ?? [],
-    );
-  // A helper that checks a right without naming one checks the right that it is given.
+  const reachedFrom = (name: string): string[] =>
+    loadOrder(phpKey(name), (caller) => callsByCaller.get(caller)?.map((call) => phpKey(call.name)) ?? []);
+  const writesFrom = (name: string) => reachedFrom(name).flatMap((key) => functions.get(key)?.writes ?? []);
+  // A helper that checks a right, or writes a table, without naming one does so to the one that it is given.
   const checksGivenRight = (call: PhpCall): boolean =>
     isRightCheck(call) ||
     (callsByCaller.get(phpKey(call.name))?.some((inner) => isRightCheck(inner) && inner.words.length === 0) ?? false);
-  return new Map(
-    outlines[0]?.functions.map((declared) => {
-      const checks = callsFrom(qualifiedName(declared)).filter(checksGivenRight);
-      return [phpKey(declared.name), [...new Set(checks.flatMap((call) => call.words.slice(0, 1)))]];
-    }),
-  );
+  const writesGivenRights = (call: PhpCall): boolean =>
+    call.tables.some((table) => RIGHTS_TABLES.test(table)) && writesFrom(call.name).some(({ table }) => table === '');
+  return (outlines[0]?.functions ?? []).flatMap((declared) => {
+    const calls = reachedFrom(qualifiedName(declared)).flatMap((caller) => callsByCaller.get(caller) ?? []);
+    const checks = calls.filter((call) => checksGivenRight(call) && !onlySkipsLimit(call, qualifiedName(declared)));
+    const operations = [...new Set(checks.flatMap((call) => call.words.slice(0, 1)))];
+    const writes = writesFrom(qualifiedName(declared));
+    const deletes = writes.some((write) => write.deletes);
+    const changesRights =
+      writes.some(({ table }) => RIGHTS_TABLES.test(table)) ||
+      calls.some(writesGivenRights) ||
+      (writes.length > 0 && operations.some((operation) => RIGHTS_OPERATIONS.includes(operation)));
+    const isPlain = operations.length === 0 && !deletes && !changesRights;
+    return isPlain ? [] : { unit, command: phpKey(declared.name), operations, deletes, changesRights };
+  });
 }

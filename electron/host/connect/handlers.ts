@@ -1,12 +1,14 @@
-import { type AgentReport, type AgentRoute, agentLaunch } from '../../../shared/api/agentLaunch.ts';
+import { type AgentReport, type AgentRoute, agentLaunch, agentRemote } from '../../../shared/api/agentLaunch.ts';
 import { cliLauncher } from '../../base/launcher.ts';
 import type { Client } from '../../client/client.ts';
+import { serverAddress } from '../../client/remote.ts';
 
 type WithStore = { opened(): { client: Client } };
 
 export const connectHandlers = {
   async 'connect.check'({ route }: { route: AgentRoute }, { opened }: WithStore): Promise<AgentReport> {
-    const { checkAgent } = await import('./checkAgent.ts');
+    const { checkAgent, checkRemoteAgent } = await import('./checkAgent.ts');
+    if (route.kind === 'url') return checkRemoteAgent(agentRemote(serverAddress(route.url), route.key));
     return checkAgent(agentLaunch(cliLauncher(), opened().client.place, route));
   },
 };

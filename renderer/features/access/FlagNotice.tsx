@@ -1,49 +1,80 @@
-import { Box, Button, Stack, Typography } from '@mui/material';
+import { Box, Button, Stack } from '@mui/material';
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Flag } from '../../../shared/access/accessFlags.ts';
-import { nameOfUser } from '../../../shared/access/people.ts';
+import type { Flag, Gap } from '../../../shared/access/accessFlags.ts';
+import { keyOfHolder, nameOfUser, type People } from '../../../shared/access/people.ts';
+import { useAccess } from '../../model/people/queries.ts';
+import { nameOfRight, namesOfOperations } from '../../model/people/rightNames.ts';
 import { useRight } from '../../model/session.ts';
+import { nameOfHolder } from './holders.ts';
 import { t } from './messages.ts';
-import { setBlocked, setOperations } from './queries.ts';
+import { giveRights, setBlocked } from './queries.ts';
 
-type Obstacle = { text: string; fixLabel: string; fix(): void };
+type NoticeProps = { fix?: { label: string; run(): unknown }; children: ReactNode };
 
-function obstaclesOf({ user, lacksToCall, lacksForCode }: Flag): Obstacle[] {
-  const name = nameOfUser(user);
-  if (user.blocked)
-    return [
-      { text: t('flag.blocked', { name }), fixLabel: t('unblock'), fix: () => setBlocked(name, [user.id], false) },
-    ];
-  const lacking = (message: 'flag.toCall' | 'flag.forCode', operations: string[]): Obstacle[] => {
-    const text = t(message, { name, operations: operations.join(', ') });
-    const fix = (): unknown => setOperations({ kind: 'user', id: user.id, name }, operations, true);
-    return operations.length === 0 ? [] : [{ text, fixLabel: t('giveRights', { count: operations.length }), fix }];
-  };
-  return [...lacking('flag.toCall', lacksToCall), ...lacking('flag.forCode', lacksForCode)];
+export function Notice({ fix, children }: NoticeProps): ReactNode {
+  const mayFix = useRight('managePeople');
+  return (
+    <Stack direction="row" sx={{ gap: 0.75, py: 0.25, fontSize: 12, overflowWrap: 'anywhere' }}>
+      <Box component={TriangleAlert} size={14} sx={{ flex: 'none', mt: '2px', color: 'warning.main' }} />
+      <Stack direction="row" sx={{ columnGap: 1.5, rowGap: 0.5, flexWrap: 'wrap', alignItems: 'center' }}>
+        <div>
+          {children} {fix && !mayFix && t('flag.ask', { right: nameOfRight('managePeople') })}
+        </div>
+        {fix && mayFix && (
+          <Button size="small" variant="outlined" onClick={fix.run}>
+            {fix.label}
+          </Button>
+        )}
+      </Stack>
+    </Stack>
+  );
 }
 
-export function describeFlag(flag: Flag): string {
-  return obstaclesOf(flag)
-    .map(({ text }) => text)
-    .join(' ');
+function describeGap(people: People, { holder, operations }: Gap): string {
+  const values = { name: nameOfHolder(people, holder), rights: namesOfOperations(operations, people.operations) };
+  return t(holder.kind === 'group' ? 'gap.group' : 'gap.user', values);
+}
+
+/** Says every right that is missing and who would get it, and gives them all in one step. */
+export function GapsNotice({ gaps }: { gaps: readonly Gap[] }): ReactNode {
+  const { people } = useAccess();
+  if (gaps.length === 0) return null;
+  const count = gaps.flatMap(({ operations }) => operations).length;
+  return (
+    <Notice fix={{ label: t('giveRights', { count }), run: () => giveRights(people, gaps) }}>
+      {gaps.map((gap) => (
+        <div key={keyOfHolder(gap.holder)} title={gap.operations.join(', ')}>
+          {describeGap(people, gap)}
+        </div>
+      ))}
+      <Box component="span" sx={{ color: 'text.secondary' }}>
+        {t('gapsHint')}
+      </Box>
+    </Notice>
+  );
+}
+
+export function describeFlag(people: People, { user, gaps, closedHours }: Flag): string {
+  const name = nameOfUser(user);
+  if (user.blocked) return t('flag.blocked', { name });
+  const closed = closedHours ? [t('flag.closed', { name, hours: closedHours })] : [];
+  return [...gaps.map((gap) => describeGap(people, gap)), ...closed].join(' ');
 }
 
 /** What keeps an employee from using their commands, each with its fix. */
 export function FlagNotice({ flag }: { flag: Flag | undefined }): ReactNode {
-  const mayFix = useRight('managePeople');
   if (!flag) return null;
-  return obstaclesOf(flag).map(({ text, fixLabel, fix }) => (
-    <Stack key={text} direction="row" sx={{ gap: 0.75, alignItems: 'center', minHeight: 26 }}>
-      <Box component={TriangleAlert} size={14} sx={{ flex: 'none', color: 'warning.main' }} />
-      <Typography variant="caption" sx={{ overflowWrap: 'anywhere' }}>
-        {text} {!mayFix && t('flag.ask')}
-      </Typography>
-      {mayFix && (
-        <Button size="small" title={text} onClick={fix} sx={{ flex: 'none' }}>
-          {fixLabel}
-        </Button>
-      )}
-    </Stack>
-  ));
+  const { user, gaps, closedHours } = flag;
+  const name = nameOfUser(user);
+  if (user.blocked) {
+    const fix = { label: t('unblock'), run: () => setBlocked(name, [user.id], false) };
+    return <Notice fix={fix}>{t('flag.blocked', { name })}</Notice>;
+  }
+  return (
+    <>
+      <GapsNotice gaps={gaps} />
+      {closedHours && <Notice>{t('flag.closed', { name, hours: closedHours })}</Notice>}
+    </>
+  );
 }

@@ -1,17 +1,18 @@
-import { Box, Button, Chip, Stack, Typography } from '@mui/material';
+import { Button, Chip, Stack, Typography } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
 import { X } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { isOwner, userHolder } from '../../../shared/access/access.ts';
-import { flagOf } from '../../../shared/access/accessFlags.ts';
+import { flagOf, gapsOfGrants } from '../../../shared/access/accessFlags.ts';
+import type { Holder } from '../../../shared/access/people.ts';
 import { byId } from '../../../shared/registry/changeSet.ts';
 import { childrenOf } from '../../../shared/registry/registryEdits.ts';
 import { useReadOnlyReason } from '../../model/draft/readOnly.ts';
 import { useRegistry, useSavedRegistry } from '../../model/draft/registry.ts';
 import { peopleQuery, useAccess, useNeeds } from '../../model/people/queries.ts';
+import { nameOfRight, namesOfOperations } from '../../model/people/rightNames.ts';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
-import { mono } from '../../ui/theme/theme.ts';
-import { FlagNotice } from './FlagNotice.tsx';
+import { FlagNotice, GapsNotice, Notice } from './FlagNotice.tsx';
 import { setGrants } from './grants.ts';
 import { HolderIcon } from './HolderLabel.tsx';
 import { HolderPicker } from './HolderPicker.tsx';
@@ -24,21 +25,25 @@ const SHOWN_FLAGS = 3;
 export function GrantList({ commandId }: { commandId: number }): ReactNode {
   const { error, refetch } = useQuery(peopleQuery);
   const access = useAccess();
-  const { commands, nodes } = useRegistry();
+  const registry = useRegistry();
+  const { commands, nodes } = registry;
   const savedGrants = childrenOf(useSavedRegistry(), 'grants', commandId);
   const isReadOnly = useReadOnlyReason() !== null;
   const toolId = byId(commands).get(commandId)?.toolId;
   const tools = useMemo(() => nodes.filter(({ id }) => id === toolId), [nodes, toolId]);
-  const needed = useNeeds(tools).get(commandId) ?? [];
+  const { needs } = useNeeds(registry, tools);
+  const { operations = [], changesRights } = needs.get(commandId) ?? {};
   const holders = useMemo(() => holdersOf(access.people), [access.people]);
   if (error) return <ErrorNotice error={error} onRetry={refetch} />;
 
-  const granted = holders.filter((holder) => access.hasOwnRow(holder, commandId));
+  const isOwn = (holder: Holder): boolean => access.ownCommands(holder).has(commandId);
+  const granted = holders.filter(isOwn);
   const callers = access.people.users.filter(({ id }) => access.hasCommand(userHolder(id), commandId));
-  // Those whom this command's rows concern. A group's former members would be named under every one of its commands.
+  // A group's former members would be named under every one of its commands. Missing rights are told by grant.
   const flags = callers
-    .filter(({ id, blocked }) => access[blocked ? 'hasOwnRow' : 'isGranted'](userHolder(id), commandId))
-    .flatMap((user) => flagOf(access, user, needed) ?? []);
+    .filter(({ id, blocked }) => (blocked ? isOwn(userHolder(id)) : access.granteeOf(userHolder(id), commandId)))
+    .flatMap((user) => flagOf(access, needs, user, commandId) ?? [])
+    .flatMap((flag) => (flag.user.blocked || flag.closedHours ? { ...flag, gaps: [] } : []));
   const isSaved = ({ kind, id }: NamedHolder): boolean =>
     savedGrants.some((grant) => grant[kind === 'user' ? 'userId' : 'groupId'] === id);
   return (
@@ -50,7 +55,7 @@ export function GrantList({ commandId }: { commandId: number }): ReactNode {
             size="small"
             variant="outlined"
             color={isSaved(holder) ? 'default' : 'success'}
-            title={[holder.note, !isSaved(holder) && t('unsaved')].filter(Boolean).join(' · ')}
+            title={[holder.name, holder.note, !isSaved(holder) && t('unsaved')].filter(Boolean).join(' · ')}
             label={
               <Stack direction="row" sx={{ gap: 0.5, alignItems: 'center' }}>
                 <HolderIcon holder={holder} />
@@ -64,23 +69,23 @@ export function GrantList({ commandId }: { commandId: number }): ReactNode {
         {!isReadOnly && (
           <HolderPicker
             label={t('grantToSomeone')}
-            holders={holders.filter((holder) => !isOwner(holder) && !access.hasOwnRow(holder, commandId))}
+            holders={holders.filter((holder) => !isOwner(holder) && !isOwn(holder))}
             onPick={(holder) => setGrants(holder, [commandId], true)}
             sx={{ flex: '1 1 240px', maxWidth: 320 }}
           />
         )}
       </Stack>
       <Typography variant="caption" sx={{ color: 'text.secondary' }}>
-        {granted.length === 0 ? t('grantedToNobody') : t('heldBy', { count: callers.length })} {t('editorsHaveAll')}
+        {granted.length === 0 ? t('grantedToNobody') : t('heldBy', { count: callers.length })}{' '}
+        {t('editorsHaveAll', { right: nameOfRight('saveRegistry') })}
       </Typography>
-      {needed.length > 0 && (
-        <Typography variant="caption" title={t('alsoNeedsHint')}>
-          {t('alsoNeeds')}{' '}
-          <Box component="span" sx={mono}>
-            {needed.join(', ')}
-          </Box>
+      {operations.length > 0 && (
+        <Typography variant="caption" title={operations.join(', ')}>
+          {t('moduleChecks', { rights: namesOfOperations(operations, access.people.operations) })}
         </Typography>
       )}
+      {changesRights && <Notice>{t('changesRights')}</Notice>}
+      <GapsNotice gaps={gapsOfGrants(access, needs, childrenOf(registry, 'grants', commandId))} />
       {flags.slice(0, SHOWN_FLAGS).map((flag) => (
         <FlagNotice key={flag.user.id} flag={flag} />
       ))}

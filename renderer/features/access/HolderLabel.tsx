@@ -21,8 +21,10 @@ export function HolderLabel(props: Props): ReactNode {
   return (
     <>
       <HolderIcon {...props} />
-      <Clipped>{props.holder.name}</Clipped>{' '}
-      <Clipped style={{ marginLeft: 'auto', fontSize: 12, color: palette.text.secondary }}>{props.holder.note}</Clipped>
+      <Clipped title={props.holder.name}>{props.holder.name}</Clipped>{' '}
+      <Clipped title={props.holder.note} style={{ marginLeft: 'auto', fontSize: 12, color: palette.text.secondary }}>
+        {props.holder.note}
+      </Clipped>
     </>
   );
 }

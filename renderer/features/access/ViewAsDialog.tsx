@@ -1,6 +1,17 @@
-import { Button, Chip, Dialog, DialogActions, DialogContent, DialogTitle, Stack, Typography } from '@mui/material';
+import {
+  Box,
+  Button,
+  Dialog,
+  DialogActions,
+  DialogContent,
+  DialogTitle,
+  Stack,
+  Tab,
+  Tabs,
+  Typography,
+} from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
-import { Check, Eye, X } from 'lucide-react';
+import { Ban, Eye } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { userHolder } from '../../../shared/access/access.ts';
 import { nameOfUser, type User } from '../../../shared/access/people.ts';
@@ -9,45 +20,45 @@ import { useDraftChanges } from '../../model/draft/draft.ts';
 import { useSavedRegistry } from '../../model/draft/registry.ts';
 import { navigate } from '../../model/navigation.ts';
 import { useAccess } from '../../model/people/queries.ts';
+import { nameOfOperation } from '../../model/people/rightNames.ts';
 import { useViewAs } from '../../model/people/viewAs.ts';
 import { common } from '../../platform/common.ts';
 import { CodeBlock } from '../../ui/CodeBlock.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { Loading } from '../../ui/Loading.tsx';
+import { mono } from '../../ui/theme/theme.ts';
 import { Choice } from './Choice.tsx';
 import { HolderPicker } from './HolderPicker.tsx';
 import { holdersOf } from './holders.ts';
 import { t } from './messages.ts';
-import { NAMED_RIGHTS } from './namedRights.ts';
 import { listAsQuery } from './queries.ts';
+import { ViewAsCommands } from './ViewAsCommands.tsx';
 
 function Rights({ user }: { user: User }): ReactNode {
   const access = useAccess();
+  const { operations } = access.people;
+  const held = [...new Set(operations.map(({ command }) => command))].filter(
+    (command) => !user.blocked && access.hasOperation(userHolder(user.id), command),
+  );
+  if (held.length === 0) return <EmptyState icon={Ban} title={t('noRights')} />;
   return (
-    <Stack direction="row" sx={{ flexWrap: 'wrap', gap: 0.75 }}>
-      {NAMED_RIGHTS.map((right) => {
-        const isHeld = !user.blocked && access.hasRight(userHolder(user.id), right);
-        const Icon = isHeld ? Check : X;
-        return (
-          <Chip
-            key={right}
-            size="small"
-            variant="outlined"
-            color={isHeld ? 'success' : 'default'}
-            icon={<Icon size={13} role="img" aria-label={t(isHeld ? 'yes' : 'no')} />}
-            label={t(`right.${right}`)}
-          />
-        );
-      })}
-    </Stack>
+    <Box component="ul" aria-label={t('operations')} tabIndex={0} sx={{ m: 0, pl: 2.5, overflow: 'auto' }}>
+      {held.map((command) => (
+        <li key={command}>
+          {nameOfOperation(command, operations)}{' '}
+          <Box component="span" sx={{ ...mono, color: 'text.secondary' }}>
+            {command}
+          </Box>
+        </li>
+      ))}
+    </Box>
   );
 }
 
 function ToolList({ userId }: { userId: number }): ReactNode {
   const [unit, setUnit] = useState('');
   const addresses = new Set(useSavedRegistry().nodes.flatMap((node) => (isTool(node) ? addressOf(node.unit) : [])));
-  const hasDraft = useDraftChanges().length > 0;
   const { data, error, isPending } = useQuery(listAsQuery(userId, unit));
   return (
     <>
@@ -63,17 +74,20 @@ function ToolList({ userId }: { userId: number }): ReactNode {
           onChange={setUnit}
         />
       </Stack>
-      {hasDraft && <Typography variant="caption">{t('savedOnly')}</Typography>}
       <ErrorNotice error={error} />
       {isPending && <Loading />}
-      {data && <CodeBlock text={data} label={t('toolList')} maxHeight={270} />}
+      {data && <CodeBlock text={data} label={t('toolList')} />}
     </>
   );
 }
 
+const TABS = ['commands', 'rights', 'agentText'] as const;
+
 export function ViewAsDialog({ onClose }: { onClose(): void }): ReactNode {
   const user = useViewAs()?.user;
   const { people } = useAccess();
+  const hasDraft = useDraftChanges().length > 0;
+  const [tab, setTab] = useState<(typeof TABS)[number]>('commands');
   const stop = (): void => {
     navigate({ viewAsUserId: null });
     onClose();
@@ -81,7 +95,7 @@ export function ViewAsDialog({ onClose }: { onClose(): void }): ReactNode {
   return (
     <Dialog open fullWidth maxWidth="md" onClose={onClose}>
       <DialogTitle>{user ? t('viewingAs', { name: nameOfUser(user) }) : t('viewAs')}</DialogTitle>
-      <DialogContent sx={{ display: 'flex', flexDirection: 'column', gap: 1.5, height: 460 }}>
+      <DialogContent sx={{ display: 'flex', flexDirection: 'column', gap: 1, height: 520 }}>
         <HolderPicker
           label={t('chooseEmployee')}
           autoFocus={!user}
@@ -90,8 +104,17 @@ export function ViewAsDialog({ onClose }: { onClose(): void }): ReactNode {
         />
         {user ? (
           <>
-            <Rights user={user} />
-            <ToolList userId={user.id} />
+            <Tabs value={tab} onChange={(_event, value) => setTab(value)} sx={{ flex: 'none' }}>
+              {TABS.map((name) => (
+                <Tab key={name} value={name} label={t(`tab.${name}`)} />
+              ))}
+            </Tabs>
+            {hasDraft && tab !== 'rights' && (
+              <Typography variant="caption">{t(tab === 'commands' ? 'withDraft' : 'savedOnly')}</Typography>
+            )}
+            {tab === 'commands' && <ViewAsCommands user={user} />}
+            {tab === 'rights' && <Rights user={user} />}
+            {tab === 'agentText' && <ToolList userId={user.id} />}
           </>
         ) : (
           <EmptyState icon={Eye} title={t('viewAsTitle')}>

@@ -26,10 +26,11 @@ export function ViewAsPicker(): ReactNode {
           color="primary"
           icon={<Eye size={14} />}
           label={t('viewingAs', { name: nameOfUser(viewAs.user) })}
-          deleteIcon={<X size={14} role="img" aria-label={t('stopViewing')} />}
+          deleteIcon={<X size={14} strokeWidth={2.5} role="img" aria-label={t('stopViewing')} />}
           onClick={() => setOpen(true)}
           onDelete={stop}
-          sx={{ maxWidth: 220, pl: 0.5 }}
+          title={nameOfUser(viewAs.user)}
+          sx={{ maxWidth: 220, pl: 0.5, '&& .MuiChip-deleteIcon': { color: 'inherit' } }}
         />
       ) : (
         <Button

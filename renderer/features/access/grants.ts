@@ -1,10 +1,10 @@
-import type { Reason } from '../../../shared/access/access.ts';
-import { type Holder, nameOfGroup, type People } from '../../../shared/access/people.ts';
-import { byId, type RowChange } from '../../../shared/registry/changeSet.ts';
+import { groupHolder, type Reason } from '../../../shared/access/access.ts';
+import type { Holder, People } from '../../../shared/access/people.ts';
+import type { RowChange } from '../../../shared/registry/changeSet.ts';
 import { childrenOf } from '../../../shared/registry/registryEdits.ts';
 import { editRows, newRowId } from '../../model/draft/draft.ts';
 import { currentRegistry } from '../../model/draft/registry.ts';
-import type { NamedHolder } from './holders.ts';
+import { type NamedHolder, nameOfHolder } from './holders.ts';
 import { t } from './messages.ts';
 
 function changesOf({ kind, id }: Holder, commandId: number, granted: boolean): RowChange[] {
@@ -30,10 +30,10 @@ export function setGrants(holder: NamedHolder, commandIds: readonly number[], gr
 }
 
 export function describeReasons(people: People, reasons: readonly Reason[]): string {
-  const words = reasons.map((reason) => {
-    if (reason.kind !== 'group') return t(`reason.${reason.kind}`);
-    const group = byId(people.groups).get(reason.groupId);
-    return t('reason.group', { name: group ? nameOfGroup(group) : `#${reason.groupId}` });
-  });
+  const words = reasons.map((reason) =>
+    reason.kind === 'group'
+      ? t('reason.group', { name: nameOfHolder(people, groupHolder(reason.groupId)) })
+      : t(`reason.${reason.kind}`),
+  );
   return words.join('; ') || t('notGranted');
 }

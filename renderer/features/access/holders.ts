@@ -2,22 +2,23 @@ import type { Flag } from '../../../shared/access/accessFlags.ts';
 import {
   groupIdsOf,
   type Holder,
+  keyOfHolder,
+  membersByGroup,
   nameOfGroup,
   nameOfUser,
   type People,
   type User,
 } from '../../../shared/access/people.ts';
-import { groupBy } from '../../../shared/registry/tree.ts';
+import { byId } from '../../../shared/registry/changeSet.ts';
 import { t } from './messages.ts';
 import type { HolderFilter } from './state.ts';
 
 /** A group or an employee as the window names them. `note` is a login, or a group's size. */
 export type NamedHolder = Holder & { key: string; name: string; note: string; searchText: string; user?: User };
 
-export function membersByGroup({ users }: People): Map<number, User[]> {
-  const memberships = users.flatMap((user) => groupIdsOf(user).map((groupId) => ({ groupId, user })));
-  const groups = groupBy(memberships, ({ groupId }) => groupId);
-  return new Map([...groups].map(([groupId, members]) => [groupId, members.map(({ user }) => user)]));
+export function nameOfHolder({ users, groups }: People, { kind, id }: Holder): string {
+  const [user, group] = [byId(users).get(id), byId(groups).get(id)];
+  return (kind === 'user' ? user && nameOfUser(user) : group && nameOfGroup(group)) ?? `#${id}`;
 }
 
 export function groupNamesOf({ groups }: People, user: User): string[] {
@@ -29,7 +30,7 @@ export function holdersOf(people: People): NamedHolder[] {
   const members = membersByGroup(people);
   const named = (holder: Holder, name: string, note: string, words: string[]): NamedHolder => ({
     ...holder,
-    key: `${holder.kind}${holder.id}`,
+    key: keyOfHolder(holder),
     name,
     note,
     searchText: [name, ...words].join(' ').toLowerCase(),

@@ -9,8 +9,6 @@ export const t = defineMessages('access', {
   address: { en: 'Address', ru: 'Адрес', uk: 'Адреса' },
   command: { en: 'Command', ru: 'Команда', uk: 'Команда' },
   group: { en: 'group', ru: 'группа', uk: 'група' },
-  yes: { en: 'yes', ru: 'да', uk: 'так' },
-  no: { en: 'no', ru: 'нет', uk: 'ні' },
   blocked: { en: 'blocked', ru: 'заблокирован', uk: 'заблоковано' },
   unsaved: { en: 'not saved yet', ru: 'ещё не сохранено', uk: 'ще не збережено' },
   members: {
@@ -71,9 +69,9 @@ export const t = defineMessages('access', {
   'reason.own': { en: 'own grant', ru: 'выдано напрямую', uk: 'надано напряму' },
   'reason.group': { en: 'through the group {{name}}', ru: 'через группу {{name}}', uk: 'через групу {{name}}' },
   'reason.editor': {
-    en: 'holds PUT_AGENT_OPTION, which brings every command',
-    ru: 'есть PUT_AGENT_OPTION, а с ним все команды',
-    uk: 'має PUT_AGENT_OPTION, а з ним усі команди',
+    en: 'may change the tools, and so has every command',
+    ru: 'может править инструменты, поэтому есть все команды',
+    uk: 'може змінювати інструменти, тому має всі команди',
   },
   'reason.owner': {
     en: 'the owner has every command',
@@ -112,16 +110,11 @@ export const t = defineMessages('access', {
     },
   },
   editorsHaveAll: {
-    en: 'The owner and holders of PUT_AGENT_OPTION have every command.',
-    ru: 'У владельца и обладателей PUT_AGENT_OPTION есть все команды.',
-    uk: 'Власник і ті, хто має PUT_AGENT_OPTION, мають усі команди.',
+    en: 'The owner and holders of “{{right}}” have every command.',
+    ru: 'У владельца и обладателей права «{{right}}» есть все команды.',
+    uk: 'Власник і ті, хто має право «{{right}}», мають усі команди.',
   },
-  alsoNeeds: { en: 'also needs', ru: 'также нужно', uk: 'також потрібно' },
-  alsoNeedsHint: {
-    en: 'The module itself checks this right of the store.',
-    ru: 'Это право магазина проверяет сам модуль.',
-    uk: 'Це право магазину перевіряє сам модуль.',
-  },
+  alsoNeeds: { en: 'Also needs', ru: 'Также нужно', uk: 'Також потрібно' },
 
   needAttention: {
     en: { one: '{{count}} person needs attention', other: '{{count}} people need attention' },
@@ -141,20 +134,10 @@ export const t = defineMessages('access', {
     ru: '{{name}}: команды выданы, но учётная запись заблокирована.',
     uk: '{{name}}: команди надано, але обліковий запис заблоковано.',
   },
-  'flag.toCall': {
-    en: '{{name}} has commands, but their agent cannot use them without {{operations}}.',
-    ru: '{{name}}: команды выданы, но без {{operations}} агент не сможет ими пользоваться.',
-    uk: '{{name}}: команди надано, але без {{operations}} агент не зможе ними користуватися.',
-  },
-  'flag.forCode': {
-    en: '{{name}} lacks {{operations}}, which the module also checks.',
-    ru: '{{name}}: нет {{operations}}, а это проверяет модуль.',
-    uk: '{{name}}: немає {{operations}}, а це перевіряє модуль.',
-  },
   'flag.ask': {
-    en: 'Someone with PUT_USERS can fix this.',
-    ru: 'Исправить это может тот, у кого есть PUT_USERS.',
-    uk: 'Виправити це може той, хто має PUT_USERS.',
+    en: 'Someone with the right “{{right}}” can fix this.',
+    ru: 'Исправить это может тот, у кого есть право «{{right}}».',
+    uk: 'Виправити це може той, хто має право «{{right}}».',
   },
   giveRights: { en: { one: 'Give the right', other: 'Give the rights' }, ru: 'Выдать права', uk: 'Надати права' },
 
@@ -171,9 +154,9 @@ export const t = defineMessages('access', {
     uk: 'Подивіться очима працівника',
   },
   viewAsHint: {
-    en: 'Their rights, the exact list that their agent gets, and the catalog with the commands they lack dimmed.',
-    ru: 'Его права, точный список, который получает его агент, и каталог, где недоступные команды приглушены.',
-    uk: 'Його права, точний список, який отримує його агент, і каталог, де недоступні команди приглушено.',
+    en: 'The commands that their agent can call, their rights, and the catalog with the rest dimmed.',
+    ru: 'Команды, которые может вызывать его агент, его права и каталог, где остальное приглушено.',
+    uk: 'Команди, які може викликати його агент, його права та каталог, де решту приглушено.',
   },
   toolList: {
     en: 'What their agent gets from tool_list',
@@ -186,47 +169,11 @@ export const t = defineMessages('access', {
     ru: 'Несохранённые изменения здесь ещё не учтены.',
     uk: 'Незбережені зміни тут ще не враховано.',
   },
-  'right.listTools': {
-    en: 'Agent lists the tools',
-    ru: 'Агент видит список инструментов',
-    uk: 'Агент бачить список інструментів',
-  },
-  'right.runTools': {
-    en: 'Agent calls granted commands',
-    ru: 'Агент вызывает выданные команды',
-    uk: 'Агент викликає надані команди',
-  },
-  'right.viewRegistry': {
-    en: 'See the tools and grants',
-    ru: 'Просмотр инструментов и прав',
-    uk: 'Перегляд інструментів і прав',
-  },
-  'right.saveRegistry': {
-    en: 'Change tools and grants, call everything',
-    ru: 'Правка инструментов и прав, все команды',
-    uk: 'Зміна інструментів і прав, усі команди',
-  },
-  'right.exportTools': {
-    en: 'Export the tools with their code',
-    ru: 'Экспорт инструментов с кодом',
-    uk: 'Експорт інструментів із кодом',
-  },
-  'right.readModules': { en: 'Read modules', ru: 'Чтение модулей', uk: 'Читання модулів' },
-  'right.saveModules': {
-    en: 'Save modules (full control)',
-    ru: 'Сохранение модулей (полный контроль)',
-    uk: 'Збереження модулів (повний контроль)',
-  },
-  'right.managePeople': {
-    en: 'Change employees and groups',
-    ru: 'Правка сотрудников и групп',
-    uk: 'Зміна працівників і груп',
-  },
 
   peopleReadOnly: {
-    en: 'You can only look here: changing people and their rights needs PUT_USERS. The owner can grant it.',
-    ru: 'Здесь только просмотр: для правки людей и их прав нужно PUT_USERS. Его может выдать владелец.',
-    uk: 'Тут лише перегляд: для зміни людей та їхніх прав потрібне PUT_USERS. Його може надати власник.',
+    en: 'You can only look here: changes need the right “{{right}}”. The owner can give it.',
+    ru: 'Здесь только просмотр: для изменений нужно право «{{right}}». Его может выдать владелец.',
+    uk: 'Тут лише перегляд: для змін потрібне право «{{right}}». Його може надати власник.',
   },
   addUser: { en: 'New employee', ru: 'Новый сотрудник', uk: 'Новий працівник' },
   addGroup: { en: 'New group', ru: 'Новая группа', uk: 'Нова група' },
@@ -261,11 +208,10 @@ export const t = defineMessages('access', {
     uk: 'Позначка тут зберігається одразу, без перевірки.',
   },
   ownerHasAll: { en: 'The owner holds every right.', ru: 'У владельца есть все права.', uk: 'Власник має всі права.' },
-  askedByModule: { en: 'Checked by a module', ru: 'Проверяется модулем', uk: 'Перевіряється модулем' },
   giveQuestion: {
-    en: 'Give {{operations}} to {{name}}?',
-    ru: '{{name}}: выдать {{operations}}?',
-    uk: '{{name}}: надати {{operations}}?',
+    en: 'Give {{rights}} to {{name}}?',
+    ru: '{{name}}: выдать {{rights}}?',
+    uk: '{{name}}: надати {{rights}}?',
   },
   farReaching: {
     en: 'This right gives wide control of the store. Give it only to someone you trust fully.',
@@ -273,15 +219,11 @@ export const t = defineMessages('access', {
     uk: 'Це право дає широкий контроль над магазином. Надавайте його лише тим, кому цілком довіряєте.',
   },
   give: { en: 'Give it', ru: 'Выдать', uk: 'Надати' },
-  given: {
-    en: '{{name}} now holds {{operations}}',
-    ru: '{{name}}: выдано {{operations}}',
-    uk: '{{name}}: надано {{operations}}',
-  },
+  given: { en: '{{name}} now holds {{rights}}', ru: '{{name}}: выдано {{rights}}', uk: '{{name}}: надано {{rights}}' },
   taken: {
-    en: 'Own grant of {{operations}} taken from {{name}}',
-    ru: '{{name}}: отозвано {{operations}}',
-    uk: '{{name}}: відкликано {{operations}}',
+    en: 'Own grant of {{rights}} taken from {{name}}',
+    ru: '{{name}}: отозвано {{rights}}',
+    uk: '{{name}}: відкликано {{rights}}',
   },
   block: { en: 'Block', ru: 'Заблокировать', uk: 'Заблокувати' },
   unblock: { en: 'Unblock', ru: 'Разблокировать', uk: 'Розблокувати' },
@@ -289,17 +231,17 @@ export const t = defineMessages('access', {
   unblockAll: { en: 'Unblock its members', ru: 'Разблокировать участников', uk: 'Розблокувати учасників' },
   blockQuestion: { en: 'Block {{name}}?', ru: '{{name}}: заблокировать?', uk: '{{name}}: заблокувати?' },
   blockHint: {
-    en: 'They and their agents are shut out of the whole store from the next request on. Their grants are kept.',
-    ru: 'Со следующего запроса доступ ко всему магазину закроется, в том числе для агентов. Права сохранятся.',
-    uk: 'З наступного запиту доступ до всього магазину закриється, зокрема для агентів. Права збережуться.',
+    en: 'They and their agents are shut out of the whole store from the next request on. Their grants are kept, but their keys end for good.',
+    ru: 'Со следующего запроса доступ ко всему магазину закроется, в том числе для агентов. Права сохранятся, а ключи перестанут действовать навсегда.',
+    uk: 'З наступного запиту доступ до всього магазину закриється, зокрема для агентів. Права збережуться, а ключі перестануть діяти назавжди.',
   },
   nowBlocked: { en: 'Blocked: {{name}}', ru: 'Заблокировано: {{name}}', uk: 'Заблоковано: {{name}}' },
   nowUnblocked: { en: 'Unblocked: {{name}}', ru: 'Разблокировано: {{name}}', uk: 'Розблоковано: {{name}}' },
   newPassword: { en: 'New password', ru: 'Новый пароль', uk: 'Новий пароль' },
   passwordQuestion: {
-    en: 'Replace the password of {{name}}?',
-    ru: '{{name}}: заменить пароль?',
-    uk: '{{name}}: замінити пароль?',
+    en: 'Make a new password for {{name}}?',
+    ru: '{{name}}: создать новый пароль?',
+    uk: '{{name}}: створити новий пароль?',
   },
   passwordReplaced: {
     en: 'The old one stops working, in the store’s own program too.',
@@ -360,5 +302,87 @@ export const t = defineMessages('access', {
     en: 'Took {{detail}} from {{subject}}',
     ru: '{{subject}}: отозвано {{detail}}',
     uk: '{{subject}}: відкликано {{detail}}',
+  },
+  moduleChecks: {
+    en: 'Its module also asks for {{rights}}.',
+    ru: 'Модуль также требует {{rights}}.',
+    uk: 'Модуль також вимагає {{rights}}.',
+  },
+  changesRights: {
+    en: 'This command changes people, rights or tools. Whoever holds it can gain full control of the store.',
+    ru: 'Эта команда меняет людей, права или инструменты. С ней можно получить полный контроль над магазином.',
+    uk: 'Ця команда змінює людей, права або інструменти. З нею можна здобути повний контроль над магазином.',
+  },
+  'flag.closed': {
+    en: '{{name}} may call only during {{hours}}, by the store’s clock. The hours are set in the store’s own program.',
+    ru: '{{name}}: вызовы разрешены только в {{hours}} по часам магазина. Часы задаются в программе магазина.',
+    uk: '{{name}}: виклики дозволено лише о {{hours}} за годинником магазину. Години задають у програмі магазину.',
+  },
+  'gap.user': {
+    en: 'Calls are refused until {{name}} has {{rights}}.',
+    ru: '{{name}}: вызовы отклоняются, пока не выдано {{rights}}.',
+    uk: '{{name}}: виклики відхилятимуться, доки не надано {{rights}}.',
+  },
+  'gap.group': {
+    en: 'Calls are refused until the group {{name}} has {{rights}}.',
+    ru: 'Группа {{name}}: вызовы отклоняются, пока не выдано {{rights}}.',
+    uk: 'Група {{name}}: виклики відхилятимуться, доки не надано {{rights}}.',
+  },
+  gapsHint: {
+    en: 'Rights are saved at once, and count in the store’s own program too.',
+    ru: 'Права сохраняются сразу и действуют также в программе магазина.',
+    uk: 'Права зберігаються одразу й діють також у програмі магазину.',
+  },
+  onlyHours: { en: 'only during {{hours}}', ru: 'только в {{hours}}', uk: 'лише о {{hours}}' },
+  works: { en: 'Works', ru: 'Работает', uk: 'Працює' },
+  refused: { en: 'Refused', ru: 'Отклоняется', uk: 'Відхиляється' },
+  'tab.rights': { en: 'Rights', ru: 'Права', uk: 'Права' },
+  'tab.agentText': { en: 'What the agent reads', ru: 'Что читает агент', uk: 'Що читає агент' },
+  callableOf: {
+    en: 'Commands held: {{held}} of {{all}}. Their agent can call {{callable}} now.',
+    ru: 'Выдано команд: {{held}} из {{all}}. Агент сейчас может вызвать: {{callable}}.',
+    uk: 'Надано команд: {{held}} з {{all}}. Агент зараз може викликати: {{callable}}.',
+  },
+  holdsNothing: {
+    en: 'No command is granted to them',
+    ru: 'Не выдана ни одна команда',
+    uk: 'Не надано жодної команди',
+  },
+  noRights: { en: 'They hold no rights', ru: 'Нет ни одного права', uk: 'Немає жодного права' },
+  withDraft: {
+    en: 'Your unsaved changes are counted here.',
+    ru: 'Здесь учтены несохранённые изменения.',
+    uk: 'Тут враховано незбережені зміни.',
+  },
+  ownLossQuestion: {
+    en: 'Give up your own rights?',
+    ru: 'Отказаться от своих прав?',
+    uk: 'Відмовитися від власних прав?',
+  },
+  ownLoss: {
+    en: 'You will lose these, and only someone else can give them back:\n{{rights}}',
+    ru: 'Вы потеряете эти права, и вернуть их сможет только кто-то другой:\n{{rights}}',
+    uk: 'Ви втратите ці права, і повернути їх зможе лише хтось інший:\n{{rights}}',
+  },
+  giveUp: { en: 'Give them up', ru: 'Отказаться', uk: 'Відмовитися' },
+  loginBreaksAgent: {
+    en: 'An agent that was set up with the login {{login}} will stop working: copy its configuration again from Connect. One that uses a key goes on.',
+    ru: 'Агент, настроенный с логином {{login}}, перестанет работать: заново скопируйте его конфигурацию в разделе подключения. Агент с ключом продолжит работу.',
+    uk: 'Агент, налаштований із логіном {{login}}, перестане працювати: знову скопіюйте його конфігурацію в розділі підключення. Агент із ключем працюватиме далі.',
+  },
+  fullControl: {
+    en: 'This amounts to full control of the store',
+    ru: 'Это равносильно полному контролю над магазином',
+    uk: 'Це рівнозначно повному контролю над магазином',
+  },
+  fullControlWhy: {
+    en: 'These commands change people, rights or tools. Toolroom stops only some of the ways in which their holder could raise their own rights. Grant them only to someone you trust fully.',
+    ru: 'Эти команды меняют людей, права или инструменты. Toolroom закрывает лишь часть способов повысить с их помощью свои права. Выдавайте их только тем, кому полностью доверяете.',
+    uk: 'Ці команди змінюють людей, права або інструменти. Toolroom закриває лише частину способів підвищити з їхньою допомогою власні права. Надавайте їх лише тим, кому цілком довіряєте.',
+  },
+  keysEnd: {
+    en: 'Their keys end too, so their agents will need new ones.',
+    ru: 'Ключи сотрудника тоже перестанут действовать: агентам понадобятся новые.',
+    uk: 'Ключі працівника теж перестануть діяти: агентам знадобляться нові.',
   },
 });

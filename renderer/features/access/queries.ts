@@ -1,13 +1,17 @@
 import { queryOptions } from '@tanstack/react-query';
-import type { Holder } from '../../../shared/access/people.ts';
+import { Access, userHolder } from '../../../shared/access/access.ts';
+import type { Gap } from '../../../shared/access/accessFlags.ts';
+import type { Holder, People } from '../../../shared/access/people.ts';
 import { rights } from '../../../shared/access/rights.ts';
-import { peopleQuery } from '../../model/people/queries.ts';
+import { peopleQuery, pollUnlessRefused } from '../../model/people/queries.ts';
+import { NAMED_RIGHTS, nameOfRight, namesOfOperations } from '../../model/people/rightNames.ts';
 import { toolsQueries } from '../../model/queryGroups.ts';
-import { sessionQuery } from '../../model/session.ts';
+import { currentSession, sessionQuery } from '../../model/session.ts';
 import { call, callOf } from '../../platform/api.ts';
 import { notify, notifyError } from '../../platform/notify.tsx';
 import { invalidate } from '../../platform/queryClient.ts';
 import { confirm } from '../../ui/confirm.tsx';
+import { nameOfHolder } from './holders.ts';
 import { t } from './messages.ts';
 
 const FAR_REACHING: readonly string[] = [...rights.saveRegistry, ...rights.saveModules, ...rights.managePeople];
@@ -22,18 +26,42 @@ async function saveNow(write: Promise<unknown>, done: string): Promise<void> {
   await refreshPeople();
 }
 
-export async function setOperations(
-  { kind, id, name }: Holder & { name: string },
-  operations: string[],
-  granted: boolean,
-): Promise<void> {
-  const values = { name, operations: operations.join(', ') };
-  if (granted && operations.some((operation) => FAR_REACHING.includes(operation))) {
-    const question = { title: t('giveQuestion', values), body: t('farReaching'), confirmLabel: t('give', values) };
-    if (!(await confirm({ ...question, danger: true }))) return;
-  }
-  const write = call('people.setOperations', { holder: { kind, id }, operations, granted });
-  await saveNow(write, t(granted ? 'given' : 'taken', values));
+export async function giveRights(people: People, gaps: readonly Gap[]): Promise<void> {
+  const valuesOf = (some: readonly Gap[]) => ({
+    name: some.map(({ holder }) => nameOfHolder(people, holder)).join(', '),
+    rights: namesOfOperations([...new Set(some.flatMap(({ operations }) => operations))], people.operations),
+  });
+  const wide = gaps
+    .map(({ holder, operations }) => ({ holder, operations: operations.filter((one) => FAR_REACHING.includes(one)) }))
+    .filter(({ operations }) => operations.length > 0);
+  const question = { title: t('giveQuestion', valuesOf(wide)), body: t('farReaching'), confirmLabel: t('give') };
+  if (wide.length > 0 && !(await confirm({ ...question, danger: true }))) return;
+  const write = async (): Promise<void> => {
+    for (const { holder, operations } of gaps)
+      await call('people.setOperations', { holder: { kind: holder.kind, id: holder.id }, operations, granted: true });
+  };
+  await saveNow(write(), gaps.map((gap) => t('given', valuesOf([gap]))).join('\n'));
+}
+
+/** Asks before a change that takes one of Toolroom's rights from the very person who makes it. */
+export async function confirmOwnLoss(before: People, after: People): Promise<boolean> {
+  const self = userHolder(currentSession().actor.id);
+  const [had, has] = [new Access(before, []), new Access(after, [])];
+  const lost = NAMED_RIGHTS.filter((right) => had.hasRight(self, right) && !has.hasRight(self, right));
+  const body = t('ownLoss', { rights: lost.map(nameOfRight).join('\n') });
+  return lost.length === 0 || confirm({ title: t('ownLossQuestion'), body, confirmLabel: t('giveUp'), danger: true });
+}
+
+export async function takeRight(people: People, { kind, id }: Holder, operation: string): Promise<void> {
+  const column = kind === 'user' ? 'userIds' : 'groupIds';
+  const operations = people.operations.map((row) =>
+    row.command === operation ? { ...row, [column]: row[column].filter((other) => other !== id) } : row,
+  );
+  if (!(await confirmOwnLoss(people, { ...people, operations }))) return;
+  await saveNow(
+    call('people.setOperations', { holder: { kind, id }, operations: [operation], granted: false }),
+    t('taken', { name: nameOfHolder(people, { kind, id }), rights: namesOfOperations([operation], operations) }),
+  );
 }
 
 export async function setBlocked(name: string, userIds: number[], blocked: boolean): Promise<void> {
@@ -46,6 +74,12 @@ export async function setBlocked(name: string, userIds: number[], blocked: boole
   if (blocked && !(await confirm(question))) return;
   await saveNow(call('people.setBlocked', { userIds, blocked }), t(blocked ? 'nowBlocked' : 'nowUnblocked', { name }));
 }
+
+export const peopleLogQuery = queryOptions({
+  queryKey: [...peopleQuery.queryKey, 'log'],
+  queryFn: () => call('people.log', {}),
+  refetchInterval: pollUnlessRefused,
+});
 
 export const listAsQuery = (userId: number, unit: string) =>
   queryOptions({

@@ -47,7 +47,7 @@ export function showCommandsOf(holderSearch: string): void {
 }
 
 export function showFlagged(): void {
-  useAccessState.setState({ tab: 'people', holderFilter: 'flagged', holderSearch: '' });
+  useAccessState.setState({ tab: 'people', holderFilter: 'flagged', holderSearch: '', selected: null });
   navigate({ screen: 'access' });
 }
 

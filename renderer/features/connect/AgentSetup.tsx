@@ -1,22 +1,21 @@
 import { Alert, Button, MenuItem, Stack, TextField, Typography } from '@mui/material';
 import type { ReactNode } from 'react';
-import { type AgentRoute, agentLaunch } from '../../../shared/api/agentLaunch.ts';
+import { type AgentRoute, agentLaunch, agentRemote } from '../../../shared/api/agentLaunch.ts';
 import type { HostOutput, Launcher } from '../../../shared/api/host.ts';
 import { useSession } from '../../model/session.ts';
 import { CodeBlock } from '../../ui/CodeBlock.tsx';
 import { type AgentClientId, agentClients, serverNameFor } from './agentClients.ts';
 import { ConnectionCheck } from './ConnectionCheck.tsx';
-import { useChoices } from './choices.ts';
-import { EmployeePicker } from './EmployeePicker.tsx';
+import { useChoices, type Way } from './choices.ts';
+import { type Employee, EmployeePicker } from './EmployeePicker.tsx';
 import { t } from './messages.ts';
 import { ReachWarning } from './ReachWarning.tsx';
 
-type Who = { login: string; key: string };
-
 type Props = {
   installation: HostOutput<'host.launcher'> | null;
-  who: Who;
-  onWhoChange(who: Who): void;
+  employee: Employee;
+  agentKey: string;
+  onKeyChange(key: string): void;
   onIssue(): void;
 };
 
@@ -34,27 +33,51 @@ function Step({ title, children }: { title: string; children: ReactNode }): Reac
   );
 }
 
-export function AgentSetup({ installation, who, onWhoChange, onIssue }: Props): ReactNode {
+export function AgentSetup({ installation, employee, agentKey, onKeyChange, onIssue }: Props): ReactNode {
   const { store, isDirect } = useSession();
-  const { clientId, isElsewhere, serverUrl } = useChoices();
+  const { clientId, way: chosenWay, serverUrl } = useChoices();
   const client = agentClients[clientId];
-  const ownLauncher = isElsewhere ? null : installation;
   const url = isDirect ? serverUrl.trim() : (installation?.place ?? new URL('.', location.href).href);
+  const ways: Way[] = client ? ['url', ...(installation ? (['here'] as const) : []), 'elsewhere'] : ['url'];
+  const way = ways.find((one) => one === (chosenWay ?? (url ? 'url' : 'here'))) ?? 'url';
+  const key = agentKey.trim();
   const route: AgentRoute =
-    isDirect && ownLauncher ? { kind: 'direct', login: who.login } : { kind: 'server', url, key: who.key.trim() };
-  const shown = route.kind === 'direct' ? route : { ...route, url: url || BLANKS.url, key: route.key || BLANKS.key };
-  const launch = agentLaunch(ownLauncher ?? ON_PATH, installation?.place ?? '', shown);
+    isDirect && way === 'here'
+      ? { kind: 'direct', login: employee.login }
+      : { kind: way === 'url' ? 'url' : 'server', url, key };
+
+  const remote = agentRemote(url || BLANKS.url, key);
+  const shown = route.kind === 'server' ? { ...route, url: url || BLANKS.url, key: key || BLANKS.key } : route;
+  const launcher = (way === 'here' && installation) || ON_PATH;
+  const entry =
+    shown.kind === 'url'
+      ? client?.remote?.(remote)
+      : client?.local(agentLaunch(launcher, installation?.place ?? '', shown));
+  const notes =
+    client && entry
+      ? [
+          t(route.kind === 'direct' ? 'directNote' : way === 'url' && !key ? 'signInNote' : 'serverNote'),
+          way === 'elsewhere' && t('pathNote'),
+          t('restartNote', { client: client.name }),
+        ]
+      : [t('connectorNote')];
 
   return (
     <Stack sx={{ maxWidth: 820, gap: 2.5 }}>
       <Step title={t('stepWho')}>
-        <Stack direction="row" sx={{ gap: 1.5 }}>
-          <EmployeePicker login={who.login} onChange={(login) => onWhoChange({ login, key: '' })} />
+        <Stack direction="row" sx={{ gap: 1.5, flexWrap: 'wrap' }}>
+          <EmployeePicker
+            employee={employee}
+            onChange={({ id }) => {
+              useChoices.setState({ userId: id });
+              onKeyChange('');
+            }}
+          />
           <TextField
             select
             label={t('client')}
             value={clientId}
-            sx={{ width: 170 }}
+            sx={{ flex: '1 1 170px' }}
             onChange={(event) => useChoices.setState({ clientId: event.target.value as AgentClientId })}
           >
             {Object.entries(agentClients).map(([id, { name }]) => (
@@ -62,59 +85,63 @@ export function AgentSetup({ installation, who, onWhoChange, onIssue }: Props): 
                 {name}
               </MenuItem>
             ))}
+            <MenuItem value="hosted">{t('hosted')}</MenuItem>
           </TextField>
-          {installation && (
-            <TextField
-              select
-              label={t('runsOn')}
-              value={isElsewhere ? 'elsewhere' : 'here'}
-              sx={{ width: 190 }}
-              onChange={(event) => useChoices.setState({ isElsewhere: event.target.value === 'elsewhere' })}
-            >
-              <MenuItem value="here">{t('here')}</MenuItem>
-              <MenuItem value="elsewhere">{t('elsewhere')}</MenuItem>
-            </TextField>
-          )}
+          <TextField
+            select
+            label={t('way')}
+            value={way}
+            sx={{ flex: '1 1 250px' }}
+            onChange={(event) => useChoices.setState({ way: event.target.value as Way })}
+          >
+            {ways.map((one) => (
+              <MenuItem key={one} value={one}>
+                {t(`way.${one}`)}
+              </MenuItem>
+            ))}
+          </TextField>
         </Stack>
-        {route.kind === 'server' && (
-          <Stack direction="row" sx={{ gap: 1.5, alignItems: 'flex-end' }}>
+        {route.kind !== 'direct' && (
+          <Stack direction="row" sx={{ gap: 1.5, flexWrap: 'wrap', alignItems: 'flex-end' }}>
             {isDirect && (
               <TextField
                 label={t('serverUrl')}
                 value={serverUrl}
                 placeholder="https://tools.example.com"
-                sx={{ flex: 1 }}
+                sx={{ flex: '1 1 220px' }}
                 onChange={(event) => useChoices.setState({ serverUrl: event.target.value })}
               />
             )}
             <TextField
               label={t('key')}
-              value={who.key}
-              placeholder={t('keyPlaceholder')}
+              value={agentKey}
+              placeholder={t(way === 'url' ? 'keyOptional' : 'keyPlaceholder')}
               autoComplete="off"
-              sx={{ flex: 1 }}
+              sx={{ flex: '1 1 220px' }}
               slotProps={{ htmlInput: { spellCheck: false } }}
-              onChange={(event) => onWhoChange({ ...who, key: event.target.value })}
+              onChange={(event) => onKeyChange(event.target.value)}
             />
             <Button variant="outlined" disabled={!store.hasState} onClick={onIssue}>
               {t('issue')}
             </Button>
           </Stack>
         )}
-        <ReachWarning login={who.login} />
+        <ReachWarning employee={employee} />
         {route.kind === 'direct' && installation?.isOverridden && <Alert severity="warning">{t('overridden')}</Alert>}
       </Step>
 
-      <Step title={t('stepCopy', { file: client.file })}>
-        <CodeBlock text={client.write(serverNameFor(store.database), launch)} label={t('configuration')} />
+      <Step title={client && entry ? t('stepCopy', { file: client.file }) : t('stepAddress')}>
+        <CodeBlock
+          text={client && entry ? client.write(serverNameFor(store.database), entry) : remote.url}
+          label={t('configuration')}
+        />
         <Typography variant="caption" sx={{ color: 'text.secondary' }}>
-          {t(route.kind === 'direct' ? 'directNote' : 'serverNote')} {ownLauncher ? '' : t('pathNote')}{' '}
-          {t('restartNote', { client: client.name })}
+          {notes.filter(Boolean).join(' ')}
         </Typography>
       </Step>
 
       <Step title={t('stepCheck')}>
-        <ConnectionCheck key={JSON.stringify(route)} route={route} />
+        <ConnectionCheck key={JSON.stringify([route, employee.id])} route={route} login={employee.login} />
       </Step>
     </Stack>
   );

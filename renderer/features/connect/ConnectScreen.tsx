@@ -1,13 +1,14 @@
 import { Box } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import type { IssuedKey } from '../../../shared/api/keys.ts';
 import { useSession } from '../../model/session.ts';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { Loading } from '../../ui/Loading.tsx';
 import { Screen } from '../../ui/Screen.tsx';
 import { Split } from '../../ui/Split.tsx';
 import { AgentSetup } from './AgentSetup.tsx';
+import { useChoices } from './choices.ts';
+import { useEmployees } from './EmployeePicker.tsx';
 import { IssueKeyDialog } from './IssueKeyDialog.tsx';
 import { KeyList } from './KeyList.tsx';
 import { t } from './messages.ts';
@@ -15,18 +16,30 @@ import { launcherQuery } from './queries.ts';
 
 export function ConnectScreen(): ReactNode {
   const { actor } = useSession();
-  const [who, setWho] = useState({ login: actor.login, key: '' });
+  const userId = useChoices((choices) => choices.userId);
+  const employees = useEmployees();
+  const employee = employees && (employees.find(({ id }) => id === userId) ?? actor);
+  const [key, setKey] = useState('');
   const [isIssuing, setIssuing] = useState(false);
   const installation = useQuery(launcherQuery);
   const issue = (): void => setIssuing(true);
-  const takeKey = ({ login, secret }: IssuedKey): void => setWho({ login, key: secret });
+  const takeKey = (id: number, secret: string): void => {
+    useChoices.setState({ userId: id });
+    setKey(secret);
+  };
 
   const setup = (
     <Box sx={{ height: '100%', overflow: 'auto', p: 2 }}>
       <ErrorNotice error={installation.error} onRetry={installation.refetch} />
-      {installation.isPending && <Loading />}
-      {installation.data !== undefined && (
-        <AgentSetup installation={installation.data} who={who} onWhoChange={setWho} onIssue={issue} />
+      {(installation.isPending || !employee) && <Loading />}
+      {installation.data !== undefined && employee && (
+        <AgentSetup
+          installation={installation.data}
+          employee={employee}
+          agentKey={key}
+          onKeyChange={setKey}
+          onIssue={issue}
+        />
       )}
     </Box>
   );
@@ -37,10 +50,12 @@ export function ConnectScreen(): ReactNode {
         direction="horizontal"
         panes={[
           { id: 'setup', min: 480, content: setup },
-          { id: 'keys', size: 380, min: 280, content: <KeyList onIssue={issue} /> },
+          { id: 'keys', size: 320, min: 280, content: <KeyList onIssue={issue} /> },
         ]}
       />
-      {isIssuing && <IssueKeyDialog login={who.login} onIssued={takeKey} onClose={() => setIssuing(false)} />}
+      {isIssuing && employee && (
+        <IssueKeyDialog employee={employee} onAgentKey={takeKey} onClose={() => setIssuing(false)} />
+      )}
     </Screen>
   );
 }

@@ -1,53 +1,74 @@
-import { Alert, Box, Button, Stack, Typography } from '@mui/material';
-import { useMutation } from '@tanstack/react-query';
+import { Alert, Button, Stack, Typography } from '@mui/material';
+import { useMutation, useQuery } from '@tanstack/react-query';
 import { PlugZap } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { AgentReport, AgentRoute } from '../../../shared/api/agentLaunch.ts';
+import type { AgentRoute } from '../../../shared/api/agentLaunch.ts';
+import { namesOfOperations } from '../../model/people/rightNames.ts';
 import { hostKind } from '../../platform/api.ts';
 import { invalidate } from '../../platform/queryClient.ts';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { t } from './messages.ts';
-import { checkRoute, keysQuery } from './queries.ts';
+import { checkRoute, keysQuery, readinessQuery } from './queries.ts';
 
-function Report({ login, tools, commands, mayRun }: AgentReport): ReactNode {
-  const isIdle = !mayRun || commands === 0;
-  const calls = !mayRun ? t('mayNotRun') : commands === 0 ? t('noCommands') : t('mayCall', { count: commands });
+/** What this login's agent can call now. It is green only after a check, and only if every command works. */
+function Readiness({ login, connected }: { login: string; connected: string | undefined }): ReactNode {
+  const { data, error } = useQuery(readinessQuery(login));
+  if (error) return <ErrorNotice error={error} />;
+  if (!data) return null;
+  const { held, callable, isBlocked, lacking, closedHours } = data;
+  const codes = lacking.map(({ command }) => command);
+  const isWhole = held > 0 && callable.length === held;
+  const sentences = [
+    connected,
+    held === 0 && t('noCommands'),
+    isWhole && t('mayCall', { count: held }),
+    held > 0 && !isWhole && t('mayCallSome', { callable: callable.length, held }),
+    isBlocked && t('isBlocked'),
+    codes.length > 0 && t('lacks', { rights: namesOfOperations(codes, lacking) }),
+    closedHours && t('onlyHours', { hours: closedHours }),
+  ];
   return (
-    <Alert severity={isIdle ? 'warning' : 'success'}>
-      {t('connectedAs', { login })} {t('seesTools', { count: tools })} {calls}
+    <Alert severity={isWhole ? (connected ? 'success' : 'info') : 'warning'} title={codes.join(', ')}>
+      {sentences.filter(Boolean).join(' ')}
     </Alert>
   );
 }
 
-export function ConnectionCheck({ route }: { route: AgentRoute }): ReactNode {
-  const checking = useMutation({
+function hintOf(route: AgentRoute): { isReady: boolean; text: string } {
+  if (route.kind !== 'direct' && route.url === '') return { isReady: false, text: t('needsUrl') };
+  if (route.kind !== 'direct' && route.key === '') return { isReady: false, text: t('needsKey') };
+  if (hostKind === 'server') return { isReady: true, text: t('checkInBrowser') };
+  return { isReady: true, text: t(route.kind === 'url' ? 'checkByUrl' : 'checkStarts') };
+}
+
+export function ConnectionCheck({ route, login }: { route: AgentRoute; login: string }): ReactNode {
+  const { data, error, isPending, mutate } = useMutation({
     mutationFn: checkRoute,
-    onSettled: () => invalidate(keysQuery),
+    onSettled: () => invalidate(keysQuery, readinessQuery(login)),
     meta: { showsError: true },
   });
-  const lacking = route.kind === 'server' && (route.url === '' ? t('needsUrl') : route.key === '' && t('needsKey'));
+  const hint = hintOf(route);
+  const connected = data && `${t('connectedAs', { login: data.login })} ${t('seesTools', { count: data.tools })}`;
   return (
-    <Stack direction="row" sx={{ minHeight: 40, gap: 1.5, alignItems: 'center' }}>
-      <Button
-        variant="contained"
-        startIcon={<PlugZap />}
-        loading={checking.isPending}
-        loadingPosition="start"
-        disabled={Boolean(lacking)}
-        sx={{ flex: 'none' }}
-        onClick={() => checking.mutate(route)}
-      >
-        {t('check')}
-      </Button>
-      <Box sx={{ flex: 1, minWidth: 0 }}>
-        <ErrorNotice error={checking.error} />
-        {checking.data && <Report {...checking.data} />}
-        {(checking.isIdle || checking.isPending) && (
-          <Typography variant="caption" sx={{ color: 'text.secondary' }}>
-            {lacking || t(hostKind === 'server' ? 'checkInBrowser' : 'checkStarts')}
-          </Typography>
-        )}
-      </Box>
-    </Stack>
+    <>
+      <Stack direction="row" sx={{ gap: 1.5, alignItems: 'center' }}>
+        <Button
+          variant="contained"
+          startIcon={<PlugZap />}
+          loading={isPending}
+          loadingPosition="start"
+          disabled={!hint.isReady}
+          sx={{ flex: 'none' }}
+          onClick={() => mutate(route)}
+        >
+          {t('check')}
+        </Button>
+        <Typography variant="caption" sx={{ color: 'text.secondary' }}>
+          {hint.text}
+        </Typography>
+      </Stack>
+      <ErrorNotice error={error} />
+      <Readiness login={data?.login ?? login} connected={connected} />
+    </>
   );
 }

@@ -1,31 +1,42 @@
 import { Autocomplete, TextField } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import type { User } from '../../../shared/access/people.ts';
 import { OWNER_ID } from '../../../shared/access/rights.ts';
 import { peopleQuery } from '../../model/people/queries.ts';
 import { useSession } from '../../model/session.ts';
 import { t } from './messages.ts';
 
-type Props = { login: string; onChange(login: string): void };
+export type Employee = Pick<User, 'id' | 'login' | 'name'> & { blocked?: boolean };
 
-/** The owner picks anyone who is not blocked. Everyone else connects only their own agent. */
-export function EmployeePicker({ login, onChange }: Props): ReactNode {
+/** The owner may connect anyone's agent, and everyone else only their own. Undefined until the people are known. */
+export function useEmployees(): Employee[] | undefined {
   const { actor } = useSession();
   const isOwner = actor.id === OWNER_ID;
-  const people = useQuery({ ...peopleQuery, enabled: isOwner });
-  const users = (isOwner && people.data?.users.filter((user) => !user.blocked && user.login !== '')) || [actor];
-  const names = new Map(users.map((user) => [user.login, user.name]));
+  const { data, isError } = useQuery({ ...peopleQuery, enabled: isOwner });
+  return isOwner && (data || !isError) ? data?.users.filter(({ login }) => login !== '') : [actor];
+}
+
+function labelOf({ name, login }: Employee): string {
+  return name ? `${name} (${login})` : login;
+}
+
+type Props = { employee: Employee; onChange(employee: Employee): void };
+
+export function EmployeePicker({ employee, onChange }: Props): ReactNode {
+  const employees = useEmployees() ?? [];
   return (
     <Autocomplete
-      options={[...names.keys()]}
-      value={login}
+      options={employees.filter(({ id, blocked }) => !blocked || id === employee.id)}
+      value={employee}
       disableClearable
       autoHighlight
-      disabled={!isOwner}
-      getOptionLabel={(option) => (names.get(option) ? `${names.get(option)} (${option})` : option)}
+      disabled={useSession().actor.id !== OWNER_ID}
+      getOptionLabel={labelOf}
+      isOptionEqualToValue={(one, other) => one.id === other.id}
       onChange={(_event, chosen) => onChange(chosen)}
-      renderInput={(field) => <TextField {...field} label={t('employee')} />}
-      sx={{ flex: 1 }}
+      renderInput={(field) => <TextField {...field} label={t('employee')} title={labelOf(employee)} />}
+      sx={{ flex: '1 1 220px' }}
     />
   );
 }

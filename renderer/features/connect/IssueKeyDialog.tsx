@@ -1,7 +1,7 @@
-import { Button, TextField, Typography } from '@mui/material';
+import { Box, Button, MenuItem, TextField, Typography } from '@mui/material';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import type { IssuedKey } from '../../../shared/api/keys.ts';
+import type { KeyScope } from '../../../shared/api/keys.ts';
 import { common } from '../../platform/common.ts';
 import { invalidate } from '../../platform/queryClient.ts';
 import { CodeBlock } from '../../ui/CodeBlock.tsx';
@@ -9,19 +9,24 @@ import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { FormDialog } from '../../ui/FormDialog.tsx';
 import { agentClients } from './agentClients.ts';
 import { useChoices } from './choices.ts';
-import { EmployeePicker } from './EmployeePicker.tsx';
+import { type Employee, EmployeePicker } from './EmployeePicker.tsx';
 import { t } from './messages.ts';
 import { issueKey, keysQuery } from './queries.ts';
 
-type Props = { login: string; onIssued(key: IssuedKey): void; onClose(): void };
+type Props = { employee: Employee; onAgentKey(userId: number, secret: string): void; onClose(): void };
 
-export function IssueKeyDialog({ login: suggested, onIssued, onClose }: Props): ReactNode {
-  const [login, setLogin] = useState(suggested);
-  const [name, setName] = useState(agentClients[useChoices.getState().clientId].name);
+const SCOPES: readonly KeyScope[] = ['agent', 'read', 'full'];
+
+export function IssueKeyDialog({ employee: suggested, onAgentKey, onClose }: Props): ReactNode {
+  const [employee, setEmployee] = useState(suggested);
+  const [name, setName] = useState(agentClients[useChoices.getState().clientId]?.name ?? '');
+  const [scope, setScope] = useState<KeyScope>('agent');
+  const { id, login } = employee;
   const issuing = useMutation({
-    mutationFn: () => issueKey({ login, name }),
-    onSuccess(key) {
-      onIssued(key);
+    mutationFn: () => issueKey({ login, name, scope }),
+    onSuccess({ secret }) {
+      // With a person's key, an agent could approve its own calls.
+      if (scope !== 'full') onAgentKey(id, secret);
       void invalidate(keysQuery);
     },
     gcTime: 0,
@@ -53,7 +58,9 @@ export function IssueKeyDialog({ login: suggested, onIssued, onClose }: Props): 
   );
   return (
     <FormDialog title={t('issue')} actions={actions} onSubmit={() => issuing.mutate()} onClose={onClose}>
-      <EmployeePicker login={login} onChange={setLogin} />
+      <Box sx={{ display: 'flex' }}>
+        <EmployeePicker employee={employee} onChange={setEmployee} />
+      </Box>
       <TextField
         label={t('keyName')}
         value={name}
@@ -62,6 +69,19 @@ export function IssueKeyDialog({ login: suggested, onIssued, onClose }: Props): 
         slotProps={{ htmlInput: { maxLength: 100 } }}
         onChange={(event) => setName(event.target.value)}
       />
+      <TextField
+        select
+        label={t('scope')}
+        value={scope}
+        helperText={t(`scopeHint.${scope}`)}
+        onChange={(event) => setScope(event.target.value as KeyScope)}
+      >
+        {SCOPES.map((one) => (
+          <MenuItem key={one} value={one}>
+            {t(`scope.${one}`)}
+          </MenuItem>
+        ))}
+      </TextField>
       <ErrorNotice error={issuing.error} />
     </FormDialog>
   );

@@ -1,4 +1,4 @@
-import { Box, List, ListItem, ListItemText } from '@mui/material';
+import { Box, Chip, List, ListItem, ListItemText } from '@mui/material';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { KeyRound, Plus, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
@@ -19,13 +19,14 @@ import { keysQuery, revokeKey } from './queries.ts';
 const SEARCHED_FROM = 8;
 
 function KeyRow({ item, onRevoke }: { item: PersonalKey; onRevoke(): void }): ReactNode {
-  const { name, login, hint, issuer, issuedAt, usedAt } = item;
+  const { name, login, scope, hint, issuer, issuedAt, usedAt } = item;
   const title = (
     <>
       {login} · {name}{' '}
       <Box component="span" sx={{ ...mono, color: 'text.secondary' }}>
-        …{hint}
-      </Box>
+        {hint && `…${hint}`}
+      </Box>{' '}
+      <Chip component="span" variant="outlined" label={t(`scope.${scope}`)} title={t(`scopeHint.${scope}`)} />
     </>
   );
   const use = usedAt ? t('used', { time: usedAt.slice(0, 16) }) : t('neverUsed');

@@ -5,14 +5,15 @@ import { Access, userHolder } from '../../../shared/access/access.ts';
 import { holds, OWNER_ID } from '../../../shared/access/rights.ts';
 import { peopleQuery } from '../../model/people/queries.ts';
 import { useSession } from '../../model/session.ts';
+import type { Employee } from './EmployeePicker.tsx';
 import { t } from './messages.ts';
 
-/** The screen opens on the person at the keyboard, who is often the one that should least lend their login to an agent. */
-export function ReachWarning({ login }: { login: string }): ReactNode {
+/** The screen first opens on the person at the keyboard, who often has more rights than an agent should. */
+export function ReachWarning({ employee: { id, login } }: { employee: Employee }): ReactNode {
   const { actor } = useSession();
   const people = useQuery({ ...peopleQuery, enabled: actor.id === OWNER_ID }).data;
-  const user = people?.users.find((known) => known.login === login);
-  const hasEveryCommand =
-    people && user ? new Access(people, []).hasEveryCommand(userHolder(user.id)) : holds(actor, 'saveRegistry');
+  const hasEveryCommand = people
+    ? new Access(people, []).hasEveryCommand(userHolder(id))
+    : holds(actor, 'saveRegistry');
   return hasEveryCommand && <Alert severity="warning">{t('everyCommand', { login })}</Alert>;
 }

@@ -1,9 +1,9 @@
 import { queryOptions } from '@tanstack/react-query';
-import { holds } from '../../../shared/access/rights.ts';
-import { type AgentReport, type AgentRoute, countOffered } from '../../../shared/api/agentLaunch.ts';
+import { type AgentReport, type AgentRoute, countTools } from '../../../shared/api/agentLaunch.ts';
 import type { Session } from '../../../shared/api/session.ts';
 import { overHttp } from '../../../shared/transport/overHttp.ts';
 import { unwrap } from '../../../shared/util/refusal.ts';
+import { peopleQuery } from '../../model/people/queries.ts';
 import { call, callOf, host, hostKind } from '../../platform/api.ts';
 
 export const keysQuery = queryOptions({ queryKey: ['keys'], queryFn: () => call('keys.list', {}) });
@@ -14,6 +14,15 @@ export const launcherQuery = queryOptions({
   queryFn: () => (hostKind === 'server' ? null : host('host.launcher', {})),
 });
 
+export const readinessQuery = (login: string) =>
+  queryOptions({
+    queryKey: [...peopleQuery.queryKey, 'readiness', login],
+    queryFn: ({ signal }) => call('people.readiness', { login }, { signal }),
+    gcTime: 0,
+    // It reads the whole registry.
+    refetchInterval: ({ state }) => !state.error && 15_000,
+  });
+
 export const revokeKey = callOf('keys.revoke');
 export const issueKey = callOf('keys.issue');
 
@@ -22,6 +31,5 @@ export async function checkRoute(route: AgentRoute): Promise<AgentReport> {
   // A page cannot start a program, so it makes the requests that `toolroom mcp` would make with this key.
   const send = overHttp({ url: route.url, token: route.key, door: 'window', client: 'Toolroom' });
   const { actor } = unwrap(await send('session.get', {})) as Session;
-  const offered = countOffered(unwrap(await send('tools.list', {})) as string);
-  return { login: actor.login, ...offered, mayRun: holds(actor, 'runTools') };
+  return { login: actor.login, tools: countTools(unwrap(await send('tools.list', {})) as string) };
 }

@@ -1,19 +1,20 @@
 import { Box, Stack, Typography } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
-import { TriangleAlert, UserMinus, UserPlus } from 'lucide-react';
+import { ShieldAlert, TriangleAlert, UserMinus, UserPlus } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
-import { Access } from '../../../shared/access/access.ts';
-import { flagOf } from '../../../shared/access/accessFlags.ts';
+import { Access, userHolder } from '../../../shared/access/access.ts';
+import { flagsOf, gapsOfGrants } from '../../../shared/access/accessFlags.ts';
 import { nameOfUser, type People } from '../../../shared/access/people.ts';
-import { applyChanges, findRow, type RowChange } from '../../../shared/registry/changeSet.ts';
+import { applyChanges, byId, findRow, type RowChange } from '../../../shared/registry/changeSet.ts';
 import { addressOf, type Registry } from '../../../shared/registry/registry.ts';
 import { groupBy } from '../../../shared/registry/tree.ts';
-import { peopleQuery } from '../../model/people/queries.ts';
+import { peopleQuery, useNeeds } from '../../model/people/queries.ts';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { Loading } from '../../ui/Loading.tsx';
-import { FlagNotice } from '../access/FlagNotice.tsx';
+import { FlagNotice, GapsNotice } from '../access/FlagNotice.tsx';
+import { t as accessText } from '../access/messages.ts';
 import { useSavedCalls } from '../console/saved/queries.ts';
-import { type AccessShift, accessShifts, type BrokenCalls, brokenCalls, type KnownCall } from './impact.ts';
+import { type AccessShift, accessShifts, type BrokenCalls, brokenCalls, type KnownCall, newGrants } from './impact.ts';
 import { t } from './messages.ts';
 import { recentCallsQuery } from './queries.ts';
 import { Paged, Section } from './Section.tsx';
@@ -37,7 +38,7 @@ function Item({
   children: ReactNode;
 }): ReactNode {
   return (
-    <Stack direction="row" sx={{ gap: 1, '& > svg': { mt: '2px', color: `${tone}.main` } }}>
+    <Stack direction="row" sx={{ gap: 1, '& > svg': { flex: 'none', mt: '2px', color: `${tone}.main` } }}>
       {icon}
       <div>
         {title}
@@ -47,21 +48,25 @@ function Item({
   );
 }
 
-function ShiftItem({ shift, registry }: { shift: AccessShift; registry: Registry }): ReactNode {
-  const { kind, users, commandIds } = shift;
+function namesOfCommands(registry: Registry, commandIds: readonly number[]): string {
   const commands = commandIds.flatMap((id) => findRow(registry, 'commands', id) ?? []);
   const byTool = [...groupBy(commands, ({ toolId }) => Number(toolId))].map(
     ([toolId, own]) =>
       `${findRow(registry, 'nodes', toolId)?.name ?? t('withoutTool')}: ${someOf(own.map(({ name }) => name ?? ''))}`,
   );
-  const title = t(kind, { people: someOf(users.map(nameOfUser)), count: commands.length });
+  return someOf(byTool, '; ');
+}
+
+function ShiftItem({ shift, registry }: { shift: AccessShift; registry: Registry }): ReactNode {
+  const { kind, users, commandIds } = shift;
+  const title = t(kind, { people: someOf(users.map(nameOfUser)), count: commandIds.length });
   return (
     <Item
       icon={kind === 'gain' ? <UserPlus /> : <UserMinus />}
       tone={kind === 'gain' ? 'success' : 'error'}
       title={title}
     >
-      {someOf(byTool, '; ')}
+      {namesOfCommands(registry, commandIds)}
     </Item>
   );
 }
@@ -80,18 +85,51 @@ function BrokenItem({ objection, calls }: Omit<BrokenCalls, 'key'>): ReactNode {
   );
 }
 
+/** What the new grants give beyond their commands, and what they still lack to work. */
+function GrantWarnings({
+  registry,
+  rows,
+  people,
+}: {
+  registry: Registry;
+  rows: readonly RowChange[];
+  people: People;
+}): ReactNode {
+  const grants = useMemo(() => newGrants(registry, rows), [registry, rows]);
+  const tools = useMemo(() => {
+    const toolIds = new Set(grants.map(({ commandId }) => byId(registry.commands).get(commandId)?.toolId));
+    return registry.nodes.filter(({ id }) => toolIds.has(id));
+  }, [registry, grants]);
+  const { needs, isKnown, error } = useNeeds(registry, tools);
+  if (grants.length === 0) return null;
+  if (!isKnown) return error ? <ErrorNotice error={error} /> : <Loading />;
+  const access = new Access(people, grants);
+  const controlling = [...new Set(grants.map(({ commandId }) => commandId))].filter(
+    (id) => needs.get(id)?.changesRights,
+  );
+  const closed = [...flagsOf(access, needs).values()].filter(
+    ({ user, closedHours }) => closedHours && !user.blocked && access.grantedToAny([userHolder(user.id)]).size > 0,
+  );
+  return (
+    <>
+      {controlling.length > 0 && (
+        <Item icon={<ShieldAlert />} tone="error" title={accessText('fullControl')}>
+          <Box sx={{ color: 'text.primary' }}>{namesOfCommands(registry, controlling)}</Box>
+          {accessText('fullControlWhy')}
+        </Item>
+      )}
+      <GapsNotice gaps={gapsOfGrants(access, needs, grants)} />
+      <Paged items={closed}>{(flag) => <FlagNotice key={flag.user.id} flag={{ ...flag, gaps: [] }} />}</Paged>
+    </>
+  );
+}
+
 type Props = { current: Registry; rows: readonly RowChange[] };
 
 function Impact({ current, rows, people, calls }: Props & { people: People; calls: KnownCall[] }): ReactNode {
   const next = useMemo(() => applyChanges(current, rows), [current, rows]);
   const shifts = useMemo(() => accessShifts(current, next, rows, people), [current, next, rows, people]);
   const broken = useMemo(() => brokenCalls(current, next, calls, people), [current, next, calls, people]);
-  const unable = useMemo(() => {
-    const access = new Access(people, []);
-    return shifts
-      .flatMap(({ kind, users }) => (kind === 'gain' ? users : []))
-      .flatMap((user) => flagOf(access, user, []) ?? []);
-  }, [shifts, people]);
   const quiet = (text: string): ReactNode => <Typography sx={{ color: 'text.secondary' }}>{text}</Typography>;
   return (
     <>
@@ -106,7 +144,7 @@ function Impact({ current, rows, people, calls }: Props & { people: People; call
             />
           )}
         </Paged>
-        <Paged items={unable}>{(flag) => <FlagNotice key={flag.user.id} flag={flag} />}</Paged>
+        <GrantWarnings registry={next} rows={rows} people={people} />
       </Section>
       <Section title={t('refusedCalls')}>
         {broken.length === 0 &&

@@ -1,9 +1,9 @@
-import { Access } from '../../../shared/access/access.ts';
+import { Access, userHolder } from '../../../shared/access/access.ts';
 import type { People, User } from '../../../shared/access/people.ts';
-import { checkFields } from '../../../shared/call/checkFields.ts';
+import { checkCall, chooseCommand, unitFileOf } from '../../../shared/call/admission.ts';
 import { byId, type RowChange, rowOf } from '../../../shared/registry/changeSet.ts';
-import { isRecord, parseFieldType } from '../../../shared/registry/fields.ts';
-import { addressOf, isTool, type Registry } from '../../../shared/registry/registry.ts';
+import { isRecord } from '../../../shared/registry/fields.ts';
+import { addressOf, type Grant, isTool, type Registry } from '../../../shared/registry/registry.ts';
 import { childrenOf } from '../../../shared/registry/registryEdits.ts';
 import { groupBy } from '../../../shared/registry/tree.ts';
 
@@ -24,7 +24,8 @@ export function accessShifts(
   }
   const [had, has] = [before, after].map(({ commands, grants }) => {
     const access = new Access(people, grants);
-    return (user: User, id: number): boolean => byId(commands).has(id) && access.mayCall(user, id);
+    return (user: User, id: number): boolean =>
+      !user.blocked && byId(commands).has(id) && access.hasCommand(userHolder(user.id), id);
   }) as [(user: User, id: number) => boolean, (user: User, id: number) => boolean];
   const shifts = people.users.flatMap((user) => {
     const flipped = [...touched].filter((id) => had(user, id) !== has(user, id));
@@ -35,6 +36,12 @@ export function accessShifts(
   return [...groupBy(shifts, ({ kind, commandIds }) => `${kind} ${commandIds}`).values()]
     .map((same) => ({ ...(same[0] as (typeof shifts)[number]), users: same.map(({ user }) => user) }))
     .sort((a, b) => b.kind.localeCompare(a.kind));
+}
+
+/** The grants that these changes add or hand to someone else, as they stand in the registry after them. */
+export function newGrants(after: Registry, rows: readonly RowChange[]): Grant[] {
+  const ids = new Set(rows.flatMap((change) => (change.table === 'grants' && change.after ? change.after.id : [])));
+  return after.grants.filter(({ id }) => ids.has(id));
 }
 
 /** A call that somebody made or saved. `params` is JSON text, or null where it was not kept whole. */
@@ -61,28 +68,29 @@ function parseParams(params: string | null): Record<string, unknown> | undefined
   }
 }
 
-/** The engine's checks of a call, in its order, against one state of the registry. */
-function judgeBy(registry: Registry, people: People): (call: KnownCall) => Objection[] {
-  const tools = groupBy(registry.nodes.filter(isTool), ({ unit }) => addressOf(unit));
+/** What the engine would object to in a call, given this state of the registry. */
+export function objectionsUnder(registry: Registry, people: People): (call: KnownCall) => Objection[] {
+  const toolsOf = groupBy(registry.nodes.filter(isTool), ({ unit }) => unit.toLowerCase());
   const users = groupBy(people.users, ({ login }) => login);
   const access = new Access(people, registry.grants);
   return (call) => {
-    const tool = tools.get(addressOf(call.unit))?.[0];
-    if (!tool) return [{ code: 'noTool' }];
-    const command = childrenOf(registry, 'commands', tool.id).find(
-      ({ name }) => name.toLowerCase() === call.command.toLowerCase(),
-    );
-    if (!command) return [{ code: 'noCommand' }];
+    const tools = toolsOf.get(unitFileOf(call.unit));
+    if (!tools) return [{ code: 'noTool' }];
     const user = users.get(call.login)?.[0];
-    if (user && !access.mayCall(user, command.id)) return [{ code: 'notGranted' }];
-    const fields = childrenOf(registry, 'fields', command.id);
-    const params = parseParams(call.params);
-    const problems = params ? checkFields(command.name, fields, params).problems : [];
-    const files = fields.find(({ type }) => parseFieldType(type)?.base === 'files');
-    const hasWrongFiles = call.hasFiles ? !files : files?.required;
+    const offered = tools
+      .flatMap((tool) => childrenOf(registry, 'commands', tool.id))
+      .map(({ id, name }) => ({
+        id,
+        name,
+        isGranted: !user || (!user.blocked && access.hasCommand(userHolder(user.id), id)),
+        fields: childrenOf(registry, 'fields', id),
+      }));
+    const command = chooseCommand(offered, call.command);
+    if (!command?.isGranted) return [{ code: command ? 'notGranted' : 'noCommand' }];
+    const { problems, filesProblem } = checkCall(command, parseParams(call.params), Number(call.hasFiles));
     return [
       ...problems.map((problem): Objection => ({ code: 'field', ...problem })),
-      ...(hasWrongFiles ? [{ code: 'files' } as const] : []),
+      ...(filesProblem ? [{ code: 'files' } as const] : []),
     ];
   };
 }
@@ -97,7 +105,7 @@ export function brokenCalls(
   calls: readonly KnownCall[],
   people: People,
 ): BrokenCalls[] {
-  const [judgeBefore, judgeAfter] = [judgeBy(before, people), judgeBy(after, people)];
+  const [judgeBefore, judgeAfter] = [objectionsUnder(before, people), objectionsUnder(after, people)];
   const subject = (objection: Objection): string =>
     objection.code === 'field' ? `[${objection.field}]` : objection.code;
   const broken = new Map<string, BrokenCalls>();

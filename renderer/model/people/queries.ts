@@ -1,18 +1,26 @@
 import { keepPreviousData, queryOptions, useQuery } from '@tanstack/react-query';
 import { useMemo } from 'react';
 import { Access } from '../../../shared/access/access.ts';
-import type { Needs } from '../../../shared/access/accessFlags.ts';
+import { type Needs, needsByCommand } from '../../../shared/access/accessFlags.ts';
 import type { People } from '../../../shared/access/people.ts';
-import type { CatalogNode, Grant } from '../../../shared/registry/registry.ts';
-import { childrenOf } from '../../../shared/registry/registryEdits.ts';
-import { groupBy } from '../../../shared/registry/tree.ts';
+import { type CatalogNode, type Grant, isTool, type Registry } from '../../../shared/registry/registry.ts';
+import { Refusal } from '../../../shared/util/refusal.ts';
 import { call } from '../../platform/api.ts';
 import { useRegistry } from '../draft/registry.ts';
 import { unitsQueries } from '../queryGroups.ts';
 
-export const peopleQuery = queryOptions({ queryKey: ['people'], queryFn: () => call('people.get', {}) });
+const POLL_MS = 5000;
 
-export const peopleLogQuery = queryOptions({ queryKey: ['people', 'log'], queryFn: () => call('people.log', {}) });
+/** Colleagues and other programs change people too. A refusal is not asked for again: a server counts them. */
+export function pollUnlessRefused({ state: { error } }: { state: { error: Error | null } }): number | false {
+  return error instanceof Refusal && ['signed_out', 'denied'].includes(error.code) ? false : POLL_MS;
+}
+
+export const peopleQuery = queryOptions({
+  queryKey: ['people'],
+  queryFn: () => call('people.get', {}),
+  refetchInterval: pollUnlessRefused,
+});
 
 const NOBODY: People = { users: [], groups: [], operations: [] };
 
@@ -27,26 +35,21 @@ export function useAccess(): Access {
   return latest.access;
 }
 
-/** What the saved code of these tools also needs. */
-export function useNeeds(tools: readonly CatalogNode[]): Needs {
-  const registry = useRegistry();
-  const units = useMemo(() => [...new Set(tools.map(({ unit }) => unit))].filter(Boolean).sort(), [tools]);
-  const { data } = useQuery({
+export function needsQuery(tools: readonly CatalogNode[]) {
+  const units = [...new Set(tools.filter(isTool).map(({ unit }) => unit))].sort();
+  return queryOptions({
     queryKey: [...unitsQueries.queryKey, 'needs', units],
-    queryFn: ({ signal }) => call('people.needs', { units }, { signal }),
+    queryFn: ({ signal }) => (units.length > 0 ? call('people.needs', { units }, { signal }) : []),
     placeholderData: keepPreviousData,
-    enabled: units.length > 0,
   });
-  return useMemo(() => {
-    const ofUnit = groupBy(data ?? [], (need) => need.unit);
-    const needs = new Map<number, string[]>();
-    for (const tool of tools) {
-      const ofCommand = new Map(ofUnit.get(tool.unit)?.map(({ command, operations }) => [command, operations]));
-      for (const { id, name } of childrenOf(registry, 'commands', tool.id)) {
-        const operations = ofCommand.get(name.toLowerCase());
-        if (operations) needs.set(id, operations);
-      }
-    }
-    return needs;
-  }, [data, tools, registry]);
+}
+
+/** What the saved code of these tools needs and does. Until `isKnown`, no command can be said to work. */
+export function useNeeds(
+  registry: Registry,
+  tools: readonly CatalogNode[] = registry.nodes,
+): { needs: Needs; isKnown: boolean; error: Error | null } {
+  const { data, error, isPlaceholderData } = useQuery(useMemo(() => needsQuery(tools), [tools]));
+  const needs = useMemo(() => needsByCommand(registry, tools, data ?? []), [data, tools, registry]);
+  return { needs, isKnown: data !== undefined && !isPlaceholderData, error };
 }

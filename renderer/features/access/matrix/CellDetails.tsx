@@ -1,13 +1,15 @@
 import { Box, Stack, Typography } from '@mui/material';
 import { KeyRound, UsersRound } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
+import { gapsOfGrants } from '../../../../shared/access/accessFlags.ts';
 import { summaryOf } from '../../../../shared/call/agentView.ts';
+import { namesOfOperations } from '../../../model/people/rightNames.ts';
 import { Tick } from '../../../ui/theme/Tick.tsx';
-import { FlagNotice } from '../FlagNotice.tsx';
+import type { MatrixRow } from '../commandRows.ts';
+import { FlagNotice, GapsNotice } from '../FlagNotice.tsx';
 import type { NamedHolder } from '../holders.ts';
 import { t } from '../messages.ts';
 import { type CellSource, cellOf } from './cells.ts';
-import type { MatrixRow } from './rows.ts';
 
 function Legend(): ReactNode {
   return (
@@ -40,17 +42,32 @@ type Props = { source: CellSource; row: MatrixRow | undefined; holder: NamedHold
 /** Says why the selected cell is as it is, and offers the fix for what stands in its way. */
 export const CellDetails = memo(({ source, row, holder }: Props): ReactNode => {
   const cell = row && holder && cellOf(source, row, holder);
+  const { access, needs } = source;
+  const operations = (row?.kind === 'command' && needs.get(row.id)?.operations) || [];
+  // Of a whole tool or folder too, so that granting one is followed by one step.
+  const commandIds = (holder && row?.commandIds.filter((id) => access.ownCommands(holder).has(id))) ?? [];
+  const grantee = { userId: holder?.user?.id ?? null, groupId: holder?.kind === 'group' ? holder.id : null };
+  const gaps = gapsOfGrants(
+    access,
+    needs,
+    commandIds.map((commandId) => ({ ...grantee, commandId })),
+  );
   return (
     <Stack sx={{ flex: 'none', px: 2, py: 1, gap: 0.25, borderTop: 1, borderColor: 'divider' }}>
       {cell && (
         <Box role="status">
-          <Typography noWrap>
+          <Typography noWrap title={`${row.path}: ${cell.why}`}>
             <b>{holder.name}</b> · {row.kind === 'command' ? `${row.path} · ${row.name}` : row.path}: {cell.why}
           </Typography>
-          <Typography variant="caption" component="p" noWrap sx={{ color: 'text.secondary' }}>
+          <Typography variant="caption" component="p" noWrap title={row.descr} sx={{ color: 'text.secondary' }}>
             {summaryOf(row.descr)}
           </Typography>
-          <FlagNotice flag={cell.flag} />
+          {operations.length > 0 && (
+            <Typography variant="caption" component="p" title={operations.join(', ')}>
+              {t('moduleChecks', { rights: namesOfOperations(operations, access.people.operations) })}
+            </Typography>
+          )}
+          {cell.flag ? <FlagNotice flag={cell.flag} /> : <GapsNotice gaps={gaps} />}
         </Box>
       )}
       <Legend />

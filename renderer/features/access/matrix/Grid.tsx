@@ -2,6 +2,7 @@ import type { VirtualItem } from '@tanstack/react-virtual';
 import { type KeyboardEvent, type ReactNode, useCallback, useMemo, useRef, useState } from 'react';
 import type { Flag } from '../../../../shared/access/accessFlags.ts';
 import { useGrid } from '../../../ui/useGrid.ts';
+import { type MatrixRow, withoutCollapsed } from '../commandRows.ts';
 import type { NamedHolder } from '../holders.ts';
 import { t } from '../messages.ts';
 import { useAccessState } from '../state.ts';
@@ -10,7 +11,6 @@ import { type CellSource, cellOf } from './cells.ts';
 import { cellId, GridRow, HeadRow } from './GridRow.tsx';
 import { COLUMN_WIDTH, GridFrame, HEADER_HEIGHT, NAMES_WIDTH, ROW_HEIGHT } from './gridStyle.ts';
 import { markShapes } from './marks.tsx';
-import { type MatrixRow, withoutCollapsed } from './rows.ts';
 
 type Props = { source: CellSource; rows: MatrixRow[]; holders: NamedHolder[]; flags: ReadonlyMap<number, Flag> };
 
@@ -79,7 +79,7 @@ export function Grid({ source, rows: unfolded, holders, flags }: Props): ReactNo
         onFocus={({ target }) => target.matches(':focus-visible') && !(row && holder) && moveTo({ row: 0, column: 0 })}
       >
         <div style={canvas}>
-          <HeadRow {...columns} flags={flags} />
+          <HeadRow {...columns} people={source.access.people} flags={flags} />
           {shownRows.map(({ index }) => {
             const shown = rows[index] as MatrixRow;
             return (

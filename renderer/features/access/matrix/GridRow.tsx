@@ -2,9 +2,11 @@
 import { ChevronDown, ChevronRight, Folder, Wrench } from 'lucide-react';
 import { memo, type ReactNode, useMemo } from 'react';
 import type { Flag } from '../../../../shared/access/accessFlags.ts';
-
+import type { People } from '../../../../shared/access/people.ts';
 import { summaryOf } from '../../../../shared/call/agentView.ts';
+import { namesOfOperations } from '../../../model/people/rightNames.ts';
 import { Clipped } from '../../../ui/VirtualList.tsx';
+import type { MatrixRow } from '../commandRows.ts';
 import { describeFlag } from '../FlagNotice.tsx';
 import { HolderIcon } from '../HolderLabel.tsx';
 import type { NamedHolder } from '../holders.ts';
@@ -13,7 +15,6 @@ import { showPerson } from '../state.ts';
 import { type CellSource, cellOf } from './cells.ts';
 import { COLUMN_WIDTH, HEADER_HEIGHT, ROW_HEIGHT } from './gridStyle.ts';
 import { Mark } from './marks.tsx';
-import type { MatrixRow } from './rows.ts';
 
 export function cellId(row: MatrixRow, holder: NamedHolder): string {
   return `access-${row.key}-${holder.key}`;
@@ -37,7 +38,7 @@ function Skipped({ count }: { count: number }): ReactNode {
 }
 
 export const HeadRow = memo(
-  ({ flags, ...columns }: Columns & { flags: ReadonlyMap<number, Flag> }): ReactNode => (
+  ({ people, flags, ...columns }: Columns & { people: People; flags: ReadonlyMap<number, Flag> }): ReactNode => (
     <div role="row" aria-rowindex={1} className="head">
       <div role="columnheader" aria-colindex={1} className="name note">
         {t('command')}
@@ -51,7 +52,7 @@ export const HeadRow = memo(
             role="columnheader"
             aria-colindex={column + 2}
             className={`cell ${edge}`}
-            title={flag ? describeFlag(flag) : holder.name}
+            title={[holder.name, holder.note, flag && describeFlag(people, flag)].filter(Boolean).join('\n')}
             onClick={() => showPerson(holder)}
           >
             <span className="title">{holder.name}</span>
@@ -131,7 +132,8 @@ export const GridRow = memo(
     ...columns
   }: RowProps): ReactNode => {
     const isNode = row.kind !== 'command';
-    const needed = isNode ? undefined : source.needs.get(row.id)?.join(', ');
+    const operations = isNode ? [] : (source.needs.get(row.id)?.operations ?? []);
+    const needed = namesOfOperations(operations, source.access.people.operations);
     const [Chevron, Icon] = [isCollapsed ? ChevronRight : ChevronDown, row.kind === 'folder' ? Folder : Wrench];
     return (
       <div
@@ -150,7 +152,9 @@ export const GridRow = memo(
             paddingLeft: Math.min(row.level, 8) * 12 + (isNode ? 8 : 16),
             cursor: isNode ? 'pointer' : undefined,
           }}
-          title={[row.path, summaryOf(row.descr), needed && `${t('alsoNeeds')} ${needed}`].filter(Boolean).join('\n')}
+          title={[isNode ? row.path : row.name, summaryOf(row.descr), needed && t('moduleChecks', { rights: needed })]
+            .filter(Boolean)
+            .join('\n')}
           onClick={isNode ? () => onFold(row.id, !isCollapsed) : undefined}
         >
           {isNode && <Chevron size={14} />}
@@ -160,7 +164,7 @@ export const GridRow = memo(
           </Clipped>
           {needed && (
             <Clipped className="note" style={{ marginLeft: 'auto' }}>
-              {t('alsoNeeds')} {needed}
+              + {needed}
             </Clipped>
           )}
         </div>

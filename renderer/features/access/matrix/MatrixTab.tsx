@@ -3,7 +3,6 @@ import { ChevronsDownUp, ChevronsUpDown, Download, SearchX, ShieldCheck } from '
 import { type ReactNode, useMemo } from 'react';
 import { Access } from '../../../../shared/access/access.ts';
 import type { Flag, Needs } from '../../../../shared/access/accessFlags.ts';
-import { groupIdsOf } from '../../../../shared/access/people.ts';
 import { useActions } from '../../../model/actions.ts';
 import { useReadOnlyReason } from '../../../model/draft/readOnly.ts';
 import { useRegistry, useSavedRegistry } from '../../../model/draft/registry.ts';
@@ -17,14 +16,17 @@ import { EmptyState } from '../../../ui/EmptyState.tsx';
 import { IconAction } from '../../../ui/IconAction.tsx';
 import { SearchField } from '../../../ui/SearchField.tsx';
 import { Choice } from '../Choice.tsx';
+import { allRows } from '../commandRows.ts';
 import { HolderFilters } from '../HolderFilters.tsx';
-import { matcherOf, type NamedHolder } from '../holders.ts';
+import type { NamedHolder } from '../holders.ts';
 import { t } from '../messages.ts';
 import { COMMAND_FILTERS, clearFilters, useAccessState } from '../state.ts';
 import { Grid } from './Grid.tsx';
-import { allRows, filterRows } from './rows.ts';
+import { shownColumns, shownRows } from './shown.ts';
 
 type Props = { holders: NamedHolder[]; flags: ReadonlyMap<number, Flag>; needs: Needs };
+
+const NOBODY: NamedHolder[] = [];
 
 export function MatrixTab({ holders: filtered, flags, needs }: Props): ReactNode {
   const { commandSearch, commandFilter, collapsed } = useAccessState();
@@ -37,31 +39,19 @@ export function MatrixTab({ holders: filtered, flags, needs }: Props): ReactNode
   const isReadOnly = readOnlyReason !== null;
   const source = useMemo(() => ({ access, saved, needs, isReadOnly }), [access, saved, needs, isReadOnly]);
 
-  const holders = useMemo(
-    () =>
-      viewed
-        ? filtered.filter(({ user, id }) => (user ? id === viewed.id : groupIdsOf(viewed).includes(id)))
-        : filtered,
-    [filtered, viewed],
-  );
-  // By the saved grants, so that a row does not vanish under the click that changes it.
-  const granted = useMemo(
-    () => (commandFilter === 'allCommands' ? null : saved.grantedToAny(holders)),
-    [commandFilter, saved, holders],
-  );
+  const holders = useMemo(() => shownColumns(filtered, viewed), [filtered, viewed]);
+  // Typing in the people's filter need not filter the commands again.
+  const grantees = commandFilter === 'allCommands' ? NOBODY : holders;
   const everyRow = useMemo(() => allRows({ nodes, commands, fields: [], grants: [] }), [nodes, commands]);
-  const rows = useMemo(() => {
-    const matches = matcherOf(commandSearch);
-    return filterRows(
-      everyRow,
-      ({ id, searchText }) => (!granted || granted.has(id) === (commandFilter === 'granted')) && matches(searchText),
-    );
-  }, [everyRow, commandSearch, commandFilter, granted]);
+  const rows = useMemo(
+    () => shownRows(everyRow, commandSearch, commandFilter, saved, grantees),
+    [everyRow, commandSearch, commandFilter, saved, grantees],
+  );
 
   const exportCsv = async (): Promise<void> => {
     if (grants !== savedGrants && !(await confirm({ title: t('csvUnsaved'), confirmLabel: t('exportCsv') }))) return;
-    const { matrixCsv } = await import('./csv.ts');
-    await saveFile('access.csv', matrixCsv(access, needs, rows, holders));
+    const { readMatrixCsv } = await import('./csv.ts');
+    await saveFile('access.csv', await readMatrixCsv());
   };
   const isEmpty = rows.length === 0 || holders.length === 0;
   useActions([{ id: 'access.csv', label: t('exportCsv'), icon: Download, disabled: isEmpty, run: exportCsv }]);

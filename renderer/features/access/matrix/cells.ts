@@ -1,9 +1,9 @@
 import type { Access } from '../../../../shared/access/access.ts';
 import { type Flag, flagOf, type Needs } from '../../../../shared/access/accessFlags.ts';
+import type { MatrixRow } from '../commandRows.ts';
 import { describeReasons, setGrants } from '../grants.ts';
 import type { NamedHolder } from '../holders.ts';
 import { t } from '../messages.ts';
-import type { MatrixRow } from './rows.ts';
 
 export type Cell = {
   /** Whether the holder's own rows cover the row's commands. */
@@ -24,12 +24,12 @@ export function cellOf({ access, saved, needs, isReadOnly }: CellSource, row: Ma
   const total = row.commandIds.length;
   const hasEverything = access.hasEveryCommand(holder);
   const [ownNow, ownSaved] = [access.ownCommands(holder), saved.ownCommands(holder)];
-  const inherited = access.groupsOf(holder).map((group) => access.ownCommands(group));
+  const sources = access.sourcesOf(holder).map((source) => access.ownCommands(source));
   let [own, held, isUnsaved] = [0, 0, false];
   for (const id of row.commandIds) {
     const isOwn = ownNow.has(id);
     if (isOwn) own++;
-    if (isOwn || hasEverything || inherited.some((commands) => commands.has(id))) held++;
+    if (hasEverything || sources.some((commands) => commands.has(id))) held++;
     isUnsaved ||= isOwn !== ownSaved.has(id);
   }
   const isCommand = row.kind === 'command';
@@ -43,7 +43,7 @@ export function cellOf({ access, saved, needs, isReadOnly }: CellSource, row: Ma
     held,
     hasEverything,
     isUnsaved,
-    flag: isCommand && held > 0 && holder.user ? flagOf(access, holder.user, needs.get(row.id) ?? []) : undefined,
+    flag: isCommand && held > 0 && holder.user ? flagOf(access, needs, holder.user, row.id) : undefined,
     why,
     toggle: canToggle ? () => setGrants(holder, row.commandIds, own < total && !hasEverything) : undefined,
   };

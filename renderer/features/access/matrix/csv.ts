@@ -1,38 +1,66 @@
-import type { Access } from '../../../../shared/access/access.ts';
-import type { Needs } from '../../../../shared/access/accessFlags.ts';
+import { Access } from '../../../../shared/access/access.ts';
+import { flagOf, flagsOf, type Needs, needsByCommand } from '../../../../shared/access/accessFlags.ts';
+import { currentRegistry, registryQuery } from '../../../model/draft/registry.ts';
+import { useNavigation } from '../../../model/navigation.ts';
+import { needsQuery, peopleQuery } from '../../../model/people/queries.ts';
+import { nameOfOperation } from '../../../model/people/rightNames.ts';
 import { toCsv } from '../../../platform/csv.ts';
+import { queryClient } from '../../../platform/queryClient.ts';
+import { allRows, type MatrixRow } from '../commandRows.ts';
+import { describeFlag } from '../FlagNotice.tsx';
 import { describeReasons } from '../grants.ts';
-import type { NamedHolder } from '../holders.ts';
+import { filterHolders, holdersOf, type NamedHolder } from '../holders.ts';
 import { t } from '../messages.ts';
-import type { MatrixRow } from './rows.ts';
+import { useAccessState } from '../state.ts';
+import { shownColumns, shownRows } from './shown.ts';
 
 function headingOf({ name, note, user }: NamedHolder): string {
   return user ? `${name} (${user.blocked ? `${note}, ${t('blocked')}` : note})` : `${name} (${t('group')})`;
 }
 
-/** A line for each command, and in each holder's column the reason why they have it. */
-export function matrixCsv(
-  access: Access,
-  needs: Needs,
-  rows: readonly MatrixRow[],
-  holders: readonly NamedHolder[],
-): string {
-  // A large matrix has a million cells, but few distinct reasons.
-  const words = new Map([['[]', '']]);
-  const reasonsOf = (holder: NamedHolder, commandId: number): string => {
+/** A line for each command, and in each holder's column why they have it, and why it would be refused all the same. */
+function matrixCsv(access: Access, needs: Needs, rows: readonly MatrixRow[], holders: readonly NamedHolder[]): string {
+  const { people } = access;
+  // A large matrix has a million cells, but few distinct texts.
+  const texts = new Map<string, string>();
+  const cellOf = (holder: NamedHolder, commandId: number): string => {
     const reasons = access.reasons(holder, commandId);
-    const key = JSON.stringify(reasons);
-    if (!words.has(key)) words.set(key, describeReasons(access.people, reasons));
-    return words.get(key) ?? '';
+    if (reasons.length === 0) return '';
+    const flag = holder.user && flagOf(access, needs, holder.user, commandId);
+    const key = JSON.stringify([reasons, flag && [holder.id, flag.gaps, flag.closedHours]]);
+    if (!texts.has(key)) {
+      const why = describeReasons(people, reasons);
+      texts.set(key, flag ? `${t('refused')}: ${describeFlag(people, flag)} (${why})` : why);
+    }
+    return texts.get(key) ?? '';
   };
+  const named = (code: string): string => `${nameOfOperation(code, people.operations)} (${code})`;
   const lines = rows
     .filter(({ kind }) => kind === 'command')
     .map(({ id, path, unit, name }) => [
       path,
       unit,
       name,
-      needs.get(id)?.join(' '),
-      ...holders.map((holder) => reasonsOf(holder, id)),
+      needs.get(id)?.operations.map(named).join(', '),
+      ...holders.map((holder) => cellOf(holder, id)),
     ]);
   return toCsv([[t('tool'), t('address'), t('command'), t('alsoNeeds'), ...holders.map(headingOf)], ...lines]);
+}
+
+/** The matrix under its filters, from the store as it is now: a file outlives the screen. */
+export async function readMatrixCsv(): Promise<string> {
+  const [people, saved] = await Promise.all([
+    queryClient.fetchQuery({ ...peopleQuery, staleTime: 0 }),
+    queryClient.fetchQuery({ ...registryQuery, staleTime: 0 }),
+  ]);
+  const registry = currentRegistry();
+  const found = await queryClient.fetchQuery({ ...needsQuery(registry.nodes), staleTime: 0 });
+  const [access, needs] = [new Access(people, registry.grants), needsByCommand(registry, registry.nodes, found)];
+  const { holderSearch, holderFilter, commandSearch, commandFilter } = useAccessState.getState();
+  const holders = shownColumns(
+    filterHolders(holdersOf(people), holderSearch, holderFilter, flagsOf(access, needs)),
+    people.users.find(({ id }) => id === useNavigation.getState().viewAsUserId),
+  );
+  const rows = shownRows(allRows(registry), commandSearch, commandFilter, new Access(people, saved.grants), holders);
+  return matrixCsv(access, needs, rows, holders);
 }

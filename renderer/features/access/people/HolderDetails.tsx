@@ -1,7 +1,7 @@
 import { Button, Chip, Stack, Typography } from '@mui/material';
 import { type ReactNode, useState } from 'react';
 import type { Flag, Needs } from '../../../../shared/access/accessFlags.ts';
-import { nameOfUser } from '../../../../shared/access/people.ts';
+import { membersByGroup, nameOfUser } from '../../../../shared/access/people.ts';
 import { OWNER_ID } from '../../../../shared/access/rights.ts';
 import { byId } from '../../../../shared/registry/changeSet.ts';
 import { useRegistry } from '../../../model/draft/registry.ts';
@@ -10,7 +10,7 @@ import { useAccess } from '../../../model/people/queries.ts';
 import { useRight, useSession } from '../../../model/session.ts';
 import { common } from '../../../platform/common.ts';
 import { FlagNotice } from '../FlagNotice.tsx';
-import { groupNamesOf, membersByGroup, type NamedHolder } from '../holders.ts';
+import { groupNamesOf, type NamedHolder } from '../holders.ts';
 import { t } from '../messages.ts';
 import { setBlocked } from '../queries.ts';
 import { showCommandsOf } from '../state.ts';
@@ -43,7 +43,7 @@ export function HolderDetails({ holder, flag, needs }: Props): ReactNode {
     <>
       <Stack sx={{ px: 2, py: 1.5, gap: 0.5 }}>
         <Stack direction="row" sx={{ gap: 1, alignItems: 'center', flexWrap: 'wrap' }}>
-          <Typography variant="h6" component="h2" noWrap>
+          <Typography variant="h6" component="h2" noWrap title={name}>
             {name}
           </Typography>
           {user?.blocked && <Chip size="small" color="warning" variant="outlined" label={t('blocked')} />}

@@ -17,7 +17,8 @@ export function changedValues<Values extends Record<string, unknown>>(
   return pickBy(values, (value, key) => value !== initial[key]);
 }
 
-type Props = { title: string; isValid: boolean; save(): Promise<Holder>; onClose(): void; children: ReactNode };
+/** `save` gives null where the person thought better of it. */
+type Props = { title: string; isValid: boolean; save(): Promise<Holder | null>; onClose(): void; children: ReactNode };
 
 /** The dialog of an employee or a group. A refusal is shown in it, beside what was typed. */
 export function HolderForm({ title, isValid, save, onClose, children }: Props): ReactNode {
@@ -25,6 +26,7 @@ export function HolderForm({ title, isValid, save, onClose, children }: Props): 
     mutationFn: save,
     meta: { showsError: true },
     async onSuccess(holder) {
+      if (!holder) return;
       await refreshPeople();
       showPerson(holder);
       onClose();

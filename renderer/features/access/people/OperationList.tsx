@@ -1,12 +1,12 @@
 import { Box, Stack, Typography, useTheme } from '@mui/material';
-import { uniqBy } from 'es-toolkit';
 import { SearchX, UsersRound } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useMemo, useState } from 'react';
 import { isOwner } from '../../../../shared/access/access.ts';
 import type { Needs } from '../../../../shared/access/accessFlags.ts';
 import type { People } from '../../../../shared/access/people.ts';
 import { rights } from '../../../../shared/access/rights.ts';
 import { useAccess } from '../../../model/people/queries.ts';
+import { NAMED_RIGHTS, nameOfOperation } from '../../../model/people/rightNames.ts';
 import { useRight } from '../../../model/session.ts';
 import { EmptyState } from '../../../ui/EmptyState.tsx';
 import { SearchField } from '../../../ui/SearchField.tsx';
@@ -16,24 +16,22 @@ import { Clipped, VirtualList } from '../../../ui/VirtualList.tsx';
 import { describeReasons } from '../grants.ts';
 import { matcherOf, type NamedHolder } from '../holders.ts';
 import { t } from '../messages.ts';
-import { NAMED_RIGHTS } from '../namedRights.ts';
-import { setOperations } from '../queries.ts';
+import { giveRights, takeRight } from '../queries.ts';
 
 type Listed = { command: string; name: string };
 
 /** Toolroom's own operations, then those that modules ask for, then the rest of the store's. */
 function listOperations({ operations }: People, needs: Needs): Listed[] {
-  const names = new Map(operations.map(({ command, name }) => [command, name]));
+  const stored = operations.map(({ command }) => command);
   const own = NAMED_RIGHTS.flatMap((right) =>
-    rights[right]
-      .filter((command, at) => at === 0 || names.has(command))
-      .map((command) => ({ command, name: t(`right.${right}`) })),
+    rights[right].filter((command, at) => at === 0 || stored.includes(command)),
   );
-  const asked = [...new Set([...needs.values()].flat())].sort().map((command) => {
-    const name = names.get(command);
-    return { command, name: name && name !== command ? name : t('askedByModule') };
-  });
-  return uniqBy([...own, ...asked, ...operations], ({ command }) => command);
+  const ofAgents = stored.filter((command) => /^AGENT_(MEMORY|REPO)_/.test(command));
+  const asked = [...needs.values()].flatMap((need) => need.operations).sort();
+  return [...new Set([...own, ...ofAgents, ...asked, ...stored])].map((command) => ({
+    command,
+    name: nameOfOperation(command, operations),
+  }));
 }
 
 export function OperationList({ holder, needs }: { holder: NamedHolder; needs: Needs }): ReactNode {
@@ -43,12 +41,15 @@ export function OperationList({ holder, needs }: { holder: NamedHolder; needs: N
   const [search, setSearch] = useState('');
   const [active, setActive] = useState(-1);
   const matches = matcherOf(search);
-  const operations = listOperations(access.people, needs).filter(({ command, name }) =>
-    matches(`${command} ${name}`.toLowerCase()),
-  );
+  const all = useMemo(() => listOperations(access.people, needs), [access.people, needs]);
+  const operations = all.filter(({ command, name }) => matches(`${command} ${name}`.toLowerCase()));
   const isOwn = ({ command }: Listed): boolean =>
     isOwner(holder) || access.operationReasons(holder, command).some(({ kind }) => kind === 'own');
-  const toggle = mayChange ? (one: Listed): unknown => setOperations(holder, [one.command], !isOwn(one)) : undefined;
+  const change = (one: Listed): unknown =>
+    isOwn(one)
+      ? takeRight(access.people, holder, one.command)
+      : giveRights(access.people, [{ holder, operations: [one.command] }]);
+  const toggle = mayChange ? change : undefined;
   return (
     <>
       <Stack
@@ -78,6 +79,13 @@ export function OperationList({ holder, needs }: { holder: NamedHolder; needs: N
         >
           {(one) => {
             const inherited = access.operationReasons(holder, one.command).filter(({ kind }) => kind === 'group');
+            const hours = access.closedHours(holder, one.command);
+            const note = [
+              inherited.length > 0 && describeReasons(access.people, inherited),
+              hours && t('onlyHours', { hours }),
+            ]
+              .filter(Boolean)
+              .join(' · ');
             return (
               <>
                 <span style={{ display: 'flex', marginLeft: 4 }}>
@@ -85,10 +93,15 @@ export function OperationList({ holder, needs }: { holder: NamedHolder; needs: N
                     {inherited.length > 0 && <UsersRound size={11} strokeWidth={2.5} />}
                   </Tick>
                 </span>
-                <Clipped style={{ flex: '0 1 300px' }}>{one.name}</Clipped>{' '}
-                <Clipped style={{ ...mono, flex: '0 1 200px', color: palette.text.secondary }}>{one.command}</Clipped>{' '}
-                <Clipped style={{ flex: '1 1 160px', fontSize: 12, color: palette.text.secondary }}>
-                  {inherited.length > 0 && describeReasons(access.people, inherited)}
+                <Clipped title={one.name}>{one.name}</Clipped>{' '}
+                <Clipped title={note} style={{ flex: '1 9 auto', fontSize: 12, color: palette.text.secondary }}>
+                  {note}
+                </Clipped>{' '}
+                <Clipped
+                  title={one.command}
+                  style={{ ...mono, flex: '0 9 auto', fontSize: 11, color: palette.text.secondary }}
+                >
+                  {one.command}
                 </Clipped>
               </>
             );

@@ -2,6 +2,7 @@ import { Button, Typography } from '@mui/material';
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { nameOfUser, type User } from '../../../../shared/access/people.ts';
+import { useSession } from '../../../model/session.ts';
 import { common } from '../../../platform/common.ts';
 import { CodeBlock } from '../../../ui/CodeBlock.tsx';
 import { confirm } from '../../../ui/confirm.tsx';
@@ -18,14 +19,15 @@ export function PasswordButton({ user }: { user: User }): ReactNode {
     mutationFn: () => newPassword({ userId: user.id }),
     gcTime: 0,
   });
+  const isSelf = useSession().actor.id === user.id;
   const name = nameOfUser(user);
   const ask = async (): Promise<void> => {
     const question = {
       title: t('passwordQuestion', { name }),
-      body: t('passwordReplaced'),
+      body: [user.hasPassword && t('passwordReplaced'), !isSelf && t('keysEnd')].filter(Boolean).join(' '),
       confirmLabel: t('newPassword'),
     };
-    if (!user.hasPassword || (await confirm({ ...question, danger: true }))) mutate();
+    if (await confirm({ ...question, danger: true })) mutate();
   };
   // Not sooner: a new password of one's own may end this very sign-in.
   const close = (): void => {

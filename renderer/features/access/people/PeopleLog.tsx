@@ -2,16 +2,19 @@ import { useTheme } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
 import { ScrollText } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { peopleLogQuery } from '../../../model/people/queries.ts';
+import { useAccess } from '../../../model/people/queries.ts';
+import { namesOfOperations } from '../../../model/people/rightNames.ts';
 import { EmptyState } from '../../../ui/EmptyState.tsx';
 import { ErrorNotice } from '../../../ui/ErrorNotice.tsx';
 import { Loading } from '../../../ui/Loading.tsx';
 import { mono } from '../../../ui/theme/theme.ts';
 import { Clipped, VirtualList } from '../../../ui/VirtualList.tsx';
 import { t } from '../messages.ts';
+import { peopleLogQuery } from '../queries.ts';
 
 export function PeopleLog(): ReactNode {
   const { data: entries, error, refetch } = useQuery(peopleLogQuery);
+  const { operations } = useAccess().people;
   const { palette } = useTheme().vars;
   const [active, setActive] = useState(-1);
   if (error) return <ErrorNotice error={error} onRetry={refetch} sx={{ m: 2 }} />;
@@ -26,11 +29,15 @@ export function PeopleLog(): ReactNode {
   return (
     <VirtualList label={t('tab.log')} items={entries} active={active} onActivate={(_entry, index) => setActive(index)}>
       {({ time, author, action, subject, detail }) => {
-        const text = t(`log.${action}`, { subject, detail: detail || '—' });
+        const isOfRights = action === 'granted' || action === 'revoked';
+        const told = isOfRights ? `${namesOfOperations(detail.split(', '), operations)} (${detail})` : detail;
+        const text = t(`log.${action}`, { subject, detail: told || '—' });
         return (
           <>
             <span style={{ ...mono, margin: '0 8px 0 4px', color: palette.text.secondary }}>{time}</span>{' '}
-            <Clipped style={{ flex: '0 0 120px', fontWeight: 500 }}>{author}</Clipped>{' '}
+            <Clipped title={author} style={{ flex: '0 0 120px', fontWeight: 500 }}>
+              {author}
+            </Clipped>{' '}
             <Clipped title={text}>{text}</Clipped>
           </>
         );

@@ -1,7 +1,9 @@
 import { Alert, Button, Stack } from '@mui/material';
 import { Plus, SearchX } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import type { Flag, Needs } from '../../../../shared/access/accessFlags.ts';
+import type { Holder } from '../../../../shared/access/people.ts';
+import { nameOfRight } from '../../../model/people/rightNames.ts';
 import { useRight } from '../../../model/session.ts';
 import { EmptyState } from '../../../ui/EmptyState.tsx';
 import { Split } from '../../../ui/Split.tsx';
@@ -15,18 +17,26 @@ import { GroupDialog } from './GroupDialog.tsx';
 import { HolderDetails } from './HolderDetails.tsx';
 import { UserDialog } from './UserDialog.tsx';
 
-type Props = { holders: NamedHolder[]; flags: ReadonlyMap<number, Flag>; needs: Needs };
+type Props = { everyone: NamedHolder[]; holders: NamedHolder[]; flags: ReadonlyMap<number, Flag>; needs: Needs };
 
-export function PeopleTab({ holders, flags, needs }: Props): ReactNode {
+export function PeopleTab({ everyone, holders: matching, flags, needs }: Props): ReactNode {
   const selected = useAccessState((state) => state.selected);
   const mayManage = useRight('managePeople');
   const adding = useAccessState((state) => state.adding);
   const stopAdding = (): void => useAccessState.setState({ adding: null });
-  const active = Math.max(
-    0,
-    holders.findIndex(({ kind, id }) => kind === selected?.kind && id === selected.id),
-  );
+  const filters = useAccessState((state) => `${state.holderFilter} ${state.holderSearch}`);
+  const [selectedUnder, setSelectedUnder] = useState(filters);
+  const isSelected = ({ kind, id }: Holder): boolean => kind === selected?.kind && id === selected.id;
+  // Only a change of the filters drops the selected person, or a tick meant for them would land on the next one.
+  const matches = new Set(matching);
+  const holders = everyone.filter((one) => matches.has(one) || (isSelected(one) && selectedUnder === filters));
+  const active = Math.max(0, holders.findIndex(isSelected));
   const holder = holders[active];
+  useEffect(() => {
+    if (!holder) return;
+    useAccessState.setState({ selected: { kind: holder.kind, id: holder.id } });
+    setSelectedUnder(filters);
+  }, [holder, filters]);
 
   const list = (
     <VirtualList
@@ -45,7 +55,7 @@ export function PeopleTab({ holders, flags, needs }: Props): ReactNode {
     <>
       {!mayManage && (
         <Alert severity="info" role="note" sx={{ borderRadius: 0 }}>
-          {t('peopleReadOnly')}
+          {t('peopleReadOnly', { right: nameOfRight('managePeople') })}
         </Alert>
       )}
       <Stack direction="row" sx={{ px: 1.5, py: 1, gap: 1, borderBottom: 1, borderColor: 'divider' }}>
@@ -67,7 +77,7 @@ export function PeopleTab({ holders, flags, needs }: Props): ReactNode {
         <Split
           id="people"
           panes={[
-            { id: 'list', size: 320, min: 200, content: list },
+            { id: 'list', size: 280, min: 200, content: list },
             { id: 'details', min: 400, content: details },
           ]}
         />

@@ -1,4 +1,4 @@
-import { Stack, TextField } from '@mui/material';
+import { Alert, Stack, TextField } from '@mui/material';
 import { type ReactNode, useState } from 'react';
 import { userHolder } from '../../../../shared/access/access.ts';
 import { type Holder, LOGIN, nameOfGroup, type User } from '../../../../shared/access/people.ts';
@@ -6,22 +6,25 @@ import type { UserValues } from '../../../../shared/api/people.ts';
 import { useAccess } from '../../../model/people/queries.ts';
 import { useSession } from '../../../model/session.ts';
 import { t } from '../messages.ts';
-import { addUser, updateUser } from '../queries.ts';
+import { addUser, confirmOwnLoss, updateUser } from '../queries.ts';
 import { changedValues, HolderForm } from './HolderForm.tsx';
 
 const NEWCOMER: UserValues = { login: '', name: '', groupId: null, addedGroupId: null };
 
 export function UserDialog({ user, onClose }: { user?: User; onClose(): void }): ReactNode {
-  const { groups } = useAccess().people;
+  const { people } = useAccess();
   const { version } = useSession().store;
   const [initial] = useState<UserValues>(user ?? NEWCOMER);
   const [values, setValues] = useState(initial);
   const set = (changed: Partial<UserValues>): void => setValues({ ...values, ...changed });
   // A login that another program stored may break the rule, and must not keep the name from being edited.
   const isLoginValid = LOGIN.test(values.login.trim()) || values.login === user?.login;
-  const save = async (): Promise<Holder> => {
+  const save = async (): Promise<Holder | null> => {
     if (!user) return userHolder(await addUser(values));
-    await updateUser({ id: user.id, changes: changedValues(initial, values) });
+    const changes = changedValues(initial, values);
+    const users = people.users.map((one) => (one.id === user.id ? { ...one, ...changes } : one));
+    if (!(await confirmOwnLoss(people, { ...people, users }))) return null;
+    await updateUser({ id: user.id, changes });
     return userHolder(user.id);
   };
   const groupField = (key: 'groupId' | 'addedGroupId'): ReactNode => (
@@ -34,7 +37,7 @@ export function UserDialog({ user, onClose }: { user?: User; onClose(): void }):
       slotProps={{ select: { native: true } }}
     >
       <option value={0}>{t('noGroup')}</option>
-      {groups.map((group) => (
+      {people.groups.map((group) => (
         <option key={group.id} value={group.id}>
           {nameOfGroup(group)}
         </option>
@@ -58,6 +61,9 @@ export function UserDialog({ user, onClose }: { user?: User; onClose(): void }):
         onChange={(event) => set({ login: event.target.value })}
         slotProps={{ htmlInput: { maxLength: 100, spellCheck: false, autoComplete: 'off' } }}
       />
+      {user && values.login.trim() !== user.login && (
+        <Alert severity="warning">{t('loginBreaksAgent', { login: user.login })}</Alert>
+      )}
       <Stack direction="row" sx={{ gap: 2 }}>
         {groupField('groupId')}
         {version === '402' && groupField('addedGroupId')}

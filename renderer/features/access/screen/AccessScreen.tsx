@@ -3,7 +3,6 @@ import { useQuery } from '@tanstack/react-query';
 import { TriangleAlert } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { flagsOf } from '../../../../shared/access/accessFlags.ts';
-
 import { registryQuery, useRegistry } from '../../../model/draft/registry.ts';
 import { peopleQuery, useAccess, useNeeds } from '../../../model/people/queries.ts';
 import { useRight } from '../../../model/session.ts';
@@ -25,7 +24,7 @@ export function AccessScreen(): ReactNode {
   const holderFilter = useAccessState((state) => state.holderFilter);
   const mayManage = useRight('managePeople');
   const access = useAccess();
-  const needs = useNeeds(useRegistry().nodes);
+  const { needs, error: needsError } = useNeeds(useRegistry());
   const flags = useMemo(() => flagsOf(access, needs), [access, needs]);
   const everyone = useMemo(() => holdersOf(access.people), [access.people]);
   const holders = useMemo(
@@ -57,8 +56,9 @@ export function AccessScreen(): ReactNode {
       {unready && !unready.error && <Loading />}
       {!unready && (
         <Stack sx={{ flex: 1, minHeight: 0 }}>
+          <ErrorNotice error={needsError} />
           {tab === 'commands' && <MatrixTab holders={holders} flags={flags} needs={needs} />}
-          {tab === 'people' && <PeopleTab holders={holders} flags={flags} needs={needs} />}
+          {tab === 'people' && <PeopleTab everyone={everyone} holders={holders} flags={flags} needs={needs} />}
           {tab === 'log' && <PeopleLog />}
         </Stack>
       )}

@@ -1,7 +1,7 @@
-import type { Command, Registry } from '../../../../shared/registry/registry.ts';
-import { addressOf, pathsOf } from '../../../../shared/registry/registry.ts';
-import { childrenOf } from '../../../../shared/registry/registryEdits.ts';
-import { layOut } from '../../../../shared/registry/tree.ts';
+import type { Command, Registry } from '../../../shared/registry/registry.ts';
+import { addressOf, pathsOf } from '../../../shared/registry/registry.ts';
+import { childrenOf } from '../../../shared/registry/registryEdits.ts';
+import { layOut } from '../../../shared/registry/tree.ts';
 
 /** A row of a folder or a tool stands for the shown commands under it. */
 export type MatrixRow = {

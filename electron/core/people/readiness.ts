@@ -1,0 +1,46 @@
+import { Access, isOwner, userHolder } from '../../../shared/access/access.ts';
+import { flagOf, needsByCommand } from '../../../shared/access/accessFlags.ts';
+import type { Need, Readiness } from '../../../shared/access/people.ts';
+import { isTool } from '../../../shared/registry/registry.ts';
+import { childrenOf } from '../../../shared/registry/registryEdits.ts';
+import { Refusal } from '../../../shared/util/refusal.ts';
+import { readRegistry } from '../registry/readRegistry.ts';
+import type { Store } from '../store/store.ts';
+import { readPeople } from './readPeople.ts';
+import { say } from './wordings.ts';
+
+export async function readNeeds(store: Store, units: readonly string[], signal?: AbortSignal): Promise<Need[]> {
+  const { needsOfUnit } = await import('../units/operations.ts');
+  const needs: Need[] = [];
+  for (const unit of new Set(units)) {
+    signal?.throwIfAborted();
+    needs.push(...(await needsOfUnit(store, unit)));
+  }
+  return needs;
+}
+
+export async function readReadiness(store: Store, userId: number, signal?: AbortSignal): Promise<Readiness> {
+  const [people, registry] = await Promise.all([readPeople(store), readRegistry(store)]);
+  const user = people.users.find(({ id }) => id === userId);
+  if (!user) throw new Refusal('not_found', say.noUser(userId));
+  const [access, self] = [new Access(people, registry.grants), userHolder(userId)];
+  const heldOf = (toolId: number): number[] =>
+    childrenOf(registry, 'commands', toolId).flatMap(({ id }) => (access.hasCommand(self, id) ? id : []));
+  const tools = registry.nodes.filter((node) => isTool(node) && heldOf(node.id).length > 0);
+  // The owner holds every right, so no module need be read.
+  const units = isOwner(self) ? [] : tools.map(({ unit }) => unit);
+  const needs = needsByCommand(registry, tools, await readNeeds(store, units, signal));
+  const held = tools.flatMap(({ id }) => heldOf(id));
+  const flags = held.map((id) => flagOf(access, needs, user, id));
+  const lacking = new Set(flags.flatMap((flag) => flag?.gaps.flatMap(({ operations }) => operations) ?? []));
+  return {
+    held: held.length,
+    callable: held.filter((_id, at) => !flags[at]),
+    isBlocked: user.blocked,
+    lacking: [...lacking].map((command) => ({
+      command,
+      name: people.operations.find((known) => known.command === command)?.name ?? '',
+    })),
+    closedHours: flags.find((flag) => flag?.closedHours)?.closedHours,
+  };
+}

@@ -1,0 +1,70 @@
+import { Box, Stack, Typography } from '@mui/material';
+import { Ban, Check, TriangleAlert } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { userHolder } from '../../../shared/access/access.ts';
+import { flagOf, flagsOf } from '../../../shared/access/accessFlags.ts';
+import type { User } from '../../../shared/access/people.ts';
+import { summaryOf } from '../../../shared/call/agentView.ts';
+import { useRegistry } from '../../model/draft/registry.ts';
+import { useAccess, useNeeds } from '../../model/people/queries.ts';
+import { EmptyState } from '../../ui/EmptyState.tsx';
+import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
+import { Loading } from '../../ui/Loading.tsx';
+import { mono } from '../../ui/theme/theme.ts';
+import { Clipped, VirtualList } from '../../ui/VirtualList.tsx';
+import { allRows, filterRows } from './commandRows.ts';
+import { describeFlag, FlagNotice } from './FlagNotice.tsx';
+import { t } from './messages.ts';
+
+/** The commands that an employee holds, by tool, and whether each would work. */
+export function ViewAsCommands({ user }: { user: User }): ReactNode {
+  const access = useAccess();
+  const registry = useRegistry();
+  const { needs, isKnown, error } = useNeeds(registry);
+  const [active, setActive] = useState(-1);
+  if (!isKnown) return error ? <ErrorNotice error={error} /> : <Loading />;
+  const rows = filterRows(allRows(registry), ({ id }) => access.hasCommand(userHolder(user.id), id)).filter(
+    ({ kind }) => kind !== 'folder',
+  );
+  if (rows.length === 0) return <EmptyState icon={Ban} title={t('holdsNothing')} />;
+  const commands = rows.filter(({ kind }) => kind === 'command');
+  const flags = new Map(commands.map(({ id }) => [id, flagOf(access, needs, user, id)]));
+  const callable = commands.filter(({ id }) => !flags.get(id)).length;
+  return (
+    <>
+      <Typography>{t('callableOf', { callable, held: commands.length, all: registry.commands.length })}</Typography>
+      <FlagNotice flag={flagsOf(access, needs).get(user.id)} />
+      <Stack sx={{ flex: 1, minHeight: 120, border: 1, borderColor: 'divider', borderRadius: 1 }}>
+        <VirtualList label={t('tab.commands')} items={rows} active={active} onActivate={(_row, at) => setActive(at)}>
+          {({ kind, id, name, path, descr }) => {
+            if (kind === 'tool')
+              return (
+                <Clipped title={path} sx={{ fontWeight: 600 }}>
+                  {path}
+                </Clipped>
+              );
+            const flag = flags.get(id);
+            const text = flag ? describeFlag(access.people, flag) : summaryOf(descr);
+            return (
+              <>
+                <Box
+                  component={flag ? TriangleAlert : Check}
+                  size={14}
+                  role="img"
+                  aria-label={t(flag ? 'refused' : 'works')}
+                  sx={{ flex: 'none', color: flag ? 'warning.main' : 'success.main' }}
+                />
+                <Clipped title={name} sx={{ ...mono, flex: '0 0 170px' }}>
+                  {name}
+                </Clipped>{' '}
+                <Clipped title={text} sx={{ color: 'text.secondary' }}>
+                  {text}
+                </Clipped>
+              </>
+            );
+          }}
+        </VirtualList>
+      </Stack>
+    </>
+  );
+}
