@@ -18,8 +18,13 @@ const START_MS = 60_000;
 /** Shared, so that a second or a replaced worker starts fast and runs code that is already optimised. */
 let compiled: Promise<WebAssembly.Module> | undefined;
 
-export function forgetCompiledPhp(): void {
+/** Frees 50 MB or more. An idle process collects no garbage by itself. */
+export async function forgetCompiledPhp(): Promise<void> {
+  if (!compiled) return;
   compiled = undefined;
+  const session = new (await import('node:inspector/promises')).Session();
+  session.connect();
+  await session.post('HeapProfiler.collectGarbage').finally(() => setImmediate(() => session.disconnect()));
 }
 
 async function compilePhp(): Promise<WebAssembly.Module> {

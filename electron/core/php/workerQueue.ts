@@ -1,4 +1,5 @@
 import { Refusal } from '../../../shared/util/refusal.ts';
+import { logError } from '../../base/log.ts';
 import { MAX_RUNNING_CALLS } from '../store/database.ts';
 import type { Store } from '../store/store.ts';
 import { forgetCompiledPhp, PhpWorker } from './phpWorker.ts';
@@ -22,7 +23,7 @@ export class WorkerQueue {
   readonly #waiters: Waiter[] = [];
   #starting: Promise<void> | undefined;
   #growTimer: NodeJS.Timeout | undefined;
-  readonly #shrinkTimer = setInterval(() => this.#retireSpare(), SPARE_LIFE_MS).unref();
+  readonly #shrinkTimer = setInterval(() => this.#retireSpare().catch(logError), SPARE_LIFE_MS).unref();
   #usedAt = 0;
   #isClosed = false;
 
@@ -39,7 +40,7 @@ export class WorkerQueue {
     signal?.throwIfAborted();
     for (let worker = this.#idle.pop(); worker; worker = this.#idle.pop()) {
       if (this.#isFit(worker)) return worker;
-      this.#drop(worker);
+      void this.#drop(worker);
     }
     if (this.#waiters.length >= MAX_WAITING)
       throw new Refusal('busy', {
@@ -71,7 +72,7 @@ export class WorkerQueue {
       // The queue is moving, so the wait starts over.
       this.#growTimer?.refresh();
     } else {
-      this.#drop(worker);
+      void this.#drop(worker);
       // Not at once: a door that is about to close has no use for another.
       setTimeout(() => this.warmUp(), this.#waiters.length > 0 ? 0 : PATIENCE_MS).unref();
     }
@@ -114,14 +115,14 @@ export class WorkerQueue {
     );
   }
 
-  #drop(worker: PhpWorker): void {
+  #drop(worker: PhpWorker): Promise<void> {
     this.#all.delete(worker);
-    void worker.stop();
+    return worker.stop();
   }
 
-  #retireSpare(): void {
+  async #retireSpare(): Promise<void> {
     const kept = Date.now() - this.#usedAt < LAST_LIFE_MS ? 1 : 0;
-    for (const worker of this.#idle.splice(0, this.#idle.length - kept)) this.#drop(worker);
-    if (this.#all.size + kept === 0) forgetCompiledPhp();
+    await Promise.all(this.#idle.splice(0, this.#idle.length - kept).map((worker) => this.#drop(worker)));
+    if (this.#usedAt > 0 && this.#all.size + kept === 0) await forgetCompiledPhp();
   }
 }
