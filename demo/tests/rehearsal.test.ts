@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { isEqual } from 'es-toolkit';
+import { isEqual, pickBy } from 'es-toolkit';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { answerOf, type DemoStore, photoOf, startDemoStore } from '../../electron/testing/demoStore.ts';
-import type { RehearsedTable, RowValues } from '../../shared/call/outcome.ts';
+import type { RowValues, TableChanges } from '../../shared/writes/changes.ts';
 import { readShippedTools } from '../shippedTools.ts';
 
 const READING = /^Cmd(Sign|Query|Find|Read|\w*List|ListClosed)$/;
@@ -71,7 +71,7 @@ async function snapshot(shop: DemoStore) {
 
 type Snapshot = Awaited<ReturnType<typeof snapshot>>;
 
-function differences(before: Snapshot, after: Snapshot): RehearsedTable[] {
+function differences(before: Snapshot, after: Snapshot): TableChanges[] {
   // Counters are a means, which a rehearsal does not report.
   const tables = Object.keys(before.rows).filter((table) => table !== 'generator');
   return tables.flatMap((table) => {
@@ -81,10 +81,11 @@ function differences(before: Snapshot, after: Snapshot): RehearsedTable[] {
     const removed = was.filter((row) => !twin(is, row));
     const changed = was.flatMap((row) => {
       const now = twin(is, row);
-      return now && !isEqual(now, row) ? [{ before: row, after: now }] : [];
+      const differing = (values: RowValues) => pickBy(values, (_, name) => name === 'id' || row[name] !== now[name]);
+      return now && !isEqual(now, row) ? [{ before: differing(row), after: differing(now) }] : [];
     });
     const counts = { added: added.length, changed: changed.length, removed: removed.length };
-    return isEqual(was, is) ? [] : [{ table, ...counts, rows: { added, changed, removed } }];
+    return isEqual(was, is) ? [] : [{ table, ...counts, rows: { key: ['id'], added, changed, removed } }];
   });
 }
 
@@ -103,22 +104,37 @@ describe.each(['MyISAM', 'InnoDB'] as const)('%s', (engine) => {
   });
   afterAll(() => shop.app.close());
 
-  test.each(WRITES)('%s %s changes nothing, and predicts its real run', async (tool, command, params, files = []) => {
-    const run = (rehearse: boolean) =>
-      shop.run(`MELBIS_AGENT_${tool}`, command, params, { files, rehearse, inspect: true });
-    const before = await snapshot(shop);
-    const rehearsed = await run(true);
-    expect(answerOf(rehearsed)).toMatchObject({ result: true });
-    expect(await snapshot(shop)).toEqual(before);
+  test.each(WRITES)(
+    '%s %s is rehearsed truly, recorded, undone and redone',
+    async (tool, command, params, files = []) => {
+      const run = (rehearse: boolean) =>
+        shop.run(`MELBIS_AGENT_${tool}`, command, params, { files, rehearse, inspect: true });
+      const before = await snapshot(shop);
+      const rehearsed = await run(true);
+      expect(answerOf(rehearsed)).toMatchObject({ result: true });
+      expect(await snapshot(shop)).toEqual(before);
 
-    const real = await run(false);
-    const after = await snapshot(shop);
-    const byName = (tables: RehearsedTable[] = []) =>
-      steady(Object.fromEntries(tables.map((each) => [each.table, each])));
-    expect(steady(answerOf(real))).toEqual(steady(answerOf(rehearsed)));
-    expect(differences(before, after)).not.toEqual([]);
-    expect(byName(rehearsed.rehearsal?.tables)).toEqual(byName(differences(before, after)));
-    const written = Object.entries(after.files).filter(([name, sum]) => sum !== 'folder' && before.files[name] !== sum);
-    expect(rehearsed.rehearsal?.files).toEqual({ written: written.length, removed: 0 });
-  });
+      const real = await run(false);
+      const after = await snapshot(shop);
+      const byName = (tables: TableChanges[] = []) =>
+        steady(Object.fromEntries(tables.map((each) => [each.table, each])));
+      expect(steady(answerOf(real))).toEqual(steady(answerOf(rehearsed)));
+      expect(differences(before, after)).not.toEqual([]);
+      expect(byName(real.written?.tables)).toMatchObject(byName(differences(before, after)));
+      expect(byName(rehearsed.rehearsal?.tables)).toEqual(byName(real.written?.tables));
+      expect(real.changedTables).toHaveLength(differences(before, after).length);
+      const written = Object.entries(after.files).filter(
+        ([name, sum]) => sum !== 'folder' && before.files[name] !== sum,
+      );
+      expect(rehearsed.rehearsal?.files).toMatchObject({ written: written.length, removed: 0 });
+
+      const undo = ({ written }) => shop.owner.call('writes.undo', { of: [written.call] });
+      const undone = await undo(real);
+      const back = await snapshot(shop);
+      expect([differences(before, back), back.files]).toEqual([[], before.files]);
+      await undo(undone);
+      const again = await snapshot(shop);
+      expect([differences(after, again), again.files]).toEqual([[], after.files]);
+    },
+  );
 });

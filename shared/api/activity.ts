@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Verdict } from '../call/outcome.ts';
+import type { Changes } from '../writes/changes.ts';
 import type { Door } from './index.ts';
 import { type MethodTable, returns } from './method.ts';
 
@@ -25,7 +26,23 @@ export type JournalEntry = {
   verdict: Verdict;
   reason: string;
   ms: number;
+  /** Empty outside an agent's conversation. */
+  conversation: string;
+  /** Who approved it, if a guard had held it. */
+  approver: string;
+  /** The counts of what it changed. */
+  written?: Changes;
+  /** Its rows are still kept, so that it can be shown and undone. */
+  isKept: boolean;
+  /** For an undo: the calls that it took back. */
+  undoes?: number[];
+  undoneBy?: number;
+  undoneByLogin?: string;
 };
+
+/** The `command` of the entries that hold the record of a whole pool and of an undo. Their `unit` is empty. */
+export const POOL = 'tool_pool';
+export const UNDO = 'tool_undo';
 
 /** The calls of one stretch of time, which starts at `at`. */
 export type ActivityBucket = { at: number; calls: number; refused: number; meanMs: number; maxMs: number };
@@ -51,13 +68,17 @@ const filter = z.strictObject({
   command: z.string().max(200).optional(),
   verdicts: z.array(z.string().max(20)).min(1).max(20).optional(),
   rehearsed: z.boolean().optional(),
+  conversation: z.string().max(100).optional(),
+  /** Only the calls that changed something, or are doing so. */
+  hasWritten: z.boolean().optional(),
+  id: z.int().optional(),
   /** Looked for in the fields, the reason and the client's name. */
   text: z.string().max(200).optional(),
 });
 
 export type ActivityFilter = z.infer<typeof filter>;
 
-/** Whoever may save the registry holds every command, and so sees everyone's calls. The others see their own. */
+/** Whoever may save the registry or modules sees everyone's calls. The others see their own. */
 export const activityApi = {
   'activity.calls': {
     right: 'signedIn',
@@ -87,6 +108,7 @@ export const activityApi = {
   /** False when the lock was gone already. */
   'activity.releaseLock': {
     right: 'saveRegistry',
+    writes: true,
     input: z.strictObject({ table: z.string().max(100), userId: z.int(), since: z.string().max(30) }),
     output: returns<boolean>(),
   },

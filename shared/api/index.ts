@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { activityApi } from './activity.ts';
 import { archiveApi } from './archive.ts';
 import { authApi } from './auth.ts';
+import { guardsApi } from './guards.ts';
 import { keysApi } from './keys.ts';
 import type { MethodSpec } from './method.ts';
 import { peopleApi } from './people.ts';
@@ -10,6 +11,7 @@ import { sessionApi } from './session.ts';
 import { storefrontApi } from './storefront.ts';
 import { toolsApi } from './tools.ts';
 import { unitsApi } from './units.ts';
+import { writesApi } from './writes.ts';
 
 /** Everything that can be asked of an open store, through any door. */
 export const api = {
@@ -23,6 +25,8 @@ export const api = {
   ...activityApi,
   ...keysApi,
   ...storefrontApi,
+  ...writesApi,
+  ...guardsApi,
 };
 
 export type ResultOf<Spec extends Pick<MethodSpec, 'output'>> = Required<Spec['output']>['type'];

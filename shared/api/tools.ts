@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import type { Outcome } from '../call/outcome.ts';
+import type { Outcome, PoolOutcome } from '../call/outcome.ts';
 import { UNIT_BYTES, UNIT_OR_MANIFEST } from '../units/unitText.ts';
+import { limits } from '../util/limits.ts';
 import { type MethodTable, returns } from './method.ts';
 
 const attachment = z.strictObject({
@@ -19,6 +20,8 @@ const callRequest = z.strictObject({
   files: z.array(attachment).default([]),
   debug: z.boolean().default(false),
   rehearse: z.boolean().default(false),
+  /** The database itself keeps the call from writing. */
+  readOnly: z.boolean().optional(),
   /** Runs as another employee. Needs the module-save right. */
   asUserId: z.int().positive().optional(),
   /** Asks for the SQL, printed text and stack, which come only to holders of the module-save right. */
@@ -29,15 +32,48 @@ const callRequest = z.strictObject({
 
 export type CallRequest = z.infer<typeof callRequest>;
 
+const poolRequest = z.strictObject({
+  /** In `params`, a text such as `@name.id` stands for that field of an earlier step's answer. */
+  steps: z
+    .array(
+      callRequest
+        .pick({ unit: true, command: true, params: true, debug: true, rehearse: true })
+        .extend({ name: z.string().max(100).default('') }),
+    )
+    .min(1)
+    .max(limits.poolSteps),
+  /** Unless every step succeeds, all their writes are taken back. */
+  atomic: z.boolean().default(false),
+  /** Each step sees what the ones before it would have written. */
+  rehearse: z.boolean().default(false),
+  /** No step starts after this long. */
+  seconds: z.number().positive().optional(),
+});
+
+export type PoolRequest = z.infer<typeof poolRequest>;
+
 const unit = z.string().max(200).optional();
 
 /** The lists return `tool_list`'s exact text. */
 export const toolsApi = {
-  'tools.list': { right: 'listTools', input: z.strictObject({ unit }), output: returns<string>() },
+  'tools.list': { right: 'listTools', forAgents: true, input: z.strictObject({ unit }), output: returns<string>() },
   'tools.listAs': {
     right: 'viewRegistry',
     input: z.strictObject({ userId: z.int(), unit }),
     output: returns<string>(),
   },
-  'tools.run': { right: 'runTools', input: callRequest, output: returns<Outcome>() },
+  'tools.run': {
+    right: 'runTools',
+    forAgents: true,
+    writes: 'ungated',
+    input: callRequest,
+    output: returns<Outcome>(),
+  },
+  'tools.pool': {
+    right: 'runTools',
+    forAgents: true,
+    writes: 'ungated',
+    input: poolRequest,
+    output: returns<PoolOutcome>(),
+  },
 } satisfies MethodTable;

@@ -1,4 +1,5 @@
-import type { AnswerTable, Outcome, Rehearsal, RowValues } from './outcome.ts';
+import type { ChangedRow } from '../writes/changes.ts';
+import type { AnswerTable, Effects, Outcome, Rehearsal } from './outcome.ts';
 
 // Both Node and browsers have it, but this folder is compiled with the types of neither.
 declare const TextDecoder: new () => { decode(bytes: Uint8Array): string };
@@ -8,8 +9,8 @@ const HEAD_CHARACTERS = 300;
 const SUMMARY_CHARACTERS = 160;
 const NEWLINE = 10;
 
-/** Where a table's rows were written on the caller's computer. */
-export type TablePlace = { file: string; job?: string; job_rows?: number };
+/** Where a table's rows are: in a file on the caller's computer, or with a `call` that `tool_rows` reads. */
+export type TablePlace = { file?: string; call?: string; job?: string; job_rows?: number };
 
 export type ViewContext = { placeOf: (table: AnswerTable) => TablePlace; tripMs: number };
 
@@ -34,7 +35,7 @@ function headOf({ jsonl }: AnswerTable): string[] {
 }
 
 /** A changed row by its first column, and each value that differs as `[before, after]`. */
-function changeOf({ before, after }: { before: RowValues; after: RowValues }): object {
+function changeOf({ before, after }: ChangedRow): object {
   const entries = Object.entries(before).flatMap(([column, value], at): [string, unknown][] => {
     if (value !== after[column]) return [[column, [value, after[column]]]];
     return at === 0 ? [[column, value]] : [];
@@ -43,11 +44,10 @@ function changeOf({ before, after }: { before: RowValues; after: RowValues }): o
 }
 
 /** Counts, and a head like a table's, so that the text does not grow with the rows. */
-function rehearsalView({ tables, files, isCountsOnlyForAgent }: Rehearsal): object {
+export function changesView({ tables, files, unrecorded, isCountsOnlyForAgent }: Rehearsal): object {
   const head = (rows: readonly object[]): string[] | undefined =>
     rows.length > 0 ? rows.slice(0, HEAD_ROWS).map((row) => cut(JSON.stringify(row))) : undefined;
   return {
-    note: 'This was a rehearsal: nothing was written.',
     tables: tables.map(({ rows, ...counts }) => {
       if (!rows || isCountsOnlyForAgent) return counts;
       return {
@@ -55,7 +55,19 @@ function rehearsalView({ tables, files, isCountsOnlyForAgent }: Rehearsal): obje
         head: { added: head(rows.added), changed: head(rows.changed.map(changeOf)), removed: head(rows.removed) },
       };
     }),
-    files,
+    files: { written: files.written, removed: files.removed },
+    note: unrecorded && `This call cannot be fully undone: nothing is recorded of ${unrecorded.join(', ')}.`,
+  };
+}
+
+/** The keys that tell an agent what its call or pool did to the store. Each is undefined where it does not apply. */
+export function effectsView({ written, rehearsal, waiting, afterWriteError }: Effects): Record<string, unknown> {
+  const note = 'This was a rehearsal: nothing was written.';
+  return {
+    written: written && { call: written.call, ...changesView(written) },
+    rehearsed: rehearsal && Object.assign({ note }, changesView(rehearsal), { note }),
+    waiting: waiting && { request: waiting.request, ...(waiting.changes && changesView(waiting.changes)) },
+    warning: afterWriteError,
   };
 }
 
@@ -63,8 +75,8 @@ function rehearsalView({ tables, files, isCountsOnlyForAgent }: Rehearsal): obje
 export function answerMembers(outcome: Outcome, { placeOf, tripMs }: ViewContext): string {
   if (outcome.kind === 'crash') return `"result":false,"message":${JSON.stringify(outcome.text)}`;
   const tables = outcome.tables.map((table) => {
-    const { file, ...job } = placeOf(table);
-    return `${JSON.stringify(table.name)}:${JSON.stringify({ rows: table.rows, file, head: headOf(table), ...job })}`;
+    const { file, call, ...job } = placeOf(table);
+    return `${JSON.stringify(table.name)}:${JSON.stringify({ rows: table.rows, file, call, head: headOf(table), ...job })}`;
   });
   const { server, module, sql, sql_ms } = outcome.time;
   const members: (readonly [string, string | undefined])[] = [
@@ -74,8 +86,7 @@ export function answerMembers(outcome: Outcome, { placeOf, tripMs }: ViewContext
     ['tables', `{${tables.join(',')}}`],
     ['files', outcome.files],
     ...outcome.extra,
-    ['rehearsed', JSON.stringify(outcome.rehearsal && rehearsalView(outcome.rehearsal))],
-    ['warning', JSON.stringify(outcome.afterWriteError)],
+    ...Object.entries(effectsView(outcome)).map(([key, value]) => [key, JSON.stringify(value)] as const),
     ['time', JSON.stringify({ server, module, trip: Math.round(tripMs), sql, sql_ms })],
   ];
   return members.flatMap(([key, json]) => (json === undefined ? [] : `${JSON.stringify(key)}:${json}`)).join(',');

@@ -1,3 +1,8 @@
+import type { Changes, RowValues, TableChanges, Written } from '../writes/changes.ts';
+
+export type { RowValues };
+export type RehearsedTable = TableChanges;
+
 /** A table of an answer: UTF-8, one JSON object a line, each line ended. Kept as bytes so that no digit is rounded. */
 export type AnswerTable = { name: string; rows: number; jsonl: Uint8Array };
 
@@ -25,10 +30,19 @@ export type Verdict =
   | 'bad_fields'
   | 'bad_files'
   | 'module_refused'
+  /** Only in the journal: a command with an `apply` field was called without it, and said what it would do. */
+  | 'asked_to_apply'
   | 'not_rehearsable'
+  | 'not_read_only'
+  /** Agents are paused, or the shop is locked or in its backup time. */
+  | 'closed'
+  | 'waiting'
   | 'crashed'
   | 'timed_out'
-  | 'cancelled';
+  | 'cancelled'
+  /** Only in the journal: it has written and is still at work, or its process died and its writes were taken back. */
+  | 'running'
+  | 'interrupted';
 
 /** Milliseconds, but for `sql`, which counts statements. */
 export type ServerTime = { server: number; module?: number; sql?: number; sql_ms?: number };
@@ -47,34 +61,39 @@ export type Inspection = {
   stack: (SourcePlace & { function: string })[];
 };
 
-export type RowValues = Record<string, string | null>;
+/** `isCountsOnlyForAgent`: a developer ran it as an employee whose own agent would get only the counts. */
+export type Rehearsal = Changes & { isCountsOnlyForAgent?: boolean };
 
-export type RehearsedTable = {
-  table: string;
-  added: number;
-  changed: number;
-  removed: number;
-  /** The first rows of each kind, for holders of the module-save right. */
-  rows?: { added: RowValues[]; changed: { before: RowValues; after: RowValues }[]; removed: RowValues[] };
-};
+/** A call that a guard has held for a person to decide. It has changed nothing. */
+export type Waiting = { request: number; heldBy: 'askFirst' | 'maxRows'; changes?: Changes };
 
-export type Rehearsal = {
-  tables: RehearsedTable[];
-  files: { written: number; removed: number };
-  /** A developer ran it as an employee whose own agent would get only the counts. */
-  isCountsOnlyForAgent?: boolean;
-};
-
-export type Outcome = (Answer | Crash) & {
-  verdict: Verdict;
-  /** The address and command as the registry spells them, where it has them. */
-  unit: string;
-  command: string;
-  time: ServerTime;
-  /** Bare names of the tables that the call really wrote. */
-  changedTables: string[];
-  /** Why the store's after-write command failed, if it did. */
-  afterWriteError?: string;
+/** What a call or a whole pool has done to the store, would do, or waits to do. */
+export type Effects = {
+  written?: Written & Pick<Rehearsal, 'isCountsOnlyForAgent'>;
   rehearsal?: Rehearsal;
-  inspection?: Inspection;
+  waiting?: Waiting;
+  /** Why the shop's pages may be stale. */
+  afterWriteError?: string;
+};
+
+export type Outcome = (Answer | Crash) &
+  Effects & {
+    verdict: Verdict;
+    /** The address and command as the registry spells them, where it has them. */
+    unit: string;
+    command: string;
+    time: ServerTime;
+    /** Bare names of the tables that the call really wrote. */
+    changedTables: string[];
+    inspection?: Inspection;
+  };
+
+/** A pool that is atomic, rehearsed or under a guard has its effects here. In any other, each step has its own. */
+export type PoolOutcome = Effects & {
+  /** Those that ran. The pool stops after the first that fails. */
+  steps: Outcome[];
+  /** It stopped between two steps, since its time was up or its answers had grown too large. */
+  stopped?: 'time' | 'size';
+  /** What the agent must know of the pool as a whole, such as that its writes were taken back. */
+  message?: string;
 };

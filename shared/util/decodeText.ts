@@ -11,5 +11,9 @@ export function decodeText(bytes: Uint8Array, name: string): string {
     // A zero byte is valid UTF-8, but in a text file it means UTF-16.
     if (!bytes.includes(0)) return utf8.decode(bytes);
   } catch {}
-  throw new Refusal('invalid', `${name} is not utf-8 text - save it in utf-8.`);
+  throw new Refusal('invalid', {
+    en: `${name} is not utf-8 text - save it in utf-8.`,
+    ru: `${name} — не текст в UTF-8. Сохраните его в UTF-8.`,
+    uk: `${name} — не текст у UTF-8. Збережіть його в UTF-8.`,
+  });
 }

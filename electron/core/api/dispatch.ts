@@ -2,13 +2,15 @@ import { type Actor, requireRight } from '../../../shared/access/rights.ts';
 import { type Method, specOf } from '../../../shared/api/index.ts';
 import type { MethodSpec } from '../../../shared/api/method.ts';
 import { Refusal, type Reply } from '../../../shared/util/refusal.ts';
+import { requireWritable } from '../guards/guards.ts';
 import { requireListedAddress } from '../keys/addressList.ts';
 import { readActor } from '../people/actor.ts';
-import type { Admission, Caller, CallOptions, Context } from '../store/context.ts';
+import type { Admission, Caller, CallOptions } from '../store/context.ts';
 import { toReply } from '../store/toRefusal.ts';
 import type { App } from './app.ts';
 import { admissions, handlers } from './features.ts';
 import { parseInput } from './parseInput.ts';
+import { say } from './wordings.ts';
 
 const admitEmployee: Admission = async (_input, { store, caller }, check) => {
   const actor = await readActor(store, caller.userId);
@@ -19,13 +21,12 @@ const admitEmployee: Admission = async (_input, { store, caller }, check) => {
 function requireSpec(method: string): MethodSpec {
   const spec = specOf(method);
   if (spec) return spec;
-  throw new Refusal('not_found', `There is no method [${method.slice(0, 100)}]. Update Toolroom on both ends.`);
+  throw new Refusal('not_found', say.noMethod(method.slice(0, 100)));
 }
 
 function requireAccess({ store }: App, spec: MethodSpec, caller: Caller, actor: Actor): void {
   if (!caller.isDirect) requireListedAddress(store, caller.address, actor);
-  if (caller.scope !== 'full' && !spec.forAgents)
-    throw new Refusal('denied', "ACCESS_DENIED: an agent's key reaches only what MCP offers. A person must do this.");
+  if (caller.scope !== 'full' && !spec.forAgents) throw new Refusal('denied', say.agentKey);
   if (spec.right !== 'signedIn' && spec.right !== 'anyone')
     for (const needed of [spec.right].flat()) requireRight(actor, needed);
   if (caller.isAgent && spec.agentRight) requireRight(actor, spec.agentRight);
@@ -34,12 +35,6 @@ function requireAccess({ store }: App, spec: MethodSpec, caller: Caller, actor: 
 /** Lets a door refuse a large request before it reads the body. */
 export async function requireAccessTo(app: App, caller: Caller, method: string): Promise<void> {
   requireAccess(app, requireSpec(method), caller, await readActor(app.store, caller.userId));
-}
-
-/** Every method that is marked as writing passes here. */
-async function requireWritable({ caller }: Omit<Context<App>, 'actor'>): Promise<void> {
-  if (caller.scope === 'read')
-    throw new Refusal('denied', 'ACCESS_DENIED: this key only reads. Ask the person for a key of the scope agent.');
 }
 
 /** The one way into a store for every door: rights first, then the input, then the handler. */

@@ -1,4 +1,5 @@
 import type { api, Method } from '../../../shared/api/index.ts';
+import { guardsHandlers } from '../approvals/handlers.ts';
 import { archiveHandlers } from '../archive/handlers.ts';
 import { toolsAdmissions, toolsHandlers } from '../engine/handlers.ts';
 import { activityHandlers } from '../journal/handlers.ts';
@@ -8,6 +9,7 @@ import { registryHandlers } from '../registry/handlers.ts';
 import { sessionHandlers } from '../session/handlers.ts';
 import type { Admission, Handlers } from '../store/context.ts';
 import { storefrontHandlers } from '../storefront/handlers.ts';
+import { writesHandlers } from '../undo/handlers.ts';
 import { unitsHandlers } from '../units/handlers.ts';
 import type { App } from './app.ts';
 
@@ -22,6 +24,8 @@ export const handlers: Handlers<typeof api, App> = {
   ...activityHandlers,
   ...keysHandlers,
   ...storefrontHandlers,
+  ...writesHandlers,
+  ...guardsHandlers,
 };
 
 export const admissions: Partial<Record<Method, Admission<App>>> = toolsAdmissions;

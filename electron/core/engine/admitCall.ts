@@ -70,7 +70,7 @@ export async function admitCall(
   const admitted: Admitted = { verdict: 'admitted', unit, command: command.name, fields, attachments: [] };
   if (request.files.length === 0) return admitted;
   try {
-    if (!request.rehearse) requireLiveFolder(store);
+    if (!request.rehearse && !request.readOnly) requireLiveFolder(store);
     return { ...admitted, attachments: await checkAttachments(store, request.files, actor.id) };
   } catch (error) {
     if (error instanceof Refusal) return turnAway('bad_files', error.message);

@@ -53,9 +53,9 @@ test('files and rows are laid out before the module, under names that cannot esc
     pos: 1,
     alt: 'A logo',
   });
-  expect(first.path).toMatch(/^files\/\d{4}\/\d\d_\d\d\/\d\d_\d\d\/files_brand_1_1\.png$/);
+  expect(first.path).toMatch(/^files\/\d{4}\/\d\d_\d\d\/\d\d_\d\d\/$/);
   expect(second).toMatchObject({ file_name: 'files_brand_1_2', real_name: 'shell.php', pos: 2 });
-  expect(await readFile(join(shop.folder, first.path), 'utf8')).toBe('picture');
+  expect(await readFile(join(shop.folder, first.path, 'files_brand_1_1.png'), 'utf8')).toBe('picture');
   expect(await shop.rows('SELECT file_size, upload_ok FROM ms_files_brand WHERE id = 1')).toEqual([
     { file_size: 7, upload_ok: 1 },
   ]);
@@ -85,6 +85,38 @@ test('files are swept after a crash inside a transaction, a cancel and a rehears
   });
   expect(await traces()).toEqual(before);
 });
+
+test("a workspace's attachment belongs to its own person's row", async () => {
+  await shop.addTables({
+    u_brand: `user_id ${reference}, id ${count}, UNIQUE (user_id, id)`,
+    u_files_brand: `user_id ${reference}, id ${count}, elem_id ${reference}, file_name ${chars(100)}, pos ${count}, UNIQUE (user_id, id)`,
+  });
+  await shop.rows('INSERT INTO ms_u_brand VALUES (1, 1), (2, 2)');
+  await shop.rows("INSERT INTO ms_u_files_brand VALUES (2, 1, 1, 'theirs', 7)");
+  await shop.rows("INSERT INTO ms_oper_block (table_name, user_id) VALUES ('u_files_brand', 1)");
+
+  expect(wordsOf(await send(KEEP, [photo({ entity: 'u_brand', elem_id: 2 })]))).toContain('Element not found');
+  await send(`return ['result' => false];`, [photo({ entity: 'u_brand' })]);
+  await send(KEEP, [photo({ entity: 'u_brand' })]);
+
+  expect(await shop.rows('SELECT user_id, file_name, pos FROM ms_u_files_brand ORDER BY user_id')).toEqual([
+    { user_id: 1, file_name: 'u_files_brand_1_2.png', pos: 1 },
+    { user_id: 2, file_name: 'theirs', pos: 7 },
+  ]);
+  await shop.rows('DELETE FROM ms_oper_block');
+});
+
+test.each(['x.php', 'a/x.PHP.jpg', '.htaccess', 'a/.user.ini', 'web.config'])(
+  'a module cannot lay %s in files/',
+  async (name) => {
+    const outcome = await send(`@mkdir('/store/files/a'); file_put_contents('/store/files/${name}', 'x'); ${KEEP}`, [
+      photo(),
+    ]);
+    expect(wordsOf(outcome)).toContain('which a web server could run or obey');
+    expect(await traces()).toEqual(before);
+    expect(await readdir(shop.store.filesFolder)).not.toContain(name.split('/')[0]);
+  },
+);
 
 test.each([
   [[], 'The command [CmdTry] carries the files themselves - '],

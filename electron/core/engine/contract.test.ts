@@ -218,7 +218,7 @@ describe('the answer', () => {
       /failed: SQL error 1054 in SqlSelect: Unknown column 'nope'.* in units\/\w+\.php:5$/,
     ],
     ['return 1 +;', /failed: syntax error.* in units\/\w+\.php:4$/],
-    ['} function CmdTry() {', /failed: Cannot redeclare function.* in units\/\w+\.php:4$/],
+    ['} function CmdTry() {', /failed: Cannot redeclare .* in units\/\w+\.php:4$/],
     [`return ['message' => 'Done'];`, /^SAMPLE_AGENT_N\d+\\CmdTry answered without result$/],
     ['return;', /answered without result$/],
     [
@@ -231,7 +231,7 @@ describe('the answer', () => {
       /more than 128 MB/,
     ],
     [`$m->SqlSelct(0, 'DO 1');`, /has no method SqlSelct - did you mean \[SqlSelect\]/],
-    [`$m->SysUserEventAdd('k');`, /SysUserEventAdd is not supported by Toolroom/],
+    [`$m->SysUserEventAdd('k');`, /SysUserEventAdd: this store has no table user_event/],
   ])('a crash: %s', async (body, text) => {
     expect(await php.run(body)).toMatchObject({ kind: 'crash', text: expect.stringMatching(text) });
   });

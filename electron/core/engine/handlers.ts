@@ -1,91 +1,82 @@
-import { holds, requireRight } from '../../../shared/access/rights.ts';
-import { type CallRequest, toolsApi } from '../../../shared/api/tools.ts';
+import { z } from 'zod';
+import { requireRight } from '../../../shared/access/rights.ts';
+import type { CallRequest, toolsApi } from '../../../shared/api/tools.ts';
 import type { Outcome } from '../../../shared/call/outcome.ts';
 import { addressOf } from '../../../shared/registry/registry.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
-import type { CallRecord, Journal } from '../journal/journal.ts';
 import { readActor } from '../people/actor.ts';
-import type { PhpPool } from '../php/pool.ts';
-import type { Admission, Caller, Context, Handlers } from '../store/context.ts';
+import type { Admission, Context, Handlers } from '../store/context.ts';
+import type { EngineContext, EngineParts } from './context.ts';
 import { listTools } from './listTools.ts';
-import { runCall } from './runCall.ts';
-import { type CallLookup, lookUpCall, type Signature } from './signature.ts';
+import { runCall, runPool } from './runJob.ts';
+import { lookUpStep, startOf } from './runStep.ts';
+import { type CallLookup, lookUpCall } from './signature.ts';
 
-type Parts = { php: PhpPool; journal: Journal; signature?: Signature };
+/** `admitCaller` adds the lookup. */
+type Parts = EngineParts & Partial<Omit<CallLookup, 'actor'>>;
 
-type Ended = Pick<CallRecord, 'unit' | 'command' | 'verdict' | 'reason' | 'ms'>;
+/** As much of a call as is read before its caller's rights are known. */
+const callHead = z.object({ unit: z.string().max(200), command: z.string().max(200), params: z.string().catch('{}') });
 
-function record({ journal }: Parts, { userId, door, client }: Caller, request: CallRequest, ended: Ended): void {
-  const { params, files, rehearse, asUserId = userId } = request;
-  journal.record({
-    callerId: userId,
-    userId: asUserId,
-    door,
-    client,
-    params,
-    attachments: files.length,
-    rehearsed: rehearse,
-    ...ended,
-  });
-}
-
-function recordDenial(app: Parts, caller: Caller, request: CallRequest, error: unknown): void {
+/** A call that a missing right stopped still belongs in the journal. */
+function recordDenial(
+  context: Pick<EngineContext, 'journal' | 'caller'>,
+  request: z.infer<typeof callHead> & Partial<CallRequest>,
+  error: unknown,
+): void {
   if (!(error instanceof Refusal) || error.code !== 'denied') return;
-  record(app, caller, request, {
-    unit: addressOf(request.unit),
-    command: request.command,
-    verdict: 'no_right',
-    reason: error.message,
-    ms: 0,
-  });
+  const start = startOf(
+    context,
+    { files: [], rehearse: false, ...request },
+    { ...request, unit: addressOf(request.unit) },
+  );
+  context.journal.record({ ...start, verdict: 'no_right', reason: error.message, ms: 0 });
 }
 
-/** Reads the command with its caller. A call that the caller's own rights stopped still belongs in the journal. */
-const admitCaller: Admission<Parts> = async (input, context, check) => {
-  const { store, caller } = context;
-  const request = toolsApi['tools.run'].input.safeParse(input).data;
+/** Reads the command in the same round trip as its caller. */
+const admitCaller: Admission<EngineParts> = async (input, context, check) => {
+  const head = callHead.safeParse(input).data;
   try {
-    const lookup = await lookUpCall(store, caller.userId, request ?? { unit: '', command: '' });
+    const lookup = await lookUpCall(context, context.caller.userId, head ?? { unit: '', command: '' });
     check(lookup.actor);
     return lookup;
   } catch (error) {
-    if (request) recordDenial(context, caller, { ...request, asUserId: undefined }, error);
+    if (head) recordDenial(context, head, error);
     throw error;
   }
 };
 
 export const toolsAdmissions = { 'tools.run': admitCaller };
 
-async function lookUpAsEmployee(context: Context<Parts>, request: CallRequest): Promise<CallLookup> {
-  const { actor, signature, store, caller } = context;
-  if (request.asUserId === undefined || request.asUserId === actor.id) return { actor, signature };
+function requireDeveloper({ actor, caller }: Context): void {
+  if (caller.scope !== 'full')
+    throw new Refusal('denied', "ACCESS_DENIED: an agent's key runs only saved code, as its own employee.");
   requireRight(actor, 'saveModules');
-  try {
-    const lookup = await lookUpCall(store, request.asUserId, request);
-    requireRight(lookup.actor, 'runTools');
-    return lookup;
-  } catch (error) {
-    recordDenial(context, caller, request, error);
+}
+
+async function lookUpEmployee(context: Context<Parts>, request: CallRequest): Promise<CallLookup> {
+  const { actor, signature, guards } = context;
+  const { asUserId = actor.id } = request;
+  if (asUserId === actor.id && guards) return { actor, signature, guards };
+  requireDeveloper(context);
+  return lookUpStep(context, request, asUserId).catch((error: unknown) => {
+    recordDenial(context, request, error);
     throw error;
-  }
+  });
 }
 
 async function run(request: CallRequest, context: Context<Parts>): Promise<Outcome> {
   if (Object.keys(request.unsaved).length > 0) {
-    requireRight(context.actor, 'saveModules');
-    if (!request.rehearse) throw new Refusal('invalid', 'Unsaved code can only be rehearsed. Save it to run it.');
+    requireDeveloper(context);
+    if (!request.rehearse)
+      throw new Refusal('invalid', {
+        en: 'Unsaved code can only be rehearsed. Save it to run it.',
+        ru: 'Несохранённый код можно только репетировать. Чтобы выполнить его, сохраните.',
+        uk: 'Незбережений код можна лише репетирувати. Щоб виконати його, збережіть.',
+      });
   }
-  const lookup = await lookUpAsEmployee(context, request);
-  const outcome = await runCall({ ...context, lookup, isDeveloper: holds(context.actor, 'saveModules') }, request);
-  const reason = outcome.kind === 'crash' ? outcome.text : outcome.result ? '' : outcome.message;
-  record(context, context.caller, request, {
-    unit: outcome.unit,
-    command: outcome.command,
-    verdict: outcome.verdict,
-    reason,
-    ms: outcome.time.server,
-  });
-  return outcome;
+  const inspect = request.inspect && context.caller.scope === 'full';
+  return runCall(context, { ...request, inspect }, await lookUpEmployee(context, request));
 }
 
 export const toolsHandlers: Handlers<typeof toolsApi, Parts> = {
@@ -95,5 +86,6 @@ export const toolsHandlers: Handlers<typeof toolsApi, Parts> = {
     requireRight(employee, 'listTools');
     return listTools(store, employee, unit);
   },
-  'tools.run': (request, context) => context.php.track(run(request, context)),
+  'tools.run': (request, context) => context.php.admit(() => run(request, context), context.signal),
+  'tools.pool': (pool, context) => context.php.admit(() => runPool(context, pool), context.signal),
 };

@@ -4,17 +4,18 @@ import type { CallRequest } from '../../../shared/api/tools.ts';
 import { addressOf } from '../../../shared/registry/registry.ts';
 import { loadOrder, manifestNameOf, parseManifest } from '../../../shared/units/manifest.ts';
 import { decodeText } from '../../../shared/util/decodeText.ts';
-import { Refusal } from '../../../shared/util/refusal.ts';
 import type { Store } from '../store/store.ts';
 import type { Admitted } from './admitCall.ts';
 import type { LaidFile } from './attachments.ts';
+
+export class MissingModule extends Error {}
 
 /** The files to load, libraries first. They are tiny and local, so reading them in turn beats the thread pool. */
 export function unitsToLoad(store: Store, unit: string, unsaved: CallRequest['unsaved']): string[] {
   return loadOrder(unit, (name) => {
     const isThere =
       /^[^\\/\0]+\.php$/i.test(name) && (Object.hasOwn(unsaved, name) || existsSync(join(store.unitsFolder, name)));
-    if (!isThere) throw new Refusal('not_found', `Module not found! [units/${name}]`);
+    if (!isThere) throw new MissingModule(`Module not found! [units/${name}]`);
     const manifest = manifestNameOf(name);
     if (Object.hasOwn(unsaved, manifest)) return parseManifest(unsaved[manifest] ?? null, manifest).includes;
     const file = join(store.unitsFolder, manifest);
@@ -38,7 +39,14 @@ export function jobFrames(
 ): string[] {
   const fields = files.length > 0 ? [...call.fields, ['files', JSON.stringify(files)]] : call.fields;
   const structures = call.fields.filter(([, json]) => json === null).map(([name]) => name);
-  const head = JSON.stringify({ function: functionOf(call), userId, units, structures }).slice(0, -1);
+  const head = JSON.stringify({
+    function: functionOf(call),
+    userId,
+    agentId: userId,
+    princId: null,
+    units,
+    structures,
+  }).slice(0, -1);
   const job = `${head},"fields":{${fields.map(([name, json]) => `${JSON.stringify(name)}:${json}`)}}}`;
   return structures.length > 0 ? [job, request.params] : [job];
 }

@@ -1,12 +1,14 @@
 import type { Answer, Crash, Verdict } from '../../../shared/call/outcome.ts';
 import type { Ending, ModuleAnswer } from '../php/worker/protocol.ts';
+import type { Halt } from '../sql/session.ts';
+import { sentences } from './texts.ts';
 
 export type Reply = (Answer | Crash) & { verdict: Verdict };
 
 /** One word, since it becomes part of a file's name. */
 const TABLE_NAME = /^[\p{L}\p{N}_-]{1,64}$/u;
 /** The agent's view adds these itself. */
-const RESERVED_KEYS = new Set(['time', 'rehearsed', 'warning']);
+const RESERVED_KEYS = new Set(['time', 'written', 'rehearsed', 'waiting', 'warning']);
 
 export function refusal(verdict: Verdict, message: string): Reply {
   return { kind: 'answer', verdict, result: false, message, detail: '{}', tables: [], files: '[]', extra: [] };
@@ -42,4 +44,27 @@ export function replyOf(name: string, end: Ending['end']): Reply {
       return crash(`${name} failed: ${end.message}${place ? ` in units/${place.file}:${place.line}` : ''}`);
     }
   }
+}
+
+/** Why Toolroom itself ended a call. */
+export function haltReply(name: string, { verdict, message }: Halt): Reply {
+  if (verdict === 'crashed') return crash(`${name} failed: ${message}`);
+  if (verdict === 'not_rehearsable')
+    return refusal(
+      verdict,
+      `This call cannot be rehearsed: ${message}. Nothing was written; only a real run can do it`,
+    );
+  if (verdict === 'not_read_only')
+    return refusal(
+      verdict,
+      `This call may only read, and ${message}. Nothing was written; a change takes tool_run, and a key that may write`,
+    );
+  return refusal(verdict, message);
+}
+
+/** The same reply with one more sentence. */
+export function withRemark<R extends Answer | Crash>(reply: R, remark: string): R {
+  return reply.kind === 'crash'
+    ? { ...reply, text: sentences([reply.text, remark]) }
+    : { ...reply, message: sentences([reply.message, remark]) };
 }

@@ -2,19 +2,27 @@ import { type Actor, holds } from '../../../shared/access/rights.ts';
 import type { DeclaredField } from '../../../shared/call/checkFields.ts';
 import { pathsOf } from '../../../shared/registry/registry.ts';
 import { groupBy } from '../../../shared/registry/tree.ts';
+import { type AgentLimits, isMarked, limitsOf, limitsValue } from '../guards/guards.ts';
 import { type ActorRow, actorColumns, reachesUser, toActor } from '../people/actor.ts';
 import { hasUnfinishedSave, settleSaves } from '../registry/recovery.ts';
 import { hasAbandonedLocks, releaseAbandonedLocks } from '../store/locks.ts';
 import { type Sql, sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
+import { hasCutOffCalls, type Recovery } from '../undo/recovery.ts';
 
-export type CommandSignature = { name: string; toolId: number; isGranted: boolean; fields: DeclaredField[] };
+export type CommandSignature = {
+  name: string;
+  toolId: number;
+  isGranted: boolean;
+  asksFirst: boolean;
+  fields: DeclaredField[];
+};
 
 /** `unit` is the module's file name as the registry has it. */
 export type Signature = { unit: string; command: CommandSignature | undefined };
 
 /** `signature` is undefined when the registry has no such tool. */
-export type CallLookup = { actor: Actor; signature: Signature | undefined };
+export type CallLookup = { actor: Actor; signature: Signature | undefined; guards: AgentLimits };
 
 type Address = { unit: string; command: string };
 
@@ -31,6 +39,9 @@ type SignatureRow = ActorRow &
     required: number;
     unfinished: unknown;
     abandoned: unknown;
+    cutOff: unknown;
+    asksFirst: unknown;
+    guards: string | null;
   };
 
 /** True where the actor may call the command row `c`. */
@@ -52,6 +63,7 @@ export function unitFileOf(address: string): string {
 function readRows(store: Store, userId: number, { unit, command }: Address): Promise<SignatureRow[]> {
   return store.db.rows<SignatureRow>(sql`
     SELECT ${actorColumns(store, userId)}, ${hasUnfinishedSave(store)} AS unfinished, ${hasAbandonedLocks(store)} AS abandoned,
+      ${hasCutOffCalls(store)} AS cutOff, ${limitsValue(store)} AS guards, ${isMarked(store, sql`c.id`)} AS asksFirst,
       t.unit, t.id AS toolId, c.id AS commandId, c.name AS command,
       EXISTS (SELECT 1 FROM {DBNICK}_agent_tool_right r WHERE r.command_id = c.id AND ${reachesUser(store)}) AS hasGrant,
       p.id AS fieldId, p.pos, p.name, IF(p.value_req, p.descr, '') AS descr, p.value_type AS type, p.value_req AS required, p.value_def AS \`default\`
@@ -63,15 +75,23 @@ function readRows(store: Store, userId: number, { unit, command }: Address): Pro
 }
 
 /** Reads who calls and what they call. Never cached: other programs edit the same tables. */
-export async function lookUpCall(store: Store, userId: number, address: Address): Promise<CallLookup> {
+export async function lookUpCall(
+  { store, recovery }: { store: Store; recovery: Recovery },
+  userId: number,
+  address: Address,
+): Promise<CallLookup> {
   let rows = await readRows(store, userId, address);
-  if (Number(rows[0]?.unfinished)) {
-    await settleSaves(store);
-    rows = await readRows(store, userId, address);
-  }
+  const [isSaving, isCutOff] = [Number(rows[0]?.unfinished), Number(rows[0]?.cutOff)];
+  if (isSaving) await settleSaves(store);
+  if (isCutOff) await recovery.settle();
+  if (isSaving || isCutOff) rows = await readRows(store, userId, address);
   if (Number(rows[0]?.abandoned)) await releaseAbandonedLocks(store);
   const actor = toActor(store, userId, rows[0]);
-  return { actor, signature: signatureOf(rows, address.command.trim(), holds(actor, 'saveRegistry')) };
+  return {
+    actor,
+    signature: signatureOf(rows, address.command.trim(), holds(actor, 'saveRegistry')),
+    guards: limitsOf(rows[0]?.guards),
+  };
 }
 
 function signatureOf(rows: SignatureRow[], command: string, holdsEveryCommand: boolean): Signature | undefined {
@@ -90,6 +110,8 @@ function signatureOf(rows: SignatureRow[], command: string, holdsEveryCommand: b
         name: first.command,
         toolId: first.toolId,
         isGranted: holdsEveryCommand || Boolean(Number(first.hasGrant)),
+        // Namesakes are one PHP function, so a mark on any of them holds them all.
+        asksFirst: rows.some((row) => Number(row.asksFirst)),
         fields,
       },
     ];

@@ -4,20 +4,19 @@ import { forceRelease, listLocks, releaseAbandonedLocks } from '../store/locks.t
 import type { Journal } from './journal.ts';
 import { readCalls, readChart, readRefusals, visibleCalls } from './readJournal.ts';
 
-/** Reads the journal with this process's latest calls in it. A store that is only browsed has none. */
-async function fromJournal<Row>(
-  { store, journal }: Context<{ journal: Journal }>,
-  read: () => Promise<Row[]>,
-): Promise<Row[]> {
-  await journal.flush();
-  return store.hasState ? read() : [];
+type Parts = { journal: Journal; recovery: { settle(): Promise<void> } };
+
+/** Reads the journal with this process's latest calls in it, and no dead one shown as running. */
+async function fromJournal<Row>({ journal, recovery }: Context<Parts>, read: () => Promise<Row[]>): Promise<Row[]> {
+  await Promise.all([journal.flush(), recovery.settle()]);
+  return read();
 }
 
 function secondsOf(moment: string): number {
   return Date.parse(`${moment.replace(' ', 'T')}Z`) / 1000;
 }
 
-export const activityHandlers: Handlers<typeof activityApi, { journal: Journal }> = {
+export const activityHandlers: Handlers<typeof activityApi, Parts> = {
   'activity.calls': ({ filter, after, limit }, context) =>
     fromJournal(context, () => readCalls(context.store, visibleCalls(context.actor, filter), limit, after)),
 

@@ -1,12 +1,12 @@
-import fc from 'fast-check';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { startRelay } from '../../testing/databaseRelay.ts';
 import { startTestStore } from '../../testing/testStore.ts';
 import { openApp } from '../api/app.ts';
-import { type CallRecord, Journal } from './journal.ts';
-import { maskSecrets } from './mask.ts';
+import { Journal } from './journal.ts';
 
-const record = (values: Partial<CallRecord> = {}): CallRecord => ({
+const record = (values = {}) => ({
+  at: Date.now(),
+  conversation: '',
   callerId: values.userId ?? 1,
   userId: 1,
   door: 'mcp',
@@ -20,33 +20,6 @@ const record = (values: Partial<CallRecord> = {}): CallRecord => ({
   reason: '',
   ms: 2,
   ...values,
-});
-
-describe('masking', () => {
-  test.each([
-    ['{"login": "dana", "password": "hunter2"}', '{"login":"dana","password":"•••"}'],
-    ['{"a":[{"apiKey":{"x":[1,"]"]},"b":10.50}]}', '{"a":[{"apiKey":"•••","b":10.50}]}'],
-    ['{"\\u0070ass_code":12345,"newPass":"x"}', '{"\\u0070ass_code":"•••","newPass":"•••"}'],
-    ['{"value_txt":"hunter2","key_name":"SMTP_PASSWORD"}', '{"value_txt":"•••","key_name":"SMTP_PASSWORD"}'],
-    ['{"feed":"ftp://dana:hunter2@a.example/x"}', '{"feed":"ftp://dana:•••@a.example/x"}'],
-    ['{"token":"cut in the midd', '{"token":"•••"'],
-    ['{"kind_key":"kBase","shipping":1,"password":null}', '{"kind_key":"kBase","shipping":1,"password":null}'],
-  ])('%s', (params, masked) => {
-    expect(maskSecrets(params, '').params).toBe(masked);
-  });
-
-  test('a refusal that quotes a secret loses it', () => {
-    const { reason } = maskSecrets('{"pin":"12x4"}', 'The [pin] takes a whole number, and [12x4] is not one');
-    expect(reason).toBe('The [pin] takes a whole number, and [•••] is not one');
-  });
-
-  test('any value under a secret name goes, and its neighbours stay', () => {
-    const property = fc.property(fc.jsonValue(), fc.array(fc.integer()), (secret, ids) => {
-      const { params } = maskSecrets(JSON.stringify({ rows: [{ password: [secret], ids }] }, null, 2), '');
-      expect(JSON.parse(params)).toEqual({ rows: [{ password: '•••', ids }] });
-    });
-    fc.assert(property, { seed: 4 });
-  });
 });
 
 test('pages hold every call once, newest first, and filters narrow them', async () => {

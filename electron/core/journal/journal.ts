@@ -1,57 +1,18 @@
-import type { Door } from '../../../shared/api/index.ts';
-import type { Verdict } from '../../../shared/call/outcome.ts';
 import { logError } from '../../base/log.ts';
 import { explainDatabaseError } from '../store/databaseErrors.ts';
-import { list, type Sql, sql } from '../store/sql.ts';
+import { sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
-import { maskSecrets } from './mask.ts';
+import { type CallEnd, type CallStart, headOf, insertCalls } from './callRows.ts';
 
-export type CallRecord = {
-  /** Who made the request, and whom it ran as: they differ when a developer tries a command as an employee. */
-  callerId: number;
-  userId: number;
-  door: Door;
-  client: string;
-  unit: string;
-  command: string;
-  /** The fields as JSON text, as they were sent. */
-  params: string;
-  attachments: number;
-  rehearsed: boolean;
-  verdict: Verdict;
-  /** Why the call was refused or crashed. Empty on success, whose message may carry a generated password. */
-  reason: string;
-  ms: number;
-};
-
-type WaitingCall = CallRecord & { at: number };
+type WaitingCall = CallStart & CallEnd;
 
 const KEPT_CALLS = 1_000_000;
 const PRUNE_EVERY = 1000;
-const NAME_CHARACTERS = 100;
-const PARAMS_CHARACTERS = 2000;
-const REASON_CHARACTERS = 1000;
-/** More than is kept, because indentation falls away and a refusal may quote a secret from further on. */
-const READ_CHARACTERS = 8000;
 const WRITE_AFTER_MS = 250;
 const RETRY_AFTER_MS = 2000;
 const LARGEST_BATCH = 128;
 /** While the database is away, calls past this many are not written down. */
 const MOST_WAITING = 5000;
-
-/** A copy, since a slice would keep the whole of a 64 MB text alive. */
-function headOf(text: string): string {
-  return text.length > READ_CHARACTERS ? Buffer.from(text.slice(0, READ_CHARACTERS)).toString() : text;
-}
-
-function rowOf(call: WaitingCall): Sql {
-  const { params, reason } = maskSecrets(call.params, call.verdict === 'done' ? '' : call.reason);
-  const isCut = call.params.length >= READ_CHARACTERS || params.length > PARAMS_CHARACTERS;
-  const names = [call.client, call.unit, call.command].map((name) => name.slice(0, NAME_CHARACTERS));
-  return sql`(${call.at}, ${call.callerId}, ${call.userId}, ${call.door}, ${list(names)},
-    ${params.slice(0, PARAMS_CHARACTERS)}, ${isCut}, ${call.attachments}, ${call.rehearsed}, ${call.verdict},
-    ${reason.slice(0, REASON_CHARACTERS)}, ${call.ms})`;
-}
 
 /** Writes calls down without making their callers wait. */
 export class Journal {
@@ -66,9 +27,9 @@ export class Journal {
     this.#keptCalls = keptCalls;
   }
 
-  record(call: CallRecord): void {
+  record(call: WaitingCall): void {
     if (!this.#store.hasState || this.#waiting.length >= MOST_WAITING) return;
-    this.#waiting.push({ ...call, params: headOf(call.params), reason: headOf(call.reason), at: Date.now() });
+    this.#waiting.push({ ...call, params: headOf(call.params), reason: headOf(call.reason) });
     this.#flushIn(WRITE_AFTER_MS);
   }
 
@@ -78,7 +39,7 @@ export class Journal {
     clearTimeout(this.#timer);
     for (const { at, userId, unit, command, verdict } of this.#waiting.splice(0)) {
       const call = `${new Date(at).toISOString()} user ${userId} ${unit} ${command} ${verdict}`;
-      logError(`The database was away, so the journal lacks this call: ${call.slice(0, REASON_CHARACTERS)}`);
+      logError(`The database was away, so the journal lacks this call: ${call}`);
     }
   }
 
@@ -112,13 +73,13 @@ export class Journal {
 
   async #write(calls: readonly WaitingCall[]): Promise<void> {
     const { db } = this.#store;
-    const { insertId } = await db.run(sql`
-      INSERT INTO {DBNICK}_toolroom_call (at, caller_id, user_id, door, client, unit, command, params, is_cut,
-        attachments, rehearsed, verdict, reason, ms)
-      VALUES ${list(calls.map(rowOf))}`);
-    const lastId = Number(insertId) + calls.length - 1;
-    // The ids say whose turn it is, so that even processes that make one call each keep the journal bounded.
+    const lastId = (await insertCalls(db, calls)) + calls.length - 1;
+    // Whoever writes each thousandth call prunes, so that processes that make one call each keep the journal bounded too.
     if (lastId <= this.#keptCalls || lastId % PRUNE_EVERY >= calls.length) return;
-    await db.run(sql`DELETE FROM {DBNICK}_toolroom_call WHERE id <= ${lastId - this.#keptCalls}`).catch(logError);
+    await db
+      .run(
+        sql`DELETE FROM {DBNICK}_toolroom_call WHERE id <= ${lastId - this.#keptCalls} AND record_bytes = 0 AND holder IS NULL`,
+      )
+      .catch(logError);
   }
 }

@@ -9,13 +9,16 @@ type Stored<Row> = { [Key in keyof Row]: Row[Key] extends string ? Row[Key] : un
 
 /** The journal's rows that the filter picks and the actor may see. */
 export function visibleCalls(actor: Actor, filter: ActivityFilter): Sql {
-  const { since, until, userId, door, unit, command, verdicts, rehearsed, text } = filter;
+  const { since, until, userId, door, unit, command, verdicts, rehearsed, conversation, hasWritten, id, text } = filter;
   const pattern = `%${text?.replace(/[|%_]/g, '|$&')}%`;
   const terms = [
-    holds(actor, 'saveRegistry') ? sql`TRUE` : sql`caller_id = ${actor.id}`,
+    holds(actor, 'saveRegistry') || holds(actor, 'saveModules') ? sql`TRUE` : sql`caller_id = ${actor.id}`,
     since !== undefined && sql`at >= ${raw(String(since))}`,
     until !== undefined && sql`at < ${raw(String(until))}`,
-    userId !== undefined && sql`user_id = ${userId}`,
+    userId !== undefined && sql`(user_id = ${userId} OR caller_id = ${userId})`,
+    id !== undefined && sql`id = ${id}`,
+    conversation !== undefined && sql`conversation = ${conversation}`,
+    hasWritten === true && sql`(record_bytes > 0 OR holder IS NOT NULL)`,
     door !== undefined && sql`door = ${door}`,
     unit !== undefined && sql`unit = ${unit}`,
     command !== undefined && sql`command = ${command}`,
@@ -40,25 +43,31 @@ export async function readCalls(
   after?: Pick<JournalEntry, 'at' | 'id'>,
 ): Promise<JournalEntry[]> {
   const older = after ? sql`at <= ${after.at} AND (at < ${after.at} OR id < ${after.id})` : sql`TRUE`;
-  const rows = await store.db.rows<Stored<JournalEntry>>(sql`
+  const rows = await store.own.rows<Stored<JournalEntry>>(sql`
     SELECT id, at, caller_id AS callerId, ${loginOf(sql`caller_id`)} AS callerLogin, user_id AS userId,
       ${loginOf(sql`user_id`)} AS login, door, client, unit, command, params, is_cut AS isCut, attachments, rehearsed,
-      verdict, reason, ms
-    FROM {DBNICK}_toolroom_call WHERE ${chosen} AND ${older} ORDER BY at DESC, id DESC LIMIT ${limit}`);
+      verdict, reason, ms, conversation, approver, written, record_bytes > 0 AS isKept, undoes, undone_by AS undoneBy,
+      (SELECT u.login FROM {DBNICK}_toolroom_call later JOIN {DBNICK}_user u ON u.id = later.caller_id WHERE later.id = c.undone_by) AS undoneByLogin
+    FROM {DBNICK}_toolroom_call c WHERE ${chosen} AND ${older} ORDER BY at DESC, id DESC LIMIT ${limit}`);
   return rows.map((row) => ({
     ...(row as JournalEntry),
     id: Number(row.id),
     at: Number(row.at),
     isCut: Boolean(row.isCut),
     rehearsed: Boolean(row.rehearsed),
+    isKept: Boolean(Number(row.isKept)),
+    written: row.written ? JSON.parse(String(row.written)) : undefined,
+    undoes: row.undoes ? JSON.parse(String(row.undoes)) : undefined,
+    undoneBy: Number(row.undoneBy) || undefined,
+    undoneByLogin: row.undoneByLogin ? String(row.undoneByLogin) : undefined,
   }));
 }
 
 /** Only the stretches that have calls. */
 export async function readChart(store: Store, chosen: Sql, since: number, stepMs: number): Promise<ActivityBucket[]> {
-  const rows = await store.db.rows<Stored<ActivityBucket> & { step: unknown }>(sql`
+  const rows = await store.own.rows<Stored<ActivityBucket> & { step: unknown }>(sql`
     SELECT (at - ${raw(String(since))}) DIV ${raw(String(stepMs))} AS step, COUNT(*) AS calls,
-      SUM(verdict <> 'done') AS refused, AVG(ms) AS meanMs, MAX(ms) AS maxMs
+      SUM(verdict NOT IN ('done', 'running', 'waiting')) AS refused, AVG(ms) AS meanMs, MAX(ms) AS maxMs
     FROM {DBNICK}_toolroom_call WHERE ${chosen} GROUP BY step ORDER BY step`);
   return rows.map((row) => ({
     at: since + Number(row.step) * stepMs,
@@ -69,11 +78,14 @@ export async function readChart(store: Store, chosen: Sql, since: number, stepMs
   }));
 }
 
-/** The largest groups first. A cancelled call is its caller's choice, and leaves nothing to put right. */
+/**
+ * The largest groups first. Left out are those with nothing to put right: a call that its caller cancelled or only
+ * rehearsed, one that a guard holds, and a module's request to confirm with `apply`.
+ */
 export async function readRefusals(store: Store, chosen: Sql): Promise<RefusalGroup[]> {
-  const groups = await store.db.rows<{ count: string; latestId: string }>(sql`
+  const groups = await store.own.rows<{ count: string; latestId: string }>(sql`
     SELECT COUNT(*) AS count, MAX(id) AS latestId FROM {DBNICK}_toolroom_call
-    WHERE ${chosen} AND verdict NOT IN ('done', 'cancelled')
+    WHERE ${chosen} AND verdict NOT IN ('done', 'cancelled', 'running', 'waiting', 'asked_to_apply') AND NOT rehearsed
     GROUP BY verdict, IF(verdict = 'no_right', '', CONCAT(unit, ' ', command)),
       IF(verdict IN ('no_right', 'not_granted'), user_id, 0)
     ORDER BY count DESC, latestId DESC LIMIT ${MOST_GROUPS}`);

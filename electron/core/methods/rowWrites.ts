@@ -1,55 +1,74 @@
-import { setImmediate } from 'node:timers/promises';
 import { range } from 'es-toolkit';
 import { messageOf } from '../../../shared/util/refusal.ts';
-import { literal, render } from '../sql/bind.ts';
-import { BIT_TYPE } from '../sql/resultRows.ts';
-import { identifier } from '../store/sql.ts';
+import { literal } from '../sql/bind.ts';
+import { quoted } from '../sql/references.ts';
+import { valueLists } from '../sql/stage.ts';
+import { columnNamed, type ShapeColumn, type TableShape } from '../sql/tableShape.ts';
+import type { GivenRows } from '../sql/writeStatement.ts';
+import type { SqlValue } from '../store/sql.ts';
 import { many, misuse, named, scalar, text } from './arguments.ts';
 import type { MethodGroup, ModuleCall } from './moduleCall.ts';
 import { remember } from './statements.ts';
 
-/** Well under the smallest `max_allowed_packet` in use. */
-const STATEMENT_CHARACTERS = 250_000;
-const STAGING = '`toolroom_block`';
-const BLOB_FLAG = 16;
+const STAGING = 'toolroom_block';
+const YEAR_FIRST = /^\s*(\d{4}\D|\d{8}(\d{6})?$|0?$)/;
 
 type Row = Record<string, unknown>;
 
 /** Rows with the same keys, as the shim sends them: one list of values for each name. */
 type Block = { count: number; names: string[]; columns: unknown[][] };
 
-type ValueList = { sql: string; rows: number };
-
 /** One table as these methods write to it. */
-type Target = {
-  table: string;
-  column(name: string): string;
-  value(name: string, value: unknown): string;
-  isIndexable(name: string): boolean;
-};
+class RowTable {
+  readonly quoted: string;
+  readonly shape: TableShape;
 
-async function targetOf(call: ModuleCall, table: unknown): Promise<Target> {
-  const name = text(table, '$table').replaceAll('`', '').trim();
-  const quote = (word: string): string => render(identifier(word), call.store.db.nick);
-  const fields = await call.fieldsOf(name);
-  const having = (test: (field: (typeof fields)[number]) => boolean): Set<string> =>
-    new Set(fields.filter(test).map((field) => field.name.toLowerCase()));
-  const bits = having((field) => field.columnType === BIT_TYPE);
-  const blobs = having((field) => (Number(field.flags) & BLOB_FLAG) !== 0);
-  return {
-    table: quote(name),
-    column: (column) => quote(column.replace(/^`(.*)`$/, '$1')),
-    value(column, value) {
-      const bound = literal(scalar(value, column));
-      // As text, 5 would be stored as the bits of the character "5".
-      return bits.size > 0 && bits.has(column.toLowerCase()) ? `CAST(${bound} AS UNSIGNED)` : bound;
-    },
-    isIndexable: (column) => !blobs.has(column.toLowerCase()),
-  };
+  constructor(shape: TableShape) {
+    this.shape = shape;
+    this.quoted = quoted(shape.name);
+  }
+
+  static async open(call: ModuleCall, table: unknown): Promise<RowTable> {
+    const name = text(table, '$table').replaceAll('`', '').trim().replace('{DBNICK}', call.store.db.nick);
+    const shape = await call.session.catalog.shapeOf({ table: name });
+    if (!shape) throw misuse(`the table ${name} doesn't exist`);
+    return new RowTable(shape);
+  }
+
+  columnOf(name: string): ShapeColumn | undefined {
+    return columnNamed(this.shape, unquoted(name));
+  }
+
+  /** Checks a value for this column, before anything is written. */
+  checker(name: string): (value: unknown) => SqlValue {
+    if (!/^(date|timestamp)/.test(this.columnOf(name)?.type ?? '')) return (value) => scalar(value, name);
+    return (value) => {
+      // The server would read 01.03.26 as the 26th of March 2001.
+      if (typeof value !== 'string' || YEAR_FIRST.test(value)) return scalar(value, name);
+      throw misuse(
+        `[${value.slice(0, 40)}] is not a date for [${name}]: write it as YYYY-MM-DD or YYYY-MM-DD hh:mm:ss`,
+      );
+    };
+  }
+
+  writer(name: string): (value: unknown) => string {
+    const check = this.checker(name);
+    // As text, 5 would be stored as the bits of the character "5".
+    if (this.columnOf(name)?.kind === 'bit') return (value) => `CAST(${literal(check(value))} AS UNSIGNED)`;
+    return (value) => literal(check(value));
+  }
 }
 
-function pairs(target: Target, row: Row, columns: readonly string[]): string[] {
-  return columns.map((column) => `${target.column(column)} = ${target.value(column, row[column])}`);
+function unquoted(name: string): string {
+  return name.replace(/^`(.*)`$/, '$1');
+}
+
+function column(name: string): string {
+  return quoted(unquoted(name));
+}
+
+function pairs(table: RowTable, row: Row, names: readonly string[]): string[] {
+  return names.map((name) => `${column(name)} = ${table.writer(name)(row[name])}`);
 }
 
 function splitByKey(names: readonly string[], key: unknown): { keys: string[]; others: string[] } {
@@ -60,137 +79,135 @@ function splitByKey(names: readonly string[], key: unknown): { keys: string[]; o
   return { keys, others: names.filter((column) => !keys.includes(column)) };
 }
 
-/** Run before anything is written, since a block goes out in several statements. */
-function requireScalars({ names, columns }: Block): void {
+/** The `VALUES` lists of these rows of a block. Every value is checked first, since they go out in several statements. */
+function valueListsOf(
+  table: RowTable,
+  { names, columns }: Block,
+  rows: Iterable<number>,
+): Generator<[string, number[]]> {
   names.forEach((name, at) => {
-    for (const value of columns[at] ?? []) scalar(value, name);
+    const check = table.checker(name);
+    for (const value of columns[at] ?? []) check(value);
+  });
+  const writers = names.map((name) => table.writer(name));
+  return valueLists(rows, (row) => {
+    let values = '';
+    for (let at = 0; at < writers.length; at++) values += `${at === 0 ? '' : ','}${writers[at]?.(columns[at]?.[row])}`;
+    return values;
   });
 }
 
-/** The `VALUES` lists of these rows of a block, each short enough for one statement. */
-function* valueListsOf(target: Target, { names, columns }: Block, rows: Iterable<number>): Generator<ValueList> {
-  let list: ValueList = { sql: '', rows: 0 };
-  for (const row of rows) {
-    list.sql += list.rows++ === 0 ? '(' : ',(';
-    for (let at = 0; at < names.length; at++)
-      list.sql += `${at === 0 ? '' : ','}${target.value(names[at] as string, columns[at]?.[row])}`;
-    list.sql += ')';
-    if (list.sql.length < STATEMENT_CHARACTERS) continue;
-    yield list;
-    list = { sql: '', rows: 0 };
-  }
-  if (list.rows > 0) yield list;
+function givenRows(table: string, { names, columns }: Block, rows: readonly number[]): GivenRows {
+  return {
+    table,
+    names: names.map(unquoted),
+    count: rows.length,
+    at: (row, place) => scalar(columns[place]?.[rows[row] ?? 0], ''),
+  };
 }
 
-/** Sends the lists in turn, and writes each next one while the database is busy with the last. */
-async function sendEach(lists: Iterator<ValueList>, send: (list: ValueList) => Promise<unknown>): Promise<void> {
-  for (let next = lists.next(); !next.done; )
-    [next] = await Promise.all([setImmediate().then(() => lists.next()), send(next.value)]);
+/** The server counts rows from the start of one statement, and knows no column's limit in words. */
+function explained(error: unknown, table: RowTable, rows: readonly number[]): unknown {
+  if (!(error instanceof Error)) return error;
+  const limited = table.columnOf(/^Data too long for column '(.*)'/.exec(messageOf(error))?.[1] ?? '');
+  error.message = error.message.replace(/at row (\d+)$/, (_, row) => `at row ${(rows[row - 1] ?? 0) + 1}`);
+  if (limited) error.message += `: it is ${limited.type.toUpperCase()}. Shorten the value`;
+  return error;
 }
 
-/** Counts a MyISAM table's rows, which it keeps at hand. Undefined for a table that undoes a failed statement itself. */
-async function countIfPartial(call: ModuleCall, target: Target): Promise<number | undefined> {
-  const connection = await call.session.connect();
-  const { rows } = await connection.send(`SHOW CREATE TABLE ${target.table}`);
-  if (!/\) ENGINE=(MyISAM|MEMORY|Aria)\b/.test(rows.first)) return undefined;
-  return Number(JSON.parse((await connection.send(`SELECT COUNT(*) FROM ${target.table}`)).rows.firstValues)[0]);
-}
-
-async function insertBlock(call: ModuleCall, table: unknown, block: Block, orUpdate: boolean): Promise<number> {
+async function insertBlock(call: ModuleCall, name: unknown, block: Block, orUpdate: boolean): Promise<number> {
   if (block.count === 0) return 0;
-  const target = await targetOf(call, table);
-  requireScalars(block);
-  const names = block.names.map(target.column);
+  const table = await RowTable.open(call, name);
+  const names = block.names.map(column);
   const tail = orUpdate ? ` ON DUPLICATE KEY UPDATE ${names.map((name) => `${name} = VALUES(${name})`)}` : '';
-  const before = await countIfPartial(call, target);
-  let written = 0;
   let affectedRows = 0;
-  try {
-    await sendEach(valueListsOf(target, block, range(block.count)), async ({ sql, rows }) => {
-      const result = await call.session.send(`INSERT INTO ${target.table} (${names}) VALUES ${sql}${tail}`);
-      affectedRows += result.affectedRows;
-      remember(call, { affectedRows, insertId: written === 0 ? result.insertId : '0' });
-      written += rows;
-    });
-    return written;
-  } catch (error) {
-    if (before !== undefined) {
-      const failedRow = /at row (\d+)$/.exec(messageOf(error))?.[1];
-      written = failedRow
-        ? written + Number(failedRow) - 1
-        : Math.max(written, ((await countIfPartial(call, target)) ?? before) - before);
-    }
-    throw misuse(`${messageOf(error)}; ${written} of the block's ${block.count} rows were written before it`);
+  for (const [list, rows] of valueListsOf(table, block, range(block.count))) {
+    const given = givenRows(table.shape.name, block, rows);
+    const result = await call.session
+      .send(`INSERT INTO ${table.quoted} (${names.join(', ')}) VALUES ${list}${tail}`, orUpdate ? undefined : given)
+      .catch((error: unknown) => Promise.reject(explained(error, table, rows)));
+    affectedRows += result.affectedRows;
+    remember(call, { affectedRows, insertId: rows[0] === 0 ? result.insertId : '0' });
   }
+  return affectedRows;
+}
+
+/** A key as its column holds it. Undefined for one that storing would round, which therefore names no row. */
+function exactKey(stored: ShapeColumn | undefined, value: SqlValue): string | undefined {
+  const [, scale] = /^decimal\(\d+,(\d+)/.exec(stored?.type ?? '') ?? (stored?.kind === 'integer' ? [0, 0] : []);
+  const [, whole, fraction = ''] = /^\s*0*(\d+)(?:\.(\d*?)0*)?\s*$/.exec(String(value)) ?? [];
+  if (scale !== undefined && whole !== undefined)
+    return fraction.length > Number(scale) ? undefined : `${whole}.${fraction}`;
+  if (stored?.kind === 'integer' && !Number.isInteger(Number(value)) && !Number.isNaN(Number(value))) return undefined;
+  return stored?.type === 'date' && /[ T].*[1-9]/.test(String(value)) ? undefined : literal(value);
 }
 
 /** Goes through a temporary table of the same column types, so a bad value is refused before any row changes. */
-async function updateBlock(call: ModuleCall, table: unknown, block: Block, key: unknown): Promise<number> {
+async function updateBlock(call: ModuleCall, name: unknown, block: Block, key: unknown): Promise<number> {
   if (block.count === 0) return 0;
   const { keys, others } = splitByKey(block.names, key);
   if (others.length === 0) return 0;
-  const target = await targetOf(call, table);
-  requireScalars(block);
-  const columns = block.names;
-  const keyColumns = keys.map((name) => block.columns[columns.indexOf(name)]);
+  const table = await RowTable.open(call, name);
+  const keyColumns = keys.map((name) => ({
+    stored: table.columnOf(name),
+    values: block.columns[block.names.indexOf(name)],
+  }));
   // Of rows with one key the last wins, as it would in a loop of updates.
-  const latest = new Map(
-    range(block.count).map((row) => [keyColumns.map((column) => literal(scalar(column?.[row], '$key'))).join(), row]),
-  );
-  const index = keys.every(target.isIndexable) ? `(KEY (${keys.map(target.column)}))` : '';
-  const copy = (column: string): string => `t.${target.column(column)} = b.${target.column(column)}`;
+  const latest = new Map<string, number>();
+  for (let row = 0; row < block.count; row++) {
+    const exact = keyColumns.map(({ stored, values }) => exactKey(stored, scalar(values?.[row], '$key')));
+    if (!exact.includes(undefined)) latest.set(exact.join(), row);
+  }
+  const lists = valueListsOf(table, block, latest.values());
+  const isIndexable = keyColumns.every(({ stored }) => stored?.kind !== 'long' && stored?.kind !== 'bytes');
+  const index = isIndexable ? `(KEY (${keys.map(column)}))` : '';
+  const engine = table.shape.engine === 'MyISAM' ? 'ENGINE = MyISAM' : '';
+  const columns = block.names.map(column);
+  const copy = (name: string): string => `t.${column(name)} = b.${column(name)}`;
   const { session } = call;
   await session.send(
-    `CREATE TEMPORARY TABLE ${STAGING} ${index} SELECT ${columns.map(target.column)} FROM ${target.table} LIMIT 0`,
+    `CREATE TEMPORARY TABLE ${STAGING} ${index} ${engine} SELECT ${columns} FROM ${table.quoted} LIMIT 0`,
   );
   try {
-    await sendEach(valueListsOf(target, block, latest.values()), ({ sql }) =>
-      session.send(`INSERT INTO ${STAGING} (${columns.map(target.column)}) VALUES ${sql}`),
-    );
-    return remember(
-      call,
-      await session.send(
-        `UPDATE ${STAGING} b JOIN ${target.table} t ON ${keys.map(copy).join(' AND ')} SET ${others.map(copy)}`,
-      ),
-    );
+    for (const [list, rows] of lists)
+      await session
+        .send(`INSERT INTO ${STAGING} (${columns}) VALUES ${list}`, givenRows(STAGING, block, rows))
+        .catch((error: unknown) => Promise.reject(explained(error, table, rows)));
+    const join = `${STAGING} b JOIN ${table.quoted} t ON ${keys.map(copy).join(' AND ')}`;
+    return remember(call, await session.send(`UPDATE ${join} SET ${others.map(copy)}`));
   } finally {
     await session.send(`DROP TEMPORARY TABLE ${STAGING}`);
   }
 }
 
 export const rowWriteMethods = {
-  async SqlInsert(call, _line, table, values) {
-    const target = await targetOf(call, table);
+  SqlInsert(call, _line, table, values) {
     const row = named(values, '$row');
-    const columns = Object.keys(row);
-    return remember(
+    return insertBlock(
       call,
-      await call.session.send(
-        `INSERT INTO ${target.table} (${columns.map(target.column).join(', ')}) VALUES (${columns.map((column) => target.value(column, row[column]))})`,
-      ),
+      table,
+      { count: 1, names: Object.keys(row), columns: Object.values(row).map((value) => [value]) },
+      false,
     );
   },
-  async SqlUpdate(call, _line, table, values, key = 'id') {
+  async SqlUpdate(call, _line, name, values, key = 'id') {
     const row = named(values, '$row');
     const { keys, others } = splitByKey(Object.keys(row), key);
     if (others.length === 0) return remember(call, { affectedRows: 0, insertId: '0' });
-    const target = await targetOf(call, table);
-    const [set, where] = [pairs(target, row, others).join(', '), pairs(target, row, keys).join(' AND ')];
-    return remember(call, await call.session.send(`UPDATE ${target.table} SET ${set} WHERE ${where}`));
+    const table = await RowTable.open(call, name);
+    const [set, where] = [pairs(table, row, others).join(', '), pairs(table, row, keys).join(' AND ')];
+    const sent = call.session.send(`UPDATE ${table.quoted} SET ${set} WHERE ${where}`);
+    return remember(call, await sent.catch((error: unknown) => Promise.reject(explained(error, table, []))));
   },
-  async SqlDelete(call, _line, table, columnOrWhere, value) {
+  async SqlDelete(call, _line, name, columnOrWhere, value) {
     if (typeof columnOrWhere === 'string' && value === undefined)
       throw misuse(`name the value that [${columnOrWhere}] must have`);
     const where = typeof columnOrWhere === 'string' ? { [columnOrWhere]: value } : named(columnOrWhere, '$where');
     if (Object.keys(where).length === 0)
       throw misuse('name a column to delete by; an empty condition would delete every row');
-    const target = await targetOf(call, table);
-    return remember(
-      call,
-      await call.session.send(
-        `DELETE FROM ${target.table} WHERE ${pairs(target, where, Object.keys(where)).join(' AND ')}`,
-      ),
-    );
+    const table = await RowTable.open(call, name);
+    const condition = pairs(table, where, Object.keys(where)).join(' AND ');
+    return remember(call, await call.session.send(`DELETE FROM ${table.quoted} WHERE ${condition}`));
   },
   SqlInsertBlock: (call, _line, table, rows) => insertBlock(call, table, rows as Block, false),
   SqlInsertUpdateBlock: (call, _line, table, rows) => insertBlock(call, table, rows as Block, true),

@@ -9,10 +9,11 @@ describe.each(['MyISAM', 'InnoDB'] as const)('rows on %s', (engine) => {
   let php: ReturnType<typeof sandboxOf>;
 
   beforeAll(async () => {
-    shop = await startTestStore({ engine });
+    shop = await startTestStore({ engine, config: { MELBIS_DB_COMMAND: 'SET NAMES utf8' } });
     php = sandboxOf(shop);
     await shop.addTables({
       item: "id INT UNSIGNED PRIMARY KEY, name VARCHAR(200) NOT NULL DEFAULT '', price DECIMAL(10,2) NOT NULL DEFAULT 0, `order` INT",
+      flags: 'id INT PRIMARY KEY, bits BIT(8), flag BIT(1), day DATE, narrow VARCHAR(9) CHARACTER SET utf8mb3',
       note: 'id BIGINT AUTO_INCREMENT PRIMARY KEY, body TEXT',
       odd: "code BIGINT UNSIGNED, f FLOAT, z INT(4) ZEROFILL, bits BIT(8), bytes BLOB, doc JSON, seen DATETIME, size ENUM('2','1'), `a b` TINYINT(1)",
     });
@@ -73,7 +74,7 @@ describe.each(['MyISAM', 'InnoDB'] as const)('rows on %s', (engine) => {
       $m->SqlInsertUpdateBlock(0, $t, [['id' => 3, 'name' => 'c'], ['id' => 4, 'name' => 'd']]),
       $m->SqlUpdateBlock(0, $t, [['id' => 4, 'price' => 1], ['id' => 99, 'price' => 1], ['id' => 4, 'price' => 6]], 'id'),
       $m->SqlDelete(0, $t, 'name', 0), $m->SqlDelete(0, $t, 'id', 1), $m->SqlDelete(0, $t, ['name' => 'b', 'price' => 4])];`),
-    ).toEqual([1, 2, 0, 0, 0, 2, 2, 0, false, 2, 1, 0, 1, 1]);
+    ).toEqual([1, 2, 0, 0, 0, 2, 2, 0, false, 3, 1, 0, 1, 1]);
     expect(await shop.rows('SELECT id, name, price FROM ms_item ORDER BY id')).toEqual([
       { id: 3, name: 'c', price: '4.00' },
       { id: 4, name: 'd', price: '6.00' },
@@ -102,16 +103,16 @@ describe.each(['MyISAM', 'InnoDB'] as const)('rows on %s', (engine) => {
     expect(await shop.rows('SELECT * FROM ms_item')).toEqual([]);
   });
 
-  test.each([`['id' => 2, 'price' => '12,50']`, `['id' => 1, 'price' => 2]`])(
-    'a block that fails at %s says how many rows it wrote',
-    async (bad) => {
-      const written = engine === 'MyISAM' ? 1 : 0;
-      await expect(php.value(`$m->SqlInsertBlock(0, 'ms_item', [['id' => 1, 'price' => 1], ${bad}]);`)).rejects.toThrow(
-        `${written} of the block's 2 rows were written`,
-      );
-      expect(await shop.rows('SELECT id FROM ms_item')).toHaveLength(written);
-    },
-  );
+  test.each([
+    [`['id' => 2, 'price' => '12,50']`, 'at row 2'],
+    [`['id' => 1, 'price' => 2]`, 'Duplicate entry'],
+  ])('a block that fails at %s leaves none of its rows', async (bad, words) => {
+    const failure = await php
+      .value(`$m->SqlInsertBlock(0, 'ms_item', [['id' => 1, 'price' => 1], ${bad}]);`)
+      .catch(String);
+    expect(failure).toContain(words);
+    expect(await shop.rows('SELECT id FROM ms_item')).toEqual([]);
+  });
 
   test('50,000 rows go in through one jsonl field', async () => {
     const unit = await php.add(
@@ -127,17 +128,70 @@ describe.each(['MyISAM', 'InnoDB'] as const)('rows on %s', (engine) => {
     expect(await shop.rows('SELECT SUM(price) AS sum FROM ms_item')).toEqual([{ sum: '62500.00' }]);
   });
 
-  test('a long block is checked whole before it is written, and a late failure counts the rows before it', async () => {
+  test('a long block is checked whole before it is written, and a late failure names its row in the block', async () => {
     const insertEndingWith = (last: string) =>
       php.value(`$rows = array_map(fn ($id) => ['id' => $id, 'name' => str_repeat('x', 200)], range(1, 4000));
         $m->SqlInsertBlock(0, 'ms_item', [...$rows, ${last}]);`);
     await expect(insertEndingWith("['id' => 4001, 'name' => []]")).rejects.toThrow('[name] is an array');
     expect(await shop.rows('SELECT id FROM ms_item')).toEqual([]);
 
-    const failure = await insertEndingWith("['id' => 1, 'name' => '']").catch(String);
-    const { length } = await shop.rows('SELECT id FROM ms_item');
-    expect(length).toBeGreaterThan(2000);
-    expect(failure).toContain(`${length} of the block's 4001 rows were written`);
+    const failure = await insertEndingWith("['id' => 4001, 'name' => str_repeat('x', 201)]").catch(String);
+    expect(failure).toContain("Data too long for column 'name' at row 4001: it is VARCHAR(200)");
+    expect(failure).toContain('Nothing was changed');
+    expect(await shop.rows('SELECT id FROM ms_item')).toEqual([]);
+  });
+
+  test('a key that its column would round names no row', async () => {
+    await shop.rows('INSERT INTO ms_item (id) VALUES (1), (2)');
+    expect(
+      await php.value(`return [$m->SqlUpdate(0, 'ms_item', ['id' => 1.6, 'name' => 'x'], 'id'),
+        $m->SqlUpdateBlock(0, 'ms_item', [['id' => 1.6, 'name' => 'x'], ['id' => '1.0', 'name' => 'a'], ['id' => 1, 'name' => 'b']], 'id')];`),
+    ).toEqual([0, 1]);
+    expect(await shop.rows('SELECT name FROM ms_item ORDER BY id')).toEqual([{ name: 'b' }, { name: '' }]);
+  });
+
+  test('a bound number goes into a BIT column as that number, and a date must begin with its year', async () => {
+    expect(
+      await php.value(`$m->SqlQuery(0, 'INSERT INTO ms_flags (id, bits, flag) VALUES (1, :B, :F)', ['B' => 5, 'F' => true]);
+        $m->SqlInsert(0, 'ms_flags', ['id' => 2, 'flag' => true, 'day' => '2026-03-01']);
+        $m->SqlQuery(0, 'UPDATE ms_flags SET bits = :B WHERE id = 2', ['B' => '200']);
+        return $m->SqlSelect(0, 'SELECT bits, flag, day FROM ms_flags ORDER BY id');`),
+    ).toEqual([
+      { bits: '5', flag: '1', day: null },
+      { bits: '200', flag: '1', day: '2026-03-01' },
+    ]);
+    await expect(php.value(`$m->SqlUpdate(0, 'ms_flags', ['id' => 1, 'day' => '01.03.26'], 'id');`)).rejects.toThrow(
+      'write it as YYYY-MM-DD',
+    );
+  });
+
+  test('a bound number is computed with exactly, and still matches no word', async () => {
+    await shop.rows("INSERT INTO ms_item VALUES (1, 'word', 1.15, 9)");
+    const select = (what: string, value: string) =>
+      `$m->SqlSelectValue(0, 'SELECT ${what} FROM ms_item', null, ['K' => ${value}, 'L' => 9])`;
+    const asked = [
+      select('ROUND(price * :K, 2)', '1.1'),
+      select('ROUND(price * :K, 2)', "'1.1'"),
+      select('ROUND(price * (1 + :K / 100), 2)', '10'),
+      select('ROUND(price * IF(id, :K, 1), 2)', '1.1'),
+      select('ROUND(price * CASE id WHEN 1 THEN :K END, 2)', '1.1'),
+      select('ROUND(price * (SELECT k FROM (SELECT :K AS k) d), 2)', '1.1'),
+      select('GREATEST(`order`, :K)', '10'),
+      select('1-:K', '-9'),
+      select(':L < :K', '10'),
+      select('name = :K OR name IN (:K) OR name = IFNULL(:K, 1) OR name = (:K)', '0'),
+    ];
+    expect(await php.value(`return [${asked}];`)).toEqual([...Array(6).fill('1.27'), '10', '10', '1', '0']);
+  });
+
+  test('an emoji is stored whole whatever SET NAMES said, and is a plain miss or refusal on a narrower column', async () => {
+    expect(
+      await php.value(`$m->SqlQuery(0, 'SET NAMES utf8'); $m->SqlInsert(0, 'ms_item', ['id' => 1, 'name' => 'a😀b']);
+        return [$m->SqlSelectValue(0, 'SELECT name FROM ms_item'), $m->SqlSelect(0, 'SELECT id FROM ms_flags WHERE narrow LIKE :Q', ['Q' => '%😀%'])];`),
+    ).toEqual(['a😀b', []]);
+    await expect(php.value(`$m->SqlInsert(0, 'ms_flags', ['id' => 9, 'narrow' => '😀']);`)).rejects.toThrow(
+      'such as an emoji',
+    );
   });
 
   test("ids come from the counter, per user for working tables, and leave the last insert's id alone", async () => {
@@ -156,7 +210,7 @@ describe.each(['MyISAM', 'InnoDB'] as const)('rows on %s', (engine) => {
   });
 
   test.runIf(engine === 'MyISAM')('8 processes adding rows at once never share an id', async () => {
-    await shop.rows('CREATE TABLE ms_taken (id INT) ENGINE = MyISAM');
+    await shop.rows('CREATE TABLE ms_taken (n SERIAL, id INT) ENGINE = MyISAM');
     const unit = await php.add(`$m->SqlInsert(0, 'ms_taken', ['id' => null]);
       while ($m->SqlSelectValue(0, 'SELECT COUNT(*) FROM ms_taken WHERE id IS NULL') < 8) $m->SqlQuery(0, 'DO SLEEP(0.05)');
       for ($i = 0; $i < 100; $i++) $m->SqlInsert(0, 'ms_taken', ['id' => $m->SqlGenId('item')]); return ['result' => true];`);

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { sandboxOf, wordsOf } from '../../testing/sandbox.ts';
 import { startTestStore, type TestStore } from '../../testing/testStore.ts';
+import { addSqlTool } from '../../testing/writes.ts';
 
 describe.each(['MyISAM', 'InnoDB'] as const)('a rehearsal on %s', (engine) => {
   let shop: TestStore;
@@ -12,7 +13,7 @@ describe.each(['MyISAM', 'InnoDB'] as const)('a rehearsal on %s', (engine) => {
   const state = async () => {
     const tables = (await shop.rows('SHOW TABLES'))
       .flatMap(Object.values)
-      .filter((name) => !/toolroom|agent_tool|generator$|bumping/.test(name));
+      .filter((name) => !/toolroom|agent_tool|generator$|bumping|named/.test(name));
     return {
       sums: await shop.rows(`CHECKSUM TABLE ${tables}`),
       counter: await shop.rows("SELECT gen_value FROM ms_generator WHERE table_name = 'item'"),
@@ -45,6 +46,7 @@ describe.each(['MyISAM', 'InnoDB'] as const)('a rehearsal on %s', (engine) => {
     await shop.rows(
       'CREATE FUNCTION ms_bump() RETURNS INT DETERMINISTIC BEGIN INSERT INTO ms_loose VALUES (5); RETURN 1; END',
     );
+    await shop.rows('CREATE VIEW ms_named AS SELECT * FROM ms_item');
     await shop.rows('CREATE VIEW bumping AS SELECT ms_bump() AS n');
     await mkdir(join(shop.store.filesFolder, 'old'));
     await writeFile(join(shop.store.filesFolder, 'old/a.txt'), 'kept');
@@ -60,7 +62,7 @@ describe.each(['MyISAM', 'InnoDB'] as const)('a rehearsal on %s', (engine) => {
       $m->SqlUpdate(0, 'ms_item', ['id' => 101, 'name' => 'USD'], 'id'); $m->SqlDelete(0, 'ms_item', 'id', 102); $m->SqlInsert(0, 'ms_note', ['body' => 'c']);
       $seen = [$m->SqlLastInsertId(), $m->SqlSelectValue(0, 'SELECT SUM(twice) FROM ms_item FOR UPDATE'), $m->SqlTableLock(0, 'item', 1, 1)];`);
     expect(outcome).toMatchObject({ result: true, detail: '[10,"204",false]', changedTables: [] });
-    expect(outcome.rehearsal?.tables).toEqual([
+    expect(outcome.rehearsal?.tables).toMatchObject([
       {
         table: 'item',
         added: 1,
@@ -82,7 +84,7 @@ describe.each(['MyISAM', 'InnoDB'] as const)('a rehearsal on %s', (engine) => {
     ]);
   });
 
-  test('copies in steps, and compares tables with a joint key or none', async () => {
+  test('compares tables with a joint key or none', async () => {
     const outcome = await rehearse(
       `$m->SqlQuery(0, 'DELETE FROM ms_pair WHERE b < 150'); $m->SqlQuery(0, 'UPDATE ms_loose SET n = 3 WHERE n = 1 LIMIT 1'); $seen = [$m->SqlSelectValue(0, 'SELECT COUNT(*) FROM ms_pair')];`,
     );
@@ -176,6 +178,61 @@ describe.each(['MyISAM', 'InnoDB'] as const)('a rehearsal on %s', (engine) => {
     await shop.rows('DELETE FROM ms_loose WHERE n = 77');
   });
 
+  test.each([
+    [
+      'UPDATE ms_item SET name = NULL',
+      'DELETE FROM ms_note WHERE id + 100 IN (SELECT id FROM ms_named WHERE name IS NULL)',
+      'through the view',
+    ],
+    ['UPDATE ms_item SET name = NULL', 'DELETE FROM ms_named', 'which is a view'],
+    ['LOCK TABLES ms_item WRITE', 'DELETE FROM ms_note', 'while LOCK TABLES holds others'],
+  ])('%s and then %s is refused, and not predicted wrongly', async (first, second, words) => {
+    expect(wordsOf(await rehearse(`$m->SqlQuery(0, '${first}'); $m->SqlQuery(0, '${second}');`))).toContain(words);
+  });
+
+  test('a syntax error is one, and ROW_COUNT() is of the module’s own statement', async () => {
+    expect(wordsOf(await rehearse(`$m->SqlQuery(0, 'SELEC 1');`))).toContain('SQL error 1064');
+    const outcome = await rehearse(
+      `$m->SqlQuery(0, 'DELETE FROM ms_item'); $m->SqlQuery(0, 'UPDATE ms_note SET body = ROW_COUNT()');`,
+    );
+    expect(outcome.rehearsal?.tables[1].rows?.changed).toMatchObject([{ after: { body: '2' } }]);
+  });
+
+  test('a write, a join and a read by key touch only the rows that they need', async () => {
+    const outcome =
+      await rehearse(`$m->SqlQuery(0, "UPDATE ms_item i JOIN ms_pair p ON p.a = 'k1' AND p.b = 1 SET i.name = p.a");
+      $m->SqlDelete(0, 'ms_pair', ['a' => 'k2', 'b' => 2]); $m->SqlSelect(0, "SELECT * FROM ms_pair WHERE a = 'k3' AND b = 3");
+      $seen = [(int) $m->SqlSelectFlat(0, "SHOW SESSION STATUS LIKE 'Handler_write'")['Value']];`);
+    expect(outcome.rehearsal?.tables).toMatchObject([{ changed: 2 }, { removed: 1 }]);
+    expect(JSON.parse(outcome.detail)[0]).toBeLessThan(1000);
+  });
+
+  test('a pool is rehearsed as a whole, each step seeing the ones before', async () => {
+    const unit =
+      await php.add(`$m->SqlQuery(0, 'CREATE TEMPORARY TABLE own (n INT)'); $m->SqlInsert(0, 'ms_item', ['id' => $m->SqlGenId('item')]);
+      file_put_contents('/store/files/old/a.txt', '+', FILE_APPEND); @unlink('/store/files/old/b.txt');
+      return ['result' => true, 'detail' => [$m->SqlSelectValue(0, 'SELECT COUNT(*) FROM ms_item'), file_get_contents('/store/files/old/a.txt'), file_exists('/store/files/old/b.txt')]];`);
+    const step = { unit, command: 'CmdTry' };
+    expect(await shop.owner.call('tools.pool', { steps: [step, step], rehearse: true })).toMatchObject({
+      steps: [{ detail: '["3","kept+",false]' }, { detail: '["4","kept++",false]' }],
+      rehearsal: { tables: [{ table: 'item', added: 2 }], files: { written: 1, removed: 1 } },
+    });
+  });
+
+  test('a call that may only read keeps its temporary tables, and is stopped at a write', async () => {
+    const read = (body: string) => php.run(`${body} return ['result' => true];`, { readOnly: true });
+    expect(
+      await read(
+        `$m->SqlQuery(0, 'CREATE TEMPORARY TABLE own SELECT id FROM ms_item'); $m->SqlQuery(0, 'DELETE FROM own');`,
+      ),
+    ).toMatchObject({ result: true });
+    expect(await read(`try { $m->SqlDelete(0, 'ms_item', 'id', 101); } catch (\\Throwable) {}`)).toMatchObject({
+      verdict: 'not_read_only',
+    });
+    expect(await read(`$m->SqlSelect(0, 'SELECT * FROM bumping');`)).toMatchObject({ verdict: 'not_read_only' });
+    expect(await read(`unlink('/store/files/old/a.txt');`)).toMatchObject({ verdict: 'crashed' });
+  });
+
   test('a read copies nothing', async () => {
     const outcome = await rehearse(
       `$m->SqlSelect(0, 'SELECT * FROM ms_item'); $seen = [$m->SqlSelectValue(0, 'SHOW CREATE TABLE ms_item', ['', ''])[1]];`,
@@ -190,4 +247,19 @@ describe.each(['MyISAM', 'InnoDB'] as const)('a rehearsal on %s', (engine) => {
       { table: 'item', added: 0, changed: 0, removed: 1 },
     ]);
   });
+});
+
+test('a write is rehearsed, recorded and undone under the ANSI mode', async () => {
+  await using shop = await startTestStore({ engine: 'MyISAM', config: { MELBIS_DB_COMMAND: "SET sql_mode = 'ANSI'" } });
+  await shop.addTables({ note: 'id INT AUTO_INCREMENT PRIMARY KEY, body TEXT' });
+  await shop.rows("INSERT INTO ms_note VALUES (7, 'a')");
+  const tool = await addSqlTool(shop);
+  const sql = "INSERT INTO ms_note (body) SELECT body || 'b' FROM ms_note";
+  const tables = [{ rows: { added: [{ id: '8', body: 'ab' }] } }];
+
+  expect((await tool.run(sql, { rehearse: true })).rehearsal).toMatchObject({ tables });
+  const real = await tool.run(sql);
+  expect(real.written).toMatchObject({ tables });
+  await tool.undo(real);
+  expect(await shop.rows('SELECT id FROM ms_note')).toEqual([{ id: 7 }]);
 });

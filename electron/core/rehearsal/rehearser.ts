@@ -1,166 +1,256 @@
-import type { RehearsedTable } from '../../../shared/call/outcome.ts';
+import { literal } from '../sql/bind.ts';
+import type { Catalog } from '../sql/catalog.ts';
 import type { ModuleConnection, StatementResult } from '../sql/moduleConnection.ts';
-import type { Session } from '../sql/session.ts';
-import type { StatementKind } from '../sql/statementKind.ts';
+import { quoted, type Reference, referencesOf } from '../sql/references.ts';
+import { Halt, type Statement, type StatementRunner } from '../sql/session.ts';
+import { isBookkeeping, requireStoreTable } from '../sql/tableNames.ts';
+import { keyword, tokensOf } from '../sql/tokens.ts';
+import { parseWrite, type WriteStatement } from '../sql/writeStatement.ts';
 import { sqlErrorNumber } from '../store/databaseErrors.ts';
-import type { Locker } from '../store/locks.ts';
 import type { Store } from '../store/store.ts';
-import { differenceOf } from './differences.ts';
+import type { CallRecord } from '../writes/callRecord.ts';
+import { recordWrite } from '../writes/recordWrite.ts';
+import { type Target, targetsOf, writtenReferences } from '../writes/targets.ts';
 import { Obstacle } from './obstacle.ts';
-import { pretendLocker } from './pretendLocker.ts';
-import { columnsOf, definitionOf, quoted, whileWritable } from './probe.ts';
+import { Overlay } from './overlay.ts';
+import { PretendTransaction } from './pretendTransaction.ts';
+import { isForeseeable, pullHolders, pullTouched } from './pullRows.ts';
+import { Redirect } from './redirect.ts';
 import { requireHarmlessSet, requireSelfContained } from './screening.ts';
-import { castShadow, refill, type Shadow, setAside } from './shadow.ts';
+import { dropTemporary } from './temporary.ts';
 
+const SYNTAX_ERROR = 1064;
 const READ_ONLY_ERROR = 1792;
 const REOPEN_ERROR = 1137;
 const NOTHING = 'DO 0';
+const ROW_LOCK = /\s(FOR\s+(UPDATE|SHARE)(\s+(NOWAIT|SKIP\s+LOCKED))?|LOCK\s+IN\s+SHARE\s+MODE)\s*;?\s*$/i;
 
 /**
- * Keeps a call from writing. Its session is READ ONLY, so the database itself refuses any real write; a table about to
- * be written is first hidden behind a temporary copy.
+ * Keeps a call from writing. Its session is READ ONLY, so the database itself refuses any real write. A rehearsal's
+ * writes go to overlays, and are recorded there as a real call's are. A call that may only read is stopped at its first.
  */
-export class Rehearser {
-  readonly locker: Locker;
-  /** Once set it stays, even if the module catches the exception. */
-  obstacle: string | undefined;
+export class Rehearser implements StatementRunner {
+  readonly #record: CallRecord;
   readonly #store: Store;
-  readonly #session: Session;
-  readonly #shadows = new Map<string, Shadow>();
-  /** Tables that are known to be temporary, with whether their engine undoes a rollback. */
-  readonly #writable = new Map<string, { isTransactional: boolean }>();
-  /** While a transaction is open: each written table's rows from before it. No copy can be made inside a real one. */
-  #undo: Map<string, { copy: string; columns: string[] }> | undefined;
-  #copies = 0;
-  #connection: ModuleConnection | undefined;
+  readonly #catalog: Catalog;
+  readonly #mayPretend: boolean;
+  readonly #overlays = new Map<string, Overlay>();
+  /** The module's own temporary tables. */
+  readonly #temporary = new Set<string>();
+  #transaction: PretendTransaction | undefined;
+  /** While the module believes that it has locked tables: the names that it may read, and whether it may write each. */
+  #locks: Map<string, boolean> | undefined;
 
-  constructor(store: Store, session: Session) {
+  constructor(store: Store, catalog: Catalog, record: CallRecord, mayPretend: boolean) {
+    this.#record = record;
     this.#store = store;
-    this.#session = session;
-    this.locker = pretendLocker(store);
-    session.guard = (connection, sql, kind) => this.#guard(connection, sql, kind);
+    this.#catalog = catalog;
+    this.#mayPretend = mayPretend;
   }
 
-  /** Rolls back what the module left open, as the end of a real call does. False if the connection is lost. */
-  async endModule(): Promise<boolean> {
-    if (this.#connection?.isAlive) await this.#rollBack(this.#connection);
-    return this.#connection?.isAlive ?? true;
+  /** It has tried to write, if only to an id counter. */
+  get hasWritten(): boolean {
+    return this.#overlays.size > 0;
   }
 
-  async differences(skipped: ReadonlySet<string>, withRows: boolean): Promise<RehearsedTable[]> {
-    const tables: RehearsedTable[] = [];
-    for (const [name, shadow] of this.#shadows) {
-      const table = this.#session.bareName(name);
-      if (skipped.has(table) || !this.#connection) continue;
-      const { rows, ...counts } = await differenceOf(this.#connection, shadow);
-      if (counts.added + counts.changed + counts.removed > 0)
-        tables.push({ table, ...counts, ...(withRows && { rows }) });
-    }
-    return tables;
-  }
+  noteScope(): void {}
 
-  async #guard(connection: ModuleConnection, sql: string, kind: StatementKind): Promise<StatementResult> {
+  async run(connection: ModuleConnection, statement: Statement): Promise<StatementResult> {
     try {
-      if (this.obstacle) throw new Obstacle(this.obstacle);
-      if (!this.#connection) await connection.send('SET SESSION TRANSACTION READ ONLY');
-      this.#connection = connection;
-      return await this.#rehearse(connection, sql, kind);
+      await connection.forbidWrites();
+      return await this.#rehearse(connection, statement);
     } catch (error) {
-      if (error instanceof Obstacle) this.obstacle = error.message;
-      if (sqlErrorNumber(error) === READ_ONLY_ERROR) this.obstacle = 'it writes in a way that no copy can stand in for';
-      if (sqlErrorNumber(error) === REOPEN_ERROR && this.#shadows.size > 0) {
-        this.obstacle = "it names a table twice in one statement, which MySQL cannot do with a rehearsal's copy";
-      }
-      throw error;
+      throw this.#explained(error);
     }
   }
 
-  async #rehearse(connection: ModuleConnection, sql: string, statement: StatementKind): Promise<StatementResult> {
+  /** Leaves only the overlays, as the end of a real call leaves only its writes. */
+  async endModule(connection: ModuleConnection): Promise<void> {
+    await this.#transaction?.rollBack();
+    await dropTemporary(connection, [...this.#temporary]);
+    this.#temporary.clear();
+    this.#catalog.forgetShapes();
+    this.#transaction = this.#locks = undefined;
+  }
+
+  #explained(error: unknown): unknown {
+    let obstacle = error instanceof Obstacle ? error.message : undefined;
+    if (sqlErrorNumber(error) === READ_ONLY_ERROR) obstacle = 'it writes in a way that no copy can stand in for';
+    if (sqlErrorNumber(error) === REOPEN_ERROR && this.hasWritten)
+      obstacle = "it names a table twice in one statement, which MySQL cannot do with a rehearsal's copy";
+    if (obstacle) return new Halt(this.#mayPretend ? 'not_rehearsable' : 'not_read_only', obstacle);
+    if (error instanceof Error)
+      for (const { rows, real } of this.#overlays.values()) error.message = error.message.replaceAll(rows, real.name);
+    return error;
+  }
+
+  async #rehearse(connection: ModuleConnection, statement: Statement): Promise<StatementResult> {
+    const { sql } = statement;
     switch (statement.kind) {
       case 'read':
         // A rehearsal must not hold the shop's rows, and READ ONLY would refuse it anyway.
-        return connection.send(sql.replace(/\sFOR\s+UPDATE(\s+(NOWAIT|SKIP\s+LOCKED))?\s*;?\s*$/i, ''));
-      case 'write':
-        for (const table of statement.joined) await this.#prepareWrite(connection, this.#local(table));
+        return this.#read(connection, sql.replace(ROW_LOCK, ''), (text) => connection.send(text));
+      case 'show':
+        if (this.hasWritten && /^\W*CHECKSUM/i.test(sql))
+          throw new Obstacle('it asks for a checksum after it has written');
         return connection.send(sql);
+      case 'write':
+        return this.#write(connection, sql);
       case 'set':
         requireHarmlessSet(sql);
-        return connection.send(sql);
+        return this.#read(connection, sql, (text) => connection.send(text));
       case 'rollback':
-        await this.#rollBack(connection);
-        return connection.send(NOTHING);
       case 'begin':
       case 'commit':
-        this.#undo = statement.kind === 'begin' ? new Map() : undefined;
-        return connection.send(NOTHING);
       case 'lock':
-        this.#undo = undefined;
+      case 'unlock':
+        await this.#control(statement);
         return connection.send(NOTHING);
-      case 'truncate':
       case 'alter':
-        return this.#redefine(connection, sql, statement.kind, this.#local(statement.tables[0] ?? ''));
       case 'create_temporary':
-        if (this.#shadows.has(this.#local(statement.tables[0] ?? '')))
-          throw new Obstacle('it gives a temporary table the name of a table that it wrote');
-        await requireSelfContained(connection, sql);
-        return whileWritable(connection, () => connection.send(sql));
+        return this.#define(connection, sql, statement.kind, statement.tables[0] ?? '');
       case 'drop':
       case 'drop_temporary':
-        return this.#drop(
-          connection,
-          statement.kind === 'drop',
-          statement.tables.map((table) => this.#local(table)),
-        );
+        return this.#drop(connection, statement.kind === 'drop', statement.tables);
+      case 'savepoint':
+      case 'rollback_to':
+        throw new Obstacle('it uses a savepoint');
       case 'other':
-        throw new Obstacle(
-          `it runs ${statement.verb ? `a ${statement.verb} statement` : 'a statement'} that no copy can stand in for`,
-        );
+        return this.#refuse(connection, sql, `a ${statement.verb || 'commented'} statement`);
     }
   }
 
-  #local(table: string): string {
-    const name = table.startsWith(`${this.#store.address.database}.`) ? table.slice(table.indexOf('.') + 1) : table;
-    if (name.includes('.')) throw new Obstacle(`it writes to ${name}, in another database`);
-    return name;
+  /** A statement that is no SQL at all fails as it would for real. */
+  async #refuse(connection: ModuleConnection, sql: string, what: string): Promise<never> {
+    await connection.send(`PREPARE toolroom_check FROM ${literal(sql)}`).catch((error: unknown) => {
+      if (sqlErrorNumber(error) === SYNTAX_ERROR && !/^\W*(PREPARE|EXECUTE|DEALLOCATE)/i.test(sql)) throw error;
+    });
+    throw new Obstacle(`it runs ${what} that no copy can stand in for`);
   }
 
-  async #prepareWrite(connection: ModuleConnection, table: string): Promise<void> {
-    if (!this.#writable.has(table)) {
-      const definition = await definitionOf(connection, table);
-      // The statement itself reports a missing table, as it would in a real run.
-      if (!definition) return;
-      if (!definition.isTemporary)
-        this.#shadows.set(table, await castShadow(connection, table, definition, this.#copies++));
-      this.#writable.set(table, { isTransactional: definition.engine === 'InnoDB' });
-    }
-    if (!this.#undo || this.#undo.has(table) || !this.#writable.get(table)?.isTransactional) return;
-    const saved = { copy: `toolroom_undo_${this.#copies++}`, columns: (await columnsOf(connection, table)).columns };
-    await setAside(connection, quoted(table), saved.copy, saved.columns);
-    this.#undo.set(table, saved);
+  async #control({ kind, sql }: Statement): Promise<void> {
+    if (kind === 'rollback') await this.#transaction?.rollBack();
+    if (kind !== 'unlock' || this.#locks)
+      this.#transaction = kind === 'begin' ? new PretendTransaction(this.#record) : undefined;
+    if (kind === 'begin' || kind === 'unlock') this.#locks = undefined;
+    if (kind !== 'lock') return;
+    const tokens = [...tokensOf(sql)];
+    const modeAfter = ({ end }: Reference) =>
+      tokens.find((token) => token.start > end && /^(READ|WRITE)$/.test(keyword(token)));
+    this.#locks = new Map(
+      referencesOf(tokens).map((reference) => [reference.alias, keyword(modeAfter(reference)) === 'WRITE']),
+    );
   }
 
-  async #rollBack(connection: ModuleConnection): Promise<void> {
-    for (const [table, { copy, columns }] of this.#undo ?? []) await refill(connection, quoted(table), copy, columns);
-    this.#undo = undefined;
+  #requireLocked(references: readonly Reference[], written: readonly Reference[] = []): void {
+    const locks = this.#locks;
+    const unlocked = references.find((reference) => {
+      const mayWrite = locks?.get(reference.alias);
+      return (
+        locks &&
+        !this.#temporary.has(reference.table) &&
+        (written.includes(reference) ? !mayWrite : mayWrite === undefined)
+      );
+    });
+    if (unlocked)
+      throw new Obstacle(`it uses ${unlocked.table} while LOCK TABLES holds others, which a real run would be refused`);
   }
 
-  async #redefine(
+  async #read(
     connection: ModuleConnection,
     sql: string,
-    kind: 'truncate' | 'alter',
+    send: (sql: string) => Promise<StatementResult>,
+  ): Promise<StatementResult> {
+    // With no rows to see, the real table is the better one: it has the true column types.
+    if ((!this.hasWritten || /\bLIMIT 0\s*$/i.test(sql)) && !this.#locks) return send(sql);
+    const tokens = [...tokensOf(sql)];
+    const references = referencesOf(tokens);
+    this.#requireLocked(references);
+    await using redirect = new Redirect(connection, this.#catalog, this.#overlays, { sql, tokens, references });
+    await redirect.prepare();
+    return await send(redirect.reading());
+  }
+
+  async #overlayFor(connection: ModuleConnection, { shape }: Target): Promise<Overlay | undefined> {
+    if (shape.isTemporary) return void (await this.#transaction?.keep(connection, shape));
+    requireStoreTable(this.#store, shape.name);
+    if (!this.#mayPretend) throw new Obstacle(`it writes to ${shape.name}`);
+    const overlay = this.#overlays.get(shape.name) ?? (await Overlay.create(connection, this.#catalog, shape));
+    this.#overlays.set(shape.name, overlay);
+    await this.#transaction?.keep(connection, shape, overlay);
+    return overlay;
+  }
+
+  async #write(connection: ModuleConnection, sql: string): Promise<StatementResult> {
+    const { shapeOf } = this.#catalog;
+    const write = await this.#catalog.parse(sql);
+    if (!write) return this.#refuse(connection, sql, 'a statement');
+    const written = (await writtenReferences(write, shapeOf)).map(({ reference }) => reference);
+    const foreign = written.find((reference) => !this.#catalog.isLocal(reference));
+    if (foreign) throw new Obstacle(`it writes to ${foreign.table}, in another database`);
+    this.#requireLocked(write.references, written);
+    const targets = await targetsOf(write, shapeOf);
+    // The server says that the table is missing, as it would in a real run.
+    for (const { table } of targets.length < written.length ? written : [])
+      await connection.send(`SELECT 1 FROM ${quoted(table)} LIMIT 0`);
+    if (write.verb === 'truncate') this.#transaction = undefined;
+    const overlays = new Map<Target, Overlay>();
+    for (const target of targets) {
+      const overlay = await this.#overlayFor(connection, target);
+      if (overlay) overlays.set(target, overlay);
+      if (overlay && (write.verb === 'truncate' || !isForeseeable(write, targets.length))) await overlay.copyWhole();
+    }
+    await using redirect = new Redirect(connection, this.#catalog, this.#overlays, write);
+    await redirect.prepare(written);
+    for (const [{ reference, alias }, overlay] of overlays)
+      if (!overlay.isWhole) await pullTouched(connection, shapeOf, overlay, redirect.reading(reference), alias);
+    const pretended = parseWrite(await redirect.writing(written)) as WriteStatement;
+    const run = () => this.#pretend(connection, pretended, [...overlays.values()]);
+    return await (write.verb === 'truncate' ? this.#truncate(connection, pretended, run) : run());
+  }
+
+  /** The server counts emptying even a temporary table as defining it. */
+  async #truncate(connection: ModuleConnection, write: WriteStatement, run: () => Promise<StatementResult>) {
+    const [shape] = await Promise.all(write.references.map(this.#catalog.shapeOf));
+    if (!shape?.isTemporary) throw new Obstacle('it empties a table that no copy can stand in for');
+    return connection.whileWritable(run);
+  }
+
+  async #pretend(
+    connection: ModuleConnection,
+    write: WriteStatement,
+    overlays: readonly Overlay[],
+  ): Promise<StatementResult> {
+    const { shapeOf } = this.#catalog;
+    const recorded: Target[] = [];
+    for (const target of await targetsOf(write, shapeOf)) {
+      const overlay = overlays.find(({ rows }) => rows === target.shape.name);
+      if (overlay) await pullHolders(connection, overlay, write, target);
+      if (overlay && !isBookkeeping(this.#store, overlay.real.name)) recorded.push(target);
+    }
+    if (recorded.length === 0) return connection.send(write.sql);
+    const realName = (name: string): string => overlays.find(({ rows }) => rows === name)?.real.name ?? name;
+    return recordWrite({ connection, record: this.#record, shapeOf, realName }, write, recorded);
+  }
+
+  async #define(
+    connection: ModuleConnection,
+    sql: string,
+    kind: 'alter' | 'create_temporary',
     table: string,
   ): Promise<StatementResult> {
-    // Both commit an open transaction.
-    this.#undo = undefined;
-    if (kind === 'truncate') await this.#prepareWrite(connection, table);
-    const definition = await definitionOf(connection, table);
-    if (!definition) return connection.send(`SELECT 1 FROM ${quoted(table)}`);
-    if (!definition.isTemporary || (kind === 'alter' && this.#shadows.has(table)))
-      throw new Obstacle(`it alters the table ${table}`);
-    await requireSelfContained(connection, sql);
-    return whileWritable(connection, () =>
-      connection.send(kind === 'truncate' ? `TRUNCATE TABLE ${quoted(table)}` : sql),
-    );
+    if (this.#overlays.has(table) && kind === 'create_temporary')
+      throw new Obstacle('it gives a temporary table the name of a table that it wrote');
+    if (kind === 'alter') {
+      // It commits an open transaction.
+      this.#transaction = undefined;
+      const shape = await this.#catalog.shapeOf({ table });
+      if (!shape && !table.includes('.')) return connection.send(`SELECT 1 FROM ${quoted(table)}`);
+      if (!shape?.isTemporary) throw new Obstacle(`it alters the table ${table}`);
+    }
+    await requireSelfContained(connection, this.#catalog, sql);
+    this.#temporary.add(table);
+    return this.#read(connection, sql, (text) => connection.whileWritable(() => connection.send(text)));
   }
 
   async #drop(
@@ -169,13 +259,12 @@ export class Rehearser {
     tables: readonly string[],
   ): Promise<StatementResult> {
     for (const table of tables) {
-      const definition = await definitionOf(connection, table);
-      const isOwn = definition?.isTemporary && !this.#shadows.has(table);
-      if (definition && !isOwn && reachesRealTables) throw new Obstacle(`it drops the table ${table}`);
-      if (!isOwn) continue;
-      await whileWritable(connection, () => connection.send(`DROP TEMPORARY TABLE ${quoted(table)}`));
-      this.#writable.delete(table);
-      this.#undo?.delete(table);
+      const shape = await this.#catalog.shapeOf({ table });
+      if (reachesRealTables && (table.includes('.') || shape?.isTemporary === false))
+        throw new Obstacle(`it drops the table ${table}`);
+      if (!shape?.isTemporary) continue;
+      await dropTemporary(connection, [table]);
+      this.#transaction?.forget(table);
     }
     return connection.send(NOTHING);
   }

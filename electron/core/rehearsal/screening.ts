@@ -1,8 +1,8 @@
+import type { Catalog } from '../sql/catalog.ts';
 import type { ModuleConnection } from '../sql/moduleConnection.ts';
 import { keyword, tokensOf } from '../sql/tokens.ts';
 import { Obstacle } from './obstacle.ts';
-import { rowsOf } from './probe.ts';
-import { PLAIN_ENGINE } from './shadow.ts';
+import { PLAIN_ENGINE } from './temporary.ts';
 
 const HARMLESS_SETTINGS = new Set([
   'NAMES',
@@ -38,7 +38,7 @@ export function requireHarmlessSet(sql: string): void {
 }
 
 /** For a statement about to run while the session is writable: nothing in it may reach a real table. */
-export async function requireSelfContained(connection: ModuleConnection, sql: string): Promise<void> {
+export async function requireSelfContained(connection: ModuleConnection, catalog: Catalog, sql: string): Promise<void> {
   const tokens = [...tokensOf(sql)];
   const called = new Set<string>();
   tokens.forEach((token, at) => {
@@ -57,19 +57,15 @@ export async function requireSelfContained(connection: ModuleConnection, sql: st
     if (keyword(tokens[at + 1]) === '(') called.add(token.text.toLowerCase());
   });
   if (!tokens.some((token) => keyword(token) === 'SELECT')) return;
-  const functions = await rowsOf(
-    connection,
-    "SELECT LOWER(routine_name) AS name FROM information_schema.routines WHERE routine_type = 'FUNCTION' AND routine_schema <> 'sys'",
-  );
-  const stored = functions.find(({ name }) => called.has(name ?? ''));
+  const functions = await catalog.storedFunctions();
+  const stored = functions.find(({ name }) => called.has(name));
   if (stored)
     throw new Obstacle(`it fills a temporary table through the stored function ${stored.name}, which could write`);
   if (functions.length === 0) return;
   const named = new Set(tokens.map((token) => token.text.toLowerCase()));
-  const views = await rowsOf(
-    connection,
+  const views = await connection.cells(
     "SELECT LOWER(table_name) AS name FROM information_schema.views WHERE table_schema NOT IN ('sys', 'mysql')",
   );
-  const view = views.find(({ name }) => named.has(name ?? ''));
-  if (view) throw new Obstacle(`it fills a temporary table from the view ${view.name}, whose functions could write`);
+  const view = views.flat().find((name) => named.has(name ?? ''));
+  if (view) throw new Obstacle(`it fills a temporary table from the view ${view}, whose functions could write`);
 }

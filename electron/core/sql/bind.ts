@@ -1,7 +1,11 @@
 import { Refusal } from '../../../shared/util/refusal.ts';
+import { WIDE_COLLATION } from '../store/database.ts';
 import { asText, type Sql, type SqlValue } from '../store/sql.ts';
-import { keyword, tokensOf } from './tokens.ts';
+import { comparedPlaceholder, isComputedWith, isGivenAName } from './numberPlaces.ts';
+import { type Edit, edited } from './references.ts';
+import { keyword, type Token, tokensOf } from './tokens.ts';
 
+const NUMBER = /^-?\d+(\.\d+)?(e[-+]?\d+)?$/i;
 const NEEDS_CARE = /['\\]/;
 
 /**
@@ -26,6 +30,17 @@ export function render({ parts, values }: Sql, nick: string): string {
   return text;
 }
 
+/** For a statement that the server refused to compare an emoji in with a narrower column: it then matches no row. */
+export function withWideTexts(sql: string): string {
+  const tokens = [...tokensOf(sql)];
+  const isWide = ({ kind, text }: Token, at: number): boolean =>
+    kind === 'string' && (/\P{ASCII}/u.test(text) || tokens[at - 2]?.text === '_utf8mb4');
+  return edited(
+    sql,
+    tokens.filter(isWide).map(({ end }) => ({ start: end, end, text: ` ${WIDE_COLLATION}` })),
+  );
+}
+
 function rowCount(name: string, value: SqlValue): string {
   if (/^\d+$/.test(String(value))) return String(value);
   throw new Refusal(
@@ -34,24 +49,35 @@ function rowCount(name: string, value: SqlValue): string {
   );
 }
 
-/** Puts values in the place of `:NAME`, outside strings and comments. Names match in any case. */
+/**
+ * Puts values in the place of `:NAME`, outside strings and comments. Names match in any case. A value is text, so that 0
+ * never matches a word, except where it is computed with: text would turn a DECIMAL sum into floating point.
+ */
 export function bindNamed(sql: string, valueNamed: (upperCaseName: string) => SqlValue | undefined): string {
   if (!sql.includes(':')) return sql;
-  let text = '';
-  let copied = 0;
+  const tokens = [...tokensOf(sql)];
+  const valueAt = (token: Token | undefined): SqlValue | undefined =>
+    token && valueNamed(token.text.slice(1).toUpperCase());
+  const isNumberAt = (at: number, value: SqlValue): boolean => {
+    if (value === null || Buffer.isBuffer(value) || !NUMBER.test(String(asText(value)))) return false;
+    if (isComputedWith(tokens, at)) return true;
+    if (typeof value !== 'number') return false;
+    const isFraction = !Number.isInteger(value);
+    return (isFraction && isGivenAName(tokens, at)) || typeof valueAt(comparedPlaceholder(tokens, at)) === 'number';
+  };
   let isInLimit = false;
-  for (const token of tokensOf(sql)) {
+  const edits = tokens.flatMap((token, at): Edit[] => {
     if (token.kind !== 'placeholder') {
       isInLimit = /^(LIMIT|OFFSET)$/.test(keyword(token)) || (isInLimit && /^(,|\d+)$/.test(keyword(token)));
-      continue;
+      return [];
     }
-    const value = valueNamed(token.text.slice(1).toUpperCase());
+    const value = valueAt(token);
     if (value === undefined)
       throw new Refusal('invalid', `the statement names ${token.text}, and no value was passed for it`);
-    // The space keeps the literal from joining a word or another literal before it.
-    text += `${sql.slice(copied, token.start)}${/[\w'"]/.test(sql.charAt(token.start - 1)) ? ' ' : ''}`;
-    text += isInLimit ? rowCount(token.text, value) : literal(value);
-    copied = token.end;
-  }
-  return text + sql.slice(copied);
+    const bound = isNumberAt(at, value) ? String(asText(value)) : literal(value);
+    // The space keeps the value from joining a word, a literal or a minus before it.
+    const space = /[\w'"-]/.test(sql.charAt(token.start - 1)) ? ' ' : '';
+    return [{ ...token, text: space + (isInLimit ? rowCount(token.text, value) : bound) }];
+  });
+  return edited(sql, edits);
 }

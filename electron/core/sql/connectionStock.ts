@@ -5,12 +5,15 @@ import { ModuleConnection } from './moduleConnection.ts';
 const MAX_SPARE = 4;
 /** After this long a connection may have been dropped unnoticed, or the clocks may have changed. */
 const FRESH_MS = 5000;
+/** The shop has few connections to spare. */
+const IDLE_MS = 15_000;
 
 /** Keeps clean connections ready, so that wiping one is never part of a call's wait. */
 export class ConnectionStock {
   readonly #store: Store;
   readonly #clean: ModuleConnection[] = [];
   readonly #preparing = new Set<Promise<void>>();
+  readonly #idle = setTimeout(() => this.#closeSpares(), IDLE_MS).unref();
 
   constructor(store: Store) {
     this.#store = store;
@@ -25,7 +28,8 @@ export class ConnectionStock {
   async take(): Promise<ModuleConnection> {
     if (this.#clean.length === 0 && this.#preparing.size > 1) await Promise.race(this.#preparing);
     for (let spare = this.#clean.pop(); spare; spare = this.#clean.pop()) {
-      if (Date.now() - spare.cleanedAt > FRESH_MS) await spare.setUp().catch(() => spare.kill());
+      if (spare.cleanedAt <= this.#store.db.watch.lostAt) spare.close();
+      else if (Date.now() - spare.cleanedAt > FRESH_MS) await spare.setUp().catch(() => spare.kill());
       if (spare.isAlive) return spare;
     }
     const connection = new ModuleConnection(this.#store);
@@ -48,14 +52,20 @@ export class ConnectionStock {
 
   async close(): Promise<void> {
     await Promise.all(this.#preparing);
-    await Promise.all(this.#clean.splice(0).map((connection) => connection.close()));
+    clearTimeout(this.#idle);
+    this.#closeSpares();
+  }
+
+  #closeSpares(): void {
+    for (const connection of this.#clean.splice(0)) connection.close();
   }
 
   #stock(connection: ModuleConnection, preparation: Promise<void>): Promise<void> {
     const stocked = preparation
-      .then(async () => {
+      .then(() => {
+        this.#idle.refresh();
         if (this.#clean.length < MAX_SPARE) this.#clean.push(connection);
-        else await connection.close();
+        else connection.close();
       })
       .catch(() => connection.kill())
       .finally(() => this.#preparing.delete(stocked));

@@ -1,10 +1,12 @@
 import mysql, { type Connection, type FieldPacket, type ResultSetHeader } from 'mysql2';
 import { inMegabytes, limits } from '../../../shared/util/limits.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
+import { hangUp, socketOf } from '../store/connectionWatch.ts';
 import { driverOptions, STRICT_MODE } from '../store/database.ts';
-import { raw, type WriteResult } from '../store/sql.ts';
+import type { WriteResult } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
-import { type Cell, ResultRows } from './resultRows.ts';
+import type { Cell } from './cells.ts';
+import { type RawCell, ResultRows } from './resultRows.ts';
 import { splitStatements } from './tokens.ts';
 
 const { Types } = mysql;
@@ -20,6 +22,20 @@ const NUMBER_TYPES = new Set([
 ]);
 const BINARY_TYPES = new Set([Types.GEOMETRY, Types.VECTOR]);
 
+/** A call's own time limit ends its statements sooner. */
+const LONGEST_CALL_MS = 3_600_000;
+/** So that the server lets go of the table locks of a computer that has dropped off the network. */
+const IDLE_SECONDS = 30;
+const HEARTBEAT_MS = 10_000;
+const IN_TRANSACTION = 1;
+const AUTOCOMMIT = 2;
+export const BATCH_ROWS = 5000;
+const BATCH_CHARACTERS = 1_000_000;
+const TOO_MANY_ROWS = `the statement returned more than ${inMegabytes(limits.answerBytes)}; read it in pages`;
+/** The bridge speaks UTF-8, and under `SET NAMES utf8` every literal would lose its emoji. */
+const WHOLE_UNICODE = `character_set_client = utf8mb4, character_set_results = utf8mb4,
+  collation_connection = IF(@@character_set_connection = 'utf8mb4', @@collation_connection, 'utf8mb4_general_ci')`;
+
 export type StatementResult = WriteResult & { rows: ResultRows };
 
 /**
@@ -33,6 +49,10 @@ function keepAsPrinted(fields: FieldPacket[]): void {
   }
 }
 
+function asCells(cells: RawCell[]): Cell[] {
+  return cells.some(Buffer.isBuffer) ? cells.map((cell) => cell?.toString() ?? null) : (cells as Cell[]);
+}
+
 function offsetOf(store: Store): string {
   const moment = new Date();
   const minutes = Math.round((Date.parse(`${store.now(moment)}Z`) - moment.getTime()) / 60_000);
@@ -42,9 +62,12 @@ function offsetOf(store: Store): string {
 /** A database connection that serves one module call at a time, and is wiped between them. */
 export class ModuleConnection {
   isAlive = true;
+  isInTransaction = false;
   cleanedAt = 0;
+  #isReadOnly = false;
   readonly #store: Store;
   readonly #link: Connection;
+  readonly #heartbeat = setInterval(() => this.isBusy || this.#link.ping(() => {}), HEARTBEAT_MS).unref();
   #failPending: ((error: unknown) => void) | undefined;
 
   constructor(store: Store) {
@@ -66,70 +89,130 @@ export class ModuleConnection {
   async setUp(): Promise<void> {
     await this.send('SET NAMES utf8mb4');
     for (const statement of splitStatements(this.#store.config.MELBIS_DB_COMMAND)) await this.send(statement);
-    // The client's character set stays ours, whatever the store's command chose: the bridge speaks UTF-8.
     await this.send(
-      `SET SESSION ${STRICT_MODE}, time_zone = '${offsetOf(this.#store)}', character_set_client = utf8mb4, character_set_results = utf8mb4`,
+      `SET SESSION ${STRICT_MODE}, wait_timeout = ${IDLE_SECONDS}, time_zone = '${offsetOf(this.#store)}', ${WHOLE_UNICODE}`,
     );
     this.cleanedAt = Date.now();
   }
 
+  /** After a statement that may have chosen another character set. */
+  async speakUnicode(): Promise<void> {
+    await this.send(`SET SESSION ${WHOLE_UNICODE}`);
+  }
+
   /** Drops temporary tables, variables and locks, and rolls back an open transaction. */
   async wipe(): Promise<void> {
-    await this.#link.promise().reset();
+    await this.#store.db.watch.during(this.#link, this.#link.promise().reset());
+    this.#isReadOnly = false;
     await this.setUp();
   }
 
-  send(sql: string): Promise<StatementResult> {
-    return new Promise<StatementResult>((resolve, reject) => {
+  /** From now on the database itself refuses writes to any table but a temporary one. */
+  async forbidWrites(): Promise<void> {
+    if (!this.#isReadOnly) await this.send('SET SESSION TRANSACTION READ ONLY');
+    this.#isReadOnly = true;
+  }
+
+  /** Lifts `forbidWrites` for work that is known to touch only temporary tables, whose definition it refuses too. */
+  async whileWritable<T>(work: () => Promise<T>): Promise<T> {
+    if (!this.#isReadOnly) return work();
+    await this.send('SET SESSION TRANSACTION READ WRITE');
+    try {
+      return await work();
+    } finally {
+      // If the guard cannot be put back, no further statement may run.
+      await this.send('SET SESSION TRANSACTION READ ONLY').catch(() => this.kill());
+    }
+  }
+
+  /** Runs a module's statement. Its rows are gathered for PHP. */
+  async send(sql: string): Promise<StatementResult> {
+    let rows = new ResultRows([]);
+    const written = await this.#query(
+      sql,
+      (cells) => {
+        if (rows.bytes <= limits.answerBytes) rows.add(cells);
+        else if (this.isAlive) void this.kill(new Refusal('too_large', TOO_MANY_ROWS));
+      },
+      (fields) => {
+        rows = new ResultRows(fields);
+      },
+    );
+    return { ...written, rows };
+  }
+
+  /** Runs a statement of Toolroom's own, and gives its rows as lists. */
+  async cells(sql: string): Promise<Cell[][]> {
+    const rows: Cell[][] = [];
+    await this.#query(sql, (cells) => rows.push(asCells(cells)));
+    return rows;
+  }
+
+  /** Hands a statement's rows over in batches, and reads no further until each has been dealt with. */
+  async inBatches(sql: string, take: (rows: Cell[][]) => Promise<void> | void): Promise<void> {
+    let batch: Cell[][] = [];
+    let characters = 0;
+    let taken = Promise.resolve();
+    const handOver = (): void => {
+      const rows = batch;
+      [batch, characters] = [[], 0];
+      this.#link.pause();
+      taken = taken.then(() => take(rows)).finally(() => this.#link.resume());
+      taken.catch(() => {});
+    };
+    await this.#query(sql, (cells) => {
+      for (const cell of cells) characters += cell?.length ?? 0;
+      if (batch.push(asCells(cells)) >= BATCH_ROWS || characters >= BATCH_CHARACTERS) handOver();
+    }).finally(() => taken);
+    if (batch.length > 0) await take(batch);
+  }
+
+  #query(
+    sql: string,
+    onRow: (cells: RawCell[]) => void,
+    onFields?: (fields: FieldPacket[]) => void,
+  ): Promise<WriteResult> {
+    const answer = new Promise<WriteResult>((resolve, reject) => {
       if (!this.isAlive) throw new Refusal('no_connection', 'the connection to the database was lost');
       this.#failPending = reject;
-      const result: StatementResult = { affectedRows: 0, insertId: '0', rows: new ResultRows([]) };
+      let written: WriteResult = { affectedRows: 0, insertId: '0' };
       this.#link
         .query(sql)
         .on('fields', (fields?: FieldPacket | FieldPacket[]) => {
           if (!Array.isArray(fields)) return;
           keepAsPrinted(fields);
-          result.rows = new ResultRows(fields);
+          onFields?.(fields);
         })
-        .on('result', (row: Cell[] | ResultSetHeader) => {
-          if (!Array.isArray(row))
-            Object.assign(result, { affectedRows: Number(row.affectedRows), insertId: String(row.insertId) });
-          else if (result.rows.bytes <= limits.answerBytes) result.rows.add(row);
-          else if (this.isAlive)
-            void this.kill(
-              new Refusal(
-                'too_large',
-                `the statement returned more than ${inMegabytes(limits.answerBytes)}; read it in pages`,
-              ),
-            );
+        .on('result', (row: RawCell[] | ResultSetHeader) => {
+          if (Array.isArray(row)) return onRow(row);
+          written = { affectedRows: Number(row.affectedRows), insertId: String(row.insertId) };
+          this.isInTransaction = (row.serverStatus & (IN_TRANSACTION | AUTOCOMMIT)) !== AUTOCOMMIT;
         })
         .on('error', reject)
-        .on('end', () => resolve(result));
-    }).finally(() => {
+        .on('end', () => resolve(written));
+    });
+    return this.#store.db.watch.during(this.#link, answer, LONGEST_CALL_MS).finally(() => {
       this.#failPending = undefined;
     });
   }
 
   /** Closing the socket alone would leave a statement running, so the server is told to end the connection. */
   async kill(reason: unknown = new Refusal('cancelled', 'the call has ended')): Promise<void> {
-    const id = Number(this.#link.threadId);
     const wasBusy = this.isBusy;
     this.#die(reason);
-    if (wasBusy && id > 0) await this.#store.db.run(raw(`KILL ${id}`)).catch(() => {});
+    if (wasBusy) await this.#store.db.watch.kill([this.#link]);
   }
 
-  async close(): Promise<void> {
-    if (this.isAlive)
-      await this.#link
-        .promise()
-        .end()
-        .catch(() => {});
+  close(): void {
+    if (this.isAlive) hangUp(this.#link);
     this.isAlive = false;
+    clearInterval(this.#heartbeat);
   }
 
   #die(reason: unknown): void {
     this.isAlive = false;
-    this.#link.destroy();
+    clearInterval(this.#heartbeat);
+    socketOf(this.#link).destroy();
     this.#failPending?.(reason);
   }
 }

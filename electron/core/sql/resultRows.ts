@@ -8,7 +8,7 @@ const CHUNK_CHARACTERS = 64 * 1024;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the characters that JSON escapes.
 const NEEDS_ESCAPE = /["\\\u0000-\u001f]/;
 
-export type Cell = string | Buffer | null;
+export type RawCell = string | Buffer | null;
 
 /** A result's rows, gathered as the JSON list that PHP will decode, so that no row outlives its arrival. */
 export class ResultRows {
@@ -19,6 +19,8 @@ export class ResultRows {
   /** The first row as a JSON object, and its values by position as a JSON list. */
   first = '[]';
   firstValues = '[]';
+  /** Each row by position, kept only where columns share a name. */
+  readonly byPosition: string[] = [];
   readonly #keys: readonly (readonly [column: number, prefix: string])[];
   readonly #chunks: Buffer[] = [];
   #open = '[';
@@ -30,12 +32,13 @@ export class ResultRows {
     this.#keys = [...columns].map(([name, column], at) => [column, `${at === 0 ? '{' : ','}${JSON.stringify(name)}:`]);
   }
 
-  add(cells: readonly Cell[]): void {
+  add(cells: readonly RawCell[]): void {
     let row = '';
     for (const [column, prefix] of this.#keys) row += prefix + this.#json(cells[column] ?? null, column);
+    if (this.#keys.length < cells.length) this.byPosition.push(this.#list(cells));
     if (this.count++ === 0) {
       this.first = `${row}}`;
-      this.firstValues = `[${cells.map((cell, column) => this.#json(cell, column))}]`;
+      this.firstValues = this.#list(cells);
       this.#open += this.first;
     } else this.#open += `,${row}}`;
     if (this.#open.length < CHUNK_CHARACTERS) return;
@@ -52,7 +55,11 @@ export class ResultRows {
       : Buffer.concat([...this.#chunks, Buffer.from(`${this.#open}]`)]);
   }
 
-  #json(cell: Cell, column: number): string {
+  #list(cells: readonly RawCell[]): string {
+    return `[${cells.map((cell, column) => this.#json(cell, column))}]`;
+  }
+
+  #json(cell: RawCell, column: number): string {
     if (cell === null) return 'null';
     if (typeof cell === 'string') return NEEDS_ESCAPE.test(cell) ? JSON.stringify(cell) : `"${cell}"`;
     if (this.fields[column]?.columnType === BIT_TYPE) return `"${BigInt(`0x0${cell.toString('hex')}`)}"`;

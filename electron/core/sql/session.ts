@@ -1,45 +1,88 @@
-import type { LoggedStatement } from '../../../shared/call/outcome.ts';
+import type { LoggedStatement, Verdict } from '../../../shared/call/outcome.ts';
 import { messageOf, Refusal } from '../../../shared/util/refusal.ts';
+import { isCharsetClash, isUnkeepable } from '../store/databaseErrors.ts';
 import type { Queryable, Sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
-import { render } from './bind.ts';
+import { render, withWideTexts } from './bind.ts';
+import { Catalog } from './catalog.ts';
 import type { ConnectionStock } from './connectionStock.ts';
 import type { ModuleConnection, StatementResult } from './moduleConnection.ts';
+import { type Edit, edited } from './references.ts';
 import { kindOf, reachesFiles, type StatementKind } from './statementKind.ts';
+import { bareName } from './tableNames.ts';
+import { keyword, tokensOf } from './tokens.ts';
+import type { GivenRows } from './writeStatement.ts';
 
 const LOGGED_STATEMENTS = 500;
+const UNKEEPABLE = '. The column cannot keep a character of this text, such as an emoji: leave it out';
+const KEPT_IDS = 20_000;
 const LOGGED_CHARACTERS = 4000;
 
-/** Stands between a rehearsed call and the database. */
-export type StatementGuard = (
-  connection: ModuleConnection,
-  sql: string,
-  kind: StatementKind,
-) => Promise<StatementResult>;
+export type Statement = StatementKind & { sql: string; given?: GivenRows };
 
-/** One call's SQL: its connection, its log, and the tables that it changed. */
-export class Session implements Queryable {
+/** Stands between a call and the database, to record its writes or to rehearse them. */
+export type StatementRunner = {
+  run(connection: ModuleConnection, statement: Statement): Promise<StatementResult>;
+  /** These columns pick one tree or one ordered list of the table. */
+  noteScope(table: string, columns: string[]): void;
+};
+
+/** Ends a call whatever its module does about it: after one of these, no statement runs. */
+export class Halt extends Error {
+  readonly verdict: Verdict;
+
+  constructor(verdict: Verdict, message: string) {
+    super(message);
+    this.verdict = verdict;
+  }
+}
+
+/** The statements of one module's run, for the console. */
+export class StatementLog {
   readonly statements: LoggedStatement[] = [];
-  /** Bare names. */
-  readonly changedTables = new Set<string>();
   count = 0;
   ms = 0;
+}
+
+/** Toolroom's own statements come between a module's, so the server's count would be of one of those. */
+function withRowCount(sql: string, count: number): string {
+  if (!/ROW_COUNT/i.test(sql)) return sql;
+  const tokens = [...tokensOf(sql)];
+  const edits = tokens.flatMap((token, at): Edit[] => {
+    const isCall = keyword(token) === 'ROW_COUNT' && keyword(tokens[at + 1]) === '(';
+    return isCall ? [{ start: token.start, end: tokens[at + 2]?.end ?? token.end, text: `(${count})` }] : [];
+  });
+  return edited(sql, edits);
+}
+
+/** One call's SQL: its connection and its log. */
+export class Session implements Queryable {
+  log = new StatementLog();
+  readonly catalog: Catalog;
+  /** Bare names of the tables that the module has marked as changed. */
+  readonly changedTables = new Set<string>();
+  /** The first ids that the database handed out, by which two runs of a call are compared. */
+  readonly insertIds: number[] = [];
   /** The module's line that the next statements are logged under. */
   line = 0;
-  guard: StatementGuard = (connection, sql) => connection.send(sql);
+  halt: Halt | undefined;
   readonly #store: Store;
   readonly #stock: ConnectionStock;
-  readonly #temporary = new Set<string>();
+  readonly #runner: StatementRunner;
   #connection: Promise<ModuleConnection> | undefined;
   #isEnded = false;
+  #isSending = false;
   /** A statement ran whose traces a wipe may not remove, such as USE. */
   #isTainted = false;
   /** Locks or a transaction may still be open. */
   #mayHoldLocks = false;
+  #rowCount = 0;
 
-  constructor(store: Store, stock: ConnectionStock) {
+  constructor(store: Store, stock: ConnectionStock, runnerFor: (catalog: Catalog) => StatementRunner) {
     this.#store = store;
     this.#stock = stock;
+    this.catalog = new Catalog(store, () => this.connect());
+    this.#runner = runnerFor(this.catalog);
   }
 
   connect(): Promise<ModuleConnection> {
@@ -48,27 +91,45 @@ export class Session implements Queryable {
     return this.#connection;
   }
 
-  async send(sql: string): Promise<StatementResult> {
+  /** The connection, if a statement has needed one. */
+  async connected(): Promise<ModuleConnection | undefined> {
+    return this.#connection?.catch(() => undefined);
+  }
+
+  /** `given` holds the rows of a plain INSERT that Toolroom wrote itself. */
+  async send(text: string, given?: GivenRows): Promise<StatementResult> {
+    if (this.halt) throw this.halt;
+    const sql = given ? text : withRowCount(text, this.#rowCount);
     const kind = kindOf(sql);
     const connection = await this.connect();
     const entry: LoggedStatement = { sql: sql.trim().slice(0, LOGGED_CHARACTERS), ms: 0, rows: 0, line: this.line };
-    if (this.count++ < LOGGED_STATEMENTS) this.statements.push(entry);
+    if (this.log.count++ < LOGGED_STATEMENTS) this.log.statements.push(entry);
     const started = performance.now();
-    // Until it is known to have changed nothing: MyISAM keeps the part of a write that came before its failure.
-    let hasChanged = true;
+    this.#isTainted ||= kind.kind === 'other';
+    this.#mayHoldLocks ||= /^(begin|lock|set)$/.test(kind.kind);
+    this.#rowCount = -1;
+    this.#isSending = true;
     try {
-      if (reachesFiles(sql)) throw new Refusal('denied', "a module cannot reach the database server's files");
-      const result = await this.guard(connection, sql, kind);
+      if (!given && reachesFiles(sql)) throw new Refusal('denied', "a module cannot reach the database server's files");
+      const result = await this.#runner.run(connection, { ...kind, sql, given }).catch((error: unknown) => {
+        if (given || !isCharsetClash(error)) throw error;
+        return this.#runner.run(connection, { ...kind, sql: withWideTexts(sql) });
+      });
+      if (kind.kind === 'set') await connection.speakUnicode();
+      if (result.rows.fields.length === 0) this.#rowCount = result.affectedRows;
+      if (result.insertId !== '0' && this.insertIds.length < KEPT_IDS) this.insertIds.push(Number(result.insertId));
       entry.rows = result.rows.count || result.affectedRows;
-      hasChanged = kind.kind !== 'write' || entry.rows > 0;
       return result;
     } catch (error) {
+      if (error instanceof Halt) this.halt = error;
+      if (error instanceof Error && isUnkeepable(error)) error.message += UNKEEPABLE;
       entry.error = messageOf(error);
       throw error;
     } finally {
-      this.#note(kind, hasChanged);
+      this.#isSending = false;
+      if ('tables' in kind || kind.kind === 'other') this.catalog.forgetShapes();
       entry.ms = Math.round((performance.now() - started) * 100) / 100;
-      this.ms += entry.ms;
+      this.log.ms += entry.ms;
     }
   }
 
@@ -81,33 +142,24 @@ export class Session implements Queryable {
     return JSON.parse((await this.run(statement)).rows.toList().toString());
   }
 
+  /** Tells an undo which columns pick one tree or one ordered list of this table, by its bare name. */
+  noteScope(table: string, columns: string[]): void {
+    this.#runner.noteScope(`${this.#store.db.nick}_${table}`, columns);
+  }
+
   /** `ms_brand`, `{DBNICK}_brand` and `brand` all give `brand`. */
   bareName(table: string): string {
-    const name = table.replaceAll('`', '').trim().replace('{DBNICK}', this.#store.db.nick);
-    const prefix = `${this.#store.db.nick}_`;
-    return name.startsWith(prefix) ? name.slice(prefix.length) : name;
+    return bareName(this.#store, table.replaceAll('`', '').trim().replace('{DBNICK}', this.#store.db.nick));
   }
 
   /** Stops whatever is still running, and gives the connection up. */
   async end(): Promise<void> {
     this.#isEnded = true;
-    const connection = await this.#connection?.catch(() => undefined);
+    const connection = await this.connected();
     this.#connection = undefined;
     if (!connection) return;
-    if (connection.isBusy || !connection.isAlive || this.#isTainted) return connection.kill();
+    if (this.#isSending || connection.isBusy || !connection.isAlive || this.#isTainted) return connection.kill();
     const wiped = this.#stock.giveBack(connection);
     if (this.#mayHoldLocks) await wiped;
-  }
-
-  #note(statement: StatementKind, hasChanged: boolean): void {
-    if (statement.kind === 'other') this.#isTainted = true;
-    if (statement.kind === 'begin' || statement.kind === 'lock' || statement.kind === 'set') this.#mayHoldLocks = true;
-    if (!('tables' in statement)) return;
-    for (const table of statement.tables) {
-      if (statement.kind === 'create_temporary') this.#temporary.add(table);
-      else if (statement.kind === 'drop_temporary') this.#temporary.delete(table);
-      else if (hasChanged && !this.#temporary.has(table))
-        this.changedTables.add(this.bareName(table.replace(/.*\./, '')));
-    }
   }
 }

@@ -1,21 +1,31 @@
 import { expect, test } from 'vitest';
+import { writtenReferences } from '../writes/targets.ts';
 import { bindNamed } from './bind.ts';
 import { kindOf, reachesFiles } from './statementKind.ts';
+import { parseWrite } from './writeStatement.ts';
 
 test.each([
   ['/* note */ insert ignore into `a``b` (id) values (1)', ['a`b'], ['a`b']],
-  ['INSERT a SELECT * FROM b, c', ['a'], ['a']],
-  ['REPLACE INTO shop.a SET id = 1, b = 2', ['shop.a'], ['shop.a']],
-  ['UPDATE a SET x = (SELECT 1 FROM b), y = 2 WHERE z IN (1, 2)', ['a'], ['a']],
-  ['UPDATE a x LEFT JOIN b AS y ON y.id = x.id, c SET y.n = x.n, y.m = 1 WHERE 1', ['b', 'b'], ['a', 'b', 'c']],
+  ['INSERT a SELECT * FROM b, c', ['a'], ['a', 'b', 'c']],
+  ['REPLACE INTO shop.a SET id = 1, b = 2', ['a'], ['a']],
+  ['UPDATE a SET x = (SELECT 1 FROM b), y = 2 WHERE z IN (1, 2)', ['a'], ['a', 'b']],
+  ['UPDATE a x LEFT JOIN b AS y ON y.id = x.id, c SET y.n = x.n, y.m = 1 WHERE 1', ['b'], ['a', 'b', 'c']],
   ['UPDATE a JOIN b USING (id) SET n = 1', ['a', 'b'], ['a', 'b']],
-  ['UPDATE a JOIN (SELECT id FROM b) d ON d.id = a.id SET a.n = 1', ['a'], ['a']],
-  ['DELETE FROM a WHERE id IN (SELECT id FROM b)', ['a'], ['a']],
+  ['UPDATE a JOIN (SELECT id FROM b) d ON d.id = a.id SET a.n = 1', ['a'], ['a', 'b']],
+  ['DELETE FROM a WHERE id IN (SELECT id FROM b)', ['a'], ['a', 'b']],
   ['DELETE x FROM a x LEFT JOIN b ON b.id = x.b_id WHERE b.id IS NULL', ['a'], ['a', 'b']],
   ['DELETE FROM x USING a x JOIN b ON 1', ['a'], ['a', 'b']],
-  ['WITH old AS (SELECT 1) DELETE FROM a', ['a'], ['a']],
-])('%s', (sql, tables, joined) => {
-  expect(kindOf(sql)).toEqual({ kind: 'write', tables, joined });
+  ['WITH old AS (SELECT 1) DELETE FROM a WHERE id IN (SELECT * FROM old)', ['a'], ['a']],
+  ['DELETE FROM a WHERE YEAR(d) = EXTRACT(YEAR FROM e) ORDER BY x, y LIMIT 1', ['a'], ['a']],
+  ['INSERT INTO a (x) SELECT x FROM b JOIN c ON 1 ON DUPLICATE KEY UPDATE x = 1, y = 2', ['a'], ['a', 'b', 'c']],
+  ['TRUNCATE TABLE a', ['a'], ['a']],
+])('%s', async (sql, written, named) => {
+  const write = parseWrite(sql);
+  expect(kindOf(sql)).toEqual({ kind: 'write' });
+  expect(write.references.map(({ table }) => table)).toEqual(named);
+  expect((await writtenReferences(write, async () => undefined)).map(({ reference }) => reference.table)).toEqual(
+    written,
+  );
 });
 
 test.each([
@@ -23,7 +33,7 @@ test.each([
   ['CREATE TEMPORARY TABLE IF NOT EXISTS t (id INT, b INT)', { kind: 'create_temporary', tables: ['t'] }],
   ['DROP TEMPORARY TABLE IF EXISTS a, b', { kind: 'drop_temporary', tables: ['a', 'b'] }],
   ['CREATE UNIQUE INDEX i ON t (id)', { kind: 'alter', tables: ['t'] }],
-  ['TRUNCATE TABLE t', { kind: 'truncate', tables: ['t'] }],
+  ['ROLLBACK TO SAVEPOINT One', { kind: 'rollback_to', name: 'one' }],
   ['start transaction;', { kind: 'begin' }],
   ['START TRANSACTION READ WRITE', { kind: 'other', verb: 'START' }],
   ['CREATE TABLE t (id INT)', { kind: 'other', verb: 'CREATE' }],

@@ -1,5 +1,6 @@
 import fs, { type Stats } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { once } from 'es-toolkit';
 
 export function fileError(code: string): Error {
   return Object.assign(new Error(code), { code });
@@ -62,11 +63,28 @@ function exists(hostPath: string): boolean {
   return fs.lstatSync(hostPath, { throwIfNoEntry: false }) !== undefined;
 }
 
+/** Tells whether a file has been written since. Empty when there is none. */
+export function stampOf(hostPath: string): string {
+  const stats = fs.lstatSync(hostPath, { throwIfNoEntry: false });
+  return stats?.isFile() ? `${stats.size} ${stats.mtimeMs}` : '';
+}
+
+/** What a layer has done to a path of its base, and that path's stamp at the time. */
+export type LayerEvent = { path: string; stamp: string; removes: boolean };
+
+/** The events lie beside the layer, where the host and a pool's later steps find them. */
+export function readLayerEvents(layer: string): LayerEvent[] {
+  const lines = exists(`${layer}.log`) ? fs.readFileSync(`${layer}.log`, 'utf8').split('\n') : [];
+  return lines.filter(Boolean).map((line) => JSON.parse(line));
+}
+
 /** Shows `base` with the changes kept in `layer`. Nothing under `base` is ever written. */
 export class LayeredFolder implements Folder {
   readonly #base: string;
   readonly #layer: string;
-  readonly #removed = new Set<string>();
+  readonly #removed = once(
+    () => new Set(readLayerEvents(this.#layer).flatMap(({ path, removes }) => (removes ? path : []))),
+  );
 
   constructor(base: string, layer: string) {
     this.#base = base;
@@ -76,11 +94,12 @@ export class LayeredFolder implements Folder {
   locate(path: string): string {
     const layered = join(this.#layer, path);
     if (path === '' && !exists(this.#base)) fs.mkdirSync(layered, { recursive: true });
-    return exists(layered) || this.#removed.has(path) ? layered : join(this.#base, path);
+    return exists(layered) || this.#removed().has(path) ? layered : join(this.#base, path);
   }
 
   claim(path: string): string {
     const [present, layered] = [this.locate(path), join(this.#layer, path)];
+    if (!exists(layered)) this.#note(path, false);
     fs.mkdirSync(dirname(layered), { recursive: true });
     if (present === layered || !exists(present)) return layered;
     if (fs.lstatSync(present).isDirectory()) fs.mkdirSync(layered);
@@ -90,14 +109,16 @@ export class LayeredFolder implements Folder {
 
   list(path: string): string[] {
     const names = (root: string): string[] => (exists(join(root, path)) ? fs.readdirSync(join(root, path)) : []);
-    const kept = names(this.#base).filter((name) => !this.#removed.has(path ? `${path}/${name}` : name));
+    const kept = names(this.#base).filter((name) => !this.#removed().has(path ? `${path}/${name}` : name));
     return [...new Set([...kept, ...names(this.#layer)])];
   }
 
   remove(path: string): void {
     if (statOf(this, path).isDirectory() && this.list(path).length > 0) throw fileError('ENOTEMPTY');
     if (exists(join(this.#layer, path))) removeEntry(join(this.#layer, path));
-    if (exists(join(this.#base, path))) this.#removed.add(path);
+    if (!exists(join(this.#base, path))) return;
+    this.#removed().add(path);
+    this.#note(path, true);
   }
 
   rename(from: string, to: string): void {
@@ -109,12 +130,12 @@ export class LayeredFolder implements Folder {
   }
 
   countChanges(): { written: number; removed: number } {
-    const entries = exists(this.#layer) ? fs.readdirSync(this.#layer, { recursive: true, withFileTypes: true }) : [];
-    const isGoneFile = (path: string): boolean =>
-      !exists(join(this.#layer, path)) && fs.lstatSync(join(this.#base, path)).isFile();
-    return {
-      written: entries.filter((entry) => entry.isFile()).length,
-      removed: [...this.#removed].filter(isGoneFile).length,
-    };
+    return { written: 0, removed: 0 };
+  }
+
+  #note(path: string, removes: boolean): void {
+    const event: LayerEvent = { path, stamp: stampOf(join(this.#base, path)), removes };
+    fs.mkdirSync(this.#layer, { recursive: true, mode: 0o700 });
+    fs.appendFileSync(`${this.#layer}.log`, `${JSON.stringify(event)}\n`);
   }
 }

@@ -1,5 +1,7 @@
 import { firstRelease } from './002-firstRelease.ts';
 import { signIns } from './003-signIns.ts';
+import { records } from './004-records.ts';
+import { guards } from './005-guards.ts';
 import { storefront } from './006-storefront.ts';
 
 /**
@@ -9,5 +11,7 @@ import { storefront } from './006-storefront.ts';
 export const migrations: readonly (readonly [version: number, statements: readonly string[]])[] = [
   [2, firstRelease],
   [3, signIns],
+  [4, records],
+  [5, guards],
   [6, storefront],
 ];

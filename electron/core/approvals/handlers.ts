@@ -1,0 +1,71 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { holds } from '../../../shared/access/rights.ts';
+import type { guardsApi } from '../../../shared/api/guards.ts';
+import type { Effects } from '../../../shared/call/outcome.ts';
+import { Refusal } from '../../../shared/util/refusal.ts';
+import { countsOf } from '../../../shared/writes/changes.ts';
+import type { EngineParts } from '../engine/context.ts';
+import { readGuardLog, readGuards } from '../guards/guards.ts';
+import { decided, forgetWork, isOpen, listRequests, readKept, readRequest, waitingIds } from '../guards/requests.ts';
+import { requirePerson, setGuards } from '../guards/setGuards.ts';
+import type { Handlers } from '../store/context.ts';
+import { sql } from '../store/sql.ts';
+import { approve, refuseDecided, statusOf } from './approve.ts';
+
+const POLL_MS = 400;
+
+export const guardsHandlers: Handlers<typeof guardsApi, EngineParts> = {
+  async 'guards.get'(_input, { store, actor }) {
+    const [guards, ids] = await Promise.all([
+      readGuards(store),
+      holds(actor, 'saveRegistry') ? waitingIds(store.own) : [],
+    ]);
+    return { ...guards, waiting: ids.length, newestWaiting: ids.at(-1) ?? 0 };
+  },
+  async 'guards.set'(changes, context) {
+    await setGuards(context, changes);
+    return readGuards(context.store);
+  },
+  'guards.log': (_input, { store }) => readGuardLog(store),
+  async 'approvals.list'(_input, { store, actor }) {
+    const requests = await listRequests(store);
+    return holds(actor, 'saveModules')
+      ? requests
+      : requests.map((request) => ({ ...request, changes: request.changes && countsOf(request.changes) }));
+  },
+  async 'approvals.attachment'({ id, index }, { store }) {
+    const { work } = (await readKept(store.own, id, 'work')) ?? {};
+    const attachment = work && 'call' in work ? work.call.files[index] : undefined;
+    if (!attachment) throw new Refusal('not_found', 'This attachment is no longer kept. Look at the list again.');
+    return attachment.content;
+  },
+  async 'approvals.approve'({ id, revision }, context) {
+    requirePerson(context);
+    await context.php.admit(() => approve(context, id, revision), context.signal);
+    const status = await statusOf(context, await readRequest(context.store, id), true);
+    if (holds(context.actor, 'saveModules')) return status;
+    // The approver holds every command, and so may see its answer, but not the values of the record.
+    const counted = <T extends Effects>(effects: T | undefined): T | undefined =>
+      effects && { ...effects, written: effects.written && countsOf(effects.written) };
+    return { ...status, outcome: counted(status.outcome), pool: counted(status.pool) };
+  },
+  async 'approvals.decline'({ id, reason }, context) {
+    const { store, actor } = context;
+    requirePerson(context);
+    const { affectedRows } = await store.own.run(
+      sql`${decided('declined', actor.login)}, reason = ${reason} WHERE ${isOpen(id)}`,
+    );
+    if (affectedRows === 0) refuseDecided(await readRequest(store, id));
+    await forgetWork(store.db, id);
+    return statusOf(context, await readRequest(store, id), false);
+  },
+  async 'approvals.status'({ id, waitSeconds }, context) {
+    const { store, actor, signal } = context;
+    const deadline = performance.now() + waitSeconds * 1000;
+    for (;;) {
+      const request = await readRequest(store, id, sql`user_id = ${actor.id}`);
+      if (request.state !== 'waiting' || performance.now() >= deadline) return statusOf(context, request, true);
+      await sleep(POLL_MS, undefined, { signal });
+    }
+  },
+};

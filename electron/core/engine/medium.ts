@@ -1,0 +1,52 @@
+import { join } from 'node:path';
+import { Scratch } from '../php/scratch.ts';
+import type { Session } from '../sql/session.ts';
+import type { Locker } from '../store/locks.ts';
+import type { Store } from '../store/store.ts';
+import type { CallRecord } from '../writes/callRecord.ts';
+import type { FileWrite } from '../writes/files.ts';
+import { layerWrites } from '../writes/layerFiles.ts';
+import type { CallLookup } from './signature.ts';
+
+/** What one module's run works through. */
+export type StepMedium = {
+  session: Session;
+  locker: Locker;
+  /** After a module that answered. It throws if its writes cannot stand. */
+  finish(): Promise<void>;
+};
+
+/** Where the writes of a call or of a whole pool go: to the store, or only to a rehearsal. Files go to a layer in both. */
+export abstract class Medium {
+  readonly scratch: Scratch;
+  abstract readonly record: CallRecord;
+  abstract readonly mayWriteFiles: boolean;
+  /** The sessions of its steps. */
+  protected readonly sessions = new Set<Session>();
+  protected readonly store: Store;
+
+  constructor(store: Store) {
+    this.store = store;
+    this.scratch = new Scratch(store);
+  }
+
+  get insertIds(): number[] {
+    return [...this.sessions].flatMap(({ insertIds }) => insertIds);
+  }
+
+  /** Bare names of the tables that its modules marked as changed. */
+  get markedTables(): string[] {
+    return [...this.sessions].flatMap(({ changedTables }) => [...changedTables]);
+  }
+
+  abstract open(lookup: CallLookup): StepMedium;
+
+  fileWrites(): Promise<FileWrite[]> {
+    return layerWrites(this.store, join(this.scratch.path, 'files'));
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    for (const session of this.sessions) await session.end();
+    await this.scratch.remove();
+  }
+}

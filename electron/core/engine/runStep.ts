@@ -1,0 +1,101 @@
+import { holds, requireRight } from '../../../shared/access/rights.ts';
+import type { CallRequest } from '../../../shared/api/tools.ts';
+import type { Outcome } from '../../../shared/call/outcome.ts';
+import { addressOf } from '../../../shared/registry/registry.ts';
+import type { CallEnd, CallStart } from '../journal/callRows.ts';
+import type { Halt } from '../sql/session.ts';
+import { admitCall } from './admitCall.ts';
+import type { EngineContext } from './context.ts';
+import type { Medium } from './medium.ts';
+import { crash, refusal } from './moduleReply.ts';
+import { ModuleRun } from './runModule.ts';
+import { type CallLookup, lookUpCall } from './signature.ts';
+
+/** One command's run, before anyone has decided whether its writes stay. */
+export type Step = {
+  request: CallRequest;
+  outcome: Outcome;
+  isBroken: boolean;
+  halt?: Halt;
+  /** It has an `apply` field, and was called without it. */
+  isUnapplied?: boolean;
+};
+
+/** Reads the employee afresh, since an earlier step or another person may have changed their rights. */
+export async function lookUpStep(
+  context: EngineContext,
+  address: Pick<CallRequest, 'unit' | 'command'>,
+  userId = context.actor.id,
+): Promise<CallLookup> {
+  const lookup = await lookUpCall(context, userId, address);
+  requireRight(lookup.actor, 'runTools');
+  return lookup;
+}
+
+/** Runs one command from its address to its answer. Every door's call ends up here. */
+export async function runStep(
+  context: EngineContext,
+  medium: Medium,
+  request: CallRequest,
+  lookup: CallLookup,
+): Promise<Step> {
+  const started = performance.now();
+  const elapsed = (): number => Math.round(performance.now() - started);
+  const call = await admitCall(context.store, lookup, request);
+  const names = { unit: addressOf(call.unit), command: call.command, changedTables: [] };
+  if (call.verdict !== 'admitted') {
+    const reply =
+      call.verdict === 'unknown_tool' ? crash(call.message, call.verdict) : refusal(call.verdict, call.message);
+    return { request, outcome: { ...reply, ...names, time: { server: elapsed() } }, isBroken: false };
+  }
+  const { reply, time, inspection, ...ended } = await new ModuleRun(context, medium, lookup, call).run(request);
+  const outcome = {
+    ...reply,
+    ...names,
+    time: { server: elapsed(), ...(request.debug ? time : { module: time.module }) },
+    ...(request.inspect && holds(context.actor, 'saveModules') && { inspection }),
+  };
+  const hasApply = lookup.signature?.command?.fields.some(({ name }) => name === 'apply');
+  return {
+    request,
+    outcome,
+    ...ended,
+    isUnapplied: hasApply && !call.fields.some(([name, json]) => name === 'apply' && json === 'true'),
+  };
+}
+
+export function startOf(
+  { caller, approver }: Pick<EngineContext, 'caller' | 'approver'>,
+  { params, files, rehearse, asUserId }: Pick<CallRequest, 'params' | 'files' | 'rehearse' | 'asUserId'>,
+  names: Pick<Outcome, 'unit' | 'command'>,
+): CallStart {
+  const { userId, door, client, conversation } = caller;
+  const { unit, command } = names;
+  return {
+    at: Date.now(),
+    callerId: userId,
+    userId: asUserId ?? userId,
+    door,
+    client,
+    conversation,
+    approver,
+    unit,
+    command,
+    params,
+    attachments: files.length,
+    rehearsed: rehearse,
+  };
+}
+
+export function endOf({ outcome, isUnapplied }: Pick<Step, 'outcome' | 'isUnapplied'>): CallEnd {
+  const verdict = outcome.verdict === 'module_refused' && isUnapplied ? 'asked_to_apply' : outcome.verdict;
+  return {
+    verdict,
+    reason: outcome.kind === 'crash' ? outcome.text : outcome.result ? '' : outcome.message,
+    ms: outcome.time.server,
+  };
+}
+
+export function journalSteps(context: EngineContext, steps: readonly Step[]): void {
+  for (const step of steps) context.journal.record({ ...startOf(context, step.request, step.outcome), ...endOf(step) });
+}

@@ -1,0 +1,67 @@
+import type { CallRequest, PoolRequest } from '../../../shared/api/tools.ts';
+import { succeeded } from '../../../shared/call/agentView.ts';
+import type { Answer, PoolOutcome } from '../../../shared/call/outcome.ts';
+import { addressOf } from '../../../shared/registry/registry.ts';
+import { limits } from '../../../shared/util/limits.ts';
+import { toRefusal } from '../store/toRefusal.ts';
+import type { EngineContext } from './context.ts';
+import { refusal } from './moduleReply.ts';
+import { resolveReferences } from './poolReferences.ts';
+import type { Step } from './runStep.ts';
+
+export type Ran = { steps: Step[]; stopped?: PoolOutcome['stopped'] };
+
+export function hasSucceeded({ steps, stopped }: Ran): boolean {
+  return !stopped && steps.every(({ outcome }) => succeeded(outcome));
+}
+
+function failed(request: CallRequest, error: unknown): Step {
+  const { code, message } = toRefusal(error);
+  const reply = refusal(
+    code === 'denied' ? 'no_right' : code === 'invalid' ? 'bad_fields' : code === 'cancelled' ? code : 'crashed',
+    message,
+  );
+  const outcome = {
+    ...reply,
+    unit: addressOf(request.unit),
+    command: request.command,
+    time: { server: 0 },
+    changedTables: [],
+  };
+  return { request, outcome, isBroken: false };
+}
+
+/** Runs a pool's steps in order, until one fails, the time is up, or the answers fill a message. */
+export async function runSteps(
+  { signal, onProgress }: EngineContext,
+  { steps: listed, seconds = Infinity, rehearse }: PoolRequest,
+  run: (request: CallRequest) => Promise<Step>,
+): Promise<Ran> {
+  const deadline = performance.now() + seconds * 1000;
+  const answers = new Map<string, Answer>();
+  const steps: Step[] = [];
+  let bytes = 0;
+  for (const { name, ...given } of listed) {
+    if (steps.length > 0 && performance.now() > deadline) return { steps, stopped: 'time' };
+    if (bytes > limits.answerBytes) return { steps, stopped: 'size' };
+    const request = {
+      ...given,
+      rehearse: rehearse || given.rehearse,
+      files: [],
+      inspect: false,
+      unsaved: {},
+    };
+    const attempt = async (): Promise<Step> => {
+      signal?.throwIfAborted();
+      return run({ ...request, params: resolveReferences(request.params, answers) });
+    };
+    const step = await attempt().catch((error: unknown) => failed(request, error));
+    const { outcome } = step;
+    steps.push(step);
+    onProgress?.({ done: steps.length, total: listed.length });
+    if (outcome.kind !== 'answer' || !outcome.result) break;
+    if (name) answers.set(name.toLowerCase(), outcome);
+    bytes += outcome.tables.reduce((sum, { jsonl }) => sum + jsonl.length, outcome.detail.length);
+  }
+  return { steps };
+}

@@ -1,0 +1,100 @@
+import type { GuardEvent, Guards } from '../../../shared/api/guards.ts';
+import { addressOf } from '../../../shared/registry/registry.ts';
+import { Refusal } from '../../../shared/util/refusal.ts';
+import type { Context } from '../store/context.ts';
+import { closedGate } from '../store/gates.ts';
+import { optionValue } from '../store/options.ts';
+import { type Sql, sql } from '../store/sql.ts';
+import type { Store } from '../store/store.ts';
+import { say } from './wordings.ts';
+
+export const PAUSED =
+  'AGENTS_PAUSED: the owner has paused agents, so nothing can be changed now. Reading still works. Tell the person.';
+
+/** The guards that hold for every command. */
+export type AgentLimits = Pick<Guards, 'isPaused' | 'maxRows'>;
+
+/** An expression for `limitsOf`, for callers to add to a query of their own. */
+export function limitsValue(store: Store): Sql {
+  return store.own.value(
+    sql`SELECT CONCAT('[', IFNULL(${optionValue('isPaused')}, 'false'), ',', IFNULL(${optionValue('maxRows')}, 'null'), ']')`,
+  );
+}
+
+export function limitsOf(value: string | null | undefined): AgentLimits {
+  const [isPaused = false, maxRows = null] = JSON.parse(value ?? '[]');
+  return { isPaused, maxRows };
+}
+
+/** An expression that is true for a command that is marked "ask first". */
+export function isMarked(store: Store, commandId: Sql): Sql {
+  return store.own.exists(sql`SELECT 1 FROM {DBNICK}_toolroom_ask_first WHERE command_id = ${commandId}`);
+}
+
+async function readLimits(store: Store): Promise<AgentLimits> {
+  return limitsOf((await store.db.first<{ value: string | null }>(sql`SELECT ${limitsValue(store)} AS value`))?.value);
+}
+
+export type NamedCommand = { id: number; address: string };
+
+/** The commands `c` that `chosen` picks, each with its address as `UNIT.Command`. */
+export async function readCommands(store: Store, chosen: Sql): Promise<NamedCommand[]> {
+  const rows = await store.db.rows<{ id: number; unit: string; name: string }>(sql`
+    SELECT c.id, t.unit, c.name FROM {DBNICK}_agent_tool_command c JOIN {DBNICK}_agent_tool t ON t.id = c.tool_id WHERE ${chosen} ORDER BY c.id`);
+  return rows.map(({ id, unit, name }) => ({ id, address: `${addressOf(unit)}.${name}` }));
+}
+
+export function readMarked(store: Store): Promise<NamedCommand[]> {
+  return readCommands(store, isMarked(store, sql`c.id`));
+}
+
+export async function readGuards(store: Store): Promise<Guards> {
+  const [limits, marked] = await Promise.all([readLimits(store), readMarked(store)]);
+  return { ...limits, askFirst: marked.map(({ id }) => id) };
+}
+
+export async function readGuardLog(store: Store): Promise<GuardEvent[]> {
+  const rows = await store.own.rows<GuardEvent>(
+    sql`SELECT id, at, author, action, subject FROM {DBNICK}_toolroom_guard_log ORDER BY id DESC LIMIT 1000`,
+  );
+  return rows.map((row) => ({ ...row, at: Number(row.at) }));
+}
+
+/** Every write that is not a module's passes here. A module's is stopped at its first statement, by the same reasons. */
+export async function requireWritable({ store, caller }: Pick<Context, 'store' | 'caller'>): Promise<void> {
+  if (caller.scope === 'read') throw new Refusal('denied', say.readKey);
+  const closed = closedGate(store);
+  if (closed) throw new Refusal('busy', closed);
+  if (caller.isAgent && (await readLimits(store)).isPaused) throw new Refusal('denied', PAUSED);
+}
+
+/** For a way of writing that no guard can see into, such as replacing a command's row or its code. */
+export async function requireUnguarded({ store, caller }: Context): Promise<void> {
+  const guards = caller.isAgent ? await readGuards(store) : undefined;
+  if (guards && (guards.askFirst.length > 0 || guards.maxRows !== null))
+    throw new Refusal(
+      'denied',
+      'ACCESS_DENIED: while the owner has guards on, only a person may change the tools. Ask the owner to do it in Toolroom.',
+    );
+}
+
+/** An undo writes what its calls did, the other way round, so an agent may not pass a guard by it. */
+export async function requireAgentMayUndo(
+  { store, caller }: Context,
+  commands: readonly string[],
+  rows: number,
+): Promise<void> {
+  if (!caller.isAgent) return;
+  const [{ maxRows }, marked] = await Promise.all([readLimits(store), readMarked(store)]);
+  const asked = marked.find(({ address }) =>
+    commands.some((command) => command.toLowerCase() === address.toLowerCase()),
+  );
+  const guard = asked
+    ? `the owner wants to be asked about ${asked.address}`
+    : rows > (maxRows ?? rows) && `it would change more than ${maxRows} rows`;
+  if (guard)
+    throw new Refusal(
+      'denied',
+      `ACCESS_DENIED: an agent may not undo this, since ${guard}. Ask the owner to undo it in Activity.`,
+    );
+}

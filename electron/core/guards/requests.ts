@@ -1,0 +1,167 @@
+import { createHash } from 'node:crypto';
+import { decode, encode } from '@msgpack/msgpack';
+import type { HeldRequest, HeldStep, RequestStatus } from '../../../shared/api/guards.ts';
+import type { CallRequest, PoolRequest } from '../../../shared/api/tools.ts';
+import { Refusal } from '../../../shared/util/refusal.ts';
+import { keptTexts } from '../journal/callRows.ts';
+import { putBlob, readBlob, removeBlobs } from '../store/blobs.ts';
+import type { Caller } from '../store/context.ts';
+import { type Queryable, type Sql, sql } from '../store/sql.ts';
+import type { Store } from '../store/store.ts';
+import { pack, unpack } from '../writes/parts.ts';
+import type { Foreseen } from '../writes/sameChanges.ts';
+
+const KEPT_MS = 24 * 3_600_000;
+/** So that an agent in a loop can neither bury the list nor fill the disk. */
+const MOST_WAITING = 50;
+const SHOWN_STEPS = 200;
+
+export type Work = { call: CallRequest } | { pool: PoolRequest };
+
+/** All that is needed to run a held call later, as its agent asked for it. */
+export type HeldWork = { work: Work; caller: Caller };
+
+/** What the approver is shown. */
+export type Shown = Pick<HeldRequest, 'heldBy' | 'changes' | 'obstacle'>;
+
+type Kept = { work: HeldWork; foreseen: Foreseen | null; answer: Pick<RequestStatus, 'outcome' | 'pool'> };
+
+export function keep<Name extends keyof Kept>(db: Queryable, id: number, name: Name, value: Kept[Name]): Promise<void> {
+  return putBlob(db, `request ${id}`, name, encode(value, { ignoreUndefined: true }));
+}
+
+export async function readKept<Name extends keyof Kept>(
+  db: Queryable,
+  id: number,
+  name: Name,
+): Promise<Kept[Name] | undefined> {
+  const bytes = await readBlob(db, `request ${id}`, name);
+  return bytes && (decode(bytes) as Kept[Name]);
+}
+
+/** A decided request keeps only its answer: its fields may hold a password. */
+export function forgetWork(db: Queryable, id: number): Promise<void> {
+  return removeBlobs(db, `request ${id}`);
+}
+
+function stepsOf(work: Work): HeldStep[] {
+  const steps =
+    'call' in work ? [work.call] : work.pool.steps.slice(0, SHOWN_STEPS).map((step) => ({ ...step, files: [] }));
+  return steps.map(({ unit, command, params, files }) => {
+    const kept = keptTexts(params);
+    const attachments = files.map(({ entry, content }) => ({
+      name: String(entry.real_name),
+      bytes: content.length,
+      entity: String(entry.entity),
+      elemId: String(entry.elem_id),
+    }));
+    return { unit, command, params: kept.params, isCut: kept.isCut, attachments };
+  });
+}
+
+/** Drops what expired requests still hold. */
+async function clearExpired(db: Queryable): Promise<void> {
+  const expired = sql`SELECT id FROM {DBNICK}_toolroom_held WHERE is_cleared = 0 AND expires_at < ${Date.now()}`;
+  for (const { id } of await db.rows<{ id: number }>(expired)) {
+    await forgetWork(db, id);
+    await db.run(sql`UPDATE {DBNICK}_toolroom_held SET is_cleared = 1 WHERE id = ${id}`);
+  }
+}
+
+function isWaiting(): Sql {
+  return sql`state = 'waiting' AND expires_at >= ${Date.now()}`;
+}
+
+/** True for a waiting request that nobody is running. */
+export function isOpen(id: number): Sql {
+  return sql`id = ${id} AND ${isWaiting()} AND (holder IS NULL OR IS_FREE_LOCK(holder))`;
+}
+
+export async function waitingIds(db: Queryable, chosen = sql`TRUE`): Promise<number[]> {
+  const rows = await db.rows<{ id: number }>(
+    sql`SELECT id FROM {DBNICK}_toolroom_held WHERE ${isWaiting()} AND ${chosen} ORDER BY id`,
+  );
+  return rows.map(({ id }) => id);
+}
+
+/** Puts what a fresh rehearsal found in the place of what was shown. */
+export async function showAgain(
+  db: Queryable,
+  id: number,
+  work: Work,
+  shown: Shown,
+  foreseen: Foreseen | null,
+): Promise<void> {
+  await db.run(sql`DELETE FROM {DBNICK}_toolroom_blob WHERE owner = ${`request ${id}`} AND name = 'foreseen'`);
+  await keep(db, id, 'foreseen', foreseen);
+  await db.run(sql`
+    UPDATE {DBNICK}_toolroom_held SET revision = revision + 1, holder = NULL, shown = ${pack({ ...shown, steps: stepsOf(work) })} WHERE id = ${id}`);
+}
+
+/** Keeps a call for a person to decide, and gives its number. The same call, asked for again, has the same number. */
+export async function hold(store: Store, held: HeldWork, shown: Shown, foreseen: Foreseen | null): Promise<number> {
+  const { userId, client } = held.caller;
+  const sum = createHash('sha256')
+    .update(encode(held.work, { ignoreUndefined: true }))
+    .digest('hex');
+  await clearExpired(store.db);
+  const same = await store.db.first<{ id: number }>(
+    sql`SELECT id FROM {DBNICK}_toolroom_held WHERE ${isWaiting()} AND user_id = ${userId} AND sum = ${sum}`,
+  );
+  if (same) return same.id;
+  if ((await waitingIds(store.db, sql`user_id = ${userId}`)).length >= MOST_WAITING)
+    throw new Refusal(
+      'busy',
+      `${MOST_WAITING} of your requests are waiting already, and nothing was changed. Ask the owner to decide them first.`,
+    );
+  return store.db.transaction(async (db) => {
+    const { insertId } = await db.run(sql`
+      INSERT INTO {DBNICK}_toolroom_held (revision, at, expires_at, user_id, client, sum, shown)
+      VALUES (0, ${Date.now()}, ${Date.now() + KEPT_MS}, ${userId}, ${client.slice(0, 100)}, ${sum}, '')`);
+    await keep(db, Number(insertId), 'work', held);
+    await showAgain(db, Number(insertId), held.work, shown, foreseen);
+    return Number(insertId);
+  });
+}
+
+/** Marks a request as decided. Its answer stays for a day, for the agent to fetch. */
+export function decided(state: 'approved' | 'declined', login: string): Sql {
+  return sql`UPDATE {DBNICK}_toolroom_held SET state = ${state}, decided_by = ${login}, holder = NULL, expires_at = ${Date.now() + KEPT_MS}`;
+}
+
+async function readRequests(store: Store, rest: Sql): Promise<HeldRequest[]> {
+  type Stored = Omit<HeldRequest, 'decidedBy' | 'reason'> & {
+    shown: Buffer;
+    decidedBy: string | null;
+    reason: string | null;
+  };
+  const rows = await store.own.rows<Stored>(sql`
+    SELECT id, revision, state, at, expires_at AS expiresAt, user_id AS userId, client, shown, decided_by AS decidedBy, reason,
+      COALESCE((SELECT login FROM {DBNICK}_user u WHERE u.id = user_id), CONCAT('#', user_id)) AS login
+    FROM {DBNICK}_toolroom_held WHERE ${rest}`);
+  return rows.map(({ shown, ...row }) => ({
+    ...row,
+    ...unpack<Shown & Pick<HeldRequest, 'steps'>>(shown),
+    at: Number(row.at),
+    expiresAt: Number(row.expiresAt),
+    state: row.state === 'waiting' && Number(row.expiresAt) < Date.now() ? 'expired' : row.state,
+    decidedBy: row.decidedBy ?? undefined,
+    reason: row.reason ?? undefined,
+  }));
+}
+
+export async function readRequest(store: Store, id: number, chosen = sql`TRUE`): Promise<HeldRequest> {
+  const [request] = await readRequests(store, sql`id = ${id} AND ${chosen}`);
+  if (!request)
+    throw new Refusal(
+      'not_found',
+      `There is no request ${id} of yours. Take its number from "waiting" in the call's answer.`,
+    );
+  return request;
+}
+
+export async function listRequests(store: Store): Promise<HeldRequest[]> {
+  await clearExpired(store.own);
+  const waiting = await readRequests(store, sql`${isWaiting()} ORDER BY id`);
+  return waiting.concat(await readRequests(store, sql`NOT (${isWaiting()}) ORDER BY id DESC LIMIT 50`));
+}

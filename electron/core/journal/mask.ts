@@ -1,1 +1,0 @@
-export { maskSecrets } from '../../../shared/util/secrets.ts';

@@ -1,0 +1,109 @@
+import { type Cell, cellLiteral, cellsOf, columnOf, type TypedColumn } from './cells.ts';
+import type { ModuleConnection } from './moduleConnection.ts';
+import { quoted } from './references.ts';
+import type { ShapeColumn, TableShape, UniqueKey } from './tableShape.ts';
+
+/** Well under the smallest `max_allowed_packet` in use. */
+export const STATEMENT_CHARACTERS = 250_000;
+/** Numbers a stage's rows from 1, in the order of their arrival. */
+export const PLACE = 'toolroom_place';
+
+let stages = 0;
+
+/** Rows as lists for VALUES, each short enough for one statement. */
+export function* valueLists<Row>(rows: Iterable<Row>, valuesOf: (row: Row) => string): Generator<[string, Row[]]> {
+  let [list, listed]: [string, Row[]] = ['', []];
+  for (const row of rows) {
+    list += `${listed.push(row) > 1 ? ',' : ''}(${valuesOf(row)})`;
+    if (list.length < STATEMENT_CHARACTERS) continue;
+    yield [list, listed];
+    [list, listed] = ['', []];
+  }
+  if (listed.length > 0) yield [list, listed];
+}
+
+export function namesOf(columns: readonly TypedColumn[]): string {
+  return columns.map(({ name }) => quoted(name)).join(', ');
+}
+
+export function literalsOf(columns: readonly TypedColumn[]): (row: readonly Cell[]) => string {
+  return (row) => columns.map((column, at) => cellLiteral(column, row[at] ?? null)).join();
+}
+
+/**
+ * A temporary table with a table's column types and defaults, and none of its keys. What is put in comes out as the
+ * table would store it.
+ */
+export class Stage {
+  readonly name = `toolroom_stage_${stages++}`;
+  readonly #connection: ModuleConnection;
+  readonly #shape: TableShape;
+  readonly #alias: string;
+
+  /** `alias` is the name under which the table is locked. */
+  private constructor(connection: ModuleConnection, shape: TableShape, alias: string) {
+    this.#connection = connection;
+    this.#shape = shape;
+    this.#alias = alias;
+  }
+
+  static async create(
+    connection: ModuleConnection,
+    { shape, alias }: { shape: TableShape; alias: string },
+    columns: readonly ShapeColumn[],
+  ): Promise<Stage> {
+    const stage = new Stage(connection, shape, alias);
+    const auto = columns
+      .filter((column) => column === shape.auto)
+      .map(({ name, type }) => `${quoted(name)} ${type} NULL`);
+    const engine = shape.engine === 'MyISAM' ? 'ENGINE = MyISAM' : '';
+    await connection.whileWritable(() =>
+      connection.send(
+        `CREATE TEMPORARY TABLE ${stage.name} (${[`${PLACE} SERIAL`, ...auto]}) ${engine}
+        SELECT ${namesOf(columns)} FROM ${quoted(shape.name)} AS ${quoted(alias)} LIMIT 0`,
+      ),
+    );
+    return stage;
+  }
+
+  /** Runs an INSERT into the stage, and gives the number of rows. The module's LAST_INSERT_ID() stays as it was. */
+  async fill(insert: string): Promise<number> {
+    const [[lastId] = []] = await this.#connection.cells('SELECT LAST_INSERT_ID()');
+    try {
+      return (await this.#connection.send(insert)).affectedRows;
+    } finally {
+      await this.#connection.send(`DO LAST_INSERT_ID(${lastId})`);
+    }
+  }
+
+  /** Each row's place is its index plus one. */
+  async add(columns: readonly TypedColumn[], rows: readonly (readonly Cell[])[]): Promise<void> {
+    const literals = literalsOf(columns);
+    for (const [list] of valueLists(rows.entries(), ([at, row]) => `${at + 1},${literals(row)}`))
+      await this.#connection.send(`INSERT IGNORE INTO ${this.name} (${PLACE}, ${namesOf(columns)}) VALUES ${list}`);
+  }
+
+  read(columns: readonly TypedColumn[], where = 'TRUE'): Promise<Cell[][]> {
+    return this.#connection.cells(
+      `SELECT ${cellsOf(this.name, columns)} FROM ${this.name} WHERE ${where} ORDER BY ${PLACE}`,
+    );
+  }
+
+  /** The table's rows that share this unique key with a staged row: that row's place, then these cells of theirs. */
+  collisions(unique: UniqueKey, columns: readonly TypedColumn[], where = 'TRUE'): Promise<Cell[][]> {
+    const equal = unique.map(({ column, length }) =>
+      [this.#alias, this.name]
+        .map((alias) => (length ? `LEFT(${columnOf(alias, column)}, ${length})` : columnOf(alias, column)))
+        .join(' = '),
+    );
+    return this.#connection.cells(
+      `SELECT ${PLACE}, ${cellsOf(this.#alias, columns)} FROM ${this.name}
+      JOIN ${quoted(this.#shape.name)} AS ${quoted(this.#alias)} ON ${equal.join(' AND ')} WHERE ${where}`,
+    );
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    if (this.#connection.isAlive)
+      await this.#connection.whileWritable(() => this.#connection.send(`DROP TEMPORARY TABLE ${this.name}`));
+  }
+}

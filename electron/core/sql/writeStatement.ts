@@ -1,0 +1,161 @@
+import type { SqlValue } from '../store/sql.ts';
+import { isName, type Reference, referencesOf, tableAt } from './references.ts';
+import { keyword, type Token, tokensOf } from './tokens.ts';
+
+const MODIFIER = /^(LOW_PRIORITY|HIGH_PRIORITY|DELAYED|QUICK|IGNORE|INTO|TABLE)$/;
+
+export type Assignment = { qualifier: string | undefined; column: string; value: Token[] };
+
+type Parsed = {
+  sql: string;
+  tokens: Token[];
+  /** Every table that it names, the written ones too. */
+  references: Reference[];
+  /** Those of SET or of ON DUPLICATE KEY UPDATE. */
+  assignments: Assignment[];
+};
+
+export type Insert = Parsed & {
+  verb: 'insert';
+  target: Reference;
+  replaces: boolean;
+  ignores: boolean;
+  /** Undefined where it lists none, and so fills them all. */
+  columns: string[] | undefined;
+  /** The list of columns, and the VALUES, SET or SELECT after it. */
+  source: Token[];
+  /** From ON DUPLICATE KEY UPDATE to the end. */
+  onDuplicate: Token[];
+  /** The update names the source's own columns or alias, so the source cannot be swapped for a copy. */
+  isSourceNamed: boolean;
+};
+
+/** An UPDATE, a DELETE or a TRUNCATE: the rows that it touches are those that the same clauses select. */
+export type Alteration = Parsed & {
+  verb: 'update' | 'delete' | 'truncate';
+  with: Token[];
+  from: Token[];
+  /** The condition, without the word WHERE. */
+  where: Token[];
+  /** ORDER BY and LIMIT. */
+  order: Token[];
+  /** Where its WHERE clause begins and ends, or would stand. */
+  whereSpan: { start: number; end: number };
+  /** The aliases that a DELETE of several tables lists. */
+  listed: Token[];
+};
+
+export type WriteStatement = Insert | Alteration;
+
+/** The rows of a plain INSERT that Toolroom wrote itself, which spares reading them out of its text. */
+export type GivenRows = {
+  table: string;
+  names: readonly string[];
+  count: number;
+  at(row: number, column: number): SqlValue;
+};
+
+/** The statement's own text of these tokens. */
+export function textOf({ sql }: Pick<Parsed, 'sql'>, tokens: readonly Token[]): string {
+  return sql.slice(tokens[0]?.start ?? 0, tokens.at(-1)?.end ?? 0);
+}
+
+/** Cuts before the first outer keyword that matches. */
+function cutAt(tokens: readonly Token[], pattern: RegExp): [Token[], Token[]] {
+  const at = tokens.findIndex(
+    (token, place) => token.depth === 0 && pattern.test(keyword(token)) && keyword(tokens[place - 1]) !== '.',
+  );
+  return at < 0 ? [[...tokens], []] : [tokens.slice(0, at), tokens.slice(at)];
+}
+
+/** The items of a list whose commas stand at this depth. */
+export function itemsOf(tokens: readonly Token[], depth = 0): Token[][] {
+  const items: Token[][] = [[]];
+  for (const token of tokens) {
+    if (token.depth === depth && keyword(token) === ',') items.push([]);
+    else items.at(-1)?.push(token);
+  }
+  return tokens.length === 0 ? [] : items;
+}
+
+function assignmentsOf(tokens: readonly Token[]): Assignment[] {
+  return itemsOf(tokens).map((item) => {
+    const [left, right] = cutAt(item, /^=$/);
+    const names = left.filter(isName);
+    return { qualifier: names.at(-2)?.text, column: names.at(-1)?.text ?? '', value: right.slice(1) };
+  });
+}
+
+function parseInsert(sql: string, tokens: Token[], first: number): Insert | undefined {
+  const table = tableAt(tokens, first);
+  if (!table) return undefined;
+  const [rest] = cutAt(tokens.slice(table.next), /^RETURNING$/);
+  const at = rest.findIndex((token, place) => keyword(token) === 'ON' && keyword(rest[place + 1]) === 'DUPLICATE');
+  const [body, onDuplicate] = at < 0 ? [rest, []] : [rest.slice(0, at), rest.slice(at)];
+  const isSelect = cutAt(body, /^(VALUES?|SET)$/)[1].length === 0;
+  const [source, rowAlias] = isSelect ? [body, []] : cutAt(body, /^AS$/);
+  const hasList = keyword(source[0]) === '(' && !/^(SELECT|WITH|\()$/.test(keyword(source[1]));
+  const listed = source.slice(
+    1,
+    source.findIndex((token) => keyword(token) === ')'),
+  );
+  let columns = hasList ? itemsOf(listed, 1).map((item) => item.at(-1)?.text ?? '') : undefined;
+  if (keyword(source[0]) === 'SET') columns = assignmentsOf(source.slice(1)).map(({ column }) => column);
+  if (/^VALUES? \( \)/.test(source.slice(0, 3).map(keyword).join(' '))) columns = [];
+  return {
+    verb: 'insert',
+    sql,
+    tokens,
+    target: table.reference,
+    references: [table.reference, ...referencesOf(rest)],
+    replaces: keyword(tokens[0]) === 'REPLACE',
+    ignores: tokens.slice(0, first).some((token) => keyword(token) === 'IGNORE'),
+    columns,
+    source,
+    onDuplicate,
+    assignments: assignmentsOf(onDuplicate.slice(4)),
+    isSourceNamed: onDuplicate.length > 0 && (isSelect || rowAlias.length > 0),
+  };
+}
+
+function parseAlteration(sql: string, tokens: Token[], verbAt: number, first: number): Alteration {
+  const verb = keyword(tokens[verbAt]).toLowerCase() as Alteration['verb'];
+  const [rest] = cutAt(tokens.slice(first), /^RETURNING$/);
+  const [filtered, order] = cutAt(rest, /^(ORDER|LIMIT)$/);
+  const [head, where] = cutAt(filtered, /^WHERE$/);
+  const [beforeSet, set] = cutAt(head, /^SET$/);
+  const [beforeFrom, afterFrom] = cutAt(head, /^FROM$/);
+  const [named, using] = cutAt(afterFrom.slice(1), /^USING$/);
+  const hasUsing = using.length > 0 && keyword(using[1]) !== '(';
+  const deletion = hasUsing
+    ? { from: using.slice(1), listed: named }
+    : { from: afterFrom.slice(1), listed: beforeFrom };
+  const truncated = tableAt(tokens, first)?.reference;
+  const headEnd = head.at(-1)?.end ?? sql.length;
+  return {
+    verb,
+    sql,
+    tokens,
+    references: verb === 'truncate' && truncated ? [truncated] : referencesOf(tokens),
+    assignments: assignmentsOf(set.slice(1)),
+    with: tokens.slice(0, verbAt),
+    from: verb === 'delete' ? deletion.from : beforeSet,
+    listed: verb === 'delete' ? deletion.listed.filter(isName) : [],
+    where: where.slice(1),
+    order,
+    whereSpan: { start: headEnd, end: where.at(-1)?.end ?? headEnd },
+  };
+}
+
+/** The parts of a writing statement. Undefined where it is too broken to have them, or hides some in a comment. */
+export function parseWrite(sql: string): WriteStatement | undefined {
+  const tokens = [...tokensOf(sql)];
+  if (keyword(tokens.at(-1)) === ';') tokens.pop();
+  if (tokens.some(({ kind }) => kind === 'hidden')) return undefined;
+  const verbAt = cutAt(tokens, /^(INSERT|REPLACE|UPDATE|DELETE|TRUNCATE)$/)[0].length;
+  const first = tokens.findIndex((token, at) => at > verbAt && !MODIFIER.test(keyword(token)));
+  if (first < 0) return undefined;
+  const isInsert = /^(INSERT|REPLACE)$/.test(keyword(tokens[verbAt]));
+  const write = isInsert ? parseInsert(sql, tokens, first) : parseAlteration(sql, tokens, verbAt, first);
+  return write?.references.some(({ isOuter }) => isOuter) ? write : undefined;
+}

@@ -1,0 +1,18 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Store } from './store.ts';
+
+function timeOf(value: unknown): string | undefined {
+  const [, hours, minutes, seconds = '00'] = /^\s*(\d{1,2}):(\d\d)(?::(\d\d))?\s*$/.exec(String(value)) ?? [];
+  return hours && `${hours.padStart(2, '0')}:${minutes}:${seconds}`;
+}
+
+/** Why the shop takes no writes just now, in its own words. As in Melbis, a window across midnight never matches. */
+export function closedGate({ folder, config, now }: Store): string | undefined {
+  if (existsSync(join(folder, 'shop.lock')))
+    return 'SHOP_IS_LOCK: the shop is locked for maintenance. Try again when shop.lock is gone from its folder.';
+  const [begin, end] = [timeOf(config.MELBIS_BACKUP_TIME_BEGIN), timeOf(config.MELBIS_BACKUP_TIME_END)];
+  const time = now().slice(11);
+  if (!begin || !end || begin === end || time < begin || time > end) return undefined;
+  return `BACKUP_TIME: ${begin} - ${end}. The shop is being backed up. Try again after that.`;
+}

@@ -1,0 +1,33 @@
+import type { writesApi } from '../../../shared/api/writes.ts';
+import { NO_CHANGES } from '../../../shared/writes/changes.ts';
+import { requireWritable } from '../guards/guards.ts';
+import type { Handlers } from '../store/context.ts';
+import { MEGABYTE, readLimits, setLimits, usedBytes } from '../writes/retention.ts';
+import { readRecord } from '../writes/storedRecord.ts';
+import { changesOf, pageFor } from '../writes/summary.ts';
+import { readCall } from './chooseCalls.ts';
+import { recordedTables, rowHistory } from './rowHistory.ts';
+import { type UndoParts, undo } from './undo.ts';
+
+export const writesHandlers: Handlers<typeof writesApi, UndoParts> = {
+  async 'writes.get'({ call, skip }, { store, actor }) {
+    const { written, isKept, verdict } = await readCall(store, actor, call);
+    const page = pageFor(actor, skip);
+    const isRead = verdict === 'running' || (isKept && page);
+    return {
+      call,
+      ...(isRead ? await changesOf(store, await readRecord(store.db, [call]), page) : (written ?? NO_CHANGES)),
+    };
+  },
+  async 'writes.undo'(request, context) {
+    if (!request.rehearse) await requireWritable(context);
+    return context.php.admit(() => undo(context, request), context.signal);
+  },
+  'writes.rowHistory': ({ table, key }, { store }) => rowHistory(store, table, key),
+  'writes.tables': (_input, { store }) => recordedTables(store),
+  async 'writes.limits'(_input, { store, recovery }) {
+    await recovery.prune();
+    return { ...(await readLimits(store.own)), usedMegabytes: (await usedBytes(store.own)) / MEGABYTE };
+  },
+  'writes.setLimits': (limits, { store }) => setLimits(store.own, limits),
+};

@@ -1,0 +1,117 @@
+import { groupBy, layOut } from '../../../shared/registry/tree.ts';
+import { LookAlikes } from '../sql/cells.ts';
+import type { ModuleConnection } from '../sql/moduleConnection.ts';
+import type { Notes } from '../writes/callRecord.ts';
+import { idOf, type Values } from '../writes/net.ts';
+import { readValues, TREE_COLUMNS, treeSum } from '../writes/trees.ts';
+import { isRemoval, type Step, type TablePlan, type UndoPlan } from './plan.ts';
+import { placeColumn } from './planValues.ts';
+import { restoredOrder } from './restoredOrder.ts';
+
+type Rows = Map<string, Values>;
+
+function byId({ shape }: TablePlan, rows: readonly Values[]): Rows {
+  const id = (row: Values): string =>
+    idOf(
+      shape.key.map(({ name }) => row[name] ?? null),
+      shape.key.length,
+    );
+  return new Map(rows.map((row) => [id(row), row]));
+}
+
+function afterSteps(table: TablePlan, present: Rows): Rows {
+  const rows = new Map(present);
+  for (const step of table.eachStep()) {
+    if (isRemoval(step)) rows.delete(step.id);
+    else if (!step.now || rows.has(step.id)) rows.set(step.id, { ...rows.get(step.id), ...step.wanted });
+  }
+  return rows;
+}
+
+/** The ids of each list, in the order that the undo should leave. */
+function restoredLists(
+  table: TablePlan,
+  present: Rows,
+  restored: Rows,
+  grouping: readonly string[],
+  place: string,
+): string[][] {
+  const listOf = (row: Values | undefined): string => JSON.stringify(row && grouping.map((name) => row[name]));
+  return [...groupBy(restored, ([, row]) => listOf(row))].map(([list, rows]) =>
+    restoredOrder(
+      rows.map(([id, row]) => {
+        const index = listOf(present.get(id)) === list ? Number(present.get(id)?.[place]) : undefined;
+        const returning = index === undefined ? { before: Number(row[place]), after: Number.NaN } : undefined;
+        return { id, index, move: table.moves.get(id) ?? returning };
+      }),
+    ),
+  );
+}
+
+function renumbered(id: string, row: Values, wanted: Values): Step[] {
+  return Object.entries(wanted).some(([name, cell]) => row[name] !== cell) ? [{ id, now: row, wanted }] : [];
+}
+
+async function planTree(
+  connection: ModuleConnection,
+  plan: UndoPlan,
+  table: TablePlan,
+  scope: readonly string[],
+  sum: string,
+) {
+  const { shape } = table;
+  const present = byId(table, await readValues(connection, { shape, alias: shape.name }, [...TREE_COLUMNS, ...scope]));
+  const restored = afterSteps(table, present);
+  if (treeSum(restored.values()) === sum) return;
+  const nodes = restoredLists(table, present, restored, [...scope, 'tindex'], 'absindex')
+    .flat()
+    .map((name) => ({ name, row: restored.get(name) ?? {} }))
+    .map((node) => ({ ...node, id: Number(node.row.id), parentId: Number(node.row.tindex) }));
+  const places = [...groupBy(nodes, ({ row }) => scope.map((name) => row[name]).join()).values()].flatMap((tree) =>
+    layOut(tree),
+  );
+  const reached = new Set(places.map(({ node }) => node.name));
+  for (const step of table.eachStep())
+    if (step.wanted?.tindex !== undefined && !reached.has(step.id)) plan.block(table, step, 'orphaned', shape.name);
+  table.renumbering = places.flatMap(({ node, level, index }) =>
+    renumbered(node.name, node.row, { tlevel: String(level), absindex: String(index) }),
+  );
+}
+
+async function planLists(connection: ModuleConnection, table: TablePlan, scope: readonly string[]): Promise<void> {
+  const { shape } = table;
+  const target = { shape, alias: shape.name };
+  const columns = shape.columns.filter(({ name }) => scope.includes(name));
+  const lists = new LookAlikes(columns);
+  for (const { now, wanted } of table.eachStep())
+    lists.add([columns.map(({ name }) => ({ ...now, ...wanted })[name] ?? null)]);
+  const present = byId(table, await readValues(connection, target, ['pos', ...scope], lists.condition(shape.name)));
+  const restored = afterSteps(table, present);
+  table.renumbering = restoredLists(table, present, restored, scope, 'pos').flatMap((ids) => {
+    const rows = ids.map((id) => restored.get(id) ?? {});
+    // Rows may have shared a number before the call too, which only shows in those that it renumbered.
+    const isInOrder = rows.every(({ pos }, at) => {
+      const earlier = Number(rows[at - 1]?.pos ?? -Infinity);
+      const wasShared = [at - 1, at].some((near) => table.moves.get(ids[near] ?? '')?.before === earlier);
+      return earlier < Number(pos) || (earlier === Number(pos) && (wasShared || table.moves.size === 0));
+    });
+    return isInOrder ? [] : ids.flatMap((id, at) => renumbered(id, rows[at] ?? {}, { pos: String(at + 1) }));
+  });
+}
+
+/** Keeps a tree or a list valid where others have moved its rows since, and keeps their moves. */
+export async function planOrder(
+  connection: ModuleConnection,
+  plan: UndoPlan,
+  table: TablePlan,
+  notes: Notes,
+): Promise<void> {
+  const { name, names } = table.shape;
+  const place = placeColumn(table.shape, notes);
+  // A workspace holds a tree for each person.
+  const scope = notes.scopes[name] ?? (table.shape.key.length > 1 && names.includes('user_id') ? ['user_id'] : []);
+  const sum = notes.trees[name];
+  table.renumbering = [];
+  if (place === 'absindex' && sum) await planTree(connection, plan, table, scope, sum);
+  if (place === 'pos') await planLists(connection, table, scope);
+}

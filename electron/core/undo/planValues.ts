@@ -1,0 +1,129 @@
+import { chunk, pick } from 'es-toolkit';
+import { cellsOf, digestOf } from '../sql/cells.ts';
+import { BATCH_ROWS, type ModuleConnection } from '../sql/moduleConnection.ts';
+import { quoted } from '../sql/references.ts';
+import type { ShapeColumn, TableShape } from '../sql/tableShape.ts';
+import type { Notes } from '../writes/callRecord.ts';
+import { type ChangeBatch, idOf, type RowChange, type Values, valuesOf } from '../writes/net.ts';
+import { regionOf } from '../writes/targets.ts';
+import { isTree } from '../writes/trees.ts';
+import type { Step, UndoPlan } from './plan.ts';
+
+export type Planning = {
+  connection: ModuleConnection;
+  plan: UndoPlan;
+  notes: Notes;
+  /** A call that failed is being taken back, and the database may have rolled some of it back by itself. */
+  isRollback: boolean;
+};
+
+type Present = { row: Values; copies: number; digest?: string };
+
+/** The column that holds a row's place, where the table is a tree or has been ordered as a list. */
+export function placeColumn(shape: TableShape, { scopes }: Notes): string | undefined {
+  if (isTree(shape)) return 'absindex';
+  return scopes[shape.name] && shape.key.length > 0 && shape.names.includes('pos') ? 'pos' : undefined;
+}
+
+/** Columns that change as a side effect, so that a difference in them is nobody's work. */
+function derivedColumns(shape: TableShape, notes: Notes): Set<string> {
+  const stamps = shape.columns.filter(({ isSetOnUpdate }) => isSetOnUpdate).map(({ name }) => name);
+  return new Set([...stamps, placeColumn(shape, notes) ?? '', isTree(shape) ? 'tlevel' : '']);
+}
+
+async function readPresent(
+  connection: ModuleConnection,
+  shape: TableShape,
+  columns: readonly ShapeColumn[],
+  changes: readonly RowChange[],
+) {
+  const region = regionOf(
+    shape,
+    changes.map(({ before, after }) => before ?? after ?? {}),
+  );
+  const list = cellsOf(shape.name, columns) + (shape.isKeyed ? '' : `, ${digestOf(shape.name, shape.columns)}`);
+  const ids = shape.isKeyed ? undefined : new Set(changes.map(({ id }) => id));
+  const present = new Map<string, Present>();
+  await connection.inBatches(`SELECT ${list} FROM ${quoted(shape.name)} WHERE ${region}`, (rows) => {
+    for (const row of rows) {
+      const digest = ids && (row.pop() ?? undefined);
+      const id = idOf(row, shape.key.length);
+      if (ids?.has(id) !== false)
+        present.set(id, { row: valuesOf(columns, row), copies: (present.get(id)?.copies ?? 0) + 1, digest });
+    }
+  });
+  return present;
+}
+
+/** A value goes back only if it still is what the call left. One that is back already needs nothing. */
+function stepOf(
+  { plan, isRollback }: Planning,
+  table: string,
+  derived: ReadonlySet<string>,
+  change: RowChange,
+  present?: Present,
+): Step | undefined {
+  const { id, before, after, copies } = change;
+  const now = present?.row ?? null;
+  const conflict = (kind: 'changed' | 'removed' | 'taken', names: readonly string[] = []): undefined => {
+    const was = names.length > 0 ? { before: pick(before ?? {}, names), after: pick(after ?? {}, names) } : undefined;
+    plan.addConflict(id, { kind, table, row: now ?? { ...before, ...after }, was });
+  };
+  if (copies) {
+    const [count, added] = [present?.copies ?? 0, copies[1] - copies[0]];
+    if (count === copies[0] && (isRollback || added < 0)) return undefined;
+    // Without a key, a row that is gone cannot be told from one that was changed.
+    if (count < added || count === copies[0]) return conflict('changed');
+    return { id, now: after, wanted: after, copies: [count, count - added], digest: present?.digest };
+  }
+  if (!now) return before && after ? conflict('removed') : before ? { id, now, wanted: before } : undefined;
+  if (!after)
+    return Object.entries(before ?? {}).some(([name, cell]) => now[name] !== cell) ? conflict('taken') : undefined;
+  const wanted: Values = {};
+  const changedSince: string[] = [];
+  for (const name in after) {
+    if (before && now[name] === before[name]) continue;
+    if (now[name] === after[name]) wanted[name] = before?.[name] ?? null;
+    // Any row of a list is renumbered when another moves.
+    else if (!derived.has(name) && (before || name !== 'pos')) changedSince.push(name);
+  }
+  if (changedSince.length > 0) conflict('changed', changedSince);
+  if (!before) return changedSince.length > 0 ? undefined : { id, now, wanted: null };
+  return Object.keys(wanted).length > 0 ? { id, now, wanted } : undefined;
+}
+
+function fits(shape: TableShape | undefined, { key, columns }: ChangeBatch): shape is TableShape {
+  return (
+    shape?.key.map(({ name }) => name).join() === key.join() &&
+    columns.every(({ name, kind }) => shape.columns.some((column) => column.name === name && column.kind === kind))
+  );
+}
+
+/** Plans the way back of these rows, by what each holds now. */
+export async function planValues(planning: Planning, shape: TableShape | undefined, batch: ChangeBatch): Promise<void> {
+  const { connection, plan, notes } = planning;
+  const { table } = batch;
+  plan.describe(table, batch.key, batch.columns);
+  if (!fits(shape, batch)) {
+    for (const { id, before, after } of batch.changes)
+      plan.addConflict(id, { kind: 'reshaped', table, row: { ...before, ...after } });
+    return;
+  }
+  const place = placeColumn(shape, notes);
+  const derived = derivedColumns(shape, notes);
+  const needsWholeRows = shape.uniques.length > 1 || !shape.isKeyed || place !== undefined;
+  const recorded = shape.columns.filter(
+    ({ name }) => needsWholeRows || batch.columns.some((column) => column.name === name),
+  );
+  const columns = [...new Set([...shape.key, ...recorded])];
+  for (const changes of chunk(batch.changes, BATCH_ROWS)) {
+    const present = await readPresent(connection, shape, columns, changes);
+    plan.addSteps(
+      shape,
+      changes.flatMap((change) => stepOf(planning, table, derived, change, present.get(change.id)) ?? []),
+    );
+    for (const { id, before, after } of place ? changes : [])
+      if (place && before?.[place] !== undefined)
+        plan.of(shape).moves.set(id, { before: Number(before[place]), after: Number(after?.[place]) });
+  }
+}

@@ -1,0 +1,66 @@
+import { pick } from 'es-toolkit';
+import type { Changes, Conflict } from '../../../shared/writes/changes.ts';
+import { bareName } from '../sql/tableNames.ts';
+import type { Store } from '../store/store.ts';
+import type { FileChange } from '../writes/callRecord.ts';
+import type { RowChange } from '../writes/net.ts';
+import { nameOf, shownValues, withNames } from '../writes/showValues.ts';
+import { type Page, Summary } from '../writes/summary.ts';
+import type { FoundConflict, Step, UndoPlan } from './plan.ts';
+
+function changeOf({ id, now, wanted, copies }: Step, key: readonly string[]): RowChange {
+  if (copies || !now || !wanted) return { id, before: now, after: wanted, copies };
+  const before = pick(now, [...key, ...Object.keys(wanted)]);
+  return { id, before, after: { ...before, ...wanted } };
+}
+
+/** What an undo would change. */
+export function showPlan(
+  store: Store,
+  plan: UndoPlan,
+  files: readonly FileChange[],
+  unrecorded: readonly string[],
+  page: Page,
+): Promise<Changes> {
+  const summary = new Summary(page);
+  for (const table of plan.tables.values()) {
+    const { name, columns } = table.shape;
+    const key = table.shape.key.map((column) => column.name);
+    for (const steps of table.steps())
+      summary.add({ table: name, key, columns, changes: steps.map((step) => changeOf(step, key)) });
+  }
+  return summary.changes(store, files, unrecorded);
+}
+
+async function showConflict(
+  store: Store,
+  plan: UndoPlan,
+  { kind, table, row, other, was }: FoundConflict,
+): Promise<Conflict> {
+  const kinds = { table, key: [], columns: [], ...plan.kinds.get(table) };
+  const [named = row] = await withNames(store, kinds, [row]);
+  const [now, before, after] = [row, was?.before ?? {}, was?.after ?? {}].map((values) =>
+    shownValues(store, kinds, values, named),
+  );
+  return {
+    kind,
+    table: bareName(store, table),
+    key: kinds.key.length > 0 || !table ? pick(now ?? {}, kinds.key) : (now ?? {}),
+    name: nameOf(named),
+    other: other && bareName(store, other),
+    values:
+      was &&
+      Object.keys(was.after).map((column) => ({
+        column,
+        before: before?.[column] ?? null,
+        after: after?.[column] ?? null,
+        now: now?.[column] ?? null,
+      })),
+  };
+}
+
+export async function showConflicts(store: Store, plan: UndoPlan): Promise<Conflict[]> {
+  const conflicts: Conflict[] = [];
+  for (const conflict of plan.conflicts) conflicts.push(await showConflict(store, plan, conflict));
+  return conflicts;
+}

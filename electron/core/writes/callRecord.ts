@@ -1,0 +1,145 @@
+import { headOf, type PartHandle, type PartHead, type PendingPart, pack, type SettledPart, unpack } from './parts.ts';
+
+/** The number of the part that holds the notes. */
+export const NOTES = 0;
+/** Parts go to the sink in statements of about this size. */
+const BATCH_BYTES = 200_000;
+/** Past this, a part that the sink has is read back from there when it is needed. */
+const KEPT_BYTES = 4_000_000;
+/** A settled part waits this long for the next write to take it along, which spares a commit. */
+const WAIT_MS = 25;
+
+/** What a file was and became: its content's SHA-256, `folder`, or nothing. */
+export type FileChange = { path: string; before: string | null; after: string | null };
+
+/** What a record holds beside rows. */
+export type Notes = {
+  files: FileChange[];
+  unrecorded: string[];
+  /** For a pool or an undo: the commands behind it, each as `UNIT.Command`. */
+  commands: string[];
+  /** The columns that pick one tree or one ordered list, for each table that is kept as such. */
+  scopes: Record<string, string[]>;
+  /** Each tree's checksum before its first write. */
+  trees: Record<string, string>;
+  /** For an undo: how many rows referred to each row that it brought back, while that row was gone. */
+  strays: Record<string, number>;
+};
+
+export function emptyNotes(): Notes {
+  return { files: [], unrecorded: [], commands: [], scopes: {}, trees: {}, strays: {} };
+}
+
+export type StoredPart = PartHead & { seq: number; isPending: boolean; body: Buffer };
+
+/** Where a real call's parts are kept. A rehearsal's stay in memory. */
+export type PartSink = {
+  write(parts: readonly StoredPart[], totalBytes: number): Promise<void>;
+  read(seq: number): Promise<Buffer>;
+};
+
+type Entry = Omit<StoredPart, 'body'> & { bytes: number; body: Buffer | undefined };
+
+const NO_ROWS = { table: '', added: 0, changed: 0, removed: 0, low: 0, high: 0 };
+
+/** The rows and files of one call, before and after, in the order of their writing. */
+export class CallRecord {
+  readonly notes: Notes;
+  bytes = 0;
+  readonly #sink: PartSink | undefined;
+  readonly #entries = new Map<number, Entry>();
+  readonly #unsent = new Map<number, StoredPart>();
+  #unsentBytes = 0;
+  #sentNotes: string;
+  #lastSeq: number;
+  #writing = Promise.resolve();
+  #timer: NodeJS.Timeout | undefined;
+
+  /** `from` goes on with a record that is already stored. */
+  constructor(sink?: PartSink, from = { lastSeq: NOTES, notes: emptyNotes() }) {
+    this.#sink = sink;
+    this.notes = from.notes;
+    this.#lastSeq = from.lastSeq;
+    this.#sentNotes = JSON.stringify(from.notes);
+  }
+
+  get isEmpty(): boolean {
+    return this.#entries.size + this.notes.files.length + this.notes.unrecorded.length === 0;
+  }
+
+  /** A statement ran whose outcome could not be read. */
+  get hasPending(): boolean {
+    return [...this.#entries.values()].some(({ isPending }) => isPending);
+  }
+
+  get lastSeq(): number {
+    return this.#lastSeq;
+  }
+
+  /** The settled parts that changed something. */
+  get parts(): PartHandle[] {
+    return [...this.#entries.values()]
+      .filter(({ added, changed, removed }) => added + changed + removed > 0)
+      .map((entry) => ({ ...entry, load: () => this.load(entry.seq) }));
+  }
+
+  async load<Part extends SettledPart | PendingPart>(seq: number): Promise<Part> {
+    const body = this.#entries.get(seq)?.body ?? this.#unsent.get(seq)?.body;
+    return unpack(body ?? (await this.flush().then(() => (this.#sink as PartSink).read(seq))));
+  }
+
+  /** Notes rows that are about to be written. They are safe only after `flush`. */
+  async addPending(part: PendingPart): Promise<number> {
+    const seq = ++this.#lastSeq;
+    await this.#put({ ...NO_ROWS, table: part.table, seq, isPending: true, body: pack(part) });
+    return seq;
+  }
+
+  /** Notes what was written, in the place of the pending part `seq` or as a new one. */
+  async settle(part: SettledPart, seq = ++this.#lastSeq): Promise<void> {
+    const head = part.pairs.length > 0 ? headOf(part) : NO_ROWS;
+    await this.#put({ ...head, seq, isPending: false, body: pack(part) });
+    if (this.#sink) this.#timer ??= setTimeout(() => this.flush().catch(() => {}), WAIT_MS);
+  }
+
+  /** Forgets the parts after `seq` on these tables, since the database has rolled their writes back. */
+  async forgetSince(seq: number, isRolledBack: (table: string) => boolean): Promise<void> {
+    for (const entry of [...this.#entries.values()].filter((entry) => entry.seq > seq && isRolledBack(entry.table)))
+      await this.settle({ table: entry.table, columns: [], keyLength: 0, pairs: [] }, entry.seq);
+  }
+
+  noteUnrecorded(what: string): void {
+    if (!this.notes.unrecorded.includes(what)) this.notes.unrecorded.push(what);
+  }
+
+  /** Resolves once the sink has everything. After one failure every flush fails, and so every later write is refused. */
+  flush(): Promise<void> {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    const sink = this.#sink;
+    if (!sink || this.isEmpty) return this.#writing;
+    const parts = [...this.#unsent.values()];
+    this.#unsent.clear();
+    this.#unsentBytes = 0;
+    const notes = JSON.stringify(this.notes);
+    if (notes !== this.#sentNotes) parts.push({ ...NO_ROWS, seq: NOTES, isPending: false, body: pack(this.notes) });
+    this.#sentNotes = notes;
+    if (parts.length > 0) this.#writing = this.#writing.then(() => sink.write(parts, this.bytes));
+    return this.#writing;
+  }
+
+  async #put(part: StoredPart): Promise<void> {
+    const { body, ...head } = part;
+    this.bytes += body.length - (this.#entries.get(part.seq)?.bytes ?? 0);
+    const isKept = !this.#sink || this.bytes <= KEPT_BYTES;
+    this.#entries.set(part.seq, { ...head, bytes: body.length, body: isKept ? body : undefined });
+    if (!this.#sink) return;
+    this.#unsent.set(part.seq, part);
+    this.#unsentBytes += body.length;
+    if (this.#unsentBytes < BATCH_BYTES) return;
+    // One batch is written while the next is gathered.
+    const earlier = this.#writing;
+    this.flush().catch(() => {});
+    await earlier;
+  }
+}

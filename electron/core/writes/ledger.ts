@@ -1,0 +1,128 @@
+import { randomUUID } from 'node:crypto';
+import { messageOf } from '../../../shared/util/refusal.ts';
+import { type Changes, countsOf, isUnchanged } from '../../../shared/writes/changes.ts';
+import { logError } from '../../base/log.ts';
+import { type CallEnd, type CallStart, endCall, startCall } from '../journal/callRows.ts';
+import { Halt } from '../sql/session.ts';
+import { putBlob } from '../store/blobs.ts';
+import type { HeldConnection } from '../store/database.ts';
+import { type Queryable, sql } from '../store/sql.ts';
+import { requireState, type Store } from '../store/store.ts';
+import { CallRecord, type StoredPart } from './callRecord.ts';
+import { blobOwner, dropRecord, MEGABYTE, readLimits } from './retention.ts';
+import { readPartBody, writeParts } from './storedRecord.ts';
+
+/**
+ * Keeps one call's record in the database. From its first write the call is in the journal as running, and this
+ * connection holds a named lock. Whoever finds that lock free knows that the call was cut off; and since the record is
+ * written through the same connection, a call that has lost its lock can write no more.
+ */
+export class Ledger {
+  readonly record: CallRecord;
+  readonly holder = `toolroom-${randomUUID().replaceAll('-', '')}`;
+  /** The call's number in the journal, once it has written. */
+  id: number | undefined;
+  readonly #store: Store;
+  readonly #start: CallStart;
+  #connection: Promise<HeldConnection> | undefined;
+  #blobBytes = 0;
+  #limitMegabytes: number | undefined;
+
+  constructor(store: Store, start: CallStart) {
+    this.#store = store;
+    this.#start = start;
+    this.record = new CallRecord({
+      write: (parts, bytes) => this.#refusingOnFailure(bytes, (db) => this.#write(db, parts)),
+      read: async (seq) => readPartBody(await this.connect(), this.id ?? 0, seq),
+    });
+  }
+
+  /** Called before any table is locked, so that no lock is held while a connection is waited for. */
+  async open(): Promise<void> {
+    requireState(this.#store);
+    await this.connect();
+  }
+
+  connect(): Promise<HeldConnection> {
+    this.#connection ??= this.#store.db.hold().then(async (connection) => {
+      await connection.run(sql`DO GET_LOCK(${this.holder}, 0)`).catch((error: unknown) => {
+        connection.destroy();
+        throw error;
+      });
+      return connection;
+    });
+    return this.#connection;
+  }
+
+  /** Keeps a file's content under its sum. The record has been flushed. */
+  keepContent(sum: string, content: Uint8Array): Promise<void> {
+    this.#blobBytes += content.length;
+    return this.#refusingOnFailure(this.record.bytes, (db) => putBlob(db, blobOwner(this.id ?? 0), sum, content));
+  }
+
+  /** Makes the call's writes final, in one transaction with whatever `also` writes. */
+  async commit(end: CallEnd, changes: Changes, also: (db: Queryable) => Promise<void>): Promise<void> {
+    const db = await this.connect();
+    await db.run(sql`START TRANSACTION`);
+    await this.record.flush();
+    if (this.id !== undefined) {
+      const bytes = this.record.bytes + this.#blobBytes + 1;
+      await endCall(
+        db,
+        this.id,
+        this.#start,
+        end,
+        isUnchanged(changes) ? undefined : { counts: countsOf(changes), bytes },
+      );
+      if (isUnchanged(changes)) await dropRecord(db, this.id);
+    }
+    await also(db);
+    await db.run(sql`COMMIT`);
+  }
+
+  /** Lets go of the lock. Unless the call has been committed, it can now be taken back. */
+  async close(): Promise<void> {
+    const connection = await this.#connection?.catch(() => undefined);
+    if (!connection) return;
+    this.#connection = Promise.reject(new Error('The call has ended.'));
+    this.#connection.catch(() => {});
+    await connection.run(sql`DO RELEASE_LOCK(${this.holder})`).then(connection.release, connection.destroy);
+  }
+
+  /** The same after a failure, which may have left a transaction open. What is known of the writes goes in first. */
+  async abandon(): Promise<void> {
+    const connection = await this.#connection?.catch(() => undefined);
+    await connection?.run(sql`ROLLBACK`).catch(() => {});
+    await this.record.flush().catch(() => {});
+    await this.close();
+  }
+
+  async #write(db: HeldConnection, parts: readonly StoredPart[]): Promise<void> {
+    if (this.id !== undefined) return writeParts(db, this.id, parts);
+    await db.run(sql`START TRANSACTION`);
+    const id = await startCall(db, this.#start, this.holder);
+    await writeParts(db, id, parts);
+    await db.run(sql`COMMIT`);
+    this.id = id;
+  }
+
+  async #refusingOnFailure(bytes: number, write: (db: HeldConnection) => Promise<void>): Promise<void> {
+    try {
+      const db = await this.connect();
+      const megabytes = (bytes + this.#blobBytes) / MEGABYTE;
+      if (megabytes > 1) this.#limitMegabytes ??= (await readLimits(db)).megabytes;
+      if (megabytes > (this.#limitMegabytes ?? 1))
+        throw new Halt(
+          'crashed',
+          `its record would pass the ${this.#limitMegabytes} MB that are kept for undo. Change fewer rows in one call, or ask the owner to raise that size in Activity`,
+        );
+      await write(db);
+    } catch (error) {
+      if (error instanceof Halt) throw error;
+      throw new Halt(
+        'crashed',
+        `its record could not be written, so it may not write (${messageOf(error)}; log entry ${logError(error)})`,
+      );
+    }
+  }
+}

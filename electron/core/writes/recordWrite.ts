@@ -1,0 +1,216 @@
+import { LookAlikes } from '../sql/cells.ts';
+import type { ForeignKey } from '../sql/foreignKeys.ts';
+import type { ModuleConnection, StatementResult } from '../sql/moduleConnection.ts';
+import { edited, quoted } from '../sql/references.ts';
+import { columnNamed, type TableShape } from '../sql/tableShape.ts';
+import { type Alteration, type GivenRows, parseWrite, textOf, type WriteStatement } from '../sql/writeStatement.ts';
+import type { CallRecord } from './callRecord.ts';
+import { type PendingPart, pairsOf, type Row } from './parts.ts';
+import { type ShapeOf, setColumns, type Target, targetsOf } from './targets.ts';
+import { noteTree } from './trees.ts';
+import { regionQuery, type Search, watchRegion } from './watch.ts';
+import { watchAlteration } from './watchAlteration.ts';
+import { watchGivenRows, watchInsert } from './watchInsert.ts';
+
+/** Rows before a statement stay at hand up to this many cells. Further ones are read back from the record. */
+const KEPT_CELLS = 300_000;
+
+/** Where a write runs. Nobody else may write its tables meanwhile, unless `locksRows`. */
+export type Recording = {
+  connection: ModuleConnection;
+  record: CallRecord;
+  shapeOf: ShapeOf;
+  locksRows?: boolean;
+  cascades?: readonly ForeignKey[];
+  /** The table that a rehearsal's copy stands for. */
+  realName?: (table: string) => string;
+};
+
+/** Reports the rows that a statement will touch in these tables, and then has `run` send it. */
+export async function watchWrite<T>(
+  search: Search,
+  write: WriteStatement,
+  targets: readonly Target[],
+  run: (sql: string) => Promise<T>,
+): Promise<T> {
+  if (write.verb === 'insert') return targets[0] ? watchInsert(search, write, targets[0], run) : run(write.sql);
+  let conditions = write.where.length > 0 ? [textOf(write, write.where)] : [];
+  let isHeld = false;
+  for (const target of targets) {
+    const held = await watchAlteration(search, write, target);
+    // Under an outer join, one table's rows may come with none of another's.
+    if (!held || targets.length > 1) continue;
+    conditions = [...(held.replacesWhere ? [] : conditions), held.condition];
+    isHeld = true;
+  }
+  return run(isHeld ? withWhere(write, conditions) : write.sql);
+}
+
+export function withWhere(write: Alteration, conditions: readonly string[]): string {
+  const text = ` WHERE ${conditions.map((condition) => `(${condition})`).join(' AND ')} `;
+  return edited(write.sql, [{ ...write.whereSpan, text }]);
+}
+
+/** One statement's parts, from before it runs until its outcome has been read. */
+class RecordedWrite {
+  rowsFound = 0;
+  readonly #recording: Recording;
+  readonly #pending: { seq: number; part: PendingPart | undefined }[] = [];
+  /** For each foreign key, the parents' rows that may go or change their key. */
+  readonly #passedOn: { key: ForeignKey; removes: boolean; parents: LookAlikes }[] = [];
+  #cells = 0;
+
+  constructor(recording: Recording) {
+    this.#recording = recording;
+  }
+
+  search(): Search {
+    const { connection, record, locksRows = false, cascades = [] } = this.#recording;
+    const found = async (part: PendingPart): Promise<void> => {
+      this.#cells += part.before.length * part.columns.length;
+      const seq = await record.addPending(part);
+      this.#pending.push({ seq, part: this.#cells <= KEPT_CELLS ? { ...part, expected: undefined } : undefined });
+      for (const key of cascades) if (key.parent === part.table && part.effect !== 'add') this.#passOn(key, part);
+    };
+    return { connection, locksRows, needsWholeRows: cascades.length > 0, found };
+  }
+
+  async send(sql: string): Promise<StatementResult> {
+    const { connection, record } = this.#recording;
+    await this.#watchCascades();
+    await record.flush();
+    try {
+      return await connection.send(sql);
+    } finally {
+      // MyISAM keeps the part of a write that came before its failure.
+      if (connection.isAlive) await this.settle();
+    }
+  }
+
+  /** Reads the rows again. It is also what clears the parts of a statement that was never sent. */
+  async settle(): Promise<void> {
+    const { connection, record, locksRows, realName } = this.#recording;
+    const newRegions = new Set<string>();
+    for (const pending of this.#pending.splice(0)) {
+      const part = pending.part ?? (await record.load<PendingPart>(pending.seq));
+      const settle = (rows: readonly Row[], seq?: number): Promise<void> => {
+        const pairs = pairsOf(part, rows);
+        this.rowsFound += pairs.length;
+        const { columns, keyLength, table } = part;
+        return record.settle({ table: realName?.(table) ?? table, columns, keyLength, pairs }, seq);
+      };
+      const query = regionQuery(part, locksRows && part.effect !== 'add');
+      if (part.before.length > 0 || part.keyLength === 0) {
+        await settle(await connection.cells(query), pending.seq);
+        continue;
+      }
+      // The first batch takes the pending part's place last, so that a kill in between loses none.
+      let first: Row[] | undefined;
+      if (!newRegions.has(query))
+        await connection.inBatches(query, async (rows) => {
+          if (first) await settle(rows);
+          first ??= rows;
+        });
+      newRegions.add(query);
+      await settle(first ?? [], pending.seq);
+    }
+  }
+
+  #passOn(key: ForeignKey, { columns, before, effect }: PendingPart): void {
+    const places = key.parentColumns.map((name) => columns.findIndex((column) => column.name === name));
+    const named = places.map((place, at) => ({
+      name: key.childColumns[at] ?? '',
+      kind: columns[place]?.kind ?? 'long',
+    }));
+    const parents = new LookAlikes(named).add(before.map((row) => places.map((place) => row[place] ?? null)));
+    if (effect !== 'change' && /CASCADE|SET/.test(key.onDelete))
+      this.#passedOn.push({ key, parents, removes: key.onDelete === 'CASCADE' });
+    if (effect !== 'remove' && /CASCADE|SET/.test(key.onUpdate)) this.#passedOn.push({ key, parents, removes: false });
+  }
+
+  /** A cascade touches the rows that a statement of its own on the child table would. */
+  async #watchCascades(): Promise<void> {
+    const watched = new Set<string>();
+    for (const { key, parents, removes } of this.#passedOn) {
+      const set = key.childColumns.map((name) => `${quoted(name)} = DEFAULT`);
+      const head = removes ? `DELETE FROM ${quoted(key.child)}` : `UPDATE ${quoted(key.child)} SET ${set}`;
+      const write = parseWrite(`${head} WHERE ${parents.condition(key.child)}`) as Alteration;
+      if (parents.isEmpty || watched.has(write.sql)) continue;
+      watched.add(write.sql);
+      for (const target of await targetsOf(write, this.#recording.shapeOf))
+        await watchAlteration(this.search(), write, target);
+    }
+  }
+}
+
+/** Whether each row that the server counts must show in the record. A swap of two keys or of look-alikes need not. */
+function countsRows(write: WriteStatement | undefined, targets: readonly Target[]): boolean {
+  if (write?.verb === 'insert' && (write.replaces || write.onDuplicate.length > 0)) return false;
+  return targets.every(
+    (target) => target.shape.isKeyed && !setColumns(target).some((column) => target.shape.key.includes(column)),
+  );
+}
+
+async function recorded(
+  recording: Recording,
+  write: WriteStatement | undefined,
+  targets: readonly Target[],
+  work: (statement: RecordedWrite) => Promise<StatementResult>,
+): Promise<StatementResult> {
+  const { connection, record, realName } = recording;
+  const statement = new RecordedWrite(recording);
+  for (const target of realName ? [] : targets) {
+    const movesNodes =
+      write?.verb !== 'update' ||
+      ['tindex', 'absindex'].some((name) => columnNamed({ columns: setColumns(target) }, name));
+    if (movesNodes) await noteTree(connection, record, target);
+  }
+  const result = await work(statement).catch(async (error: unknown) => {
+    if (connection.isAlive) await statement.settle();
+    throw error;
+  });
+  const [target, another] = targets;
+  const isAlone = !write || write.verb === 'insert' || write.references.filter(({ isOuter }) => isOuter).length === 1;
+  if (target && !another && isAlone && statement.rowsFound < result.affectedRows && countsRows(write, targets))
+    record.noteUnrecorded(`some rows of ${realName?.(target.shape.name) ?? target.shape.name}`);
+  return result;
+}
+
+/** Runs a statement with its rows in the record: as they were, before it runs, and as they are, afterwards. */
+export function recordWrite(
+  recording: Recording,
+  write: WriteStatement,
+  targets: readonly Target[],
+): Promise<StatementResult> {
+  return recorded(recording, write, targets, (statement) =>
+    watchWrite(statement.search(), write, targets, (sql) => statement.send(sql)),
+  );
+}
+
+/** The same for a plain INSERT of rows that are at hand. */
+export function recordGivenRows(
+  recording: Recording,
+  sql: string,
+  given: GivenRows,
+  target: Target,
+): Promise<StatementResult> {
+  return recorded(recording, undefined, [target], async (statement) => {
+    if (await watchGivenRows(statement.search(), target, given)) return statement.send(sql);
+    return watchWrite(statement.search(), parseWrite(sql) as WriteStatement, [target], (text) => statement.send(text));
+  });
+}
+
+/** The same for a statement whose rows are known. They are read here unless `part` has them. */
+export async function recordKnown(
+  recording: Recording,
+  shape: TableShape,
+  part: Omit<PendingPart, 'alias'> | Pick<PendingPart, 'region' | 'effect'>,
+  sql: string,
+): Promise<void> {
+  const statement = new RecordedWrite(recording);
+  const place = { shape, alias: shape.name };
+  await noteTree(recording.connection, recording.record, place);
+  if ('before' in part) await statement.search().found({ ...part, alias: shape.name });
+  else await watchRegion(statement.search(), place, part);
+  await statement.send(sql);
+}

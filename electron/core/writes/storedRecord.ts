@@ -1,0 +1,62 @@
+import { list, type Queryable, type Sql, sql } from '../store/sql.ts';
+import { emptyNotes, NOTES, type Notes, type StoredPart } from './callRecord.ts';
+import { type PartHandle, unpack } from './parts.ts';
+
+export type StoredHandle = PartHandle & { callId: number; seq: number; isPending: boolean };
+
+export async function writeParts(db: Queryable, callId: number, parts: readonly StoredPart[]): Promise<void> {
+  const rows = parts.map(
+    ({ seq, table, isPending, low, high, added, changed, removed, body }) =>
+      sql`(${callId}, ${seq}, UTC_TIMESTAMP(6), ${list([table, isPending, low, high, added, changed, removed, body])})`,
+  );
+  // A settled part keeps the moment of its pending one, which was taken under the table's lock.
+  await db.run(sql`
+    INSERT INTO {DBNICK}_toolroom_part VALUES ${list(rows)}
+    ON DUPLICATE KEY UPDATE table_name = VALUES(table_name), is_pending = VALUES(is_pending), low = VALUES(low), high = VALUES(high),
+      added = VALUES(added), changed = VALUES(changed), removed = VALUES(removed), body = VALUES(body)`);
+}
+
+export async function readPartBody(db: Queryable, callId: number, seq: number): Promise<Buffer> {
+  const [row] = await db.rows<{ body: Buffer }>(
+    sql`SELECT body FROM {DBNICK}_toolroom_part WHERE call_id = ${callId} AND seq = ${seq}`,
+  );
+  if (!row) throw new Error(`The record of call ${callId} has lost its part ${seq}.`);
+  return row.body;
+}
+
+/** The parts that `chosen` picks, in the order of their writing. Their rows are read only when they are asked for. */
+export async function listParts(db: Queryable, chosen: Sql): Promise<StoredHandle[]> {
+  const rows = await db.rows<Omit<StoredHandle, 'load'>>(sql`
+    SELECT call_id AS callId, seq, table_name AS \`table\`, is_pending AS isPending, low, high, added, changed, removed
+    FROM {DBNICK}_toolroom_part WHERE ${chosen} ORDER BY made_at, call_id, seq`);
+  return rows.map((row) => ({
+    ...row,
+    callId: Number(row.callId),
+    isPending: Boolean(row.isPending),
+    load: async () => unpack(await readPartBody(db, Number(row.callId), row.seq)),
+  }));
+}
+
+export type StoredRecord = { parts: StoredHandle[]; pending: StoredHandle[]; notes: Notes; lastSeq: number };
+
+/** The records of these calls as one. */
+export async function readRecord(db: Queryable, callIds: readonly number[]): Promise<StoredRecord> {
+  const all = await listParts(db, sql`call_id IN (${list(callIds)})`);
+  const notes = emptyNotes();
+  for (const { callId } of all.filter(({ seq }) => seq === NOTES)) {
+    const own = unpack<Notes>(await readPartBody(db, callId, NOTES));
+    notes.files = notes.files.concat(own.files);
+    notes.unrecorded = [...new Set([...notes.unrecorded, ...own.unrecorded])];
+    notes.commands = [...new Set([...notes.commands, ...own.commands])];
+    // A tree is to be as it was before the first of them.
+    notes.trees = { ...own.trees, ...notes.trees };
+    Object.assign(notes.scopes, own.scopes);
+    Object.assign(notes.strays, own.strays);
+  }
+  return {
+    parts: all.filter(({ added, changed, removed }) => added + changed + removed > 0),
+    pending: all.filter(({ isPending }) => isPending),
+    notes,
+    lastSeq: all.reduce((last, { seq }) => Math.max(last, seq), NOTES),
+  };
+}

@@ -1,0 +1,51 @@
+import { Refusal } from '../../../shared/util/refusal.ts';
+import { cellsOf, type TypedColumn } from '../sql/cells.ts';
+import type { ModuleConnection } from '../sql/moduleConnection.ts';
+import { quoted } from '../sql/references.ts';
+import type { PendingPart, Row } from './parts.ts';
+import { layoutOf, type Target } from './targets.ts';
+
+/** Rows that no key tells apart are compared all at once, in memory. */
+const MOST_UNKEYED_ROWS = 500_000;
+
+/** How the rows that a statement will touch are looked for. */
+export type Search = {
+  connection: ModuleConnection;
+  /** The tables are not locked, since that would commit the module's transaction. Its rows are locked instead. */
+  locksRows: boolean;
+  /** Keep every column, since a foreign key may pass the change on. */
+  needsWholeRows: boolean;
+  found(part: PendingPart): Promise<void>;
+};
+
+export function regionQuery(
+  { table, alias, region, columns }: { table: string; alias: string; region: string; columns: readonly TypedColumn[] },
+  locksRows = false,
+): string {
+  const from = `${quoted(table)} AS ${quoted(alias)}`;
+  return `SELECT ${cellsOf(alias, columns)} FROM ${from} WHERE ${region}${locksRows ? ' FOR UPDATE' : ''}`;
+}
+
+/** Reports every row of a region, whole. */
+export async function watchRegion(
+  { connection, locksRows, found }: Search,
+  { shape, alias }: Pick<Target, 'shape' | 'alias'>,
+  part: Pick<PendingPart, 'region' | 'effect' | 'expected'>,
+): Promise<void> {
+  if (part.region === 'FALSE') return;
+  const pending = { ...layoutOf(shape), alias, ...part };
+  const batches: Row[][] = [];
+  let count = 0;
+  // Locking a gap that nobody has filled would deadlock two inserts.
+  await connection.inBatches(regionQuery(pending, locksRows && part.effect !== 'add'), (rows) => {
+    count += rows.length;
+    if (count <= MOST_UNKEYED_ROWS) batches.push(rows);
+  });
+  if (count > MOST_UNKEYED_ROWS) {
+    throw new Refusal(
+      'too_large',
+      `no key tells which rows of ${shape.name} this would change, and more than ${MOST_UNKEYED_ROWS} could not be recorded; name them by their key`,
+    );
+  }
+  await found({ ...pending, before: batches.flat() });
+}
