@@ -17,8 +17,6 @@ export type Session = {
     isLiveFolder: boolean;
     /** False where the database login could not create Toolroom's tables, so that the store is only browsed. */
     hasState: boolean;
-    /** The storefront caches pages and nobody has said yet what to run after a write. */
-    needsAfterWrite: boolean;
   };
   /** Null without the right to list tools. */
   toolCount: number | null;

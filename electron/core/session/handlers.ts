@@ -26,7 +26,6 @@ export const sessionHandlers: Handlers<typeof sessionApi> = {
         database: store.address.database ?? '',
         isLiveFolder: isLiveFolder(store),
         hasState: store.hasState,
-        needsAfterWrite: store.config.MELBIS_CACHE && store.settings.afterWrite === null,
       },
       toolCount: holds(actor, 'listTools') ? Number(tools?.count) : null,
       isDirect: caller.isDirect,
