@@ -129,10 +129,6 @@ export class LayeredFolder implements Folder {
     this.remove(from);
   }
 
-  countChanges(): { written: number; removed: number } {
-    return { written: 0, removed: 0 };
-  }
-
   #note(path: string, removes: boolean): void {
     const event: LayerEvent = { path, stamp: stampOf(join(this.#base, path)), removes };
     fs.mkdirSync(this.#layer, { recursive: true, mode: 0o700 });

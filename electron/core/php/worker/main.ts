@@ -28,9 +28,7 @@ function foldersFor(access: FolderAccess | null): Folders {
   const layered = (base: string, name: string): Folder => new LayeredFolder(base, join(access.scratch, name));
   return {
     units: access.hasUnsaved ? readOnly(layered(setup.unitsFolder, 'units')) : units,
-    files: { read: files, write: writableFolder(setup.filesFolder), scratch: layered(setup.filesFolder, 'files') }[
-      access.files
-    ],
+    files: access.files === 'read' ? files : layered(setup.filesFolder, 'files'),
     tmp: writableFolder(join(access.scratch, 'tmp')),
   };
 }
@@ -102,7 +100,6 @@ async function serveOneCall(): Promise<Ending> {
   );
   if (!bridge.access) throw new Error(`PHP did not start: ${breakdown?.message ?? request.errorLog}`);
   const fatal = fatalErrorIn(request.errorLog);
-  const { files } = request.folders;
   return {
     end:
       request.quotas.files.failure ??
@@ -111,7 +108,6 @@ async function serveOneCall(): Promise<Ending> {
       breakdown ??
       readEnding(request.frames, bridge.lastLargeSelect),
     printed: request.printed + (fatal ? '' : request.errorLog),
-    files: files instanceof LayeredFolder ? files.countChanges() : { written: 0, removed: 0 },
     isSpent: breakdown !== undefined || runtime.heapBytes() > SPENT_HEAP,
   };
 }

@@ -20,7 +20,7 @@ export type FolderAccess = {
   /** Made on first use. Its `tmp/` is PHP's `/tmp`; its `units/` and `files/` lie over the store's. */
   scratch: string;
   hasUnsaved: boolean;
-  files: 'write' | 'read' | 'scratch';
+  files: 'read' | 'scratch';
 };
 
 export type ReplyHead = { error?: string; hasBytes?: true; isLarge?: true };
@@ -44,8 +44,6 @@ export type ModuleFailure = { kind: 'failed'; message: string; stack: Inspection
 export type Ending = {
   end: ModuleAnswer | ModuleFailure | { kind: 'no_result' | 'no_function' };
   printed: string;
-  /** Files that a rehearsal wrote to or removed from its scratch layer. */
-  files: { written: number; removed: number };
   /** The worker is broken or has grown large, and should be replaced. */
   isSpent: boolean;
 };
