@@ -22,16 +22,16 @@ const OPTIONS = [
 
 /** Each line is a product's id and an amount. */
 const ORDERS = [
-  { values: ['ARCHIVED', 'PICKUP', 'PAID'], lines: [[61, 1]] },
+  { values: ['ARCHIVED', 'PICKUP', 'PAID'], lines: [[11, 1]] },
   {
     values: ['SHIPPED', 'COURIER', 'PAID'],
     lines: [
-      [62, 4],
-      [63, 2],
+      [12, 4],
+      [13, 2],
     ],
   },
-  { values: ['PACKED', 'PICKUP', 'UNPAID'], lines: [[64, 1]] },
-  { values: ['NEW', 'COURIER', 'UNPAID'], lines: [[65, 6]] },
+  { values: ['PACKED', 'PICKUP', 'UNPAID'], lines: [[14, 1]] },
+  { values: ['NEW', 'COURIER', 'UNPAID'], lines: [[15, 6]] },
 ];
 
 type Value = {

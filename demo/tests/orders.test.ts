@@ -55,7 +55,7 @@ describe.each(STORE_KINDS)('$engine, $version', (kind) => {
     expect(detail.total_sum).toBe(before.detail.total_sum);
     expect(tables.orders_option?.map((row) => row.value_skey)).toEqual(['PACKED', 'COURIER', 'UNPAID']);
     expect(tables.orders_version?.map((row) => row.user_id)).toEqual([null, String(shop.users.manager)]);
-    expect(tables.orders_store).toMatchObject([{ store_id: '65', amount: '6' }]);
+    expect(tables.orders_store).toMatchObject([{ store_id: '15', amount: '6' }]);
     expect(await shop.column('SELECT value_skey FROM ms_orders_option WHERE version_id = 4')).toContain('NEW');
   });
 

@@ -90,8 +90,8 @@ async function readEvent(call: ModuleCall, rest: Sql): Promise<ReadyJson> {
 export const eventMethods = {
   // The shim has put the arguments of either form in this order, and encoded the data.
   async SysUserEventAdd(call, author, principal, key, state, data, users, groups) {
-    const columns = (await call.fieldsOf('{DBNICK}_user_event').catch(noneIfAbsent)).map(({ name }) => name);
-    if (columns.length === 0) throw misuse('this store has no table user_event, which came with Melbis Shop 6.5.1');
+    const columns = (await call.session.catalog.shapeOf({ table: `${call.store.db.nick}_user_event` }))?.names;
+    if (!columns) throw misuse('this store has no table user_event, which came with Melbis Shop 6.5.1');
     const event: StoreEvent = {
       authorId: whole(author, '$authorId') || null,
       principalId: whole(principal, '$princId') || null,

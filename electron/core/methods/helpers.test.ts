@@ -45,6 +45,10 @@ test('a read gives a result to walk through, and a write its count', async () =>
   ).toEqual([2, { id: '1', price: '30' }, ['2', '10'], null, true, ['2', '10'], false, 0, 0]);
 });
 
+test('a row by position keeps the columns that share a name', async () => {
+  expect(await php.value("return $m->SqlFetchRow($m->SqlQuery(0, 'SELECT 1 AS id, 2 AS id'));")).toEqual(['1', '2']);
+});
+
 test('a page is cut by PHP or by the database, and counts every row', async () => {
   const [limited, paged, byDistance, byWord] =
     await php.value(`$sql = 'SELECT s.id, s.price, s.key FROM {DBNICK}_item s WHERE s.id < :TOP ORDER BY s.id; -- all';

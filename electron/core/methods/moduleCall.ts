@@ -1,14 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { once } from 'es-toolkit';
-import type { FieldPacket } from 'mysql2';
 import type { MelbisMethod } from '../../../shared/units/melbisMethods.ts';
 import type { ToWorker } from '../php/worker/protocol.ts';
-import { render } from '../sql/bind.ts';
 import type { Session } from '../sql/session.ts';
 import { type LinkMap, readLinks } from '../store/links.ts';
 import type { Locker } from '../store/locks.ts';
 import { readSchema, type Schema } from '../store/schema.ts';
-import { identifier, sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 
 const LOCK_TRIES = 10;
@@ -28,29 +25,11 @@ export class ModuleCall {
   readonly answers = new Map<string, ToWorker>();
   readonly schema: () => Promise<Schema> = once(() => readSchema(this.store.db));
   readonly links: () => Promise<LinkMap> = once(async () => readLinks(this.store, await this.schema()));
-  readonly #fields = new Map<string, readonly FieldPacket[]>();
 
   constructor(store: Store, session: Session, locker: Locker) {
     this.store = store;
     this.session = session;
     this.locker = locker;
-  }
-
-  /** A table's columns, temporary tables too. It is the runtime's own question, so it stays out of the log. */
-  async fieldsOf(table: string): Promise<readonly FieldPacket[]> {
-    let fields = this.#fields.get(table);
-    if (!fields) {
-      const connection = await this.session.connect();
-      fields = (await connection.send(render(sql`SELECT * FROM ${identifier(table)} LIMIT 0`, this.store.db.nick))).rows
-        .fields;
-      this.#fields.set(table, fields);
-    }
-    return fields;
-  }
-
-  /** A statement of the module's own may have redefined any table. */
-  forgetFields(): void {
-    this.#fields.clear();
   }
 
   /** A false or missing `tries` or `pauseMs` means the default. */

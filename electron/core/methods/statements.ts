@@ -59,10 +59,11 @@ export const statementMethods = {
   // The shim fills in the defaults, which keep their PHP types that way.
   SqlSelectValue: selecting((rows) => rows.firstValues),
   async SqlQuery(call, _line, sql, params) {
-    call.forgetFields();
     const result = await send(call, sql, params);
     const affectedRows = remember(call, result);
-    return result.rows.fields.length === 0 ? affectedRows : withRows('{"byPosition":[],"rows":', result.rows);
+    return result.rows.fields.length === 0
+      ? affectedRows
+      : withRows(`{"byPosition":[${result.rows.byPosition}],"rows":`, result.rows);
   },
   SqlLastInsertId(call, id) {
     if (id !== undefined && id !== null && id !== false) call.lastInsertId = String(whole(id, '$id'));

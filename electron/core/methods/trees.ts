@@ -2,12 +2,19 @@ import { takeIds } from '../store/ids.ts';
 import { orderList, shiftInList } from '../store/positions.ts';
 import { readSchema } from '../store/schema.ts';
 import { identifier, list, type SqlValue, sql, table as storeTable } from '../store/sql.ts';
-import { StoredTree } from '../store/trees.ts';
+import { type Scope, StoredTree } from '../store/trees.ts';
 import { bareTable, columnValues, idList, misuse, truthy, whole } from './arguments.ts';
 import type { MethodGroup, ModuleCall } from './moduleCall.ts';
 
+/** An undo must know which columns pick one tree or list, to keep it valid. */
+function scopeOf(call: ModuleCall, table: unknown, scope: unknown): Scope {
+  const values = columnValues(scope, '$scope');
+  call.session.noteScope(bareTable(table), Object.keys(values));
+  return values;
+}
+
 function treeOf(call: ModuleCall, table: unknown, scope: unknown): StoredTree {
-  return new StoredTree(call.session, bareTable(table), columnValues(scope, '$scope'));
+  return new StoredTree(call.session, bareTable(table), scopeOf(call, table, scope));
 }
 
 async function copyRights(call: ModuleCall, tree: string, parentId: number, id: number): Promise<number> {
@@ -47,7 +54,7 @@ export const treeMethods = {
   SysTreeDelete: (call, table, id, scope) => treeOf(call, table, scope).delete(whole(id, '$id')),
   SysTreeRepair: (call, table, scope) => treeOf(call, table, scope).repair(),
   SysPosOrder: (call, table, ids, scope) =>
-    orderList(call.session, bareTable(table), idList(ids), columnValues(scope, '$scope')),
+    orderList(call.session, bareTable(table), idList(ids), scopeOf(call, table, scope)),
   SysPosShift: (call, table, id, down, scope) =>
-    shiftInList(call.session, bareTable(table), String(id), truthy(down), columnValues(scope, '$scope')),
+    shiftInList(call.session, bareTable(table), String(id), truthy(down), scopeOf(call, table, scope)),
 } satisfies MethodGroup;
