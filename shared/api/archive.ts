@@ -9,7 +9,10 @@ const source = z.union([z.custom<Uint8Array>((value) => value instanceof Uint8Ar
 export type ArchiveSource = z.infer<typeof source>;
 
 /** `changeSetId` is the entry of the history that reverts it. */
-export type Transferred = Omit<SaveResult, 'id' | 'newIds'> & { changeSetId: number | null; transferred: number };
+export type Transferred = Omit<SaveResult, 'id' | 'newIds' | 'written'> & {
+  changeSetId: number | null;
+  transferred: number;
+};
 
 export const archiveApi = {
   /** The caller writes the bytes on their own computer. */
@@ -24,6 +27,7 @@ export const archiveApi = {
   /** Saves the named differences as one change set. Files need the module-save right too. */
   'archive.transfer': {
     right: 'saveRegistry',
+    agentRight: 'saveModules',
     forAgents: true,
     writes: true,
     input: z.strictObject({

@@ -1,3 +1,4 @@
+import type { ValueKey } from '../registry/tables.ts';
 import { inMegabytes } from '../util/limits.ts';
 import { Refusal } from '../util/refusal.ts';
 
@@ -39,7 +40,7 @@ export type ArchiveWarning = {
 
 export type Export = { name: string; content: Uint8Array; index: ArchiveIndex; warnings: ArchiveWarning[] };
 
-export type Property = 'name' | 'descr' | 'unit' | 'path' | 'type' | 'required' | 'default' | 'contains' | 'order';
+export type Property = ValueKey<'nodes' | 'commands' | 'fields'> | 'path' | 'contains' | 'order';
 
 /** Null on the side that lacks the thing. */
 export type Sides = { store: string | null; archive: string | null };
@@ -93,8 +94,9 @@ export function describeWarning({ code, subject }: ArchiveWarning): string {
 export function requireArchiveSize(bytes: number): void {
   if (bytes <= archiveLimits.bytes) return;
   const limit = inMegabytes(archiveLimits.bytes);
-  throw new Refusal(
-    'too_large',
-    `The archive is refused: it is over ${limit}. Check that it is an export of AI tools.`,
-  );
+  throw new Refusal('too_large', {
+    en: `The archive is refused: it is over ${limit}. Check that it is an export of AI tools.`,
+    ru: `Архив отклонён: он больше ${limit}. Проверьте, что это экспорт ИИ-инструментов.`,
+    uk: `Архів відхилено: він перевищує ${limit}. Перевірте, що це експорт ШІ-інструментів.`,
+  });
 }

@@ -1,38 +1,37 @@
-import type { CatalogNode, Registry } from './registry.ts';
-import { layOut } from './tree.ts';
+import type { Registry } from './registry.ts';
+import { isTree, REGISTRY_TABLES, type RegistryTable, type RowOf, TABLES, type Value } from './tables.ts';
+import { layOut, type TreeLink } from './tree.ts';
 
-export type RegistryTable = keyof Registry;
-
-export type RowOf<Table extends RegistryTable = RegistryTable> = Registry[Table][number];
+/** What a draft remembers of a deletion, so that taking it back restores what the person had. It is never sent. */
+type DeletionMemory = {
+  /** The person deleted this very row, and not one above it. */
+  isChosen?: true;
+  /** The draft's earlier change of this row, and the unsaved rows under it. */
+  replaced?: RowChange[];
+};
 
 /** One row before and after: null before for a new row, null after for a deleted one. Unsaved rows have negative ids. */
 export type RowChange = {
-  [Table in RegistryTable]: { table: Table; before: RowOf<Table> | null; after: RowOf<Table> | null };
+  [Table in RegistryTable]: { table: Table; before: RowOf<Table> | null; after: RowOf<Table> | null } & DeletionMemory;
 }[RegistryTable];
+
+/** Starts the content of a file that is not UTF-8. The rest is its bytes read as Windows-1251, which loses none of them. */
+export const NOT_UTF8 = '\0';
 
 /** One file of `units/` before and after: null where it does not exist. */
 export type FileChange = { name: string; before: string | null; after: string | null };
 
 export type ChangeSet = { rows: RowChange[]; files: FileChange[] };
 
-/** Parents come before their children. */
-export const REGISTRY_TABLES = ['nodes', 'commands', 'fields', 'grants'] as const;
-
-/** For each table, the value that names a row's parent, and the table that the parent is in. */
-export const PARENTS = {
-  nodes: { key: 'parentId', table: 'nodes' },
-  commands: { key: 'toolId', table: 'nodes' },
-  fields: { key: 'commandId', table: 'commands' },
-  grants: { key: 'commandId', table: 'commands' },
-} as const;
-
-export type Value = string | number | boolean | null;
-
-/** A row of any table, for the rules that are the same for all four. */
+/** A row of any table, for the rules that are the same for all. */
 export type AnyRow = { id: number; pos?: number; name?: string } & Record<string, Value | undefined>;
 
-export function rowsOf(registry: Registry, table: RegistryTable): readonly AnyRow[] {
-  return registry[table];
+export type TableRow = { table: RegistryTable; row: AnyRow };
+
+const NO_ROWS: readonly AnyRow[] = [];
+
+export function rowsOf(registry: Partial<Registry>, table: RegistryTable): readonly AnyRow[] {
+  return registry[table] ?? NO_ROWS;
 }
 
 export function changeOf(table: RegistryTable, before: AnyRow | null, after: AnyRow | null): RowChange {
@@ -44,7 +43,17 @@ export function rowOf({ before, after }: RowChange): AnyRow {
 }
 
 export function parentOf(table: RegistryTable, row: AnyRow): number {
-  return row[PARENTS[table].key] as number;
+  return row[TABLES[table].parent.key] as number;
+}
+
+/** Undefined at the top of a tree, and where the parent is no row of these tables. */
+export function parentRef({ table, row }: TableRow): { table: RegistryTable; id: number } | undefined {
+  const [above, id] = [TABLES[table].parent.table, parentOf(table, row)];
+  return above && !(isTree(table) && id === 0) ? { table: above, id } : undefined;
+}
+
+export function tableRow(change: RowChange): TableRow {
+  return { table: change.table, row: rowOf(change) };
 }
 
 export function rowKey(table: RegistryTable, id: number): string {
@@ -56,7 +65,8 @@ export function changeKey(change: RowChange): string {
 }
 
 export function parentKey(change: RowChange): string {
-  return rowKey(PARENTS[change.table].table, parentOf(change.table, rowOf(change)));
+  const parent = parentRef(tableRow(change));
+  return parent ? rowKey(parent.table, parent.id) : '';
 }
 
 const indexes = new WeakMap<readonly object[], unknown>();
@@ -67,7 +77,7 @@ export function byId<Row extends { id: number }>(rows: readonly Row[]): Readonly
   return indexes.get(rows) as Map<number, Row>;
 }
 
-export function findRow(registry: Registry, table: RegistryTable, id: number): AnyRow | undefined {
+export function findRow(registry: Partial<Registry>, table: RegistryTable, id: number): AnyRow | undefined {
   return byId(rowsOf(registry, table)).get(id);
 }
 
@@ -80,7 +90,7 @@ export function changedKeys(before: AnyRow | null, after: AnyRow): string[] {
 export function setValues({ table, before, after }: RowChange): Record<string, Value | undefined> {
   if (!after) return {};
   const keys = changedKeys(before, after);
-  if (keys.includes(PARENTS[table].key) && 'pos' in after) keys.push('pos');
+  if (keys.includes(TABLES[table].parent.key) && 'pos' in after) keys.push('pos');
   return Object.fromEntries(keys.map((key) => [key, (after as AnyRow)[key]]));
 }
 
@@ -91,10 +101,10 @@ export function inOrder(a: AnyRow, b: AnyRow): number {
 
 /** The registry with the changed values laid over it and nothing else, so that other people's edits show through. */
 export function mergeChanges(registry: Registry, rows: readonly RowChange[]): Registry {
-  const merged: Record<RegistryTable, readonly AnyRow[]> = { ...registry };
+  const merged: Partial<Record<RegistryTable, readonly AnyRow[]>> = { ...registry };
   for (const table of REGISTRY_TABLES) {
     const changes = new Map(rows.filter((change) => change.table === table).map((one) => [rowOf(one).id, one]));
-    if (changes.size === 0) continue;
+    if (changes.size === 0 || !merged[table]) continue;
     const list: AnyRow[] = [];
     for (const row of merged[table]) {
       const change = changes.get(row.id);
@@ -109,12 +119,12 @@ export function mergeChanges(registry: Registry, rows: readonly RowChange[]): Re
 }
 
 /** Tree order. A node whose parent is gone, or that is its own ancestor, comes at the top after the others. */
-export function inTreeOrder(nodes: readonly CatalogNode[]): CatalogNode[] {
+export function inTreeOrder<Node extends TreeLink>(nodes: readonly Node[]): Node[] {
   const known = byId(nodes);
   const walkOf = new Map<number, number>();
   const strays = new Set<number>();
   for (const start of nodes) {
-    for (let node: CatalogNode | undefined = start; node && !walkOf.has(node.id); node = known.get(node.parentId)) {
+    for (let node: Node | undefined = start; node && !walkOf.has(node.id); node = known.get(node.parentId)) {
       walkOf.set(node.id, start.id);
       if (node.parentId !== 0 && (!known.has(node.parentId) || walkOf.get(node.parentId) === start.id))
         strays.add(node.id);
@@ -127,7 +137,10 @@ export function inTreeOrder(nodes: readonly CatalogNode[]): CatalogNode[] {
 /** The registry as it would be after the changes. Tables that they leave alone keep their identity. */
 export function applyChanges(registry: Registry, rows: readonly RowChange[]): Registry {
   const merged = mergeChanges(registry, rows);
-  return merged.nodes === registry.nodes ? merged : { ...merged, nodes: inTreeOrder(merged.nodes) };
+  for (const table of REGISTRY_TABLES.filter(isTree))
+    if (merged[table] !== registry[table])
+      Object.assign(merged, { [table]: inTreeOrder<TreeLink>(merged[table] ?? []) });
+  return merged;
 }
 
 export function diffRegistry(before: Registry, after: Registry): RowChange[] {
@@ -147,3 +160,5 @@ export function diffRegistry(before: Registry, after: Registry): RowChange[] {
 export function invert<Change extends RowChange | FileChange>(changes: readonly Change[]): Change[] {
   return changes.map((change) => ({ ...change, before: change.after, after: change.before }));
 }
+
+export type { RegistryTable, RowOf };

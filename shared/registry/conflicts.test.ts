@@ -2,9 +2,10 @@ import { produce } from 'immer';
 import { expect, test } from 'vitest';
 import { addSampleRows, changesBy, sampleCommand, sampleNode } from '../../electron/testing/sampleRegistry.ts';
 import { applyChanges, changeOf, type RowChange } from './changeSet.ts';
-import { findConflicts, resolveConflict, type Side, withoutChanges } from './conflicts.ts';
+import { findConflicts, resolveConflict, type Side } from './conflicts.ts';
 import type { Registry } from './registry.ts';
 import { withDescendants } from './registryEdits.ts';
+import { withoutChanges } from './takeBack.ts';
 
 const base = produce<Registry>({ nodes: [], commands: [], fields: [], grants: [] }, addSampleRows);
 const deleteBins = withDescendants(base, [changeOf('nodes', base.nodes[1], null)]);

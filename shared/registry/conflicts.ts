@@ -1,4 +1,3 @@
-import { pick } from 'es-toolkit';
 import {
   type AnyRow,
   changedKeys,
@@ -6,109 +5,120 @@ import {
   changeOf,
   findRow,
   mergeChanges,
-  PARENTS,
   parentKey,
-  type RegistryTable,
+  parentRef,
   type RowChange,
   rowKey,
-  rowOf,
   setValues,
-  type Value,
+  type TableRow,
+  tableRow,
 } from './changeSet.ts';
 import type { Registry } from './registry.ts';
-import { ancestorsOf, descendantsOf, type TableRow } from './registryEdits.ts';
-import { groupBy } from './tree.ts';
+import { ancestorsOf, descendantsOf, parentIn, toTables } from './registryEdits.ts';
+import { isRights, isTree, TABLES, type Value } from './tables.ts';
+import { withoutChanges, withoutValue } from './takeBack.ts';
 
-/** Where a change meets what somebody saved after it was made. `row` is the row as the change knows it. */
-export type Conflict = { table: RegistryTable; row: AnyRow } & (
-  | { kind: 'value'; key: string; mine: Value; theirs: Value }
-  /** They deleted a row that the change edits. */
-  | { kind: 'deleted' }
-  /** They edited a row that the change deletes. */
-  | { kind: 'edited'; keys: string[] }
-  /** They put rows under a row that the change deletes. */
-  | { kind: 'filled'; added: TableRow[] }
-);
+/** Where a change meets what the store holds now. `row` is the row as the change knows it. */
+export type Conflict = TableRow &
+  (
+    | { kind: 'value'; key: string; mine: Value; theirs: Value }
+    /** They deleted a row that the change edits. */
+    | { kind: 'deleted' }
+    /** They deleted the row that the change puts this one under. */
+    | { kind: 'orphaned' }
+    /** They edited a row that the change deletes. */
+    | { kind: 'edited'; keys: string[] }
+    /** A row that the change deletes holds rows that nobody deleted. */
+    | { kind: 'filled'; added: TableRow[] }
+  );
 
 export type Side = 'mine' | 'theirs';
 
 // Positions never conflict: each insertion renumbers its neighbours.
 const isContent = (key: string): boolean => key !== 'pos';
 
-function rowConflicts(current: Registry, change: RowChange): Conflict[] {
-  const { table } = change;
-  const row = rowOf(change);
+function rowConflicts(current: Registry, next: Registry, change: RowChange): Conflict[] {
+  const { table, row } = tableRow(change);
   const before: AnyRow | null = change.before;
   const stored = findRow(current, table, row.id);
-  if (!stored) return before && change.after ? [{ kind: 'deleted', table, row }] : [];
   if (!change.after) {
-    const keys = changedKeys(before, stored).filter(isContent);
+    const keys = stored ? changedKeys(before, stored).filter(isContent) : [];
     return keys.length > 0 ? [{ kind: 'edited', table, row, keys }] : [];
   }
+  if (!stored && before) return [{ kind: 'deleted', table, row }];
+  const isPlaced = TABLES[table].parent.key in setValues(change) && parentRef({ table, row });
+  if (isPlaced && !parentIn(next, { table, row }) && !parentIn(current, { table, row }))
+    return [{ kind: 'orphaned', table, row }];
+  if (!stored) return [];
   return changedKeys(before, row)
     .filter((key) => isContent(key) && stored[key] !== before?.[key] && stored[key] !== row[key])
     .map((key) => ({ kind: 'value', table, row, key, mine: row[key] as Value, theirs: stored[key] as Value }));
 }
 
 export function findConflicts(current: Registry, rows: readonly RowChange[]): Conflict[] {
-  const conflicts = rows.flatMap((change) => rowConflicts(current, change));
-  const deleted = rows.filter(({ table, after }) => !after && (table === 'nodes' || table === 'commands'));
-  if (deleted.length === 0) return conflicts;
   const next = mergeChanges(current, rows);
-  for (const change of deleted) {
-    const parent = { table: change.table, row: rowOf(change) };
-    const added = descendantsOf(next, [parent]).filter(({ table }) => table !== 'grants');
+  const conflicts = rows.flatMap((change) => rowConflicts(current, next, change));
+  for (const parent of rows.filter(({ after }) => !after).map(tableRow)) {
+    if (!findRow(current, parent.table, parent.row.id)) continue;
+    const added = descendantsOf(next, [parent]).filter(({ table }) => !isRights(table));
     if (added.some(({ table, row }) => findRow(current, table, row.id)))
       conflicts.push({ kind: 'filled', ...parent, added });
   }
   return conflicts;
 }
 
+/** The deleted row that a conflict is about, if it is about one. */
+export function missingRow(conflict: Conflict): ReturnType<typeof parentRef> {
+  if (conflict.kind === 'deleted') return { table: conflict.table, id: conflict.row.id };
+  return conflict.kind === 'orphaned' ? parentRef(conflict) : undefined;
+}
+
 /**
- * Takes back the changes of these rows. A row that stays after all needs its ancestors, and gets back what was deleted
- * with it. A new row takes its new children along, and the saved rows that were moved into it return to their places.
+ * The deleted rows that must return for my change to stand, of those in `deleted`. A tool or a command returns whole,
+ * but granted to nobody. Undefined where nothing is known of a row that it needs.
  */
-export function withoutChanges(
+export function rowsToBringBack(
   current: Registry,
   rows: readonly RowChange[],
-  targets: readonly TableRow[],
-): RowChange[] {
-  const keyOf = ({ table, row }: TableRow): string => rowKey(table, row.id);
-  const keys = new Set(targets.map(keyOf));
-  const dropped = rows.filter((change) => keys.has(changeKey(change)));
-  const storedRow = (change: RowChange): TableRow[] => {
-    const row = findRow(current, change.table, rowOf(change).id);
-    return row ? [{ table: change.table, row }] : [];
-  };
-  const below = descendantsOf(current, dropped.filter(({ after }) => !after).flatMap(storedRow));
-  const above = dropped.flatMap(storedRow).flatMap((one) => ancestorsOf(current, one));
-  const spared = new Set([...below, ...above].map(keyOf));
-
-  const isNew = (change: RowChange): boolean => change.after !== null && storedRow(change).length === 0;
-  const newChildren = groupBy(rows.filter(isNew), parentKey);
-  const unmade = new Set(dropped.filter(isNew).map(changeKey));
-  for (const key of unmade) for (const child of newChildren.get(key) ?? []) unmade.add(changeKey(child));
-
-  return rows.flatMap((change) => {
-    const key = changeKey(change);
-    if (keys.has(key) || unmade.has(key) || (!change.after && spared.has(key))) return [];
-    return change.after && unmade.has(parentKey(change)) ? withoutValue(change, PARENTS[change.table].key) : [change];
-  });
+  { table, row }: Conflict,
+  deleted: Registry = toTables([]),
+): TableRow[] | undefined {
+  const next = mergeChanges(current, rows);
+  const isAbsent = (one: TableRow): boolean => ![current, next].some((side) => findRow(side, one.table, one.row.id));
+  const line = [{ table, row }, ...ancestorsOf(deleted, { table, row })];
+  const firstPresent = line.findIndex((one, at) => at > 0 && !isAbsent(one));
+  const chain = firstPresent < 0 ? line : line.slice(0, firstPresent);
+  const top = chain.at(-1) as TableRow;
+  const lacksParent = parentRef(top) && !parentIn(next, top) && !parentIn(current, top);
+  if (lacksParent && !isTree(top.table)) return undefined;
+  // A node whose folder cannot return goes to the top of its tree.
+  if (lacksParent) chain[chain.length - 1] = { ...top, row: { ...top.row, parentId: 0 } };
+  const whole = chain.filter((one, at) => one.table === 'commands' || at === 0).filter(isAbsent);
+  const deletedByMe = new Set(rows.filter(({ after }) => !after).map(changeKey));
+  const inside = descendantsOf(deleted, whole, (key) => !deletedByMe.has(key));
+  return [...chain, ...inside.filter((one) => !isRights(one.table) && isAbsent(one))];
 }
 
-/** The change without one of its values, where a parent goes with its position. None if that was all it did. */
-function withoutValue({ table, before, after }: RowChange, key: string): RowChange[] {
-  const keys = key === PARENTS[table].key ? [key, 'pos'] : [key];
-  const rest = changeOf(table, before, { ...(after as AnyRow), ...pick((before ?? {}) as AnyRow, keys) });
-  return Object.keys(setValues(rest)).length > 0 ? [rest] : [];
+/** The changes with these rows added back, and with my edits of them kept. */
+function withRowsBack(current: Registry, rows: readonly RowChange[], returning: readonly TableRow[]): RowChange[] {
+  const changes = new Map(rows.map((change) => [changeKey(change), change]));
+  const [first] = returning;
+  for (const { table, row } of returning) {
+    const mine = changes.get(rowKey(table, row.id));
+    const after = row === first?.row ? row : { ...row, ...(mine && setValues(mine)) };
+    const before = findRow(current, table, row.id) ? (mine?.before ?? null) : null;
+    changes.set(rowKey(table, row.id), changeOf(table, before, after));
+  }
+  return [...changes.values()];
 }
 
-/** The changes with one conflict decided. */
+/** The changes with one conflict decided. `deleted` is what is known of the rows that others deleted. */
 export function resolveConflict(
   current: Registry,
   rows: readonly RowChange[],
   conflict: Conflict,
   side: Side,
+  deleted?: Registry,
 ): RowChange[] {
   const { table, row } = conflict;
   const stored = findRow(current, table, row.id) ?? null;
@@ -121,19 +131,27 @@ export function resolveConflict(
       return side === 'mine' ? [rebased] : withoutValue(rebased, key);
     });
   }
-  if (side === 'theirs') return withoutChanges(current, rows, [conflict]);
+  if (side === 'theirs') {
+    const isMove = conflict.kind === 'orphaned' && stored;
+    return isMove
+      ? replace((change) => withoutValue(change, TABLES[table].parent.key))
+      : withoutChanges(current, rows, [conflict]);
+  }
   switch (conflict.kind) {
     case 'deleted':
-      return replace((change) => [changeOf(table, null, change.after)]);
+    case 'orphaned':
+      return withRowsBack(current, rows, rowsToBringBack(current, rows, conflict, deleted) ?? []);
     case 'edited':
-      return replace(() => [changeOf(table, stored, null)]);
+      return replace((change) => [{ ...change, ...changeOf(table, stored, null) }]);
     case 'filled': {
       const added = new Set(conflict.added.map((one) => rowKey(one.table, one.row.id)));
       const deletions = conflict.added.flatMap((one) => {
         const saved = findRow(current, one.table, one.row.id);
         return saved ? [changeOf(one.table, saved, null)] : [];
       });
-      return [...rows.filter((change) => !added.has(changeKey(change))), ...deletions];
+      const isUnder = (change: RowChange): boolean =>
+        added.has(changeKey(change)) || (change.after !== null && added.has(parentKey(change)));
+      return [...rows.filter((change) => !isUnder(change)), ...deletions];
     }
   }
 }

@@ -20,7 +20,7 @@ export function parseFieldType(spelling: string): FieldType | undefined {
 }
 
 /** A value as the JSON text that PHP will decode, or why it does not fit, in words that follow "The [name] ". */
-export type Weighed = { ok: true; json: string } | { ok: false; problem: string };
+export type CheckedValue = { ok: true; json: string } | { ok: false; problem: string };
 
 const TAKES: Record<ScalarType, string> = {
   str: 'a text',
@@ -54,7 +54,7 @@ function shown(value: unknown): string {
   return text.length > SHOWN_CHARACTERS ? `${text.slice(0, SHOWN_CHARACTERS)}...` : text;
 }
 
-function mismatch(takes: string, value: unknown): Weighed {
+function mismatch(takes: string, value: unknown): CheckedValue {
   return { ok: false, problem: `takes ${takes}, and [${shown(value)}] is not one` };
 }
 
@@ -102,7 +102,7 @@ function scalarJson(type: ScalarType, value: string | number | boolean): string 
   }
 }
 
-function weighScalar(type: ScalarType, value: unknown): Weighed {
+function checkScalar(type: ScalarType, value: unknown): CheckedValue {
   if (typeof value !== 'string' && typeof value !== 'number' && typeof value !== 'boolean')
     return mismatch(TAKES[type], value);
   if (type === 'float' && isRounded(Number(value)) && /^[+-]?\d+$/.test(String(value))) {
@@ -113,21 +113,21 @@ function weighScalar(type: ScalarType, value: unknown): Weighed {
   return json === undefined ? mismatch(TAKES[type], value) : { ok: true, json };
 }
 
-function weighList(type: ScalarType, value: unknown): Weighed {
+function checkList(type: ScalarType, value: unknown): CheckedValue {
   const items: unknown[] = Array.isArray(value) ? value : [value];
   if (items.length === 0)
     return {
       ok: false,
       problem: 'takes one value or a list of them, and the list is empty - name a value or leave the field out',
     };
-  const weighed: string[] = [];
+  const checked: string[] = [];
   for (const item of items) {
     if (Array.isArray(item)) return { ok: false, problem: 'takes a flat list, and this one holds another list' };
-    const one = weighScalar(type, item);
+    const one = checkScalar(type, item);
     if (!one.ok) return one;
-    weighed.push(one.json);
+    checked.push(one.json);
   }
-  return { ok: true, json: `[${weighed.join(',')}]` };
+  return { ok: true, json: `[${checked.join(',')}]` };
 }
 
 /** Why a `json` or `jsonl` value does not fit. These are checked but never rewritten. */
@@ -143,7 +143,7 @@ export function structureProblem(base: 'json' | 'jsonl', value: unknown): string
 }
 
 /** Checks a named value against its type. Nothing is coerced that would change its meaning. */
-export function weigh(type: FieldType, value: unknown): Weighed {
+export function checkValue(type: FieldType, value: unknown): CheckedValue {
   switch (type.base) {
     case 'files':
       return { ok: false, problem: 'is filled by attaching files to the call' };
@@ -153,18 +153,18 @@ export function weigh(type: FieldType, value: unknown): Weighed {
       return problem ? { ok: false, problem } : { ok: true, json: JSON.stringify(value) };
     }
     default:
-      return type.list ? weighList(type.base, value) : weighScalar(type.base, value);
+      return type.list ? checkList(type.base, value) : checkScalar(type.base, value);
   }
 }
 
 /** A default is stored as bare text; for a list or a structure, that text may be JSON. */
-export function weighDefault(type: FieldType, text: string): Weighed {
+export function checkDefault(type: FieldType, text: string): CheckedValue {
   const mayBeJson = type.list ? text.trimStart().startsWith('[') : type.base === 'json' || type.base === 'jsonl';
-  if (!mayBeJson) return weigh(type, text);
+  if (!mayBeJson) return checkValue(type, text);
   try {
-    return weigh(type, JSON.parse(text) ?? text);
+    return checkValue(type, JSON.parse(text) ?? text);
   } catch {
-    return weigh(type, text);
+    return checkValue(type, text);
   }
 }
 
@@ -172,6 +172,8 @@ export function weighDefault(type: FieldType, text: string): Weighed {
 export function defaultProblem(field: Pick<Field, 'type' | 'default'>): string | undefined {
   const type = parseFieldType(field.type);
   if (!type || field.default === '') return undefined;
-  const weighed = weighDefault(type, field.default);
-  return weighed.ok ? undefined : weighed.problem;
+  const checked = checkDefault(type, field.default);
+  return checked.ok ? undefined : checked.problem;
 }
+
+export { checkDefault as weighDefault, checkValue as weigh };

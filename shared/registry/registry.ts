@@ -1,34 +1,21 @@
-/** A folder or a tool of the catalog. `parentId` is 0 at the top; `pos` orders siblings. */
-export type CatalogNode = {
-  id: number;
-  parentId: number;
-  pos: number;
-  name: string;
-  descr: string;
-  folder: boolean;
-  /** The module's file name, such as `melbis_agent_currency.php`. */
-  unit: string;
+import type { RowOf } from './tables.ts';
+
+/** A folder or a tool of the catalog. */
+export type CatalogNode = RowOf<'nodes'>;
+export type Command = RowOf<'commands'>;
+export type Field = RowOf<'fields'>;
+export type Grant = RowOf<'grants'>;
+
+/** Trees are in tree order; lists by `pos`, then `id`. A table is absent where the store lacks it, or it was not read. */
+export type Registry = {
+  nodes: CatalogNode[];
+  commands: Command[];
+  fields: Field[];
+  grants: Grant[];
+  sections?: RowOf<'sections'>[];
+  sectionRights?: RowOf<'sectionRights'>[];
+  notes?: RowOf<'notes'>[];
 };
-
-export type Command = { id: number; toolId: number; pos: number; name: string; descr: string };
-
-/** `type` is kept as stored, so that a registry with an unknown type can still be browsed and repaired. */
-export type Field = {
-  id: number;
-  commandId: number;
-  pos: number;
-  name: string;
-  descr: string;
-  type: string;
-  required: boolean;
-  default: string;
-};
-
-/** One of `userId` and `groupId` is set. */
-export type Grant = { id: number; commandId: number; userId: number | null; groupId: number | null };
-
-/** Nodes are in tree order; commands and fields by `pos`, then `id`. */
-export type Registry = { nodes: CatalogNode[]; commands: Command[]; fields: Field[]; grants: Grant[] };
 
 /** A module's file name: one flat name, so that it cannot leave `units/`. */
 export const UNIT_FILE = /^[A-Za-z_]\w*\.php$/;

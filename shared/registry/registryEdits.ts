@@ -3,19 +3,18 @@ import {
   changeKey,
   changeOf,
   findRow,
-  PARENTS,
   parentOf,
-  REGISTRY_TABLES,
-  type RegistryTable,
+  parentRef,
   type RowChange,
-  type RowOf,
   rowKey,
   rowsOf,
+  type TableRow,
 } from './changeSet.ts';
 import type { Grant, Registry } from './registry.ts';
+import { REGISTRY_TABLES, type RegistryTable, type RowOf, TABLES } from './tables.ts';
 import { groupBy } from './tree.ts';
 
-const families = new WeakMap<readonly object[], Map<number, AnyRow[]>>();
+const childLists = new WeakMap<readonly object[], Map<number, AnyRow[]>>();
 const NONE: readonly never[] = [];
 
 /** The rows of a table that have this parent, in order. */
@@ -25,8 +24,8 @@ export function childrenOf<Table extends RegistryTable>(
   parentId: number,
 ): readonly RowOf<Table>[] {
   const rows = rowsOf(registry, table);
-  const groups = families.get(rows) ?? groupBy(rows, (row) => parentOf(table, row));
-  families.set(rows, groups);
+  const groups = childLists.get(rows) ?? groupBy(rows, (row) => parentOf(table, row));
+  childLists.set(rows, groups);
   return (groups.get(parentId) ?? NONE) as readonly RowOf<Table>[];
 }
 
@@ -34,18 +33,23 @@ export function grantIdentity({ commandId, userId, groupId }: Grant): string {
   return `${commandId} ${userId} ${groupId}`;
 }
 
-export type TableRow = { table: RegistryTable; row: AnyRow };
+export type { TableRow };
 
-/** Everything under these rows, parents before their children. */
-export function descendantsOf(registry: Registry, roots: readonly TableRow[]): TableRow[] {
+/** Everything under these rows, parents before their children. A row that `isReached` refuses hides what is under it. */
+export function descendantsOf(
+  registry: Registry,
+  roots: readonly TableRow[],
+  isReached: (key: string) => boolean = () => true,
+): TableRow[] {
   const found = [...roots];
   const seen = new Set(roots.map(({ table, row }) => rowKey(table, row.id)));
   for (const parent of found) {
     for (const table of REGISTRY_TABLES) {
-      if (PARENTS[table].table !== parent.table) continue;
+      if (TABLES[table].parent.table !== parent.table) continue;
       for (const row of childrenOf(registry, table, parent.row.id)) {
-        if (!seen.has(rowKey(table, row.id))) found.push({ table, row });
-        seen.add(rowKey(table, row.id));
+        const key = rowKey(table, row.id);
+        if (!seen.has(key) && isReached(key)) found.push({ table, row });
+        seen.add(key);
       }
     }
   }
@@ -60,29 +64,34 @@ export function withDescendants(registry: Registry, rows: readonly RowChange[]):
   return [...rows, ...below.filter((change) => !listed.has(changeKey(change)))];
 }
 
-/** What stands above a row, nearest first. */
-export function ancestorsOf(registry: Registry, start: TableRow): TableRow[] {
-  const found: TableRow[] = [];
-  // Unsaved moves may close a cycle.
-  for (let { table, row } = start; found.length <= registry.nodes.length; ) {
-    const parent = findRow(registry, PARENTS[table].table, parentOf(table, row));
-    if (!parent) break;
-    [table, row] = [PARENTS[table].table, parent];
-    found.push({ table, row });
-  }
-  return found;
+export function parentIn(registry: Partial<Registry>, child: TableRow): TableRow | undefined {
+  const parent = parentRef(child);
+  const row = parent && findRow(registry, parent.table, parent.id);
+  return row && { table: parent.table, row };
 }
 
-/** The tools, folders and commands that it takes to name the changed rows, without their descriptions. */
-export function ownersOf(registry: Registry, rows: readonly RowChange[]): Pick<Registry, 'nodes' | 'commands'> {
-  const owners = { nodes: new Map<number, AnyRow>(), commands: new Map<number, AnyRow>() };
-  const addParent = (table: RegistryTable, row: AnyRow | null): void => {
-    const parentTable = PARENTS[table].table;
-    const parent = row && findRow(registry, parentTable, parentOf(table, row));
-    if (!parent) return;
-    owners[parentTable].set(parent.id, { ...parent, descr: '' });
-    if (parentTable === 'commands') addParent(parentTable, parent);
+/** What stands above a row, nearest first. */
+export function ancestorsOf(registry: Registry, start: TableRow): TableRow[] {
+  const found = new Map<AnyRow, TableRow>();
+  // Unsaved moves may close a cycle.
+  for (let up = parentIn(registry, start); up && !found.has(up.row); up = parentIn(registry, up)) found.set(up.row, up);
+  return [...found.values()];
+}
+
+/** The rows that it takes to name the changed ones, without their descriptions. */
+export function ownersOf(registry: Registry, rows: readonly RowChange[]): Partial<Registry> {
+  const owners = new Map<AnyRow, RegistryTable>();
+  const addParent = (child: TableRow): void => {
+    const parent = parentIn(registry, child);
+    if (!parent || owners.has(parent.row)) return;
+    owners.set(parent.row, parent.table);
+    if (parent.table === 'commands') addParent(parent);
   };
-  for (const { table, before, after } of rows) for (const row of [before, after]) addParent(table, row);
-  return { nodes: [...owners.nodes.values()], commands: [...owners.commands.values()] } as Registry;
+  for (const { table, before, after } of rows) for (const row of [before, after]) if (row) addParent({ table, row });
+  return toTables([...owners].map(([row, table]) => ({ table, row: { ...row, descr: '' } })));
+}
+
+export function toTables(rows: readonly TableRow[]): Registry {
+  const tables = [...groupBy(rows, ({ table }) => table)].map(([table, list]) => [table, list.map(({ row }) => row)]);
+  return { nodes: [], commands: [], fields: [], grants: [], ...Object.fromEntries(tables) };
 }

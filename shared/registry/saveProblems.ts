@@ -1,65 +1,49 @@
+import { mapValues } from 'es-toolkit';
+import type { Wording } from '../util/refusal.ts';
 import {
   type AnyRow,
-  byId,
   changedKeys,
   changeKey,
   findRow,
   mergeChanges,
-  PARENTS,
   parentOf,
-  type RegistryTable,
+  parentRef,
   type RowChange,
   rowKey,
   rowOf,
   rowsOf,
 } from './changeSet.ts';
 import { defaultProblem, FIELD_TYPES, parseFieldType } from './fields.ts';
+import { PROBLEM_WORDINGS } from './problemWordings.ts';
 import { type CatalogNode, type Field, type Registry, UNIT_FILE } from './registry.ts';
-import { childrenOf } from './registryEdits.ts';
-import { groupBy, layOut } from './tree.ts';
+import { ancestorsOf, childrenOf, parentIn } from './registryEdits.ts';
+import { isRights, isTree, type RegistryTable, TABLES } from './tables.ts';
+import { groupBy } from './tree.ts';
 
-/** Each problem in English, where `{{detail}}` stands for the problem's own detail. */
-export const PROBLEM_WORDS = {
-  noName: 'Give it a name.',
-  commandName: 'A command is named as its PHP function: Latin letters, digits and _, such as CmdList.',
-  fieldName: 'A field name starts with a letter or _, and goes on with letters, digits, _, . or -, such as store_id.',
-  unitName: 'Name the module file in lower-case Latin letters, digits and _, such as shop_agent_orders.php.',
-  tooLong: 'Shorten it to {{detail}} characters.',
-  unknownType: 'Choose one of the types: {{detail}}.',
-  badDefault: 'The default does not fit the type {{detail}}. Correct it or leave it empty.',
-  sameName: '{{detail}} is here already, and letter case does not tell names apart. Choose another name.',
-  sameUnit: 'The tool {{detail}} has this module already. Choose another file.',
-  secondFiles: 'A command takes one field of type files, and {{detail}} is one already.',
-  inFolder: 'A folder cannot have commands. Move them to a tool, or delete them.',
-  noParent: 'What it belongs to has been deleted. Move it elsewhere, or take this change back.',
-  cycle: 'It would end up inside itself. Move it elsewhere.',
-  noHolder: 'A grant names one employee or one group.',
-} as const;
-
-export type ProblemCode = keyof typeof PROBLEM_WORDS;
+export type ProblemCode = keyof typeof PROBLEM_WORDINGS;
 
 /** Why the value `key` of a row cannot be saved. */
 export type Problem = { table: RegistryTable; row: AnyRow; key: string; code: ProblemCode; detail?: string };
 
-export function problemWords({ code, detail = '' }: Problem): string {
-  return PROBLEM_WORDS[code].replace('{{detail}}', () => detail);
+export function problemWording({ code, detail = '' }: Pick<Problem, 'code' | 'detail'>): Wording {
+  return mapValues(PROBLEM_WORDINGS[code], (text) => text.replace('{{detail}}', () => detail));
+}
+
+export function problemWords(problem: Problem): string {
+  return problemWording(problem).en;
 }
 
 type Fault = Omit<Problem, 'table' | 'row'>;
 
-const MAX_DESCRIPTION = 100_000;
-
-const LENGTHS: Record<RegistryTable, Readonly<Record<string, number>>> = {
-  nodes: { name: 255, unit: 100, descr: MAX_DESCRIPTION },
-  commands: { name: 100, descr: MAX_DESCRIPTION },
-  fields: { name: 100, default: 255, descr: MAX_DESCRIPTION },
-  grants: {},
-};
+/** Columns count characters, and one may take two of a string's units. */
+export function isLongerThan(text: string, max: number): boolean {
+  return text.length > max && (text.length > 2 * max || [...text].length > max);
+}
 
 /** What is wrong with a row's own values, whatever stands around it. */
 function* ownFaults(table: RegistryTable, row: AnyRow): Generator<Fault> {
   const name = row.name ?? '';
-  if (table === 'grants') {
+  if (isRights(table)) {
     if (!row.userId === !row.groupId) yield { key: 'userId', code: 'noHolder' };
   } else if (name.trim() === '') yield { key: 'name', code: 'noName' };
   else if (table === 'commands' && !/^[A-Za-z_]\w*$/.test(name)) yield { key: 'name', code: 'commandName' };
@@ -73,10 +57,8 @@ function* ownFaults(table: RegistryTable, row: AnyRow): Generator<Fault> {
     if (!parseFieldType(field.type)) yield { key: 'type', code: 'unknownType', detail: FIELD_TYPES.join(', ') };
     if (defaultProblem(field)) yield { key: 'default', code: 'badDefault', detail: field.type };
   }
-  for (const [key, length] of Object.entries(LENGTHS[table])) {
-    const text = row[key] as string;
-    // Columns count characters, and one may take two of a string's units.
-    if (text.length > length && [...text].length > length) yield { key, code: 'tooLong', detail: String(length) };
+  for (const [key, { max }] of Object.entries(TABLES[table].values)) {
+    if (max && isLongerThan(row[key] as string, max)) yield { key, code: 'tooLong', detail: String(max) };
   }
 }
 
@@ -119,24 +101,16 @@ function duplicates(next: Registry, judged: readonly Judged[]): Problem[] {
 }
 
 function placeProblems(next: Registry, judged: readonly Judged[]): Problem[] {
-  let reachable: ReadonlySet<number> | undefined;
-  const isInCycle = (node: AnyRow): boolean => {
-    reachable ??= new Set(layOut(next.nodes).map((place) => place.node.id));
-    const nodes = byId(next.nodes);
-    let above = reachable.has(node.id) ? undefined : nodes.get(parentOf('nodes', node));
-    for (let steps = 0; above && above.id !== node.id && steps < nodes.size; steps++) above = nodes.get(above.parentId);
-    return above?.id === node.id;
-  };
   return judged.flatMap(({ table, row, stored }): Problem[] => {
-    const { key, table: parentTable } = PARENTS[table];
+    const { key } = TABLES[table].parent;
     if (table === 'nodes' && row.folder && !stored?.folder && childrenOf(next, 'commands', row.id).length > 0)
       return [{ table, row, key: 'folder', code: 'inFolder' }];
-    // A grant of a command that is gone grants nothing, so the save leaves it out.
-    if (table === 'grants' || stored?.[key] === row[key] || (table === 'nodes' && row[key] === 0)) return [];
-    const parent = findRow(next, parentTable, parentOf(table, row));
+    if (stored?.[key] === row[key] || !parentRef({ table, row })) return [];
+    const parent = parentIn(next, { table, row });
     if (!parent) return [{ table, row, key, code: 'noParent' }];
-    if (table === 'commands' && parent.folder) return [{ table, row, key, code: 'inFolder' }];
-    return table === 'nodes' && isInCycle(row) ? [{ table, row, key, code: 'cycle' }] : [];
+    if (table === 'commands' && parent.row.folder) return [{ table, row, key, code: 'inFolder' }];
+    const isInCycle = isTree(table) && ancestorsOf(next, { table, row }).some((above) => above.row === row);
+    return isInCycle ? [{ table, row, key, code: 'cycle' }] : [];
   });
 }
 

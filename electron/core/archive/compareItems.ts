@@ -1,23 +1,26 @@
+import { mapValues } from 'es-toolkit';
 import type { Difference, Property } from '../../../shared/archive/archive.ts';
+import { valuesOf } from '../../../shared/registry/tables.ts';
 import { groupBy } from '../../../shared/registry/tree.ts';
-import { type Item, type Items, listOf } from './items.ts';
+import { withPlainLineEnds } from '../../../shared/units/unitText.ts';
+import { type Item, type Items, listOf, TABLE_OF } from './items.ts';
 
 /** A difference before it has an id. `key` is its item's, its list's or its file's. */
 export type Finding = Omit<Difference, 'id'> & { key: string };
 
 type Values = Partial<Record<Property, string>>;
 
-function valuesOf(item: Item | undefined): Values {
+function comparedValues(item: Item | undefined): Values {
   if (!item) return {};
-  const { name, descr } = item.row;
-  if (item.kind === 'tool') return { name, unit: item.unit, descr };
-  if (item.kind !== 'field') return { name, descr };
-  return { name, type: item.row.type, required: String(item.row.required), default: item.row.default, descr };
+  if (item.kind === 'folder') return { name: item.row.name, descr: item.row.descr };
+  const { folder, ...values }: Record<string, unknown> = valuesOf(TABLE_OF[item.kind], item.row);
+  return mapValues(values, String);
 }
 
 function differing(store: Values, archive: Values): Difference['values'] {
+  const plain = (text: string | undefined): string | undefined => text && withPlainLineEnds(text);
   return (Object.keys({ ...store, ...archive }) as Property[])
-    .filter((property) => store[property] !== archive[property])
+    .filter((property) => store[property] !== archive[property] && plain(store[property]) !== plain(archive[property]))
     .map((property) => ({ property, store: store[property] ?? null, archive: archive[property] ?? null }));
 }
 
@@ -41,7 +44,7 @@ function oneSided(own: Items, other: Items, change: 'add' | 'remove'): Finding[]
     const isInside = (item.kind === 'command' || item.kind === 'field') && !other.has(item.parentKey);
     if (other.has(item.key) || isInside) return [];
     const inside = lists.get(`commands of ${item.key}`) ?? lists.get(`fields of ${item.key}`);
-    const values = { ...valuesOf(item), ...(inside && { contains: names(inside) }) };
+    const values = { ...comparedValues(item), ...(inside && { contains: names(inside) }) };
     const [store, archive] = change === 'add' ? [{}, values] : [values, {}];
     return [{ key: item.key, kind: item.kind, change, ...placeOf(item), values: differing(store, archive) }];
   });
@@ -51,7 +54,7 @@ function changed(store: Items, archive: Items): Finding[] {
   return [...store.values()].flatMap((item) => {
     const other = archive.get(item.key);
     if (!other) return [];
-    const values = differing(valuesOf(item), valuesOf(other));
+    const values = differing(comparedValues(item), comparedValues(other));
     if (item.parentKey !== other.parentKey) values.push({ property: 'path', store: item.path, archive: other.path });
     return values.length === 0 ? [] : [{ key: item.key, kind: item.kind, change: 'change', ...placeOf(item), values }];
   });

@@ -1,5 +1,6 @@
 import { type Zippable, zipSync } from 'fflate';
 import type { ArchiveFile, ArchiveIndex, ArchiveNode, Export } from '../../../shared/archive/archive.ts';
+import { valuesOf } from '../../../shared/registry/tables.ts';
 import { groupBy } from '../../../shared/registry/tree.ts';
 import { manifestNameOf } from '../../../shared/units/manifest.ts';
 import { readRegistry } from '../registry/readRegistry.ts';
@@ -26,17 +27,10 @@ function describeTool({ key, unit, row }: Item, children: Children): string {
   const commands = (children.get(key) ?? [])
     .filter((item) => item.kind === 'command')
     .map((command) => ({
-      name: command.row.name,
-      descr: command.row.descr,
+      ...valuesOf('commands', command.row),
       params: (children.get(command.key) ?? [])
         .filter((item) => item.kind === 'field')
-        .map(({ row: field }) => ({
-          name: field.name,
-          type: field.type,
-          required: field.required,
-          default: field.default,
-          descr: field.descr,
-        })),
+        .map((field) => valuesOf('fields', field.row)),
     }));
   return JSON.stringify({ unit, name: row.name, descr: row.descr, commands });
 }

@@ -1,7 +1,9 @@
 import { createHash } from 'node:crypto';
+import { mapValues } from 'es-toolkit';
 import { z } from 'zod';
 import { archiveLimits } from '../../../shared/archive/archive.ts';
 import { UNIT_FILE } from '../../../shared/registry/registry.ts';
+import { TABLES, type ValuesOf } from '../../../shared/registry/tables.ts';
 
 export const INDEX_FILE = 'index.json';
 
@@ -61,8 +63,15 @@ export const indexSchema = z.object({
 
 export const toolSchema = z.object({ commands: z.array(z.unknown()) });
 
+function valuesIn<Table extends 'commands' | 'fields'>(
+  table: Table,
+): { [Key in keyof ValuesOf<Table>]: z.ZodType<ValuesOf<Table>[Key]> } {
+  return mapValues(TABLES[table].values, ({ kind }) =>
+    kind === 'flag' ? flag : kind === 'line' ? chars : text,
+  ) as never;
+}
+
 export const commandSchema = z.object({
-  name: chars,
-  descr: text,
-  params: listOf(z.object({ name: chars, type: chars, required: flag, default: chars, descr: text })).default([]),
+  ...valuesIn('commands'),
+  params: listOf(z.object(valuesIn('fields'))).default([]),
 });

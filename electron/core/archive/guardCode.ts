@@ -1,11 +1,12 @@
 import type { FileChange } from '../../../shared/registry/changeSet.ts';
 import { loadOrder, manifestNameOf, parseManifest } from '../../../shared/units/manifest.ts';
 import { type PhpCall, phpKey, qualifiedName, shortName } from '../../../shared/units/outline.ts';
-import { messageOf, Refusal } from '../../../shared/util/refusal.ts';
+import { joinWordings, messageOf, Refusal, untranslated, type Wording } from '../../../shared/util/refusal.ts';
 import type { WithPhp } from '../php/pool.ts';
 import { listUnitFiles } from '../store/unitFiles.ts';
 import { outlinePhp } from '../units/php/outline.ts';
 import { includesIn, looseText, StoreFiles } from './storeFiles.ts';
+import { say } from './wordings.ts';
 
 /** The texts of `units/` by file name, in one state. */
 type Units = Map<string, string>;
@@ -40,7 +41,7 @@ function declarerOf(call: PhpCall, declared: Map<string, string>): string | unde
 }
 
 /** Callers are sought in all of `units/`: the storefront's modules use the same libraries. */
-function lostFunctions(changed: readonly string[], before: Units, after: Units): string[] {
+function lostFunctions(changed: readonly string[], before: Units, after: Units): Wording[] {
   const replaced = changed.filter((file) => isModule(file) && before.has(file));
   const lost = declarations(replaced, before);
   if (lost.size === 0) return [];
@@ -52,39 +53,38 @@ function lostFunctions(changed: readonly string[], before: Units, after: Units):
     return outlinePhp(text).calls.flatMap((call) => {
       const library = declarerOf(call, lost);
       return library && library !== module
-        ? [`units/${library} would lose ${shortName(call.name)}, which units/${module} calls on line ${call.at.line}`]
+        ? [say.losesFunction(library, shortName(call.name), module, call.at.line)]
         : [];
     });
   });
 }
 
-function lostLibraries(before: Units, after: Units): string[] {
+function lostLibraries(before: Units, after: Units): Wording[] {
   return [...after.keys()]
     .filter(isModule)
     .flatMap((module) =>
       (includesIn(after.get(manifestNameOf(module)) ?? '') ?? [])
         .filter((library) => before.has(library) && !after.has(library))
-        .map((library) => `units/${library} would be removed, and units/${module} includes it`),
+        .map((library) => say.removesLibrary(library, module)),
     );
 }
 
 /** What a module has in the archive but would lack here, because only a part of the files was chosen. */
-function leftBehind(changed: readonly string[], before: Units, after: Units, archive: Units): string[] {
+function leftBehind(changed: readonly string[], before: Units, after: Units, archive: Units): Wording[] {
   const modules = new Set(changed.map((file) => file.replace(/json$/, 'php')));
   return [...modules].flatMap((module) => {
     const text = after.get(module);
     if (text === undefined) return [];
     const loaded = loadedBy(module, after);
     const absent = loaded.filter((library) => !after.has(library) && archive.has(library));
-    if (absent.length > 0)
-      return absent.map((library) => `units/${module} includes units/${library}, which is not chosen`);
+    if (absent.length > 0) return absent.map((library) => say.libraryNotChosen(module, library));
     const available = declarations(loaded, after);
     const expected = new Map([before, archive].flatMap((units) => [...declarations(loadedBy(module, units), units)]));
     return outlinePhp(text).calls.flatMap((call) => {
       const library = declarerOf(call, expected);
       if (!library || declarerOf(call, available)) return [];
-      const needed = loaded.includes(library) ? `units/${library}` : `a manifest that includes ${library}`;
-      return [`units/${module} calls ${call.written}, which needs ${needed}`];
+      const needed = loaded.includes(library) ? untranslated(`units/${library}`) : say.manifestWith(library);
+      return [say.callNeeds(module, call.written, needed)];
     });
   });
 }
@@ -102,26 +102,22 @@ async function syntaxProblem({ php }: WithPhp, name: string, text: string): Prom
   }
 }
 
-async function brokenReplacements(app: WithPhp, changes: readonly FileChange[]): Promise<string[]> {
-  const causes: string[] = [];
+async function brokenReplacements(app: WithPhp, changes: readonly FileChange[]): Promise<Wording[]> {
+  const causes: Wording[] = [];
   for (const { name, before, after } of changes) {
     if (before === null || after === null) continue;
     const problem = await syntaxProblem(app, name, after);
-    if (problem && !(await syntaxProblem(app, name, before)))
-      causes.push(`the archive's units/${name} does not parse (${problem}), and the store's does`);
+    if (problem && !(await syntaxProblem(app, name, before))) causes.push(say.doesNotParse(name, problem));
   }
   return causes;
 }
 
-function refuse(causes: readonly string[], advice: string): void {
-  const distinct = [...new Set(causes)];
+function refuse(causes: readonly Wording[], advice: Wording): void {
+  const distinct = [...new Map(causes.map((cause) => [cause.en, cause])).values()];
   if (distinct.length === 0) return;
-  const lines = distinct.slice(0, NAMED_CAUSES).map((cause) => `- ${cause}`);
-  if (distinct.length > lines.length) lines.push(`- and ${distinct.length - lines.length} more`);
-  throw new Refusal(
-    'invalid',
-    ['Nothing was transferred, because working code would break:', ...lines, advice].join('\n'),
-  );
+  const lines = distinct.slice(0, NAMED_CAUSES).map((cause) => joinWordings([untranslated('-'), cause], ' '));
+  if (distinct.length > lines.length) lines.push(say.andMore(distinct.length - lines.length));
+  throw new Refusal('invalid', joinWordings([say.wouldBreak, ...lines, advice], '\n'));
 }
 
 /** Refuses file changes that would break code which works now, or bring a module without what it needs. */
@@ -132,7 +128,7 @@ export async function guardCode(
   isEveryFile: boolean,
 ): Promise<void> {
   if (changes.length === 0) return;
-  refuse(await brokenReplacements(app, changes), 'Leave these files out.');
+  refuse(await brokenReplacements(app, changes), say.leaveFilesOut);
 
   const before: Units = new Map();
   const storeFiles = new StoreFiles(app.store);
@@ -146,11 +142,8 @@ export async function guardCode(
     else after.set(change.name, change.after);
   }
   const changed = changes.map(({ name }) => name);
-  refuse(
-    [...lostFunctions(changed, before, after), ...lostLibraries(before, after)],
-    'Leave the library out, or change its callers first or in the same transfer.',
-  );
+  refuse([...lostFunctions(changed, before, after), ...lostLibraries(before, after)], say.leaveLibraryOut);
   if (isEveryFile) return;
   const archive = new Map([...archiveUnits].map(([name, bytes]) => [name, looseText(bytes)]));
-  refuse(leftBehind(changed, before, after, archive), 'Choose those files too.');
+  refuse(leftBehind(changed, before, after, archive), say.chooseFilesToo);
 }

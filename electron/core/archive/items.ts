@@ -27,6 +27,8 @@ export type Item = NodeItem | CommandItem | FieldItem;
 /** A registry's rows by key, parents first and siblings in order. */
 export type Items = Map<string, Item>;
 
+export const TABLE_OF = { folder: 'nodes', tool: 'nodes', command: 'commands', field: 'fields' } as const;
+
 export function isNode(item: Item): item is NodeItem {
   return item.kind === 'folder' || item.kind === 'tool';
 }

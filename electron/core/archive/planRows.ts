@@ -4,6 +4,7 @@ import { groupBy } from '../../../shared/registry/tree.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import type { Finding } from './compareItems.ts';
 import { type Item, type Items, isNode, listOf } from './items.ts';
+import { say } from './wordings.ts';
 
 type Sides = { store: Items; archive: Items };
 
@@ -17,8 +18,7 @@ function mergeItems({ store, archive }: Sides, chosen: readonly Finding[]): Item
   const bringFolders = (child: Item): void => {
     const parent = archive.get(child.parentKey);
     if (!parent || merged.has(parent.key)) return;
-    if (parent.kind === 'tool')
-      throw new Refusal('invalid', `[${child.path}] stands under the tool [${parent.path}]. Transfer that tool too.`);
+    if (parent.kind === 'tool') throw new Refusal('invalid', say.underTool(child.path, parent.path));
     bringFolders(parent);
     merged.set(parent.key, parent);
   };
@@ -34,10 +34,7 @@ function mergeItems({ store, archive }: Sides, chosen: readonly Finding[]): Item
   for (const item of merged.values()) {
     if (item.parentKey === '' || merged.has(item.parentKey)) continue;
     if (isNode(item)) {
-      throw new Refusal(
-        'invalid',
-        `[${store.get(item.parentKey)?.path}] would be removed, but still holds [${item.row.name}]. Transfer that difference too.`,
-      );
+      throw new Refusal('invalid', say.stillHolds(store.get(item.parentKey)?.path, item.row.name));
     }
     merged.delete(item.key);
   }
@@ -88,9 +85,40 @@ function positions({ store, archive }: Sides, merged: Items, reordered: Set<stri
   return placed;
 }
 
+/**
+ * An archive has no ids, so a command that was renamed or moved differs as one removed and one added. The added one
+ * takes over the id, and with it the guard: by its name, or else by its description. Grants do not follow a guess.
+ */
+function inheritIds(merged: Items, store: Items): Set<number> {
+  const commandsOnlyIn = (own: Items, other: Items): Item[] =>
+    [...own.values()].filter(({ kind, key }) => kind === 'command' && !other.has(key));
+  const [removed, added] = [commandsOnlyIn(store, merged), new Set(commandsOnlyIn(merged, store))];
+  const inherited = new Set<number>();
+  const likenesses: ((row: Item['row']) => string)[] = [
+    ({ name, descr }) => `${name.toLowerCase()} ${descr}`,
+    ({ descr }) => descr,
+    ({ name }) => name.toLowerCase(),
+  ];
+  for (const likeness of likenesses) {
+    const free = groupBy(
+      removed.filter(({ row }) => !inherited.has(row.id)),
+      ({ row }) => likeness(row),
+    );
+    for (const item of added) {
+      const id = likeness(item.row) && free.get(likeness(item.row))?.shift()?.row.id;
+      if (!id) continue;
+      merged.set(item.key, { ...item, row: { ...item.row, id } } as Item);
+      inherited.add(id);
+      added.delete(item);
+    }
+  }
+  return inherited;
+}
+
 /** The registry as it is after the chosen differences are transferred. */
 export function registryAfter(registry: Registry, sides: Sides, chosen: readonly Finding[]): Registry {
   const merged = mergeItems(sides, chosen);
+  const inherited = inheritIds(merged, sides.store);
   const placed = positions(sides, merged, new Set(chosen.filter(({ kind }) => kind === 'order').map(({ key }) => key)));
   const nodes = new Map(byId(registry.nodes));
   const commands = new Map(byId(registry.commands));
@@ -106,5 +134,6 @@ export function registryAfter(registry: Registry, sides: Sides, chosen: readonly
     else if (item.kind === 'command') commands.set(item.row.id, { ...item.row, pos, toolId: parentId });
     else fields.set(item.row.id, { ...item.row, pos, commandId: parentId });
   }
-  return { ...registry, nodes: [...nodes.values()], commands: [...commands.values()], fields: [...fields.values()] };
+  const grants = registry.grants.filter(({ commandId }) => !inherited.has(commandId));
+  return { grants, nodes: [...nodes.values()], commands: [...commands.values()], fields: [...fields.values()] };
 }

@@ -10,6 +10,7 @@ import { messageOf, Refusal } from '../../../shared/util/refusal.ts';
 import { shippedPath } from '../../base/paths.ts';
 import { commandSchema, INDEX_FILE, indexSchema, md5Of, nodeSchema, toolFileOf, toolSchema } from './format.ts';
 import { damaged, safePath, tooLarge, unzip, type ZipEntries } from './unzip.ts';
+import { say } from './wordings.ts';
 
 /** An archive's content. Its rows have negative ids, as unsaved rows do, and `units` are by bare name. */
 export type Archive = Pick<Comparison, 'origin' | 'warnings'> & { registry: Registry; units: Map<string, Uint8Array> };
@@ -22,7 +23,7 @@ function parse<Schema extends z.ZodType>(schema: Schema, value: unknown, name: s
   const parsed = schema.safeParse(value);
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
-  throw damaged(`${name} is not laid out as an export's (${issue?.path.join('.') || 'top'}: ${issue?.message})`);
+  throw damaged(say.wrongLayout(name, issue?.path.join('.') || 'top', issue?.message));
 }
 
 function parseJson<Schema extends z.ZodType>(schema: Schema, bytes: Uint8Array, name: string): z.output<Schema> {
@@ -30,7 +31,7 @@ function parseJson<Schema extends z.ZodType>(schema: Schema, bytes: Uint8Array, 
   try {
     return parse(schema, JSON.parse(text), name);
   } catch (error) {
-    throw error instanceof SyntaxError ? damaged(`${name} is not whole json (${messageOf(error)})`) : error;
+    throw error instanceof SyntaxError ? damaged(say.brokenJson(name, messageOf(error))) : error;
   }
 }
 
@@ -55,10 +56,8 @@ function unwrap(entries: ZipEntries): ZipEntries {
   const indexes = [...entries.keys()].filter((path) => /(^|\/)index\.json$/i.test(path));
   const depth = Math.min(...indexes.map((path) => path.split('/').length));
   const [index, rival] = indexes.filter((path) => path.split('/').length === depth);
-  if (index === undefined)
-    throw new Refusal('invalid', `This zip is not an export of AI tools: it has no ${INDEX_FILE}. Choose another.`);
-  if (rival !== undefined)
-    throw new Refusal('invalid', `This zip holds several exports (${index}, ${rival}). Zip one of them alone.`);
+  if (index === undefined) throw new Refusal('invalid', say.notAnExport(INDEX_FILE));
+  if (rival !== undefined) throw new Refusal('invalid', say.severalExports(index, rival));
   const root = index.slice(0, -INDEX_FILE.length);
   return new Map(
     [...entries].flatMap(([path, read]) => (path.startsWith(root) ? [[path.slice(root.length), read]] : [])),
@@ -75,12 +74,12 @@ function registryOf(tree: readonly unknown[], files: Files): Registry {
   const described = new Set<string>();
   let rows = 0;
   const newId = (): number => {
-    if (++rows > archiveLimits.rows) throw tooLarge(`holds more than ${archiveLimits.rows} tools, commands and fields`);
+    if (++rows > archiveLimits.rows) throw tooLarge(say.tooManyRows(archiveLimits.rows));
     return -rows;
   };
   const addCommands = (toolId: number, file: string): void => {
     const bytes = files.get(file);
-    if (!bytes) throw damaged(`its index names a tool without listing ${file}`);
+    if (!bytes) throw damaged(say.toolNotListed(file));
     described.add(file);
     for (const [pos, entry] of parseJson(toolSchema, bytes, file).commands.entries()) {
       const { params, ...command } = parse(commandSchema, entry, `command ${pos + 1} of ${file}`);
@@ -91,7 +90,7 @@ function registryOf(tree: readonly unknown[], files: Files): Registry {
     }
   };
   const addNodes = (entries: readonly unknown[], parentId: number, depth: number): void => {
-    if (depth > archiveLimits.depth) throw damaged(`its folders go more than ${archiveLimits.depth} levels deep`);
+    if (depth > archiveLimits.depth) throw damaged(say.tooDeep(archiveLimits.depth));
     for (const [pos, entry] of entries.entries()) {
       const { name, descr, unit = '', children } = parse(nodeSchema, entry, `the tree in ${INDEX_FILE}`);
       const id = newId();
@@ -117,7 +116,7 @@ async function readZip(bytes: Uint8Array): Promise<Archive> {
   const byLowerCase = new Map([...entries].map(([path, read]) => [path.toLowerCase(), read]));
   const read = (path: string): Promise<Uint8Array> => {
     const unpack = entries.get(path) ?? byLowerCase.get(path.toLowerCase());
-    if (!unpack) throw damaged(`${path} is listed in its index but is not in it`);
+    if (!unpack) throw damaged(say.listedButAbsent(path));
     return unpack();
   };
   const index = parseJson(indexSchema, await read(INDEX_FILE), INDEX_FILE);
@@ -127,10 +126,10 @@ async function readZip(bytes: Uint8Array): Promise<Archive> {
     const path = safePath(name);
     if (!isContent(path) || files.has(path)) continue;
     // Besides, one entry listed under many spellings would be unpacked past the limit.
-    if (taken.has(path.toLowerCase()) && !entries.has(path)) throw damaged(`its index lists ${path} twice`);
+    if (taken.has(path.toLowerCase()) && !entries.has(path)) throw damaged(say.listedTwice(path));
     taken.add(path.toLowerCase());
     const content = asExported(await read(path), md5);
-    if (!content) throw damaged(`the md5 sum of ${path} differs from its index, so it was changed after the export`);
+    if (!content) throw damaged(say.wrongSum(path));
     files.set(path, content);
   }
   const warnings = [...entries.keys()]

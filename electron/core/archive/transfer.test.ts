@@ -1,4 +1,4 @@
-import { readFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -169,4 +169,55 @@ test('after some differences and then all the rest are transferred, the store ex
     expect(essence(await exportOf(shop))).toEqual(essence(archive));
   });
   await fc.assert(roundTrip, { seed: 5, numRuns: 30, endOnFailure: true });
+});
+
+test('a file in Windows-1251 is replaced, and a revert under a long name puts back its very bytes', async () => {
+  await using shop = await startTestStore();
+  await saveEdit(shop, addSampleRows);
+  await shop.writeUnit('shop_agent_bins.php', '<?php // Ящики\n');
+  const backup = await exportOf(shop);
+  const path = join(shop.store.unitsFolder, 'shop_agent_bins.php');
+  const legacy = Buffer.concat([
+    Buffer.from('<?php // '),
+    Buffer.from(Array.from({ length: 128 }, (_, at) => 128 + at)),
+  ]);
+  await writeFile(path, legacy);
+
+  const done = await transferWhere(shop, backup);
+
+  expect(await readFile(path, 'utf8')).toBe('<?php // Ящики\n');
+  await shop.owner.call('history.revert', { id: Number(done?.changeSetId), summary: `Revert ${'📦'.repeat(200)}` });
+  expect(await readFile(path)).toEqual(legacy);
+  expect((await shop.owner.call('history.list', {})).entries[0].summary).toBe(`Revert ${'📦'.repeat(193)}`);
+});
+
+test('line ends in a description are no difference', async () => {
+  await using shop = await startTestStore();
+  await saveEdit(shop, addSampleRows);
+  await shop.rows("UPDATE ms_agent_tool_command SET descr = 'One\nTwo'");
+  const backup = await exportOf(shop);
+  await shop.rows("UPDATE ms_agent_tool_command SET descr = 'One\r\nTwo'");
+
+  expect(await differencesOf(shop, backup)).toEqual([]);
+});
+
+test('a command that a transfer renames or moves keeps its id, and loses its grants as announced', async () => {
+  await using shop = await startTestStore();
+  await saveEdit(shop, addSampleRows);
+  await shop.rows("UPDATE ms_agent_tool_command SET descr = CONCAT('About ', id)");
+  const before = await shop.owner.call('registry.get', {});
+  const backup = await exportOf(shop);
+  await saveEdit(shop, ({ nodes, commands }) => {
+    Object.assign(commands[0], { toolId: 3 });
+    Object.assign(commands[1], { name: 'CmdCreate' });
+    Object.assign(nodes[3], { unit: 'shop_agent_sales.php' });
+  });
+
+  await transferWhere(shop, backup);
+
+  const { commands, grants } = await shop.owner.call('registry.get', {});
+  const names = (list: typeof commands) => list.map(({ id, name }) => `${id} ${name}`).sort();
+  expect(names(commands)).toEqual(names(before.commands));
+  expect(grants).toEqual([]);
+  expect(await differencesOf(shop, backup)).toEqual([]);
 });

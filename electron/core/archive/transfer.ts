@@ -9,14 +9,15 @@ import type { WithPhp } from '../php/pool.ts';
 import { saveChangeSet } from '../registry/saveChangeSet.ts';
 import type { Context } from '../store/context.ts';
 import type { Store } from '../store/store.ts';
-import { readUnitFile } from '../store/unitFiles.ts';
+import { readUnitContent } from '../store/unitFiles.ts';
 import { compare } from './compare.ts';
 import { guardCode } from './guardCode.ts';
 import { registryAfter } from './planRows.ts';
+import { say } from './wordings.ts';
 
 /** A file that the store has keeps its own line ends. */
 async function fileChange(store: Store, name: string, bytes: Uint8Array | undefined): Promise<FileChange> {
-  const before = await readUnitFile(store, name);
+  const before = await readUnitContent(store, name);
   if (!bytes) return { name, before, after: null };
   const text = decodeText(bytes, `The archive's units/${name}`);
   return { name, before, after: before === null ? text : withLineEndsOf(before, text) };
@@ -32,10 +33,7 @@ export async function transfer(
   const chosen = [...new Set(differences)].map((id) => {
     const finding = findings.get(id);
     if (finding) return finding;
-    throw new Refusal(
-      'conflict',
-      `Nothing was transferred: there is no difference [${id}] now. The store may have changed; compare again.`,
-    );
+    throw new Refusal('conflict', say.noDifference(id));
   });
   const chosenFiles = chosen.filter(({ kind }) => kind === 'file');
   if (chosenFiles.length > 0) requireRight(actor, 'saveModules');
@@ -49,6 +47,6 @@ export async function transfer(
   await guardCode(context, files, archive.units, files.length === allFiles.length);
 
   context.signal?.throwIfAborted();
-  const { id, newIds, ...rest } = await saveChangeSet(store, actor, { summary, rows, files });
+  const { id, newIds, written, ...rest } = await saveChangeSet(store, actor, { summary, rows, files });
   return { ...rest, changeSetId: id, transferred: chosen.length };
 }

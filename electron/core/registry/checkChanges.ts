@@ -1,67 +1,82 @@
-import { type ChangeSet, changeKey, type RowChange } from '../../../shared/registry/changeSet.ts';
+import { type ChangeSet, changeKey, type RowChange, type TableRow } from '../../../shared/registry/changeSet.ts';
 import { type Conflict, findConflicts } from '../../../shared/registry/conflicts.ts';
 import type { Registry } from '../../../shared/registry/registry.ts';
-import type { TableRow } from '../../../shared/registry/registryEdits.ts';
-import { findProblems, problemWords } from '../../../shared/registry/saveProblems.ts';
-import { Refusal, type RefusalCode } from '../../../shared/util/refusal.ts';
+import { findProblems, problemWording } from '../../../shared/registry/saveProblems.ts';
+import { TABLES } from '../../../shared/registry/tables.ts';
+import { joinWordings, Refusal, type RefusalCode, untranslated, type Wording } from '../../../shared/util/refusal.ts';
 import type { Store } from '../store/store.ts';
-import { readUnitFile } from '../store/unitFiles.ts';
+import { readUnitContent } from '../store/unitFiles.ts';
+import { hasTable } from './storedRows.ts';
+import { say } from './wordings.ts';
 
 const MAX_ROWS = 100_000;
 const LISTED_REASONS = 10;
 
-function named({ table, row }: TableRow): string {
-  const kind = { nodes: row.folder ? 'folder' : 'tool', commands: 'command', fields: 'field', grants: 'grant' }[table];
-  return `The ${kind} [${row.name?.slice(0, 100) ?? row.id}]`;
+const KINDS = {
+  folder: { en: 'The folder', ru: 'Папка', uk: 'Тека' },
+  nodes: { en: 'The tool', ru: 'Инструмент', uk: 'Інструмент' },
+  commands: { en: 'The command', ru: 'Команда', uk: 'Команда' },
+  fields: { en: 'The field', ru: 'Поле', uk: 'Поле' },
+  grants: { en: 'The grant', ru: 'Разрешение', uk: 'Дозвіл' },
+  sections: { en: 'The section', ru: 'Раздел', uk: 'Розділ' },
+  sectionRights: { en: 'The right', ru: 'Право', uk: 'Право' },
+  notes: { en: 'The note', ru: 'Заметка', uk: 'Нотатка' },
+};
+
+function about({ table, row }: TableRow, link: string, words: Wording, end = ''): Wording {
+  const name = untranslated(` [${row.name?.slice(0, 100) ?? row.id}]${link}`);
+  return joinWordings([KINDS[row.folder ? 'folder' : table], name, words, untranslated(end)], '');
 }
 
-function conflictWords(conflict: Conflict): string {
+function conflictWords(conflict: Conflict): Wording {
   switch (conflict.kind) {
     case 'value':
-      return `has another ${conflict.key} now`;
+      return say.hasOtherValue(conflict.key);
     case 'deleted':
-      return 'has been deleted';
+      return say.isDeleted;
+    case 'orphaned':
+      return say.isOrphaned;
     case 'edited':
-      return 'has been edited';
+      return say.isEdited;
     case 'filled':
-      return 'has got new rows under it';
+      return say.hasNewRows;
   }
 }
 
-function refuse(code: RefusalCode, heading: string, reasons: readonly string[]): void {
+function refuse(code: RefusalCode, heading: Wording, reasons: readonly Wording[]): void {
   if (reasons.length === 0) return;
-  const rest = reasons.length > LISTED_REASONS ? [`And ${reasons.length - LISTED_REASONS} more.`] : [];
-  throw new Refusal(code, [heading, ...reasons.slice(0, LISTED_REASONS), ...rest].join('\n'));
+  const rest = reasons.length > LISTED_REASONS ? [say.andMore(reasons.length - LISTED_REASONS)] : [];
+  throw new Refusal(code, joinWordings([heading, ...reasons.slice(0, LISTED_REASONS), ...rest], '\n'));
 }
 
-const CHANGED_MEANWHILE = 'Nothing was saved, because the store has changed meanwhile. Review the changes again.';
-
-/** What can be refused without a look at the store. */
-export function checkShape({ rows, files }: ChangeSet): void {
-  if (rows.length > MAX_ROWS) throw new Refusal('too_large', `A save takes ${MAX_ROWS} rows at most. Save in parts.`);
+/** What can be refused without reading the store. */
+export function checkShape(store: Store, { rows, files }: ChangeSet): void {
+  const absent = rows.find(({ table }) => !hasTable(store, table));
+  if (absent) throw new Refusal('invalid', say.needsNewerTables(TABLES[absent.table].name));
+  if (rows.length > MAX_ROWS) throw new Refusal('too_large', say.tooManyRows(MAX_ROWS));
   if (new Set([...rows.map(changeKey), ...files.map(({ name }) => name)]).size < rows.length + files.length)
-    throw new Refusal('invalid', 'The changes name one row or file twice. Send one change for each.');
+    throw new Refusal('invalid', untranslated('The changes name one row or file twice. Send one change for each.'));
 }
 
 export function checkRows(current: Registry, rows: readonly RowChange[], restored: readonly RowChange[]): void {
-  const conflicts = findConflicts(current, rows).map((conflict) => `${named(conflict)} ${conflictWords(conflict)}.`);
-  refuse('conflict', CHANGED_MEANWHILE, conflicts);
-  const problems = findProblems(current, rows, restored).map(
-    (problem) => `${named(problem)}: ${problemWords(problem)}`,
+  const conflicts = findConflicts(current, rows).map((conflict) => about(conflict, ' ', conflictWords(conflict), '.'));
+  refuse('conflict', say.changedMeanwhile, conflicts);
+  const problems = findProblems(current, rows, restored).map((problem) =>
+    about(problem, ': ', problemWording(problem)),
   );
-  refuse('invalid', 'Nothing was saved. Correct this first:', problems);
+  refuse('invalid', say.correctFirst, problems);
 }
 
 /** The files that still have to be written. */
 export async function checkFiles(store: Store, files: ChangeSet['files']): Promise<ChangeSet['files']> {
   const pending: ChangeSet['files'] = [];
-  const conflicts: string[] = [];
+  const conflicts: Wording[] = [];
   for (const file of files) {
-    const current = await readUnitFile(store, file.name);
+    const current = await readUnitContent(store, file.name);
     if (current === file.after) continue;
     if (current === file.before) pending.push(file);
-    else conflicts.push(`The file [${file.name}] has been edited.`);
+    else conflicts.push(say.fileEdited(file.name));
   }
-  refuse('conflict', CHANGED_MEANWHILE, conflicts);
+  refuse('conflict', say.changedMeanwhile, conflicts);
   return pending;
 }

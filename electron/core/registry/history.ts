@@ -1,12 +1,19 @@
+import { uniqBy } from 'es-toolkit';
 import { type Actor, holds } from '../../../shared/access/rights.ts';
 import type { HistoryDetail, HistoryEntry, HistoryFile } from '../../../shared/api/registry.ts';
+import { changeKey, findRow, tableRow } from '../../../shared/registry/changeSet.ts';
+import type { Registry } from '../../../shared/registry/registry.ts';
+import { ancestorsOf, descendantsOf, toTables } from '../../../shared/registry/registryEdits.ts';
+import type { RegistryTable } from '../../../shared/registry/tables.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
-import { readUnitFile } from '../store/unitFiles.ts';
+import { readUnitContent } from '../store/unitFiles.ts';
 import { type SaveRecord, unpackRecord } from './saveRecord.ts';
+import { say } from './wordings.ts';
 
 const PAGE_SIZE = 100;
+const SEARCHED_SAVES = 200;
 
 export async function listHistory(
   store: Store,
@@ -29,12 +36,12 @@ export async function readRecord(store: Store, id: number): Promise<SaveRecord> 
   const row = await store.own.first<{ record: Buffer }>(
     sql`SELECT record FROM {DBNICK}_toolroom_change_set WHERE id = ${id} AND state = 'saved'`,
   );
-  if (!row) throw new Refusal('not_found', `The history has no entry ${id}. Choose one from its list.`);
+  if (!row) throw new Refusal('not_found', say.noEntry(id));
   return unpackRecord(row.record);
 }
 
 export function withCurrentText(store: Store, { files }: SaveRecord): Promise<HistoryFile[]> {
-  return Promise.all(files.map(async (file) => ({ ...file, current: await readUnitFile(store, file.name) })));
+  return Promise.all(files.map(async (file) => ({ ...file, current: await readUnitContent(store, file.name) })));
 }
 
 export async function readHistoryDetail(store: Store, actor: Actor, id: number): Promise<HistoryDetail> {
@@ -45,4 +52,29 @@ export async function readHistoryDetail(store: Store, actor: Actor, id: number):
     fileNames: record.files.map(({ name }) => name),
     files: holds(actor, 'readModules') ? await withCurrentText(store, record) : null,
   };
+}
+
+/** Each row as its latest deletion found it, with what stood above it and what was deleted with its command or tool. */
+export async function findDeleted(
+  store: Store,
+  wanted: readonly { table: RegistryTable; id: number }[],
+): Promise<Registry> {
+  const saves = await store.own.rows<{ id: number }>(
+    sql`SELECT id FROM {DBNICK}_toolroom_change_set WHERE state = 'saved' ORDER BY id DESC LIMIT ${SEARCHED_SAVES}`,
+  );
+  const deletions = [];
+  for (const { id } of saves) deletions.push((await readRecord(store, id)).rows.filter(({ after }) => !after));
+  const all = toTables(uniqBy(deletions.flat(), changeKey).map(tableRow));
+  const bySave = deletions.map((rows) => toTables(rows.map(tableRow)));
+  const found = wanted.flatMap(({ table, id }) => {
+    const row = findRow(all, table, id);
+    if (!row) return [];
+    const line = [{ table, row }, ...ancestorsOf(all, { table, row })];
+    // A row that was deleted on its own earlier does not return with its parent.
+    const inside = line
+      .filter((one, at) => at === 0 || one.table === 'commands')
+      .flatMap((one) => descendantsOf(bySave.find((save) => findRow(save, one.table, one.row.id)) ?? all, [one]));
+    return [...line, ...inside];
+  });
+  return toTables(uniqBy(found, ({ table, row }) => `${table} ${row.id}`));
 }

@@ -7,9 +7,8 @@ import {
   changeOf,
   diffRegistry,
   findRow,
-  PARENTS,
   parentOf,
-  type RegistryTable,
+  parentRef,
   type RowChange,
   rowKey,
   rowOf,
@@ -18,7 +17,8 @@ import {
 } from '../../../shared/registry/changeSet.ts';
 import type { Registry } from '../../../shared/registry/registry.ts';
 import { childrenOf, grantIdentity } from '../../../shared/registry/registryEdits.ts';
-import { layOut } from '../../../shared/registry/tree.ts';
+import { isRights, isTree, REGISTRY_TABLES, type RegistryTable, TABLES } from '../../../shared/registry/tables.ts';
+import { layOut, type TreeLink } from '../../../shared/registry/tree.ts';
 import type { RowWrite } from './rowWrites.ts';
 import { type Columns, numberSiblings, type StoredRows, toColumns } from './storedRows.ts';
 
@@ -29,27 +29,27 @@ export function asStored(change: RowChange): RowChange {
   for (const [key, value] of Object.entries(setValues(change))) {
     if (typeof value !== 'string') continue;
     const text = Buffer.from(value).toString();
-    after[key] = key === 'descr' ? text : text.trimEnd();
+    after[key] = TABLES[change.table].values[key]?.kind === 'text' ? text : text.trimEnd();
   }
   return changeOf(change.table, change.before, after);
 }
 
-/** Grants go with their command, and a grant that someone else has made meanwhile is not made twice. */
+/** Rights go with their command or section, and a grant that someone else has made meanwhile is not made twice. */
 export function withSoundGrants(current: Registry, rows: readonly RowChange[]): RowChange[] {
-  const next = applyChanges(current, rows);
-  const held = new Set(next.grants.filter(({ id }) => findRow(current, 'grants', id)).map(grantIdentity));
+  const { grants } = applyChanges(current, rows);
+  const held = new Set(grants.filter(({ id }) => findRow(current, 'grants', id)).map(grantIdentity));
   const kept = rows.filter((change) => {
-    if (change.table !== 'grants' || !change.after) return true;
-    if (!findRow(next, 'commands', change.after.commandId)) return false;
-    if (change.before) return true;
+    if (change.table !== 'grants' || !change.after || change.before) return true;
     const isHeld = held.has(grantIdentity(change.after));
     held.add(grantIdentity(change.after));
     return !isHeld;
   });
   const listed = new Set(kept.map(changeKey));
-  const cascade = rows
-    .flatMap((change) => (change.table === 'commands' && !change.after ? [rowOf(change).id] : []))
-    .flatMap((commandId) => childrenOf(current, 'grants', commandId).map((grant) => changeOf('grants', grant, null)));
+  const cascade = REGISTRY_TABLES.filter(isRights).flatMap((table) =>
+    rows
+      .filter((change) => change.table === TABLES[table].parent.table && !change.after)
+      .flatMap((change) => childrenOf(current, table, rowOf(change).id).map((right) => changeOf(table, right, null))),
+  );
   return [...kept, ...cascade.filter((change) => !listed.has(changeKey(change)))];
 }
 
@@ -58,17 +58,17 @@ export function withIds(rows: readonly RowChange[], newIds: Readonly<Record<stri
     const { table, before } = change;
     if (!change.after) return change;
     const after: AnyRow = change.after;
-    const parentId = parentOf(table, after);
+    const parent = parentRef({ table, row: after });
     return changeOf(table, before, {
       ...after,
       id: newIds[rowKey(table, after.id)] ?? after.id,
-      [PARENTS[table].key]: newIds[rowKey(PARENTS[table].table, parentId)] ?? parentId,
+      ...(parent && { [TABLES[table].parent.key]: newIds[rowKey(parent.table, parent.id)] ?? parent.id }),
     });
   });
 }
 
 /** Makes positions whole and distinct in each list that got a row, and shifts no more neighbours than that takes. */
-function withWholePositions(next: Registry, table: 'commands' | 'fields', rows: readonly RowChange[]): AnyRow[] {
+function withWholePositions(next: Registry, table: RegistryTable, rows: readonly RowChange[]): AnyRow[] {
   const placed = rows.filter((change) => change.table === table && 'pos' in setValues(change));
   const parents = new Set(
     placed.map((change) => parentOf(table, findRow(next, table, rowOf(change).id) ?? rowOf(change))),
@@ -91,13 +91,18 @@ export type SavePlan = {
   writes: RowWrite[];
 };
 
-function treeColumns(next: Registry, changes: readonly RowChange[]): Map<number, Columns> {
-  const isReshaped = changes.some(
-    (change) => change.table === 'nodes' && (!change.after || 'pos' in setValues(change)),
-  );
-  const places = isReshaped ? layOut(next.nodes) : [];
+/** The tree columns of every node, by its key, in each tree whose shape changes. */
+function treeColumns(next: Registry, changes: readonly RowChange[]): Map<string, [RegistryTable, number, Columns]> {
+  const reshaped = new Set(changes.filter((one) => !one.after || 'pos' in setValues(one)).map(({ table }) => table));
   return new Map(
-    places.map(({ node, level, index }) => [node.id, { tindex: node.parentId, tlevel: level, absindex: index }]),
+    [...reshaped]
+      .filter(isTree)
+      .flatMap((table) =>
+        layOut<TreeLink>(next[table] ?? []).map(({ node: { id, parentId }, level, index }) => [
+          rowKey(table, id),
+          [table, id, { tindex: parentId, tlevel: level, absindex: index }],
+        ]),
+      ),
   );
 }
 
@@ -106,15 +111,16 @@ export function planSave(
   stored: StoredRows,
   current: Registry,
   asked: { rows: readonly RowChange[]; shifts: readonly RowChange[]; removed: readonly RowWrite[] },
+  fitToStore: (table: RegistryTable, columns: Columns, isNew: boolean) => Columns,
 ): SavePlan {
   const all = [...asked.shifts, ...asked.rows];
   const applied = applyChanges(current, all);
-  const next = {
-    ...applied,
-    nodes: numberSiblings(applied.nodes),
-    commands: withWholePositions(applied, 'commands', all),
-    fields: withWholePositions(applied, 'fields', all),
-  } as Registry;
+  const next = { ...applied };
+  for (const table of new Set(all.map((change) => change.table))) {
+    if (isRights(table)) continue;
+    const rows = isTree(table) ? numberSiblings(rowsOf(applied, table)) : withWholePositions(applied, table, all);
+    Object.assign(next, { [table]: rows });
+  }
   const changes = diffRegistry(current, next);
 
   const tree = treeColumns(next, changes);
@@ -133,11 +139,15 @@ export function planSave(
   for (const change of changes) {
     const { table, before, after } = change;
     const { id } = rowOf(change);
-    const place = table === 'nodes' ? tree.get(id) : undefined;
-    if (place) tree.delete(id);
-    write(table, id, after && { ...toColumns(table, after, changedKeys(before, after)), ...place });
+    const place = tree.get(changeKey(change))?.[2];
+    tree.delete(changeKey(change));
+    write(
+      table,
+      id,
+      after && { ...fitToStore(table, toColumns(table, after, changedKeys(before, after)), !before), ...place },
+    );
   }
-  for (const [id, place] of tree) write('nodes', id, place);
+  for (const place of tree.values()) write(...place);
 
   const askedKeys = new Set(asked.rows.map(changeKey));
   return {

@@ -6,12 +6,12 @@ import { releaseAbandonedLocks } from '../store/locks.ts';
 import { repairCrashed } from '../store/repair.ts';
 import { type Sql, sql } from '../store/sql.ts';
 import { isLiveFolder, type Store } from '../store/store.ts';
-import { readUnitFile, writeUnitFile } from '../store/unitFiles.ts';
+import { readUnitContent, writeUnitContent } from '../store/unitFiles.ts';
 import { afterWrite, queueStale } from '../storefront/afterWrite.ts';
+import { readByIds } from './readAround.ts';
 import { tablesOf, undoingWrites, writeRows } from './rowWrites.ts';
 import { withSaveLock } from './saveLock.ts';
 import { unpackRecord } from './saveRecord.ts';
-import { readStoredRows } from './storedRows.ts';
 
 function isUnfinished(store: Store): Sql {
   return isLiveFolder(store) ? sql`state IN ('writing', 'files')` : sql`state = 'writing'`;
@@ -27,7 +27,7 @@ async function undoFiles(store: Store, userId: number, files: readonly FileChang
   if (!isLiveFolder(store)) return files.length === 0;
   try {
     for (const { name, before, after } of files) {
-      if ((await readUnitFile(store, name)) === after) await writeUnitFile(store, { id: userId }, name, before);
+      if ((await readUnitContent(store, name)) === after) await writeUnitContent(store, { id: userId }, name, before);
     }
     return true;
   } catch (error) {
@@ -47,7 +47,7 @@ export async function undoUnfinishedSaves(store: Store, connection: HeldConnecti
   for (const { id, state, userId, record } of unfinished) {
     const { writes, files } = await unpackRecord(record);
     await repairCrashed(connection, tablesOf(writes));
-    const stored = await readStoredRows(store);
+    const stored = await readByIds(store, writes);
     const undoing = state === 'writing' ? undoingWrites(stored, writes) : [];
     await writeRows(connection, stored, undoing);
     await queueStale(store, tablesOf(undoing));

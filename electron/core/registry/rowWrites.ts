@@ -1,7 +1,7 @@
 import { pick } from 'es-toolkit';
-import { REGISTRY_TABLES, type RegistryTable } from '../../../shared/registry/changeSet.ts';
+import { REGISTRY_TABLES, type RegistryTable, TABLES } from '../../../shared/registry/tables.ts';
 import { identifier, list, type Queryable, raw, type Sql, sql, table } from '../store/sql.ts';
-import { type Columns, type StoredRows, TABLE_NAMES } from './storedRows.ts';
+import { type Columns, isAmong, type StoredRows } from './storedRows.ts';
 
 /** What a save does to one stored row. `before` is the whole row, and an update's `after` only what it changes. */
 export type RowWrite = { table: RegistryTable; id: number; before: Columns | null; after: Columns | null };
@@ -15,7 +15,7 @@ function* batches(rows: readonly Columns[], width: number): Generator<Columns[]>
   let characters = 0;
   for (const row of rows) {
     batch.push(row);
-    characters += String(row.descr).length + 500;
+    characters += String(row.descr ?? row.body).length + 500;
     if (characters < CHARACTERS_PER_STATEMENT && batch.length * width < VALUES_PER_STATEMENT) continue;
     yield batch;
     batch = [];
@@ -28,7 +28,7 @@ function* insertions(name: RegistryTable, rows: readonly Columns[], columns: rea
   const values = (row: Columns): Sql =>
     sql`(${list(columns.map((column) => (row[column] === undefined ? raw('DEFAULT') : row[column])))})`;
   for (const batch of batches(rows, columns.length)) {
-    yield sql`INSERT INTO ${table(TABLE_NAMES[name])} (${list(columns.map(identifier))}) VALUES ${list(batch.map(values))}`;
+    yield sql`INSERT INTO ${table(TABLES[name].name)} (${list(columns.map(identifier))}) VALUES ${list(batch.map(values))}`;
   }
 }
 
@@ -52,8 +52,8 @@ function* statements(stored: StoredRows, writes: readonly RowWrite[]): Generator
       yield sql`${insert} ON DUPLICATE KEY UPDATE ${assignments}`;
   }
   for (const name of REGISTRY_TABLES.toReversed()) {
-    const ids = writes.filter((write) => write.table === name && !write.after).map(({ id }) => Number(id));
-    if (ids.length > 0) yield sql`DELETE FROM ${table(TABLE_NAMES[name])} WHERE id IN (${raw(ids.join())})`;
+    const ids = writes.filter((write) => write.table === name && !write.after).map(({ id }) => id);
+    if (ids.length > 0) yield sql`DELETE FROM ${table(TABLES[name].name)} WHERE ${isAmong('id', ids)}`;
   }
 }
 
@@ -75,5 +75,5 @@ export function undoingWrites(stored: StoredRows, writes: readonly RowWrite[]): 
 
 /** The bare names of the tables that these writes change. */
 export function tablesOf(writes: readonly RowWrite[]): string[] {
-  return [...new Set(writes.map((write) => TABLE_NAMES[write.table]))];
+  return [...new Set(writes.map((write) => TABLES[write.table].name))];
 }

@@ -221,3 +221,14 @@ test('any edits save as the draft showed them, keep the tree sound, and revert e
     { seed: 7, numRuns: 40 },
   );
 });
+
+test("a family's stamp changes with any program's write to it, and with no other", async () => {
+  await using shop = await sampleStore();
+  const stamps = () => shop.owner.call('registry.stamps', {});
+  const before = await stamps();
+
+  await shop.rows('UPDATE ms_agent_tool_right SET group_id = 2');
+
+  await expect.poll(async () => (await stamps()).tools, { timeout: 15_000 }).not.toBe(before.tools);
+  expect((await stamps()).memory).toBe(before.memory);
+});

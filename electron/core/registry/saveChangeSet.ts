@@ -5,31 +5,38 @@ import {
   changeKey,
   findRow,
   invert,
-  REGISTRY_TABLES,
   type RowChange,
   rowOf,
 } from '../../../shared/registry/changeSet.ts';
 import type { Registry } from '../../../shared/registry/registry.ts';
 import { ownersOf } from '../../../shared/registry/registryEdits.ts';
-import { Refusal } from '../../../shared/util/refusal.ts';
+import { TABLES } from '../../../shared/registry/tables.ts';
+import { groupBy } from '../../../shared/registry/tree.ts';
+import { messageOf, Refusal, wordingOf } from '../../../shared/util/refusal.ts';
 import { logError } from '../../base/log.ts';
 import type { HeldConnection } from '../store/database.ts';
-import { explainDatabaseError } from '../store/databaseErrors.ts';
+import { explainDatabaseError, sqlErrorNumber } from '../store/databaseErrors.ts';
 import { takeIds } from '../store/ids.ts';
 import { misfit } from '../store/schema.ts';
-import { sql } from '../store/sql.ts';
+import { sql, table } from '../store/sql.ts';
 import { requireLiveFolder, requireState, type Store } from '../store/store.ts';
-import { writeUnitFile } from '../store/unitFiles.ts';
+import { writeUnitContent } from '../store/unitFiles.ts';
 import { withTables } from '../store/withTables.ts';
 import { afterWrite, queueStale } from '../storefront/afterWrite.ts';
 import { checkFiles, checkRows, checkShape } from './checkChanges.ts';
 import { wasSaved } from './history.ts';
+import { fitNoteColumns } from './noteColumns.ts';
 import { asStored, planSave, withIds, withSoundGrants } from './planSave.ts';
+import { readAround } from './readAround.ts';
 import { undoUnfinishedSaves } from './recovery.ts';
+import { tablesToLock } from './registryLock.ts';
 import { type RowWrite, tablesOf, writeRows } from './rowWrites.ts';
 import { withSaveLock } from './saveLock.ts';
 import { packRecord, type SaveRecord } from './saveRecord.ts';
-import { readStoredRows, type StoredRows, TABLE_NAMES, toRegistry } from './storedRows.ts';
+import { toRegistry } from './storedRows.ts';
+import { say } from './wordings.ts';
+
+const DUPLICATE_KEY = 1062;
 
 export type SaveRequest = Partial<ChangeSet> & {
   summary: string;
@@ -38,18 +45,31 @@ export type SaveRequest = Partial<ChangeSet> & {
   reverted?: { id: number; record: SaveRecord };
 };
 
-async function takeNewIds(store: Store, stored: StoredRows, rows: readonly RowChange[]): Promise<SaveResult['newIds']> {
+/** The first of `count` unused ids. The table is locked. */
+async function firstNewId({ db, coreSchema }: Store, name: string, count: number): Promise<number> {
+  if (coreSchema.get(name)?.some(({ autoIncrement }) => autoIncrement)) {
+    // information_schema answers from a cache on MySQL.
+    const created = await db.first<Record<string, string>>(sql`SHOW CREATE TABLE ${table(name)}`);
+    return Number(/ AUTO_INCREMENT=(\d+)/.exec(created?.['Create Table'] ?? '')?.[1] ?? 1);
+  }
+  const [first, row] = await Promise.all([
+    takeIds(db, name, count),
+    db.first<{ id: number | null }>(sql`SELECT MAX(id) AS id FROM ${table(name)}`),
+  ]);
+  const highest = Number(row?.id);
+  // Rows that were loaded by plain SQL may have left the counter behind them.
+  return first > highest ? first : (await takeIds(db, name, highest + count)) + highest;
+}
+
+async function takeNewIds(store: Store, rows: readonly RowChange[]): Promise<SaveResult['newIds']> {
   const newIds: SaveResult['newIds'] = {};
-  const take = async (table: RowChange['table']): Promise<void> => {
-    const added = rows.filter((change) => change.table === table && !change.before && rowOf(change).id < 0);
-    if (added.length === 0) return;
-    const highest = [...stored[table].keys()].reduce((max, id) => Math.max(max, id), 0);
-    let first = await takeIds(store.db, TABLE_NAMES[table], added.length);
-    // Rows that were loaded by plain SQL may have left the counter behind them.
-    if (first <= highest) first = (await takeIds(store.db, TABLE_NAMES[table], highest + added.length)) + highest;
-    for (const [at, change] of added.entries()) newIds[changeKey(change)] = first + at;
-  };
-  await Promise.all(REGISTRY_TABLES.map(take));
+  const unsaved = rows.filter((change) => !change.before && rowOf(change).id < 0);
+  await Promise.all(
+    [...groupBy(unsaved, (change) => change.table)].map(async ([name, added]) => {
+      const first = await firstNewId(store, TABLES[name].name, added.length);
+      for (const [at, change] of added.entries()) newIds[changeKey(change)] = first + at;
+    }),
+  );
   return newIds;
 }
 
@@ -69,7 +89,7 @@ async function insertRecord(
   const { insertId } = await connection.run(sql`
     INSERT INTO {DBNICK}_toolroom_change_set
       (state, user_id, author, saved_at, summary, row_count, file_count, reverts, token, record)
-    VALUES ('writing', ${actor.id}, ${author}, ${store.now()}, ${summary.slice(0, MAX_SUMMARY)}, ${record.rows.length},
+    VALUES ('writing', ${actor.id}, ${author}, ${store.now()}, ${[...summary.slice(0, 2 * MAX_SUMMARY)].slice(0, MAX_SUMMARY).join('')}, ${record.rows.length},
       ${record.files.length}, ${reverted?.id ?? null}, ${token ?? null}, ${await packRecord(record)})`);
   return Number(insertId);
 }
@@ -78,34 +98,39 @@ async function insertRecord(
 function requireFit({ coreSchema }: Store, writes: readonly RowWrite[]): void {
   for (const { table, before, after } of writes) {
     const problem = coreSchema
-      .get(TABLE_NAMES[table])
+      .get(TABLES[table].name)
       ?.map((column) => misfit(column, after?.[column.name]))
       .find(Boolean);
     const name = String(after?.name ?? before?.name).slice(0, 60);
-    if (problem)
-      throw new Refusal('invalid', `Nothing was saved: [${name}] does not fit the store's table. ${problem}`);
+    if (problem) throw new Refusal('invalid', say.doesNotFit(name, problem));
   }
 }
 
 type Written = SaveResult & { writes: RowWrite[] };
 
-const NOTHING: Written = { id: null, newIds: {}, writes: [] };
+const NOTHING: Written = { id: null, newIds: {}, written: [], writes: [] };
 
 async function write(store: Store, connection: HeldConnection, actor: Actor, request: SaveRequest): Promise<Written> {
-  const stored = await readStoredRows(store);
-  const current = toRegistry(stored);
   const earlier = request.reverted?.record;
   const asked = (request.rows ?? []).map(asStored);
+  const stored = await readAround(store, [...asked, ...(earlier?.shifts ?? [])]);
+  const current = toRegistry(stored);
   checkRows(current, asked, invert(earlier?.rows ?? []));
   const files = await checkFiles(store, request.files ?? []);
 
   const rows = withSoundGrants(current, asked);
-  const newIds = await takeNewIds(store, stored, rows);
-  const plan = planSave(stored, current, {
-    rows: withIds(rows, newIds),
-    shifts: shiftsBack(current, earlier?.shifts ?? []),
-    removed: earlier?.writes.filter(({ after }) => !after) ?? [],
-  });
+  const newIds = await takeNewIds(store, rows);
+  const plan = planSave(
+    stored,
+    current,
+    {
+      rows: withIds(rows, newIds),
+      shifts: shiftsBack(current, earlier?.shifts ?? []),
+      removed: earlier?.writes.filter(({ after }) => !after) ?? [],
+    },
+    (name, columns, isNew) =>
+      name === 'notes' ? fitNoteColumns(store, columns, isNew ? actor.id : undefined) : columns,
+  );
   if (plan.writes.length + files.length === 0) return NOTHING;
   requireFit(store, plan.writes);
 
@@ -115,17 +140,18 @@ async function write(store: Store, connection: HeldConnection, actor: Actor, req
     owners: ownersOf(current, plan.rows),
   });
   try {
-    for (const { name, after } of files) await writeUnitFile(store, actor, name, after);
+    for (const { name, after } of files) await writeUnitContent(store, actor, name, after);
     await writeRows(connection, stored, plan.writes);
     await queueStale(store, tablesOf(plan.writes));
     await connection.run(sql`UPDATE {DBNICK}_toolroom_change_set SET state = 'saved' WHERE id = ${id}`);
   } catch (error) {
     // Where this fails too, the record stays unfinished and the next reader undoes it.
     await undoUnfinishedSaves(store, connection).catch(logError);
+    if (sqlErrorNumber(error) === DUPLICATE_KEY) throw new Refusal('invalid', say.nameTaken(messageOf(error)));
     const refusal = explainDatabaseError(error);
-    throw refusal?.code === 'invalid' ? new Refusal('invalid', `Nothing was saved. ${refusal.message}`) : error;
+    throw refusal?.code === 'invalid' ? new Refusal('invalid', say.nothingSaved(wordingOf(refusal))) : error;
   }
-  return { id, newIds, writes: plan.writes };
+  return { id, newIds, written: [...plan.shifts, ...plan.rows], writes: plan.writes };
 }
 
 /**
@@ -140,11 +166,13 @@ export async function saveChangeSet(store: Store, actor: Actor, request: SaveReq
     requireRight(actor, 'saveModules');
     requireLiveFolder(store);
   }
-  checkShape({ rows, files });
+  checkShape(store, { rows, files });
   const { writes, ...result } = await withSaveLock(store, async (connection) => {
     const [, isRepeat] = await Promise.all([undoUnfinishedSaves(store, connection), token && wasSaved(store, token)]);
     if (isRepeat) return NOTHING;
-    return withTables(store, actor.id, Object.values(TABLE_NAMES), () => write(store, connection, actor, request));
+    return withTables(store, actor.id, tablesToLock(rows.map((change) => change.table)), () =>
+      write(store, connection, actor, request),
+    );
   });
   return { ...result, afterWriteError: await afterWrite(store, tablesOf(writes)) };
 }

@@ -5,6 +5,7 @@ import type { FileChange } from '../../../shared/registry/changeSet.ts';
 import { inMegabytes } from '../../../shared/util/limits.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import type { SavePlan } from './planSave.ts';
+import { say } from './wordings.ts';
 
 /** All that a save is about to do, written down first: recovery undoes it from here, and the history reads it. */
 export type SaveRecord = SavePlan & { files: FileChange[]; owners: HistoryDetail['owners'] };
@@ -15,10 +16,7 @@ const MAX_RECORD_BYTES = 15 * 1024 * 1024;
 export async function packRecord(record: SaveRecord): Promise<Buffer> {
   const bytes = await promisify(gzip)(JSON.stringify(record));
   if (bytes.length <= MAX_RECORD_BYTES) return bytes;
-  throw new Refusal(
-    'too_large',
-    `These changes come to more than ${inMegabytes(MAX_RECORD_BYTES)} even when compressed. Save them in parts.`,
-  );
+  throw new Refusal('too_large', say.recordTooLarge(inMegabytes(MAX_RECORD_BYTES)));
 }
 
 export async function unpackRecord(bytes: Buffer): Promise<SaveRecord> {

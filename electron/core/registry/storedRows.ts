@@ -1,76 +1,86 @@
+import { type AnyRow, inOrder, inTreeOrder } from '../../../shared/registry/changeSet.ts';
+import type { Registry } from '../../../shared/registry/registry.ts';
 import {
-  type AnyRow,
-  inOrder,
-  inTreeOrder,
+  isRights,
+  isTree,
+  type Property,
   REGISTRY_TABLES,
   type RegistryTable,
-} from '../../../shared/registry/changeSet.ts';
-import type { CatalogNode, Registry } from '../../../shared/registry/registry.ts';
-import { sql, table } from '../store/sql.ts';
+  TABLES,
+  type Value,
+} from '../../../shared/registry/tables.ts';
+import type { TreeLink } from '../../../shared/registry/tree.ts';
+import { identifier, list, raw, type Sql, sql, table } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
+import { ownerColumns, ownerIn } from './noteColumns.ts';
 
-/** A row under the database's own column names, with those that Toolroom has no use for, such as `kind_key`. */
+/** A row under the database's own column names, with those that Toolroom has no use for, such as a tool's `kind_key`. */
 export type Columns = Record<string, string | number | null>;
 
+/** The rows that have been read, by id. */
 export type StoredRows = Record<RegistryTable, Map<number, Columns>>;
 
-export const TABLE_NAMES: Readonly<Record<RegistryTable, string>> = {
-  nodes: 'agent_tool',
-  commands: 'agent_tool_command',
-  fields: 'agent_tool_param',
-  grants: 'agent_tool_right',
-};
-
-/** The column of each value. A node's `pos` has none: its place is in the tree columns. */
-const COLUMNS: Record<RegistryTable, Readonly<Record<string, string>>> = {
-  nodes: { parentId: 'tindex', name: 'name', descr: 'descr', folder: 'folder', unit: 'unit' },
-  commands: { toolId: 'tool_id', pos: 'pos', name: 'name', descr: 'descr' },
-  fields: {
-    commandId: 'command_id',
-    pos: 'pos',
-    name: 'name',
-    descr: 'descr',
-    type: 'value_type',
-    required: 'value_req',
-    default: 'value_def',
-  },
-  grants: { commandId: 'command_id', userId: 'user_id', groupId: 'group_id' },
-};
-
-export async function readStoredRows({ db }: Store): Promise<StoredRows> {
-  const read = async (name: RegistryTable): Promise<[RegistryTable, Map<number, Columns>]> => {
-    const rows = await db.rows<Columns>(sql`SELECT * FROM ${table(TABLE_NAMES[name])}`);
-    return [name, new Map(rows.map((row) => [Number(row.id), row]))];
-  };
-  return Object.fromEntries(await Promise.all(REGISTRY_TABLES.map(read))) as StoredRows;
+export function noStoredRows(): StoredRows {
+  return Object.fromEntries(REGISTRY_TABLES.map((name) => [name, new Map()])) as StoredRows;
 }
 
-export function toColumns(name: RegistryTable, row: AnyRow, keys: readonly string[]): Columns {
+export function hasTable({ coreSchema }: Store, name: RegistryTable): boolean {
+  return coreSchema.has(TABLES[name].name);
+}
+
+/** Ids are written into the text, since a statement binds only 65,535 values. */
+export function isAmong(column: string, ids: Iterable<number>): Sql {
+  return sql`${identifier(column)} IN (${raw([...ids].map(Number).join() || 'NULL')})`;
+}
+
+export function selectRows({ db }: Store, name: RegistryTable, where = raw('TRUE')): Promise<Columns[]> {
+  return db.rows<Columns>(sql`SELECT * FROM ${table(TABLES[name].name)} WHERE ${where}`);
+}
+
+/** A select list of a table's own values under their keys. Flags come as 0 or 1. */
+export function valueColumns(name: RegistryTable, alias: string): Sql {
+  const properties = Object.entries(TABLES[name].values);
+  return list(
+    properties.map(([key, { column }]) => sql`${identifier(alias)}.${identifier(column)} AS ${identifier(key)}`),
+  );
+}
+
+/** A column that this version of the store lacks reads as blank. */
+function toValue({ kind, blank }: Property, stored: unknown): Value {
+  if (kind === 'flag') return Boolean(stored);
+  // NULL and 0 both mean nobody.
+  return kind === 'holder' ? Number(stored) || null : ((stored as string | null) ?? blank);
+}
+
+export function toColumns(name: RegistryTable, row: Omit<AnyRow, 'id'>, keys = Object.keys(row)): Columns {
+  const { parent, shape, values } = TABLES[name];
   const columns: Columns = {};
   for (const key of keys) {
-    const column = COLUMNS[name][key];
     const value = row[key] ?? null;
+    // A tree has no column for `pos`: the place is in its tree columns.
+    const column = key === parent.key ? parent.column : key === 'pos' && shape === 'list' ? key : values[key]?.column;
     if (column) columns[column] = typeof value === 'boolean' ? Number(value) : value;
+    else if (key === parent.key) Object.assign(columns, ownerColumns(Number(value)));
   }
   return columns;
 }
 
-function toRow(name: RegistryTable, columns: Columns): AnyRow {
-  const row: AnyRow = { id: Number(columns.id) };
-  for (const key in COLUMNS[name]) {
-    const value = columns[COLUMNS[name][key] as string];
-    // NULL and 0 both mean none in a reference.
-    if (key === 'userId' || key === 'groupId') row[key] = Number(value) || null;
-    else if (key === 'folder' || key === 'required') row[key] = Boolean(value);
-    else row[key] = key === 'pos' || key.endsWith('Id') ? Number(value) : (value ?? '');
-  }
-  if (name === 'nodes') row.pos = Number(columns.absindex);
-  return row;
+export function toRows(name: RegistryTable, stored: Iterable<Columns>): AnyRow[] {
+  const { parent, values } = TABLES[name];
+  const properties = Object.entries(values);
+  const posColumn = isRights(name) ? undefined : isTree(name) ? 'absindex' : 'pos';
+  return Array.from(stored, (columns) => {
+    const row: AnyRow = { id: Number(columns.id) };
+    row[parent.key] = parent.column ? Number(columns[parent.column]) : ownerIn(columns);
+    if (posColumn) row.pos = Number(columns[posColumn] ?? columns.id);
+    for (const [key, property] of properties) row[key] = toValue(property, columns[property.column]);
+    return row;
+  });
 }
 
 /** Numbers siblings from 1, so that a node's `pos` does not change with what happens in other branches. */
-export function numberSiblings(nodes: readonly CatalogNode[]): CatalogNode[] {
-  const counts = new Map<number, number>();
+export function numberSiblings(nodes: readonly AnyRow[]): AnyRow[] {
+  const counts = new Map<unknown, number>();
   return nodes.map((node) => {
     const pos = (counts.get(node.parentId) ?? 0) + 1;
     counts.set(node.parentId, pos);
@@ -78,9 +88,11 @@ export function numberSiblings(nodes: readonly CatalogNode[]): CatalogNode[] {
   });
 }
 
+export function toTable(name: RegistryTable, stored: Iterable<Columns>): AnyRow[] {
+  const rows = toRows(name, stored).sort(inOrder);
+  return isTree(name) ? numberSiblings(inTreeOrder(rows as (AnyRow & TreeLink)[])) : rows;
+}
+
 export function toRegistry(stored: StoredRows): Registry {
-  const rows = (name: RegistryTable): AnyRow[] =>
-    Array.from(stored[name].values(), (columns) => toRow(name, columns)).sort(inOrder);
-  const registry = Object.fromEntries(REGISTRY_TABLES.map((name) => [name, rows(name)])) as Registry;
-  return { ...registry, nodes: numberSiblings(inTreeOrder(registry.nodes)) };
+  return Object.fromEntries(REGISTRY_TABLES.map((name) => [name, toTable(name, stored[name].values())])) as Registry;
 }

@@ -1,7 +1,9 @@
+import { isUtf8 } from 'node:buffer';
 import type { Stats } from 'node:fs';
 import { mkdir, readdir, readFile, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Actor } from '../../../shared/access/rights.ts';
+import { NOT_UTF8 } from '../../../shared/registry/changeSet.ts';
 import { UNIT_BYTES, UNIT_OR_MANIFEST } from '../../../shared/units/unitText.ts';
 import { decodeText } from '../../../shared/util/decodeText.ts';
 import { inMegabytes } from '../../../shared/util/limits.ts';
@@ -10,16 +12,17 @@ import { whenFileIsFree, writeWhole } from '../../base/writeWhole.ts';
 import { errorCode, isUnkeepable } from './databaseErrors.ts';
 import { wideCharacterIn } from './schema.ts';
 import { requireLiveFolder, type Store } from './store.ts';
+import { say } from './unitFilesWordings.ts';
 import { addVersion, hasVersionWith, removeVersion } from './unitVersions.ts';
 
 function pathOf(store: Store, name: string): string {
   if (UNIT_OR_MANIFEST.test(name)) return join(store.unitsFolder, name);
-  throw new Refusal('invalid', `[${name}] is not a file of units/. Use letters, digits and _, then .php or .json.`);
+  throw new Refusal('invalid', say.badUnitName(name));
 }
 
 export function requireUnitSize(name: string, bytes: number): void {
   if (bytes <= UNIT_BYTES) return;
-  throw new Refusal('too_large', `units/${name} is over ${inMegabytes(UNIT_BYTES)}. Split it into libraries.`);
+  throw new Refusal('too_large', say.unitTooLarge(name, inMegabytes(UNIT_BYTES)));
 }
 
 function nullIfAbsent(error: unknown): null {
@@ -39,13 +42,37 @@ export async function statUnitFile(store: Store, name: string): Promise<Stats | 
 
 export async function readUnitBytes(store: Store, name: string): Promise<Buffer | null> {
   requireUnitSize(name, (await statUnitFile(store, name))?.size ?? 0);
-  return readFile(pathOf(store, name)).catch(nullIfAbsent);
+  return whenFileIsFree(() => readFile(pathOf(store, name))).catch(nullIfAbsent);
 }
 
 /** A module's or a manifest's text, without a BOM and with its own line ends. Null where there is no such file. */
 export async function readUnitFile(store: Store, name: string): Promise<string | null> {
   const bytes = await readUnitBytes(store, name);
   return bytes && decodeText(bytes, `units/${name}`);
+}
+
+/** As `readUnitFile`, but a file in another encoding comes marked with `NOT_UTF8`, so that it can be put back exactly. */
+export async function readUnitContent(store: Store, name: string): Promise<string | null> {
+  const bytes = await readUnitBytes(store, name);
+  if (bytes && (!isUtf8(bytes) || bytes.includes(0))) return NOT_UTF8 + new TextDecoder('windows-1251').decode(bytes);
+  return bytes && decodeText(bytes, `units/${name}`);
+}
+
+/** Writes what `readUnitContent` gave. The change set that does so is the way back from a file that is not UTF-8. */
+export async function writeUnitContent(
+  store: Store,
+  actor: Pick<Actor, 'id'>,
+  name: string,
+  content: string | null,
+): Promise<void> {
+  if (!content?.startsWith(NOT_UTF8))
+    return replaceText(store, actor, name, content, await readUnitContent(store, name));
+  requireLiveFolder(store);
+  const alphabet = new TextDecoder('windows-1251').decode(Uint8Array.from({ length: 256 }, (_, byte) => byte));
+  await writeWhole(
+    pathOf(store, name),
+    Uint8Array.from(content.slice(1), (character) => alphabet.indexOf(character)),
+  );
 }
 
 /** Keeps text that was put there by other means, dated when it was written. */
@@ -69,8 +96,7 @@ function explainUnkeepable(name: string, text: string, error: unknown): never {
   if (!wide) throw error;
   throw new Refusal(
     'invalid',
-    `units/${name} was not saved: line ${text.slice(0, wide.index).split('\n').length} has ${wide[0]}, which the store's ` +
-      `table of versions cannot keep. Write it as "${escapeWide(wide[0])}", or convert user_file_version to utf8mb4.`,
+    say.unitHasWideCharacter(name, text.slice(0, wide.index).split('\n').length, wide[0], escapeWide(wide[0])),
   );
 }
 
@@ -84,11 +110,20 @@ export async function writeUnitFile(
   name: string,
   text: string | null,
 ): Promise<void> {
+  await replaceText(store, actor, name, text, await readUnitFile(store, name));
+}
+
+async function replaceText(
+  store: Store,
+  actor: Pick<Actor, 'id'>,
+  name: string,
+  text: string | null,
+  replaced: string | null,
+): Promise<void> {
   requireLiveFolder(store);
   requireUnitSize(name, Buffer.byteLength(text ?? ''));
-  const replaced = await readUnitFile(store, name);
   if (replaced === text) return;
-  if (replaced !== null) await keepReplacedText(store, name, replaced);
+  if (replaced !== null && !replaced.startsWith(NOT_UTF8)) await keepReplacedText(store, name, replaced);
   if (text === null) return whenFileIsFree(() => rm(pathOf(store, name), { force: true }));
   const versionId = await addVersion(store, name, { userId: actor.id, time: store.now(), text }).catch(
     (error: unknown) => explainUnkeepable(name, text, error),

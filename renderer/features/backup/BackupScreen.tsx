@@ -50,7 +50,7 @@ export function BackupScreen(): ReactNode {
     useExportRequest.setState(false);
     if (!cannotExport) void start();
   });
-  const exportButton = (
+  const exportButton = mayExport && (
     <Button
       variant={opened ? 'outlined' : 'contained'}
       startIcon={<Download />}
@@ -85,7 +85,7 @@ export function BackupScreen(): ReactNode {
     <Screen title={t('title')}>
       <Stack sx={{ width: '100%', maxWidth: 760, mx: 'auto', p: 3, gap: 2 }}>
         <Card icon={Download} title={t('exportTitle')} hint={t('exportHint')}>
-          <Box>{exportButton}</Box>
+          {exportButton && <Box>{exportButton}</Box>}
           {!mayExport && <Typography variant="caption">{t('noExportRight')}</Typography>}
           {status}
         </Card>

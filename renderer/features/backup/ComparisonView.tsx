@@ -30,6 +30,7 @@ export function ComparisonView({ opened }: { opened: Opened }): ReactNode {
   const [shownId, setShownId] = useState<string>();
   const transfer = useTransfer(opened);
   const readOnlyReason = useReadOnlyReason();
+  const mayTransfer = useRight('saveRegistry');
   const whyNoFiles = useWhyNoFiles();
 
   const differences = data?.differences ?? [];
@@ -45,7 +46,7 @@ export function ComparisonView({ opened }: { opened: Opened }): ReactNode {
     <>
       <Stack sx={{ flex: 'none', px: 1.5, py: 1, gap: 1, borderBottom: 1, borderColor: 'divider' }}>
         <Stack direction="row" sx={{ pl: 0.5, gap: 1, alignItems: 'center' }}>
-          <Typography variant="subtitle2" component="h2" noWrap>
+          <Typography variant="subtitle2" component="h2" noWrap title={opened.name}>
             {opened.name}
           </Typography>
           <Typography noWrap sx={{ flex: 1, color: 'text.secondary' }}>
@@ -53,15 +54,17 @@ export function ComparisonView({ opened }: { opened: Opened }): ReactNode {
           </Typography>
           <IconAction icon={RefreshCw} label={t('compareAgain')} disabled={isFetching} onClick={() => refetch()} />
           <IconAction icon={X} label={t('closeComparison')} onClick={() => useComparison.setState({ opened: null })} />
-          <Button
-            variant="contained"
-            disabled={chosen.length === 0}
-            loading={transfer.isRunning}
-            onClick={() => transfer.start(chosen, differences)}
-            sx={{ flex: 'none' }}
-          >
-            {chosen.length === 0 ? t('transfer') : t('transferCount', { count: chosen.length })}
-          </Button>
+          {mayTransfer && (
+            <Button
+              variant="contained"
+              disabled={chosen.length === 0}
+              loading={transfer.isRunning}
+              onClick={() => data && transfer.start(chosen, data)}
+              sx={{ flex: 'none' }}
+            >
+              {chosen.length === 0 ? t('transfer') : t('transferCount', { count: chosen.length })}
+            </Button>
+          )}
         </Stack>
         <ErrorNotice error={error} />
         {transfer.status}

@@ -2,13 +2,15 @@ import { Box, Stack, Table, TableBody, TableCell, TableHead, TableRow, Typograph
 import { Lock } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Difference, Property, Sides } from '../../../shared/archive/archive.ts';
+import { TABLES } from '../../../shared/registry/tables.ts';
+import { valueLabel } from '../../model/draft/labels.ts';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { DiffView } from '../../ui/monaco/DiffView.tsx';
 import { nameOf } from './DifferenceList.tsx';
 import { t } from './messages.ts';
 
 function shownValue(property: Property, value: string | null): string {
-  if (property === 'required' && value) return t(value === 'true' ? 'true' : 'false');
+  if (TABLES.fields.values[property]?.kind === 'flag' && value) return t(value === 'true' ? 'true' : 'false');
   return value || '—';
 }
 
@@ -33,7 +35,7 @@ function Values({ values }: Pick<Difference, 'values'>): ReactNode {
           {values.map(({ property, store, archive }) => (
             <TableRow key={property}>
               <TableCell component="th" scope="row" sx={{ color: 'text.secondary' }}>
-                {t(`property.${property}`)}
+                {valueLabel(property)}
               </TableCell>
               <TableCell>{shownValue(property, store)}</TableCell>
               <TableCell>{shownValue(property, archive)}</TableCell>
@@ -75,7 +77,7 @@ export function DifferenceDetails({ difference }: { difference: Difference }): R
   return (
     <>
       <Box sx={{ px: 2, py: 1, borderBottom: 1, borderColor: 'divider' }}>
-        <Typography variant="subtitle2" component="h3" noWrap>
+        <Typography variant="subtitle2" component="h3" sx={{ overflowWrap: 'anywhere' }}>
           {t(`kind.${kind}`)}: {[command && path, nameOf(difference)].filter(Boolean).join(' · ')}
         </Typography>
         <Typography variant="caption" sx={{ color: change === 'remove' ? 'error.main' : 'text.secondary' }}>
@@ -83,7 +85,7 @@ export function DifferenceDetails({ difference }: { difference: Difference }): R
         </Typography>
       </Box>
       {short.length > 0 && <Values values={short} />}
-      {long && <Texts texts={long} label={t(`property.${long.property}`)} language="plaintext" />}
+      {long && <Texts texts={long} label={valueLabel(long.property)} language="plaintext" />}
       {file && texts && <Texts texts={texts} label={file} language={file.endsWith('.php') ? 'php' : 'json'} />}
       {file && !texts && <EmptyState icon={Lock} title={t('codeHidden')} />}
     </>

@@ -146,15 +146,6 @@ export const t = defineMessages('backup', {
   },
   inStore: { en: 'In the store', ru: 'В магазине', uk: 'У магазині' },
   inArchive: { en: 'In the archive', ru: 'В архиве', uk: 'В архіві' },
-  'property.name': { en: 'Name', ru: 'Название', uk: 'Назва' },
-  'property.descr': { en: 'Description', ru: 'Описание', uk: 'Опис' },
-  'property.unit': { en: 'Module', ru: 'Модуль', uk: 'Модуль' },
-  'property.path': { en: 'Place', ru: 'Место', uk: 'Місце' },
-  'property.type': { en: 'Type', ru: 'Тип', uk: 'Тип' },
-  'property.required': { en: 'Required', ru: 'Обязательное', uk: 'Обов’язкове' },
-  'property.default': { en: 'Default', ru: 'По умолчанию', uk: 'Типове значення' },
-  'property.contains': { en: 'Contains', ru: 'Содержит', uk: 'Містить' },
-  'property.order': { en: 'Order', ru: 'Порядок', uk: 'Порядок' },
   true: { en: 'yes', ru: 'да', uk: 'так' },
   false: { en: 'no', ru: 'нет', uk: 'ні' },
   codeHidden: {
@@ -237,4 +228,9 @@ export const t = defineMessages('backup', {
     uk: 'Скасування перенесення з {{name}}',
   },
   reverted: { en: 'The transfer is reverted', ru: 'Перенос отменён', uk: 'Перенесення скасовано' },
+  transferForeign: {
+    en: 'This archive was made from “{{origin}}”, and this store is “{{here}}”. If they are different stores, what the archive lacks may be this store’s own work.',
+    ru: 'Архив сделан из «{{origin}}», а этот магазин — «{{here}}». Если это разные магазины, то отсутствующее в архиве может быть собственной работой этого магазина.',
+    uk: 'Архів зроблено з «{{origin}}», а цей магазин — «{{here}}». Якщо це різні магазини, то відсутнє в архіві може бути власною роботою цього магазину.',
+  },
 });

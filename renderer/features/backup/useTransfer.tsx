@@ -2,10 +2,10 @@ import { Alert, Button } from '@mui/material';
 import { useMutation } from '@tanstack/react-query';
 import { countBy, difference, sumBy } from 'es-toolkit';
 import type { ReactNode } from 'react';
-import type { Difference } from '../../../shared/archive/archive.ts';
+import type { Comparison, Difference } from '../../../shared/archive/archive.ts';
 import { registryQuery } from '../../model/draft/registry.ts';
 import { archiveQueries, historyQueries, toolsQueries, unitsQueries } from '../../model/queryGroups.ts';
-import { sessionQuery } from '../../model/session.ts';
+import { currentSession, sessionQuery } from '../../model/session.ts';
 import { notify } from '../../platform/notify.tsx';
 import { invalidate } from '../../platform/queryClient.ts';
 import { confirm } from '../../ui/confirm.tsx';
@@ -30,12 +30,16 @@ function confirmTransfer(
   chosen: readonly Difference[],
   all: readonly Difference[],
   hasUnsaved: boolean,
+  origin: string,
 ): Promise<boolean> {
   const leftOut = filesLeftOut(chosen, all);
   const addsCommands = chosen.some(({ kind, change }) => change === 'add' && (kind === 'tool' || kind === 'command'));
   const { add = 0, change = 0, remove = 0 } = countBy(chosen, (one) => one.change);
   const grants = sumBy(chosen, (one) => one.grants ?? 0);
+  const here = currentSession().store.name;
+  const isForeign = origin !== '' && origin !== here;
   const lines = [
+    isForeign && t('transferForeign', { origin, here }),
     t('transferTotals', { add, change, remove }),
     leftOut.length > 0 && t('transferNoModule', { files: leftOut.join(', ') }),
     addsCommands && t('transferUngranted'),
@@ -52,7 +56,7 @@ function confirmTransfer(
 }
 
 type Transfer = {
-  start(chosen: readonly Difference[], all: readonly Difference[]): Promise<void>;
+  start(chosen: readonly Difference[], comparison: Comparison): Promise<void>;
   isRunning: boolean;
   status: ReactNode;
 };
@@ -81,8 +85,9 @@ export function useTransfer({ name, source }: Opened): Transfer {
     </Button>
   );
   return {
-    async start(chosen, all) {
-      if (await confirmTransfer(chosen, all, hasUnsaved)) transfer.mutate(chosen.map(({ id }) => id));
+    async start(chosen, { differences, origin }) {
+      if (await confirmTransfer(chosen, differences, hasUnsaved, origin.domain))
+        transfer.mutate(chosen.map(({ id }) => id));
     },
     isRunning: transfer.isPending,
     status: (

@@ -9,7 +9,7 @@ import { useRight } from '../../model/session.ts';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { Loading } from '../../ui/Loading.tsx';
 import { ChangeList } from '../review/ChangeList.tsx';
-import { describeChanges, rowFinder } from '../review/changeLines.ts';
+import { describeChanges, namesFor } from '../review/changeLines.ts';
 import { FileChanges } from './FileChanges.tsx';
 import { t } from './messages.ts';
 import { entryQuery } from './queries.ts';
@@ -20,7 +20,7 @@ export function EntryDetail({ entry }: { entry: HistoryEntry }): ReactNode {
   const { data: detail, error, refetch } = useQuery(entryQuery(id));
   const people = useQuery(peopleQuery).data;
   const groups = useMemo(
-    () => (detail ? describeChanges(detail.rows, rowFinder(detail.rows, detail.owners), people) : []),
+    () => (detail ? describeChanges(detail.rows, namesFor(detail.rows, [detail.owners], people)) : []),
     [detail, people],
   );
   const [isReverting, setReverting] = useState(false);

@@ -1,7 +1,7 @@
 import { Box, ButtonBase } from '@mui/material';
 import { ChevronDown, ChevronRight } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { FileChange } from '../../../shared/registry/changeSet.ts';
+import { type FileChange, NOT_UTF8 } from '../../../shared/registry/changeSet.ts';
 import { DiffView } from '../../ui/monaco/DiffView.tsx';
 import { mono } from '../../ui/theme/theme.ts';
 import { MarkIcon } from '../catalog/rows/marks.tsx';
@@ -26,8 +26,8 @@ export function FileChanges({ files }: { files: readonly FileChange[] }): ReactN
           {opened === name && (
             <Box sx={{ height: 340, borderTop: 1, borderColor: 'divider' }}>
               <DiffView
-                before={before ?? ''}
-                after={after ?? ''}
+                before={before?.replace(NOT_UTF8, '') ?? ''}
+                after={after?.replace(NOT_UTF8, '') ?? ''}
                 language={name.endsWith('.json') ? 'json' : 'php'}
                 label={name}
               />

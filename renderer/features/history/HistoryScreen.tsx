@@ -24,6 +24,7 @@ export function HistoryScreen(): ReactNode {
           <MenuItem
             key={entry.id}
             role="option"
+            title={entry.summary}
             selected={entry === chosen}
             aria-selected={entry === chosen}
             onClick={() => setChosenId(entry.id)}

@@ -2,6 +2,7 @@ import { type ReactNode, useMemo, useState } from 'react';
 import type { HistoryDetail, HistoryEntry } from '../../../shared/api/registry.ts';
 import { invert, type RowChange } from '../../../shared/registry/changeSet.ts';
 import type { Side } from '../../../shared/registry/conflicts.ts';
+import { toSend } from '../../model/draft/draftSteps.ts';
 import { ConflictCard } from '../review/ConflictCard.tsx';
 import { ReviewDialog } from '../review/ReviewDialog.tsx';
 import { showSaved } from '../review/saveDraft.ts';
@@ -36,7 +37,7 @@ export function RevertDialog({ entry, detail, onClose }: Props): ReactNode {
     </>
   );
   const save = async (summary: string): Promise<void> => {
-    const result = await revertEntry({ id: entry.id, summary, rows, files: sides });
+    const result = await revertEntry({ id: entry.id, summary, rows: toSend(rows), files: sides });
     await showSaved(result, t(result.id === null ? 'alreadyReverted' : 'reverted'), onClose);
   };
   return (

@@ -81,8 +81,8 @@ function Line({ line, onDiscard }: { line: ChangeLine } & Pick<Props, 'onDiscard
 export function ChangeList({ groups, onDiscard }: Props): ReactNode {
   return (
     <Paged items={groups}>
-      {({ nodeId, title, lines }) => (
-        <Stack key={nodeId} sx={{ pl: 1.5, pr: 1, py: 1, border: 1, borderColor: 'divider', borderRadius: 1 }}>
+      {({ key, title, lines }) => (
+        <Stack key={key} sx={{ pl: 1.5, pr: 1, py: 1, border: 1, borderColor: 'divider', borderRadius: 1 }}>
           <Typography variant="subtitle2" component="h4">
             {title}
           </Typography>

@@ -1,39 +1,10 @@
 import { Box, Button, Stack } from '@mui/material';
 import type { ReactNode } from 'react';
-import { findRow } from '../../../shared/registry/changeSet.ts';
-import type { Conflict, Side } from '../../../shared/registry/conflicts.ts';
-import type { Registry } from '../../../shared/registry/registry.ts';
-import { fullName, type RowFinder, valueLabel, valueText } from './changeLines.ts';
+import type { Side } from '../../../shared/registry/conflicts.ts';
 import { t } from './messages.ts';
 
 /** `mine` and `theirs` are the two versions. */
-type Versions = { title: string } & Record<Side, string>;
-
-export function conflictVersions(conflict: Conflict, current: Registry, find: RowFinder): Versions {
-  const { table, row } = conflict;
-  const title = fullName(find, conflict);
-  switch (conflict.kind) {
-    case 'value': {
-      const [mine = '', theirs = ''] = [conflict.mine, conflict.theirs].map(
-        (value) => valueText(find, table, conflict.key, value) || t('empty'),
-      );
-      return { title: `${title}: ${valueLabel(table, conflict.key)}`, mine, theirs };
-    }
-    case 'deleted':
-      return { title, mine: t('bringBack'), theirs: t('wasDeleted') };
-    case 'edited': {
-      const stored = findRow(current, table, row.id);
-      const values = conflict.keys.map(
-        (key) => `${valueLabel(table, key)}: ${valueText(find, table, key, stored?.[key])}`,
-      );
-      return { title, mine: t('deleteAnyway'), theirs: [t('wasEdited'), ...values].join('\n') };
-    }
-    case 'filled': {
-      const names = conflict.added.map((one) => one.row.name).join(', ');
-      return { title, mine: t('deleteAnyway'), theirs: t('wasFilled', { names }) };
-    }
-  }
-}
+export type Versions = { title: string; isMineOffered?: boolean } & Record<Side, string>;
 
 /** Both versions side by side, to choose one. */
 export function ConflictCard({ onChoose, ...versions }: Versions & { onChoose(side: Side): void }): ReactNode {
@@ -60,7 +31,11 @@ export function ConflictCard({ onChoose, ...versions }: Versions & { onChoose(si
             >
               {versions[side]}
             </Box>
-            <Button variant="outlined" onClick={() => onChoose(side)}>
+            <Button
+              variant="outlined"
+              disabled={side === 'mine' && versions.isMineOffered === false}
+              onClick={() => onChoose(side)}
+            >
               {t(`keep_${side}`)}
             </Button>
           </Stack>

@@ -6,13 +6,14 @@ import { useDraftChanges } from '../../model/draft/draft.ts';
 import { stepDraft, useDraft } from '../../model/draft/draftState.ts';
 import { useReadOnlyReason } from '../../model/draft/readOnly.ts';
 import { useSavedRegistry } from '../../model/draft/registry.ts';
+import { useFreshRegistry } from '../../model/draft/useFreshRegistry.ts';
 import { useNavigation } from '../../model/navigation.ts';
 import { useUnsavedCode } from '../../model/units/unsaved.ts';
 import { IconAction } from '../../ui/IconAction.tsx';
 import { lazyView } from '../../ui/lazyView.tsx';
 import { addNode } from '../catalog/rows/addRows.ts';
 import { t as rowText } from '../catalog/rows/messages.ts';
-import { countLines, describeChanges, rowFinder } from './changeLines.ts';
+import { countLines, describeChanges, namesFor } from './changeLines.ts';
 import { t } from './messages.ts';
 import { useLockText } from './queries.ts';
 import { forgetDraftIfSaved } from './saveDraft.ts';
@@ -42,9 +43,10 @@ function useStep(direction: 'undo' | 'redo'): Omit<Action, 'id' | 'run'> & Requi
 export function DraftStatus(): ReactNode {
   const rows = useDraftChanges();
   const saved = useSavedRegistry();
-  const count = useMemo(() => countLines(describeChanges(rows, rowFinder(rows, saved))), [rows, saved]);
+  const count = useMemo(() => countLines(describeChanges(rows, namesFor(rows, [saved]))), [rows, saved]);
+  useFreshRegistry();
   const readOnly = useReadOnlyReason();
-  const lock = useLockText(LOCK_CHECK_MS);
+  const lock = useLockText(rows, LOCK_CHECK_MS);
   const [isReviewing, setReviewing] = useState(false);
   const [undo, redo] = [useStep('undo'), useStep('redo')];
   const isOnModule = useNavigation(({ screen, tab }) => screen === 'tools' && tab === 'module');

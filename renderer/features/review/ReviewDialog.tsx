@@ -1,23 +1,24 @@
 import { Alert, Box, Button, Dialog, DialogActions, DialogContent, DialogTitle, Stack, TextField } from '@mui/material';
 import { useMutation, useQuery } from '@tanstack/react-query';
-import { type FormEvent, type ReactNode, useMemo } from 'react';
+import { type FormEvent, type ReactNode, useEffect, useMemo } from 'react';
 import { MAX_SUMMARY } from '../../../shared/api/registry.ts';
-import { type RowChange, rowKey } from '../../../shared/registry/changeSet.ts';
-import { findConflicts, resolveConflict, withoutChanges } from '../../../shared/registry/conflicts.ts';
-import type { TableRow } from '../../../shared/registry/registryEdits.ts';
+import { type RowChange, rowKey, type TableRow } from '../../../shared/registry/changeSet.ts';
+import { findConflicts } from '../../../shared/registry/conflicts.ts';
 import { findProblems } from '../../../shared/registry/saveProblems.ts';
+import { withoutChanges } from '../../../shared/registry/takeBack.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { problemText } from '../../model/draft/problemText.ts';
 import { useReadOnlyReason } from '../../model/draft/readOnly.ts';
-import { registryQuery, useSavedRegistry } from '../../model/draft/registry.ts';
+import { notesQueries, registryQuery, useSavedRegistry, useStoredFor } from '../../model/draft/registry.ts';
 import { peopleQuery } from '../../model/people/queries.ts';
 import { historyQueries } from '../../model/queryGroups.ts';
 import { common } from '../../platform/common.ts';
 import { invalidate } from '../../platform/queryClient.ts';
+import { confirm } from '../../ui/confirm.tsx';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { ChangeList } from './ChangeList.tsx';
-import { ConflictCard, conflictVersions } from './ConflictCard.tsx';
-import { describeChanges, fullName, rowFinder, summarize } from './changeLines.ts';
+import { Conflicts } from './Conflicts.tsx';
+import { type ChangeLine, describeChanges, fullName, namesFor, otherLinesAltered, summarize } from './changeLines.ts';
 import { ImpactSections } from './ImpactSections.tsx';
 import { t } from './messages.ts';
 import { useLockText } from './queries.ts';
@@ -43,26 +44,43 @@ type Props = {
   onClose(): void;
 };
 
+/** A save removes the button that opened the review, and draws new rows anew under their real ids. */
+function focusScreenIfLost(): void {
+  if (document.activeElement !== document.body) return;
+  document
+    .querySelector<HTMLElement>(
+      'main [tabindex="0"]:is([role="tree"], [role="option"], [role="grid"], [role="gridcell"])',
+    )
+    ?.focus();
+}
+
 /** Changes in words with their impact, and all that stands between them and the store. */
 export function ReviewDialog(props: Props): ReactNode {
   const { rows, onRows, note, restored, files, onShow, onClose } = props;
   // Conflicts show against the store as it is now, and the save looks once more.
   useQuery({ ...registryQuery, refetchOnMount: 'always' });
-  const current = useSavedRegistry();
+  const stored = useStoredFor(rows);
+  const saved = useSavedRegistry();
+  const current = stored ?? saved;
   const people = useQuery(peopleQuery).data;
-  const lock = useLockText(LOCK_CHECK_MS);
+  const lock = useLockText(rows, LOCK_CHECK_MS);
   const readOnly = useReadOnlyReason();
-  const find = useMemo(() => rowFinder(rows, current), [rows, current]);
-  const groups = useMemo(() => describeChanges(rows, find, people), [rows, find, people]);
-  const conflicts = useMemo(() => findConflicts(current, rows), [current, rows]);
-  const problems = useMemo(() => findProblems(current, rows, restored), [current, rows, restored]);
+  const names = useMemo(() => namesFor(rows, [current], people), [rows, current, people]);
+  const groups = useMemo(() => describeChanges(rows, names), [rows, names]);
+  const conflicts = useMemo(() => (stored ? findConflicts(stored, rows) : []), [stored, rows]);
+  const problems = useMemo(() => {
+    const undecided = new Set(conflicts.map(({ table, row }) => rowKey(table, row.id)));
+    return findProblems(current, rows, restored).filter(({ table, row }) => !undecided.has(rowKey(table, row.id)));
+  }, [current, rows, restored, conflicts]);
+  useEffect(() => () => void setTimeout(focusScreenIfLost), []);
   const saving = useMutation({
-    mutationFn: () => props.save((note.trim() || summarize(groups)).slice(0, MAX_SUMMARY)),
-    onError: () => invalidate(registryQuery, historyQueries),
+    mutationFn: () => props.save(note.trim() || summarize(groups)),
+    onError: () => invalidate(registryQuery, notesQueries, historyQueries),
   });
 
   const obstacle = readOnly ?? (saving.isPending ? null : lock);
-  const isStopped = obstacle !== null || conflicts.length + problems.length > 0 || files?.isUndecided === true;
+  const isStopped =
+    !stored || obstacle !== null || conflicts.length + problems.length > 0 || files?.isUndecided === true;
   const isEmpty = rows.length === 0 && !files;
   const isExplained =
     isStopped && saving.error instanceof Refusal && ['conflict', 'invalid', 'busy'].includes(saving.error.code);
@@ -70,7 +88,13 @@ export function ReviewDialog(props: Props): ReactNode {
     saving.reset();
     onRows(next);
   };
-  const discard = (targets: readonly TableRow[]): void => change(withoutChanges(current, rows, targets));
+  const leaveOut = async (targets: readonly TableRow[], line?: ChangeLine): Promise<void> => {
+    const next = withoutChanges(current, rows, targets);
+    const others = line ? otherLinesAltered(groups, line, rows, next) : [];
+    const body = [t('leaveOutTooHint'), ...others.map(({ text }) => `• ${text}`)].join('\n');
+    if (others.length === 0 || (await confirm({ title: t('leaveOutToo'), body, confirmLabel: t('skip') })))
+      change(next);
+  };
   const submit = (event: FormEvent): void => {
     event.preventDefault();
     if (!saving.isPending) saving.mutate();
@@ -83,17 +107,7 @@ export function ReviewDialog(props: Props): ReactNode {
         <DialogContent tabIndex={0} inert={saving.isPending} sx={{ display: 'flex', flexDirection: 'column', gap: 2 }}>
           {obstacle && <Alert severity="warning">{obstacle}</Alert>}
           {conflicts.length > 0 && (
-            <Section title={t('conflicts')}>
-              <Paged items={conflicts}>
-                {(conflict) => (
-                  <ConflictCard
-                    key={`${rowKey(conflict.table, conflict.row.id)} ${conflict.kind === 'value' ? conflict.key : conflict.kind}`}
-                    {...conflictVersions(conflict, current, find)}
-                    onChoose={(side) => change(resolveConflict(current, rows, conflict, side))}
-                  />
-                )}
-              </Paged>
-            </Section>
+            <Conflicts conflicts={conflicts} current={current} rows={rows} names={names} onRows={change} />
           )}
           {problems.length > 0 && (
             <Section title={t('problems')}>
@@ -103,12 +117,12 @@ export function ReviewDialog(props: Props): ReactNode {
                     key={`${rowKey(problem.table, problem.row.id)} ${problem.key} ${problem.code}`}
                     severity="error"
                     action={
-                      <Button color="inherit" onClick={() => (onShow ? onShow(problem) : discard([problem]))}>
+                      <Button color="inherit" onClick={() => (onShow ? onShow(problem) : leaveOut([problem]))}>
                         {t(onShow ? 'show' : 'skip')}
                       </Button>
                     }
                   >
-                    <b>{fullName(find, problem)}</b> {problemText(problem)}
+                    <b>{fullName(names, problem)}</b> {problemText(problem)}
                   </Alert>
                 )}
               </Paged>
@@ -117,7 +131,7 @@ export function ReviewDialog(props: Props): ReactNode {
           <Box sx={{ display: 'grid', gridTemplateColumns: 'minmax(0, 3fr) minmax(0, 2fr)', gap: 3 }}>
             <Section title={t('changes')}>
               {isEmpty && t('nothingLeft')}
-              <ChangeList groups={groups} onDiscard={(line) => discard(line.rows)} />
+              <ChangeList groups={groups} onDiscard={(line) => leaveOut(line.rows, line)} />
               {files?.view}
             </Section>
             <Stack sx={{ gap: 2 }}>

@@ -1,23 +1,29 @@
-import { nameOfGroup, nameOfUser, type People } from '../../../shared/access/people.ts';
-import type { HistoryDetail } from '../../../shared/api/registry.ts';
+import type { People } from '../../../shared/access/people.ts';
 import {
   type AnyRow,
-  byId,
   changedKeys,
   changeKey,
-  PARENTS,
+  findRow,
   parentKey,
-  parentOf,
-  REGISTRY_TABLES,
-  type RegistryTable,
+  parentRef,
   type RowChange,
   rowKey,
   rowOf,
-  type Value,
+  type TableRow,
+  tableRow,
 } from '../../../shared/registry/changeSet.ts';
-import type { Grant } from '../../../shared/registry/registry.ts';
-import type { TableRow } from '../../../shared/registry/registryEdits.ts';
+import type { Registry } from '../../../shared/registry/registry.ts';
+import {
+  isRights,
+  isTree,
+  REGISTRY_TABLES,
+  type RegistryTable,
+  TABLES,
+  type ValueKey,
+} from '../../../shared/registry/tables.ts';
 import { groupBy } from '../../../shared/registry/tree.ts';
+import { SECTION_FLAGS } from '../../../shared/repository/flags.ts';
+import { kindLabel, ownerLabel, valueLabel } from '../../model/draft/labels.ts';
 import { t } from './messages.ts';
 
 /** A value before and after. `before` is undefined for one that is only stated. */
@@ -32,128 +38,155 @@ export type ChangeLine = {
   rows: TableRow[];
 };
 
-/** The changes to one tool or folder. */
-export type ChangeGroup = { nodeId: number; title: string; lines: ChangeLine[] };
+/** The changes to one tool, folder or section, or to one owner's notes. */
+export type ChangeGroup = { key: string; title: string; lines: ChangeLine[] };
 
-/** Finds a row among the changes or around them. */
-export type RowFinder = (table: RegistryTable, id: number) => AnyRow | undefined;
+/** What it takes to name the rows and the people that changes refer to. */
+export type Names = { find(table: RegistryTable, id: number): AnyRow | undefined; people?: People };
 
-export function rowFinder(rows: readonly RowChange[], owners: HistoryDetail['owners']): RowFinder {
+/** Finds a row among the changes, or else in the first of `around` that has it. */
+export function namesFor(rows: readonly RowChange[], around: readonly Partial<Registry>[], people?: People): Names {
   const changed = new Map(rows.map((change) => [changeKey(change), rowOf(change)]));
-  return (table, id) =>
-    changed.get(rowKey(table, id)) ??
-    (table === 'nodes' || table === 'commands' ? byId<AnyRow>(owners[table]).get(id) : undefined);
+  return {
+    find: (table, id) => changed.get(rowKey(table, id)) ?? around.map((one) => findRow(one, table, id)).find(Boolean),
+    people,
+  };
 }
 
-function parentRow(find: RowFinder, { table, row }: TableRow): TableRow | undefined {
-  const parent = find(PARENTS[table].table, parentOf(table, row));
-  return parent && { table: PARENTS[table].table, row: parent };
+function parentRow({ find }: Names, child: TableRow): TableRow | undefined {
+  const parent = parentRef(child);
+  const row = parent && find(parent.table, parent.id);
+  return row && { table: parent.table, row };
+}
+
+function holderName({ people }: Names, { userId, groupId }: AnyRow): string {
+  return ownerLabel(Number(userId) || -Number(groupId), people);
 }
 
 /** A row's name after those of its tool and command, such as `Bins › CmdAdd › size`. */
-export function fullName(find: RowFinder, one: TableRow): string {
-  const parent = one.table === 'nodes' ? undefined : parentRow(find, one);
-  return [parent && fullName(find, parent), one.row.name].filter(Boolean).join(' › ');
+export function fullName(names: Names, one: TableRow): string {
+  const parent = isTree(one.table) ? undefined : parentRow(names, one);
+  const own = isRights(one.table) ? holderName(names, one.row) : one.row.name;
+  return [parent && fullName(names, parent), own].filter(Boolean).join(' › ');
 }
 
-type ValueKey = 'name' | 'descr' | 'unit' | 'folder' | 'type' | 'required' | 'default';
-
-export function valueLabel(table: RegistryTable, key: string): string {
-  return t(key === PARENTS[table].key ? 'value_place' : `value_${key as ValueKey}`);
+export function labelIn(table: RegistryTable, key: string): string {
+  return valueLabel(key === TABLES[table].parent.key ? 'path' : (key as ValueKey));
 }
 
-export function valueText(find: RowFinder, table: RegistryTable, key: string, value: Value | undefined): string {
+export function valueText(names: Names, { table, row }: TableRow, key: string): string {
+  const value = row[key];
   if (typeof value === 'boolean') return t(value ? 'yes' : 'no');
-  if (key !== PARENTS[table].key) return String(value ?? '');
-  const parent = find(PARENTS[table].table, Number(value));
-  if (parent) return fullName(find, { table: PARENTS[table].table, row: parent });
-  return t(table === 'nodes' && value === 0 ? 'topLevel' : 'gone');
+  if (key === 'kind') return kindLabel(String(value));
+  if (key === 'ownerId') return ownerLabel(Number(value), names.people);
+  if (key !== TABLES[table].parent.key) return String(value ?? '');
+  const parent = parentRow(names, { table, row });
+  return parent ? fullName(names, parent) : t(parentRef({ table, row }) ? 'gone' : 'topLevel');
 }
 
-function valueLines(find: RowFinder, { table, before, after }: RowChange): ValueLine[] {
+/** What is worth saying of a new row beside its name and its kind. */
+function statedValues(names: Names, { table, row }: TableRow): ValueLine[] {
+  const keys = Object.entries(TABLES[table].values).flatMap(([key, { blank }]) =>
+    key === 'type' || (row[key] !== blank && key !== 'name' && key !== 'folder') ? key : [],
+  );
+  return [...(isTree(table) && row.parentId ? ['parentId'] : []), ...keys].map((key) => ({
+    label: labelIn(table, key),
+    after: valueText(names, { table, row }, key),
+  }));
+}
+
+function valueLines(names: Names, { table, before, after }: RowChange): ValueLine[] {
   if (!after) return [];
-  const text = (row: AnyRow, key: string): string => valueText(find, table, key, row[key]);
-  if (!before) {
-    const stated = ['parentId', 'unit', 'type', 'required', 'default', 'descr'].filter((key) => (after as AnyRow)[key]);
-    return stated.map((key) => ({ label: valueLabel(table, key), after: text(after, key) }));
-  }
+  if (!before) return statedValues(names, { table, row: after });
+  const text = (row: AnyRow, key: string): string => valueText(names, { table, row }, key);
   const keys = changedKeys(before, after);
   return keys.flatMap((key): ValueLine[] => {
-    if (key !== 'pos') return [{ label: valueLabel(table, key), before: text(before, key), after: text(after, key) }];
-    return keys.includes(PARENTS[table].key) ? [] : [{ label: t('value_order'), after: t('reordered') }];
+    if (key !== 'pos') return [{ label: labelIn(table, key), before: text(before, key), after: text(after, key) }];
+    return keys.includes(TABLES[table].parent.key) ? [] : [{ label: valueLabel('order'), after: t('reordered') }];
   });
-}
-
-function holderName({ userId, groupId }: Grant, people: People | undefined): string {
-  const user = people && byId(people.users).get(userId ?? 0);
-  const group = people && byId(people.groups).get(groupId ?? 0);
-  if (userId !== null) return user ? nameOfUser(user) : t('userNumber', { id: userId });
-  return t('groupNamed', { name: group ? nameOfGroup(group) : `#${groupId}` });
 }
 
 function markOf({ before, after }: RowChange): ChangeLine['mark'] {
   return !before ? 'added' : after ? 'changed' : 'deleted';
 }
 
-function tableRow(change: RowChange): TableRow {
-  return { table: change.table, row: rowOf(change) };
-}
+const KINDS = { nodes: 'tool', commands: 'command', fields: 'field', sections: 'section', notes: 'note' } as const;
 
-function rowLine(find: RowFinder, change: RowChange, folded: readonly RowChange[]): ChangeLine {
+function rowLine(names: Names, change: RowChange, folded: readonly RowChange[]): ChangeLine {
   const { table, row } = tableRow(change);
-  const kind = table === 'nodes' ? (row.folder ? 'folder' : 'tool') : table === 'commands' ? 'command' : 'field';
   const mark = markOf(change);
-  const command = table === 'fields' ? (parentRow(find, { table, row })?.row.name ?? t('gone')) : '';
-  const names = folded.map(rowOf).map(({ name, type }) => (type ? `${name} (${type})` : name));
-  const inner = { label: t(table === 'nodes' ? 'value_commands' : 'value_fields'), after: names.join(', ') };
+  const command = parentRow(names, { table, row })?.row.name ?? t('gone');
+  const inner = folded.map((one) => {
+    const values = one.after ? statedValues(names, tableRow(one)) : [];
+    const details = values.map(({ label, after }) => `${label}: ${after}`).join('; ');
+    return details ? `${rowOf(one).name} (${details})` : rowOf(one).name;
+  });
+  const contents = { label: valueLabel('contains'), after: inner.join(change.after ? '\n' : ', ') };
+  const kind = row.folder ? 'folder' : KINDS[table as keyof typeof KINDS];
   return {
     key: changeKey(change),
     mark,
     text: t(`${mark}_${kind}`, { name: row.name ?? '', command }),
-    values: [...valueLines(find, change), ...(names.length > 0 ? [inner] : [])],
+    values: [...valueLines(names, change), ...(inner.length > 0 ? [contents] : [])],
     rows: [{ table, row }],
   };
 }
 
-/** One line for each holder's new grants in a tool, and one for those taken away. */
-function grantLines(find: RowFinder, changes: readonly RowChange[], people: People | undefined): ChangeLine[] {
-  const batches = groupBy(changes, (one) => `${markOf(one)} ${rowOf(one).userId} ${rowOf(one).groupId}`);
-  return [...batches.values()].map((batch) => {
-    const first = batch[0] as RowChange;
-    const commands = batch.map((one) => parentRow(find, tableRow(one))?.row.name ?? t('gone')).join(', ');
-    const text = t(first.after ? 'granted' : 'revoked', {
-      holder: holderName(rowOf(first) as Grant, people),
-      commands,
-    });
-    return { key: changeKey(first), mark: markOf(first), text, values: [], rows: batch.map(tableRow) };
-  });
+/** The commands or the flags that a change of rights gives, or takes away. */
+function rightsIn(names: Names, change: RowChange, mark: 'added' | 'deleted'): string[] {
+  if (change.table !== 'sectionRights')
+    return markOf(change) === mark ? [parentRow(names, tableRow(change))?.row.name ?? t('gone')] : [];
+  const [from, to] = mark === 'added' ? [change.before, change.after] : [change.after, change.before];
+  return SECTION_FLAGS.filter((flag) => to?.[flag] && !from?.[flag]).map(valueLabel);
+}
+
+/** For each holder, one line for what they gain and one for what they lose. */
+function rightsLines(names: Names, changes: readonly RowChange[]): ChangeLine[] {
+  return [...groupBy(changes, (one) => `${rowOf(one).userId} ${rowOf(one).groupId}`)].flatMap(([key, own]) =>
+    (['added', 'deleted'] as const).flatMap((mark) => {
+      const batch = own.filter((one) => rightsIn(names, one, mark).length > 0);
+      if (!batch[0]) return [];
+      const commands = batch.flatMap((one) => rightsIn(names, one, mark)).join(', ');
+      const text = t(mark === 'added' ? 'granted' : 'revoked', {
+        holder: holderName(names, rowOf(batch[0])),
+        commands,
+      });
+      return { key: `${changeKey(batch[0])} ${mark} ${key}`, mark, text, values: [], rows: batch.map(tableRow) };
+    }),
+  );
+}
+
+function groupOf(names: Names, one: TableRow | undefined): Omit<ChangeGroup, 'lines'> {
+  if (!one) return { key: '', title: t('withoutTool') };
+  const { table, row } = one;
+  if (table === 'notes')
+    return { key: `notes of ${row.ownerId}`, title: t('notesOf', { owner: valueText(names, one, 'ownerId') }) };
+  if (!isTree(table)) return groupOf(names, parentRow(names, one));
+  const name = row.name ?? '';
+  return { key: rowKey(table, row.id), title: table === 'nodes' ? name : t('sectionTitle', { name }) };
 }
 
 /** The changes in words, by tool. What is deleted with its parent, and a new command's fields, join the parent's line. */
-export function describeChanges(rows: readonly RowChange[], find: RowFinder, people?: People): ChangeGroup[] {
+export function describeChanges(rows: readonly RowChange[], names: Names): ChangeGroup[] {
   const marks = new Map(rows.map((change) => [changeKey(change), markOf(change)]));
   const isFolded = (change: RowChange): boolean =>
-    change.table !== 'nodes' &&
+    !isTree(change.table) &&
     marks.get(parentKey(change)) === markOf(change) &&
     (!change.after || (!change.before && change.table === 'fields'));
   const folded = groupBy(
-    rows.filter((change) => isFolded(change) && change.table !== 'grants'),
+    rows.filter((change) => isFolded(change) && !isRights(change.table)),
     parentKey,
   );
-  const nodeOf = (one: TableRow | undefined): number =>
-    !one ? 0 : one.table === 'nodes' ? one.row.id : nodeOf(parentRow(find, one));
   const ordered = REGISTRY_TABLES.flatMap((table) => rows.filter((one) => one.table === table && !isFolded(one)));
-  return [...groupBy(ordered, (change) => nodeOf(tableRow(change)))].map(([nodeId, changes]) => ({
-    nodeId,
-    title: find('nodes', nodeId)?.name ?? t('withoutTool'),
+  return [...groupBy(ordered, (change) => groupOf(names, tableRow(change)).key).values()].map((changes) => ({
+    ...groupOf(names, changes[0] && tableRow(changes[0])),
     lines: [
       ...changes
-        .filter(({ table }) => table !== 'grants')
-        .map((change) => rowLine(find, change, folded.get(changeKey(change)) ?? [])),
-      ...grantLines(
-        find,
-        changes.filter(({ table }) => table === 'grants'),
-        people,
+        .filter(({ table }) => !isRights(table))
+        .map((change) => rowLine(names, change, folded.get(changeKey(change)) ?? [])),
+      ...rightsLines(
+        names,
+        changes.filter(({ table }) => isRights(table)),
       ),
     ],
   }));
@@ -168,4 +201,18 @@ export function summarize(groups: readonly ChangeGroup[]): string {
   const [first] = groups.flatMap(({ lines }) => lines);
   const count = countLines(groups) - 1;
   return count > 0 ? t('andMore', { first: first?.text ?? '', count }) : (first?.text ?? '');
+}
+
+/** The lines, other than this one, whose changes are not in `next` as they are in `rows`. */
+export function otherLinesAltered(
+  groups: readonly ChangeGroup[],
+  own: ChangeLine,
+  rows: readonly RowChange[],
+  next: readonly RowChange[],
+): ChangeLine[] {
+  const kept = new Set(next.map(rowOf));
+  const altered = new Set(rows.map(rowOf).filter((row) => !kept.has(row)));
+  return groups
+    .flatMap(({ lines }) => lines)
+    .filter((line) => line !== own && line.rows.some(({ row }) => altered.has(row)));
 }

@@ -1,18 +1,28 @@
 import { queryOptions, useQuery } from '@tanstack/react-query';
+import type { Input } from '../../../shared/api/index.ts';
+import type { RowChange } from '../../../shared/registry/changeSet.ts';
 import { registryQuery } from '../../model/draft/registry.ts';
-import { activityQueries } from '../../model/queryGroups.ts';
+import { activityQueries, historyQueries } from '../../model/queryGroups.ts';
 import { call } from '../../platform/api.ts';
 import type { KnownCall } from './impact.ts';
 import { t } from './messages.ts';
 
-export const lockQuery = queryOptions({
-  queryKey: [...registryQuery.queryKey, 'lock'],
-  queryFn: () => call('registry.lock', {}),
-});
+export const deletedQuery = (rows: Input<'history.deleted'>['rows']) =>
+  queryOptions({
+    queryKey: [...historyQueries.queryKey, 'deleted', rows],
+    queryFn: () => call('history.deleted', { rows }),
+    gcTime: 0,
+  });
 
-/** Who holds the registry's tables and since when, in words. Null while they are free. */
-export function useLockText(everyMs: number): string | null {
-  const { data: lock } = useQuery({ ...lockQuery, refetchInterval: everyMs, staleTime: 0 });
+/** Who holds a table that these changes need, and since when, in words. Null while all are free. */
+export function useLockText(rows: readonly RowChange[], everyMs: number): string | null {
+  const tables = [...new Set(rows.map(({ table }) => table))].sort();
+  const { data: lock } = useQuery({
+    queryKey: [...registryQuery.queryKey, 'lock', tables],
+    queryFn: () => call('registry.lock', { tables }),
+    refetchInterval: everyMs,
+    staleTime: 0,
+  });
   return lock ? t('locked', { login: lock.login, since: lock.since }) : null;
 }
 

@@ -1,7 +1,9 @@
 import type { SaveResult } from '../../../shared/api/registry.ts';
-import { type RegistryTable, rowKey } from '../../../shared/registry/changeSet.ts';
+import { applyChanges, rowKey } from '../../../shared/registry/changeSet.ts';
+import type { RegistryTable } from '../../../shared/registry/tables.ts';
 import { clearDraft, useDraft } from '../../model/draft/draftState.ts';
-import { registryQuery } from '../../model/draft/registry.ts';
+import { toSend } from '../../model/draft/draftSteps.ts';
+import { notesQueries, registryQuery } from '../../model/draft/registry.ts';
 import { navigate, useNavigation } from '../../model/navigation.ts';
 import { archiveQueries, historyQueries, toolsQueries, unitsQueries } from '../../model/queryGroups.ts';
 import { sessionQuery } from '../../model/session.ts';
@@ -10,25 +12,20 @@ import { notify } from '../../platform/notify.tsx';
 import { flushPersisted } from '../../platform/persisted.ts';
 import { invalidate, queryClient } from '../../platform/queryClient.ts';
 import { t } from './messages.ts';
-import { lockQuery } from './queries.ts';
 
 /** Shows the store as a save left it. `alongside` runs in the same moment, so that no frame shows one without the other. */
-export async function showSaved({ afterWriteError }: SaveResult, text: string, alongside?: () => void): Promise<void> {
-  // The save stands even if this read fails.
-  const registry = await call('registry.get', {}).catch(() => undefined);
+export async function showSaved(
+  { written, afterWriteError }: SaveResult,
+  text: string,
+  alongside?: () => void,
+): Promise<void> {
   await queryClient.cancelQueries({ queryKey: registryQuery.queryKey, exact: true });
-  if (registry) queryClient.setQueryData(registryQuery.queryKey, registry);
+  // With nothing written, the store was ahead of what the window knew.
+  await invalidate(notesQueries, ...(written.length === 0 ? [registryQuery] : []));
+  queryClient.setQueryData(registryQuery.queryKey, (registry) => registry && applyChanges(registry, written));
   alongside?.();
   notify(afterWriteError ? `${text}\n${afterWriteError}` : text, { tone: afterWriteError ? 'error' : 'success' });
-  void invalidate(
-    lockQuery,
-    historyQueries,
-    toolsQueries,
-    unitsQueries,
-    sessionQuery,
-    archiveQueries,
-    ...(registry ? [] : [registryQuery]),
-  );
+  void invalidate(registryQuery, historyQueries, toolsQueries, unitsQueries, sessionQuery, archiveQueries);
 }
 
 let isSaving = false;
@@ -38,8 +35,8 @@ async function sendDraft(summary: string): Promise<void> {
   const token = useDraft.getState().token ?? crypto.getRandomValues(new Uint32Array(3)).join('-');
   useDraft.setState({ token });
   await flushPersisted();
-  const result = await call('registry.save', { summary, rows, token });
-  await showSaved(result, t('saved'), () => {
+  const result = await call('registry.save', { summary, rows: toSend(rows), token });
+  await showSaved(result, t(result.id === null ? 'alreadySaved' : 'saved'), () => {
     const { toolId, commandId } = useNavigation.getState();
     const savedId = (table: RegistryTable, id: number | null): number | null =>
       result.newIds[rowKey(table, id ?? 0)] ?? id;

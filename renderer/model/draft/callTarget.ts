@@ -8,6 +8,7 @@ import {
   type Registry,
 } from '../../../shared/registry/registry.ts';
 import { childrenOf } from '../../../shared/registry/registryEdits.ts';
+import { valuesOf } from '../../../shared/registry/tables.ts';
 
 export type Address = { unit: string; command: string };
 
@@ -55,13 +56,7 @@ export function callContract(registry: Registry, commandId: number): string {
   return JSON.stringify([
     registry.nodes.find(({ id }) => id === command?.toolId)?.unit,
     command?.name,
-    childrenOf(registry, 'fields', commandId).map((field) => [
-      field.name,
-      field.type,
-      field.required,
-      field.default,
-      field.descr,
-    ]),
+    childrenOf(registry, 'fields', commandId).map((field) => valuesOf('fields', field)),
     childrenOf(registry, 'grants', commandId)
       .map((grant) => `${grant.userId}/${grant.groupId}`)
       .toSorted(),

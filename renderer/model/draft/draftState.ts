@@ -18,7 +18,7 @@ const KEPT_STEPS = 200;
 const KEPT_SWAPS = 10_000;
 const TYPING_PAUSE_MS = 1500;
 
-export const useDraft = persisted<Draft>('draft', EMPTY);
+export const useDraft = persisted<Draft>('draft', EMPTY, { isShared: true });
 
 let typing: { place: string; at: number } | undefined;
 

@@ -4,10 +4,12 @@ import {
   changedKeys,
   changeKey,
   changeOf,
+  parentKey,
   type RowChange,
   setValues,
 } from '../../../shared/registry/changeSet.ts';
 import { grantIdentity } from '../../../shared/registry/registryEdits.ts';
+import { withoutMoveInto } from '../../../shared/registry/takeBack.ts';
 
 /** One undo or redo: the changes to put in place, by row, where null takes a row's change away. */
 export type Step = { label: string; swaps: [key: string, change: RowChange | null][] };
@@ -27,9 +29,49 @@ function compose(first: RowChange | undefined, second: RowChange): RowChange | n
   return isVoid ? null : changeOf(second.table, before, second.after);
 }
 
+/** Has each new deletion remember what it replaces. Unsaved rows go with the nearest saved row above them. */
+function rememberDeleted(
+  earlier: ReadonlyMap<string, RowChange>,
+  changes: Map<string, RowChange>,
+  edits: readonly RowChange[],
+): void {
+  const deleted = new Map(edits.filter(({ after }) => !after).map((edit) => [changeKey(edit), edit]));
+  const isUnsaved = (key: string): boolean => earlier.get(key)?.before === null;
+  const replaced = new Map<string, RowChange[]>();
+  const unmade = new Set<string>();
+  for (const key of deleted.keys()) {
+    const change = earlier.get(key);
+    if (!change?.after) continue;
+    let keeper = deleted.get(key);
+    for (let steps = deleted.size; keeper && isUnsaved(changeKey(keeper)); steps--)
+      keeper = steps > 0 ? deleted.get(parentKey(keeper)) : undefined;
+    if (keeper) replaced.set(changeKey(keeper), [...(replaced.get(changeKey(keeper)) ?? []), change]);
+    else unmade.add(key);
+  }
+  for (const [key, edit] of deleted) {
+    const deletion = changes.get(key);
+    if (!deletion || deletion === earlier.get(key)) continue;
+    const isChosen = !deleted.has(parentKey(edit)) || unmade.has(parentKey(edit));
+    changes.set(key, {
+      ...deletion,
+      ...(isChosen && { isChosen }),
+      ...(replaced.has(key) && { replaced: replaced.get(key) }),
+    });
+  }
+  for (const [key, change] of earlier) {
+    // What was deleted before its parent does not return with it.
+    const lastSeen = change.replaced?.find(({ before }) => before) ?? change;
+    if (!change.after && deleted.has(parentKey(lastSeen))) changes.set(key, { ...change, isChosen: true });
+  }
+  if (unmade.size === 0) return;
+  for (const [key, change] of changes)
+    if (change.replaced) changes.set(key, withoutMoveInto(change, unmade)[0] ?? change);
+}
+
 /** The draft's changes with these edits made on top. */
 export function withEdits(rows: readonly RowChange[], edits: readonly RowChange[]): RowChange[] {
-  const changes = new Map(rows.map((change) => [changeKey(change), change]));
+  const earlier = new Map(rows.map((change) => [changeKey(change), change]));
+  const changes = new Map(earlier);
   const revoked = new Map<string, string>();
   for (const [key, change] of changes)
     if (change.table === 'grants' && change.before && !change.after) revoked.set(grantIdentity(change.before), key);
@@ -41,6 +83,7 @@ export function withEdits(rows: readonly RowChange[], edits: readonly RowChange[
     if (composed) changes.set(key, composed);
     else changes.delete(key);
   }
+  rememberDeleted(earlier, changes, edits);
   return [...changes.values()];
 }
 
@@ -60,4 +103,9 @@ export function swapsBetween(from: readonly RowChange[], to: readonly RowChange[
 export function withSwaps(rows: readonly RowChange[], swaps: Step['swaps']): RowChange[] {
   const changes = new Map<string, RowChange | null>([...rows.map((one) => [changeKey(one), one] as const), ...swaps]);
   return [...changes.values()].filter((change) => change !== null);
+}
+
+/** The changes as the store takes them. */
+export function toSend(rows: readonly RowChange[]): RowChange[] {
+  return rows.map(({ table, before, after }) => changeOf(table, before, after));
 }

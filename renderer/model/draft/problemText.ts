@@ -1,63 +1,6 @@
-import { PROBLEM_WORDS, type Problem, type ProblemCode } from '../../../shared/registry/saveProblems.ts';
-import { defineMessages } from '../../platform/defineMessages.ts';
+import { type Problem, problemWording } from '../../../shared/registry/saveProblems.ts';
+import { currentLanguage } from '../../platform/defineMessages.ts';
 
-const translations: Record<ProblemCode, { ru: string; uk: string }> = {
-  noName: { ru: 'Укажите название.', uk: 'Вкажіть назву.' },
-  commandName: {
-    ru: 'Команда называется так же, как её функция PHP: латинские буквы, цифры и _, например CmdList.',
-    uk: 'Команда зветься так само, як її функція PHP: латинські літери, цифри та _, наприклад CmdList.',
-  },
-  fieldName: {
-    ru: 'Имя поля начинается с буквы или _, дальше идут буквы, цифры, _, . или -, например store_id.',
-    uk: 'Ім’я поля починається з літери або _, далі йдуть літери, цифри, _, . або -, наприклад store_id.',
-  },
-  unitName: {
-    ru: 'Назовите файл модуля строчными латинскими буквами, цифрами и _, например shop_agent_orders.php.',
-    uk: 'Назвіть файл модуля малими латинськими літерами, цифрами та _, наприклад shop_agent_orders.php.',
-  },
-  tooLong: { ru: 'Сократите до {{detail}} символов.', uk: 'Скоротіть до {{detail}} символів.' },
-  unknownType: { ru: 'Выберите один из типов: {{detail}}.', uk: 'Виберіть один із типів: {{detail}}.' },
-  badDefault: {
-    ru: 'Значение по умолчанию не подходит к типу {{detail}}. Исправьте его или оставьте пустым.',
-    uk: 'Типове значення не відповідає типу {{detail}}. Виправте його або залиште порожнім.',
-  },
-  sameName: {
-    ru: '{{detail}} здесь уже есть, а регистр букв имена не различает. Выберите другое имя.',
-    uk: '{{detail}} тут уже є, а регістр літер імен не розрізняє. Виберіть інше ім’я.',
-  },
-  sameUnit: {
-    ru: 'Этот модуль уже занят инструментом {{detail}}. Выберите другой файл.',
-    uk: 'Цей модуль уже має інструмент {{detail}}. Виберіть інший файл.',
-  },
-  secondFiles: {
-    ru: 'У команды может быть одно поле типа files, и это уже {{detail}}.',
-    uk: 'Команда може мати одне поле типу files, і це вже {{detail}}.',
-  },
-  inFolder: {
-    ru: 'У папки не бывает команд. Перенесите их в инструмент или удалите.',
-    uk: 'Тека не може мати команд. Перенесіть їх до інструмента або видаліть.',
-  },
-  noParent: {
-    ru: 'То, к чему это относится, удалено. Перенесите в другое место или отмените это изменение.',
-    uk: 'Те, до чого це належить, видалено. Перенесіть в інше місце або скасуйте цю зміну.',
-  },
-  cycle: {
-    ru: 'Папка оказалась бы внутри самой себя. Перенесите её в другое место.',
-    uk: 'Тека опинилася б усередині самої себе. Перенесіть її в інше місце.',
-  },
-  noHolder: {
-    ru: 'Право выдаётся одному сотруднику или одной группе.',
-    uk: 'Право надається одному працівникові або одній групі.',
-  },
-};
-
-const t = defineMessages(
-  'saveProblems',
-  Object.fromEntries(
-    Object.entries(translations).map(([code, words]) => [code, { en: PROBLEM_WORDS[code as ProblemCode], ...words }]),
-  ),
-);
-
-export function problemText({ code, detail = '' }: Pick<Problem, 'code' | 'detail'>): string {
-  return t(code, { detail });
+export function problemText(problem: Pick<Problem, 'code' | 'detail'>): string {
+  return problemWording(problem)[currentLanguage()];
 }

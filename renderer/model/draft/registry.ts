@@ -1,6 +1,9 @@
 import { queryOptions, useQuery } from '@tanstack/react-query';
-import { applyChanges, REGISTRY_TABLES, type RowChange } from '../../../shared/registry/changeSet.ts';
+import { useMemo } from 'react';
+import { applyChanges, type RowChange, rowOf } from '../../../shared/registry/changeSet.ts';
 import type { Registry } from '../../../shared/registry/registry.ts';
+import { REGISTRY_TABLES } from '../../../shared/registry/tables.ts';
+import { withoutDeletions } from '../../../shared/registry/takeBack.ts';
 import { call } from '../../platform/api.ts';
 import { queryClient } from '../../platform/queryClient.ts';
 import { useDraft } from './draftState.ts';
@@ -16,6 +19,28 @@ export const registryQuery = queryOptions({
   retryOnMount: false,
 });
 
+export const notesQueries = { queryKey: ['notes'] } as const;
+
+export const wholeNotesQuery = (ids: number[]) =>
+  queryOptions({
+    queryKey: [...notesQueries.queryKey, ids],
+    queryFn: () => call('registry.notes', { ids }),
+    staleTime: 0,
+  });
+
+/** The store's side of these changes: the registry, and the notes that they touch. Undefined until those are read. */
+export function useStoredFor(rows: readonly RowChange[]): Registry | undefined {
+  const saved = useSavedRegistry();
+  const changed = rows.filter(({ table }) => table === 'notes');
+  const { data: notes } = useQuery({
+    ...wholeNotesQuery(changed.map((one) => rowOf(one).id)),
+    enabled: changed.length > 0,
+    gcTime: 0,
+  });
+  const withNotes = useMemo(() => notes && { ...saved, notes }, [saved, notes]);
+  return changed.length > 0 ? withNotes : saved;
+}
+
 /** Remembers the last answer, so that every component that asks shares one. */
 export function rememberLast<Args extends unknown[], Result>(
   compute: (...args: Args) => Result,
@@ -28,10 +53,10 @@ export function rememberLast<Args extends unknown[], Result>(
 }
 
 /** Lays changes over the saved registry. A table keeps its identity until its own rows or changes are others. */
-function overlay(isApplied: (change: RowChange) => boolean): (saved: Registry, rows: RowChange[]) => Registry {
+function overlay(applied: (rows: RowChange[]) => RowChange[]): (saved: Registry, rows: RowChange[]) => Registry {
   let last = { saved: NOT_LOADED, rows: [] as RowChange[], result: NOT_LOADED };
   return rememberLast((saved, all) => {
-    const rows = all.filter(isApplied);
+    const rows = applied(all);
     const stale = REGISTRY_TABLES.filter((table) => {
       const [then = [], now = []] = [last.rows, rows].map((list) => list.filter((change) => change.table === table));
       return (
@@ -48,8 +73,8 @@ function overlay(isApplied: (change: RowChange) => boolean): (saved: Registry, r
   });
 }
 
-const withDraft = overlay(() => true);
-const withDraftButDeletions = overlay(({ after }) => after !== null);
+const withDraft = overlay((rows) => rows);
+const withDraftButDeletions = overlay(withoutDeletions);
 
 export function savedRegistry(): Registry {
   return queryClient.getQueryData(registryQuery.queryKey) ?? NOT_LOADED;

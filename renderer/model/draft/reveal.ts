@@ -10,6 +10,9 @@ export const ORPHANS = 0;
 
 const useWanted = create<{ key: string | null }>(() => ({ key: null }));
 
+/** Counts the rows revealed, so that a list can drop a filter that hides one. */
+export const useRevealCount = create(() => 0);
+
 /** Opens the Tools screen on a row. With `focus`, the cursor goes into its name. */
 export function reveal(table: RegistryTable, id: number, { focus = false } = {}): void {
   const registry = shownRegistry();
@@ -19,6 +22,7 @@ export function reveal(table: RegistryTable, id: number, { focus = false } = {})
   const nearest = (wanted: RegistryTable): number => line.find((one) => one.table === wanted)?.row.id ?? ORPHANS;
   const commandId = table === 'nodes' ? null : nearest('commands');
   navigate({ screen: 'tools', tab: 'commands', toolId: nearest('nodes'), commandId });
+  useRevealCount.setState((count) => count + 1);
   if (focus) useWanted.setState({ key: rowKey(table, id) });
 }
 

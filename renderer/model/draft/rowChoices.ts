@@ -1,11 +1,11 @@
 import { memoize } from 'es-toolkit';
-import { Folder, SquareTerminal, TextCursorInput, Wrench } from 'lucide-react';
+import { Folder, Library, SquareTerminal, TextCursorInput, Wrench } from 'lucide-react';
 import { type AnyRow, byId, parentOf, rowKey, rowsOf } from '../../../shared/registry/changeSet.ts';
 import { pathsOf, type Registry } from '../../../shared/registry/registry.ts';
 import type { Choice } from '../../ui/choices.ts';
 import type { OrderedTable } from './rowEdits.ts';
 
-const ICONS = { nodes: Wrench, commands: SquareTerminal, fields: TextCursorInput };
+const ICONS = { sections: Library, nodes: Wrench, commands: SquareTerminal, fields: TextCursorInput };
 
 export function choicesOf(
   registry: Registry,
@@ -13,7 +13,7 @@ export function choicesOf(
   choose: (id: number) => void,
   isOffered: (row: AnyRow) => boolean = () => true,
 ): Choice[] {
-  const paths = pathsOf(registry.nodes);
+  const paths = pathsOf((table === 'sections' && registry.sections) || registry.nodes);
   const commands = byId(registry.commands);
   const placeUnder = memoize((parentId: number): string => {
     if (table !== 'fields') return paths.get(parentId) ?? '';
@@ -30,6 +30,7 @@ export function choicesOf(
       key: rowKey(table, row.id),
       label: row.name ?? '',
       place: placeOf(row),
+      details: String(row.descr),
       icon: row.folder ? Folder : ICONS[table],
       run: () => choose(row.id),
     }));

@@ -2,16 +2,17 @@ import {
   type AnyRow,
   changeOf,
   findRow,
-  PARENTS,
+  parentKey,
   parentOf,
-  type RegistryTable,
   type RowChange,
   rowKey,
+  type TableRow,
 } from '../../../shared/registry/changeSet.ts';
 import type { Registry } from '../../../shared/registry/registry.ts';
-import { ancestorsOf, childrenOf, descendantsOf, type TableRow } from '../../../shared/registry/registryEdits.ts';
+import { ancestorsOf, childrenOf, descendantsOf } from '../../../shared/registry/registryEdits.ts';
+import { isRights, isTree, type RegistryTable, TABLES } from '../../../shared/registry/tables.ts';
 
-export type OrderedTable = Exclude<RegistryTable, 'grants'>;
+export type OrderedTable = Exclude<RegistryTable, 'grants' | 'sectionRights' | 'notes'>;
 
 /** A spot among a parent's children: before this one, or last. */
 export type Place = { parentId: number; beforeId?: number };
@@ -32,7 +33,7 @@ const NARROWEST_GAP = 1e-6;
  */
 export function placeRows(
   registry: Registry,
-  table: OrderedTable,
+  table: RegistryTable,
   rows: readonly AnyRow[],
   { parentId, beforeId }: Place,
   saved?: Registry,
@@ -44,7 +45,7 @@ export function placeRows(
   const above = siblings.slice(0, index).filter(({ id }) => !ids.has(id));
   const below = siblings.slice(index).filter(({ id }) => !ids.has(id));
   const put = (row: AnyRow, pos: number): RowChange =>
-    changeOf(table, findRow(registry, table, row.id) ?? null, { ...row, [PARENTS[table].key]: parentId, pos });
+    changeOf(table, findRow(registry, table, row.id) ?? null, { ...row, [TABLES[table].parent.key]: parentId, pos });
 
   const [floor = Number.NEGATIVE_INFINITY, ceiling = Number.POSITIVE_INFINITY] = [above.at(-1)?.pos, below[0]?.pos];
   if (ceiling - floor < NARROWEST_GAP) return [...above, ...rows, ...below].map((row, at) => put(row, at + 1));
@@ -63,7 +64,7 @@ export function placeRows(
 /** The place one step up or down for rows of one parent. Undefined at the end of the list. */
 export function placeOneStep(
   registry: Registry,
-  table: OrderedTable,
+  table: RegistryTable,
   rows: readonly AnyRow[],
   step: -1 | 1,
 ): Place | undefined {
@@ -75,7 +76,7 @@ export function placeOneStep(
   return ids[passed] === undefined ? undefined : { parentId, beforeId: ids[step < 0 ? passed : passed + 1] };
 }
 
-export function placeAfter(registry: Registry, table: OrderedTable, row: AnyRow): Place {
+export function placeAfter(registry: Registry, table: RegistryTable, row: AnyRow): Place {
   const parentId = parentOf(table, row);
   const siblings = childrenOf(registry, table, parentId);
   return { parentId, beforeId: siblings[siblings.findIndex(({ id }) => id === row.id) + 1]?.id };
@@ -91,8 +92,8 @@ export function topmost(registry: Registry, table: OrderedTable, rows: readonly 
 
 /** Whether these rows may have this parent: a folder takes no commands, and no node goes inside itself. */
 export function canHold(registry: Registry, parentId: number, table: OrderedTable, rows: readonly AnyRow[]): boolean {
-  const parent = findRow(registry, PARENTS[table].table, parentId);
-  if (table !== 'nodes') return parent !== undefined && !parent.folder;
+  const parent = findRow(registry, TABLES[table].parent.table ?? table, parentId);
+  if (!isTree(table)) return parent !== undefined && !parent.folder;
   if (!parent) return parentId === 0;
   const line = new Set(
     [parent, ...ancestorsOf(registry, { table, row: parent }).map(({ row }) => row)].map(({ id }) => id),
@@ -117,10 +118,10 @@ export type Clip = { table: OrderedTable; rows: readonly AnyRow[]; below: readon
 export function clipOf(registry: Registry, table: OrderedTable, chosen: readonly AnyRow[]): Clip {
   const rows = topmost(registry, table, chosen);
   const roots = rows.map((row) => ({ table, row }));
-  return { table, rows, below: descendantsOf(registry, roots).filter((one) => one.table !== 'grants') };
+  return { table, rows, below: descendantsOf(registry, roots).filter((one) => !isRights(one.table)) };
 }
 
-const NAME_JOINTS = { nodes: ' ', commands: '', fields: '_' };
+const NAME_JOINTS = { nodes: ' ', sections: ' ', commands: '', fields: '_' };
 
 /** Copies of a clip's rows at a place, renamed where their names or modules are taken. The top rows come first. */
 export function pasteClip(registry: Registry, { table, rows, below }: Clip, place: Place): RowChange[] {
@@ -135,8 +136,8 @@ export function pasteClip(registry: Registry, { table, rows, below }: Clip, plac
   };
   const tops = rows.map((row) => ({ ...copyOf(table, row), name: freeName(row.name ?? '', NAME_JOINTS[table]) }));
   const inner = below.map(({ table: from, row }) => {
-    const parentId = newIds.get(rowKey(PARENTS[from].table, parentOf(from, row)));
-    return changeOf(from, null, { ...copyOf(from, row), [PARENTS[from].key]: parentId });
+    const parentId = newIds.get(parentKey(changeOf(from, null, row)));
+    return changeOf(from, null, { ...copyOf(from, row), [TABLES[from].parent.key]: parentId });
   });
   return [...placeRows(registry, table, tops, place), ...inner];
 }

@@ -3,6 +3,8 @@ import { GripVertical } from 'lucide-react';
 import { type ChangeEvent, type FocusEvent, type InputHTMLAttributes, memo, type ReactNode, useRef } from 'react';
 import { FIELD_TYPES } from '../../../../shared/registry/fields.ts';
 import type { Field } from '../../../../shared/registry/registry.ts';
+import type { ValueKey } from '../../../../shared/registry/tables.ts';
+import { valueLabel } from '../../../model/draft/labels.ts';
 import { useRevealedFocus } from '../../../model/draft/reveal.ts';
 import { editValues } from '../rows/editValues.ts';
 import { type Mark, MarkIcon } from '../rows/marks.tsx';
@@ -10,9 +12,8 @@ import type { ProblemLookup } from '../rows/problems.ts';
 import { useRowDrag } from '../rows/useRowDrag.ts';
 import type { RowList } from '../rows/useRowList.tsx';
 import { tokensText } from './Card.tsx';
+import { FIELD_KEYS } from './FieldsTable.tsx';
 import { t } from './messages.ts';
-
-const TEXT_KEYS = ['name', 'type', 'default', 'descr'] as const;
 
 type CellsProps = {
   field: Field;
@@ -30,49 +31,49 @@ const Cells = memo(function Cells({ field, mark, isReadOnly, tabIndex, invalidKe
   const nameInput = useRef<HTMLInputElement>(null);
   useRevealedFocus('fields', id, nameInput);
   const isFixed = isReadOnly || mark === 'deleted';
-  const cell = (key: (typeof TEXT_KEYS)[number], label: string): InputHTMLAttributes<HTMLElement> => ({
-    'aria-label': label,
+  const cell = (key: ValueKey<'fields'>): InputHTMLAttributes<HTMLElement> => ({
+    'aria-label': valueLabel(key),
     'aria-invalid': invalidKeys.includes(key),
     tabIndex,
-    value: field[key],
+    value: String(field[key]),
     onChange: ({ target }: ChangeEvent<HTMLElement>) =>
       editValues('fields', id, { [key]: (target as HTMLInputElement).value }),
   });
   const code = { type: 'text', readOnly: isFixed, spellCheck: false, autoComplete: 'off' };
+  const inputs: Record<ValueKey<'fields'>, ReactNode> = {
+    name: <input ref={nameInput} data-mark={mark} title={field.name} {...code} {...cell('name')} />,
+    type: (
+      <select disabled={isFixed} {...cell('type')}>
+        {[...new Set([...FIELD_TYPES, field.type])].map((type) => (
+          <option key={type}>{type}</option>
+        ))}
+      </select>
+    ),
+    required: (
+      <input
+        type="checkbox"
+        aria-label={valueLabel('required')}
+        tabIndex={tabIndex}
+        disabled={isFixed}
+        checked={field.required}
+        onChange={({ target }) => editValues('fields', id, { required: target.checked })}
+      />
+    ),
+    default: <input title={field.default} {...code} {...cell('default')} />,
+    descr: (
+      <>
+        <textarea rows={1} readOnly={isFixed} placeholder={t('fieldDescriptionHint')} {...cell('descr')} />
+        {field.descr !== '' && <small>{tokensText(field.descr)}</small>}
+      </>
+    ),
+  };
   return (
     <>
-      <td className="name">
-        <input ref={nameInput} data-mark={mark} {...code} {...cell('name', t('fieldName'))} />
-      </td>
-      <td className="type">
-        <select disabled={isFixed} {...cell('type', t('fieldType'))}>
-          {[...new Set([...FIELD_TYPES, field.type])].map((type) => (
-            <option key={type}>{type}</option>
-          ))}
-        </select>
-      </td>
-      <td className="required">
-        <input
-          type="checkbox"
-          aria-label={t('fieldRequired')}
-          tabIndex={tabIndex}
-          disabled={isFixed}
-          checked={field.required}
-          onChange={({ target }) => editValues('fields', id, { required: target.checked })}
-        />
-      </td>
-      <td className="default">
-        <input {...code} {...cell('default', t('fieldDefault'))} />
-      </td>
-      <td className="descr">
-        <textarea
-          rows={1}
-          readOnly={isFixed}
-          placeholder={t('fieldDescriptionHint')}
-          {...cell('descr', t('fieldDescription'))}
-        />
-        {field.descr !== '' && <small>{tokensText(field.descr)}</small>}
-      </td>
+      {FIELD_KEYS.map((key) => (
+        <td key={key} className={key}>
+          {inputs[key]}
+        </td>
+      ))}
       <td className="mark">{mark && <MarkIcon mark={mark} />}</td>
     </>
   );
@@ -112,7 +113,7 @@ export function FieldRow({ list, problemOf, ...cells }: Props): ReactNode {
       <td ref={handle} className="grip" onClick={(event) => list.press(id, event)}>
         <Grip name={name} tabIndex={cells.tabIndex} />
       </td>
-      <Cells {...cells} invalidKeys={TEXT_KEYS.filter((key) => problemOf(id, key)).join()} />
+      <Cells {...cells} invalidKeys={FIELD_KEYS.filter((key) => problemOf(id, key)).join()} />
       {problem && (
         <td className="note">
           <span role="alert">{problem}</span>

@@ -4,6 +4,7 @@ import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 
 import { findRow } from '../../../../shared/registry/changeSet.ts';
 import type { Field } from '../../../../shared/registry/registry.ts';
 import { useActions } from '../../../model/actions.ts';
+import { valueLabel } from '../../../model/draft/labels.ts';
 import { useReadOnlyReason } from '../../../model/draft/readOnly.ts';
 import { useRegistry } from '../../../model/draft/registry.ts';
 import { IconAction } from '../../../ui/IconAction.tsx';
@@ -14,7 +15,7 @@ import { problemLookup } from '../rows/problems.ts';
 import { useRowList } from '../rows/useRowList.tsx';
 import { SectionTitle, undoInDraft } from './Card.tsx';
 import { FieldRow } from './FieldRow.tsx';
-import { FieldsTable } from './FieldsTable.tsx';
+import { FIELD_KEYS, FieldsTable } from './FieldsTable.tsx';
 import { t } from './messages.ts';
 
 function cellOf(grid: HTMLElement | null, fieldId: number | undefined, column: string): HTMLElement | null | undefined {
@@ -76,13 +77,11 @@ export function FieldsGrid({ commandId, fields }: { commandId: number; fields: r
           <thead>
             <tr>
               <th className="grip" aria-label={t('fieldHandle')} />
-              <th className="name">{t('fieldName')}</th>
-              <th className="type">{t('fieldType')}</th>
-              <th className="required" title={t('fieldRequired')}>
-                {t('fieldRequiredShort')}
-              </th>
-              <th className="default">{t('fieldDefault')}</th>
-              <th className="descr">{t('fieldDescription')}</th>
+              {FIELD_KEYS.map((key) => (
+                <th key={key} className={key} title={valueLabel(key)}>
+                  {key === 'required' ? t('fieldRequiredShort') : valueLabel(key)}
+                </th>
+              ))}
             </tr>
           </thead>
           <tbody>

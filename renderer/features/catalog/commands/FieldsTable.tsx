@@ -1,11 +1,16 @@
 import { styled } from '@mui/material';
+import { TABLES, type ValueKey } from '../../../../shared/registry/tables.ts';
 import { mono } from '../../../ui/theme/theme.ts';
 import { markStyles } from '../rows/marks.tsx';
 import { dropStyles } from '../rows/useRowDrag.ts';
 
+/** The grid's columns. */
+export const FIELD_KEYS = Object.keys(TABLES.fields.values) as ValueKey<'fields'>[];
+
+const NARROW = '@container (max-width: 440px)';
 const WIDE = '@container (min-width: 660px)';
 
-/** Each cell's class names its column. A narrow pane gives a field's description a line of its own. */
+/** Each cell's class names its column. A narrow pane gives a field's description, and then its name, a line of its own. */
 export const FieldsTable = styled('table')(({ theme: { vars } }) => ({
   display: 'block',
   containerType: 'inline-size',
@@ -18,9 +23,13 @@ export const FieldsTable = styled('table')(({ theme: { vars } }) => ({
     alignItems: 'start',
     gridTemplate: '"grip name type required default" "mark descr descr descr descr" "gap note note note note"',
     gridTemplateColumns: '22px minmax(0, 3fr) 120px 52px minmax(0, 2fr)',
+    [NARROW]: {
+      gridTemplate: '"grip name name name" "mark type required default" "gap descr descr descr" "gap note note note"',
+      gridTemplateColumns: '22px 120px 52px minmax(0, 1fr)',
+    },
     [WIDE]: {
       gridTemplate: '"grip name type required default descr mark" "gap note note note note note note"',
-      gridTemplateColumns: '22px minmax(140px, 1fr) 120px 52px 80px minmax(0, 3fr) 22px',
+      gridTemplateColumns: '22px minmax(170px, 1.3fr) 120px 52px 80px minmax(0, 3fr) 22px',
     },
     ...dropStyles,
   },
@@ -73,11 +82,6 @@ export const FieldsTable = styled('table')(({ theme: { vars } }) => ({
     cursor: 'grab',
     color: vars.palette.text.secondary,
   },
-  ...Object.fromEntries(
-    ['grip', 'name', 'type', 'required', 'default', 'descr', 'mark', 'note'].map((area) => [
-      `& .${area}`,
-      { gridArea: area },
-    ]),
-  ),
+  ...Object.fromEntries(['grip', ...FIELD_KEYS, 'mark', 'note'].map((area) => [`& .${area}`, { gridArea: area }])),
   ...markStyles,
 }));

@@ -139,11 +139,6 @@ export const t = defineMessages('commands', {
     ru: 'Выбрать или перетащить {{name}}',
     uk: 'Вибрати або перетягнути {{name}}',
   },
-  fieldName: { en: 'Name', ru: 'Имя', uk: 'Ім’я' },
-  fieldType: { en: 'Type', ru: 'Тип', uk: 'Тип' },
-  fieldRequired: { en: 'Required', ru: 'Обязательное', uk: 'Обов’язкове' },
   fieldRequiredShort: { en: 'Req.', ru: 'Обяз.', uk: 'Обов.' },
-  fieldDefault: { en: 'Default', ru: 'По умолч.', uk: 'Типово' },
-  fieldDescription: { en: 'Description', ru: 'Описание', uk: 'Опис' },
   fieldDescriptionHint: { en: 'What this value is', ru: 'Что это за значение', uk: 'Що це за значення' },
 });

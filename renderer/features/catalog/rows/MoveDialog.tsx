@@ -1,5 +1,6 @@
 import { type ReactNode, useMemo } from 'react';
 import type { AnyRow } from '../../../../shared/registry/changeSet.ts';
+import { isTree, TABLES } from '../../../../shared/registry/tables.ts';
 import { useRegistry } from '../../../model/draft/registry.ts';
 import { reveal } from '../../../model/draft/reveal.ts';
 import { choicesOf } from '../../../model/draft/rowChoices.ts';
@@ -20,9 +21,9 @@ export function MoveDialog({ table, rows, onClose }: Props): ReactNode {
       if (rows[0]) reveal(table, rows[0].id);
     };
     const isTarget = (parent: AnyRow): boolean =>
-      (table !== 'nodes' || parent.folder === true) && canHold(registry, parent.id, table, rows);
-    const parents = choicesOf(registry, table === 'fields' ? 'commands' : 'nodes', moveTo, isTarget);
-    return table === 'nodes' ? [{ key: 'top', label: t('topLevel'), run: () => moveTo(0) }, ...parents] : parents;
+      (!isTree(table) || parent.folder === true) && canHold(registry, parent.id, table, rows);
+    const parents = choicesOf(registry, TABLES[table].parent.table as OrderedTable, moveTo, isTarget);
+    return isTree(table) ? [{ key: 'top', label: t('topLevel'), run: () => moveTo(0) }, ...parents] : parents;
   }, [registry, table, rows]);
   return <QuickPick label={t(`moveTo_${table}`)} choices={choices} onClose={onClose} />;
 }

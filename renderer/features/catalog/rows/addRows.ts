@@ -1,5 +1,6 @@
 import { type AnyRow, findRow } from '../../../../shared/registry/changeSet.ts';
 import { childrenOf } from '../../../../shared/registry/registryEdits.ts';
+import { type ValuesOf, valuesOf } from '../../../../shared/registry/tables.ts';
 import { editRows, newRowId } from '../../../model/draft/draft.ts';
 import { currentRegistry, shownRegistry } from '../../../model/draft/registry.ts';
 import { reveal } from '../../../model/draft/reveal.ts';
@@ -7,9 +8,14 @@ import { nameSource, type OrderedTable, type Place, placeAfter, placeRows } from
 import { useNavigation } from '../../../model/navigation.ts';
 import { t } from './messages.ts';
 
-function addRow(label: string, table: OrderedTable, place: Place, values: Omit<AnyRow, 'id'>): void {
+function addRow<Table extends OrderedTable>(
+  label: string,
+  table: Table,
+  place: Place,
+  values: Partial<ValuesOf<Table>>,
+): void {
   const id = newRowId();
-  editRows(label, placeRows(shownRegistry(), table, [{ descr: '', ...values, id }], place));
+  editRows(label, placeRows(shownRegistry(), table, [{ ...valuesOf(table, values), id } as AnyRow], place));
   reveal(table, id, { focus: true });
 }
 
@@ -40,5 +46,5 @@ export function addCommand(toolId: number): void {
 
 export function addField(commandId: number): void {
   const name = freeName('fields', commandId, 'field', '_');
-  addRow(t('newField'), 'fields', { parentId: commandId }, { name, type: 'str', required: false, default: '' });
+  addRow(t('newField'), 'fields', { parentId: commandId }, { name });
 }

@@ -1,15 +1,9 @@
 import { Circle, CircleAlert, Lock, type LucideIcon, Minus, Pencil, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import {
-  changeKey,
-  findRow,
-  PARENTS,
-  parentOf,
-  type RegistryTable,
-  type RowChange,
-  rowKey,
-} from '../../../../shared/registry/changeSet.ts';
+import { changeKey, type RowChange, rowKey, tableRow } from '../../../../shared/registry/changeSet.ts';
 import type { Registry } from '../../../../shared/registry/registry.ts';
+import { parentIn } from '../../../../shared/registry/registryEdits.ts';
+import type { RegistryTable } from '../../../../shared/registry/tables.ts';
 import { useDraftChanges } from '../../../model/draft/draft.ts';
 import { rememberLast, useShownRegistry } from '../../../model/draft/registry.ts';
 import { t } from './messages.ts';
@@ -21,16 +15,12 @@ const marksOf = rememberLast((registry: Registry, changes: RowChange[]): Readonl
   const marks = new Map<string, Mark>(
     changes.map((change) => [changeKey(change), !change.before ? 'added' : change.after ? 'changed' : 'deleted']),
   );
+  for (const hidden of changes.flatMap(({ replaced }) => replaced ?? [])) marks.set(changeKey(hidden), 'deleted');
   for (const change of changes) {
-    let table: RegistryTable = change.table;
-    for (let row = findRow(registry, table, (change.after ?? change.before)?.id ?? 0); row; ) {
-      const parentId = parentOf(table, row);
-      table = PARENTS[table].table;
-      // A parent that is marked has its own ancestors seen to.
-      if (marks.has(rowKey(table, parentId))) break;
-      row = findRow(registry, table, parentId);
-      if (row) marks.set(rowKey(table, parentId), 'inside');
-    }
+    // A parent that is marked has its own ancestors seen to.
+    let up = parentIn(registry, tableRow(change.replaced?.find((one) => one.before) ?? change));
+    for (; up && !marks.has(rowKey(up.table, up.row.id)); up = parentIn(registry, up))
+      marks.set(rowKey(up.table, up.row.id), 'inside');
   }
   return marks;
 });

@@ -4,12 +4,12 @@ import {
   changeKey,
   changeOf,
   findRow,
-  PARENTS,
   parentOf,
   type RowChange,
   rowKey,
   rowOf,
 } from '../../../../shared/registry/changeSet.ts';
+import { TABLES } from '../../../../shared/registry/tables.ts';
 import type { Action } from '../../../model/actions.ts';
 import { editRows } from '../../../model/draft/draft.ts';
 import { useDraft } from '../../../model/draft/draftState.ts';
@@ -59,7 +59,7 @@ export type ActionScope = {
 /** Inside the selected row where that can hold the clip, and otherwise after it. */
 function placeForPaste(clip: Clip, { table, chosen, parentId }: ActionScope): Place | undefined {
   const last = chosen.at(-1);
-  const goesInside = last && PARENTS[clip.table].table === table && (clip.table !== table || last.folder);
+  const goesInside = last && TABLES[clip.table].parent.table === table && (clip.table !== table || last.folder);
   if (!goesInside && clip.table !== table) return undefined;
   const beside = last ? placeAfter(shownRegistry(), table, last) : { parentId };
   const place = goesInside ? { parentId: last.id } : beside;
@@ -131,7 +131,7 @@ export function rowActions(scope: ActionScope): Action[] {
       id: 'discard',
       label: t(last || chosen.length === 0 ? 'discard' : 'restore'),
       icon: Undo2,
-      disabled: !ids.some((id) => changed.has(rowKey(table, id))),
+      disabled: live.length === ids.length && !ids.some((id) => changed.has(rowKey(table, id))),
       run: () => discardChanges(table, chosen),
     },
     {

@@ -1,8 +1,9 @@
 import { draggable, dropTargetForElements } from '@atlaskit/pragmatic-drag-and-drop/adapter/element-adapter';
 import { combine } from '@atlaskit/pragmatic-drag-and-drop/utils/combine';
 import { type RefObject, useEffect, useEffectEvent, useState } from 'react';
-import { type AnyRow, findRow, PARENTS, parentOf } from '../../../../shared/registry/changeSet.ts';
+import { type AnyRow, findRow, parentOf } from '../../../../shared/registry/changeSet.ts';
 import { childrenOf } from '../../../../shared/registry/registryEdits.ts';
+import { isTree, TABLES } from '../../../../shared/registry/tables.ts';
 import { readOnlyReason } from '../../../model/draft/readOnly.ts';
 import { currentRegistry, shownRegistry } from '../../../model/draft/registry.ts';
 import { reveal } from '../../../model/draft/reveal.ts';
@@ -21,8 +22,8 @@ function landing(dragged: Dragged, table: OrderedTable, id: number, height: numb
   const target = findRow(registry, table, id);
   if (!target) return undefined;
   const isSibling = dragged.table === table;
-  if (!isSibling && PARENTS[dragged.table].table !== table) return undefined;
-  const isBranch = table === 'nodes' && (target.folder || childrenOf(registry, table, id).length > 0);
+  if (!isSibling && TABLES[dragged.table].parent.table !== table) return undefined;
+  const isBranch = isTree(table) && (target.folder || childrenOf(registry, table, id).length > 0);
   const found = (zone: DropZone, place: Place): [DropZone, Place] | undefined =>
     canHold(currentRegistry(), place.parentId, dragged.table, dragged.rows) ? [zone, place] : undefined;
   if (!isSibling || (isBranch && height > 0.25 && height < 0.75)) return found('inside', { parentId: id });

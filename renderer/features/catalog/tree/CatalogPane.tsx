@@ -1,9 +1,9 @@
 import { useQuery } from '@tanstack/react-query';
 import { Ellipsis, FolderPlus, Plus } from 'lucide-react';
-import { type ReactNode, useMemo, useState } from 'react';
+import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import { useReadOnlyReason } from '../../../model/draft/readOnly.ts';
 import { registryQuery, useShownRegistry } from '../../../model/draft/registry.ts';
-import { ORPHANS } from '../../../model/draft/reveal.ts';
+import { ORPHANS, useRevealCount } from '../../../model/draft/reveal.ts';
 import { navigate, useNavigation } from '../../../model/navigation.ts';
 import { EmptyState } from '../../../ui/EmptyState.tsx';
 import { ErrorNotice } from '../../../ui/ErrorNotice.tsx';
@@ -34,14 +34,15 @@ export function CatalogPane(): ReactNode {
     activeId: useNavigation((state) => state.toolId),
     onActivate: (toolId) => navigate({ toolId, commandId: null }),
   });
-  const add = (folder: boolean): void => {
-    setFilter('');
-    addNode(folder);
-  };
+  const revealCount = useRevealCount();
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a filter gives way to a row chosen elsewhere, but not while it is typed
+  useEffect(() => {
+    if (list.activeId !== null && !list.ids.includes(list.activeId)) setFilter('');
+  }, [list.activeId, revealCount]);
   const actions = (
     <>
-      <IconAction icon={Plus} label={rowText('newTool')} disabled={cannotEdit} onClick={() => add(false)} />
-      <IconAction icon={FolderPlus} label={rowText('newFolder')} disabled={cannotEdit} onClick={() => add(true)} />
+      <IconAction icon={Plus} label={rowText('newTool')} disabled={cannotEdit} onClick={() => addNode(false)} />
+      <IconAction icon={FolderPlus} label={rowText('newFolder')} disabled={cannotEdit} onClick={() => addNode(true)} />
       <IconAction icon={Ellipsis} label={t('catalogActions')} disabled={cannotEdit} onClick={list.openMenu} />
     </>
   );
