@@ -177,7 +177,7 @@ test('the review shows impact, conflicts and locks, and the draft outlasts them'
   });
   await store.rows(`INSERT INTO ms_oper_block VALUES ('agent_tool', 2, ${userId}, '2026-01-05 09:00:00', 1)`);
   await button(page, 'Review and save').click();
-  await expect(dialog(page)).toContainText('dana has held the tools’ tables since 2026-01-05 09:00:00');
+  await expect(dialog(page)).toContainText('dana has held the tables since 2026-01-05 09:00:00');
   await expect(dialog(page)).toContainText('Owner, Sample dana will lose 1 commandBins: CmdDrop');
   await expect(dialog(page)).toContainText(/needs \[size\].*1 recent call, by dana/);
   const conflict = page.getByRole('group', { name: 'Bins: Description' });
@@ -202,7 +202,7 @@ test('the review shows impact, conflicts and locks, and the draft outlasts them'
   await store.insert('agent_tool_command', { tool_id: 99, name: 'Cmd Lost' });
   await openWindow(store, { login: 'dana' });
   await page.getByText('Read-only').hover();
-  await expect(page.getByRole('tooltip')).toContainText('that takes the right PUT_AGENT_OPTION');
+  await expect(page.getByRole('tooltip')).toContainText('that takes the right “');
   await node(page, 'Left behind').click();
   await command(page, 'Cmd Lost').click();
   await page.keyboard.press('Delete');

@@ -1,6 +1,7 @@
 import { type AnyRow, findRow } from '../../../../shared/registry/changeSet.ts';
 import { childrenOf } from '../../../../shared/registry/registryEdits.ts';
 import { type ValuesOf, valuesOf } from '../../../../shared/registry/tables.ts';
+import { latinWords } from '../../../../shared/units/latinWords.ts';
 import { editRows, newRowId } from '../../../model/draft/draft.ts';
 import { currentRegistry, shownRegistry } from '../../../model/draft/registry.ts';
 import { reveal } from '../../../model/draft/reveal.ts';
@@ -25,7 +26,7 @@ function freeName(table: OrderedTable, parentId: number, stem: string, joint: st
 
 /** A module's file name for a tool of this name, which no other tool has. */
 export function unitFor(name: string, toolId?: number): string {
-  const words = name.toLowerCase().match(/[a-z\d]+/g) ?? ['tool'];
+  const words = latinWords(name);
   const taken = shownRegistry().nodes.flatMap(({ id, unit }) => (id === toolId ? [] : unit));
   return nameSource(taken)(`shop_agent_${words.join('_').slice(0, 60)}`, '_', '.php');
 }
