@@ -202,7 +202,7 @@ test('the review shows impact, conflicts and locks, and the draft outlasts them'
   await store.insert('agent_tool_command', { tool_id: 99, name: 'Cmd Lost' });
   await openWindow(store, { login: 'dana' });
   await page.getByText('Read-only').hover();
-  await expect(page.getByRole('tooltip')).toContainText('that takes the right “');
+  await expect(page.getByRole('tooltip')).toContainText('that takes the right to change tools');
   await node(page, 'Left behind').click();
   await command(page, 'Cmd Lost').click();
   await page.keyboard.press('Delete');

@@ -6,8 +6,8 @@ import { groupBy } from '../../../shared/registry/tree.ts';
 import { withPlainLineEnds } from '../../../shared/units/unitText.ts';
 import { readRegistry } from '../registry/readRegistry.ts';
 import type { Store } from '../store/store.ts';
-import { compareItems, type Finding } from './compareItems.ts';
-import { md5Of } from './format.ts';
+import { compareItems, type KeyedDifference } from './compareItems.ts';
+import { describeTool, md5Of } from './format.ts';
 import { type Items, itemsOf } from './items.ts';
 import { type Archive, readArchive } from './readArchive.ts';
 import { looseText, StoreFiles } from './storeFiles.ts';
@@ -18,11 +18,12 @@ export type Compared = Comparison & {
   registry: Registry;
   items: { store: Items; archive: Items };
   /** By the id of their difference. */
-  findings: Map<string, Finding>;
+  found: Map<string, KeyedDifference>;
 };
 
 /** Byte for byte, since two files in another encoding may read the same as UTF-8. A BOM and CRLF do not count. */
 function isSameFile(name: string, one: Uint8Array, other: Uint8Array): boolean {
+  if (Buffer.compare(one, other) === 0) return true;
   const plain = (bytes: Uint8Array): string =>
     withPlainLineEnds(Buffer.from(bytes).toString('latin1')).replace(/^\xEF\xBB\xBF/, '');
   if (plain(one) === plain(other)) return true;
@@ -33,7 +34,7 @@ function isSameFile(name: string, one: Uint8Array, other: Uint8Array): boolean {
   }
 }
 
-function compareFiles(storeFiles: StoreFiles, units: Archive['units'], items: Compared['items']): Finding[] {
+function compareFiles(storeFiles: StoreFiles, units: Archive['units'], items: Compared['items']): KeyedDifference[] {
   const textOf = (bytes: Uint8Array | null | undefined): string | null =>
     bytes ? withPlainLineEnds(looseText(bytes)) : null;
   return [...storeFiles.bytes].flatMap(([file, own]) => {
@@ -47,39 +48,49 @@ function compareFiles(storeFiles: StoreFiles, units: Archive['units'], items: Co
   });
 }
 
-function countGrants(findings: readonly Finding[], registry: Registry, items: Items): void {
+function countGrants(found: readonly KeyedDifference[], registry: Registry, items: Items): void {
   const grantsOf = groupBy(registry.grants, (grant) => grant.commandId);
   const commandsOf = groupBy(registry.commands, (command) => command.toolId);
-  for (const finding of findings) {
-    const row = items.get(finding.key)?.row;
-    if (!row || finding.change !== 'remove' || finding.kind === 'field' || finding.kind === 'file') continue;
-    const commands = finding.kind === 'command' ? [row] : (commandsOf.get(row.id) ?? []);
-    finding.grants = commands.reduce((sum, { id }) => sum + (grantsOf.get(id)?.length ?? 0), 0);
+  for (const difference of found) {
+    const row = items.get(difference.key)?.row;
+    if (!row || difference.change !== 'remove' || difference.kind === 'field' || difference.kind === 'file') continue;
+    const commands = difference.kind === 'command' ? [row] : (commandsOf.get(row.id) ?? []);
+    difference.grants = commands.reduce((sum, { id }) => sum + (grantsOf.get(id)?.length ?? 0), 0);
   }
 }
 
 /** The catalog's own differences first, then each module's together. */
-function inReadingOrder(one: Finding, other: Finding): number {
-  const sortKey = ({ unit, file = '', command = '' }: Finding): string => `${unit.toLowerCase()} ${file} ${command}`;
+function inReadingOrder(one: KeyedDifference, other: KeyedDifference): number {
+  const sortKey = ({ unit, file = '', command = '' }: KeyedDifference): string =>
+    `${unit.toLowerCase()} ${file} ${command}`;
   const [first, second] = [sortKey(one), sortKey(other)];
   return first < second ? -1 : Number(first > second);
 }
 
 export async function compare(store: Store, source: ArchiveSource): Promise<Compared> {
-  const archive = await readArchive(source);
   const registry = await readRegistry(store);
-  const items = { store: itemsOf(registry), archive: itemsOf(archive.registry) };
+  // Most tools are as they were exported, and need no comparing row by row.
+  const nodes = itemsOf({ ...registry, commands: [], fields: [] });
+  const sameTools = new Set<number>();
+  const archive = await readArchive(source, (unit, toolFile) => {
+    const own = nodes.get(unit.toLowerCase());
+    const isSame = own?.kind === 'tool' && describeTool(registry, own.row).equals(toolFile);
+    if (isSame) sameTools.add(own.row.id);
+    return isSame;
+  });
+  const commands = registry.commands.filter(({ toolId }) => !sameTools.has(toolId));
+  const items = { store: itemsOf({ ...registry, commands }), archive: itemsOf(archive.registry) };
 
   // Only files behind the store's tools or in the archive: the storefront's modules are no difference.
   const storeFiles = new StoreFiles(store);
   for (const item of items.store.values()) if (item.kind === 'tool') await storeFiles.gather(item.unit);
   for (const name of archive.units.keys()) await storeFiles.read(name);
 
-  const findings = [...compareItems(items.store, items.archive), ...compareFiles(storeFiles, archive.units, items)];
-  countGrants(findings, registry, items.store);
-  const idOf = ({ kind, key, values, texts }: Finding): string =>
+  const found = [...compareItems(items.store, items.archive), ...compareFiles(storeFiles, archive.units, items)];
+  countGrants(found, registry, items.store);
+  const idOf = ({ kind, key, values, texts }: KeyedDifference): string =>
     md5Of(JSON.stringify([kind, key, values, texts])).slice(0, 12);
-  const byId = new Map(findings.sort(inReadingOrder).map((finding) => [idOf(finding), finding]));
+  const byId = new Map(found.sort(inReadingOrder).map((difference) => [idOf(difference), difference]));
   const differences = [...byId].map(([id, { key, ...rest }]): Difference => ({ id, ...rest }));
   const notes = storeFiles.warnings.filter(({ code }) => code === 'folderCopy' || code === 'outsideUnits');
   return {
@@ -89,6 +100,6 @@ export async function compare(store: Store, source: ArchiveSource): Promise<Comp
     archive,
     registry,
     items,
-    findings: byId,
+    found: byId,
   };
 }

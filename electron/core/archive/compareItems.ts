@@ -6,7 +6,7 @@ import { withPlainLineEnds } from '../../../shared/units/unitText.ts';
 import { type Item, type Items, listOf, TABLE_OF } from './items.ts';
 
 /** A difference before it has an id. `key` is its item's, its list's or its file's. */
-export type Finding = Omit<Difference, 'id'> & { key: string };
+export type KeyedDifference = Omit<Difference, 'id'> & { key: string };
 
 type Values = Partial<Record<Property, string>>;
 
@@ -38,7 +38,7 @@ function names(items: readonly Item[]): string {
 }
 
 /** What one side alone has. A tool or a command stands for all that is inside it. */
-function oneSided(own: Items, other: Items, change: 'add' | 'remove'): Finding[] {
+function oneSided(own: Items, other: Items, change: 'add' | 'remove'): KeyedDifference[] {
   const lists = groupBy(own.values(), listOf);
   return [...own.values()].flatMap((item) => {
     const isInside = (item.kind === 'command' || item.kind === 'field') && !other.has(item.parentKey);
@@ -50,7 +50,7 @@ function oneSided(own: Items, other: Items, change: 'add' | 'remove'): Finding[]
   });
 }
 
-function changed(store: Items, archive: Items): Finding[] {
+function changed(store: Items, archive: Items): KeyedDifference[] {
   return [...store.values()].flatMap((item) => {
     const other = archive.get(item.key);
     if (!other) return [];
@@ -68,7 +68,7 @@ function sharedLists(own: Items, other: Items): Map<string, Item[]> {
   );
 }
 
-function reordered(store: Items, archive: Items): Finding[] {
+function reordered(store: Items, archive: Items): KeyedDifference[] {
   const archiveLists = sharedLists(archive, store);
   return [...sharedLists(store, archive)].flatMap(([key, items]) => {
     const others = archiveLists.get(key) ?? [];
@@ -78,7 +78,7 @@ function reordered(store: Items, archive: Items): Finding[] {
   });
 }
 
-export function compareItems(store: Items, archive: Items): Finding[] {
+export function compareItems(store: Items, archive: Items): KeyedDifference[] {
   return [
     ...oneSided(archive, store, 'add'),
     ...changed(store, archive),

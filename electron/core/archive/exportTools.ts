@@ -1,12 +1,11 @@
 import { type Zippable, zipSync } from 'fflate';
 import type { ArchiveFile, ArchiveIndex, ArchiveNode, Export } from '../../../shared/archive/archive.ts';
-import { valuesOf } from '../../../shared/registry/tables.ts';
 import { groupBy } from '../../../shared/registry/tree.ts';
 import { manifestNameOf } from '../../../shared/units/manifest.ts';
 import { readRegistry } from '../registry/readRegistry.ts';
 import type { CallOptions } from '../store/context.ts';
 import type { Store } from '../store/store.ts';
-import { INDEX_FILE, md5Of, toolFileOf } from './format.ts';
+import { describeTool, INDEX_FILE, md5Of, toolFileOf } from './format.ts';
 import { type Item, isNode, itemsOf } from './items.ts';
 import { StoreFiles } from './storeFiles.ts';
 
@@ -21,18 +20,6 @@ function treeUnder(parentKey: string, children: Children): ArchiveNode[] {
     const commands = (children.get(key)?.length ?? 0) - nodes.length;
     return { name, descr, unit, commands, ...(nodes.length > 0 && { children: nodes }) };
   });
-}
-
-function describeTool({ key, unit, row }: Item, children: Children): string {
-  const commands = (children.get(key) ?? [])
-    .filter((item) => item.kind === 'command')
-    .map((command) => ({
-      ...valuesOf('commands', command.row),
-      params: (children.get(command.key) ?? [])
-        .filter((item) => item.kind === 'field')
-        .map((field) => valuesOf('fields', field.row)),
-    }));
-  return JSON.stringify({ unit, name: row.name, descr: row.descr, commands });
 }
 
 /** The saved registry and the code behind it as a zip. No grants, no ids, and no file from outside `units/`. */
@@ -54,7 +41,7 @@ export async function exportTools(store: Store, { signal, onProgress }: CallOpti
     signal?.throwIfAborted();
     onProgress?.({ done, total: nodes.length });
     if (node.kind === 'tool') {
-      add(toolFileOf(node.unit), Buffer.from(describeTool(node, children)));
+      add(toolFileOf(node.unit), describeTool(registry, node.row));
       const own = [node.unit, manifestNameOf(node.unit)];
       for (const [name, bytes] of await storeFiles.gather(node.unit)) add(`units/${name}`, bytes, !own.includes(name));
     } else if (withCommands.has(node.row.id)) storeFiles.warn('noAddress', node.path);

@@ -2,13 +2,23 @@ import { createHash } from 'node:crypto';
 import { mapValues } from 'es-toolkit';
 import { z } from 'zod';
 import { archiveLimits } from '../../../shared/archive/archive.ts';
-import { UNIT_FILE } from '../../../shared/registry/registry.ts';
-import { TABLES, type ValuesOf } from '../../../shared/registry/tables.ts';
+import { type CatalogNode, type Registry, UNIT_FILE } from '../../../shared/registry/registry.ts';
+import { childrenOf } from '../../../shared/registry/registryEdits.ts';
+import { TABLES, type ValuesOf, valuesOf } from '../../../shared/registry/tables.ts';
 
 export const INDEX_FILE = 'index.json';
 
 export function toolFileOf(unit: string): string {
   return `tools/${unit.toLowerCase().replace(/\.php$/, '')}.json`;
+}
+
+/** The content of a tool's file. */
+export function describeTool(registry: Registry, { id, unit, name, descr }: CatalogNode): Buffer {
+  const commands = childrenOf(registry, 'commands', id).map((command) => ({
+    ...valuesOf('commands', command),
+    params: childrenOf(registry, 'fields', command.id).map((field) => valuesOf('fields', field)),
+  }));
+  return Buffer.from(JSON.stringify({ unit, name, descr, commands }));
 }
 
 export function md5Of(content: Uint8Array | string): string {

@@ -6,7 +6,7 @@ import {
   type Registry,
   UNIT_FILE,
 } from '../../../shared/registry/registry.ts';
-import { groupBy } from '../../../shared/registry/tree.ts';
+import { childrenOf } from '../../../shared/registry/registryEdits.ts';
 
 type Place = {
   /** The same in every store, since an archive has no ids. */
@@ -48,8 +48,6 @@ export function itemsOf(registry: Registry): Items {
     namesakes.set(key, count);
     return `${key}${count}`;
   };
-  const commandsOf = groupBy(registry.commands, (command) => command.toolId);
-  const fieldsOf = groupBy(registry.fields, (field) => field.commandId);
   const nodes = new Map<number, NodeItem>();
 
   for (const row of registry.nodes) {
@@ -65,11 +63,11 @@ export function itemsOf(registry: Registry): Items {
     items.set(node.key, node);
     if (node.kind === 'folder') continue;
 
-    for (const command of commandsOf.get(row.id) ?? []) {
+    for (const command of childrenOf(registry, 'commands', row.id)) {
       const place = { unit: row.unit, path, command: command.name };
       const commandKey = keyUnder(toolKey, 'command', command.name.toLowerCase());
       items.set(commandKey, { ...place, kind: 'command', key: commandKey, parentKey: toolKey, row: command });
-      for (const field of fieldsOf.get(command.id) ?? []) {
+      for (const field of childrenOf(registry, 'fields', command.id)) {
         const key = keyUnder(commandKey, 'field', field.name);
         items.set(key, { ...place, kind: 'field', key, parentKey: commandKey, row: field });
       }

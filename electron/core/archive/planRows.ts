@@ -2,15 +2,15 @@ import { byId } from '../../../shared/registry/changeSet.ts';
 import type { Registry } from '../../../shared/registry/registry.ts';
 import { groupBy } from '../../../shared/registry/tree.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
-import type { Finding } from './compareItems.ts';
+import type { KeyedDifference } from './compareItems.ts';
 import { type Item, type Items, isNode, listOf } from './items.ts';
 import { say } from './wordings.ts';
 
 type Sides = { store: Items; archive: Items };
 
 /** The store's items with the chosen differences applied. A row that the store has keeps its id, and so its grants. */
-function mergeItems({ store, archive }: Sides, chosen: readonly Finding[]): Items {
-  const keysTo = (change: Finding['change']): Set<string> =>
+function mergeItems({ store, archive }: Sides, chosen: readonly KeyedDifference[]): Items {
+  const keysTo = (change: KeyedDifference['change']): Set<string> =>
     new Set(chosen.filter((one) => one.change === change && one.kind !== 'order').map(({ key }) => key));
   const [added, changed, removed] = [keysTo('add'), keysTo('change'), keysTo('remove')];
   const merged = new Map(store);
@@ -116,7 +116,7 @@ function inheritIds(merged: Items, store: Items): Set<number> {
 }
 
 /** The registry as it is after the chosen differences are transferred. */
-export function registryAfter(registry: Registry, sides: Sides, chosen: readonly Finding[]): Registry {
+export function registryAfter(registry: Registry, sides: Sides, chosen: readonly KeyedDifference[]): Registry {
   const merged = mergeItems(sides, chosen);
   const inherited = inheritIds(merged, sides.store);
   const placed = positions(sides, merged, new Set(chosen.filter(({ kind }) => kind === 'order').map(({ key }) => key)));

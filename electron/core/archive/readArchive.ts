@@ -69,7 +69,10 @@ function isContent(path: string): boolean {
   return (folder === 'units' || folder === 'tools') && UNIT_OR_MANIFEST.test(name) && deeper === undefined;
 }
 
-function registryOf(tree: readonly unknown[], files: Files): Registry {
+/** Says that a tool's file need not be parsed. The tool then comes without its commands. */
+type IsKnown = (unit: string, toolFile: Uint8Array) => boolean;
+
+function registryOf(tree: readonly unknown[], files: Files, isKnown: IsKnown): Registry {
   const registry: Registry = { nodes: [], commands: [], fields: [], grants: [] };
   const described = new Set<string>();
   let rows = 0;
@@ -77,10 +80,12 @@ function registryOf(tree: readonly unknown[], files: Files): Registry {
     if (++rows > archiveLimits.rows) throw tooLarge(say.tooManyRows(archiveLimits.rows));
     return -rows;
   };
-  const addCommands = (toolId: number, file: string): void => {
+  const addCommands = (toolId: number, unit: string): void => {
+    const file = toolFileOf(unit);
     const bytes = files.get(file);
     if (!bytes) throw damaged(say.toolNotListed(file));
     described.add(file);
+    if (isKnown(unit, bytes)) return;
     for (const [pos, entry] of parseJson(toolSchema, bytes, file).commands.entries()) {
       const { params, ...command } = parse(commandSchema, entry, `command ${pos + 1} of ${file}`);
       const commandId = newId();
@@ -95,7 +100,7 @@ function registryOf(tree: readonly unknown[], files: Files): Registry {
       const { name, descr, unit = '', children } = parse(nodeSchema, entry, `the tree in ${INDEX_FILE}`);
       const id = newId();
       registry.nodes.push({ id, parentId, pos, name, descr, unit, folder: unit === '' && children !== undefined });
-      if (unit !== '' && !described.has(toolFileOf(unit))) addCommands(id, toolFileOf(unit));
+      if (unit !== '' && !described.has(toolFileOf(unit))) addCommands(id, unit);
       addNodes(children ?? [], id, depth + 1);
     }
   };
@@ -103,15 +108,15 @@ function registryOf(tree: readonly unknown[], files: Files): Registry {
   return registry;
 }
 
-function contentOf(tree: readonly unknown[], files: Files): Pick<Archive, 'registry' | 'units'> {
+function contentOf(tree: readonly unknown[], files: Files, isKnown: IsKnown): Pick<Archive, 'registry' | 'units'> {
   const units = [...files].filter(([path]) => path.startsWith('units/'));
   return {
-    registry: registryOf(tree, files),
+    registry: registryOf(tree, files, isKnown),
     units: new Map(units.map(([path, bytes]) => [path.slice('units/'.length), bytes])),
   };
 }
 
-async function readZip(bytes: Uint8Array): Promise<Archive> {
+async function readZip(bytes: Uint8Array, isKnown: IsKnown): Promise<Archive> {
   const entries = unwrap(await unzip(bytes));
   const byLowerCase = new Map([...entries].map(([path, read]) => [path.toLowerCase(), read]));
   const read = (path: string): Promise<Uint8Array> => {
@@ -136,11 +141,11 @@ async function readZip(bytes: Uint8Array): Promise<Archive> {
     .filter((path) => isContent(path) && !taken.has(path.toLowerCase()))
     .map((subject): ArchiveWarning => ({ code: 'unlisted', subject }));
   const { domain, stamp } = index.melbis;
-  return { ...contentOf(index.tree, files), origin: { domain, stamp }, warnings };
+  return { ...contentOf(index.tree, files, isKnown), origin: { domain, stamp }, warnings };
 }
 
 /** The shipped set lies unpacked, and has no sums. */
-async function readShipped(): Promise<Archive> {
+async function readShipped(isKnown: IsKnown): Promise<Archive> {
   const root = shippedPath('demo');
   const files: Files = new Map();
   for (const folder of ['tools', 'units']) {
@@ -148,9 +153,9 @@ async function readShipped(): Promise<Archive> {
     for (const path of paths) files.set(path, await readFile(join(root, path)));
   }
   const { tree } = parseJson(indexSchema.pick({ tree: true }), await readFile(join(root, INDEX_FILE)), INDEX_FILE);
-  return { ...contentOf(tree, files), origin: { domain: '', stamp: '' }, warnings: [] };
+  return { ...contentOf(tree, files, isKnown), origin: { domain: '', stamp: '' }, warnings: [] };
 }
 
-export function readArchive(source: ArchiveSource): Promise<Archive> {
-  return source === 'shipped' ? readShipped() : readZip(source);
+export function readArchive(source: ArchiveSource, isKnown: IsKnown = () => false): Promise<Archive> {
+  return source === 'shipped' ? readShipped(isKnown) : readZip(source, isKnown);
 }

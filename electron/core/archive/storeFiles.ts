@@ -1,5 +1,6 @@
-import { readFile, realpath } from 'node:fs/promises';
+import { lstatSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import type { ArchiveWarning } from '../../../shared/archive/archive.ts';
 import { UNIT_FILE } from '../../../shared/registry/registry.ts';
 import { manifestNameOf, parseManifest } from '../../../shared/units/manifest.ts';
@@ -23,6 +24,7 @@ export function includesIn(manifest: string): string[] | undefined {
 /** Gathers files of `units/` as bytes, each once, and notes what it could not take. */
 export class StoreFiles {
   readonly #store: Store;
+  #units: string | undefined;
   readonly #warnings = new Map<string, ArchiveWarning>();
   /** Null for a file that does not exist. One that lies outside `units/` is not here at all. */
   readonly bytes = new Map<string, Uint8Array | null>();
@@ -43,10 +45,15 @@ export class StoreFiles {
   async read(name: string): Promise<Uint8Array | null | undefined> {
     if (this.bytes.has(name)) return this.bytes.get(name);
     const { folder, unitsFolder } = this.#store;
+    // Small files are read several times faster in place than through the thread pool. Other calls go on between them.
+    await setImmediate();
     try {
+      this.#units ??= realpathSync.native(unitsFolder);
+      const named = join(this.#units, name);
       // A link must not carry the store's secrets into an archive.
-      const [path, units] = await Promise.all([realpath(join(unitsFolder, name)), realpath(unitsFolder)]);
-      if (dirname(path) === units && path !== join(folder, 'config.json')) this.bytes.set(name, await readFile(path));
+      const path = lstatSync(named).isSymbolicLink() ? realpathSync.native(named) : named;
+      if (dirname(path) === this.#units && path !== join(folder, 'config.json'))
+        this.bytes.set(name, readFileSync(path));
       else this.warn('outsideUnits', name);
     } catch (error) {
       if (errorCode(error) !== 'ENOENT') throw error;

@@ -29,10 +29,10 @@ export async function transfer(
   { source, differences, summary }: Required<Input<'archive.transfer'>>,
 ): Promise<Output<'archive.transfer'>> {
   const { store, actor } = context;
-  const { archive, registry, items, findings } = await compare(store, source);
+  const { archive, registry, items, found } = await compare(store, source);
   const chosen = [...new Set(differences)].map((id) => {
-    const finding = findings.get(id);
-    if (finding) return finding;
+    const difference = found.get(id);
+    if (difference) return difference;
     throw new Refusal('conflict', say.noDifference(id));
   });
   const chosenFiles = chosen.filter(({ kind }) => kind === 'file');
@@ -43,7 +43,7 @@ export async function transfer(
   const rows = withDescendants(after, diffRegistry(registry, after));
   const files: FileChange[] = [];
   for (const { key } of chosenFiles) files.push(await fileChange(store, key, archive.units.get(key)));
-  const allFiles = [...findings.values()].filter(({ kind }) => kind === 'file');
+  const allFiles = [...found.values()].filter(({ kind }) => kind === 'file');
   await guardCode(context, files, archive.units, files.length === allFiles.length);
 
   context.signal?.throwIfAborted();

@@ -1,5 +1,6 @@
-import { buffer } from 'node:stream/consumers';
+import { setImmediate } from 'node:timers/promises';
 import { promisify } from 'node:util';
+import { inflateRawSync } from 'node:zlib';
 import yauzl, { type Entry, type Options, type ZipFile } from 'yauzl';
 import { archiveLimits, requireArchiveSize } from '../../../shared/archive/archive.ts';
 import { inMegabytes } from '../../../shared/util/limits.ts';
@@ -24,13 +25,23 @@ export function tooLarge(cause: Wording): Refusal {
   return new Refusal('too_large', say.tooLarge(cause));
 }
 
-async function unpack(zip: ZipFile, entry: Entry, path: string): Promise<Uint8Array> {
+const STORED = 0;
+const LOCAL_HEADER_BYTES = 30;
+
+/** Not through the library's streams, which cost ten times as much for thousands of small files. */
+async function unpack(zip: Buffer, entry: Entry, path: string): Promise<Uint8Array> {
   if (entry.uncompressedSize > archiveLimits.fileBytes)
     throw tooLarge(say.fileTooLarge(path, inMegabytes(archiveLimits.fileBytes)));
   if (entry.isEncrypted()) throw new Refusal('invalid', say.hasPassword);
+  await setImmediate();
   try {
-    // The library stops as soon as an entry yields more than it declared.
-    return await buffer(await promisify<Entry, NodeJS.ReadableStream>(zip.openReadStream.bind(zip))(entry));
+    const header = entry.relativeOffsetOfLocalHeader;
+    const start = header + LOCAL_HEADER_BYTES + zip.readUInt16LE(header + 26) + zip.readUInt16LE(header + 28);
+    const packed = zip.subarray(start, start + entry.compressedSize);
+    // It stops as soon as an entry yields more than it declared.
+    return entry.compressionMethod === STORED
+      ? packed
+      : inflateRawSync(packed, { maxOutputLength: entry.uncompressedSize || 1 });
   } catch (error) {
     throw damaged(say.cannotUnpack(path, messageOf(error)));
   }
@@ -38,7 +49,8 @@ async function unpack(zip: ZipFile, entry: Entry, path: string): Promise<Uint8Ar
 
 async function listEntries(bytes: Uint8Array): Promise<ZipEntries> {
   const open = promisify<Buffer, Options, ZipFile>(yauzl.fromBuffer);
-  const zip = await open(Buffer.from(bytes), { lazyEntries: true, decodeStrings: false });
+  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  const zip = await open(buffer, { lazyEntries: true, decodeStrings: false });
   if (zip.entryCount > archiveLimits.entries) throw tooLarge(say.tooManyFiles(archiveLimits.entries));
   const entries: ZipEntries = new Map();
   let [packed, unpacked] = [0, 0];
@@ -52,7 +64,7 @@ async function listEntries(bytes: Uint8Array): Promise<ZipEntries> {
     if (packed > bytes.length) throw damaged(say.filesOverlap);
     if (/[\\/]$/.test(name)) continue;
     if (entries.has(path)) throw damaged(say.heldTwice(path));
-    entries.set(path, () => unpack(zip, entry, path));
+    entries.set(path, () => unpack(buffer, entry, path));
   }
   return entries;
 }

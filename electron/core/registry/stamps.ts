@@ -9,8 +9,8 @@ const REST_FACTOR = 50;
 
 const latest = new WeakMap<Store, { stamps: Promise<Stamps>; freshUntil: number }>();
 
-async function checksums(store: Store): Promise<Stamps> {
-  const names = REGISTRY_TABLES.filter((name) => hasTable(store, name));
+export async function checksums(store: Store, tables = REGISTRY_TABLES): Promise<Stamps> {
+  const names = tables.filter((name) => hasTable(store, name));
   const sums = await store.db.rows<{ Checksum: unknown }>(
     sql`CHECKSUM TABLE ${list(names.map((name) => table(TABLES[name].name)))}`,
   );

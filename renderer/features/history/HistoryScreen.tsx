@@ -1,4 +1,4 @@
-import { Button, Chip, ListItemText, MenuItem, MenuList, Stack } from '@mui/material';
+import { Button, Chip, ListItemText, MenuItem, MenuList, Stack, Tab, Tabs } from '@mui/material';
 import { useInfiniteQuery } from '@tanstack/react-query';
 import { History } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
@@ -8,10 +8,11 @@ import { Loading } from '../../ui/Loading.tsx';
 import { Screen } from '../../ui/Screen.tsx';
 import { Split } from '../../ui/Split.tsx';
 import { EntryDetail } from './EntryDetail.tsx';
+import { GuardLog } from './GuardLog.tsx';
 import { t } from './messages.ts';
 import { entriesQuery } from './queries.ts';
 
-export function HistoryScreen(): ReactNode {
+function Saves(): ReactNode {
   const { data, error, refetch, hasNextPage, fetchNextPage, isFetchingNextPage } = useInfiniteQuery(entriesQuery);
   const [chosenId, setChosenId] = useState<number>();
   const entries = data?.pages.flatMap((page) => page.entries) ?? [];
@@ -51,7 +52,7 @@ export function HistoryScreen(): ReactNode {
   );
 
   return (
-    <Screen title={t('title')} description={t('description')}>
+    <>
       <ErrorNotice error={error} onRetry={refetch} sx={{ m: 2 }} />
       {!data && !error && <Loading />}
       {data && !chosen && (
@@ -68,6 +69,21 @@ export function HistoryScreen(): ReactNode {
           ]}
         />
       )}
+    </>
+  );
+}
+
+export function HistoryScreen(): ReactNode {
+  const [tab, setTab] = useState<'saves' | 'guards'>('saves');
+  const tabs = (
+    <Tabs value={tab} onChange={(_event, next) => setTab(next)} sx={{ flex: 'none' }}>
+      <Tab value="saves" label={t('saves')} />
+      <Tab value="guards" label={t('guards')} />
+    </Tabs>
+  );
+  return (
+    <Screen title={t('title')} description={tab === 'saves' && t('description')} actions={tabs}>
+      {tab === 'saves' ? <Saves /> : <GuardLog />}
     </Screen>
   );
 }

@@ -2,11 +2,6 @@ import { defineMessages } from '../../platform/defineMessages.ts';
 
 export const t = defineMessages('history', {
   title: { en: 'History', ru: 'История', uk: 'Історія' },
-  description: {
-    en: 'Every save of tools and grants made in Toolroom. Any one can be reverted.',
-    ru: 'Все сохранения инструментов и прав, сделанные в Toolroom. Любое можно откатить.',
-    uk: 'Усі збереження інструментів і прав, зроблені в Toolroom. Будь-яке можна відкотити.',
-  },
   empty: { en: 'Nothing has been saved yet', ru: 'Пока ничего не сохранено', uk: 'Ще нічого не збережено' },
   emptyHint: {
     en: 'Change a tool or a grant, then choose “Review and save”. The save will be listed here with its author.',
@@ -44,4 +39,44 @@ export const t = defineMessages('history', {
     uk: 'Повернути файл, яким він був до цього збереження.',
   },
   fileTheirs: { en: 'The file has been edited since.', ru: 'С тех пор файл изменили.', uk: 'Відтоді файл змінили.' },
+  description: {
+    en: 'Every save made in Toolroom. Any one can be reverted.',
+    ru: 'Все сохранения, сделанные в Toolroom. Любое можно откатить.',
+    uk: 'Усі збереження, зроблені в Toolroom. Будь-яке можна відкотити.',
+  },
+  guards: { en: 'Guards', ru: 'Ограничения', uk: 'Обмеження' },
+  noGuardChanges: {
+    en: 'Nobody has changed a guard yet',
+    ru: 'Ограничения пока никто не менял',
+    uk: 'Обмежень ще ніхто не змінював',
+  },
+  when: { en: 'When', ru: 'Когда', uk: 'Коли' },
+  who: { en: 'Who', ru: 'Кто', uk: 'Хто' },
+  what: { en: 'Change', ru: 'Изменение', uk: 'Зміна' },
+  guard_ask: {
+    en: '{{subject}} now asks first',
+    ru: '{{subject}} теперь требует одобрения',
+    uk: '{{subject}} тепер потребує схвалення',
+  },
+  guard_noAsk: {
+    en: '{{subject}} no longer asks first',
+    ru: '{{subject}} больше не требует одобрения',
+    uk: '{{subject}} більше не потребує схвалення',
+  },
+  guard_maxRows: {
+    en: 'Row limit set to {{subject}}',
+    ru: 'Лимит строк: {{subject}}',
+    uk: 'Ліміт рядків: {{subject}}',
+  },
+  guard_noMaxRows: { en: 'Row limit removed', ru: 'Лимит строк снят', uk: 'Ліміт рядків знято' },
+  guard_pause: {
+    en: 'Agents’ writes paused',
+    ru: 'Запись для агентов приостановлена',
+    uk: 'Запис для агентів призупинено',
+  },
+  guard_resume: {
+    en: 'Agents’ writes resumed',
+    ru: 'Запись для агентов возобновлена',
+    uk: 'Запис для агентів відновлено',
+  },
 });

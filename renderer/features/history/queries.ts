@@ -14,3 +14,10 @@ export const entriesQuery = infiniteQueryOptions({
 });
 
 export const revertEntry = callOf('history.revert');
+
+export const guardLogQuery = queryOptions({
+  queryKey: [...historyQueries.queryKey, 'guards'],
+  queryFn: () => call('guards.log', {}),
+  refetchInterval: 5000,
+  staleTime: 0,
+});

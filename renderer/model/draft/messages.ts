@@ -2,9 +2,9 @@ import { defineMessages } from '../../platform/defineMessages.ts';
 
 export const t = defineMessages('draft', {
   readOnlyRight: {
-    en: 'You may look but not change: that takes the right “{{operation}}”. The owner grants it under Access.',
-    ru: 'Доступен только просмотр: для изменений нужно право «{{operation}}». Его выдаёт владелец в разделе «Доступ».',
-    uk: 'Доступний лише перегляд: для змін потрібне право «{{operation}}». Його надає власник у розділі «Доступ».',
+    en: 'You may look but not change: that takes the right to change tools and grants. The owner grants it under Access.',
+    ru: 'Доступен только просмотр: для изменений нужно право менять инструменты и доступ. Его выдаёт владелец в разделе «Доступ».',
+    uk: 'Доступний лише перегляд: для змін потрібне право змінювати інструменти й доступ. Його надає власник у розділі «Доступ».',
   },
   readOnlyHours: {
     en: 'Changes are allowed only during these hours: {{hours}}.',

@@ -1,6 +1,5 @@
 import { holds, rights } from '../../../shared/access/rights.ts';
 import type { Session } from '../../../shared/api/session.ts';
-import { nameOfRight } from '../people/rightNames.ts';
 import { useSession } from '../session.ts';
 import { t } from './messages.ts';
 
@@ -10,7 +9,7 @@ export function readOnlyReason({ actor, store }: Session): string | null {
   if (holds(actor, 'saveRegistry')) return null;
   const [operation] = rights.saveRegistry;
   const hours = actor.closedHours[operation];
-  return hours ? t('readOnlyHours', { hours }) : t('readOnlyRight', { operation: nameOfRight('saveRegistry') });
+  return hours ? t('readOnlyHours', { hours }) : t('readOnlyRight');
 }
 
 export function useReadOnlyReason(): string | null {
