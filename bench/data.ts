@@ -19,6 +19,10 @@ function CmdAll($userId, $params) {
 function CmdImport($userId, $params) {
     return ['result' => true, 'message' => 'Added', 'detail' => ['added' => MELBIS()->SqlInsertBlock(__LINE__, '{DBNICK}_price', $params['rows'])]];
 }
+function CmdRaise($userId, $params) {
+    MELBIS()->SqlQuery(__LINE__, 'UPDATE {DBNICK}_goods SET price = price + 1 WHERE id <= :LAST', $params);
+    return ['result' => true, 'message' => 'Raised', 'detail' => ['changed' => MELBIS()->SqlAffectedRows()]];
+}
 function CmdRename($userId, $params) {
     return ['result' => true, 'message' => 'Renamed', 'detail' => ['changed' => MELBIS()->SqlUpdate(__LINE__, '{DBNICK}_goods', $params, 'id')]];
 }`;
@@ -153,6 +157,7 @@ export async function generateStore(seed: number, size: Size): Promise<TestStore
     CmdOne: { id: 'int!' },
     CmdAll: {},
     CmdImport: { rows: 'jsonl!' },
+    CmdRaise: { last: 'int!' },
     CmdRename: { id: 'int!', name: 'str!' },
   };
   const commandIds = await shop.addTool(GOODS.toLowerCase(), { name: 'Goods', commands, php: GOODS_MODULE });

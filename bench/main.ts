@@ -13,6 +13,7 @@ import { type Report, toMarkdown } from './report.ts';
 import { responsiveness } from './responsiveness.ts';
 import { roundTrips } from './roundTrips.ts';
 import { gridAgainstPeer, launchAgainstPeer } from './window.ts';
+import { writesAgainstFirstRelease } from './writes.ts';
 
 const AGAINST_PEERS = {
   launch: launchAgainstPeer,
@@ -21,6 +22,7 @@ const AGAINST_PEERS = {
   rows: largeAnswer,
   calls: smallCalls,
   import: largeImport,
+  writes: writesAgainstFirstRelease,
 };
 const PARTS = [...Object.keys(AGAINST_PEERS), 'memory', 'responsiveness', 'features', 'latency'];
 

@@ -92,6 +92,25 @@ test('a module reads its attachment and /tmp, and a rehearsal writes nothing', a
   assert.match(await readFile(join('Ответы', table), 'utf8'), /Чайник/);
 });
 
+test('a crash leaves the files as they were, and an undo brings back those that a call moved and removed', async () => {
+  const files = async (): Promise<string[]> => (await readdir(join(STORE, 'files/копии'), { recursive: true })).sort();
+  const before = await files();
+  const moving = `chdir('files/копии'); copy('b/итог.txt', 'копия.txt'); rename('b/итог.txt', 'новое.txt'); rmdir('b');`;
+  const run = async (ending: string) => {
+    await writeFile(join(STORE, 'units', FILE), CODE.replace(/mkdir\('\/tmp/, `${moving} ${ending} $&`));
+    const files = [{ content: Buffer.from('x'), entry: { ...ATTACHMENT, real_name: 'x.txt' } }];
+    return owner.call('tools.run', { ...CALL, files }).finally(() => writeFile(join(STORE, 'units', FILE), CODE));
+  };
+  assert.equal((await run('exit;')).verdict, 'crashed');
+  assert.deepEqual(await files(), before);
+
+  const { written } = await run("return ['result' => true];");
+  assert.deepEqual(await files(), ['копия.txt', 'новое.txt']);
+  await toolroom('undo', String(written?.call));
+  assert.deepEqual(await files(), before);
+  assert.equal(await readFile(join(STORE, 'files/копии/b/итог.txt'), 'utf8'), 'in tmp+вложение');
+});
+
 test('an agent sends an attachment over MCP, directly and through the server', async () => {
   for (const args of [
     ['--store', STORE, '--as', 'admin'],

@@ -74,3 +74,12 @@ export type Conflict = {
   /** For `changed`: what the undo would put back, what the call left, and what is there now. */
   values?: { column: string; before: string | null; after: string | null; now: string | null }[];
 };
+
+/** In the order of their worth as a row's name. */
+export const NAMING_COLUMNS = ['name', 'login', 'real_name', 'key_name', 'code', 'skey'];
+
+export function nameOf(row: RowValues): string | undefined {
+  return NAMING_COLUMNS.map((name) => row[name])
+    .find(Boolean)
+    ?.slice(0, 255);
+}

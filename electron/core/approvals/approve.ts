@@ -1,5 +1,5 @@
 import type { HeldRequest, RequestStatus } from '../../../shared/api/guards.ts';
-import { Refusal } from '../../../shared/util/refusal.ts';
+import { Refusal, wordingOf } from '../../../shared/util/refusal.ts';
 import { type Attempt, ledgerFor, perform, pretend } from '../engine/attempt.ts';
 import type { EngineContext } from '../engine/context.ts';
 import { callOutcome, type Finished, poolOutcome, shownOf } from '../engine/runJob.ts';
@@ -17,17 +17,12 @@ import {
 import { type Queryable, sql } from '../store/sql.ts';
 import type { Ledger } from '../writes/ledger.ts';
 import { areSameChanges } from '../writes/sameChanges.ts';
+import { say } from './wordings.ts';
 
 const ALL_ROWS = { skip: 0 };
 
-export function refuseDecided({ id, state, decidedBy }: HeldRequest): never {
-  const why = {
-    waiting: 'is being run just now, or has changed since you saw it',
-    expired: 'has expired, and the agent must ask again',
-    approved: `has been approved already, by ${decidedBy}`,
-    declined: `has been declined already, by ${decidedBy}`,
-  }[state];
-  throw new Refusal('conflict', `The request ${id} ${why}. Look at the list again.`);
+export function refuseDecided(request: HeldRequest): never {
+  throw new Refusal('conflict', say[request.state](request));
 }
 
 /** Runs a claimed request. It is marked as approved in the same transaction that makes its writes final. */
@@ -88,7 +83,7 @@ export async function approve(given: EngineContext, id: number, revision: number
   const first = 'call' in held.work ? held.work.call : (held.work.pool.steps[0] ?? { unit: '', command: '' });
   const lookup = await lookUpStep(given, first, request.userId).catch((error: unknown) => {
     throw error instanceof Refusal && error.code === 'denied'
-      ? new Refusal('denied', `${request.login} may no longer run commands, so decline this request. ${error.message}`)
+      ? new Refusal('denied', say.askerShutOut(request.login, wordingOf(error)))
       : error;
   });
   // The approver's closing a window is no reason to break off the agent's call.

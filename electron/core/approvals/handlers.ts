@@ -11,6 +11,7 @@ import { requirePerson, setGuards } from '../guards/setGuards.ts';
 import type { Handlers } from '../store/context.ts';
 import { sql } from '../store/sql.ts';
 import { approve, refuseDecided, statusOf } from './approve.ts';
+import { say } from './wordings.ts';
 
 const POLL_MS = 400;
 
@@ -36,7 +37,7 @@ export const guardsHandlers: Handlers<typeof guardsApi, EngineParts> = {
   async 'approvals.attachment'({ id, index }, { store }) {
     const { work } = (await readKept(store.own, id, 'work')) ?? {};
     const attachment = work && 'call' in work ? work.call.files[index] : undefined;
-    if (!attachment) throw new Refusal('not_found', 'This attachment is no longer kept. Look at the list again.');
+    if (!attachment) throw new Refusal('not_found', say.attachmentGone);
     return attachment.content;
   },
   async 'approvals.approve'({ id, revision }, context) {

@@ -1,4 +1,4 @@
-import { PAUSED } from '../guards/guards.ts';
+import { say } from '../guards/wordings.ts';
 import { type Manager, readManager } from '../people/manager.ts';
 import { Halt, Session } from '../sql/session.ts';
 import { bareName, isBookkeeping } from '../sql/tableNames.ts';
@@ -35,8 +35,8 @@ export class RealMedium extends Medium {
 
   /** A call is known to write only when it does, so this is where the shop's gates and the pause switch stop it. */
   requireOpen(): void {
-    const closed = closedGate(this.store) ?? (this.#isPaused ? PAUSED : undefined);
-    if (closed) throw new Halt('closed', closed);
+    const closed = closedGate(this.store) ?? (this.#isPaused ? say.paused : undefined);
+    if (closed) throw new Halt('closed', closed.agent ?? closed.en);
   }
 
   open(lookup: CallLookup): StepMedium {

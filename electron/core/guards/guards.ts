@@ -8,9 +8,6 @@ import { type Sql, sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 import { say } from './wordings.ts';
 
-export const PAUSED =
-  'AGENTS_PAUSED: the owner has paused agents, so nothing can be changed now. Reading still works. Tell the person.';
-
 /** The guards that hold for every command. */
 export type AgentLimits = Pick<Guards, 'isPaused' | 'maxRows'>;
 
@@ -65,17 +62,13 @@ export async function requireWritable({ store, caller }: Pick<Context, 'store' |
   if (caller.scope === 'read') throw new Refusal('denied', say.readKey);
   const closed = closedGate(store);
   if (closed) throw new Refusal('busy', closed);
-  if (caller.isAgent && (await readLimits(store)).isPaused) throw new Refusal('denied', PAUSED);
+  if (caller.isAgent && (await readLimits(store)).isPaused) throw new Refusal('denied', say.paused);
 }
 
 /** For a way of writing that no guard can see into, such as replacing a command's row or its code. */
 export async function requireUnguarded({ store, caller }: Context): Promise<void> {
   const guards = caller.isAgent ? await readGuards(store) : undefined;
-  if (guards && (guards.askFirst.length > 0 || guards.maxRows !== null))
-    throw new Refusal(
-      'denied',
-      'ACCESS_DENIED: while the owner has guards on, only a person may change the tools. Ask the owner to do it in Toolroom.',
-    );
+  if (guards && (guards.askFirst.length > 0 || guards.maxRows !== null)) throw new Refusal('denied', say.guardsAreOn);
 }
 
 /** An undo writes what its calls did, the other way round, so an agent may not pass a guard by it. */
@@ -92,9 +85,5 @@ export async function requireAgentMayUndo(
   const guard = asked
     ? `the owner wants to be asked about ${asked.address}`
     : rows > (maxRows ?? rows) && `it would change more than ${maxRows} rows`;
-  if (guard)
-    throw new Refusal(
-      'denied',
-      `ACCESS_DENIED: an agent may not undo this, since ${guard}. Ask the owner to undo it in Activity.`,
-    );
+  if (guard) throw new Refusal('denied', say.guardedUndo(guard));
 }

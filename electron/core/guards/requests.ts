@@ -10,6 +10,7 @@ import { type Queryable, type Sql, sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 import { pack, unpack } from '../writes/parts.ts';
 import type { Foreseen } from '../writes/sameChanges.ts';
+import { say } from './wordings.ts';
 
 const KEPT_MS = 24 * 3_600_000;
 /** So that an agent in a loop can neither bury the list nor fill the disk. */
@@ -110,10 +111,7 @@ export async function hold(store: Store, held: HeldWork, shown: Shown, foreseen:
   );
   if (same) return same.id;
   if ((await waitingIds(store.db, sql`user_id = ${userId}`)).length >= MOST_WAITING)
-    throw new Refusal(
-      'busy',
-      `${MOST_WAITING} of your requests are waiting already, and nothing was changed. Ask the owner to decide them first.`,
-    );
+    throw new Refusal('busy', say.tooManyWaiting(MOST_WAITING));
   return store.db.transaction(async (db) => {
     const { insertId } = await db.run(sql`
       INSERT INTO {DBNICK}_toolroom_held (revision, at, expires_at, user_id, client, sum, shown)
@@ -152,11 +150,7 @@ async function readRequests(store: Store, rest: Sql): Promise<HeldRequest[]> {
 
 export async function readRequest(store: Store, id: number, chosen = sql`TRUE`): Promise<HeldRequest> {
   const [request] = await readRequests(store, sql`id = ${id} AND ${chosen}`);
-  if (!request)
-    throw new Refusal(
-      'not_found',
-      `There is no request ${id} of yours. Take its number from "waiting" in the call's answer.`,
-    );
+  if (!request) throw new Refusal('not_found', say.noRequest(id));
   return request;
 }
 

@@ -6,13 +6,13 @@ import type { Context } from '../store/context.ts';
 import { writeOption } from '../store/options.ts';
 import { sql } from '../store/sql.ts';
 import { type NamedCommand, readCommands, readGuards } from './guards.ts';
+import { say } from './wordings.ts';
 
 type GuardChanges = z.output<(typeof guardsApi)['guards.set']['input']>;
 
 /** "Agent" is whoever comes over MCP, whatever their key. */
 export function requirePerson({ caller }: Context): void {
-  if (caller.isAgent)
-    throw new Refusal('denied', 'ACCESS_DENIED: only a person decides requests and changes guards. Ask the owner.');
+  if (caller.isAgent) throw new Refusal('denied', say.onlyPerson);
 }
 
 function named(commands: readonly NamedCommand[], wanted: readonly (number | string)[] = []): NamedCommand[] {
@@ -27,7 +27,7 @@ function named(commands: readonly NamedCommand[], wanted: readonly (number | str
       String(one),
       commands.map((command) => command.address),
     );
-    throw new Refusal('not_found', `There is no command [${one}] - ${nearest}name a saved one as UNIT.Command.`);
+    throw new Refusal('not_found', say.noCommand(String(one), nearest));
   });
 }
 

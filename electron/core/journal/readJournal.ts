@@ -67,7 +67,7 @@ export async function readCalls(
 export async function readChart(store: Store, chosen: Sql, since: number, stepMs: number): Promise<ActivityBucket[]> {
   const rows = await store.own.rows<Stored<ActivityBucket> & { step: unknown }>(sql`
     SELECT (at - ${raw(String(since))}) DIV ${raw(String(stepMs))} AS step, COUNT(*) AS calls,
-      SUM(verdict NOT IN ('done', 'running', 'waiting')) AS refused, AVG(ms) AS meanMs, MAX(ms) AS maxMs
+      SUM(verdict NOT IN ('done', 'running', 'waiting', 'asked_to_apply')) AS refused, AVG(ms) AS meanMs, MAX(ms) AS maxMs
     FROM {DBNICK}_toolroom_call WHERE ${chosen} GROUP BY step ORDER BY step`);
   return rows.map((row) => ({
     at: since + Number(row.step) * stepMs,

@@ -31,8 +31,8 @@ export type StatementRunner = {
 export class Halt extends Error {
   readonly verdict: Verdict;
 
-  constructor(verdict: Verdict, message: string) {
-    super(message);
+  constructor(verdict: Verdict, message: string, cause?: unknown) {
+    super(message, { cause });
     this.verdict = verdict;
   }
 }

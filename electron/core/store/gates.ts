@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Wording } from '../../../shared/util/refusal.ts';
 import type { Store } from './store.ts';
 
 function timeOf(value: unknown): string | undefined {
@@ -8,11 +9,19 @@ function timeOf(value: unknown): string | undefined {
 }
 
 /** Why the shop takes no writes just now, in its own words. As in Melbis, a window across midnight never matches. */
-export function closedGate({ folder, config, now }: Store): string | undefined {
+export function closedGate({ folder, config, now }: Store): Wording | undefined {
   if (existsSync(join(folder, 'shop.lock')))
-    return 'SHOP_IS_LOCK: the shop is locked for maintenance. Try again when shop.lock is gone from its folder.';
+    return {
+      en: 'SHOP_IS_LOCK: the shop is locked for maintenance. Try again when shop.lock is gone from its folder.',
+      ru: 'SHOP_IS_LOCK: магазин закрыт на обслуживание. Повторите, когда из его папки исчезнет shop.lock.',
+      uk: 'SHOP_IS_LOCK: магазин закрито на обслуговування. Повторіть, коли з його теки зникне shop.lock.',
+    };
   const [begin, end] = [timeOf(config.MELBIS_BACKUP_TIME_BEGIN), timeOf(config.MELBIS_BACKUP_TIME_END)];
   const time = now().slice(11);
   if (!begin || !end || begin === end || time < begin || time > end) return undefined;
-  return `BACKUP_TIME: ${begin} - ${end}. The shop is being backed up. Try again after that.`;
+  return {
+    en: `BACKUP_TIME: ${begin} - ${end}. The shop is being backed up. Try again after that.`,
+    ru: `BACKUP_TIME: ${begin} - ${end}. Идёт резервное копирование магазина. Повторите после него.`,
+    uk: `BACKUP_TIME: ${begin} - ${end}. Триває резервне копіювання магазину. Повторіть після нього.`,
+  };
 }

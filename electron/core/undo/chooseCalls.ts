@@ -4,27 +4,20 @@ import { Refusal } from '../../../shared/util/refusal.ts';
 import { readCalls, visibleCalls } from '../journal/readJournal.ts';
 import { list, type Queryable, sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
+import { say } from './wordings.ts';
 
 const MOST_CALLS = 5000;
 
 export async function readCall(store: Store, actor: Actor, id: number): Promise<JournalEntry> {
   const [call] = await readCalls(store, visibleCalls(actor, { id }), 1);
-  if (!call)
-    throw new Refusal(
-      'not_found',
-      `There is no call ${id} among those that you may see. Take its number from "written" or from Activity.`,
-    );
+  if (!call) throw new Refusal('not_found', say.noCall(id));
   return call;
 }
 
 export function requireKept({ id, verdict, written, isKept }: JournalEntry): void {
-  if (verdict === 'running') throw new Refusal('busy', `The call ${id} is still at work. Wait for its end.`);
-  if (!written) throw new Refusal('invalid', `The call ${id} changed nothing, so there is nothing to undo.`);
-  if (!isKept)
-    throw new Refusal(
-      'not_found',
-      `The rows of the call ${id} are no longer kept, so only a backup can bring them back.`,
-    );
+  if (verdict === 'running') throw new Refusal('busy', say.stillRunning(id));
+  if (!written) throw new Refusal('invalid', say.changedNothing(id));
+  if (!isKept) throw new Refusal('not_found', say.notKept(id));
 }
 
 /** The calls to undo, oldest first. */
@@ -39,21 +32,12 @@ export async function chooseCalls(
   const calls = (await readCalls(store, chosen, MOST_CALLS + 1)).sort((a, b) => a.id - b.id);
   for (const id of Array.isArray(of) ? of : [])
     if (!calls.some((call) => call.id === id)) await readCall(store, actor, id);
-  if (calls.length === 0) throw new Refusal('not_found', 'This conversation has no change left to undo.');
-  if (calls.length > MOST_CALLS)
-    throw new Refusal('too_large', `An undo takes ${MOST_CALLS} calls at most. Select the latest ones first.`);
+  if (calls.length === 0) throw new Refusal('not_found', say.nothingLeft);
+  if (calls.length > MOST_CALLS) throw new Refusal('too_large', say.tooManyCalls(MOST_CALLS));
   for (const call of calls) {
     requireKept(call);
-    if (call.undoneBy)
-      throw new Refusal(
-        'conflict',
-        `The call ${call.id} has been undone already, by the call ${call.undoneBy}. Undo that one to have it again.`,
-      );
-    if (call.callerId !== actor.id && !holds(actor, 'saveModules'))
-      throw new Refusal(
-        'denied',
-        `ACCESS_DENIED: the call ${call.id} is not yours. Ask the owner to undo it in Activity.`,
-      );
+    if (call.undoneBy) throw new Refusal('conflict', say.undoneAlready(call.id, call.undoneBy));
+    if (call.callerId !== actor.id && !holds(actor, 'saveModules')) throw new Refusal('denied', say.notYours(call.id));
   }
   return calls;
 }

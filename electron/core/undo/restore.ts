@@ -20,6 +20,7 @@ import { planKeys } from './planKeys.ts';
 import { planOrphaned, planReferred, type TableLink } from './planLinks.ts';
 import { planOrder } from './planOrder.ts';
 import { planValues } from './planValues.ts';
+import { say } from './wordings.ts';
 
 /** Values go back exactly: an id of 0 and a zero date are kept, and nothing cascades a second time. */
 const EXACT_SESSION = `SET SESSION sql_mode = 'NO_AUTO_VALUE_ON_ZERO,ALLOW_INVALID_DATES', foreign_key_checks = 0, sql_safe_updates = 0, autocommit = 1, lock_wait_timeout = 30`;
@@ -137,7 +138,7 @@ export async function planFiles(
         const kept = await readBlob(db, blobOwner(id), before ?? '');
         if (kept && sumOf(kept) === before) return kept;
       }
-      throw new Refusal('failed', `The record has lost the old content of files/${path}. Restore it from a backup.`);
+      throw new Refusal('failed', say.contentLost(path));
     };
     if (now === before) continue;
     if (now === after) writes.push({ path, before: now, after: before, content });

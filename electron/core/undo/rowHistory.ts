@@ -9,6 +9,7 @@ import { idOf, netOf } from '../writes/net.ts';
 import { keyOf, type Layout, numberedColumn, type PartHandle } from '../writes/parts.ts';
 import { listParts } from '../writes/storedRecord.ts';
 import { shownChanges } from '../writes/summary.ts';
+import { say } from './wordings.ts';
 
 const MOST_EVENTS = 100;
 
@@ -39,10 +40,7 @@ export async function rowHistory(store: Store, table: string, key: Record<string
   if (!layout) return { events, hasMore: false };
   const cells = keyNames(layout).map((name) => key[name]?.trim() ?? null);
   if (keyOf(cells, cells.length) === undefined)
-    throw new Refusal(
-      'invalid',
-      `A row of ${table} is named by its key: ${keyNames(layout).join(', ') || 'it has none'}.`,
-    );
+    throw new Refusal('invalid', say.nameByKey(table, keyNames(layout).join(', ')));
   const [id, number] = [idOf(cells, cells.length), Number(cells[numberedColumn(layout)] ?? 0) || 0];
   const parts = await listParts(
     store.db,

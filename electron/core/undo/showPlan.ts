@@ -1,10 +1,10 @@
 import { pick } from 'es-toolkit';
-import type { Changes, Conflict } from '../../../shared/writes/changes.ts';
+import { type Changes, type Conflict, nameOf } from '../../../shared/writes/changes.ts';
 import { bareName } from '../sql/tableNames.ts';
 import type { Store } from '../store/store.ts';
 import type { FileChange } from '../writes/callRecord.ts';
 import type { RowChange } from '../writes/net.ts';
-import { nameOf, shownValues, withNames } from '../writes/showValues.ts';
+import { shownValues, withNames } from '../writes/showValues.ts';
 import { type Page, Summary } from '../writes/summary.ts';
 import type { FoundConflict, Step, UndoPlan } from './plan.ts';
 

@@ -1,7 +1,7 @@
 import { holds, requireRight } from '../../../shared/access/rights.ts';
 import { type JournalEntry, UNDO } from '../../../shared/api/activity.ts';
 import type { UndoResult } from '../../../shared/api/writes.ts';
-import { messageOf, Refusal } from '../../../shared/util/refusal.ts';
+import { messageOf, Refusal, wordingOf } from '../../../shared/util/refusal.ts';
 import { rowCountOf } from '../../../shared/writes/changes.ts';
 import { readCommands, requireAgentMayUndo } from '../guards/guards.ts';
 import type { Journal } from '../journal/journal.ts';
@@ -27,6 +27,7 @@ import { countStrays } from './planLinks.ts';
 import type { Recovery } from './recovery.ts';
 import { linksOf, lockTables, planFiles, planRestore, restoring } from './restore.ts';
 import { showConflicts, showPlan } from './showPlan.ts';
+import { say } from './wordings.ts';
 
 export type UndoParts = { php: PhpPool; journal: Journal; recovery: Recovery };
 
@@ -42,11 +43,7 @@ async function requireCommands({ store, actor }: Context, commands: readonly str
   const lacking = commands.find(
     (command) => !held.some(({ address }) => address.toLowerCase() === command.toLowerCase()),
   );
-  if (lacking)
-    throw new Refusal(
-      'denied',
-      `ACCESS_DENIED: you no longer hold ${lacking}, so you cannot undo its call. Ask the owner.`,
-    );
+  if (lacking) throw new Refusal('denied', say.commandLost(lacking));
 }
 
 /** Plans the way back and, given a ledger, takes it, all while no other writer reaches the tables. */
@@ -109,8 +106,7 @@ export async function undo(
   const commands = [...new Set([...own, ...stored.notes.commands])];
   const tables = [...new Set(stored.parts.map(({ table }) => bareName(store, table)))];
   await requireCommands(context, commands);
-  if (skipConflicts && caller.isAgent)
-    throw new Refusal('denied', 'Only a person may skip conflicts. Ask the owner to undo this in Activity.');
+  if (skipConflicts && caller.isAgent) throw new Refusal('denied', say.onlyPersonSkips);
   if (skipConflicts) requireRight(actor, 'saveModules');
   if (!rehearse) {
     await requireAgentMayUndo(
@@ -173,7 +169,10 @@ export async function undo(
             ms: performance.now() - started,
           });
         throw error instanceof Halt
-          ? new Refusal(error.verdict === 'no_right' ? 'denied' : 'failed', `Nothing was undone: ${error.message}`)
+          ? new Refusal(
+              error.verdict === 'no_right' ? 'denied' : 'failed',
+              say.nothingUndone(wordingOf(error.cause ?? error)),
+            )
           : error;
       }),
   ).finally(() => ledger.close());

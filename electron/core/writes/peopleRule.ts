@@ -61,7 +61,7 @@ export async function requireMayChangePeople(store: Store, manager: Manager, { p
         await RULES[bareName(store, table)]?.(manager, change, store);
       } catch (error) {
         throw error instanceof Refusal && error.code === 'denied'
-          ? new Halt('no_right', `ACCESS_DENIED: ${error.message}`)
+          ? new Halt('no_right', `ACCESS_DENIED: ${error.message}`, error)
           : error;
       }
     }

@@ -1,6 +1,6 @@
 import { mapValues } from 'es-toolkit';
 import { maskRow } from '../../../shared/util/secrets.ts';
-import type { RowValues } from '../../../shared/writes/changes.ts';
+import { NAMING_COLUMNS, type RowValues } from '../../../shared/writes/changes.ts';
 import { type Cell, cellsOf, hasKeys, type TypedColumn } from '../sql/cells.ts';
 import { quoted } from '../sql/references.ts';
 import { raw } from '../store/sql.ts';
@@ -8,8 +8,6 @@ import type { Store } from '../store/store.ts';
 import type { Values } from './net.ts';
 
 const SHOWN_CHARACTERS = 1000;
-/** In the order of their worth as a row's name. */
-const NAMING_COLUMNS = ['name', 'login', 'real_name', 'key_name', 'code', 'skey'];
 
 /** A table's key and columns, which is all that showing its rows needs. */
 export type RowKinds = { table: string; key: readonly string[]; columns: readonly TypedColumn[] };
@@ -35,12 +33,6 @@ export function shownValues(store: Store, { columns }: RowKinds, values: Values,
   const kindOf = (name: string) => columns.find((column) => column.name === name)?.kind;
   const shown = mapValues(values, (cell, name) => shownCell(store, kindOf(name), cell));
   return maskRow(shown, ...NAMING_COLUMNS.map((name) => row[name] ?? ''));
-}
-
-export function nameOf(row: Values): string | undefined {
-  return NAMING_COLUMNS.map((name) => row[name])
-    .find(Boolean)
-    ?.slice(0, 255);
 }
 
 /** Gives these rows with the columns that name them, as the table has them now. A row or a table may be gone. */

@@ -13,7 +13,7 @@ import type { FileChange, Notes } from './callRecord.ts';
 import { FOLDER, netFiles } from './files.ts';
 import { type ChangeBatch, netOf, overlapping, type RowChange } from './net.ts';
 import { type Counts, countsOfPair, type PartHandle } from './parts.ts';
-import { nameOf, type RowKinds, shownValues, withNames } from './showValues.ts';
+import { type RowKinds, shownValues, withNames } from './showValues.ts';
 
 const KINDS = ['added', 'changed', 'removed'] as const;
 

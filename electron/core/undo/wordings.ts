@@ -1,0 +1,72 @@
+import type { Wording, Wordings } from '../../../shared/util/refusal.ts';
+
+export const say = {
+  noCall: (id: number) => ({
+    en: `There is no call ${id} among those that you may see. Take its number from Activity.`,
+    ru: `Среди доступных вам вызовов нет вызова ${id}. Возьмите номер в журнале.`,
+    uk: `Серед доступних вам викликів немає виклику ${id}. Візьміть номер у журналі.`,
+    agent: `There is no call ${id} among those that you may see. Take its number from "written" or from Activity.`,
+  }),
+  stillRunning: (id: number) => ({
+    en: `The call ${id} is still at work. Wait for its end.`,
+    ru: `Вызов ${id} ещё выполняется. Дождитесь его окончания.`,
+    uk: `Виклик ${id} ще виконується. Дочекайтеся його завершення.`,
+  }),
+  changedNothing: (id: number) => ({
+    en: `The call ${id} changed nothing, so there is nothing to undo.`,
+    ru: `Вызов ${id} ничего не изменил, отменять нечего.`,
+    uk: `Виклик ${id} нічого не змінив, скасовувати нічого.`,
+  }),
+  notKept: (id: number) => ({
+    en: `The rows of the call ${id} are no longer kept, so only a backup can bring them back.`,
+    ru: `Строки вызова ${id} больше не хранятся: вернуть их можно только из резервной копии.`,
+    uk: `Рядки виклику ${id} більше не зберігаються: повернути їх можна лише з резервної копії.`,
+  }),
+  nothingLeft: {
+    en: 'This conversation has no change left to undo.',
+    ru: 'В этом разговоре не осталось изменений для отмены.',
+    uk: 'У цій розмові не лишилося змін для скасування.',
+  },
+  tooManyCalls: (most: number) => ({
+    en: `An undo takes ${most} calls at most. Select the latest ones first.`,
+    ru: `За один раз можно отменить не более ${most} вызовов. Сначала выберите последние.`,
+    uk: `За один раз можна скасувати не більше ${most} викликів. Спершу виберіть останні.`,
+  }),
+  undoneAlready: (id: number, by: number) => ({
+    en: `The call ${id} has been undone already, by the call ${by}. Undo that one to have it again.`,
+    ru: `Вызов ${id} уже отменён вызовом ${by}. Чтобы вернуть его, отмените тот вызов.`,
+    uk: `Виклик ${id} уже скасовано викликом ${by}. Щоб повернути його, скасуйте той виклик.`,
+  }),
+  notYours: (id: number) => ({
+    en: `The call ${id} is not yours. Ask the owner to undo it in Activity.`,
+    ru: `Вызов ${id} не ваш. Попросите владельца отменить его.`,
+    uk: `Виклик ${id} не ваш. Попросіть власника скасувати його.`,
+    agent: `ACCESS_DENIED: the call ${id} is not yours. Ask the owner to undo it in Activity.`,
+  }),
+  commandLost: (command: string) => ({
+    en: `You no longer hold ${command}, so you cannot undo its call. Ask the owner.`,
+    ru: `У вас больше нет команды ${command}, поэтому отменить её вызов нельзя. Обратитесь к владельцу.`,
+    uk: `У вас більше немає команди ${command}, тому скасувати її виклик не можна. Зверніться до власника.`,
+    agent: `ACCESS_DENIED: you no longer hold ${command}, so you cannot undo its call. Ask the owner.`,
+  }),
+  onlyPersonSkips: {
+    en: 'Only a person may skip conflicts. Ask the owner to undo this in Activity.',
+    ru: 'Пропустить конфликты может только человек. Попросите владельца отменить вызов.',
+    uk: 'Пропустити конфлікти може лише людина. Попросіть власника скасувати виклик.',
+  },
+  nothingUndone: (why: Wording) => ({
+    en: `Nothing was undone: ${why.en}`,
+    ru: `Ничего не отменено: ${why.ru}`,
+    uk: `Нічого не скасовано: ${why.uk}`,
+  }),
+  contentLost: (path: string) => ({
+    en: `The record has lost the old content of files/${path}. Restore it from a backup.`,
+    ru: `Прежнее содержимое files/${path} не сохранилось. Восстановите его из резервной копии.`,
+    uk: `Попередній вміст files/${path} не зберігся. Відновіть його з резервної копії.`,
+  }),
+  nameByKey: (table: string, key: string) => ({
+    en: `A row of ${table} is named by its key (${key}). Fill in each part of it.`,
+    ru: `Строка таблицы ${table} задаётся ключом (${key}). Заполните все его части.`,
+    uk: `Рядок таблиці ${table} задається ключем (${key}). Заповніть усі його частини.`,
+  }),
+} satisfies Wordings;
