@@ -194,6 +194,10 @@ export async function perform(
     const end: CallEnd = isRejected ? { ...endOfJob(found), verdict: 'waiting', reason: '' } : endOfJob(found);
     const remark = isJournalled ? remarkOn(await recovery.rollBack(ledger, end)) : undefined;
     return { ...found, effects: {}, isRejected, isJournalled, remark };
+  } catch (error) {
+    if (ledger.id !== undefined)
+      await recovery.rollBack(ledger, { verdict: 'crashed', reason: messageOf(error), ms: 0 });
+    throw error;
   } finally {
     await medium[Symbol.asyncDispose]();
     if (!conditions.ledger) await ledger.close();

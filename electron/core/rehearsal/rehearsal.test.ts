@@ -145,7 +145,6 @@ describe.each(['MyISAM', 'InnoDB'] as const)('a rehearsal on %s', (engine) => {
     'SET SESSION TRANSACTION READ WRITE',
     'SET @a = 1, @@session.transaction_read_only = 0',
     'SET @a = 1 /*!, tx_read_only = 0 */',
-    'SET STATEMENT tx_read_only = 0 FOR DELETE FROM ms_item',
     '/*!50000 DELETE FROM ms_item */',
     "PREPARE s FROM 'DELETE FROM ms_item'",
     'DROP TABLE ms_item',
@@ -188,6 +187,11 @@ describe.each(['MyISAM', 'InnoDB'] as const)('a rehearsal on %s', (engine) => {
     ['LOCK TABLES ms_item WRITE', 'DELETE FROM ms_note', 'while LOCK TABLES holds others'],
   ])('%s and then %s is refused, and not predicted wrongly', async (first, second, words) => {
     expect(wordsOf(await rehearse(`$m->SqlQuery(0, '${first}'); $m->SqlQuery(0, '${second}');`))).toContain(words);
+  });
+
+  test("MariaDB's SET STATEMENT, which MySQL does not know, runs on neither", async () => {
+    const outcome = await rehearse(`$m->SqlQuery(0, 'SET STATEMENT tx_read_only = 0 FOR DELETE FROM ms_item');`);
+    expect(wordsOf(outcome)).toMatch(/cannot be rehearsed|SQL error 1064/);
   });
 
   test('a syntax error is one, and ROW_COUNT() is of the module’s own statement', async () => {

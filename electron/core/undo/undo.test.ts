@@ -382,7 +382,7 @@ describe('trees and lists', () => {
         if (later.length === 0) expect(await checksums(shop, ['branch'])).toEqual(sums);
       },
     );
-    await fc.assert(property, { seed: 14, numRuns: Number(process.env.TOOLROOM_RUNS ?? 50) });
+    await fc.assert(property, { seed: 14, endOnFailure: true, numRuns: Number(process.env.TOOLROOM_RUNS ?? 50) });
   });
 
   test('a list gets its own numbers back, or its order where others have moved since', async () => {

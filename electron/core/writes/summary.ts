@@ -4,6 +4,7 @@ import {
   type ChangedRow,
   type Changes,
   type FileChanges,
+  nameOf,
   PAGE_ROWS,
   type TableChanges,
 } from '../../../shared/writes/changes.ts';
