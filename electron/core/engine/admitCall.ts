@@ -1,12 +1,13 @@
 import type { CallRequest } from '../../../shared/api/tools.ts';
-import { checkFields, type ModuleField } from '../../../shared/call/checkFields.ts';
+import { checkCall } from '../../../shared/call/admission.ts';
+import type { ModuleField } from '../../../shared/call/checkFields.ts';
 import type { Verdict } from '../../../shared/call/outcome.ts';
-import { isRecord, parseFieldType } from '../../../shared/registry/fields.ts';
+import { isRecord } from '../../../shared/registry/fields.ts';
 import { inMegabytes, limits } from '../../../shared/util/limits.ts';
 import { messageOf, Refusal } from '../../../shared/util/refusal.ts';
 import { requireLiveFolder, type Store } from '../store/store.ts';
 import { type CheckedAttachment, checkAttachments } from './attachments.ts';
-import { type CallLookup, type CommandSignature, commandNamesOf, pathOfTool } from './signature.ts';
+import { type CallLookup, commandNamesOf, pathOfTool } from './signature.ts';
 import { noSuchTool, notGranted, sentences, unknownCommand } from './texts.ts';
 
 /** A call that has passed everything that the registry can check. `unit` is the module's file name. */
@@ -32,14 +33,6 @@ function parseParams(text: string): Record<string, unknown> | string {
   }
 }
 
-function filesProblem({ name, fields }: CommandSignature, count: number): string | undefined {
-  const field = fields.find(({ type }) => parseFieldType(type)?.base === 'files');
-  if (!field && count > 0) return `The command [${name}] takes no files - call it without them`;
-  if (field?.required && count === 0)
-    return `The command [${name}] carries the files themselves - attach them under files. ${field.descr}`.trim();
-  return undefined;
-}
-
 /** Checks a call in the contract's order: address, command, grant, fields, files. Writes nothing. */
 export async function admitCall(
   store: Store,
@@ -61,11 +54,10 @@ export async function admitCall(
 
   const params = parseParams(request.params);
   if (typeof params === 'string') return turnAway('bad_fields', params);
-  const { fields, problems } = checkFields(command.name, command.fields, params);
-  const misfit = filesProblem(command, request.files.length);
+  const { fields, problems, filesProblem } = checkCall(command, params, request.files.length);
   if (problems.length > 0)
-    return turnAway('bad_fields', sentences([...problems.map(({ message }) => message), misfit ?? '']));
-  if (misfit) return turnAway('bad_files', misfit);
+    return turnAway('bad_fields', sentences([...problems.map(({ message }) => message), filesProblem ?? '']));
+  if (filesProblem) return turnAway('bad_files', filesProblem);
 
   const admitted: Admitted = { verdict: 'admitted', unit, command: command.name, fields, attachments: [] };
   if (request.files.length === 0) return admitted;

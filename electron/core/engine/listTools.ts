@@ -1,25 +1,19 @@
-import { type Actor, holds } from '../../../shared/access/rights.ts';
+import type { Actor } from '../../../shared/access/rights.ts';
 import { unitFileOf } from '../../../shared/call/admission.ts';
 import { summaryOf } from '../../../shared/call/agentView.ts';
 import { listedCommand } from '../../../shared/call/listedCommand.ts';
 import { addressOf, type CatalogNode, isTool, pathsOf } from '../../../shared/registry/registry.ts';
 import { groupBy } from '../../../shared/registry/tree.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
-import { hasGrant } from '../people/actor.ts';
+import { holdsCommand } from '../people/actor.ts';
 import { readBetweenSaves } from '../registry/recovery.ts';
-import { list, type Sql, sql } from '../store/sql.ts';
+import { list, sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 import { GRANT_PLACE, noSuchTool } from './texts.ts';
 
 type Node = Omit<CatalogNode, 'pos'>;
 type CommandRow = { id: number; toolId: number; name: string; descr: string; may: unknown };
 type FieldRow = { commandId: number; name: string; type: string; required: number; default: string; descr: string };
-
-/** True where the actor holds the command row `c`. */
-export function holdsCommand(store: Store, actor: Actor): Sql {
-  if (holds(actor, 'saveRegistry')) return sql`TRUE`;
-  return sql`(SELECT ${hasGrant(store)} FROM {DBNICK}_user u WHERE u.id = ${actor.id})`;
-}
 
 function readNodes(store: Store): Promise<Node[]> {
   return store.db.rows<Node>(

@@ -1,22 +1,17 @@
 import { type Actor, holds } from '../../../shared/access/rights.ts';
+import { chooseCommand, type OfferedCommand, unitFileOf } from '../../../shared/call/admission.ts';
 import type { DeclaredField } from '../../../shared/call/checkFields.ts';
 import { pathsOf } from '../../../shared/registry/registry.ts';
 import { groupBy } from '../../../shared/registry/tree.ts';
 import { type AgentLimits, isMarked, limitsOf, limitsValue } from '../guards/guards.ts';
-import { type ActorRow, actorColumns, reachesUser, toActor } from '../people/actor.ts';
+import { type ActorRow, actorColumns, hasGrant, toActor } from '../people/actor.ts';
 import { hasUnfinishedSave, settleSaves } from '../registry/recovery.ts';
 import { hasAbandonedLocks, releaseAbandonedLocks } from '../store/locks.ts';
-import { type Sql, sql } from '../store/sql.ts';
+import { sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 import { hasCutOffCalls, type Recovery } from '../undo/recovery.ts';
 
-export type CommandSignature = {
-  name: string;
-  toolId: number;
-  isGranted: boolean;
-  asksFirst: boolean;
-  fields: DeclaredField[];
-};
+export type CommandSignature = OfferedCommand & { toolId: number; asksFirst: boolean };
 
 /** `unit` is the module's file name as the registry has it. */
 export type Signature = { unit: string; command: CommandSignature | undefined };
@@ -44,28 +39,13 @@ type SignatureRow = ActorRow &
     guards: string | null;
   };
 
-/** True where the actor may call the command row `c`. */
-export function mayCall(actor: Actor): Sql {
-  if (holds(actor, 'saveRegistry')) return sql`TRUE`;
-  const [main = null, added = null] = actor.groupIds;
-  return sql`EXISTS (
-    SELECT 1 FROM {DBNICK}_agent_tool_right r WHERE r.command_id = c.id AND (r.user_id = ${actor.id} OR r.group_id IN (${main}, ${added})))`;
-}
-
-export function unitFileOf(address: string): string {
-  return `${address
-    .trim()
-    .toLowerCase()
-    .replace(/\.php$/, '')}.php`;
-}
-
 /** One round trip, since every call pays for it: the employee, the command, and whether a dead process left work. */
 function readRows(store: Store, userId: number, { unit, command }: Address): Promise<SignatureRow[]> {
   return store.db.rows<SignatureRow>(sql`
     SELECT ${actorColumns(store, userId)}, ${hasUnfinishedSave(store)} AS unfinished, ${hasAbandonedLocks(store)} AS abandoned,
       ${hasCutOffCalls(store)} AS cutOff, ${limitsValue(store)} AS guards, ${isMarked(store, sql`c.id`)} AS asksFirst,
       t.unit, t.id AS toolId, c.id AS commandId, c.name AS command,
-      EXISTS (SELECT 1 FROM {DBNICK}_agent_tool_right r WHERE r.command_id = c.id AND ${reachesUser(store)}) AS hasGrant,
+      ${hasGrant(store)} AS hasGrant,
       p.id AS fieldId, p.pos, p.name, IF(p.value_req, p.descr, '') AS descr, p.value_type AS type, p.value_req AS required, p.value_def AS \`default\`
     FROM {DBNICK}_user u
     LEFT JOIN {DBNICK}_agent_tool t ON t.unit = ${unitFileOf(unit)} AND t.folder = 0
@@ -89,7 +69,7 @@ export async function lookUpCall(
   const actor = toActor(store, userId, rows[0]);
   return {
     actor,
-    signature: signatureOf(rows, address.command.trim(), holds(actor, 'saveRegistry')),
+    signature: signatureOf(rows, address.command, holds(actor, 'saveRegistry')),
     guards: limitsOf(rows[0]?.guards),
   };
 }
@@ -107,6 +87,7 @@ function signatureOf(rows: SignatureRow[], command: string, holdsEveryCommand: b
     );
     return [
       {
+        id: Number(first.commandId),
         name: first.command,
         toolId: first.toolId,
         isGranted: holdsEveryCommand || Boolean(Number(first.hasGrant)),
@@ -116,9 +97,7 @@ function signatureOf(rows: SignatureRow[], command: string, holdsEveryCommand: b
       },
     ];
   });
-  // Nothing keeps stored names unique, and namesakes are one PHP function.
-  const granted = candidates.filter((candidate) => candidate.isGranted);
-  return { unit, command: granted.find((candidate) => candidate.name === command) ?? granted[0] ?? candidates[0] };
+  return { unit, command: chooseCommand(candidates, command) };
 }
 
 export async function commandNamesOf(store: Store, unit: string): Promise<string[]> {

@@ -1,4 +1,4 @@
-import { type Actor, OWNER_ID, rights } from '../../../shared/access/rights.ts';
+import { type Actor, holds, OWNER_ID, rights } from '../../../shared/access/rights.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { hasColumn } from '../store/schema.ts';
 import { raw, type Sql, sql } from '../store/sql.ts';
@@ -20,6 +20,12 @@ export function reachesUser(store: Store): Sql {
 /** True where a row grants the command row `c` to the user row `u`. */
 export function hasGrant(store: Store): Sql {
   return sql`EXISTS (SELECT 1 FROM {DBNICK}_agent_tool_right r WHERE r.command_id = c.id AND ${reachesUser(store)})`;
+}
+
+/** True where the actor holds the command row `c`. */
+export function holdsCommand(store: Store, actor: Actor): Sql {
+  if (holds(actor, 'saveRegistry')) return sql`TRUE`;
+  return sql`(SELECT ${hasGrant(store)} FROM {DBNICK}_user u WHERE u.id = ${actor.id})`;
 }
 
 export type ActorRow = {
