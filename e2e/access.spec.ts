@@ -109,8 +109,8 @@ test('the CSV, View as and Connect all say that a module’s own right is missin
   await openWindow(shop);
   await showMatrix(page, 'currency CmdList', 'reader');
   const [heading, line] = await exportCsv(page);
-  expect(heading).toBe('\uFEFFTool,Address,Command,Also needs,Sample reader (reader)');
-  expect(line).toMatch(/CmdList,View currencies \(GET_CURRENCY\),Refused: .* has “View currencies”\. \(own grant\)$/);
+  expect(heading).toBe('\uFEFFTool,Address,Command,Also needs,Ask first,Sample reader (reader)');
+  expect(line).toMatch(/CmdList,View currencies \(GET_CURRENCY\),,Refused: .* has “View currencies”\. \(own grant\)$/);
 
   await button(page, 'View as…').click();
   const dialog = page.getByRole('dialog');
@@ -198,4 +198,57 @@ test('without the rights the screen is read-only, and says why', async ({ page, 
   await page.getByRole('tab', { name: 'People', exact: true }).click();
   await expect(page.getByRole('main').getByRole('note')).toContainText('Change employees and groups');
   await expect(button(page, 'New employee')).toBeDisabled();
+});
+
+test('a command is marked to ask first in the matrix, at once, and unmarked beside its grants', async ({
+  page,
+  openWindow,
+}) => {
+  const id = await commandId('currency', 'CmdPos');
+  const marked = async () => (await shop.owner.call('guards.get', {})).askFirst;
+  await openWindow(shop);
+  await showMatrix(page, 'currency CmdPos', '');
+  await page.getByRole('gridcell', { name: 'CmdPos: Ask first' }).locator('[data-tick]').click();
+  await expect.poll(marked).toContain(id);
+  await expect(button(page, 'Review and save')).toBeHidden();
+
+  await page.keyboard.press('Control+k');
+  await page.keyboard.type('currencies CmdPos');
+  await page.getByRole('option', { name: 'CmdPos' }).first().click();
+  await page.getByRole('checkbox', { name: 'Ask first', checked: true }).click();
+  await expect.poll(marked).not.toContain(id);
+});
+
+test('every deleting command is listed, and those left ticked are marked in one step', async ({ page, openWindow }) => {
+  await openWindow(shop);
+  await goTo(page, 'Access');
+  await page.getByRole('tab', { name: 'Guards' }).click();
+  await button(page, 'Mark all that delete…').click();
+  const dialog = page.getByRole('dialog');
+  await dialog.getByRole('option', { name: 'CmdAdd Its code can delete rows' }).locator('[data-tick]').click();
+  await screenshots(page, 'access-deleting');
+  await dialog.getByRole('button', { name: /^Mark \d/ }).click();
+  await expect(page.getByRole('listbox', { name: 'Ask first' })).toContainText('CmdValueRemove');
+  const { askFirst } = await shop.owner.call('guards.get', {});
+  expect(askFirst).toContain(await commandId('currency', 'CmdRemove'));
+  expect(askFirst).not.toContain(await commandId('currency', 'CmdUpdate'));
+  expect(askFirst).not.toContain(await commandId('user', 'CmdAdd'));
+  await expectAccessible(page);
+});
+
+test('the row limit takes a whole number, and nothing turns it off', async ({ page, openWindow }) => {
+  const saved = async () => (await shop.owner.call('guards.get', {})).maxRows;
+  await openWindow(shop);
+  await goTo(page, 'Access');
+  await page.getByRole('tab', { name: 'Guards' }).click();
+  const field = page.getByRole('textbox', { name: 'Row limit' });
+  await field.fill('1.5');
+  await expect(button(page, 'Save')).toBeDisabled();
+  await field.fill('1 000');
+  await field.press('Enter');
+  await expect(field).toHaveValue('1000');
+  expect(await saved()).toBe(1000);
+  await field.fill('');
+  await field.press('Enter');
+  await expect.poll(saved).toBeNull();
 });

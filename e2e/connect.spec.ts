@@ -72,7 +72,7 @@ test('an agent’s key reaches a server until it is revoked', async ({ page, ope
   await page.getByLabel('Address of toolroom serve').fill(server.url);
   const key = await issueKey(page, 'Laptop');
   expect(Object.values(JSON.parse(await configuration(page)).mcpServers)).toMatchObject([
-    { command: 'toolroom', args: ['mcp', '--server', server.url], env: { TOOLROOM_KEY: key } },
+    { command: 'toolroom', args: ['mcp', '--server', `${server.url}/`], env: { TOOLROOM_KEY: key } },
   ]);
   await check(page, 'Connected as trainee.');
   await expect(page.getByRole('list', { name: 'Personal keys' })).toContainText(/trainee · Laptop.* Agent.*· used 20/);

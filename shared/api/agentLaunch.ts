@@ -24,9 +24,8 @@ export function agentLaunch(
 /** Without headers, the client signs in through the browser. */
 export type Remote = { url: string; headers?: Record<string, string> };
 
-/** People paste the server's address with or without `/mcp`. */
 export function agentRemote(server: string, key: string): Remote {
-  const url = `${server.replace(/(\/mcp)?\/*$/, '')}/mcp`;
+  const url = `${server.replace(/\/$/, '')}/mcp`;
   return key ? { url, headers: { Authorization: `Bearer ${key}` } } : { url };
 }
 

@@ -1,7 +1,7 @@
 import { type AgentReport, type AgentRoute, agentLaunch, agentRemote } from '../../../shared/api/agentLaunch.ts';
+import { serverAddress } from '../../../shared/transport/serverAddress.ts';
 import { cliLauncher } from '../../base/launcher.ts';
 import type { Client } from '../../client/client.ts';
-import { serverAddress } from '../../client/remote.ts';
 
 type WithStore = { opened(): { client: Client } };
 

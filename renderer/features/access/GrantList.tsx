@@ -1,4 +1,4 @@
-import { Button, Chip, Stack, Typography } from '@mui/material';
+import { Button, Checkbox, Chip, FormControlLabel, Stack, Typography } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
 import { X } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
@@ -14,6 +14,7 @@ import { nameOfRight, namesOfOperations } from '../../model/people/rightNames.ts
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { FlagNotice, GapsNotice, Notice } from './FlagNotice.tsx';
 import { setGrants } from './grants.ts';
+import { setAskFirst, useAskFirst } from './guardQueries.ts';
 import { HolderIcon } from './HolderLabel.tsx';
 import { HolderPicker } from './HolderPicker.tsx';
 import { holdersOf, type NamedHolder } from './holders.ts';
@@ -33,6 +34,7 @@ export function GrantList({ commandId }: { commandId: number }): ReactNode {
   const tools = useMemo(() => nodes.filter(({ id }) => id === toolId), [nodes, toolId]);
   const { needs } = useNeeds(registry, tools);
   const { operations = [], changesRights } = needs.get(commandId) ?? {};
+  const asksFirst = useAskFirst().has(commandId);
   const holders = useMemo(() => holdersOf(access.people), [access.people]);
   if (error) return <ErrorNotice error={error} onRetry={refetch} />;
 
@@ -94,6 +96,19 @@ export function GrantList({ commandId }: { commandId: number }): ReactNode {
           {t('needAttention', { count: flags.length })}
         </Button>
       )}
+      <FormControlLabel
+        disabled={isReadOnly || commandId < 0}
+        control={<Checkbox checked={asksFirst} onChange={() => setAskFirst([commandId], !asksFirst)} />}
+        label={
+          <>
+            {t('askFirst')}{' '}
+            <Typography variant="caption" sx={{ color: 'text.secondary' }}>
+              {t('askFirstHint')} {t(commandId < 0 ? 'askFirstUnsaved' : 'askFirstNow')}
+            </Typography>
+          </>
+        }
+        sx={{ alignSelf: 'start' }}
+      />
     </Stack>
   );
 }

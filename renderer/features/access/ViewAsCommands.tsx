@@ -14,6 +14,7 @@ import { mono } from '../../ui/theme/theme.ts';
 import { Clipped, VirtualList } from '../../ui/VirtualList.tsx';
 import { allRows, filterRows } from './commandRows.ts';
 import { describeFlag, FlagNotice } from './FlagNotice.tsx';
+import { useAskFirst } from './guardQueries.ts';
 import { t } from './messages.ts';
 
 /** The commands that an employee holds, by tool, and whether each would work. */
@@ -21,6 +22,7 @@ export function ViewAsCommands({ user }: { user: User }): ReactNode {
   const access = useAccess();
   const registry = useRegistry();
   const { needs, isKnown, error } = useNeeds(registry);
+  const askFirst = useAskFirst();
   const [active, setActive] = useState(-1);
   if (!isKnown) return error ? <ErrorNotice error={error} /> : <Loading />;
   const rows = filterRows(allRows(registry), ({ id }) => access.hasCommand(userHolder(user.id), id)).filter(
@@ -44,7 +46,9 @@ export function ViewAsCommands({ user }: { user: User }): ReactNode {
                 </Clipped>
               );
             const flag = flags.get(id);
-            const text = flag ? describeFlag(access.people, flag) : summaryOf(descr);
+            const text = flag
+              ? describeFlag(access.people, flag)
+              : [askFirst.has(id) && t('askFirstHint'), summaryOf(descr)].filter(Boolean).join(' ');
             return (
               <>
                 <Box

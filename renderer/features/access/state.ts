@@ -9,7 +9,7 @@ export type HolderFilter = (typeof HOLDER_FILTERS)[number];
 export type CommandFilter = (typeof COMMAND_FILTERS)[number];
 
 type AccessState = {
-  tab: 'commands' | 'people' | 'log';
+  tab: 'commands' | 'guards' | 'people' | 'log';
   commandSearch: string;
   commandFilter: CommandFilter;
   holderSearch: string;

@@ -1,9 +1,12 @@
 import { Alert, Button, MenuItem, Stack, TextField, Typography } from '@mui/material';
+import { attempt } from 'es-toolkit';
 import type { ReactNode } from 'react';
 import { type AgentRoute, agentLaunch, agentRemote } from '../../../shared/api/agentLaunch.ts';
 import type { HostOutput, Launcher } from '../../../shared/api/host.ts';
+import { serverAddress } from '../../../shared/transport/serverAddress.ts';
 import { useSession } from '../../model/session.ts';
 import { CodeBlock } from '../../ui/CodeBlock.tsx';
+import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { type AgentClientId, agentClients, serverNameFor } from './agentClients.ts';
 import { ConnectionCheck } from './ConnectionCheck.tsx';
 import { useChoices, type Way } from './choices.ts';
@@ -37,7 +40,9 @@ export function AgentSetup({ installation, employee, agentKey, onKeyChange, onIs
   const { store, isDirect } = useSession();
   const { clientId, way: chosenWay, serverUrl } = useChoices();
   const client = agentClients[clientId];
-  const url = isDirect ? serverUrl.trim() : (installation?.place ?? new URL('.', location.href).href);
+  // People paste the address with or without `/mcp`.
+  const [problem, typed] = attempt(() => serverUrl.trim() && serverAddress(serverUrl).replace(/\/mcp\/$/, '/'));
+  const url = isDirect ? (typed ?? '') : (installation?.place ?? new URL('.', location.href).href);
   const ways: Way[] = client ? ['url', ...(installation ? (['here'] as const) : []), 'elsewhere'] : ['url'];
   const way = ways.find((one) => one === (chosenWay ?? (url ? 'url' : 'here'))) ?? 'url';
   const key = agentKey.trim();
@@ -126,6 +131,7 @@ export function AgentSetup({ installation, employee, agentKey, onKeyChange, onIs
             </Button>
           </Stack>
         )}
+        {isDirect && route.kind !== 'direct' && <ErrorNotice error={problem} />}
         <ReachWarning employee={employee} />
         {route.kind === 'direct' && installation?.isOverridden && <Alert severity="warning">{t('overridden')}</Alert>}
       </Step>

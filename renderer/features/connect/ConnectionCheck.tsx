@@ -1,8 +1,10 @@
 import { Alert, Button, Stack, Typography } from '@mui/material';
 import { useMutation, useQuery } from '@tanstack/react-query';
+import { intersection } from 'es-toolkit';
 import { PlugZap } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { AgentRoute } from '../../../shared/api/agentLaunch.ts';
+import { guardsQuery } from '../../model/people/guards.ts';
 import { namesOfOperations } from '../../model/people/rightNames.ts';
 import { hostKind } from '../../platform/api.ts';
 import { invalidate } from '../../platform/queryClient.ts';
@@ -13,22 +15,29 @@ import { checkRoute, keysQuery, readinessQuery } from './queries.ts';
 /** What this login's agent can call now. It is green only after a check, and only if every command works. */
 function Readiness({ login, connected }: { login: string; connected: string | undefined }): ReactNode {
   const { data, error } = useQuery(readinessQuery(login));
+  const guards = useQuery(guardsQuery).data;
   if (error) return <ErrorNotice error={error} />;
   if (!data) return null;
   const { held, callable, isBlocked, lacking, closedHours } = data;
   const codes = lacking.map(({ command }) => command);
   const isWhole = held > 0 && callable.length === held;
+  const asking = intersection(callable, guards?.askFirst ?? []).length;
   const sentences = [
     connected,
     held === 0 && t('noCommands'),
     isWhole && t('mayCall', { count: held }),
     held > 0 && !isWhole && t('mayCallSome', { callable: callable.length, held }),
+    asking > 0 && t('asking', { count: asking }),
+    guards?.isPaused && t('paused'),
     isBlocked && t('isBlocked'),
     codes.length > 0 && t('lacks', { rights: namesOfOperations(codes, lacking) }),
     closedHours && t('onlyHours', { hours: closedHours }),
   ];
   return (
-    <Alert severity={isWhole ? (connected ? 'success' : 'info') : 'warning'} title={codes.join(', ')}>
+    <Alert
+      severity={isWhole && !guards?.isPaused ? (connected ? 'success' : 'info') : 'warning'}
+      title={codes.join(', ')}
+    >
       {sentences.filter(Boolean).join(' ')}
     </Alert>
   );

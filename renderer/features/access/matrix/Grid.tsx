@@ -7,9 +7,9 @@ import type { NamedHolder } from '../holders.ts';
 import { t } from '../messages.ts';
 import { useAccessState } from '../state.ts';
 import { CellDetails } from './CellDetails.tsx';
-import { type CellSource, cellOf } from './cells.ts';
+import { askFirstOf, type CellSource, cellOf } from './cells.ts';
 import { cellId, GridRow, HeadRow } from './GridRow.tsx';
-import { COLUMN_WIDTH, GridFrame, HEADER_HEIGHT, NAMES_WIDTH, ROW_HEIGHT } from './gridStyle.ts';
+import { ASK_WIDTH, COLUMN_WIDTH, GridFrame, HEADER_HEIGHT, NAMES_WIDTH, ROW_HEIGHT } from './gridStyle.ts';
 import { markShapes } from './marks.tsx';
 
 type Props = { source: CellSource; rows: MatrixRow[]; holders: NamedHolder[]; flags: ReadonlyMap<number, Flag> };
@@ -48,7 +48,7 @@ export function Grid({ source, rows: unfolded, holders, flags }: Props): ReactNo
   const { scroller, canvas, shownRows, shownColumns, moveTo, moveByKey } = useGrid({
     kind: 'tree',
     rows: { count: rows.length, estimateSize: () => ROW_HEIGHT, fixed: HEADER_HEIGHT, overscan: 2 },
-    columns: { count: holders.length, estimateSize: () => COLUMN_WIDTH, fixed: NAMES_WIDTH, overscan: 0 },
+    columns: { count: holders.length, estimateSize: () => COLUMN_WIDTH, fixed: NAMES_WIDTH + ASK_WIDTH, overscan: 0 },
     onMove: (cell) => select(rows[cell.row]?.key ?? '', holders[cell.column]?.key ?? ''),
   });
   const onKeyDown = (event: KeyboardEvent): void => {
@@ -56,6 +56,8 @@ export function Grid({ source, rows: unfolded, holders, flags }: Props): ReactNo
     if (moveByKey(event, { row: rowAt, column: columnAt })) return;
     if (key === ' ' && row && holder) cellOf(source, row, holder).toggle?.();
     else if (key === 'Enter' && row && row.kind !== 'command') fold(row.id, !collapsed.has(row.id));
+    else if (event.code === 'KeyA' && !(event.ctrlKey || event.metaKey || event.altKey) && row)
+      askFirstOf(source, row).toggle?.();
     else return;
     event.preventDefault();
   };
@@ -73,7 +75,7 @@ export function Grid({ source, rows: unfolded, holders, flags }: Props): ReactNo
         tabIndex={0}
         aria-label={t('matrix')}
         aria-rowcount={rows.length + 1}
-        aria-colcount={holders.length + 1}
+        aria-colcount={holders.length + 2}
         aria-activedescendant={row && holder && isActiveDrawn ? cellId(row, holder) : undefined}
         onKeyDown={onKeyDown}
         onFocus={({ target }) => target.matches(':focus-visible') && !(row && holder) && moveTo({ row: 0, column: 0 })}

@@ -1,5 +1,5 @@
 // biome-ignore-all lint/a11y: a virtual grid cannot be a table, and the grid holds the focus and the keys for its cells
-import { ChevronDown, ChevronRight, Folder, Wrench } from 'lucide-react';
+import { ChevronDown, ChevronRight, Folder, Hand, Wrench } from 'lucide-react';
 import { memo, type ReactNode, useMemo } from 'react';
 import type { Flag } from '../../../../shared/access/accessFlags.ts';
 import type { People } from '../../../../shared/access/people.ts';
@@ -12,7 +12,7 @@ import { HolderIcon } from '../HolderLabel.tsx';
 import type { NamedHolder } from '../holders.ts';
 import { t } from '../messages.ts';
 import { showPerson } from '../state.ts';
-import { type CellSource, cellOf } from './cells.ts';
+import { askFirstOf, type CellSource, cellOf } from './cells.ts';
 import { COLUMN_WIDTH, HEADER_HEIGHT, ROW_HEIGHT } from './gridStyle.ts';
 import { Mark } from './marks.tsx';
 
@@ -43,6 +43,15 @@ export const HeadRow = memo(
       <div role="columnheader" aria-colindex={1} className="name note">
         {t('command')}
       </div>
+      <div
+        role="columnheader"
+        aria-colindex={2}
+        className="ask note"
+        title={`${t('askFirstHint')} ${t('askFirstNow')}`}
+      >
+        <Hand size={14} />
+        {t('askFirst')}
+      </div>
       <Skipped count={columns.first} />
       {columnsOf(columns).map(({ holder, column, edge }) => {
         const flag = holder.user && flags.get(holder.id);
@@ -50,7 +59,7 @@ export const HeadRow = memo(
           <div
             key={holder.key}
             role="columnheader"
-            aria-colindex={column + 2}
+            aria-colindex={column + 3}
             className={`cell ${edge}`}
             title={[holder.name, holder.note, flag && describeFlag(people, flag)].filter(Boolean).join('\n')}
             onClick={() => showPerson(holder)}
@@ -86,7 +95,7 @@ const GridCell = memo(
       <div
         id={isActive ? cellId(row, holder) : undefined}
         role="gridcell"
-        aria-colindex={column + 2}
+        aria-colindex={column + 3}
         aria-label={`${row.name}, ${holder.name}: ${why}`}
         aria-readonly={!cell.toggle}
         title={why}
@@ -132,8 +141,11 @@ export const GridRow = memo(
     ...columns
   }: RowProps): ReactNode => {
     const isNode = row.kind !== 'command';
-    const operations = isNode ? [] : (source.needs.get(row.id)?.operations ?? []);
-    const needed = namesOfOperations(operations, source.access.people.operations);
+    const asks = useMemo(() => askFirstOf(source, row), [source, row]);
+    const needed = useMemo(
+      () => namesOfOperations((!isNode && source.needs.get(row.id)?.operations) || [], source.access.people.operations),
+      [source, row, isNode],
+    );
     const [Chevron, Icon] = [isCollapsed ? ChevronRight : ChevronDown, row.kind === 'folder' ? Folder : Wrench];
     return (
       <div
@@ -167,6 +179,16 @@ export const GridRow = memo(
               + {needed}
             </Clipped>
           )}
+        </div>
+        <div
+          role="gridcell"
+          aria-colindex={2}
+          aria-label={`${row.name}: ${t('askFirst')}`}
+          aria-selected={asks.own === true}
+          aria-readonly={!asks.toggle}
+          className="ask"
+        >
+          <span data-tick={asks.own} data-fixed={!asks.toggle} onClick={asks.toggle} />
         </div>
         <Skipped count={columns.first} />
         {columnsOf(columns).map((column) => (

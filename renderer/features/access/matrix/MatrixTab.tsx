@@ -17,6 +17,7 @@ import { IconAction } from '../../../ui/IconAction.tsx';
 import { SearchField } from '../../../ui/SearchField.tsx';
 import { Choice } from '../Choice.tsx';
 import { allRows } from '../commandRows.ts';
+import { useAskFirst } from '../guardQueries.ts';
 import { HolderFilters } from '../HolderFilters.tsx';
 import type { NamedHolder } from '../holders.ts';
 import { t } from '../messages.ts';
@@ -37,7 +38,11 @@ export function MatrixTab({ holders: filtered, flags, needs }: Props): ReactNode
   const viewed = useViewAs()?.user;
   const saved = useMemo(() => new Access(access.people, savedGrants), [access.people, savedGrants]);
   const isReadOnly = readOnlyReason !== null;
-  const source = useMemo(() => ({ access, saved, needs, isReadOnly }), [access, saved, needs, isReadOnly]);
+  const askFirst = useAskFirst();
+  const source = useMemo(
+    () => ({ access, saved, needs, askFirst, isReadOnly }),
+    [access, saved, needs, askFirst, isReadOnly],
+  );
 
   const holders = useMemo(() => shownColumns(filtered, viewed), [filtered, viewed]);
   // Typing in the people's filter need not filter the commands again.

@@ -2,6 +2,7 @@ import type { Access } from '../../../../shared/access/access.ts';
 import { type Flag, flagOf, type Needs } from '../../../../shared/access/accessFlags.ts';
 import type { MatrixRow } from '../commandRows.ts';
 import { describeReasons, setGrants } from '../grants.ts';
+import { setAskFirst } from '../guardQueries.ts';
 import type { NamedHolder } from '../holders.ts';
 import { t } from '../messages.ts';
 
@@ -18,7 +19,23 @@ export type Cell = {
   toggle?: () => void;
 };
 
-export type CellSource = { access: Access; saved: Access; needs: Needs; isReadOnly: boolean };
+export type CellSource = {
+  access: Access;
+  saved: Access;
+  needs: Needs;
+  askFirst: ReadonlySet<number>;
+  isReadOnly: boolean;
+};
+
+/** The "ask first" mark of a row's saved commands. A command that is only in the draft has no id to mark yet. */
+export function askFirstOf({ askFirst, isReadOnly }: CellSource, row: MatrixRow): Pick<Cell, 'own' | 'toggle'> {
+  const ids = row.commandIds.filter((id) => id > 0);
+  const marked = ids.filter((id) => askFirst.has(id)).length;
+  return {
+    own: marked > 0 && (marked === ids.length || 'mixed'),
+    toggle: isReadOnly || ids.length === 0 ? undefined : () => setAskFirst(ids, marked < ids.length),
+  };
+}
 
 export function cellOf({ access, saved, needs, isReadOnly }: CellSource, row: MatrixRow, holder: NamedHolder): Cell {
   const total = row.commandIds.length;

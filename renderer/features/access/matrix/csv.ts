@@ -1,7 +1,8 @@
 import { Access } from '../../../../shared/access/access.ts';
-import { flagOf, flagsOf, type Needs, needsByCommand } from '../../../../shared/access/accessFlags.ts';
+import { flagOf, flagsOf, needsByCommand } from '../../../../shared/access/accessFlags.ts';
 import { currentRegistry, registryQuery } from '../../../model/draft/registry.ts';
 import { useNavigation } from '../../../model/navigation.ts';
+import { guardsQuery } from '../../../model/people/guards.ts';
 import { needsQuery, peopleQuery } from '../../../model/people/queries.ts';
 import { nameOfOperation } from '../../../model/people/rightNames.ts';
 import { toCsv } from '../../../platform/csv.ts';
@@ -12,6 +13,7 @@ import { describeReasons } from '../grants.ts';
 import { filterHolders, holdersOf, type NamedHolder } from '../holders.ts';
 import { t } from '../messages.ts';
 import { useAccessState } from '../state.ts';
+import type { CellSource } from './cells.ts';
 import { shownColumns, shownRows } from './shown.ts';
 
 function headingOf({ name, note, user }: NamedHolder): string {
@@ -19,7 +21,11 @@ function headingOf({ name, note, user }: NamedHolder): string {
 }
 
 /** A line for each command, and in each holder's column why they have it, and why it would be refused all the same. */
-function matrixCsv(access: Access, needs: Needs, rows: readonly MatrixRow[], holders: readonly NamedHolder[]): string {
+function matrixCsv(
+  { access, needs, askFirst }: Pick<CellSource, 'access' | 'needs' | 'askFirst'>,
+  rows: readonly MatrixRow[],
+  holders: readonly NamedHolder[],
+): string {
   const { people } = access;
   // A large matrix has a million cells, but few distinct texts.
   const texts = new Map<string, string>();
@@ -42,14 +48,19 @@ function matrixCsv(access: Access, needs: Needs, rows: readonly MatrixRow[], hol
       unit,
       name,
       needs.get(id)?.operations.map(named).join(', '),
+      askFirst.has(id) ? t('yes') : '',
       ...holders.map((holder) => cellOf(holder, id)),
     ]);
-  return toCsv([[t('tool'), t('address'), t('command'), t('alsoNeeds'), ...holders.map(headingOf)], ...lines]);
+  return toCsv([
+    [t('tool'), t('address'), t('command'), t('alsoNeeds'), t('askFirst'), ...holders.map(headingOf)],
+    ...lines,
+  ]);
 }
 
 /** The matrix under its filters, from the store as it is now: a file outlives the screen. */
 export async function readMatrixCsv(): Promise<string> {
-  const [people, saved] = await Promise.all([
+  const [{ askFirst }, people, saved] = await Promise.all([
+    queryClient.fetchQuery({ ...guardsQuery, staleTime: 0 }),
     queryClient.fetchQuery({ ...peopleQuery, staleTime: 0 }),
     queryClient.fetchQuery({ ...registryQuery, staleTime: 0 }),
   ]);
@@ -62,5 +73,5 @@ export async function readMatrixCsv(): Promise<string> {
     people.users.find(({ id }) => id === useNavigation.getState().viewAsUserId),
   );
   const rows = shownRows(allRows(registry), commandSearch, commandFilter, new Access(people, saved.grants), holders);
-  return matrixCsv(access, needs, rows, holders);
+  return matrixCsv({ access, needs, askFirst: new Set(askFirst) }, rows, holders);
 }

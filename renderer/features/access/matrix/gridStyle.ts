@@ -5,7 +5,8 @@ import groupIcon from './group.svg';
 
 export const ROW_HEIGHT = 28;
 export const HEADER_HEIGHT = 62;
-export const NAMES_WIDTH = 320;
+export const NAMES_WIDTH = 300;
+export const ASK_WIDTH = 76;
 export const COLUMN_WIDTH = 96;
 
 /** One style sheet for the whole grid: a style of its own for each of hundreds of cells would slow scrolling. */
@@ -45,9 +46,24 @@ export const GridFrame = styled('div')(({ theme }) => {
       whiteSpace: 'nowrap',
       '& svg': { flex: 'none', color: palette.text.secondary },
     },
+    '& .ask': {
+      position: 'sticky',
+      left: NAMES_WIDTH,
+      zIndex: 1,
+      display: 'grid',
+      placeContent: 'center',
+      justifyItems: 'center',
+      gap: 2,
+      width: ASK_WIDTH,
+      height: '100%',
+      borderRight: line,
+      background: 'inherit',
+      textAlign: 'center',
+      '& [data-tick]': { borderRadius: '50%' },
+    },
     '& .command': mono,
     '& [data-tick]': tickStyle(theme),
-    '& .cell:not(:hover) [data-tick]::after': { content: 'none' },
+    '& :is(.cell, .ask):not(:hover) [data-tick]::after': { content: 'none' },
     // A mask, since making and dropping an SVG element for half of the cells would slow every filter and leap.
     '& .inherited::before': {
       content: '""',

@@ -9,6 +9,7 @@ import { useRight } from '../../../model/session.ts';
 import { ErrorNotice } from '../../../ui/ErrorNotice.tsx';
 import { Loading } from '../../../ui/Loading.tsx';
 import { Screen } from '../../../ui/Screen.tsx';
+import { GuardsTab } from '../guards/GuardsTab.tsx';
 import { filterHolders, holdersOf } from '../holders.ts';
 import { MatrixTab } from '../matrix/MatrixTab.tsx';
 import { t } from '../messages.ts';
@@ -32,7 +33,7 @@ export function AccessScreen(): ReactNode {
     [everyone, holderSearch, holderFilter, flags],
   );
 
-  const tab = { commands: mayView, people: true, log: mayManage }[chosenTab] ? chosenTab : 'people';
+  const tab = { commands: mayView, guards: mayView, people: true, log: mayManage }[chosenTab] ? chosenTab : 'people';
   const unready = queries.find(({ data, isEnabled }) => isEnabled && !data);
   // Each time that tabs are drawn they measure the page, which would come with every key in a filter.
   const tabs = useMemo(
@@ -40,6 +41,7 @@ export function AccessScreen(): ReactNode {
       <Tabs value={tab} onChange={(_event, value) => useAccessState.setState({ tab: value })} sx={{ ml: 1.5 }}>
         {mayView && <Tab value="commands" label={t('tab.commands')} />}
         <Tab value="people" label={t('tab.people')} />
+        {mayView && <Tab value="guards" label={t('tab.guards')} />}
         {mayManage && <Tab value="log" label={t('tab.log')} />}
       </Tabs>
     ),
@@ -59,6 +61,7 @@ export function AccessScreen(): ReactNode {
           <ErrorNotice error={needsError} />
           {tab === 'commands' && <MatrixTab holders={holders} flags={flags} needs={needs} />}
           {tab === 'people' && <PeopleTab everyone={everyone} holders={holders} flags={flags} needs={needs} />}
+          {tab === 'guards' && <GuardsTab />}
           {tab === 'log' && <PeopleLog />}
         </Stack>
       )}

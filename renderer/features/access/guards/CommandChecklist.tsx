@@ -1,0 +1,45 @@
+import { Stack } from '@mui/material';
+import { type ReactNode, useState } from 'react';
+import { Tick } from '../../../ui/theme/Tick.tsx';
+import { mono } from '../../../ui/theme/theme.ts';
+import { Clipped, VirtualList } from '../../../ui/VirtualList.tsx';
+import type { MatrixRow } from '../commandRows.ts';
+
+type Props = {
+  label: string;
+  commands: readonly MatrixRow[];
+  isChecked(command: MatrixRow): boolean;
+  onToggle?(command: MatrixRow): void;
+  noteOf(command: MatrixRow): string;
+};
+
+export function CommandChecklist({ label, commands, isChecked, onToggle, noteOf }: Props): ReactNode {
+  const [active, setActive] = useState(-1);
+  return (
+    <Stack sx={{ flex: 1, minHeight: 120, border: 1, borderColor: 'divider', borderRadius: 1 }}>
+      <VirtualList
+        label={label}
+        items={commands}
+        active={active}
+        onActivate={(_command, index) => setActive(index)}
+        isChecked={isChecked}
+        onToggle={onToggle}
+      >
+        {(command) => (
+          <>
+            <Tick checked={isChecked(command)} onClick={onToggle && (() => onToggle(command))} />
+            <Clipped title={command.path} style={{ flex: '0 0 34%' }}>
+              {command.path}
+            </Clipped>{' '}
+            <Clipped title={command.name} style={{ ...mono, flex: '0 0 22%' }}>
+              {command.name}
+            </Clipped>{' '}
+            <Clipped title={noteOf(command)} sx={{ fontSize: 12, color: 'text.secondary' }}>
+              {noteOf(command)}
+            </Clipped>
+          </>
+        )}
+      </VirtualList>
+    </Stack>
+  );
+}
