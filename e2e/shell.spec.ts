@@ -174,10 +174,10 @@ test.describe('a page from a server', () => {
   });
 
   test('shows only the sign-in form once its key is revoked, and stops asking', async ({ page, store }) => {
-    const { id, key } = await store.owner.call('keys.issue', { name: 'tab', login: 'clerk' });
+    const { id, secret } = await store.owner.call('keys.issue', { name: 'tab', login: 'clerk' });
     await page.goto(server.url);
     await page.getByRole('tab', { name: 'Personal key' }).click();
-    await page.getByLabel('Personal key').fill(key);
+    await page.getByLabel('Personal key').fill(secret);
     await page.keyboard.press('Enter');
     await expect(page.locator('footer')).toContainText('clerk');
 
@@ -194,12 +194,12 @@ test.describe('a page from a server', () => {
     store,
     openWindow,
   }) => {
-    const { id, key } = await store.owner.call('keys.issue', { name: 'app', login: 'clerk' });
+    const { id, secret } = await store.owner.call('keys.issue', { name: 'app', login: 'clerk' });
     await openWindow();
     await page.getByRole('button', { name: 'Connect to a server' }).click();
     await page.getByLabel('Server address').fill(server.url);
     await page.getByRole('button', { name: 'Personal key' }).click();
-    await page.getByLabel('Personal key').fill(key);
+    await page.getByLabel('Personal key').fill(secret);
     await page.keyboard.press('Enter');
     await expect(page.locator('footer')).toContainText('clerk');
 
