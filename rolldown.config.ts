@@ -15,6 +15,7 @@ export default [
     input: {
       cli: 'electron/cli/main.ts',
       desktop: 'electron/desktop/main.ts',
+      'ssh-guest': 'electron/ssh/guest/main.ts',
       'php-worker': 'electron/core/php/worker/main.ts',
     },
     // ssh2 is CommonJS.

@@ -1,11 +1,12 @@
 import type { z } from 'zod';
 import type { HostMethod, HostOutput, hostApi } from '../../shared/api/host.ts';
+import type { SendOptions } from '../../shared/transport/send.ts';
 import { Refusal, untranslated } from '../../shared/util/refusal.ts';
-import { cliLauncher } from '../base/launcher.ts';
 import { writeWhole } from '../base/writeWhole.ts';
 import { saveSettings } from '../core/store/settings.ts';
 import type { Store } from '../core/store/store.ts';
 import { connectHandlers } from './connect/handlers.ts';
+import { launcherFor } from './connect/launcherFor.ts';
 import { readEntries, writeEntry } from './entries.ts';
 import type { Opened } from './openTarget.ts';
 import type { Desktop } from './platform.ts';
@@ -13,7 +14,7 @@ import { callFolderHandlers } from './savedCalls/callFolderHandlers.ts';
 import { say } from './wordings.ts';
 import type { Workspace } from './workspace.ts';
 
-export type HostContext = { workspace: Workspace; desktop?: Desktop; opened(): Opened };
+export type HostContext = { workspace: Workspace; desktop?: Desktop; opened(): Opened; options: SendOptions };
 
 type HostHandlers = {
   [M in HostMethod]: (input: z.output<(typeof hostApi)[M]['input']>, context: HostContext) => Promise<HostOutput<M>>;
@@ -33,10 +34,11 @@ function localStore({ opened }: HostContext): Store {
 export const hostHandlers: HostHandlers = {
   ...connectHandlers,
   'host.state': (_input, { workspace }) => workspace.state(),
-  'host.open': ({ target, keepSecret }, { workspace }) => workspace.open(target, keepSecret),
-  'host.openRecent': ({ place }, { workspace }) => workspace.openRecent(place),
+  'host.open': ({ target, keepSecret }, { workspace, options }) => workspace.open(target, keepSecret, options),
+  'host.openRecent': ({ place }, { workspace, options }) => workspace.openRecent(place, options),
   'host.forget': ({ place }, { workspace }) => workspace.forget(place),
   'host.close': (_input, { workspace, opened }) => workspace.closeStore(opened()),
+  'host.uninstall': (_input, { workspace, opened }) => workspace.uninstall(opened()),
   'host.warmUp': async (_input, { opened }) => opened().client.warmUp(),
   'host.entries': (_input, { opened }) => readEntries(opened()),
   'host.saveEntry': ({ name, json }, { opened }) => writeEntry(opened(), name, json),
@@ -51,9 +53,9 @@ export const hostHandlers: HostHandlers = {
     await workspace.savePreferences(preferences);
   },
 
-  async 'host.test'({ target }) {
+  async 'host.test'({ target }, { options }) {
     const { openTarget } = await import('./openTarget.ts');
-    const { client, session } = await openTarget(target);
+    const { client, session } = await openTarget(target, options);
     await client.close();
     const { store, actor, toolCount } = session;
     return { name: store.name, login: actor.login, toolCount, isReadOnly: !store.hasState };
@@ -66,9 +68,10 @@ export const hostHandlers: HostHandlers = {
   },
 
   async 'host.launcher'(_input, { opened }) {
-    const { client, target } = opened();
+    const { target } = opened();
     const isOverridden = target.kind === 'folder' && Boolean(target.overrides ?? process.env.TOOLROOM_DB_URL);
-    return { ...cliLauncher(), place: client.place, kind: target.kind, isOverridden };
+    const needsSshSecret = target.kind === 'ssh' && Boolean(target.secret);
+    return { ...launcherFor(opened()), kind: target.kind, isOverridden, needsSshSecret };
   },
 
   async 'host.settings'(_input, context) {

@@ -22,17 +22,26 @@ export type Host = {
 
 type HostOptions = { desktop?: Desktop; profileFile?: string; openApp?: OpenOptions['openApp'] };
 
+/** A store that is open over SSH keeps its settings where its modules run. */
+const ON_THE_HOST = ['host.settings', 'host.saveSettings'];
+
 function isHostMethod(name: string): name is HostMethod {
   return Object.hasOwn(hostApi, name);
 }
 
-async function answer(context: HostContext, method: string, input: unknown, options: SendOptions): Promise<unknown> {
+async function answer(
+  context: Omit<HostContext, 'options'>,
+  method: string,
+  input: unknown,
+  options: SendOptions,
+): Promise<unknown> {
   // The store's own dispatcher checks the method's name and input.
-  if (!isHostMethod(method)) return context.opened().client.call(method as Method, input as Input<Method>, options);
+  if (!isHostMethod(method) || (ON_THE_HOST.includes(method) && context.opened().target.kind === 'ssh'))
+    return context.opened().client.call(method as Method, input as Input<Method>, options);
   const parsed = hostApi[method].input.safeParse(input);
   if (!parsed.success) throw new Refusal('invalid', say.badInput(z.prettifyError(parsed.error)));
   const handle = hostHandlers[method] as (input: unknown, context: HostContext) => Promise<unknown>;
-  return handle(parsed.data, context);
+  return handle(parsed.data, { ...context, options });
 }
 
 /** Everything behind a window on this computer, the same for Electron and for a browser. */

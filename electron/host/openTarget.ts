@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { homedir } from 'node:os';
+import { resolve } from 'node:path';
 import { OWNER_ID } from '../../shared/access/rights.ts';
 import type { Target } from '../../shared/api/host.ts';
 import type { Session } from '../../shared/api/session.ts';
@@ -10,6 +11,7 @@ import { connectToServer, signInToServer } from '../client/remote.ts';
 import { openApp } from '../core/api/app.ts';
 import { userIdOfLogin } from '../core/people/actor.ts';
 import type { Store } from '../core/store/store.ts';
+import type { SshOptions, SshTarget } from '../ssh/connect.ts';
 
 const origin: Origin = { door: 'window', client: 'Toolroom' };
 
@@ -18,11 +20,16 @@ export type Opened = {
   target: Target;
   client: Client;
   session: Session;
-  /** Absent where the store is reached through a server. */
+  /** Absent where the store is reached through a server or over SSH. */
   store?: Store;
 };
 
-export type OpenOptions = { openApp?: typeof openApp };
+export type OpenOptions = SshOptions & { openApp?: typeof openApp };
+
+export function sshTargetOf({ auth, keyFile = '', secret, kind: _kind, ...rest }: Target & { kind: 'ssh' }): SshTarget {
+  if (auth === 'password') return { ...rest, password: secret ?? '' };
+  return auth === 'key' ? { ...rest, keyFile: cleanPath(keyFile), passphrase: secret } : rest;
+}
 
 /** A path as people paste it: quoted by a file manager, or beginning with `~`. */
 function cleanPath(typed: string): string {
@@ -56,6 +63,10 @@ async function reach(target: Target, options: OpenOptions): Promise<Pick<Opened,
     }
     case 'folder':
       return reachFolder(target, options);
+    case 'ssh': {
+      const { connectOverSsh } = await import('../ssh/connect.ts');
+      return { client: await connectOverSsh(sshTargetOf(target), origin, options) };
+    }
     case 'server': {
       const { url, login, secret = '' } = target;
       const key = login ? await signInToServer(url, login, secret, origin) : secret;
@@ -64,13 +75,18 @@ async function reach(target: Target, options: OpenOptions): Promise<Pick<Opened,
   }
 }
 
+/** The target for next time, when a relative path would mean another file, and a yes to a host must not count again. */
+function settled(target: Target, client: Client): Target {
+  if (target.kind === 'folder') return { ...target, folder: client.place };
+  if (target.kind !== 'ssh') return target;
+  return { ...target, keyFile: target.keyFile && resolve(cleanPath(target.keyFile)), fingerprint: undefined };
+}
+
 export async function openTarget(target: Target, options: OpenOptions = {}): Promise<Opened> {
   const { client, store } = await reach(target, options);
   try {
     const session = await client.call('session.get', {});
-    // A relative path would mean another folder on the next start.
-    const settled = target.kind === 'folder' ? { ...target, folder: client.place } : target;
-    return { id: randomUUID(), target: settled, client, session, store };
+    return { id: randomUUID(), target: settled(target, client), client, session, store };
   } catch (error) {
     await client.close();
     throw error;

@@ -7,11 +7,12 @@ import { say } from './wordings.ts';
 
 function secretOf(target: Target): string | undefined {
   if (target.kind === 'folder') return target.overrides?.password;
+  if (target.kind === 'ssh') return target.secret || undefined;
   return target.kind === 'server' ? (target.secret ?? '') : undefined;
 }
 
 function withSecret(target: Target, secret: string | undefined): Target {
-  if (target.kind === 'server') return { ...target, secret };
+  if (target.kind === 'server' || target.kind === 'ssh') return { ...target, secret };
   if (target.kind === 'demo' || !target.overrides) return target;
   return { ...target, overrides: { ...target.overrides, password: secret } };
 }

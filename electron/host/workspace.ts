@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import type { HostState, Preferences, Target } from '../../shared/api/host.ts';
-import { Refusal, type RefusalData } from '../../shared/util/refusal.ts';
+import { Refusal, type RefusalData, untranslated } from '../../shared/util/refusal.ts';
 import { logError } from '../base/log.ts';
 import { version } from '../base/paths.ts';
 import { toRefusal } from '../core/store/toRefusal.ts';
@@ -58,15 +58,15 @@ export class Workspace {
     });
   }
 
-  open(target: Target, keepSecret: boolean): Promise<void> {
-    return this.#inTurn(() => this.#switchTo(target, keepSecret));
+  open(target: Target, keepSecret: boolean, options?: OpenOptions): Promise<void> {
+    return this.#inTurn(() => this.#switchTo(target, keepSecret, options));
   }
 
-  openRecent(place: string): Promise<void> {
+  openRecent(place: string, options?: OpenOptions): Promise<void> {
     return this.#inTurn(async () => {
       const recent = (await readProfile(this.#profileFile)).recents.find((each) => each.place === place);
       if (!recent) throw new Refusal('not_found', say.notRecent(place));
-      await this.#switchTo(await targetOf(recent, this.#secrets), true);
+      await this.#switchTo(await targetOf(recent, this.#secrets), true, options);
     });
   }
 
@@ -76,7 +76,7 @@ export class Workspace {
       const { recents, lastOpen } = await readProfile(this.#profileFile);
       const recent = recents.find(({ place }) => place === lastOpen);
       if (!recent || needsSecret(recent, this.#secrets)) return;
-      await this.#switchTo(await targetOf(recent, this.#secrets), true);
+      await this.#switchTo(await targetOf(recent, this.#secrets), true, { isUnattended: true });
     }).catch((error: unknown) => {
       this.#problem = toRefusal(error).toJSON();
     });
@@ -108,6 +108,20 @@ export class Workspace {
     });
   }
 
+  /** The store is closed first, so a failure is kept for the first screen to show. */
+  async uninstall(opened: Opened): Promise<void> {
+    const { target } = opened;
+    if (target.kind !== 'ssh') throw new Refusal('invalid', untranslated('This store is not open over SSH.'));
+    const [{ removeFromHost }, { sshTargetOf }] = await Promise.all([
+      import('../ssh/connect.ts'),
+      import('./openTarget.ts'),
+    ]);
+    await this.closeStore(opened);
+    await removeFromHost(sshTargetOf(target)).catch((error: unknown) => {
+      this.#problem = toRefusal(error).toJSON();
+    });
+  }
+
   quit(): Promise<void> {
     return this.#inTurn(() => this.#replace(null));
   }
@@ -120,10 +134,10 @@ export class Workspace {
   }
 
   /** The store that is open stays open if the next one fails. */
-  async #switchTo(target: Target, keepSecret: boolean): Promise<void> {
+  async #switchTo(target: Target, keepSecret: boolean, options?: OpenOptions): Promise<void> {
     // Loaded only now, so that the window can be on its way meanwhile.
     const { openTarget } = await import('./openTarget.ts');
-    const opened = await openTarget(target, { openApp: this.#openApp });
+    const opened = await openTarget(target, { ...options, openApp: this.#openApp });
     await this.#replace(opened);
     // The store is usable even where it cannot be remembered.
     await this.#remember(opened, keepSecret).catch(logError);

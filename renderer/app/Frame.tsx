@@ -12,6 +12,7 @@ import { useRight, useSession } from '../model/session.ts';
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
 import { lazyView } from '../ui/lazyView.tsx';
 import { ConnectionBanner, ConnectionStatus } from './Connection.tsx';
+import { PauseBanner, PauseSwitch } from './guards.tsx';
 import { Rail } from './Rail.tsx';
 import { StoreMenu } from './StoreMenu.tsx';
 import { useScreens } from './screens.tsx';
@@ -63,7 +64,11 @@ function StatusBar(): ReactNode {
           <LocksStatus />
         </ErrorBoundary>
       )}
-      <Box sx={{ ml: 'auto', px: 1, color: 'text.secondary' }}>Toolroom {build}</Box>
+      <Box sx={{ flex: 1 }} />
+      <PauseSwitch />
+      <Box sx={{ display: { xs: 'none', lg: 'block' }, px: 1, color: 'text.secondary', whiteSpace: 'nowrap' }}>
+        Toolroom {build}
+      </Box>
     </Stack>
   );
 }
@@ -90,6 +95,7 @@ export function Frame(): ReactNode {
     <Stack sx={{ height: '100%' }}>
       <TopBar />
       <ConnectionBanner />
+      <PauseBanner />
       <Stack direction="row" sx={{ flex: 1, minHeight: 0 }}>
         <Rail />
         <Stack component="main" sx={{ flex: 1, minWidth: 0 }}>

@@ -1,13 +1,15 @@
-import { Box, ButtonBase, Stack } from '@mui/material';
+import { Badge, Box, ButtonBase, Stack } from '@mui/material';
 import type { ReactNode } from 'react';
 import { AppearanceMenu } from '../features/settings/AppearanceMenu.tsx';
 import { useActions } from '../model/actions.ts';
 import { navigate } from '../model/navigation.ts';
+import { askToNotify, useWaitingCount } from './guards.tsx';
 import { t } from './messages.ts';
 import { useScreens } from './screens.tsx';
 
 export function Rail(): ReactNode {
   const { allowed, current } = useScreens();
+  const waiting = useWaitingCount();
   useActions(
     allowed.map(({ name, icon }, index) => ({
       id: `screen.${name}`,
@@ -36,11 +38,15 @@ export function Rail(): ReactNode {
         <ButtonBase
           key={name}
           aria-current={name === current.name ? 'page' : undefined}
-          onClick={() => navigate({ screen: name })}
+          onClick={() => {
+            if (name === 'approvals') askToNotify();
+            navigate({ screen: name });
+          }}
           sx={{
             flexDirection: 'column',
             gap: 0.5,
-            py: 1,
+            flex: 'none',
+            py: 0.875,
             borderRadius: 1,
             font: 'inherit',
             fontSize: 10.5,
@@ -51,7 +57,9 @@ export function Rail(): ReactNode {
             '&[aria-current]': { color: 'primary.main', bgcolor: 'action.selected' },
           }}
         >
-          <Icon size={19} />
+          <Badge color="warning" badgeContent={name === 'approvals' && waiting > 0 ? waiting : undefined}>
+            <Icon size={19} />
+          </Badge>
           {t(name)}
         </ButtonBase>
       ))}

@@ -1,16 +1,22 @@
 import { Box, Button, Divider, Menu, MenuItem, Typography } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
-import { ChevronDown, FolderOpen, LogOut, Settings } from 'lucide-react';
+import { ChevronDown, FolderOpen, LogOut, Settings, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { maySetUp, showStoreSettings } from '../features/settings/storeSettings.ts';
 import { StoreLabel } from '../features/start/StoreLabel.tsx';
 import { type Action, runAction, useActions } from '../model/actions.ts';
-import { hostStateQuery, leaveStore, openRecent } from '../model/hostState.ts';
+import { hostStateQuery, leaveStore, openRecent, uninstall } from '../model/hostState.ts';
 import { useSession } from '../model/session.ts';
 import { hostKind } from '../platform/api.ts';
 import { notifyError } from '../platform/notify.tsx';
+import { confirm } from '../ui/confirm.tsx';
 import logo from '../ui/logo.svg';
 import { t } from './messages.ts';
+
+async function askToUninstall(): Promise<void> {
+  const question = { title: t('uninstallTitle'), body: t('uninstallHint'), confirmLabel: t('remove'), danger: true };
+  if (await confirm(question)) await uninstall();
+}
 
 export function StoreMenu(): ReactNode {
   const session = useSession();
@@ -24,6 +30,9 @@ export function StoreMenu(): ReactNode {
     hostKind === 'server'
       ? { id: 'store.leave', label: t('signOut'), icon: LogOut, run: leaveStore }
       : { id: 'store.leave', label: t('switchStore'), icon: FolderOpen, run: leaveStore },
+    ...(state?.opened?.kind === 'ssh'
+      ? [{ id: 'store.uninstall', label: t('uninstall'), icon: Trash2, run: askToUninstall }]
+      : []),
   ];
   useActions(actions);
   return (

@@ -17,9 +17,43 @@ export const t = defineMessages('shell', {
   toolViews: { en: 'Views of the tool', ru: 'Вкладки инструмента', uk: 'Вкладки інструмента' },
   showConsole: { en: 'Show the console', ru: 'Показать консоль', uk: 'Показати консоль' },
   hideConsole: { en: 'Hide the console', ru: 'Скрыть консоль', uk: 'Сховати консоль' },
+  pauseAgents: { en: 'Pause agents', ru: 'Пауза агентов', uk: 'Пауза агентів' },
+  resumeAgents: { en: 'Resume agents', ru: 'Снять паузу агентов', uk: 'Зняти паузу агентів' },
+  pauseHint: {
+    en: 'Stops every agent from changing the store. They can still read.',
+    ru: 'Запрещает всем агентам менять магазин. Читать они могут.',
+    uk: 'Забороняє всім агентам змінювати магазин. Читати вони можуть.',
+  },
+  paused: {
+    en: 'Agents are paused. They can read, and their changes are refused.',
+    ru: 'Агенты на паузе. Они могут читать, а их изменения отклоняются.',
+    uk: 'Агенти на паузі. Вони можуть читати, а їхні зміни відхиляються.',
+  },
+  newRequest: {
+    en: 'An agent’s request is waiting for your decision',
+    ru: 'Запрос агента ждёт вашего решения',
+    uk: 'Запит агента чекає на ваше рішення',
+  },
+  show: { en: 'Show', ru: 'Показать', uk: 'Показати' },
   storeMenu: { en: 'Store: {{name}}', ru: 'Магазин: {{name}}', uk: 'Магазин: {{name}}' },
   storeSettings: { en: 'Store settings…', ru: 'Настройки магазина…', uk: 'Налаштування магазину…' },
   switchStore: { en: 'Open another store…', ru: 'Открыть другой магазин…', uk: 'Відкрити інший магазин…' },
+  uninstall: {
+    en: 'Remove Toolroom from the host…',
+    ru: 'Удалить Toolroom с хоста…',
+    uk: 'Видалити Toolroom із хоста…',
+  },
+  uninstallTitle: {
+    en: 'Remove Toolroom from the host?',
+    ru: 'Удалить Toolroom с хоста?',
+    uk: 'Видалити Toolroom із хоста?',
+  },
+  uninstallHint: {
+    en: 'Its program, settings and log are deleted there. The store, its tools and their history stay. Opening the store again copies the program anew.',
+    ru: 'Там будут удалены его программа, настройки и лог. Магазин, инструменты и их история останутся. При следующем открытии программа скопируется заново.',
+    uk: 'Там буде видалено його програму, налаштування й лог. Магазин, інструменти та їхня історія залишаться. Під час наступного відкриття програма скопіюється знову.',
+  },
+  remove: { en: 'Remove', ru: 'Удалить', uk: 'Видалити' },
   signOut: { en: 'Sign out', ru: 'Выйти', uk: 'Вийти' },
   directHint: {
     en: 'Connected directly to the database as {{name}}',

@@ -1,5 +1,8 @@
 import { queryOptions } from '@tanstack/react-query';
-import type { HostInput } from '../../shared/api/host.ts';
+import { create } from 'zustand';
+import type { ConnectionReport, HostInput, HostMethod, HostOutput, Target } from '../../shared/api/host.ts';
+import type { Progress } from '../../shared/api/method.ts';
+import type { SshProgress } from '../../shared/api/ssh.ts';
 import { Refusal } from '../../shared/util/refusal.ts';
 import { host, hostKind, hostOf, signOut } from '../platform/api.ts';
 import { flushPersisted } from '../platform/persisted.ts';
@@ -13,12 +16,24 @@ async function changeStore(change: () => Promise<void>): Promise<void> {
   location.reload();
 }
 
-export function openStore(input: HostInput<'host.open'>): Promise<void> {
-  return changeStore(() => host('host.open', input));
+/** How far the opening of a store over SSH has come, while it lasts. */
+export const useOpening = create<{ progress?: SshProgress }>(() => ({}));
+
+function reach<M extends HostMethod>(method: M, input: HostInput<M>, signal?: AbortSignal): Promise<HostOutput<M>> {
+  const onProgress = (progress: Progress): void => useOpening.setState({ progress: progress as SshProgress });
+  return host(method, input, { signal, onProgress }).finally(() => useOpening.setState({ progress: undefined }));
+}
+
+export function testTarget(target: Target, signal: AbortSignal): Promise<ConnectionReport> {
+  return reach('host.test', { target }, signal);
+}
+
+export function openStore(input: HostInput<'host.open'>, signal?: AbortSignal): Promise<void> {
+  return changeStore(() => reach('host.open', input, signal));
 }
 
 export function openRecent(place: string): Promise<void> {
-  return changeStore(() => host('host.openRecent', { place }));
+  return changeStore(() => reach('host.openRecent', { place }));
 }
 
 async function closeStore(): Promise<void> {
@@ -32,6 +47,9 @@ export function leaveStore(): Promise<void> {
   return changeStore(hostKind === 'server' ? signOut : closeStore);
 }
 
-export const testTarget = hostOf('host.test');
+export function uninstall(): Promise<void> {
+  return changeStore(() => host('host.uninstall', {}));
+}
+
 export const forgetRecent = hostOf('host.forget');
 export const pickFolder = hostOf('host.pickFolder');

@@ -29,8 +29,12 @@ export function call<M extends Method>(method: M, input: Input<M>, options?: Sen
 }
 
 /** Asks the computer that the window runs on. There is none to ask where `hostKind` is `server`. */
-export function host<M extends HostMethod>(method: M, input: HostInput<M>): Promise<HostOutput<M>> {
-  return ask(method, input) as Promise<HostOutput<M>>;
+export function host<M extends HostMethod>(
+  method: M,
+  input: HostInput<M>,
+  options?: SendOptions,
+): Promise<HostOutput<M>> {
+  return ask(method, input, options) as Promise<HostOutput<M>>;
 }
 
 /** One method as a function, for a feature's `queries.ts` to offer to its components. */

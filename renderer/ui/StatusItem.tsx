@@ -19,13 +19,16 @@ export function StatusItem({ icon: Icon, tone, hint, onClick, children }: Props)
     height: '100%',
     px: 1,
     font: 'inherit',
-    whiteSpace: 'nowrap',
+    minWidth: 0,
+    '& > svg': { flex: 'none' },
     color: tone ? `${tone}.main` : 'text.secondary',
   };
   const content = (
     <>
       {Icon && <Icon size={13} />}
-      {children}
+      <Box component="span" sx={{ overflow: 'hidden', textOverflow: 'ellipsis', whiteSpace: 'nowrap' }}>
+        {children}
+      </Box>
     </>
   );
   return (

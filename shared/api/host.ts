@@ -30,6 +30,20 @@ export const target = z.discriminatedUnion('kind', [
     login: z.string().optional(),
     secret: z.string().optional(),
   }),
+  z.strictObject({
+    kind: z.literal('ssh'),
+    /** `[USER@]HOST[:PORT]` */
+    address: z.string().min(1),
+    folder: z.string().optional(),
+    login: z.string().optional(),
+    /** `agent` also tries the key files that `ssh` would. */
+    auth: z.enum(['password', 'key', 'agent']),
+    keyFile: z.string().optional(),
+    /** The password, or the key's passphrase. */
+    secret: z.string().optional(),
+    /** The new host's fingerprint that the person has said yes to. */
+    fingerprint: z.string().optional(),
+  }),
 ]);
 
 /** Where a store is and how to get in. */
@@ -81,6 +95,8 @@ export const hostApi = {
   'host.openRecent': { input: place, output: returns<void>() },
   'host.forget': { input: place, output: returns<void>() },
   'host.close': { input: nothing, output: returns<void>() },
+  /** Closes a store that is open over SSH, and takes Toolroom off its host. */
+  'host.uninstall': { input: nothing, output: returns<void>() },
   /** Starts PHP ahead of the first call. */
   'host.warmUp': { input: nothing, output: returns<void>() },
   'host.pickFolder': { input: nothing, output: returns<string | null>() },
@@ -91,7 +107,9 @@ export const hostApi = {
   /** How another program on this computer starts this installation's CLI, and the store to point it at. */
   'host.launcher': {
     input: nothing,
-    output: returns<Launcher & { place: string; kind: Target['kind']; isOverridden: boolean }>(),
+    output: returns<
+      Launcher & { place: string; kind: Target['kind']; isOverridden: boolean; needsSshSecret: boolean }
+    >(),
   },
   'host.settings': { input: nothing, output: returns<StoreSettings & { isHostOverridden: boolean }>() },
   'host.saveSettings': { input: storeSettings, output: returns<void>() },

@@ -17,30 +17,33 @@ export type Wording = { en: string; ru: string; uk: string; agent?: string };
 /** The shape of a folder's `messages.ts`. */
 export type Wordings = Record<string, Wording | ((...values: never[]) => Wording)>;
 
-export type RefusalData = { code: RefusalCode; message: string; wording?: Wording };
+export type RefusalData = { code: RefusalCode; message: string; wording?: Wording; subject?: string };
 
 /** An expected failure. Its message is for the person or agent that asked, and names the next step. */
 export class Refusal extends Error {
   readonly code: RefusalCode;
   readonly wording: Wording | undefined;
+  /** What the person is asked to confirm, such as a new host's fingerprint. */
+  readonly subject: string | undefined;
 
   /** Plain text is for what only an agent, a module or the terminal can meet. */
-  constructor(code: RefusalCode, text: Wording | string) {
+  constructor(code: RefusalCode, text: Wording | string, subject?: string) {
     super(typeof text === 'string' ? text : (text.agent ?? text.en));
     this.code = code;
+    this.subject = subject;
     this.wording = typeof text === 'string' ? undefined : text;
   }
 
   toJSON(): RefusalData {
-    return { code: this.code, message: this.message, wording: this.wording };
+    return { code: this.code, message: this.message, wording: this.wording, subject: this.subject };
   }
 }
 
 /** Errors cross IPC and HTTP as data, since a thrown one would lose its code. */
 export type Reply<T = unknown> = { ok: true; value: T } | { ok: false; error: RefusalData };
 
-export function toError({ code, message, wording }: RefusalData): Refusal {
-  return new Refusal(code, wording ?? message);
+export function toError({ code, message, wording, subject }: RefusalData): Refusal {
+  return new Refusal(code, wording ?? message, subject);
 }
 
 export function unwrap<T>(reply: Reply<T>): T {

@@ -7,11 +7,7 @@ import { hostKind } from '../../platform/api.ts';
 import { notifyError } from '../../platform/notify.tsx';
 import { t } from './messages.ts';
 import { TargetDialog, type TargetFormProps } from './TargetDialog.tsx';
-import { useTextFields } from './useTextFields.ts';
-
-function named(text: string): string | undefined {
-  return text.trim() || undefined;
-}
+import { named, useTextFields } from './useTextFields.ts';
 
 export function FolderDialog({ initial, error, onClose }: TargetFormProps<'folder'>): ReactNode {
   const saved = initial.overrides;

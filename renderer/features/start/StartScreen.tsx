@@ -1,6 +1,6 @@
 import { Box, ButtonBase, CircularProgress, List, ListItem, ListItemButton, Stack, Typography } from '@mui/material';
 import { useMutation, useSuspenseQuery } from '@tanstack/react-query';
-import { ChevronRight, FlaskConical, FolderOpen, type LucideIcon, Server, X } from 'lucide-react';
+import { ChevronRight, FlaskConical, FolderOpen, type LucideIcon, Server, SquareTerminal, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { RecentStore, Target } from '../../../shared/api/host.ts';
 import { toError } from '../../../shared/util/refusal.ts';
@@ -14,6 +14,8 @@ import { AppearanceMenu } from '../settings/AppearanceMenu.tsx';
 import { FolderDialog } from './FolderDialog.tsx';
 import { t } from './messages.ts';
 import { ServerDialog } from './ServerDialog.tsx';
+import { SshDialog } from './SshDialog.tsx';
+import { SshSteps } from './SshSteps.tsx';
 import { StoreLabel } from './StoreLabel.tsx';
 
 type WayInProps = { icon: LucideIcon; title: string; hint: string; isBusy?: boolean; onClick(): void };
@@ -128,6 +130,12 @@ export function StartScreen({ initialForm }: { initialForm?: Form }): ReactNode 
             onClick={() => open.mutate('demo')}
           />
           <WayIn
+            icon={SquareTerminal}
+            title={t('ssh')}
+            hint={t('sshHint')}
+            onClick={() => setForm({ target: { kind: 'ssh', address: '', auth: 'password' } })}
+          />
+          <WayIn
             icon={FolderOpen}
             title={t('folder')}
             hint={t('folderHint')}
@@ -140,6 +148,7 @@ export function StartScreen({ initialForm }: { initialForm?: Form }): ReactNode 
             onClick={() => setForm({ target: { kind: 'server', url: '' } })}
           />
         </Stack>
+        {!form && <SshSteps />}
         {recents.length > 0 && (
           <Recents
             recents={recents}
@@ -155,6 +164,7 @@ export function StartScreen({ initialForm }: { initialForm?: Form }): ReactNode 
         </Typography>
       </Stack>
       {form?.target.kind === 'folder' && <FolderDialog initial={form.target} error={form.error} onClose={closeForm} />}
+      {form?.target.kind === 'ssh' && <SshDialog initial={form.target} error={form.error} onClose={closeForm} />}
       {form?.target.kind === 'server' && <ServerDialog initial={form.target} error={form.error} onClose={closeForm} />}
     </Stack>
   );

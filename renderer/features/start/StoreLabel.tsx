@@ -1,9 +1,9 @@
 import { Box, Typography } from '@mui/material';
-import { FlaskConical, Folder, Server } from 'lucide-react';
+import { FlaskConical, Folder, Server, SquareTerminal } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { overriddenDatabase, type RecentStore } from '../../../shared/api/host.ts';
 
-const icons = { demo: FlaskConical, folder: Folder, server: Server };
+const icons = { demo: FlaskConical, folder: Folder, server: Server, ssh: SquareTerminal };
 
 export function StoreLabel({ recent: { name, place, target } }: { recent: RecentStore }): ReactNode {
   const Icon = icons[target.kind];

@@ -3,11 +3,14 @@ import { useMutation, useSuspenseQuery } from '@tanstack/react-query';
 import { isEqual } from 'es-toolkit';
 import { type ReactNode, useState } from 'react';
 import type { ConnectionReport, Target } from '../../../shared/api/host.ts';
+import { Refusal } from '../../../shared/util/refusal.ts';
 import { hostStateQuery, openStore, testTarget } from '../../model/hostState.ts';
 import { common } from '../../platform/common.ts';
+import { errorText } from '../../platform/errorText.ts';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { FormDialog } from '../../ui/FormDialog.tsx';
 import { t } from './messages.ts';
+import { SshSteps } from './SshSteps.tsx';
 
 export type TargetFormProps<Kind> = { initial: Target & { kind: Kind }; error?: Error; onClose(): void };
 
@@ -27,17 +30,32 @@ function inWords({ name, login, toolCount, isReadOnly }: ConnectionReport): stri
   return [t('connected', { name, login }), tools, isReadOnly && t('readOnly')].filter(Boolean).join(' ');
 }
 
-/** What the folder's and the server's forms share: testing, opening, and the answer to either. */
+/** What the forms of all ways in share: testing, opening, and the answer to either. */
 export function TargetDialog({ title, target, hasSecret, error, onClose, children }: Props): ReactNode {
   const { canKeepSecrets } = useSuspenseQuery(hostStateQuery).data;
   const [keepSecret, setKeepSecret] = useState(true);
+  const [closing] = useState(() => new AbortController());
+  const close = (): void => {
+    closing.abort();
+    onClose();
+  };
   const attempt = useMutation({
-    mutationFn: async (request: { target: Target; isTest: boolean }) =>
-      request.isTest ? testTarget({ target: request.target }) : openStore({ target: request.target, keepSecret }),
+    mutationFn: async ({
+      target: typed,
+      isTest,
+      fingerprint,
+    }: {
+      target: Target;
+      isTest: boolean;
+      fingerprint?: string;
+    }) => {
+      const target = typed.kind === 'ssh' ? { ...typed, fingerprint } : typed;
+      return isTest ? testTarget(target, closing.signal) : openStore({ target, keepSecret }, closing.signal);
+    },
     meta: { showsError: true },
   });
-  const start = (isTest: boolean): void => {
-    if (target) attempt.mutate({ target, isTest });
+  const start = (isTest: boolean, fingerprint?: string): void => {
+    if (target && !attempt.isPending) attempt.mutate({ target, isTest, fingerprint });
   };
   const isTesting = attempt.isPending && attempt.variables.isTest;
   const isOpening = (attempt.isPending || attempt.isSuccess) && !attempt.variables.isTest;
@@ -53,7 +71,7 @@ export function TargetDialog({ title, target, hasSecret, error, onClose, childre
       >
         {t('test')}
       </Button>
-      <Button variant="outlined" onClick={onClose}>
+      <Button variant="outlined" onClick={close}>
         {common('cancel')}
       </Button>
       <Button type="submit" variant="contained" disabled={!target} loading={isOpening}>
@@ -61,13 +79,33 @@ export function TargetDialog({ title, target, hasSecret, error, onClose, childre
       </Button>
     </>
   );
-  const outcome = report ? (
-    <Alert severity="success">{inWords(report)}</Alert>
-  ) : (
-    <ErrorNotice error={attempt.isIdle ? error : attempt.error} />
+  const failure = attempt.isIdle ? error : attempt.error;
+  const fingerprint = failure instanceof Refusal ? failure.subject : undefined;
+  const trust = (
+    <Button
+      color="inherit"
+      sx={{ flex: 'none' }}
+      disabled={!target}
+      onClick={() => start(attempt.variables?.isTest ?? false, fingerprint)}
+    >
+      {t('trust')}
+    </Button>
+  );
+  const outcome = (
+    <>
+      <SshSteps />
+      {report && <Alert severity="success">{inWords(report)}</Alert>}
+      {fingerprint ? (
+        <Alert severity="warning" action={trust}>
+          {errorText(failure)}
+        </Alert>
+      ) : (
+        <ErrorNotice error={failure} />
+      )}
+    </>
   );
   return (
-    <FormDialog title={title} actions={actions} outcome={outcome} onSubmit={() => start(false)} onClose={onClose}>
+    <FormDialog title={title} actions={actions} outcome={outcome} onSubmit={() => start(false)} onClose={close}>
       {children}
       {hasSecret && canKeepSecrets && (
         <FormControlLabel

@@ -21,3 +21,7 @@ export function useTextFields<Name extends string>(
   });
   return [texts, field, set];
 }
+
+export function named(text: string): string | undefined {
+  return text.trim() || undefined;
+}

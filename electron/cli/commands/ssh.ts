@@ -1,0 +1,35 @@
+import { type Command, Option } from 'commander';
+import { STOCK_FOLDER } from '../../../shared/api/ssh.ts';
+import type { SshFlags } from '../../ssh/terminal.ts';
+
+/** They work on this computer's own folders, and must not seem to have reached the host. */
+const LOCAL_COMMANDS = ['demo', 'init', 'serve', 'settings'];
+
+export function addSshCommands(program: Command): void {
+  const help = `reach a hosted store at [USER@]HOST[:PORT]; --store is then on the host (default: ${STOCK_FOLDER})`;
+  program
+    .addOption(new Option('--ssh <address>', help).conflicts('server'))
+    .option(
+      '--ssh-key <file>',
+      "the private key; its passphrase, or else the user's password, goes in TOOLROOM_SSH_PASSWORD",
+    )
+    .hook('preAction', (_program, command) => {
+      const { ssh, sshKey } = program.opts<Partial<SshFlags>>();
+      if (ssh === undefined && sshKey !== undefined) command.error('error: --ssh-key needs --ssh.');
+      if (ssh !== undefined && LOCAL_COMMANDS.includes(command.name())) {
+        command.error(`error: ${command.name()} does not work over SSH. A hosted store's settings are in the window.`);
+      }
+    })
+    .command('uninstall')
+    .description('take Toolroom off the host that --ssh names; the store and its tables stay')
+    .action(async (_options: unknown, command: Command) => {
+      const flags = command.optsWithGlobals<SshFlags>();
+      if (flags.ssh === undefined) command.error('error: uninstall needs --ssh HOST.');
+      const [{ removeFromHost }, { sshTargetOf }] = await Promise.all([
+        import('../../ssh/connect.ts'),
+        import('../../ssh/terminal.ts'),
+      ]);
+      await removeFromHost(sshTargetOf(flags));
+      console.log(`Toolroom is removed from ${flags.ssh}.`);
+    });
+}

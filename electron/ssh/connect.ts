@@ -1,0 +1,149 @@
+import { existsSync } from 'node:fs';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { noop } from 'es-toolkit';
+import type { Client as SshClient } from 'ssh2';
+import type { Method, Output } from '../../shared/api/index.ts';
+import { type SshProgress, STOCK_FOLDER } from '../../shared/api/ssh.ts';
+import { onAbort } from '../../shared/transport/onAbort.ts';
+import { outlivesConnection } from '../../shared/transport/overHttp.ts';
+import type { SendOptions } from '../../shared/transport/send.ts';
+import { messageOf, Refusal, unwrap } from '../../shared/util/refusal.ts';
+import { dataPath } from '../base/paths.ts';
+import type { Client, Origin } from '../client/client.ts';
+import { storeKey, workFolderOf } from '../core/store/store.ts';
+import { readBundle } from './bundle.ts';
+import { type Destination, destinationOf } from './destination.ts';
+import { copyBundle, startGuest, uninstall } from './install.ts';
+import { type Link, linkOver } from './link.ts';
+import { OPEN_METHOD, type Opening } from './messages.ts';
+import { type Credentials, RefusedSignIn, signIn } from './signIn.ts';
+import { survey } from './survey.ts';
+import { say } from './wordings.ts';
+
+/** A firewall may count connections too, so attempts to come back grow rarer, up to this. */
+const MAX_REST_MS = 10_000;
+
+export type SshTarget = Credentials & { address: string; folder?: string; login?: string };
+
+export type SshOptions = {
+  signal?: AbortSignal;
+  onProgress?(progress: SshProgress): void;
+  /** No person has asked for this attempt. */
+  isUnattended?: boolean;
+};
+
+function nameOf({ user, host, port }: Destination): string {
+  return `${user}@${host.includes(':') ? `[${host}]` : host}${port === 22 ? '' : `:${port}`}`;
+}
+
+/** After a refused sign-in, no process on this computer tries that host by itself until a person has got in. */
+async function signInWithCare(
+  to: Destination,
+  target: SshTarget,
+  { signal, isUnattended }: SshOptions,
+): Promise<SshClient> {
+  const mark = dataPath('ssh-refused', storeKey(nameOf(to)));
+  if (isUnattended && existsSync(mark)) throw new Refusal('signed_out', say.notRetried(nameOf(to)));
+  const client = await signIn(to, target, signal).catch(async (error: unknown) => {
+    if (error instanceof RefusedSignIn) {
+      await mkdir(dirname(mark), { recursive: true, mode: 0o700 });
+      await writeFile(mark, '');
+    }
+    throw error;
+  });
+  await rm(mark, { force: true });
+  return client;
+}
+
+async function openLink(
+  to: Destination,
+  target: SshTarget,
+  origin: Origin,
+  options: SshOptions,
+): Promise<Link & { folder: string }> {
+  const report = (step: SshProgress['step'], done = 0, total = 0): void => options.onProgress?.({ step, done, total });
+  report('signIn');
+  const client = await signInWithCare(to, target, options);
+  const stopListening = onAbort(options.signal, () => client.destroy());
+  try {
+    report('findStore');
+    const plan = await survey(client, to.host, target.folder?.trim() || STOCK_FOLDER);
+    const bundle = await readBundle(plan.build);
+    let guest = await startGuest(client, plan, bundle);
+    if (!guest) {
+      report('copy', 0, bundle.bytes);
+      await copyBundle(client, plan, bundle, (bytes) => report('copy', Math.min(bytes, bundle.bytes), bundle.bytes));
+      guest = await startGuest(client, plan, bundle);
+    }
+    if (!guest) throw new Refusal('no_connection', say.notCopied(plan.home, 'it was removed meanwhile'));
+    report('start');
+    const link = linkOver(client, guest, (method, stderr) => {
+      if (method === OPEN_METHOD) return say.didNotStart(stderr);
+      return (outlivesConnection(method) ? say.lostInChange : say.lost)(to.host);
+    });
+    const { folder, uid, gid } = plan;
+    unwrap(await link.send(OPEN_METHOD, { folder, uid, gid, login: target.login, origin } satisfies Opening));
+    return { ...link, folder };
+  } catch (error) {
+    client.destroy();
+    options.signal?.throwIfAborted();
+    throw error instanceof Refusal ? error : new Refusal('no_connection', say.noShell(to.host, messageOf(error)));
+  } finally {
+    stopListening();
+  }
+}
+
+/** Runs Toolroom beside a hosted store for as long as the client is open. The first call after a drop starts it anew. */
+export async function connectOverSsh(given: SshTarget, origin: Origin, options: SshOptions = {}): Promise<Client> {
+  const to = await destinationOf(given.address);
+  const target = { ...given };
+  const first = await openLink(to, target, origin, { isUnattended: origin.door === 'mcp', ...options });
+  const closing = new AbortController();
+  let current: Promise<Link> | undefined = keep(Promise.resolve(first));
+  let failures = 0;
+
+  function keep(opening: Promise<Link>): Promise<Link> {
+    const forget = (): void => {
+      current = undefined;
+    };
+    opening.then(
+      ({ ended }) => {
+        failures = 0;
+        return ended.then(forget);
+      },
+      (error: unknown) => {
+        const isFinal = error instanceof Refusal && error.code === 'signed_out';
+        if (!isFinal) setTimeout(forget, Math.min(500 * 2 ** failures++, MAX_REST_MS)).unref();
+      },
+    );
+    return opening;
+  }
+
+  async function call<M extends Method>(method: M, input: unknown, sendOptions?: SendOptions): Promise<Output<M>> {
+    closing.signal.throwIfAborted();
+    const again = { ...target, folder: first.folder, ask: undefined };
+    current ??= keep(openLink(to, again, origin, { isUnattended: true, signal: closing.signal }));
+    const link = await current;
+    sendOptions?.signal?.throwIfAborted();
+    return unwrap(await link.send(method, input, sendOptions)) as Output<M>;
+  }
+
+  const place = `ssh://${nameOf(to)}${first.folder}`;
+  return {
+    call,
+    place,
+    workFolder: workFolderOf(storeKey(place)),
+    warmUp: () => void call('host.warmUp' as Method, {}).catch(noop),
+    async close() {
+      closing.abort();
+      await current?.then((link) => link.close(), noop);
+    },
+  };
+}
+
+/** Takes all of Toolroom's own files off the host. It refuses while any connection uses them. */
+export async function removeFromHost(target: SshTarget): Promise<void> {
+  const client = await signInWithCare(await destinationOf(target.address), target, {});
+  await uninstall(client).finally(() => client.end());
+}

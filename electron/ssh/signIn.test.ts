@@ -1,0 +1,150 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { appendFile, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import getPort from 'get-port';
+import ssh2 from 'ssh2';
+import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { makeKey, type SshHost, startSshHost } from '../testing/sshHost.ts';
+import { connectOverSsh } from './connect.ts';
+import { destinationOf } from './destination.ts';
+import { quote, runScript } from './shell.ts';
+import { type Credentials, signIn } from './signIn.ts';
+
+describe.runIf(process.platform === 'linux')('signing in over SSH', () => {
+  let host: SshHost;
+  beforeAll(async () => {
+    host = await startSshHost();
+  });
+  afterAll(() => host[Symbol.dispose]());
+  beforeEach(async () => {
+    await host.trust();
+    await rm(join(host.home, '.ssh/config'), { force: true });
+  });
+
+  async function enter(given: Credentials = { keyFile: host.keyFile }, address = host.address) {
+    const client = await signIn(await destinationOf(address), given);
+    onTestFinished(() => void client.end());
+    return client;
+  }
+
+  test('a new host is entered only after a yes to its own fingerprint, which ssh then knows too', async () => {
+    await writeFile(host.knownHosts, '# no line break after this');
+    await expect(enter()).rejects.toMatchObject({ subject: host.fingerprint });
+    await expect(enter({ keyFile: host.keyFile, fingerprint: 'SHA256:other' })).rejects.toThrow('not a known host');
+    await enter({ keyFile: host.keyFile, fingerprint: host.fingerprint });
+    const found = execFileSync('ssh-keygen', ['-lF', `[127.0.0.1]:${host.wire.port}`, '-f', host.knownHosts]);
+    expect(String(found)).toContain(host.fingerprint);
+    await enter();
+  });
+
+  test('a host is known by a hashed name, by a pattern, and by any of its keys', async () => {
+    await host.trust(host.hostKeys[1]);
+    execFileSync('ssh-keygen', ['-Hf', host.knownHosts], { stdio: 'ignore' });
+    await enter();
+    const key = (await readFile(`${host.hostKeys[0]}.pub`, 'utf8')).trim();
+    await writeFile(host.knownHosts, `\uFEFFother,[127.0.0.?]:* ${key}\r\n\r\n`);
+    await enter();
+    await writeFile(host.knownHosts, `*,![127.0.0.1]:* ${key}\n`);
+    await expect(enter()).rejects.toThrow('not a known host');
+  });
+
+  test('a changed or revoked key is refused before any secret is sent, even with a yes', async () => {
+    const before = host.log().length;
+    const given = { password: 'never-sent', fingerprint: host.fingerprint };
+    await appendFile(host.knownHosts, `@revoked * ${await readFile(`${host.hostKeys[0]}.pub`, 'utf8')}`);
+    await expect(enter(given)).rejects.toThrow('has changed or is revoked');
+    await host.trust(makeKey(join(host.root, 'earlier')));
+    await expect(enter(given)).rejects.toMatchObject({
+      subject: undefined,
+      message: expect.stringContaining(host.knownHosts),
+    });
+    expect(host.log().slice(before)).not.toContain('password');
+  });
+
+  test('~/.ssh/config gives the host, user, port and key, through Include and ProxyJump', async () => {
+    await mkdir(join(host.home, '.ssh/hosts'));
+    const own = `  hostname 127.0.0.1\r\n  Port=${host.wire.port}\r\n`;
+    await writeFile(join(host.home, '.ssh/hosts/a.conf'), `Host shop gate\r\n${own}Host shop\r\n  ProxyJump gate\r\n`);
+    await writeFile(
+      join(host.home, '.ssh/config'),
+      `\uFEFFInclude hosts/*.conf\nUser ${host.user}\nHost *\n  IdentityFile "${host.keyFile}"\n`,
+    );
+    const before = host.wire.connections;
+    expect((await runScript(await enter({}, 'shop'), 'echo in')).stdout).toBe('in\n');
+    expect(host.wire.connections - before).toBe(2);
+  });
+
+  test('a key with a passphrase works with it, or from an agent', async () => {
+    const keyFile = makeKey(join(host.root, 'locked'), 'ed25519', 'sample phrase');
+    await appendFile(host.authorizedKeys, await readFile(`${keyFile}.pub`));
+    await expect(enter({ keyFile, passphrase: 'wrong' })).rejects.toThrow('give its passphrase');
+    await enter({ keyFile, passphrase: 'sample phrase' });
+
+    const socket = join(host.root, 'agent');
+    vi.stubEnv('SSH_AUTH_SOCK', socket);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    await expect(enter({})).rejects.toThrow('took no key');
+    const agent = spawn('ssh-agent', ['-D', '-a', socket], { stdio: 'ignore' });
+    onTestFinished(() => void agent.kill());
+    await expect.poll(() => existsSync(socket), { timeout: 10_000 }).toBe(true);
+    execFileSync('ssh-add', ['-q', host.keyFile]);
+    await enter({});
+  });
+
+  test('a wrong password is sent once, and no agent tries that host until a person gets in', async () => {
+    const before = host.log().length;
+    const connect = (door, given) =>
+      connectOverSsh({ address: host.address, folder: host.root, ...given }, { door, client: 'test' });
+    await expect(connect('mcp', { password: 'wrong' })).rejects.toThrow('refused the password');
+    await expect(connect('mcp', { password: 'wrong' })).rejects.toThrow('does not try again by itself');
+    expect(
+      host
+        .log()
+        .slice(before)
+        .match(/Failed password/g),
+    ).toHaveLength(1);
+    for (const door of ['cli', 'mcp'])
+      await expect(connect(door, { keyFile: host.keyFile })).rejects.toThrow('config.json');
+  });
+
+  // A real sshd checks passwords against the system's accounts, which a test must not change.
+  test.each(['password', 'keyboard-interactive'] as const)(
+    'a host that takes a %s lets the right one in',
+    async (method) => {
+      const server = new ssh2.Server({ hostKeys: [await readFile(host.hostKeys[0])] }, (peer) => {
+        peer
+          .on('error', () => {})
+          .on('authentication', (attempt) => {
+            const decide = (typed: string) => (typed === 'пароль 1' ? attempt.accept() : attempt.reject([method]));
+            if (attempt.method !== method) attempt.reject([method]);
+            else if (attempt.method === 'password') decide(attempt.password);
+            else attempt.prompt('Password: ', ([typed]) => decide(typed));
+          });
+      });
+      await once(server.listen(0, '127.0.0.1'), 'listening');
+      onTestFinished(() => void server.close());
+      const address = `127.0.0.1:${(server.address() as AddressInfo).port}`;
+      await enter({ password: 'пароль 1', fingerprint: host.fingerprint }, address);
+      await enter({ ask: { trust: async () => false, secret: async () => 'пароль 1' } }, address);
+      await expect(enter({ password: 'other' }, address)).rejects.toThrow('refused the password');
+    },
+  );
+
+  test('no route and a bad address are named', async () => {
+    await expect(enter({}, `127.0.0.1:${await getPort()}`)).rejects.toThrow('cannot be reached over SSH');
+    for (const address of ['-oProxyCommand=x', 'a b', 'shop:99999', 'https://shop.example']) {
+      await expect(destinationOf(address)).rejects.toThrow('not an SSH address');
+    }
+  });
+
+  test('any text stays one word in a script', async () => {
+    const unit = fc.constantFrom(...'\'"`$\\ \n;&|(){}*!#~aЯ');
+    const texts = fc.sample(fc.string({ unit }), { seed: 1, numRuns: 300 });
+    const { stdout } = await runScript(await enter(), `printf '%s\\0' ${texts.map(quote).join(' ')}`);
+    expect(stdout.split('\0').slice(0, -1)).toEqual(texts);
+  });
+});

@@ -1,0 +1,217 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { appendFile, chmod, mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { PassThrough } from 'node:stream';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { writeConfig } from '../core/store/init.ts';
+import { startRelay } from '../testing/databaseRelay.ts';
+import { type SshHost, startSshHost } from '../testing/sshHost.ts';
+import { scratchFolder, startTestStore, type TestStore } from '../testing/testStore.ts';
+import { connectOverSsh, removeFromHost } from './connect.ts';
+import { serveGuest } from './guest/serve.ts';
+import { OPEN_METHOD, readMessages, writeMessage } from './messages.ts';
+
+const origin = { door: 'cli', client: 'test' } as const;
+const POLL = { timeout: 30_000 };
+
+const MODULE = `
+function CmdSlow($user, $in) {
+  MELBIS()->SqlSelect(__LINE__, 'SELECT SLEEP(:S) AS slow_over_ssh', ['s' => $in['seconds']]);
+  MELBIS()->SqlQuery(__LINE__, "UPDATE {DBNICK}_user SET name = :NAME WHERE id = 1", ['name' => $in['name']]);
+  return ['result' => true, 'message' => 'done'];
+}`;
+
+describe.runIf(process.platform === 'linux')('a store over SSH', () => {
+  let host: SshHost;
+  let shop: TestStore;
+  beforeAll(async () => {
+    [host, shop] = await Promise.all([startSshHost(), startTestStore()]);
+    await host.trust();
+    await shop.addTool('acme_agent_slow', { commands: { CmdSlow: { seconds: 'int=0', name: 'str!' } }, php: MODULE });
+  });
+  afterAll(async () => {
+    host[Symbol.dispose]();
+    await shop.app.close();
+  });
+
+  const target = () => ({ address: host.address, keyFile: host.keyFile, folder: shop.folder });
+  async function open(changes = {}) {
+    const steps = new Set();
+    const client = await connectOverSsh({ ...target(), ...changes }, origin, {
+      onProgress: ({ step }) => steps.add(step),
+    });
+    onTestFinished(() => client.close());
+    return Object.assign(client, { steps: [...steps] });
+  }
+  const slowCall = (params: object) => ({
+    unit: 'ACME_AGENT_SLOW',
+    command: 'CmdSlow',
+    params: JSON.stringify(params),
+  });
+  const ownerName = async () => (await shop.rows('SELECT name FROM {DBNICK}_user WHERE id = 1'))[0].name;
+  const isSleeping = async () =>
+    (await shop.rows('SHOW FULL PROCESSLIST')).some(({ Info }) => String(Info).includes('slow_over_ssh'));
+  const bundles = () => readdir(join(host.guestHome, 'bundles'));
+
+  /** Puts a script in a program's place on the host, or takes the program away, for one test. */
+  async function replaceProgram(name: string, script?: string) {
+    const path = join(host.bin, name);
+    const wasThere = existsSync(path);
+    if (wasThere) await rename(path, `${path}.real`);
+    if (script) await writeFile(path, `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+    onTestFinished(() => (wasThere ? rename(`${path}.real`, path) : rm(path)));
+  }
+
+  async function copyOfStore(name: string, config = {}) {
+    const folder = join(await scratchFolder(), name);
+    await mkdir(join(folder, 'units'), { recursive: true });
+    await writeConfig(folder, { ...JSON.parse(await readFile(join(shop.folder, 'config.json'), 'utf8')), ...config });
+    return folder;
+  }
+
+  test('a full disk is named before anything is copied', async () => {
+    await replaceProgram('df', 'echo heading; echo disk 100 99 1');
+    await expect(open()).rejects.toThrow(/disk is full: Toolroom needs \d+ MB/);
+    expect(await bundles()).toEqual([]);
+  });
+
+  test('the first opening copies the bundle, the second nothing, and neither leaves a process', async () => {
+    const first = await open();
+    expect(first.steps).toEqual(['signIn', 'findStore', 'copy', 'start']);
+    expect(await first.call('tools.run', slowCall({ name: 'First' }))).toMatchObject({ result: true });
+    expect(await ownerName()).toBe('First');
+    const [guest] = await host.guests();
+    const sockets = execFileSync('ls', ['-l', `/proc/${guest}/fd`], { encoding: 'utf8' });
+    const listening = (
+      await Promise.all(['tcp', 'tcp6'].map((name) => readFile(`/proc/net/${name}`, 'utf8').catch(() => '')))
+    )
+      .join('')
+      .split('\n')
+      .map((line) => line.trim().split(/\s+/))
+      .filter((fields) => fields[3] === '0A');
+    expect(listening.length).toBeGreaterThan(0);
+    expect(listening.filter((fields) => sockets.includes(`socket:[${fields[9]}]`))).toEqual([]);
+    await first.close();
+    await expect.poll(host.guests, POLL).toEqual([]);
+
+    const before = host.wire.bytesSent;
+    expect((await open()).steps).toEqual(['signIn', 'findStore', 'start']);
+    expect(host.wire.bytesSent - before).toBeLessThan(20_000);
+  });
+
+  test('a damaged bundle is replaced, and an old one removed', async () => {
+    await (await open()).close();
+    const [name] = await bundles();
+    await appendFile(join(host.guestHome, 'bundles', name, 'dist/ssh-guest.js'), 'process.exit(1)');
+    await mkdir(join(host.guestHome, 'bundles/0123456789abcdef/dist'), { recursive: true });
+    expect((await open()).steps).toContain('copy');
+    expect(await bundles()).toEqual([name]);
+  });
+
+  test('a folder and a login stay text in the remote shell', async () => {
+    const folder = await copyOfStore('it\'s "$(mkdir ran)" `mkdir ran`; Крамниця *');
+    await shop.addUser("o'clerk; mkdir ran");
+    const client = await open({ folder: join(folder, 'config.json'), login: "o'clerk; mkdir ran" });
+    expect((await client.call('session.get', {})).actor.login).toBe("o'clerk; mkdir ran");
+    expect(client.place.endsWith(folder)).toBe(true);
+    expect((await readdir(folder)).sort()).toEqual(['config.json', 'units']);
+  });
+
+  test.runIf(process.getuid?.() === 0)("root writes the store's files as their owner", async () => {
+    using relay = await startRelay(shop.address);
+    const folder = await copyOfStore('www', { MELBIS_DB_HOST_NAME: `127.0.0.1:${relay.overrides.port}` });
+    for (const above of [dirname(folder), dirname(dirname(folder))]) await chmod(above, 0o711);
+    execFileSync('chown', ['-R', '33:33', folder]);
+    const client = await open({ folder });
+    await client.call('units.save', { files: [{ name: 'acme_agent_new.php', text: '<?php\n', base: null }] });
+    expect(await stat(join(folder, 'units/acme_agent_new.php'))).toMatchObject({ uid: 33, gid: 33 });
+    expect(await readFile(`/proc/${(await host.guests())[0]}/status`, 'utf8')).toMatch(
+      /Uid:(\s+33){4}\nGid:(\s+33){4}/,
+    );
+    await client.close();
+  });
+
+  test('a call outlives a dropped link and runs once, and the next call comes back by itself', async () => {
+    const client = await open();
+    const calling = client.call('tools.run', slowCall({ seconds: 1, name: 'Dropped' }));
+    await expect.poll(isSleeping, POLL).toBe(true);
+    host.wire.cut();
+    await expect(calling).rejects.toThrow('check whether it was made');
+    await expect.poll(host.guests, POLL).toEqual([]);
+    expect(await ownerName()).toBe('Dropped');
+    expect((await client.call('session.get', {})).actor.name).toBe('Dropped');
+  });
+
+  test('a cancel reaches the host', async () => {
+    const stop = new AbortController();
+    const calling = (await open()).call('tools.run', slowCall({ seconds: 20, name: 'Cancelled' }), {
+      signal: stop.signal,
+    });
+    await expect.poll(isSleeping, POLL).toBe(true);
+    stop.abort();
+    expect(await calling).toMatchObject({ verdict: 'cancelled' });
+    expect(await ownerName()).not.toBe('Cancelled');
+  });
+
+  test('the process on the host ends when its link goes silent', async () => {
+    const [input, output] = [new PassThrough(), new PassThrough()];
+    const serving = serveGuest(input, output, 200);
+    const opening = { folder: shop.folder, origin, uid: process.getuid?.(), gid: process.getgid?.() };
+    writeMessage(input, { id: 1, method: OPEN_METHOD, input: opening });
+    expect((await readMessages(output).next()).value).toMatchObject({ reply: { ok: true } });
+    await serving;
+  });
+
+  test('a key that stops working while the link is down is tried once', async () => {
+    const client = await open();
+    const keys = await readFile(host.authorizedKeys);
+    onTestFinished(() => writeFile(host.authorizedKeys, keys));
+    await writeFile(host.authorizedKeys, '');
+    const before = host.wire.connections;
+    host.wire.cut();
+    const refusal = () => client.call('session.get', {}).catch(({ code }) => code);
+    await expect.poll(refusal, POLL).toBe('signed_out');
+    await new Promise((resolve) => setTimeout(resolve, 700));
+    expect(await refusal()).toBe('signed_out');
+    expect(host.wire.connections - before).toBe(1);
+  });
+
+  test('each failure names its cause', async () => {
+    await expect(open({ folder: await scratchFolder() })).rejects.toThrow('has no config.json');
+    await expect(open({ login: 'nobody' })).rejects.toThrow('no login [nobody]');
+    await replaceProgram('node');
+    await expect(open()).rejects.toThrow('neither Docker nor Node.js');
+    await replaceProgram('docker', 'echo "permission denied" >&2; exit 1');
+    await expect(open()).rejects.toThrow(/cannot use Docker .*permission denied.*Sign in as root/);
+  });
+
+  // No Docker engine runs in the tests. The stand-in notes its arguments, and runs the bundle as the container would.
+  test("a store in a container is served from the Node image on that container's network", async () => {
+    const notes = join(host.root, 'docker-run');
+    await replaceProgram(
+      'docker',
+      `[ "$1" = ps ] && { echo shop_default,other; exit; }
+      printf '%s\\n' "$@" >${notes}
+      TOOLROOM_HOME=${host.root}/volume exec node ${host.guestHome}/bundles/*/dist/ssh-guest.js`,
+    );
+    const folder = await copyOfStore('a,"b', { MELBIS_DB_HOST_NAME: `db:${shop.address.socket}` });
+    expect((await (await open({ folder })).call('session.get', {})).actor.id).toBe(1);
+    const command = (await readFile(notes, 'utf8')).trim().replaceAll('\n', ' ');
+    const quoted = folder.replace('"', '""');
+    expect(command).toMatch(
+      /^run --rm --interactive .*--log-driver none .* node:22-slim node \/opt\/toolroom\/dist\/ssh-guest.js$/,
+    );
+    expect(command).toContain(`--network shop_default --user ${process.getuid?.()}:${process.getgid?.()}`);
+    expect(command).toContain(`--mount "type=bind","source=${quoted}","target=${quoted}"`);
+    expect(command).not.toMatch(/--publish| -p /);
+  });
+
+  test('one action removes Toolroom from the host, but not from under a connection', async () => {
+    const client = await open();
+    await expect(removeFromHost(target())).rejects.toThrow('still using Toolroom');
+    await client.close();
+    await removeFromHost(target());
+    expect(existsSync(host.guestHome)).toBe(false);
+  });
+});
