@@ -66,6 +66,8 @@ export class Session implements Queryable {
   /** The module's line that the next statements are logged under. */
   line = 0;
   halt: Halt | undefined;
+  /** The module has begun a transaction and not ended it. */
+  hasBegun = false;
   readonly #store: Store;
   readonly #stock: ConnectionStock;
   readonly #runner: StatementRunner;
@@ -115,6 +117,7 @@ export class Session implements Queryable {
         if (given || !isCharsetClash(error)) throw error;
         return this.#runner.run(connection, { ...kind, sql: withWideTexts(sql) });
       });
+      if (/^(begin|commit|rollback|lock)$/.test(kind.kind)) this.hasBegun = kind.kind === 'begin';
       if (kind.kind === 'set') await connection.speakUnicode();
       if (result.rows.fields.length === 0) this.#rowCount = result.affectedRows;
       if (result.insertId !== '0' && this.insertIds.length < KEPT_IDS) this.insertIds.push(Number(result.insertId));

@@ -398,6 +398,6 @@ describe('trees and lists', () => {
     const call = await act(toFront);
     await act(`$m->SysPosShift('line', 5, false, ['list' => 1]);`);
     expect(await tool.undo(call)).toMatchObject({ state: 'done' });
-    expect(await order()).toBe('1:1 2:2 3:3 5:4 4:5');
+    expect(await order()).toBe('1:1 2:2 5:3 3:4 4:5');
   });
 });

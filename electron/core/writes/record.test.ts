@@ -174,6 +174,7 @@ describe.each(['MyISAM', 'InnoDB'] as const)('the record on %s', (engine) => {
     const written = await checksums(shop, names);
     const undone = await tool.undo(real);
     expect(undone).toMatchObject({ state: 'done', conflicts: [] });
+    expect(fullDiff(before, await snapshot())).toEqual([]);
     expect(await checksums(shop, names)).toEqual(sums);
     expect(await tool.undo(undone)).toMatchObject({ state: 'done' });
     expect(await checksums(shop, names)).toEqual(written);
