@@ -4,6 +4,8 @@ import { mkdir, readdir, readFile, realpath, rename, rm, rmdir } from 'node:fs/p
 import { join } from 'node:path';
 import lockfile from 'proper-lockfile';
 import writeFileAtomic from 'write-file-atomic';
+import { logError } from '../electron/base/log.ts';
+import { openApp } from '../electron/core/api/app.ts';
 import { readConfig } from '../electron/core/store/config.ts';
 import { Database } from '../electron/core/store/database.ts';
 import { configFor, initStore } from '../electron/core/store/init.ts';
@@ -11,6 +13,7 @@ import { joinPrivateServer } from '../electron/core/store/privateServer.ts';
 import { identifier, sql } from '../electron/core/store/sql.ts';
 import { Refusal } from '../shared/util/refusal.ts';
 import { fillDemo } from './fillDemo.ts';
+import { addAgentWork } from './samples/agentWork.ts';
 
 const DATABASE = 'demo';
 const NICK = 'ms';
@@ -43,6 +46,11 @@ async function startConfig(folder: string): Promise<string> {
   return password;
 }
 
+async function runSamples(folder: string): Promise<void> {
+  const app = await openApp(folder, {});
+  await addAgentWork(app).finally(app.close);
+}
+
 async function build(folder: string, signal?: AbortSignal): Promise<void> {
   const server = await joinPrivateServer(join(folder, 'database'), await startConfig(folder));
   const address = { ...server.address, database: DATABASE };
@@ -55,11 +63,13 @@ async function build(folder: string, signal?: AbortSignal): Promise<void> {
     await initStore(folder, address, NICK);
     await fillDemo({ db, folder });
     signal?.throwIfAborted();
+    await rename(join(folder, UNFINISHED), join(folder, 'config.json'));
+    // The store is whole by now, and others may have opened it, so a failure here must not clear it.
+    await runSamples(folder).catch(logError);
   } finally {
     await Promise.all([root.close(), db.close()]);
     await server.leave();
   }
-  await rename(join(folder, UNFINISHED), join(folder, 'config.json'));
 }
 
 async function buildOrClear(folder: string, signal?: AbortSignal): Promise<void> {
