@@ -2,7 +2,7 @@ import type { registryApi } from '../../../shared/api/registry.ts';
 import type { RowOf } from '../../../shared/registry/tables.ts';
 import type { Handlers } from '../store/context.ts';
 import { findDeleted, listHistory, readHistoryDetail, wasSaved } from './history.ts';
-import { readRegistry } from './readRegistry.ts';
+import { readTables } from './readRegistry.ts';
 import { settleSaves } from './recovery.ts';
 import { readRegistryLock } from './registryLock.ts';
 import { revertChangeSet } from './revert.ts';
@@ -11,7 +11,7 @@ import { readStamps } from './stamps.ts';
 import { hasTable, isAmong, selectRows, toTable } from './storedRows.ts';
 
 export const registryHandlers: Handlers<typeof registryApi> = {
-  'registry.get': (_input, { store }) => readRegistry(store, 'repository'),
+  'registry.get': (_input, { store }) => readTables(store, 'tools', 'repository'),
   'registry.stamps': (_input, { store }) => readStamps(store),
   'registry.notes': async ({ ids }, { store }) =>
     hasTable(store, 'notes')

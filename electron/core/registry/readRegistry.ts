@@ -5,13 +5,17 @@ import { readBetweenSaves } from './recovery.ts';
 import { checksums } from './stamps.ts';
 import { hasTable, selectRows, toTable } from './storedRows.ts';
 
-/** The tools' tables, and those of the other families that the store has. */
-export function readRegistry(store: Store, ...others: Family[]): Promise<Registry> {
-  const names = tablesIn('tools', ...others).filter((name) => hasTable(store, name));
+/** Only those tables of these families that the store has. */
+export function readTables(store: Store, ...families: Family[]): Promise<Registry> {
+  const names = tablesIn(...families).filter((name) => hasTable(store, name));
   return readBetweenSaves(store, async () => {
     const tables = names.map(async (name) => [name, toTable(name, await selectRows(store, name))]);
     return Object.fromEntries(await Promise.all(tables));
   });
+}
+
+export function readRegistry(store: Store): Promise<Registry> {
+  return readTables(store, 'tools');
 }
 
 const KEPT_MS = 300_000;

@@ -16,15 +16,15 @@ import { messageOf, Refusal, wordingOf } from '../../../shared/util/refusal.ts';
 import { logError } from '../../base/log.ts';
 import type { HeldConnection } from '../store/database.ts';
 import { explainDatabaseError, sqlErrorNumber } from '../store/databaseErrors.ts';
-import { takeIds } from '../store/ids.ts';
 import { misfit } from '../store/schema.ts';
-import { sql, table } from '../store/sql.ts';
+import { sql } from '../store/sql.ts';
 import { requireLiveFolder, requireState, type Store } from '../store/store.ts';
 import { writeUnitContent } from '../store/unitFiles.ts';
 import { withTables } from '../store/withTables.ts';
 import { afterWrite, queueStale } from '../storefront/afterWrite.ts';
 import { checkFiles, checkRows, checkShape } from './checkChanges.ts';
 import { wasSaved } from './history.ts';
+import { takeNewIds } from './newIds.ts';
 import { fitNoteColumns } from './noteColumns.ts';
 import { asStored, planSave, withIds, withSoundGrants } from './planSave.ts';
 import { readAround } from './readAround.ts';
@@ -45,28 +45,12 @@ export type SaveRequest = Partial<ChangeSet> & {
   reverted?: { id: number; record: SaveRecord };
 };
 
-/** The first of `count` unused ids. The table is locked. */
-async function firstNewId({ db, coreSchema }: Store, name: string, count: number): Promise<number> {
-  if (coreSchema.get(name)?.some(({ autoIncrement }) => autoIncrement)) {
-    // information_schema answers from a cache on MySQL.
-    const created = await db.first<Record<string, string>>(sql`SHOW CREATE TABLE ${table(name)}`);
-    return Number(/ AUTO_INCREMENT=(\d+)/.exec(created?.['Create Table'] ?? '')?.[1] ?? 1);
-  }
-  const [first, row] = await Promise.all([
-    takeIds(db, name, count),
-    db.first<{ id: number | null }>(sql`SELECT MAX(id) AS id FROM ${table(name)}`),
-  ]);
-  const highest = Number(row?.id);
-  // Rows that were loaded by plain SQL may have left the counter behind them.
-  return first > highest ? first : (await takeIds(db, name, highest + count)) + highest;
-}
-
-async function takeNewIds(store: Store, rows: readonly RowChange[]): Promise<SaveResult['newIds']> {
+async function numberNewRows(store: Store, rows: readonly RowChange[]): Promise<SaveResult['newIds']> {
   const newIds: SaveResult['newIds'] = {};
   const unsaved = rows.filter((change) => !change.before && rowOf(change).id < 0);
   await Promise.all(
     [...groupBy(unsaved, (change) => change.table)].map(async ([name, added]) => {
-      const first = await firstNewId(store, TABLES[name].name, added.length);
+      const first = await takeNewIds(store, TABLES[name].name, added.length);
       for (const [at, change] of added.entries()) newIds[changeKey(change)] = first + at;
     }),
   );
@@ -119,7 +103,7 @@ async function write(store: Store, connection: HeldConnection, actor: Actor, req
   const files = await checkFiles(store, request.files ?? []);
 
   const rows = withSoundGrants(current, asked);
-  const newIds = await takeNewIds(store, rows);
+  const newIds = await numberNewRows(store, rows);
   const plan = planSave(
     stored,
     current,

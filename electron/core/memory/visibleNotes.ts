@@ -1,0 +1,84 @@
+import type { Actor } from '../../../shared/access/rights.ts';
+import { type AgentNote, CRITICAL, type ListedNote } from '../../../shared/api/memory.ts';
+import { Refusal } from '../../../shared/util/refusal.ts';
+import { holdsWords } from '../registry/agentRows.ts';
+import { featureTables } from '../registry/featureTables.ts';
+import { hasNoteColumn, ownerExpression } from '../registry/noteColumns.ts';
+import { isAmong } from '../registry/storedRows.ts';
+import { identifier, raw, type Sql, sql } from '../store/sql.ts';
+import type { Store } from '../store/store.ts';
+
+export function requireMemory(store: Store): void {
+  if (featureTables(store).memory === 'none')
+    throw new Refusal('not_found', 'This store has no table for notes. The owner adds it with "toolroom init".');
+}
+
+/** A column, or what stands for it in a version that lacks it. */
+export function noteColumn(store: Store, name: string, fallback = "''"): Sql {
+  return hasNoteColumn(store, name) ? identifier(name) : raw(fallback);
+}
+
+export function noteHolds(store: Store, words: string | undefined): Sql {
+  return holdsWords(
+    ['name', 'category', 'info', 'body'].map((name) => noteColumn(store, name)),
+    words,
+  );
+}
+
+export function isCritical(store: Store): Sql {
+  return sql`${noteColumn(store, 'kind_key')} = ${raw(`'${CRITICAL}'`)}`;
+}
+
+type Row = AgentNote & ListedNote & { ownerId: unknown; hiddenFrom: string };
+
+/**
+ * The one rule of what an employee's agent sees: notes for everyone, for their groups and for themselves, unless a note
+ * names their login or a group's key as hidden from. No right widens it.
+ */
+async function visible(store: Store, actor: Actor, where: Sql, columns: Sql): Promise<Row[]> {
+  const owner = ownerExpression(store);
+  // Said twice, so that the index spares reading other people's notes.
+  const mayBeOwn = hasNoteColumn(store, 'shared')
+    ? raw('TRUE')
+    : sql`(${isAmong('user_id', [0, actor.id])} OR user_id IS NULL)`;
+  const rows = await store.db.rows<Row>(sql`
+    SELECT id, name, ${noteColumn(store, 'kind_key', "'kDefault'")} AS kind_key, ${owner} AS ownerId,
+      ${noteColumn(store, 'category')} AS category, info, ${noteColumn(store, 'for_skip')} AS hiddenFrom, ${columns}
+    FROM {DBNICK}_agent_memory
+    WHERE ${mayBeOwn} AND ${owner} IN (${raw([0, actor.id, ...actor.groupIds.map((id) => -id)].join())}) AND ${where}
+    ORDER BY ownerId > 0, ownerId < 0, category, ${noteColumn(store, 'pos', 'id')}, id`);
+  const groups = rows.some(({ ownerId, hiddenFrom }) => Number(ownerId) < 0 || hiddenFrom)
+    ? await store.db.rows<{ id: number; skey: string; name: string }>(
+        sql`SELECT id, skey, name FROM {DBNICK}_user_group WHERE ${isAmong('id', actor.groupIds)}`,
+      )
+    : [];
+  const ownNames = new Set(
+    [actor.login, ...groups.map(({ skey }) => skey)].filter(Boolean).map((name) => name.toLowerCase()),
+  );
+  return rows
+    .filter(
+      ({ hiddenFrom }) =>
+        !hiddenFrom
+          .toLowerCase()
+          .split(/[\s,;]+/)
+          .some((name) => ownNames.has(name)),
+    )
+    .map((row) => {
+      const ownerId = Number(row.ownerId);
+      const group = groups.find(({ id }) => id === -ownerId)?.name ?? '';
+      return { ...row, level: ownerId === 0 ? 'all' : ownerId < 0 ? 'group' : 'own', group };
+    });
+}
+
+function described({ id, name, kind_key, level, group, category, info }: Row): Omit<AgentNote, 'body'> {
+  return { id, name, kind_key, level, group, category, info };
+}
+
+export async function listVisible(store: Store, actor: Actor, where = raw('TRUE')): Promise<ListedNote[]> {
+  const rows = await visible(store, actor, where, sql`LENGTH(body) AS size, edit_time`);
+  return rows.map((row) => ({ ...described(row), size: Number(row.size), edit_time: row.edit_time }));
+}
+
+export async function loadVisible(store: Store, actor: Actor, where: Sql): Promise<AgentNote[]> {
+  return (await visible(store, actor, where, sql`body`)).map((row) => ({ ...described(row), body: row.body }));
+}

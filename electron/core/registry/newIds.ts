@@ -1,0 +1,19 @@
+import { takeIds } from '../store/ids.ts';
+import { sql, table } from '../store/sql.ts';
+import type { Store } from '../store/store.ts';
+
+/** The first of `count` unused ids. The table is locked. */
+export async function takeNewIds({ db, coreSchema }: Store, name: string, count: number): Promise<number> {
+  if (coreSchema.get(name)?.some(({ autoIncrement }) => autoIncrement)) {
+    // information_schema answers from a cache on MySQL.
+    const created = await db.first<Record<string, string>>(sql`SHOW CREATE TABLE ${table(name)}`);
+    return Number(/ AUTO_INCREMENT=(\d+)/.exec(created?.['Create Table'] ?? '')?.[1] ?? 1);
+  }
+  const [first, row] = await Promise.all([
+    takeIds(db, name, count),
+    db.first<{ id: number | null }>(sql`SELECT MAX(id) AS id FROM ${table(name)}`),
+  ]);
+  const highest = Number(row?.id);
+  // Rows that were loaded by plain SQL may have left the counter behind them.
+  return first > highest ? first : (await takeIds(db, name, highest + count)) + highest;
+}
