@@ -19,7 +19,6 @@ export class ModuleCall {
   /** Of the module's own last write, which the runtime's statements do not disturb. */
   lastInsertId = '0';
   affectedRows = 0;
-  isInTransaction = false;
   isEnded = false;
   /** Answers about directories and rights, by question. Libraries ask for them in loops. */
   readonly answers = new Map<string, ToWorker>();

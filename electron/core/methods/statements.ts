@@ -28,12 +28,8 @@ function selecting(pick: (rows: StatementResult['rows']) => string | Uint8Array)
   };
 }
 
-function ending(statement: string): MethodHandler {
-  return async (call) => {
-    await call.session.send(statement);
-    call.isInTransaction = false;
-    return true;
-  };
+function fixed(statement: string): MethodHandler {
+  return async (call) => Boolean(await call.session.send(statement));
 }
 
 /** JSON that holds a result's rows, as the value of its last key. `opening` ends with that key. */
@@ -73,12 +69,10 @@ export const statementMethods = {
   SqlGenId: async (call, table, userId) => (await nextIds(call, table, 1, userId))[0],
   SqlGenIdBlock: (call, table, count, userId) => nextIds(call, table, whole(count, '$count'), userId),
   async SqlBegin(call) {
-    if (call.isInTransaction) throw misuse('a transaction is open already - commit it or roll it back first');
-    await call.session.send('START TRANSACTION');
-    call.isInTransaction = true;
-    return true;
+    if (call.session.hasBegun) throw misuse('a transaction is open already - commit it or roll it back first');
+    return Boolean(await call.session.send('START TRANSACTION'));
   },
-  SqlCommit: ending('COMMIT'),
-  SqlRollback: ending('ROLLBACK'),
-  SqlTransactionActive: (call) => call.isInTransaction,
+  SqlCommit: fixed('COMMIT'),
+  SqlRollback: fixed('ROLLBACK'),
+  SqlTransactionActive: (call) => call.session.hasBegun,
 } satisfies MethodGroup;
