@@ -12,11 +12,11 @@ const PASSING_PATH = /^\/Volumes\/Toolroom[^/]*\/[^/]+\.app\/|\/AppTranslocation
 /** How another program starts this very installation's CLI: with its Node, or with the app's binary acting as Node. */
 export function cliLauncher(command = process.execPath): Launcher {
   if (PASSING_PATH.test(command)) {
-    throw new Refusal(
-      'failed',
-      'Toolroom is running from a temporary place, where an agent would not find it later. ' +
-        'Drag Toolroom to Applications, and open it from there.',
-    );
+    throw new Refusal('failed', {
+      en: 'Toolroom is running from a temporary place, where an agent would not find it later. Drag Toolroom to Applications, and open it from there.',
+      ru: 'Toolroom запущен из временного места, где агент его потом не найдёт. Перетащите Toolroom в «Программы» и откройте оттуда.',
+      uk: 'Toolroom запущено з тимчасового місця, де агент його потім не знайде. Перетягніть Toolroom до «Програм» і відкрийте звідти.',
+    });
   }
   const env = pickBy(
     process.env,

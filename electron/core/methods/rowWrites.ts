@@ -2,7 +2,7 @@ import { range } from 'es-toolkit';
 import { messageOf } from '../../../shared/util/refusal.ts';
 import { literal } from '../sql/bind.ts';
 import { quoted } from '../sql/references.ts';
-import { valueLists } from '../sql/stage.ts';
+import { updateJoin, valueLists } from '../sql/stage.ts';
 import { columnNamed, type ShapeColumn, type TableShape } from '../sql/tableShape.ts';
 import type { GivenRows } from '../sql/writeStatement.ts';
 import type { SqlValue } from '../store/sql.ts';
@@ -173,7 +173,8 @@ async function updateBlock(call: ModuleCall, name: unknown, block: Block, key: u
       await session
         .send(`INSERT INTO ${STAGING} (${columns}) VALUES ${list}`, givenRows(STAGING, block, rows))
         .catch((error: unknown) => Promise.reject(explained(error, table, rows)));
-    const join = `${STAGING} b JOIN ${table.quoted} t ON ${keys.map(copy).join(' AND ')}`;
+    const set = others.map((name) => table.columnOf(name));
+    const join = `${updateJoin(`${table.quoted} t`, `${STAGING} b`, set)} ON ${keys.map(copy).join(' AND ')}`;
     return remember(call, await session.send(`UPDATE ${join} SET ${others.map(copy)}`));
   } finally {
     await session.send(`DROP TEMPORARY TABLE ${STAGING}`);

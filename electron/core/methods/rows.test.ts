@@ -160,6 +160,8 @@ describe.each(['MyISAM', 'InnoDB'] as const)('rows on %s', (engine) => {
       { bits: '5', flag: '1', day: null },
       { bits: '200', flag: '1', day: '2026-03-01' },
     ]);
+    await php.value(`$m->SqlUpdateBlock(0, 'ms_flags', [['id' => 1, 'flag' => 0], ['id' => 2, 'flag' => 1]], 'id');`);
+    expect(await shop.rows('SELECT id FROM ms_flags WHERE flag')).toEqual([{ id: 2 }]);
     await expect(php.value(`$m->SqlUpdate(0, 'ms_flags', ['id' => 1, 'day' => '01.03.26'], 'id');`)).rejects.toThrow(
       'write it as YYYY-MM-DD',
     );

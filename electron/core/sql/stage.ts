@@ -107,3 +107,13 @@ export class Stage {
       await this.#connection.whileWritable(() => this.#connection.send(`DROP TEMPORARY TABLE ${this.name}`));
   }
 }
+
+/**
+ * The two tables of an UPDATE that sets these columns of `target` from `source`. MySQL 8.4 gives every row of a MyISAM
+ * table the last row's BIT value unless the target is read first.
+ */
+export function updateJoin(target: string, source: string, set: readonly (TypedColumn | undefined)[]): string {
+  return set.some((column) => column?.kind === 'bit')
+    ? `${target} STRAIGHT_JOIN ${source}`
+    : `${source} JOIN ${target}`;
+}

@@ -3,7 +3,7 @@ import { literal } from '../sql/bind.ts';
 import { type Cell, columnOf, digestOf, hasKeys, type TypedColumn } from '../sql/cells.ts';
 import { BATCH_ROWS } from '../sql/moduleConnection.ts';
 import { quoted } from '../sql/references.ts';
-import { literalsOf, namesOf, Stage, valueLists } from '../sql/stage.ts';
+import { literalsOf, namesOf, Stage, updateJoin, valueLists } from '../sql/stage.ts';
 import type { TableShape } from '../sql/tableShape.ts';
 import type { Values } from '../writes/net.ts';
 import { type Recording, recordKnown } from '../writes/recordWrite.ts';
@@ -56,7 +56,7 @@ async function update(recording: Recording, shape: TableShape, steps: readonly S
     recording,
     shape,
     part,
-    `UPDATE ${stage.name} JOIN ${quoted(shape.name)} ON ${shape.key.map(equal).join(' AND ')} SET ${set.map(equal)}`,
+    `UPDATE ${updateJoin(quoted(shape.name), stage.name, set)} ON ${shape.key.map(equal).join(' AND ')} SET ${set.map(equal)} WHERE ${region}`,
   );
 }
 

@@ -35,10 +35,11 @@ const changeRight: Rule = async (manager, { before, after }, { db }) => {
   // Sweeping the rights of people who are gone takes nothing from anyone.
   if (!after && !isSomebodys) return;
   if (before && after)
-    throw new Refusal(
-      'denied',
-      'Only the owner may hand one right on to another holder. Add a right and remove one instead.',
-    );
+    throw new Refusal('denied', {
+      en: 'Only the owner may hand one right on to another holder. Add a right and remove one instead.',
+      ru: 'Передать право другому может только владелец. Вместо этого добавьте одно право и удалите другое.',
+      uk: 'Передати право іншому може лише власник. Натомість додайте одне право й видаліть інше.',
+    });
   const operation = await db.first<{ command: string }>(
     sql`SELECT command FROM {DBNICK}_oper WHERE id = ${(after ?? before)?.oper_id ?? 0}`,
   );
