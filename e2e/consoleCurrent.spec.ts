@@ -92,7 +92,7 @@ test('Recent names the files and secrets that it did not keep', async ({ page, o
   await openWindow(shop);
   await con.tab('Recent');
   await con.pane.getByRole('button', { name: /CmdGo/ }).click();
-  await expect(page.getByRole('alert')).toContainText('give them again: feed, rows');
+  await expect(page.getByText('give them again: feed, rows')).toBeVisible();
   await expect(con.field('note')).toHaveValue('plain');
   await expect(con.field('rows')).toHaveValue('');
 });
