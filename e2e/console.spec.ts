@@ -252,7 +252,7 @@ test('a rehearsal predicts a run, files come by drop, and a saved call is a test
   await expect(con.answer).toContainText('is not granted to you');
   await con.callAs('manager');
   await con.rehearse();
-  await expect(con.pane.getByRole('region', { name: 'currency: 1 changed' })).toContainText(
+  await expect(con.pane.getByRole('region', { name: 'Currencies: 1 changed' })).toContainText(
     `${before[1]?.name} → Renamed`,
   );
   expect(await currencies()).toEqual(before);
@@ -288,7 +288,7 @@ test('a rehearsal predicts a run, files come by drop, and a saved call is a test
   await screenshots(page, 'console-apply');
   await con.button('Run with apply…').click();
   await con.confirmRun();
-  await expect(con.answer).toContainText(/Tables changed: .*currency/);
+  await expect(con.answer).toContainText(/Changed .*Currencies: .*1 removed/);
   expect(await currencies()).toEqual(before.slice(0, 2));
   await expect(con.fieldRow('apply').getByRole('button', { pressed: true })).toContainText('Not sent');
 

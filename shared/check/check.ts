@@ -1,6 +1,7 @@
 import type { Registry } from '../registry/registry.ts';
 import { loadedWith, type Units } from '../units/unit.ts';
 import { checkCalls, functionsReached } from './callRules.ts';
+import { isKnownClean, rememberClean } from './cleanTools.ts';
 import type { Finding } from './finding.ts';
 import { Linker } from './linker.ts';
 import { checkModule } from './moduleRules.ts';
@@ -20,20 +21,34 @@ export function* checkInSteps(
   alsoFiles: readonly string[] = [],
 ): Generator<Finding[]> {
   yield checkCatalog(registry);
-  const tools = toolsOf(registry);
-  for (const tool of tools) yield checkRowsOf(tool, registry);
   const linker = new Linker(units ?? new Map());
+  const tools = toolsOf(registry);
+  const changed = tools.filter((tool) => !isKnownClean(tool, linker));
+  const faulty = new Set<string>();
+  const noted = (unit: string, findings: Finding[]): Finding[] => {
+    if (findings.length > 0) faulty.add(unit);
+    return findings;
+  };
+  for (const tool of changed) yield noted(tool.unit, checkRowsOf(tool, registry));
   const named = new Set([...tools.map((tool) => tool.unit), ...alsoFiles]);
   const files = new Set([...named].flatMap((name) => loadedWith(name, linker.units)));
   const reached = functionsReached(
     [...named].flatMap((name) => linker.units.get(name) ?? []),
     linker,
   );
+  const changedUnits = new Set(changed.map((tool) => tool.unit));
+  const cleanUnits = new Set(tools.map((tool) => tool.unit).filter((name) => !changedUnits.has(name)));
   for (const unit of linker.units.values()) {
-    if (files.has(unit.name))
-      yield [...checkUnit(unit, linker), ...checkCalls(unit, linker, named.has(unit.name) ? undefined : reached)];
+    if (!files.has(unit.name) || cleanUnits.has(unit.name)) continue;
+    yield noted(unit.name, [
+      ...checkUnit(unit, linker),
+      ...checkCalls(unit, linker, named.has(unit.name) ? undefined : reached),
+    ]);
   }
-  for (const tool of tools) yield [...(units ? checkModule(tool, linker) : []), ...checkSignatures(tool, linker)];
+  for (const tool of changed) {
+    yield noted(tool.unit, [...(units ? checkModule(tool, linker) : []), ...checkSignatures(tool, linker)]);
+    if (!faulty.has(tool.unit)) rememberClean(tool, linker);
+  }
 }
 
 export function errorsFirst(steps: Iterable<Finding[]>): Finding[] {

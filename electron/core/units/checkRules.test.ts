@@ -234,6 +234,24 @@ test("the store's own library may publish two aliases", () => {
   expect(checkBin({ CmdAdd: {} }, files)).toEqual([]);
 });
 
+test('checking again finds what a first check would, whatever has changed in between', () => {
+  const code = php`${HEAD}use ACME_INC_BASE as BASE; function CmdAdd($u, $p) { return BASE\Done($p['name']); }`;
+  const base = libraries['acme_inc_base.php'] as SampleUnit;
+  const modules = [code, code.replace('Done', 'Gone')].map((text) =>
+    unitsOf({ [BIN]: { code: text, includes: ['acme_inc_base.php'] } }),
+  );
+  const bases = [base, { ...base, alias: 'OTHER' }, { code: '<?php namespace ACME_INC_BASE;' }].map((one) =>
+    unitsOf({ 'acme_inc_base.php': one }),
+  );
+  const fields = fc.constantFrom<Record<string, string>>({ name: 'str' }, { title: 'str' }, { name: 'int=many' });
+  const state = fc.tuple(fields, fc.constantFrom(...modules), fc.constantFrom(...bases, new Map()));
+  const property = fc.property(state, ([declared, module, library]) => {
+    const [registry, units] = [binRegistry({ CmdAdd: declared }), new Map([...module, ...library])];
+    expect(check(registry, units)).toEqual(check(registry, structuredClone(units)));
+  });
+  fc.assert(property, { seed: 2, numRuns: 200, endOnFailure: true });
+});
+
 describe('a quick fix of the code settles its finding', () => {
   const add = 'function CmdAdd($u, $p) {}';
   test.each<[string, string, string[]?]>([

@@ -1,12 +1,14 @@
 import { isUtf8 } from 'node:buffer';
 import { check } from '../../../shared/check/check.ts';
 import type { Finding } from '../../../shared/check/finding.ts';
+import { isBroken } from '../../../shared/check/unitRules.ts';
 import { isTool } from '../../../shared/registry/registry.ts';
 import { isLibrary, manifestNameOf } from '../../../shared/units/manifest.ts';
 import { scanPhp } from '../../../shared/units/scanPhp.ts';
 import { manifestStateOf, type Unit } from '../../../shared/units/unit.ts';
+import { remembered } from '../../../shared/util/remembered.ts';
 import type { WithPhp } from '../php/pool.ts';
-import { readRegistry } from '../registry/readRegistry.ts';
+import { readKeptRegistry } from '../registry/readRegistry.ts';
 import type { Store } from '../store/store.ts';
 import { toRefusal } from '../store/toRefusal.ts';
 import { listUnitFiles, readUnitBytes, readUnitFile, statUnitFile } from '../store/unitFiles.ts';
@@ -64,15 +66,22 @@ export async function readUnits(services: Services, names: readonly string[]): P
   return units;
 }
 
-/** Checks what is saved. Of a store's many files it reads only the tools' modules and the libraries. */
+const lastChecked = remembered((_store: Store) => new Map<string, { stamp: string; unit: Unit }>());
+
+/** Checks what is saved. It reads only the tools' modules and the libraries, and those only when they have changed. */
 export async function checkStore(services: Services): Promise<Finding[]> {
-  const [registry, present] = await Promise.all([readRegistry(services.store), listModules(services.store)]);
-  const wanted = new Set([...registry.nodes.filter(isTool).map((tool) => tool.unit), ...present.filter(isLibrary)]);
-  const exists = new Set(present);
+  const [registry, stamps] = await Promise.all([readKeptRegistry(services.store), readStamps(services.store)]);
+  const wanted = new Set([
+    ...registry.nodes.filter(isTool).map((tool) => tool.unit),
+    ...Object.keys(stamps).filter(isLibrary),
+  ]);
+  const kept = lastChecked(services.store);
   const units = new Map<string, Unit>();
   for (const name of wanted) {
-    if (!exists.has(name)) continue;
-    const unit = await readUnit(services, name);
+    const [stamp, last] = [stamps[name], kept.get(name)];
+    if (stamp === undefined) continue;
+    const unit = last?.stamp === stamp && !isBroken(last.unit) ? last.unit : await readUnit(services, name);
+    kept.set(name, { stamp, unit });
     units.set(name, unit);
     for (const library of unit.manifest.includes) wanted.add(library);
   }

@@ -1,11 +1,14 @@
-import { Box, Stack, Tab, Tabs } from '@mui/material';
-import { RefreshCw } from 'lucide-react';
+import { Box, Button, Stack, Tab, Tabs } from '@mui/material';
+import { History, RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { activityQueries } from '../../model/queryGroups.ts';
 import { useRight } from '../../model/session.ts';
 import { invalidate } from '../../platform/queryClient.ts';
 import { IconAction } from '../../ui/IconAction.tsx';
 import { Screen } from '../../ui/Screen.tsx';
+import { ChangeDialogs } from '../changes/ChangeDialogs.tsx';
+import { t as changesText } from '../changes/messages.ts';
+import { showRowHistory } from '../changes/state.ts';
 import { CallsTable } from './CallsTable.tsx';
 import { Chart } from './Chart.tsx';
 import { FilterBar } from './FilterBar.tsx';
@@ -13,10 +16,12 @@ import { type ActivityTab, useActivity } from './filters.ts';
 import { Locks } from './Locks.tsx';
 import { t as lockText } from './lockMessages.ts';
 import { t } from './messages.ts';
+import { RecordLimits } from './RecordLimits.tsx';
 import { Refusals } from './Refusals.tsx';
 
 export function ActivityScreen(): ReactNode {
   const { tab, choices } = useActivity();
+  const [maySave, maySeeRows] = [useRight('saveRegistry'), useRight('saveModules')];
   const labels: Record<ActivityTab, string> = { calls: t('calls'), refusals: t('refusals'), locks: lockText('locks') };
   const tabs = (
     <Tabs
@@ -32,7 +37,13 @@ export function ActivityScreen(): ReactNode {
   );
   const actions = (
     <>
-      {!useRight('saveRegistry') && <Box sx={{ color: 'text.secondary' }}>{t('ownOnly')}</Box>}
+      {!maySave && !maySeeRows && <Box sx={{ color: 'text.secondary' }}>{t('ownOnly')}</Box>}
+      {maySeeRows && (
+        <Button color="inherit" startIcon={<History />} onClick={() => showRowHistory()} sx={{ flex: 'none' }}>
+          {changesText('rowHistory')}
+        </Button>
+      )}
+      <RecordLimits />
       <IconAction icon={RefreshCw} label={t('refresh')} onClick={() => invalidate(activityQueries)} />
     </>
   );
@@ -42,13 +53,16 @@ export function ActivityScreen(): ReactNode {
         {tab !== 'locks' && (
           <Box sx={{ borderBottom: 1, borderColor: 'divider' }}>
             <FilterBar choices={choices} />
-            <Chart choices={choices} />
+            <Box sx={{ '@media (max-height: 680px)': { height: 10, '& > *': { display: 'none' } } }}>
+              <Chart choices={choices} />
+            </Box>
           </Box>
         )}
         {tab === 'calls' && <CallsTable key={JSON.stringify(choices)} choices={choices} />}
         {tab === 'refusals' && <Refusals choices={choices} />}
         {tab === 'locks' && <Locks />}
       </Stack>
+      <ChangeDialogs />
     </Screen>
   );
 }

@@ -1,6 +1,5 @@
 import { Button, Chip } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
-import { omitBy } from 'es-toolkit';
 import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Access, userHolder } from '../../../shared/access/access.ts';
@@ -9,8 +8,6 @@ import type { Verdict } from '../../../shared/call/outcome.ts';
 import { changeOf } from '../../../shared/registry/changeSet.ts';
 import type { Registry } from '../../../shared/registry/registry.ts';
 import { childrenOf } from '../../../shared/registry/registryEdits.ts';
-import { isExactObject, parseExact, writeExact } from '../../../shared/util/exactJson.ts';
-import { MASK } from '../../../shared/util/secrets.ts';
 import { runAction } from '../../model/actions.ts';
 import { findCallTarget, findTool } from '../../model/draft/callTarget.ts';
 import { editRows, newRowId } from '../../model/draft/draft.ts';
@@ -20,7 +17,6 @@ import { navigate } from '../../model/navigation.ts';
 import { peopleQuery } from '../../model/people/queries.ts';
 import { useRight } from '../../model/session.ts';
 import { openModule } from '../../model/units/openModule.ts';
-import { notify } from '../../platform/notify.tsx';
 import { showPerson } from '../access/state.ts';
 import { openInConsole } from '../console/openInConsole.ts';
 import { t } from './messages.ts';
@@ -28,22 +24,9 @@ import { t } from './messages.ts';
 /** An agent goes by the descriptions alone, so these refusals are cured by better ones. */
 const MISUNDERSTOOD: readonly Verdict[] = ['bad_fields', 'bad_files', 'unknown_command', 'module_refused'];
 
-/** The fields that the journal kept whole. A mask must never be sent as if it were the password. */
-function wholeFields({ params, isCut }: JournalEntry): string {
-  if (isCut) return '{}';
-  if (!params.includes(MASK)) return params;
-  try {
-    const fields = parseExact(params);
-    return isExactObject(fields) ? writeExact(omitBy(fields, (value) => writeExact(value).includes(MASK))) : '{}';
-  } catch {
-    return '{}';
-  }
-}
-
-async function reopen(entry: JournalEntry): Promise<void> {
-  const params = wholeFields(entry);
-  await openInConsole({ unit: entry.unit, command: entry.command, params, asUserId: entry.userId });
-  if (params !== entry.params || entry.attachments > 0) notify(t('partlyKept'), { tone: 'info' });
+function reopen({ unit, command, params, isCut, attachments, userId }: JournalEntry): Promise<void> {
+  const notKept = [...(isCut ? [t('fieldsNotKept')] : []), ...(attachments > 0 ? [t('attachmentsNotKept')] : [])];
+  return openInConsole({ unit, command, params: isCut ? '{}' : params, notKept, asUserId: userId });
 }
 
 function GrantAction({ entry, commandId }: { entry: JournalEntry; commandId: number }): ReactNode {

@@ -1,4 +1,5 @@
-import { Box, Stack, Typography } from '@mui/material';
+import { Box, Button, Stack, Typography } from '@mui/material';
+import { useQuery } from '@tanstack/react-query';
 import { X } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
 import type { JournalEntry } from '../../../shared/api/activity.ts';
@@ -8,44 +9,77 @@ import { common } from '../../platform/common.ts';
 import { CodeBlock } from '../../ui/CodeBlock.tsx';
 import { formatAs, formatMs } from '../../ui/calls/format.ts';
 import { RehearsedMark, VerdictMark } from '../../ui/calls/VerdictMark.tsx';
+import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { IconAction } from '../../ui/IconAction.tsx';
 import { Pane } from '../../ui/Pane.tsx';
+import { commandOf, isUndoable, UndoButton, UndoneMark, whoOf } from '../changes/CallMarks.tsx';
+import { ChangesView, Note } from '../changes/ChangesView.tsx';
+import { entryQuery, writtenQuery } from '../changes/queries.ts';
 import { CallActions } from './CallActions.tsx';
 import { t } from './messages.ts';
 
-export function whoOf({ callerId, callerLogin, userId, login }: JournalEntry): string {
-  return callerId === userId ? login : t('callerAs', { caller: callerLogin, login });
+function Written({ entry: { id, written, verdict, isKept } }: { entry: JournalEntry }): ReactNode {
+  const isRunning = verdict === 'running';
+  const { data, error, refetch } = useQuery({
+    ...writtenQuery(id),
+    enabled: isKept || isRunning,
+    staleTime: 0,
+    refetchInterval: isRunning && 5000,
+  });
+  const changes = data ?? written;
+  return (
+    <Box component="section" aria-label={t('changes')}>
+      <ErrorNotice error={error} onRetry={refetch} />
+      {changes && <ChangesView changes={changes} call={id} />}
+      {isRunning ? <Note>{t('stillRunning')}</Note> : !isKept && <Note>{t('noLongerKept')}</Note>}
+    </Box>
+  );
 }
 
-export function doorOf({ door, client }: JournalEntry): string {
-  return door === 'mcp' && client ? `${t(door)} · ${client}` : t(door);
-}
+type Props = { chosen: JournalEntry; onChoose(entry: JournalEntry | undefined): void };
 
-export function CallDetails({ entry, onClose }: { entry: JournalEntry; onClose: () => void }): ReactNode {
+/** Give it a new key for a new call. */
+export function CallDetails({ chosen, onChoose }: Props): ReactNode {
+  const entry = useQuery(entryQuery(chosen.id)).data ?? chosen;
+  const undo = useQuery({ ...entryQuery(entry.undoneBy ?? 0), enabled: entry.undoneBy !== undefined }).data;
   const mayAct = useRight('viewRegistry');
+  const reason = entry.verdict === 'interrupted' ? t('wasInterrupted') : entry.reason;
   const facts = [
     [t('when'), formatAs(entry.at, { dateStyle: 'medium', timeStyle: 'medium' })],
     [t('employee'), whoOf(entry)],
+    [t('approver'), entry.approver],
     [t('door'), t(entry.door)],
     [t('client'), entry.client],
     [t('tool'), entry.unit],
-    [t('command'), entry.command],
+    [t('command'), commandOf(entry)],
     [t('took'), formatMs(entry.ms)],
     [t('attachments'), entry.attachments],
   ].filter(([, value]) => value);
   return (
-    <Pane title={t('oneCall')} actions={<IconAction icon={X} label={common('close')} onClick={onClose} />}>
+    <Pane
+      title={t('oneCall')}
+      actions={<IconAction icon={X} label={common('close')} onClick={() => onChoose(undefined)} />}
+    >
       <Stack component="section" aria-label={t('oneCall')} sx={{ p: 1.5, gap: 1.25, overflowWrap: 'anywhere' }}>
-        <Stack direction="row" sx={{ gap: 1 }}>
+        <Stack direction="row" sx={{ gap: 1, flexWrap: 'wrap' }}>
           <VerdictMark verdict={entry.verdict} />
           {entry.rehearsed && <RehearsedMark />}
+          <UndoneMark entry={entry} />
         </Stack>
-        {entry.reason && <Typography>{entry.reason}</Typography>}
-        {mayAct && (
-          <Stack direction="row" sx={{ flexWrap: 'wrap', alignItems: 'center', gap: 0.75 }}>
-            <CallActions entry={entry} />
-          </Stack>
-        )}
+        {reason && <Typography>{reason}</Typography>}
+        <Stack
+          direction="row"
+          sx={{ flexWrap: 'wrap', alignItems: 'center', gap: 0.75, '&:empty': { display: 'none' } }}
+        >
+          {isUndoable(entry) && <UndoButton call={entry.id} />}
+          {undo && (
+            <Button variant="outlined" onClick={() => onChoose(undo)}>
+              {t('showUndo')}
+            </Button>
+          )}
+          {mayAct && <CallActions entry={entry} />}
+        </Stack>
+        {(entry.written || entry.verdict === 'running') && <Written key={entry.verdict} entry={entry} />}
         <Box
           component="dl"
           sx={{

@@ -1,78 +1,43 @@
-import { Box, Button, ButtonBase, Stack, Table, TableBody, TableCell, TableHead, TableRow } from '@mui/material';
+import { Box, Button, Stack, Table, TableCell, TableHead, TableRow } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
-import { Activity, ChevronLeft, ChevronRight } from 'lucide-react';
-import { memo, type ReactNode, useState } from 'react';
+import { xor } from 'es-toolkit';
+import { Activity, ChevronLeft, ChevronRight, Undo2 } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
 import type { JournalEntry } from '../../../shared/api/activity.ts';
 import { useSession } from '../../model/session.ts';
-import { entityOf, formatMoment, formatMs } from '../../ui/calls/format.ts';
-import { RehearsedMark, VerdictMark } from '../../ui/calls/VerdictMark.tsx';
+import { common } from '../../platform/common.ts';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { Loading } from '../../ui/Loading.tsx';
 import { Split } from '../../ui/Split.tsx';
-import { mono } from '../../ui/theme/theme.ts';
-import { CallDetails, doorOf, whoOf } from './CallDetails.tsx';
+import { isUndoable } from '../changes/CallMarks.tsx';
+import { askToUndo } from '../changes/state.ts';
+import { CallDetails } from './CallDetails.tsx';
+import { byConversation, CallRows } from './CallRows.tsx';
 import { clearChoices, type Filters, isNarrowed } from './filters.ts';
 import { t } from './messages.ts';
 import { callsQuery, PAGE_ROWS } from './queries.ts';
 
+/** The pane of the chosen call leaves no room for the wide ones, and shows the same. */
 const COLUMNS = [
-  ['when', 136],
-  ['employee', '10%'],
-  ['door', '14%'],
-  ['command', '20%'],
-  ['fields', undefined],
-  ['outcome', 236],
-  ['took', 76],
+  { name: 'when', width: 132 },
+  { name: 'employee', width: '15%', isWide: true },
+  { name: 'command' },
+  { name: 'what', width: '27%', isWide: true },
+  { name: 'outcome', width: 190 },
 ] as const;
 
 const tableStyle = {
   tableLayout: 'fixed',
-  minWidth: 800,
   fontVariantNumeric: 'tabular-nums',
   '& td, & th': { whiteSpace: 'nowrap', overflow: 'hidden', textOverflow: 'ellipsis' },
   '& td': { height: 30, py: 0 },
-  '& tr > :first-of-type': { pl: 2 },
-  '& tbody tr': { cursor: 'pointer' },
+  '& td:first-of-type': { px: 1, textOverflow: 'clip' },
+  '& small': { font: 'inherit', color: 'text.secondary' },
+  '& tbody tr:has(td)': { cursor: 'pointer' },
   '& tbody tr.Mui-selected:hover': { bgcolor: 'action.selected' },
+  '& [data-conversation] tr > :first-of-type': { boxShadow: 'inset 3px 0 var(--mui-palette-primary-main)' },
 };
-
-/** The pane of the chosen call shows its fields, and leaves their column only a sliver. */
-const withoutFields = {
-  [`& tr > :nth-of-type(${COLUMNS.findIndex(([name]) => name === 'fields') + 1})`]: { display: 'none' },
-};
-
-type RowProps = { entry: JournalEntry; isChosen: boolean; onChoose: (entry: JournalEntry) => void };
-
-const CallRow = memo(function CallRow({ entry, isChosen, onChoose }: RowProps): ReactNode {
-  return (
-    <TableRow hover selected={isChosen} onClick={() => onChoose(entry)}>
-      <TableCell>
-        <ButtonBase aria-expanded={isChosen} sx={{ font: 'inherit', height: 26 }}>
-          {formatMoment(entry.at)}
-        </ButtonBase>
-      </TableCell>
-      <TableCell>{whoOf(entry)}</TableCell>
-      <TableCell>{doorOf(entry)}</TableCell>
-      <TableCell title={entry.unit} sx={mono}>
-        {entry.command}{' '}
-        <Box component="span" sx={{ color: 'text.secondary' }}>
-          {entityOf(entry.unit)}
-        </Box>
-      </TableCell>
-      <TableCell sx={{ ...mono, color: 'text.secondary' }}>
-        {entry.params !== '{}' && entry.params.slice(0, 200)}
-      </TableCell>
-      <TableCell>
-        <Stack direction="row" sx={{ alignItems: 'center', gap: 1 }}>
-          <VerdictMark verdict={entry.verdict} />
-          {entry.rehearsed && <RehearsedMark />}
-        </Stack>
-      </TableCell>
-      <TableCell align="right">{formatMs(entry.ms)}</TableCell>
-    </TableRow>
-  );
-});
 
 function NoCalls({ choices }: { choices: Filters }): ReactNode {
   const { hasState } = useSession().store;
@@ -89,31 +54,54 @@ function NoCalls({ choices }: { choices: Filters }): ReactNode {
 export function CallsTable({ choices }: { choices: Filters }): ReactNode {
   const [pageEnds, setPageEnds] = useState<Pick<JournalEntry, 'at' | 'id'>[]>([]);
   const [chosen, setChosen] = useState<JournalEntry>();
+  const [ticks, setTicks] = useState<number[]>([]);
   const { data, error, isPlaceholderData, refetch } = useQuery(callsQuery(choices, pageEnds.at(-1)));
   if (!data) return error ? <ErrorNotice error={error} onRetry={refetch} sx={{ m: 2 }} /> : <Loading />;
   if (data.length === 0 && pageEnds.length === 0) return <NoCalls choices={choices} />;
   const page = data.slice(0, PAGE_ROWS);
   const last = data.length > PAGE_ROWS && !isPlaceholderData ? page.at(-1) : undefined;
+  const columns = COLUMNS.filter((column) => !(chosen && 'isWide' in column));
+  // Only what is in sight and can still be undone counts as ticked.
+  const ticked = page.filter((entry) => ticks.includes(entry.id) && isUndoable(entry)).map(({ id }) => id);
   const table = (
     <>
       <Box key={pageEnds.length} sx={{ flex: 1, minHeight: 0, overflow: 'auto' }}>
-        <Table stickyHeader aria-label={t('calls')} sx={[tableStyle, chosen !== undefined && withoutFields]}>
+        <Table
+          stickyHeader
+          aria-label={t('calls')}
+          sx={[tableStyle, chosen !== undefined && { '& [data-wide]': { display: 'none' } }]}
+        >
           <TableHead>
             <TableRow>
-              {COLUMNS.map(([name, width]) => (
-                <TableCell key={name} align={name === 'took' ? 'right' : 'left'} sx={{ width }}>
-                  {t(name)}
+              <TableCell aria-label={t('select')} sx={{ width: 40 }} />
+              {columns.map((column) => (
+                <TableCell key={column.name} sx={'width' in column ? { width: column.width } : undefined}>
+                  {t(column.name)}
                 </TableCell>
               ))}
             </TableRow>
           </TableHead>
-          <TableBody>
-            {page.map((entry) => (
-              <CallRow key={entry.id} entry={entry} isChosen={entry.id === chosen?.id} onChoose={setChosen} />
-            ))}
-          </TableBody>
+          {byConversation(page).map((entries) => (
+            <CallRows
+              key={entries[0]?.conversation || entries[0]?.id}
+              entries={entries}
+              columns={columns.length + 1}
+              chosenId={chosen?.id}
+              ticked={ticked}
+              onChoose={setChosen}
+              onTick={(id) => setTicks(xor(ticked, [id]))}
+            />
+          ))}
         </Table>
       </Box>
+      {ticked.length > 0 && (
+        <Stack direction="row" sx={{ gap: 1, px: 2, py: 0.75, borderTop: 1, borderColor: 'divider' }}>
+          <Button variant="contained" startIcon={<Undo2 />} onClick={() => askToUndo(ticked)}>
+            {t('undoTicked', { count: ticked.length })}
+          </Button>
+          <Button onClick={() => setTicks([])}>{common('cancel')}</Button>
+        </Stack>
+      )}
       {(data.length > PAGE_ROWS || pageEnds.length > 0) && (
         <Stack
           direction="row"
@@ -138,13 +126,13 @@ export function CallsTable({ choices }: { choices: Filters }): ReactNode {
       )}
     </>
   );
-  const details = chosen && <CallDetails entry={chosen} onClose={() => setChosen(undefined)} />;
+  const details = chosen && <CallDetails key={chosen.id} chosen={chosen} onChoose={setChosen} />;
   return (
     <Split
       id="activity"
       panes={[
         { id: 'calls', min: 400, content: table },
-        Boolean(details) && { id: 'call', size: '30%', min: 260, content: details },
+        Boolean(details) && { id: 'call', size: '38%', min: 300, content: details },
       ]}
     />
   );

@@ -1,4 +1,4 @@
-import { Autocomplete, Box, Button, Chip, MenuItem, Select, TextField } from '@mui/material';
+import { Autocomplete, Box, Button, Chip, MenuItem, Select, TextField, ToggleButton } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
 import { uniq } from 'es-toolkit';
 import { type ReactNode, useEffect, useState } from 'react';
@@ -113,7 +113,7 @@ export function FilterBar({ choices }: { choices: Filters }): ReactNode {
         label={t('tool')}
         width={choices.unit ? 250 : NAME_WIDTH}
         value={choices.unit}
-        names={[...units, ...seen.map(({ unit }) => unit)]}
+        names={[...units, ...seen.flatMap(({ unit }) => unit || [])]}
         onChange={(unit) => choose({ unit, command: undefined })}
       />
       <NameOf
@@ -152,7 +152,17 @@ export function FilterBar({ choices }: { choices: Filters }): ReactNode {
         ]}
         onChange={(rehearsed) => choose({ rehearsed })}
       />
+      <ToggleButton
+        value="hasWritten"
+        selected={choices.hasWritten === true}
+        onChange={() => choose({ hasWritten: choices.hasWritten ? undefined : true })}
+      >
+        {t('changedOnly')}
+      </ToggleButton>
       <TextFilter text={choices.text} />
+      {choices.conversation && (
+        <Chip color="primary" label={t('conversation')} onDelete={() => choose({ conversation: undefined })} />
+      )}
       {choices.stretch && (
         <Chip
           color="primary"

@@ -19,6 +19,9 @@ export type Period = keyof typeof PERIODS;
 
 export const VERDICTS = [
   'done',
+  'running',
+  'waiting',
+  'asked_to_apply',
   'not_granted',
   'no_right',
   'bad_fields',
@@ -27,12 +30,20 @@ export const VERDICTS = [
   'unknown_command',
   'module_refused',
   'not_rehearsable',
+  'not_read_only',
+  'closed',
+  'interrupted',
   'crashed',
   'timed_out',
   'cancelled',
 ] as const satisfies readonly Verdict[];
 
-export type Filters = Pick<ActivityFilter, 'userId' | 'door' | 'unit' | 'command' | 'rehearsed' | 'text'> & {
+const UNTROUBLED: readonly Verdict[] = ['done', 'running', 'waiting', 'asked_to_apply'];
+
+export type Filters = Pick<
+  ActivityFilter,
+  'userId' | 'door' | 'unit' | 'command' | 'rehearsed' | 'text' | 'conversation' | 'hasWritten'
+> & {
   period: Period;
   outcome?: Verdict | 'notDone';
   /** One bar of the chart. */
@@ -63,6 +74,7 @@ export function filterOf({ period, outcome, stretch, ...rest }: Filters): Activi
   const { lengthMs, stepMs } = PERIODS[period];
   const midnight = new Date().setHours(0, 0, 0, 0);
   const since = midnight + Math.ceil((Math.max(0, Date.now() - lengthMs) - midnight) / stepMs) * stepMs;
-  const verdicts = outcome === 'notDone' ? VERDICTS.filter((verdict) => verdict !== 'done') : outcome && [outcome];
+  const verdicts =
+    outcome === 'notDone' ? VERDICTS.filter((verdict) => !UNTROUBLED.includes(verdict)) : outcome && [outcome];
   return { ...rest, verdicts, since, ...stretch };
 }

@@ -1,7 +1,9 @@
 import { keepPreviousData, queryOptions } from '@tanstack/react-query';
 import type { JournalEntry } from '../../../shared/api/activity.ts';
+import type { RecordLimits } from '../../../shared/api/writes.ts';
 import { activityQueries } from '../../model/queryGroups.ts';
 import { call, callOf } from '../../platform/api.ts';
+import { invalidate } from '../../platform/queryClient.ts';
 import { type Filters, filterOf, PERIODS } from './filters.ts';
 
 export const PAGE_ROWS = 50;
@@ -61,3 +63,11 @@ export const locksQuery = queryOptions({
 });
 
 export const releaseLock = callOf('activity.releaseLock');
+
+export const limitsQuery = queryOptions({ queryKey: ['recordLimits'], queryFn: () => call('writes.limits', {}) });
+
+export async function setLimits(limits: RecordLimits): Promise<void> {
+  await call('writes.setLimits', limits);
+  await invalidate(limitsQuery);
+  await invalidate(activityQueries);
+}

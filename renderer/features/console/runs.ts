@@ -6,12 +6,11 @@ import { parsePlain, writeExact } from '../../../shared/util/exactJson.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { MASK, maskJson } from '../../../shared/util/secrets.ts';
 import { type Address, keyOf } from '../../model/draft/callTarget.ts';
-import { registryQuery } from '../../model/draft/registry.ts';
-import { peopleQuery } from '../../model/people/queries.ts';
-import { activityQueries, toolsQueries } from '../../model/queryGroups.ts';
+import { activityQueries } from '../../model/queryGroups.ts';
 import { call } from '../../platform/api.ts';
 import { persisted } from '../../platform/persisted.ts';
 import { invalidate } from '../../platform/queryClient.ts';
+import { invalidateAfterWrite } from '../changes/queries.ts';
 import { withinBudget } from './budget.ts';
 
 /** A line of the history. It outlives a restart, and its answer does not. */
@@ -95,9 +94,7 @@ export async function send(request: CallRequest, basis: string): Promise<void> {
     chosenId: undefined,
     cancel: undefined,
   }));
-  void invalidate(activityQueries);
-  // A tool may edit people or the registry itself.
-  if (!rehearse) void invalidate(peopleQuery, registryQuery, toolsQueries);
+  void (rehearse ? invalidate(activityQueries) : invalidateAfterWrite());
 }
 
 export function clearHistory(): void {

@@ -1,5 +1,5 @@
 import { Box, Chip } from '@mui/material';
-import { Ban, CircleCheck, CircleSlash, type LucideIcon, OctagonAlert } from 'lucide-react';
+import { Ban, CircleCheck, CircleSlash, Hourglass, Loader, type LucideIcon, OctagonAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Verdict } from '../../../shared/call/outcome.ts';
 import { t } from './messages.ts';
@@ -7,7 +7,10 @@ import { t } from './messages.ts';
 function lookOf(verdict: Verdict | null): [LucideIcon, string] {
   if (verdict === 'done') return [CircleCheck, 'success.main'];
   if (verdict === 'cancelled') return [CircleSlash, 'text.secondary'];
-  if (verdict === 'crashed' || verdict === 'timed_out' || verdict === null) return [OctagonAlert, 'error.main'];
+  if (verdict === 'running') return [Loader, 'primary.main'];
+  if (verdict === 'waiting' || verdict === 'asked_to_apply') return [Hourglass, 'text.secondary'];
+  if (verdict === 'crashed' || verdict === 'interrupted' || verdict === 'timed_out' || verdict === null)
+    return [OctagonAlert, 'error.main'];
   return [Ban, 'warning.main'];
 }
 

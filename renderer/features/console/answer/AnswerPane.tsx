@@ -2,6 +2,7 @@ import { Box, Dialog, Stack, Tab, Tabs, Typography } from '@mui/material';
 import { BookmarkPlus, Maximize2, Minimize2 } from 'lucide-react';
 import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
 import { Refusal } from '../../../../shared/util/refusal.ts';
+import { isUnchanged } from '../../../../shared/writes/changes.ts';
 import { type CallTarget, keyOf } from '../../../model/draft/callTarget.ts';
 import { CodeBlock } from '../../../ui/CodeBlock.tsx';
 import { formatMs } from '../../../ui/calls/format.ts';
@@ -10,12 +11,12 @@ import { EmptyState } from '../../../ui/EmptyState.tsx';
 import { ErrorNotice } from '../../../ui/ErrorNotice.tsx';
 import { IconAction } from '../../../ui/IconAction.tsx';
 import { shortcutLabel } from '../../../ui/Kbd.tsx';
+import { ChangesView } from '../../changes/ChangesView.tsx';
 import { type Answered, useShownExchange } from '../runs.ts';
 import { SaveCallDialog } from '../saved/SaveCallDialog.tsx';
 import { type AnswerTab, useConsole } from '../state.ts';
 import { AgentText } from './AgentText.tsx';
 import { REHEARSE_KEYS } from './CallButtons.tsx';
-import { ChangedRows, changesOrNone } from './Changes.tsx';
 import { Consequences } from './Consequences.tsx';
 import { t } from './messages.ts';
 import { Statements } from './Statements.tsx';
@@ -25,12 +26,19 @@ import { useFormBasis } from './useFormBasis.ts';
 /** The parts that this answer has. */
 function partsOf(answered: Answered, isOld: boolean): Partial<Record<AnswerTab, ReactNode>> {
   const { outcome } = answered;
-  const { rehearsal, inspection } = outcome;
-  const changes = changesOrNone(isOld ? undefined : rehearsal);
+  const { rehearsal, written, inspection } = outcome;
+  const changes = isOld ? undefined : (written ?? rehearsal);
   return {
     agent: <AgentText {...answered} />,
     ...(outcome.kind === 'answer' && outcome.tables.length > 0 && { rows: <Tables tables={outcome.tables} /> }),
-    ...(changes.length > 0 && { changes: <ChangedRows tables={changes} /> }),
+    ...(changes &&
+      !isUnchanged(changes) && {
+        changes: (
+          <Box sx={{ px: 1.5, py: 0.5 }}>
+            <ChangesView changes={changes} call={written?.call} />
+          </Box>
+        ),
+      }),
     ...(inspection?.statements.length && { sql: <Statements inspection={inspection} /> }),
     ...(inspection?.printed && { printed: <Printed text={inspection.printed} /> }),
   };
@@ -143,9 +151,7 @@ export function AnswerPane({ target }: { target: CallTarget }): ReactNode {
   if ('error' in exchange) {
     const { error, request } = exchange;
     if (!(error instanceof Refusal && error.code === 'cancelled')) return <ErrorNotice error={error} sx={{ m: 1.5 }} />;
-    return (
-      <EmptyState title={t('cancelled')}>{t(request.rehearse ? 'nothingWritten' : 'earlierWritesStay')}</EmptyState>
-    );
+    return <EmptyState title={t('cancelled')}>{t(request.rehearse ? 'nothingWritten' : 'takenBack')}</EmptyState>;
   }
   const sizeButton = (
     <IconAction

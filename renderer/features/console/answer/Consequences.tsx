@@ -9,9 +9,11 @@ import { openModule } from '../../../model/units/openModule.ts';
 import { codeToRehearse } from '../../../model/units/unsaved.ts';
 import { notifyError } from '../../../platform/notify.tsx';
 import { mono } from '../../../ui/theme/theme.ts';
+import { describeChanges } from '../../changes/describe.ts';
+import { UndoOffer } from '../../changes/UndoOffer.tsx';
 import { type Answered, useExchanges } from '../runs.ts';
-import { ChangeCounts } from './Changes.tsx';
 import { t } from './messages.ts';
+import { predictionOf } from './prediction.ts';
 import { rehearseOrRun } from './rehearseOrRun.tsx';
 
 const MESSAGE_CHARACTERS = 600;
@@ -70,7 +72,7 @@ export function Consequences({
   target,
   isOld,
 }: Answered & { target: CallTarget; isOld: boolean }): ReactNode {
-  const { rehearsal, changedTables, afterWriteError, inspection, verdict } = outcome;
+  const { rehearsal, written, afterWriteError, inspection, verdict } = outcome;
   const message = outcome.kind === 'answer' ? outcome.message : outcome.text;
   const asksForApply =
     verdict === 'module_refused' &&
@@ -88,9 +90,15 @@ export function Consequences({
         {rehearsal &&
           !isOld &&
           verdict !== 'not_rehearsable' &&
-          (verdict === 'done' || rehearsal.tables.length > 0) && <ChangeCounts rehearsal={rehearsal} />}
-        {changedTables.length > 0 && t('changedTables', { tables: changedTables.join(', ') })}
+          (verdict === 'done' || rehearsal.tables.length > 0) &&
+          predictionOf(rehearsal)}
+        {written && t('didChange', { changes: describeChanges(written) })}
       </Box>
+      {written && (
+        <div>
+          <UndoOffer call={written.call} />
+        </div>
+      )}
       {afterWriteError && <Box sx={{ typography: 'caption', color: 'warning.main' }}>{afterWriteError}</Box>}
     </Stack>
   );

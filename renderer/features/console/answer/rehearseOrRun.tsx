@@ -2,15 +2,15 @@ import { Box, Stack } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useId } from 'react';
 import type { CallRequest } from '../../../../shared/api/tools.ts';
-import { messageOf } from '../../../../shared/util/refusal.ts';
 import { peopleQuery } from '../../../model/people/queries.ts';
 import { currentSession } from '../../../model/session.ts';
 import { call } from '../../../platform/api.ts';
+import { errorText } from '../../../platform/errorText.ts';
 import { confirm } from '../../../ui/confirm.tsx';
 import { mono } from '../../../ui/theme/theme.ts';
 import { t } from '../messages.ts';
 import { keptParams, send } from '../runs.ts';
-import { ChangeCounts } from './Changes.tsx';
+import { predictionOf } from './prediction.ts';
 
 /** Rehearses the very call that is about to run, since an earlier rehearsal may have met other code or rows. */
 function Prediction({ request }: { request: CallRequest }): ReactNode {
@@ -20,8 +20,8 @@ function Prediction({ request }: { request: CallRequest }): ReactNode {
     staleTime: Number.POSITIVE_INFINITY,
     gcTime: 0,
   });
-  if (!outcome) return error ? t('noPrediction', { cause: messageOf(error) }) : t('predicting');
-  if (outcome.verdict === 'done' && outcome.rehearsal) return <ChangeCounts rehearsal={outcome.rehearsal} />;
+  if (!outcome) return error ? t('noPrediction', { cause: errorText(error) }) : t('predicting');
+  if (outcome.verdict === 'done' && outcome.rehearsal) return predictionOf(outcome.rehearsal);
   return t('noPrediction', { cause: (outcome.kind === 'answer' ? outcome.message : outcome.text).slice(0, 300) });
 }
 

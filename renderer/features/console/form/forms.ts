@@ -17,7 +17,7 @@ function withoutSecrets(form: Form): Form {
 }
 
 const keptForm = remembered(withoutSecrets);
-const useForms = persisted<Record<string, Form>>('console-forms', {}, (forms) => mapValues(forms, keptForm));
+const useForms = persisted<Record<string, Form>>('console-forms', {}, { kept: (forms) => mapValues(forms, keptForm) });
 
 export function useForm(key: string): Form {
   return useForms((forms) => forms[key] ?? EMPTY_FORM);

@@ -3,6 +3,7 @@ import { ListChecks } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useActions } from '../../../model/actions.ts';
 import { PaneHeader } from '../../../ui/Pane.tsx';
+import { ChangeDialogs } from '../../changes/ChangeDialogs.tsx';
 import { REHEARSE_KEYS } from '../answer/CallButtons.tsx';
 import { t } from '../messages.ts';
 import { SavedCalls } from '../saved/SavedCalls.tsx';
@@ -39,6 +40,7 @@ export function ConsolePane(): ReactNode {
       <Stack role="tabpanel" aria-label={t(tab)} sx={{ flex: 1, minHeight: 0 }}>
         <Panel />
       </Stack>
+      <ChangeDialogs />
     </Stack>
   );
 }

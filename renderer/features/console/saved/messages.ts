@@ -41,8 +41,8 @@ export const t = defineMessages('savedCalls', {
   },
   runAllBody: {
     en: 'They will add, change and delete in “{{store}}”. Activity can undo them.',
-    ru: 'Они будут добавлять, изменять и удалять данные в «{{store}}». Отменить их можно в журнале.',
-    uk: 'Вони додаватимуть, змінюватимуть і видалятимуть дані в «{{store}}». Скасувати їх можна в журналі.',
+    ru: 'Они будут добавлять, изменять и удалять данные в «{{store}}». Откатить их можно в журнале.',
+    uk: 'Вони додаватимуть, змінюватимуть і видалятимуть дані в «{{store}}». Відкотити їх можна в журналі.',
   },
   callCount: {
     en: { one: '{{count}} saved call', other: '{{count}} saved calls' },

@@ -3,13 +3,12 @@ import { create } from 'zustand';
 import type { CallFile } from '../../../../shared/savedCalls/folder.ts';
 import { formatSavedCall } from '../../../../shared/savedCalls/format.ts';
 import { type CallResult, runSavedCalls } from '../../../../shared/savedCalls/run.ts';
-import { registryQuery } from '../../../model/draft/registry.ts';
-import { peopleQuery } from '../../../model/people/queries.ts';
-import { activityQueries, toolsQueries } from '../../../model/queryGroups.ts';
+import { activityQueries } from '../../../model/queryGroups.ts';
 import { codeToRehearse } from '../../../model/units/unsaved.ts';
 import { call } from '../../../platform/api.ts';
 import { notifyError } from '../../../platform/notify.tsx';
 import { invalidate, queryClient } from '../../../platform/queryClient.ts';
+import { invalidateAfterWrite } from '../../changes/queries.ts';
 import { basisOf, useBasisOf } from '../basis.ts';
 import { savedCallsQuery } from './queries.ts';
 
@@ -65,6 +64,6 @@ export async function testSavedCalls(rehearse: boolean, path?: string): Promise<
     notifyError(error);
   } finally {
     useTestRun.setState({ cancel: undefined });
-    void invalidate(activityQueries, ...(rehearse ? [] : [peopleQuery, registryQuery, toolsQueries]));
+    void (rehearse ? invalidate(activityQueries) : invalidateAfterWrite());
   }
 }

@@ -1,0 +1,142 @@
+import type { Page } from '@playwright/test';
+import { startTestStore } from '../electron/testing/testStore.ts';
+import { addSqlTool, agentOf } from '../electron/testing/writes.ts';
+import { chooseTool, consoleOf } from './consolePane.ts';
+import { expect, expectAccessible, goTo, screenshots, sharedStore, smallScreenshot, test } from './fixtures.ts';
+
+let tool: Awaited<ReturnType<typeof addSqlTool>>;
+
+const shop = sharedStore(async () => {
+  const store = await startTestStore({ engine: 'MyISAM' });
+  await store.addTables({ store: 'id INT PRIMARY KEY, name VARCHAR(40), price DECIMAL(8,2)' });
+  tool = await addSqlTool(store);
+  return store;
+});
+
+test.beforeEach(async () => {
+  await shop.app.journal.flush();
+  for (const table of ['store', 'toolroom_call']) await shop.rows(`DELETE FROM ms_${table}`);
+  await shop.rows(
+    `INSERT INTO ms_store VALUES ${Array.from({ length: 130 }, (_, at) => `(${at + 1}, 'Sample tea ${at + 1}', 10)`)}`,
+  );
+});
+
+const setPrice = (id: number, price: number) => `UPDATE ms_store SET price = ${price} WHERE id = ${id}`;
+const prices = async () =>
+  (await shop.rows('SELECT price FROM ms_store WHERE id <= 3 ORDER BY id')).map(({ price }) => Number(price));
+const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
+const calls = (page: Page) => page.getByRole('table', { name: 'Calls' }).locator('tbody tr:has(td)');
+
+async function confirmUndo(page: Page) {
+  await button(page, 'Undo').last().click();
+  await expect(page.getByRole('dialog')).toBeHidden();
+}
+
+test('a call shows every row that it changed by name, and is undone and redone', async ({ page, openWindow }) => {
+  await tool.run('UPDATE ms_store SET price = 0');
+  await tool.run('SELECT 1');
+  await openWindow(shop);
+  await goTo(page, 'Activity');
+  await button(page, 'Changed something').click();
+  await expect(calls(page)).toHaveText([/Products: 130 changed/]);
+  await calls(page).click();
+  const rows = page.getByRole('region', { name: 'Products: 130 changed' });
+  await expect(rows.getByRole('listitem').first()).toHaveText('Sample tea 1 no. 1Price 10.00 → 0.00');
+  await screenshots(page, 'activity-changes');
+  await expectAccessible(page);
+  for (let turn = 0; turn < 6; turn++) await button(page, 'Next rows').click();
+  await expect(rows.getByRole('listitem').last()).toContainText('Sample tea 130');
+
+  await button(page, 'Undo…').click();
+  await expect(page.getByRole('dialog')).toContainText('0.00 → 10.00');
+  expect(await prices()).toEqual([0, 0, 0]);
+  await confirmUndo(page);
+  expect(await prices()).toEqual([10, 10, 10]);
+  await expect(calls(page)).toHaveText([/Undo of 1 call/, /Undone by admin/]);
+  await button(page, 'Show the undo').click();
+  await button(page, 'Undo…').click();
+  await confirmUndo(page);
+  expect(await prices()).toEqual([0, 0, 0]);
+  await smallScreenshot(page, 'activity-changes', () => page.locator('tbody tr').first().click());
+});
+
+test('undoing a conversation leaves later work alone, once a person has chosen to', async ({ page, openWindow }) => {
+  const agent = agentOf(shop);
+  await agent.call('tools.run', tool.request(setPrice(1, 11)));
+  await tool.run(setPrice(3, 13));
+  await agent.call('tools.run', tool.request([setPrice(2, 12), "INSERT INTO ms_store VALUES (200, 'Sample mug', 4)"]));
+  await openWindow(shop);
+  await goTo(page, 'Activity');
+  await expect(
+    page.getByRole('rowgroup').filter({ hasText: 'Conversation of admin' }).getByRole('checkbox'),
+  ).toHaveCount(2);
+  await smallScreenshot(page, 'activity-conversation');
+  await button(page, 'Undo all…').click();
+  const dialog = page.getByRole('dialog');
+  await expect(dialog).toContainText('Products 2 changed');
+
+  await shop.rows(setPrice(2, 99));
+  await dialog.getByRole('button', { name: 'Undo' }).click();
+  await expect(dialog.getByRole('region', { name: 'Conflicts' })).toContainText(
+    /Sample tea 2.*was 10.00, the call left 12.00, now 99.00/,
+  );
+  await expect(dialog.getByRole('button', { name: 'Undo' })).toBeDisabled();
+  expect(await prices()).toEqual([11, 99, 13]);
+  await screenshots(page, 'activity-conflict');
+  await expectAccessible(page);
+  await dialog.getByRole('checkbox').check();
+  await confirmUndo(page);
+  expect(await prices()).toEqual([10, 99, 13]);
+});
+
+test('only the ticked calls are undone', async ({ page, openWindow }) => {
+  for (const id of [1, 2, 3]) await tool.run(setPrice(id, 20));
+  await openWindow(shop);
+  await goTo(page, 'Activity');
+  for (const at of [0, 2]) await calls(page).nth(at).getByRole('checkbox').check();
+  await button(page, 'Undo 2 calls…').click();
+  await confirmUndo(page);
+  expect(await prices()).toEqual([10, 20, 10]);
+});
+
+test("a row's history opens by its number, and from a shown row", async ({ page, openWindow }) => {
+  for (const price of [11, 12]) await tool.run(setPrice(77, price));
+  await openWindow(shop);
+  await goTo(page, 'Activity');
+  await button(page, 'History of a row').click();
+  await page.getByRole('combobox', { name: 'Table' }).fill('Prod');
+  await page.getByRole('option', { name: 'Products' }).click();
+  await page.getByRole('textbox', { name: 'Number (id)' }).fill('77');
+  await page.keyboard.press('Enter');
+  const events = page.getByRole('list', { name: 'History of a row' }).getByRole('listitem');
+  await expect(events).toHaveText([/admin.*11.00 → 12.00/, /admin.*10.00 → 11.00/]);
+  await screenshots(page, 'activity-row');
+  await button(page, 'Close').click();
+  await calls(page).first().click();
+  await button(page, 'Sample tea 77 no. 77').click();
+  await expect(events).toHaveCount(2);
+});
+
+test('the owner sets how long calls can be undone', async ({ page, openWindow }) => {
+  await openWindow(shop);
+  await goTo(page, 'Activity');
+  await button(page, 'Undo: 30 days').click();
+  await page.getByRole('spinbutton', { name: 'Days' }).fill('7');
+  await page.keyboard.press('Enter');
+  await expect(button(page, 'Undo: 7 days')).toBeVisible();
+  expect(await shop.owner.call('writes.limits', {})).toMatchObject({ days: 7 });
+});
+
+test('a run in the console is undone right there', async ({ page, openWindow }) => {
+  await openWindow(shop);
+  await chooseTool(page, '.*sql');
+  const con = consoleOf(page);
+  await con.field('sql').fill(setPrice(1, 5));
+  await con.run();
+  await expect(con.answer).toContainText('10.00 → 5.00');
+  await smallScreenshot(page, 'console-written');
+  await con.button('Undo…').click();
+  await confirmUndo(page);
+  await expect(con.answer).toContainText('Undone by admin');
+  expect(await prices()).toEqual([10, 10, 10]);
+});

@@ -1,0 +1,96 @@
+import { readFile } from 'node:fs/promises';
+import type { Page } from '@playwright/test';
+import { fillDemo } from '../demo/fillDemo.ts';
+import { startTestStore } from '../electron/testing/testStore.ts';
+import { addSqlTool, agentOf } from '../electron/testing/writes.ts';
+import { expect, expectAccessible, goTo, screenshots, sharedStore, smallScreenshot, test } from './fixtures.ts';
+
+let tool: Awaited<ReturnType<typeof addSqlTool>>;
+
+const shop = sharedStore(async () => {
+  const store = await startTestStore({ engine: 'MyISAM' });
+  await fillDemo(store.store, { goods: 5 });
+  tool = await addSqlTool(store);
+  const ask = ['MELBIS_AGENT_CURRENCY.CmdUpdate', 'MELBIS_AGENT_PRODUCT.CmdPhotoAdd', 'SAMPLE_AGENT_SQL.CmdRun'];
+  await store.owner.call('guards.set', { ask });
+  return store;
+});
+
+const rename = (name: string) => ({
+  unit: 'MELBIS_AGENT_CURRENCY',
+  command: 'CmdUpdate',
+  params: JSON.stringify({ id: 2, name }),
+});
+const nameNow = async () => (await shop.rows('SELECT name FROM ms_currency WHERE id = 2'))[0]?.name;
+const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
+
+/** Has an agent make a call that is held, and opens its request. */
+async function hold(
+  page: Page,
+  openWindow: (store: typeof shop) => Promise<void>,
+  call: ReturnType<typeof rename> & { files?: object[] },
+) {
+  const { waiting } = await agentOf(shop).call('tools.run', call as never);
+  await openWindow(shop);
+  await goTo(page, 'Waiting');
+  await page.getByRole('list', { name: 'Waiting' }).getByRole('button').last().click();
+  return { id: waiting?.request ?? 0, request: page.getByRole('region', { name: 'The request' }) };
+}
+
+test('an approval whose rows have changed writes nothing, and shows the new ones', async ({ page, openWindow }) => {
+  const before = await nameNow();
+  const { request } = await hold(page, openWindow, rename('Asked'));
+  await expect(request).toContainText(`${before} → Asked`);
+  await screenshots(page, 'approvals');
+  await smallScreenshot(page, 'approvals');
+  await expectAccessible(page);
+
+  await shop.rows("UPDATE ms_currency SET name = 'Theirs' WHERE id = 2");
+  await button(page, 'Approve and run').click();
+  await expect(request).toContainText(/Theirs → Asked.*Nothing was written/);
+  expect(await nameNow()).toBe('Theirs');
+  await button(page, 'Approve and run').click();
+  await expect(request).toContainText('Approved by admin');
+  await expect(button(page, 'Undo…')).toBeVisible();
+  expect(await nameNow()).toBe('Asked');
+  await screenshots(page, 'approvals-done');
+  await goTo(page, 'Activity');
+  await expect(page.getByRole('table', { name: 'Calls' })).toContainText('approved by admin');
+});
+
+test('a declined request carries its reason to the agent', async ({ page, openWindow }) => {
+  const { id, request } = await hold(page, openWindow, rename('Unwanted'));
+  await button(page, 'Decline…').click();
+  await page.getByRole('textbox', { name: 'Reason' }).fill('Keep the name');
+  await page.keyboard.press('Enter');
+  await expect(request).toContainText('Declined by admin: Keep the name');
+  expect(await agentOf(shop).call('approvals.status', { id })).toMatchObject({
+    state: 'declined',
+    reason: 'Keep the name',
+  });
+  expect(await nameNow()).not.toBe('Unwanted');
+});
+
+test('an attachment can be looked at before it is approved', async ({ page, openWindow }) => {
+  const content = new Uint8Array(await page.screenshot({ clip: { x: 0, y: 0, width: 40, height: 20 } }));
+  const files = [{ content, entry: { real_name: 'Фото.png', entity: 'store', elem_id: 1 } }];
+  const { request } = await hold(page, openWindow, {
+    unit: 'MELBIS_AGENT_PRODUCT',
+    command: 'CmdPhotoAdd',
+    params: '{}',
+    files,
+  });
+  await expect(request).toContainText('Products no. 1');
+  await screenshots(page, 'approvals-files');
+  const download = page.waitForEvent('download');
+  await button(page, 'Фото.png').click();
+  expect(await readFile(await (await download).path())).toEqual(Buffer.from(content));
+});
+
+test('a call that cannot be rehearsed says so, and can be approved', async ({ page, openWindow }) => {
+  const { request } = await hold(page, openWindow, tool.request('CREATE TABLE ms_made (id INT)'));
+  await expect(request).toContainText('cannot be shown beforehand');
+  await button(page, 'Approve and run').click();
+  await expect(request).toContainText('Approved by admin');
+  expect(await shop.rows('SELECT * FROM ms_made')).toEqual([]);
+});

@@ -1,0 +1,108 @@
+import { Box, Button, ButtonBase, Checkbox, Stack, TableBody, TableCell, TableRow } from '@mui/material';
+import { groupBy } from 'es-toolkit';
+import { MessagesSquare } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { JournalEntry } from '../../../shared/api/activity.ts';
+import { entityOf, formatMoment } from '../../ui/calls/format.ts';
+import { RehearsedMark, VerdictMark } from '../../ui/calls/VerdictMark.tsx';
+import { mono } from '../../ui/theme/theme.ts';
+import { commandOf, isUndoable, UndoneMark, whoOf } from '../changes/CallMarks.tsx';
+import { describeChanges } from '../changes/describe.ts';
+import { askToUndo } from '../changes/state.ts';
+import { choose, useActivity } from './filters.ts';
+import { t } from './messages.ts';
+
+export type Selection = {
+  chosenId?: number;
+  ticked: readonly number[];
+  onChoose(entry: JournalEntry): void;
+  onTick(id: number): void;
+};
+
+/** Each conversation's calls together, at the place of its latest. Any other call stands alone. */
+export function byConversation(entries: readonly JournalEntry[]): JournalEntry[][] {
+  return Object.values(
+    groupBy(entries, ({ id, conversation }) => (conversation ? `in ${conversation}` : `call ${id}`)),
+  );
+}
+
+function CallRow({ entry, chosenId, ticked, onChoose, onTick }: Selection & { entry: JournalEntry }): ReactNode {
+  const { id, unit, written, params } = entry;
+  const changes = written && describeChanges(written);
+  return (
+    <TableRow hover selected={id === chosenId} onClick={() => onChoose(entry)}>
+      <TableCell>
+        {isUndoable(entry) && (
+          <Checkbox
+            checked={ticked.includes(id)}
+            onClick={(event) => event.stopPropagation()}
+            onChange={() => onTick(id)}
+            slotProps={{ input: { 'aria-label': t('tickCall', { command: commandOf(entry) }) } }}
+          />
+        )}
+      </TableCell>
+      <TableCell>
+        <ButtonBase aria-expanded={id === chosenId} sx={{ font: 'inherit', height: 26 }}>
+          {formatMoment(entry.at)}
+        </ButtonBase>
+      </TableCell>
+      <TableCell data-wide title={`${whoOf(entry)} · ${t(entry.door)}`}>
+        {whoOf(entry)} <small>{t(entry.door)}</small>
+      </TableCell>
+      <TableCell title={`${commandOf(entry)} ${unit}`} sx={unit ? mono : undefined}>
+        {commandOf(entry)} <small>{entityOf(unit)}</small>
+      </TableCell>
+      <TableCell data-wide title={changes} sx={changes ? undefined : { ...mono, color: 'text.secondary' }}>
+        {changes || (params !== '{}' && params.slice(0, 200))}
+      </TableCell>
+      <TableCell>
+        <Stack direction="row" sx={{ alignItems: 'center', gap: 1 }}>
+          {entry.undoneBy === undefined ? <VerdictMark verdict={entry.verdict} /> : <UndoneMark entry={entry} />}
+          {entry.rehearsed && <RehearsedMark />}
+          {entry.approver && <small>{t('approvedBy', { login: entry.approver })}</small>}
+        </Stack>
+      </TableCell>
+    </TableRow>
+  );
+}
+
+function ConversationRow({ entries, columns }: { entries: JournalEntry[]; columns: number }): ReactNode {
+  const { conversation, login, client } = entries[0] as JournalEntry;
+  const isAlone = useActivity(({ choices }) => choices.conversation === conversation);
+  return (
+    <TableRow>
+      <TableCell component="th" scope="rowgroup" colSpan={columns} sx={{ py: 0, bgcolor: 'background.chrome' }}>
+        <Stack direction="row" sx={{ alignItems: 'center', gap: 1, height: 32, '& > button': { flex: 'none' } }}>
+          <MessagesSquare size={14} />
+          <Box sx={{ flex: 1, overflow: 'hidden', textOverflow: 'ellipsis', color: 'text.primary' }}>
+            {[t('conversationOf', { login }), client].filter(Boolean).join(' · ')}
+          </Box>
+          {!isAlone && (
+            <Button onClick={() => choose({ conversation, period: 'always', stretch: undefined })}>
+              {t('showWhole')}
+            </Button>
+          )}
+          {entries.some(isUndoable) && (
+            <Button onClick={() => askToUndo({ conversation })}>{t('undoConversation')}</Button>
+          )}
+        </Stack>
+      </TableCell>
+    </TableRow>
+  );
+}
+
+export function CallRows({
+  entries,
+  columns,
+  ...selection
+}: Selection & { entries: JournalEntry[]; columns: number }): ReactNode {
+  const isConversation = Boolean(entries[0]?.conversation);
+  return (
+    <TableBody data-conversation={isConversation || undefined}>
+      {isConversation && <ConversationRow entries={entries} columns={columns} />}
+      {entries.map((entry) => (
+        <CallRow key={entry.id} entry={entry} {...selection} />
+      ))}
+    </TableBody>
+  );
+}

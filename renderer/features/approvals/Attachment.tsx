@@ -1,0 +1,76 @@
+import { Box, Link, Stack } from '@mui/material';
+import { useQuery } from '@tanstack/react-query';
+import { type ReactNode, useEffect, useRef } from 'react';
+import type { HeldStep } from '../../../shared/api/guards.ts';
+import { saveFile } from '../../platform/files.ts';
+import { formatBytes } from '../../platform/format.ts';
+import { notifyError } from '../../platform/notify.tsx';
+import { queryClient } from '../../platform/queryClient.ts';
+import { describeKey } from '../changes/describe.ts';
+import { tableWord } from '../changes/shopWords.ts';
+import { t } from './messages.ts';
+import { attachmentQuery } from './queries.ts';
+
+const PICTURE = /\.(jpe?g|png|gif|webp|avif|bmp)$/i;
+const PREVIEWED = { files: 12, bytes: 8e6, height: 128 };
+
+type Place = { id: number; index: number };
+
+/** Drawn on a canvas, so that nothing in an agent's file can run. One that is no picture after all stays blank. */
+function Preview({ id, index, name }: Place & { name: string }): ReactNode {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const content = useQuery(attachmentQuery(id, index)).data;
+  useEffect(() => {
+    if (!content) return;
+    createImageBitmap(new Blob([content]), { resizeHeight: PREVIEWED.height, resizeQuality: 'medium' }).then(
+      (picture) => canvas.current?.getContext('bitmaprenderer')?.transferFromImageBitmap(picture),
+      () => {},
+    );
+  }, [content]);
+  return (
+    <Box
+      component="canvas"
+      ref={canvas}
+      role="img"
+      aria-label={name}
+      sx={{ width: 64, height: 64, objectFit: 'contain', flex: 'none' }}
+    />
+  );
+}
+
+/** The content is kept only while the request waits. */
+export function Attachment({
+  id,
+  index,
+  isKept,
+  name,
+  bytes,
+  entity,
+  elemId,
+}: Place & HeldStep['attachments'][number] & { isKept: boolean }): ReactNode {
+  const save = async (): Promise<unknown> => saveFile(name, await queryClient.fetchQuery(attachmentQuery(id, index)));
+  return (
+    <Stack direction="row" sx={{ alignItems: 'center', gap: 1, mb: 0.5 }}>
+      {isKept && PICTURE.test(name) && index < PREVIEWED.files && bytes <= PREVIEWED.bytes && (
+        <Preview {...{ id, index, name }} />
+      )}
+      <div>
+        {isKept ? (
+          <Link
+            component="button"
+            title={t('saveAttachment')}
+            onClick={() => save().catch(notifyError)}
+            sx={{ font: 'inherit', minHeight: 24, textAlign: 'left' }}
+          >
+            {name}
+          </Link>
+        ) : (
+          name
+        )}
+        <Box sx={{ color: 'text.secondary' }}>
+          {formatBytes(bytes)} · {tableWord(entity)} {describeKey({ id: elemId })}
+        </Box>
+      </div>
+    </Stack>
+  );
+}

@@ -1,0 +1,93 @@
+import { Box, Typography } from '@mui/material';
+import { useQuery } from '@tanstack/react-query';
+import { Fragment, type ReactNode } from 'react';
+import type { HeldRequest, HeldStep } from '../../../shared/api/guards.ts';
+import type { Registry } from '../../../shared/registry/registry.ts';
+import { isExactObject, parseExact, writeExact } from '../../../shared/util/exactJson.ts';
+import { findCallTarget, findTool } from '../../model/draft/callTarget.ts';
+import { registryQuery } from '../../model/draft/registry.ts';
+import { useRight } from '../../model/session.ts';
+import { CodeBlock } from '../../ui/CodeBlock.tsx';
+import { entityOf } from '../../ui/calls/format.ts';
+import { columnWord } from '../changes/shopWords.ts';
+import { Attachment } from './Attachment.tsx';
+import { t } from './messages.ts';
+
+export function useVisibleRegistry(): Registry | undefined {
+  return useQuery({ ...registryQuery, enabled: useRight('viewRegistry') }).data;
+}
+
+export function titleOf(registry: Registry | undefined, { unit, command }: HeldStep): string {
+  return `${(registry && findTool(registry, unit)?.name) || entityOf(unit)} · ${command}`;
+}
+
+function inWords(value: unknown): string {
+  if (typeof value === 'boolean') return t(value ? 'yes' : 'no');
+  if (Array.isArray(value)) return value.map(inWords).join(value.some(isExactObject) ? '\n' : ', ');
+  if (isExactObject(value))
+    return Object.entries(value)
+      .map(([name, inner]) => `${columnWord(name)}: ${inWords(inner)}`)
+      .join('; ');
+  return typeof value === 'string' ? value || '“”' : writeExact(value);
+}
+
+/** Undefined where the text is cut short, or is no object of fields. */
+function fieldsOf({ params }: HeldStep): [string, unknown][] | undefined {
+  try {
+    const fields = parseExact(params, 'lastWins');
+    return isExactObject(fields) ? Object.entries(fields) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+const fieldsStyle = {
+  m: 0,
+  mt: 1,
+  display: 'grid',
+  gridTemplateColumns: 'minmax(0, 2fr) minmax(0, 3fr)',
+  gap: '6px 16px',
+  '& dt small': { display: 'block', typography: 'caption', color: 'text.secondary' },
+  '& dd': { m: 0, fontWeight: 500, whiteSpace: 'pre-wrap' },
+};
+
+/** One call of a request: what its command does, and each field with what it means. */
+export function Step({ request, step }: { request: HeldRequest; step: HeldStep }): ReactNode {
+  const registry = useVisibleRegistry();
+  const target = registry && findCallTarget(registry, step);
+  const fields = fieldsOf(step);
+  return (
+    <div>
+      <Typography component="h3" variant="subtitle1">
+        {titleOf(registry, step)}
+      </Typography>
+      <Typography sx={{ color: 'text.secondary' }}>{target?.descr}</Typography>
+      <Box component="dl" sx={fieldsStyle}>
+        {fields?.map(([name, value]) => (
+          <Fragment key={name}>
+            <dt>
+              {columnWord(name)} <small>{target?.fields.find((field) => field.name === name)?.descr}</small>
+            </dt>
+            <Box component="dd" tabIndex={0} sx={{ maxHeight: 160, overflow: 'auto' }}>
+              {inWords(value)}
+            </Box>
+          </Fragment>
+        ))}
+        {step.attachments.length > 0 && (
+          <>
+            <dt>{t('attachments')}</dt>
+            <dd>
+              {step.attachments.map((file, index) => (
+                // biome-ignore lint/suspicious/noArrayIndexKey: an attachment is known by its place.
+                <Attachment key={index} {...file} id={request.id} index={index} isKept={request.state === 'waiting'} />
+              ))}
+            </dd>
+          </>
+        )}
+      </Box>
+      {!fields && (
+        <CodeBlock label={t('fieldsStart')} text={step.isCut ? `${step.params}…` : step.params} maxHeight={160} />
+      )}
+    </div>
+  );
+}

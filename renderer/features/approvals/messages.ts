@@ -1,0 +1,72 @@
+import { defineMessages } from '../../platform/defineMessages.ts';
+
+export const t = defineMessages('approvals', {
+  title: { en: 'Waiting', ru: 'Ожидают', uk: 'Очікують' },
+  about: {
+    en: 'Agents’ calls that need a person’s decision.',
+    ru: 'Вызовы агентов, которым нужно решение человека.',
+    uk: 'Виклики агентів, яким потрібне рішення людини.',
+  },
+  none: { en: 'Nothing is waiting', ru: 'Ничто не ждёт решения', uk: 'Ніщо не чекає на рішення' },
+  chooseOne: { en: 'Choose a request', ru: 'Выберите запрос', uk: 'Виберіть запит' },
+  noneHint: {
+    en: 'A call waits here if its command is marked “Ask first”, or if it would change more rows than your limit. Set both under Access.',
+    ru: 'Вызов ждёт здесь, если у его команды есть отметка «С одобрения» или он изменит больше строк, чем ваш лимит. И то и другое задаётся в разделе «Доступ».',
+    uk: 'Виклик чекає тут, якщо його команда має позначку «Зі схвалення» або він змінить більше рядків, ніж ваш ліміт. Обидва задаються в розділі «Доступ».',
+  },
+  waiting: { en: 'Waiting', ru: 'Ждут решения', uk: 'Чекають на рішення' },
+  decided: { en: 'Decided', ru: 'Решённые', uk: 'Вирішені' },
+  approved: { en: 'Approved by {{login}}', ru: 'Одобрено: {{login}}', uk: 'Схвалено: {{login}}' },
+  declined: { en: 'Declined by {{login}}', ru: 'Отклонено: {{login}}', uk: 'Відхилено: {{login}}' },
+  expired: { en: 'Expired without a decision', ru: 'Срок истёк без решения', uk: 'Термін минув без рішення' },
+  request: { en: 'The request', ru: 'Запрос', uk: 'Запит' },
+  askedBy: {
+    en: 'Asked by the agent of {{login}}',
+    ru: 'Просит агент сотрудника {{login}}',
+    uk: 'Просить агент працівника {{login}}',
+  },
+  askFirst: {
+    en: 'Held by the mark “Ask first”.',
+    ru: 'Задержан отметкой «С одобрения».',
+    uk: 'Затримано позначкою «Зі схвалення».',
+  },
+  maxRows: { en: 'Held by the row limit.', ru: 'Задержан лимитом строк.', uk: 'Затримано лімітом рядків.' },
+  expires: { en: 'It waits until {{when}}.', ru: 'Ждёт до {{when}}.', uk: 'Чекає до {{when}}.' },
+  stepCount: {
+    en: { one: '{{count}} call', other: '{{count}} calls as one' },
+    ru: { one: 'Пакет: {{count}} вызов', few: 'Пакет: {{count}} вызова', many: 'Пакет: {{count}} вызовов' },
+    uk: { one: 'Пакет: {{count}} виклик', few: 'Пакет: {{count}} виклики', many: 'Пакет: {{count}} викликів' },
+  },
+  allSteps: {
+    en: 'Show all {{count}} calls',
+    ru: 'Показать все вызовы: {{count}}',
+    uk: 'Показати всі виклики: {{count}}',
+  },
+  yes: { en: 'Yes', ru: 'Да', uk: 'Так' },
+  no: { en: 'No', ru: 'Нет', uk: 'Ні' },
+  attachments: { en: 'Attachments', ru: 'Вложения', uk: 'Вкладення' },
+  saveAttachment: { en: 'Save to this computer', ru: 'Сохранить на этот компьютер', uk: 'Зберегти на цей комп’ютер' },
+  fieldsStart: { en: 'The start of its fields', ru: 'Начало полей', uk: 'Початок полів' },
+  wouldChange: { en: 'What it would change', ru: 'Что изменится', uk: 'Що зміниться' },
+  asShown: { en: 'The changes that were asked for', ru: 'Запрошенные изменения', uk: 'Запитані зміни' },
+  obstacle: {
+    en: 'Its changes cannot be shown beforehand, but you can still approve it. {{cause}}',
+    ru: 'Изменения нельзя показать заранее, но одобрить вызов можно. {{cause}}',
+    uk: 'Зміни не можна показати заздалегідь, але схвалити виклик можна. {{cause}}',
+  },
+  rowsChanged: {
+    en: 'Nothing was written: the rows have changed since they were shown. Look at the new ones above, and decide again.',
+    ru: 'Ничего не записано: строки изменились с тех пор, как были показаны. Посмотрите новые выше и решите ещё раз.',
+    uk: 'Нічого не записано: рядки змінилися відтоді, як їх було показано. Перегляньте нові вище й вирішіть ще раз.',
+  },
+  approve: { en: 'Approve and run', ru: 'Одобрить и выполнить', uk: 'Схвалити й виконати' },
+  decline: { en: 'Decline', ru: 'Отклонить', uk: 'Відхилити' },
+  declineAsks: { en: 'Decline…', ru: 'Отклонить…', uk: 'Відхилити…' },
+  declineTitle: { en: 'Decline this request?', ru: 'Отклонить этот запрос?', uk: 'Відхилити цей запит?' },
+  reason: { en: 'Reason', ru: 'Причина', uk: 'Причина' },
+  reasonHint: {
+    en: 'The agent reads it, so say what to do instead.',
+    ru: 'Её прочитает агент: напишите, что сделать вместо этого.',
+    uk: 'Її прочитає агент: напишіть, що зробити натомість.',
+  },
+});

@@ -1,0 +1,27 @@
+import { queryOptions } from '@tanstack/react-query';
+import { guardsQuery } from '../../model/people/guards.ts';
+import { call, callOf } from '../../platform/api.ts';
+import { invalidate } from '../../platform/queryClient.ts';
+import { invalidateAfterWrite } from '../changes/queries.ts';
+
+export const requestsQuery = queryOptions({
+  queryKey: ['approvals'],
+  queryFn: () => call('approvals.list', {}),
+  refetchInterval: 5000,
+  staleTime: 0,
+});
+
+export const attachmentQuery = (id: number, index: number) =>
+  queryOptions({
+    queryKey: ['approvalAttachment', id, index],
+    queryFn: async ({ signal }) => new Uint8Array(await call('approvals.attachment', { id, index }, { signal })),
+    staleTime: Number.POSITIVE_INFINITY,
+    gcTime: 0,
+  });
+
+export const approve = callOf('approvals.approve');
+export const decline = callOf('approvals.decline');
+
+export async function invalidateAfterDecision(): Promise<void> {
+  await Promise.all([invalidate(requestsQuery, guardsQuery), invalidateAfterWrite()]);
+}

@@ -1,0 +1,56 @@
+import { queryOptions } from '@tanstack/react-query';
+import type { Input } from '../../../shared/api/index.ts';
+import { registryQuery } from '../../model/draft/registry.ts';
+import { peopleQuery } from '../../model/people/queries.ts';
+import { activityQueries, toolsQueries } from '../../model/queryGroups.ts';
+import { call, callOf } from '../../platform/api.ts';
+import { invalidate } from '../../platform/queryClient.ts';
+
+export type UndoSubject = Input<'writes.undo'>['of'];
+
+export type RowAddress = Input<'writes.rowHistory'>;
+
+export const entryQuery = (id: number) =>
+  queryOptions({
+    queryKey: [...activityQueries.queryKey, 'entry', id],
+    queryFn: async () => (await call('activity.calls', { filter: { id }, limit: 1 }))[0] ?? null,
+    refetchInterval: 5000,
+    staleTime: 0,
+  });
+
+export const writtenQuery = (id: number, skip = 0) =>
+  queryOptions({
+    queryKey: ['written', id, skip],
+    queryFn: ({ signal }) => call('writes.get', { call: id, skip }, { signal }),
+    gcTime: 60_000,
+  });
+
+/** Asked anew each time that the dialog opens, and never behind the person's back while they read it. */
+export const undoPreviewQuery = (of: UndoSubject) =>
+  queryOptions({
+    queryKey: ['undoPreview', of],
+    queryFn: ({ signal }) => call('writes.undo', { of, rehearse: true }, { signal }),
+    staleTime: Number.POSITIVE_INFINITY,
+    gcTime: 0,
+  });
+
+export const rowHistoryQuery = (row: RowAddress) =>
+  queryOptions({
+    queryKey: [...activityQueries.queryKey, 'row', row],
+    queryFn: ({ signal }) => call('writes.rowHistory', row, { signal }),
+    staleTime: 0,
+    gcTime: 0,
+  });
+
+export const recordedTablesQuery = queryOptions({
+  queryKey: [...activityQueries.queryKey, 'tables'],
+  queryFn: () => call('writes.tables', {}),
+  staleTime: 0,
+});
+
+export const undoCalls = callOf('writes.undo');
+
+/** A call or its undo may have edited people or the registry itself. */
+export function invalidateAfterWrite(): Promise<void> {
+  return invalidate(activityQueries, peopleQuery, registryQuery, toolsQueries);
+}
