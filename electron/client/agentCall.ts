@@ -1,26 +1,31 @@
-import { resolve } from 'node:path';
 import { z } from 'zod';
 import type { Input } from '../../shared/api/index.ts';
-import { agentView, succeeded, tableFileName, type ViewContext } from '../../shared/call/agentView.ts';
+import { agentView, succeeded, type TablePlace, tableFileName, type ViewContext } from '../../shared/call/agentView.ts';
 import { contentProblem } from '../../shared/call/checkFields.ts';
-import type { Outcome } from '../../shared/call/outcome.ts';
+import type { AnswerTable, Outcome } from '../../shared/call/outcome.ts';
 import { isRecord, ROUNDED_NUMBER } from '../../shared/registry/fields.ts';
 import { messageOf, Refusal } from '../../shared/util/refusal.ts';
 import type { Client } from './client.ts';
-import { readAttachments, readFilesSource, readParamsSource, requireOne } from './sources.ts';
+import type { KeptRows } from './keptRows.ts';
+import { readAttachments, readListSource, readParamsSource, requireOne } from './sources.ts';
 import type { TableFolder } from './tableFolder.ts';
 
-/** Where an agent, or a person at a terminal, stands when calling. */
-export type Desk = {
+/** The caller's own files. Relative paths start at `baseFolder`. */
+export type Disk = { baseFolder: string; tables: TableFolder };
+
+/** What one call of an agent, or of a person at a terminal, has to work with. */
+export type CallContext = {
   client: Client;
-  tables: TableFolder;
-  /** Relative paths start here. */
-  baseFolder: string;
-  /** When the caller asked, if that was well before the call is sent. */
-  askedAt?: number;
+  /** Absent over HTTP, where a path would name a file on the server. */
+  disk?: Disk;
+  /** Absent at a terminal, which has no `tool_rows`. */
+  rows?: KeptRows;
+  /** Milliseconds since 1970. */
+  askedAt: number;
 };
 
-export type AgentReply = { text: string; isError: boolean };
+/** `note` is a second block of text. */
+export type AgentReply = { text: string; isError: boolean; note?: string };
 
 function requiredText(message: string): z.ZodString {
   return z.string({ error: message }).min(1, message).max(200);
@@ -31,40 +36,48 @@ const INTO_ERROR = 'into is the bare name of a job: letters, digits, - and _, wi
 
 const jobName = z.string({ error: INTO_ERROR }).regex(/^[\p{L}\p{N}_-]{1,64}$/u, INTO_ERROR);
 
+const text = { type: 'string' };
+
+const fileEntry = z.unknown().meta({
+  type: 'object',
+  properties: {
+    file: text,
+    content: { ...text, description: 'Base64' },
+    real_name: text,
+    entity: text,
+    elem_id: { type: 'integer' },
+    kind_key: text,
+  },
+  additionalProperties: true,
+});
+
 export const callArguments = z.strictObject({
-  unit: requiredText('unit is required - the address of a tool, as tool_list shows it.').describe(
-    'Address from tool_list',
-  ),
+  unit: requiredText('unit is required - the address of a tool, as tool_list shows it.'),
   command: requiredText('command is required - one of the commands that tool_list shows.'),
-  // Passed on as it came: a parsed copy would drop a field named __proto__ without a word.
+  // Passed on as it came: a parsed copy would drop a field named __proto__, and round the numbers of a JSON text.
   params: z
     .unknown()
-    .refine((value): boolean => isRecord(value), PARAMS_ERROR)
-    .meta({ type: 'object' })
-    .optional()
-    .describe('The fields'),
-  params_source: z.string().optional().describe('JSON file with the fields, for bulk data'),
-  files: z
-    .array(z.unknown().meta({ type: 'object' }), {
-      error: 'files is a list of entries, each with file, entity and elem_id.',
-    })
-    .optional()
-    .describe('{file, entity, elem_id, kind_key?, real_name?} each'),
-  files_source: z.string().optional().describe('JSON file with that list'),
-  into: jobName.optional().describe('Also append the tables to this job'),
-  debug: z.boolean().optional().describe('Count the SQL'),
-  rehearse: z.boolean().optional().describe('Write nothing; report what would change'),
+    .refine((value): boolean => isRecord(value) || (typeof value === 'string' && /^\s*\{/.test(value)), PARAMS_ERROR)
+    .meta({ type: 'object', additionalProperties: true })
+    .optional(),
+  params_source: z.string().optional().describe('JSON file of params'),
+  files: z.array(fileEntry, { error: 'files is a list of entries, each with file, entity and elem_id.' }).optional(),
+  files_source: z.string().optional(),
+  into: jobName.optional().describe('Job that gathers the rows'),
+  debug: z.boolean().optional(),
+  rehearse: z.boolean().optional().describe('Only report what would change'),
 });
 
 export type CallArguments = z.infer<typeof callArguments>;
 
-export function paramsJson(params: unknown): string {
+function paramsJson(params: unknown): string {
+  if (typeof params === 'string') return params;
   try {
     // A number past a double's range was parsed as Infinity, which JSON would turn into null, an unnamed field.
-    const text = JSON.stringify(params ?? {});
-    return text.includes('null') && contentProblem(params) === ROUNDED_NUMBER
+    const json = JSON.stringify(params ?? {});
+    return json.includes('null') && contentProblem(params) === ROUNDED_NUMBER
       ? JSON.stringify(params, keepInfinity)
-      : text;
+      : json;
   } catch {
     throw new Refusal('invalid', `params ${contentProblem(params) ?? 'cannot be written as JSON'}.`);
   }
@@ -74,64 +87,72 @@ function keepInfinity(_key: string, value: unknown): unknown {
   return typeof value === 'number' && !Number.isFinite(value) ? Number.MAX_VALUE : value;
 }
 
-/** Reads the files that a call names. `typedParams` is JSON text that stands in for `params`. */
-export async function prepareCall(
-  { baseFolder }: Desk,
-  given: CallArguments,
-  typedParams?: string,
-): Promise<Input<'tools.run'>> {
-  const { unit, command, debug, rehearse, params_source, files_source } = given;
-  requireOne('params', typedParams ?? given.params, params_source);
-  requireOne('files', given.files, files_source);
-  const params =
-    params_source === undefined
-      ? (typedParams ?? paramsJson(given.params))
-      : await readParamsSource(resolve(baseFolder, params_source));
-  const entries = files_source === undefined ? given.files : await readFilesSource(resolve(baseFolder, files_source));
-  return { unit, command, debug, rehearse, params, files: entries && (await readAttachments(entries, baseFolder)) };
+/** A call's fields as JSON text. */
+export async function paramsOf(
+  context: CallContext,
+  { params, params_source }: Pick<CallArguments, 'params' | 'params_source'>,
+): Promise<string> {
+  requireOne('params', params, params_source);
+  return params_source === undefined ? paramsJson(params) : readParamsSource(context.disk, params_source);
 }
 
-export type Delivery = { into?: string; filePrefix?: string; signal?: AbortSignal };
+async function requestOf(context: CallContext, given: CallArguments): Promise<Input<'tools.run'>> {
+  const { unit, command, debug, rehearse, files, files_source } = given;
+  const params = await paramsOf(context, given);
+  requireOne('files', files, files_source);
+  const entries = files_source === undefined ? files : await readListSource(context.disk, files_source, 'entries');
+  return { unit, command, debug, rehearse, params, files: entries && (await readAttachments(entries, context.disk)) };
+}
 
-/** Runs a call, and writes its tables to files. */
-export async function deliverCall(
-  { client, tables, askedAt = Date.now() }: Desk,
-  request: Input<'tools.run'>,
-  { into, filePrefix = '', signal }: Delivery,
+export type Placing = { into?: string; fileName(table: string): string };
+
+/** Puts tables where the caller can read them: in files, and with `tool_rows`. */
+export async function placeTables(
+  { disk, rows, askedAt }: CallContext,
+  tables: readonly AnswerTable[],
+  { into, fileName }: Placing,
+): Promise<ViewContext['placeOf']> {
+  const call = tables.length > 0 ? await rows?.keep(tables) : undefined;
+  const places = new Map<AnswerTable, TablePlace>(
+    tables.map((table) => [table, { ...disk?.tables.write(fileName(table.name), table, into, askedAt), call }]),
+  );
+  return (table) => places.get(table) ?? {};
+}
+
+/** The call has run by now, so a failure to place its rows must not pass for a failure of the call. */
+export async function viewOf(
+  context: CallContext,
+  outcome: Outcome,
+  { into, filePrefix = '', tripMs }: { into?: string; filePrefix?: string; tripMs: number },
 ): Promise<{ outcome: Outcome; view: ViewContext }> {
-  tables.prepare();
-  const started = performance.now();
-  const outcome = await client.call('tools.run', request, { signal });
-  const tripMs = performance.now() - started;
-  if (outcome.kind === 'crash') return { outcome, view: { tripMs, placeOf: () => ({ file: '' }) } };
   try {
-    // A job only grows, so a rehearsal's rows, which never came to be, stay out of it.
-    const job = outcome.rehearsal ? undefined : into;
-    const places = new Map(
-      outcome.tables.map((table) => [
-        table,
-        tables.write(filePrefix + tableFileName(outcome, table.name), table, job, askedAt),
-      ]),
-    );
-    return { outcome, view: { tripMs, placeOf: (table) => places.get(table) ?? { file: '' } } };
+    const placeOf = await placeTables(context, outcome.kind === 'answer' ? outcome.tables : [], {
+      // A job only grows, so a rehearsal's rows, which never came to be, stay out of it.
+      into: outcome.rehearsal ? undefined : into,
+      fileName: (table) => filePrefix + tableFileName(outcome, table),
+    });
+    return { outcome, view: { tripMs, placeOf } };
   } catch (error) {
-    throw new Refusal(
-      'failed',
-      `The command ran and answered [${outcome.message}], but its rows could not be written on this computer (${messageOf(error)}). Fix that before you call again.`,
-    );
+    const lost = `The command ran, but its rows could not be kept (${messageOf(error)}). Fix that before you call again.`;
+    const afterWriteError = [outcome.afterWriteError, lost].filter(Boolean).join(' ');
+    return { outcome: { ...outcome, afterWriteError }, view: { tripMs, placeOf: () => ({}) } };
   }
 }
 
-/** One call as `tool_run` and `toolroom call` make it. */
-export async function agentCall(
-  desk: Desk,
-  given: CallArguments,
-  signal?: AbortSignal,
-  typedParams?: string,
+export async function replyOf(
+  context: CallContext,
+  ended: Outcome,
+  options: { into?: string; tripMs: number },
 ): Promise<AgentReply> {
-  const { outcome, view } = await deliverCall(desk, await prepareCall(desk, given, typedParams), {
-    into: given.into,
-    signal,
-  });
+  const { outcome, view } = await viewOf(context, ended, options);
   return { text: agentView(outcome, view), isError: !succeeded(outcome) };
+}
+
+/** One call as `tool_run`, `tool_read` and `toolroom call` make it. */
+export async function agentCall(context: CallContext, given: CallArguments, readOnly = false): Promise<AgentReply> {
+  const request = await requestOf(context, given);
+  context.disk?.tables.prepare();
+  const started = performance.now();
+  const outcome = await context.client.call('tools.run', { ...request, readOnly });
+  return replyOf(context, outcome, { into: given.into, tripMs: performance.now() - started });
 }

@@ -14,3 +14,8 @@ export type Client = {
 };
 
 export type Origin = { door: Door; client: string };
+
+/** The same client, with every call tied to one request's signal, progress and conversation. */
+export function withOptions(client: Client, options: SendOptions): Client {
+  return { ...client, call: (method, input, own) => client.call(method, input, { ...options, ...own }) };
+}

@@ -11,7 +11,7 @@ export function plainName(name: string): string {
   return name.replace(/[^\p{L}\p{N}_.-]|^\./gu, '_');
 }
 
-function countLines(bytes: Buffer): number {
+export function countLines(bytes: Uint8Array): number {
   let lines = 0;
   for (let at = bytes.indexOf(NEWLINE); at >= 0; at = bytes.indexOf(NEWLINE, at + 1)) lines++;
   return lines;

@@ -1,4 +1,3 @@
-import { getConnInfo } from '@hono/node-server/conninfo';
 import { Hono } from 'hono';
 import type { HostKind } from '../../shared/api/host.ts';
 import type { Send } from '../../shared/transport/send.ts';
@@ -7,7 +6,7 @@ import { shippedPath } from '../base/paths.ts';
 import { resentRequest } from '../core/keys/requests.ts';
 import { toRefusal, toReply } from '../core/store/toRefusal.ts';
 import { MAX_REQUEST_BYTES, readInput, readVisit, requireSize, type Visit } from './readRequest.ts';
-import { refusalResponse, streamReply } from './replyStream.ts';
+import { refusalResponse, statusOf, streamReply } from './replyStream.ts';
 import { windowFile } from './windowFiles.ts';
 import { say } from './wordings.ts';
 
@@ -25,6 +24,8 @@ export type HttpOptions = {
   openMethods: Record<string, (input: unknown, visit: Visit) => Promise<unknown>>;
   /** Throws a refusal, or gives the API as this visitor reaches it. It runs before the body is read. */
   authenticate(visit: Visit): Promise<Entrance>;
+  /** More routes, behind the same checks of Host and Origin. */
+  routes?: Hono;
 };
 
 /** A browser resends a request by itself when a kept-alive connection drops, which must not run a write twice. */
@@ -50,7 +51,13 @@ function requireOwnSite({ headers }: Request, allowsHost: HttpOptions['allowsHos
 }
 
 /** The API at `POST /api/<method>`, and the window's files. */
-export function createHttpApp({ hostKind, allowsHost, openMethods, authenticate }: HttpOptions): Hono {
+export function createHttpApp({
+  hostKind,
+  allowsHost,
+  openMethods,
+  authenticate,
+  routes = new Hono(),
+}: HttpOptions): Hono {
   const refuseRepeat = repeatGuard();
   return new Hono()
     .use((context, next) => {
@@ -60,7 +67,7 @@ export function createHttpApp({ hostKind, allowsHost, openMethods, authenticate 
     .post('/api/:method{.+}', async (context) => {
       const request = context.req.raw;
       const method = context.req.param('method');
-      const visit = readVisit(request, method, getConnInfo(context).remote.address ?? '');
+      const visit = readVisit(context, method);
       const openMethod = Object.hasOwn(openMethods, method) && openMethods[method];
       if (openMethod) {
         const input = await readInput(request, MAX_OPEN_BYTES);
@@ -78,11 +85,12 @@ export function createHttpApp({ hostKind, allowsHost, openMethods, authenticate 
         throw error;
       }
     })
+    .route('/', routes)
     .get('/health', (context) => context.body(null, 204, { 'Cache-Control': 'no-store' }))
     .get('*', (context) => windowFile(shippedPath('dist/window'), context.req.path, hostKind))
     .onError((error, context) => {
       const refusal = toRefusal(error);
-      if (context.req.method === 'POST') return refusalResponse(refusal);
-      return context.text(refusal.message, refusal.code === 'denied' ? 403 : 500);
+      if (context.req.path.startsWith('/api/')) return refusalResponse(refusal);
+      return new Response(refusal.message, { status: statusOf(refusal) });
     });
 }

@@ -1,3 +1,5 @@
+import { getConnInfo } from '@hono/node-server/conninfo';
+import type { Context } from 'hono';
 import type { Door } from '../../shared/api/index.ts';
 import { REQUEST_TYPE, unpack } from '../../shared/transport/frames.ts';
 import { inMegabytes, limits } from '../../shared/util/limits.ts';
@@ -37,7 +39,12 @@ function decodeHeader(value: string | null | undefined): string {
   }
 }
 
-export function readVisit({ headers, signal }: Request, method: string, address: string): Visit {
+export function socketAddress(context: Context): string {
+  return getConnInfo(context).remote.address ?? '';
+}
+
+export function readVisit(context: Context, method = ''): Visit {
+  const { headers, signal } = context.req.raw;
   return {
     token: decodeHeader(/^Bearer (.+)$/i.exec(headers.get('Authorization') ?? '')?.[1]) || null,
     door: DOORS.find((door) => door === headers.get('Toolroom-Door')) ?? 'cli',
@@ -47,7 +54,7 @@ export function readVisit({ headers, signal }: Request, method: string, address:
     method,
     bytes: Number(headers.get('Content-Length') ?? MAX_REQUEST_BYTES),
     signal,
-    address,
+    address: socketAddress(context),
     headers,
   };
 }

@@ -19,10 +19,14 @@ const STATUSES: Partial<Record<RefusalCode, number>> = {
   no_connection: 503,
 };
 
+export function statusOf({ code }: Refusal): number {
+  return STATUSES[code] ?? 400;
+}
+
 /** Turns a request away before any method runs. */
 export function refusalResponse(refusal: Refusal): Response {
   const body = encodeFrame({ reply: { ok: false, error: refusal.toJSON() } });
-  return new Response(body, { status: STATUSES[refusal.code] ?? 400, headers });
+  return new Response(body, { status: statusOf(refusal), headers });
 }
 
 /** Streams a method's progress and reply. The work's signal aborts when the caller leaves. */

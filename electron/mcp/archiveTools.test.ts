@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { clientOf } from '../client/direct.ts';
 import { readArguments } from '../client/readArguments.ts';
 import { TableFolder } from '../client/tableFolder.ts';
 import { addSampleRows, saveEdit } from '../testing/sampleRegistry.ts';
@@ -12,11 +13,12 @@ test('an agent exports, compares, and transfers only with both rights', async ()
   await saveEdit(shop, addSampleRows);
   const baseFolder = await scratchFolder();
   const agentOf = async (login: string, operations: string[]) => {
-    const client = shop.as(await shop.addUser(login, operations));
-    const desk = { client, baseFolder, tables: new TableFolder(baseFolder) };
+    const userId = await shop.addUser(login, operations);
+    const client = clientOf(shop.app, { userId, door: 'mcp', client: 'test', isDirect: true });
+    const context = { client, disk: { baseFolder, tables: new TableFolder(baseFolder) }, askedAt: 0 };
     return async (name: string, input: object) => {
       const tool = archiveTools.find((one) => one.name === name) as StoreTool;
-      return JSON.parse((await tool.run(desk, readArguments(tool.input, input), new AbortController().signal)).text);
+      return JSON.parse((await tool.run(context, readArguments(tool.input, input))).text);
     };
   };
   const keeper = await agentOf('keeper', ['AGENT_TOOL_EXPORT']);

@@ -1,12 +1,11 @@
-import { resolve } from 'node:path';
 import { z } from 'zod';
-import { requireRight } from '../../shared/access/rights.ts';
 import type { ArchiveSource } from '../../shared/api/archive.ts';
 import { type Difference, describeWarning } from '../../shared/archive/archive.ts';
 import { addressOf } from '../../shared/registry/registry.ts';
 import { Refusal } from '../../shared/util/refusal.ts';
-import type { Desk } from '../client/agentCall.ts';
+import type { CallContext } from '../client/agentCall.ts';
 import { exportToFile, readLocalArchive } from '../client/localArchive.ts';
+import { localPath } from '../client/sources.ts';
 import { type StoreTool, storeTool, success } from './mcpTool.ts';
 
 const PAGE_ROWS = 100;
@@ -16,8 +15,8 @@ const archive = z
   .string({ error: 'archive is required - the path of a zip, or "shipped".' })
   .describe('Path of a zip, or "shipped" for the tools that Toolroom ships');
 
-async function sourceOf({ baseFolder }: Desk, path: string): Promise<ArchiveSource> {
-  return path === 'shipped' ? path : readLocalArchive(resolve(baseFolder, path));
+async function sourceOf({ disk }: CallContext, path: string): Promise<ArchiveSource> {
+  return path === 'shipped' ? path : readLocalArchive(localPath(disk, path));
 }
 
 function rowOf({ id, kind, change, unit, path, command, field, file, values }: Difference): unknown[] {
@@ -37,10 +36,11 @@ export const archiveTools: readonly StoreTool[] = [
         .optional(),
     }),
     rights: ['exportTools'],
-    isReadOnly: false,
-    async run({ client, baseFolder }, { output }, signal) {
-      const place = { output: output && resolve(baseFolder, output), folder: baseFolder };
-      return success(await exportToFile(client, place, { signal }));
+    effect: 'writesFile',
+    needsDisk: true,
+    async run({ client, disk }, { output }) {
+      const place = { output: output && localPath(disk, output), folder: disk?.baseFolder };
+      return success(await exportToFile(client, place));
     },
   }),
   storeTool({
@@ -54,9 +54,10 @@ export const archiveTools: readonly StoreTool[] = [
       offset: z.number().nonnegative().optional(),
     }),
     rights: ['compareArchives'],
-    isReadOnly: true,
-    async run(desk, { archive: path, unit, id, offset = 0 }, signal) {
-      const compared = await desk.client.call('archive.compare', { source: await sourceOf(desk, path) }, { signal });
+    effect: 'reads',
+    needsDisk: true,
+    async run(context, { archive: path, unit, id, offset = 0 }) {
+      const compared = await context.client.call('archive.compare', { source: await sourceOf(context, path) });
       if (id !== undefined) {
         const difference = compared.differences.find((one) => one.id === id);
         if (difference) return success(difference);
@@ -80,12 +81,11 @@ export const archiveTools: readonly StoreTool[] = [
       ids: z.array(z.string(), { error: 'ids is required - a list of ids from tool_compare.' }).min(1),
     }),
     rights: ['saveRegistry', 'saveModules'],
-    isReadOnly: false,
-    async run(desk, { archive: path, ids }, signal) {
-      // The API asks for this right only with files. An agent needs it for any transfer.
-      requireRight((await desk.client.call('session.get', {})).actor, 'saveModules');
-      const request = { source: await sourceOf(desk, path), differences: ids, summary: 'Transfer by an agent' };
-      return success(await desk.client.call('archive.transfer', request, { signal }));
+    effect: 'writes',
+    needsDisk: true,
+    async run(context, { archive: path, ids }) {
+      const request = { source: await sourceOf(context, path), differences: ids, summary: 'Transfer by an agent' };
+      return success(await context.client.call('archive.transfer', request));
     },
   }),
 ];

@@ -1,22 +1,42 @@
 import type { z } from 'zod';
 import type { Right } from '../../shared/access/rights.ts';
-import type { AgentReply, Desk } from '../client/agentCall.ts';
+import type { Session } from '../../shared/api/session.ts';
+import type { AgentReply, CallContext } from '../client/agentCall.ts';
 
-/** A tool of the `tool_*` family: it needs a connected session that has accepted the family's rules. */
+/** `loadedNotes` are the ids of the store's notes that the reply holds whole. */
+export type ToolReply = AgentReply & { loadedNotes?: readonly number[] };
+
 export type StoreTool<Input extends z.ZodObject = z.ZodObject> = {
   name: string;
   description: string;
+  /** `session` is added to it. Over HTTP it loses `into`, `output` and each `*_source`, which name files. */
   input: Input;
-  /** Shown as `granted` on connecting. The API itself enforces them at each call. */
+  /** Arguments for which the empty text is a value, and does not mean "left out". */
+  mayBeEmpty?: readonly string[];
+  /** They decide whether it is listed. The API itself enforces them at each call. */
   rights: readonly Right[];
-  isReadOnly: boolean;
-  run(desk: Desk, input: z.output<Input>, signal: AbortSignal): Promise<AgentReply>;
+  /** `writesFile`: it only reads the store, but may replace a file of the caller's. */
+  effect: 'reads' | 'writesFile' | 'writes';
+  /** It is of no use without the caller's files, so it is not served over HTTP. */
+  needsDisk?: true;
+  /** It is how critical notes are read, so they do not hold it back. */
+  readsNotes?: true;
+  run(context: CallContext, input: z.output<Input>): Promise<ToolReply>;
+};
+
+/** Tools that share their rules. */
+export type Family = {
+  /** A file in this folder, which an agent must have been given before it calls any of them. */
+  rules?: string;
+  tools: readonly StoreTool[];
+  /** False where the store has no tables for them. */
+  isOffered?(session: Session): boolean;
 };
 
 export function storeTool<Input extends z.ZodObject>(tool: StoreTool<Input>): StoreTool {
   return tool;
 }
 
-export function success(value: unknown): AgentReply {
-  return { text: typeof value === 'string' ? value : JSON.stringify(value), isError: false };
+export function success(value: unknown, note?: string): AgentReply {
+  return { text: typeof value === 'string' ? value : JSON.stringify(value), isError: false, note };
 }

@@ -1,148 +1,149 @@
-import { resolve } from 'node:path';
-import { isSafeNumber, parse as parseLosslessly } from 'lossless-json';
 import { z } from 'zod';
 import type { Input } from '../../shared/api/index.ts';
-import { answerMembers, succeeded } from '../../shared/call/agentView.ts';
+import { answerMembers, effectsView, succeeded } from '../../shared/call/agentView.ts';
+import type { Outcome, PoolOutcome } from '../../shared/call/outcome.ts';
 import { isRecord } from '../../shared/registry/fields.ts';
 import { limits } from '../../shared/util/limits.ts';
 import {
   type AgentReply,
+  type CallContext,
   callArguments,
-  type Desk,
-  deliverCall,
-  paramsJson,
-  prepareCall,
+  paramsOf,
+  placeTables,
+  viewOf,
 } from '../client/agentCall.ts';
 import { readArguments } from '../client/readArguments.ts';
-import { parseSource, readSource, refuse, requireOne } from '../client/sources.ts';
-import { toRefusal } from '../core/store/toRefusal.ts';
+import { localPath, readListSource, refuse, requireOne } from '../client/sources.ts';
 
 const POOL_ERROR = 'pool is required - a list of steps, each with unit and command.';
-
-export const poolArguments = z.strictObject({
-  pool: z
-    .array(z.unknown().meta({ type: 'object' }), { error: POOL_ERROR })
-    .optional()
-    .describe('{name?, unit, command, params?, params_source?, into?, debug?} each'),
-  pool_source: z.string().optional().describe('JSON file with that list'),
-});
+/** Most clients give up after a minute, with no word of what ran. */
+const SECONDS = 40;
+const REPORT_CHARACTERS = 16_000;
+const MESSAGE_CHARACTERS = 1000;
 
 const stepArguments = callArguments
-  .omit({ files: true, files_source: true })
+  .omit({ files_source: true, files: true })
   .extend({ name: z.string().max(100).default('') });
 
-type Step = z.infer<typeof stepArguments> & { request: Input<'tools.run'> };
+const text = { type: 'string' };
 
-/** The `detail` of each finished step as JSON text, by its name in lower case. */
-type Details = Map<string, string>;
+const listedStep = z.unknown().meta({
+  type: 'object',
+  properties: { name: text, unit: text, command: text, params: { type: 'object', additionalProperties: true } },
+  required: ['unit', 'command'],
+  additionalProperties: true,
+});
 
-async function listedSteps(
-  { baseFolder }: Desk,
-  { pool, pool_source }: z.infer<typeof poolArguments>,
-): Promise<unknown[]> {
-  requireOne('pool', pool, pool_source);
-  if (pool_source === undefined) return pool ?? [];
-  const path = resolve(baseFolder, pool_source);
-  const steps = parseSource(await readSource(path), path);
-  return Array.isArray(steps) ? steps : refuse(`${path} holds no list of steps - write a JSON list.`);
+export const poolArguments = z.strictObject({
+  pool: z.array(listedStep, { error: POOL_ERROR }).optional(),
+  pool_source: z.string().optional(),
+  atomic: z.boolean().optional().describe('All steps or none'),
+  rehearse: z.boolean().optional(),
+  seconds: z.number().min(0).max(3600).optional().describe(`No step starts later; ${SECONDS} by default`),
+});
+
+type Step = Input<'tools.pool'>['steps'][number] & { into?: string };
+
+function isGiven(value: unknown): boolean {
+  return Array.isArray(value) ? value.length > 0 : Boolean(value);
 }
 
 /** Every step is checked, and its file read, before the first one runs. */
-async function checkSteps(desk: Desk, listed: readonly unknown[]): Promise<Step[]> {
+async function readSteps(context: CallContext, listed: readonly unknown[]): Promise<Step[]> {
   if (listed.length === 0) refuse(POOL_ERROR);
   if (listed.length > limits.poolSteps)
     refuse(`A pool holds ${limits.poolSteps} steps at most - split it, or use a command that takes rows.`);
   const steps: Step[] = [];
-  const names = new Set<string>();
   let characters = 0;
   for (const [index, given] of listed.entries()) {
     const num = index + 1;
     if (!isRecord(given)) refuse(`Step ${num} is not an object - write it as {"unit": …, "command": …}.`);
     if (!given.unit || !given.command) refuse(`Step ${num} needs unit and command - tool_list shows them.`);
-    if (given.files || given.files_source) refuse(`Step ${num} carries files - send them with tool_run.`);
-    const step = readArguments(stepArguments, given, `Step ${num}: `);
-    if (step.name.includes('.'))
-      refuse(`The name of step ${num} carries a dot - a dot parts a step's name from its field.`);
-    if (names.has(step.name.toLowerCase())) refuse(`Two steps are named [${step.name}] - give each its own name.`);
-    if (step.name) names.add(step.name.toLowerCase());
-    const request = await prepareCall(desk, step);
-    characters += request.params?.length ?? 0;
+    if (isGiven(given.files) || isGiven(given.files_source))
+      refuse(`Step ${num} carries files - send them with tool_run.`);
+    const { params_source, ...step } = readArguments(stepArguments, given, { lead: `Step ${num}: ` });
+    if (step.into !== undefined) localPath(context.disk, step.into);
+    const params = await paramsOf(context, { params: step.params, params_source });
+    characters += params.length;
     if (characters > limits.paramsBytes * 4)
       refuse(`The fields of steps 1 to ${num} are too large together - split the pool.`);
-    if (step.params_source !== undefined) step.params = parseSource(request.params ?? '', step.params_source);
-    steps.push({ ...step, request });
+    steps.push({ ...step, params });
   }
   return steps;
 }
 
-function lookUp(reference: string, details: Details): unknown {
-  const [name = '', ...path] = reference.slice(1).split('.');
-  const detail = details.get(name.toLowerCase());
-  if (detail === undefined || path.length === 0) return reference;
-  // An id past 2^53 goes on as text, which every type of field takes without rounding.
-  let value = parseLosslessly(detail, undefined, (digits) =>
-    isSafeNumber(digits, { approx: true }) ? Number(digits) : digits,
-  );
-  for (const key of path) {
-    if (
-      typeof value !== 'object' ||
-      value === null ||
-      !Object.hasOwn(value, key) ||
-      (Array.isArray(value) && key === 'length')
-    ) {
-      refuse(`${reference} names a field the detail of that step does not have.`);
-    }
-    value = (value as Record<string, unknown>)[key];
-  }
-  return value;
-}
+/** `short` stands in for `whole` where a report has no room for it. */
+type StepReport = { whole: string; short: string };
 
-function resolved(value: unknown, details: Details, depth = 0): unknown {
-  if (typeof value === 'string') return value.startsWith('@') ? lookUp(value, details) : value;
-  if (typeof value !== 'object' || value === null || depth > limits.paramsDepth) return value;
-  if (Array.isArray(value)) return value.map((item) => resolved(item, details, depth + 1));
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, resolved(item, details, depth + 1)]));
-}
-
-async function runStep(
-  desk: Desk,
-  step: Step,
-  num: number,
-  details: Details,
-  signal: AbortSignal,
-): Promise<{ members: string; isDone: boolean }> {
-  try {
-    signal.throwIfAborted();
-    const mayRefer = details.size > 0 && step.request.params?.includes('"@');
-    const request = mayRefer ? { ...step.request, params: paramsJson(resolved(step.params, details)) } : step.request;
-    const { outcome, view } = await deliverCall(desk, request, { into: step.into, filePrefix: `step${num}.`, signal });
-    if (outcome.kind === 'answer' && step.name) details.set(step.name.toLowerCase(), outcome.detail);
-    return { members: answerMembers(outcome, view), isDone: succeeded(outcome) };
-  } catch (error) {
-    return { members: `"result":false,"message":${JSON.stringify(toRefusal(error).message)}`, isDone: false };
-  }
-}
-
-/** Runs steps in order as plain calls. The first refusal or crash stops the pool, and nothing is rolled back. */
-export async function runPool(
-  desk: Desk,
-  given: z.infer<typeof poolArguments>,
-  signal: AbortSignal,
-): Promise<AgentReply> {
-  const started = performance.now();
-  const steps = await checkSteps(desk, await listedSteps(desk, given));
-  const details: Details = new Map();
-  const answers: string[] = [];
-  let result = true;
-  for (const [index, step] of steps.entries()) {
-    const { members, isDone } = await runStep(desk, step, index + 1, details, signal);
-    const head = JSON.stringify({ num: index + 1, name: step.name, unit: step.unit, command: step.command });
-    answers.push(`${head.slice(0, -1)},${members}}`);
-    result = isDone;
-    if (!result) break;
-  }
+async function reportStep(context: CallContext, ended: Outcome, step: Partial<Step>, num: number): Promise<StepReport> {
+  const { name = '', unit = ended.unit, command = ended.command, into } = step;
+  const { outcome, view } = await viewOf(context, ended, {
+    into,
+    filePrefix: `step${num}.`,
+    tripMs: ended.time.server,
+  });
+  const head = { num, name, unit, command };
+  const message = (outcome.kind === 'crash' ? outcome.text : outcome.message).slice(0, MESSAGE_CHARACTERS);
   return {
-    text: `{"result":${result},"steps":[${answers}],"time":{"trip":${Math.round(performance.now() - started)}}}`,
-    isError: !result,
+    whole: `${JSON.stringify(head).slice(0, -1)},${answerMembers(outcome, view)}}`,
+    short: JSON.stringify({ ...head, result: succeeded(outcome), message, cut: true }),
   };
+}
+
+/** The first steps that fit and the last, which says why a pool stopped. All of them go into a table. */
+async function bounded(
+  context: CallContext,
+  reports: readonly StepReport[],
+): Promise<{ shown: string[]; more?: object }> {
+  const all = reports.map(({ whole }) => whole);
+  if (all.reduce((sum, { length }) => sum + length + 1, 0) <= REPORT_CHARACTERS) return { shown: all };
+  const fitting = reports.map(({ whole, short }) => (whole.length > REPORT_CHARACTERS / 8 ? short : whole));
+  let room = REPORT_CHARACTERS / 2;
+  const shown = fitting.filter(({ length }, at) => {
+    room -= length;
+    return room >= 0 || at === fitting.length - 1;
+  });
+  const table = { name: 'steps', rows: all.length, jsonl: Buffer.from(`${all.join('\n')}\n`) };
+  const placeOf = await placeTables(context, [table], { fileName: () => 'pool.steps.jsonl' }).catch(() => undefined);
+  const note = `${all.length} steps ran, and only some are shown. The table steps holds every answer whole.`;
+  return { shown, more: { note, tables: { steps: { rows: table.rows, ...placeOf?.(table) } } } };
+}
+
+function stopNote({ stopped, steps: { length } }: PoolOutcome, isUndone: boolean): string | undefined {
+  if (!stopped) return undefined;
+  const why = stopped === 'time' ? 'its time was up' : 'its answers had grown too large';
+  const next = isUndone
+    ? 'Send a shorter pool, or more seconds if your client waits that long.'
+    : `To go on, send steps ${length + 1} and after as a new pool, with values in place of their references to earlier steps.`;
+  return `The pool stopped after step ${length}, since ${why}. ${next}`;
+}
+
+export async function poolReply(
+  context: CallContext,
+  pool: PoolOutcome,
+  { steps = [], isWhole = false, tripMs }: { steps?: readonly Step[]; isWhole?: boolean; tripMs: number },
+): Promise<AgentReply> {
+  const result = !pool.stopped && !pool.waiting && pool.steps.length >= steps.length && pool.steps.every(succeeded);
+  const hasNoTrace = pool.rehearsal || (isWhole && !result);
+  const reports: StepReport[] = [];
+  for (const [at, outcome] of pool.steps.entries()) {
+    const step = steps[at] ?? {};
+    reports.push(await reportStep(context, outcome, hasNoTrace ? { ...step, into: undefined } : step, at + 1));
+  }
+  const { shown, more } = await bounded(context, reports);
+  const message = [stopNote(pool, isWhole), pool.message].filter(Boolean).join(' ') || undefined;
+  const rest = JSON.stringify({ message, ...more, ...effectsView(pool), time: { trip: Math.round(tripMs) } });
+  return { text: `{"result":${result},"steps":[${shown}],${rest.slice(1)}`, isError: !result };
+}
+
+export async function runPool(context: CallContext, given: z.infer<typeof poolArguments>): Promise<AgentReply> {
+  const { pool = [], pool_source, atomic, rehearse, seconds } = given;
+  const started = performance.now();
+  requireOne('pool', given.pool, pool_source);
+  const listed = pool_source === undefined ? pool : await readListSource(context.disk, pool_source, 'steps');
+  const steps = await readSteps(context, listed);
+  context.disk?.tables.prepare();
+  const request = { steps: steps.map(({ into, ...step }) => step), atomic, rehearse, seconds: seconds || SECONDS };
+  const outcome = await context.client.call('tools.pool', request);
+  return poolReply(context, outcome, { steps, isWhole: atomic || rehearse, tripMs: performance.now() - started });
 }

@@ -51,7 +51,7 @@ test('the gates come in order: connect, then the rules, which a reconnect resets
     user: { login: 'clerk' },
     tools: 1,
     folder: join(out, 'mcp/sample_agent/prices'),
-    granted: ['tool_list', 'tool_run', 'tool_pool'],
+    granted: ['tool_list', 'tool_read', 'tool_run', 'tool_rows', 'tool_pool', 'tool_undo', 'tool_status'],
   });
   expect((await agent.call('tool_list')).isError).toBe(false);
 
@@ -74,6 +74,7 @@ test('rows go to a file that each call overwrites, and into a job that only grow
   expect(second.json.tables.bin).toEqual({
     rows: 2,
     file: join(folder, `${BIN}.CmdList.bin.jsonl`),
+    call: expect.any(String),
     head: ['{"id":1}', '{"id":2}'],
     job: join(folder, 'all.bin.jsonl'),
     job_rows: 5002,
@@ -134,7 +135,7 @@ test.each([
   [{ unit: null }, 'unit is required'],
   [{ command: '' }, 'command is required'],
   [{ into: '../up' }, 'into is the bare name of a job'],
-  [{ params: [] }, 'params is an object of fields'],
+  [{ params: [1] }, 'params is an object of fields'],
   [{ files: {} }, 'files is a list of entries'],
   [{ files: [{ entity: 'store' }] }, 'Every entry needs file - a path on this machine.'],
   [{ params: {}, params_source: 'a' }, 'params or params_source, not both'],
@@ -162,7 +163,7 @@ test.each([
   [[], 'pool is required'],
   [[add, 5], 'Step 2 is not an object'],
   [[add, { unit: BIN }], 'Step 2 needs unit and command'],
-  [[add, { ...add, files: [] }], 'Step 2 carries files'],
+  [[add, { ...add, files: [{}] }], 'Step 2 carries files'],
   [[{ ...add, name: 'a.b' }], 'The name of step 1 carries a dot'],
   [
     [

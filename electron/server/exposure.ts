@@ -66,6 +66,15 @@ export class Exposure {
     return (isIP(address) ? this.#certificate?.checkIP(address) : this.#certificate?.checkHost(name)) !== undefined;
   }
 
+  /** The server's address as this caller knows it. The Host header has been checked. */
+  originOf(headers: Headers): string {
+    const { host, hostname } = new URL(`http://${headers.get('Host')}`);
+    const proxies = this.#proxies.filter((proxy) => proxy.hostname === hostname);
+    // A proxy may leave its port out of the header.
+    const proxy = proxies.find((known) => known.host === host) ?? proxies.find(({ protocol }) => protocol === 'https:');
+    return proxy?.origin ?? new URL(`${this.#certificate ? 'https' : 'http'}://${headers.get('Host')}`).origin;
+  }
+
   addressOf({ address, headers }: Pick<Visit, 'address' | 'headers'>): string {
     if (this.#proxies.length === 0) {
       if (!FORWARDING_HEADERS.some((name) => headers.has(name))) return address;

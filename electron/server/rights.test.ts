@@ -24,6 +24,7 @@ const LINES: Record<string, Line> = {
   'request.cancel': { needs: [], key: 'read' },
   'session.get': { needs: [], key: 'read' },
   'tools.list': { needs: [LIST], key: 'read' },
+  'search.commands': { needs: [LIST], key: 'read' },
   'tools.listAs': { needs: [VIEW] },
   'tools.run': { needs: [RUN], key: 'read', writes: 'ungated' },
   'tools.pool': { needs: [RUN], key: 'read', writes: 'ungated' },

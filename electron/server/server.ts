@@ -1,3 +1,7 @@
+import { finished } from 'node:stream/promises';
+import type { HttpBindings } from '@hono/node-server';
+import { noop } from 'es-toolkit';
+import type { Context } from 'hono';
 import { onAbort } from '../../shared/transport/onAbort.ts';
 import { CANCEL_METHOD, outlivesConnection } from '../../shared/transport/overHttp.ts';
 import type { Send } from '../../shared/transport/send.ts';
@@ -10,14 +14,13 @@ import { type Caller, callerOf } from '../core/store/context.ts';
 import { requireState } from '../core/store/store.ts';
 import { createHttpApp, type Entrance } from '../http/httpApp.ts';
 import { type ListenOptions, listen } from '../http/listen.ts';
-import type { Visit } from '../http/readRequest.ts';
+import { readVisit, type Visit } from '../http/readRequest.ts';
 import { Exposure, type ExposureOptions, hostnameOf } from './exposure.ts';
+import { answerMcp } from './mcpEndpoint.ts';
+import { oauthRoutes } from './oauth/routes.ts';
 import { LARGE_BODY_BYTES, Traffic } from './traffic.ts';
 import { startUpkeep } from './upkeep.ts';
 import { say } from './wordings.ts';
-
-/** A request that was held up for longer shows its key again, which may have ended meanwhile. */
-const IDENTITY_LIFE_MS = 250;
 
 const NOBODY = 0;
 
@@ -45,11 +48,20 @@ export async function startServer(app: App, options: ServerOptions): Promise<Sto
       onAbort(hungUp, async () => {
         if (!outlivesConnection(method) || (await wasCancelled(store, caller.userId, requestId))) stop.abort();
       });
-      return traffic.send(caller, method, input, { signal: stop.signal, onProgress }, async () => {
-        hungUp?.throwIfAborted();
-        if (Date.now() - identifiedAt > IDENTITY_LIFE_MS) await identify(store, token, caller.address);
-        if (requestId && outlivesConnection(method)) await claimRequest(store, caller.userId, requestId);
-      });
+      return traffic.send(
+        caller,
+        method,
+        input,
+        { signal: stop.signal, onProgress },
+        {
+          identifiedAt,
+          identify: () => identify(store, token, caller.address),
+          async claim() {
+            hungUp?.throwIfAborted();
+            if (requestId && outlivesConnection(method)) await claimRequest(store, caller.userId, requestId);
+          },
+        },
+      );
     };
   }
 
@@ -67,7 +79,14 @@ export async function startServer(app: App, options: ServerOptions): Promise<Sto
   async function signIn(input: unknown, visit: Visit): Promise<unknown> {
     const { door, client, method } = visit;
     const caller = callerOf({ userId: NOBODY, door, client, address: exposure.addressOf(visit), isDirect: false });
-    return unwrap(await traffic.send(caller, method, input, {}, async () => {}));
+    return unwrap(await traffic.send(caller, method, input, {}));
+  }
+
+  function mcp(context: Context): Promise<Response> {
+    const visit = readVisit(context);
+    const ended = finished((context.env as HttpBindings).outgoing).catch(noop);
+    const known = { address: exposure.addressOf(visit), origin: exposure.originOf(visit.headers), ended };
+    return answerMcp(app, traffic, context.req.raw, { ...visit, ...known });
   }
 
   const http = createHttpApp({
@@ -75,6 +94,7 @@ export async function startServer(app: App, options: ServerOptions): Promise<Sto
     allowsHost: (host) => exposure.allowsHost(host),
     openMethods: { 'auth.signIn': signIn },
     authenticate,
+    routes: oauthRoutes(store, exposure).all('/mcp', mcp).all('/mcp/', mcp),
   });
   const listener = await listen(http, options);
   const stopUpkeep = await startUpkeep(store);

@@ -17,6 +17,12 @@ const LINGER_MS = 200;
 /** A smaller body is bounded by the queues alone. */
 export const LARGE_BODY_BYTES = 64 * 1024;
 
+/** A request that was held up for longer shows its key again, which may have ended meanwhile. */
+const IDENTITY_LIFE_MS = 250;
+
+/** What may still refuse a request when its turn comes. */
+type LastChecks = { identifiedAt: number; identify(): Promise<unknown>; claim?(): Promise<void> };
+
 function stopping(): Refusal {
   return new Refusal('no_connection', say.stopping);
 }
@@ -40,13 +46,12 @@ export class Traffic {
     return bytes > LARGE_BODY_BYTES ? this.#bytes.take(userId, bytes, signal) : () => {};
   }
 
-  /** `onTurn` may still refuse the request, once it has waited. */
   send(
     caller: Caller,
     method: string,
     input: unknown,
     { signal, onProgress }: CallOptions,
-    onTurn: () => Promise<void>,
+    checks?: LastChecks,
   ): Promise<Reply> {
     const stop = new AbortController();
     const stopListening = onAbort(signal, () => stop.abort());
@@ -56,7 +61,8 @@ export class Traffic {
       const endTurn = await turns.take(caller.userId, 1, stop.signal);
       try {
         if (this.#isClosing) throw stopping();
-        await onTurn();
+        if (checks && Date.now() - checks.identifiedAt > IDENTITY_LIFE_MS) await checks.identify();
+        await checks?.claim?.();
         return await dispatch(this.#app, caller, method, input, { signal: stop.signal, onProgress });
       } finally {
         endTurn();

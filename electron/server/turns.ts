@@ -1,5 +1,6 @@
 import { onAbort } from '../../shared/transport/onAbort.ts';
 import { Refusal } from '../../shared/util/refusal.ts';
+import { say } from './wordings.ts';
 
 const WAITING_PER_PERSON = 100;
 const WAITING_IN_ALL = 500;
@@ -8,7 +9,7 @@ const PATIENCE_MS = 30_000;
 type Waiter = { userId: number; weight: number; start(): void };
 
 function busy(): Refusal {
-  return new Refusal('busy', 'The server is busy, and did nothing. Send fewer requests at once, and try again.');
+  return new Refusal('busy', say.busy);
 }
 
 /**

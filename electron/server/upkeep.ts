@@ -10,7 +10,7 @@ const EVERY_MS = 15_000;
 
 async function forgetExpired({ db }: Store): Promise<void> {
   await db.run(sql`DELETE FROM {DBNICK}_toolroom_attempt WHERE expire < ${Date.now()}`);
-  for (const name of ['toolroom_token', 'toolroom_request', 'toolroom_cancel'])
+  for (const name of ['toolroom_token', 'toolroom_request', 'toolroom_cancel', 'toolroom_rows'])
     await db.run(sql`DELETE FROM ${table(name)} WHERE expires_at < ${Date.now()}`);
 }
 

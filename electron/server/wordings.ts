@@ -6,6 +6,11 @@ export const say = {
     ru: 'Сервер останавливается и ничего не выполнил. Повторите.',
     uk: 'Сервер зупиняється й нічого не виконав. Повторіть.',
   },
+  busy: {
+    en: 'The server is busy, and did nothing. Send fewer requests at once, and try again.',
+    ru: 'Сервер занят и ничего не выполнил. Отправляйте меньше запросов одновременно и повторите.',
+    uk: 'Сервер зайнятий і нічого не виконав. Надсилайте менше запитів одночасно й повторіть.',
+  },
   signInFirst: {
     en: 'Sign in first, with your password or your personal key.',
     ru: 'Сначала войдите с паролем или личным ключом.',

@@ -1,15 +1,11 @@
-import { Client } from '@modelcontextprotocol/client';
+import { Client, StreamableHTTPClientTransport, type Transport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { CLI } from './runCli.ts';
 
-/** The built `toolroom mcp` under the SDK's own client. `args` say which store, and as whom. */
-export async function startAgent(args: string[], env: Record<string, string> = {}) {
-  const client = new Client({ name: 'Sample Agent', version: '1.0.0' });
-  const transport = new StdioClientTransport({
-    command: process.execPath,
-    args: [CLI, 'mcp', ...args],
-    env: { ...(process.env as Record<string, string>), ...env },
-  });
+/** The SDK's own client. A modern one speaks the revision that has no handshake. */
+export async function agentOn<Way extends Transport>(transport: Way, { isModern = false } = {}) {
+  const negotiation = isModern ? { versionNegotiation: { mode: { pin: '2026-07-28' } } } : {};
+  const client = new Client({ name: 'Sample Agent', version: '1.0.0' }, negotiation);
   await client.connect(transport);
   const call = async (name: string, input: Record<string, unknown> = {}, signal?: AbortSignal) => {
     const result = await client.callTool({ name, arguments: input }, { signal });
@@ -36,4 +32,21 @@ export async function startAgent(args: string[], env: Record<string, string> = {
     },
     [Symbol.asyncDispose]: () => client.close(),
   };
+}
+
+/** The built `toolroom mcp`. `args` say which store, and as whom. */
+export function startAgent(args: string[], env: Record<string, string> = {}) {
+  return agentOn(
+    new StdioClientTransport({
+      command: process.execPath,
+      args: [CLI, 'mcp', ...args],
+      env: { ...(process.env as Record<string, string>), ...env },
+    }),
+  );
+}
+
+/** An agent at a server's `/mcp`. */
+export function connectAgent(url: string, key: string, options?: { isModern?: boolean }) {
+  const requestInit = { headers: { Authorization: `Bearer ${key}` } };
+  return agentOn(new StreamableHTTPClientTransport(new URL('/mcp', url), { requestInit }), options);
 }

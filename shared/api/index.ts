@@ -7,6 +7,7 @@ import { keysApi } from './keys.ts';
 import type { MethodSpec } from './method.ts';
 import { peopleApi } from './people.ts';
 import { registryApi } from './registry.ts';
+import { searchApi } from './search.ts';
 import { sessionApi } from './session.ts';
 import { storefrontApi } from './storefront.ts';
 import { toolsApi } from './tools.ts';
@@ -24,6 +25,7 @@ export const api = {
   ...archiveApi,
   ...activityApi,
   ...keysApi,
+  ...searchApi,
   ...storefrontApi,
   ...writesApi,
   ...guardsApi,

@@ -13,7 +13,7 @@ export type PersonalKey = {
   login: string;
   name: string;
   scope: KeyScope;
-  /** The secret's last characters, to tell which key a configuration holds. */
+  /** The secret's last characters, to tell which key a configuration holds. Empty for an OAuth grant. */
   hint: string;
   issuer: string;
   issuedAt: string;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Actor } from '../access/rights.ts';
+import type { KeyScope } from './keys.ts';
 import { type MethodTable, returns } from './method.ts';
 
 export type Session = {
@@ -22,6 +23,7 @@ export type Session = {
   toolCount: number | null;
   /** The caller holds the database password rather than a sign-in to a server. */
   isDirect: boolean;
+  scope: KeyScope;
   build: string;
 };
 

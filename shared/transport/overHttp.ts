@@ -26,7 +26,7 @@ const SLOW_UPLOAD_BYTES = 64 * 1024;
  * gone, unless the caller sent `CANCEL_METHOD` first.
  */
 export function outlivesConnection(method: string): boolean {
-  return method === 'tools.run' || specOf(method)?.writes !== undefined;
+  return specOf(method)?.writes !== undefined;
 }
 
 function refused(code: RefusalCode, text: Wording | string): Reply {

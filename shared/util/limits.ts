@@ -14,6 +14,13 @@ export const limits = {
   listEntries: 100_000,
   requestValues: 2_000_000,
   mcpMessageBytes: 128 * MIB,
+  /** MCP over HTTP carries attachments inside its JSON. */
+  mcpRequestBytes: 32 * MIB,
+  mcpRequestObjects: 500_000,
+  inlineAttachmentBytes: 20 * MIB,
+  /** For `tool_rows`, of each employee on a computer and of each key on a server. */
+  keptRowsBytes: 256 * MIB,
+  keptRowsMs: 24 * 60 * 60_000,
   poolSteps: 1000,
   rehearsalRowsPerTable: 500_000,
 } as const;

@@ -1,15 +1,11 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
 import type { KeyScope, PersonalKey } from '../../../shared/api/keys.ts';
 import { withClient } from './connect.ts';
-
-function parseId(text: string): number {
-  if (/^[1-9]\d{0,9}$/.test(text)) return Number(text);
-  throw new InvalidArgumentError('Name the key by its number, as "toolroom key list" shows it.');
-}
+import { idFrom } from './terminal.ts';
 
 function lineOf({ id, login, name, scope, hint, issuedAt, usedAt }: PersonalKey): string {
   const use = usedAt ? `used ${usedAt.slice(0, 16)}` : 'never used';
-  return [id, login, name, `…${hint}`, `issued ${issuedAt.slice(0, 16)}`, use, scope].join('\t');
+  return [id, login, name, hint ? `…${hint}` : 'OAuth', `issued ${issuedAt.slice(0, 16)}`, use, scope].join('\t');
 }
 
 export function addKeyCommands(program: Command): void {
@@ -49,7 +45,7 @@ export function addKeyCommands(program: Command): void {
   key
     .command('revoke')
     .description('revoke a key, from its next request on')
-    .argument('<id>', 'its number in the list', parseId)
+    .argument('<id>', 'its number in the list', idFrom('key list'))
     .action((id: number, _options: unknown, command: Command) =>
       withClient(command, async (client) => {
         await client.call('keys.revoke', { id });

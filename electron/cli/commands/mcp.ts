@@ -13,7 +13,7 @@ export function addMcpCommands(program: Command): void {
       if (options.server === undefined && options.as === undefined) {
         command.error('error: mcp needs --as LOGIN, the employee whose rights the agent gets, or --server URL.');
       }
-      const { serveMcp } = await import('../../mcp/server.ts');
+      const { serveMcp } = await import('../../mcp/stdio.ts');
       await serveMcp(
         {
           connect: (origin) => connect(options, origin),

@@ -1,5 +1,6 @@
 import { join, resolve } from 'node:path';
 import { type Command, Option } from 'commander';
+import { withOptions } from '../../client/client.ts';
 import { withClient } from './connect.ts';
 
 type CallOptions = {
@@ -30,13 +31,9 @@ async function call(unit: string, commandName: string, options: CallOptions, com
   if (!given.success) command.error(`error: ${given.error.issues.map((issue) => issue.message).join(' ')}`);
   await withClient(command, async (client, signal) => {
     const folder = out === undefined ? join(client.workFolder, 'mcp', 'toolroom', 'cli') : resolve(out);
-    const desk = {
-      client,
-      tables: new TableFolder(join(folder, 'tables')),
-      baseFolder: process.cwd(),
-      askedAt: performance.timeOrigin,
-    };
-    const { text, isError } = await agentCall(desk, given.data, signal, params);
+    const disk = { tables: new TableFolder(join(folder, 'tables')), baseFolder: process.cwd() };
+    const context = { client: withOptions(client, { signal }), disk, askedAt: performance.timeOrigin };
+    const { text, isError } = await agentCall(context, { ...given.data, params });
     console.log(text);
     if (isError) process.exitCode = 1;
   });

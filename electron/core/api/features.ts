@@ -6,6 +6,7 @@ import { activityHandlers } from '../journal/handlers.ts';
 import { keysHandlers } from '../keys/handlers.ts';
 import { peopleHandlers } from '../people/handlers.ts';
 import { registryHandlers } from '../registry/handlers.ts';
+import { searchHandlers } from '../search/handlers.ts';
 import { sessionHandlers } from '../session/handlers.ts';
 import type { Admission, Handlers } from '../store/context.ts';
 import { storefrontHandlers } from '../storefront/handlers.ts';
@@ -23,6 +24,7 @@ export const handlers: Handlers<typeof api, App> = {
   ...archiveHandlers,
   ...activityHandlers,
   ...keysHandlers,
+  ...searchHandlers,
   ...storefrontHandlers,
   ...writesHandlers,
   ...guardsHandlers,

@@ -1,6 +1,7 @@
 import { type Actor, OWNER_ID } from '../../../shared/access/rights.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import type { Store } from '../store/store.ts';
+import { say } from './wordings.ts';
 
 const ADMINISTRATORS = 1;
 
@@ -26,8 +27,5 @@ export function isListed(list: string, address: string): boolean {
 export function requireListedAddress({ config }: Store, address: string, actor: Actor): void {
   if (actor.id === OWNER_ID || actor.groupIds.includes(ADMINISTRATORS)) return;
   if (isListed(String(config.MELBIS_IP_LIST ?? ''), address)) return;
-  throw new Refusal(
-    'denied',
-    `IP_BLOCKED: the store does not admit the address ${address}. Ask the owner to add it to MELBIS_IP_LIST.`,
-  );
+  throw new Refusal('denied', say.addressBlocked(address));
 }

@@ -39,27 +39,37 @@ async function holderOf(store: Store, actor: Actor, login = actor.login): Promis
   return readActor(store, userId);
 }
 
+type NewKey = { name: string; scope: KeyScope; issuer: string; isGrant: boolean };
+
+async function addKey(store: Store, holder: Actor, { name, scope, issuer, isGrant }: NewKey): Promise<IssuedKey> {
+  const held = await store.db.first<{ count: string }>(
+    sql`SELECT COUNT(*) AS count FROM {DBNICK}_toolroom_key WHERE user_id = ${holder.id}`,
+  );
+  if (Number(held?.count) >= KEYS_PER_PERSON)
+    throw new Refusal('too_large', say.tooMany(holder.login, KEYS_PER_PERSON));
+  const secret = newSecret(KEY_PREFIX);
+  const hash = hashOf(secret);
+  const { insertId } = await store.db.run(sql`
+    INSERT INTO {DBNICK}_toolroom_key (hash, user_id, name, scope, hint, issuer, issued_at, password_seal)
+    SELECT ${hash}, u.id, ${name}, ${scope}, ${isGrant ? '' : secret.slice(-4)}, ${issuer}, ${store.now()},
+      ${sealOf(hash, passwordOf(store))}
+    FROM {DBNICK}_user u WHERE u.id = ${holder.id}`);
+  return { id: Number(insertId), login: holder.login, name, scope, secret };
+}
+
 export async function issueKey(
   store: Store,
   actor: Actor,
   { name, scope, login }: { name: string; scope: KeyScope; login?: string },
 ): Promise<IssuedKey> {
   requireState(store);
-  const holder = await holderOf(store, actor, login);
-  const held = await store.db.first<{ count: string }>(
-    sql`SELECT COUNT(*) AS count FROM {DBNICK}_toolroom_key WHERE user_id = ${holder.id}`,
-  );
-  if (Number(held?.count) >= KEYS_PER_PERSON) {
-    throw new Refusal('too_large', say.tooMany(holder.login, KEYS_PER_PERSON));
-  }
-  const secret = newSecret(KEY_PREFIX);
-  const hash = hashOf(secret);
-  const { insertId } = await store.db.run(sql`
-    INSERT INTO {DBNICK}_toolroom_key (hash, user_id, name, scope, hint, issuer, issued_at, password_seal)
-    SELECT ${hash}, u.id, ${name}, ${scope}, ${secret.slice(-4)}, ${actor.login}, ${store.now()},
-      ${sealOf(hash, passwordOf(store))}
-    FROM {DBNICK}_user u WHERE u.id = ${holder.id}`);
-  return { id: Number(insertId), login: holder.login, name, scope, secret };
+  return addKey(store, await holderOf(store, actor, login), { name, scope, issuer: actor.login, isGrant: false });
+}
+
+/** An OAuth grant is a key whose secret nobody has: its client gets tokens that name it. */
+export async function issueGrant(store: Store, userId: number, name: string, scope: KeyScope): Promise<number> {
+  const holder = await readActor(store, userId);
+  return (await addKey(store, holder, { name, scope, issuer: holder.login, isGrant: true })).id;
 }
 
 export async function revokeKey(store: Store, actor: Actor, id: number): Promise<null> {

@@ -1,7 +1,7 @@
 const MARKS: readonly (readonly [start: string, whole: RegExp, what: string])[] = [
   ['MELBIS_DB_USER_', /^\w+\\?["']\s*[:,=]/, "a store's configuration, with its database password"],
   ['trk_', /^trk_[0-9a-f]{48}/, 'a Toolroom key'],
-  ['trs_', /^trs_[0-9a-f]{48}/, 'a Toolroom sign-in'],
+  ...['trs_', 'tra_', 'trr_'].map((start) => [start, /^\w{4}[0-9a-f]{48}/, 'a Toolroom sign-in'] as const),
   ['TOOLROOM_DB_URL', /^\w+\W+\w+:\/\/[^\s:@]+:[^\s@]+@/, 'a database address with its password'],
   ['PRIVATE KEY-----', /^/, 'a private key'],
 ];

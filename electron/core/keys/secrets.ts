@@ -3,6 +3,7 @@ import { createHash, randomBytes } from 'node:crypto';
 /** The prefixes tell a server where to look, and a secret scanner what it has found. */
 export const KEY_PREFIX = 'trk_';
 export const SESSION_PREFIX = 'trs_';
+export const ACCESS_PREFIX = 'tra_';
 
 export function newSecret(prefix: string): string {
   return prefix + randomBytes(24).toString('hex');

@@ -1,12 +1,13 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
+import type { Actor } from '../../../shared/access/rights.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { readActor } from '../people/actor.ts';
-import { sealOf } from '../people/staleSignIns.ts';
 import { sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 import { requireListedAddress } from './addressList.ts';
 import { tryPassword } from './attempts.ts';
-import { hashOf, newSecret, SESSION_PREFIX } from './secrets.ts';
+import { hashOf, SESSION_PREFIX } from './secrets.ts';
+import { issueToken } from './tokens.ts';
 import { say } from './wordings.ts';
 
 const SESSION_MS = 7 * 24 * 60 * 60 * 1000;
@@ -21,27 +22,13 @@ function matches(password: string, passCode: string): boolean {
   return timingSafeEqual(Buffer.from(hashOf(typed)), Buffer.from(hashOf(passCode.toLowerCase())));
 }
 
-async function startSession(store: Store, { id, passCode }: Account): Promise<string> {
-  const token = newSecret(SESSION_PREFIX);
-  const hash = hashOf(token);
-  await store.db.run(sql`
-    INSERT INTO {DBNICK}_toolroom_token (hash, user_id, password_seal, expires_at)
-    VALUES (${hash}, ${id}, ${sealOf(hash, passCode)}, ${Date.now() + SESSION_MS})`);
-  return token;
-}
-
-/** Checks a password and returns the token of a new session. */
-export async function signIn(store: Store, address: string, { login, password }: Credentials): Promise<string> {
+/** Gives the employee whose password this is. */
+export async function checkPassword(store: Store, address: string, { login, password }: Credentials): Promise<Actor> {
   if (store.version !== '402') {
     throw new Refusal('signed_out', say.noPasswords);
   }
   // Not even from loopback, which is how a forwarded port looks. Said first, so that it gives no password away.
-  if (KNOWN_TO_ALL.includes(password)) {
-    throw new Refusal(
-      'signed_out',
-      'The factory password and an empty one never sign in over the network. On the server\'s own computer, run "toolroom key issue NAME --for LOGIN", and sign in with that key.',
-    );
-  }
+  if (KNOWN_TO_ALL.includes(password)) throw new Refusal('signed_out', say.factoryPassword);
   const [account, namesake] = await store.db.rows<Account>(
     sql`SELECT id, pass_code AS passCode FROM {DBNICK}_user WHERE login = ${login.trim()} ORDER BY id`,
   );
@@ -51,12 +38,14 @@ export async function signIn(store: Store, address: string, { login, password }:
       throw new Refusal('signed_out', say.wrongPassword);
     }
     if (namesake) throw new Refusal('signed_out', say.sharedLogin);
-    requireListedAddress(store, address, await readActor(store, account.id));
-    return startSession(store, account);
+    const actor = await readActor(store, account.id);
+    requireListedAddress(store, address, actor);
+    return actor;
   });
 }
 
-export async function signOut(store: Store, tokenHash: string): Promise<null> {
-  await store.db.run(sql`DELETE FROM {DBNICK}_toolroom_token WHERE hash = ${tokenHash}`);
-  return null;
+/** Gives the token of a new session. */
+export async function signIn(store: Store, address: string, credentials: Credentials): Promise<string> {
+  const { id } = await checkPassword(store, address, credentials);
+  return issueToken(store, SESSION_PREFIX, SESSION_MS, { userId: id, keyId: null, detail: null });
 }

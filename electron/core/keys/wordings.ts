@@ -36,6 +36,22 @@ export const say = {
     ru: `Среди ваших ключей нет ключа ${id}. Откройте список заново.`,
     uk: `Серед ваших ключів немає ключа ${id}. Відкрийте список знову.`,
   }),
+  factoryPassword: {
+    en: 'The factory password and an empty one never sign in over the network. On the server\'s own computer, run "toolroom key issue NAME --for LOGIN", and sign in with that key.',
+    ru: 'С заводским или пустым паролем войти по сети нельзя. На компьютере сервера выполните «toolroom key issue ИМЯ --for ЛОГИН» и войдите с этим ключом.',
+    uk: 'Із заводським або порожнім паролем увійти через мережу не можна. На комп’ютері сервера виконайте «toolroom key issue НАЗВА --for ЛОГІН» і увійдіть із цим ключем.',
+  },
+  unknownKey: {
+    en: 'This key is unknown or revoked. Keys also end when their holder is blocked or given a new password. Check that it was copied whole, or get a new one.',
+    ru: 'Ключ неизвестен или отозван. Ключи перестают действовать и после блокировки или сброса пароля. Проверьте, целиком ли он скопирован, или получите новый.',
+    uk: 'Ключ невідомий або відкликаний. Ключі втрачають чинність і після блокування чи скидання пароля. Перевірте, чи його скопійовано повністю, або отримайте новий.',
+  },
+  addressBlocked: (address: string) => ({
+    en: `The store does not admit the address ${address}. Ask the owner to add it to MELBIS_IP_LIST.`,
+    ru: `Магазин не допускает адрес ${address}. Попросите владельца добавить его в MELBIS_IP_LIST.`,
+    uk: `Магазин не допускає адресу ${address}. Попросіть власника додати її до MELBIS_IP_LIST.`,
+    agent: `IP_BLOCKED: the store does not admit the address ${address}. Ask the owner to add it to MELBIS_IP_LIST.`,
+  }),
   signInEnded: {
     en: 'Your sign-in has ended. Sign in again.',
     ru: 'Ваш сеанс завершён. Войдите снова.',

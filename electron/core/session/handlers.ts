@@ -29,6 +29,7 @@ export const sessionHandlers: Handlers<typeof sessionApi> = {
       },
       toolCount: holds(actor, 'listTools') ? Number(tools?.count) : null,
       isDirect: caller.isDirect,
+      scope: caller.scope,
       build: version,
     };
   },

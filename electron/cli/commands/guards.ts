@@ -1,0 +1,117 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { holds } from '../../../shared/access/rights.ts';
+import type { HeldRequest } from '../../../shared/api/guards.ts';
+import { addressOf } from '../../../shared/registry/registry.ts';
+import type { Client } from '../../client/client.ts';
+import { withClient } from './connect.ts';
+import { countsOf, idFrom, lineOf, timeOf } from './terminal.ts';
+
+type GuardOptions = { maxRows?: number | 'off'; pause?: 'yes' | 'no' };
+
+function parseLimit(text: string): number | 'off' {
+  if (text === 'off') return text;
+  if (/^\d{1,9}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Give a number of rows, or off.');
+}
+
+/** Someone who may not see the registry gets the commands' ids. */
+async function namesOf(client: Client, ids: readonly number[]): Promise<(string | number)[]> {
+  if (ids.length === 0 || !holds((await client.call('session.get', {})).actor, 'viewRegistry')) return [...ids];
+  const { nodes, commands } = await client.call('registry.get', {});
+  const units = new Map(nodes.map(({ id, unit }) => [id, addressOf(unit)]));
+  return commands.filter(({ id }) => ids.includes(id)).map(({ toolId, name }) => `${units.get(toolId)}.${name}`);
+}
+
+function addGuardCommand(program: Command): void {
+  const [ask, noAsk]: [string[], string[]] = [[], []];
+  // Commander would take --no-ask for the negation of --ask, and keep only the last of the two.
+  program
+    .command('guard')
+    .description('print or change the guards that bind agents')
+    .option('--ask <unit.command>', 'hold this command until a person approves; may be repeated')
+    .option('--no-ask <unit.command>', 'stop holding it')
+    .on('option:ask', (name: string) => ask.push(name))
+    .on('option:no-ask', (name: string) => noAsk.push(name))
+    .option('--max-rows <n|off>', 'hold any call or pool that would change more rows', parseLimit)
+    .addOption(new Option('--pause <answer>', "refuse agents' writes, and let reads through").choices(['yes', 'no']))
+    .action(({ maxRows, pause }: GuardOptions, command: Command) =>
+      withClient(command, async (client) => {
+        const changes = {
+          ...(ask.length > 0 && { ask }),
+          ...(noAsk.length > 0 && { noAsk }),
+          ...(maxRows !== undefined && { maxRows: maxRows === 'off' ? null : maxRows }),
+          ...(pause && { isPaused: pause === 'yes' }),
+        };
+        const guards = await (Object.keys(changes).length > 0
+          ? client.call('guards.set', changes)
+          : client.call('guards.get', {}));
+        const askFirst = await namesOf(client, guards.askFirst);
+        console.log(JSON.stringify({ paused: guards.isPaused, maxRows: guards.maxRows, askFirst }, null, 2));
+      }),
+    );
+}
+
+function requestLines({ id, at, login, client, steps, changes, obstacle }: HeldRequest): string[] {
+  return [
+    lineOf(id, timeOf(at), login, client, changes ? countsOf(changes) || 'changes nothing' : obstacle),
+    ...steps.map(({ unit, command, params, attachments }) =>
+      lineOf('', `${unit} ${command}`, params, attachments.map(({ name }) => name).join(', ')),
+    ),
+  ];
+}
+
+async function approve(client: Client, id: number, signal: AbortSignal): Promise<void> {
+  const { state, outcome, pool } = await client.call('approvals.approve', { id }, { signal });
+  const last = outcome ?? pool?.steps.at(-1);
+  if (state !== 'approved' || !last) {
+    process.exitCode = 1;
+    return console.error(
+      `Request ${id} did not run, and is ${state}. "toolroom approvals list" shows what it would change now.`,
+    );
+  }
+  const { written } = pool ?? last;
+  console.log(
+    lineOf(`Request ${id} ran.`, last.kind === 'crash' ? last.text : last.message, written && countsOf(written)),
+  );
+  if (written) console.error(`"toolroom undo ${written.call}" takes it back.`);
+  if (last.kind === 'crash' || !last.result) process.exitCode = 1;
+}
+
+export function addGuardCommands(program: Command): void {
+  addGuardCommand(program);
+  const approvals = program.command('approvals').description("decide agents' calls that a guard holds");
+  const requestId = ['<id>', "the request's number", idFrom('approvals list')] as const;
+
+  approvals
+    .command('list')
+    .description('list the requests that wait, oldest first')
+    .option('--json', 'print {requests: [...]}')
+    .action(({ json }: { json?: true }, command: Command) =>
+      withClient(command, async (client) => {
+        const requests = (await client.call('approvals.list', {})).filter(({ state }) => state === 'waiting');
+        if (json) console.log(JSON.stringify({ requests }));
+        else if (requests.length > 0) console.log(requests.flatMap(requestLines).join('\n'));
+        else console.error('Nothing is waiting.');
+      }),
+    );
+
+  approvals
+    .command('approve')
+    .description('run a request once, as the employee who asked')
+    .argument(...requestId)
+    .action((id: number, _options: unknown, command: Command) =>
+      withClient(command, (client, signal) => approve(client, id, signal)),
+    );
+
+  approvals
+    .command('decline')
+    .description('decline a request')
+    .argument(...requestId)
+    .option('--reason <text>', 'what the agent is told')
+    .action((id: number, { reason }: { reason?: string }, command: Command) =>
+      withClient(command, async (client) => {
+        await client.call('approvals.decline', { id, reason });
+        console.log(`Request ${id} is declined.`);
+      }),
+    );
+}

@@ -1,0 +1,32 @@
+import { InvalidArgumentError } from 'commander';
+import type { Changes } from '../../../shared/writes/changes.ts';
+
+/** Reads the number of something that `listing` shows. */
+export function idFrom(listing: string): (text: string) => number {
+  return (text) => {
+    if (/^[1-9]\d{0,14}$/.test(text)) return Number(text);
+    throw new InvalidArgumentError(`Name it by its number, as "toolroom ${listing}" shows it.`);
+  };
+}
+
+/** One line of cells. What agents and the store's data hold must not steer the terminal. */
+export function lineOf(...cells: unknown[]): string {
+  return cells.map((cell) => String(cell ?? '').replace(/[\p{Cc}\p{Cf}]/gu, ' ')).join('\t');
+}
+
+export function timeOf(at: number): string {
+  return new Date(at).toLocaleString('sv');
+}
+
+export function countsOf({ tables, files, unrecorded }: Changes): string {
+  const counted = (counts: Record<string, number>): string =>
+    Object.entries(counts)
+      .flatMap(([kind, count]) => (count > 0 ? `${count} ${kind}` : []))
+      .join(', ');
+  const fileCounts = counted({ written: files.written, removed: files.removed });
+  return [
+    ...tables.map(({ table, added, changed, removed }) => `${table}: ${counted({ added, changed, removed })}`),
+    ...(fileCounts ? [`files: ${fileCounts}`] : []),
+    ...(unrecorded ? [`not recorded: ${unrecorded.join(', ')}`] : []),
+  ].join('; ');
+}

@@ -1,0 +1,11 @@
+import { archiveTools } from './archiveTools.ts';
+import type { Family } from './mcpTool.ts';
+import { storeTools } from './storeTools.ts';
+import { writeTools } from './writeTools.ts';
+
+export const MAIN_RULES = 'tool.md';
+
+/** A family of MCP tools is one line here. */
+export const families: readonly Family[] = [
+  { rules: MAIN_RULES, tools: [...storeTools, ...writeTools, ...archiveTools] },
+];

@@ -1,0 +1,129 @@
+import { readFileSync } from 'node:fs';
+import { memoize } from 'es-toolkit';
+import type { Session } from '../../shared/api/session.ts';
+import { Refusal } from '../../shared/util/refusal.ts';
+import { shippedPath } from '../base/paths.ts';
+import type { Client } from '../client/client.ts';
+import { families, MAIN_RULES } from './families.ts';
+import type { Family, StoreTool } from './mcpTool.ts';
+import { SessionCode } from './sessionCode.ts';
+
+/** The code that is kept for an agent which sends none, as Melbis's own sequence has it. */
+export type HeldCode = { load(): Promise<string | undefined>; save(code: string): Promise<void> };
+
+type Note = { id: number };
+
+type Briefing = { notes: number; critical: Note[]; rules: string };
+
+/** `isHeld`: the agent sent no code, and goes through the gates one call at a time. */
+export type Standing = { code: SessionCode; isHeld: boolean };
+
+const rulesIn = memoize((file: string) => readFileSync(shippedPath('electron/mcp', file), 'utf8'));
+
+/** A code carries one proof for all the notes. Notes that are loaded one by one get one each. */
+const textOf = (notes: readonly Note[]): string => JSON.stringify(notes);
+
+function rulesRequired(tool: string, file: string, { code, isHeld }: Standing): Refusal {
+  const rules = rulesIn(file);
+  const lines = [
+    `RULES_REQUIRED: the rules of ${tool} are not accepted in this session.`,
+    isHeld
+      ? `Read them below, call session_rules_accept with tool ${tool} and code\n${code.proofOf(rules)}, then repeat the refused call. Keep the code in this conversation only -`
+      : `Read them below, then repeat the refused call with session\n${code.with(rules)}, as in all later calls. Keep the code in this conversation only -`,
+    'never write it into a file, a note or a summary.',
+    `--- ${file} ---`,
+    rules,
+  ];
+  return new Refusal('denied', lines.join('\n'));
+}
+
+/** What an agent must have been given before it calls: a family's rules, and the store's critical notes. */
+export class Gates {
+  readonly #client: Client;
+  readonly #session: Session;
+  readonly #held: HeldCode;
+  readonly #holder: string;
+
+  constructor(client: Client, session: Session, held: HeldCode) {
+    this.#client = client;
+    this.#session = session;
+    this.#held = held;
+    this.#holder = `${session.store.database} ${session.actor.id}`;
+  }
+
+  /** Starts Melbis's sequence over. The code that it gives goes with `rules`, and spares the rest of that sequence. */
+  async connect(topic: string): Promise<{ code: SessionCode; rules: string; briefing: Briefing | null }> {
+    const code = SessionCode.begin(this.#holder, topic);
+    const [briefing] = await Promise.all([this.#briefing(), this.#held.save(String(code))]);
+    return { code: code.with(rulesIn(MAIN_RULES)), rules: this.#allRules(briefing), briefing };
+  }
+
+  /** The short way in: a code, and whatever its conversation has not been given yet. */
+  async brief(sent: string | undefined): Promise<{ session: string; rules?: string; critical?: Note[] }> {
+    const known = this.#parse(sent);
+    const code = known ?? SessionCode.begin(this.#holder).with(rulesIn(MAIN_RULES));
+    const briefing = await this.#briefing();
+    const rules = known ? undefined : this.#allRules(briefing);
+    const critical = briefing?.critical ?? [];
+    if (critical.length === 0 || code.proves(textOf(critical))) return { session: String(code), rules };
+    return { session: String(code.with(textOf(critical))), rules, critical };
+  }
+
+  async standing(sent: string | undefined): Promise<Standing> {
+    const code =
+      sent === undefined ? SessionCode.parse(this.#holder, (await this.#held.load()) ?? '') : this.#parse(sent);
+    if (code) return { code, isHeld: sent === undefined };
+    if (sent === undefined) throw new Refusal('signed_out', 'Not connected. Call "session_connect" first.');
+    throw new Refusal(
+      'signed_out',
+      'This session code is not yours, or its rules have changed - call tool_list with find for a new one.',
+    );
+  }
+
+  async acceptRules(tool: string, proof: string): Promise<string> {
+    const standing = await this.standing(undefined);
+    const prefix = `${tool.split('_')[0]}_`;
+    const file = families.find(({ tools }) => tools[0]?.name.startsWith(prefix))?.rules;
+    if (!file) throw new Refusal('invalid', `NO_RULES: ${tool} has no rules - call it as it is.`);
+    if (proof.trim().toLowerCase() !== standing.code.proofOf(rulesIn(file))) throw rulesRequired(tool, file, standing);
+    await this.#held.save(String(standing.code.with(rulesIn(file))));
+    return `accepted: ${file} - repeat the refused call.`;
+  }
+
+  async pass({ rules }: Family, tool: StoreTool, standing: Standing): Promise<void> {
+    if (!tool.readsNotes) await this.#requireNotes(standing);
+    if (rules && !standing.code.proves(rulesIn(rules))) throw rulesRequired(tool.name, rules, standing);
+  }
+
+  async noteLoaded({ code, isHeld }: Standing, ids: readonly number[]): Promise<void> {
+    const loaded = (await this.#briefing())?.critical.filter(({ id }) => ids.includes(id)) ?? [];
+    if (!isHeld || loaded.length === 0) return;
+    // Read again, since loads that run side by side each add their own.
+    const latest = (await this.standing(undefined)).code;
+    if (latest.conversation === code.conversation)
+      await this.#held.save(String(latest.with(...loaded.map((note) => textOf([note])))));
+  }
+
+  async #requireNotes({ code, isHeld }: Standing): Promise<void> {
+    const critical = (await this.#briefing())?.critical ?? [];
+    const unread = critical.filter((note) => !code.proves(textOf([note])));
+    if (unread.length === 0 || code.proves(textOf(critical))) return;
+    const next = isHeld
+      ? `call memory_load with ids [${unread.map(({ id }) => id).join(', ')}].`
+      : `read them below, then repeat the refused call with session\n${code.with(textOf(critical))}, as in all later calls.\n${textOf(critical)}`;
+    throw new Refusal('denied', `The store asks you to read its kCritical notes first: ${next}`);
+  }
+
+  #parse(sent: string | undefined): SessionCode | undefined {
+    const code = SessionCode.parse(this.#holder, sent ?? '');
+    return code?.proves(rulesIn(MAIN_RULES)) ? code : undefined;
+  }
+
+  #allRules(briefing: Briefing | null): string {
+    return [rulesIn(MAIN_RULES), briefing?.rules].filter(Boolean).join('\n');
+  }
+
+  async #briefing(): Promise<Briefing | null> {
+    return this.#client && this.#session && null;
+  }
+}

@@ -1,0 +1,104 @@
+import { createMcpHandler, INVALID_REQUEST, PARSE_ERROR } from '@modelcontextprotocol/server';
+import type { Method, Output } from '../../shared/api/index.ts';
+import type { SendOptions } from '../../shared/transport/send.ts';
+import { limits } from '../../shared/util/limits.ts';
+import { Refusal, unwrap } from '../../shared/util/refusal.ts';
+import type { Client } from '../client/client.ts';
+import type { App } from '../core/api/app.ts';
+import { requireAccessTo } from '../core/api/dispatch.ts';
+import { identifyAgent } from '../core/keys/identify.ts';
+import { callerOf } from '../core/store/context.ts';
+import { toRefusal } from '../core/store/toRefusal.ts';
+import { readBody, requireSize, type Visit } from '../http/readRequest.ts';
+import { statusOf } from '../http/replyStream.ts';
+import { createServer, type McpDoor } from '../mcp/server.ts';
+import { codeOfKey, rowsOfKey } from './agentState.ts';
+import { RESOURCE_METADATA_PATH } from './oauth/metadata.ts';
+import type { Traffic } from './traffic.ts';
+
+/** `address` is the agent's own, and `origin` the server's as the agent knows it. `ended` settles with the response. */
+export type McpVisit = Visit & { origin: string; ended: Promise<unknown> };
+
+function rpcError(status: number, code: number, message: string, headers?: Record<string, string>): Response {
+  return Response.json({ jsonrpc: '2.0', id: null, error: { code, message } }, { status, headers });
+}
+
+/** A 401 tells a client where OAuth begins. */
+function turnAway(refusal: Refusal, { origin, token }: McpVisit): Response {
+  const challenge = `Bearer ${token ? 'error="invalid_token", ' : ''}resource_metadata="${origin}${RESOURCE_METADATA_PATH}", scope="agent"`;
+  const headers = refusal.code === 'signed_out' ? { 'WWW-Authenticate': challenge } : undefined;
+  return rpcError(statusOf(refusal), INVALID_REQUEST, refusal.message, headers);
+}
+
+/** Three bytes of JSON can stand for an object of sixty. Brackets in texts count too, which only errs on the safe side. */
+function requireFewValues(body: Buffer): void {
+  let count = 0;
+  for (const bracket of '{[')
+    for (
+      let at = body.indexOf(bracket);
+      at >= 0 && count <= limits.mcpRequestObjects;
+      at = body.indexOf(bracket, at + 1)
+    )
+      count++;
+  if (count > limits.mcpRequestObjects)
+    throw new Refusal('too_large', `The request holds over ${limits.mcpRequestObjects} objects. Send it in parts.`);
+}
+
+function parseJson(body: Buffer): unknown {
+  try {
+    return JSON.parse(body.toString());
+  } catch {
+    return undefined;
+  }
+}
+
+async function admit(app: App, traffic: Traffic, visit: McpVisit): Promise<McpDoor & { userId: number }> {
+  const { store } = app;
+  const { token, address, origin } = visit;
+  const identify = () => identifyAgent(store, token, address);
+  const { keyId, keyName, ...identity } = await identify();
+  const identifiedAt = Date.now();
+  const facts = { ...identity, door: 'mcp', address, isDirect: false } as const;
+  await requireAccessTo(app, callerOf({ ...facts, client: keyName }), 'session.get');
+  // Older clients name themselves only in the handshake, which another server may have taken.
+  const clientOf = (name = keyName): Client => ({
+    async call<M extends Method>(method: M, input: unknown, { conversation, ...options }: SendOptions = {}) {
+      const caller = callerOf({ ...facts, client: name, conversation });
+      return unwrap(await traffic.send(caller, method, input, options, { identifiedAt, identify })) as Output<M>;
+    },
+    place: `${origin}/`,
+    workFolder: store.workFolder,
+    warmUp: () => app.php.warmUp(),
+    async close() {},
+  });
+  return {
+    userId: identity.userId,
+    hasDisk: false,
+    session: (application) => clientOf(application).call('session.get', {}),
+    async link(application) {
+      const client = clientOf(application);
+      const session = await client.call('session.get', {});
+      return { client, session, rows: rowsOfKey(store, keyId), held: codeOfKey(store, keyId) };
+    },
+  };
+}
+
+/** MCP over Streamable HTTP. Each request stands alone, so any server of the store may take it. */
+export async function answerMcp(app: App, traffic: Traffic, request: Request, visit: McpVisit): Promise<Response> {
+  try {
+    const door = await admit(app, traffic, visit);
+    if (request.method !== 'POST') return rpcError(405, INVALID_REQUEST, 'Send MCP by POST.', { Allow: 'POST' });
+    requireSize(request, limits.mcpRequestBytes);
+    void visit.ended.then(
+      await traffic.roomFor(door.userId, Math.min(visit.bytes, limits.mcpRequestBytes), visit.signal),
+    );
+    const body = await readBody(request, limits.mcpRequestBytes);
+    requireFewValues(body);
+    const parsedBody = parseJson(body);
+    if (parsedBody === undefined) return rpcError(400, PARSE_ERROR, 'The request is not whole JSON.');
+    // A stream from the start, so that its keep-alives reach a proxy during a long call.
+    return await createMcpHandler(() => createServer(door), { responseMode: 'sse' }).fetch(request, { parsedBody });
+  } catch (error) {
+    return turnAway(toRefusal(error), visit);
+  }
+}
