@@ -12,6 +12,7 @@ import { addMcpCommands } from './commands/mcp.ts';
 import { addOpenCommands } from './commands/open.ts';
 import { addSavedCallCommands } from './commands/savedCalls.ts';
 import { addServeCommands } from './commands/serve.ts';
+import { addSshCommands } from './commands/ssh.ts';
 import { addToolCommands } from './commands/tools.ts';
 import { addWriteCommands } from './commands/writes.ts';
 
@@ -34,6 +35,7 @@ const program = new Command('toolroom')
   .showHelpAfterError('Add --help to see the usage.')
   .exitOverride();
 
+addSshCommands(program);
 addDemoCommands(program);
 addInitCommands(program);
 addOpenCommands(program);

@@ -54,7 +54,7 @@ const fileEntry = z.unknown().meta({
 export const callArguments = z.strictObject({
   unit: requiredText('unit is required - the address of a tool, as tool_list shows it.'),
   command: requiredText('command is required - one of the commands that tool_list shows.'),
-  // Passed on as it came: a parsed copy would drop a field named __proto__, and round the numbers of a JSON text.
+  // Passed on as it came: a parsed copy would drop a field named __proto__ without a word.
   params: z
     .unknown()
     .refine((value): boolean => isRecord(value) || (typeof value === 'string' && /^\s*\{/.test(value)), PARAMS_ERROR)

@@ -6,8 +6,6 @@ import { unwrap } from '../../shared/util/refusal.ts';
 import { storeKey, workFolderOf } from '../core/store/store.ts';
 import type { Client, Origin } from './client.ts';
 
-export { serverAddress };
-
 export type ServerTarget = { url: string; key: string };
 
 /** Trades a login and password for a token that serves as a key. */

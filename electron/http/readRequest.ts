@@ -89,7 +89,7 @@ export async function readInput(request: Request, maxBytes: number): Promise<unk
   } catch {
     throw new Refusal('invalid', untranslated('The request is not whole MessagePack.'));
   }
-  throw new Refusal('too_large', `The request holds ${limits.requestValues} values or more. Send it in parts.`);
+  throw new Refusal('too_large', say.tooManyValues(limits.requestValues));
 }
 
 function describeSize(bytes: number): string {

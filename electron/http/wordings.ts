@@ -1,6 +1,11 @@
 import type { Wordings } from '../../shared/util/refusal.ts';
 
 export const say = {
+  tooManyValues: (most: number) => ({
+    en: `The request holds ${most} values or more. Send it in parts.`,
+    ru: `В запросе ${most} значений или больше. Отправьте его по частям.`,
+    uk: `У запиті ${most} значень або більше. Надішліть його частинами.`,
+  }),
   tooLarge: (limit: string) => ({
     en: `The request is larger than ${limit}. Send it in parts.`,
     ru: `Запрос больше ${limit}. Отправьте его по частям.`,

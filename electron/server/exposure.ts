@@ -2,7 +2,7 @@ import { X509Certificate } from 'node:crypto';
 import { isIP } from 'node:net';
 import { createSecureContext } from 'node:tls';
 import { isLoopbackName } from '../../shared/util/loopback.ts';
-import { messageOf, Refusal } from '../../shared/util/refusal.ts';
+import { messageOf, Refusal, untranslated } from '../../shared/util/refusal.ts';
 import type { ListenOptions } from '../http/listen.ts';
 import type { Visit } from '../http/readRequest.ts';
 import { say } from './wordings.ts';
@@ -21,7 +21,7 @@ export function hostnameOf(address: string): string {
 }
 
 function misuse(message: string): Refusal {
-  return new Refusal('no_connection', message);
+  return new Refusal('no_connection', untranslated(message));
 }
 
 function parseProxy(text: string): URL {

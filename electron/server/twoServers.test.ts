@@ -36,6 +36,16 @@ async function run(url: string, unit: string, command: string, params: object) {
   return answerOf(await client.call('tools.run', { unit, command, params: JSON.stringify(params) }));
 }
 
+/** As an agent would: a call that was turned away as busy wrote nothing, and is made again. */
+async function insist(...call: Parameters<typeof run>) {
+  for (let attempt = 1; ; attempt++) {
+    const answer = await run(...call).catch((error) =>
+      error.code === 'busy' ? { result: false } : Promise.reject(error),
+    );
+    if (answer.result || attempt === 10) return answer;
+  }
+}
+
 const addCurrency = (url: string, name: string) => run(url, 'MELBIS_AGENT_CURRENCY', 'CmdAdd', { name });
 const locks = () =>
   shop.column('SELECT table_name FROM ms_oper_block UNION ALL SELECT table_name FROM ms_toolroom_lock');
@@ -78,9 +88,12 @@ afterAll(async () => {
 test('two servers give 50 concurrent callers no lost write, shared id or leftover lock', async () => {
   const callers = range(50).map(async (number) => {
     const [one, other] = number % 2 ? [first.url, second.url] : [second.url, first.url];
-    const added = await addCurrency(one, `caller ${number}`);
-    const changed = await run(other, 'MELBIS_AGENT_CURRENCY', 'CmdUpdate', { id: added.detail.id, skey: `C${number}` });
-    const noted = await run(one, 'MELBIS_AGENT_TASK', 'CmdNoteAdd', { task_id: 1, content: `caller ${number}` });
+    const added = await insist(one, 'MELBIS_AGENT_CURRENCY', 'CmdAdd', { name: `caller ${number}` });
+    const changed = await insist(other, 'MELBIS_AGENT_CURRENCY', 'CmdUpdate', {
+      id: added.detail.id,
+      skey: `C${number}`,
+    });
+    const noted = await insist(one, 'MELBIS_AGENT_TASK', 'CmdNoteAdd', { task_id: 1, content: `caller ${number}` });
     expect([added, changed, noted]).toMatchObject(Array(3).fill({ result: true }));
     return { id: added.detail.id, name: `caller ${number}`, skey: `C${number}`, note: noted.detail.id };
   });

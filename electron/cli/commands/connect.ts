@@ -4,10 +4,14 @@ import { Refusal } from '../../../shared/util/refusal.ts';
 import type { Client, Origin } from '../../client/client.ts';
 import { stopSignal } from './stopSignal.ts';
 
-export type StoreOptions = { store?: string; as?: string; server?: string };
+export type StoreOptions = { store?: string; as?: string; server?: string; ssh?: string; sshKey?: string };
 
 /** Connects as the global options say. The back end is loaded only here, so that help and MCP's handshake are instant. */
 export async function connect(options: StoreOptions, origin: Origin): Promise<Client> {
+  if (options.ssh !== undefined) {
+    const { connectFromTerminal } = await import('../../ssh/terminal.ts');
+    return connectFromTerminal({ ...options, ssh: options.ssh }, origin);
+  }
   if (options.server === undefined) {
     const { connectDirect } = await import('../../client/direct.ts');
     return connectDirect({ folder: options.store ?? '.', login: options.as }, origin);

@@ -5,7 +5,8 @@ import type { StoreOptions } from './connect.ts';
 import { parsePort } from './parsePort.ts';
 import { stopSignal } from './stopSignal.ts';
 
-function namedTarget({ store, as, server }: StoreOptions): Target | undefined {
+async function namedTarget({ store, as, server, ssh, sshKey }: StoreOptions): Promise<Target | undefined> {
+  if (ssh !== undefined) return (await import('../../ssh/terminal.ts')).windowTargetOf({ store, as, ssh, sshKey });
   if (server !== undefined) return { kind: 'server', url: server, secret: process.env.TOOLROOM_KEY };
   return store === undefined && as === undefined ? undefined : { kind: 'folder', folder: store ?? '.', login: as };
 }
@@ -24,7 +25,7 @@ export function addOpenCommands(program: Command): void {
       const host = createHost();
       const loopback = await serveOnLoopback(host, port);
       try {
-        const target = namedTarget(command.optsWithGlobals<StoreOptions>());
+        const target = await namedTarget(command.optsWithGlobals<StoreOptions>());
         if (target) await host.workspace.open(target, false);
         else void host.workspace.resume();
         console.error('Open this link in a browser. It works once: Enter prints another, and Ctrl+C stops Toolroom.');

@@ -12,7 +12,7 @@ const FIRST_PROBLEM_ONLY: z.core.ParseContextInternal<z.core.$ZodIssue> = { abor
 function requireShortLists(input: unknown): void {
   for (const value of isPlainObject(input) ? Object.values(input) : []) {
     if (Array.isArray(value) && value.length > limits.listEntries)
-      throw new Refusal('too_large', `A list holds ${limits.listEntries} entries at most. Send it in parts.`);
+      throw new Refusal('too_large', say.listTooLong(limits.listEntries));
   }
 }
 

@@ -1,6 +1,11 @@
 import type { Wordings } from '../../../shared/util/refusal.ts';
 
 export const say = {
+  listTooLong: (most: number) => ({
+    en: `A list holds ${most} entries at most. Send it in parts.`,
+    ru: `В списке может быть не больше ${most} элементов. Отправьте его по частям.`,
+    uk: `У списку може бути не більше ${most} елементів. Надішліть його частинами.`,
+  }),
   noMethod: (method: string) => ({
     en: `There is no method [${method}]. Update Toolroom on both ends.`,
     ru: `Метода [${method}] нет. Обновите Toolroom на обеих сторонах.`,

@@ -12,7 +12,6 @@ import { readActor } from '../../core/people/actor.ts';
 import type { Store } from '../../core/store/store.ts';
 import { toRefusal } from '../../core/store/toRefusal.ts';
 import { readBody, socketAddress } from '../../http/readRequest.ts';
-import type { Exposure } from '../exposure.ts';
 import { clientOf, isRedirectOf, type OAuthClient, register } from './clients.ts';
 import { GRANT_SCOPES, type GrantScope, RESOURCE_METADATA_PATH, resourceMetadata, serverMetadata } from './metadata.ts';
 import { consentPage, errorPage, LANGUAGES, type Language, PAGE_HEADERS, signInPage } from './pages.ts';
@@ -23,6 +22,13 @@ const MAX_BODY_BYTES = 16 * 1024;
 /** Stands for a sign-in between the two pages. No cookie does, so another site has nothing to ride on. */
 const TICKET_PREFIX = 'trt_';
 const TICKET_MS = 10 * 60_000;
+
+/** What the server knows of its own names and of its callers' addresses. */
+type Exposure = {
+  allowsHost(host: string): boolean;
+  originOf(headers: Headers): string;
+  addressOf(peer: { address: string; headers: Headers }): string;
+};
 
 type Fields = Record<string, string>;
 
