@@ -4,7 +4,7 @@ import { TABLES } from '../../../shared/registry/tables.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import type { EngineContext } from '../engine/context.ts';
 import { writeRecorded } from '../engine/ownWrite.ts';
-import { insertion, update, withoutTexts } from '../registry/agentRows.ts';
+import { insertion, update } from '../registry/agentRows.ts';
 import { takeNewIds } from '../registry/newIds.ts';
 import { fitNoteColumns, hasNoteColumn } from '../registry/noteColumns.ts';
 import { isAmong } from '../registry/storedRows.ts';
@@ -63,7 +63,11 @@ export async function saveNote(context: EngineContext, given: Given): Promise<Me
     throw new Refusal('invalid', 'Nothing to change - memory_save takes name, category, info, body or kind_key.');
 
   let digest = '0';
-  const write = { command: 'memory_save', params: withoutTexts(given), locks: [NOTES] };
+  const write = {
+    command: 'memory_save',
+    params: JSON.stringify({ id: knownId, name: values.name, kind_key: values.kind_key }),
+    locks: [NOTES],
+  };
   const done = await writeRecorded(context, write, async (session) => {
     const known = knownId === undefined ? undefined : await ownNote(context, knownId);
     if (knownId !== undefined && !known)

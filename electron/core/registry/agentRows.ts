@@ -49,8 +49,3 @@ export function update(store: Store, name: string, id: number, values: Record<st
   const assignments = givenColumns(store, name, values).map(([column, value]) => sql`${column} = ${value}`);
   return sql`UPDATE ${table(name)} SET ${list(assignments)} WHERE id = ${id}`;
 }
-
-/** For the journal, whose readers may lack the right to read the texts. */
-export function withoutTexts({ body, appendix, ...rest }: Record<string, unknown>): string {
-  return JSON.stringify(rest);
-}

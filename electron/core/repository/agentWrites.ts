@@ -4,7 +4,7 @@ import { Refusal } from '../../../shared/util/refusal.ts';
 import type { EngineContext } from '../engine/context.ts';
 import { writeRecorded } from '../engine/ownWrite.ts';
 import { readGuards } from '../guards/guards.ts';
-import { insertion, update, withoutTexts } from '../registry/agentRows.ts';
+import { insertion, update } from '../registry/agentRows.ts';
 import { type Queryable, sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 import { countRecords } from './rows.ts';
@@ -75,6 +75,9 @@ export async function writeRepository(context: EngineContext, request: Request):
   const open = await OpenSections.of(context.store, context.actor);
   // Appending needs no lock, while a name must still be free when it is written.
   const locks = request.action === 'store_write' ? [] : [TOPICS];
-  const write = { command: 'repo_write', params: withoutTexts(request), locks };
+  const { action, topic, name } = request;
+  const repo = action === 'topic_create' ? request.repo : (await open.topic(topic, action)).sectionId;
+  // No texts: the journal's readers may lack the right to them.
+  const write = { command: 'repo_write', params: JSON.stringify({ action, repo, topic, name }), locks };
   return writeRecorded(context, write, (session) => perform(context, open, request, session));
 }
