@@ -42,9 +42,9 @@ async function checkHostKey(to: Destination, known: KnownKey[], key: Buffer, giv
   const objection = same.length > 0 ? same.find((entry) => entry.isRevoked) : known.find((entry) => !entry.isRevoked);
   if (objection) throw new Refusal('signed_out', say.changedKey(to.knownAs, fingerprint, objection.file));
   if (same.length > 0) return;
-  const question = say.newHost(to.knownAs, fingerprint);
-  if (given.fingerprint !== fingerprint && !(await given.ask?.trust(question.en))) {
-    throw new Refusal('signed_out', question, fingerprint);
+  const wording = say.newHost(to.knownAs, fingerprint);
+  if (given.fingerprint !== fingerprint && !(await given.ask?.trust(wording.en))) {
+    throw new Refusal('signed_out', wording, fingerprint);
   }
   await addKnownKey(to, key);
 }

@@ -6,6 +6,8 @@ import { PassThrough } from 'node:stream';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { writeConfig } from '../core/store/init.ts';
 import { startRelay } from '../testing/databaseRelay.ts';
+import { startAgent } from '../testing/mcpAgent.ts';
+import { runCli } from '../testing/runCli.ts';
 import { type SshHost, startSshHost } from '../testing/sshHost.ts';
 import { scratchFolder, startTestStore, type TestStore } from '../testing/testStore.ts';
 import { connectOverSsh, removeFromHost } from './connect.ts';
@@ -207,11 +209,28 @@ describe.runIf(process.platform === 'linux')('a store over SSH', () => {
     expect(command).not.toMatch(/--publish| -p /);
   });
 
+  test('the command line and an agent reach the store with --ssh, and no command mistakes it for a local one', async () => {
+    const flags = ['--ssh', host.address, '--ssh-key', host.keyFile, '--store', shop.folder];
+    const call = await runCli([...flags, 'call', 'ACME_AGENT_SLOW', 'CmdSlow', '--params', '{"name":"Typed"}']);
+    expect([call.code, await ownerName()]).toEqual([0, 'Typed']);
+    expect(await runCli([...flags, 'settings'])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('over SSH'),
+    });
+    {
+      await using agent = await startAgent([...flags, '--as', 'admin']);
+      await agent.begin();
+      await agent.call('tool_run', { unit: 'ACME_AGENT_SLOW', command: 'CmdSlow', params: { name: 'Agent' } });
+      expect(await ownerName()).toBe('Agent');
+    }
+    await expect.poll(host.guests, POLL).toEqual([]);
+  });
+
   test('one action removes Toolroom from the host, but not from under a connection', async () => {
     const client = await open();
     await expect(removeFromHost(target())).rejects.toThrow('still using Toolroom');
     await client.close();
-    await removeFromHost(target());
+    expect((await runCli(['--ssh', host.address, '--ssh-key', host.keyFile, 'uninstall'])).code).toBe(0);
     expect(existsSync(host.guestHome)).toBe(false);
   });
 });

@@ -58,10 +58,10 @@ async function startWire(port: number, roundTripMs: number) {
  * A real `sshd` on loopback that lets this user in by key, with a home, a PATH and a folder for Toolroom of its own. It also
  * gives this process an empty home and no agent, so that nobody's real keys or hosts are read.
  */
-export async function startSshHost({ roundTripMs = 0, folder = '' } = {}) {
+export async function startSshHost({ roundTripMs = 0 } = {}) {
   const sshd = which.sync('sshd', { nothrow: true, path: `${process.env.PATH}:/usr/sbin` });
   if (!sshd) throw new Error('These tests need sshd. Run: sudo apt-get install openssh-server');
-  const root = folder || (await scratchFolder('ssh'));
+  const root = await scratchFolder('ssh');
   const [bin, home, guestHome] = ['bin', 'home', 'guest'].map((name) => join(root, name)) as [string, string, string];
   await chmod(root, 0o755);
   await mkdir(bin);
