@@ -29,3 +29,31 @@ test('one switch pauses agents, and everyone sees that it is on', async ({ page,
   await expect(banner).toBeHidden();
   expect(await agentWrites()).toMatchObject({ result: true });
 });
+
+test('a new request is counted on the rail, and announced outside a window that is in the background', async ({
+  page,
+  openWindow,
+}) => {
+  await page.addInitScript(() => {
+    document.hasFocus = () => false;
+    window.shown = [];
+    window.Notification = class {
+      static permission = 'granted';
+      constructor(_title, { body }) {
+        window.shown.push(Object.assign(this, { body }));
+      }
+    };
+  });
+  await shop.owner.call('guards.set', { ask: [shop.tool.commands.CmdRun] });
+  await agentWrites();
+  await openWindow(shop);
+  const waiting = page.getByRole('navigation').getByRole('button', { name: 'Waiting' });
+  await expect(waiting).toContainText('1');
+
+  await agentOf(shop).call('tools.run', shop.tool.request("UPDATE {DBNICK}_user SET name = 'Other' WHERE id = 1"));
+  await expect(waiting).toContainText('2');
+  expect(await page.evaluate(() => window.shown.map(({ body }) => body))).toEqual([expect.stringContaining('waiting')]);
+  await smallScreenshot(page, 'waiting-count');
+  await page.evaluate(() => window.shown[0].onclick());
+  await expect(waiting).toHaveAttribute('aria-current', 'page');
+});

@@ -138,7 +138,8 @@ test('over SSH: a draft outlives a dropped link, an agent is set up, and Toolroo
   await expect(page.locator('footer')).toContainText('admin');
   await button(page, 'Review and save').click();
   await button(page, 'Save').click();
-  await expect.poll(() => shop.column("SELECT name FROM ms_agent_tool WHERE name = 'Goods'")).toHaveLength(1);
+  await expect(page.getByRole('dialog')).toBeHidden();
+  expect(await shop.column("SELECT name FROM ms_agent_tool WHERE name = 'Goods'")).toHaveLength(1);
 
   await page.keyboard.press('Control+,');
   await page.getByLabel('Memory limit').fill('256');

@@ -45,6 +45,9 @@ async function reachFolder(
 ): Promise<Pick<Opened, 'client' | 'store'>> {
   const app = await (options.openApp ?? openApp)(cleanPath(target.folder), target.overrides);
   try {
+    if (app.store.config.TOOLROOM_DEMO) {
+      await (await import('../../demo/samples/agentWork.ts')).renewSampleRequest(app);
+    }
     const userId = target.login ? await userIdOfLogin(app.store, target.login) : OWNER_ID;
     return { client: clientOf(app, { ...origin, userId, isDirect: true }), store: app.store };
   } catch (error) {

@@ -8,7 +8,7 @@ export const t = defineMessages('shell', {
   history: { en: 'History', ru: 'История', uk: 'Історія' },
   backup: { en: 'Backup', ru: 'Архив', uk: 'Архів' },
   connect: { en: 'Connect', ru: 'Агенты', uk: 'Агенти' },
-  approvals: { en: 'Waiting', ru: 'Запросы', uk: 'Запити' },
+  approvals: { en: 'Waiting', ru: 'Ожидают', uk: 'Очікують' },
   memory: { en: 'Memory', ru: 'Память', uk: 'Пам’ять' },
   repository: { en: 'Repository', ru: 'Git', uk: 'Git' },
   goTo: { en: 'Go to {{screen}}', ru: 'Перейти: {{screen}}', uk: 'Перейти: {{screen}}' },

@@ -1,4 +1,4 @@
-import { Activity, Archive, History, type LucideIcon, Plug, ShieldCheck, Wrench } from 'lucide-react';
+import { Activity, Archive, History, Inbox, type LucideIcon, Plug, ShieldCheck, Wrench } from 'lucide-react';
 import type { ComponentType } from 'react';
 import { holds, type Right } from '../../shared/access/rights.ts';
 import { type ScreenName, useNavigation } from '../model/navigation.ts';
@@ -37,6 +37,12 @@ const screens: ScreenSpec[] = [
     Activity,
     [],
     async () => (await import('../features/activity/ActivityScreen.tsx')).ActivityScreen,
+  ),
+  lazyScreen(
+    'approvals',
+    Inbox,
+    ['saveRegistry'],
+    async () => (await import('../features/approvals/ApprovalsScreen.tsx')).ApprovalsScreen,
   ),
   lazyScreen(
     'history',

@@ -74,11 +74,11 @@ function attach(name: string, store: StoreApi<object> & Options<object>, target:
 export function persisted<State extends object>(
   name: string,
   initial: State,
-  options: Options<State> | ((state: State) => State) = {},
+  options: Options<State> = {},
 ): UseBoundStore<StoreApi<State>> {
   const store = Object.assign(
     create<State>(() => initial),
-    typeof options === 'function' ? { kept: options } : options,
+    options,
   );
   stores.set(name, store);
   if (entryStore) attach(name, store, entryStore);
