@@ -252,3 +252,23 @@ test('the row limit takes a whole number, and nothing turns it off', async ({ pa
   await field.press('Enter');
   await expect.poll(saved).toBeNull();
 });
+
+test('a section’s flags are granted in the same matrix, with the rights that they need', async ({
+  page,
+  openWindow,
+}) => {
+  const sectionId = await shop.insert('agent_repo', { name: 'Handbook' });
+  await shop.insert('user_group', { name: 'Archivists' });
+  await openWindow(shop);
+  await showMatrix(page, 'handbook', 'archivists');
+  await page.getByRole('gridcell', { name: 'Read records, Archivists' }).click();
+  await screenshots(page, 'access-sections');
+  await page.keyboard.press('Control+s');
+  const dialog = page.getByRole('dialog');
+  await expect(dialog).toContainText('Archivists has “Agent lists the repository”, “Agent reads the repository”.');
+  await dialog.getByRole('button', { name: 'Save', exact: true }).click();
+  await expect(dialog).toBeHidden();
+  expect(
+    await shop.rows(`SELECT store_read, store_write FROM ms_agent_repo_right WHERE repo_id = ${sectionId}`),
+  ).toEqual([{ store_read: 1, store_write: 0 }]);
+});

@@ -76,12 +76,16 @@ test('an agent’s key reaches a server until it is revoked', async ({ page, ope
   ]);
   await check(page, 'Connected as trainee.');
   await expect(page.getByRole('list', { name: 'Personal keys' })).toContainText(/trainee · Laptop.* Agent.*· used 20/);
+  await choose(page, 'Connects', 'By the server’s address');
+  await page.getByLabel('Address of toolroom serve').fill(`${new URL(server.url).host}/mcp`);
+  expect(await configuration(page)).toContain(`"${server.url}/mcp"`);
+  await check(page, 'Connected as trainee.');
   await screenshots(page, 'connect-server');
 
   await page.getByRole('button', { name: 'Revoke Laptop' }).click();
   await page.getByRole('button', { name: 'Revoke', exact: true }).click();
   await expect(page.getByRole('button', { name: 'Revoke Laptop' })).toBeHidden();
-  await check(page, 'This key is unknown or revoked.');
+  await check(page, 'unknown or revoked');
   await server.close();
 });
 
@@ -106,6 +110,7 @@ test('on a server the address comes first, and only an agent’s key goes into t
   const reading = await issueKey(page, 'Reports', 'Agent, read-only');
   expect(await entries()).toEqual([{ ...byAddress, headers: { Authorization: `Bearer ${reading}` } }]);
   await check(page, 'Connected as editor.');
+  await expect(page.getByRole('alert')).toContainText('every write is refused');
   await screenshots(page, 'connect-employee');
 
   await page.getByRole('button', { name: shop.store.name }).first().click();

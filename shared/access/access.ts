@@ -1,4 +1,4 @@
-import type { Grant } from '../registry/registry.ts';
+import type { AnyGrant, GrantedId } from './grants.ts';
 import { groupIdsOf, type Holder, type People } from './people.ts';
 import { OWNER_ID, type Right, rights } from './rights.ts';
 
@@ -29,12 +29,12 @@ class OwnRows<Thing> {
 export class Access {
   readonly people: People;
   readonly #sourcesOfUser: Map<number, Holder[]>;
-  readonly #commands = new OwnRows<number>();
+  readonly #commands = new OwnRows<GrantedId>();
   readonly #operations = new OwnRows<string>();
   readonly #openOperations = new OwnRows<string>();
   readonly #closedHours = new Map<string, string>();
 
-  constructor(people: People, grants: readonly Grant[]) {
+  constructor(people: People, grants: readonly AnyGrant[]) {
     this.people = people;
     this.#sourcesOfUser = new Map(
       people.users.map((user) => [user.id, [...groupIdsOf(user).map(groupHolder), userHolder(user.id)]]),
@@ -63,7 +63,7 @@ export class Access {
   }
 
   /** Every reason for which the holder has the command; none if they do not. Being blocked changes nothing here. */
-  reasons(holder: Holder, commandId: number): Reason[] {
+  reasons(holder: Holder, commandId: GrantedId): Reason[] {
     const reasons = this.#reasonsIn(this.#commands, holder, commandId);
     if (!isOwner(holder) && this.hasEveryCommand(holder)) reasons.push({ kind: 'editor' });
     return reasons;
@@ -74,12 +74,12 @@ export class Access {
   }
 
   /** The commands of the holder's own rows. */
-  ownCommands(holder: Holder): ReadonlySet<number> {
+  ownCommands(holder: Holder): ReadonlySet<GrantedId> {
     return this.#commands.of(holder);
   }
 
   /** Whose row grants the command to the holder. */
-  granteeOf(holder: Holder, commandId: number): Holder | undefined {
+  granteeOf(holder: Holder, commandId: GrantedId): Holder | undefined {
     return this.#sourceIn(this.#commands, holder, commandId);
   }
 
@@ -89,14 +89,14 @@ export class Access {
   }
 
   /** The commands that a row grants to any of these holders. */
-  grantedToAny(holders: readonly Holder[]): Set<number> {
+  grantedToAny(holders: readonly Holder[]): Set<GrantedId> {
     const sources = holders.flatMap((holder) => this.sourcesOf(holder)).map((one) => this.ownCommands(one));
-    const granted = new Set<number>();
+    const granted = new Set<GrantedId>();
     for (const source of new Set(sources)) for (const commandId of source) granted.add(commandId);
     return granted;
   }
 
-  hasCommand(holder: Holder, commandId: number): boolean {
+  hasCommand(holder: Holder, commandId: GrantedId): boolean {
     return this.granteeOf(holder, commandId) !== undefined || this.hasEveryCommand(holder);
   }
 

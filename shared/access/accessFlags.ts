@@ -1,13 +1,14 @@
 import { memoize } from 'es-toolkit';
-import type { CatalogNode, Grant, Registry } from '../registry/registry.ts';
+import type { CatalogNode, Registry } from '../registry/registry.ts';
 import { childrenOf } from '../registry/registryEdits.ts';
 import { groupBy } from '../registry/tree.ts';
 import { type Access, groupHolder, userHolder } from './access.ts';
+import { type AnyGrant, type GrantedId, parseFlagId } from './grants.ts';
 import { type Holder, keyOfHolder, membersByGroup, type Need, type User } from './people.ts';
 import { rights } from './rights.ts';
 
 /** What each command's code needs and does, by the command's id. */
-export type Needs = ReadonlyMap<number, Need>;
+export type Needs = ReadonlyMap<GrantedId, Need>;
 
 /** Rights that the holder of a grant must be given for its commands to work. */
 export type Gap = { holder: Holder; operations: string[] };
@@ -16,6 +17,8 @@ export type Gap = { holder: Holder; operations: string[] };
 export type Flag = { user: User; gaps: Gap[]; closedHours: string | undefined };
 
 const TO_CALL = [...rights.listTools, ...rights.runTools];
+/** The engine keeps these to their allowed hours. A module's own check of a right ignores the hours. */
+const TIMED: readonly string[] = [...TO_CALL, ...rights.listSections, ...rights.readSections, ...rights.writeSections];
 
 export function needsByCommand(registry: Registry, tools: readonly CatalogNode[], found: readonly Need[]): Needs {
   const ofUnit = groupBy(found, (need) => need.unit);
@@ -30,8 +33,14 @@ export function needsByCommand(registry: Registry, tools: readonly CatalogNode[]
   return needs;
 }
 
-function operationsFor(needs: Needs, commandIds: Iterable<number>): string[] {
-  return [...new Set([...TO_CALL, ...[...commandIds].flatMap((id) => needs.get(id)?.operations ?? [])])];
+function operationsOf(needs: Needs, id: GrantedId): string[] {
+  if (typeof id === 'number') return [...TO_CALL, ...(needs.get(id)?.operations ?? [])];
+  const isReading = ['topic_list', 'store_read'].includes(parseFlagId(id).flag);
+  return [...rights.listSections, ...rights[isReading ? 'readSections' : 'writeSections']];
+}
+
+function operationsFor(needs: Needs, ids: Iterable<GrantedId>): string[] {
+  return [...new Set([...ids].flatMap((id) => operationsOf(needs, id)))];
 }
 
 /** `wanted` is what the commands of each source need. A right that several need goes to the first. */
@@ -44,14 +53,14 @@ function flagFrom(access: Access, user: User, wanted: readonly Gap[], byEditing:
     );
     if (lacking.length > 0) gaps.push({ holder, operations: lacking });
   }
-  // A module's own check of a right ignores the hours.
-  const timed = byEditing ? [...TO_CALL, ...rights.saveRegistry] : TO_CALL;
+  const timed = wanted.flatMap(({ operations }) => operations.filter((operation) => TIMED.includes(operation)));
+  if (byEditing) timed.push(...rights.saveRegistry);
   const closedHours = timed.map((operation) => access.closedHours(self, operation)).find(Boolean);
   return user.blocked || gaps.length > 0 || closedHours ? { user, gaps, closedHours } : undefined;
 }
 
 /** What stands in the way of a command that the employee holds, if anything does. */
-export function flagOf(access: Access, needs: Needs, user: User, commandId: number): Flag | undefined {
+export function flagOf(access: Access, needs: Needs, user: User, commandId: GrantedId): Flag | undefined {
   const self = userHolder(user.id);
   const grantee = access.granteeOf(self, commandId);
   const wanted = { holder: grantee ?? access.editorOf(self) ?? self, operations: operationsFor(needs, [commandId]) };
@@ -59,7 +68,7 @@ export function flagOf(access: Access, needs: Needs, user: User, commandId: numb
 }
 
 /** The one answer to "can this person's agent call this now?". */
-export function mayCall(access: Access, needs: Needs, user: User, commandId: number): boolean {
+export function mayCall(access: Access, needs: Needs, user: User, commandId: GrantedId): boolean {
   return access.hasCommand(userHolder(user.id), commandId) && !flagOf(access, needs, user, commandId);
 }
 
@@ -69,7 +78,7 @@ export function mayCall(access: Access, needs: Needs, user: User, commandId: num
  */
 export function flagsOf(access: Access, needs: Needs): Map<number, Flag> {
   // Once for a group, however many members it has.
-  const neededFor = memoize((commands: ReadonlySet<number>) => operationsFor(needs, commands));
+  const neededFor = memoize((commands: ReadonlySet<GrantedId>) => operationsFor(needs, commands));
   const flags = new Map<number, Flag>();
   for (const user of access.people.users) {
     const self = userHolder(user.id);
@@ -86,7 +95,7 @@ export function flagsOf(access: Access, needs: Needs): Map<number, Flag> {
 }
 
 /** What the holders of these grants lack. A group lacks what any of its members does; an empty one, what it does itself. */
-export function gapsOfGrants(access: Access, needs: Needs, grants: readonly Omit<Grant, 'id'>[]): Gap[] {
+export function gapsOfGrants(access: Access, needs: Needs, grants: readonly AnyGrant[]): Gap[] {
   const members = membersByGroup(access.people);
   const given = grants.flatMap(({ commandId, userId, groupId }) => [
     ...(userId === null ? [] : [{ holder: userHolder(userId), commandId }]),

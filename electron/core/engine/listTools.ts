@@ -1,19 +1,21 @@
 import type { Actor } from '../../../shared/access/rights.ts';
 import { unitFileOf } from '../../../shared/call/admission.ts';
 import { summaryOf } from '../../../shared/call/agentView.ts';
+import type { DeclaredField } from '../../../shared/call/checkFields.ts';
 import { listedCommand } from '../../../shared/call/listedCommand.ts';
 import { addressOf, type CatalogNode, isTool, pathsOf } from '../../../shared/registry/registry.ts';
 import { groupBy } from '../../../shared/registry/tree.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { holdsCommand } from '../people/actor.ts';
 import { readBetweenSaves } from '../registry/recovery.ts';
+import { valueColumns } from '../registry/storedRows.ts';
 import { list, sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 import { GRANT_PLACE, noSuchTool } from './texts.ts';
 
 type Node = Omit<CatalogNode, 'pos'>;
 type CommandRow = { id: number; toolId: number; name: string; descr: string; may: unknown };
-type FieldRow = { commandId: number; name: string; type: string; required: number; default: string; descr: string };
+type FieldRow = Omit<DeclaredField, 'required'> & { commandId: number; required: number };
 
 function readNodes(store: Store): Promise<Node[]> {
   return store.db.rows<Node>(
@@ -55,7 +57,7 @@ async function oneTool(store: Store, actor: Actor, address: string): Promise<obj
       sql`SELECT c.id, c.name, c.descr, ${holdsCommand(store, actor)} AS may FROM {DBNICK}_agent_tool_command c WHERE ${ofTool} ORDER BY c.pos, c.id`,
     ),
     store.db.rows<FieldRow>(sql`
-      SELECT p.command_id AS commandId, p.name, p.value_type AS type, p.value_req AS required, p.value_def AS \`default\`, p.descr
+      SELECT p.command_id AS commandId, ${valueColumns('fields', 'p')}
       FROM {DBNICK}_agent_tool_command c JOIN {DBNICK}_agent_tool_param p ON p.command_id = c.id WHERE ${ofTool} ORDER BY p.pos, p.id`),
   ]);
   const fieldsOf = groupBy(

@@ -6,6 +6,7 @@ import { groupBy } from '../../../shared/registry/tree.ts';
 import { type AgentLimits, isMarked, limitsOf, limitsValue } from '../guards/guards.ts';
 import { type ActorRow, actorColumns, hasGrant, toActor } from '../people/actor.ts';
 import { hasUnfinishedSave, settleSaves } from '../registry/recovery.ts';
+import { valueColumns } from '../registry/storedRows.ts';
 import { hasAbandonedLocks, releaseAbandonedLocks } from '../store/locks.ts';
 import { sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
@@ -46,7 +47,7 @@ function readRows(store: Store, userId: number, { unit, command }: Address): Pro
       ${hasCutOffCalls(store)} AS cutOff, ${limitsValue(store)} AS guards, ${isMarked(store, sql`c.id`)} AS asksFirst,
       t.unit, t.id AS toolId, c.id AS commandId, c.name AS command,
       ${hasGrant(store)} AS hasGrant,
-      p.id AS fieldId, p.pos, p.name, IF(p.value_req, p.descr, '') AS descr, p.value_type AS type, p.value_req AS required, p.value_def AS \`default\`
+      p.id AS fieldId, p.pos, ${valueColumns('fields', 'p')}
     FROM {DBNICK}_user u
     LEFT JOIN {DBNICK}_agent_tool t ON t.unit = ${unitFileOf(unit)} AND t.folder = 0
     LEFT JOIN {DBNICK}_agent_tool_command c ON c.tool_id = t.id AND LOWER(c.name) = ${command.trim().toLowerCase()}

@@ -1,9 +1,11 @@
 import { Access, isOwner, userHolder } from '../../../shared/access/access.ts';
+import { flagId, type GrantedId, grantsOf } from '../../../shared/access/grants.ts';
 import { type Group, type Holder, nameOfGroup, type People, type User } from '../../../shared/access/people.ts';
 import type { Actor } from '../../../shared/access/rights.ts';
 import type { Registry } from '../../../shared/registry/registry.ts';
+import { SECTION_FLAGS } from '../../../shared/repository/flags.ts';
 import { Refusal, type Wording } from '../../../shared/util/refusal.ts';
-import { readRegistry } from '../registry/readRegistry.ts';
+import { readTables } from '../registry/readRegistry.ts';
 import { misfit } from '../store/schema.ts';
 import { requireState, type Store } from '../store/store.ts';
 import { withTables } from '../store/withTables.ts';
@@ -28,7 +30,7 @@ export class Manager {
     this.people = people;
     this.#self = userHolder(actor.id);
     this.#registry = registry;
-    this.#access = new Access(people, registry.grants);
+    this.#access = new Access(people, grantsOf(registry));
     this.log = (change) => logPeopleChange(store, actor, change);
   }
 
@@ -69,10 +71,11 @@ export class Manager {
       ({ command }) => access.hasOperation(other, command) && !access.hasOperation(self, command),
     );
     if (operation) return say.holdsRight(operation.command);
-    const command = this.#registry.commands.find(
-      ({ id }) => access.hasCommand(other, id) && !access.hasCommand(self, id),
-    );
-    return command && say.holdsCommand(command.name);
+    const exceeds = (id: GrantedId): boolean => access.hasCommand(other, id) && !access.hasCommand(self, id);
+    const command = this.#registry.commands.find(({ id }) => exceeds(id));
+    if (command) return say.holdsCommand(command.name);
+    const section = this.#registry.sections?.find(({ id }) => SECTION_FLAGS.some((flag) => exceeds(flagId(id, flag))));
+    return section && say.holdsSection(section.name);
   }
 }
 
@@ -85,7 +88,7 @@ export function requireFit(store: Store, table: string, values: Readonly<Record<
 
 /** The manager as of now, with no lock taken. */
 export async function readManager(store: Store, actor: Actor): Promise<Manager> {
-  return new Manager(store, actor, await readPeople(store), await readRegistry(store));
+  return new Manager(store, actor, await readPeople(store), await readTables(store, 'tools', 'repository'));
 }
 
 export async function manage<T>(

@@ -72,3 +72,11 @@ test('an employee reads their own readiness, and nobody else’s', async () => {
   expect(await clerk.call('people.readiness', { login: 'clerk' })).toMatchObject({ held: 0, callable: [] });
   await expect(clerk.call('people.readiness', { login: 'manager' })).rejects.toMatchObject({ code: 'denied' });
 });
+
+test('a manager cannot join a group for its rights to a section', async () => {
+  const groupId = await shop.insert('user_group', { name: 'Archivists' });
+  const repo_id = await shop.insert('agent_repo', { name: 'Handbook' });
+  await shop.insert('agent_repo_right', { repo_id, group_id: groupId, store_read: 1 });
+  const id = await shop.addUser('chief', ['PUT_USERS']);
+  await expect(shop.as(id).call('people.updateUser', { id, changes: { groupId } })).rejects.toThrow('[Handbook]');
+});

@@ -86,6 +86,11 @@ export const say = {
     ru: `имеет право ${operation}, которого нет у вас`,
     uk: `має право ${operation}, якого немає у вас`,
   }),
+  holdsSection: (section: string) => ({
+    en: `has rights to the section [${section}] that you do not`,
+    ru: `имеет права на раздел [${section}], которых нет у вас`,
+    uk: `має права на розділ [${section}], яких немає у вас`,
+  }),
   holdsCommand: (command: string) => ({
     en: `holds the command ${command}, which you do not`,
     ru: `имеет команду ${command}, которой нет у вас`,

@@ -101,8 +101,8 @@ export function GrantList({ commandId }: { commandId: number }): ReactNode {
         control={<Checkbox checked={asksFirst} onChange={() => setAskFirst([commandId], !asksFirst)} />}
         label={
           <>
-            {t('askFirst')}{' '}
-            <Typography variant="caption" sx={{ color: 'text.secondary' }}>
+            {t('askFirst')}
+            <Typography variant="caption" component="span" sx={{ display: 'block', color: 'text.secondary' }}>
               {t('askFirstHint')} {t(commandId < 0 ? 'askFirstUnsaved' : 'askFirstNow')}
             </Typography>
           </>

@@ -12,7 +12,7 @@ import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { Loading } from '../../ui/Loading.tsx';
 import { mono } from '../../ui/theme/theme.ts';
 import { Clipped, VirtualList } from '../../ui/VirtualList.tsx';
-import { allRows, filterRows } from './commandRows.ts';
+import { allRows, filterRows, sectionRows } from './commandRows.ts';
 import { describeFlag, FlagNotice } from './FlagNotice.tsx';
 import { useAskFirst } from './guardQueries.ts';
 import { t } from './messages.ts';
@@ -25,12 +25,14 @@ export function ViewAsCommands({ user }: { user: User }): ReactNode {
   const askFirst = useAskFirst();
   const [active, setActive] = useState(-1);
   if (!isKnown) return error ? <ErrorNotice error={error} /> : <Loading />;
-  const rows = filterRows(allRows(registry), ({ id }) => access.hasCommand(userHolder(user.id), id)).filter(
-    ({ kind }) => kind !== 'folder',
-  );
+  const rows = filterRows([...allRows(registry), ...sectionRows(registry.sections)], ({ id }) =>
+    access.hasCommand(userHolder(user.id), id),
+  ).filter(({ kind }) => kind !== 'folder');
   if (rows.length === 0) return <EmptyState icon={Ban} title={t('holdsNothing')} />;
-  const commands = rows.filter(({ kind }) => kind === 'command');
-  const flags = new Map(commands.map(({ id }) => [id, flagOf(access, needs, user, id)]));
+  const flags = new Map(
+    rows.filter(({ kind }) => kind === 'command').map(({ id }) => [id, flagOf(access, needs, user, id)]),
+  );
+  const commands = rows.filter(({ kind, unit }) => kind === 'command' && unit !== null);
   const callable = commands.filter(({ id }) => !flags.get(id)).length;
   return (
     <>
@@ -46,9 +48,7 @@ export function ViewAsCommands({ user }: { user: User }): ReactNode {
                 </Clipped>
               );
             const flag = flags.get(id);
-            const text = flag
-              ? describeFlag(access.people, flag)
-              : [askFirst.has(id) && t('askFirstHint'), summaryOf(descr)].filter(Boolean).join(' ');
+            const text = [askFirst.has(id) && t('askFirstHint'), summaryOf(descr)].filter(Boolean).join(' ');
             return (
               <>
                 <Box
@@ -61,7 +61,7 @@ export function ViewAsCommands({ user }: { user: User }): ReactNode {
                 <Clipped title={name} sx={{ ...mono, flex: '0 0 170px' }}>
                   {name}
                 </Clipped>{' '}
-                <Clipped title={text} sx={{ color: 'text.secondary' }}>
+                <Clipped title={flag ? describeFlag(access.people, flag) : text} sx={{ color: 'text.secondary' }}>
                   {text}
                 </Clipped>
               </>

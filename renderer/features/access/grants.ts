@@ -1,9 +1,11 @@
 import { groupHolder, type Reason } from '../../../shared/access/access.ts';
+import { type AnyGrant, type GrantedId, parseFlagId } from '../../../shared/access/grants.ts';
 import type { Holder, People } from '../../../shared/access/people.ts';
 import type { RowChange } from '../../../shared/registry/changeSet.ts';
 import { childrenOf } from '../../../shared/registry/registryEdits.ts';
 import { editRows, newRowId } from '../../model/draft/draft.ts';
 import { currentRegistry } from '../../model/draft/registry.ts';
+import { setSectionFlags } from '../../model/draft/sectionRights.ts';
 import { type NamedHolder, nameOfHolder } from './holders.ts';
 import { t } from './messages.ts';
 
@@ -24,9 +26,18 @@ function changesOf({ kind, id }: Holder, commandId: number, granted: boolean): R
 }
 
 /** Adds or removes the holder's own rows in the draft, as one step of undo. */
-export function setGrants(holder: NamedHolder, commandIds: readonly number[], granted: boolean): void {
-  const changes = commandIds.flatMap((commandId) => changesOf(holder, commandId, granted));
-  if (changes.length > 0) editRows(t(granted ? 'grantTo' : 'revokeFrom', { name: holder.name }), changes);
+export function setGrants(holder: NamedHolder, ids: readonly GrantedId[], granted: boolean): void {
+  const label = t(granted ? 'grantTo' : 'revokeFrom', { name: holder.name });
+  const changes = ids.flatMap((id) => (typeof id === 'number' ? changesOf(holder, id, granted) : []));
+  const flags = ids.flatMap((id) =>
+    typeof id === 'string' ? { ...parseFlagId(id), ...columnsOfHolder(holder), isSet: granted } : [],
+  );
+  if (changes.length > 0) editRows(label, changes);
+  if (flags.length > 0) setSectionFlags(label, flags);
+}
+
+export function columnsOfHolder({ kind, id }: Holder): Pick<AnyGrant, 'userId' | 'groupId'> {
+  return { userId: kind === 'user' ? id : null, groupId: kind === 'group' ? id : null };
 }
 
 export function describeReasons(people: People, reasons: readonly Reason[]): string {

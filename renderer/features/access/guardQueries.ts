@@ -1,5 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { useMemo } from 'react';
+import type { GrantedId } from '../../../shared/access/grants.ts';
 import type { Input } from '../../../shared/api/index.ts';
 import { guardsQuery } from '../../model/people/guards.ts';
 import { call } from '../../platform/api.ts';
@@ -8,7 +9,7 @@ import { invalidate } from '../../platform/queryClient.ts';
 import { t } from './messages.ts';
 
 /** The ids of the commands that are marked "ask first". */
-export function useAskFirst(): ReadonlySet<number> {
+export function useAskFirst(): ReadonlySet<GrantedId> {
   const marked = useQuery(guardsQuery).data?.askFirst;
   return useMemo(() => new Set(marked), [marked]);
 }

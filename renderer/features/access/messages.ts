@@ -51,9 +51,9 @@ export const t = defineMessages('access', {
   collapseAll: { en: 'Collapse the tools', ru: 'Свернуть инструменты', uk: 'Згорнути інструменти' },
   exportCsv: { en: 'Export CSV', ru: 'Экспорт в CSV', uk: 'Експорт у CSV' },
   csvUnsaved: {
-    en: 'The file will show your unsaved grants too',
-    ru: 'В файл попадут и несохранённые права',
-    uk: 'До файлу потраплять і незбережені права',
+    en: 'The file will show your unsaved changes too',
+    ru: 'В файл попадут и несохранённые изменения',
+    uk: 'До файлу потраплять і незбережені зміни',
   },
   noCommands: {
     en: 'No commands to grant yet',
@@ -451,4 +451,5 @@ export const t = defineMessages('access', {
     uk: 'Знято позначку «Зі схвалення»: {{count}}. Збережено.',
   },
   yes: { en: 'yes', ru: 'да', uk: 'так' },
+  repository: { en: 'Repository', ru: 'Репозиторий', uk: 'Репозиторій' },
 });

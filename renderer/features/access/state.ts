@@ -14,7 +14,7 @@ type AccessState = {
   commandFilter: CommandFilter;
   holderSearch: string;
   holderFilter: HolderFilter;
-  collapsed: number[];
+  collapsed: string[];
   selected: Holder | null;
   adding: Holder['kind'] | null;
 };

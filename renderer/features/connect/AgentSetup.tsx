@@ -133,6 +133,7 @@ export function AgentSetup({ installation, employee, agentKey, onKeyChange, onIs
         )}
         {isDirect && route.kind !== 'direct' && <ErrorNotice error={problem} />}
         <ReachWarning employee={employee} />
+        {route.kind === 'direct' && installation?.needsSshSecret && <Alert severity="warning">{t('sshSecret')}</Alert>}
         {route.kind === 'direct' && installation?.isOverridden && <Alert severity="warning">{t('overridden')}</Alert>}
       </Step>
 

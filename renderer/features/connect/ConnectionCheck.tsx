@@ -13,7 +13,15 @@ import { t } from './messages.ts';
 import { checkRoute, keysQuery, readinessQuery } from './queries.ts';
 
 /** What this login's agent can call now. It is green only after a check, and only if every command works. */
-function Readiness({ login, connected }: { login: string; connected: string | undefined }): ReactNode {
+function Readiness({
+  login,
+  connected,
+  isReadKey,
+}: {
+  login: string;
+  connected: string | undefined;
+  isReadKey: boolean;
+}): ReactNode {
   const { data, error } = useQuery(readinessQuery(login));
   const guards = useQuery(guardsQuery).data;
   if (error) return <ErrorNotice error={error} />;
@@ -28,6 +36,7 @@ function Readiness({ login, connected }: { login: string; connected: string | un
     isWhole && t('mayCall', { count: held }),
     held > 0 && !isWhole && t('mayCallSome', { callable: callable.length, held }),
     asking > 0 && t('asking', { count: asking }),
+    isReadKey && t('readKey'),
     guards?.isPaused && t('paused'),
     isBlocked && t('isBlocked'),
     codes.length > 0 && t('lacks', { rights: namesOfOperations(codes, lacking) }),
@@ -56,6 +65,10 @@ export function ConnectionCheck({ route, login }: { route: AgentRoute; login: st
     onSettled: () => invalidate(keysQuery, readinessQuery(login)),
     meta: { showsError: true },
   });
+  const keys = useQuery(keysQuery).data ?? [];
+  const isReadKey =
+    route.kind !== 'direct' &&
+    keys.some(({ scope, hint }) => scope === 'read' && hint !== '' && route.key.endsWith(hint));
   const hint = hintOf(route);
   const connected = data && `${t('connectedAs', { login: data.login })} ${t('seesTools', { count: data.tools })}`;
   return (
@@ -77,7 +90,7 @@ export function ConnectionCheck({ route, login }: { route: AgentRoute; login: st
         </Typography>
       </Stack>
       <ErrorNotice error={error} />
-      <Readiness login={data?.login ?? login} connected={connected} />
+      <Readiness login={data?.login ?? login} connected={connected} isReadKey={isReadKey} />
     </>
   );
 }

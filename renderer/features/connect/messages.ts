@@ -229,4 +229,14 @@ export const t = defineMessages('connect', {
     ru: 'Агенты приостановлены: любая запись отклоняется.',
     uk: 'Агентів призупинено: будь-який запис відхиляється.',
   },
+  sshSecret: {
+    en: 'Your SSH password is never written into this configuration. Open the store with an SSH key or agent, or add TOOLROOM_SSH_PASSWORD to its env yourself.',
+    ru: 'Пароль SSH не записывается в эту конфигурацию. Откройте магазин с ключом или агентом SSH либо сами добавьте TOOLROOM_SSH_PASSWORD в её env.',
+    uk: 'Пароль SSH не записується в цю конфігурацію. Відкрийте магазин із ключем або агентом SSH чи самі додайте TOOLROOM_SSH_PASSWORD до її env.',
+  },
+  readKey: {
+    en: 'With this key, every write is refused.',
+    ru: 'С этим ключом любая запись отклоняется.',
+    uk: 'З цим ключем будь-який запис відхиляється.',
+  },
 });

@@ -5,7 +5,7 @@ import { type ReactNode, useMemo } from 'react';
 import { Access, userHolder } from '../../../shared/access/access.ts';
 import { flagsOf, gapsOfGrants } from '../../../shared/access/accessFlags.ts';
 import { nameOfUser, type People } from '../../../shared/access/people.ts';
-import { applyChanges, byId, findRow, type RowChange } from '../../../shared/registry/changeSet.ts';
+import { applyChanges, findRow, type RowChange } from '../../../shared/registry/changeSet.ts';
 import { addressOf, type Registry } from '../../../shared/registry/registry.ts';
 import { groupBy } from '../../../shared/registry/tree.ts';
 import { peopleQuery, useNeeds } from '../../model/people/queries.ts';
@@ -87,26 +87,28 @@ function BrokenItem({ objection, calls }: Omit<BrokenCalls, 'key'>): ReactNode {
 
 /** What the new grants give beyond their commands, and what they still lack to work. */
 function GrantWarnings({
+  before,
   registry,
-  rows,
   people,
 }: {
+  before: Registry;
   registry: Registry;
-  rows: readonly RowChange[];
   people: People;
 }): ReactNode {
-  const grants = useMemo(() => newGrants(registry, rows), [registry, rows]);
-  const tools = useMemo(() => {
-    const toolIds = new Set(grants.map(({ commandId }) => byId(registry.commands).get(commandId)?.toolId));
-    return registry.nodes.filter(({ id }) => toolIds.has(id));
+  const grants = useMemo(() => newGrants(before, registry), [before, registry]);
+  const commands = useMemo(() => {
+    const ids = new Set(grants.map(({ commandId }) => commandId));
+    return registry.commands.filter(({ id }) => ids.has(id));
   }, [registry, grants]);
+  const tools = useMemo(
+    () => registry.nodes.filter(({ id }) => commands.some(({ toolId }) => toolId === id)),
+    [registry, commands],
+  );
   const { needs, isKnown, error } = useNeeds(registry, tools);
   if (grants.length === 0) return null;
   if (!isKnown) return error ? <ErrorNotice error={error} /> : <Loading />;
   const access = new Access(people, grants);
-  const controlling = [...new Set(grants.map(({ commandId }) => commandId))].filter(
-    (id) => needs.get(id)?.changesRights,
-  );
+  const controlling = commands.map(({ id }) => id).filter((id) => needs.get(id)?.changesRights);
   const closed = [...flagsOf(access, needs).values()].filter(
     ({ user, closedHours }) => closedHours && !user.blocked && access.grantedToAny([userHolder(user.id)]).size > 0,
   );
@@ -144,7 +146,7 @@ function Impact({ current, rows, people, calls }: Props & { people: People; call
             />
           )}
         </Paged>
-        <GrantWarnings registry={next} rows={rows} people={people} />
+        <GrantWarnings before={current} registry={next} people={people} />
       </Section>
       <Section title={t('refusedCalls')}>
         {broken.length === 0 &&

@@ -1,9 +1,11 @@
+import { differenceBy } from 'es-toolkit';
 import { Access, userHolder } from '../../../shared/access/access.ts';
+import { type AnyGrant, grantsOf } from '../../../shared/access/grants.ts';
 import type { People, User } from '../../../shared/access/people.ts';
 import { checkCall, chooseCommand, unitFileOf } from '../../../shared/call/admission.ts';
 import { byId, type RowChange, rowOf } from '../../../shared/registry/changeSet.ts';
 import { isRecord } from '../../../shared/registry/fields.ts';
-import { addressOf, type Grant, isTool, type Registry } from '../../../shared/registry/registry.ts';
+import { addressOf, isTool, type Registry } from '../../../shared/registry/registry.ts';
 import { childrenOf } from '../../../shared/registry/registryEdits.ts';
 import { groupBy } from '../../../shared/registry/tree.ts';
 
@@ -38,10 +40,13 @@ export function accessShifts(
     .sort((a, b) => b.kind.localeCompare(a.kind));
 }
 
-/** The grants that these changes add or hand to someone else, as they stand in the registry after them. */
-export function newGrants(after: Registry, rows: readonly RowChange[]): Grant[] {
-  const ids = new Set(rows.flatMap((change) => (change.table === 'grants' && change.after ? change.after.id : [])));
-  return after.grants.filter(({ id }) => ids.has(id));
+/** The grants of commands and of sections' flags that one state of the registry has, and an earlier one lacks. */
+export function newGrants(before: Registry, after: Registry): AnyGrant[] {
+  return differenceBy(
+    grantsOf(after),
+    grantsOf(before),
+    ({ commandId, userId, groupId }) => `${commandId} ${userId} ${groupId}`,
+  );
 }
 
 /** A call that somebody made or saved. `params` is JSON text, or null where it was not kept whole. */

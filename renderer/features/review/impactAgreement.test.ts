@@ -99,7 +99,7 @@ test('the window says that an agent can call a command exactly where the engine 
     const { callable } = await shop.owner.call('people.readiness', { login: 'clerk' });
     expect(callable.filter((id) => commands.includes(id))).toEqual(working);
   });
-  await fc.assert(property, { seed: 5, numRuns: 80 });
+  await fc.assert(property, { seed: 5, numRuns: 80, endOnFailure: true });
   expect(seen.size).toBe(2);
 });
 
@@ -135,7 +135,7 @@ test('the review foresees the engine’s verdict, among commands of one name too
       }
     },
   );
-  await fc.assert(property, { seed: 5, numRuns: 50 });
+  await fc.assert(property, { seed: 5, numRuns: 50, endOnFailure: true });
   expect(seen.size).toBe(6);
 });
 

@@ -2,11 +2,12 @@ import { keepPreviousData, queryOptions, useQuery } from '@tanstack/react-query'
 import { useMemo } from 'react';
 import { Access } from '../../../shared/access/access.ts';
 import { type Needs, needsByCommand } from '../../../shared/access/accessFlags.ts';
+import { grantsOf } from '../../../shared/access/grants.ts';
 import type { People } from '../../../shared/access/people.ts';
-import { type CatalogNode, type Grant, isTool, type Registry } from '../../../shared/registry/registry.ts';
+import { type CatalogNode, isTool, type Registry } from '../../../shared/registry/registry.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { call } from '../../platform/api.ts';
-import { useRegistry } from '../draft/registry.ts';
+import { rememberLast, useRegistry } from '../draft/registry.ts';
 import { unitsQueries } from '../queryGroups.ts';
 
 const POLL_MS = 5000;
@@ -24,15 +25,16 @@ export const peopleQuery = queryOptions({
 
 const NOBODY: People = { users: [], groups: [], operations: [] };
 
-let latest: { grants: readonly Grant[]; access: Access } | undefined;
+const accessOf = rememberLast(
+  (people: People, grants: Registry['grants'], sectionRights: Registry['sectionRights']) =>
+    new Access(people, grantsOf({ grants, sectionRights })),
+);
 
 /** Who holds what with the draft applied; nobody until the people are loaded. Built once for all components. */
 export function useAccess(): Access {
   const people = useQuery(peopleQuery).data ?? NOBODY;
-  const { grants } = useRegistry();
-  if (latest?.grants !== grants || latest.access.people !== people)
-    latest = { grants, access: new Access(people, grants) };
-  return latest.access;
+  const { grants, sectionRights } = useRegistry();
+  return accessOf(people, grants, sectionRights);
 }
 
 export function needsQuery(tools: readonly CatalogNode[]) {

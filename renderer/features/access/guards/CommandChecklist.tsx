@@ -3,14 +3,14 @@ import { type ReactNode, useState } from 'react';
 import { Tick } from '../../../ui/theme/Tick.tsx';
 import { mono } from '../../../ui/theme/theme.ts';
 import { Clipped, VirtualList } from '../../../ui/VirtualList.tsx';
-import type { MatrixRow } from '../commandRows.ts';
+import type { CommandRow } from '../commandRows.ts';
 
 type Props = {
   label: string;
-  commands: readonly MatrixRow[];
-  isChecked(command: MatrixRow): boolean;
-  onToggle?(command: MatrixRow): void;
-  noteOf(command: MatrixRow): string;
+  commands: readonly CommandRow[];
+  isChecked(command: CommandRow): boolean;
+  onToggle?(command: CommandRow): void;
+  noteOf(command: CommandRow): string;
 };
 
 export function CommandChecklist({ label, commands, isChecked, onToggle, noteOf }: Props): ReactNode {

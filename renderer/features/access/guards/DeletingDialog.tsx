@@ -8,13 +8,13 @@ import { useNeeds } from '../../../model/people/queries.ts';
 import { common } from '../../../platform/common.ts';
 import { ErrorNotice } from '../../../ui/ErrorNotice.tsx';
 import { Loading } from '../../../ui/Loading.tsx';
-import type { MatrixRow } from '../commandRows.ts';
+import type { CommandRow } from '../commandRows.ts';
 import { setAskFirst } from '../guardQueries.ts';
 import { t } from '../messages.ts';
 import { CommandChecklist } from './CommandChecklist.tsx';
 
 /** Shows which of the unmarked commands delete, and marks those that stay ticked. */
-export function DeletingDialog({ unmarked, onClose }: { unmarked: MatrixRow[]; onClose(): void }): ReactNode {
+export function DeletingDialog({ unmarked, onClose }: { unmarked: CommandRow[]; onClose(): void }): ReactNode {
   const { needs, isKnown, error } = useNeeds(useSavedRegistry());
   const [unticked, setUnticked] = useState<number[]>([]);
   const deleting = isKnown ? unmarked.filter(({ id, name }) => isNamedAsDeleting(name) || needs.get(id)?.deletes) : [];

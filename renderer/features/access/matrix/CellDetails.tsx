@@ -3,10 +3,10 @@ import { KeyRound, UsersRound } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { gapsOfGrants } from '../../../../shared/access/accessFlags.ts';
 import { summaryOf } from '../../../../shared/call/agentView.ts';
-import { namesOfOperations } from '../../../model/people/rightNames.ts';
 import { Tick } from '../../../ui/theme/Tick.tsx';
 import type { MatrixRow } from '../commandRows.ts';
 import { FlagNotice, GapsNotice } from '../FlagNotice.tsx';
+import { columnsOfHolder } from '../grants.ts';
 import type { NamedHolder } from '../holders.ts';
 import { t } from '../messages.ts';
 import { type CellSource, cellOf } from './cells.ts';
@@ -43,15 +43,15 @@ type Props = { source: CellSource; row: MatrixRow | undefined; holder: NamedHold
 export const CellDetails = memo(({ source, row, holder }: Props): ReactNode => {
   const cell = row && holder && cellOf(source, row, holder);
   const { access, needs } = source;
-  const operations = (row?.kind === 'command' && needs.get(row.id)?.operations) || [];
   // Of a whole tool or folder too, so that granting one is followed by one step.
   const commandIds = (holder && row?.commandIds.filter((id) => access.ownCommands(holder).has(id))) ?? [];
-  const grantee = { userId: holder?.user?.id ?? null, groupId: holder?.kind === 'group' ? holder.id : null };
-  const gaps = gapsOfGrants(
-    access,
-    needs,
-    commandIds.map((commandId) => ({ ...grantee, commandId })),
-  );
+  const gaps = holder
+    ? gapsOfGrants(
+        access,
+        needs,
+        commandIds.map((commandId) => ({ ...columnsOfHolder(holder), commandId })),
+      )
+    : [];
   return (
     <Stack sx={{ flex: 'none', px: 2, py: 1, gap: 0.25, borderTop: 1, borderColor: 'divider' }}>
       {cell && (
@@ -62,15 +62,10 @@ export const CellDetails = memo(({ source, row, holder }: Props): ReactNode => {
           <Typography variant="caption" component="p" noWrap title={row.descr} sx={{ color: 'text.secondary' }}>
             {summaryOf(row.descr)}
           </Typography>
-          {operations.length > 0 && (
-            <Typography variant="caption" component="p" title={operations.join(', ')}>
-              {t('moduleChecks', { rights: namesOfOperations(operations, access.people.operations) })}
-            </Typography>
-          )}
           {cell.flag ? <FlagNotice flag={cell.flag} /> : <GapsNotice gaps={gaps} />}
         </Box>
       )}
-      <Legend />
+      {!cell?.flag && gaps.length === 0 && <Legend />}
     </Stack>
   );
 });

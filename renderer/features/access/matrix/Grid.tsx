@@ -1,5 +1,4 @@
-import type { VirtualItem } from '@tanstack/react-virtual';
-import { type KeyboardEvent, type ReactNode, useCallback, useMemo, useRef, useState } from 'react';
+import { type KeyboardEvent, type ReactNode, useCallback, useMemo, useState } from 'react';
 import type { Flag } from '../../../../shared/access/accessFlags.ts';
 import { useGrid } from '../../../ui/useGrid.ts';
 import { type MatrixRow, withoutCollapsed } from '../commandRows.ts';
@@ -14,30 +13,18 @@ import { markShapes } from './marks.tsx';
 
 type Props = { source: CellSource; rows: MatrixRow[]; holders: NamedHolder[]; flags: ReadonlyMap<number, Flag> };
 
-function fold(id: number, collapse: boolean): void {
+function fold(key: string, collapse: boolean): void {
   useAccessState.setState(({ collapsed }) => ({
-    collapsed: [...collapsed.filter((other) => other !== id), ...(collapse ? [id] : [])],
+    collapsed: [...collapsed.filter((other) => other !== key), ...(collapse ? [key] : [])],
   }));
-}
-
-/**
- * What to take from an index to get its key. After a leap the elements on show are filled anew, which is far cheaper
- * than making others; after a short scroll they keep their content.
- */
-function useKeyShift(shown: readonly VirtualItem[]): number {
-  const first = shown[0]?.index ?? 0;
-  const last = useRef({ first, shift: 0 });
-  const moved = first - last.current.first;
-  last.current = { first, shift: last.current.shift + (Math.abs(moved) > shown.length / 2 ? moved : 0) };
-  return last.current.shift;
 }
 
 /** Commands against groups and employees. Only the cells in view are drawn. */
 export function Grid({ source, rows: unfolded, holders, flags }: Props): ReactNode {
-  const collapsedIds = useAccessState((state) => state.collapsed);
+  const collapsedKeys = useAccessState((state) => state.collapsed);
   // A search must not hide what it finds.
   const isSearching = useAccessState((state) => state.commandSearch.trim() !== '');
-  const collapsed = useMemo(() => new Set(isSearching ? [] : collapsedIds), [isSearching, collapsedIds]);
+  const collapsed = useMemo(() => new Set(isSearching ? [] : collapsedKeys), [isSearching, collapsedKeys]);
   const rows = useMemo(() => withoutCollapsed(unfolded, collapsed), [unfolded, collapsed]);
   const [selected, setSelected] = useState<{ rowKey: string; holderKey: string }>();
   const select = useCallback((rowKey: string, holderKey: string) => setSelected({ rowKey, holderKey }), []);
@@ -55,14 +42,13 @@ export function Grid({ source, rows: unfolded, holders, flags }: Props): ReactNo
     const { key } = event;
     if (moveByKey(event, { row: rowAt, column: columnAt })) return;
     if (key === ' ' && row && holder) cellOf(source, row, holder).toggle?.();
-    else if (key === 'Enter' && row && row.kind !== 'command') fold(row.id, !collapsed.has(row.id));
+    else if (key === 'Enter' && row && row.kind !== 'command') fold(row.key, !collapsed.has(row.key));
     else if (event.code === 'KeyA' && !(event.ctrlKey || event.metaKey || event.altKey) && row)
       askFirstOf(source, row).toggle?.();
     else return;
     event.preventDefault();
   };
 
-  const [rowShift, columnShift] = [useKeyShift(shownRows), useKeyShift(shownColumns)];
   const columns = { holders, first: shownColumns[0]?.index ?? 0, last: shownColumns.at(-1)?.index ?? -1 };
   const isActiveDrawn =
     shownRows.some(({ index }) => index === rowAt) && shownColumns.some(({ index }) => index === columnAt);
@@ -86,13 +72,12 @@ export function Grid({ source, rows: unfolded, holders, flags }: Props): ReactNo
             const shown = rows[index] as MatrixRow;
             return (
               <GridRow
-                key={index - rowShift}
-                columnShift={columnShift}
+                key={index}
                 {...columns}
                 source={source}
                 row={shown}
                 index={index}
-                isCollapsed={collapsed.has(shown.id)}
+                isCollapsed={collapsed.has(shown.key)}
                 activeHolder={index === rowAt ? holder?.key : undefined}
                 onSelect={select}
                 onFold={fold}

@@ -1,5 +1,5 @@
 // biome-ignore-all lint/a11y: a virtual grid cannot be a table, and the grid holds the focus and the keys for its cells
-import { ChevronDown, ChevronRight, Folder, Hand, Wrench } from 'lucide-react';
+import { BookOpen, ChevronDown, ChevronRight, Folder, Hand, Wrench } from 'lucide-react';
 import { memo, type ReactNode, useMemo } from 'react';
 import type { Flag } from '../../../../shared/access/accessFlags.ts';
 import type { People } from '../../../../shared/access/people.ts';
@@ -122,31 +122,23 @@ const GridCell = memo(
 type RowProps = RowContext &
   Columns & {
     index: number;
-    columnShift: number;
     isCollapsed: boolean;
     activeHolder: string | undefined;
-    onFold(id: number, collapse: boolean): void;
+    onFold(key: string, collapse: boolean): void;
   };
 
 export const GridRow = memo(
-  ({
-    source,
-    row,
-    index,
-    columnShift,
-    isCollapsed,
-    activeHolder,
-    onSelect,
-    onFold,
-    ...columns
-  }: RowProps): ReactNode => {
+  ({ source, row, index, isCollapsed, activeHolder, onSelect, onFold, ...columns }: RowProps): ReactNode => {
     const isNode = row.kind !== 'command';
     const asks = useMemo(() => askFirstOf(source, row), [source, row]);
     const needed = useMemo(
       () => namesOfOperations((!isNode && source.needs.get(row.id)?.operations) || [], source.access.people.operations),
       [source, row, isNode],
     );
-    const [Chevron, Icon] = [isCollapsed ? ChevronRight : ChevronDown, row.kind === 'folder' ? Folder : Wrench];
+    const [Chevron, Icon] = [
+      isCollapsed ? ChevronRight : ChevronDown,
+      row.kind === 'folder' ? Folder : row.unit === null ? BookOpen : Wrench,
+    ];
     return (
       <div
         role="row"
@@ -167,11 +159,14 @@ export const GridRow = memo(
           title={[isNode ? row.path : row.name, summaryOf(row.descr), needed && t('moduleChecks', { rights: needed })]
             .filter(Boolean)
             .join('\n')}
-          onClick={isNode ? () => onFold(row.id, !isCollapsed) : undefined}
+          onClick={isNode ? () => onFold(row.key, !isCollapsed) : undefined}
         >
           {isNode && <Chevron size={14} />}
           {isNode && <Icon size={14} />}
-          <Clipped className={isNode ? undefined : 'command'} style={{ flex: 'none', maxWidth: '85%' }}>
+          <Clipped
+            className={isNode || row.unit === null ? undefined : 'command'}
+            style={{ flex: 'none', maxWidth: '85%' }}
+          >
             {row.name}
           </Clipped>
           {needed && (
@@ -188,12 +183,12 @@ export const GridRow = memo(
           aria-readonly={!asks.toggle}
           className="ask"
         >
-          <span data-tick={asks.own} data-fixed={!asks.toggle} onClick={asks.toggle} />
+          {row.unit !== null && <span data-tick={asks.own} data-fixed={!asks.toggle} onClick={asks.toggle} />}
         </div>
         <Skipped count={columns.first} />
         {columnsOf(columns).map((column) => (
           <GridCell
-            key={column.column - columnShift}
+            key={column.column}
             {...column}
             source={source}
             row={row}

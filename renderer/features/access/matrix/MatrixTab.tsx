@@ -3,7 +3,9 @@ import { ChevronsDownUp, ChevronsUpDown, Download, SearchX, ShieldCheck } from '
 import { type ReactNode, useMemo } from 'react';
 import { Access } from '../../../../shared/access/access.ts';
 import type { Flag, Needs } from '../../../../shared/access/accessFlags.ts';
+import { grantsOf } from '../../../../shared/access/grants.ts';
 import { useActions } from '../../../model/actions.ts';
+import { useDraftChanges } from '../../../model/draft/draft.ts';
 import { useReadOnlyReason } from '../../../model/draft/readOnly.ts';
 import { useRegistry, useSavedRegistry } from '../../../model/draft/registry.ts';
 import { navigate } from '../../../model/navigation.ts';
@@ -16,7 +18,7 @@ import { EmptyState } from '../../../ui/EmptyState.tsx';
 import { IconAction } from '../../../ui/IconAction.tsx';
 import { SearchField } from '../../../ui/SearchField.tsx';
 import { Choice } from '../Choice.tsx';
-import { allRows } from '../commandRows.ts';
+import { allRows, sectionRows } from '../commandRows.ts';
 import { useAskFirst } from '../guardQueries.ts';
 import { HolderFilters } from '../HolderFilters.tsx';
 import type { NamedHolder } from '../holders.ts';
@@ -31,12 +33,16 @@ const NOBODY: NamedHolder[] = [];
 
 export function MatrixTab({ holders: filtered, flags, needs }: Props): ReactNode {
   const { commandSearch, commandFilter, collapsed } = useAccessState();
-  const { nodes, commands, grants } = useRegistry();
-  const savedGrants = useSavedRegistry().grants;
+  const { nodes, commands, sections } = useRegistry();
+  const { grants, sectionRights } = useSavedRegistry();
+  const hasDraft = useDraftChanges().length > 0;
   const readOnlyReason = useReadOnlyReason();
   const access = useAccess();
   const viewed = useViewAs()?.user;
-  const saved = useMemo(() => new Access(access.people, savedGrants), [access.people, savedGrants]);
+  const saved = useMemo(
+    () => new Access(access.people, grantsOf({ grants, sectionRights })),
+    [access.people, grants, sectionRights],
+  );
   const isReadOnly = readOnlyReason !== null;
   const askFirst = useAskFirst();
   const source = useMemo(
@@ -47,21 +53,24 @@ export function MatrixTab({ holders: filtered, flags, needs }: Props): ReactNode
   const holders = useMemo(() => shownColumns(filtered, viewed), [filtered, viewed]);
   // Typing in the people's filter need not filter the commands again.
   const grantees = commandFilter === 'allCommands' ? NOBODY : holders;
-  const everyRow = useMemo(() => allRows({ nodes, commands, fields: [], grants: [] }), [nodes, commands]);
+  const everyRow = useMemo(
+    () => [...allRows({ nodes, commands, fields: [], grants: [] }), ...sectionRows(sections)],
+    [nodes, commands, sections],
+  );
   const rows = useMemo(
     () => shownRows(everyRow, commandSearch, commandFilter, saved, grantees),
     [everyRow, commandSearch, commandFilter, saved, grantees],
   );
 
   const exportCsv = async (): Promise<void> => {
-    if (grants !== savedGrants && !(await confirm({ title: t('csvUnsaved'), confirmLabel: t('exportCsv') }))) return;
+    if (hasDraft && !(await confirm({ title: t('csvUnsaved'), confirmLabel: t('exportCsv') }))) return;
     const { readMatrixCsv } = await import('./csv.ts');
     await saveFile('access.csv', await readMatrixCsv());
   };
   const isEmpty = rows.length === 0 || holders.length === 0;
   useActions([{ id: 'access.csv', label: t('exportCsv'), icon: Download, disabled: isEmpty, run: exportCsv }]);
 
-  if (commands.length === 0) {
+  if (commands.length === 0 && !sections?.length) {
     const action = (
       <Button variant="outlined" onClick={() => navigate({ screen: 'tools' })}>
         {t('goToTools')}
@@ -90,7 +99,7 @@ export function MatrixTab({ holders: filtered, flags, needs }: Props): ReactNode
           label={t(isFolded ? 'expandAll' : 'collapseAll')}
           onClick={() =>
             useAccessState.setState({
-              collapsed: isFolded ? [] : nodes.filter(({ folder }) => !folder).map(({ id }) => id),
+              collapsed: isFolded ? [] : everyRow.filter(({ kind }) => kind === 'tool').map(({ key }) => key),
             })
           }
         />

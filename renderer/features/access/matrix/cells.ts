@@ -1,5 +1,6 @@
 import type { Access } from '../../../../shared/access/access.ts';
 import { type Flag, flagOf, type Needs } from '../../../../shared/access/accessFlags.ts';
+import type { GrantedId } from '../../../../shared/access/grants.ts';
 import type { MatrixRow } from '../commandRows.ts';
 import { describeReasons, setGrants } from '../grants.ts';
 import { setAskFirst } from '../guardQueries.ts';
@@ -23,13 +24,13 @@ export type CellSource = {
   access: Access;
   saved: Access;
   needs: Needs;
-  askFirst: ReadonlySet<number>;
+  askFirst: ReadonlySet<GrantedId>;
   isReadOnly: boolean;
 };
 
 /** The "ask first" mark of a row's saved commands. A command that is only in the draft has no id to mark yet. */
 export function askFirstOf({ askFirst, isReadOnly }: CellSource, row: MatrixRow): Pick<Cell, 'own' | 'toggle'> {
-  const ids = row.commandIds.filter((id) => id > 0);
+  const ids = row.commandIds.filter((id): id is number => typeof id === 'number' && id > 0);
   const marked = ids.filter((id) => askFirst.has(id)).length;
   return {
     own: marked > 0 && (marked === ids.length || 'mixed'),

@@ -1,5 +1,6 @@
 import { Access } from '../../../../shared/access/access.ts';
 import { flagOf, flagsOf, needsByCommand } from '../../../../shared/access/accessFlags.ts';
+import { type GrantedId, grantsOf } from '../../../../shared/access/grants.ts';
 import { currentRegistry, registryQuery } from '../../../model/draft/registry.ts';
 import { useNavigation } from '../../../model/navigation.ts';
 import { guardsQuery } from '../../../model/people/guards.ts';
@@ -7,7 +8,7 @@ import { needsQuery, peopleQuery } from '../../../model/people/queries.ts';
 import { nameOfOperation } from '../../../model/people/rightNames.ts';
 import { toCsv } from '../../../platform/csv.ts';
 import { queryClient } from '../../../platform/queryClient.ts';
-import { allRows, type MatrixRow } from '../commandRows.ts';
+import { allRows, type MatrixRow, sectionRows } from '../commandRows.ts';
 import { describeFlag } from '../FlagNotice.tsx';
 import { describeReasons } from '../grants.ts';
 import { filterHolders, holdersOf, type NamedHolder } from '../holders.ts';
@@ -29,7 +30,7 @@ function matrixCsv(
   const { people } = access;
   // A large matrix has a million cells, but few distinct texts.
   const texts = new Map<string, string>();
-  const cellOf = (holder: NamedHolder, commandId: number): string => {
+  const cellOf = (holder: NamedHolder, commandId: GrantedId): string => {
     const reasons = access.reasons(holder, commandId);
     if (reasons.length === 0) return '';
     const flag = holder.user && flagOf(access, needs, holder.user, commandId);
@@ -66,12 +67,18 @@ export async function readMatrixCsv(): Promise<string> {
   ]);
   const registry = currentRegistry();
   const found = await queryClient.fetchQuery({ ...needsQuery(registry.nodes), staleTime: 0 });
-  const [access, needs] = [new Access(people, registry.grants), needsByCommand(registry, registry.nodes, found)];
+  const [access, needs] = [new Access(people, grantsOf(registry)), needsByCommand(registry, registry.nodes, found)];
   const { holderSearch, holderFilter, commandSearch, commandFilter } = useAccessState.getState();
   const holders = shownColumns(
     filterHolders(holdersOf(people), holderSearch, holderFilter, flagsOf(access, needs)),
     people.users.find(({ id }) => id === useNavigation.getState().viewAsUserId),
   );
-  const rows = shownRows(allRows(registry), commandSearch, commandFilter, new Access(people, saved.grants), holders);
+  const rows = shownRows(
+    [...allRows(registry), ...sectionRows(registry.sections)],
+    commandSearch,
+    commandFilter,
+    new Access(people, grantsOf(saved)),
+    holders,
+  );
   return matrixCsv({ access, needs, askFirst: new Set(askFirst) }, rows, holders);
 }
