@@ -1,5 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { memoize } from 'es-toolkit';
+import type { Output } from '../../shared/api/index.ts';
+import type { AgentNote } from '../../shared/api/memory.ts';
 import type { Session } from '../../shared/api/session.ts';
 import { Refusal } from '../../shared/util/refusal.ts';
 import { shippedPath } from '../base/paths.ts';
@@ -11,9 +13,7 @@ import { SessionCode } from './sessionCode.ts';
 /** The code that is kept for an agent which sends none, as Melbis's own sequence has it. */
 export type HeldCode = { load(): Promise<string | undefined>; save(code: string): Promise<void> };
 
-type Note = { id: number };
-
-type Briefing = { notes: number; critical: Note[]; rules: string };
+type Briefing = Output<'memory.briefing'>;
 
 /** `isHeld`: the agent sent no code, and goes through the gates one call at a time. */
 export type Standing = { code: SessionCode; isHeld: boolean };
@@ -21,7 +21,7 @@ export type Standing = { code: SessionCode; isHeld: boolean };
 const rulesIn = memoize((file: string) => readFileSync(shippedPath('electron/mcp', file), 'utf8'));
 
 /** A code carries one proof for all the notes. Notes that are loaded one by one get one each. */
-const textOf = (notes: readonly Note[]): string => JSON.stringify(notes);
+const textOf = (notes: readonly AgentNote[]): string => JSON.stringify(notes);
 
 function rulesRequired(tool: string, file: string, { code, isHeld }: Standing): Refusal {
   const rules = rulesIn(file);
@@ -52,14 +52,14 @@ export class Gates {
   }
 
   /** Starts Melbis's sequence over. The code that it gives goes with `rules`, and spares the rest of that sequence. */
-  async connect(topic: string): Promise<{ code: SessionCode; rules: string; briefing: Briefing | null }> {
+  async connect(topic: string): Promise<{ code: SessionCode; rules: string; briefing: Briefing }> {
     const code = SessionCode.begin(this.#holder, topic);
-    const [briefing] = await Promise.all([this.#briefing(), this.#held.save(String(code))]);
+    const [briefing] = await Promise.all([this.#briefing(true), this.#held.save(String(code))]);
     return { code: code.with(rulesIn(MAIN_RULES)), rules: this.#allRules(briefing), briefing };
   }
 
   /** The short way in: a code, and whatever its conversation has not been given yet. */
-  async brief(sent: string | undefined): Promise<{ session: string; rules?: string; critical?: Note[] }> {
+  async brief(sent: string | undefined): Promise<{ session: string; rules?: string; critical?: AgentNote[] }> {
     const known = this.#parse(sent);
     const code = known ?? SessionCode.begin(this.#holder).with(rulesIn(MAIN_RULES));
     const briefing = await this.#briefing();
@@ -96,7 +96,7 @@ export class Gates {
   }
 
   async noteLoaded({ code, isHeld }: Standing, ids: readonly number[]): Promise<void> {
-    const loaded = (await this.#briefing())?.critical.filter(({ id }) => ids.includes(id)) ?? [];
+    const loaded = (await this.#critical()).filter(({ id }) => ids.includes(id));
     if (!isHeld || loaded.length === 0) return;
     // Read again, since loads that run side by side each add their own.
     const latest = (await this.standing(undefined)).code;
@@ -105,7 +105,7 @@ export class Gates {
   }
 
   async #requireNotes({ code, isHeld }: Standing): Promise<void> {
-    const critical = (await this.#briefing())?.critical ?? [];
+    const critical = await this.#critical();
     const unread = critical.filter((note) => !code.proves(textOf([note])));
     if (unread.length === 0 || code.proves(textOf(critical))) return;
     const next = isHeld
@@ -119,11 +119,16 @@ export class Gates {
     return code?.proves(rulesIn(MAIN_RULES)) ? code : undefined;
   }
 
-  #allRules(briefing: Briefing | null): string {
+  #allRules(briefing: Briefing): string {
     return [rulesIn(MAIN_RULES), briefing?.rules].filter(Boolean).join('\n');
   }
 
-  async #briefing(): Promise<Briefing | null> {
-    return this.#client && this.#session && null;
+  async #briefing(isCounted = false): Promise<Briefing> {
+    return this.#session.store.tables.memory === 'none' ? null : this.#client.call('memory.briefing', { isCounted });
+  }
+
+  /** Read at each call, so that a note which turns critical stops a conversation that is under way. */
+  async #critical(): Promise<AgentNote[]> {
+    return (this.#session.store.tables.memory === 'full' && (await this.#briefing())?.critical) || [];
   }
 }

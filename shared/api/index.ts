@@ -4,9 +4,11 @@ import { archiveApi } from './archive.ts';
 import { authApi } from './auth.ts';
 import { guardsApi } from './guards.ts';
 import { keysApi } from './keys.ts';
+import { memoryApi } from './memory.ts';
 import type { MethodSpec } from './method.ts';
 import { peopleApi } from './people.ts';
 import { registryApi } from './registry.ts';
+import { repositoryApi } from './repository.ts';
 import { searchApi } from './search.ts';
 import { sessionApi } from './session.ts';
 import { storefrontApi } from './storefront.ts';
@@ -26,6 +28,8 @@ export const api = {
   ...activityApi,
   ...keysApi,
   ...searchApi,
+  ...memoryApi,
+  ...repositoryApi,
   ...storefrontApi,
   ...writesApi,
   ...guardsApi,

@@ -18,6 +18,8 @@ export type Session = {
     isLiveFolder: boolean;
     /** False where the database login could not create Toolroom's tables, so that the store is only browsed. */
     hasState: boolean;
+    /** `basic` notes have no kinds, so none is critical. */
+    tables: { memory: 'full' | 'basic' | 'none'; repository: boolean };
   };
   /** Null without the right to list tools. */
   toolCount: number | null;

@@ -4,8 +4,10 @@ import { archiveHandlers } from '../archive/handlers.ts';
 import { toolsAdmissions, toolsHandlers } from '../engine/handlers.ts';
 import { activityHandlers } from '../journal/handlers.ts';
 import { keysHandlers } from '../keys/handlers.ts';
+import { memoryHandlers } from '../memory/handlers.ts';
 import { peopleHandlers } from '../people/handlers.ts';
 import { registryHandlers } from '../registry/handlers.ts';
+import { repositoryHandlers } from '../repository/handlers.ts';
 import { searchHandlers } from '../search/handlers.ts';
 import { sessionHandlers } from '../session/handlers.ts';
 import type { Admission, Handlers } from '../store/context.ts';
@@ -25,6 +27,8 @@ export const handlers: Handlers<typeof api, App> = {
   ...activityHandlers,
   ...keysHandlers,
   ...searchHandlers,
+  ...memoryHandlers,
+  ...repositoryHandlers,
   ...storefrontHandlers,
   ...writesHandlers,
   ...guardsHandlers,

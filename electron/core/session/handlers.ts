@@ -1,6 +1,7 @@
 import { holds } from '../../../shared/access/rights.ts';
 import type { Session, sessionApi } from '../../../shared/api/session.ts';
 import { version } from '../../base/paths.ts';
+import { featureTables } from '../registry/featureTables.ts';
 import type { Handlers } from '../store/context.ts';
 import { sql } from '../store/sql.ts';
 import { isLiveFolder } from '../store/store.ts';
@@ -26,6 +27,7 @@ export const sessionHandlers: Handlers<typeof sessionApi> = {
         database: store.address.database ?? '',
         isLiveFolder: isLiveFolder(store),
         hasState: store.hasState,
+        tables: featureTables(store),
       },
       toolCount: holds(actor, 'listTools') ? Number(tools?.count) : null,
       isDirect: caller.isDirect,

@@ -3,6 +3,7 @@ import { signIns } from './003-signIns.ts';
 import { records } from './004-records.ts';
 import { guards } from './005-guards.ts';
 import { storefront } from './006-storefront.ts';
+import { memory } from './007-memory.ts';
 
 /**
  * The statements that bring Toolroom's own tables to each version, in order. A released entry never changes. Each
@@ -14,4 +15,5 @@ export const migrations: readonly (readonly [version: number, statements: readon
   [4, records],
   [5, guards],
   [6, storefront],
+  [7, memory],
 ];
