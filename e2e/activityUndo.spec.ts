@@ -140,3 +140,35 @@ test('a run in the console is undone right there', async ({ page, openWindow }) 
   await expect(con.answer).toContainText('Undone by admin');
   expect(await prices()).toEqual([10, 10, 10]);
 });
+
+test('an employee sees only counts, and cannot skip a conflict', async ({ page, openWindow }) => {
+  const userId = await shop.addUser('clerk');
+  await shop.insert('agent_tool_right', { command_id: tool.commands.CmdRun, user_id: userId });
+  await tool.run([setPrice(1, 11), setPrice(2, 12)], { userId });
+  await shop.rows(setPrice(2, 99));
+  await openWindow(shop, { login: 'clerk' });
+  await goTo(page, 'Activity');
+  await calls(page).click();
+  await expect(page.getByRole('region', { name: 'What it changed' })).toContainText(
+    /Products 2 changed.*shown to the owner/,
+  );
+  await button(page, 'Undo…').click();
+  await expect(page.getByRole('dialog')).toContainText('Ask the owner');
+  await expect(page.getByRole('dialog').getByRole('button', { name: 'Undo' })).toBeDisabled();
+});
+
+test('a call is in the list while it is still writing', async ({ page, openWindow }) => {
+  await openWindow(shop);
+  await goTo(page, 'Activity');
+  const stop = new AbortController();
+  const request = tool.request([setPrice(1, 11), 'SELECT SLEEP(25)']);
+  const running = shop.owner.call('tools.run', request, { signal: stop.signal }).catch(() => {});
+  await expect(calls(page)).toContainText('Running');
+  await calls(page).click();
+  await expect(page.getByRole('region', { name: 'The call' })).toContainText('still at work');
+  await expect(button(page, 'Undo…')).toBeHidden();
+  stop.abort();
+  await running;
+  await expect(page.getByRole('region', { name: 'The call' })).toContainText('Cancelled');
+  expect(await prices()).toEqual([10, 10, 10]);
+});

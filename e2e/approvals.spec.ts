@@ -72,6 +72,7 @@ test('a declined request carries its reason to the agent', async ({ page, openWi
 });
 
 test('an attachment can be looked at before it is approved', async ({ page, openWindow }) => {
+  await page.setContent('<body style="background: red">');
   const content = new Uint8Array(await page.screenshot({ clip: { x: 0, y: 0, width: 40, height: 20 } }));
   const files = [{ content, entry: { real_name: 'Фото.png', entity: 'store', elem_id: 1 } }];
   const { request } = await hold(page, openWindow, {
@@ -81,6 +82,9 @@ test('an attachment can be looked at before it is approved', async ({ page, open
     files,
   });
   await expect(request).toContainText('Products no. 1');
+  const picture = request.getByRole('img', { name: 'Фото.png' });
+  const drawnHeight = (canvas: HTMLCanvasElement) => createImageBitmap(canvas).then(({ height }) => height);
+  await expect.poll(() => picture.evaluate(drawnHeight)).toBe(128);
   await screenshots(page, 'approvals-files');
   const download = page.waitForEvent('download');
   await button(page, 'Фото.png').click();

@@ -53,7 +53,7 @@ export function ActivityScreen(): ReactNode {
         {tab !== 'locks' && (
           <Box sx={{ borderBottom: 1, borderColor: 'divider' }}>
             <FilterBar choices={choices} />
-            <Box sx={{ '@media (max-height: 680px)': { height: 10, '& > *': { display: 'none' } } }}>
+            <Box sx={{ '@media (max-height: 680px)': { height: 10, overflow: 'hidden', visibility: 'hidden' } }}>
               <Chart choices={choices} />
             </Box>
           </Box>

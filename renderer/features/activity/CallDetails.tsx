@@ -45,13 +45,10 @@ export function CallDetails({ chosen, onChoose }: Props): ReactNode {
   const mayAct = useRight('viewRegistry');
   const reason = entry.verdict === 'interrupted' ? t('wasInterrupted') : entry.reason;
   const facts = [
-    [t('when'), formatAs(entry.at, { dateStyle: 'medium', timeStyle: 'medium' })],
-    [t('employee'), whoOf(entry)],
     [t('approver'), entry.approver],
     [t('door'), t(entry.door)],
     [t('client'), entry.client],
     [t('tool'), entry.unit],
-    [t('command'), commandOf(entry)],
     [t('took'), formatMs(entry.ms)],
     [t('attachments'), entry.attachments],
   ].filter(([, value]) => value);
@@ -61,6 +58,10 @@ export function CallDetails({ chosen, onChoose }: Props): ReactNode {
       actions={<IconAction icon={X} label={common('close')} onClick={() => onChoose(undefined)} />}
     >
       <Stack component="section" aria-label={t('oneCall')} sx={{ p: 1.5, gap: 1.25, overflowWrap: 'anywhere' }}>
+        <div>
+          <b>{commandOf(entry)}</b> · {whoOf(entry)} ·{' '}
+          {formatAs(entry.at, { dateStyle: 'medium', timeStyle: 'medium' })}
+        </div>
         <Stack direction="row" sx={{ gap: 1, flexWrap: 'wrap' }}>
           <VerdictMark verdict={entry.verdict} />
           {entry.rehearsed && <RehearsedMark />}

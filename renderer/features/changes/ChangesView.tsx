@@ -56,12 +56,15 @@ function rowItems({ table, rows }: TableChanges, kind: Kind): ReactNode[] {
   if (!rows) return [];
   const versions: Partial<ChangedRow>[] =
     kind === 'changed'
-      ? rows.changed
+      ? // A renamed row goes by the name that people knew.
+        rows.changed.map((row) => ({ ...row, name: row.before.name || row.name }))
       : rows[kind].map((row) => ({ [kind === 'added' ? 'after' : 'before']: row, name: nameOf(row) }));
   return versions.map((row, at) => {
     const values = row.after ?? row.before ?? {};
     const naming =
-      kind === 'changed' ? [] : Object.keys(values).filter((column) => column === 'name' && values.name === row.name);
+      kind === 'changed'
+        ? []
+        : Object.keys(values).filter((column) => column.endsWith('name') && values[column] === row.name);
     return (
       <li key={at}>
         {(row.name || rows.key.length > 0) && (

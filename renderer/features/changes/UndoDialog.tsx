@@ -6,6 +6,7 @@ import { type Conflict, isUnchanged } from '../../../shared/writes/changes.ts';
 import { useRight } from '../../model/session.ts';
 import { common } from '../../platform/common.ts';
 import { notify } from '../../platform/notify.tsx';
+import { queryClient } from '../../platform/queryClient.ts';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { FormDialog } from '../../ui/FormDialog.tsx';
 import { Loading } from '../../ui/Loading.tsx';
@@ -72,8 +73,9 @@ export function UndoDialog({ of, onClose }: { of: UndoSubject; onClose(): void }
   const [skipConflicts, setSkipConflicts] = useState(false);
   const undoing = useMutation({
     mutationFn: (calls: number[]) => undoCalls({ of: calls, skipConflicts }),
-    async onSuccess({ state, changes, warning }) {
-      if (state !== 'done') return;
+    async onSuccess(result) {
+      const { state, changes, warning } = result;
+      if (state !== 'done') return void queryClient.setQueryData(undoPreviewQuery(of).queryKey, result);
       await invalidateAfterWrite();
       const text = t('undoneNotice', { changes: describeChanges(changes) || t('nothing') });
       notify(warning ? `${text}\n${warning}` : text, { tone: warning ? 'warning' : 'success' });
@@ -81,7 +83,7 @@ export function UndoDialog({ of, onClose }: { of: UndoSubject; onClose(): void }
     },
     meta: { showsError: true },
   });
-  const plan = undoing.data ?? preview.data;
+  const plan = preview.data;
   const hasConflicts = Boolean(plan?.conflictCount);
   const isReady = plan && !isUnchanged(plan.changes) && (!hasConflicts || skipConflicts);
   const actions = (
@@ -124,7 +126,7 @@ export function UndoDialog({ of, onClose }: { of: UndoSubject; onClose(): void }
       {plan && (
         <Box component="section" aria-label={t('goesBack')}>
           <Typography sx={{ color: 'text.secondary', mb: 0.5 }}>{t('goesBack')}</Typography>
-          <ChangesView key={undoing.submittedAt} changes={plan.changes} />
+          <ChangesView key={preview.dataUpdatedAt} changes={plan.changes} />
         </Box>
       )}
     </FormDialog>

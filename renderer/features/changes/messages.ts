@@ -99,9 +99,9 @@ export const t = defineMessages('changes', {
   leftByCall: { en: 'the call left', ru: 'после вызова', uk: 'після виклику' },
   isNow: { en: 'now', ru: 'сейчас', uk: 'зараз' },
   skipConflicts: {
-    en: 'Leave these as they are, and undo the rest',
-    ru: 'Оставить их как есть и откатить остальное',
-    uk: 'Залишити їх як є й відкотити решту',
+    en: 'Leave the conflicts as they are, and undo the rest',
+    ru: 'Оставить конфликты как есть и откатить остальное',
+    uk: 'Залишити конфлікти як є й відкотити решту',
   },
   askOwner: {
     en: 'Ask the owner, who can undo the rest.',

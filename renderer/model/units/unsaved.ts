@@ -8,7 +8,11 @@ import { currentSession } from '../session.ts';
 /** Text typed over `base`, the file as it was then; null for a file that did not exist. Both have plain line ends. */
 export type UnsavedFile = { text: string; base: string | null };
 
-export const useUnsaved = persisted<{ files: Record<string, UnsavedFile> }>('unsavedCode', { files: {} });
+export const useUnsaved = persisted<{ files: Record<string, UnsavedFile> }>(
+  'unsavedCode',
+  { files: {} },
+  { isShared: true },
+);
 
 /** The unsaved text of each module, library and manifest, by file name. */
 export function useUnsavedCode(): Record<string, string> {
