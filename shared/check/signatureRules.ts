@@ -8,7 +8,7 @@ import type { Signature, Tool } from './tools.ts';
 const UPDATING = new Set(['update', 'edit', 'change', 'modify']);
 const DELETING = new Set(['remove', 'delete', 'purge', 'erase', 'destroy']);
 /** Rows of sets are deleted at once, by the call contract. */
-const SETS = new Set(['right', 'rights', 'link', 'links', 'key', 'keys', 'set']);
+const SETS = new Set(['right', 'rights', 'link', 'links', 'key', 'keys', 'set', 'rate']);
 /** `CmdChangeList` reads, whatever else its name says. */
 const READING = new Set(['list', 'get', 'read', 'find', 'show', 'count', 'preview', 'log', 'history']);
 const SET_TABLE = /_(right|set|link|rate)$|^(store_(info|param)|topic_store)$|^files_/;

@@ -76,8 +76,8 @@ export function Consequences({
   const message = outcome.kind === 'answer' ? outcome.message : outcome.text;
   const asksForApply =
     verdict === 'module_refused' &&
-    /\bsay \W?apply\b/i.test(message) &&
-    target.fields.some(({ name }) => name === 'apply');
+    target.fields.some(({ name }) => name === 'apply') &&
+    !/"apply"\s*:\s*true/.test(request.params);
   return (
     <Stack
       sx={{ flex: 'none', maxHeight: '45%', overflow: 'auto', gap: 0.5, px: 1.5, pb: 0.25, overflowWrap: 'anywhere' }}
