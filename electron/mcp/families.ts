@@ -1,5 +1,7 @@
 import { archiveTools } from './archiveTools.ts';
 import type { Family } from './mcpTool.ts';
+import { memoryFamily } from './memoryTools.ts';
+import { repoFamily } from './repoTools.ts';
 import { storeTools } from './storeTools.ts';
 import { writeTools } from './writeTools.ts';
 
@@ -8,4 +10,6 @@ export const MAIN_RULES = 'tool.md';
 /** A family of MCP tools is one line here. */
 export const families: readonly Family[] = [
   { rules: MAIN_RULES, tools: [...storeTools, ...writeTools, ...archiveTools] },
+  memoryFamily,
+  repoFamily,
 ];

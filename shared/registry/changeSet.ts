@@ -56,6 +56,10 @@ export function tableRow(change: RowChange): TableRow {
   return { table: change.table, row: rowOf(change) };
 }
 
+export function markOf({ before, after }: RowChange): 'added' | 'changed' | 'deleted' {
+  return !before ? 'added' : after ? 'changed' : 'deleted';
+}
+
 export function rowKey(table: RegistryTable, id: number): string {
   return `${table}:${id}`;
 }

@@ -28,6 +28,7 @@ import { EmptyState } from '../../ui/EmptyState.tsx';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { Loading } from '../../ui/Loading.tsx';
 import { mono } from '../../ui/theme/theme.ts';
+import { NotesSeenBy } from '../memory/NotesSeenBy.tsx';
 import { Choice } from './Choice.tsx';
 import { HolderPicker } from './HolderPicker.tsx';
 import { holdersOf } from './holders.ts';
@@ -81,7 +82,7 @@ function ToolList({ userId }: { userId: number }): ReactNode {
   );
 }
 
-const TABS = ['commands', 'rights', 'agentText'] as const;
+const TABS = ['commands', 'notes', 'rights', 'agentText'] as const;
 
 export function ViewAsDialog({ onClose }: { onClose(): void }): ReactNode {
   const user = useViewAs()?.user;
@@ -113,6 +114,7 @@ export function ViewAsDialog({ onClose }: { onClose(): void }): ReactNode {
               <Typography variant="caption">{t(tab === 'commands' ? 'withDraft' : 'savedOnly')}</Typography>
             )}
             {tab === 'commands' && <ViewAsCommands user={user} />}
+            {tab === 'notes' && <NotesSeenBy userId={user.id} />}
             {tab === 'rights' && <Rights user={user} />}
             {tab === 'agentText' && <ToolList userId={user.id} />}
           </>

@@ -336,6 +336,7 @@ export const t = defineMessages('access', {
   onlyHours: { en: 'only during {{hours}}', ru: 'только в {{hours}}', uk: 'лише о {{hours}}' },
   works: { en: 'Works', ru: 'Работает', uk: 'Працює' },
   refused: { en: 'Refused', ru: 'Отклоняется', uk: 'Відхиляється' },
+  'tab.notes': { en: 'Notes', ru: 'Заметки', uk: 'Нотатки' },
   'tab.rights': { en: 'Rights', ru: 'Права', uk: 'Права' },
   'tab.agentText': { en: 'What the agent reads', ru: 'Что читает агент', uk: 'Що читає агент' },
   callableOf: {

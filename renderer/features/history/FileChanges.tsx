@@ -2,9 +2,9 @@ import { Box, ButtonBase } from '@mui/material';
 import { ChevronDown, ChevronRight } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { type FileChange, NOT_UTF8 } from '../../../shared/registry/changeSet.ts';
+import { MarkIcon } from '../../model/draft/MarkIcon.tsx';
 import { DiffView } from '../../ui/monaco/DiffView.tsx';
 import { mono } from '../../ui/theme/theme.ts';
-import { MarkIcon } from '../catalog/rows/marks.tsx';
 import { Paged } from '../review/Section.tsx';
 
 /** Changed files of `units/`, of which one at a time opens as a comparison. */

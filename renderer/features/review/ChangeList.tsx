@@ -1,8 +1,8 @@
 import { Box, Stack, styled, Typography } from '@mui/material';
 import { Undo2 } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
+import { MarkIcon } from '../../model/draft/MarkIcon.tsx';
 import { IconAction } from '../../ui/IconAction.tsx';
-import { MarkIcon } from '../catalog/rows/marks.tsx';
 import type { ChangeGroup, ChangeLine, ValueLine } from './changeLines.ts';
 import { t } from './messages.ts';
 import { Paged } from './Section.tsx';

@@ -2,7 +2,7 @@ import { Button } from '@mui/material';
 import type { ReactNode } from 'react';
 import type { TableRow } from '../../../shared/registry/registryEdits.ts';
 import { setDraftRows, stepDraft, useDraft } from '../../model/draft/draftState.ts';
-import { reveal } from '../../model/draft/reveal.ts';
+import { reveal, revealNote } from '../../model/draft/reveal.ts';
 import { common } from '../../platform/common.ts';
 import { notify } from '../../platform/notify.tsx';
 import { t } from './messages.ts';
@@ -19,7 +19,7 @@ export function DraftReview({ onClose }: { onClose(): void }): ReactNode {
   const show = ({ table, row }: TableRow): void => {
     onClose();
     // After the dialog has given the focus back.
-    setTimeout(() => reveal(table, row.id, { focus: true }));
+    setTimeout(() => (table === 'notes' ? revealNote(row, { focus: true }) : reveal(table, row.id, { focus: true })));
   };
   return (
     <ReviewDialog

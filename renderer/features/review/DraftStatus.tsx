@@ -51,7 +51,8 @@ export function DraftStatus(): ReactNode {
   const [undo, redo] = [useStep('undo'), useStep('redo')];
   const isOnModule = useNavigation(({ screen, tab }) => screen === 'tools' && tab === 'module');
   // A key must not undo what is out of sight, nor take Ctrl+S from unsaved code.
-  const showsDraft = useNavigation(({ screen }) => screen === 'tools' || screen === 'access') && !isOnModule;
+  const showsDraft =
+    useNavigation(({ screen }) => ['tools', 'access', 'memory', 'repository'].includes(screen)) && !isOnModule;
   const isCoding = Object.keys(useUnsavedCode()).length > 0 && isOnModule;
   const review = (): void => setReviewing(true);
   // biome-ignore lint/correctness/useExhaustiveDependencies: a save whose answer was lost shows as a changed registry

@@ -4,6 +4,7 @@ import {
   changedKeys,
   changeKey,
   findRow,
+  markOf,
   parentKey,
   parentRef,
   type RowChange,
@@ -104,10 +105,6 @@ function valueLines(names: Names, { table, before, after }: RowChange): ValueLin
     if (key !== 'pos') return [{ label: labelIn(table, key), before: text(before, key), after: text(after, key) }];
     return keys.includes(TABLES[table].parent.key) ? [] : [{ label: valueLabel('order'), after: t('reordered') }];
   });
-}
-
-function markOf({ before, after }: RowChange): ChangeLine['mark'] {
-  return !before ? 'added' : after ? 'changed' : 'deleted';
 }
 
 const KINDS = { nodes: 'tool', commands: 'command', fields: 'field', sections: 'section', notes: 'note' } as const;

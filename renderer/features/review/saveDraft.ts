@@ -1,10 +1,9 @@
 import type { SaveResult } from '../../../shared/api/registry.ts';
-import { applyChanges, rowKey } from '../../../shared/registry/changeSet.ts';
-import type { RegistryTable } from '../../../shared/registry/tables.ts';
+import { applyChanges } from '../../../shared/registry/changeSet.ts';
 import { clearDraft, useDraft } from '../../model/draft/draftState.ts';
 import { toSend } from '../../model/draft/draftSteps.ts';
 import { notesQueries, registryQuery } from '../../model/draft/registry.ts';
-import { navigate, useNavigation } from '../../model/navigation.ts';
+import { followNewIds } from '../../model/draft/reveal.ts';
 import { archiveQueries, historyQueries, toolsQueries, unitsQueries } from '../../model/queryGroups.ts';
 import { sessionQuery } from '../../model/session.ts';
 import { call } from '../../platform/api.ts';
@@ -37,10 +36,7 @@ async function sendDraft(summary: string): Promise<void> {
   await flushPersisted();
   const result = await call('registry.save', { summary, rows: toSend(rows), token });
   await showSaved(result, t(result.id === null ? 'alreadySaved' : 'saved'), () => {
-    const { toolId, commandId } = useNavigation.getState();
-    const savedId = (table: RegistryTable, id: number | null): number | null =>
-      result.newIds[rowKey(table, id ?? 0)] ?? id;
-    navigate({ toolId: savedId('nodes', toolId), commandId: savedId('commands', commandId) });
+    followNewIds(result.newIds);
     clearDraft();
   });
 }

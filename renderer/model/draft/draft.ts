@@ -1,13 +1,16 @@
 import { Immer } from 'immer';
-import { diffRegistry, type RowChange } from '../../../shared/registry/changeSet.ts';
+import { type AnyRow, diffRegistry, type RowChange } from '../../../shared/registry/changeSet.ts';
 import type { Registry } from '../../../shared/registry/registry.ts';
 import { withDescendants } from '../../../shared/registry/registryEdits.ts';
+import type { RegistryTable } from '../../../shared/registry/tables.ts';
+import { withoutChanges } from '../../../shared/registry/takeBack.ts';
 import { notify } from '../../platform/notify.tsx';
 import { currentSession } from '../session.ts';
 import { setDraftRows, useDraft } from './draftState.ts';
 import { withEdits } from './draftSteps.ts';
+import { t } from './messages.ts';
 import { readOnlyReason } from './readOnly.ts';
-import { currentRegistry } from './registry.ts';
+import { currentRegistry, savedRegistry } from './registry.ts';
 
 export { newRowId } from './rowEdits.ts';
 
@@ -33,4 +36,10 @@ export function editRegistry(label: string, recipe: (registry: Registry) => void
 
 export function useDraftChanges(): RowChange[] {
   return useDraft((draft) => draft.rows);
+}
+
+/** Takes the draft's changes of these rows back. */
+export function discardChanges(table: RegistryTable, rows: readonly AnyRow[]): void {
+  const targets = rows.map((row) => ({ table, row }));
+  setDraftRows(t('discard'), withoutChanges(savedRegistry(), useDraft.getState().rows, targets));
 }

@@ -1,27 +1,19 @@
 import { Alert, Box, Button, Stack, TextField, type TextFieldProps, Typography } from '@mui/material';
 import { Bot } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useRef } from 'react';
+import { type ReactNode, useRef } from 'react';
 import { estimateTokens } from '../../../../shared/call/agentView.ts';
 import { type AnyRow, findRow } from '../../../../shared/registry/changeSet.ts';
 import type { TableRow } from '../../../../shared/registry/registryEdits.ts';
-import { stepDraft } from '../../../model/draft/draftState.ts';
+import { discardChanges } from '../../../model/draft/draft.ts';
+import { undoInDraft } from '../../../model/draft/keys.ts';
 import { useReadOnlyReason } from '../../../model/draft/readOnly.ts';
 import { useRegistry } from '../../../model/draft/registry.ts';
 import { useRevealedFocus } from '../../../model/draft/reveal.ts';
 import { mono } from '../../../ui/theme/theme.ts';
-import { discardChanges, editValues } from '../rows/editValues.ts';
+import { editValues } from '../rows/editValues.ts';
 import { t as rowText } from '../rows/messages.ts';
 import { problemLookup } from '../rows/problems.ts';
-import { isPressed } from '../rows/useRowList.tsx';
 import { t } from './messages.ts';
-
-/** Typing here goes straight into the draft, so undo is the draft's and not the input's own. */
-export function undoInDraft(event: KeyboardEvent): void {
-  const isRedo = isPressed(event, '$mod+Shift+KeyZ') || isPressed(event, '$mod+KeyY');
-  if (!isRedo && !isPressed(event, '$mod+KeyZ')) return;
-  event.preventDefault();
-  stepDraft(isRedo ? 'redo' : 'undo');
-}
 
 /** The scrolling sheet of one tool, folder or command. */
 export function Card({ of, children }: { of?: TableRow; children: ReactNode }): ReactNode {
@@ -57,7 +49,12 @@ export function SectionTitle({ title, children }: { title: string; children?: Re
 }
 
 type ValueProps = Omit<TextFieldProps, 'onChange'> &
-  TableRow & { name: 'name' | 'descr' | 'unit'; isCode?: boolean; list?: string; onChange?(value: string): void };
+  TableRow & {
+    name: 'name' | 'descr' | 'unit' | 'key';
+    isCode?: boolean;
+    list?: string;
+    onChange?(value: string): void;
+  };
 
 /** One text value of a row, checked while it is typed. */
 export function ValueField({ table, row, name, isCode, list, onChange, helperText, ...rest }: ValueProps): ReactNode {

@@ -1,7 +1,7 @@
 import { styled } from '@mui/material';
 import { TABLES, type ValueKey } from '../../../../shared/registry/tables.ts';
+import { markStyles } from '../../../model/draft/MarkIcon.tsx';
 import { mono } from '../../../ui/theme/theme.ts';
-import { markStyles } from '../rows/marks.tsx';
 import { dropStyles } from '../rows/useRowDrag.ts';
 
 /** The grid's columns. */

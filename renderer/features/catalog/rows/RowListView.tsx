@@ -1,7 +1,8 @@
 import { styled } from '@mui/material';
 import { type HTMLAttributes, type KeyboardEvent, type ReactNode, useId, useRef } from 'react';
+import { type Mark, MarkIcon, markStyles } from '../../../model/draft/MarkIcon.tsx';
 import { useRowsInView } from '../../../ui/useRowsInView.ts';
-import { type Mark, MarkIcon, markStyles, useMarks } from './marks.tsx';
+import { useMarks } from './useMarks.ts';
 import { dropStyles, useRowDrag } from './useRowDrag.ts';
 import type { RowList } from './useRowList.tsx';
 

@@ -1,9 +1,7 @@
 import { type AnyRow, changeOf, findRow, rowKey } from '../../../../shared/registry/changeSet.ts';
 import type { RegistryTable, RowOf } from '../../../../shared/registry/tables.ts';
-import { withoutChanges } from '../../../../shared/registry/takeBack.ts';
 import { withLineEndsOf, withPlainLineEnds } from '../../../../shared/units/unitText.ts';
 import { editRows } from '../../../model/draft/draft.ts';
-import { setDraftRows, useDraft } from '../../../model/draft/draftState.ts';
 import { currentRegistry, savedRegistry } from '../../../model/draft/registry.ts';
 import { t } from './messages.ts';
 
@@ -20,10 +18,4 @@ export function editValues<Table extends RegistryTable>(table: Table, id: number
   }
   const place = `${rowKey(table, id)} ${Object.keys(values)}`;
   editRows(t('stepEdit', { name: row.name ?? '' }), [changeOf(table, row, edited)], place);
-}
-
-/** Takes the draft's changes of these rows back. */
-export function discardChanges(table: RegistryTable, rows: readonly AnyRow[]): void {
-  const targets = rows.map((row) => ({ table, row }));
-  setDraftRows(t('discard'), withoutChanges(savedRegistry(), useDraft.getState().rows, targets));
 }

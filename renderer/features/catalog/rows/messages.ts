@@ -38,9 +38,5 @@ export const t = defineMessages('rows', {
   restore: { en: 'Restore', ru: 'Вернуть', uk: 'Повернути' },
   stepEdit: { en: 'Edit {{name}}', ru: 'Правка {{name}}', uk: 'Редагування {{name}}' },
   stepMove: { en: 'Move', ru: 'Перемещение', uk: 'Переміщення' },
-  added: { en: 'new', ru: 'новое', uk: 'нове' },
-  changed: { en: 'changed', ru: 'изменено', uk: 'змінено' },
-  deleted: { en: 'to be deleted', ru: 'будет удалено', uk: 'буде видалено' },
-  inside: { en: 'has changes inside', ru: 'есть изменения внутри', uk: 'є зміни всередині' },
   notForUser: { en: 'Not granted to {{login}}', ru: 'Не выдано: {{login}}', uk: 'Не надано: {{login}}' },
 });

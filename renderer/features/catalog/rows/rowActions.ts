@@ -11,7 +11,7 @@ import {
 } from '../../../../shared/registry/changeSet.ts';
 import { TABLES } from '../../../../shared/registry/tables.ts';
 import type { Action } from '../../../model/actions.ts';
-import { editRows } from '../../../model/draft/draft.ts';
+import { discardChanges, editRows } from '../../../model/draft/draft.ts';
 import { useDraft } from '../../../model/draft/draftState.ts';
 import { readOnlyReason } from '../../../model/draft/readOnly.ts';
 import { currentRegistry, savedRegistry, shownRegistry } from '../../../model/draft/registry.ts';
@@ -30,7 +30,6 @@ import {
 import { currentSession } from '../../../model/session.ts';
 import { common } from '../../../platform/common.ts';
 import { notify } from '../../../platform/notify.tsx';
-import { discardChanges } from './editValues.ts';
 import { t } from './messages.ts';
 
 let clipboard: Clip | undefined;

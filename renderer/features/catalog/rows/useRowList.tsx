@@ -1,11 +1,10 @@
-import { Box, Menu, MenuItem } from '@mui/material';
 import { type KeyboardEvent, type MouseEvent, type ReactNode, useEffect, useRef, useState } from 'react';
-import { matchKeyBindingPress, parseKeybinding } from 'tinykeys';
 import { type AnyRow, findRow } from '../../../../shared/registry/changeSet.ts';
 import type { Action } from '../../../model/actions.ts';
+import { ActionMenu, type MenuPlace, placeOfMenu } from '../../../model/draft/ActionMenu.tsx';
+import { isPressed } from '../../../model/draft/keys.ts';
 import { shownRegistry } from '../../../model/draft/registry.ts';
 import type { OrderedTable } from '../../../model/draft/rowEdits.ts';
-import { shortcutLabel } from '../../../ui/Kbd.tsx';
 import { stepOfKey } from '../../../ui/useRowsInView.ts';
 import { MoveDialog } from './MoveDialog.tsx';
 import { rowActions } from './rowActions.ts';
@@ -33,40 +32,11 @@ export type RowList = Options & {
   overlays: ReactNode;
 };
 
-export function isPressed(event: KeyboardEvent, shortcut = ''): boolean {
-  return shortcut !== '' && parseKeybinding(shortcut).some((press) => matchKeyBindingPress(event.nativeEvent, press));
-}
-
-type MenuProps = { at: { left: number; top: number }; actions: Action[]; onClose(): void };
-
-function RowMenu({ at, actions, onClose }: MenuProps): ReactNode {
-  return (
-    <Menu open anchorReference="anchorPosition" anchorPosition={at} onClose={onClose}>
-      {actions.map(({ id, label, icon: Icon, shortcut, disabled, run }) => (
-        <MenuItem
-          key={id}
-          disabled={disabled}
-          onClick={() => {
-            onClose();
-            run();
-          }}
-        >
-          {Icon && <Icon size={14} />}
-          {label}
-          <Box component="span" sx={{ ml: 'auto', pl: 3, fontSize: 12, color: 'text.secondary' }}>
-            {shortcut && shortcutLabel(shortcut)}
-          </Box>
-        </MenuItem>
-      ))}
-    </Menu>
-  );
-}
-
 /** Selection, keys and the menu of a list of registry rows. */
 export function useRowList(options: Options): RowList {
   const { table, ids, parentId, activeId, onActivate } = options;
   const [marked, setMarked] = useState({ ids: new Set<number>(), anchor: activeId });
-  const [menuAt, setMenuAt] = useState<MenuProps['at']>();
+  const [menuAt, setMenuAt] = useState<MenuPlace>();
   const [moving, setMoving] = useState<AnyRow[]>();
   // Whatever else changes the active row, such as the search, drops the selection.
   const isCurrent = activeId !== null && marked.ids.has(activeId);
@@ -121,8 +91,7 @@ export function useRowList(options: Options): RowList {
     event.preventDefault();
     event.stopPropagation();
     if (id !== undefined && !selected.has(id)) select([id]);
-    const { left, bottom } = event.currentTarget.getBoundingClientRect();
-    setMenuAt(event.type === 'click' ? { left, top: bottom } : { left: event.clientX, top: event.clientY });
+    setMenuAt(placeOfMenu(event));
   };
 
   return {
@@ -134,7 +103,7 @@ export function useRowList(options: Options): RowList {
     openMenu,
     overlays: (
       <>
-        {menuAt && <RowMenu at={menuAt} actions={actions()} onClose={() => setMenuAt(undefined)} />}
+        {menuAt && <ActionMenu at={menuAt} actions={actions()} onClose={() => setMenuAt(undefined)} />}
         {moving && <MoveDialog table={table} rows={moving} onClose={() => setMoving(undefined)} />}
       </>
     ),

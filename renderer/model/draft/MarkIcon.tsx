@@ -1,35 +1,9 @@
 import { Circle, CircleAlert, Lock, type LucideIcon, Minus, Pencil, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { changeKey, type RowChange, rowKey, tableRow } from '../../../../shared/registry/changeSet.ts';
-import type { Registry } from '../../../../shared/registry/registry.ts';
-import { parentIn } from '../../../../shared/registry/registryEdits.ts';
-import type { RegistryTable } from '../../../../shared/registry/tables.ts';
-import { useDraftChanges } from '../../../model/draft/draft.ts';
-import { rememberLast, useShownRegistry } from '../../../model/draft/registry.ts';
 import { t } from './messages.ts';
 
 /** `inside`: the row is as saved, but something under it is not. */
 export type Mark = 'added' | 'changed' | 'deleted' | 'inside';
-
-const marksOf = rememberLast((registry: Registry, changes: RowChange[]): ReadonlyMap<string, Mark> => {
-  const marks = new Map<string, Mark>(
-    changes.map((change) => [changeKey(change), !change.before ? 'added' : change.after ? 'changed' : 'deleted']),
-  );
-  for (const hidden of changes.flatMap(({ replaced }) => replaced ?? [])) marks.set(changeKey(hidden), 'deleted');
-  for (const change of changes) {
-    // A parent that is marked has its own ancestors seen to.
-    let up = parentIn(registry, tableRow(change.replaced?.find((one) => one.before) ?? change));
-    for (; up && !marks.has(rowKey(up.table, up.row.id)); up = parentIn(registry, up))
-      marks.set(rowKey(up.table, up.row.id), 'inside');
-  }
-  return marks;
-});
-
-/** How each row differs from the saved registry. */
-export function useMarks(): (table: RegistryTable, id: number) => Mark | undefined {
-  const marks = marksOf(useShownRegistry(), useDraftChanges());
-  return (table, id) => marks.get(rowKey(table, id));
-}
 
 const LOOKS: Record<Mark | 'problem' | 'denied', [icon: LucideIcon, color: string]> = {
   added: [Plus, 'success-main'],

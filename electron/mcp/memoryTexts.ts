@@ -1,0 +1,36 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Listed } from '../../shared/registry/agentInput.ts';
+import { messageOf } from '../../shared/util/refusal.ts';
+import type { Disk } from '../client/agentCall.ts';
+import { localPath, readSource, refuse, requireOne } from '../client/sources.ts';
+
+// Notes and records travel alike: in the call, or in the agent's own files.
+
+export async function textOrSource(
+  disk: Disk | undefined,
+  name: string,
+  text?: string,
+  source?: string,
+): Promise<string | undefined> {
+  requireOne(name, text, source);
+  return source === undefined ? text : readSource(disk, source);
+}
+
+/** Returns the file's path. */
+export async function writeText(disk: Disk | undefined, output: string, name: string, text: string): Promise<string> {
+  const folder = localPath(disk, output);
+  const path = join(folder, name);
+  await mkdir(folder, { recursive: true }).catch((error) =>
+    refuse(`Cannot create folder ${folder} (${messageOf(error)}) - name another.`),
+  );
+  await writeFile(path, text).catch((error) =>
+    refuse(`Cannot write ${path} (${messageOf(error)}) - name another folder.`),
+  );
+  return path;
+}
+
+export function nextPage({ total, offset }: { total: number; offset: number }, { rows }: Listed): string | undefined {
+  const next = offset + rows.length;
+  return next < total ? `${total - next} more - call again with offset ${next}.` : undefined;
+}

@@ -1,0 +1,147 @@
+import { Alert, Box, Button, MenuItem, Stack, TextField, type TextFieldProps, Typography } from '@mui/material';
+import { useQuery } from '@tanstack/react-query';
+import { Bot } from 'lucide-react';
+import { type ReactNode, useId, useRef } from 'react';
+import { CRITICAL, type NoteHead } from '../../../shared/api/memory.ts';
+import { changeOf, rowOf } from '../../../shared/registry/changeSet.ts';
+import { toTables } from '../../../shared/registry/registryEdits.ts';
+import { standingProblems } from '../../../shared/registry/saveProblems.ts';
+import type { ValueKey } from '../../../shared/registry/tables.ts';
+import { withLineEndsOf } from '../../../shared/units/unitText.ts';
+import { discardChanges, editRows, useDraftChanges } from '../../model/draft/draft.ts';
+import { undoInDraft } from '../../model/draft/keys.ts';
+import { kindLabel, ownerLabel, valueLabel } from '../../model/draft/labels.ts';
+import { problemText } from '../../model/draft/problemText.ts';
+import { useReadOnlyReason } from '../../model/draft/readOnly.ts';
+import { useRevealedFocus } from '../../model/draft/reveal.ts';
+import { peopleQuery } from '../../model/people/queries.ts';
+import { useSession } from '../../model/session.ts';
+import { formatAs } from '../../ui/calls/format.ts';
+import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
+import { Loading } from '../../ui/Loading.tsx';
+import { UndoButton } from '../changes/CallMarks.tsx';
+import { t } from './messages.ts';
+import { NoteBody } from './NoteBody.tsx';
+import { type Note, useWholeNote } from './notes.ts';
+import { headsQuery } from './queries.ts';
+
+function Origin({ head: { savedBy, editTime } }: { head: NoteHead }): ReactNode {
+  const people = useQuery(peopleQuery).data;
+  if (!savedBy)
+    return (
+      editTime && (
+        <Typography variant="caption" sx={{ color: 'text.secondary' }}>
+          {t('editedAt', { time: editTime })}
+        </Typography>
+      )
+    );
+  const time = formatAs(savedBy.at, { dateStyle: 'medium', timeStyle: 'short' });
+  return (
+    <Stack
+      direction="row"
+      sx={{
+        p: 1,
+        gap: 1,
+        alignItems: 'center',
+        borderRadius: 1,
+        bgcolor: 'background.chrome',
+        '& > :is(svg, button)': { flex: 'none' },
+      }}
+    >
+      <Bot size={16} />
+      <Box sx={{ flex: 1, overflowWrap: 'anywhere' }}>
+        {t('savedBy', { name: ownerLabel(savedBy.userId, people), client: savedBy.client, time })}
+      </Box>
+      <UndoButton call={savedBy.call} />
+    </Stack>
+  );
+}
+
+function NoteForm({ note, head, isDeleted }: { note: Note; head: NoteHead; isDeleted: boolean }): ReactNode {
+  const { notes = [], kinds = [], canHide } = useQuery(headsQuery).data ?? {};
+  const isFull = useSession().store.tables.memory === 'full';
+  const readOnly = useReadOnlyReason() !== null || isDeleted;
+  const nameInput = useRef<HTMLInputElement>(null);
+  useRevealedFocus('notes', note.id, nameInput);
+  const categoriesId = useId();
+  const problems = standingProblems(toTables([]), 'notes', [note]);
+  const problemOf = (key: string): string | undefined => problems.filter((one) => one.key === key).map(problemText)[0];
+  const set = (key: ValueKey<'notes'>, value: string): void =>
+    editRows(
+      t('stepEdit', { name: note.name }),
+      [changeOf('notes', note, { ...note, [key]: value })],
+      `note ${note.id} ${key}`,
+    );
+  const field = (key: ValueKey<'notes'>, hint?: string, list?: string): TextFieldProps => ({
+    fullWidth: true,
+    label: valueLabel(key),
+    value: note[key],
+    onChange: ({ target }) => set(key, target.value),
+    onKeyDown: undoInDraft,
+    error: problemOf(key) !== undefined,
+    helperText: problemOf(key) ?? hint,
+    autoComplete: 'off',
+    slotProps: { htmlInput: { readOnly, list } },
+  });
+  return (
+    <>
+      <Origin head={head} />
+      <TextField {...field('name')} inputRef={nameInput} />
+      <TextField {...field('info', t('infoHint'))} />
+      {isFull && (
+        <Stack direction="row" sx={{ gap: 1.5 }}>
+          <TextField
+            select
+            disabled={readOnly}
+            {...field('kind', note.kind === CRITICAL ? t('criticalHint') : undefined)}
+            slotProps={{}}
+          >
+            {[...new Set([...kinds, note.kind])].map((kind) => (
+              <MenuItem key={kind} value={kind}>
+                {kindLabel(kind)}
+              </MenuItem>
+            ))}
+          </TextField>
+          <TextField {...field('category', undefined, categoriesId)} />
+          <datalist id={categoriesId}>
+            {[...new Set(notes.map(({ category }) => category))].slice(0, 200).map((name) => (
+              <option key={name} value={name} />
+            ))}
+          </datalist>
+        </Stack>
+      )}
+      <NoteBody
+        body={note.body}
+        isHtml={isFull}
+        problem={problemOf('body')}
+        onChange={readOnly ? undefined : (body) => set('body', withLineEndsOf(note.body, body))}
+      />
+      {canHide && (note.ownerId <= 0 || note.hiddenFrom !== '') && (
+        <TextField {...field('hiddenFrom', t('hiddenFromHint'))} />
+      )}
+    </>
+  );
+}
+
+export function NoteCard({ head }: { head: NoteHead }): ReactNode {
+  const { note, error } = useWholeNote(head.id);
+  const isDeleted = useDraftChanges().some((one) => one.table === 'notes' && !one.after && rowOf(one).id === head.id);
+  const restore = (
+    <Button color="inherit" onClick={() => discardChanges('notes', [{ id: head.id }])}>
+      {t('restore')}
+    </Button>
+  );
+  return (
+    <Box sx={{ flex: 1, minHeight: 0, overflow: 'auto' }}>
+      <Stack sx={{ p: 2, pt: 1.5, gap: 1.5, maxWidth: 900 }}>
+        {isDeleted && (
+          <Alert severity="warning" action={restore}>
+            {t('willBeDeleted')}
+          </Alert>
+        )}
+        <ErrorNotice error={error} />
+        {note ? <NoteForm note={note} head={head} isDeleted={isDeleted} /> : !error && <Loading />}
+      </Stack>
+    </Box>
+  );
+}
