@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import which from 'which';
 import { dataPath } from '../electron/base/paths.ts';
 import { findServer } from '../electron/core/store/serverBinaries.ts';
@@ -47,6 +48,16 @@ export const sshServer: Program = {
   commands: {
     'apt-get': 'apt-get update -q && apt-get install -qy --no-install-recommends openssh-server',
     dnf: 'dnf install -y openssh-server',
+  },
+};
+
+export const nativePhp: Program = {
+  name: 'PHP with APCu and mysqli',
+  isPresent: async () =>
+    spawnSync('php', ['-r', 'exit(extension_loaded("apcu") && extension_loaded("mysqli") ? 0 : 1);']).status === 0,
+  commands: {
+    'apt-get': 'apt-get update -q && apt-get install -qy --no-install-recommends php-cli php-mysql php-apcu',
+    dnf: 'dnf install -y php-cli php-mysqlnd php-pecl-apcu',
   },
 };
 

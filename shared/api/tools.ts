@@ -46,7 +46,7 @@ const poolRequest = z.strictObject({
   atomic: z.boolean().default(false),
   /** Each step sees what the ones before it would have written. */
   rehearse: z.boolean().default(false),
-  /** No step starts after this long. */
+  /** No step starts that would, by the longest so far, end after this long. */
   seconds: z.number().positive().optional(),
 });
 

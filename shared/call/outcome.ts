@@ -1,7 +1,4 @@
-import type { Changes, RowValues, TableChanges, Written } from '../writes/changes.ts';
-
-export type { RowValues };
-export type RehearsedTable = TableChanges;
+import type { Changes, Written } from '../writes/changes.ts';
 
 /** A table of an answer: UTF-8, one JSON object a line, each line ended. Kept as bytes so that no digit is rounded. */
 export type AnswerTable = { name: string; rows: number; jsonl: Uint8Array };

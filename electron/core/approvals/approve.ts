@@ -16,7 +16,7 @@ import {
 } from '../guards/requests.ts';
 import { type Queryable, sql } from '../store/sql.ts';
 import type { Ledger } from '../writes/ledger.ts';
-import { areSameChanges } from '../writes/sameChanges.ts';
+import { differingColumns } from '../writes/sameChanges.ts';
 import { say } from './wordings.ts';
 
 const ALL_ROWS = { skip: 0 };
@@ -34,7 +34,12 @@ async function runHeld(
 ): Promise<void> {
   const { store, approver = '' } = context;
   const shown = await readKept(store.db, id, 'foreseen');
-  const isAsShown = async (found: Attempt): Promise<boolean> => !shown || areSameChanges(shown, await found.foreseen());
+  /** The columns that differ even between two rehearsals of one moment, such as a random code. */
+  let random: Set<string> | undefined;
+  const isAsShown = async (found: Attempt): Promise<boolean> => {
+    const differing = shown ? differingColumns(shown, await found.foreseen()) : [];
+    return differing !== undefined && [...differing].every((column) => random?.has(column));
+  };
   const waitAgain = async (found: Attempt): Promise<void> => {
     const again = shownOf(heldBy, found);
     const foreseen = again.changes ? await found.foreseen() : null;
@@ -54,6 +59,11 @@ async function runHeld(
     const fresh = await pretend(context, work, true, ALL_ROWS);
     // A refusal by the employee's rights of this moment is an answer, and nothing to ask about again.
     const isTurnedAway = fresh.steps.some(({ outcome }) => /^(no_right|not_granted|unknown_)/.test(outcome.verdict));
+    if (!(await isAsShown(fresh)))
+      random = differingColumns(
+        await fresh.foreseen(),
+        await (await pretend(context, work, true, undefined)).foreseen(),
+      );
     if (!(await isAsShown(fresh))) {
       if (!isTurnedAway) return waitAgain(fresh);
       journalSteps(context, fresh.steps.slice(-1));

@@ -106,6 +106,31 @@ test('generated ids, times and passwords are no difference, and attachments are 
   });
 });
 
+test('a random code is no difference, and another date is', async () => {
+  await guard({ ask: [tool.commands.CmdRun] });
+  expect(await approve(await ask('UPDATE ms_item SET name = MD5(RAND())'))).toMatchObject({ state: 'approved' });
+  const held = await ask(
+    "UPDATE ms_item i JOIN ms_item other ON other.id = 102 SET i.name = '2030-01-01' + INTERVAL other.price DAY WHERE i.id = 101",
+  );
+  await shop.rows('UPDATE ms_item SET price = 21 WHERE id = 102');
+  expect(await approve(held)).toMatchObject({ state: 'waiting' });
+});
+
+test('a guarded job that began while nothing could be written does not write when that ends, nor claim to', async () => {
+  await guard({ ask: [tool.commands.CmdRun] });
+  const failing = await agent.call('tools.pool', { steps: [tool.request(RAISE), tool.request('crash')] });
+  expect(failing.message).toContain('Nothing was changed');
+
+  await writeFile(join(shop.folder, 'shop.lock'), '');
+  const started = ask(['DO GET_LOCK(DATABASE(), 0), SLEEP(2)', RAISE]);
+  await expect
+    .poll(async () => (await shop.rows('SELECT IS_USED_LOCK(DATABASE()) AS id'))[0].id, { timeout: 30_000 })
+    .not.toBeNull();
+  await rm(join(shop.folder, 'shop.lock'));
+  expect(await started).toMatchObject({ verdict: 'closed' });
+  expect(await prices()).toEqual([10, 20, 30]);
+});
+
 test('a decline carries its reason, to the employee who asked and nobody else', async () => {
   await guard({ ask: [tool.commands.CmdRun] });
   const held = await ask(RAISE);

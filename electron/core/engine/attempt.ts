@@ -19,7 +19,7 @@ import type { EngineContext } from './context.ts';
 import type { Medium } from './medium.ts';
 import { crash, haltReply } from './moduleReply.ts';
 import { PretendMedium } from './pretendMedium.ts';
-import { RealMedium } from './realMedium.ts';
+import { RealMedium, type WriteLimits } from './realMedium.ts';
 import { endOf, lookUpStep, runStep, type Step, startOf } from './runStep.ts';
 import { hasSucceeded, type Ran, runSteps } from './runSteps.ts';
 import type { CallLookup } from './signature.ts';
@@ -84,7 +84,7 @@ async function attempt(context: EngineContext, medium: Medium, job: Job, page: P
   const { parts, notes } = medium.record;
   const isEmpty = mustNotStay(job, ran) || (medium.record.isEmpty && files.length === 0);
   const changes = isEmpty ? NO_CHANGES : await changesOf(context.store, { parts, notes: { ...notes, files } }, page);
-  const foreseen = (): Promise<Foreseen> => foresee(isEmpty ? [] : parts, files, medium.insertIds);
+  const foreseen = (): Promise<Foreseen> => foresee(context.store, isEmpty ? [] : parts, files, medium.insertIds);
   return { ...ran, changes, foreseen, halt: ran.steps.at(-1)?.halt, files };
 }
 
@@ -119,10 +119,8 @@ export function ledgerFor(context: EngineContext, job: Job): Ledger {
   return ledger;
 }
 
-export type Conditions = {
+export type Conditions = WriteLimits & {
   ledger?: Ledger;
-  /** A row limit holds. */
-  isCounted?: boolean;
   /** Its last word before the writes become final. With false they are taken back. */
   accepts?(found: Attempt): Promise<boolean>;
   /** Is written in the transaction that makes them final. */
@@ -158,9 +156,9 @@ export async function perform(
   conditions: Conditions = {},
 ): Promise<Performed> {
   const { store, recovery } = context;
-  const { ledger = ledgerFor(context, job), isCounted = false, accepts, also } = conditions;
+  const { ledger = ledgerFor(context, job), accepts, also } = conditions;
   const started = performance.now();
-  const medium = new RealMedium(context, ledger, isCounted);
+  const medium = new RealMedium(context, ledger, conditions);
   const endOfJob = ({ steps, stopped }: Ran): CallEnd => ({
     ...endOf(steps.at(-1) as Step),
     ...(stopped && { verdict: 'timed_out' }),

@@ -30,7 +30,7 @@ export function writeRecorded<T>(
   );
   const run = async (): Promise<Effects & { value: T }> => {
     const ledger = new Ledger(store, start);
-    const medium = new RealMedium(context, ledger, false);
+    const medium = new RealMedium(context, ledger);
     try {
       const { session, finish } = medium.open({
         actor,

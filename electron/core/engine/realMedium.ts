@@ -1,3 +1,4 @@
+import type { Wording } from '../../../shared/util/refusal.ts';
 import { say } from '../guards/wordings.ts';
 import { type Manager, readManager } from '../people/manager.ts';
 import { Halt, Session } from '../sql/session.ts';
@@ -13,29 +14,35 @@ import type { EngineContext } from './context.ts';
 import { Medium, type StepMedium } from './medium.ts';
 import type { CallLookup } from './signature.ts';
 
+export type WriteLimits = {
+  /** A row limit holds, and it cannot count what has no record. */
+  isCounted?: boolean;
+  /** Why it may write nothing, whatever happens meanwhile. */
+  closed?: Wording;
+};
+
 /** The store itself, with every write in the ledger first. */
 export class RealMedium extends Medium {
   readonly record: CallRecord;
   readonly mayWriteFiles: boolean;
   readonly #context: EngineContext;
   readonly #ledger: Ledger;
-  /** A row limit holds, and it cannot count what has no record. */
-  readonly #isCounted: boolean;
+  readonly #limits: WriteLimits;
   readonly #lockers: LockHolder[] = [];
   #isPaused = false;
 
-  constructor(context: EngineContext, ledger: Ledger, isCounted: boolean) {
+  constructor(context: EngineContext, ledger: Ledger, limits: WriteLimits = {}) {
     super(context.store);
     this.#context = context;
     this.#ledger = ledger;
-    this.#isCounted = isCounted;
+    this.#limits = limits;
     this.record = ledger.record;
     this.mayWriteFiles = isLiveFolder(context.store);
   }
 
   /** A call is known to write only when it does, so this is where the shop's gates and the pause switch stop it. */
   requireOpen(): void {
-    const closed = closedGate(this.store) ?? (this.#isPaused ? say.paused : undefined);
+    const closed = this.#limits.closed ?? closedGate(this.store) ?? (this.#isPaused ? say.paused : undefined);
     if (closed) throw new Halt('closed', closed.agent ?? closed.en);
   }
 
@@ -83,7 +90,7 @@ export class RealMedium extends Medium {
         hasTouchedPeople ||= table !== undefined && isPeopleWrite(actor, bareName(store, table));
         if (admitted.has(table)) return;
         this.requireOpen();
-        if (this.#isCounted && (table === undefined || (await triggersOf(table)).length > 0))
+        if (this.#limits.isCounted && (table === undefined || (await triggersOf(table)).length > 0))
           throw new Halt('waiting', 'it writes in a way that cannot be counted');
         if (hasTouchedPeople) manager ??= await readManager(store, actor);
         if (table === undefined || !isBookkeeping(store, table)) await this.#ledger.open();

@@ -4,6 +4,7 @@ import type { Effects, Outcome, PoolOutcome, Waiting } from '../../../shared/cal
 import { countsOf, isUnchanged, rowCountOf } from '../../../shared/writes/changes.ts';
 import { type AgentLimits, readGuards } from '../guards/guards.ts';
 import { hold, type Shown } from '../guards/requests.ts';
+import { say } from '../guards/wordings.ts';
 import { closedGate } from '../store/gates.ts';
 import { pageFor } from '../writes/summary.ts';
 import { type Attempt, type Job, type Performed, perform, pretend } from './attempt.ts';
@@ -67,7 +68,18 @@ async function runGuarded(context: EngineContext, job: Job, { asksFirst, maxRows
   const isUnknown = foreseen.halt?.verdict === 'not_rehearsable' || foreseen.stopped !== undefined;
   // A wrong field, a crash or a module's "say apply" is nothing to ask a person about.
   const isRefused = !hasSucceeded(foreseen) && isUnchanged(foreseen.changes);
-  if (!isUnknown && (asksFirst ? isRefused : !foreseen.hasActed)) return { ...foreseen, effects: {} };
+  if (!isUnknown && !foreseen.hasActed && (isRefused || !asksFirst)) return { ...foreseen, effects: {} };
+  if (!isUnknown && isRefused && asksFirst) {
+    const steps = foreseen.steps.map((step, at, all) => ({
+      ...step,
+      request: { ...step.request, rehearse: at < all.length - 1 },
+    }));
+    return {
+      steps,
+      effects: {},
+      remark: steps.length > 1 ? 'Nothing was changed, by the earlier steps either' : undefined,
+    };
+  }
   if (asksFirst || isOver(foreseen))
     return holdJob(context, job, asksFirst ? 'askFirst' : 'maxRows', foreseen, maxRows);
   const performed = await perform(context, job, ALL_ROWS, {
@@ -89,10 +101,10 @@ async function finish(context: EngineContext, job: Job, guarding: Guarding): Pro
   }
   if (isReadOnly) return { ...(await pretend(context, job, false, page)), effects: {} };
   const isGuarded = caller.isAgent && (guarding.asksFirst || guarding.maxRows !== null);
-  // While nothing may be written there is nothing to hold, and the first write says why.
-  return isGuarded && !guarding.isPaused && !closedGate(store)
-    ? runGuarded(context, job, guarding)
-    : perform(context, job, page);
+  if (!isGuarded) return perform(context, job, page);
+  // While nothing may be written there is nothing to hold. That stays so for the whole job, since no guard has seen it.
+  const closed = closedGate(store) ?? (guarding.isPaused ? say.paused : undefined);
+  return closed ? perform(context, job, page, { closed }) : runGuarded(context, job, guarding);
 }
 
 /** Rows are for the caller who may see them. An employee whom a developer stands in for might not. */

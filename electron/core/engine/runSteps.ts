@@ -1,11 +1,12 @@
 import type { CallRequest, PoolRequest } from '../../../shared/api/tools.ts';
 import { succeeded } from '../../../shared/call/agentView.ts';
-import type { Answer, PoolOutcome } from '../../../shared/call/outcome.ts';
+import type { Answer, PoolOutcome, Verdict } from '../../../shared/call/outcome.ts';
 import { addressOf } from '../../../shared/registry/registry.ts';
 import { limits } from '../../../shared/util/limits.ts';
+import type { RefusalCode } from '../../../shared/util/refusal.ts';
 import { toRefusal } from '../store/toRefusal.ts';
 import type { EngineContext } from './context.ts';
-import { refusal } from './moduleReply.ts';
+import { crash } from './moduleReply.ts';
 import { resolveReferences } from './poolReferences.ts';
 import type { Step } from './runStep.ts';
 
@@ -15,12 +16,15 @@ export function hasSucceeded({ steps, stopped }: Ran): boolean {
   return !stopped && steps.every(({ outcome }) => succeeded(outcome));
 }
 
+const VERDICTS: Partial<Record<RefusalCode, Verdict>> = {
+  denied: 'no_right',
+  invalid: 'bad_fields',
+  cancelled: 'cancelled',
+};
+
 function failed(request: CallRequest, error: unknown): Step {
   const { code, message } = toRefusal(error);
-  const reply = refusal(
-    code === 'denied' ? 'no_right' : code === 'invalid' ? 'bad_fields' : code === 'cancelled' ? code : 'crashed',
-    message,
-  );
+  const reply = crash(message, VERDICTS[code] ?? 'crashed');
   const outcome = {
     ...reply,
     unit: addressOf(request.unit),
@@ -41,8 +45,9 @@ export async function runSteps(
   const answers = new Map<string, Answer>();
   const steps: Step[] = [];
   let bytes = 0;
+  let longestMs = 0;
   for (const { name, ...given } of listed) {
-    if (steps.length > 0 && performance.now() > deadline) return { steps, stopped: 'time' };
+    if (steps.length > 0 && performance.now() + longestMs > deadline) return { steps, stopped: 'time' };
     if (bytes > limits.answerBytes) return { steps, stopped: 'size' };
     const request = {
       ...given,
@@ -58,6 +63,7 @@ export async function runSteps(
     const step = await attempt().catch((error: unknown) => failed(request, error));
     const { outcome } = step;
     steps.push(step);
+    longestMs = Math.max(longestMs, outcome.time.server);
     onProgress?.({ done: steps.length, total: listed.length });
     if (outcome.kind !== 'answer' || !outcome.result) break;
     if (name) answers.set(name.toLowerCase(), outcome);

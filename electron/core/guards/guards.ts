@@ -79,11 +79,13 @@ export async function requireAgentMayUndo(
 ): Promise<void> {
   if (!caller.isAgent) return;
   const [{ maxRows }, marked] = await Promise.all([readLimits(store), readMarked(store)]);
-  const asked = marked.find(({ address }) =>
-    commands.some((command) => command.toLowerCase() === address.toLowerCase()),
-  );
+  const known = marked.length > 0 ? await readCommands(store, sql`TRUE`) : [];
+  const isAmong = (named: readonly NamedCommand[], command: string): boolean =>
+    named.some(({ address }) => address.toLowerCase() === command.toLowerCase());
+  // One that has been renamed since may be any of the marked ones.
+  const asked = commands.find((command) => isAmong(marked, command) || (marked.length > 0 && !isAmong(known, command)));
   const guard = asked
-    ? `the owner wants to be asked about ${asked.address}`
+    ? `the owner wants to be asked about ${asked}`
     : rows > (maxRows ?? rows) && `it would change more than ${maxRows} rows`;
   if (guard) throw new Refusal('denied', say.guardedUndo(guard));
 }

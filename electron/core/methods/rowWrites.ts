@@ -132,14 +132,21 @@ async function insertBlock(call: ModuleCall, name: unknown, block: Block, orUpda
   return affectedRows;
 }
 
-/** A key as its column holds it. Undefined for one that storing would round, which therefore names no row. */
+/** A key as its column holds it. Undefined for NULL and for one that storing would round, which name no row. */
 function exactKey(stored: ShapeColumn | undefined, value: SqlValue): string | undefined {
+  if (value === null) return undefined;
   const [, scale] = /^decimal\(\d+,(\d+)/.exec(stored?.type ?? '') ?? (stored?.kind === 'integer' ? [0, 0] : []);
   const [, whole, fraction = ''] = /^\s*0*(\d+)(?:\.(\d*?)0*)?\s*$/.exec(String(value)) ?? [];
   if (scale !== undefined && whole !== undefined)
     return fraction.length > Number(scale) ? undefined : `${whole}.${fraction}`;
   if (stored?.kind === 'integer' && !Number.isInteger(Number(value)) && !Number.isNaN(Number(value))) return undefined;
   return stored?.type === 'date' && /[ T].*[1-9]/.test(String(value)) ? undefined : literal(value);
+}
+
+/** A MyISAM key holds 1000 bytes in all, and a character takes four. */
+function prefixOf(stored: ShapeColumn | undefined, keyCount: number): string {
+  const [isText, declared] = /char(?:\((\d+))?|binary\((\d+)|text|blob/.exec(stored?.type ?? '')?.filter(Boolean) ?? [];
+  return isText ? `(${Math.min(Number(declared ?? Infinity), Math.floor(200 / keyCount))})` : '';
 }
 
 /** Goes through a temporary table of the same column types, so a bad value is refused before any row changes. */
@@ -159,8 +166,7 @@ async function updateBlock(call: ModuleCall, name: unknown, block: Block, key: u
     if (!exact.includes(undefined)) latest.set(exact.join(), row);
   }
   const lists = valueListsOf(table, block, latest.values());
-  const isIndexable = keyColumns.every(({ stored }) => stored?.kind !== 'long' && stored?.kind !== 'bytes');
-  const index = isIndexable ? `(KEY (${keys.map(column)}))` : '';
+  const index = `(KEY (${keys.map((name) => column(name) + prefixOf(table.columnOf(name), keys.length))}))`;
   const engine = table.shape.engine === 'MyISAM' ? 'ENGINE = MyISAM' : '';
   const columns = block.names.map(column);
   const copy = (name: string): string => `t.${column(name)} = b.${column(name)}`;

@@ -13,6 +13,7 @@ describe.each(['MyISAM', 'InnoDB'] as const)('rows on %s', (engine) => {
     php = sandboxOf(shop);
     await shop.addTables({
       item: "id INT UNSIGNED PRIMARY KEY, name VARCHAR(200) NOT NULL DEFAULT '', price DECIMAL(10,2) NOT NULL DEFAULT 0, `order` INT",
+      coded: 'code CHAR(255) NOT NULL, n INT',
       flags: 'id INT PRIMARY KEY, bits BIT(8), flag BIT(1), day DATE, narrow VARCHAR(9) CHARACTER SET utf8mb3',
       note: 'id BIGINT AUTO_INCREMENT PRIMARY KEY, body TEXT',
       odd: "code BIGINT UNSIGNED, f FLOAT, z INT(4) ZEROFILL, bits BIT(8), bytes BLOB, doc JSON, seen DATETIME, size ENUM('2','1'), `a b` TINYINT(1)",
@@ -148,6 +149,16 @@ describe.each(['MyISAM', 'InnoDB'] as const)('rows on %s', (engine) => {
         $m->SqlUpdateBlock(0, 'ms_item', [['id' => 1.6, 'name' => 'x'], ['id' => '1.0', 'name' => 'a'], ['id' => 1, 'name' => 'b']], 'id')];`),
     ).toEqual([0, 1]);
     expect(await shop.rows('SELECT name FROM ms_item ORDER BY id')).toEqual([{ name: 'b' }, { name: '' }]);
+  });
+
+  test('a block is updated by a long text key, and a NULL key names no row', async () => {
+    await shop.rows("INSERT INTO ms_coded VALUES ('a', 1)");
+    expect(
+      await php.value(
+        `return $m->SqlUpdateBlock(0, 'ms_coded', [['code' => 'a', 'n' => 2], ['code' => null, 'n' => 3]], 'code');`,
+      ),
+    ).toBe(1);
+    expect(await shop.rows('SELECT n FROM ms_coded')).toEqual([{ n: 2 }]);
   });
 
   test('a bound number goes into a BIT column as that number, and a date must begin with its year', async () => {

@@ -98,17 +98,19 @@ export class Overlay implements Layers {
   /** Copies in short steps, because on MyISAM a read holds back the shop's writes, and they hold back its reads. */
   async copyWhole(): Promise<void> {
     if (this.isWhole) return;
-    const { name, key, isKeyed } = this.real;
-    const [first] = isKeyed ? key : [];
+    const { name, key } = this.real;
+    const [first] = key;
     const cap = first ? limits.rehearsalRowsPerTable : MAX_KEYLESS_ROWS;
     const tooLarge = new Obstacle(
       `it uses ${name} in a way that needs a whole copy, and ${first ? 'a table' : 'one without a key'} is copied only up to ${cap} rows`,
     );
     const [[, , , , estimate] = []] = await this.#connection.cells(`SHOW TABLE STATUS WHERE Name = ${literal(name)}`);
     if (Number(estimate) > cap * 1.5) throw tooLarge;
+    const smallest = first ? 250 : 5000;
     await copyingExactly(this.#connection, async () => {
-      let after = 'TRUE';
-      for (let copied = 0, step = 250, isLast = false; !isLast; ) {
+      let after = first ? `${columnOf(name, first)} IS NOT NULL` : 'TRUE';
+      if (first?.isNullable) await this.#copy(name, `NOT (${after})`);
+      for (let copied = 0, step = smallest, isLast = false; !isLast; ) {
         const started = performance.now();
         if (first) {
           const column = columnOf(name, first);
@@ -123,7 +125,9 @@ export class Overlay implements Layers {
           [copied, isLast] = [copied + count, count < step];
         }
         if (copied > cap) throw tooLarge;
-        step = Math.round(clamp((step * STEP_MS) / (performance.now() - started), 20, Math.min(step * 2, 10_000)));
+        step = Math.round(
+          clamp((step * STEP_MS) / (performance.now() - started), smallest, Math.min(step * 2, 10_000)),
+        );
       }
     });
     this.isWhole = true;

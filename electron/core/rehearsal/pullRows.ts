@@ -73,7 +73,9 @@ export async function pullHolders(
     if (values.every((value) => value === '')) continue;
     if (write.verb === 'insert' || values.includes(undefined)) return overlay.copyWhole();
     await using stage = await Stage.create(connection, { shape: real, alias: real.name }, columns);
-    await stage.fill(`INSERT IGNORE INTO ${stage.name} (${namesOf(columns)}) ${selectAffected(write, values.join())}`);
+    await stage.fill(
+      `INSERT IGNORE INTO ${stage.name} (${namesOf(columns)}) ${selectAffected(write, '', values as string[])}`,
+    );
     const holders = (await stage.collisions(unique, real.key)).map((row) => valuesOf(real.key, row.slice(1)));
     await overlay.pull(real.name, holders.length > 0 ? [regionOf(real, holders)] : []);
   }

@@ -12,26 +12,42 @@ const MOST_JOINS = 6;
 type Named = { sql: string; tokens: readonly Token[]; references: readonly Reference[]; listed?: readonly Token[] };
 
 /** The columns of a table that a statement can mean. A narrow union is many times faster in a join. */
-function namedColumns({ real }: Overlay, tokens: readonly Token[]): string[] {
-  const hasWildcard = tokens.some(
-    (token, at) =>
-      keyword(token) === 'NATURAL' || (token.text === '*' && /^(SELECT|DISTINCT|,|\.)$/.test(keyword(tokens[at - 1]))),
+function namedColumns({ real }: Overlay, { tokens, references }: Named): string[] {
+  const aliases = references.filter(({ table }) => table === real.name).map(({ alias }) => alias.toLowerCase());
+  const own = tokens.filter(
+    (_, at) => keyword(tokens[at - 1]) !== '.' || aliases.includes(tokens[at - 2]?.text.toLowerCase() ?? ''),
   );
-  const words = new Set(tokens.filter(isName).map(({ text }) => text.toLowerCase()));
+  const hasWildcard = own.some(
+    (token, at) =>
+      keyword(token) === 'NATURAL' || (token.text === '*' && /^(SELECT|DISTINCT|,|\.)$/.test(keyword(own[at - 1]))),
+  );
+  const words = new Set(own.filter(isName).map(({ text }) => text.toLowerCase()));
   return real.names.filter((name, at) => hasWildcard || at === 0 || words.has(name.toLowerCase()));
 }
 
-/** A union has no index to search or to hint at, sorts an ENUM as text, and is slow to join when it holds long values. */
-function needsWholeCopy(overlay: Overlay, { tokens, references }: Named): boolean {
-  const words = new Set(tokens.map(keyword));
-  const names = namedColumns(overlay, tokens);
-  const has = (kinds: RegExp): boolean =>
-    overlay.real.columns.some(({ name, kind }) => names.includes(name) && kinds.test(kind));
+/** The server carries `WHERE s.id = 5` and `IN (5, 6)` into a union, and so reads only those rows. */
+function isPickedByKey({ real }: Overlay, { tokens, references }: Named): boolean {
+  const aliases = references.filter(({ table }) => table === real.name).map(({ alias }) => alias);
+  const text = tokens.map((token) => (/^['\d]/.test(token.text) ? '?' : token.text.toLowerCase())).join(' ');
+  const picks = (alias: string): boolean =>
+    real.key.some(({ name }) =>
+      ['= ?', 'in ( ?'].some((test) => text.includes(` ${alias} . ${name} ${test}`.toLowerCase())),
+    );
+  return !text.includes(' or ') && aliases.every(picks);
+}
+
+/** A union has no index to search, sorts an ENUM as text, and is slow to join when it holds long values. */
+function needsWholeCopy(overlay: Overlay, statement: Named): boolean {
+  const words = new Set(statement.tokens.map(keyword));
+  const names = namedColumns(overlay, statement);
+  const { columns } = overlay.real;
   const sortsEnum =
-    words.has('ORDER') &&
-    overlay.real.columns.some(({ name, kind }) => kind === 'enum' && words.has(name.toUpperCase()));
-  if (words.has('MATCH') || words.has('INDEX') || words.has('FORCE') || sortsEnum) return true;
-  return references.length > 1 && (has(/long|bytes/) || ++overlay.joins > MOST_JOINS);
+    words.has('ORDER') && columns.some(({ name, kind }) => kind === 'enum' && words.has(name.toUpperCase()));
+  if (words.has('MATCH') || sortsEnum) return true;
+  if (statement.references.length === 1 || isPickedByKey(overlay, statement)) return false;
+  return (
+    columns.some(({ name, kind }) => names.includes(name) && /long|bytes/.test(kind)) || ++overlay.joins > MOST_JOINS
+  );
 }
 
 /** Points one statement at the overlays. The duplicates that it makes last until it is disposed of. */
@@ -57,7 +73,7 @@ export class Redirect {
 
   /** Finds what each table is read from. `written` are the references that the statement writes to. */
   async prepare(written: readonly Reference[] = []): Promise<void> {
-    const { tokens, references } = this.#statement;
+    const { references } = this.#statement;
     await this.#requireNoHiddenRead();
     const used = new Set(written.map((reference) => this.#overlayOf(reference)));
     for (const reference of references.filter((one) => !written.includes(one))) {
@@ -72,17 +88,19 @@ export class Redirect {
         ? { rows: await copy(overlay.rows), claims: await copy(overlay.claims) }
         : overlay;
       used.add(overlay);
-      this.#sources.set(reference, overlay.source(namedColumns(overlay, tokens), layers));
+      this.#sources.set(reference, overlay.source(namedColumns(overlay, this.#statement), layers));
     }
   }
 
   /** The statement with every table read as the rehearsal has left it, but for `real`. */
   reading(real?: Reference): string {
-    const { sql, tokens, references } = this.#statement;
+    const { sql, references } = this.#statement;
     const edits = references.flatMap((reference): Edit[] => {
       const overlay = this.#overlayOf(reference);
       if (!overlay || reference === real) return [];
-      return [standIn(reference, this.#sources.get(reference) ?? overlay.source(namedColumns(overlay, tokens)))];
+      return [
+        standIn(reference, this.#sources.get(reference) ?? overlay.source(namedColumns(overlay, this.#statement))),
+      ];
     });
     return edited(sql, edits);
   }

@@ -194,6 +194,13 @@ describe.each(['MyISAM', 'InnoDB'] as const)('a rehearsal on %s', (engine) => {
     expect(wordsOf(outcome)).toMatch(/cannot be rehearsed|SQL error 1064/);
   });
 
+  test('grouping by a key settles the other columns', async () => {
+    const outcome = await rehearse(
+      `$m->SqlDelete(0, 'ms_item', 'id', 101); $seen = $m->SqlSelect(0, 'SELECT name, COUNT(*) AS c FROM ms_item GROUP BY id');`,
+    );
+    expect(outcome).toMatchObject({ detail: '[{"name":"eur","c":"1"}]' });
+  });
+
   test('a syntax error is one, and ROW_COUNT() is of the module’s own statement', async () => {
     expect(wordsOf(await rehearse(`$m->SqlQuery(0, 'SELEC 1');`))).toContain('SQL error 1064');
     const outcome = await rehearse(
@@ -206,6 +213,7 @@ describe.each(['MyISAM', 'InnoDB'] as const)('a rehearsal on %s', (engine) => {
     const outcome =
       await rehearse(`$m->SqlQuery(0, "UPDATE ms_item i JOIN ms_pair p ON p.a = 'k1' AND p.b = 1 SET i.name = p.a");
       $m->SqlDelete(0, 'ms_pair', ['a' => 'k2', 'b' => 2]); $m->SqlSelect(0, "SELECT * FROM ms_pair WHERE a = 'k3' AND b = 3");
+      $m->SqlSelect(0, "SELECT p.*, n.body FROM ms_pair p JOIN ms_note n ON n.id = p.b WHERE p.a = 'k1' AND p.b = 1");
       $seen = [(int) $m->SqlSelectFlat(0, "SHOW SESSION STATUS LIKE 'Handler_write'")['Value']];`);
     expect(outcome.rehearsal?.tables).toMatchObject([{ changed: 2 }, { removed: 1 }]);
     expect(JSON.parse(outcome.detail)[0]).toBeLessThan(1000);

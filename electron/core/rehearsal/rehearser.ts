@@ -17,8 +17,9 @@ import { PretendTransaction } from './pretendTransaction.ts';
 import { isForeseeable, pullHolders, pullTouched } from './pullRows.ts';
 import { Redirect } from './redirect.ts';
 import { requireHarmlessSet, requireSelfContained } from './screening.ts';
-import { dropTemporary } from './temporary.ts';
+import { dropTemporary, inMode } from './temporary.ts';
 
+const UNGROUPED_COLUMN = 1055;
 const SYNTAX_ERROR = 1064;
 const READ_ONLY_ERROR = 1792;
 const REOPEN_ERROR = 1137;
@@ -58,7 +59,10 @@ export class Rehearser implements StatementRunner {
   async run(connection: ModuleConnection, statement: Statement): Promise<StatementResult> {
     try {
       await connection.forbidWrites();
-      return await this.#rehearse(connection, statement);
+      return await this.#rehearse(connection, statement).catch((error: unknown) => {
+        if (sqlErrorNumber(error) !== UNGROUPED_COLUMN || !this.hasWritten) throw error;
+        return this.#regroup(connection, statement);
+      });
     } catch (error) {
       throw this.#explained(error);
     }
@@ -71,6 +75,16 @@ export class Rehearser implements StatementRunner {
     this.#temporary.clear();
     this.#catalog.forgetShapes();
     this.#transaction = this.#locks = undefined;
+  }
+
+  /** A union has no key, so the server cannot tell that grouping by one settles the other columns. */
+  async #regroup(connection: ModuleConnection, statement: Statement): Promise<StatementResult> {
+    if (statement.kind === 'read') await connection.send(`EXPLAIN ${statement.sql}`);
+    return inMode(
+      connection,
+      (mode) => mode.replace(/\b(ONLY_FULL_GROUP_BY|ANSI)\b/g, ''),
+      () => this.#rehearse(connection, statement),
+    );
   }
 
   #explained(error: unknown): unknown {

@@ -13,15 +13,24 @@ export function temporaryName(): string {
   return `toolroom_copy_${tables++}_`;
 }
 
-/** Copies rows exactly: an id of 0 and a zero date are kept, where the module's own mode would change or refuse them. */
-export async function copyingExactly<T>(connection: ModuleConnection, work: () => Promise<T>): Promise<T> {
+/** Runs `work` under another `sql_mode`, made from the module's. */
+export async function inMode<T>(
+  connection: ModuleConnection,
+  changed: (mode: string) => string,
+  work: () => Promise<T>,
+): Promise<T> {
   const [[mode = null] = []] = await connection.cells('SELECT @@sql_mode');
-  await connection.send("SET SESSION sql_mode = 'NO_AUTO_VALUE_ON_ZERO,ALLOW_INVALID_DATES'");
+  await connection.send(`SET SESSION sql_mode = ${literal(changed(mode ?? ''))}`);
   try {
     return await work();
   } finally {
     if (connection.isAlive) await connection.send(`SET SESSION sql_mode = ${literal(mode)}`);
   }
+}
+
+/** Copies rows exactly: an id of 0 and a zero date are kept, where the module's own mode would change or refuse them. */
+export function copyingExactly<T>(connection: ModuleConnection, work: () => Promise<T>): Promise<T> {
+  return inMode(connection, () => 'NO_AUTO_VALUE_ON_ZERO,ALLOW_INVALID_DATES', work);
 }
 
 /** Makes a temporary table hold exactly the rows of another. */

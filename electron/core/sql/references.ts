@@ -11,6 +11,8 @@ export type Reference = {
   isOuter: boolean;
   start: number;
   end: number;
+  /** The end of its alias and index hints. */
+  tailEnd: number;
 };
 
 const ENDS_TABLES =
@@ -35,7 +37,7 @@ export function tableAt(tokens: readonly Token[], at: number): { reference: Refe
   if (!isName(first) || !isName(last)) return undefined;
   const names = { database: isQualified ? first.text : undefined, table: last.text, alias: last.text };
   return {
-    reference: { ...names, hasAlias: false, isOuter: true, start: first.start, end: last.end },
+    reference: { ...names, hasAlias: false, isOuter: true, start: first.start, end: last.end, tailEnd: last.end },
     next: at + (isQualified ? 3 : 1),
   };
 }
@@ -47,8 +49,13 @@ function aliasAt(tokens: readonly Token[], at: number): string | undefined {
     : undefined;
 }
 
+function endOfHints(tokens: readonly Token[], at: number): number {
+  if (!/^(USE|FORCE|IGNORE)$/.test(keyword(tokens[at]))) return tokens[at - 1]?.end ?? 0;
+  return endOfHints(tokens, tokens.findIndex((token, place) => place > at && keyword(token) === ')') + 1);
+}
+
 /** The names that WITH defines, which look like tables and are none. */
-function commonTableNames(tokens: readonly Token[]): Set<string> {
+export function commonTableNames(tokens: readonly Token[]): Set<string> {
   const names = tokens.flatMap((token, at) => {
     if (keyword(token) !== 'AS' || keyword(tokens[at + 1]) !== '(') return [];
     return tokens.findLast((before, place) => place < at && before.depth === token.depth && isName(before))?.text ?? [];
@@ -93,7 +100,8 @@ export function referencesOf(tokens: readonly Token[]): Reference[] {
       const found = tableAt(tokens, at);
       if (!found) return;
       const alias = aliasAt(tokens, found.next);
-      references.push({ ...found.reference, ...(alias && { alias, hasAlias: true }), isOuter: group.isOuter });
+      const tailEnd = endOfHints(tokens, found.next + (alias ? (keyword(tokens[found.next]) === 'AS' ? 2 : 1) : 0));
+      references.push({ ...found.reference, ...(alias && { alias, hasAlias: true }), isOuter: group.isOuter, tailEnd });
     }
   });
   const common = commonTableNames(tokens);
@@ -113,6 +121,6 @@ export function edited(sql: string, edits: readonly Edit[]): string {
 }
 
 /** Puts another table or a subquery in a reference's place, under the name that the statement knows it by. */
-export function standIn({ start, end, hasAlias, alias }: Reference, source: string): Edit {
-  return { start, end, text: hasAlias ? source : `${source} AS ${quoted(alias)}` };
+export function standIn({ start, tailEnd, alias }: Reference, source: string): Edit {
+  return { start, end: tailEnd, text: `${source} AS ${quoted(alias)}` };
 }

@@ -73,6 +73,9 @@ export function kindOf(sql: string): StatementKind {
     case 'SET':
       // MariaDB's `SET STATEMENT … FOR` carries another statement.
       return keyword(tokens.next().value) === 'STATEMENT' ? { kind: 'other', verb } : { kind: 'set' };
+    case 'ANALYZE':
+      // MariaDB runs the statement that it analyses.
+      return { kind: 'other', verb: [...tokens].some((token) => keyword(token) === 'TABLE') ? verb : 'profiled' };
     case 'LOCK':
       return { kind: 'lock' };
     case 'UNLOCK':

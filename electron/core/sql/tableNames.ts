@@ -14,7 +14,7 @@ export function isBookkeeping(store: Store, table: string): boolean {
 }
 
 /** Toolroom's guards, keys and records would mean nothing if a command could write them. */
-export function requireStoreTable({ db }: Store, table: string): void {
-  if (table.toLowerCase().includes(`${db.nick.toLowerCase()}_toolroom_`))
-    throw new Refusal('denied', `a module cannot write Toolroom's own table ${table}`);
+export function requireStoreTable({ db }: Store, text: string): void {
+  if (text.toLowerCase().includes(`${db.nick.toLowerCase()}_toolroom_`))
+    throw new Refusal('denied', `a module cannot write Toolroom's own tables`);
 }

@@ -90,16 +90,16 @@ function parseInsert(sql: string, tokens: Token[], first: number): Insert | unde
   const table = tableAt(tokens, first);
   if (!table) return undefined;
   const [rest] = cutAt(tokens.slice(table.next), /^RETURNING$/);
-  const at = rest.findIndex((token, place) => keyword(token) === 'ON' && keyword(rest[place + 1]) === 'DUPLICATE');
-  const [body, onDuplicate] = at < 0 ? [rest, []] : [rest.slice(0, at), rest.slice(at)];
-  const isSelect = cutAt(body, /^(VALUES?|SET)$/)[1].length === 0;
-  const [source, rowAlias] = isSelect ? [body, []] : cutAt(body, /^AS$/);
-  const hasList = keyword(source[0]) === '(' && !/^(SELECT|WITH|\()$/.test(keyword(source[1]));
-  const listed = source.slice(
-    1,
-    source.findIndex((token) => keyword(token) === ')'),
+  const at = rest.findIndex(
+    (token, place) =>
+      keyword(token) === 'ON' && keyword(rest[place + 1]) === 'DUPLICATE' && keyword(rest[place + 2]) === 'KEY',
   );
-  let columns = hasList ? itemsOf(listed, 1).map((item) => item.at(-1)?.text ?? '') : undefined;
+  const [body, onDuplicate] = at < 0 ? [rest, []] : [rest.slice(0, at), rest.slice(at)];
+  const hasList = keyword(body[0]) === '(' && !/^(SELECT|WITH|\()$/.test(keyword(body[1]));
+  const afterList = hasList ? body.findIndex((token) => keyword(token) === ')') + 1 : 0;
+  const isSelect = !/^(VALUES?|SET)$/.test(keyword(body[afterList]));
+  const [source, rowAlias] = isSelect ? [body, []] : cutAt(body, /^AS$/);
+  let columns = hasList ? itemsOf(body.slice(1, afterList - 1), 1).map((item) => item.at(-1)?.text ?? '') : undefined;
   if (keyword(source[0]) === 'SET') columns = assignmentsOf(source.slice(1)).map(({ column }) => column);
   if (/^VALUES? \( \)/.test(source.slice(0, 3).map(keyword).join(' '))) columns = [];
   return {

@@ -122,6 +122,8 @@ export async function openStore(
     await leave();
   };
   try {
+    // A demo made by the first release has no memory or repository yet.
+    if (config.TOOLROOM_DEMO) await (await import('./init.ts')).addAgentTables(db);
     const coreSchema = await readSchema(db, [...REQUIRED_TABLES, ...OPTIONAL_TABLES]);
     const missing = REQUIRED_TABLES.filter((name) => !coreSchema.has(name)).map((name) => `${db.nick}_${name}`);
     if (missing.length > 0) {

@@ -6,7 +6,8 @@ import { BATCH_ROWS, type ModuleConnection } from '../sql/moduleConnection.ts';
 import { quoted } from '../sql/references.ts';
 import { readBlob } from '../store/blobs.ts';
 import { readLinks } from '../store/links.ts';
-import { readSchema } from '../store/schema.ts';
+import { isWorkspace } from '../store/locks.ts';
+import { hasColumn, readSchema } from '../store/schema.ts';
 import type { Queryable } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 import type { Notes } from '../writes/callRecord.ts';
@@ -75,10 +76,19 @@ export async function linksOf(
   }
   const grown = new Set(parts.filter(({ added, removed }) => added + removed > 0).map(({ table }) => table));
   if (!isStrict || grown.size === 0) return links;
-  const { hard, soft, guessed } = await readLinks(store, await readSchema(store.db));
+  const schema = await readSchema(store.db);
+  const { hard, soft, guessed } = await readLinks(store, schema);
   const full = (table: string): string => `${store.db.nick}_${table}`;
   for (const { main, table, key } of [...hard, ...soft, ...guessed])
     if (grown.has(full(main))) await add(full(main), ['id'], full(table), [key]);
+  // A workspace's ids repeat between people, so its rows refer to each other only within one person's.
+  for (const table of [...schema.keys()].filter((name) => isWorkspace(name) && hasColumn(schema, name, 'user_id'))) {
+    for (const { name } of schema.get(table) ?? []) {
+      const main = name === 'elem_id' ? table.replace('files_', '') : `u_${name.replace(/_id$/, '')}`;
+      if (main !== table && name.endsWith('_id') && grown.has(full(main)))
+        await add(full(main), ['user_id', 'id'], full(table), ['user_id', name]);
+    }
+  }
   return links;
 }
 

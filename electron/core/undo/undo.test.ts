@@ -126,6 +126,16 @@ test('rows that the call itself linked, or that referred to a removed row all al
   expect(await brands()).toEqual(['1,Oak,10.00']);
 });
 
+test("a workspace's added row is held by its own person's later rows only", async () => {
+  const workspace = 'user_id INT, id INT NOT NULL, store_id INT, UNIQUE (user_id, id)';
+  await shop.addTables({ u_store: workspace, u_store_info: workspace });
+  const call = await tool.run('INSERT INTO ms_u_store VALUES (1, 1, NULL)');
+  await shop.rows('INSERT INTO ms_u_store_info VALUES (2, 1, 1)');
+  expect(await tool.undo(call, { rehearse: true })).toMatchObject({ conflictCount: 0 });
+  await shop.rows('INSERT INTO ms_u_store_info VALUES (1, 1, 1)');
+  expect(await tool.undo(call)).toMatchObject({ conflicts: [{ kind: 'referred', other: 'u_store_info' }] });
+});
+
 test('unique values that were swapped go back', async () => {
   const sums = await checksums(shop, ['brand']);
   await tool.undo(
@@ -209,7 +219,8 @@ test('a module cannot give or take over what its employee lacks', async () => {
   expect(await tool.run(`UPDATE ms_user SET is_blocked = 0 WHERE id = ${weak}`, { userId })).toMatchObject({
     result: true,
   });
-  expect(wordsOf(await tool.run('DELETE FROM ms_toolroom_call'))).toContain("Toolroom's own table");
+  for (const sql of ['DELETE FROM ms_toolroom_call', '/*!50000 DELETE FROM ms_toolroom_call */'])
+    expect(wordsOf(await tool.run(sql))).toContain("Toolroom's own tables");
 });
 
 test('an undo waits for no table that a person has open', async () => {

@@ -5,14 +5,15 @@ import { messageOf, Refusal, wordingOf } from '../../../shared/util/refusal.ts';
 import { rowCountOf } from '../../../shared/writes/changes.ts';
 import { readCommands, requireAgentMayUndo } from '../guards/guards.ts';
 import type { Journal } from '../journal/journal.ts';
-import { reachesUser } from '../people/actor.ts';
+import { readCalls } from '../journal/readJournal.ts';
+import { holdsCommand } from '../people/actor.ts';
 import { readManager } from '../people/manager.ts';
 import type { PhpPool } from '../php/pool.ts';
 import { Halt } from '../sql/session.ts';
 import { bareName } from '../sql/tableNames.ts';
 import type { Context } from '../store/context.ts';
 import { isWorkspace } from '../store/locks.ts';
-import { sql } from '../store/sql.ts';
+import { list, sql } from '../store/sql.ts';
 import { requireLiveFolder } from '../store/store.ts';
 import { withTables } from '../store/withTables.ts';
 import { writeRecordedFiles } from '../writes/files.ts';
@@ -29,7 +30,10 @@ import { linksOf, lockTables, planFiles, planRestore, restoring } from './restor
 import { showConflicts, showPlan } from './showPlan.ts';
 import { say } from './wordings.ts';
 
-export type UndoParts = { php: PhpPool; journal: Journal; recovery: Recovery };
+/** A feature's own say on undoing a write of its own, such as a note's. It passes every other call. */
+type UndoRule = (context: Context, call: JournalEntry) => Promise<void>;
+
+export type UndoParts = { php: PhpPool; journal: Journal; recovery: Recovery; undoRules: readonly UndoRule[] };
 
 type UndoRequest = { of: number[] | { conversation: string }; rehearse: boolean; skipConflicts: boolean };
 
@@ -37,13 +41,23 @@ type UndoRequest = { of: number[] | { conversation: string }; rehearse: boolean;
 async function requireCommands({ store, actor }: Context, commands: readonly string[]): Promise<void> {
   if (holds(actor, 'saveModules')) return;
   if (commands.length > 0) requireRight(actor, 'runTools');
-  const isGranted = sql`EXISTS (
-    SELECT 1 FROM {DBNICK}_agent_tool_right r JOIN {DBNICK}_user u ON u.id = ${actor.id} WHERE r.command_id = c.id AND ${reachesUser(store)})`;
-  const held = await readCommands(store, holds(actor, 'saveRegistry') ? sql`TRUE` : isGranted);
+  const held = await readCommands(store, holdsCommand(store, actor));
   const lacking = commands.find(
     (command) => !held.some(({ address }) => address.toLowerCase() === command.toLowerCase()),
   );
   if (lacking) throw new Refusal('denied', say.commandLost(lacking));
+}
+
+/** An undo's entry stands for the calls that it took back. */
+async function requireFeatureRules(context: Context<UndoParts>, calls: readonly JournalEntry[]): Promise<void> {
+  for (const call of holds(context.actor, 'saveModules') ? [] : calls.filter(({ unit }) => !unit)) {
+    for (const rule of context.undoRules) await rule(context, call);
+    if (call.undoes)
+      await requireFeatureRules(
+        context,
+        await readCalls(context.store, sql`id IN (${list(call.undoes)})`, call.undoes.length),
+      );
+  }
 }
 
 /** Plans the way back and, given a ledger, takes it, all while no other writer reaches the tables. */
@@ -106,6 +120,7 @@ export async function undo(
   const commands = [...new Set([...own, ...stored.notes.commands])];
   const tables = [...new Set(stored.parts.map(({ table }) => bareName(store, table)))];
   await requireCommands(context, commands);
+  await requireFeatureRules(context, calls);
   if (skipConflicts && caller.isAgent) throw new Refusal('denied', say.onlyPersonSkips);
   if (skipConflicts) requireRight(actor, 'saveModules');
   if (!rehearse) {

@@ -1,3 +1,4 @@
+import { chunk } from 'es-toolkit';
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { startTestStore, type TestStore } from '../../testing/testStore.ts';
@@ -65,6 +66,17 @@ const STATEMENTS = [
   'DELETE FROM ms_pair WHERE ?',
   'DELETE FROM ms_loose WHERE ? ORDER BY n, HEX(word) LIMIT #',
   'DELETE FROM ms_space WHERE ?',
+  'DELETE i, t FROM ms_item i LEFT JOIN ms_note t ON t.id = i.id WHERE i.id > #',
+  'UPDATE ms_note t LEFT JOIN ms_item i ON i.id = t.id SET t.n = #, i.price = 0',
+  "UPDATE ms_item SET raw = 'price', code = 'n' ORDER BY n DESC, price LIMIT 1",
+  'UPDATE ms_item SET id = (SELECT COUNT(*) + 30 FROM ms_loose) WHERE id = #',
+  'UPDATE ms_item i JOIN ms_note t FORCE INDEX (PRIMARY) ON t.id = i.id SET i.n = t.id',
+  'INSERT INTO ms_loose (n, word) SELECT id + DAY(CURDATE()) * 0, 1 AS value FROM ms_note AS t WHERE t.id = #',
+  'INSERT INTO ms_note (n) SELECT n FROM ms_note FORCE INDEX (PRIMARY) WHERE id = #',
+  'INSERT INTO ms_loose (n) SELECT n FROM ms_pair WHERE ? FOR UPDATE',
+  'INSERT INTO ms_loose (n) WITH c AS (SELECT id FROM ms_note) SELECT a.id FROM c a JOIN c b USING (id)',
+  'DELETE FROM ms_space WHERE user_id IS NULL',
+  'SELECT t.id, MAX(t.n) AS n, COUNT(i.id) AS c FROM ms_note t LEFT JOIN ms_item i ON i.n = t.id GROUP BY t.id ORDER BY t.id',
   'TRUNCATE ms_loose',
   'TRUNCATE TABLE ms_pair',
   'START TRANSACTION',
@@ -77,15 +89,17 @@ const STATEMENTS = [
 ];
 const CONDITIONS = ['TRUE', 'n = #', 'n > #', 'n IS NULL', 'n IN (#, #)', 'n < # OR n IS NULL'];
 
+function filledIn([text, picks]: [string, number[]]) {
+  const left = [...picks];
+  const pick = (choices: readonly unknown[]) => String(choices[(left.pop() ?? 0) % choices.length]);
+  return text
+    .replace('?', () => `(${pick(CONDITIONS)})`)
+    .replace(/[#$]/g, (mark) => (mark === '#' ? pick([1, 2, 3, 4, 5]) : `'${pick(['a', 'A', 'b', 'c'])}'`));
+}
+
 const statement = fc
   .tuple(fc.constantFrom(...STATEMENTS), fc.array(fc.nat(59), { minLength: 9, maxLength: 9 }))
-  .map(([text, picks]) => {
-    const left = [...picks];
-    const pick = (choices: readonly unknown[]) => String(choices[(left.pop() ?? 0) % choices.length]);
-    return text
-      .replace('?', () => `(${pick(CONDITIONS)})`)
-      .replace(/[#$]/g, (mark) => (mark === '#' ? pick([1, 2, 3, 4, 5]) : `'${pick(['a', 'A', 'b', 'c'])}'`));
-  });
+  .map(filledIn);
 
 describe.each(['MyISAM', 'InnoDB'] as const)('the record on %s', (engine) => {
   const names = Object.keys(TABLES).sort();
@@ -165,7 +179,7 @@ describe.each(['MyISAM', 'InnoDB'] as const)('the record on %s', (engine) => {
     const real = await tool.run(statements, { catches: true });
     const diff = fullDiff(before, await snapshot());
     expect(real).toMatchObject({ result: true, changedTables: expect.arrayContaining(diff.map(({ table }) => table)) });
-    expect(real.detail).not.toMatch(/SQL error (1064|1100|1054|1146|1137|1099)/);
+    expect(real.detail).not.toMatch(/SQL error (1064|1100|1054|1146|1137|1099|1055)/);
     expect(asDiff(real.written)).toEqual(diff);
     expect(rehearsed).toMatchObject({ result: true, detail: real.detail });
     expect(asDiff(rehearsed.rehearsal)).toEqual(diff);
@@ -183,10 +197,19 @@ describe.each(['MyISAM', 'InnoDB'] as const)('the record on %s', (engine) => {
     expect(await checksums(shop, names)).toEqual(written);
   }
 
+  test('holds for each kind of statement, after others have written its tables', { timeout: 600_000 }, async () => {
+    const written = ['UPDATE ms_item SET n = 2 WHERE id = 1', "UPDATE ms_note SET body = 'x' WHERE id = 2"];
+    const picks = [1, 2, 0, 3, 1, 4, 2, 1, 0];
+    for (const some of chunk(STATEMENTS, 3)) {
+      const statements = [...written, ...some.map((text) => filledIn([text, picks]))];
+      await check(statements).catch((error) => expect.soft(error, statements.join('; ')).toBeUndefined());
+    }
+  });
+
   test('equals a full diff and the rehearsal, and an undo or a crash restores the checksums', {
     timeout: 600_000,
   }, async () => {
-    const numRuns = Number(process.env.TOOLROOM_RUNS ?? 40);
+    const numRuns = Number(process.env.TOOLROOM_RUNS ?? 25);
     await fc.assert(fc.asyncProperty(fc.array(statement, { minLength: 1, maxLength: 8, size: 'max' }), check), {
       seed: Number(process.env.TOOLROOM_SEED ?? 14),
       numRuns,

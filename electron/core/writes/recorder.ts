@@ -1,7 +1,7 @@
 import type { Catalog } from '../sql/catalog.ts';
 import { cascadesFrom, type ForeignKey } from '../sql/foreignKeys.ts';
 import type { ModuleConnection, StatementResult } from '../sql/moduleConnection.ts';
-import { quoted } from '../sql/references.ts';
+import { commonTableNames, quoted } from '../sql/references.ts';
 import type { Statement, StatementRunner } from '../sql/session.ts';
 import { isBookkeeping, requireStoreTable } from '../sql/tableNames.ts';
 import type { TableShape } from '../sql/tableShape.ts';
@@ -26,6 +26,14 @@ export type WriteRules = {
 
 function isTransactional({ engine }: TableShape): boolean {
   return engine === 'InnoDB';
+}
+
+/** Each mention opens the tables behind it anew, under names that cannot be locked. */
+function namesCommonTableTwice({ tokens }: WriteStatement): boolean {
+  const names = [...commonTableNames(tokens)];
+  return names.some(
+    (name) => tokens.filter((token, at) => token.text === name && tokens[at + 1]?.text !== '.').length > 2,
+  );
 }
 
 /** Runs a real call's statements, each with its rows recorded first and its tables kept from other writers meanwhile. */
@@ -123,6 +131,7 @@ export class Recorder implements StatementRunner {
   }
 
   async #sendUnrecorded(connection: ModuleConnection, sql: string, what: string): Promise<StatementResult> {
+    requireStoreTable(this.#store, sql);
     const { notes } = this.#record;
     const known = notes.unrecorded.length;
     await this.#noteUnrecorded(what);
@@ -137,8 +146,8 @@ export class Recorder implements StatementRunner {
     const admitted: Target[] = [];
     for (const target of targets) {
       const { name, isTemporary, isView } = target.shape;
-      if (isTransactional(target.shape)) this.#transaction.tables.add(name);
       if (isTemporary) continue;
+      if (isTransactional(target.shape)) this.#transaction.tables.add(name);
       requireStoreTable(this.#store, name);
       await this.#rules.before(name);
       if (isView) await this.#noteUnrecorded(`a write to the view ${name}`);
@@ -156,7 +165,16 @@ export class Recorder implements StatementRunner {
   async #insertGiven(connection: ModuleConnection, sql: string, given: GivenRows): Promise<StatementResult> {
     const { table } = given;
     const shape = await this.#catalog.shapeOf({ table });
-    const reference = { database: undefined, table, alias: table, hasAlias: false, isOuter: true, start: 0, end: 0 };
+    const reference = {
+      database: undefined,
+      table,
+      alias: table,
+      hasAlias: false,
+      isOuter: true,
+      start: 0,
+      end: 0,
+      tailEnd: 0,
+    };
     const [target] = await this.#admit(shape ? [{ reference, shape, alias: table, assignments: [] }] : []);
     if (!target) return connection.send(sql);
     const lock = this.#mayLock(connection) ? `LOCK TABLES ${quoted(table)} WRITE` : undefined;
@@ -182,7 +200,7 @@ export class Recorder implements StatementRunner {
       await connection.send('COMMIT');
       this.#beginAfresh();
     }
-    const locking = isLockable && this.#mayLock(connection);
+    const locking = isLockable && this.#mayLock(connection) && !namesCommonTableTwice(write);
     const { lock, sql: text } = lockingFor(
       write.sql,
       write.references,

@@ -18,7 +18,10 @@ export function lockingFor(
     const name = `${database ? `${quoted(database)}.` : ''}${quoted(table)}`;
     const isTaken = locks.has(alias.toLowerCase()) || (!written.includes(reference) && alsoWritten.includes(alias));
     const free = isTaken ? `toolroom_read_${locks.size}` : alias;
-    locks.set(free.toLowerCase(), `${name} AS ${quoted(free)} ${written.includes(reference) ? 'WRITE' : 'READ'}`);
+    locks.set(
+      free.toLowerCase(),
+      `${name} AS ${quoted(free)} ${written.includes(reference) || /\bFOR\s+UPDATE\b/i.test(sql) ? 'WRITE' : 'READ'}`,
+    );
     if (isTaken) edits.push(standIn(reference, `(SELECT * FROM ${name} AS ${free})`));
   }
   for (const table of alsoWritten) locks.set(table.toLowerCase(), `${quoted(table)} WRITE`);

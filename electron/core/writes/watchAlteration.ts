@@ -1,4 +1,4 @@
-import { cellsOf, hasKeys, isComparable, isPrinted, LookAlikes } from '../sql/cells.ts';
+import { cellsOf, columnOf, hasKeys, isComparable, isPrinted, LookAlikes } from '../sql/cells.ts';
 import { repeatabilityOf } from '../sql/functions.ts';
 import { quoted } from '../sql/references.ts';
 import { columnNamed, type ShapeColumn } from '../sql/tableShape.ts';
@@ -31,10 +31,23 @@ export function predictionsOf(write: Alteration, { shape, assignments }: Target)
   });
 }
 
-/** A SELECT over just the rows that the statement will touch. */
-export function selectAffected(write: Alteration, list: string): string {
+/** A SELECT over just the rows that the statement will touch. No value may take a name that its ORDER BY uses. */
+export function selectAffected(write: Alteration, cells: string, values: readonly string[] = []): string {
+  const list = [cells, ...values.map((value, at) => `${value} AS toolroom_${at}`)].filter(Boolean).join() || '1';
   const where = write.where.length > 0 ? `WHERE ${textOf(write, write.where)}` : '';
   return `${textOf(write, write.with)} SELECT ${list} FROM ${textOf(write, write.from)} ${where} ${textOf(write, write.order)}`;
+}
+
+type Select = (cells: string, values?: readonly string[]) => string;
+
+/** A workspace's key admits NULL and never holds one, so it names every row all the same. */
+async function namesEveryRow({ connection }: Search, { shape, alias }: Target): Promise<boolean> {
+  if (shape.isKeyed || shape.key.length === 0) return shape.isKeyed;
+  const unnamed = shape.key
+    .filter(({ isNullable }) => isNullable)
+    .map((column) => `${columnOf(alias, column)} IS NULL`);
+  const query = `SELECT 1 FROM ${quoted(shape.name)} AS ${quoted(alias)} WHERE ${unnamed.join(' OR ')} LIMIT 1`;
+  return (await connection.cells(query)).length === 0;
 }
 
 /** A new whole number may be rounded either way. */
@@ -43,19 +56,19 @@ function nextKeys({ column, value }: Prediction): string[] {
 }
 
 /** Where a key does not stay with its row, the rows are found again by the columns that do. */
-async function watchUnkeyed(search: Search, write: Alteration, target: Target, select: (list: string) => string) {
+async function watchUnkeyed(search: Search, write: Alteration, target: Target, select: Select) {
   const { shape, alias } = target;
   const set = setColumns(target);
   const [only] = shape.key.length === 1 ? shape.key : [];
   const next = predictionsOf(write, target).find(
-    ({ column }) => column === only && /^(integer|text)$/.test(column.kind),
+    // It is computed twice, and a locked table may be named only once.
+    ({ column, value }) => column === only && /^(integer|text)$/.test(column.kind) && !/\bSELECT\b/i.test(value),
   );
   const lasting = (columns: ShapeColumn[]): ShapeColumn[] =>
     columns.filter((column) => !set.includes(column) && isComparable(column));
   const known = next ? [next.column] : lasting(shape.key).length > 0 ? lasting(shape.key) : lasting(shape.columns);
   const rows = new LookAlikes(known);
-  const list = next ? [cellsOf(alias, known), ...nextKeys(next)].join() : cellsOf(alias, known) || '1';
-  await search.connection.inBatches(select(list), (batch) => {
+  await search.connection.inBatches(select(cellsOf(alias, known), next && nextKeys(next)), (batch) => {
     rows.add(next ? batch.flat().map((cell) => [cell]) : batch);
   });
   const region = rows.condition(alias);
@@ -74,7 +87,7 @@ export async function watchAlteration(
 ): Promise<{ condition: string; replacesWhere: boolean } | undefined> {
   const { shape, alias } = target;
   const set = setColumns(target);
-  const keepsKeys = shape.isKeyed && !shape.key.some((column) => set.includes(column));
+  const keepsKeys = !shape.key.some((column) => set.includes(column)) && (await namesEveryRow(search, target));
   const filter = [...write.with, ...write.from, ...write.where, ...write.order];
   const readsWhatItSets = filter.some(({ text }) => text === '@') && write.tokens.some(({ text }) => text === ':');
   const isOnce = repeatabilityOf(filter) === 'once' || readsWhatItSets;
@@ -83,9 +96,10 @@ export async function watchAlteration(
   const takesAll = isOnce && !replacesWhere;
   const mayDiffer = search.locksRows || repeatabilityOf(filter) !== 'steady' || write.order.length > 0;
   const isHeld = mayDiffer && !takesAll && write.verb !== 'truncate';
-  const select = (list: string): string =>
-    (takesAll ? `SELECT ${list} FROM ${quoted(shape.name)} AS ${quoted(alias)}` : selectAffected(write, list)) +
-    (search.locksRows ? ' FOR UPDATE' : '');
+  const select: Select = (cells, values) =>
+    (takesAll
+      ? `SELECT ${cells} FROM ${quoted(shape.name)} AS ${quoted(alias)}`
+      : selectAffected(write, cells, values)) + (search.locksRows ? ' FOR UPDATE' : '');
 
   if (!keepsKeys) {
     if (takesAll) return void (await watchRegion(search, target, { region: 'TRUE', effect: 'any' }));
@@ -101,15 +115,21 @@ export async function watchAlteration(
     : predictionsOf(write, target).filter(({ value }) => value.length <= PREDICTED_CHARACTERS);
   const regions: string[] = [];
   await search.connection.inBatches(
-    select([cellsOf(alias, layout.columns), ...predicted.map(({ value }) => value)].join()),
-    (before: Row[]) => {
+    select(
+      cellsOf(alias, layout.columns),
+      predicted.map(({ value }) => value),
+    ),
+    async (rows: Row[]) => {
+      // An outer join gives NULLs where this table has no row.
+      const before = rows.filter(([key]) => key !== null);
+      if (before.length === 0) return;
       const region = hasKeys(alias, shape.key, before);
       if (isHeld) regions.push(`(${region})`);
       const expected = {
         columns: predicted.map(({ column }) => column.name),
         rows: before.map((row) => row.splice(width)),
       };
-      return search.found({ ...layout, alias, region, before, effect, ...(predicted.length > 0 && { expected }) });
+      await search.found({ ...layout, alias, region, before, effect, ...(predicted.length > 0 && { expected }) });
     },
   );
   return isHeld ? { condition: regions.join(' OR ') || 'FALSE', replacesWhere } : undefined;

@@ -27,7 +27,7 @@ function watchNewRows(search: Search, place: Place, region: string, columns: rea
 /** Reports where these rows will lie. False where their keys cannot be told from their values alone. */
 export async function watchGivenRows(search: Search, place: Place, given: GivenRows): Promise<boolean> {
   const { shape, alias } = place;
-  if (!shape.isKeyed || shape.key.some(({ kind }) => kind !== 'integer')) return false;
+  if (shape.key.length === 0 || shape.key.some(({ kind }) => kind !== 'integer')) return false;
   const listed = given.names.map((name) => columnNamed(shape, name));
   const cellsAt = (places: readonly number[]): Cell[][] =>
     Array.from({ length: given.count }, (_, row) => places.map((at) => asText(given.at(row, at))?.toString() ?? null));
