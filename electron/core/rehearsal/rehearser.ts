@@ -109,7 +109,7 @@ export class Rehearser implements StatementRunner {
           throw new Obstacle('it asks for a checksum after it has written');
         return connection.send(sql);
       case 'write':
-        return this.#write(connection, sql);
+        return this.#write(connection, sql.replace(ROW_LOCK, ''));
       case 'set':
         requireHarmlessSet(sql);
         return this.#read(connection, sql, (text) => connection.send(text));

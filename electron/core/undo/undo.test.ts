@@ -136,6 +136,13 @@ test("a workspace's added row is held by its own person's later rows only", asyn
   expect(await tool.undo(call)).toMatchObject({ conflicts: [{ kind: 'referred', other: 'u_store_info' }] });
 });
 
+test('a statement whose tables cannot all be locked is recorded all the same', async () => {
+  const call = await tool.run(
+    'INSERT INTO ms_store WITH c AS (SELECT id FROM ms_brand) SELECT a.id, b.id FROM c a JOIN c b USING (id)',
+  );
+  expect(call.written.tables).toMatchObject([{ table: 'store', added: 2 }]);
+});
+
 test('unique values that were swapped go back', async () => {
   const sums = await checksums(shop, ['brand']);
   await tool.undo(

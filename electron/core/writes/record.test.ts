@@ -74,7 +74,6 @@ const STATEMENTS = [
   'INSERT INTO ms_loose (n, word) SELECT id + DAY(CURDATE()) * 0, 1 AS value FROM ms_note AS t WHERE t.id = #',
   'INSERT INTO ms_note (n) SELECT n FROM ms_note FORCE INDEX (PRIMARY) WHERE id = #',
   'INSERT INTO ms_loose (n) SELECT n FROM ms_pair WHERE ? FOR UPDATE',
-  'INSERT INTO ms_loose (n) WITH c AS (SELECT id FROM ms_note) SELECT a.id FROM c a JOIN c b USING (id)',
   'DELETE FROM ms_space WHERE user_id IS NULL',
   'SELECT t.id, MAX(t.n) AS n, COUNT(i.id) AS c FROM ms_note t LEFT JOIN ms_item i ON i.n = t.id GROUP BY t.id ORDER BY t.id',
   'TRUNCATE ms_loose',
@@ -202,7 +201,7 @@ describe.each(['MyISAM', 'InnoDB'] as const)('the record on %s', (engine) => {
     const picks = [1, 2, 0, 3, 1, 4, 2, 1, 0];
     for (const some of chunk(STATEMENTS, 3)) {
       const statements = [...written, ...some.map((text) => filledIn([text, picks]))];
-      await check(statements).catch((error) => expect.soft(error, statements.join('; ')).toBeUndefined());
+      await expect(check(statements), statements.join('; ')).resolves.toBeUndefined();
     }
   });
 
