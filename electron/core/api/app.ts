@@ -1,12 +1,15 @@
 import type { ConnectionOverrides } from '../../../shared/store/settings.ts';
 import { Journal } from '../journal/journal.ts';
+import { requireMayUndoNote } from '../memory/undoRule.ts';
 import { PhpPool } from '../php/pool.ts';
+import { requireMayUndoRecord } from '../repository/undoRule.ts';
 import { openStore, type Store } from '../store/store.ts';
 import { keepRefreshing } from '../storefront/refresh.ts';
 import { Recovery } from '../undo/recovery.ts';
+import type { UndoParts } from '../undo/undo.ts';
 
 /** An open store with the services that outlive a request. */
-export type App = { store: Store; php: PhpPool; journal: Journal; recovery: Recovery; close(): Promise<void> };
+export type App = UndoParts & { store: Store; close(): Promise<void> };
 
 export async function openApp(folder: string, overrides?: ConnectionOverrides): Promise<App> {
   const store = await openStore(folder, overrides);
@@ -20,6 +23,7 @@ export async function openApp(folder: string, overrides?: ConnectionOverrides): 
     php,
     journal,
     recovery,
+    undoRules: [requireMayUndoNote, requireMayUndoRecord],
     async close() {
       await recovery.close();
       await php.close();
