@@ -135,7 +135,7 @@ test('over SSH: a draft outlives a dropped link, an agent is set up, and Toolroo
   await expect(page.locator('footer')).toContainText('Connection lost');
   await screenshots(page, 'ssh-lost');
   host.wire.isDown = false;
-  await expect(page.locator('footer')).toContainText('admin');
+  await expect(page.locator('footer')).toContainText(`127.0.0.1:${host.wire.port}`);
   await button(page, 'Review and save').click();
   await button(page, 'Save').click();
   await expect(page.getByRole('dialog')).toBeHidden();

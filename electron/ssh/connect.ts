@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
-import { noop } from 'es-toolkit';
+import { join } from 'node:path';
+import { clamp, noop } from 'es-toolkit';
 import type { Client as SshClient } from 'ssh2';
 import type { Method, Output } from '../../shared/api/index.ts';
 import { type SshProgress, STOCK_FOLDER } from '../../shared/api/ssh.ts';
@@ -37,22 +37,23 @@ function nameOf({ user, host, port }: Destination): string {
   return `${user}@${host.includes(':') ? `[${host}]` : host}${port === 22 ? '' : `:${port}`}`;
 }
 
-/** After a refused sign-in, no process on this computer tries that host by itself until a person has got in. */
+/** After a refused sign-in, no process on this computer tries that way in by itself until a person has got in. */
 async function signInWithCare(
   to: Destination,
   target: SshTarget,
   { signal, isUnattended }: SshOptions,
 ): Promise<SshClient> {
-  const mark = dataPath('ssh-refused', storeKey(nameOf(to)));
+  const marks = dataPath('ssh-refused', storeKey(nameOf(to)));
+  const mark = join(marks, target.password === undefined ? 'key' : 'password');
   if (isUnattended && existsSync(mark)) throw new Refusal('signed_out', say.notRetried(nameOf(to)));
   const client = await signIn(to, target, signal).catch(async (error: unknown) => {
     if (error instanceof RefusedSignIn) {
-      await mkdir(dirname(mark), { recursive: true, mode: 0o700 });
+      await mkdir(marks, { recursive: true, mode: 0o700 });
       await writeFile(mark, '');
     }
     throw error;
   });
-  await rm(mark, { force: true });
+  if (!isUnattended) await rm(marks, { recursive: true, force: true });
   return client;
 }
 
@@ -73,7 +74,7 @@ async function openLink(
     let guest = await startGuest(client, plan, bundle);
     if (!guest) {
       report('copy', 0, bundle.bytes);
-      await copyBundle(client, plan, bundle, (bytes) => report('copy', Math.min(bytes, bundle.bytes), bundle.bytes));
+      await copyBundle(client, plan, bundle, (bytes) => report('copy', clamp(bytes, 1, bundle.bytes), bundle.bytes));
       guest = await startGuest(client, plan, bundle);
     }
     if (!guest) throw new Refusal('no_connection', say.notCopied(plan.home, 'it was removed meanwhile'));

@@ -95,7 +95,7 @@ describe.runIf(process.platform === 'linux')('signing in over SSH', () => {
     await enter({});
   });
 
-  test('a wrong password is sent once, and no agent tries that host until a person gets in', async () => {
+  test('a wrong password is sent once, and no agent tries one again until a person gets in', async () => {
     const before = host.log().length;
     const connect = (door, given) =>
       connectOverSsh({ address: host.address, folder: host.root, ...given }, { door, client: 'test' });
@@ -107,8 +107,10 @@ describe.runIf(process.platform === 'linux')('signing in over SSH', () => {
         .slice(before)
         .match(/Failed password/g),
     ).toHaveLength(1);
-    for (const door of ['cli', 'mcp'])
+    // These get in, and find no store.
+    for (const door of ['mcp', 'cli'])
       await expect(connect(door, { keyFile: host.keyFile })).rejects.toThrow('config.json');
+    await expect(connect('mcp', { password: 'wrong' })).rejects.toThrow('refused the password');
   });
 
   // A real sshd checks passwords against the system's accounts, which a test must not change.

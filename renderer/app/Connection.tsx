@@ -1,9 +1,11 @@
 import { Alert, Button } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
-import { Database, Eye, FolderLock, Server, Unplug } from 'lucide-react';
+import { Database, Eye, FolderLock, Server, SquareTerminal, Unplug } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { showStoreSettings } from '../features/settings/storeSettings.ts';
+import { hostStateQuery } from '../model/hostState.ts';
 import { isShutOut, sessionQuery, useSession } from '../model/session.ts';
+import { hostKind } from '../platform/api.ts';
 import { common } from '../platform/common.ts';
 import { errorText } from '../platform/errorText.ts';
 import { notify } from '../platform/notify.tsx';
@@ -39,6 +41,9 @@ function useConnectionWatch(): Error | null {
 export function ConnectionStatus(): ReactNode {
   const { store, actor, isDirect } = useSession();
   const error = useConnectionWatch();
+  const opened = useQuery({ ...hostStateQuery, enabled: hostKind !== 'server' }).data?.opened;
+  // Every stock host calls its database by the same name.
+  const sshHost = opened?.kind === 'ssh' && /@([^/]+)/.exec(opened.place)?.[1];
   if (error) {
     return (
       <StatusItem icon={Unplug} tone="error" hint={errorText(error)}>
@@ -49,10 +54,10 @@ export function ConnectionStatus(): ReactNode {
   return (
     <>
       <StatusItem
-        icon={isDirect ? Database : Server}
-        hint={t(isDirect ? 'directHint' : 'serverHint', { name: actor.name })}
+        icon={sshHost ? SquareTerminal : isDirect ? Database : Server}
+        hint={t(sshHost ? 'sshHint' : isDirect ? 'directHint' : 'serverHint', { name: actor.name })}
       >
-        {actor.login} · {store.database}
+        {[actor.login, store.database, sshHost].filter(Boolean).join(' · ')}
       </StatusItem>
       {!store.hasState && (
         <StatusItem icon={Eye} tone="warning" hint={t('browseOnlyHint')}>

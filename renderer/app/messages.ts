@@ -60,6 +60,11 @@ export const t = defineMessages('shell', {
     ru: 'Прямое подключение к базе от имени {{name}}',
     uk: 'Пряме підключення до бази від імені {{name}}',
   },
+  sshHint: {
+    en: 'Connected over SSH as {{name}}',
+    ru: 'Подключение по SSH от имени {{name}}',
+    uk: 'Підключення через SSH від імені {{name}}',
+  },
   serverHint: {
     en: 'Signed in to a Toolroom server as {{name}}',
     ru: 'Вход на сервер Toolroom от имени {{name}}',
