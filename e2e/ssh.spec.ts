@@ -125,7 +125,8 @@ test('over SSH: a draft outlives a dropped link, an agent is set up, and Toolroo
   await openWindow();
   await smallScreenshot(page, 'ssh-form', () => page.getByRole('button', { name: 'SSH' }).first().click());
   await submitForm(page);
-  await expect(page.getByRole('treeitem', { name: 'Products' })).toBeVisible({ timeout: 90_000 });
+  await expect(page.getByRole('navigation')).toBeVisible({ timeout: 90_000 });
+  await goTo(page, 'Tools');
   await chooseTool(page, 'Products');
   await page.getByLabel('Tool name').fill('Goods');
 
