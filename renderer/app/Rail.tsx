@@ -25,7 +25,7 @@ export function Rail(): ReactNode {
       aria-label={t('screens')}
       sx={{
         flex: 'none',
-        width: 64,
+        minWidth: 64,
         overflow: 'hidden auto',
         p: 0.5,
         gap: 0.25,
@@ -46,7 +46,8 @@ export function Rail(): ReactNode {
             flexDirection: 'column',
             gap: 0.5,
             flex: 'none',
-            py: 0.875,
+            px: 0.25,
+            py: 0.75,
             borderRadius: 1,
             font: 'inherit',
             fontSize: 10.5,

@@ -10,7 +10,7 @@ export const t = defineMessages('shell', {
   connect: { en: 'Connect', ru: 'Агенты', uk: 'Агенти' },
   approvals: { en: 'Waiting', ru: 'Ожидают', uk: 'Очікують' },
   memory: { en: 'Memory', ru: 'Память', uk: 'Пам’ять' },
-  repository: { en: 'Repository', ru: 'Git', uk: 'Git' },
+  repository: { en: 'Repository', ru: 'Репозиторий', uk: 'Репозиторій' },
   goTo: { en: 'Go to {{screen}}', ru: 'Перейти: {{screen}}', uk: 'Перейти: {{screen}}' },
   commands: { en: 'Commands', ru: 'Команды', uk: 'Команди' },
   module: { en: 'Module', ru: 'Модуль', uk: 'Модуль' },

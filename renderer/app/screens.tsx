@@ -1,4 +1,15 @@
-import { Activity, Archive, History, Inbox, type LucideIcon, Plug, ShieldCheck, Wrench } from 'lucide-react';
+import {
+  Activity,
+  Archive,
+  History,
+  Inbox,
+  Library,
+  type LucideIcon,
+  Plug,
+  ShieldCheck,
+  StickyNote,
+  Wrench,
+} from 'lucide-react';
 import type { ComponentType } from 'react';
 import { holds, type Right } from '../../shared/access/rights.ts';
 import { type ScreenName, useNavigation } from '../model/navigation.ts';
@@ -49,6 +60,18 @@ const screens: ScreenSpec[] = [
     History,
     ['viewRegistry'],
     async () => (await import('../features/history/HistoryScreen.tsx')).HistoryScreen,
+  ),
+  lazyScreen(
+    'memory',
+    StickyNote,
+    ['viewRegistry'],
+    async () => (await import('../features/memory/MemoryScreen.tsx')).MemoryScreen,
+  ),
+  lazyScreen(
+    'repository',
+    Library,
+    ['viewRegistry'],
+    async () => (await import('../features/repository/RepositoryScreen.tsx')).RepositoryScreen,
   ),
   lazyScreen(
     'backup',
