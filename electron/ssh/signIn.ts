@@ -43,7 +43,7 @@ async function checkHostKey(to: Destination, known: KnownKey[], key: Buffer, giv
   if (objection) throw new Refusal('signed_out', say.changedKey(to.knownAs, fingerprint, objection.file));
   if (same.length > 0) return;
   const wording = say.newHost(to.knownAs, fingerprint);
-  if (given.fingerprint !== fingerprint && !(await given.ask?.trust(wording.en))) {
+  if (given.fingerprint !== fingerprint && !(await given.ask?.trust(`${wording.en}\n${fingerprint}`))) {
     throw new Refusal('signed_out', wording, fingerprint);
   }
   await addKnownKey(to, key);

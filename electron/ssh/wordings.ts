@@ -22,9 +22,9 @@ export const say = {
     uk: `Немає зв’язку з ${host} через SSH (${cause}). Перевірте ім’я, порт і мережу. Після п’яти невдалих входів хост може закрити доступ на годину.`,
   }),
   newHost: (host: string, fingerprint: string) => ({
-    en: `${host} is new to this computer. Its key's fingerprint is ${fingerprint}. Compare it with the one that your hosting provider shows.`,
-    ru: `Этот компьютер ещё не знает ${host}. Отпечаток его ключа: ${fingerprint}. Сравните с тем, что показывает ваш хостинг.`,
-    uk: `Цей комп’ютер ще не знає ${host}. Відбиток його ключа: ${fingerprint}. Порівняйте з тим, що показує ваш хостинг.`,
+    en: `${host} is new to this computer. Compare its key's fingerprint with the one that your hosting provider shows:`,
+    ru: `Этот компьютер ещё не знает ${host}. Сравните отпечаток его ключа с тем, что показывает ваш хостинг:`,
+    uk: `Цей комп’ютер ще не знає ${host}. Порівняйте відбиток його ключа з тим, що показує ваш хостинг:`,
     agent: `${host} is not a known host. Its key's fingerprint is ${fingerprint}. If your hosting provider shows the same, open the store once in Toolroom's window or a terminal, or set TOOLROOM_SSH_FINGERPRINT to it.`,
   }),
   changedKey: (host: string, fingerprint: string, file: string) => ({

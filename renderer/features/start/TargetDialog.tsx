@@ -1,4 +1,4 @@
-import { Alert, Button, Checkbox, FormControlLabel, Typography } from '@mui/material';
+import { Alert, Box, Button, Checkbox, FormControlLabel, Typography } from '@mui/material';
 import { useMutation, useSuspenseQuery } from '@tanstack/react-query';
 import { isEqual } from 'es-toolkit';
 import { type ReactNode, useState } from 'react';
@@ -9,6 +9,7 @@ import { common } from '../../platform/common.ts';
 import { errorText } from '../../platform/errorText.ts';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { FormDialog } from '../../ui/FormDialog.tsx';
+import { mono } from '../../ui/theme/theme.ts';
 import { t } from './messages.ts';
 import { SshSteps } from './SshSteps.tsx';
 
@@ -98,6 +99,7 @@ export function TargetDialog({ title, target, hasSecret, error, onClose, childre
       {fingerprint ? (
         <Alert severity="warning" action={trust}>
           {errorText(failure)}
+          <Box sx={{ ...mono, mt: 0.5 }}>{fingerprint}</Box>
         </Alert>
       ) : (
         <ErrorNotice error={failure} />
