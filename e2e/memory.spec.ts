@@ -1,0 +1,95 @@
+import type { Page } from '@playwright/test';
+import { expect, expectAccessible, goTo, screenshots, smallScreenshot, test } from './fixtures.ts';
+
+const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
+const option = (page: Page, name: string) => page.getByRole('option').filter({ hasText: name });
+
+async function save(page: Page) {
+  await button(page, 'Review and save').click();
+  await button(page, 'Save').click();
+  await expect(page.getByRole('dialog')).toBeHidden();
+}
+
+test('a note is written, copied to a group and saved', async ({ page, store, openWindow }) => {
+  await openWindow(store);
+  await goTo(page, 'Memory');
+  await button(page, 'New note').click();
+  await page.getByLabel('Name', { exact: true }).fill('Cost');
+  await page.getByRole('textbox', { name: 'Text' }).click();
+  await page.keyboard.type('Never ');
+  await page.keyboard.press('Control+b');
+  await page.keyboard.type('below');
+  await option(page, 'Cost').click();
+  await page.keyboard.press('Control+d');
+  await page.getByRole('dialog').getByRole('combobox').fill('Administrators');
+  await page.keyboard.press('Enter');
+  await expect(page.getByText('2 unsaved changes')).toBeVisible();
+  await save(page);
+
+  const body = '<p>Never <b>below</b></p>';
+  expect(await store.rows('SELECT name, group_id, body FROM ms_agent_memory ORDER BY id')).toEqual([
+    { name: 'Cost', group_id: null, body },
+    { name: 'Cost', group_id: 1, body },
+  ]);
+  await expect(page.getByRole('textbox', { name: 'Text' })).toHaveText('Never below');
+  await screenshots(page, 'memory');
+  await expectAccessible(page);
+});
+
+test("an agent's note is found and marked, and nothing in it runs or loads", async ({ page, store, openWindow }) => {
+  const body =
+    '<p onclick="document.title=1">Bait</p><img src="/bait" onerror="document.title=1"><script>document.title=1</script>';
+  await store.owner.call('memory.save', {
+    name: 'Sample bad note',
+    kind_key: 'kCritical',
+    info: 'What it is about',
+    body,
+  });
+  const requests: string[] = [];
+  page.on('request', (request) => requests.push(request.url()));
+  await openWindow(store);
+  await goTo(page, 'Memory');
+  await page.getByRole('searchbox').fill('bait');
+  await expect(page.getByText(/Saved by the agent of Owner/)).toBeVisible();
+  await expect(page.getByRole('textbox', { name: 'Text' })).toHaveValue(body);
+
+  await page.getByRole('tab', { name: 'Text' }).click();
+  await page.getByText('Bait', { exact: true }).click();
+
+  await expect(page.getByText('Some of this note cannot be shown')).toBeVisible();
+  expect([await page.title(), ...requests].filter((text) => text === '1' || text.includes('bait'))).toEqual([]);
+  await option(page, 'Owner').first().click();
+  await smallScreenshot(page, 'memory');
+});
+
+test("a section's records are compared, and deleting it keeps its topics", async ({ page, store, openWindow }) => {
+  const repo = await store.insert('agent_repo', { name: 'Market research' });
+  await store.owner.call('repo.write', { action: 'topic_create', repo, name: 'Lamps', descr: 'Prices of lamps' });
+  for (const body of ['Old', 'New'])
+    await store.owner.call('repo.write', {
+      action: 'store_write',
+      topic: 1,
+      author: 'Sample',
+      comment: `${body} look`,
+      body: `${body} price`,
+    });
+  await openWindow(store);
+  await goTo(page, 'Repository');
+  await expect(page.getByText('New price')).toBeVisible();
+  await smallScreenshot(page, 'repository');
+  await page.getByRole('combobox', { name: 'Compare with' }).click();
+  await page.locator('.MuiMenu-list').getByText('Old look').click();
+  await expect(page.getByText('Old price').first()).toBeVisible();
+  await screenshots(page, 'repository');
+
+  await page.getByRole('treeitem').click();
+  await page.keyboard.press('Delete');
+  await expect(page.getByText('Its 1 topic is kept')).toBeVisible();
+  await button(page, 'New section').click();
+  await expect(page.getByLabel('Name', { exact: true })).toBeFocused();
+  await save(page);
+
+  await screenshots(page, 'section');
+  await page.getByRole('treeitem', { name: 'From deleted sections' }).click();
+  await expect(option(page, 'Lamps')).toBeVisible();
+});
