@@ -2,7 +2,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { TestStore } from '../electron/testing/testStore.ts';
-import { Dice, GOODS, GOODS_ROWS, IMPORT_ROWS, importRows } from './data.ts';
+import { Dice, GOODS, GOODS_ROWS, generateStore, IMPORT_ROWS, importRows } from './data.ts';
 import { type Comparison, compare, ensure, inTurn, memoryOf, timed } from './measure.ts';
 import { startClassic } from './peers/classic.ts';
 import { dbhubOn } from './peers/dbhub.ts';
@@ -29,6 +29,47 @@ export async function mcpStart(shop: TestStore): Promise<Comparison[]> {
   };
   const samples = await inTurn(15, 1, [toFirstList(agentOn(shop)), toFirstList((await dbhubOn(shop, 145)).stdio)]);
   return [compare('`toolroom mcp` start to first `tools/list`', 'DBHub', 0.5, samples)];
+}
+
+type Ask = (tool: string, input: object) => Promise<string>;
+
+/** The calls that an agent makes, and the characters that it reads with the list of tools, up to its first row. */
+async function costOf(launch: Launch, steps: (ask: Ask) => Promise<string>): Promise<{ calls: number; characters: number }> {
+  await using server = await startMcp(launch);
+  const cost = { calls: 0, characters: JSON.stringify(await server.request('tools/list', {})).length };
+  const last = await steps(async (name, input) => {
+    const { content } = (await server.request('tools/call', { name, arguments: input })) as { content: { text: string }[] };
+    cost.calls++;
+    for (const { text } of content) cost.characters += text.length;
+    return content[0]?.text ?? '';
+  });
+  ensure(last.includes('SAMPLE-7'), last);
+  return cost;
+}
+
+/** At the size of the registry that Melbis ships. DBHub lists each of its 145 tools, so it needs no search. */
+export async function firstResult(_shop: TestStore, seed: number): Promise<Comparison[]> {
+  await using shop = await generateStore(seed, { tools: 20, commands: 145, fields: 757, people: 10, goods: 10 });
+  const call = { unit: GOODS, command: 'CmdOne', params: { id: 7 } };
+  const short = await costOf(agentOn(shop), async (ask) => {
+    const found = await ask('tool_list', { find: 'one product by its id' });
+    const { session, matches } = JSON.parse(found);
+    ensure(matches.some((match: typeof call) => match.command === call.command && 'params' in match), found);
+    return ask('tool_read', { session, ...call });
+  });
+  const long = await costOf(agentOn(shop), async (ask) => {
+    await ask('session_connect', { topic: 'bench' });
+    const code = /code\n(\w+),/.exec(await ask('tool_list', {}))?.[1];
+    await ask('session_rules_accept', { tool: 'tool_list', code });
+    await ask('tool_list', {});
+    await ask('tool_list', { unit: GOODS });
+    return ask('tool_run', call);
+  });
+  const dbhub = await costOf((await dbhubOn(shop, 145)).stdio, (ask) => ask('tool_1', { id: 7 }));
+  return (['calls', 'characters'] as const).flatMap((unit) => [
+    compare('To the first result, with `find`', 'DBHub', null, [[short[unit]], [dbhub[unit]]], unit),
+    compare("The same, by Melbis's sequence", 'DBHub', null, [[long[unit]], [dbhub[unit]]], unit),
+  ]);
 }
 
 export async function largeAnswer(shop: TestStore): Promise<Comparison[]> {

@@ -4,7 +4,7 @@ import { cpus, tmpdir, totalmem } from 'node:os';
 import { join } from 'node:path';
 import { Command, Option } from 'commander';
 import { joinPrivateServer } from '../electron/core/store/privateServer.ts';
-import { largeAnswer, largeImport, mcpStart, memoryOverCalls, smallCalls } from './agentCalls.ts';
+import { firstResult, largeAnswer, largeImport, mcpStart, memoryOverCalls, smallCalls } from './agentCalls.ts';
 import { GOODS_ROWS, generateStore } from './data.ts';
 import { featuresAtScale } from './features.ts';
 import { installClassic } from './peers/classic.ts';
@@ -19,6 +19,7 @@ const AGAINST_PEERS = {
   launch: launchAgainstPeer,
   grid: gridAgainstPeer,
   start: mcpStart,
+  first: firstResult,
   rows: largeAnswer,
   calls: smallCalls,
   import: largeImport,

@@ -47,7 +47,7 @@ export function ensure(isRight: boolean, what: unknown): asserts isRight {
 
 export type Comparison = {
   work: string;
-  unit: 'ms' | 'MiB';
+  unit: 'ms' | 'MiB' | 'calls' | 'characters';
   toolroom: Figure;
   peerName: string;
   peer: Figure;
