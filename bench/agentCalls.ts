@@ -34,11 +34,16 @@ export async function mcpStart(shop: TestStore): Promise<Comparison[]> {
 type Ask = (tool: string, input: object) => Promise<string>;
 
 /** The calls that an agent makes, and the characters that it reads with the list of tools, up to its first row. */
-async function costOf(launch: Launch, steps: (ask: Ask) => Promise<string>): Promise<{ calls: number; characters: number }> {
+async function costOf(
+  launch: Launch,
+  steps: (ask: Ask) => Promise<string>,
+): Promise<{ calls: number; characters: number }> {
   await using server = await startMcp(launch);
   const cost = { calls: 0, characters: JSON.stringify(await server.request('tools/list', {})).length };
   const last = await steps(async (name, input) => {
-    const { content } = (await server.request('tools/call', { name, arguments: input })) as { content: { text: string }[] };
+    const { content } = (await server.request('tools/call', { name, arguments: input })) as {
+      content: { text: string }[];
+    };
     cost.calls++;
     for (const { text } of content) cost.characters += text.length;
     return content[0]?.text ?? '';
@@ -54,7 +59,10 @@ export async function firstResult(_shop: TestStore, seed: number): Promise<Compa
   const short = await costOf(agentOn(shop), async (ask) => {
     const found = await ask('tool_list', { find: 'one product by its id' });
     const { session, matches } = JSON.parse(found);
-    ensure(matches.some((match: typeof call) => match.command === call.command && 'params' in match), found);
+    ensure(
+      matches.some((match: typeof call) => match.command === call.command && 'params' in match),
+      found,
+    );
     return ask('tool_read', { session, ...call });
   });
   const long = await costOf(agentOn(shop), async (ask) => {

@@ -4,6 +4,7 @@ import { agentView, succeeded, type TablePlace, tableFileName, type ViewContext 
 import { contentProblem } from '../../shared/call/checkFields.ts';
 import type { AnswerTable, Outcome } from '../../shared/call/outcome.ts';
 import { isRecord, ROUNDED_NUMBER } from '../../shared/registry/fields.ts';
+import { inMegabytes, limits } from '../../shared/util/limits.ts';
 import { messageOf, Refusal } from '../../shared/util/refusal.ts';
 import type { Client } from './client.ts';
 import type { KeptRows } from './keptRows.ts';
@@ -42,7 +43,7 @@ const fileEntry = z.unknown().meta({
   type: 'object',
   properties: {
     file: text,
-    content: { ...text, description: 'Base64' },
+    content: { ...text, description: `Base64, ${inMegabytes(limits.inlineAttachmentBytes)} in all` },
     real_name: text,
     entity: text,
     elem_id: { type: 'integer' },

@@ -77,7 +77,7 @@ export function createHttpApp({
       const send = await authenticate(visit);
       const freeRoom = await send.roomForBody?.();
       try {
-        const input = await readInput(request, MAX_REQUEST_BYTES);
+        const input = await readInput(request, MAX_REQUEST_BYTES, freeRoom);
         refuseRepeat(visit);
         return streamReply(request, (options) => send(method, input, options).finally(freeRoom));
       } catch (error) {

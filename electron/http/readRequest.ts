@@ -13,6 +13,9 @@ const MAX_REQUEST_ID = 64;
 
 export const MAX_REQUEST_BYTES = limits.paramsBytes + limits.attachmentBytes + limits.detailBytes;
 
+/** A smaller body is bounded by the queues alone. */
+export const LARGE_BODY_BYTES = 64 * 1024;
+
 export type Visit = {
   /** The bearer token, if one came. */
   token: string | null;
@@ -67,7 +70,8 @@ export function requireSize({ headers }: Request, maxBytes: number): void {
   if (Number(headers.get('Content-Length')) > maxBytes) throw tooLarge(maxBytes);
 }
 
-export async function readBody(request: Request, maxBytes: number): Promise<Buffer> {
+/** `onSmall` frees the room that a body of unknown length was given. */
+export async function readBody(request: Request, maxBytes: number, onSmall?: () => void): Promise<Buffer> {
   requireSize(request, maxBytes);
   const chunks: Uint8Array[] = [];
   let size = 0;
@@ -76,14 +80,15 @@ export async function readBody(request: Request, maxBytes: number): Promise<Buff
     if (size > maxBytes) throw tooLarge(maxBytes);
     chunks.push(chunk);
   }
+  if (size <= LARGE_BODY_BYTES) onSmall?.();
   return Buffer.concat(chunks);
 }
 
-export async function readInput(request: Request, maxBytes: number): Promise<unknown> {
+export async function readInput(request: Request, maxBytes: number, onSmall?: () => void): Promise<unknown> {
   if (request.headers.get('Content-Type') !== REQUEST_TYPE) {
     throw new Refusal('invalid', untranslated(`Send the request as ${REQUEST_TYPE}.`));
   }
-  const body = await readBody(request, maxBytes);
+  const body = await readBody(request, maxBytes, onSmall);
   try {
     if (countValues(body, limits.requestValues) < limits.requestValues) return unpack(body);
   } catch {

@@ -28,12 +28,14 @@ beforeAll(async () => {
     commands: {
       CmdList: { count: 'int=12', width: 'int=1' },
       CmdAdd: { name: 'str!' },
+      CmdHang: {},
       CmdEcho: { id: 'int', size: 'int', ms: 'int' },
     },
     php: `function CmdList($u, $p) { return ['result' => true, 'tables' => ['none' => [], 'bin' => array_map(
           fn ($id) => ['id' => $id, 'big' => 9007199254740993, 'text' => str_repeat('ї"😀', $p['width'])], range(1, $p['count']))]]; }
       function CmdAdd($u, $p) { MELBIS()->SqlInsert(0, '{DBNICK}_user_group', ['id' => $id = MELBIS()->SqlGenId('user_group')] + $p);
         return ['result' => true, 'id' => $id]; }
+      function CmdHang($u) { CmdAdd($u, ['name' => 'bin 3']); while (true) MELBIS()->SqlSelectValue(0, 'SELECT SLEEP(0.05)', 0); }
       function CmdEcho($u, $p) { if (isset($p['ms'])) MELBIS()->SqlSelectValue(0, 'SELECT SLEEP(' . $p['ms'] / 1000 . ')', 0);
         return ['result' => true, 'detail' => $p + ['text' => str_repeat('x', $p['size'] ?? 0)]]; }`,
   });
@@ -96,6 +98,17 @@ describe.each([
     expect((await run('CmdList', { session: code })).isError).toBe(false);
     await agent.begin();
     expect((await run('CmdList', { session: undefined })).isError).toBe(false);
+  });
+
+  test('a cancel stops the call, and takes its write back', async () => {
+    const stop = new AbortController();
+    const hanging = agent.call('tool_run', { session, unit: BIN, command: 'CmdHang' }, stop.signal).catch(() => {});
+    await expect.poll(groups, { timeout: 20_000 }).toEqual(['bin 3']);
+    stop.abort();
+    await hanging;
+    const verdicts = () =>
+      shop.column("SELECT verdict FROM ms_toolroom_call WHERE command = 'CmdHang' GROUP BY verdict");
+    await expect.poll(async () => [await groups(), await verdicts()], { timeout: 20_000 }).toEqual([[], ['cancelled']]);
   });
 
   test('tool_read reads, and cannot write', async () => {

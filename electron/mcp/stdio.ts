@@ -50,9 +50,7 @@ async function openLink({ connect, outFolder }: McpSetup, application: string): 
 /** Connects at the first request that needs the store, and again after a failure. */
 function localDoor(setup: McpSetup): McpDoor & { close(): Promise<void> } {
   let opening: Promise<Link> | undefined;
-  let isFresh = false;
   const link = (application = 'agent'): Promise<Link> => {
-    isFresh = opening === undefined;
     opening ??= openLink(setup, application).catch((error: unknown) => {
       opening = undefined;
       throw error;
@@ -63,9 +61,7 @@ function localDoor(setup: McpSetup): McpDoor & { close(): Promise<void> } {
     hasDisk: true,
     link,
     session(application) {
-      const asked = link(application).then(({ client, session }) =>
-        isFresh ? session : client.call('session.get', {}),
-      );
+      const asked = link(application).then(({ client }) => client.call('session.get', {}));
       return Promise.race([asked.catch(() => undefined), sleep(LIST_PATIENCE_MS, undefined, { ref: false })]);
     },
     close: async () => (await opening?.catch(() => undefined))?.client.close(),

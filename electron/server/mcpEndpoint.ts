@@ -1,4 +1,10 @@
-import { createMcpHandler, INVALID_REQUEST, PARSE_ERROR } from '@modelcontextprotocol/server';
+import {
+  createMcpHandler,
+  INVALID_REQUEST,
+  isJSONRPCNotification,
+  isJSONRPCRequest,
+  PARSE_ERROR,
+} from '@modelcontextprotocol/server';
 import type { Method, Output } from '../../shared/api/index.ts';
 import type { SendOptions } from '../../shared/transport/send.ts';
 import { limits } from '../../shared/util/limits.ts';
@@ -7,7 +13,10 @@ import type { Client } from '../client/client.ts';
 import type { App } from '../core/api/app.ts';
 import { requireAccessTo } from '../core/api/dispatch.ts';
 import { identifyAgent } from '../core/keys/identify.ts';
+import { noteCancel, wasCancelled } from '../core/keys/requests.ts';
+import { hashOf } from '../core/keys/secrets.ts';
 import { callerOf } from '../core/store/context.ts';
+import type { Store } from '../core/store/store.ts';
 import { toRefusal } from '../core/store/toRefusal.ts';
 import { readBody, requireSize, type Visit } from '../http/readRequest.ts';
 import { statusOf } from '../http/replyStream.ts';
@@ -16,8 +25,12 @@ import { codeOfKey, rowsOfKey } from './agentState.ts';
 import { RESOURCE_METADATA_PATH } from './oauth/metadata.ts';
 import type { Traffic } from './traffic.ts';
 
+const CANCEL_POLL_MS = 1000;
+
 /** `address` is the agent's own, and `origin` the server's as the agent knows it. `ended` settles with the response. */
 export type McpVisit = Visit & { origin: string; ended: Promise<unknown> };
+
+type KeyDoor = McpDoor & { userId: number; keyId: number; cancel(): void };
 
 function rpcError(status: number, code: number, message: string, headers?: Record<string, string>): Response {
   return Response.json({ jsonrpc: '2.0', id: null, error: { code, message } }, { status, headers });
@@ -52,7 +65,7 @@ function parseJson(body: Buffer): unknown {
   }
 }
 
-async function admit(app: App, traffic: Traffic, visit: McpVisit): Promise<McpDoor & { userId: number }> {
+async function admit(app: App, traffic: Traffic, visit: McpVisit): Promise<KeyDoor> {
   const { store } = app;
   const { token, address, origin } = visit;
   const identify = () => identifyAgent(store, token, address);
@@ -60,10 +73,12 @@ async function admit(app: App, traffic: Traffic, visit: McpVisit): Promise<McpDo
   const identifiedAt = Date.now();
   const facts = { ...identity, door: 'mcp', address, isDirect: false } as const;
   await requireAccessTo(app, callerOf({ ...facts, client: keyName }), 'session.get');
+  const cancelled = new AbortController();
   // Older clients name themselves only in the handshake, which another server may have taken.
   const clientOf = (name = keyName): Client => ({
-    async call<M extends Method>(method: M, input: unknown, { conversation, ...options }: SendOptions = {}) {
+    async call<M extends Method>(method: M, input: unknown, { conversation, signal, onProgress }: SendOptions = {}) {
       const caller = callerOf({ ...facts, client: name, conversation });
+      const options = { signal: signal && AbortSignal.any([signal, cancelled.signal]), onProgress };
       return unwrap(await traffic.send(caller, method, input, options, { identifiedAt, identify })) as Output<M>;
     },
     place: `${origin}/`,
@@ -73,6 +88,8 @@ async function admit(app: App, traffic: Traffic, visit: McpVisit): Promise<McpDo
   });
   return {
     userId: identity.userId,
+    keyId,
+    cancel: () => cancelled.abort(),
     hasDisk: false,
     session: (application) => clientOf(application).call('session.get', {}),
     async link(application) {
@@ -83,19 +100,39 @@ async function admit(app: App, traffic: Traffic, visit: McpVisit): Promise<McpDo
   };
 }
 
+/** Newer clients cancel by hanging up. Older ones say so in a request of its own, which any server may get. */
+async function followCancels(
+  store: Store,
+  { userId, keyId, cancel }: KeyDoor,
+  message: unknown,
+  ended: Promise<unknown>,
+): Promise<void> {
+  const nameOf = (id: unknown): string => hashOf(`${keyId} ${id}`).slice(0, 36);
+  if (isJSONRPCNotification(message) && message.method === 'notifications/cancelled')
+    await noteCancel(store, userId, nameOf(message.params?.requestId));
+  if (!isJSONRPCRequest(message) || message.method !== 'tools/call') return;
+  // Each of a client's conversations counts its requests from one, so an earlier note is about another call.
+  const since = Date.now();
+  const polling = setInterval(async () => {
+    if (await wasCancelled(store, userId, nameOf(message.id), since)) cancel();
+  }, CANCEL_POLL_MS);
+  void ended.then(() => clearInterval(polling));
+}
+
 /** MCP over Streamable HTTP. Each request stands alone, so any server of the store may take it. */
 export async function answerMcp(app: App, traffic: Traffic, request: Request, visit: McpVisit): Promise<Response> {
   try {
     const door = await admit(app, traffic, visit);
     if (request.method !== 'POST') return rpcError(405, INVALID_REQUEST, 'Send MCP by POST.', { Allow: 'POST' });
     requireSize(request, limits.mcpRequestBytes);
-    void visit.ended.then(
-      await traffic.roomFor(door.userId, Math.min(visit.bytes, limits.mcpRequestBytes), visit.signal),
-    );
-    const body = await readBody(request, limits.mcpRequestBytes);
+    const bytes = Math.min(visit.bytes, limits.mcpRequestBytes);
+    const freeRoom = await traffic.roomFor(door.userId, bytes, visit.signal);
+    void visit.ended.then(freeRoom);
+    const body = await readBody(request, limits.mcpRequestBytes, freeRoom);
     requireFewValues(body);
     const parsedBody = parseJson(body);
     if (parsedBody === undefined) return rpcError(400, PARSE_ERROR, 'The request is not whole JSON.');
+    await followCancels(app.store, door, parsedBody, visit.ended);
     // A stream from the start, so that its keep-alives reach a proxy during a long call.
     return await createMcpHandler(() => createServer(door), { responseMode: 'sse' }).fetch(request, { parsedBody });
   } catch (error) {

@@ -14,11 +14,11 @@ import { type Caller, callerOf } from '../core/store/context.ts';
 import { requireState } from '../core/store/store.ts';
 import { createHttpApp, type Entrance } from '../http/httpApp.ts';
 import { type ListenOptions, listen } from '../http/listen.ts';
-import { readVisit, type Visit } from '../http/readRequest.ts';
+import { LARGE_BODY_BYTES, readVisit, type Visit } from '../http/readRequest.ts';
 import { Exposure, type ExposureOptions, hostnameOf } from './exposure.ts';
 import { answerMcp } from './mcpEndpoint.ts';
 import { oauthRoutes } from './oauth/routes.ts';
-import { LARGE_BODY_BYTES, Traffic } from './traffic.ts';
+import { Traffic } from './traffic.ts';
 import { startUpkeep } from './upkeep.ts';
 import { say } from './wordings.ts';
 

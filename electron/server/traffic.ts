@@ -7,15 +7,13 @@ import { dispatch } from '../core/api/dispatch.ts';
 import type { Caller, CallOptions } from '../core/store/context.ts';
 import { MAX_RUNNING_CALLS } from '../core/store/database.ts';
 import { toReply } from '../core/store/toRefusal.ts';
+import { LARGE_BODY_BYTES } from '../http/readRequest.ts';
 import { Turns } from './turns.ts';
 import { say } from './wordings.ts';
 
 const DRAIN_MS = 25_000;
 /** For the last replies to leave before their connections are dropped. */
 const LINGER_MS = 200;
-
-/** A smaller body is bounded by the queues alone. */
-export const LARGE_BODY_BYTES = 64 * 1024;
 
 /** A request that was held up for longer shows its key again, which may have ended meanwhile. */
 const IDENTITY_LIFE_MS = 250;

@@ -1,3 +1,4 @@
+import { once } from 'es-toolkit';
 import { onAbort } from '../../shared/transport/onAbort.ts';
 import { Refusal } from '../../shared/util/refusal.ts';
 import { say } from './wordings.ts';
@@ -48,10 +49,10 @@ export class Turns {
       this.#waiting.add(waiter);
       this.#startNext();
     });
-    return () => {
+    return once(() => {
       this.#add(userId, -weight);
       this.#startNext();
-    };
+    });
   }
 
   #heldBy({ userId }: Pick<Waiter, 'userId'>): number {

@@ -29,9 +29,11 @@ export async function noteCancel({ db }: Store, userId: number, requestId: strin
 }
 
 /** Whether the caller hung up on purpose. Where that cannot be told, its call runs on. */
-export async function wasCancelled({ db }: Store, userId: number, requestId: string): Promise<boolean> {
+export async function wasCancelled({ db }: Store, userId: number, requestId: string, since = 0): Promise<boolean> {
   const note = await db
-    .first(sql`SELECT 1 FROM {DBNICK}_toolroom_cancel WHERE request_id = ${requestId} AND user_id = ${userId}`)
+    .first(
+      sql`SELECT 1 FROM {DBNICK}_toolroom_cancel WHERE request_id = ${requestId} AND user_id = ${userId} AND expires_at >= ${since + KEPT_MS}`,
+    )
     .catch((error: unknown) => void logError(error));
   return note !== undefined;
 }
