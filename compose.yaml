@@ -14,6 +14,7 @@ services:
           create_host_path: false
     environment:
       # Passed on only when it is set.
+      TOOLROOM_STOREFRONT:
       TOOLROOM_AFTER_WRITE:
       TOOLROOM_TIME_LIMIT:
       TOOLROOM_MEMORY_LIMIT:

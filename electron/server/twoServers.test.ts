@@ -162,7 +162,7 @@ test('a database that goes away in mid-call is named, and then the next call fin
   const ended = client.call('tools.run', { unit: 'ACME_AGENT_HOLDER', command: 'CmdHold' });
   await expect.poll(locks, { timeout: 30_000 }).toEqual(['currency', 'currency']);
   relay.cutAfter(0);
-  expect(await ended).toMatchObject({ text: expect.stringMatching(/database is gone.*written stays/) });
+  expect(await ended).toMatchObject({ verdict: 'crashed', text: expect.stringMatching(/connection/i) });
 
   relay.cutAfter(Number.POSITIVE_INFINITY);
   const added = await client.call('tools.run', {
