@@ -12,6 +12,7 @@ import { DBHUB_VERSION, installDbhub } from './peers/dbhub.ts';
 import { type Report, toMarkdown } from './report.ts';
 import { responsiveness } from './responsiveness.ts';
 import { roundTrips } from './roundTrips.ts';
+import { overSsh } from './ssh.ts';
 import { gridAgainstPeer, launchAgainstPeer } from './window.ts';
 import { writesAgainstFirstRelease } from './writes.ts';
 
@@ -25,7 +26,7 @@ const AGAINST_PEERS = {
   import: largeImport,
   writes: writesAgainstFirstRelease,
 };
-const PARTS = [...Object.keys(AGAINST_PEERS), 'memory', 'responsiveness', 'features', 'latency'];
+const PARTS = [...Object.keys(AGAINST_PEERS), 'memory', 'responsiveness', 'features', 'latency', 'ssh'];
 
 const { seed, only, json } = new Command('npm run bench --')
   .option('--seed <n>', 'the seed of the generated data', Number, 1)
@@ -70,6 +71,7 @@ async function measure(): Promise<Report> {
     responsiveness: await part('responsiveness', () => responsiveness(shop)),
     features: await part('features', () => featuresAtScale(seed)),
     roundTrips: await part('latency', () => roundTrips(seed)),
+    ssh: await part('ssh', overSsh),
   };
 }
 

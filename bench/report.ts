@@ -1,6 +1,7 @@
 import { type FeatureRow, SCALES } from './features.ts';
 import type { Comparison, Figure } from './measure.ts';
 import type { RoundTrips } from './roundTrips.ts';
+import type { SshRow } from './ssh.ts';
 
 export type Report = {
   seed: number;
@@ -9,6 +10,7 @@ export type Report = {
   responsiveness: { work: string; figure: Figure }[];
   features: FeatureRow[];
   roundTrips: RoundTrips[];
+  ssh: SshRow[];
   /** MiB after each 2,000 calls. */
   memory: number[];
 };
@@ -23,7 +25,16 @@ function withSpread({ median, low, high, runs }: Figure, unit: string): string {
   return runs === 1 ? `${median} ${unit}` : `${median} ${unit} (${low}–${high})`;
 }
 
-export function toMarkdown({ seed, machine, peers, responsiveness, features, roundTrips, memory }: Report): string {
+export function toMarkdown({
+  seed,
+  machine,
+  peers,
+  responsiveness,
+  features,
+  roundTrips,
+  ssh,
+  memory,
+}: Report): string {
   const goalOf = ({ goal, ratio }: Comparison): string =>
     goal === null ? '' : `≤ ${goal}×: ${ratio <= goal ? 'met' : 'missed'}`;
   return [
@@ -47,6 +58,10 @@ export function toMarkdown({ seed, machine, peers, responsiveness, features, rou
     ...table(
       ['Feature', 'Door', ...SCALES.map((scale) => `×${scale}, ms`)],
       features.map(({ feature, door, figures }) => [feature, door, ...figures.map(({ median }) => median)]),
+    ),
+    ...table(
+      ['Over SSH, with 50 ms of latency', 'Figure'],
+      ssh.map(({ work, unit, figure }) => [work, withSpread(figure, unit)]),
     ),
     ...table(
       ['With a far database', 'Size', 'Round trips'],

@@ -17,7 +17,7 @@ import { localPath, readListSource, refuse, requireOne } from '../client/sources
 
 const POOL_ERROR = 'pool is required - a list of steps, each with unit and command.';
 /** Most clients give up after a minute, with no word of what ran. */
-const SECONDS = 40;
+const SECONDS = 50;
 const REPORT_CHARACTERS = 16_000;
 const MESSAGE_CHARACTERS = 1000;
 
@@ -39,7 +39,7 @@ export const poolArguments = z.strictObject({
   pool_source: z.string().optional(),
   atomic: z.boolean().optional().describe('All steps or none'),
   rehearse: z.boolean().optional(),
-  seconds: z.number().min(0).max(3600).optional().describe(`No step starts later; ${SECONDS} by default`),
+  seconds: z.number().min(0).max(3600).optional().describe(`Time to stop by; ${SECONDS} by default`),
 });
 
 type Step = Input<'tools.pool'>['steps'][number] & { into?: string };
