@@ -133,7 +133,10 @@ test("the agent's view is MCP's text, the grid keeps every digit, and a crash le
   await chooseTool(page, 'Lab');
   const con = consoleOf(page);
   const timeless = (text: string | null) =>
-    text?.replace(/"(server|module|trip)":\d+/g, '"$1":0').replace(/"file":"[^"]*[\\/]tables[\\/]+/g, '"file":"');
+    text
+      ?.replace(/"(server|module|trip)":\d+/g, '"$1":0')
+      .replace(/"call":"[^"]*"/g, '"call":""')
+      .replace(/"file":"[^"]*[\\/]tables[\\/]+/g, '"file":"');
   for (const [command, rehearse] of [
     ['CmdEcho', true],
     ['CmdBreak', false],

@@ -31,7 +31,7 @@ function namesSecretSetting(value: string): boolean {
 }
 
 /** Hides the secrets inside a text: in an address, a query, a header or JSON. Adds each to `found`. */
-export function maskText(text: string, found: string[] = []): string {
+function maskText(text: string, found: string[] = []): string {
   let [masked, done] = ['', 0];
   for (const { 0: start, 1: name = '', 2: quote, 3: sign, index } of text.matchAll(PAIR_START)) {
     if (index < done || !isSecretName(name) || (sign === ':' && !quote && !SECRET_BEFORE_COLON.test(name))) continue;

@@ -98,13 +98,6 @@ export function RequestDetails({ request }: { request: HeldRequest }): ReactNode
               {t(request.heldBy)} {isWaiting && t('expires', { when: formatMoment(request.expiresAt) })}
             </Note>
           </div>
-          {(showsAll ? steps : steps.slice(0, FIRST_STEPS)).map((step, at) => (
-            // biome-ignore lint/suspicious/noArrayIndexKey: the steps never change, and may repeat.
-            <Step key={at} request={request} step={step} />
-          ))}
-          {!showsAll && steps.length > FIRST_STEPS && (
-            <Button onClick={() => setShowsAll(true)}>{t('allSteps', { count: steps.length })}</Button>
-          )}
           <div>
             <Typography component="h3" variant="subtitle1">
               {t(isWaiting ? 'wouldChange' : 'asShown')}
@@ -115,6 +108,13 @@ export function RequestDetails({ request }: { request: HeldRequest }): ReactNode
               <Alert severity="warning">{t('obstacle', { cause: request.obstacle ?? '' })}</Alert>
             )}
           </div>
+          {(showsAll ? steps : steps.slice(0, FIRST_STEPS)).map((step, at) => (
+            // biome-ignore lint/suspicious/noArrayIndexKey: the steps never change, and may repeat.
+            <Step key={at} request={request} step={step} />
+          ))}
+          {!showsAll && steps.length > FIRST_STEPS && (
+            <Button onClick={() => setShowsAll(true)}>{t('allSteps', { count: steps.length })}</Button>
+          )}
         </Stack>
       </Box>
       <Stack sx={{ flex: 'none', px: 2, py: 1, gap: 1, borderTop: 1, borderColor: 'divider' }}>

@@ -1,7 +1,7 @@
 import { defineMessages } from '../../platform/defineMessages.ts';
 
 export const t = defineMessages('approvals', {
-  title: { en: 'Waiting', ru: 'Запросы', uk: 'Запити' },
+  title: { en: 'Waiting', ru: 'Ожидают', uk: 'Очікують' },
   about: {
     en: 'Agents’ calls that need a person’s decision.',
     ru: 'Вызовы агентов, которым нужно решение человека.',

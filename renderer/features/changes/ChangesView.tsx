@@ -45,7 +45,7 @@ export function RowName({ table, name, rowKey }: { table: string; name?: string;
       underline="hover"
       title={t('rowHistory')}
       onClick={() => showRowHistory({ table, key: mapValues(rowKey, (value) => value ?? '') })}
-      sx={{ font: 'inherit', fontWeight: 500, textAlign: 'left', verticalAlign: 'baseline', minHeight: 24 }}
+      sx={{ font: 'inherit', fontWeight: 500, textAlign: 'left', display: 'block', minHeight: 24 }}
     >
       {label}
     </Link>

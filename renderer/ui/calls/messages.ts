@@ -14,7 +14,7 @@ export const t = defineMessages('calls', {
   asked_to_apply: { en: 'Asked to confirm', ru: 'Просит подтвердить', uk: 'Просить підтвердити' },
   not_read_only: { en: 'Tried to write', ru: 'Попытка записи', uk: 'Спроба запису' },
   closed: { en: 'Writing is stopped', ru: 'Запись остановлена', uk: 'Запис зупинено' },
-  waiting: { en: 'Sent for approval', ru: 'На согласовании', uk: 'На погодженні' },
+  waiting: { en: 'Sent for approval', ru: 'Передан на одобрение', uk: 'Передано на схвалення' },
   running: { en: 'Running', ru: 'Выполняется', uk: 'Виконується' },
   interrupted: { en: 'Interrupted', ru: 'Прерван', uk: 'Перервано' },
   crashed: { en: 'Crashed', ru: 'Сбой', uk: 'Збій' },

@@ -35,6 +35,7 @@ export function AgentText({ outcome, tripMs }: Answered): ReactNode {
   const { text, tokens } = useMemo(() => {
     const placeOf = ({ name }: AnswerTable): TablePlace => ({
       file: `${TABLES_FOLDER}/${tableFileName(outcome, name)}`,
+      call: '<call>',
     });
     const view = agentView(outcome, { placeOf, tripMs });
     return { text: view, tokens: estimateTokens(view) };
