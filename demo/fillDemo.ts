@@ -4,6 +4,7 @@ import type { Store } from '../electron/core/store/store.ts';
 import { orderTables } from './orderTables.ts';
 import { addCatalog } from './samples/catalog.ts';
 import { addDictionaries } from './samples/dictionaries.ts';
+import { addMemory } from './samples/memory.ts';
 import { addOrders } from './samples/orders.ts';
 import { addPeople, type SamplePeople } from './samples/people.ts';
 import { addRegistry } from './samples/registry.ts';
@@ -23,6 +24,7 @@ export async function fillDemo(
 
   const people = await addPeople(db);
   await addRegistry(db, people);
+  await addMemory(db);
   await addDictionaries(db);
   await addTasks(db, people);
   await addCatalog(db, people, goods);

@@ -1,4 +1,5 @@
 import type { Page } from '@playwright/test';
+import { startDemoStore } from '../electron/testing/demoStore.ts';
 import { expect, expectAccessible, goTo, screenshots, smallScreenshot, test } from './fixtures.ts';
 
 const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
@@ -92,4 +93,18 @@ test("a section's records are compared, and deleting it keeps its topics", async
   await screenshots(page, 'section');
   await page.getByRole('treeitem', { name: 'From deleted sections' }).click();
   await expect(option(page, 'Lamps')).toBeVisible();
+});
+
+test("View as lists the notes that a person's agent gets, and no others", async ({ page, openWindow }) => {
+  await using demo = await startDemoStore();
+  await openWindow(demo);
+  await page.getByRole('button', { name: /^View as/ }).click();
+  await page.getByRole('dialog').getByRole('combobox').fill('trainee');
+  await option(page, 'trainee').first().click();
+  await page.getByRole('tab', { name: 'Notes' }).click();
+
+  const notes = page.getByRole('listbox', { name: 'Notes' }).getByRole('option');
+  await expect(notes).toHaveText([/Never discount/, /How we write/, /Trainees.*Rehearse first.*Critical/]);
+  await expect(page.getByText(/In tokens: ≈ [1-9]/)).toBeVisible();
+  await screenshots(page, 'view-as-notes');
 });

@@ -6,6 +6,11 @@ import { type MethodTable, returns } from './method.ts';
 
 export const CRITICAL = 'kCritical';
 
+/** Notes are listed by category, whatever its letter case. */
+export function byCategory(a: { category: string }, b: { category: string }): number {
+  return a.category === b.category ? 0 : a.category.toLowerCase().localeCompare(b.category.toLowerCase());
+}
+
 /** A note as an agent gets it. `group` is the group's name, or empty. */
 export type AgentNote = {
   id: number;

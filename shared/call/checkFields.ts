@@ -1,11 +1,11 @@
 import {
+  checkDefault,
+  checkValue,
   isRecord,
   isRounded,
   parseFieldType,
   ROUNDED_NUMBER,
   structureProblem,
-  weigh,
-  weighDefault,
 } from '../registry/fields.ts';
 import type { Field } from '../registry/registry.ts';
 import { limits } from '../util/limits.ts';
@@ -71,11 +71,11 @@ export function checkFields(
     else if (!type)
       refuse(`The [${name}] is declared with the unknown type [${field.type}] - ask the owner to correct it`);
     else if (!isNamed) {
-      const weighed = weighDefault(type, field.default);
-      if (weighed.ok) fields.push([name, weighed.json]);
+      const checked = checkDefault(type, field.default);
+      if (checked.ok) fields.push([name, checked.json]);
       else
         refuse(
-          `The default of [${name}] does not fit: the field ${weighed.problem} - name a value, and ask the owner to correct it`,
+          `The default of [${name}] does not fit: the field ${checked.problem} - name a value, and ask the owner to correct it`,
         );
     } else {
       // First, because quoting a value that is nested too deep would overflow the stack.
@@ -86,9 +86,9 @@ export function checkFields(
         if (problem) refuse(`The [${name}] ${problem}`);
         else fields.push([name, null]);
       } else {
-        const weighed = weigh(type, value);
-        if (weighed.ok) fields.push([name, weighed.json]);
-        else refuse(`The [${name}] ${weighed.problem}`);
+        const checked = checkValue(type, value);
+        if (checked.ok) fields.push([name, checked.json]);
+        else refuse(`The [${name}] ${checked.problem}`);
       }
     }
   }

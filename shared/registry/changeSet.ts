@@ -164,5 +164,3 @@ export function diffRegistry(before: Registry, after: Registry): RowChange[] {
 export function invert<Change extends RowChange | FileChange>(changes: readonly Change[]): Change[] {
   return changes.map((change) => ({ ...change, before: change.after, after: change.before }));
 }
-
-export type { RegistryTable, RowOf };

@@ -175,5 +175,3 @@ export function defaultProblem(field: Pick<Field, 'type' | 'default'>): string |
   const checked = checkDefault(type, field.default);
   return checked.ok ? undefined : checked.problem;
 }
-
-export { checkDefault as weighDefault, checkValue as weigh };

@@ -33,8 +33,6 @@ export function grantIdentity({ commandId, userId, groupId }: Grant): string {
   return `${commandId} ${userId} ${groupId}`;
 }
 
-export type { TableRow };
-
 /** Everything under these rows, parents before their children. A row that `isReached` refuses hides what is under it. */
 export function descendantsOf(
   registry: Registry,

@@ -1,5 +1,5 @@
 import type { Actor } from '../../../shared/access/rights.ts';
-import { type AgentNote, CRITICAL, type ListedNote } from '../../../shared/api/memory.ts';
+import { type AgentNote, byCategory, CRITICAL, type ListedNote } from '../../../shared/api/memory.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { holdsWords } from '../registry/agentRows.ts';
 import { featureTables } from '../registry/featureTables.ts';
@@ -14,7 +14,7 @@ export function requireMemory(store: Store): void {
 }
 
 /** A column, or what stands for it in a version that lacks it. */
-export function noteColumn(store: Store, name: string, fallback = "''"): Sql {
+function noteColumn(store: Store, name: string, fallback = "''"): Sql {
   return hasNoteColumn(store, name) ? identifier(name) : raw(fallback);
 }
 
@@ -29,7 +29,9 @@ export function isCritical(store: Store): Sql {
   return sql`${noteColumn(store, 'kind_key')} = ${raw(`'${CRITICAL}'`)}`;
 }
 
-type Row = AgentNote & ListedNote & { ownerId: unknown; hiddenFrom: string };
+const LEVELS = ['all', 'group', 'own'];
+
+type Row = AgentNote & ListedNote & { ownerId: unknown; hiddenFrom: string; pos: number };
 
 /**
  * The one rule of what an employee's agent sees: notes for everyone, for their groups and for themselves, unless a note
@@ -43,10 +45,10 @@ async function visible(store: Store, actor: Actor, where: Sql, columns: Sql): Pr
     : sql`(${isAmong('user_id', [0, actor.id])} OR user_id IS NULL)`;
   const rows = await store.db.rows<Row>(sql`
     SELECT id, name, ${noteColumn(store, 'kind_key', "'kDefault'")} AS kind_key, ${owner} AS ownerId,
-      ${noteColumn(store, 'category')} AS category, info, ${noteColumn(store, 'for_skip')} AS hiddenFrom, ${columns}
+      ${noteColumn(store, 'category')} AS category, info, ${noteColumn(store, 'for_skip')} AS hiddenFrom,
+      ${noteColumn(store, 'pos', 'id')} AS pos, ${columns}
     FROM {DBNICK}_agent_memory
-    WHERE ${mayBeOwn} AND ${owner} IN (${raw([0, actor.id, ...actor.groupIds.map((id) => -id)].join())}) AND ${where}
-    ORDER BY ownerId > 0, ownerId < 0, category, ${noteColumn(store, 'pos', 'id')}, id`);
+    WHERE ${mayBeOwn} AND ${owner} IN (${raw([0, actor.id, ...actor.groupIds.map((id) => -id)].join())}) AND ${where}`);
   const groups = rows.some(({ ownerId, hiddenFrom }) => Number(ownerId) < 0 || hiddenFrom)
     ? await store.db.rows<{ id: number; skey: string; name: string }>(
         sql`SELECT id, skey, name FROM {DBNICK}_user_group WHERE ${isAmong('id', actor.groupIds)}`,
@@ -63,11 +65,14 @@ async function visible(store: Store, actor: Actor, where: Sql, columns: Sql): Pr
           .split(/[\s,;]+/)
           .some((name) => ownNames.has(name)),
     )
-    .map((row) => {
+    .map((row): Row => {
       const ownerId = Number(row.ownerId);
       const group = groups.find(({ id }) => id === -ownerId)?.name ?? '';
       return { ...row, level: ownerId === 0 ? 'all' : ownerId < 0 ? 'group' : 'own', group };
-    });
+    })
+    .sort(
+      (a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level) || byCategory(a, b) || a.pos - b.pos || a.id - b.id,
+    );
 }
 
 function described({ id, name, kind_key, level, group, category, info }: Row): Omit<AgentNote, 'body'> {

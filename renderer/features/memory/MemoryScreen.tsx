@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { StickyNote } from 'lucide-react';
 import { type ReactNode, useDeferredValue, useEffect, useMemo, useState } from 'react';
 import type { People } from '../../../shared/access/people.ts';
-import type { NoteHead } from '../../../shared/api/memory.ts';
+import { byCategory, type NoteHead } from '../../../shared/api/memory.ts';
 import { groupBy } from '../../../shared/registry/tree.ts';
 import { useDraftChanges } from '../../model/draft/draft.ts';
 import { useRevealCount, useSelection } from '../../model/draft/reveal.ts';
@@ -17,7 +17,7 @@ import { Split } from '../../ui/Split.tsx';
 import { t } from './messages.ts';
 import { NoteCard } from './NoteCard.tsx';
 import { NotesPane } from './NotesPane.tsx';
-import { inAgentOrder, useShownHeads } from './notes.ts';
+import { useShownHeads } from './notes.ts';
 import { OwnerList } from './OwnerList.tsx';
 import { ownersOf } from './owners.ts';
 import { headsQuery, searchQuery } from './queries.ts';
@@ -46,7 +46,7 @@ function Notes({ people, search, clearSearch }: { people: People; search: string
   const byOwner = useMemo(() => groupBy(heads, (note) => note.ownerId), [heads]);
   const owners = useMemo(() => ownersOf(people, withGroups, byOwner.keys()), [people, withGroups, byOwner]);
   const found = useFound(heads, search);
-  const notes = useMemo(() => found ?? inAgentOrder(byOwner.get(ownerId) ?? []), [found, byOwner, ownerId]);
+  const notes = useMemo(() => found ?? (byOwner.get(ownerId) ?? []).toSorted(byCategory), [found, byOwner, ownerId]);
   const note = notes.find(({ id }) => id === noteId) ?? notes[0];
   // Keeps the first note on show when an edit of its category moves it down the list.
   useEffect(() => {

@@ -79,12 +79,6 @@ async function editListed(label: string, changes: readonly RowChange[]): Promise
   );
 }
 
-/** As an agent gets them: by category, and then in their own order. */
-export function inAgentOrder<Row extends Pick<Note, 'category'>>(notes: readonly Row[]): Row[] {
-  const { compare } = new Intl.Collator(undefined, { sensitivity: 'base' });
-  return notes.toSorted((a, b) => (a.category === b.category ? 0 : compare(a.category, b.category)));
-}
-
 async function addTo(ownerId: number, label: string, values: Partial<Note> & { name: string }): Promise<void> {
   const heads = shownHeads();
   const name = nameSource(childrenOf(heads, 'notes', ownerId).map((note) => note.name))(values.name, ' ');

@@ -35,7 +35,10 @@ function RecordText({ record, others }: { record: RecordHead; others: RecordHead
   };
   return (
     <>
-      <Stack direction="row" sx={{ pr: 1, gap: 1, alignItems: 'center', borderBlock: 1, borderColor: 'divider' }}>
+      <Stack
+        direction="row"
+        sx={{ pr: 1, gap: 1, alignItems: 'center', py: 0.25, borderTop: 1, borderBottom: 1, borderColor: 'divider' }}
+      >
         <Tabs value={part} onChange={(_event, next) => setPart(next)} sx={{ flex: 'none', mr: 'auto' }}>
           <Tab value="body" label={t('body')} />
           <Tab value="appendix" label={t('appendix')} />
@@ -50,7 +53,7 @@ function RecordText({ record, others }: { record: RecordHead; others: RecordHead
           slotProps={{ select: { SelectDisplayProps: { 'aria-label': t('compareWith') } } }}
           sx={{ width: 170 }}
         >
-          <MenuItem value={0}>{t('noComparison')}</MenuItem>
+          <MenuItem value={0}>—</MenuItem>
           {others.map(({ id, date_time: time, comment }) => (
             <MenuItem key={id} value={id}>
               {[time.slice(0, 16), comment.slice(0, 60)].filter(Boolean).join(' · ')}

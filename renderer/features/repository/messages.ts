@@ -81,7 +81,6 @@ export const t = defineMessages('repository', {
   body: { en: 'Text', ru: 'Текст', uk: 'Текст' },
   appendix: { en: 'Appendix', ru: 'Приложение', uk: 'Додаток' },
   compareWith: { en: 'Compare with', ru: 'Сравнить с', uk: 'Порівняти з' },
-  noComparison: { en: 'nothing', ru: 'ничем', uk: 'нічим' },
   needsTopicRight: {
     en: 'Seeing topics takes a right that you lack. The owner grants it under Access.',
     ru: 'Для просмотра тем нужно право, которого у вас нет. Его выдаёт владелец в разделе «Доступ».',

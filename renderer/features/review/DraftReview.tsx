@@ -1,6 +1,6 @@
 import { Button } from '@mui/material';
 import type { ReactNode } from 'react';
-import type { TableRow } from '../../../shared/registry/registryEdits.ts';
+import type { TableRow } from '../../../shared/registry/changeSet.ts';
 import { setDraftRows, stepDraft, useDraft } from '../../model/draft/draftState.ts';
 import { reveal, revealNote } from '../../model/draft/reveal.ts';
 import { common } from '../../platform/common.ts';

@@ -114,7 +114,7 @@ function rowLine(names: Names, change: RowChange, folded: readonly RowChange[]):
   const mark = markOf(change);
   const command = parentRow(names, { table, row })?.row.name ?? t('gone');
   const inner = folded.map((one) => {
-    const values = one.after ? statedValues(names, tableRow(one)) : [];
+    const values = one.after ? statedValues(names, { table: one.table, row: { ...one.after, descr: '' } }) : [];
     const details = values.map(({ label, after }) => `${label}: ${after}`).join('; ');
     return details ? `${rowOf(one).name} (${details})` : rowOf(one).name;
   });

@@ -2,8 +2,7 @@ import { Alert, Box, Button, Stack, TextField, type TextFieldProps, Typography }
 import { Bot } from 'lucide-react';
 import { type ReactNode, useRef } from 'react';
 import { estimateTokens } from '../../../../shared/call/agentView.ts';
-import { type AnyRow, findRow } from '../../../../shared/registry/changeSet.ts';
-import type { TableRow } from '../../../../shared/registry/registryEdits.ts';
+import { type AnyRow, findRow, type TableRow } from '../../../../shared/registry/changeSet.ts';
 import { discardChanges } from '../../../model/draft/draft.ts';
 import { undoInDraft } from '../../../model/draft/keys.ts';
 import { useReadOnlyReason } from '../../../model/draft/readOnly.ts';

@@ -21,14 +21,14 @@ export const FieldsTable = styled('table')(({ theme: { vars } }) => ({
   '& tr': {
     display: 'grid',
     alignItems: 'start',
-    gridTemplate: '"grip name type required default" "mark descr descr descr descr" "gap note note note note"',
+    gridTemplate: '"grip name type required preset" "mark descr descr descr descr" "gap note note note note"',
     gridTemplateColumns: '22px minmax(0, 3fr) 120px 52px minmax(0, 2fr)',
     [NARROW]: {
-      gridTemplate: '"grip name name name" "mark type required default" "gap descr descr descr" "gap note note note"',
-      gridTemplateColumns: '22px 120px 52px minmax(0, 1fr)',
+      gridTemplate: '"grip name name" "mark type required" "gap preset preset" "gap descr descr" "gap note note"',
+      gridTemplateColumns: '22px minmax(0, 1fr) 52px',
     },
     [WIDE]: {
-      gridTemplate: '"grip name type required default descr mark" "gap note note note note note note"',
+      gridTemplate: '"grip name type required preset descr mark" "gap note note note note note note"',
       gridTemplateColumns: '22px minmax(170px, 1.3fr) 120px 52px 80px minmax(0, 3fr) 22px',
     },
     ...dropStyles,
@@ -82,6 +82,11 @@ export const FieldsTable = styled('table')(({ theme: { vars } }) => ({
     cursor: 'grab',
     color: vars.palette.text.secondary,
   },
-  ...Object.fromEntries(['grip', ...FIELD_KEYS, 'mark', 'note'].map((area) => [`& .${area}`, { gridArea: area }])),
+  ...Object.fromEntries(
+    ['grip', ...FIELD_KEYS, 'mark', 'note'].map((area) => [
+      `& .${area}`, // `default` is a reserved word in CSS.
+      { gridArea: area === 'default' ? 'preset' : area },
+    ]),
+  ),
   ...markStyles,
 }));

@@ -1,6 +1,7 @@
-import { type AnyRow, findRow, type RegistryTable } from '../../../../shared/registry/changeSet.ts';
+import { type AnyRow, findRow } from '../../../../shared/registry/changeSet.ts';
 import type { Registry } from '../../../../shared/registry/registry.ts';
 import { standingProblems } from '../../../../shared/registry/saveProblems.ts';
+import type { RegistryTable } from '../../../../shared/registry/tables.ts';
 import { groupBy } from '../../../../shared/registry/tree.ts';
 import { problemText } from '../../../model/draft/problemText.ts';
 
