@@ -22,13 +22,25 @@ export async function connect(options: StoreOptions, origin: Origin): Promise<Cl
   return connectToServer({ url: options.server, key }, origin);
 }
 
+/** Optimising all of PHP's warm code takes longer than a command lasts, and holds up its exit. */
+function spareOptimising(): void {
+  setFlagsFromString('--wasm-tiering-budget=2000000000');
+}
+
+/** For a command that is sure to run a module. */
+export async function expectPhp(command: Command): Promise<void> {
+  const { server, ssh } = command.optsWithGlobals<StoreOptions>();
+  if (server !== undefined || ssh !== undefined) return;
+  spareOptimising();
+  (await import('../../core/php/phpWorker.ts')).PhpWorker.startAhead();
+}
+
 /** Runs one command's work on the store, and always leaves it. Ctrl+C cancels the work rather than cutting it off. */
 export async function withClient(
   command: Command,
   work: (client: Client, signal: AbortSignal) => Promise<void>,
 ): Promise<void> {
-  // Optimising all of PHP's warm code takes longer than a command lasts, and holds up its exit.
-  setFlagsFromString('--wasm-tiering-budget=500000000');
+  spareOptimising();
   const client = await connect(command.optsWithGlobals<StoreOptions>(), { door: 'cli', client: 'toolroom' });
   try {
     await work(client, stopSignal());

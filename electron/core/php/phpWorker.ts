@@ -1,10 +1,9 @@
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads';
-import { getPHPLoaderModule } from '@php-wasm/node-8-3';
 import { shippedPath } from '../../base/paths.ts';
 import type { Store } from '../store/store.ts';
-import type { Ending, FolderAccess, FromWorker, ToWorker, WorkerSetup } from './worker/protocol.ts';
+import { compilePhp } from './worker/compilePhp.ts';
+import type { Ending, FolderAccess, FromWorker, ToWorker, WorkerLine, WorkerSetup } from './worker/protocol.ts';
 
 /** The release of the module API that the runtime follows. */
 const SCRIPT_VERSION = {
@@ -27,14 +26,16 @@ export async function forgetCompiledPhp(): Promise<void> {
   await session.post('HeapProfiler.collectGarbage').finally(() => setImmediate(() => session.disconnect()));
 }
 
-async function compilePhp(): Promise<WebAssembly.Module> {
-  const { dependencyFilename } = await getPHPLoaderModule();
-  return WebAssembly.compile(await readFile(dependencyFilename.replace(/app\.asar(?=[\\/])/, 'app.asar.unpacked')));
-}
-
-function constantsOf({ config, version }: Store): WorkerSetup['constants'] {
+function setupOf({ config, version, settings, folder, unitsFolder, filesFolder }: Store): WorkerSetup {
   const scalars = Object.entries(config).filter(([name, value]) => !WITHHELD.test(name) && typeof value !== 'object');
-  return { ...Object.fromEntries(scalars), ...SCRIPT_VERSION[version] } as WorkerSetup['constants'];
+  return {
+    unitsFolder,
+    filesFolder,
+    vendorFolder: join(folder, 'vendor'),
+    constants: { ...Object.fromEntries(scalars), ...SCRIPT_VERSION[version] } as WorkerSetup['constants'],
+    timeZone: config.MELBIS_TIME_ZONE,
+    memoryLimitMb: settings.memoryLimitMb,
+  };
 }
 
 export type Job = {
@@ -48,42 +49,45 @@ export type Job = {
 
 /** One PHP instance in a thread of its own, which serves one job at a time. */
 export class PhpWorker {
-  readonly memoryLimitMb: number;
+  static #ahead: PhpWorker | undefined;
+  memoryLimitMb = 0;
   isAlive = true;
   readonly #thread: Worker;
   readonly #port: MessagePort;
   readonly #doorbell = new Int32Array(new SharedArrayBuffer(4));
+  readonly #isReady: Promise<unknown>;
   #waiting: { onMessage(message: FromWorker): void; reject(error: unknown): void } | undefined;
 
+  /** Lets PHP compile and boot in its thread while the back end loads and the store opens. */
+  static startAhead(): void {
+    PhpWorker.#ahead ??= new PhpWorker();
+  }
+
   static async start(store: Store): Promise<PhpWorker> {
-    compiled ??= compilePhp();
-    const worker = new PhpWorker(store, await compiled);
+    const ahead = PhpWorker.#ahead;
+    PhpWorker.#ahead = undefined;
+    if (!ahead) compiled ??= compilePhp();
+    const worker = ahead ?? new PhpWorker(await compiled);
+    worker.memoryLimitMb = store.settings.memoryLimitMb;
+    worker.#thread.ref();
     const timer = setTimeout(() => worker.stop(new Error('PHP did not start within a minute.')), START_MS);
-    await new Promise((onMessage, reject) => {
-      worker.#waiting = { onMessage, reject };
-    }).finally(() => clearTimeout(timer));
+    worker.#thread.postMessage(setupOf(store));
+    await worker.#isReady.finally(() => clearTimeout(timer));
     return worker;
   }
 
-  private constructor(store: Store, wasm: WebAssembly.Module) {
+  private constructor(wasm?: WebAssembly.Module) {
     const { port1, port2 } = new MessageChannel();
-    this.memoryLimitMb = store.settings.memoryLimitMb;
-    const setup: WorkerSetup = {
+    const line: WorkerLine = {
+      wasm,
       port: port2,
       doorbell: this.#doorbell,
-      wasm,
       shimFolder: shippedPath('electron/core/php/shim'),
-      unitsFolder: store.unitsFolder,
-      filesFolder: store.filesFolder,
-      vendorFolder: join(store.folder, 'vendor'),
-      constants: constantsOf(store),
-      timeZone: store.config.MELBIS_TIME_ZONE,
-      memoryLimitMb: this.memoryLimitMb,
     };
     // Its own stdout, because MCP's holds only the protocol; an empty environment, because ours holds secrets.
     const isolation = { stdout: true, stderr: true, env: {}, execArgv: [], resourceLimits: { stackSizeMb: 16 } };
     this.#thread = new Worker(shippedPath('dist/php-worker.js'), {
-      workerData: setup,
+      workerData: line,
       transferList: [port2],
       ...isolation,
     });
@@ -91,6 +95,13 @@ export class PhpWorker {
     port1.on('message', (message: FromWorker) => this.#waiting?.onMessage(message));
     this.#thread.on('error', (error) => void this.stop(error));
     this.#thread.on('exit', (code) => code !== 0 && this.isAlive && void this.stop());
+    // Until a store takes it, it keeps no process alive and its failure is nobody's.
+    this.#thread.unref();
+    port1.unref();
+    this.#isReady = new Promise((onMessage, reject) => {
+      this.#waiting = { onMessage, reject };
+    });
+    this.#isReady.catch(() => {});
   }
 
   run(job: Job): Promise<Ending> {

@@ -1,17 +1,17 @@
 import { receiveMessageOnPort } from 'node:worker_threads';
 import type { Device } from './emscripten.ts';
-import type { FolderAccess, FromWorker, ToWorker, WorkerSetup } from './protocol.ts';
+import type { FolderAccess, FromWorker, ToWorker, WorkerLine } from './protocol.ts';
 
 /** The worker's end of the shim's line to the host. It blocks, because PHP cannot be suspended inside a callback. */
 export class Bridge implements Device {
   /** Null until this request's job has come. */
   access: FolderAccess | null = null;
   lastLargeSelect: Uint8Array | null = null;
-  readonly #setup: WorkerSetup;
+  readonly #line: WorkerLine;
   #unread: Uint8Array[] = [];
 
-  constructor(setup: WorkerSetup) {
-    this.#setup = setup;
+  constructor(line: WorkerLine) {
+    this.#line = line;
   }
 
   startRequest(): void {
@@ -20,7 +20,7 @@ export class Bridge implements Device {
   }
 
   post(message: FromWorker, transfer: ArrayBufferLike[] = []): void {
-    this.#setup.port.postMessage(message, transfer as ArrayBuffer[]);
+    this.#line.port.postMessage(message, transfer as ArrayBuffer[]);
   }
 
   write(bytes: Uint8Array): void {
@@ -48,7 +48,7 @@ export class Bridge implements Device {
   }
 
   #receive(): ToWorker {
-    const { port, doorbell } = this.#setup;
+    const { port, doorbell } = this.#line;
     for (;;) {
       Atomics.store(doorbell, 0, 0);
       const received = receiveMessageOnPort(port);

@@ -31,10 +31,8 @@ const FORBIDDEN: Readonly<Record<string, readonly string[]>> = {
   'a module cannot make links': ['symlink', 'link'],
 };
 
-export function phpIni({ memoryLimitMb, timeZone }: WorkerSetup): string {
+export function phpIni(): string {
   const settings = {
-    memory_limit: `${memoryLimitMb}M`,
-    'date.timezone': timeZone,
     disable_functions: [...Object.values(FORBIDDEN).flat(), 'set_time_limit'].join(','),
     allow_url_fopen: 0,
     error_reporting: 32767,
@@ -64,14 +62,15 @@ function phpLiteral(value: string | number | boolean): string {
   return typeof value === 'string' ? `'${value.replace(/[\\']/g, '\\$&')}'` : String(value);
 }
 
-/** PHP that runs before every module: the store's constants, and stand-ins for the functions that are switched off. */
-export function prelude({ constants }: WorkerSetup): string {
+/** PHP that runs before every module: the store's settings and constants, and stand-ins for the functions that are switched off. */
+export function prelude({ constants, memoryLimitMb, timeZone }: WorkerSetup): string {
   const standIns = Object.entries(FORBIDDEN).flatMap(([reason, names]) =>
     names.map((name) => `function ${name}() { throw new Error('${name}() is not available: ${reason}'); }`),
   );
   const definitions = Object.entries(constants).map(
     ([name, value]) => `defined(${phpLiteral(name)}) || define(${phpLiteral(name)}, ${phpLiteral(value)});`,
   );
+  const settings = `ini_set('memory_limit', '${memoryLimitMb}M'); ini_set('date.timezone', ${phpLiteral(timeZone)});`;
   // The host keeps the time limit.
-  return ['<?php', ...standIns, 'function set_time_limit() { return true; }', ...definitions].join('\n');
+  return ['<?php', settings, ...standIns, 'function set_time_limit() { return true; }', ...definitions].join('\n');
 }

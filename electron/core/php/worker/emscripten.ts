@@ -20,7 +20,7 @@ export type Mount = { folder: () => Folder; holdsSource?: boolean; quota?: () =>
 
 export type RuntimeOptions = {
   wasm: WebAssembly.Module;
-  maxHeapBytes: number;
+  maxHeapBytes(): number;
   /** Files to create inside PHP's own tree, `/shim/php.ini` among them. */
   files: Record<string, string>;
   devices: Record<string, Device>;
@@ -29,13 +29,17 @@ export type RuntimeOptions = {
   onErrorLog(bytes: Uint8Array): void;
 };
 
-export type Runtime = { serveRequest(script: string): Promise<void>; heapBytes(): number };
+export type Runtime = {
+  addFile(path: string, text: string): void;
+  serveRequest(script: string): Promise<void>;
+  heapBytes(): number;
+};
 
 /** Closes every way out of the instance but its files, and caps memory that PHP's own limit does not count. */
-function confine(env: Untyped, maxHeapBytes: number): void {
+function confine(env: Untyped, maxHeapBytes: () => number): void {
   for (const name of ['__syscall_socket', '_emscripten_system', 'js_open_process']) env[name] = (): number => -EACCES;
   const resize = env.emscripten_resize_heap;
-  env.emscripten_resize_heap = (bytes: number): boolean => bytes >>> 0 <= maxHeapBytes && resize(bytes);
+  env.emscripten_resize_heap = (bytes: number): boolean => bytes >>> 0 <= maxHeapBytes() && resize(bytes);
 }
 
 /** Windows reports a folder as 0666, and Emscripten enters none that lacks its execute bits. */
@@ -160,6 +164,7 @@ function freezeFolder(FS: Untyped, path: string): void {
 }
 
 export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
+  const { wasm } = options;
   const loader = await getPHPLoaderModule();
   const php: Untyped = await new Promise((resolve, reject) => {
     const module = loader.init('NODE', {
@@ -179,7 +184,7 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
         receive: (instance: WebAssembly.Instance, wasm: WebAssembly.Module) => void,
       ): void {
         confine(imports.env, options.maxHeapBytes);
-        WebAssembly.instantiate(options.wasm, imports).then((instance) => receive(instance, options.wasm), reject);
+        WebAssembly.instantiate(wasm, imports).then((instance) => receive(instance, wasm), reject);
       },
       onAbort: reject,
       onRuntimeInitialized: (): void => resolve(module),
@@ -203,6 +208,7 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
   await php.ccall('php_wasm_init', null, [], [], { async: true });
 
   return {
+    addFile: (path, text) => FS.writeFile(path, text),
     // The library's own `run` wraps each request in three web streams, which takes six times as long as the request.
     async serveRequest(script) {
       FS.chdir('/store');

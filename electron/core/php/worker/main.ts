@@ -1,14 +1,16 @@
+import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { workerData } from 'node:worker_threads';
+import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { limits } from '../../../../shared/util/limits.ts';
 import { messageOf } from '../../../../shared/util/refusal.ts';
 import { Bridge } from './bridge.ts';
+import { compilePhp } from './compilePhp.ts';
 import { phpIni, prelude } from './configuration.ts';
 import { startRuntime } from './emscripten.ts';
 import { failure, fatalErrorIn, readEnding } from './ending.ts';
 import { type Folder, LayeredFolder, readOnly, readOnlyFolder, writableFolder } from './folders.ts';
-import type { Ending, FolderAccess, WorkerSetup } from './protocol.ts';
+import type { Ending, FolderAccess, WorkerLine, WorkerSetup } from './protocol.ts';
 import { Quota } from './quota.ts';
 
 const MIB = 1024 * 1024;
@@ -17,8 +19,8 @@ const HEAP_BESIDE_LIMIT = 384 * MIB;
 /** WebAssembly memory never shrinks, so a worker that has grown past this is replaced. */
 const SPENT_HEAP = 320 * MIB;
 
-const setup: WorkerSetup = workerData;
-const bridge = new Bridge(setup);
+const line: WorkerLine = workerData;
+const bridge = new Bridge(line);
 
 type Folders = Record<'units' | 'files' | 'tmp', Folder>;
 
@@ -67,16 +69,16 @@ class Request {
 }
 
 let request = new Request();
-const vendor = readOnlyFolder(setup.vendorFolder);
+let maxHeapBytes = HEAP_BESIDE_LIMIT;
 
-const shim = readdirSync(setup.shimFolder).map((name) => [
+const shim = readdirSync(line.shimFolder).map((name) => [
   `/shim/${name}`,
-  readFileSync(join(setup.shimFolder, name), 'utf8'),
+  readFileSync(join(line.shimFolder, name), 'utf8'),
 ]);
 const runtime = await startRuntime({
-  wasm: setup.wasm,
-  maxHeapBytes: setup.memoryLimitMb * MIB + HEAP_BESIDE_LIMIT,
-  files: { ...Object.fromEntries(shim), '/shim/php.ini': phpIni(setup), '/shim/prelude.php': prelude(setup) },
+  wasm: line.wasm ?? (await compilePhp()),
+  maxHeapBytes: () => maxHeapBytes,
+  files: { ...Object.fromEntries(shim), '/shim/php.ini': phpIni() },
   devices: {
     '/dev/toolroom': bridge,
     '/dev/toolroom-ending': { write: (bytes) => void request.frames.push(bytes.slice()) },
@@ -90,6 +92,11 @@ const runtime = await startRuntime({
   onOutput: (bytes) => request.print(bytes),
   onErrorLog: (bytes) => request.log(bytes),
 });
+
+const [setup] = (await once(parentPort as MessagePort, 'message')) as [WorkerSetup];
+const vendor = readOnlyFolder(setup.vendorFolder);
+maxHeapBytes += setup.memoryLimitMb * MIB;
+runtime.addFile('/shim/prelude.php', prelude(setup));
 
 async function serveOneCall(): Promise<Ending> {
   request = new Request();

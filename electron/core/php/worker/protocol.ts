@@ -1,12 +1,16 @@
 import type { MessagePort } from 'node:worker_threads';
 import type { AnswerTable, Inspection } from '../../../../shared/call/outcome.ts';
 
-export type WorkerSetup = {
+/** What a worker starts with. Its `WorkerSetup` follows as a message. */
+export type WorkerLine = {
+  wasm: WebAssembly.Module | undefined;
   port: MessagePort;
   /** Set to 1 by the host after each message, since a worker inside PHP cannot run its event loop. */
   doorbell: Int32Array;
-  wasm: WebAssembly.Module;
   shimFolder: string;
+};
+
+export type WorkerSetup = {
   unitsFolder: string;
   filesFolder: string;
   vendorFolder: string;
