@@ -41,7 +41,7 @@ export async function readCommands(store: Store, chosen: Sql): Promise<NamedComm
   return rows.map(({ id, unit, name }) => ({ id, address: `${addressOf(unit)}.${name}` }));
 }
 
-export function readMarked(store: Store): Promise<NamedCommand[]> {
+function readMarked(store: Store): Promise<NamedCommand[]> {
   return readCommands(store, isMarked(store, sql`c.id`));
 }
 

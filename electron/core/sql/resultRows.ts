@@ -3,7 +3,7 @@ import type { FieldPacket } from 'mysql2';
 
 /** The key under which bytes that are not UTF-8 cross the bridge to PHP. */
 export const BYTES_KEY = '$base64';
-export const BIT_TYPE = 16;
+const BIT_TYPE = 16;
 const CHUNK_CHARACTERS = 64 * 1024;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the characters that JSON escapes.
 const NEEDS_ESCAPE = /["\\\u0000-\u001f]/;

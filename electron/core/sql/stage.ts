@@ -4,7 +4,7 @@ import { quoted } from './references.ts';
 import type { ShapeColumn, TableShape, UniqueKey } from './tableShape.ts';
 
 /** Well under the smallest `max_allowed_packet` in use. */
-export const STATEMENT_CHARACTERS = 250_000;
+const STATEMENT_CHARACTERS = 250_000;
 /** Numbers a stage's rows from 1, in the order of their arrival. */
 export const PLACE = 'toolroom_place';
 

@@ -14,7 +14,7 @@ export async function readCall(store: Store, actor: Actor, id: number): Promise<
   return call;
 }
 
-export function requireKept({ id, verdict, written, isKept }: JournalEntry): void {
+function requireKept({ id, verdict, written, isKept }: JournalEntry): void {
   if (verdict === 'running') throw new Refusal('busy', say.stillRunning(id));
   if (!written) throw new Refusal('invalid', say.changedNothing(id));
   if (!isKept) throw new Refusal('not_found', say.notKept(id));

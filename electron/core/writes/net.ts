@@ -22,7 +22,7 @@ export function valuesOf(columns: readonly TypedColumn[], row: readonly Cell[]):
   return values;
 }
 
-export function changeOf({ columns, keyLength }: SettledPart, [before, after, copies]: RowPair): RowChange {
+function changeOf({ columns, keyLength }: SettledPart, [before, after, copies]: RowPair): RowChange {
   const id = idOf(before ?? after ?? [], keyLength);
   if (copies || !before || !after)
     return { id, before: before && valuesOf(columns, before), after: after && valuesOf(columns, after), copies };
