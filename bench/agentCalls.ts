@@ -9,6 +9,7 @@ import { dbhubOn } from './peers/dbhub.ts';
 import { type Launch, type McpProcess, startAgent, startMcp, toolroom } from './processes.ts';
 
 const POOL_STEPS = 200;
+const IDLE_MS = 80_000;
 const CLASSIC = 'classic stack';
 
 export function agentOn(shop: TestStore): Launch {
@@ -28,7 +29,7 @@ export async function mcpStart(shop: TestStore): Promise<Comparison[]> {
     return performance.now() - started;
   };
   const samples = await inTurn(15, 1, [toFirstList(agentOn(shop)), toFirstList((await dbhubOn(shop, 145)).stdio)]);
-  return [compare('`toolroom mcp` start to first `tools/list`', 'DBHub', 0.5, samples)];
+  return [compare('`toolroom mcp` start to first `tools/list`', 'DBHub', 0.2, samples)];
 }
 
 type Ask = (tool: string, input: object) => Promise<string>;
@@ -97,7 +98,7 @@ export async function largeAnswer(shop: TestStore): Promise<Comparison[]> {
   ]);
   const peaks = [agent, dbhub].map(({ child }) => [memoryOf(child.pid, 'VmHWM')]);
   return [
-    compare('100,000 rows over MCP, file written', 'DBHub', 1, samples),
+    compare('100,000 rows over MCP, file written', 'DBHub', 0.33, samples),
     compare('Peak memory over those ten calls', 'DBHub', 0.75, peaks, 'MiB'),
   ];
 }
@@ -130,8 +131,8 @@ export async function smallCalls(shop: TestStore, seed: number): Promise<Compari
     [viaMcp, viaClassic].map((call) => () => sleep(15).then(() => timed(call))),
   );
   return [
-    compare('A small call over MCP, 15 ms apart', CLASSIC, 0.5, apart),
-    compare('A pool of 200 small calls, each', CLASSIC, 1, pooled),
+    compare('A small call over MCP, 15 ms apart', CLASSIC, 1, apart),
+    compare('A pool of 200 small calls, each', CLASSIC, 0.7, pooled),
   ];
 }
 
@@ -152,18 +153,39 @@ export async function largeImport(shop: TestStore, seed: number): Promise<Compar
     importing(() => agent.callTool('tool_run', { ...call, params_source: ourFile })),
     importing(async () => classic.post(await readFile(theirFile))),
   ]);
-  return [compare('50,000 `jsonl` rows in, inserted', CLASSIC, 0.5, samples)];
+  return [compare('50,000 `jsonl` rows in, inserted', CLASSIC, 1, samples)];
 }
 
-/** Resident memory in MiB after each 2,000 of 20,000 calls. */
-export async function memoryOverCalls(shop: TestStore, seed: number): Promise<number[]> {
+export type MemoryRow = { when: string; mebibytes: number; connections: number };
+
+/** What one `toolroom mcp` holds while it works, and once it has rested. */
+export async function memoryOverCalls(_shop: TestStore, seed: number): Promise<MemoryRow[]> {
+  await using shop = await generateStore(seed, { tools: 20, commands: 145, fields: 757, people: 10, goods: 1000 });
   await using agent = await startAgent(agentOn(shop));
   const dice = new Dice(seed);
-  const levels: number[] = [];
-  for (let call = 1; call <= 20_000; call++) {
-    const text = await agent.callTool('tool_run', smallCall(dice, GOODS_ROWS));
-    ensure(text.startsWith('{"result":true'), text);
-    if (call % 2000 === 0) levels.push(Math.round(memoryOf(agent.child.pid, 'VmRSS')));
-  }
+  const levels: MemoryRow[] = [];
+  const note = async (when: string): Promise<void> => {
+    const [others] = await shop.rows(
+      'SELECT COUNT(*) AS count FROM information_schema.processlist WHERE db = DATABASE() AND id <> CONNECTION_ID()',
+    );
+    levels.push({
+      when,
+      mebibytes: Math.round(memoryOf(agent.child.pid, 'VmRSS')),
+      connections: Number(others?.count),
+    });
+  };
+  const calls = async (count: number): Promise<void> => {
+    for (let call = 0; call < count; call++) {
+      const text = await agent.callTool('tool_run', smallCall(dice, 1000));
+      ensure(text.startsWith('{"result":true'), text);
+    }
+  };
+  await calls(10);
+  await sleep(IDLE_MS);
+  await note('Idle for 80 s after 10 calls');
+  await calls(4000);
+  await note('After 4,000 calls');
+  await calls(16_000);
+  await note('After 20,000 calls');
   return levels;
 }

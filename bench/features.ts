@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { chromium } from '@playwright/test';
 import type { Client } from '../electron/client/client.ts';
@@ -36,6 +37,10 @@ export function rewordFields({ fields }: Registry): void {
   for (const field of fields.slice(0, 200)) field.descr += '!';
 }
 
+function rewordField({ fields: [first] }: Registry): void {
+  if (first) first.descr += '!';
+}
+
 function moveBranch({ nodes }: Registry): void {
   const [first] = nodes;
   if (first) first.pos = nodes.length * 2;
@@ -43,6 +48,17 @@ function moveBranch({ nodes }: Registry): void {
 
 const small = { unit: GOODS, command: 'CmdOne', params: '{"id":1}' };
 const rename = { unit: GOODS, command: 'CmdRename', params: '{"id":1,"name":"Renamed"}', rehearse: true };
+
+/** A write that changes its row each time. */
+function newName(): typeof small {
+  return { unit: GOODS, command: 'CmdRename', params: JSON.stringify({ id: 2, name: randomUUID() }) };
+}
+
+async function writtenCall(client: Client): Promise<number> {
+  const outcome = await client.call('tools.run', newName());
+  ensure('written' in outcome && outcome.written !== undefined, 'nothing was written');
+  return outcome.written.call;
+}
 
 function overApi(client: Client, archive: Uint8Array): Timings {
   const saving = (edit: (registry: Registry) => void) => async (): Promise<number> => {
@@ -56,11 +72,17 @@ function overApi(client: Client, archive: Uint8Array): Timings {
   return {
     'Read the registry and people': () =>
       timed(() => Promise.all([client.call('registry.get', {}), client.call('people.get', {})])),
+    'Save one edit': saving(rewordField),
     'Save 200 rows': saving(rewordFields),
     'Move a branch past all others': saving(moveBranch),
     'List tools': () => timed(() => client.call('tools.list', {})),
     'A small call': calling(small),
     'Rehearse a write': calling(rename),
+    'A write': () => calling(newName())(),
+    'Undo a write': async () => {
+      const of = [await writtenCall(client)];
+      return timed(async () => ensure((await client.call('writes.undo', { of })).state === 'done', 'not undone'));
+    },
     'Check again': () => timed(() => client.call('units.check', {})),
     Export: () => timed(() => client.call('archive.export', {})),
     Compare: () => timed(() => client.call('archive.compare', { source: archive })),
@@ -81,6 +103,8 @@ function overCli(shop: TestStore): Timings {
     'List tools': running('list'),
     'A small call': running('call', GOODS, small.command, '--params', small.params),
     'Rehearse a write': running('call', GOODS, rename.command, '--params', rename.params, '--rehearse'),
+    'A write': () => running('call', GOODS, rename.command, '--params', newName().params)(),
+    'Undo a write': async () => running('undo', String(await writtenCall(shop.owner)))(),
     'Check from cold': running('check'),
     Export: running('export', '--output', archive),
     Compare: running('compare', archive),
@@ -153,7 +177,16 @@ async function atScale(seed: number, scale: number): Promise<[string, string, Fi
   const overMcp = {
     'List tools': () => timed(() => agent.callTool('tool_list', {})),
     'A small call': running(small),
+    'Find a command': () => timed(() => agent.callTool('tool_list', { find: 'one product by its id' })),
     'Rehearse a write': running(rename),
+    'A write': () => running(newName())(),
+    'Undo a write': async () => {
+      const { params, ...address } = newName();
+      const { written } = JSON.parse(await agent.callTool('tool_run', { ...address, params: JSON.parse(params) }));
+      return timed(async () =>
+        ensure((await agent.callTool('tool_undo', { call: written.call })).startsWith('{"result":true'), 'not undone'),
+      );
+    },
   };
   return [...figures, ...(await timeAll('MCP', overMcp, 5, 2)), ...(await timeAll('CLI', overCli(shop), 3, 0))];
 }

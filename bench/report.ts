@@ -1,3 +1,4 @@
+import type { MemoryRow } from './agentCalls.ts';
 import { type FeatureRow, SCALES } from './features.ts';
 import type { Comparison, Figure } from './measure.ts';
 import type { RoundTrips } from './roundTrips.ts';
@@ -11,8 +12,7 @@ export type Report = {
   features: FeatureRow[];
   roundTrips: RoundTrips[];
   ssh: SshRow[];
-  /** MiB after each 2,000 calls. */
-  memory: number[];
+  memory: MemoryRow[];
 };
 
 function table(head: readonly string[], rows: readonly (readonly unknown[])[]): string[] {
@@ -67,6 +67,9 @@ export function toMarkdown({
       ['With a far database', 'Size', 'Round trips'],
       roundTrips.map((row) => [row.work, `×${row.scale}`, row.roundTrips]),
     ),
-    ...(memory.length > 0 ? [`Memory after each 2,000 of 20,000 calls, MiB: ${memory.join(', ')}.`] : []),
+    ...table(
+      ['`toolroom mcp`', 'MiB', 'Connections'],
+      memory.map((row) => [row.when, row.mebibytes, row.connections]),
+    ),
   ].join('\n\n');
 }

@@ -128,7 +128,7 @@ export async function gridAgainstPeer(shop: TestStore): Promise<Comparison[]> {
   const clicks = await inTurn(7, 1, [toRows(ours, /^Rehearse/), toRows(theirs, /^Run\b/)]);
   const column = (key: keyof Click): number[][] => clicks.map((side) => side.map((click) => click[key]));
   return [
-    compare('100,000 rows: click to rows in the grid', 'DBHub', 0.5, column('ms')),
+    compare('100,000 rows: click to rows in the grid', 'DBHub', 0.33, column('ms')),
     compare('Longest block meanwhile (0: none over 50 ms)', 'DBHub', null, column('longest')),
   ];
 }
