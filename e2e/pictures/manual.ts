@@ -4,19 +4,18 @@ import { connectDirect } from '../../electron/client/direct.ts';
 import { consoleOf } from '../consolePane.ts';
 import { expect, goTo, screenshots, test } from '../fixtures.ts';
 
-const SAMPLE_CALLS: [login: string, unit: string, command: string, params: object, times: number][] = [
-  ['manager', 'MELBIS_AGENT_PRODUCT', 'CmdTopicList', {}, 9],
-  ['trainee', 'MELBIS_AGENT_CURRENCY', 'CmdList', {}, 3],
-  ['editor', 'MELBIS_AGENT_CURRENCY', 'CmdList', {}, 6],
-  ['manager', 'MELBIS_AGENT_CURRENCY', 'CmdUpdate', { id: 3, rate: 41.75 }, 2],
-  ['manager', 'MELBIS_AGENT_CURRENCY', 'CmdUpdate', { id: 3, multiplex: 41.75 }, 1],
+const SAMPLE_CALLS: [login: string, unit: string, command: string, params: object][] = [
+  ['manager', 'MELBIS_AGENT_PRODUCT', 'CmdTopicList', {}],
+  ['trainee', 'MELBIS_AGENT_CURRENCY', 'CmdList', {}],
+  ['editor', 'MELBIS_AGENT_CURRENCY', 'CmdList', {}],
+  ['manager', 'MELBIS_AGENT_CURRENCY', 'CmdUpdate', { id: 3, rate: 41.75 }],
+  ['manager', 'MELBIS_AGENT_CURRENCY', 'CmdUpdate', { id: 3, multiplex: 41.75 }],
 ];
 
 async function makeSampleCalls(folder: string) {
-  for (const [login, unit, command, params, times] of SAMPLE_CALLS) {
+  for (const [login, unit, command, params] of SAMPLE_CALLS) {
     const client = await connectDirect({ folder, login }, { door: 'mcp', client: 'sample-agent' });
-    for (let done = 0; done < times; done++)
-      await client.call('tools.run', { unit, command, params: JSON.stringify(params) });
+    await client.call('tools.run', { unit, command, params: JSON.stringify(params) });
     await client.close();
   }
 }
@@ -53,8 +52,18 @@ test("the manual's pictures", async ({ page, openWindow }) => {
   await picture('module');
 
   await goTo(page, 'Activity');
-  await expect(page.getByText('sample-agent').first()).toBeVisible();
+  await expect(page.getByText('Conversation of manager').first()).toBeVisible();
+  await page.locator('tbody tr').filter({ hasText: 'CmdPriceImport' }).click();
+  await expect(button('Undo…')).toBeVisible();
   await picture('activity');
+  await button('Undo…').click();
+  await expect(page.getByRole('dialog')).toContainText('19.90');
+  await picture('undo');
+  await page.keyboard.press('Escape');
+
+  await goTo(page, 'Waiting');
+  await expect(button('Approve and run')).toBeVisible();
+  await picture('waiting');
 
   await appendFile(dataPath('demo/units/melbis_agent_currency.php'), '\n// A sample edit, made in this store.\n');
   await goTo(page, 'Backup');
