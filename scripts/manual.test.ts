@@ -1,0 +1,109 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import type { Command } from 'commander';
+import { expect, test } from 'vitest';
+import { shippedPath } from '../electron/base/paths.ts';
+import { createProgram } from '../electron/cli/program.ts';
+import { archiveLimits } from '../shared/archive/archive.ts';
+import { FINDINGS } from '../shared/check/finding.ts';
+import { inMegabytes, limits } from '../shared/util/limits.ts';
+
+// Regenerate the lists with: npx vitest run manual -u
+
+async function expectList(page: string, lines: string[]) {
+  const path = shippedPath(`docs/${page}.md`);
+  const marked = /(<!-- generated: \w+ -->\n).*(<!-- end -->)/s;
+  const text = readFileSync(path, 'utf8');
+  expect(text).toMatch(marked);
+  await expect(text.replace(marked, (_, start, end) => `${start}${lines.join('\n')}\n\n${end}`)).toMatchFileSnapshot(
+    path,
+  );
+}
+
+const LIMITS: Record<keyof typeof limits, string> = {
+  paramsBytes: "A call's fields",
+  paramsDepth: 'Their levels of nesting',
+  attachments: 'Attachments in a call',
+  attachmentBytes: 'Their size together',
+  answerBytes: "One query's rows, and an answer's tables",
+  detailBytes: 'The rest of an answer',
+  printedBytes: 'Printed text that is kept',
+  listEntries: 'Entries of one list in an API request, fields apart',
+  requestValues: 'Values in an API request',
+  mcpMessageBytes: 'An MCP message over stdio',
+  mcpRequestBytes: 'An MCP request over HTTP',
+  mcpRequestObjects: 'Objects in it',
+  inlineAttachmentBytes: 'Attachments in it',
+  keptRowsBytes: 'Rows kept for `tool_rows`, for one caller',
+  keptRowsMs: 'How long they are kept, at most',
+  poolSteps: 'Steps in a pool',
+  rehearsalRowsPerTable: 'Rows of a table that a rehearsal copies whole',
+};
+
+const ARCHIVE_LIMITS: Record<keyof typeof archiveLimits, string> = {
+  bytes: 'An archive',
+  unpackedBytes: 'Its size unpacked',
+  fileBytes: 'One file in it',
+  entries: 'Its entries',
+  rows: 'Its folders, tools, commands and fields',
+  depth: 'Its levels of folders',
+};
+
+function amount(name: string, value: number) {
+  if (/bytes$/i.test(name)) return value < 2 ** 20 ? `${value / 1024} KB` : inMegabytes(value);
+  return name.endsWith('Ms') ? `${value / 3_600_000} hours` : value.toLocaleString('en');
+}
+
+test('the manual has the limits that the code holds', async () => {
+  const labels: Record<string, string> = { ...LIMITS, ...ARCHIVE_LIMITS };
+  const rows = Object.entries({ ...limits, ...archiveLimits }).map(
+    ([name, value]) => `| ${labels[name]} | ${amount(name, value)} |`,
+  );
+  await expectList('limits', ['| What | Limit |', '|---|---|', ...rows]);
+});
+
+test("the manual has Check's codes", async () => {
+  const codes = (level: string) =>
+    Object.entries(FINDINGS)
+      .flatMap(([code, [its]]) => (its === level ? `\`${code}\`` : []))
+      .join(', ');
+  await expectList('workbench', [`- **Errors:** ${codes('error')}.`, `- **Warnings:** ${codes('warning')}.`]);
+});
+
+function commandRows(command: Command, path: string[]): string[] {
+  if (command.commands.length > 0) return command.commands.flatMap((sub) => commandRows(sub, [...path, sub.name()]));
+  const args = command.registeredArguments.map((arg) => (arg.required ? `<${arg.name()}>` : `[${arg.name()}]`));
+  const options = command.options
+    .map(({ flags, long, argChoices }) => (argChoices ? `${long} ${argChoices.join('|')}` : flags))
+    .map((usage) => `\`${usage.replaceAll('|', '\\|')}\``);
+  return [`| \`${[...path, ...args].join(' ')}\` | ${command.description()} | ${options.join(', ')} |`];
+}
+
+test('the manual has the commands of the command line', async () => {
+  await expectList('cli', ['| Command | Use it to | Options |', '|---|---|---|', ...commandRows(createProgram(), [])]);
+});
+
+test('every link of the manual leads somewhere, and every picture is used', () => {
+  const inFolder = (folder: string) =>
+    readdirSync(shippedPath(folder)).map((name) => resolve(shippedPath(folder), name));
+  const anchorsOf = (path: string) =>
+    [...readFileSync(path, 'utf8').matchAll(/^#+ (.*)/gm)].map(([, title = '']) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+  const links = [...inFolder('.'), ...inFolder('docs')]
+    .filter((page) => page.endsWith('.md'))
+    .flatMap((page) =>
+      [...readFileSync(page, 'utf8').matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].map(([, file, anchor]) => ({
+        page,
+        target: file ? resolve(dirname(page), file) : page,
+        anchor,
+      })),
+    );
+  expect(
+    links.filter(({ target, anchor }) => !existsSync(target) || (anchor && !anchorsOf(target).includes(anchor))),
+  ).toEqual([]);
+  expect(inFolder('docs/images').filter((image) => !links.some(({ target }) => target === image))).toEqual([]);
+});
