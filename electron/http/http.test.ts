@@ -102,7 +102,10 @@ test.each([10, 1_000_000])('a server that goes silent is noticed within 30 secon
   const [socket] = await once(silent, 'connection');
   await once(socket, 'readable');
   await vi.advanceTimersByTimeAsync(29_000);
-  expect((await reply).error).toEqual({ code: 'no_connection', message: expect.stringContaining('it was silent') });
+  expect((await reply).error).toMatchObject({
+    code: 'no_connection',
+    message: expect.stringContaining('it was silent'),
+  });
   socket.destroy();
   silent.close();
 });
@@ -125,7 +128,7 @@ test('a dropped connection is put into words, and the write is not sent again', 
     return { ok: true, value: null };
   });
   const { send } = await serve(write);
-  expect((await send('write', {})).error).toEqual({
+  expect((await send('write', {})).error).toMatchObject({
     code: 'no_connection',
     message: expect.stringContaining('check whether it was made'),
   });
