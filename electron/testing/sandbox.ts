@@ -16,9 +16,10 @@ export function wordsOf(outcome: Outcome) {
   return outcome.kind === 'answer' ? outcome.message : outcome.text;
 }
 
+let count = 0;
+
 /** Runs pieces of PHP as real commands of a store. In them `$m` is `MELBIS()`, and the first line is line 4. */
 export function sandboxOf(shop: TestStore) {
-  let count = 0;
   const add = async (body: string, fields: Record<string, string> = {}) => {
     const stem = `sample_agent_n${++count}`;
     await shop.addTool(stem, {

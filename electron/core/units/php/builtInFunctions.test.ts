@@ -7,7 +7,7 @@ test('Check knows exactly the functions that a module finds', async () => {
     commands: { CmdList: {} },
     php: `function CmdList() {
       $all = get_defined_functions();
-      $names = [...$all['internal'], ...array_filter($all['user'], fn($name) => !str_contains($name, '\\'))];
+      $names = [...$all['internal'], ...array_filter($all['user'], fn($name) => !str_contains($name, chr(92)))];
       sort($names);
       return ['result' => true, 'message' => wordwrap(implode(' ', $names), 118)];
     }`,
@@ -17,6 +17,6 @@ test('Check knows exactly the functions that a module finds', async () => {
 
   await expect(
     '// Written by the test beside it. After a change of the PHP runtime, run that with --update and raise ANALYSER.\n' +
-      `export const BUILT_IN_FUNCTIONS = String.raw\`${outcome.message}\`;\n`,
+      `export const BUILT_IN_FUNCTIONS = \`${outcome.message}\`;\n`,
   ).toMatchFileSnapshot('./builtInFunctions.ts');
 });
