@@ -172,3 +172,22 @@ test('a call is in the list while it is still writing', async ({ page, openWindo
   await expect(page.getByRole('region', { name: 'The call' })).toContainText('Cancelled');
   expect(await prices()).toEqual([10, 10, 10]);
 });
+
+test('the steps of an atomic pool lead to its changes, and share its fate', async ({ page, openWindow }) => {
+  const pool = (...statements: string[]) =>
+    agentOf(shop).call('tools.pool', { steps: statements.map((sql) => tool.request(sql)), atomic: true });
+  await pool(setPrice(1, 1), setPrice(2, 2));
+  await pool(setPrice(3, 3), 'refuse');
+  await openWindow(shop);
+  await goTo(page, 'Activity');
+  const failed = [/CmdRun.*Command refused/, /CmdRun.*Taken back/, /Several calls.*Command refused/];
+  await expect(calls(page)).toHaveText([...failed, /CmdRun.*Done/, /CmdRun.*Done/, /Several calls.*Done/]);
+  await calls(page).nth(3).click();
+  await screenshots(page, 'activity-pool');
+  await button(page, 'Show them as one').click();
+  await button(page, 'Undo…').click();
+  await confirmUndo(page);
+  expect(await prices()).toEqual([10, 10, 10]);
+  await expect(calls(page)).toHaveText([/Undo of 1 call/, ...failed, ...Array(3).fill(/Undone by admin/)]);
+  expect(await shop.owner.call('activity.refusals', {})).toMatchObject([{ count: 1, latest: { command: 'CmdRun' } }]);
+});

@@ -98,3 +98,24 @@ test('a call that cannot be rehearsed says so, and can be approved', async ({ pa
   await expect(request).toContainText('Approved by admin');
   expect(await shop.rows('SELECT * FROM ms_made')).toEqual([]);
 });
+
+test('a held pool says which call a field comes from', async ({ page, openWindow }) => {
+  const step = (command: string, params: object) => ({ ...rename(''), command, params: JSON.stringify(params) });
+  const steps = [
+    { ...step('CmdAdd', { name: '@no.step' }), name: 'franc' },
+    step('CmdUpdate', { id: '@Franc.id', multiplex: 47 }),
+  ];
+  await agentOf(shop).call('tools.pool', { steps, atomic: true });
+  await openWindow(shop);
+  await goTo(page, 'Waiting');
+  await page.getByRole('button', { name: '2 calls as one' }).click();
+  await expect(page.getByRole('region', { name: 'The request' })).toContainText(
+    /1\. Currencies · CmdAdd.*@no\.step.*2\. Currencies · CmdUpdate.*id from the answer of call 1/,
+  );
+  await screenshots(page, 'approvals-pool');
+  await button(page, 'Approve and run').click();
+  await button(page, 'Undo…').waitFor();
+  expect(await shop.rows('SELECT name FROM ms_currency WHERE multiplex = 47')).toEqual([{ name: '@no.step' }]);
+  const [second, first, pool] = await shop.owner.call('activity.calls', {});
+  expect([first?.poolId, second?.poolId]).toEqual([pool?.id, pool?.id]);
+});

@@ -38,6 +38,10 @@ export type JournalEntry = {
   undoes?: number[];
   undoneBy?: number;
   undoneByLogin?: string;
+  /** For a step of a pool that ran as one: the entry that has its changes, and with which it is undone. */
+  poolId?: number;
+  /** The step itself succeeded, but its pool did not, and nothing of it stayed. */
+  isTakenBack: boolean;
 };
 
 /** The `command` of the entries that hold the record of a whole pool and of an undo. Their `unit` is empty. */

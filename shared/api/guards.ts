@@ -23,6 +23,8 @@ export type GuardEvent = {
 export type RequestState = 'waiting' | 'approved' | 'declined' | 'expired';
 
 export type HeldStep = {
+  /** What later steps of a pool call it in `@name.key`. */
+  name?: string;
   unit: string;
   command: string;
   /** JSON text with password-like values masked. It does not parse when `isCut`. */

@@ -80,7 +80,7 @@ async function runHeld(
     },
   });
   if (performed.isRejected) return waitAgain(await pretend(context, work, true, ALL_ROWS));
-  if (!performed.isJournalled || 'pool' in work) journalSteps(context, performed.steps);
+  if (performed.entryId === undefined || 'pool' in work) journalSteps(context, performed.steps, performed.entryId);
   if (!isConcluded || performed.remark) await store.db.transaction((db) => conclude(db, performed));
 }
 

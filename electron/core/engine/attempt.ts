@@ -133,8 +133,8 @@ export type Performed = Attempt & {
   isRejected: boolean;
   /** What the agent is told of writes that did not stay. */
   remark?: string;
-  /** The journal has an entry with its record. */
-  isJournalled: boolean;
+  /** The journal's entry with its record, if it began to write. */
+  entryId: number | undefined;
 };
 
 function remarkOn(left: Changes | undefined): string {
@@ -173,7 +173,7 @@ export async function perform(
         if (found.files.length > 0) medium.requireOpen();
         await writeRecordedFiles(store, ledger, found.files);
         const { changes } = found;
-        const kept = { ...found, isRejected, isJournalled: ledger.id !== undefined };
+        const kept = { ...found, isRejected, entryId: ledger.id };
         const written = ledger.id === undefined || isUnchanged(changes) ? undefined : { call: ledger.id, ...changes };
         const isAnnounced = hasSucceeded(found) && !closedGate(store);
         const events = isAnnounced ? await addOperationEvent(store, context.actor.id, 'AGENT_TOOL_RUN') : [];
@@ -188,10 +188,10 @@ export async function perform(
     } catch (error) {
       found = { ...found, ...failedLate(found, error) };
     }
-    const isJournalled = ledger.id !== undefined;
+    const entryId = ledger.id;
     const end: CallEnd = isRejected ? { ...endOfJob(found), verdict: 'waiting', reason: '' } : endOfJob(found);
-    const remark = isJournalled ? remarkOn(await recovery.rollBack(ledger, end)) : undefined;
-    return { ...found, effects: {}, isRejected, isJournalled, remark };
+    const remark = entryId === undefined ? undefined : remarkOn(await recovery.rollBack(ledger, end));
+    return { ...found, effects: {}, isRejected, entryId, remark };
   } catch (error) {
     if (ledger.id !== undefined)
       await recovery.rollBack(ledger, { verdict: 'crashed', reason: messageOf(error), ms: 0 });

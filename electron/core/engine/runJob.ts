@@ -17,8 +17,8 @@ import type { CallLookup } from './signature.ts';
 
 const ALL_ROWS = { skip: 0 };
 
-/** A job that is over. `isJournalled`: the journal has an entry with its record. */
-export type Finished = Ran & Partial<Pick<Performed, 'remark' | 'isJournalled'>> & { effects: Effects };
+/** A job that is over. */
+export type Finished = Ran & Partial<Pick<Performed, 'remark' | 'entryId'>> & { effects: Effects };
 
 type Guarding = AgentLimits & { asksFirst: boolean };
 
@@ -88,7 +88,7 @@ async function runGuarded(context: EngineContext, job: Job, { asksFirst, maxRows
   });
   if (!performed.isRejected) return performed;
   const again = isUnknown ? foreseen : await pretend(context, job, true, ALL_ROWS);
-  return { ...(await holdJob(context, job, 'maxRows', again, maxRows)), isJournalled: performed.isJournalled };
+  return { ...(await holdJob(context, job, 'maxRows', again, maxRows)), entryId: performed.entryId };
 }
 
 async function finish(context: EngineContext, job: Job, guarding: Guarding): Promise<Finished> {
@@ -141,7 +141,7 @@ export function poolOutcome(
 export async function runCall(context: EngineContext, call: CallRequest, lookup: CallLookup): Promise<Outcome> {
   const asksFirst = lookup.signature?.command?.asksFirst ?? false;
   const finished = await finish(context, { call, lookup }, { ...lookup.guards, asksFirst });
-  if (!finished.isJournalled) journalSteps(context, finished.steps);
+  if (finished.entryId === undefined) journalSteps(context, finished.steps);
   return callOutcome(context, finished, lookup);
 }
 
@@ -162,7 +162,7 @@ export async function runPool(context: EngineContext, pool: PoolRequest): Promis
   const guarding = await guardingOf(context, pool);
   if (pool.atomic || pool.rehearse || guarding.asksFirst || guarding.maxRows !== null) {
     const finished = await finish(context, { pool }, guarding);
-    journalSteps(context, finished.steps);
+    journalSteps(context, finished.steps, finished.entryId);
     return poolOutcome(context, finished);
   }
   const ran = await runSteps(context, pool, async (request) => ({

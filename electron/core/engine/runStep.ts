@@ -96,6 +96,9 @@ export function endOf({ outcome, isUnapplied }: Pick<Step, 'outcome' | 'isUnappl
   };
 }
 
-export function journalSteps(context: EngineContext, steps: readonly Step[]): void {
-  for (const step of steps) context.journal.record({ ...startOf(context, step.request, step.outcome), ...endOf(step) });
+export function journalSteps(context: EngineContext, steps: readonly Step[], poolId?: number): void {
+  for (const step of steps) {
+    const start = startOf(context, step.request, step.outcome);
+    context.journal.record({ ...start, ...endOf(step), poolId: start.rehearsed ? undefined : poolId });
+  }
 }

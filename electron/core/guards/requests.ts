@@ -47,8 +47,10 @@ export function forgetWork(db: Queryable, id: number): Promise<void> {
 
 function stepsOf(work: Work): HeldStep[] {
   const steps =
-    'call' in work ? [work.call] : work.pool.steps.slice(0, SHOWN_STEPS).map((step) => ({ ...step, files: [] }));
-  return steps.map(({ unit, command, params, files }) => {
+    'call' in work
+      ? [{ ...work.call, name: undefined }]
+      : work.pool.steps.slice(0, SHOWN_STEPS).map((step) => ({ ...step, files: [] }));
+  return steps.map(({ name, unit, command, params, files }) => {
     const kept = keptTexts(params);
     const attachments = files.map(({ entry, content }) => ({
       name: String(entry.real_name),
@@ -56,7 +58,7 @@ function stepsOf(work: Work): HeldStep[] {
       entity: String(entry.entity),
       elemId: String(entry.elem_id),
     }));
-    return { unit, command, params: kept.params, isCut: kept.isCut, attachments };
+    return { name, unit, command, params: kept.params, isCut: kept.isCut, attachments };
   });
 }
 

@@ -21,6 +21,8 @@ export type CallStart = {
   params: string;
   attachments: number;
   rehearsed: boolean;
+  /** For a pool's step: the entry that has the record of its writes. */
+  poolId?: number;
 };
 
 export type CallEnd = {
@@ -54,7 +56,7 @@ function rowOf(call: CallStart & CallEnd, holder: string | null): Sql {
     name.slice(0, NAME_CHARACTERS),
   );
   return sql`(${call.at}, ${call.callerId}, ${call.userId}, ${call.door}, ${list(names)}, ${params}, ${isCut},
-    ${call.attachments}, ${call.rehearsed}, ${call.verdict}, ${reason}, ${call.ms}, ${holder})`;
+    ${call.attachments}, ${call.rehearsed}, ${call.verdict}, ${reason}, ${call.ms}, ${holder}, ${call.poolId ?? null})`;
 }
 
 /** Gives the id of the first. */
@@ -65,7 +67,7 @@ export async function insertCalls(
 ): Promise<number> {
   const { insertId } = await db.run(sql`
     INSERT INTO {DBNICK}_toolroom_call (at, caller_id, user_id, door, client, conversation, approver, unit, command, params,
-      is_cut, attachments, rehearsed, verdict, reason, ms, holder)
+      is_cut, attachments, rehearsed, verdict, reason, ms, holder, pool_id)
     VALUES ${list(calls.map((call) => rowOf(call, holder)))}`);
   return Number(insertId);
 }

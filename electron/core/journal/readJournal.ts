@@ -36,6 +36,11 @@ function loginOf(id: Sql): Sql {
   return sql`COALESCE((SELECT login FROM {DBNICK}_user u WHERE u.id = ${id}), CONCAT('#', ${id}))`;
 }
 
+/** A value of the pool whose step the call `c` is, or NULL. */
+function ofPool(value: Sql): Sql {
+  return sql`(SELECT ${value} FROM {DBNICK}_toolroom_call pool WHERE pool.id = c.pool_id)`;
+}
+
 export async function readCalls(
   store: Store,
   chosen: Sql,
@@ -43,11 +48,13 @@ export async function readCalls(
   after?: Pick<JournalEntry, 'at' | 'id'>,
 ): Promise<JournalEntry[]> {
   const older = after ? sql`at <= ${after.at} AND (at < ${after.at} OR id < ${after.id})` : sql`TRUE`;
+  const undoneBy = sql`COALESCE(c.undone_by, ${ofPool(sql`pool.undone_by`)})`;
   const rows = await store.own.rows<Stored<JournalEntry>>(sql`
     SELECT id, at, caller_id AS callerId, ${loginOf(sql`caller_id`)} AS callerLogin, user_id AS userId,
       ${loginOf(sql`user_id`)} AS login, door, client, unit, command, params, is_cut AS isCut, attachments, rehearsed,
-      verdict, reason, ms, conversation, approver, written, record_bytes > 0 AS isKept, undoes, undone_by AS undoneBy,
-      (SELECT u.login FROM {DBNICK}_toolroom_call later JOIN {DBNICK}_user u ON u.id = later.caller_id WHERE later.id = c.undone_by) AS undoneByLogin
+      verdict, reason, ms, conversation, approver, written, record_bytes > 0 AS isKept, undoes, ${undoneBy} AS undoneBy,
+      (SELECT u.login FROM {DBNICK}_toolroom_call later JOIN {DBNICK}_user u ON u.id = later.caller_id WHERE later.id = ${undoneBy}) AS undoneByLogin,
+      pool_id AS poolId, verdict = 'done' AND ${ofPool(sql`pool.verdict <> 'done' AND pool.written IS NULL`)} AS isTakenBack
     FROM {DBNICK}_toolroom_call c WHERE ${chosen} AND ${older} ORDER BY at DESC, id DESC LIMIT ${limit}`);
   return rows.map((row) => ({
     ...(row as JournalEntry),
@@ -60,6 +67,8 @@ export async function readCalls(
     undoes: row.undoes ? JSON.parse(String(row.undoes)) : undefined,
     undoneBy: Number(row.undoneBy) || undefined,
     undoneByLogin: row.undoneByLogin ? String(row.undoneByLogin) : undefined,
+    poolId: Number(row.poolId) || undefined,
+    isTakenBack: Boolean(Number(row.isTakenBack)),
   }));
 }
 
@@ -80,12 +89,14 @@ export async function readChart(store: Store, chosen: Sql, since: number, stepMs
 
 /**
  * The largest groups first. Left out are those with nothing to put right: a call that its caller cancelled or only
- * rehearsed, one that a guard holds, and a module's request to confirm with `apply`.
+ * rehearsed, one that a guard holds, and a module's request to confirm with `apply`. A pool that failed in a step
+ * is counted once, as that step.
  */
 export async function readRefusals(store: Store, chosen: Sql): Promise<RefusalGroup[]> {
   const groups = await store.own.rows<{ count: string; latestId: string }>(sql`
     SELECT COUNT(*) AS count, MAX(id) AS latestId FROM {DBNICK}_toolroom_call
     WHERE ${chosen} AND verdict NOT IN ('done', 'cancelled', 'running', 'waiting', 'asked_to_apply') AND NOT rehearsed
+      AND (unit <> '' OR id NOT IN (SELECT pool_id FROM {DBNICK}_toolroom_call WHERE ${chosen} AND pool_id > 0 AND verdict <> 'done'))
     GROUP BY verdict, IF(verdict = 'no_right', '', CONCAT(unit, ' ', command)),
       IF(verdict IN ('no_right', 'not_granted'), user_id, 0)
     ORDER BY count DESC, latestId DESC LIMIT ${MOST_GROUPS}`);

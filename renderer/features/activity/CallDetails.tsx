@@ -42,6 +42,7 @@ type Props = { chosen: JournalEntry; onChoose(entry: JournalEntry | undefined): 
 export function CallDetails({ chosen, onChoose }: Props): ReactNode {
   const entry = useQuery(entryQuery(chosen.id)).data ?? chosen;
   const undo = useQuery({ ...entryQuery(entry.undoneBy ?? 0), enabled: entry.undoneBy !== undefined }).data;
+  const pool = useQuery({ ...entryQuery(entry.poolId ?? 0), enabled: entry.poolId !== undefined }).data;
   const mayAct = useRight('viewRegistry');
   const reason = entry.verdict === 'interrupted' ? t('wasInterrupted') : entry.reason;
   const facts = [
@@ -68,11 +69,17 @@ export function CallDetails({ chosen, onChoose }: Props): ReactNode {
           <UndoneMark entry={entry} />
         </Stack>
         {reason && <Typography>{reason}</Typography>}
+        {entry.poolId && <Note>{t('poolStepHint')}</Note>}
         <Stack
           direction="row"
           sx={{ flexWrap: 'wrap', alignItems: 'center', gap: 0.75, '&:empty': { display: 'none' } }}
         >
           {isUndoable(entry) && <UndoButton call={entry.id} />}
+          {pool && (
+            <Button variant="outlined" onClick={() => onChoose(pool)}>
+              {t('showPool')}
+            </Button>
+          )}
           {undo && (
             <Button variant="outlined" onClick={() => onChoose(undo)}>
               {t('showUndo')}

@@ -1,12 +1,12 @@
 import { Box, Button, ButtonBase, Checkbox, Stack, TableBody, TableCell, TableRow } from '@mui/material';
 import { groupBy } from 'es-toolkit';
-import { MessagesSquare } from 'lucide-react';
+import { CornerLeftDown, MessagesSquare } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { JournalEntry } from '../../../shared/api/activity.ts';
 import { entityOf, formatMoment } from '../../ui/calls/format.ts';
 import { RehearsedMark, VerdictMark } from '../../ui/calls/VerdictMark.tsx';
 import { mono } from '../../ui/theme/theme.ts';
-import { commandOf, isUndoable, UndoneMark, whoOf } from '../changes/CallMarks.tsx';
+import { commandOf, isReverted, isUndoable, UndoneMark, whoOf } from '../changes/CallMarks.tsx';
 import { describeChanges } from '../changes/describe.ts';
 import { askToUndo } from '../changes/state.ts';
 import { choose, useActivity } from './filters.ts';
@@ -50,6 +50,9 @@ function CallRow({ entry, chosenId, ticked, onChoose, onTick }: Selection & { en
         {whoOf(entry)} <small>{t(entry.door)}</small>
       </TableCell>
       <TableCell title={`${commandOf(entry)} ${unit}`} sx={unit ? mono : undefined}>
+        {entry.poolId && (
+          <CornerLeftDown size={12} style={{ verticalAlign: 'middle' }} role="img" aria-label={t('poolStep')} />
+        )}{' '}
         {commandOf(entry)} <small>{entityOf(unit)}</small>
       </TableCell>
       <TableCell data-wide title={changes} sx={changes ? undefined : { ...mono, color: 'text.secondary' }}>
@@ -57,7 +60,7 @@ function CallRow({ entry, chosenId, ticked, onChoose, onTick }: Selection & { en
       </TableCell>
       <TableCell>
         <Stack direction="row" sx={{ alignItems: 'center', gap: 1 }}>
-          {entry.undoneBy === undefined ? <VerdictMark verdict={entry.verdict} /> : <UndoneMark entry={entry} />}
+          {isReverted(entry) ? <UndoneMark entry={entry} /> : <VerdictMark verdict={entry.verdict} />}
           {entry.rehearsed && <RehearsedMark />}
           {entry.approver && <small>{t('approvedBy', { login: entry.approver })}</small>}
         </Stack>

@@ -10,7 +10,7 @@ import { EmptyState } from '../../ui/EmptyState.tsx';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { Loading } from '../../ui/Loading.tsx';
 import { mono } from '../../ui/theme/theme.ts';
-import { whoOf } from '../changes/CallMarks.tsx';
+import { commandOf, whoOf } from '../changes/CallMarks.tsx';
 import { CallActions } from './CallActions.tsx';
 import { choose, type Filters, useActivity } from './filters.ts';
 import { t } from './messages.ts';
@@ -31,7 +31,7 @@ function Cause({ count, latest }: RefusalGroup): ReactNode {
           <VerdictMark verdict={latest.verdict} />
           {latest.verdict !== 'no_right' && (
             <Typography sx={mono}>
-              <b>{latest.command}</b> {latest.unit}
+              <b>{commandOf(latest)}</b> {latest.unit}
             </Typography>
           )}
           <Link component="button" onClick={() => showCalls(latest)} sx={{ font: 'inherit', minHeight: 24 }}>

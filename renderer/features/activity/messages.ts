@@ -107,6 +107,13 @@ export const t = defineMessages('activity', {
   },
   approvedBy: { en: 'approved by {{login}}', ru: 'одобрено: {{login}}', uk: 'схвалено: {{login}}' },
   approver: { en: 'Approved by', ru: 'Кто одобрил', uk: 'Хто схвалив' },
+  poolStep: { en: 'One of several', ru: 'Часть пакета', uk: 'Частина пакета' },
+  poolStepHint: {
+    en: 'It is one of several calls that ran as one. Their changes are shown and undone together.',
+    ru: 'Это часть пакета вызовов. Изменения пакета показываются и откатываются целиком.',
+    uk: 'Це частина пакета викликів. Зміни пакета показуються й відкочуються цілком.',
+  },
+  showPool: { en: 'Show them as one', ru: 'Показать пакет', uk: 'Показати пакет' },
   showUndo: { en: 'Show the undo', ru: 'Показать откат', uk: 'Показати відкат' },
   stillRunning: {
     en: 'It is still at work. These are its changes so far.',

@@ -21,14 +21,22 @@ export function titleOf(registry: Registry | undefined, { unit, command }: HeldS
   return `${(registry && findTool(registry, unit)?.name) || entityOf(unit)} · ${command}`;
 }
 
-function inWords(value: unknown): string {
+/** `@name.key` stands for a part of the answer of the step with that name. */
+function textInWords(text: string, steps: readonly HeldStep[]): string {
+  const [, step, field = ''] = /^@([^"\\.]+)\.([^"\\\p{Cc}]*)$/u.exec(text) ?? [];
+  const number = step ? steps.findIndex(({ name }) => name?.toLowerCase() === step.toLowerCase()) + 1 : 0;
+  return number > 0 ? t('fromStep', { field, number }) : text || '“”';
+}
+
+function inWords(value: unknown, steps: readonly HeldStep[]): string {
   if (typeof value === 'boolean') return t(value ? 'yes' : 'no');
-  if (Array.isArray(value)) return value.map(inWords).join(value.some(isExactObject) ? '\n' : ', ');
+  if (Array.isArray(value))
+    return value.map((item) => inWords(item, steps)).join(value.some(isExactObject) ? '\n' : ', ');
   if (isExactObject(value))
     return Object.entries(value)
-      .map(([name, inner]) => `${columnWord(name)}: ${inWords(inner)}`)
+      .map(([name, inner]) => `${columnWord(name)}: ${inWords(inner, steps)}`)
       .join('; ');
-  return typeof value === 'string' ? value || '“”' : writeExact(value);
+  return typeof value === 'string' ? textInWords(value, steps) : writeExact(value);
 }
 
 /** Undefined where the text is cut short, or is no object of fields. */
@@ -59,6 +67,7 @@ export function Step({ request, step }: { request: HeldRequest; step: HeldStep }
   return (
     <div>
       <Typography component="h3" variant="subtitle1">
+        {request.steps.length > 1 && `${request.steps.indexOf(step) + 1}. `}
         {titleOf(registry, step)}
       </Typography>
       <Typography sx={{ color: 'text.secondary' }}>{target?.descr}</Typography>
@@ -69,7 +78,7 @@ export function Step({ request, step }: { request: HeldRequest; step: HeldStep }
               {columnWord(name)} <small>{target?.fields.find((field) => field.name === name)?.descr}</small>
             </dt>
             <Box component="dd" tabIndex={0} sx={{ maxHeight: 160, overflow: 'auto' }}>
-              {inWords(value)}
+              {inWords(value, request.steps)}
             </Box>
           </Fragment>
         ))}

@@ -46,6 +46,11 @@ export const t = defineMessages('approvals', {
   no: { en: 'No', ru: 'Нет', uk: 'Ні' },
   attachments: { en: 'Attachments', ru: 'Вложения', uk: 'Вкладення' },
   saveAttachment: { en: 'Save to this computer', ru: 'Сохранить на этот компьютер', uk: 'Зберегти на цей комп’ютер' },
+  fromStep: {
+    en: '{{field}} from the answer of call {{number}}',
+    ru: '{{field}} из ответа на вызов {{number}}',
+    uk: '{{field}} з відповіді на виклик {{number}}',
+  },
   fieldsStart: { en: 'The start of its fields', ru: 'Начало полей', uk: 'Початок полів' },
   wouldChange: { en: 'What it would change', ru: 'Что изменится', uk: 'Що зміниться' },
   asShown: { en: 'The changes that were asked for', ru: 'Запрошенные изменения', uk: 'Запитані зміни' },

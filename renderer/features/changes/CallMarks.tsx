@@ -19,9 +19,14 @@ export function isUndoable({ isKept, undoneBy, verdict }: JournalEntry): boolean
   return isKept && undoneBy === undefined && verdict !== 'running';
 }
 
-export function UndoneMark({ entry: { undoneBy, undoneByLogin = '' } }: { entry: JournalEntry }): ReactNode {
-  if (undoneBy === undefined) return null;
-  return <Chip component="span" icon={<Undo2 size={12} />} label={t('undoneBy', { login: undoneByLogin })} />;
+export function isReverted({ undoneBy, isTakenBack }: JournalEntry): boolean {
+  return undoneBy !== undefined || isTakenBack;
+}
+
+export function UndoneMark({ entry }: { entry: JournalEntry }): ReactNode {
+  if (!isReverted(entry)) return null;
+  const label = entry.isTakenBack ? t('takenBack') : t('undoneBy', { login: entry.undoneByLogin ?? '' });
+  return <Chip component="span" icon={<Undo2 size={12} />} label={label} />;
 }
 
 export function UndoButton({ call }: { call: number }): ReactNode {

@@ -36,6 +36,7 @@ export const t = defineMessages('changes', {
     ru: { one: 'Откат {{count}} вызова', few: 'Откат {{count}} вызовов', many: 'Откат {{count}} вызовов' },
     uk: { one: 'Відкат {{count}} виклику', few: 'Відкат {{count}} викликів', many: 'Відкат {{count}} викликів' },
   },
+  takenBack: { en: 'Taken back', ru: 'Отменён с пакетом', uk: 'Скасовано з пакетом' },
   undoneBy: { en: 'Undone by {{login}}', ru: 'Откат: {{login}}', uk: 'Відкат: {{login}}' },
   undo: { en: 'Undo', ru: 'Откатить', uk: 'Відкотити' },
   undoAsks: { en: 'Undo…', ru: 'Откатить…', uk: 'Відкотити…' },

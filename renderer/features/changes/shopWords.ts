@@ -39,6 +39,8 @@ const COLUMNS: Words = {
   name: ['Name', 'Название', 'Назва'],
   descr: ['Description', 'Описание', 'Опис'],
   price: ['Price', 'Цена', 'Ціна'],
+  multiplex: ['Rate', 'Курс', 'Курс'],
+  total_sum: ['Total', 'Сумма', 'Сума'],
   how: ['Quantity', 'Количество', 'Кількість'],
   code_shop: ['Product code', 'Код товара', 'Код товару'],
   no_visible: ['Hidden', 'Скрыт', 'Приховано'],

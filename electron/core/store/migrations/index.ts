@@ -4,6 +4,7 @@ import { records } from './004-records.ts';
 import { guards } from './005-guards.ts';
 import { storefront } from './006-storefront.ts';
 import { memory } from './007-memory.ts';
+import { poolSteps } from './008-poolSteps.ts';
 
 /**
  * The statements that bring Toolroom's own tables to each version, in order. A released entry never changes. Each
@@ -16,4 +17,5 @@ export const migrations: readonly (readonly [version: number, statements: readon
   [5, guards],
   [6, storefront],
   [7, memory],
+  [8, poolSteps],
 ];
