@@ -21,7 +21,7 @@ const configuration = (page: Page) => page.getByRole('region', { name: 'Configur
 
 async function check(page: Page, report: string) {
   await page.getByRole('button', { name: 'Check connection' }).click();
-  await expect(page.getByRole('alert').filter({ hasText: report })).toBeVisible({ timeout: 30_000 });
+  await expect(page.getByRole('alert').filter({ hasText: report })).toBeInViewport({ ratio: 0.9, timeout: 30_000 });
 }
 
 async function issueKey(page: Page, name: string, scope?: string) {

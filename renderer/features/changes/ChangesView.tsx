@@ -33,7 +33,7 @@ export function RowName({ table, name, rowKey }: { table: string; name?: string;
   const hasHistory = useRight('saveModules') && Object.keys(rowKey).length > 0;
   const label = (
     <>
-      {name} <small>{describeKey(rowKey)}</small>
+      {name} <small style={{ display: 'inline-block' }}>{describeKey(rowKey)}</small>
     </>
   );
   if (!hasHistory) return label;

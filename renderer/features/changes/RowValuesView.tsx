@@ -22,6 +22,8 @@ export const RowList = styled('ul')(({ theme: { vars } }) => ({
   },
   '& > li > :first-of-type': { flex: '1 1 170px' },
   '& > li > div + div': { flex: '2 1 240px', display: 'flex', flexWrap: 'wrap', columnGap: 16 },
+  // A date moves to the next line whole.
+  '& del, & ins': { display: 'inline-block' },
   '& small': { font: 'inherit', color: vars.palette.text.secondary },
   '& del': { color: vars.palette.error.main },
   '& ins': { color: vars.palette.success.main, textDecoration: 'none', fontWeight: 500 },

@@ -2,7 +2,7 @@ import { Alert, Button, Stack, Typography } from '@mui/material';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { intersection } from 'es-toolkit';
 import { PlugZap } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
 import type { AgentRoute } from '../../../shared/api/agentLaunch.ts';
 import { guardsQuery } from '../../model/people/guards.ts';
 import { namesOfOperations } from '../../model/people/rightNames.ts';
@@ -65,6 +65,11 @@ export function ConnectionCheck({ route, login }: { route: AgentRoute; login: st
     onSettled: () => invalidate(keysQuery, readinessQuery(login)),
     meta: { showsError: true },
   });
+  const report = useRef<HTMLDivElement>(null);
+  // Under a long configuration the report starts below the window's edge.
+  useEffect(() => {
+    if (data || error) report.current?.scrollIntoView({ block: 'nearest' });
+  }, [data, error]);
   const keys = useQuery(keysQuery).data ?? [];
   const isReadKey =
     route.kind !== 'direct' &&
@@ -89,8 +94,10 @@ export function ConnectionCheck({ route, login }: { route: AgentRoute; login: st
           {hint.text}
         </Typography>
       </Stack>
-      <ErrorNotice error={error} />
-      <Readiness login={data?.login ?? login} connected={connected} isReadKey={isReadKey} />
+      <Stack ref={report} sx={{ gap: 1.25, scrollMarginBottom: 16 }}>
+        <ErrorNotice error={error} />
+        <Readiness login={data?.login ?? login} connected={connected} isReadKey={isReadKey} />
+      </Stack>
     </>
   );
 }

@@ -230,9 +230,9 @@ export const t = defineMessages('connect', {
     uk: 'Агентів призупинено: будь-який запис відхиляється.',
   },
   sshSecret: {
-    en: 'Your SSH password is never written into this configuration. Open the store with an SSH key or agent, or add TOOLROOM_SSH_PASSWORD to its env yourself.',
-    ru: 'Пароль SSH не записывается в эту конфигурацию. Откройте магазин с ключом или агентом SSH либо сами добавьте TOOLROOM_SSH_PASSWORD в её env.',
-    uk: 'Пароль SSH не записується в цю конфігурацію. Відкрийте магазин із ключем або агентом SSH чи самі додайте TOOLROOM_SSH_PASSWORD до її env.',
+    en: 'Your SSH password or passphrase is never written into this configuration. Open the store with your SSH agent or a key that has no passphrase, or add TOOLROOM_SSH_PASSWORD to its env yourself.',
+    ru: 'Пароль SSH или ключа не записывается в эту конфигурацию. Откройте магазин с агентом SSH или ключом без пароля либо сами добавьте TOOLROOM_SSH_PASSWORD в её env.',
+    uk: 'Пароль SSH або ключа не записується в цю конфігурацію. Відкрийте магазин з агентом SSH або ключем без пароля чи самі додайте TOOLROOM_SSH_PASSWORD до її env.',
   },
   readKey: {
     en: 'With this key, every write is refused.',
