@@ -10,11 +10,8 @@ const KEPT_STDERR = 2000;
 async function ask(client: Client, name: string, input: Record<string, unknown>): Promise<string> {
   const { content, isError } = await client.callTool({ name, arguments: input });
   const text = content[0]?.type === 'text' ? content[0].text : '';
-  if (!isError) return text;
-  const code = /^RULES_REQUIRED:[\s\S]*? and code\s+(\w+)/.exec(text)?.[1];
-  if (!code || name === 'session_rules_accept') throw new Refusal('failed', text);
-  await ask(client, 'session_rules_accept', { tool: name, code });
-  return ask(client, name, input);
+  if (isError) throw new Refusal('failed', text);
+  return text;
 }
 
 async function takeFirstSteps(transport: Transport, describe: (error: unknown) => Wording): Promise<AgentReport> {
@@ -22,7 +19,9 @@ async function takeFirstSteps(transport: Transport, describe: (error: unknown) =
   try {
     await client.connect(transport);
     const { user } = JSON.parse(await ask(client, 'session_connect', { topic: 'connection-check' }));
-    return { login: user.login, tools: countTools(await ask(client, 'tool_list', {})) };
+    // A search delivers the rules and the critical notes, and its code opens the list.
+    const { session } = JSON.parse(await ask(client, 'tool_list', { find: 'connection' }));
+    return { login: user.login, tools: countTools(await ask(client, 'tool_list', { session })) };
   } catch (error) {
     throw error instanceof Refusal ? error : new Refusal('failed', describe(error));
   } finally {
