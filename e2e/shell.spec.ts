@@ -182,7 +182,6 @@ test.describe('a page from a server', () => {
     await expect(page.locator('footer')).toContainText('clerk');
 
     await store.owner.call('keys.revoke', { id });
-    await goTo(page, 'History');
     await expect(page.getByRole('heading')).toHaveText('Sign in to Toolroom');
     await expect(page.getByRole('alert')).toContainText('revoked');
     await smallScreenshot(page, 'revoked');
@@ -204,7 +203,6 @@ test.describe('a page from a server', () => {
     await expect(page.locator('footer')).toContainText('clerk');
 
     await store.owner.call('keys.revoke', { id });
-    await goTo(page, 'History');
     await expect(page.getByRole('dialog').getByRole('alert')).toContainText('revoked');
     await expect(page.getByLabel('Server address')).toHaveValue(server.url);
     await expect(page.getByRole('navigation')).toBeHidden();

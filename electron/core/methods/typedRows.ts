@@ -4,14 +4,15 @@ import type { Sql } from '../store/sql.ts';
 import type { ModuleCall } from './moduleCall.ts';
 
 const NO_SUCH_TABLE = 1146;
+const { TINY, SHORT, INT24, LONG, LONGLONG, NEWDECIMAL } = mysql.Types;
+const EXACT_TYPES = new Set([TINY, SHORT, INT24, LONG, LONGLONG, NEWDECIMAL]);
 
 export type Row = Record<string, unknown>;
 
 /** Rows whose whole-number columns are numbers, since modules compare a directory's ids with `===`. */
 export async function typedRows(call: ModuleCall, statement: Sql): Promise<Row[]> {
   const result = (await call.session.run(statement)).rows;
-  // A module's connection describes every number as a decimal.
-  const wholes = result.fields.filter((field) => field.columnType === mysql.Types.NEWDECIMAL && field.decimals === 0);
+  const wholes = result.fields.filter((field) => EXACT_TYPES.has(field.columnType ?? 0) && field.decimals === 0);
   const rows: Row[] = JSON.parse(result.toList().toString());
   for (const row of rows) {
     for (const { name } of wholes)

@@ -1,4 +1,10 @@
-import mysql, { type Connection, type FieldPacket, type ResultSetHeader } from 'mysql2';
+import mysql, {
+  type Connection,
+  type FieldPacket,
+  type ResultSetHeader,
+  type TypeCastField,
+  type TypeCastNext,
+} from 'mysql2';
 import { inMegabytes, limits } from '../../../shared/util/limits.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { hangUp, socketOf } from '../store/connectionWatch.ts';
@@ -9,18 +15,7 @@ import type { Cell } from './cells.ts';
 import { type RawCell, ResultRows } from './resultRows.ts';
 import { splitStatements } from './tokens.ts';
 
-const { Types } = mysql;
-const NUMBER_TYPES = new Set([
-  Types.TINY,
-  Types.SHORT,
-  Types.INT24,
-  Types.LONG,
-  Types.LONGLONG,
-  Types.FLOAT,
-  Types.DOUBLE,
-  Types.YEAR,
-]);
-const BINARY_TYPES = new Set([Types.GEOMETRY, Types.VECTOR]);
+const NUMBER_TYPES = new Set(['TINY', 'SHORT', 'INT24', 'LONG', 'LONGLONG', 'FLOAT', 'DOUBLE', 'YEAR']);
 
 /** A call's own time limit ends its statements sooner. */
 const LONGEST_CALL_MS = 3_600_000;
@@ -38,15 +33,10 @@ const WHOLE_UNICODE = `character_set_client = utf8mb4, character_set_results = u
 
 export type StatementResult = WriteResult & { rows: ResultRows };
 
-/**
- * Has the driver hand over each value as the server printed it. It compiles its row parser from these descriptions
- * right after announcing them, and a `typeCast` function, the documented way, would build an object for every cell.
- */
-function keepAsPrinted(fields: FieldPacket[]): void {
-  for (const field of fields) {
-    if (NUMBER_TYPES.has(field.columnType ?? 0)) field.columnType = Types.NEWDECIMAL;
-    if (BINARY_TYPES.has(field.columnType ?? 0)) field.columnType = Types.BLOB;
-  }
+/** Hands over each value as the server printed it, as PHP's drivers do. */
+function asPrinted(field: TypeCastField, next: TypeCastNext): unknown {
+  if (NUMBER_TYPES.has(field.type)) return field.string('ascii');
+  return field.type === 'GEOMETRY' || field.type === 'VECTOR' ? field.buffer() : next();
 }
 
 function asCells(cells: RawCell[]): Cell[] {
@@ -78,6 +68,7 @@ export class ModuleConnection {
       ...options,
       flags: [...(options.flags ?? []), '-FOUND_ROWS'],
       rowsAsArray: true,
+      typeCast: asPrinted,
     });
     this.#link.on('error', (error) => this.#die(error));
   }
@@ -179,9 +170,7 @@ export class ModuleConnection {
       this.#link
         .query(sql)
         .on('fields', (fields?: FieldPacket | FieldPacket[]) => {
-          if (!Array.isArray(fields)) return;
-          keepAsPrinted(fields);
-          onFields?.(fields);
+          if (Array.isArray(fields)) onFields?.(fields);
         })
         .on('result', (row: RawCell[] | ResultSetHeader) => {
           if (Array.isArray(row)) return onRow(row);
