@@ -128,6 +128,7 @@ test('over SSH: a draft outlives a dropped link, an agent is set up, and Toolroo
   await expect(page.getByRole('navigation')).toBeVisible({ timeout: 90_000 });
   await goTo(page, 'Tools');
   await chooseTool(page, 'Products');
+  await page.getByRole('tab', { name: 'Commands' }).click();
   await page.getByLabel('Tool name').fill('Goods');
 
   host.wire.isDown = true;

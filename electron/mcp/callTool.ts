@@ -113,11 +113,11 @@ export async function callTool(link: Link, name: string, given: unknown, options
   if (wish.find !== undefined) return find(link, gates, `${wish.unit ?? ''} ${wish.find}`.slice(0, 500), sent);
 
   const standing = await gates.standing(sent);
-  await gates.pass(family, tool, standing);
+  const admitted = await gates.pass(family, tool, standing);
   const { conversation, folderName } = standing.code;
   const disk = link.diskOf?.(folderName);
   if (Object.keys(input).some(namesFile)) localPath(disk, '');
-  const client = withOptions(link.client, { ...options, conversation });
+  const client = withOptions(admitted, { ...options, conversation });
   const reply = await tool.run({ client, disk, rows: link.rows, askedAt }, input);
   if (reply.loadedNotes) await gates.noteLoaded(standing, reply.loadedNotes);
   return reply;

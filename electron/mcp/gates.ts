@@ -6,6 +6,7 @@ import type { Session } from '../../shared/api/session.ts';
 import { Refusal } from '../../shared/util/refusal.ts';
 import { shippedPath } from '../base/paths.ts';
 import type { Client } from '../client/client.ts';
+import { NOTES_CHANGED, notesDigest } from '../core/memory/notesDigest.ts';
 import { families, MAIN_RULES } from './families.ts';
 import type { Family, StoreTool } from './mcpTool.ts';
 import { SessionCode } from './sessionCode.ts';
@@ -22,6 +23,12 @@ const rulesIn = memoize((file: string) => readFileSync(shippedPath('electron/mcp
 
 /** A code carries one proof for all the notes. Notes that are loaded one by one get one each. */
 const textOf = (notes: readonly AgentNote[]): string => JSON.stringify(notes);
+
+const lastCritical = new WeakMap<Client, AgentNote[]>();
+
+function unreadOf(critical: readonly AgentNote[], code: SessionCode): AgentNote[] {
+  return code.proves(textOf(critical)) ? [] : critical.filter((note) => !code.proves(textOf([note])));
+}
 
 function rulesRequired(tool: string, file: string, { code, isHeld }: Standing): Refusal {
   const rules = rulesIn(file);
@@ -90,9 +97,27 @@ export class Gates {
     return `accepted: ${file} - repeat the refused call.`;
   }
 
-  async pass({ rules }: Family, tool: StoreTool, standing: Standing): Promise<void> {
-    if (!tool.readsNotes) await this.#requireNotes(standing);
+  /** Gives the client that the tool goes on with. */
+  async pass({ rules }: Family, tool: StoreTool, standing: Standing): Promise<Client> {
+    const known = tool.isOneCall && lastCritical.get(this.#client);
+    const isRead = known && unreadOf(known, standing.code).length === 0;
+    if (!tool.readsNotes && !isRead) await this.#requireNotes(standing);
     if (rules && !standing.code.proves(rulesIn(rules))) throw rulesRequired(tool.name, rules, standing);
+    return isRead ? this.#checkingNotes(known, standing) : this.#client;
+  }
+
+  /** The store compares the notes as it admits the call, which spares a round trip. */
+  #checkingNotes(known: readonly AgentNote[], standing: Standing): Client {
+    const client = this.#client;
+    const call: Client['call'] = (method, input, options) =>
+      client
+        .call(method, { ...(input as object), notesRead: notesDigest(known) } as typeof input, options)
+        .catch(async (error: unknown) => {
+          if (!(error instanceof Refusal && error.subject === NOTES_CHANGED)) throw error;
+          await this.#requireNotes(standing);
+          return client.call(method, input, options);
+        });
+    return { ...client, call };
   }
 
   async noteLoaded({ code, isHeld }: Standing, ids: readonly number[]): Promise<void> {
@@ -106,8 +131,8 @@ export class Gates {
 
   async #requireNotes({ code, isHeld }: Standing): Promise<void> {
     const critical = await this.#critical();
-    const unread = critical.filter((note) => !code.proves(textOf([note])));
-    if (unread.length === 0 || code.proves(textOf(critical))) return;
+    const unread = unreadOf(critical, code);
+    if (unread.length === 0) return;
     const next = isHeld
       ? `call memory_load with ids [${unread.map(({ id }) => id).join(', ')}].`
       : `read them below, then repeat the refused call with session\n${code.with(textOf(critical))}, as in all later calls.\n${textOf(critical)}`;
@@ -129,6 +154,9 @@ export class Gates {
 
   /** Read at each call, so that a note which turns critical stops a conversation that is under way. */
   async #critical(): Promise<AgentNote[]> {
-    return (this.#session.store.tables.memory === 'full' && (await this.#briefing())?.critical) || [];
+    if (this.#session.store.tables.memory !== 'full') return [];
+    const critical = (await this.#briefing())?.critical ?? [];
+    lastCritical.set(this.#client, critical);
+    return critical;
   }
 }

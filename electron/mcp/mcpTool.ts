@@ -21,6 +21,8 @@ export type StoreTool<Input extends z.ZodObject = z.ZodObject> = {
   needsDisk?: true;
   /** It is how critical notes are read, so they do not hold it back. */
   readsNotes?: true;
+  /** All that it does is one `tools.run`, which can check the critical notes itself. */
+  isOneCall?: true;
   run(context: CallContext, input: z.output<Input>): Promise<ToolReply>;
 };
 

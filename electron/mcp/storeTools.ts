@@ -27,6 +27,7 @@ export const storeTools: readonly StoreTool[] = [
   listTool,
   storeTool({
     name: 'tool_read',
+    isOneCall: true,
     description: 'Runs a command that only reads; any write is refused.',
     input: callArguments.omit({ files: true, files_source: true, rehearse: true }),
     rights: ['runTools'],
@@ -35,6 +36,7 @@ export const storeTools: readonly StoreTool[] = [
   }),
   storeTool({
     name: 'tool_run',
+    isOneCall: true,
     description: 'Runs a command. A table in its answer shows three rows; tool_rows has all.',
     input: callArguments,
     rights: ['runTools'],

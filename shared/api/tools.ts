@@ -22,6 +22,8 @@ const callRequest = z.strictObject({
   rehearse: z.boolean().default(false),
   /** The database itself keeps the call from writing. */
   readOnly: z.boolean().optional(),
+  /** The `notesDigest` of the critical notes that the agent has read. If they have changed, it is a `conflict`. */
+  notesRead: z.string().max(100).optional(),
   /** Runs as another employee. Needs the module-save right. */
   asUserId: z.int().positive().optional(),
   /** Asks for the SQL, printed text and stack, which come only to holders of the module-save right. */

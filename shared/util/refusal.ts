@@ -23,7 +23,7 @@ export type RefusalData = { code: RefusalCode; message: string; wording?: Wordin
 export class Refusal extends Error {
   readonly code: RefusalCode;
   readonly wording: Wording | undefined;
-  /** What the person is asked to confirm, such as a new host's fingerprint. */
+  /** What the caller must act on, such as a new host's fingerprint to confirm. */
   readonly subject: string | undefined;
 
   /** Plain text is for what only an agent, a module or the terminal can meet. */

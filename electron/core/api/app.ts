@@ -1,5 +1,7 @@
 import type { ConnectionOverrides } from '../../../shared/store/settings.ts';
+import type { NotesRule } from '../engine/handlers.ts';
 import { Journal } from '../journal/journal.ts';
+import { requireNotesRead } from '../memory/agentReads.ts';
 import { requireMayUndoNote } from '../memory/undoRule.ts';
 import { PhpPool } from '../php/pool.ts';
 import { requireMayUndoRecord } from '../repository/undoRule.ts';
@@ -9,7 +11,7 @@ import { Recovery } from '../undo/recovery.ts';
 import type { UndoParts } from '../undo/undo.ts';
 
 /** An open store with the services that outlive a request. */
-export type App = UndoParts & { store: Store; close(): Promise<void> };
+export type App = UndoParts & NotesRule & { store: Store; close(): Promise<void> };
 
 export async function openApp(folder: string, overrides?: ConnectionOverrides): Promise<App> {
   const store = await openStore(folder, overrides);
@@ -23,6 +25,7 @@ export async function openApp(folder: string, overrides?: ConnectionOverrides): 
     php,
     journal,
     recovery,
+    requireNotesRead,
     undoRules: [requireMayUndoNote, requireMayUndoRecord],
     async close() {
       await recovery.close();

@@ -1,19 +1,22 @@
 import { z } from 'zod';
-import { requireRight } from '../../../shared/access/rights.ts';
+import { type Actor, requireRight } from '../../../shared/access/rights.ts';
 import type { CallRequest, toolsApi } from '../../../shared/api/tools.ts';
 import type { Outcome } from '../../../shared/call/outcome.ts';
 import { addressOf } from '../../../shared/registry/registry.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { readActor } from '../people/actor.ts';
 import type { Admission, Context, Handlers } from '../store/context.ts';
+import type { Store } from '../store/store.ts';
 import type { EngineContext, EngineParts } from './context.ts';
 import { listTools } from './listTools.ts';
 import { runCall, runPool } from './runJob.ts';
 import { lookUpStep, startOf } from './runStep.ts';
 import { type CallLookup, lookUpCall } from './signature.ts';
 
+export type NotesRule = { requireNotesRead(store: Store, actor: Actor, digest: string): Promise<void> };
+
 /** `admitCaller` adds the lookup. */
-type Parts = EngineParts & Partial<Omit<CallLookup, 'actor'>>;
+type Parts = EngineParts & NotesRule & Partial<Omit<CallLookup, 'actor'>>;
 
 /** As much of a call as is read before its caller's rights are known. */
 const callHead = z.object({ unit: z.string().max(200), command: z.string().max(200), params: z.string().catch('{}') });
@@ -65,7 +68,8 @@ async function lookUpEmployee(context: Context<Parts>, request: CallRequest): Pr
   });
 }
 
-async function run(request: CallRequest, context: Context<Parts>): Promise<Outcome> {
+async function run({ notesRead, ...request }: CallRequest, context: Context<Parts>): Promise<Outcome> {
+  if (notesRead !== undefined) await context.requireNotesRead(context.store, context.actor, notesRead);
   if (Object.keys(request.unsaved).length > 0) {
     requireDeveloper(context);
     if (!request.rehearse)

@@ -9,6 +9,7 @@ import { featureTables } from '../registry/featureTables.ts';
 import { isAmong } from '../registry/storedRows.ts';
 import { sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
+import { NOTES_CHANGED, notesDigest } from './notesDigest.ts';
 import { isCritical, listVisible, loadVisible, noteHolds, requireMemory } from './visibleNotes.ts';
 
 const PAGE_ROWS = 500;
@@ -53,6 +54,11 @@ export async function brief(store: Store, actor: Actor, isCounted: boolean): Pro
     isCounted ? listVisible(store, actor) : undefined,
   ]);
   return { notes: all?.length ?? null, critical, rules: RULES };
+}
+
+export async function requireNotesRead(store: Store, actor: Actor, digest: string): Promise<void> {
+  if (notesDigest((await brief(store, actor, false))?.critical ?? []) !== digest)
+    throw new Refusal('conflict', 'The critical notes have changed - read them, then call again.', NOTES_CHANGED);
 }
 
 /** The bodies are not read: their cost is estimated from a sample. */

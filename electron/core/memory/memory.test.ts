@@ -116,6 +116,29 @@ test('over MCP, critical notes come before any other work, and again when they c
   expect(JSON.stringify({ tools }).length).toBeLessThan(8000);
 });
 
+test('a note that changes between two calls stops the second before its module runs', async () => {
+  const id = await shop.insert('agent_memory', { name: 'Hours', kind_key: 'kCritical', body: 'Open at nine' });
+  await shop.addTool('acme_tally', {
+    commands: { CmdAdd: {} },
+    php: `function CmdAdd() { MELBIS()->SqlQuery(__LINE__, 'INSERT INTO ms_tally VALUES (1)'); return ['result' => true]; }`,
+  });
+  await shop.rows('CREATE TABLE ms_tally (n INT)');
+  await using agent = await startAgent(['--store', shop.folder, '--as', 'admin']);
+  const add = (session) => agent.call('tool_run', { session, unit: 'ACME_TALLY', command: 'CmdAdd' });
+  const { session } = (await agent.call('tool_list', { find: 'tally' })).json;
+  for (const _time of [1, 2]) expect((await add(session)).json.result).toBe(true);
+
+  await shop.rows(`UPDATE ms_agent_memory SET body = 'Open at ten' WHERE id = ${id}`);
+  const stopped = await add(session);
+  expect(stopped).toMatchObject({ isError: true, text: expect.stringContaining('Open at ten') });
+  expect(await shop.rows('SELECT n FROM ms_tally')).toHaveLength(2);
+
+  await shop.rows(`DELETE FROM ms_agent_memory WHERE id = ${id}`);
+  const fresh = (await agent.call('tool_list', { find: 'tally' })).json.session;
+  expect((await add(fresh)).json.result).toBe(true);
+  expect(await shop.rows('SELECT n FROM ms_tally')).toHaveLength(3);
+});
+
 test('the tables of 6.5.0 hold shared and personal notes with unique names, and no repository', async () => {
   await using old = await startTestStore();
   await old.rows(

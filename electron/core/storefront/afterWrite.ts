@@ -5,7 +5,7 @@ import type { Queryable } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 import { enqueue } from './queue.ts';
 import { PATIENCE_MS, refresh } from './refresh.ts';
-import { readSite } from './site.ts';
+import { readSite, type Site } from './site.ts';
 
 /** A site that is known to be in trouble does not hold up every write. */
 const SHORT_PATIENCE_MS = 1000;
@@ -22,9 +22,9 @@ const WHY: Record<StorefrontProblem, string> = {
 
 const STALE = 'The write is done, but the storefront has not been refreshed, so its pages may be stale.';
 
-async function tellStorefront(store: Store, tables: readonly string[]): Promise<string | undefined> {
+async function tellStorefront(store: Store, tables: readonly string[], known?: Site): Promise<string | undefined> {
   try {
-    const site = await readSite(store);
+    const site = known ?? (await readSite(store));
     if (!site.isWanted || !(await enqueue(store, tables))) return undefined;
     const problem = await refresh(store, site, site.problem ? SHORT_PATIENCE_MS : PATIENCE_MS);
     return problem ? `${STALE} ${WHY[problem]}` : undefined;
@@ -34,16 +34,18 @@ async function tellStorefront(store: Store, tables: readonly string[]): Promise<
 }
 
 /** Queues tables ahead of `afterWrite`, so that a kill cannot lose them. `db` may be a transaction. */
-export async function queueStale(store: Store, tables: readonly string[], db?: Queryable): Promise<void> {
-  if (tables.length > 0 && (await readSite(store)).isWanted) await enqueue(store, tables, db);
+export async function queueStale(store: Store, tables: readonly string[], db?: Queryable): Promise<Site | undefined> {
+  const site = tables.length > 0 ? await readSite(store) : undefined;
+  if (site?.isWanted) await enqueue(store, tables, db);
+  return site;
 }
 
 /**
  * What every write to the store's tables ends with: the storefront's refresh, and then the after-write command, whose
  * caches lie in front of it. Takes bare names. Never throws; returns a warning if pages may be stale.
  */
-export async function afterWrite(store: Store, tables: readonly string[]): Promise<string | undefined> {
+export async function afterWrite(store: Store, tables: readonly string[], site?: Site): Promise<string | undefined> {
   if (tables.length === 0) return undefined;
-  const warnings = [await tellStorefront(store, tables), await runAfterWrite(store, tables)];
+  const warnings = [await tellStorefront(store, tables, site), await runAfterWrite(store, tables)];
   return warnings.filter(Boolean).join(' ') || undefined;
 }

@@ -6,6 +6,7 @@ import { endStaleSignIns } from '../people/staleSignIns.ts';
 import type { Queryable } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 import { afterWrite, queueStale } from '../storefront/afterWrite.ts';
+import type { Site } from '../storefront/site.ts';
 import type { Ledger } from './ledger.ts';
 
 export type Keeping = {
@@ -24,14 +25,15 @@ export async function keepWrites(
   { marked = [], also }: Keeping,
 ): Promise<Effects> {
   const tables = [...new Set([...changes.tables.map(({ table }) => table), ...marked])];
+  let site: Site | undefined;
   if (ledger.id !== undefined || also) {
     await ledger.commit(end, changes, async (db) => {
-      await queueStale(store, tables, db);
+      site = await queueStale(store, tables, db);
       await also?.(db);
     });
   }
   if (tables.includes('user')) await endStaleSignIns(store).catch(logError);
-  const afterWriteError = await afterWrite(store, tables);
+  const afterWriteError = await afterWrite(store, tables, site);
   const isWritten = ledger.id !== undefined && !isUnchanged(changes);
   return {
     ...(isWritten && { written: { call: ledger.id ?? 0, ...changes } }),
