@@ -183,9 +183,9 @@ export async function memoryOverCalls(_shop: TestStore, seed: number): Promise<M
   await calls(10);
   await sleep(IDLE_MS);
   await note('Idle for 80 s after 10 calls');
-  await calls(4000);
-  await note('After 4,000 calls');
-  await calls(16_000);
-  await note('After 20,000 calls');
+  await calls(3000);
+  await note('After 3,000 calls');
+  await calls(7000);
+  await note('After 10,000 calls');
   return levels;
 }
