@@ -89,6 +89,8 @@ export function createHttpApp({
     .get('/health', (context) => context.body(null, 204, { 'Cache-Control': 'no-store' }))
     .get('*', (context) => windowFile(shippedPath('dist/window'), context.req.path, hostKind))
     .onError((error, context) => {
+      // An unread body would block the connection, and the caller's next request would be lost with it.
+      void context.req.raw.body?.pipeTo(new WritableStream()).catch(() => {});
       const refusal = toRefusal(error);
       if (context.req.path.startsWith('/api/')) return refusalResponse(refusal);
       return new Response(refusal.message, { status: statusOf(refusal) });

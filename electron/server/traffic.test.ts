@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { overHttp } from '../../shared/transport/overHttp.ts';
@@ -32,6 +33,15 @@ test('a flood of rows is denied unread, and with the right is refused unchecked'
   expect((await plain('keys.issue', { name: [emptyRows(3_000_000)] })).error.message).toMatch(/2000000 values/);
   const { message } = (await owner('registry.save', emptyRows(100_000))).error;
   expect([message.includes('rows[0]'), message.includes('rows[1]')]).toEqual([true, false]);
+});
+
+test('a request that is refused unread does not cost the next one its connection', async () => {
+  const plain = await senderFor(await shop.addUser('unread', []));
+  for (const _round of Array(6)) {
+    expect((await plain('registry.save', emptyRows(300_000))).error.code).toBe('denied');
+    await sleep(20);
+    expect((await plain('session.get', {})).ok).toBe(true);
+  }
 });
 
 test("one person's slow calls queue up to a bound, and keep nobody else waiting", async () => {
