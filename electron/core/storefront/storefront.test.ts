@@ -7,6 +7,8 @@ import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest'
 import { clientOf } from '../../client/direct.ts';
 import { type DemoStore, startDemoStore } from '../../testing/demoStore.ts';
 import { runCli } from '../../testing/runCli.ts';
+import { changesBy } from '../../testing/sampleRegistry.ts';
+import { sandboxOf } from '../../testing/sandbox.ts';
 import { hasNativePhp, startStandInSite } from '../../testing/standInSite.ts';
 import { queueStale } from './afterWrite.ts';
 import { keepRefreshing } from './refresh.ts';
@@ -61,6 +63,20 @@ test('an address is a plain web address, and only the owner names it', async () 
 test('with no address a write is queued, and its answer says so', async () => {
   expect(await setPrice('1.00')).toContain('toolroom settings --storefront URL');
   expect(await status()).toEqual({ setting: '', address: null, problem: 'noAddress', waiting: ['store'] });
+});
+
+test('a registry save and a call that was taken back are queued too', async () => {
+  await shop.rows('DELETE FROM ms_toolroom_stale');
+  const rows = changesBy(await shop.owner.call('registry.get', {}), ({ fields }) => {
+    fields[0].descr += '!';
+  });
+  await shop.owner.call('registry.save', { summary: '', rows });
+  expect((await status()).waiting).toEqual(['agent_tool_param']);
+  await sandboxOf(shop).run(
+    `$m->SqlQuery(__LINE__, 'UPDATE ms_store SET price = price + 1'); throw new Exception('x');`,
+  );
+  expect((await status()).waiting).toContain('store');
+  await shop.rows("DELETE FROM ms_toolroom_stale WHERE table_name <> 'store'");
 });
 
 test('no other page passes for a refresh, and no redirect is followed', async () => {
