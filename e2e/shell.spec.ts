@@ -90,7 +90,7 @@ test.describe('a store with caching on', () => {
     await expect(page.getByRole('button', { name: 'Save', exact: true })).toBeDisabled();
     await screenshots(page, 'settings');
     await page.getByLabel('Memory limit').fill('256');
-    await page.keyboard.press('Enter');
+    await page.getByRole('button', { name: 'Save', exact: true }).click();
     await expect(page.getByRole('dialog')).toBeHidden();
     expect(await readSettings(store.store.workFolder)).toMatchObject({
       afterWrite: 'touch cleared',

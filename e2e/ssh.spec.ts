@@ -129,6 +129,7 @@ test('over SSH: a draft outlives a dropped link, an agent is set up, and Toolroo
   await goTo(page, 'Tools');
   await chooseTool(page, 'Products');
   await page.getByRole('tab', { name: 'Commands' }).click();
+  await page.getByText('About this tool').click();
   await page.getByLabel('Tool name').fill('Goods');
 
   host.wire.isDown = true;
