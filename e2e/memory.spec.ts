@@ -37,6 +37,23 @@ test('a note is written, copied to a group and saved', async ({ page, store, ope
   await expectAccessible(page);
 });
 
+test('notes are put in order, and one is dragged to a group', async ({ page, store, openWindow }) => {
+  for (const [pos, name] of ['First', 'Second', 'Third'].entries())
+    await store.insert('agent_memory', { name, body: name, pos: pos + 1 });
+  await openWindow(store);
+  await goTo(page, 'Memory');
+  await option(page, 'Second').click();
+  await page.keyboard.press('Alt+ArrowUp');
+  await option(page, 'Third').dragTo(page.getByText('Administrators', { exact: true }));
+  await save(page);
+
+  expect(await store.rows('SELECT name, group_id FROM ms_agent_memory ORDER BY group_id, pos')).toEqual([
+    { name: 'Second', group_id: null },
+    { name: 'First', group_id: null },
+    { name: 'Third', group_id: 1 },
+  ]);
+});
+
 test("an agent's note is found and marked, and nothing in it runs or loads", async ({ page, store, openWindow }) => {
   const body =
     '<p onclick="document.title=1">Bait</p><img src="/bait" onerror="document.title=1"><script>document.title=1</script>';
