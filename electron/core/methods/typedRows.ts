@@ -1,9 +1,8 @@
 import mysql from 'mysql2';
-import { sqlErrorNumber } from '../store/databaseErrors.ts';
+import { NO_SUCH_TABLE, sqlErrorNumber } from '../store/databaseErrors.ts';
 import type { Sql } from '../store/sql.ts';
 import type { ModuleCall } from './moduleCall.ts';
 
-const NO_SUCH_TABLE = 1146;
 const { TINY, SHORT, INT24, LONG, LONGLONG, NEWDECIMAL } = mysql.Types;
 const EXACT_TYPES = new Set([TINY, SHORT, INT24, LONG, LONGLONG, NEWDECIMAL]);
 

@@ -1,12 +1,11 @@
 import { groupBy } from '../../../shared/registry/tree.ts';
-import { sqlErrorNumber } from '../store/databaseErrors.ts';
+import { NO_SUCH_TABLE, sqlErrorNumber } from '../store/databaseErrors.ts';
 import { GENERATED_COLUMN } from '../store/schema.ts';
 import { literal } from './bind.ts';
 import { kindOfType, type TypedColumn } from './cells.ts';
 import type { ModuleConnection } from './moduleConnection.ts';
 import { quoted } from './references.ts';
 
-const NO_SUCH_TABLE = 1146;
 const KEPT_SHAPES = 500;
 
 export type ShapeColumn = TypedColumn & { type: string; isNullable: boolean; isSetOnUpdate: boolean };

@@ -1,6 +1,8 @@
 import { Refusal, type Wording } from '../../../shared/util/refusal.ts';
 import { say } from './wordings.ts';
 
+export const NO_SUCH_TABLE = 1146;
+
 export function errorCode(error: unknown): string {
   return error instanceof Error && 'code' in error ? String(error.code) : '';
 }

@@ -1,12 +1,11 @@
 import { Refusal } from '../../../shared/util/refusal.ts';
 import type { Database } from './database.ts';
-import { lacksPrivilege, sqlErrorNumber } from './databaseErrors.ts';
+import { lacksPrivilege, NO_SUCH_TABLE, sqlErrorNumber } from './databaseErrors.ts';
 import { migrations } from './migrations/index.ts';
 import { withNamedLock } from './namedLock.ts';
 import { type Queryable, raw, sql } from './sql.ts';
 import { say } from './wordings.ts';
 
-const NO_SUCH_TABLE = 1146;
 /** The table, column or key is there already, or is gone already: a process that was killed got this far. */
 const DONE_ALREADY = [1050, 1060, 1061, 1068, 1091];
 const WAIT_SECONDS = 300;
