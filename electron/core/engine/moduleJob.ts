@@ -31,6 +31,7 @@ export function functionOf({ unit, command }: Pick<Admitted, 'unit' | 'command'>
 
 /** What the shim is sent. Fields are joined as text, so that no number passes through JavaScript again. */
 export function jobFrames(
+  store: Store,
   call: Admitted,
   request: CallRequest,
   userId: number,
@@ -45,6 +46,7 @@ export function jobFrames(
     agentId: userId,
     princId: null,
     units,
+    hasPackages: existsSync(join(store.folder, 'vendor/autoload.php')),
     structures,
   }).slice(0, -1);
   const job = `${head},"fields":{${fields.map(([name, json]) => `${JSON.stringify(name)}:${json}`)}}}`;

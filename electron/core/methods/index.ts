@@ -3,6 +3,7 @@ import { parsePlain } from '../../../shared/util/exactJson.ts';
 import { didYouMean } from '../../../shared/util/nearest.ts';
 import { messageOf } from '../../../shared/util/refusal.ts';
 import type { ToWorker } from '../php/worker/protocol.ts';
+import { ResultRows } from '../sql/resultRows.ts';
 import { sqlErrorNumber } from '../store/databaseErrors.ts';
 import { directoryMethods } from './directories.ts';
 import { eventMethods } from './events.ts';
@@ -57,9 +58,14 @@ function whyMissing(name: string): string {
 }
 
 function replyWith(value: unknown): ToWorker {
-  if (!(value instanceof ReadyJson)) return { head: {}, frames: [JSON.stringify(value ?? null)] };
-  if (value.hasBytes) return { head: { hasBytes: true }, frames: [value.json] };
-  return { head: typeof value.json === 'string' ? {} : { isLarge: true }, frames: [value.json] };
+  if (value instanceof ResultRows) {
+    const { names, count, hasBytes } = value;
+    const json = value.toJson();
+    const isKept = typeof json !== 'string' && !hasBytes && new Set(names).size === names.length;
+    return { head: { hasBytes, select: { names, count, isKept } }, frames: [json] };
+  }
+  if (value instanceof ReadyJson) return { head: { hasBytes: value.hasBytes }, frames: [value.json] };
+  return { head: {}, frames: [JSON.stringify(value ?? null)] };
 }
 
 /** Runs the `MELBIS()` method that PHP asks for. A failure becomes an exception in the module. */

@@ -49,22 +49,22 @@ export class ModuleCall {
 
 /** JSON that is ready for PHP, for results that must not pass through JavaScript's numbers or key order. */
 export class ReadyJson {
-  readonly json: string | Uint8Array;
+  readonly json: string;
   readonly hasBytes: boolean;
 
-  constructor(json: string | Uint8Array, hasBytes = false) {
+  constructor(json: string, hasBytes = false) {
     this.json = json;
     this.hasBytes = hasBytes;
   }
 
   /** A `Map` becomes a PHP array in the order of its entries, even where the keys are numbers. */
-  static of(value: unknown): ReadyJson {
-    return new ReadyJson(toJson(value));
+  static of(value: unknown, hasBytes = false): ReadyJson {
+    return new ReadyJson(toJson(value), hasBytes);
   }
 }
 
 function toJson(value: unknown): string {
-  if (value instanceof ReadyJson) return String(value.json);
+  if (value instanceof ReadyJson) return value.json;
   if (Array.isArray(value)) return `[${value.map(toJson)}]`;
   if (!(value instanceof Map)) return JSON.stringify(value ?? null);
   return `{${[...value].map(([key, item]) => `${JSON.stringify(String(key))}:${toJson(item)}`)}}`;

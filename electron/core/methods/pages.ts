@@ -1,7 +1,7 @@
 import { keyword, tokensOf } from '../sql/tokens.ts';
 import { misuse, named, text, whole } from './arguments.ts';
-import type { MethodGroup } from './moduleCall.ts';
-import { send, withRows } from './statements.ts';
+import { type MethodGroup, ReadyJson } from './moduleCall.ts';
+import { namedRow, send } from './statements.ts';
 
 const QUALIFIER = /(?<![\w.])[A-Za-z_]\w*\.(?=[A-Za-z_])/g;
 /** A sort key may come from an agent, so it holds no quote, comma, comment or query. */
@@ -37,9 +37,10 @@ export const pageMethods = {
     const [offset, limit] = [rowCount(from, '$offset'), rowCount(size, '$limit')];
     const terms = Object.entries(named(order, '$order')).map(sortTerm);
     const wrapped = `FROM (${withoutSemicolon(text(sql, '$sql'))}\n) AS page`;
-    const [total] = JSON.parse((await send(call, `SELECT COUNT(*) ${wrapped}`, params)).rows.firstValues);
+    const [total] = (await send(call, `SELECT COUNT(*) ${wrapped}`, params)).rows.first;
     const sorting = terms.length > 0 ? `ORDER BY ${terms.join(', ')}` : '';
     const { rows } = await send(call, `SELECT * ${wrapped} ${sorting} LIMIT ${offset}, ${limit}`, params);
-    return withRows(`{"total":${total},"offset":${offset},"limit":${limit},"rows":`, rows);
+    const page = { total: Number(total), offset, limit, rows: rows.toLists().map((cells) => namedRow(rows, cells)) };
+    return ReadyJson.of(new Map(Object.entries(page)), rows.hasBytes);
   },
 } satisfies MethodGroup;

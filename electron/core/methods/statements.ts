@@ -1,5 +1,6 @@
 import { bindNamed } from '../sql/bind.ts';
 import type { StatementResult } from '../sql/moduleConnection.ts';
+import type { ResultRows } from '../sql/resultRows.ts';
 import { takeIds } from '../store/ids.ts';
 import { bareTable, misuse, named, scalar, text, whole } from './arguments.ts';
 import { type MethodGroup, type MethodHandler, type ModuleCall, ReadyJson } from './moduleCall.ts';
@@ -21,20 +22,17 @@ export async function send(call: ModuleCall, sql: unknown, params: unknown): Pro
   );
 }
 
-function selecting(pick: (rows: StatementResult['rows']) => string | Uint8Array): MethodHandler {
-  return async (call, _line, sql, params) => {
-    const { rows } = await send(call, sql, params);
-    return new ReadyJson(pick(rows), rows.hasBytes);
-  };
+function selecting(answer: (rows: ResultRows) => ReadyJson | ResultRows): MethodHandler {
+  return async (call, _line, sql, params) => answer((await send(call, sql, params)).rows);
 }
 
 function fixed(statement: string): MethodHandler {
   return async (call) => Boolean(await call.session.send(statement));
 }
 
-/** JSON that holds a result's rows, as the value of its last key. `opening` ends with that key. */
-export function withRows(opening: string, rows: StatementResult['rows']): ReadyJson {
-  return new ReadyJson(`${opening}${rows.toList()}}`, rows.hasBytes);
+/** Of columns that share a name the last one wins, as in PHP. */
+export function namedRow({ names }: ResultRows, cells: readonly unknown[]): Map<unknown, unknown> {
+  return new Map(cells.map((cell, column) => [names[column], cell]));
 }
 
 async function nextIds(call: ModuleCall, table: unknown, count: number, userId: unknown): Promise<number[]> {
@@ -44,8 +42,8 @@ async function nextIds(call: ModuleCall, table: unknown, count: number, userId: 
   return Array.from({ length: count }, (_, at) => first + at);
 }
 
-const selectRows = selecting((rows) => rows.toList());
-const selectRow = selecting((rows) => rows.first);
+const selectRows = selecting((rows) => rows);
+const selectRow = selecting((rows) => ReadyJson.of(namedRow(rows, rows.first), rows.hasBytes));
 
 export const statementMethods = {
   SqlSelect: selectRows,
@@ -53,13 +51,13 @@ export const statementMethods = {
   SqlSelectFlat: selectRow,
   SqlSelectStaticFlat: selectRow,
   // The shim fills in the defaults, which keep their PHP types that way.
-  SqlSelectValue: selecting((rows) => rows.firstValues),
+  SqlSelectValue: selecting((rows) => ReadyJson.of(rows.first, rows.hasBytes)),
   async SqlQuery(call, _line, sql, params) {
     const result = await send(call, sql, params);
     const affectedRows = remember(call, result);
-    return result.rows.fields.length === 0
-      ? affectedRows
-      : withRows(`{"byPosition":[${result.rows.byPosition}],"rows":`, result.rows);
+    const { names, hasBytes } = result.rows;
+    if (names.length === 0) return affectedRows;
+    return new ReadyJson(`[${JSON.stringify(names)},${result.rows.toJson()}]`, hasBytes);
   },
   SqlLastInsertId(call, id) {
     if (id !== undefined && id !== null && id !== false) call.lastInsertId = String(whole(id, '$id'));

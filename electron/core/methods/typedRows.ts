@@ -12,7 +12,7 @@ export type Row = Record<string, unknown>;
 export async function typedRows(call: ModuleCall, statement: Sql): Promise<Row[]> {
   const result = (await call.session.run(statement)).rows;
   const wholes = result.fields.filter((field) => EXACT_TYPES.has(field.columnType ?? 0) && field.decimals === 0);
-  const rows: Row[] = JSON.parse(result.toList().toString());
+  const rows: Row[] = result.toObjects();
   for (const row of rows) {
     for (const { name } of wholes)
       if (row[name] !== null && Number.isSafeInteger(Number(row[name]))) row[name] = Number(row[name]);

@@ -39,6 +39,16 @@ test('no call sees what another left behind', async () => {
   expect(await readdir(join(shop.store.workFolder, 'scratch'))).toEqual([]);
 });
 
+test.each([
+  ['SELECT @left := 1', 'SELECT @left'],
+  ['SELECT 1 INTO @left', 'SELECT @left'],
+  ["SELECT GET_LOCK('left', 0)", "SELECT RELEASE_LOCK('left')"],
+  ['SELECT LAST_INSERT_ID(7)', 'SELECT NULLIF(LAST_INSERT_ID(), 0)'],
+])('nothing stays of %s, though it is only a select', async (leaving, asking) => {
+  await php.value(`$m->SqlQuery(0, "${leaving}");`);
+  for (let call = 0; call < 3; call++) expect(await php.value(`return $m->SqlSelectValue(0, "${asking}");`)).toBeNull();
+});
+
 test('a module that switches databases does not switch the next', async () => {
   await php.value(`$m->SqlQuery(0, 'USE information_schema');`);
   for (let call = 0; call < 3; call++)

@@ -44,10 +44,8 @@ export class ConnectionStock {
 
   /** Resolves once the connection holds nothing of its last call. The call's answer goes out first. */
   giveBack(connection: ModuleConnection): Promise<void> {
-    return this.#stock(
-      connection,
-      setImmediate().then(() => connection.wipe()),
-    );
+    const wiped = connection.needsWipe ? setImmediate().then(() => connection.wipe()) : Promise.resolve();
+    return this.#stock(connection, wiped);
   }
 
   async close(): Promise<void> {

@@ -12,6 +12,7 @@ import { driverOptions, STRICT_MODE } from '../store/database.ts';
 import type { WriteResult } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 import type { Cell } from './cells.ts';
+import { isPlainRead } from './functions.ts';
 import { type RawCell, ResultRows } from './resultRows.ts';
 import { splitStatements } from './tokens.ts';
 
@@ -31,7 +32,9 @@ const TOO_MANY_ROWS = `the statement returned more than ${inMegabytes(limits.ans
 const WHOLE_UNICODE = `character_set_client = utf8mb4, character_set_results = utf8mb4,
   collation_connection = IF(@@character_set_connection = 'utf8mb4', @@collation_connection, 'utf8mb4_general_ci')`;
 
-export type StatementResult = WriteResult & { rows: ResultRows };
+type Written = WriteResult & { warnings: number };
+
+export type StatementResult = Written & { rows: ResultRows };
 
 /** Hands over each value as the server printed it, as PHP's drivers do. */
 function asPrinted(field: TypeCastField, next: TypeCastNext): unknown {
@@ -54,6 +57,8 @@ export class ModuleConnection {
   isAlive = true;
   isInTransaction = false;
   cleanedAt = 0;
+  /** Since it was set up it has run more than plain reads, and the next call must not meet what that left. */
+  needsWipe = false;
   #isReadOnly = false;
   readonly #store: Store;
   readonly #link: Connection;
@@ -84,6 +89,7 @@ export class ModuleConnection {
       `SET SESSION ${STRICT_MODE}, wait_timeout = ${IDLE_SECONDS}, time_zone = '${offsetOf(this.#store)}', ${WHOLE_UNICODE}`,
     );
     this.cleanedAt = Date.now();
+    this.needsWipe = this.isInTransaction;
   }
 
   /** After a statement that may have chosen another character set. */
@@ -158,15 +164,12 @@ export class ModuleConnection {
     if (batch.length > 0) await take(batch);
   }
 
-  #query(
-    sql: string,
-    onRow: (cells: RawCell[]) => void,
-    onFields?: (fields: FieldPacket[]) => void,
-  ): Promise<WriteResult> {
-    const answer = new Promise<WriteResult>((resolve, reject) => {
+  #query(sql: string, onRow: (cells: RawCell[]) => void, onFields?: (fields: FieldPacket[]) => void): Promise<Written> {
+    const answer = new Promise<Written>((resolve, reject) => {
       if (!this.isAlive) throw new Refusal('no_connection', 'the connection to the database was lost');
       this.#failPending = reject;
-      let written: WriteResult = { affectedRows: 0, insertId: '0' };
+      this.needsWipe ||= !isPlainRead(sql);
+      let written: Written = { affectedRows: 0, insertId: '0', warnings: 0 };
       this.#link
         .query(sql)
         .on('fields', (fields?: FieldPacket | FieldPacket[]) => {
@@ -174,7 +177,11 @@ export class ModuleConnection {
         })
         .on('result', (row: RawCell[] | ResultSetHeader) => {
           if (Array.isArray(row)) return onRow(row);
-          written = { affectedRows: Number(row.affectedRows), insertId: String(row.insertId) };
+          written = {
+            affectedRows: Number(row.affectedRows),
+            insertId: String(row.insertId),
+            warnings: row.warningStatus,
+          };
           this.isInTransaction = (row.serverStatus & (IN_TRANSACTION | AUTOCOMMIT)) !== AUTOCOMMIT;
         })
         .on('error', reject)

@@ -1,70 +1,73 @@
 import { isUtf8 } from 'node:buffer';
+import { zipObject } from 'es-toolkit';
 import type { FieldPacket } from 'mysql2';
 
 /** The key under which bytes that are not UTF-8 cross the bridge to PHP. */
 export const BYTES_KEY = '$base64';
 const BIT_TYPE = 16;
-const CHUNK_CHARACTERS = 64 * 1024;
-// biome-ignore lint/suspicious/noControlCharactersInRegex: these are the characters that JSON escapes.
-const NEEDS_ESCAPE = /["\\\u0000-\u001f]/;
+const CHUNK_BYTES = 64 * 1024;
 
 export type RawCell = string | Buffer | null;
 
-/** A result's rows, gathered as the JSON list that PHP will decode, so that no row outlives its arrival. */
+type JsonCell = string | null | { [BYTES_KEY]: string };
+
+/** A result's rows, gathered as the JSON that PHP will decode: a list of cells for each. Few rows outlive their arrival. */
 export class ResultRows {
   readonly fields: readonly FieldPacket[];
+  readonly names: string[];
   count = 0;
+  /** About as many as the rows take with their names. */
   bytes = 0;
   hasBytes = false;
-  /** The first row as a JSON object, and its values by position as a JSON list. */
-  first = '[]';
-  firstValues = '[]';
-  /** Each row by position, kept only where columns share a name. */
-  readonly byPosition: string[] = [];
-  readonly #keys: readonly (readonly [column: number, prefix: string])[];
+  first: JsonCell[] = [];
+  readonly #frameBytes: number;
   readonly #chunks: Buffer[] = [];
-  #open = '[';
+  #chunkedBytes = 0;
+  #open: JsonCell[][] = [];
 
   constructor(fields: readonly FieldPacket[]) {
     this.fields = fields;
-    // Of columns that share a name the last one wins, as in PHP.
-    const columns = new Map(fields.map((field, column) => [field.name, column]));
-    this.#keys = [...columns].map(([name, column], at) => [column, `${at === 0 ? '{' : ','}${JSON.stringify(name)}:`]);
+    this.names = fields.map(({ name }) => name);
+    this.#frameBytes = this.names.join('":"","').length;
   }
 
   add(cells: readonly RawCell[]): void {
-    let row = '';
-    for (const [column, prefix] of this.#keys) row += prefix + this.#json(cells[column] ?? null, column);
-    if (this.#keys.length < cells.length) this.byPosition.push(this.#list(cells));
-    if (this.count++ === 0) {
-      this.first = `${row}}`;
-      this.firstValues = this.#list(cells);
-      this.#open += this.first;
-    } else this.#open += `,${row}}`;
-    if (this.#open.length < CHUNK_CHARACTERS) return;
-    const chunk = Buffer.from(this.#open);
-    this.#chunks.push(chunk);
-    this.bytes += chunk.length;
-    this.#open = '';
+    if (this.bytes - this.#chunkedBytes >= CHUNK_BYTES) this.#closeChunk();
+    const row = cells.map((cell, column) => {
+      this.bytes += cell?.length ?? 0;
+      return typeof cell === 'string' || cell === null ? cell : this.#fromBytes(cell, column);
+    });
+    this.bytes += this.#frameBytes;
+    if (this.count++ === 0) this.first = row;
+    this.#open.push(row);
   }
 
   /** Text when it is short; otherwise bytes with a buffer of their own, which can be handed to the worker. */
-  toList(): string | Buffer {
+  toJson(): string | Buffer {
+    const open = JSON.stringify(this.#open);
     return this.#chunks.length === 0
-      ? `${this.#open}]`
-      : Buffer.concat([...this.#chunks, Buffer.from(`${this.#open}]`)]);
+      ? open
+      : Buffer.concat([Buffer.from('['), ...this.#chunks, Buffer.from(open.slice(1))]);
   }
 
-  #list(cells: readonly RawCell[]): string {
-    return `[${cells.map((cell, column) => this.#json(cell, column))}]`;
+  toLists(): JsonCell[][] {
+    return JSON.parse(this.toJson().toString());
   }
 
-  #json(cell: RawCell, column: number): string {
-    if (cell === null) return 'null';
-    if (typeof cell === 'string') return NEEDS_ESCAPE.test(cell) ? JSON.stringify(cell) : `"${cell}"`;
-    if (this.fields[column]?.columnType === BIT_TYPE) return `"${BigInt(`0x0${cell.toString('hex')}`)}"`;
-    if (isUtf8(cell)) return JSON.stringify(cell.toString());
+  toObjects(): Record<string, JsonCell>[] {
+    return this.toLists().map((cells) => zipObject(this.names, cells));
+  }
+
+  #closeChunk(): void {
+    this.#chunks.push(Buffer.from(`${JSON.stringify(this.#open).slice(1, -1)},`));
+    this.#chunkedBytes = this.bytes;
+    this.#open = [];
+  }
+
+  #fromBytes(cell: Buffer, column: number): JsonCell {
+    if (this.fields[column]?.columnType === BIT_TYPE) return String(BigInt(`0x0${cell.toString('hex')}`));
+    if (isUtf8(cell)) return cell.toString();
     this.hasBytes = true;
-    return JSON.stringify({ [BYTES_KEY]: cell.toString('base64') });
+    return { [BYTES_KEY]: cell.toString('base64') };
   }
 }

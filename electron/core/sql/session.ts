@@ -142,7 +142,7 @@ export class Session implements Queryable {
 
   /** Every value is text or null. */
   async rows<Row>(statement: Sql): Promise<Row[]> {
-    return JSON.parse((await this.run(statement)).rows.toList().toString());
+    return (await this.run(statement)).rows.toObjects() as Row[];
   }
 
   /** Tells an undo which columns pick one tree or one ordered list of this table, by its bare name. */

@@ -25,8 +25,11 @@ final class Bridge
         $reply = json_decode(self::nextFrame(), true);
         if (isset($reply['error'])) throw new \RuntimeException($reply['error']);
         $value = json_decode(self::nextFrame(), true, 512, JSON_THROW_ON_ERROR);
-        if (isset($reply['hasBytes'])) return self::withBytes($value);
-        if (isset($reply['isLarge'])) self::$lastLargeSelect = $value;
+        if (!empty($reply['hasBytes'])) $value = self::withBytes($value);
+        if (!isset($reply['select'])) return $value;
+        ['names' => $names, 'count' => $count, 'isKept' => $isKept] = $reply['select'];
+        for ($at = 0; $at < $count; $at++) $value[$at] = array_combine($names, $value[$at]);
+        if ($isKept) self::$lastLargeSelect = $value;
         return $value;
     }
 

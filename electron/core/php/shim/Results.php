@@ -6,8 +6,8 @@ final class Result
 {
     public int $next = 0;
 
-    /** `$byPosition` is filled only where columns share a name, so that `$rows` lacks some. */
-    public function __construct(public readonly array $rows, public readonly array $byPosition)
+    /** Each row is a list of cells, since columns may share a name. */
+    public function __construct(public readonly array $names, public readonly array $rows)
     {
     }
 }
@@ -32,13 +32,13 @@ trait Results
 
     public function SqlFetchHash(Result $result): ?array
     {
-        return $result->rows[$result->next++] ?? null;
+        $cells = $this->SqlFetchRow($result);
+        return $cells === null ? null : array_combine($result->names, $cells);
     }
 
     public function SqlFetchRow(Result $result): ?array
     {
-        $at = $result->next++;
-        return $result->byPosition[$at] ?? (isset($result->rows[$at]) ? array_values($result->rows[$at]) : null);
+        return $result->rows[$result->next++] ?? null;
     }
 
     public function SqlDataSeek(Result $result, int $position): bool

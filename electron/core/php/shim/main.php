@@ -22,7 +22,7 @@ function haltOnWarning(int $level, string $message, string $file, int $line): bo
 function loadPackages(): void
 {
     try {
-        if (is_file('/store/vendor/autoload.php')) load('/store/vendor/autoload.php');
+        load('/store/vendor/autoload.php');
     } catch (\Throwable $error) {
         echo "Notice: vendor/autoload.php failed: {$error->getMessage()}\n";
     }
@@ -85,7 +85,7 @@ function serve(array $job): array
             return [['kind' => 'no_result']];
         }
         $params = paramsOf($job);
-        loadPackages();
+        if ($job['hasPackages']) loadPackages();
         set_error_handler(haltOnWarning(...));
         Melbis::loadUnits($job['units']);
         if (!function_exists($job['function'])) return [['kind' => 'no_function']];

@@ -3,6 +3,12 @@ const [QUOTE, BACKSLASH, COMMA, NEWLINE] = [0x22, 0x5c, 0x2c, 0x0a];
 const BRACKET_BIT = 0x20;
 const [OPEN, CLOSE] = [0x7b, 0x7d];
 
+function closingQuote(json: Uint8Array, opening: number): number {
+  let at = opening + 1;
+  for (; at < json.length && json[at] !== QUOTE; at++) if (json[at] === BACKSLASH) at++;
+  return at;
+}
+
 /** Turns the bytes of a compact JSON list into JSON lines, in place and without parsing a value. */
 export function listToLines(json: Uint8Array): { jsonl: Uint8Array; rows: number } {
   const jsonl = json.subarray(1);
@@ -12,9 +18,8 @@ export function listToLines(json: Uint8Array): { jsonl: Uint8Array; rows: number
   let depth = 0;
   for (let at = 0; at < last; at++) {
     const byte = jsonl[at] as number;
-    if (byte === QUOTE) {
-      for (at++; at < last && jsonl[at] !== QUOTE; at++) if (jsonl[at] === BACKSLASH) at++;
-    } else if ((byte | BRACKET_BIT) === OPEN) depth++;
+    if (byte === QUOTE) at = closingQuote(jsonl, at);
+    else if ((byte | BRACKET_BIT) === OPEN) depth++;
     else if ((byte | BRACKET_BIT) === CLOSE) depth--;
     else if (byte === COMMA && depth === 0) {
       jsonl[at] = NEWLINE;
@@ -23,4 +28,24 @@ export function listToLines(json: Uint8Array): { jsonl: Uint8Array; rows: number
   }
   jsonl[last] = NEWLINE;
   return { jsonl, rows };
+}
+
+/** A select's rows as the host sent them: a compact JSON list of `count` lists of texts and nulls. */
+export type SelectedRows = { json: Uint8Array; names: readonly string[]; count: number };
+
+/** The same for a select's rows, each of which becomes an object with these names. */
+export function selectedToLines({ json, names, count }: SelectedRows): { jsonl: Uint8Array; rows: number } {
+  const keys = names.map((name, column) => Buffer.from(`${column === 0 ? '{' : ','}${JSON.stringify(name)}:`));
+  // Each key takes the place of a bracket or a comma, and the outer list's first bracket goes.
+  const jsonl = new Uint8Array(json.length - 1 + count * keys.reduce((sum, key) => sum + key.length - 1, 0));
+  for (let at = 1, to = 0; to < jsonl.length; at += 2) {
+    for (const key of keys) {
+      for (let letter = 0; letter < key.length; letter++) jsonl[to++] = key[letter] as number;
+      const end = json[++at] === QUOTE ? closingQuote(json, at) + 1 : at + 'null'.length;
+      while (at < end) jsonl[to++] = json[at++] as number;
+    }
+    jsonl[to++] = CLOSE;
+    jsonl[to++] = NEWLINE;
+  }
+  return { jsonl, rows: count };
 }

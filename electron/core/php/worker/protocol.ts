@@ -27,9 +27,14 @@ export type FolderAccess = {
   files: 'read' | 'scratch';
 };
 
-export type ReplyHead = { error?: string; hasBytes?: true; isLarge?: true };
+export type ReplyHead = {
+  error?: string;
+  hasBytes?: boolean;
+  /** The value is rows as lists of cells. `isKept`: by the worker, in case the module answers with just these. */
+  select?: { names: string[]; count: number; isKept: boolean };
+};
 
-/** The first frame is the value. A job's second frame is the call's own JSON text. */
+/** The first frame is the value. A job's second frame is the call's own JSON text. Bytes have a buffer of their own. */
 export type ToWorker = { head: ReplyHead; frames: (string | Uint8Array)[]; access?: FolderAccess };
 
 export type ModuleAnswer = {
