@@ -1,7 +1,6 @@
 import {
   checkDefault,
   checkValue,
-  isRecord,
   isRounded,
   parseFieldType,
   ROUNDED_NUMBER,
@@ -26,7 +25,7 @@ const NAMED_STRANGERS = 20;
 export function contentProblem(value: unknown, depth = 1): string | undefined {
   if (typeof value !== 'object' || value === null) return isRounded(value) ? ROUNDED_NUMBER : undefined;
   if (depth > limits.paramsDepth) return `is nested deeper than ${limits.paramsDepth} levels - flatten it`;
-  for (const inner of isRecord(value) ? Object.values(value) : (value as unknown[])) {
+  for (const inner of Array.isArray(value) ? value : Object.values(value)) {
     const problem = contentProblem(inner, depth + 1);
     if (problem) return problem;
   }

@@ -1,4 +1,4 @@
-import { range } from 'es-toolkit';
+import { once, range } from 'es-toolkit';
 import { messageOf } from '../../../shared/util/refusal.ts';
 import { literal } from '../sql/bind.ts';
 import { quoted } from '../sql/references.ts';
@@ -121,13 +121,17 @@ async function insertBlock(call: ModuleCall, name: unknown, block: Block, orUpda
   const names = block.names.map(column);
   const tail = orUpdate ? ` ON DUPLICATE KEY UPDATE ${names.map((name) => `${name} = VALUES(${name})`)}` : '';
   let affectedRows = 0;
-  for (const [list, rows] of valueListsOf(table, block, range(block.count))) {
-    const given = givenRows(table.shape.name, block, rows);
+  const lists = valueListsOf(table, block, range(block.count));
+  for (let batch = lists.next(); !batch.done; ) {
+    const [list, rows] = batch.value;
+    const nextBatch = once(() => lists.next());
+    const given = { ...givenRows(table.shape.name, block, rows), meanwhile: nextBatch };
     const result = await call.session
       .send(`INSERT INTO ${table.quoted} (${names.join(', ')}) VALUES ${list}${tail}`, orUpdate ? undefined : given)
       .catch((error: unknown) => Promise.reject(explained(error, table, rows)));
     affectedRows += result.affectedRows;
     remember(call, { affectedRows, insertId: rows[0] === 0 ? result.insertId : '0' });
+    batch = nextBatch();
   }
   return affectedRows;
 }

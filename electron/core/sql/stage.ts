@@ -12,14 +12,17 @@ let stages = 0;
 
 /** Rows as lists for VALUES, each short enough for one statement. */
 export function* valueLists<Row>(rows: Iterable<Row>, valuesOf: (row: Row) => string): Generator<[string, Row[]]> {
-  let [list, listed]: [string, Row[]] = ['', []];
+  let [values, listed, characters]: [string[], Row[], number] = [[], [], 0];
   for (const row of rows) {
-    list += `${listed.push(row) > 1 ? ',' : ''}(${valuesOf(row)})`;
-    if (list.length < STATEMENT_CHARACTERS) continue;
-    yield [list, listed];
-    [list, listed] = ['', []];
+    const text = valuesOf(row);
+    values.push(text);
+    listed.push(row);
+    characters += text.length + 3;
+    if (characters < STATEMENT_CHARACTERS) continue;
+    yield [`(${values.join('),(')})`, listed];
+    [values, listed, characters] = [[], [], 0];
   }
-  if (listed.length > 0) yield [list, listed];
+  if (listed.length > 0) yield [`(${values.join('),(')})`, listed];
 }
 
 export function namesOf(columns: readonly TypedColumn[]): string {

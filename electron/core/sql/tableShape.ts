@@ -2,13 +2,19 @@ import { groupBy } from '../../../shared/registry/tree.ts';
 import { NO_SUCH_TABLE, sqlErrorNumber } from '../store/databaseErrors.ts';
 import { GENERATED_COLUMN } from '../store/schema.ts';
 import { literal } from './bind.ts';
-import { kindOfType, type TypedColumn } from './cells.ts';
+import { type Cell, kindOfType, type TypedColumn } from './cells.ts';
 import type { ModuleConnection } from './moduleConnection.ts';
 import { quoted } from './references.ts';
 
 const KEPT_SHAPES = 500;
 
-export type ShapeColumn = TypedColumn & { type: string; isNullable: boolean; isSetOnUpdate: boolean };
+export type ShapeColumn = TypedColumn & {
+  type: string;
+  isNullable: boolean;
+  isSetOnUpdate: boolean;
+  /** Undefined unless the default is NULL, a number or a word, and so cannot be an expression. */
+  plainDefault: Cell | undefined;
+};
 
 /** `length` is that of an indexed prefix. */
 export type UniqueKey = { column: ShapeColumn; length: number }[];
@@ -53,12 +59,13 @@ async function engineOf(connection: ModuleConnection, name: string, definition: 
 async function describe(connection: ModuleConnection, name: string, definition: string): Promise<TableShape> {
   const listed = await connection.cells(`SHOW COLUMNS FROM ${quoted(name)}`);
   const stored = listed.filter(([, , , , , extra]) => !GENERATED_COLUMN.test(extra ?? ''));
-  const columns = stored.map(([column, type, nullable, , , extra]) => ({
+  const columns = stored.map(([column, type, nullable, , fallback = null, extra]) => ({
     name: String(column),
     type: String(type),
     kind: kindOfType(String(type)),
     isNullable: nullable === 'YES',
     isSetOnUpdate: /on update/i.test(extra ?? ''),
+    plainDefault: !extra && /^-?[\w.]*$/.test(fallback ?? '') ? fallback : undefined,
   }));
   const parts = (await connection.cells(`SHOW KEYS FROM ${quoted(name)}`)).map(
     ([, mayRepeat, index, place, column, , , length]) => ({

@@ -53,6 +53,8 @@ export type GivenRows = {
   names: readonly string[];
   count: number;
   at(row: number, column: number): SqlValue;
+  /** Work for the time that the database spends on them. */
+  meanwhile?(): void;
 };
 
 /** The statement's own text of these tokens. */

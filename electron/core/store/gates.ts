@@ -17,8 +17,9 @@ export function closedGate({ folder, config, now }: Store): Wording | undefined 
       uk: 'SHOP_IS_LOCK: магазин закрито на обслуговування. Повторіть, коли з його теки зникне shop.lock.',
     };
   const [begin, end] = [timeOf(config.MELBIS_BACKUP_TIME_BEGIN), timeOf(config.MELBIS_BACKUP_TIME_END)];
+  if (!begin || !end || begin === end) return undefined;
   const time = now().slice(11);
-  if (!begin || !end || begin === end || time < begin || time > end) return undefined;
+  if (time < begin || time > end) return undefined;
   return {
     en: `BACKUP_TIME: ${begin} - ${end}. The shop is being backed up. Try again after that.`,
     ru: `BACKUP_TIME: ${begin} - ${end}. Идёт резервное копирование магазина. Повторите после него.`,

@@ -119,19 +119,31 @@ async function foreignKeys(db: Queryable): Promise<(Link & { rule: string })[]> 
   return rows.map((row) => ({ ...row, nullable: false }));
 }
 
+type Tables = Pick<ReadonlySet<string>, 'has'>;
+
+function guessedParent(table: string, key: string, tables: Tables): string | undefined {
+  if (/^(u|tmp|toolroom)_|^(oper_block|generator_u)$/.test(table) || !key.endsWith('_id')) return undefined;
+  const words = key.split('_').slice(0, -1);
+  return (
+    Object.keys(NICKNAMES).find((parent) => NICKNAMES[parent]?.test(`${table}.${key}`)) ??
+    words.map((_, from) => words.slice(from).join('_')).find((ending) => tables.has(ending))
+  );
+}
+
 function lookAlikes(schema: Schema): Link[] {
-  const links: Link[] = [];
-  for (const [table, columns] of schema) {
-    if (/^(u|tmp|toolroom)_|^(oper_block|generator_u)$/.test(table)) continue;
-    for (const { name: key } of columns.filter(({ name }) => name.endsWith('_id'))) {
-      const words = key.split('_').slice(0, -1);
-      const main =
-        Object.keys(NICKNAMES).find((parent) => NICKNAMES[parent]?.test(`${table}.${key}`)) ??
-        words.map((_, from) => words.slice(from).join('_')).find((ending) => schema.has(ending));
-      if (main) links.push({ main, table, key, nullable: false });
-    }
-  }
-  return links;
+  return [...schema].flatMap(([table, columns]) =>
+    columns.flatMap(({ name: key }) => {
+      const main = guessedParent(table, key, schema);
+      return main ? { main, table, key, nullable: false } : [];
+    }),
+  );
+}
+
+/** The table whose ids a column holds, as far as the names tell. */
+export function parentOf(table: string, key: string, tables: Tables): string | undefined {
+  if (key === 'elem_id' && table.startsWith('files_')) return table.slice('files_'.length);
+  const known = [HARD, HARD_SINCE_520, SOFT, ...OPTION_ENTITIES.map(optionLinks)].flatMap(linksOf);
+  return known.find((link) => link.table === table && link.key === key)?.main ?? guessedParent(table, key, tables);
 }
 
 /** The links that this store has. Where two sources speak of one column, the store's own foreign key wins. */

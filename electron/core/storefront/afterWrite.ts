@@ -1,7 +1,6 @@
 import type { StorefrontProblem } from '../../../shared/api/storefront.ts';
 import { logError } from '../../base/log.ts';
 import { runAfterWrite } from '../store/afterWrite.ts';
-import type { Queryable } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 import { enqueue } from './queue.ts';
 import { PATIENCE_MS, refresh } from './refresh.ts';
@@ -22,10 +21,13 @@ const WHY: Record<StorefrontProblem, string> = {
 
 const STALE = 'The write is done, but the storefront has not been refreshed, so its pages may be stale.';
 
-async function tellStorefront(store: Store, tables: readonly string[], known?: Site): Promise<string | undefined> {
+/** The site, as a write knows it that has queued its tables in its own last transaction. */
+type Told = Site & { isQueued: boolean };
+
+async function tellStorefront(store: Store, tables: readonly string[], told?: Told): Promise<string | undefined> {
   try {
-    const site = known ?? (await readSite(store));
-    if (!site.isWanted || !(await enqueue(store, tables))) return undefined;
+    const site = told ?? (await readSite(store));
+    if (!site.isWanted || !(told?.isQueued ?? (await enqueue(store, tables)))) return undefined;
     const problem = await refresh(store, site, site.problem ? SHORT_PATIENCE_MS : PATIENCE_MS);
     return problem ? `${STALE} ${WHY[problem]}` : undefined;
   } catch (error) {
@@ -33,19 +35,17 @@ async function tellStorefront(store: Store, tables: readonly string[], known?: S
   }
 }
 
-/** Queues tables ahead of `afterWrite`, so that a kill cannot lose them. `db` may be a transaction. */
-export async function queueStale(store: Store, tables: readonly string[], db?: Queryable): Promise<Site | undefined> {
-  const site = tables.length > 0 ? await readSite(store) : undefined;
-  if (site?.isWanted) await enqueue(store, tables, db);
-  return site;
+/** Queues tables before they are written, so that a kill cannot lose them. */
+export async function queueStale(store: Store, tables: readonly string[]): Promise<void> {
+  if (tables.length > 0 && (await readSite(store)).isWanted) await enqueue(store, tables);
 }
 
 /**
  * What every write to the store's tables ends with: the storefront's refresh, and then the after-write command, whose
  * caches lie in front of it. Takes bare names. Never throws; returns a warning if pages may be stale.
  */
-export async function afterWrite(store: Store, tables: readonly string[], site?: Site): Promise<string | undefined> {
+export async function afterWrite(store: Store, tables: readonly string[], told?: Told): Promise<string | undefined> {
   if (tables.length === 0) return undefined;
-  const warnings = [await tellStorefront(store, tables, site), await runAfterWrite(store, tables)];
+  const warnings = [await tellStorefront(store, tables, told), await runAfterWrite(store, tables)];
   return warnings.filter(Boolean).join(' ') || undefined;
 }

@@ -6,11 +6,11 @@ import type { TableShape } from '../sql/tableShape.ts';
 import type { Values } from '../writes/net.ts';
 import { isAddition, isRemoval, type Step, type UndoPlan } from './plan.ts';
 
-/** `isEnforced`: a foreign key, which admits no row without its parent. */
 export type TableLink = Pick<ForeignKey, 'parentColumns' | 'childColumns'> & {
   parent: TableShape;
   child: TableShape;
-  isEnforced: boolean;
+  /** Whether a row may come back without this parent, since it had none before. Undefined where that is not known. */
+  mayLack: ((key: string) => boolean) | undefined;
 };
 
 /** Undefined where the row refers to nothing. */
@@ -104,10 +104,11 @@ export async function planReferred(
   }
 }
 
-/** Blocks each row that would refer, through a foreign key, to a row that is gone. */
+/** Blocks each row that would refer to a row that is gone. */
 export async function planOrphaned(connection: ModuleConnection, plan: UndoPlan, link: TableLink): Promise<void> {
   const table = plan.tables.get(link.child.name);
-  if (!table) return;
+  const { mayLack } = link;
+  if (!table || !mayLack) return;
   const needed = (step: Step): string | undefined =>
     link.childColumns.some((name) => step.wanted?.[name] !== undefined)
       ? keyIn(finalRow(step), link.childColumns)
@@ -123,6 +124,7 @@ export async function planOrphaned(connection: ModuleConnection, plan: UndoPlan,
   applySteps(plan, link.parent, link.parentColumns, counts);
   for (const step of table.eachStep()) {
     const key = needed(step);
-    if (key !== undefined && (counts.get(key) ?? 0) <= 0) plan.block(table, step, 'orphaned', link.parent.name);
+    if (key !== undefined && (counts.get(key) ?? 0) <= 0 && !mayLack(key))
+      plan.block(table, step, 'orphaned', link.parent.name);
   }
 }

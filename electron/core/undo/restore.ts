@@ -28,6 +28,8 @@ const EXACT_SESSION = `SET SESSION sql_mode = 'NO_AUTO_VALUE_ON_ZERO,ALLOW_INVAL
 
 export type Restoring = { store: Store; connection: ModuleConnection; catalog: Catalog };
 
+type Restorable = { parts: readonly PartHandle[]; notes: Notes };
+
 /** Runs `work` on a connection of its own. Its table locks end with it. */
 export async function restoring<T>(
   store: Store,
@@ -50,7 +52,7 @@ export async function restoring<T>(
 /** The links that an undo of these parts could break. Unless `isStrict`, only those that the database itself enforces. */
 export async function linksOf(
   { store, catalog }: Restoring,
-  parts: readonly PartHandle[],
+  { parts, notes }: Restorable,
   isStrict: boolean,
 ): Promise<TableLink[]> {
   const { shapeOf } = catalog;
@@ -60,19 +62,24 @@ export async function linksOf(
     parentColumns: string[],
     childName: string,
     childColumns: string[],
-    isEnforced = false,
+    mayLack?: TableLink['mayLack'],
   ) => {
     const [parent, child] = [await shapeOf({ table: parentName }), await shapeOf({ table: childName })];
     const isKnown = links.some((link) => link.child === child && link.childColumns.join() === childColumns.join());
     if (parent && child && !child.isView && !isKnown)
-      links.push({ parent, parentColumns, child, childColumns, isEnforced });
+      links.push({ parent, parentColumns, child, childColumns, mayLack });
   };
   for (const table of new Set(parts.map((part) => part.table))) {
     const shape = await shapeOf({ table });
     if (shape?.key.length === 1 && isTree(shape)) await add(table, ['id'], table, ['tindex']);
     for (const key of shape?.engine === 'InnoDB' ? await catalog.foreignKeys() : [])
       if (key.parent === table || key.child === table)
-        await add(key.parent, key.parentColumns, key.child, key.childColumns, true);
+        await add(key.parent, key.parentColumns, key.child, key.childColumns, () => false);
+  }
+  for (const { parent, child, column } of notes.dangling) {
+    const ofColumn = notes.dangling.filter((other) => other.child === child && other.column === column);
+    const absent = new Set(ofColumn.flatMap(({ ids }) => ids));
+    await add(parent, ['id'], child, [column], (id) => Number(id) <= 0 || absent.has(id));
   }
   const grown = new Set(parts.filter(({ added, removed }) => added + removed > 0).map(({ table }) => table));
   if (!isStrict || grown.size === 0) return links;
@@ -109,7 +116,7 @@ export async function lockTables(
 /** Works out the way back from a record, by the rows as they are now. It writes nothing. */
 export async function planRestore(
   { connection, catalog }: Restoring,
-  { parts, notes }: { parts: readonly PartHandle[]; notes: Notes },
+  { parts, notes }: Restorable,
   links: readonly TableLink[],
   isRollback: boolean,
 ): Promise<UndoPlan> {
@@ -122,7 +129,7 @@ export async function planRestore(
     known = blockedCount();
     for (const link of links) {
       await planReferred(connection, plan, link, notes.strays);
-      if (link.isEnforced) await planOrphaned(connection, plan, link);
+      await planOrphaned(connection, plan, link);
     }
     for (const table of plan.tables.values()) {
       await planKeys(connection, plan, table);

@@ -62,7 +62,7 @@ export async function takeBack(
     await record.flush();
     const { parts } = await readRecord(db, [id]);
     // Within the moments of a failure, a row that seems to refer to an added one did so before the call.
-    const links = await linksOf(session, parts, end === undefined);
+    const links = await linksOf(session, { parts, notes }, end === undefined);
     await lockTables(session, tables, links);
     const planned = await planRestore(session, { parts, notes }, links, true);
     await applyPlan({ connection: session.connection, record, shapeOf: session.catalog.shapeOf }, planned);

@@ -116,6 +116,35 @@ test.each([
   expect(await checksums(shop, ['brand', 'store'])).toEqual(sums);
 });
 
+test.each(['DELETE FROM ms_store', 'UPDATE ms_store SET brand_id = 1'])(
+  'after %s, a row does not go back to a parent that was deleted since',
+  async (sql) => {
+    await shop.rows('INSERT INTO ms_store VALUES (1, 2), (2, 9), (3, 0), (4, NULL), (5, 1)');
+    const call = await tool.run(sql);
+    await shop.rows('DELETE FROM ms_brand WHERE id = 2');
+
+    expect(await tool.undo(call)).toMatchObject({
+      state: 'conflicts',
+      conflicts: [{ kind: 'orphaned', key: { id: '1' }, other: 'brand' }],
+    });
+    await tool.undo(call, { skipConflicts: true });
+    const rows = await shop.rows('SELECT brand_id FROM ms_store WHERE id > 1 ORDER BY id');
+    expect(rows.map(({ brand_id }) => brand_id)).toEqual([9, 0, null, 1]);
+    expect(await shop.rows('SELECT id FROM ms_store WHERE brand_id = 2')).toEqual([]);
+  },
+);
+
+test('a row goes back together with the parent that a later call removed, and a redo needs its parent too', async () => {
+  const added = await tool.run('INSERT INTO ms_store VALUES (1, 2)');
+  const calls = [await tool.run('DELETE FROM ms_store'), await tool.run('DELETE FROM ms_brand WHERE id = 2')];
+  expect(await tool.undo(calls[0])).toMatchObject({ conflicts: [{ kind: 'orphaned' }] });
+  expect(await tool.undo(added, { of: calls.map(({ written }) => written.call) })).toMatchObject({ state: 'done' });
+
+  const undone = await tool.undo(added);
+  await shop.rows('DELETE FROM ms_brand WHERE id = 2');
+  expect(await tool.undo(undone)).toMatchObject({ conflicts: [{ kind: 'orphaned', other: 'brand' }] });
+});
+
 test('rows that the call itself linked, or that referred to a removed row all along, are no conflict', async () => {
   expect(
     await tool.undo(await tool.run(['INSERT INTO ms_brand (id) VALUES (3)', 'INSERT INTO ms_store VALUES (1, 3)'])),

@@ -72,7 +72,7 @@ function restore(
   const { parts, notes } = stored;
   return restoring(store, php.connections, async (session) => {
     const { connection, catalog } = session;
-    const links = await linksOf(session, parts, true);
+    const links = await linksOf(session, stored, true);
     if (ledger)
       await lockTables(
         session,

@@ -1,4 +1,14 @@
-import { headOf, type PartHandle, type PartHead, type PendingPart, pack, type SettledPart, unpack } from './parts.ts';
+import {
+  headOf,
+  isReference,
+  type PartHandle,
+  type PartHead,
+  type PendingPart,
+  pack,
+  packAside,
+  type SettledPart,
+  unpack,
+} from './parts.ts';
 
 /** The number of the part that holds the notes. */
 export const NOTES = 0;
@@ -24,10 +34,12 @@ export type Notes = {
   trees: Record<string, string>;
   /** For an undo: how many rows referred to each row that it brought back, while that row was gone. */
   strays: Record<string, number>;
+  /** The columns in which it took references away, and the ids among those that had no row when it ended. */
+  dangling: { child: string; column: string; parent: string; ids: string[] }[];
 };
 
 export function emptyNotes(): Notes {
-  return { files: [], unrecorded: [], commands: [], scopes: {}, trees: {}, strays: {} };
+  return { files: [], unrecorded: [], commands: [], scopes: {}, trees: {}, strays: {}, dangling: [] };
 }
 
 export type StoredPart = PartHead & { seq: number; isPending: boolean; body: Buffer };
@@ -49,9 +61,11 @@ export class CallRecord {
   readonly #sink: PartSink | undefined;
   readonly #entries = new Map<number, Entry>();
   readonly #unsent = new Map<number, StoredPart>();
+  readonly #referring = new Set<string>();
   #unsentBytes = 0;
   #sentNotes: string;
   #lastSeq: number;
+  #packing = Promise.resolve();
   #writing = Promise.resolve();
   #timer: NodeJS.Timeout | undefined;
 
@@ -83,7 +97,13 @@ export class CallRecord {
       .map((entry) => ({ ...entry, load: () => this.load(entry.seq) }));
   }
 
+  /** Those that may have taken references away. */
+  get referringParts(): PartHandle[] {
+    return this.parts.filter(({ table, changed, removed }) => changed + removed > 0 && this.#referring.has(table));
+  }
+
   async load<Part extends SettledPart | PendingPart>(seq: number): Promise<Part> {
+    await this.#packing;
     const body = this.#entries.get(seq)?.body ?? this.#unsent.get(seq)?.body;
     return unpack(body ?? (await this.flush().then(() => (this.#sink as PartSink).read(seq))));
   }
@@ -91,14 +111,15 @@ export class CallRecord {
   /** Notes rows that are about to be written. They are safe only after `flush`. */
   async addPending(part: PendingPart): Promise<number> {
     const seq = ++this.#lastSeq;
-    await this.#put({ ...NO_ROWS, table: part.table, seq, isPending: true, body: pack(part) });
+    await this.#put({ ...NO_ROWS, table: part.table, seq, isPending: true }, packAside(part));
     return seq;
   }
 
   /** Notes what was written, in the place of the pending part `seq` or as a new one. */
-  async settle(part: SettledPart, seq = ++this.#lastSeq): Promise<void> {
+  async settle(part: SettledPart, seq = ++this.#lastSeq, packed = packAside(part)): Promise<void> {
     const head = part.pairs.length > 0 ? headOf(part) : NO_ROWS;
-    await this.#put({ ...head, seq, isPending: false, body: pack(part) });
+    if (part.columns.some(isReference)) this.#referring.add(part.table);
+    await this.#put({ ...head, seq, isPending: false }, packed);
     if (this.#sink) this.#timer ??= setTimeout(() => this.flush().catch(() => {}), WAIT_MS);
   }
 
@@ -114,6 +135,10 @@ export class CallRecord {
 
   /** Resolves once the sink has everything. After one failure every flush fails, and so every later write is refused. */
   flush(): Promise<void> {
+    return this.#packing.then(() => this.#send());
+  }
+
+  #send(): Promise<void> {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     const sink = this.#sink;
@@ -128,18 +153,23 @@ export class CallRecord {
     return this.#writing;
   }
 
-  async #put(part: StoredPart): Promise<void> {
-    const { body, ...head } = part;
-    this.bytes += body.length - (this.#entries.get(part.seq)?.bytes ?? 0);
-    const isKept = !this.#sink || this.bytes <= KEPT_BYTES;
-    this.#entries.set(part.seq, { ...head, bytes: body.length, body: isKept ? body : undefined });
-    if (!this.#sink) return;
-    this.#unsent.set(part.seq, part);
-    this.#unsentBytes += body.length;
+  /** One part is packed, and one batch written, while the next is gathered. */
+  async #put(head: Omit<StoredPart, 'body'>, packed: Promise<Buffer>): Promise<void> {
+    await this.#packing;
+    const replacedBytes = this.#entries.get(head.seq)?.bytes ?? 0;
+    const entry: Entry = { ...head, bytes: 0, body: undefined };
+    this.#entries.set(head.seq, entry);
+    this.#packing = packed.then((body) => {
+      entry.bytes = body.length;
+      this.bytes += body.length - replacedBytes;
+      if (!this.#sink || this.bytes <= KEPT_BYTES) entry.body = body;
+      if (!this.#sink) return;
+      this.#unsent.set(head.seq, { ...head, body });
+      this.#unsentBytes += body.length;
+    });
     if (this.#unsentBytes < BATCH_BYTES) return;
-    // One batch is written while the next is gathered.
     const earlier = this.#writing;
-    this.flush().catch(() => {});
+    this.#send().catch(() => {});
     await earlier;
   }
 }

@@ -5,8 +5,10 @@ import type { CallEnd } from '../journal/callRows.ts';
 import { endStaleSignIns } from '../people/staleSignIns.ts';
 import type { Queryable } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
-import { afterWrite, queueStale } from '../storefront/afterWrite.ts';
-import type { Site } from '../storefront/site.ts';
+import { afterWrite } from '../storefront/afterWrite.ts';
+import { enqueue } from '../storefront/queue.ts';
+import { readSite } from '../storefront/site.ts';
+import { findDangling } from './dangling.ts';
 import type { Ledger } from './ledger.ts';
 
 export type Keeping = {
@@ -25,15 +27,21 @@ export async function keepWrites(
   { marked = [], also }: Keeping,
 ): Promise<Effects> {
   const tables = [...new Set([...changes.tables.map(({ table }) => table), ...marked])];
-  let site: Site | undefined;
-  if (ledger.id !== undefined || also) {
+  const isCommitted = ledger.id !== undefined || also !== undefined;
+  const [site, dangling] = await Promise.all([
+    isCommitted && tables.length > 0 ? readSite(store) : undefined,
+    findDangling(store, ledger.record),
+  ]);
+  ledger.record.notes.dangling = dangling;
+  let isQueued = false;
+  if (isCommitted) {
     await ledger.commit(end, changes, async (db) => {
-      site = await queueStale(store, tables, db);
+      isQueued = site?.isWanted === true && (await enqueue(store, tables, db));
       await also?.(db);
     });
   }
   if (tables.includes('user')) await endStaleSignIns(store).catch(logError);
-  const afterWriteError = await afterWrite(store, tables, site);
+  const afterWriteError = await afterWrite(store, tables, site && { ...site, isQueued });
   const isWritten = ledger.id !== undefined && !isUnchanged(changes);
   return {
     ...(isWritten && { written: { call: ledger.id ?? 0, ...changes } }),

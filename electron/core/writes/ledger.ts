@@ -26,6 +26,7 @@ export class Ledger {
   readonly #start: CallStart;
   #connection: Promise<HeldConnection> | undefined;
   #blobBytes = 0;
+  #isCommitted = false;
   #limitMegabytes: number | undefined;
 
   constructor(store: Store, start: CallStart) {
@@ -78,6 +79,7 @@ export class Ledger {
     }
     await also(db);
     await db.run(sql`COMMIT`);
+    this.#isCommitted = true;
   }
 
   /** Lets go of the lock. Unless the call has been committed, it can now be taken back. */
@@ -86,7 +88,9 @@ export class Ledger {
     if (!connection) return;
     this.#connection = Promise.reject(new Error('The call has ended.'));
     this.#connection.catch(() => {});
-    await connection.run(sql`DO RELEASE_LOCK(${this.holder})`).then(connection.release, connection.destroy);
+    const released = connection.run(sql`DO RELEASE_LOCK(${this.holder})`).then(connection.release, connection.destroy);
+    // Nobody asks for the lock of a call that has ended.
+    if (!this.#isCommitted) await released;
   }
 
   /** The same after a failure, which may have left a transaction open. What is known of the writes goes in first. */

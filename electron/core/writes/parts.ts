@@ -1,4 +1,5 @@
-import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import { promisify } from 'node:util';
+import { deflateRaw, deflateRawSync, inflateRawSync } from 'node:zlib';
 import type { Cell, TypedColumn } from '../sql/cells.ts';
 
 export type Row = Cell[];
@@ -33,6 +34,14 @@ export type PartHandle = PartHead & { load(): Promise<SettledPart> };
 
 export function pack(value: object): Buffer {
   return deflateRawSync(JSON.stringify(value), { level: 1 });
+}
+
+/** The same, with a large value deflated in another thread while this one goes on. */
+export async function packAside(value: object): Promise<Buffer> {
+  const json = JSON.stringify(value);
+  // With room for all of its output, the other thread does not come back for more.
+  const options = { level: 1, chunkSize: json.length + 64 };
+  return json.length < 20_000 ? deflateRawSync(json, options) : promisify(deflateRaw)(json, options);
 }
 
 export function unpack<T>(body: Uint8Array): T {
@@ -93,4 +102,9 @@ export function headOf(part: SettledPart): PartHead {
     head.high = Math.max(head.high, number);
   }
   return head;
+}
+
+/** It may hold the id of another table's row. */
+export function isReference({ name, kind }: TypedColumn): boolean {
+  return kind === 'integer' && name.endsWith('_id');
 }

@@ -5,7 +5,8 @@ import { edited, quoted } from '../sql/references.ts';
 import { columnNamed, type TableShape } from '../sql/tableShape.ts';
 import { type Alteration, type GivenRows, parseWrite, textOf, type WriteStatement } from '../sql/writeStatement.ts';
 import type { CallRecord } from './callRecord.ts';
-import { type PendingPart, pairsOf, type Row } from './parts.ts';
+import { foreseenPart } from './foreseenPart.ts';
+import { type PendingPart, packAside, pairsOf, type Row, type SettledPart } from './parts.ts';
 import { type ShapeOf, setColumns, type Target, targetsOf } from './targets.ts';
 import { noteTree } from './trees.ts';
 import { regionQuery, type Search, watchRegion } from './watch.ts';
@@ -75,12 +76,21 @@ class RecordedWrite {
     return { connection, locksRows, needsWholeRows: cascades.length > 0, found };
   }
 
-  async send(sql: string): Promise<StatementResult> {
+  /** `meanwhile` runs while the database works, and gives the rows that the statement will add if it can tell. */
+  async send(sql: string, meanwhile?: () => SettledPart | undefined): Promise<StatementResult> {
     const { connection, record } = this.#recording;
     await this.#watchCascades();
     await record.flush();
     try {
-      return await connection.send(sql);
+      const sent = connection.send(sql);
+      const foreseen = meanwhile?.();
+      const packed = foreseen && packAside(foreseen);
+      const result = await sent;
+      if (foreseen && result.warnings === 0 && result.affectedRows === foreseen.pairs.length) {
+        this.rowsFound = result.affectedRows;
+        await record.settle(foreseen, this.#pending.pop()?.seq, packed);
+      }
+      return result;
     } finally {
       // MyISAM keeps the part of a write that came before its failure.
       if (connection.isAlive) await this.settle();
@@ -193,10 +203,17 @@ export function recordGivenRows(
   sql: string,
   given: GivenRows,
   target: Target,
+  mayForesee: boolean,
 ): Promise<StatementResult> {
   return recorded(recording, undefined, [target], async (statement) => {
-    if (await watchGivenRows(statement.search(), target, given)) return statement.send(sql);
-    return watchWrite(statement.search(), parseWrite(sql) as WriteStatement, [target], (text) => statement.send(text));
+    if (!(await watchGivenRows(statement.search(), target, given)))
+      return watchWrite(statement.search(), parseWrite(sql) as WriteStatement, [target], (text) =>
+        statement.send(text),
+      );
+    return statement.send(sql, () => {
+      given.meanwhile?.();
+      return mayForesee ? foreseenPart(target.shape, given) : undefined;
+    });
   });
 }
 

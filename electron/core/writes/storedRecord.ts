@@ -44,7 +44,7 @@ export async function readRecord(db: Queryable, callIds: readonly number[]): Pro
   const all = await listParts(db, sql`call_id IN (${list(callIds)})`);
   const notes = emptyNotes();
   for (const { callId } of all.filter(({ seq }) => seq === NOTES)) {
-    const own = unpack<Notes>(await readPartBody(db, callId, NOTES));
+    const own = { ...emptyNotes(), ...unpack<Partial<Notes>>(await readPartBody(db, callId, NOTES)) };
     notes.files = notes.files.concat(own.files);
     notes.unrecorded = [...new Set([...notes.unrecorded, ...own.unrecorded])];
     notes.commands = [...new Set([...notes.commands, ...own.commands])];
@@ -52,6 +52,7 @@ export async function readRecord(db: Queryable, callIds: readonly number[]): Pro
     notes.trees = { ...own.trees, ...notes.trees };
     Object.assign(notes.scopes, own.scopes);
     Object.assign(notes.strays, own.strays);
+    notes.dangling = notes.dangling.concat(own.dangling);
   }
   return {
     parts: all.filter(({ added, changed, removed }) => added + changed + removed > 0),

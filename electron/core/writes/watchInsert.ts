@@ -1,4 +1,4 @@
-import { chunk } from 'es-toolkit';
+import { chunk, range } from 'es-toolkit';
 import { type Cell, columnOf, hasKeys, isPrinted, LookAlikes } from '../sql/cells.ts';
 import { repeatabilityOf } from '../sql/functions.ts';
 import { BATCH_ROWS } from '../sql/moduleConnection.ts';
@@ -30,7 +30,7 @@ export async function watchGivenRows(search: Search, place: Place, given: GivenR
   if (shape.key.length === 0 || shape.key.some(({ kind }) => kind !== 'integer')) return false;
   const listed = given.names.map((name) => columnNamed(shape, name));
   const cellsAt = (places: readonly number[]): Cell[][] =>
-    Array.from({ length: given.count }, (_, row) => places.map((at) => asText(given.at(row, at))?.toString() ?? null));
+    range(given.count).map((row) => places.map((at) => asText(given.at(row, at))?.toString() ?? null));
   if (shape.auto && shape.key.length === 1 && shape.key[0] === shape.auto && !listed.includes(shape.auto)) {
     const told = listed.flatMap((column) => (column && isPrinted(column) ? column : []));
     const rows = cellsAt(told.map((column) => listed.indexOf(column)));
