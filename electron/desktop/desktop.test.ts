@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { unwrap } from '../../shared/util/refusal.ts';
@@ -9,7 +10,8 @@ import { scratchFolder, startTestStore } from '../testing/testStore.ts';
 
 const PAGE = { url: 'app://toolroom/', parent: null };
 const { api, window, loadPreload } = electronStandIn();
-vi.doMock('electron', () => api);
+const require = createRequire(import.meta.url);
+require.cache[require.resolve('electron')] = { exports: api, loaded: true };
 
 let home: string;
 let shop: Awaited<ReturnType<typeof startTestStore>>;

@@ -28,15 +28,15 @@ function packageFolder(name: string, dependant: string): string {
 export const readBundle = memoize(async (build: PhpBuild): Promise<Bundle> => {
   const php = packageFolder('@php-wasm/node-8-3', shippedPath());
   const parts: [prefix: string, folder: string, wanted: RegExp][] = [
-    ['dist', shippedPath('dist'), /^(ssh-guest\.js|php-worker\.js|chunks\/.+\.js|licences\/back-end\.txt)$/],
+    ['dist', shippedPath('dist'), /^(ssh-guest\.js|php-worker\.js|chunks\/.+\.cjs|licences\/back-end\.txt)$/],
     ['demo', shippedPath('demo'), /\.(php|json)$/],
     ['electron', shippedPath('electron'), /\.(php|md)$/],
     [
       'node_modules/@php-wasm/node-8-3',
       php,
-      new RegExp(`^(package\\.json|index\\.js|LICENSE|${build}/.+\\.(js|wasm))$`),
+      new RegExp(`^(package\\.json|index\\.c?js|LICENSE|${build}/.+\\.(js|wasm))$`),
     ],
-    ['node_modules/wasm-feature-detect', packageFolder('wasm-feature-detect', php), /\.js(on)?$|^LICENSE$/],
+    ['node_modules/wasm-feature-detect', packageFolder('wasm-feature-detect', php), /\.(c?js|json)$|^LICENSE$/],
   ];
   const files = new Map([['package.json', await readFile(shippedPath('package.json'))]]);
   for (const [prefix, folder, wanted] of parts) {

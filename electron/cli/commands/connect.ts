@@ -22,9 +22,9 @@ export async function connect(options: StoreOptions, origin: Origin): Promise<Cl
   return connectToServer({ url: options.server, key }, origin);
 }
 
-/** Optimising all of PHP's warm code takes longer than a command lasts, and holds up its exit. */
+/** Checking all of PHP's code, or optimising its warm part, takes longer than a command lasts. */
 function spareOptimising(): void {
-  setFlagsFromString('--wasm-tiering-budget=2000000000');
+  setFlagsFromString('--wasm-lazy-validation --wasm-tiering-budget=2000000000');
 }
 
 /** For a command that is sure to run a module. */

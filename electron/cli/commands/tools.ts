@@ -31,6 +31,7 @@ async function call(unit: string, commandName: string, options: CallOptions, com
   });
   if (!given.success) command.error(`error: ${given.error.issues.map((issue) => issue.message).join(' ')}`);
   await withClient(command, async (client, signal) => {
+    client.warmUp();
     const folder = out === undefined ? join(client.workFolder, 'mcp', 'toolroom', 'cli') : resolve(out);
     const disk = { tables: new TableFolder(join(folder, 'tables')), baseFolder: process.cwd() };
     const context = { client: withOptions(client, { signal }), disk, askedAt: performance.timeOrigin };

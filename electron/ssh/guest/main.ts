@@ -7,6 +7,7 @@ const SILENCE_MS = 60_000;
 
 interruption().addEventListener('abort', () => process.stdin.destroy());
 process.stderr.on('error', () => {});
-await serveGuest(process.stdin, process.stdout, SILENCE_MS);
-process.stdout.write('', () => process.exit());
-setTimeout(() => process.exit(), 1000);
+void serveGuest(process.stdin, process.stdout, SILENCE_MS).then(() => {
+  process.stdout.write('', () => process.exit());
+  setTimeout(() => process.exit(), 1000);
+});
