@@ -13,6 +13,17 @@ export default defineConfig({
     outDir: '../dist/window',
     emptyOutDir: true,
     target: 'es2023',
+    rolldownOptions: {
+      output: {
+        // What the later screens share comes as one file. In dozens, the requests take longer than the code.
+        codeSplitting: {
+          groups: [
+            { name: 'start', tags: ['$initial'] },
+            { name: 'screens', minShareCount: 2, test: (id) => !/monaco|tiptap|prosemirror|RichText/.test(id) },
+          ],
+        },
+      },
+    },
     reportCompressedSize: false,
     // Monaco is one large chunk, loaded only when code is first shown.
     chunkSizeWarningLimit: 5000,

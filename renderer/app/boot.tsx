@@ -10,9 +10,8 @@ import { isShutOut, sessionQuery } from '../model/session.ts';
 import { bindToStore, host, hostKind } from '../platform/api.ts';
 import { restorePersisted } from '../platform/persisted.ts';
 import { queryClient } from '../platform/queryClient.ts';
-import { hasToken, keepToken } from '../platform/transport.ts';
+import { hasToken, keepToken, redeemLink } from '../platform/transport.ts';
 import { Frame } from './Frame.tsx';
-import { preloaded } from './preload.ts';
 
 const SHOWN_MS = 500;
 
@@ -37,7 +36,7 @@ function fetchSession(): Promise<Session | Error> {
 }
 
 async function bootOnHost(): Promise<View> {
-  await preloaded;
+  await redeemLink();
   const { opened, preferences, recents } = await queryClient.fetchQuery(hostStateQuery);
   applyPreferences(preferences);
   if (!opened) return startScreen();

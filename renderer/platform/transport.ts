@@ -2,7 +2,6 @@ import type { HostKind } from '../../shared/api/host.ts';
 import type { Bridge } from '../../shared/transport/bridge.ts';
 import { overHttp } from '../../shared/transport/overHttp.ts';
 import type { Send } from '../../shared/transport/send.ts';
-import type { Reply } from '../../shared/util/refusal.ts';
 
 declare global {
   /** Present only in the desktop app. */
@@ -39,21 +38,18 @@ function overBridge(bridge: Bridge): Send {
   };
 }
 
-const ahead = new Map<string, Promise<Reply>>();
-
-/** Calls a method that takes no input. The next `send` of that method gets this reply. */
-export function sendAhead(method: string): Promise<Reply> {
-  const reply = send(method, {});
-  ahead.set(method, reply);
-  return reply;
-}
-
 export const send: Send = (method, input, options) => {
-  const early = ahead.get(method);
-  ahead.delete(method);
-  if (early) return early;
   if (globalThis.toolroom) return overBridge(globalThis.toolroom)(method, input, options);
   const url = new URL('.', location.href).href;
   const token = tokenStorage().getItem(TOKEN);
   return overHttp({ url, token, door: 'window', client: 'Toolroom' })(method, input, options);
 };
+
+/** Trades the link's one-time token for this browser's own. A spent link is harmless where the browser has one. */
+export async function redeemLink(): Promise<void> {
+  const link = new URLSearchParams(location.hash.slice(1)).get('token');
+  if (!link) return;
+  history.replaceState(null, '', location.pathname);
+  const reply = await send('auth.redeem', link);
+  if (reply.ok) keepToken(String(reply.value));
+}
