@@ -8,7 +8,7 @@ import { readRegistry } from '../registry/readRegistry.ts';
 import type { Store } from '../store/store.ts';
 import { compareItems, type KeyedDifference } from './compareItems.ts';
 import { describeTool, md5Of } from './format.ts';
-import { type Items, itemsOf } from './items.ts';
+import { type Items, itemsOf, nodeItemsOf } from './items.ts';
 import { type Archive, readArchive } from './readArchive.ts';
 import { looseText, StoreFiles } from './storeFiles.ts';
 
@@ -70,7 +70,7 @@ function inReadingOrder(one: KeyedDifference, other: KeyedDifference): number {
 export async function compare(store: Store, source: ArchiveSource): Promise<Compared> {
   const registry = await readRegistry(store);
   // Most tools are as they were exported, and need no comparing row by row.
-  const nodes = itemsOf({ ...registry, commands: [], fields: [] });
+  const nodes = nodeItemsOf(registry);
   const sameTools = new Set<number>();
   const archive = await readArchive(source, (unit, toolFile) => {
     const own = nodes.get(unit.toLowerCase());

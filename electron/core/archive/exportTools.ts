@@ -1,33 +1,31 @@
 import { type Zippable, zipSync } from 'fflate';
 import type { ArchiveFile, ArchiveIndex, ArchiveNode, Export } from '../../../shared/archive/archive.ts';
+import type { Registry } from '../../../shared/registry/registry.ts';
+import { childrenOf } from '../../../shared/registry/registryEdits.ts';
 import { groupBy } from '../../../shared/registry/tree.ts';
 import { manifestNameOf } from '../../../shared/units/manifest.ts';
 import { readRegistry } from '../registry/readRegistry.ts';
 import type { CallOptions } from '../store/context.ts';
 import type { Store } from '../store/store.ts';
 import { describeTool, INDEX_FILE, md5Of, toolFileOf } from './format.ts';
-import { type Item, isNode, itemsOf } from './items.ts';
+import { isNode, type NodeItem, nodeItemsOf } from './items.ts';
 import { StoreFiles } from './storeFiles.ts';
 
 const VERSIONS = { '402': '6.5.0', '520': '6.5.1' } as const;
 
-type Children = Map<string, Item[]>;
-
-function treeUnder(parentKey: string, children: Children): ArchiveNode[] {
-  return (children.get(parentKey) ?? []).filter(isNode).map(({ key, unit, row: { name, descr, folder } }) => {
-    const nodes = treeUnder(key, children);
-    if (folder) return { name, descr, children: nodes };
-    const commands = (children.get(key)?.length ?? 0) - nodes.length;
-    return { name, descr, unit, commands, ...(nodes.length > 0 && { children: nodes }) };
+function treeUnder(parentKey: string, registry: Registry, nodesUnder: Map<string, NodeItem[]>): ArchiveNode[] {
+  return (nodesUnder.get(parentKey) ?? []).map(({ kind, key, unit, row: { id, name, descr, folder } }) => {
+    const children = treeUnder(key, registry, nodesUnder);
+    if (folder) return { name, descr, children };
+    const commands = kind === 'tool' ? childrenOf(registry, 'commands', id).length : 0;
+    return { name, descr, unit, commands, ...(children.length > 0 && { children }) };
   });
 }
 
 /** The saved registry and the code behind it as a zip. No grants, no ids, and no file from outside `units/`. */
 export async function exportTools(store: Store, { signal, onProgress }: CallOptions): Promise<Export> {
   const registry = await readRegistry(store);
-  const items = [...itemsOf(registry).values()];
-  const nodes = items.filter(isNode);
-  const children = groupBy(items, (item) => item.parentKey);
+  const nodes = [...nodeItemsOf(registry).values()].filter(isNode);
   const storeFiles = new StoreFiles(store);
   const contents: Zippable = {};
   const files: ArchiveFile[] = [];
@@ -50,7 +48,11 @@ export async function exportTools(store: Store, { signal, onProgress }: CallOpti
   const stamp = store.now();
   const index: ArchiveIndex = {
     melbis: { format: 1, version: VERSIONS[store.version], build: store.version, domain: store.name, stamp },
-    tree: treeUnder('', children),
+    tree: treeUnder(
+      '',
+      registry,
+      groupBy(nodes, (node) => node.parentKey),
+    ),
     files,
   };
   return {

@@ -75,3 +75,7 @@ export function itemsOf(registry: Registry): Items {
   }
   return items;
 }
+
+export function nodeItemsOf(registry: Registry): Items {
+  return itemsOf({ ...registry, commands: [], fields: [] });
+}

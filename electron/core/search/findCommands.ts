@@ -2,9 +2,9 @@ import type { Actor } from '../../../shared/access/rights.ts';
 import type { Match } from '../../../shared/api/search.ts';
 import { addressOf, isTool, pathsOf, type Registry } from '../../../shared/registry/registry.ts';
 import { groupBy } from '../../../shared/registry/tree.ts';
-import { hashOf } from '../keys/secrets.ts';
+import { remembered } from '../../../shared/util/remembered.ts';
 import { holdsCommand } from '../people/actor.ts';
-import { readRegistry } from '../registry/readRegistry.ts';
+import { readKeptRegistry } from '../registry/readRegistry.ts';
 import { sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 import { type Entry, indexCommands } from './commandIndex.ts';
@@ -12,9 +12,6 @@ import { type Entry, indexCommands } from './commandIndex.ts';
 const MATCHES = 8;
 /** A command that is not granted is still named where it fits best, so that the agent can say what to ask for. */
 const NOT_GRANTED = 0.7;
-
-/** The registry is read at each search, but indexed again only when it has changed. */
-const indexes = new WeakMap<Store, { hash: string; search: ReturnType<typeof indexCommands> }>();
 
 function entriesOf({ nodes, commands, fields }: Registry): (Entry & { id: number })[] {
   const paths = pathsOf(nodes);
@@ -33,17 +30,18 @@ function entriesOf({ nodes, commands, fields }: Registry): (Entry & { id: number
   );
 }
 
+const indexOf = remembered((registry: Registry) => {
+  const entries = entriesOf(registry);
+  return { entries, search: indexCommands(entries) };
+});
+
 export async function findCommands(store: Store, actor: Actor, wish: string): Promise<Match[]> {
-  const [entries, held] = await Promise.all([
-    readRegistry(store).then(entriesOf),
+  const [{ entries, search }, held] = await Promise.all([
+    readKeptRegistry(store).then(indexOf),
     store.db.rows<{ id: number }>(
       sql`SELECT c.id FROM {DBNICK}_agent_tool_command c WHERE ${holdsCommand(store, actor)}`,
     ),
   ]);
-  const hash = hashOf(JSON.stringify(entries));
-  const known = indexes.get(store);
-  const search = known?.hash === hash ? known.search : indexCommands(entries);
-  indexes.set(store, { hash, search });
   const heldIds = new Set(held.map(({ id }) => id));
   return search(wish)
     .flatMap(({ at, score }) => {
