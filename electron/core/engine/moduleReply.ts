@@ -1,4 +1,7 @@
+import { sumBy } from 'es-toolkit';
 import type { Answer, Crash, Verdict } from '../../../shared/call/outcome.ts';
+import { inMegabytes, limits } from '../../../shared/util/limits.ts';
+import type { Lines } from '../php/worker/jsonl.ts';
 import type { Ending, ModuleAnswer } from '../php/worker/protocol.ts';
 import type { Halt } from '../sql/session.ts';
 import { sentences } from './texts.ts';
@@ -18,12 +21,18 @@ export function crash(text: string, verdict: Verdict = 'crashed'): Reply {
   return { kind: 'crash', verdict, text };
 }
 
-function fromAnswer(name: string, answer: ModuleAnswer): Reply {
+function fromAnswer(name: string, answer: ModuleAnswer, lastLargeSelect?: () => Lines): Reply {
   const misnamed = answer.tables.find((table) => !TABLE_NAME.test(table.name));
   if (misnamed)
     return crash(`${name} failed: the table name [${misnamed.name.slice(0, 100)}] of its answer is not one word`);
+  const tables = answer.tables.map(({ name, lines }) => ({ name, ...(lines ?? (lastLargeSelect?.() as Lines)) }));
+  if (sumBy(tables, ({ jsonl }) => jsonl.length) > limits.answerBytes)
+    return crash(
+      `${name} failed: the answer's tables come to more than ${inMegabytes(limits.answerBytes)}; read them in pages`,
+    );
   return {
     ...answer,
+    tables,
     verdict: answer.result ? 'done' : 'module_refused',
     files: answer.files ?? '[]',
     extra: answer.extra.map(([key, json]) => [RESERVED_KEYS.has(key) ? `module_${key}` : key, json]),
@@ -31,10 +40,10 @@ function fromAnswer(name: string, answer: ModuleAnswer): Reply {
 }
 
 /** How a module ended, as the agent is told. `name` is `UNIT\Command`. */
-export function replyOf(name: string, end: Ending['end']): Reply {
+export function replyOf(name: string, end: Ending['end'], lastLargeSelect?: () => Lines): Reply {
   switch (end.kind) {
     case 'answer':
-      return fromAnswer(name, end);
+      return fromAnswer(name, end, lastLargeSelect);
     case 'no_function':
       return crash(`Function not found! [${name}]`);
     case 'no_result':

@@ -1,7 +1,9 @@
+import { once } from 'es-toolkit';
 import { type MelbisMethod, melbisMethods, STOREFRONT_ONLY } from '../../../shared/units/melbisMethods.ts';
 import { parsePlain } from '../../../shared/util/exactJson.ts';
 import { didYouMean } from '../../../shared/util/nearest.ts';
 import { messageOf } from '../../../shared/util/refusal.ts';
+import { selectedToLines } from '../php/worker/jsonl.ts';
 import type { ToWorker } from '../php/worker/protocol.ts';
 import { ResultRows } from '../sql/resultRows.ts';
 import { sqlErrorNumber } from '../store/databaseErrors.ts';
@@ -57,13 +59,20 @@ function whyMissing(name: string): string {
   return `MELBIS() has no method ${name} - ${didYouMean(name, Object.keys(melbisMethods))}see Toolroom's runtime reference`;
 }
 
-function replyWith(value: unknown): ToWorker {
-  if (value instanceof ResultRows) {
-    const { names, count, hasBytes } = value;
-    const json = value.toJson();
-    const isKept = typeof json !== 'string' && !hasBytes && new Set(names).size === names.length;
-    return { head: { hasBytes, select: { names, count, isKept } }, frames: [json] };
+function replyWithRows(call: ModuleCall, rows: ResultRows): ToWorker {
+  const { names, count, hasBytes } = rows;
+  const json = rows.toJson();
+  const isKept = typeof json !== 'string' && !hasBytes && new Set(names).size === names.length;
+  if (isKept) {
+    call.lastLargeSelect = once(() => selectedToLines({ json, names, count }));
+    // While PHP decodes them.
+    setImmediate(call.lastLargeSelect);
   }
+  return { head: { hasBytes, select: { names, isKept } }, frames: [json] };
+}
+
+function replyWith(call: ModuleCall, value: unknown): ToWorker {
+  if (value instanceof ResultRows) return replyWithRows(call, value);
   if (value instanceof ReadyJson) return { head: { hasBytes: value.hasBytes }, frames: [value.json] };
   return { head: {}, frames: [JSON.stringify(value ?? null)] };
 }
@@ -80,9 +89,9 @@ export async function answerQuestion(call: ModuleCall, question: Uint8Array): Pr
     call.session.line = takesLine.has(name.toLowerCase()) && typeof args[0] === 'number' ? args[0] : 0;
     if (!lookupHandlers.has(handler)) {
       if (!/^SqlSelect/i.test(name)) call.answers.clear();
-      return replyWith(await handler(call, ...args));
+      return replyWith(call, await handler(call, ...args));
     }
-    const reply = call.answers.get(json) ?? replyWith(await handler(call, ...args));
+    const reply = call.answers.get(json) ?? replyWith(call, await handler(call, ...args));
     call.answers.set(json, reply);
     return reply;
   } catch (error) {

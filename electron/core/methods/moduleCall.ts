@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { once } from 'es-toolkit';
 import type { MelbisMethod } from '../../../shared/units/melbisMethods.ts';
+import type { Lines } from '../php/worker/jsonl.ts';
 import type { ToWorker } from '../php/worker/protocol.ts';
 import type { Session } from '../sql/session.ts';
 import { type LinkMap, readLinks } from '../store/links.ts';
@@ -20,6 +21,8 @@ export class ModuleCall {
   lastInsertId = '0';
   affectedRows = 0;
   isEnded = false;
+  /** Its rows as an answer's table, which a module often returns them as. */
+  lastLargeSelect: (() => Lines) | undefined;
   /** Answers about directories and rights, by question. Libraries ask for them in loops. */
   readonly answers = new Map<string, ToWorker>();
   readonly schema: () => Promise<Schema> = once(() => readSchema(this.store.db));

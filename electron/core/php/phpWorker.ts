@@ -129,8 +129,7 @@ export class PhpWorker {
 
   #send(message: ToWorker): void {
     if (!this.isAlive) return;
-    const owned = message.frames.flatMap((frame) => (typeof frame === 'string' ? [] : (frame.buffer as ArrayBuffer)));
-    this.#port.postMessage(message, owned);
+    this.#port.postMessage(message);
     Atomics.store(this.#doorbell, 0, 1);
     Atomics.notify(this.#doorbell, 0);
   }

@@ -42,7 +42,7 @@ export class ResultRows {
     this.#open.push(row);
   }
 
-  /** Text when it is short; otherwise bytes with a buffer of their own, which can be handed to the worker. */
+  /** Text when it is short, and otherwise bytes. */
   toJson(): string | Buffer {
     const open = JSON.stringify(this.#open);
     return this.#chunks.length === 0

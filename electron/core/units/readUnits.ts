@@ -59,14 +59,21 @@ export async function readStamps(store: Store): Promise<Record<string, string>> 
   return Object.fromEntries(await Promise.all(names.map(async (name) => [name, await stampOf(store, name)] as const)));
 }
 
+const lastRead = remembered((_store: Store) => new Map<string, { stamp: string; unit: Unit }>());
+
+async function readIfChanged(services: Services, name: string, stamp: string): Promise<Unit> {
+  const last = lastRead(services.store).get(name);
+  const unit = last?.stamp === stamp && !isBroken(last.unit) ? last.unit : await readUnit(services, name);
+  lastRead(services.store).set(name, { stamp, unit });
+  return unit;
+}
+
 /** In turn, since each may need PHP, and many at once would start a worker each. */
 export async function readUnits(services: Services, names: readonly string[]): Promise<Unit[]> {
   const units: Unit[] = [];
-  for (const name of names) units.push(await readUnit(services, name));
+  for (const name of names) units.push(await readIfChanged(services, name, await stampOf(services.store, name)));
   return units;
 }
-
-const lastChecked = remembered((_store: Store) => new Map<string, { stamp: string; unit: Unit }>());
 
 /** Checks what is saved. It reads only the tools' modules and the libraries, and those only when they have changed. */
 export async function checkStore(services: Services): Promise<Finding[]> {
@@ -75,13 +82,11 @@ export async function checkStore(services: Services): Promise<Finding[]> {
     ...registry.nodes.filter(isTool).map((tool) => tool.unit),
     ...Object.keys(stamps).filter(isLibrary),
   ]);
-  const kept = lastChecked(services.store);
   const units = new Map<string, Unit>();
   for (const name of wanted) {
-    const [stamp, last] = [stamps[name], kept.get(name)];
+    const stamp = stamps[name];
     if (stamp === undefined) continue;
-    const unit = last?.stamp === stamp && !isBroken(last.unit) ? last.unit : await readUnit(services, name);
-    kept.set(name, { stamp, unit });
+    const unit = await readIfChanged(services, name, stamp);
     units.set(name, unit);
     for (const library of unit.manifest.includes) wanted.add(library);
   }

@@ -27,8 +27,8 @@ final class Bridge
         $value = json_decode(self::nextFrame(), true, 512, JSON_THROW_ON_ERROR);
         if (!empty($reply['hasBytes'])) $value = self::withBytes($value);
         if (!isset($reply['select'])) return $value;
-        ['names' => $names, 'count' => $count, 'isKept' => $isKept] = $reply['select'];
-        for ($at = 0; $at < $count; $at++) $value[$at] = array_combine($names, $value[$at]);
+        ['names' => $names, 'isKept' => $isKept] = $reply['select'];
+        for ($at = 0, $count = count($value); $at < $count; $at++) $value[$at] = array_combine($names, $value[$at]);
         if ($isKept) self::$lastLargeSelect = $value;
         return $value;
     }

@@ -1,13 +1,11 @@
 import { receiveMessageOnPort } from 'node:worker_threads';
 import type { Device } from './emscripten.ts';
-import type { SelectedRows } from './jsonl.ts';
 import type { FolderAccess, FromWorker, ToWorker, WorkerLine } from './protocol.ts';
 
 /** The worker's end of the shim's line to the host. It blocks, because PHP cannot be suspended inside a callback. */
 export class Bridge implements Device {
   /** Null until this request's job has come. */
   access: FolderAccess | null = null;
-  lastLargeSelect: SelectedRows | undefined;
   readonly #line: WorkerLine;
   #unread: Uint8Array[] = [];
 
@@ -17,7 +15,6 @@ export class Bridge implements Device {
 
   startRequest(): void {
     this.access = null;
-    this.lastLargeSelect = undefined;
   }
 
   post(message: FromWorker, transfer: ArrayBufferLike[] = []): void {
@@ -35,7 +32,6 @@ export class Bridge implements Device {
     const encoded = [JSON.stringify(head), ...frames].map((frame) =>
       typeof frame === 'string' ? Buffer.from(frame) : frame,
     );
-    if (head.select?.isKept) this.lastLargeSelect = { ...head.select, json: encoded[1] as Uint8Array };
     this.#unread = encoded.flatMap((frame) => [new Uint8Array(Uint32Array.of(frame.length).buffer), frame]);
   }
 

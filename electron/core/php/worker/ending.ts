@@ -1,6 +1,5 @@
-import { once } from 'es-toolkit';
 import { inMegabytes, limits } from '../../../../shared/util/limits.ts';
-import { listToLines, type SelectedRows, selectedToLines } from './jsonl.ts';
+import { listToLines } from './jsonl.ts';
 import type { Ending, ModuleAnswer, ModuleFailure } from './protocol.ts';
 
 const UNITS = '/store/units/';
@@ -34,7 +33,7 @@ export function fatalErrorIn(errorLog: string): ModuleFailure | undefined {
 }
 
 /** Reads the frames that the shim wrote last: a head, then one frame for each table. */
-export function readEnding(frames: readonly Uint8Array[], lastLargeSelect: SelectedRows | undefined): Ending['end'] {
+export function readEnding(frames: readonly Uint8Array[]): Ending['end'] {
   const [first, ...lists] = frames;
   if (!first) return failure('the module called exit or die instead of returning an answer');
   if (first.length > limits.detailBytes) {
@@ -45,13 +44,9 @@ export function readEnding(frames: readonly Uint8Array[], lastLargeSelect: Selec
   const head: Head = JSON.parse(Buffer.from(first.buffer).toString());
   if (head.kind === 'failed') return failure(head.message, head.stack);
   if (head.kind !== 'answer') return head;
-  const selected = lastLargeSelect && once(() => selectedToLines(lastLargeSelect));
   const tables = lists.map((list, at) => ({
     name: head.tables[at] ?? '',
-    ...(list[0] === SAME_AS_LAST_SELECT && selected ? selected() : listToLines(list)),
+    lines: list[0] === SAME_AS_LAST_SELECT ? undefined : listToLines(list),
   }));
-  if (tables.reduce((sum, { jsonl }) => sum + jsonl.length, 0) > limits.answerBytes) {
-    return failure(`the answer's tables come to more than ${inMegabytes(limits.answerBytes)}; read them in pages`);
-  }
   return { ...head, tables };
 }

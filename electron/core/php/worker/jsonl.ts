@@ -3,6 +3,8 @@ const [QUOTE, BACKSLASH, COMMA, NEWLINE] = [0x22, 0x5c, 0x2c, 0x0a];
 const BRACKET_BIT = 0x20;
 const [OPEN, CLOSE] = [0x7b, 0x7d];
 
+export type Lines = { jsonl: Uint8Array; rows: number };
+
 function closingQuote(json: Uint8Array, opening: number): number {
   let at = opening + 1;
   for (; at < json.length && json[at] !== QUOTE; at++) if (json[at] === BACKSLASH) at++;
@@ -10,7 +12,7 @@ function closingQuote(json: Uint8Array, opening: number): number {
 }
 
 /** Turns the bytes of a compact JSON list into JSON lines, in place and without parsing a value. */
-export function listToLines(json: Uint8Array): { jsonl: Uint8Array; rows: number } {
+export function listToLines(json: Uint8Array): Lines {
   const jsonl = json.subarray(1);
   const last = jsonl.length - 1;
   if (last === 0) return { jsonl: jsonl.subarray(1), rows: 0 };
@@ -31,10 +33,10 @@ export function listToLines(json: Uint8Array): { jsonl: Uint8Array; rows: number
 }
 
 /** A select's rows as the host sent them: a compact JSON list of `count` lists of texts and nulls. */
-export type SelectedRows = { json: Uint8Array; names: readonly string[]; count: number };
+type SelectedRows = { json: Uint8Array; names: readonly string[]; count: number };
 
 /** The same for a select's rows, each of which becomes an object with these names. */
-export function selectedToLines({ json, names, count }: SelectedRows): { jsonl: Uint8Array; rows: number } {
+export function selectedToLines({ json, names, count }: SelectedRows): Lines {
   const keys = names.map((name, column) => Buffer.from(`${column === 0 ? '{' : ','}${JSON.stringify(name)}:`));
   // Each key takes the place of a bracket or a comma, and the outer list's first bracket goes.
   const jsonl = new Uint8Array(json.length - 1 + count * keys.reduce((sum, key) => sum + key.length - 1, 0));

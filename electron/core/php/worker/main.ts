@@ -108,12 +108,7 @@ async function serveOneCall(): Promise<Ending> {
   if (!bridge.access) throw new Error(`PHP did not start: ${breakdown?.message ?? request.errorLog}`);
   const fatal = fatalErrorIn(request.errorLog);
   return {
-    end:
-      request.quotas.files.failure ??
-      request.quotas.tmp.failure ??
-      fatal ??
-      breakdown ??
-      readEnding(request.frames, bridge.lastLargeSelect),
+    end: request.quotas.files.failure ?? request.quotas.tmp.failure ?? fatal ?? breakdown ?? readEnding(request.frames),
     printed: request.printed + (fatal ? '' : request.errorLog),
     isSpent: breakdown !== undefined || runtime.heapBytes() > SPENT_HEAP,
   };
@@ -123,6 +118,9 @@ bridge.post({ type: 'ready' });
 for (let isSpent = false; !isSpent; ) {
   const ending = await serveOneCall();
   const tables = ending.end.kind === 'answer' ? ending.end.tables : [];
-  bridge.post({ type: 'ended', ending }, [...new Set(tables.map((table) => table.jsonl.buffer))]);
+  bridge.post(
+    { type: 'ended', ending },
+    tables.flatMap(({ lines }) => lines?.jsonl.buffer ?? []),
+  );
   isSpent = ending.isSpent;
 }

@@ -1,5 +1,6 @@
 import type { MessagePort } from 'node:worker_threads';
-import type { AnswerTable, Inspection } from '../../../../shared/call/outcome.ts';
+import type { Inspection } from '../../../../shared/call/outcome.ts';
+import type { Lines } from './jsonl.ts';
 
 /** What a worker starts with. Its `WorkerSetup` follows as a message. */
 export type WorkerLine = {
@@ -30,11 +31,11 @@ export type FolderAccess = {
 export type ReplyHead = {
   error?: string;
   hasBytes?: boolean;
-  /** The value is rows as lists of cells. `isKept`: by the worker, in case the module answers with just these. */
-  select?: { names: string[]; count: number; isKept: boolean };
+  /** The value is rows as lists of cells. `isKept`: by the host, in case the module answers with just these. */
+  select?: { names: string[]; isKept: boolean };
 };
 
-/** The first frame is the value. A job's second frame is the call's own JSON text. Bytes have a buffer of their own. */
+/** The first frame is the value. A job's second frame is the call's own JSON text. */
 export type ToWorker = { head: ReplyHead; frames: (string | Uint8Array)[]; access?: FolderAccess };
 
 export type ModuleAnswer = {
@@ -45,7 +46,8 @@ export type ModuleAnswer = {
   /** Null when the answer has no such key. */
   files: string | null;
   extra: [string, string][];
-  tables: AnswerTable[];
+  /** One without `lines` is the last large select, untouched. */
+  tables: { name: string; lines: Lines | undefined }[];
 };
 
 export type ModuleFailure = { kind: 'failed'; message: string; stack: Inspection['stack'] };
