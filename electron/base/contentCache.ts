@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { sha256 } from './sha256.ts';
 
 const KEPT_RESULTS = 2000;
 
@@ -7,19 +7,15 @@ export class ContentCache<Result> {
   readonly #results = new Map<string, Result>();
 
   get(text: string): Result | undefined {
-    const key = contentKey(text);
+    const key = sha256(text);
     const result = this.#results.get(key);
     if (result !== undefined && this.#results.delete(key)) this.#results.set(key, result);
     return result;
   }
 
   set(text: string, result: Result): Result {
-    this.#results.set(contentKey(text), result);
+    this.#results.set(sha256(text), result);
     if (this.#results.size > KEPT_RESULTS) this.#results.delete(this.#results.keys().next().value as string);
     return result;
   }
-}
-
-export function contentKey(text: string): string {
-  return createHash('sha256').update(text).digest('base64');
 }

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import type { AnswerTable } from '../../shared/call/outcome.ts';
 import { limits } from '../../shared/util/limits.ts';
 import { logError } from '../base/log.ts';
-import { hashOf } from '../core/keys/secrets.ts';
+import { sha256 } from '../base/sha256.ts';
 import { countLines } from './tableFolder.ts';
 
 const KEPT_FILES = 2000;
@@ -27,7 +27,7 @@ export function newCallName(): string {
 }
 
 export function tableHash(table: string): string {
-  return hashOf(table).slice(0, 16);
+  return sha256(table).slice(0, 16);
 }
 
 async function sweep(folder: string): Promise<void> {

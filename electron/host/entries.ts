@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { mkdir, readdir, readFile, rename } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { difference } from 'es-toolkit';
 import pLimit from 'p-limit';
+import { sha256 } from '../base/sha256.ts';
 import { writeWhole } from '../base/writeWhole.ts';
 import type { Opened } from './openTarget.ts';
 
@@ -18,7 +18,7 @@ function databaseOf({ store, session }: Opened): string {
 
 /** Drafts are files rather than browser storage, which belongs to an origin and so would be lost with the port. */
 export function entriesFolder(opened: Opened): string {
-  const database = createHash('sha256').update(databaseOf(opened)).digest('hex').slice(0, 8);
+  const database = sha256(databaseOf(opened)).slice(0, 8);
   return join(opened.client.workFolder, 'window', `db-${database}`, String(opened.session.actor.id));
 }
 

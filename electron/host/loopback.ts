@@ -1,6 +1,7 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { isLoopbackName } from '../../shared/util/loopback.ts';
 import { Refusal } from '../../shared/util/refusal.ts';
+import { sha256 } from '../base/sha256.ts';
 import { createHttpApp } from '../http/httpApp.ts';
 import { listen } from '../http/listen.ts';
 import type { Host } from './host.ts';
@@ -14,7 +15,7 @@ export type Loopback = {
 
 /** Tokens are looked up by their hash, so that the time of a look-up tells nothing about them. */
 function digest(token: unknown): string {
-  return createHash('sha256').update(String(token)).digest('hex');
+  return sha256(String(token));
 }
 
 function issue(known: Set<string>): string {

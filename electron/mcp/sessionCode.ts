@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { chunk } from 'es-toolkit';
-import { hashOf } from '../core/keys/secrets.ts';
+import { sha256 } from '../base/sha256.ts';
 
 const PROOF_LENGTH = 6;
 const SPELLING = /^([\p{L}\p{N}_-]{1,64}(?:\.[0-9a-f]{8})?)\.((?:[0-9a-f]{6})*)$/u;
@@ -41,7 +41,7 @@ export class SessionCode {
   }
 
   proofOf(text: string): string {
-    return hashOf(`${this.#holder} ${this.conversation} ${text}`).slice(0, PROOF_LENGTH);
+    return sha256(`${this.#holder} ${this.conversation} ${text}`).slice(0, PROOF_LENGTH);
   }
 
   proves(text: string): boolean {

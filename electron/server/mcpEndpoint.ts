@@ -9,12 +9,12 @@ import type { Method, Output } from '../../shared/api/index.ts';
 import type { SendOptions } from '../../shared/transport/send.ts';
 import { limits } from '../../shared/util/limits.ts';
 import { Refusal, unwrap } from '../../shared/util/refusal.ts';
+import { sha256 } from '../base/sha256.ts';
 import type { Client } from '../client/client.ts';
 import type { App } from '../core/api/app.ts';
 import { requireAccessTo } from '../core/api/dispatch.ts';
 import { identifyAgent } from '../core/keys/identify.ts';
 import { noteCancel, wasCancelled } from '../core/keys/requests.ts';
-import { hashOf } from '../core/keys/secrets.ts';
 import { callerOf } from '../core/store/context.ts';
 import type { Store } from '../core/store/store.ts';
 import { toRefusal } from '../core/store/toRefusal.ts';
@@ -107,7 +107,7 @@ async function followCancels(
   message: unknown,
   ended: Promise<unknown>,
 ): Promise<void> {
-  const nameOf = (id: unknown): string => hashOf(`${keyId} ${id}`).slice(0, 36);
+  const nameOf = (id: unknown): string => sha256(`${keyId} ${id}`).slice(0, 36);
   if (isJSONRPCNotification(message) && message.method === 'notifications/cancelled')
     await noteCancel(store, userId, nameOf(message.params?.requestId));
   if (!isJSONRPCRequest(message) || message.method !== 'tools/call') return;

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
@@ -8,16 +7,13 @@ import { createGzip } from 'node:zlib';
 import { memoize, sumBy } from 'es-toolkit';
 import { pack } from 'tar-stream';
 import { shippedPath } from '../base/paths.ts';
+import { sha256 } from '../base/sha256.ts';
 
 /** PHP comes in two builds of 23 MB each, and a Node runs only one of them. */
 export type PhpBuild = 'asyncify' | 'jspi';
 
 /** All that Toolroom needs to run on a host. `sum` is that of its file `SUMS`, which lists every other file's. */
 export type Bundle = { sum: string; bytes: number; files: Map<string, Buffer> };
-
-function sha256(content: Buffer): string {
-  return createHash('sha256').update(content).digest('hex');
-}
 
 /** An installer may put a package in any of the folders that Node looks in. */
 function packageFolder(name: string, dependant: string): string {

@@ -1,8 +1,6 @@
 import type { ValueKey } from '../registry/tables.ts';
-import { inMegabytes } from '../util/limits.ts';
+import { inMegabytes, MIB } from '../util/limits.ts';
 import { Refusal } from '../util/refusal.ts';
-
-const MIB = 1024 * 1024;
 
 /** Sizes past which an archive is refused. 500 tools with 25,000 fields take about a tenth of each. */
 export const archiveLimits = {

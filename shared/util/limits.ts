@@ -1,4 +1,4 @@
-const MIB = 1024 * 1024;
+export const MIB = 1024 * 1024;
 
 /** Sizes past which a call is refused. Each is above real use: 50,000 rows in and 100,000 rows out fit with room. */
 export const limits = {

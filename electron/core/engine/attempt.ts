@@ -1,6 +1,7 @@
 import { POOL } from '../../../shared/api/activity.ts';
 import type { Effects } from '../../../shared/call/outcome.ts';
 import { addressOf } from '../../../shared/registry/registry.ts';
+import { MIB } from '../../../shared/util/limits.ts';
 import { messageOf } from '../../../shared/util/refusal.ts';
 import { type Changes, isUnchanged, NO_CHANGES } from '../../../shared/writes/changes.ts';
 import type { Work } from '../guards/requests.ts';
@@ -12,7 +13,6 @@ import type { Queryable } from '../store/sql.ts';
 import { writeRecordedFiles } from '../writes/files.ts';
 import { keepWrites } from '../writes/keepWrites.ts';
 import { Ledger } from '../writes/ledger.ts';
-import { MEGABYTE } from '../writes/retention.ts';
 import { type Foreseen, foresee } from '../writes/sameChanges.ts';
 import { changesOf, type Page } from '../writes/summary.ts';
 import type { EngineContext } from './context.ts';
@@ -181,8 +181,7 @@ export async function perform(
           marked: [...medium.markedTables, ...events],
           also: also && ((db) => also(db, { ...kept, effects: { written } })),
         });
-        if (ledger.id !== undefined)
-          await recovery.prune(ledger.record.bytes > MEGABYTE / 10 || found.files.length > 0);
+        if (ledger.id !== undefined) await recovery.prune(ledger.record.bytes > MIB / 10 || found.files.length > 0);
         return { ...kept, effects };
       }
     } catch (error) {

@@ -1,7 +1,7 @@
 import { Refusal } from '../../../shared/util/refusal.ts';
+import { sha256 } from '../../base/sha256.ts';
 import { list, sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
-import { hashOf } from './secrets.ts';
 import { say } from './wordings.ts';
 
 const WINDOW_MS = 15 * 60_000;
@@ -13,7 +13,7 @@ type Counter = [kind: keyof typeof ALLOWED, subject: string];
 
 /** Hashed, because people type their password into the login field. */
 function keyOf([kind, subject]: Counter): string {
-  return `${kind}:${hashOf(subject)}`;
+  return `${kind}:${sha256(subject)}`;
 }
 
 /** Counts in the database, for all the servers of a store together. */

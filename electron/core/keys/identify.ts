@@ -1,10 +1,11 @@
 import type { KeyScope } from '../../../shared/api/keys.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
+import { sha256 } from '../../base/sha256.ts';
 import { endStaleSignIns, isSealed } from '../people/staleSignIns.ts';
 import { type Sql, sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 import { countWrongKey } from './attempts.ts';
-import { ACCESS_PREFIX, hashOf, SESSION_PREFIX } from './secrets.ts';
+import { ACCESS_PREFIX, SESSION_PREFIX } from './secrets.ts';
 import { say } from './wordings.ts';
 
 export type Identity = { userId: number; scope: KeyScope; tokenHash: string };
@@ -25,7 +26,7 @@ async function findSealed<Row>(store: Store, columns: Sql, rows: Sql): Promise<R
 
 /** By the key itself, or by an OAuth access token of it. */
 async function findKey(store: Store, secret: string): Promise<KeyIdentity | undefined> {
-  const tokenHash = hashOf(secret);
+  const tokenHash = sha256(secret);
   const isThis = secret.startsWith(ACCESS_PREFIX)
     ? sql`s.id = (SELECT key_id FROM {DBNICK}_toolroom_token WHERE hash = ${tokenHash} AND expires_at > ${Date.now()})`
     : sql`s.hash = ${tokenHash}`;
@@ -50,7 +51,7 @@ async function refuseKey(store: Store, address: string): Promise<never> {
 
 /** Whose key or session this is. Read at every request, so that its end takes effect at once. */
 export async function identify(store: Store, secret: string, address: string): Promise<Identity> {
-  const tokenHash = hashOf(secret);
+  const tokenHash = sha256(secret);
   if (secret.startsWith(SESSION_PREFIX)) {
     const session = await findSealed<{ userId: number }>(
       store,

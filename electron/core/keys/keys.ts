@@ -1,11 +1,12 @@
 import { type Actor, OWNER_ID } from '../../../shared/access/rights.ts';
 import type { IssuedKey, KeyScope, PersonalKey } from '../../../shared/api/keys.ts';
 import { Refusal, wordingOf } from '../../../shared/util/refusal.ts';
+import { sha256 } from '../../base/sha256.ts';
 import { readActor, userIdOfLogin } from '../people/actor.ts';
 import { endStaleSignIns, passwordOf, sealOf } from '../people/staleSignIns.ts';
 import { type Sql, sql } from '../store/sql.ts';
 import { requireState, type Store } from '../store/store.ts';
-import { hashOf, KEY_PREFIX, newSecret } from './secrets.ts';
+import { KEY_PREFIX, newSecret } from './secrets.ts';
 import { say } from './wordings.ts';
 
 const KEYS_PER_PERSON = 100;
@@ -48,7 +49,7 @@ async function addKey(store: Store, holder: Actor, { name, scope, issuer, isGran
   if (Number(held?.count) >= KEYS_PER_PERSON)
     throw new Refusal('too_large', say.tooMany(holder.login, KEYS_PER_PERSON));
   const secret = newSecret(KEY_PREFIX);
-  const hash = hashOf(secret);
+  const hash = sha256(secret);
   const { insertId } = await store.db.run(sql`
     INSERT INTO {DBNICK}_toolroom_key (hash, user_id, name, scope, hint, issuer, issued_at, password_seal)
     SELECT ${hash}, u.id, ${name}, ${scope}, ${isGrant ? '' : secret.slice(-4)}, ${issuer}, ${store.now()},

@@ -1,8 +1,8 @@
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { logError } from '../../base/log.ts';
+import { sha256 } from '../../base/sha256.ts';
 import { sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
-import { hashOf } from './secrets.ts';
 import { say } from './wordings.ts';
 
 // What one server of a store must know of the requests that another took.
@@ -17,7 +17,7 @@ export function resentRequest(): Refusal {
 export async function claimRequest({ db }: Store, userId: number, requestId: string): Promise<void> {
   const { affectedRows } = await db.run(sql`
     INSERT IGNORE INTO {DBNICK}_toolroom_request (hash, expires_at)
-    VALUES (${hashOf(`${userId} ${requestId}`)}, ${Date.now() + KEPT_MS})`);
+    VALUES (${sha256(`${userId} ${requestId}`)}, ${Date.now() + KEPT_MS})`);
   if (affectedRows === 0) throw resentRequest();
 }
 

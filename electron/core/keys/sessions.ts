@@ -1,12 +1,13 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { Actor } from '../../../shared/access/rights.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
+import { sha256 } from '../../base/sha256.ts';
 import { readActor } from '../people/actor.ts';
 import { sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 import { requireListedAddress } from './addressList.ts';
 import { tryPassword } from './attempts.ts';
-import { hashOf, SESSION_PREFIX } from './secrets.ts';
+import { SESSION_PREFIX } from './secrets.ts';
 import { issueToken } from './tokens.ts';
 import { say } from './wordings.ts';
 
@@ -19,7 +20,7 @@ type Account = { id: number; passCode: string };
 
 function matches(password: string, passCode: string): boolean {
   const typed = createHash('md5').update(password).digest('hex');
-  return timingSafeEqual(Buffer.from(hashOf(typed)), Buffer.from(hashOf(passCode.toLowerCase())));
+  return timingSafeEqual(Buffer.from(sha256(typed)), Buffer.from(sha256(passCode.toLowerCase())));
 }
 
 /** Gives the employee whose password this is. */

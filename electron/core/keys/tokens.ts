@@ -1,14 +1,15 @@
+import { sha256 } from '../../base/sha256.ts';
 import { isSealed, passwordOf, sealOf } from '../people/staleSignIns.ts';
 import { sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
-import { hashOf, newSecret } from './secrets.ts';
+import { newSecret } from './secrets.ts';
 
 /** A secret that expires. It ends with its holder's password, and with its key if it names one. */
 export type Token<Detail> = { userId: number; keyId: number | null; detail: Detail };
 
 export async function issueToken(store: Store, prefix: string, lifeMs: number, token: Token<unknown>): Promise<string> {
   const secret = newSecret(prefix);
-  const hash = hashOf(secret);
+  const hash = sha256(secret);
   await store.db.run(sql`
     INSERT INTO {DBNICK}_toolroom_token (hash, user_id, key_id, password_seal, detail, expires_at)
     SELECT ${hash}, u.id, ${token.keyId}, ${sealOf(hash, passwordOf(store))}, ${JSON.stringify(token.detail)},
@@ -28,7 +29,7 @@ export async function readToken<Detail>(
     SELECT s.user_id AS userId, s.key_id AS keyId, s.detail
     FROM {DBNICK}_toolroom_token s JOIN {DBNICK}_user u ON u.id = s.user_id
       LEFT JOIN {DBNICK}_toolroom_key k ON k.id = s.key_id
-    WHERE s.hash = ${hashOf(secret)} AND s.expires_at > ${Date.now()} AND k.id <=> s.key_id AND ${isSealed(store)}`);
+    WHERE s.hash = ${sha256(secret)} AND s.expires_at > ${Date.now()} AND k.id <=> s.key_id AND ${isSealed(store)}`);
   return row && { ...row, detail: JSON.parse(row.detail) };
 }
 

@@ -1,12 +1,13 @@
 import { type Actor, holds } from '../../../shared/access/rights.ts';
 import { pathsOf } from '../../../shared/registry/registry.ts';
-import { childrenOf } from '../../../shared/registry/registryEdits.ts';
 import type { RowOf } from '../../../shared/registry/tables.ts';
-import { flagsHeld, SECTION_FLAGS, type SectionFlag } from '../../../shared/repository/flags.ts';
+import { groupBy } from '../../../shared/registry/tree.ts';
+import { SECTION_FLAGS, type SectionFlag } from '../../../shared/repository/flags.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
+import { reachesUser } from '../people/actor.ts';
 import { featureTables } from '../registry/featureTables.ts';
 import { readTables } from '../registry/readRegistry.ts';
-import { isAmong } from '../registry/storedRows.ts';
+import { type Columns, isAmong, toRows } from '../registry/storedRows.ts';
 import { sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 
@@ -36,12 +37,17 @@ export class OpenSections {
 
   static async of(store: Store, actor: Actor): Promise<OpenSections> {
     requireRepository(store);
-    const registry = await readTables(store, 'repository');
-    const paths = pathsOf(registry.sections ?? []);
-    const open = (registry.sections ?? []).flatMap((section) => {
-      const may = holds(actor, 'saveRegistry')
-        ? SECTION_FLAGS
-        : flagsHeld(childrenOf(registry, 'sectionRights', section.id), actor);
+    const [{ sections = [] }, held] = await Promise.all([
+      readTables(store, 'repository'),
+      store.db.rows<Columns>(sql`
+        SELECT r.* FROM {DBNICK}_user u JOIN {DBNICK}_agent_repo_right r WHERE u.id = ${actor.id} AND ${reachesUser(store)}`),
+    ]);
+    const rightsIn = groupBy(toRows('sectionRights', held), ({ sectionId }) => sectionId);
+    const paths = pathsOf(sections);
+    const open = sections.flatMap((section) => {
+      const may = SECTION_FLAGS.filter(
+        (flag) => holds(actor, 'saveRegistry') || rightsIn.get(section.id)?.some((right) => right[flag]),
+      );
       return section.folder || may.length === 0 ? [] : { ...section, path: paths.get(section.id) ?? '', may };
     });
     return new OpenSections(store, open);

@@ -1,5 +1,4 @@
 import { type ChildProcess, execFile, spawn } from 'node:child_process';
-import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { lstat, mkdir, rename, rm, symlink, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
@@ -7,6 +6,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import mysql from 'mysql2/promise';
 import { joinWordings, Refusal, type Wording, wordingOf } from '../../../shared/util/refusal.ts';
+import { sha256 } from '../../base/sha256.ts';
 import type { DatabaseAddress } from './database.ts';
 import { confinementAdvice, findInstaller, findServer } from './serverBinaries.ts';
 import { say } from './wordings.ts';
@@ -26,7 +26,7 @@ export async function startFailure(cause: Wording): Promise<Refusal> {
 
 /** A private folder with a short, plain path: a socket's path is limited to about 100 bytes. */
 export async function shortFolderFor(folder: string): Promise<string> {
-  const name = `toolroom-${createHash('sha256').update(folder).digest('hex').slice(0, 12)}`;
+  const name = `toolroom-${sha256(folder).slice(0, 12)}`;
   const short = join(/^[\w/.-]{1,60}$/.test(tmpdir()) ? tmpdir() : '/tmp', name);
   await mkdir(short, { recursive: true, mode: 0o700 });
   if ((await lstat(short)).uid === process.getuid?.()) return short;

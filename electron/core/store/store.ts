@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
 import { realpath } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { ConnectionOverrides, StoreSettings } from '../../../shared/store/settings.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { dataPath } from '../../base/paths.ts';
+import { sha256 } from '../../base/sha256.ts';
 import { type Clock, storeClock } from './clock.ts';
 import { addressFromConfig, parseDatabaseUrl, readConfig, type StoreConfig, withOverrides } from './config.ts';
 import { Database, type DatabaseAddress } from './database.ts';
@@ -81,7 +81,7 @@ export function storeKey(place: string): string {
   const readable = basename(place)
     .replace(/[^\p{L}\p{N}.-]+/gu, '-')
     .slice(0, 40);
-  return `${readable}-${createHash('sha256').update(place).digest('hex').slice(0, 8)}`;
+  return `${readable}-${sha256(place).slice(0, 8)}`;
 }
 
 export function workFolderOf(key: string): string {

@@ -1,10 +1,11 @@
 // The fixtures are what the first release, with its tables at version 2, wrote for a sample store: through its API, its
 // command line, its server and its window. They are never edited.
-import { createHash } from 'node:crypto';
+
 import { cp, readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { dataPath, shippedPath } from '../../base/paths.ts';
+import { sha256 } from '../../base/sha256.ts';
 import { clientOf } from '../../client/direct.ts';
 import { connectToServer, signInToServer } from '../../client/remote.ts';
 import { createHost } from '../../host/host.ts';
@@ -24,10 +25,7 @@ const GREET = { unit: 'SAMPLE_AGENT_GREETER', command: 'CmdGreet' };
 
 const folder = await scratchFolder('store');
 // Written out, because a change of this name would lose everyone's settings and drafts.
-const workFolder = dataPath(
-  'stores',
-  `${basename(folder)}-${createHash('sha256').update(folder).digest('hex').slice(0, 8)}`,
-);
+const workFolder = dataPath('stores', `${basename(folder)}-${sha256(folder).slice(0, 8)}`);
 const address = newDatabaseAddress();
 const loader = new Database({ ...address, database: undefined }, 'ms');
 const connection = await loader.hold();

@@ -1,8 +1,9 @@
 import type { writesApi } from '../../../shared/api/writes.ts';
+import { MIB } from '../../../shared/util/limits.ts';
 import { NO_CHANGES } from '../../../shared/writes/changes.ts';
 import { requireWritable } from '../guards/guards.ts';
 import type { Handlers } from '../store/context.ts';
-import { MEGABYTE, readLimits, setLimits, usedBytes } from '../writes/retention.ts';
+import { readLimits, setLimits, usedBytes } from '../writes/retention.ts';
 import { readRecord } from '../writes/storedRecord.ts';
 import { changesOf, pageFor } from '../writes/summary.ts';
 import { readCall } from './chooseCalls.ts';
@@ -27,7 +28,7 @@ export const writesHandlers: Handlers<typeof writesApi, UndoParts> = {
   'writes.tables': (_input, { store }) => recordedTables(store),
   async 'writes.limits'(_input, { store, recovery }) {
     await recovery.prune();
-    return { ...(await readLimits(store.own)), usedMegabytes: (await usedBytes(store.own)) / MEGABYTE };
+    return { ...(await readLimits(store.own)), usedMegabytes: (await usedBytes(store.own)) / MIB };
   },
   'writes.setLimits': (limits, { store }) => setLimits(store.own, limits),
 };

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { Refusal } from '../../../shared/util/refusal.ts';
+import { sha256 } from '../../base/sha256.ts';
 import { Catalog } from '../sql/catalog.ts';
 import type { ConnectionStock } from '../sql/connectionStock.ts';
 import { BATCH_ROWS, type ModuleConnection } from '../sql/moduleConnection.ts';
@@ -11,7 +12,7 @@ import { hasColumn, readSchema } from '../store/schema.ts';
 import type { Queryable } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 import type { Notes } from '../writes/callRecord.ts';
-import { type FileWrite, FOLDER, netFiles, stateOf, sumOf } from '../writes/files.ts';
+import { type FileWrite, FOLDER, netFiles, stateOf } from '../writes/files.ts';
 import { netChanges } from '../writes/net.ts';
 import type { PartHandle } from '../writes/parts.ts';
 import { blobOwner } from '../writes/retention.ts';
@@ -153,7 +154,7 @@ export async function planFiles(
     const content = async (): Promise<Uint8Array> => {
       for (const id of callIds) {
         const kept = await readBlob(db, blobOwner(id), before ?? '');
-        if (kept && sumOf(kept) === before) return kept;
+        if (kept && sha256(kept) === before) return kept;
       }
       throw new Refusal('failed', say.contentLost(path));
     };

@@ -1,8 +1,8 @@
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Analysis } from '../../../shared/units/unit.ts';
-import { contentKey } from '../../base/contentCache.ts';
 import { version } from '../../base/paths.ts';
+import { sha256 } from '../../base/sha256.ts';
 import type { WithPhp } from '../php/pool.ts';
 import { analyse } from './analyse.ts';
 
@@ -15,7 +15,7 @@ const ANALYSER = 5;
  */
 export async function analyseSaved({ store, php }: WithPhp, name: string, text: string): Promise<Analysis> {
   const file = join(store.workFolder, 'analysis', `${name}.json`);
-  const key = `${version} ${ANALYSER} ${contentKey(text)}`;
+  const key = `${version} ${ANALYSER} ${sha256(text)}`;
   const kept: { key: string; analysis: Analysis } | null = await readFile(file, 'utf8')
     .then(JSON.parse)
     .catch(() => null);

@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { lstat, mkdir, readFile, rm, rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { sha256 } from '../../base/sha256.ts';
 import { whenFileIsFree, writeWhole } from '../../base/writeWhole.ts';
 import type { Store } from '../store/store.ts';
 import type { CallRecord, FileChange } from './callRecord.ts';
@@ -10,14 +10,10 @@ export const FOLDER = 'folder';
 /** What a path under `files/` is to become. `content` is asked for only for a file. */
 export type FileWrite = FileChange & { content(): Promise<Uint8Array> };
 
-export function sumOf(content: Uint8Array): string {
-  return createHash('sha256').update(content).digest('hex');
-}
-
 export async function stateOf(file: string): Promise<FileChange['before']> {
   const stats = await lstat(file).catch(() => undefined);
   if (!stats) return null;
-  return stats.isFile() ? sumOf(await readFile(file)) : FOLDER;
+  return stats.isFile() ? sha256(await readFile(file)) : FOLDER;
 }
 
 /** Each path's first state and its last, where they differ. */

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { MIB } from '../../../shared/util/limits.ts';
 import { messageOf } from '../../../shared/util/refusal.ts';
 import { type Changes, countsOf, isUnchanged } from '../../../shared/writes/changes.ts';
 import { logError } from '../../base/log.ts';
@@ -9,7 +10,7 @@ import type { HeldConnection } from '../store/database.ts';
 import { type Queryable, sql } from '../store/sql.ts';
 import { requireState, type Store } from '../store/store.ts';
 import { CallRecord, type StoredPart } from './callRecord.ts';
-import { blobOwner, dropRecord, MEGABYTE, readLimits } from './retention.ts';
+import { blobOwner, dropRecord, readLimits } from './retention.ts';
 import { readPartBody, writeParts } from './storedRecord.ts';
 
 /**
@@ -113,7 +114,7 @@ export class Ledger {
   async #refusingOnFailure(bytes: number, write: (db: HeldConnection) => Promise<void>): Promise<void> {
     try {
       const db = await this.connect();
-      const megabytes = (bytes + this.#blobBytes) / MEGABYTE;
+      const megabytes = (bytes + this.#blobBytes) / MIB;
       if (megabytes > 1) this.#limitMegabytes ??= (await readLimits(db)).megabytes;
       if (megabytes > (this.#limitMegabytes ?? 1))
         throw new Halt(

@@ -1,9 +1,9 @@
 import type { RecordLimits } from '../../../shared/api/writes.ts';
+import { MIB } from '../../../shared/util/limits.ts';
 import { removeBlobs } from '../store/blobs.ts';
 import { readOption, writeOption } from '../store/options.ts';
 import { type Queryable, sql } from '../store/sql.ts';
 
-export const MEGABYTE = 1024 * 1024;
 const DAY_MS = 86_400_000;
 const DEFAULTS: RecordLimits = { days: 30, megabytes: 1024 };
 /** So that no one call waits for the records of a whole month to go. */
@@ -41,7 +41,7 @@ export async function dropRecord(db: Queryable, callId: number): Promise<void> {
 /** Drops the oldest records that are past the limits, and never one of a call at work. True when more may be due. */
 export async function prune(db: Queryable): Promise<boolean> {
   const { days, megabytes } = await readLimits(db);
-  let excess = (await usedBytes(db)) - megabytes * MEGABYTE;
+  let excess = (await usedBytes(db)) - megabytes * MIB;
   const oldest = await db.rows<{ id: string; at: string; bytes: string }>(sql`
     SELECT id, at, record_bytes AS bytes FROM {DBNICK}_toolroom_call
     JOIN (SELECT DISTINCT call_id FROM {DBNICK}_toolroom_part ORDER BY call_id LIMIT ${PRUNED_AT_ONCE}) kept ON id = call_id

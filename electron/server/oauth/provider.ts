@@ -1,6 +1,7 @@
 import OAuth2Server from '@node-oauth/oauth2-server';
+import { sha256 } from '../../base/sha256.ts';
 import { issueGrant } from '../../core/keys/keys.ts';
-import { ACCESS_PREFIX, hashOf } from '../../core/keys/secrets.ts';
+import { ACCESS_PREFIX } from '../../core/keys/secrets.ts';
 import { endToken, issueToken, readToken } from '../../core/keys/tokens.ts';
 import type { Store } from '../../core/store/store.ts';
 import { clientOf, isRedirectOf } from './clients.ts';
@@ -48,7 +49,7 @@ function modelOf(store: Store): Model {
       const expiresAt = new Date(Date.now() + CODE_MS);
       return { ...detail, authorizationCode, expiresAt, client: idOnly(detail.clientId), user };
     },
-    revokeAuthorizationCode: ({ authorizationCode }) => endToken(store, hashOf(authorizationCode)),
+    revokeAuthorizationCode: ({ authorizationCode }) => endToken(store, sha256(authorizationCode)),
     async saveToken(token, client, user) {
       const { userId, keyId: known } = user as Holder;
       const detail = { clientId: client.id, scope: token.scope } as Granted;
@@ -63,7 +64,7 @@ function modelOf(store: Store): Model {
       const { detail, ...user } = found;
       return { refreshToken, scope: detail.scope, client: idOnly(detail.clientId), user };
     },
-    revokeToken: ({ refreshToken }) => endToken(store, hashOf(refreshToken)),
+    revokeToken: ({ refreshToken }) => endToken(store, sha256(refreshToken)),
   };
 }
 

@@ -3,9 +3,9 @@ import { type Context, Hono } from 'hono';
 import { accepts } from 'hono/accepts';
 import type { Actor } from '../../../shared/access/rights.ts';
 import { Refusal, wordingOf } from '../../../shared/util/refusal.ts';
+import { sha256 } from '../../base/sha256.ts';
 import { requireListedAddress } from '../../core/keys/addressList.ts';
 import { identify } from '../../core/keys/identify.ts';
-import { hashOf } from '../../core/keys/secrets.ts';
 import { checkPassword } from '../../core/keys/sessions.ts';
 import { endToken, issueToken, readToken } from '../../core/keys/tokens.ts';
 import { readActor } from '../../core/people/actor.ts';
@@ -89,7 +89,7 @@ export function oauthRoutes(store: Store, exposure: Exposure): Hono {
 
   async function askConsent(context: Context, asked: Asked, form: Fields): Promise<Response> {
     const actor = await signIn(context, form);
-    const detail = hashOf(JSON.stringify(asked.query));
+    const detail = sha256(JSON.stringify(asked.query));
     const ticket = await issueToken(store, TICKET_PREFIX, TICKET_MS, { userId: actor.id, keyId: null, detail });
     const consent = { ...asked, client: asked.client.name, store: store.name, actor, ticket };
     return context.html(consentPage(languageOf(context), consent), 200, PAGE_HEADERS);
@@ -98,7 +98,7 @@ export function oauthRoutes(store: Store, exposure: Exposure): Hono {
   async function decide(context: Context, { query, redirectUri, scopes }: Asked, form: Fields): Promise<Response> {
     const { ticket = '', decision } = form;
     const signedIn = await readToken<string>(store, TICKET_PREFIX, ticket);
-    if (signedIn?.detail !== hashOf(JSON.stringify(query)) || !(await endToken(store, hashOf(ticket))))
+    if (signedIn?.detail !== sha256(JSON.stringify(query)) || !(await endToken(store, sha256(ticket))))
       throw new Refusal('signed_out', say.expired);
     const back = new URL(redirectUri);
     if (decision === 'allow') {

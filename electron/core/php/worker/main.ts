@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
-import { limits } from '../../../../shared/util/limits.ts';
+import { limits, MIB } from '../../../../shared/util/limits.ts';
 import { messageOf } from '../../../../shared/util/refusal.ts';
 import { Bridge } from './bridge.ts';
 import { compilePhp } from './compilePhp.ts';
@@ -13,7 +13,6 @@ import { type Folder, LayeredFolder, readOnly, readOnlyFolder, writableFolder } 
 import type { Ending, FolderAccess, WorkerLine, WorkerSetup } from './protocol.ts';
 import { Quota } from './quota.ts';
 
-const MIB = 1024 * 1024;
 /** PHP itself, its code cache, and libraries such as GD whose memory its limit does not count. */
 const HEAP_BESIDE_LIMIT = 384 * MIB;
 /** WebAssembly memory never shrinks, so a worker that has grown past this is replaced. */
