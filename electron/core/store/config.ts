@@ -42,6 +42,8 @@ const storeConfig = z.looseObject({
   MELBIS_TIME_ZONE: z.string().default('UTC'),
   MELBIS_CACHE: flag.default(false),
   TOOLROOM_DB_TLS: flag.default(false),
+  /** PEM text of the authority that signed the database's certificate. */
+  TOOLROOM_DB_TLS_CA: z.string().optional(),
   /** Marks a store whose database is a private server in its own `database/` folder. */
   TOOLROOM_DEMO: flag.default(false),
 });
@@ -82,6 +84,7 @@ export function addressFromConfig(config: StoreConfig): DatabaseAddress {
     password: config.MELBIS_DB_USER_PASS,
     database: config.MELBIS_DB_NAME,
     tls: config.TOOLROOM_DB_TLS,
+    tlsAuthority: config.TOOLROOM_DB_TLS_CA,
   };
 }
 
