@@ -1,6 +1,7 @@
 import { sumBy } from 'es-toolkit';
 import { type Actor, holds } from '../../../shared/access/rights.ts';
-import type { ListedNote, MemoryOutput, MemoryView } from '../../../shared/api/memory.ts';
+import type { Output } from '../../../shared/api/index.ts';
+import type { ListedNote, MemoryView } from '../../../shared/api/memory.ts';
 import { estimateTokens } from '../../../shared/call/agentView.ts';
 import { type Listed, listed } from '../../../shared/registry/agentInput.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
@@ -23,22 +24,13 @@ function asList(notes: readonly ListedNote[]): Listed {
   return listed(notes, ['id', 'name', 'kind_key', 'level', 'group', 'category', 'info', 'size', 'edit_time']);
 }
 
-export async function listNotes(
-  store: Store,
-  actor: Actor,
-  find?: string,
-  offset = 0,
-): Promise<MemoryOutput<'memory.list'>> {
+export async function listNotes(store: Store, actor: Actor, find?: string, offset = 0): Promise<Output<'memory.list'>> {
   requireMemory(store);
   const notes = await listVisible(store, actor, noteHolds(store, find));
   return { notes: asList(notes.slice(offset, offset + PAGE_ROWS)), total: notes.length, offset };
 }
 
-export async function loadNotes(
-  store: Store,
-  actor: Actor,
-  ids: ReadonlySet<number>,
-): Promise<MemoryOutput<'memory.load'>> {
+export async function loadNotes(store: Store, actor: Actor, ids: ReadonlySet<number>): Promise<Output<'memory.load'>> {
   requireMemory(store);
   if (ids.size === 0) throw new Refusal('invalid', 'ids is required - memory_list numbers every note.');
   requireLoadable(sumBy(await listVisible(store, actor, isAmong('id', ids)), ({ size }) => size));
@@ -46,7 +38,7 @@ export async function loadNotes(
   return { notes, missed: [...ids].filter((id) => !notes.some((note) => note.id === id)) };
 }
 
-export async function brief(store: Store, actor: Actor, isCounted: boolean): Promise<MemoryOutput<'memory.briefing'>> {
+export async function brief(store: Store, actor: Actor, isCounted: boolean): Promise<Output<'memory.briefing'>> {
   const { memory } = featureTables(store);
   if (memory === 'none' || !holds(actor, 'loadNotes')) return null;
   const [critical, all] = await Promise.all([

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
-import type { MemoryOutput, memoryApi } from '../../../shared/api/memory.ts';
+import type { Output } from '../../../shared/api/index.ts';
+import type { memoryApi } from '../../../shared/api/memory.ts';
 import { TABLES } from '../../../shared/registry/tables.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import type { EngineContext } from '../engine/context.ts';
@@ -51,7 +52,7 @@ async function mark({ store, actor, caller }: EngineContext, id: number, digest:
     await store.own.run(sql`DELETE FROM {DBNICK}_toolroom_note_mark WHERE note_id = ${id} AND at <= ${tooOld}`);
 }
 
-export async function saveNote(context: EngineContext, given: Given): Promise<MemoryOutput<'memory.save'>> {
+export async function saveNote(context: EngineContext, given: Given): Promise<Output<'memory.save'>> {
   const { store, actor } = context;
   const { id: knownId, ...values } = { ...given, ...(given.name !== undefined && { name: given.name.trim() }) };
   requireMemory(store);
@@ -95,7 +96,7 @@ export async function saveNote(context: EngineContext, given: Given): Promise<Me
   return done;
 }
 
-export function removeNote(context: EngineContext, id: number | undefined): Promise<MemoryOutput<'memory.remove'>> {
+export function removeNote(context: EngineContext, id: number | undefined): Promise<Output<'memory.remove'>> {
   requireMemory(context.store);
   if (id === undefined) throw new Refusal('invalid', 'id is required - memory_list shows the number of every note.');
   return writeRecorded(

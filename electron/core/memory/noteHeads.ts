@@ -1,4 +1,4 @@
-import type { MemoryOutput } from '../../../shared/api/memory.ts';
+import type { Output } from '../../../shared/api/index.ts';
 import { type AgentMark, CRITICAL, type NoteHead } from '../../../shared/api/memory.ts';
 import { inOrder } from '../../../shared/registry/changeSet.ts';
 import { TABLES } from '../../../shared/registry/tables.ts';
@@ -24,7 +24,7 @@ export async function noteKinds(store: Store): Promise<string[]> {
   return [...new Set([...STANDARD_KINDS, ...own.map(({ kind }) => kind)])];
 }
 
-export async function readHeads(store: Store): Promise<MemoryOutput<'memory.heads'>> {
+export async function readHeads(store: Store): Promise<Output<'memory.heads'>> {
   const columns = store.coreSchema.get(TABLES.notes.name)?.filter(({ name }) => name !== 'body') ?? [];
   const [stored, marks, kinds] = await Promise.all([
     store.db.rows<Columns>(sql`SELECT ${list(columns.map(({ name }) => identifier(name)))} FROM {DBNICK}_agent_memory`),

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
-import type { RepoOutput, repositoryApi } from '../../../shared/api/repository.ts';
+import type { Output } from '../../../shared/api/index.ts';
+import type { repositoryApi } from '../../../shared/api/repository.ts';
 import { listed } from '../../../shared/registry/agentInput.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import type { Context } from '../store/context.ts';
@@ -10,7 +11,7 @@ import { OpenSections } from './sections.ts';
 
 type Request = z.output<(typeof repositoryApi)['repo.read']['input']>;
 
-export async function listSections({ store, actor }: Context): Promise<RepoOutput<'repo.list'>> {
+export async function listSections({ store, actor }: Context): Promise<Output<'repo.list'>> {
   const { all } = await OpenSections.of(store, actor);
   const counts = await countTopics(store);
   const rows = [...all.values()].map((one) => ({
@@ -22,7 +23,7 @@ export async function listSections({ store, actor }: Context): Promise<RepoOutpu
   return { repos: listed(rows, ['id', 'skey', 'path', 'descr', 'kind_key', 'topics', 'may']) };
 }
 
-async function readRecords(store: Store, open: OpenSections, request: Request): Promise<RepoOutput<'repo.read'>> {
+async function readRecords(store: Store, open: OpenSections, request: Request): Promise<Output<'repo.read'>> {
   const { record, topic, topics = [], appendix = false } = request;
   const ids = [...new Set(topics.concat(topic ?? []))];
   if (record !== undefined) {
@@ -51,7 +52,7 @@ async function readRecords(store: Store, open: OpenSections, request: Request): 
   };
 }
 
-export async function readRepository({ store, actor }: Context, request: Request): Promise<RepoOutput<'repo.read'>> {
+export async function readRepository({ store, actor }: Context, request: Request): Promise<Output<'repo.read'>> {
   const open = await OpenSections.of(store, actor);
   const { offset = 0 } = request;
   switch (request.action) {

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
-import type { RepoOutput, repositoryApi } from '../../../shared/api/repository.ts';
+import type { Output } from '../../../shared/api/index.ts';
+import type { repositoryApi } from '../../../shared/api/repository.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import type { EngineContext } from '../engine/context.ts';
 import { writeRecorded } from '../engine/ownWrite.ts';
@@ -71,7 +72,7 @@ async function perform(context: EngineContext, open: OpenSections, request: Requ
   }
 }
 
-export async function writeRepository(context: EngineContext, request: Request): Promise<RepoOutput<'repo.write'>> {
+export async function writeRepository(context: EngineContext, request: Request): Promise<Output<'repo.write'>> {
   const open = await OpenSections.of(context.store, context.actor);
   // Appending needs no lock, while a name must still be free when it is written.
   const locks = request.action === 'store_write' ? [] : [TOPICS];
