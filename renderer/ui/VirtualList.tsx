@@ -1,6 +1,6 @@
 import { styled } from '@mui/material';
 import { clamp } from 'es-toolkit';
-import { type KeyboardEvent, type ReactNode, useId } from 'react';
+import { type KeyboardEvent, type ReactNode, useId, useState } from 'react';
 import { stepOfKey, useRowsInView } from './useRowsInView.ts';
 
 const Scroller = styled('div')(({ theme: { vars } }) => ({
@@ -29,9 +29,9 @@ export const Clipped = styled('span')({ minWidth: 0, overflow: 'hidden', textOve
 type Props<Item> = {
   label: string;
   items: readonly Item[];
-  /** The index of the row that the keys move; -1 for none. */
-  active: number;
-  onActivate(item: Item, index: number): void;
+  /** The index of the row that the keys move; -1 for none. Without it, the list keeps its own. */
+  active?: number;
+  onActivate?(item: Item, index: number): void;
   /** With these two, Space ticks the active row. */
   isChecked?(item: Item): boolean;
   onToggle?(item: Item): void;
@@ -41,17 +41,22 @@ type Props<Item> = {
 
 /** A list box that draws only the rows in view. */
 export function VirtualList<Item>(props: Props<Item>): ReactNode {
-  const { label, items, active, onActivate, isChecked, onToggle, rowHeight = 28, children } = props;
+  const [ownActive, setOwnActive] = useState(-1);
+  const { label, items, active = ownActive, onActivate, isChecked, onToggle, rowHeight = 28, children } = props;
   const id = useId();
   const { scroller, rows, height } = useRowsInView(items.length, rowHeight, active);
 
+  const activate = (item: Item, index: number): void => {
+    setOwnActive(index);
+    onActivate?.(item, index);
+  };
   const onKeyDown = (event: KeyboardEvent): void => {
     const step = stepOfKey(event.key, items.length);
     const index = clamp(active + (step ?? 0), 0, items.length - 1);
     const item = items[index];
     if (item === undefined || (step === undefined && event.key !== ' ')) return;
     event.preventDefault();
-    onActivate(item, index);
+    activate(item, index);
     if (step === undefined && index === active) onToggle?.(item);
   };
   return (
@@ -78,7 +83,7 @@ export function VirtualList<Item>(props: Props<Item>): ReactNode {
               aria-setsize={items.length}
               data-active={index === active}
               style={{ top: start, height: rowHeight }}
-              onClick={() => onActivate(item, index)}
+              onClick={() => activate(item, index)}
             >
               {children(item)}
             </div>

@@ -1,7 +1,7 @@
 import { Alert, Typography } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
 import { StickyNote } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { useSession } from '../../model/session.ts';
 import { formatNumber } from '../../platform/format.ts';
 import { EmptyState } from '../../ui/EmptyState.tsx';
@@ -16,7 +16,6 @@ import { seenByQuery } from './queries.ts';
 export function NotesSeenBy({ userId }: { userId: number }): ReactNode {
   const hasMemory = useSession().store.tables.memory !== 'none';
   const { data, error } = useQuery({ ...seenByQuery(userId), enabled: hasMemory });
-  const [active, setActive] = useState(-1);
   if (!hasMemory) return <EmptyState icon={StickyNote} title={t('noTable')} />;
   if (error) return <ErrorNotice error={error} />;
   if (!data) return <Loading />;
@@ -33,7 +32,7 @@ export function NotesSeenBy({ userId }: { userId: number }): ReactNode {
       {notes.length > 0 && (
         <>
           <Typography sx={{ color: 'text.secondary' }}>{t('cost', cost)}</Typography>
-          <VirtualList label={t('notes')} items={notes} active={active} onActivate={(_note, at) => setActive(at)}>
+          <VirtualList label={t('notes')} items={notes}>
             {({ name, kind_key: kind, level, group, info }) => (
               <>
                 <Clipped sx={{ flex: 'none', width: 130, color: 'text.secondary' }}>

@@ -5,7 +5,6 @@ import { type ReactNode, useState } from 'react';
 import type { ConnectionReport, Target } from '../../../shared/api/host.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { hostStateQuery, openStore, testTarget } from '../../model/hostState.ts';
-import { common } from '../../platform/common.ts';
 import { errorText } from '../../platform/errorText.ts';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { FormDialog } from '../../ui/FormDialog.tsx';
@@ -26,6 +25,9 @@ type Props = {
   children: ReactNode;
 };
 
+/** `fingerprint` is the key of a new SSH host that the person has chosen to trust. */
+type Attempt = { target: Target; isTest: boolean; fingerprint?: string };
+
 function inWords({ name, login, toolCount, isReadOnly }: ConnectionReport): string {
   const tools = toolCount !== null && t('toolCount', { count: toolCount });
   return [t('connected', { name, login }), tools, isReadOnly && t('readOnly')].filter(Boolean).join(' ');
@@ -41,15 +43,7 @@ export function TargetDialog({ title, target, hasSecret, error, onClose, childre
     onClose();
   };
   const attempt = useMutation({
-    mutationFn: async ({
-      target: typed,
-      isTest,
-      fingerprint,
-    }: {
-      target: Target;
-      isTest: boolean;
-      fingerprint?: string;
-    }) => {
+    mutationFn: async ({ target: typed, isTest, fingerprint }: Attempt) => {
       const target = typed.kind === 'ssh' ? { ...typed, fingerprint } : typed;
       return isTest ? testTarget(target, closing.signal) : openStore({ target, keepSecret }, closing.signal);
     },
@@ -61,24 +55,16 @@ export function TargetDialog({ title, target, hasSecret, error, onClose, childre
   const isTesting = attempt.isPending && attempt.variables.isTest;
   const isOpening = (attempt.isPending || attempt.isSuccess) && !attempt.variables.isTest;
   const report = isEqual(attempt.variables?.target, target) && attempt.data;
-  const actions = (
-    <>
-      <Button
-        variant="outlined"
-        disabled={!target || isOpening}
-        loading={isTesting}
-        onClick={() => start(true)}
-        sx={{ mr: 'auto' }}
-      >
-        {t('test')}
-      </Button>
-      <Button variant="outlined" onClick={close}>
-        {common('cancel')}
-      </Button>
-      <Button type="submit" variant="contained" disabled={!target} loading={isOpening}>
-        {t('open')}
-      </Button>
-    </>
+  const testButton = (
+    <Button
+      variant="outlined"
+      disabled={!target || isOpening}
+      loading={isTesting}
+      onClick={() => start(true)}
+      sx={{ mr: 'auto' }}
+    >
+      {t('test')}
+    </Button>
   );
   const failure = attempt.isIdle ? error : attempt.error;
   const fingerprint = failure instanceof Refusal ? failure.subject : undefined;
@@ -107,7 +93,14 @@ export function TargetDialog({ title, target, hasSecret, error, onClose, childre
     </>
   );
   return (
-    <FormDialog title={title} actions={actions} outcome={outcome} onSubmit={() => start(false)} onClose={close}>
+    <FormDialog
+      title={title}
+      actions={testButton}
+      submit={{ children: t('open'), disabled: !target, loading: isOpening }}
+      outcome={outcome}
+      onSubmit={() => start(false)}
+      onClose={close}
+    >
       {children}
       {hasSecret && canKeepSecrets && (
         <FormControlLabel

@@ -7,6 +7,15 @@ import { dropStyles } from '../rows/useRowDrag.ts';
 /** The grid's columns. */
 export const FIELD_KEYS = Object.keys(TABLES.fields.values) as ValueKey<'fields'>[];
 
+/** Each needs a place in the three templates below. `default` is a reserved word in CSS. */
+const AREAS: Record<ValueKey<'fields'>, string> = {
+  name: 'name',
+  type: 'type',
+  required: 'required',
+  default: 'preset',
+  descr: 'descr',
+};
+
 const NARROW = '@container (max-width: 440px)';
 const WIDE = '@container (min-width: 660px)';
 
@@ -83,9 +92,9 @@ export const FieldsTable = styled('table')(({ theme: { vars } }) => ({
     color: vars.palette.text.secondary,
   },
   ...Object.fromEntries(
-    ['grip', ...FIELD_KEYS, 'mark', 'note'].map((area) => [
-      `& .${area}`, // `default` is a reserved word in CSS.
-      { gridArea: area === 'default' ? 'preset' : area },
+    Object.entries({ ...AREAS, grip: 'grip', mark: 'mark', note: 'note' }).map(([name, gridArea]) => [
+      `& .${name}`,
+      { gridArea },
     ]),
   ),
   ...markStyles,
