@@ -1,15 +1,16 @@
-import type { activityApi } from '../../../shared/api/activity.ts';
+import type { ActivityFilter, activityApi } from '../../../shared/api/activity.ts';
 import type { Context, Handlers } from '../store/context.ts';
 import { forceRelease, listLocks, releaseAbandonedLocks } from '../store/locks.ts';
+import type { Sql } from '../store/sql.ts';
 import type { Journal } from './journal.ts';
 import { readCalls, readChart, readRefusals, visibleCalls } from './readJournal.ts';
 
 type Parts = { journal: Journal; recovery: { settle(): Promise<void> } };
 
-/** Reads the journal with this process's latest calls in it, and no dead one shown as running. */
-async function fromJournal<Row>({ journal, recovery }: Context<Parts>, read: () => Promise<Row[]>): Promise<Row[]> {
+/** The rows that the actor may see, once this process's latest calls are among them and no dead one shows as running. */
+async function currentCalls({ journal, recovery, actor }: Context<Parts>, filter: ActivityFilter): Promise<Sql> {
   await Promise.all([journal.flush(), recovery.settle()]);
-  return read();
+  return visibleCalls(actor, filter);
 }
 
 function secondsOf(moment: string): number {
@@ -17,15 +18,11 @@ function secondsOf(moment: string): number {
 }
 
 export const activityHandlers: Handlers<typeof activityApi, Parts> = {
-  'activity.calls': ({ filter, after, limit }, context) =>
-    fromJournal(context, () => readCalls(context.store, visibleCalls(context.actor, filter), limit, after)),
-
-  'activity.chart': ({ filter, stepMs }, context) =>
-    fromJournal(context, () => readChart(context.store, visibleCalls(context.actor, filter), filter.since, stepMs)),
-
-  'activity.refusals': ({ filter }, context) =>
-    fromJournal(context, () => readRefusals(context.store, visibleCalls(context.actor, filter))),
-
+  'activity.calls': async ({ filter, after, limit }, context) =>
+    readCalls(context.store, await currentCalls(context, filter), limit, after),
+  'activity.chart': async ({ filter, stepMs }, context) =>
+    readChart(context.store, await currentCalls(context, filter), filter.since, stepMs),
+  'activity.refusals': async ({ filter }, context) => readRefusals(context.store, await currentCalls(context, filter)),
   async 'activity.locks'(_input, { store }) {
     await releaseAbandonedLocks(store);
     // Both moments are on the store's clock, which the caller's computer does not know.

@@ -1,7 +1,9 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { POOL } from '../../../shared/api/activity.ts';
 import { startRelay } from '../../testing/databaseRelay.ts';
 import { startTestStore } from '../../testing/testStore.ts';
 import { openApp } from '../api/app.ts';
+import { insertCalls } from './callRows.ts';
 import { Journal } from './journal.ts';
 
 const record = (values = {}) => ({
@@ -141,4 +143,41 @@ test("a lock's age is on the store's clock, and a plain employee cannot release 
   await expect(shop.as(dana).call('activity.releaseLock', lock)).rejects.toMatchObject({ code: 'denied' });
   expect(await shop.owner.call('activity.releaseLock', lock)).toBe(true);
   expect(await shop.owner.call('activity.locks', {})).toEqual([]);
+});
+
+test('a pool that ran as one is counted as its steps, and by itself only where no step shows its failure', async () => {
+  await using shop = await startTestStore();
+  const pools = [
+    ['crashed', ['done', 'crashed']],
+    ['done', ['done', 'done']],
+    ['timed_out', ['done']],
+  ];
+  for (const [at, [verdict, steps]] of pools.entries()) {
+    const poolId = await insertCalls(shop.db, [record({ at: at * 60_000, unit: '', command: POOL, verdict })]);
+    for (const step of steps) shop.app.journal.record(record({ at: at * 60_000, verdict: step, poolId }));
+  }
+  const chart = (filter = {}) => shop.owner.call('activity.chart', { filter: { since: 0, ...filter }, stepMs: 60_000 });
+
+  expect(await chart()).toMatchObject([
+    { calls: 2, refused: 1 },
+    { calls: 2, refused: 0 },
+    { calls: 2, refused: 1 },
+  ]);
+  expect(await chart({ command: POOL })).toMatchObject([{ calls: 1 }, { calls: 1 }, { calls: 1 }]);
+  expect(await shop.owner.call('activity.refusals', {})).toMatchObject([
+    { count: 1, latest: { verdict: 'crashed', command: 'CmdList' } },
+    { count: 1, latest: { verdict: 'timed_out' } },
+  ]);
+});
+
+test('a call is not lost while a backup keeps the journal locked', async () => {
+  await using shop = await startTestStore();
+  // The error of a lock wait that timed out, without the half minute that a real one takes.
+  await shop.rows(`CREATE TRIGGER ms_locked BEFORE INSERT ON ms_toolroom_call FOR EACH ROW
+    SIGNAL SQLSTATE 'HY000' SET MYSQL_ERRNO = 1205`);
+  shop.app.journal.record(record());
+  await shop.app.journal.flush();
+  await shop.rows('DROP TRIGGER ms_locked');
+
+  expect(await shop.owner.call('activity.calls', {})).toMatchObject([{ command: 'CmdList' }]);
 });

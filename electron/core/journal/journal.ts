@@ -1,3 +1,4 @@
+import { Refusal } from '../../../shared/util/refusal.ts';
 import { logError } from '../../base/log.ts';
 import { explainDatabaseError } from '../store/databaseErrors.ts';
 import { sql } from '../store/sql.ts';
@@ -11,7 +12,7 @@ const PRUNE_EVERY = 1000;
 const WRITE_AFTER_MS = 250;
 const RETRY_AFTER_MS = 2000;
 const LARGEST_BATCH = 128;
-/** While the database is away, calls past this many are not written down. */
+/** While the database is away or locked, calls past this many are not written down. */
 const MOST_WAITING = 5000;
 
 /** Writes calls down without making their callers wait. */
@@ -28,7 +29,7 @@ export class Journal {
   }
 
   record(call: WaitingCall): void {
-    if (!this.#store.hasState || this.#waiting.length >= MOST_WAITING) return;
+    if (this.#waiting.length >= MOST_WAITING) return;
     this.#waiting.push({ ...call, params: headOf(call.params), reason: headOf(call.reason) });
     this.#flushIn(WRITE_AFTER_MS);
   }
@@ -63,8 +64,10 @@ export class Journal {
       try {
         await this.#write(this.#waiting.slice(0, size));
       } catch (error) {
-        if (explainDatabaseError(error)?.code === 'no_connection') return this.#flushIn(RETRY_AFTER_MS);
-        logError(error);
+        const { code } = error instanceof Refusal ? error : (explainDatabaseError(error) ?? {});
+        if (code === 'no_connection' || code === 'busy') return this.#flushIn(RETRY_AFTER_MS);
+        // The one other refusal is that of a store which can only be browsed, and keeps no journal.
+        if (!(error instanceof Refusal)) logError(error);
       }
       this.#waiting.splice(0, size);
       left -= size;
@@ -72,11 +75,11 @@ export class Journal {
   }
 
   async #write(calls: readonly WaitingCall[]): Promise<void> {
-    const { db } = this.#store;
-    const lastId = (await insertCalls(db, calls)) + calls.length - 1;
+    const { own } = this.#store;
+    const lastId = (await insertCalls(own, calls)) + calls.length - 1;
     // Whoever writes each thousandth call prunes, so that processes that make one call each keep the journal bounded too.
     if (lastId <= this.#keptCalls || lastId % PRUNE_EVERY >= calls.length) return;
-    await db
+    await own
       .run(
         sql`DELETE FROM {DBNICK}_toolroom_call WHERE id <= ${lastId - this.#keptCalls} AND record_bytes = 0 AND holder IS NULL`,
       )

@@ -1,6 +1,12 @@
 import { type Actor, holds } from '../../../shared/access/rights.ts';
-import type { ActivityBucket, ActivityFilter, JournalEntry, RefusalGroup } from '../../../shared/api/activity.ts';
-import { list, raw, type Sql, sql } from '../store/sql.ts';
+import {
+  type ActivityBucket,
+  type ActivityFilter,
+  type JournalEntry,
+  POOL,
+  type RefusalGroup,
+} from '../../../shared/api/activity.ts';
+import { contains, list, raw, type Sql, sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 
 const MOST_GROUPS = 100;
@@ -10,7 +16,6 @@ type Stored<Row> = { [Key in keyof Row]: Row[Key] extends string ? Row[Key] : un
 /** The journal's rows that the filter picks and the actor may see. */
 export function visibleCalls(actor: Actor, filter: ActivityFilter): Sql {
   const { since, until, userId, door, unit, command, verdicts, rehearsed, conversation, hasWritten, id, text } = filter;
-  const pattern = `%${text?.replace(/[|%_]/g, '|$&')}%`;
   const terms = [
     holds(actor, 'saveRegistry') || holds(actor, 'saveModules') ? sql`TRUE` : sql`caller_id = ${actor.id}`,
     since !== undefined && sql`at >= ${raw(String(since))}`,
@@ -24,7 +29,7 @@ export function visibleCalls(actor: Actor, filter: ActivityFilter): Sql {
     command !== undefined && sql`command = ${command}`,
     verdicts !== undefined && sql`verdict IN (${list(verdicts)})`,
     rehearsed !== undefined && sql`rehearsed = ${rehearsed}`,
-    Boolean(text) && sql`CONCAT_WS(' ', params, reason, client) LIKE ${pattern} ESCAPE '|'`,
+    !!text && contains(sql`CONCAT_WS(' ', params, reason, client)`, text),
   ];
   return list(
     terms.filter((term) => term !== false),
@@ -72,12 +77,18 @@ export async function readCalls(
   }));
 }
 
+/** False for a pool's own entry where its steps among `chosen` tell the same outcome, so that nothing counts twice. */
+function isCounted(chosen: Sql): Sql {
+  const pools = sql`SELECT pool_id FROM {DBNICK}_toolroom_call WHERE ${chosen} AND pool_id > 0`;
+  return sql`(command <> ${POOL} OR IF(verdict = 'done', id NOT IN (${pools}), id NOT IN (${pools} AND verdict <> 'done')))`;
+}
+
 /** Only the stretches that have calls. */
 export async function readChart(store: Store, chosen: Sql, since: number, stepMs: number): Promise<ActivityBucket[]> {
   const rows = await store.own.rows<Stored<ActivityBucket> & { step: unknown }>(sql`
     SELECT (at - ${raw(String(since))}) DIV ${raw(String(stepMs))} AS step, COUNT(*) AS calls,
       SUM(verdict NOT IN ('done', 'running', 'waiting', 'asked_to_apply')) AS refused, AVG(ms) AS meanMs, MAX(ms) AS maxMs
-    FROM {DBNICK}_toolroom_call WHERE ${chosen} GROUP BY step ORDER BY step`);
+    FROM {DBNICK}_toolroom_call WHERE ${chosen} AND ${isCounted(chosen)} GROUP BY step ORDER BY step`);
   return rows.map((row) => ({
     at: since + Number(row.step) * stepMs,
     calls: Number(row.calls),
@@ -89,14 +100,13 @@ export async function readChart(store: Store, chosen: Sql, since: number, stepMs
 
 /**
  * The largest groups first. Left out are those with nothing to put right: a call that its caller cancelled or only
- * rehearsed, one that a guard holds, and a module's request to confirm with `apply`. A pool that failed in a step
- * is counted once, as that step.
+ * rehearsed, one that a guard holds, and a module's request to confirm with `apply`.
  */
 export async function readRefusals(store: Store, chosen: Sql): Promise<RefusalGroup[]> {
   const groups = await store.own.rows<{ count: string; latestId: string }>(sql`
     SELECT COUNT(*) AS count, MAX(id) AS latestId FROM {DBNICK}_toolroom_call
     WHERE ${chosen} AND verdict NOT IN ('done', 'cancelled', 'running', 'waiting', 'asked_to_apply') AND NOT rehearsed
-      AND (unit <> '' OR id NOT IN (SELECT pool_id FROM {DBNICK}_toolroom_call WHERE ${chosen} AND pool_id > 0 AND verdict <> 'done'))
+      AND ${isCounted(chosen)}
     GROUP BY verdict, IF(verdict = 'no_right', '', CONCAT(unit, ' ', command)),
       IF(verdict IN ('no_right', 'not_granted'), user_id, 0)
     ORDER BY count DESC, latestId DESC LIMIT ${MOST_GROUPS}`);

@@ -65,6 +65,11 @@ export function matching(values: Readonly<Record<string, SqlValue>>): Sql {
   return terms.length === 0 ? raw('TRUE') : list(terms, ' AND ');
 }
 
+/** True where the value has `text` in it, with `%` and `_` taken as themselves. */
+export function contains(value: Sql, text: string): Sql {
+  return sql`${value} LIKE ${`%${text.replace(/[|%_]/g, '|$&')}%`} ESCAPE '|'`;
+}
+
 /** Scalars travel as text: the number 0 would match any non-numeric text in a comparison. */
 export function asText(value: SqlValue): string | Buffer | null {
   if (value === null || Buffer.isBuffer(value)) return value;
