@@ -6,11 +6,12 @@ import { groupBy } from '../../../shared/registry/tree.ts';
 import { withPlainLineEnds } from '../../../shared/units/unitText.ts';
 import { readRegistry } from '../registry/readRegistry.ts';
 import type { Store } from '../store/store.ts';
+import { looseText } from '../store/unitFiles.ts';
 import { compareItems, type KeyedDifference } from './compareItems.ts';
 import { describeTool, md5Of } from './format.ts';
 import { type Items, itemsOf, nodeItemsOf } from './items.ts';
 import { type Archive, readArchive } from './readArchive.ts';
-import { looseText, StoreFiles } from './storeFiles.ts';
+import { StoreFiles } from './storeFiles.ts';
 
 /** A comparison with all that a transfer needs of it. */
 export type Compared = Comparison & {

@@ -6,11 +6,7 @@ import { UNIT_FILE } from '../../../shared/registry/registry.ts';
 import { manifestNameOf, parseManifest } from '../../../shared/units/manifest.ts';
 import { errorCode } from '../store/databaseErrors.ts';
 import { isLiveFolder, type Store } from '../store/store.ts';
-
-/** For reading only: a module in another encoding is still exported byte for byte, and compared. */
-export function looseText(bytes: Uint8Array): string {
-  return new TextDecoder().decode(bytes);
-}
+import { looseText } from '../store/unitFiles.ts';
 
 /** Undefined for a manifest that cannot be read. */
 export function includesIn(manifest: string): string[] | undefined {

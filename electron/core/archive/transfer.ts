@@ -11,9 +11,9 @@ import type { Context } from '../store/context.ts';
 import type { Store } from '../store/store.ts';
 import { readUnitContent } from '../store/unitFiles.ts';
 import { compare } from './compare.ts';
-import { guardCode } from './guardCode.ts';
 import { registryAfter } from './planRows.ts';
 import { say } from './wordings.ts';
+import { requireWorkingCode } from './workingCode.ts';
 
 /** A file that the store has keeps its own line ends. */
 async function fileChange(store: Store, name: string, bytes: Uint8Array | undefined): Promise<FileChange> {
@@ -44,7 +44,7 @@ export async function transfer(
   const files: FileChange[] = [];
   for (const { key } of chosenFiles) files.push(await fileChange(store, key, archive.units.get(key)));
   const allFiles = [...found.values()].filter(({ kind }) => kind === 'file');
-  await guardCode(context, files, archive.units, files.length === allFiles.length);
+  await requireWorkingCode(context, files, archive.units, files.length === allFiles.length);
 
   context.signal?.throwIfAborted();
   const { id, newIds, written, ...rest } = await saveChangeSet(store, actor, { summary, rows, files });

@@ -1,3 +1,5 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { startDemoStore } from '../../../electron/testing/demoStore.ts';
 import type { TestStore } from '../../testing/testStore.ts';
@@ -79,4 +81,13 @@ test('a manager cannot join a group for its rights to a section', async () => {
   await shop.insert('agent_repo_right', { repo_id, group_id: groupId, store_read: 1 });
   const id = await shop.addUser('chief', ['PUT_USERS']);
   await expect(shop.as(id).call('people.updateUser', { id, changes: { groupId } })).rejects.toThrow('[Handbook]');
+});
+
+test('a module saved in Windows-1251 has its needs too', async () => {
+  const code = `<?php namespace ACME_OLD; // \xCF\xF0\xE8
+    function CmdPurge($u) { MELBIS()->SysOperRight($u, 'PUT_BRAND'); MELBIS()->SqlDelete(__LINE__, '{DBNICK}_user', []); }`;
+  await writeFile(join(shop.store.unitsFolder, 'acme_old.php'), code, 'latin1');
+  expect(await needsOf('acme_old.php')).toMatchObject([
+    { operations: ['PUT_BRAND'], deletes: true, changesRights: true },
+  ]);
 });

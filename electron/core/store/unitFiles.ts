@@ -12,8 +12,8 @@ import { whenFileIsFree, writeWhole } from '../../base/writeWhole.ts';
 import { errorCode, isUnkeepable } from './databaseErrors.ts';
 import { wideCharacterIn } from './schema.ts';
 import { requireLiveFolder, type Store } from './store.ts';
-import { say } from './unitFilesWordings.ts';
 import { addVersion, hasVersionWith, removeVersion } from './unitVersions.ts';
+import { say } from './wordings.ts';
 
 function pathOf(store: Store, name: string): string {
   if (UNIT_OR_MANIFEST.test(name)) return join(store.unitsFolder, name);
@@ -51,10 +51,19 @@ export async function readUnitFile(store: Store, name: string): Promise<string |
   return bytes && decodeText(bytes, `units/${name}`);
 }
 
+export function hasOtherEncoding(bytes: Uint8Array): boolean {
+  return !isUtf8(bytes) || bytes.includes(0);
+}
+
+/** For analysing and comparing only: PHP runs a module in any encoding, and its code reads the same in all of them. */
+export function looseText(bytes: Uint8Array): string {
+  return new TextDecoder().decode(bytes);
+}
+
 /** As `readUnitFile`, but a file in another encoding comes marked with `NOT_UTF8`, so that it can be put back exactly. */
 export async function readUnitContent(store: Store, name: string): Promise<string | null> {
   const bytes = await readUnitBytes(store, name);
-  if (bytes && (!isUtf8(bytes) || bytes.includes(0))) return NOT_UTF8 + new TextDecoder('windows-1251').decode(bytes);
+  if (bytes && hasOtherEncoding(bytes)) return NOT_UTF8 + new TextDecoder('windows-1251').decode(bytes);
   return bytes && decodeText(bytes, `units/${name}`);
 }
 

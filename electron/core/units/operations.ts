@@ -12,7 +12,7 @@ import {
 } from '../../../shared/units/outline.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import type { Store } from '../store/store.ts';
-import { readUnitFile } from '../store/unitFiles.ts';
+import { looseText, readUnitBytes, readUnitFile } from '../store/unitFiles.ts';
 import { outlinePhp } from './php/outline.ts';
 
 const RIGHT_CHECKS = new Set(['sysoperright', 'rightoper']);
@@ -27,8 +27,8 @@ async function readOutlines(store: Store, unit: string): Promise<(Outline | null
   const names = new Set([unit]);
   for (const name of names) {
     try {
-      const text = await readUnitFile(store, name);
-      outlines.push(text === null ? null : outlinePhp(text));
+      const bytes = await readUnitBytes(store, name);
+      outlines.push(bytes && outlinePhp(looseText(bytes)));
       const manifest = manifestNameOf(name);
       for (const library of parseManifest(await readUnitFile(store, manifest), manifest).includes) names.add(library);
     } catch (error) {

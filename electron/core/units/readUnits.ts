@@ -1,4 +1,3 @@
-import { isUtf8 } from 'node:buffer';
 import { check } from '../../../shared/check/check.ts';
 import type { Finding } from '../../../shared/check/finding.ts';
 import { isBroken } from '../../../shared/check/unitRules.ts';
@@ -11,7 +10,14 @@ import type { WithPhp } from '../php/pool.ts';
 import { readKeptRegistry } from '../registry/readRegistry.ts';
 import type { Store } from '../store/store.ts';
 import { toRefusal } from '../store/toRefusal.ts';
-import { listUnitFiles, readUnitBytes, readUnitFile, statUnitFile } from '../store/unitFiles.ts';
+import {
+  hasOtherEncoding,
+  listUnitFiles,
+  looseText,
+  readUnitBytes,
+  readUnitFile,
+  statUnitFile,
+} from '../store/unitFiles.ts';
 import { analyseSaved } from './keptAnalysis.ts';
 
 type Services = WithPhp & { signal?: AbortSignal };
@@ -36,10 +42,10 @@ async function readUnit({ store, php, signal }: Services, name: string): Promise
   return {
     name,
     readProblem: code.problem,
-    hasOtherEncoding: code.content !== null && (!isUtf8(code.content) || code.content.includes(0)),
+    hasOtherEncoding: code.content !== null && hasOtherEncoding(code.content),
     ...(code.content === null
       ? { outline: scanPhp(''), syntax: null }
-      : await analyseSaved({ store, php }, name, new TextDecoder().decode(code.content))),
+      : await analyseSaved({ store, php }, name, looseText(code.content))),
     ...manifestStateOf(name, manifest.content),
     ...(manifest.problem !== null && { manifestProblem: manifest.problem }),
   };

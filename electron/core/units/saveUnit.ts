@@ -17,7 +17,7 @@ function isManifest({ name }: FileEdit): boolean {
   return name.endsWith('.json');
 }
 
-async function requireSound(php: PhpPool, edit: FileEdit): Promise<void> {
+async function requireSavable(php: PhpPool, edit: FileEdit): Promise<void> {
   const { name, text } = edit;
   requireUnitSize(name, Buffer.byteLength(text));
   if (text.includes('\0')) throw new Refusal('invalid', say.zeroByte(name));
@@ -46,7 +46,7 @@ export async function saveUnit(
   const edits = files
     .map((edit) => ({ ...edit, text: edit.text.replace(/^\uFEFF+/, '') }))
     .sort((one, other) => Number(isManifest(other)) - Number(isManifest(one)));
-  for (const edit of edits) await requireSound(php, edit);
+  for (const edit of edits) await requireSavable(php, edit);
   return withNamedLock(store.db, UNITS_LOCK, async () => {
     const texts = await Promise.all(edits.map(async (edit) => [edit.name, await textToWrite(store, edit)] as const));
     for (const [name, text] of texts) await writeUnitFile(store, actor, name, text);

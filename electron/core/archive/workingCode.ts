@@ -3,13 +3,13 @@ import { loadOrder, manifestNameOf, parseManifest } from '../../../shared/units/
 import { type PhpCall, phpKey, qualifiedName, shortName } from '../../../shared/units/outline.ts';
 import { joinWordings, messageOf, Refusal, untranslated, type Wording } from '../../../shared/util/refusal.ts';
 import type { WithPhp } from '../php/pool.ts';
-import { listUnitFiles } from '../store/unitFiles.ts';
+import { listUnitFiles, looseText } from '../store/unitFiles.ts';
 import { outlinePhp } from '../units/php/outline.ts';
-import { includesIn, looseText, StoreFiles } from './storeFiles.ts';
+import { includesIn, StoreFiles } from './storeFiles.ts';
 import { say } from './wordings.ts';
 
 /** The texts of `units/` by file name, in one state. */
-type Units = Map<string, string>;
+type UnitTexts = Map<string, string>;
 
 const NAMED_CAUSES = 20;
 
@@ -17,12 +17,12 @@ function isModule(name: string): boolean {
   return name.endsWith('.php');
 }
 
-function loadedBy(module: string, units: Units): string[] {
+function loadedBy(module: string, units: UnitTexts): string[] {
   return loadOrder(module, (name) => includesIn(units.get(manifestNameOf(name)) ?? '') ?? []);
 }
 
 /** Which of these files declares each function, by the function's key. */
-function declarations(files: readonly string[], units: Units): Map<string, string> {
+function declarations(files: readonly string[], units: UnitTexts): Map<string, string> {
   return new Map(
     files.flatMap((file) => {
       const text = units.get(file);
@@ -41,7 +41,7 @@ function declarerOf(call: PhpCall, declared: Map<string, string>): string | unde
 }
 
 /** Callers are sought in all of `units/`: the storefront's modules use the same libraries. */
-function lostFunctions(changed: readonly string[], before: Units, after: Units): Wording[] {
+function lostFunctions(changed: readonly string[], before: UnitTexts, after: UnitTexts): Wording[] {
   const replaced = changed.filter((file) => isModule(file) && before.has(file));
   const lost = declarations(replaced, before);
   if (lost.size === 0) return [];
@@ -59,7 +59,7 @@ function lostFunctions(changed: readonly string[], before: Units, after: Units):
   });
 }
 
-function lostLibraries(before: Units, after: Units): Wording[] {
+function lostLibraries(before: UnitTexts, after: UnitTexts): Wording[] {
   return [...after.keys()]
     .filter(isModule)
     .flatMap((module) =>
@@ -70,7 +70,7 @@ function lostLibraries(before: Units, after: Units): Wording[] {
 }
 
 /** What a module has in the archive but would lack here, because only a part of the files was chosen. */
-function leftBehind(changed: readonly string[], before: Units, after: Units, archive: Units): Wording[] {
+function leftBehind(changed: readonly string[], before: UnitTexts, after: UnitTexts, archive: UnitTexts): Wording[] {
   const modules = new Set(changed.map((file) => file.replace(/json$/, 'php')));
   return [...modules].flatMap((module) => {
     const text = after.get(module);
@@ -121,7 +121,7 @@ function refuse(causes: readonly Wording[], advice: Wording): void {
 }
 
 /** Refuses file changes that would break code which works now, or bring a module without what it needs. */
-export async function guardCode(
+export async function requireWorkingCode(
   app: WithPhp,
   changes: readonly FileChange[],
   archiveUnits: Map<string, Uint8Array>,
@@ -130,7 +130,7 @@ export async function guardCode(
   if (changes.length === 0) return;
   refuse(await brokenReplacements(app, changes), say.leaveFilesOut);
 
-  const before: Units = new Map();
+  const before: UnitTexts = new Map();
   const storeFiles = new StoreFiles(app.store);
   for (const name of await listUnitFiles(app.store)) {
     const bytes = await storeFiles.read(name);
