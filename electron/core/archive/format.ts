@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { archiveLimits } from '../../../shared/archive/archive.ts';
 import { type CatalogNode, type Registry, UNIT_FILE } from '../../../shared/registry/registry.ts';
 import { childrenOf } from '../../../shared/registry/registryEdits.ts';
-import { TABLES, type ValuesOf, valuesOf } from '../../../shared/registry/tables.ts';
+import { type Property, TABLES, type ValuesOf, valuesOf } from '../../../shared/registry/tables.ts';
 
 export const INDEX_FILE = 'index.json';
 
@@ -73,12 +73,13 @@ export const indexSchema = z.object({
 
 export const toolSchema = z.object({ commands: z.array(z.unknown()) });
 
+const SCHEMAS: Record<Property['kind'], z.ZodType> = { flag, line: chars, text, holder: z.never() };
+
+/** An archive that is older than a property gives that property's blank value. */
 function valuesIn<Table extends 'commands' | 'fields'>(
   table: Table,
 ): { [Key in keyof ValuesOf<Table>]: z.ZodType<ValuesOf<Table>[Key]> } {
-  return mapValues(TABLES[table].values, ({ kind }) =>
-    kind === 'flag' ? flag : kind === 'line' ? chars : text,
-  ) as never;
+  return mapValues(TABLES[table].values, ({ kind, blank }) => SCHEMAS[kind].default(blank)) as never;
 }
 
 export const commandSchema = z.object({

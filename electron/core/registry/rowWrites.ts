@@ -1,4 +1,4 @@
-import { pick } from 'es-toolkit';
+import { pick, sumBy } from 'es-toolkit';
 import { REGISTRY_TABLES, type RegistryTable, TABLES } from '../../../shared/registry/tables.ts';
 import { identifier, list, type Queryable, raw, type Sql, sql, table } from '../store/sql.ts';
 import { type Columns, isAmong, type StoredRows } from './storedRows.ts';
@@ -15,7 +15,7 @@ function* batches(rows: readonly Columns[], width: number): Generator<Columns[]>
   let characters = 0;
   for (const row of rows) {
     batch.push(row);
-    characters += String(row.descr ?? row.body).length + 500;
+    characters += sumBy(Object.values(row), (value) => String(value).length);
     if (characters < CHARACTERS_PER_STATEMENT && batch.length * width < VALUES_PER_STATEMENT) continue;
     yield batch;
     batch = [];
