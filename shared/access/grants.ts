@@ -1,7 +1,5 @@
 import type { Grant, Registry } from '../registry/registry.ts';
-import type { ValueKey } from '../registry/tables.ts';
-
-type SectionFlag = Exclude<ValueKey<'sectionRights'>, keyof Grant>;
+import type { SectionFlag } from '../repository/flags.ts';
 
 /** A command's id, or one flag of a repository section, which is granted and held just as a command is. */
 export type GrantedId = number | `${number} ${SectionFlag}`;

@@ -3,7 +3,8 @@ import { remembered } from '../util/remembered.ts';
 import type { Linker } from './linker.ts';
 import type { Tool } from './tools.ts';
 
-// A finding may point at any file of the store, but having none depends only on a tool's rows and the files it names.
+// Only tools without findings are remembered: that depends on the tool's own rows and files alone, while a finding and its
+// fix may name any file of the store.
 
 const clean = new WeakMap<Unit, { rows: string; files: unknown[] }>();
 

@@ -1,6 +1,6 @@
 import { findRow } from '../registry/changeSet.ts';
 import { addressOf, type Registry, UNIT_FILE } from '../registry/registry.ts';
-import { type Problem, problemWords, standingProblems } from '../registry/saveProblems.ts';
+import { type Problem, problemWording, standingProblems } from '../registry/saveProblems.ts';
 import { remembered } from '../util/remembered.ts';
 import { type Finding, finding } from './finding.ts';
 import type { Tool } from './tools.ts';
@@ -20,7 +20,7 @@ function toFinding(registry: Registry, problem: Problem): Finding[] {
   if (!node) return [];
   const values = {
     row: command ? [command.name, field?.name].filter(Boolean).join(' / ') : String(node.name),
-    problem: problemWords(problem),
+    problem: problemWording(problem).en,
     problemCode: code,
     detail,
   };

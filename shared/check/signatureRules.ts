@@ -7,7 +7,7 @@ import type { Signature, Tool } from './tools.ts';
 
 const UPDATING = new Set(['update', 'edit', 'change', 'modify']);
 const DELETING = new Set(['remove', 'delete', 'purge', 'erase', 'destroy']);
-/** Rows of sets are deleted at once, by the call contract. */
+/** Links between rows, such as rights, are deleted without a confirming call. */
 const SETS = new Set(['right', 'rights', 'link', 'links', 'key', 'keys', 'set', 'rate']);
 /** `CmdChangeList` reads, whatever else its name says. */
 const READING = new Set(['list', 'get', 'read', 'find', 'show', 'count', 'preview', 'log', 'history']);
@@ -47,7 +47,7 @@ function deletesAtOnce(declared: PhpFunction, tool: Tool, linker: Linker): boole
 
 function* checkDelete(command: Signature, subject: FindingSubject, tool: Tool, linker: Linker): Generator<Finding> {
   if (command.fields.some(isConfirming) || wordsOf(command.name).some((word) => SETS.has(word))) return;
-  // A command that refuses a row in use has nothing to announce.
+  // A command that refuses to delete a row in use needs no confirmation.
   if (SAYS_REFUSED.test(command.descr) || SET_TABLE.test(/\brows of (\w+)/.exec(command.descr)?.[1] ?? '')) return;
   const declared = linker.functionIn(linker.loaded(tool.unit), `${addressOf(tool.unit)}\\${command.name}`);
   if (declared && deletesAtOnce(declared, tool, linker)) return;

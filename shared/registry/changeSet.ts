@@ -1,3 +1,4 @@
+import { remembered } from '../util/remembered.ts';
 import type { Registry } from './registry.ts';
 import { isTree, REGISTRY_TABLES, type RegistryTable, type RowOf, TABLES, type Value } from './tables.ts';
 import { layOut, type TreeLink } from './tree.ts';
@@ -73,12 +74,11 @@ export function parentKey(change: RowChange): string {
   return parent ? rowKey(parent.table, parent.id) : '';
 }
 
-const indexes = new WeakMap<readonly object[], unknown>();
+const indexOf = remembered((rows: readonly { id: number }[]) => new Map(rows.map((row) => [row.id, row])));
 
 /** Rows by id. Built once for each list, since a registry's lists are replaced and never changed. */
 export function byId<Row extends { id: number }>(rows: readonly Row[]): ReadonlyMap<number, Row> {
-  if (!indexes.has(rows)) indexes.set(rows, new Map(rows.map((row) => [row.id, row])));
-  return indexes.get(rows) as Map<number, Row>;
+  return indexOf(rows) as Map<number, Row>;
 }
 
 export function findRow(registry: Partial<Registry>, table: RegistryTable, id: number): AnyRow | undefined {

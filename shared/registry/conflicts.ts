@@ -85,9 +85,9 @@ export function rowsToBringBack(
 ): TableRow[] | undefined {
   const next = mergeChanges(current, rows);
   const isAbsent = (one: TableRow): boolean => ![current, next].some((side) => findRow(side, one.table, one.row.id));
-  const line = [{ table, row }, ...ancestorsOf(deleted, { table, row })];
-  const firstPresent = line.findIndex((one, at) => at > 0 && !isAbsent(one));
-  const chain = firstPresent < 0 ? line : line.slice(0, firstPresent);
+  const lineage = [{ table, row }, ...ancestorsOf(deleted, { table, row })];
+  const firstPresent = lineage.findIndex((one, at) => at > 0 && !isAbsent(one));
+  const chain = firstPresent < 0 ? lineage : lineage.slice(0, firstPresent);
   const top = chain.at(-1) as TableRow;
   const lacksParent = parentRef(top) && !parentIn(next, top) && !parentIn(current, top);
   if (lacksParent && !isTree(top.table)) return undefined;

@@ -29,10 +29,6 @@ export function problemWording({ code, detail = '' }: Pick<Problem, 'code' | 'de
   return mapValues(PROBLEM_WORDINGS[code], (text) => text.replace('{{detail}}', () => detail));
 }
 
-export function problemWords(problem: Problem): string {
-  return problemWording(problem).en;
-}
-
 type Fault = Omit<Problem, 'table' | 'row'>;
 
 /** Columns count characters, and one may take two of a string's units. */
@@ -81,12 +77,12 @@ const UNIQUE: readonly Uniqueness[] = [
   },
 ];
 
-/** A judged row, with the row as it is stored now. */
-type Judged = { table: RegistryTable; row: AnyRow; stored: AnyRow | undefined };
+/** A row to check, with the row as it is stored now. */
+type Candidate = { table: RegistryTable; row: AnyRow; stored: AnyRow | undefined };
 
-function duplicates(next: Registry, judged: readonly Judged[]): Problem[] {
+function duplicates(next: Registry, candidates: readonly Candidate[]): Problem[] {
   return UNIQUE.flatMap(({ table, identity, key, code }) => {
-    const claims = judged.filter(
+    const claims = candidates.filter(
       (one) => one.table === table && identity(one.row) && !(one.stored && identity(one.stored) === identity(one.row)),
     );
     if (claims.length === 0) return [];
@@ -100,8 +96,8 @@ function duplicates(next: Registry, judged: readonly Judged[]): Problem[] {
   });
 }
 
-function placeProblems(next: Registry, judged: readonly Judged[]): Problem[] {
-  return judged.flatMap(({ table, row, stored }): Problem[] => {
+function placeProblems(next: Registry, candidates: readonly Candidate[]): Problem[] {
+  return candidates.flatMap(({ table, row, stored }): Problem[] => {
     const { key } = TABLES[table].parent;
     if (table === 'nodes' && row.folder && !stored?.folder && childrenOf(next, 'commands', row.id).length > 0)
       return [{ table, row, key: 'folder', code: 'inFolder' }];
@@ -122,8 +118,8 @@ const ALSO_DEPENDS: Partial<Record<ProblemCode, string>> = {
 };
 
 /**
- * What these changes would bring into the registry that cannot be saved. What is stored already is never held against
- * them, nor is a value that `restored`, the revert of an earlier save, puts back.
+ * What these changes would bring into the registry that cannot be saved. A fault that is stored already does not
+ * count, nor does one in a value that `restored`, the revert of an earlier save, puts back.
  */
 export function findProblems(
   current: Registry,
@@ -132,24 +128,24 @@ export function findProblems(
 ): Problem[] {
   const next = mergeChanges(current, rows);
   const earlier = new Map<string, AnyRow | null>(restored.map((change) => [changeKey(change), change.after]));
-  const judged = rows.flatMap((change): Judged[] => {
+  const candidates = rows.flatMap((change): Candidate[] => {
     const { table } = change;
     const row = findRow(next, table, rowOf(change).id);
     return row ? [{ table, row, stored: findRow(current, table, row.id) }] : [];
   });
-  const own = judged.flatMap(({ table, row, stored }) => {
+  const own = candidates.flatMap(({ table, row, stored }) => {
     const brings = ({ key, code }: Fault, known: AnyRow | null = null): boolean =>
       changedKeys(known, row).some((changed) => changed === key || changed === ALSO_DEPENDS[code]);
     return [...ownFaults(table, row)]
       .filter((fault) => brings(fault, stored) && brings(fault, earlier.get(rowKey(table, row.id))))
       .map((fault) => ({ table, row, ...fault }));
   });
-  return [...own, ...duplicates(next, judged), ...placeProblems(next, judged)];
+  return [...own, ...duplicates(next, candidates), ...placeProblems(next, candidates)];
 }
 
 /** What is wrong with these rows as they stand, whether it is stored already or not. */
 export function standingProblems(registry: Registry, table: RegistryTable, rows: readonly AnyRow[]): Problem[] {
   const own = rows.flatMap((row) => [...ownFaults(table, row)].map((fault) => ({ table, row, ...fault })));
-  const judged = rows.map((row) => ({ table, row, stored: undefined }));
-  return [...own, ...duplicates(registry, judged)];
+  const candidates = rows.map((row) => ({ table, row, stored: undefined }));
+  return [...own, ...duplicates(registry, candidates)];
 }

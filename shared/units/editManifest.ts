@@ -7,7 +7,7 @@ const SWITCHES = `entry_point cache_on cache_time lazy_load trick_on trick_load_
 
 const OLDER_KEYS = { description: 'unit_info', parameters: 'param_info' } as const;
 
-function newManifest(): Record<string, unknown> {
+export function newManifest(): Record<string, unknown> {
   const switches = Object.fromEntries(SWITCHES.map((key) => [key, '0']));
   return { description: '', parameters: '', tables: [], includes: [], ...switches };
 }

@@ -8,7 +8,7 @@ import {
 } from '../../../shared/registry/registry.ts';
 import { childrenOf } from '../../../shared/registry/registryEdits.ts';
 
-type Place = {
+type ItemBase = {
   /** The same in every store, since an archive has no ids. */
   key: string;
   /** Empty at the top of the catalog. */
@@ -18,9 +18,9 @@ type Place = {
 };
 
 /** `folder` is any node without an address of its own. */
-export type NodeItem = Place & { kind: 'folder' | 'tool'; row: CatalogNode };
-type CommandItem = Place & { kind: 'command'; row: Command; command: string };
-type FieldItem = Place & { kind: 'field'; row: Field; command: string };
+export type NodeItem = ItemBase & { kind: 'folder' | 'tool'; row: CatalogNode };
+type CommandItem = ItemBase & { kind: 'command'; row: Command; command: string };
+type FieldItem = ItemBase & { kind: 'field'; row: Field; command: string };
 
 export type Item = NodeItem | CommandItem | FieldItem;
 

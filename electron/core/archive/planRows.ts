@@ -6,10 +6,10 @@ import type { KeyedDifference } from './compareItems.ts';
 import { type Item, type Items, isNode, listOf } from './items.ts';
 import { say } from './wordings.ts';
 
-type Sides = { store: Items; archive: Items };
+type ItemsBySide = { store: Items; archive: Items };
 
 /** The store's items with the chosen differences applied. A row that the store has keeps its id, and so its grants. */
-function mergeItems({ store, archive }: Sides, chosen: readonly KeyedDifference[]): Items {
+function mergeItems({ store, archive }: ItemsBySide, chosen: readonly KeyedDifference[]): Items {
   const keysTo = (change: KeyedDifference['change']): Set<string> =>
     new Set(chosen.filter((one) => one.change === change && one.kind !== 'order').map(({ key }) => key));
   const [added, changed, removed] = [keysTo('add'), keysTo('change'), keysTo('remove')];
@@ -41,7 +41,7 @@ function mergeItems({ store, archive }: Sides, chosen: readonly KeyedDifference[
   return merged;
 }
 
-/** Those that stay keep the store's order, or take the archive's; a newcomer follows whom it follows in the archive. */
+/** Rows that stay keep the store's order, or with `reorder` take the archive's. A new row follows the one that it follows there. */
 function arrange(
   staying: readonly string[],
   members: Set<string>,
@@ -65,7 +65,7 @@ function arrange(
 }
 
 /** New positions, for the lists that gain a member or change their order. */
-function positions({ store, archive }: Sides, merged: Items, reordered: Set<string>): Map<string, number> {
+function positions({ store, archive }: ItemsBySide, merged: Items, reordered: Set<string>): Map<string, number> {
   const storeLists = groupBy(store.values(), listOf);
   const archiveLists = groupBy(archive.values(), listOf);
   const keysOf = (items: readonly Item[] = []): string[] => items.map(({ key }) => key);
@@ -116,7 +116,7 @@ function inheritIds(merged: Items, store: Items): Set<number> {
 }
 
 /** The registry as it is after the chosen differences are transferred. */
-export function registryAfter(registry: Registry, sides: Sides, chosen: readonly KeyedDifference[]): Registry {
+export function registryAfter(registry: Registry, sides: ItemsBySide, chosen: readonly KeyedDifference[]): Registry {
   const merged = mergeItems(sides, chosen);
   const inherited = inheritIds(merged, sides.store);
   const placed = positions(sides, merged, new Set(chosen.filter(({ kind }) => kind === 'order').map(({ key }) => key)));

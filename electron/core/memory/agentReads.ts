@@ -11,7 +11,7 @@ import { isAmong } from '../registry/storedRows.ts';
 import { sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 import { NOTES_CHANGED, notesDigest } from './notesDigest.ts';
-import { isCritical, listVisible, loadVisible, noteHolds, requireMemory } from './visibleNotes.ts';
+import { isCritical, listVisible, loadVisible, noteContains, requireMemory } from './visibleNotes.ts';
 
 const PAGE_ROWS = 500;
 
@@ -26,7 +26,7 @@ function asList(notes: readonly ListedNote[]): Listed {
 
 export async function listNotes(store: Store, actor: Actor, find?: string, offset = 0): Promise<Output<'memory.list'>> {
   requireMemory(store);
-  const notes = await listVisible(store, actor, noteHolds(store, find));
+  const notes = await listVisible(store, actor, noteContains(store, find));
   return { notes: asList(notes.slice(offset, offset + PAGE_ROWS)), total: notes.length, offset };
 }
 
@@ -38,7 +38,7 @@ export async function loadNotes(store: Store, actor: Actor, ids: ReadonlySet<num
   return { notes, missed: [...ids].filter((id) => !notes.some((note) => note.id === id)) };
 }
 
-export async function brief(store: Store, actor: Actor, isCounted: boolean): Promise<Output<'memory.briefing'>> {
+export async function readBriefing(store: Store, actor: Actor, isCounted: boolean): Promise<Output<'memory.briefing'>> {
   const { memory } = featureTables(store);
   if (memory === 'none' || !holds(actor, 'loadNotes')) return null;
   const [critical, all] = await Promise.all([
@@ -49,16 +49,16 @@ export async function brief(store: Store, actor: Actor, isCounted: boolean): Pro
 }
 
 export async function requireNotesRead(store: Store, actor: Actor, digest: string): Promise<void> {
-  if (notesDigest((await brief(store, actor, false))?.critical ?? []) !== digest)
+  if (notesDigest((await readBriefing(store, actor, false))?.critical ?? []) !== digest)
     throw new Refusal('conflict', 'The critical notes have changed - read them, then call again.', NOTES_CHANGED);
 }
 
 /** The bodies are not read: their cost is estimated from a sample. */
-export async function viewOf(store: Store, actor: Actor): Promise<MemoryView> {
+export async function readMemoryView(store: Store, actor: Actor): Promise<MemoryView> {
   requireMemory(store);
   const [mayList, mayLoad] = [holds(actor, 'listNotes'), holds(actor, 'loadNotes')];
   const notes = mayList || mayLoad ? await listVisible(store, actor) : [];
-  const critical = (await brief(store, actor, false))?.critical ?? [];
+  const critical = (await readBriefing(store, actor, false))?.critical ?? [];
   const step = Math.ceil(notes.length / 200);
   const sampled = notes.filter((_note, at) => at % step === 0).map(({ id }) => id);
   const sample = mayLoad

@@ -40,7 +40,13 @@ async function requireFreeName({ store, actor }: EngineContext, name: string, id
     );
 }
 
-async function mark({ store, actor, caller }: EngineContext, id: number, digest: string, call: number): Promise<void> {
+/** Notes down which agent wrote this text of the note. */
+async function markAuthor(
+  { store, actor, caller }: EngineContext,
+  id: number,
+  digest: string,
+  call: number,
+): Promise<void> {
   await store.own.run(sql`
     REPLACE INTO {DBNICK}_toolroom_note_mark (note_id, digest, call_id, user_id, client, at)
     VALUES (${id}, ${digest}, ${call}, ${actor.id}, LEFT(${caller.client}, 100), ${Date.now()})`);
@@ -92,7 +98,7 @@ export async function saveNote(context: EngineContext, given: Given): Promise<Ou
     digest = row?.digest ?? digest;
     return { id, name: values.name ?? known?.name ?? '', saved: known ? ('updated' as const) : ('created' as const) };
   });
-  if (done.written) await mark(context, done.value.id, digest, done.written.call);
+  if (done.written) await markAuthor(context, done.value.id, digest, done.written.call);
   return done;
 }
 

@@ -3,17 +3,17 @@ import type { EngineParts } from '../engine/context.ts';
 import { readActor } from '../people/actor.ts';
 import type { Handlers } from '../store/context.ts';
 import { sql } from '../store/sql.ts';
-import { brief, listNotes, loadNotes, viewOf } from './agentReads.ts';
+import { listNotes, loadNotes, readBriefing, readMemoryView } from './agentReads.ts';
 import { removeNote, saveNote } from './agentWrites.ts';
 import { readHeads } from './noteHeads.ts';
-import { noteHolds, requireMemory } from './visibleNotes.ts';
+import { noteContains, requireMemory } from './visibleNotes.ts';
 
 export const memoryHandlers: Handlers<typeof memoryApi, EngineParts> = {
   'memory.list': ({ find, offset }, { store, actor }) => listNotes(store, actor, find, offset),
   'memory.load': ({ ids = [], id }, { store, actor }) => loadNotes(store, actor, new Set(ids.concat(id ?? []))),
   'memory.save': (input, context) => saveNote(context, input),
   'memory.remove': async ({ id }, context) => removeNote(context, id),
-  'memory.briefing': ({ isCounted }, { store, actor }) => brief(store, actor, isCounted),
+  'memory.briefing': ({ isCounted }, { store, actor }) => readBriefing(store, actor, isCounted),
   async 'memory.heads'(_input, { store }) {
     requireMemory(store);
     return readHeads(store);
@@ -21,9 +21,9 @@ export const memoryHandlers: Handlers<typeof memoryApi, EngineParts> = {
   async 'memory.search'({ find }, { store }) {
     requireMemory(store);
     const rows = await store.db.rows<{ id: number }>(
-      sql`SELECT id FROM {DBNICK}_agent_memory WHERE ${noteHolds(store, find)}`,
+      sql`SELECT id FROM {DBNICK}_agent_memory WHERE ${noteContains(store, find)}`,
     );
     return rows.map(({ id }) => id);
   },
-  'memory.seenBy': async ({ userId }, { store }) => viewOf(store, await readActor(store, userId)),
+  'memory.seenBy': async ({ userId }, { store }) => readMemoryView(store, await readActor(store, userId)),
 };

@@ -10,7 +10,7 @@ import type { Store } from '../store/store.ts';
 
 const STANDARD_KINDS = [CRITICAL, 'kDirect', 'kSkill', 'kDefault'];
 
-/** Of what an agent wrote, and not of where the note stands. */
+/** A checksum of a note's texts, which moving the note leaves as it is. */
 export const DIGEST = sql`CRC32(CONCAT_WS('|', name, info, body))`;
 
 /** The standard kinds, then the store's own. */

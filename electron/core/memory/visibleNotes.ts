@@ -1,7 +1,7 @@
 import type { Actor } from '../../../shared/access/rights.ts';
 import { type AgentNote, byCategory, CRITICAL, type ListedNote } from '../../../shared/api/memory.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
-import { holdsWords } from '../registry/agentRows.ts';
+import { containsWords } from '../registry/agentRows.ts';
 import { featureTables } from '../registry/featureTables.ts';
 import { hasNoteColumn, ownerExpression } from '../registry/noteColumns.ts';
 import { isAmong } from '../registry/storedRows.ts';
@@ -18,8 +18,8 @@ function noteColumn(store: Store, name: string, fallback = "''"): Sql {
   return hasNoteColumn(store, name) ? identifier(name) : raw(fallback);
 }
 
-export function noteHolds(store: Store, words: string | undefined): Sql {
-  return holdsWords(
+export function noteContains(store: Store, words: string | undefined): Sql {
+  return containsWords(
     ['name', 'category', 'info', 'body'].map((name) => noteColumn(store, name)),
     words,
   );
@@ -39,7 +39,7 @@ type Row = AgentNote & ListedNote & { ownerId: unknown; hiddenFrom: string; pos:
  */
 async function visible(store: Store, actor: Actor, where: Sql, columns: Sql): Promise<Row[]> {
   const owner = ownerExpression(store);
-  // Said twice, so that the index spares reading other people's notes.
+  // Implied by the test of the owner below, but this form can use the index.
   const mayBeOwn = hasNoteColumn(store, 'shared')
     ? raw('TRUE')
     : sql`(${isAmong('user_id', [0, actor.id])} OR user_id IS NULL)`;
@@ -57,14 +57,9 @@ async function visible(store: Store, actor: Actor, where: Sql, columns: Sql): Pr
   const ownNames = new Set(
     [actor.login, ...groups.map(({ skey }) => skey)].filter(Boolean).map((name) => name.toLowerCase()),
   );
+  const isOwnName = (name: string): boolean => ownNames.has(name.toLowerCase());
   return rows
-    .filter(
-      ({ hiddenFrom }) =>
-        !hiddenFrom
-          .toLowerCase()
-          .split(/[\s,;]+/)
-          .some((name) => ownNames.has(name)),
-    )
+    .filter(({ hiddenFrom }) => !hiddenFrom.split(/[\s,;]+/).some(isOwnName))
     .map((row): Row => {
       const ownerId = Number(row.ownerId);
       const group = groups.find(({ id }) => id === -ownerId)?.name ?? '';

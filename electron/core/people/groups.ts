@@ -3,9 +3,10 @@ import type { Actor } from '../../../shared/access/rights.ts';
 import type { GroupValues } from '../../../shared/api/people.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { takeIds } from '../store/ids.ts';
+import { requireFit } from '../store/schema.ts';
 import { sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
-import { type Manager, manage, requireFit } from './manager.ts';
+import { type Manager, manage } from './manager.ts';
 import { say } from './wordings.ts';
 
 /** Two groups of one name could not be told apart when granting, and modules find a group by its key. */
@@ -20,7 +21,7 @@ function requireDistinct(manager: Manager, values: Partial<GroupValues>, ownId =
 
 export function addGroup(store: Store, actor: Actor, values: GroupValues): Promise<number> {
   return manage(store, actor, ['user_group'], async (manager) => {
-    requireFit(store, 'user_group', values);
+    requireFit(store.coreSchema, 'user_group', values);
     requireDistinct(manager, values);
     const id = await takeIds(store.db, 'user_group');
     await manager.log({ action: 'groupAdded', subject: values.name });
@@ -36,7 +37,7 @@ export function updateGroup(store: Store, actor: Actor, id: number, changes: Par
     const before = manager.group(id);
     const { name = before.name, skey = before.skey } = changes;
     if (name === before.name && skey === before.skey) return;
-    requireFit(store, 'user_group', changes);
+    requireFit(store.coreSchema, 'user_group', changes);
     requireDistinct(manager, changes, id);
     await manager.log({ action: 'renamed', subject: nameOfGroup(before), detail: skey ? `${name} (${skey})` : name });
     await store.db.run(sql`UPDATE {DBNICK}_user_group SET name = ${name}, skey = ${skey} WHERE id = ${id}`);

@@ -6,7 +6,6 @@ import type { Registry } from '../../../shared/registry/registry.ts';
 import { SECTION_FLAGS } from '../../../shared/repository/flags.ts';
 import { Refusal, type Wording } from '../../../shared/util/refusal.ts';
 import { readTables } from '../registry/readRegistry.ts';
-import { misfit } from '../store/schema.ts';
 import { requireState, type Store } from '../store/store.ts';
 import { withTables } from '../store/withTables.ts';
 import { afterWrite, queueStale } from '../storefront/afterWrite.ts';
@@ -15,7 +14,7 @@ import { readPeople } from './readPeople.ts';
 import { say } from './wordings.ts';
 
 /**
- * The person who is changing people, with the store as it is now. One rule keeps `PUT_USERS` from being a ladder:
+ * The person who is changing people, with the store as it is now. So that `PUT_USERS` leads to no other right,
  * nobody hands out, or takes over an account that has, anything that they lack themselves.
  */
 export class Manager {
@@ -55,11 +54,11 @@ export class Manager {
     throw new Refusal('denied', say.rightNotHeld(operation));
   }
 
-  /** Refuses `deed` unless the manager holds all that `other` does. */
-  requireAllOf(other: Holder, deed: Wording): void {
+  /** Refuses `action` unless the manager holds all that `other` does. */
+  requireAllOf(other: Holder, action: Wording): void {
     const excess = this.#excessOf(other);
     if (excess === undefined) return;
-    throw new Refusal('denied', say.cannot(deed, this.nameOf(other), excess));
+    throw new Refusal('denied', say.cannot(action, this.nameOf(other), excess));
   }
 
   #excessOf(other: Holder): Wording | undefined {
@@ -76,13 +75,6 @@ export class Manager {
     if (command) return say.holdsCommand(command.name);
     const section = this.#registry.sections?.find(({ id }) => SECTION_FLAGS.some((flag) => exceeds(flagId(id, flag))));
     return section && say.holdsSection(section.name);
-  }
-}
-
-export function requireFit(store: Store, table: string, values: Readonly<Record<string, unknown>>): void {
-  for (const column of store.coreSchema.get(table) ?? []) {
-    const problem = misfit(column, values[column.name]);
-    if (problem) throw new Refusal('invalid', problem);
   }
 }
 

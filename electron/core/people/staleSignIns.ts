@@ -1,7 +1,7 @@
 import { list, type Sql, sql, table } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 
-const TABLES = ['toolroom_key', 'toolroom_token'];
+const SIGN_IN_TABLES = ['toolroom_key', 'toolroom_token'];
 
 /** The password's hash, or its public key, in the user row `u`. */
 export function passwordOf(store: Store): Sql {
@@ -23,11 +23,12 @@ export function isSealed(store: Store): Sql {
  * revives none. A missing user row ends nothing: the table may be in the middle of a restore.
  */
 export async function endStaleSignIns(store: Store): Promise<void> {
-  for (const name of TABLES) {
+  for (const name of SIGN_IN_TABLES) {
     const stale = await store.own.rows<{ hash: string }>(sql`
       SELECT s.hash FROM ${table(name)} s JOIN {DBNICK}_user u ON u.id = s.user_id WHERE NOT ${isSealed(store)}`);
     if (stale.length === 0) continue;
     const named = sql`s.hash IN (${list(stale.map(({ hash }) => hash))})`;
+    // A key from the first release has no seal yet. It gets one, and stays unless its holder is blocked.
     await store.db.run(sql`
       UPDATE ${table(name)} s JOIN {DBNICK}_user u ON u.id = s.user_id
       SET s.password_seal = ${sealOf(sql`s.hash`, passwordOf(store))} WHERE ${named} AND s.password_seal IS NULL`);

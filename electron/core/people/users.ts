@@ -5,10 +5,10 @@ import { type Actor, OWNER_ID } from '../../../shared/access/rights.ts';
 import type { UserValues } from '../../../shared/api/people.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { takeIds } from '../store/ids.ts';
-import { hasColumn } from '../store/schema.ts';
+import { hasColumn, requireFit } from '../store/schema.ts';
 import { list, type Sql, sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
-import { type Manager, manage, requireFit } from './manager.ts';
+import { type Manager, manage } from './manager.ts';
 import { endStaleSignIns, keepKeysThrough } from './staleSignIns.ts';
 import { say } from './wordings.ts';
 
@@ -17,7 +17,7 @@ const PASSWORD_LETTERS = 'abcdefghijkmnpqrstuvwxyzABCDEFGHJKLMNPQRSTUVWXYZ234567
 const PASSWORD_LENGTH = 16;
 
 function assignments(store: Store, { login, name, groupId, addedGroupId }: UserValues): Sql {
-  requireFit(store, 'user', { login, name });
+  requireFit(store.coreSchema, 'user', { login, name });
   const common = sql`login = ${login}, name = ${name}, group_id = ${groupId}`;
   if (hasColumn(store.coreSchema, 'user', 'add_group_id')) return sql`${common}, add_group_id = ${addedGroupId}`;
   if (addedGroupId === null) return common;

@@ -71,10 +71,10 @@ export const say = {
     ru: `У вас нет права ${operation}, поэтому вы не можете выдать или отнять его. Обратитесь к владельцу.`,
     uk: `Ви не маєте права ${operation}, тому не можете надати чи забрати його. Зверніться до власника.`,
   }),
-  cannot: (deed: Wording, name: string, excess: Wording) => ({
-    en: `You cannot ${deed.en}: [${name}] ${excess.en}. Ask the owner.`,
-    ru: `Вы не можете ${deed.ru}: [${name}] ${excess.ru}. Обратитесь к владельцу.`,
-    uk: `Ви не можете ${deed.uk}: [${name}] ${excess.uk}. Зверніться до власника.`,
+  cannot: (action: Wording, name: string, excess: Wording) => ({
+    en: `You cannot ${action.en}: [${name}] ${excess.en}. Ask the owner.`,
+    ru: `Вы не можете ${action.ru}: [${name}] ${excess.ru}. Обратитесь к владельцу.`,
+    uk: `Ви не можете ${action.uk}: [${name}] ${excess.uk}. Зверніться до власника.`,
   }),
   isOwner: {
     en: 'is the owner',

@@ -1,6 +1,6 @@
 import { Refusal } from '../../../shared/util/refusal.ts';
-import { misfit } from '../store/schema.ts';
-import { identifier, list, raw, type Sql, type SqlValue, sql, table } from '../store/sql.ts';
+import { requireFit } from '../store/schema.ts';
+import { contains, identifier, list, raw, type Sql, type SqlValue, sql, table } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 
 // What Memory and Repository share in reading and writing agents' rows.
@@ -9,14 +9,15 @@ import type { Store } from '../store/store.ts';
 const MAX_LOADED_BYTES = 16 * 1024 * 1024;
 
 /** True where each word is in one of the columns. */
-export function holdsWords(columns: readonly Sql[], words = ''): Sql {
-  const patterns = words.split(/\s+/).flatMap((word) => (word ? `%${word.replace(/[|%_]/g, '|$&')}%` : []));
-  const holds = (pattern: string): Sql =>
-    sql`(${list(
-      columns.map((column) => sql`${column} LIKE ${pattern} ESCAPE '|'`),
-      ' OR ',
-    )})`;
-  return patterns.length > 0 ? list(patterns.map(holds), ' AND ') : raw('TRUE');
+export function containsWords(columns: readonly Sql[], words = ''): Sql {
+  const terms = words
+    .split(/\s+/)
+    .filter(Boolean)
+    .map((word) => {
+      const inColumns = columns.map((column) => contains(column, word));
+      return sql`(${list(inColumns, ' OR ')})`;
+    });
+  return terms.length > 0 ? list(terms, ' AND ') : raw('TRUE');
 }
 
 export function requireLoadable(bytes: number): void {
@@ -24,28 +25,22 @@ export function requireLoadable(bytes: number): void {
     throw new Refusal('too_large', 'These texts come to more than 16 MB - ask for fewer at a time.');
 }
 
-function givenColumns(
-  { coreSchema }: Store,
-  name: string,
-  values: Record<string, SqlValue | undefined>,
-): [Sql, SqlValue][] {
-  const problem = coreSchema
-    .get(name)
-    ?.map((column) => misfit(column, values[column.name]))
-    .find(Boolean);
-  if (problem) throw new Refusal('invalid', problem);
-  return Object.entries(values).flatMap(([column, value]) =>
-    value === undefined ? [] : [[identifier(column), value]],
+type Values = Record<string, SqlValue | undefined>;
+
+/** Undefined values are left out. */
+function assignments({ coreSchema }: Store, name: string, values: Values): Sql {
+  requireFit(coreSchema, name, values);
+  return list(
+    Object.entries(values).flatMap(([column, value]) =>
+      value === undefined ? [] : sql`${identifier(column)} = ${value}`,
+    ),
   );
 }
 
-/** Undefined values are left out. */
-export function insertion(store: Store, name: string, values: Record<string, SqlValue | undefined>): Sql {
-  const given = givenColumns(store, name, values);
-  return sql`INSERT INTO ${table(name)} (${list(given.map(([column]) => column))}) VALUES (${list(given.map(([, value]) => value))})`;
+export function insertion(store: Store, name: string, values: Values): Sql {
+  return sql`INSERT INTO ${table(name)} SET ${assignments(store, name, values)}`;
 }
 
-export function update(store: Store, name: string, id: number, values: Record<string, SqlValue | undefined>): Sql {
-  const assignments = givenColumns(store, name, values).map(([column, value]) => sql`${column} = ${value}`);
-  return sql`UPDATE ${table(name)} SET ${list(assignments)} WHERE id = ${id}`;
+export function update(store: Store, name: string, id: number, values: Values): Sql {
+  return sql`UPDATE ${table(name)} SET ${assignments(store, name, values)} WHERE id = ${id}`;
 }

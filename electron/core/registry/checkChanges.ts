@@ -28,19 +28,10 @@ function about({ table, row }: TableRow, link: string, words: Wording, end = '')
   return joinWordings([KINDS[row.folder ? 'folder' : table], name, words, untranslated(end)], '');
 }
 
+const CONFLICTS = { deleted: say.isDeleted, orphaned: say.isOrphaned, edited: say.isEdited, filled: say.hasNewRows };
+
 function conflictWords(conflict: Conflict): Wording {
-  switch (conflict.kind) {
-    case 'value':
-      return say.hasOtherValue(conflict.key);
-    case 'deleted':
-      return say.isDeleted;
-    case 'orphaned':
-      return say.isOrphaned;
-    case 'edited':
-      return say.isEdited;
-    case 'filled':
-      return say.hasNewRows;
-  }
+  return conflict.kind === 'value' ? say.hasOtherValue(conflict.key) : CONFLICTS[conflict.kind];
 }
 
 function refuse(code: RefusalCode, heading: Wording, reasons: readonly Wording[]): void {

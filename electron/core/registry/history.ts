@@ -1,7 +1,7 @@
 import { uniqBy } from 'es-toolkit';
 import { type Actor, holds } from '../../../shared/access/rights.ts';
 import type { HistoryDetail, HistoryEntry, HistoryFile } from '../../../shared/api/registry.ts';
-import { changeKey, findRow, tableRow } from '../../../shared/registry/changeSet.ts';
+import { changeKey, findRow, rowKey, tableRow } from '../../../shared/registry/changeSet.ts';
 import type { Registry } from '../../../shared/registry/registry.ts';
 import { ancestorsOf, descendantsOf, toTables } from '../../../shared/registry/registryEdits.ts';
 import type { RegistryTable } from '../../../shared/registry/tables.ts';
@@ -69,12 +69,12 @@ export async function findDeleted(
   const found = wanted.flatMap(({ table, id }) => {
     const row = findRow(all, table, id);
     if (!row) return [];
-    const line = [{ table, row }, ...ancestorsOf(all, { table, row })];
+    const lineage = [{ table, row }, ...ancestorsOf(all, { table, row })];
     // A row that was deleted on its own earlier does not return with its parent.
-    const inside = line
+    const inside = lineage
       .filter((one, at) => at === 0 || one.table === 'commands')
       .flatMap((one) => descendantsOf(bySave.find((save) => findRow(save, one.table, one.row.id)) ?? all, [one]));
-    return [...line, ...inside];
+    return [...lineage, ...inside];
   });
-  return toTables(uniqBy(found, ({ table, row }) => `${table} ${row.id}`));
+  return toTables(uniqBy(found, ({ table, row }) => rowKey(table, row.id)));
 }

@@ -4,9 +4,8 @@ import { Refusal } from '../../../shared/util/refusal.ts';
 import { hasColumn } from '../store/schema.ts';
 import { raw, type Sql, sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
+import type { Columns } from './storedRows.ts';
 import { say } from './wordings.ts';
-
-type Columns = Record<string, string | number | null>;
 
 /** Stands for the owner of a private note of 6.5.0 that names no employee, and so reaches no agent. */
 const NOBODY = 2 ** 32 - 1;

@@ -35,7 +35,7 @@ export function asStored(change: RowChange): RowChange {
 }
 
 /** Rights go with their command or section, and a grant that someone else has made meanwhile is not made twice. */
-export function withSoundGrants(current: Registry, rows: readonly RowChange[]): RowChange[] {
+export function withConsistentGrants(current: Registry, rows: readonly RowChange[]): RowChange[] {
   const { grants } = applyChanges(current, rows);
   const held = new Set(grants.filter(({ id }) => findRow(current, 'grants', id)).map(grantIdentity));
   const kept = rows.filter((change) => {

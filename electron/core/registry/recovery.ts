@@ -3,6 +3,7 @@ import { logError } from '../../base/log.ts';
 import type { HeldConnection } from '../store/database.ts';
 import { lacksPrivilege } from '../store/databaseErrors.ts';
 import { releaseAbandonedLocks } from '../store/locks.ts';
+import { withNamedLock } from '../store/namedLock.ts';
 import { repairCrashed } from '../store/repair.ts';
 import { type Sql, sql } from '../store/sql.ts';
 import { isLiveFolder, type Store } from '../store/store.ts';
@@ -10,8 +11,13 @@ import { readUnitContent, writeUnitContent } from '../store/unitFiles.ts';
 import { afterWrite, queueStale } from '../storefront/afterWrite.ts';
 import { readByIds } from './readAround.ts';
 import { tablesOf, undoingWrites, writeRows } from './rowWrites.ts';
-import { withSaveLock } from './saveLock.ts';
 import { unpackRecord } from './saveRecord.ts';
+import { say } from './wordings.ts';
+
+/** Runs `work` as the registry's only writer. Whoever gets the lock knows that an unfinished save is dead. */
+export function withSaveLock<T>(store: Store, work: (connection: HeldConnection) => Promise<T>): Promise<T> {
+  return withNamedLock(store.db, { name: 'save', waitSeconds: 30, busyMessage: say.saveUnderWay }, work);
+}
 
 function isUnfinished(store: Store): Sql {
   return isLiveFolder(store) ? sql`state IN ('writing', 'files')` : sql`state = 'writing'`;

@@ -16,7 +16,7 @@ import { messageOf, Refusal, wordingOf } from '../../../shared/util/refusal.ts';
 import { logError } from '../../base/log.ts';
 import type { HeldConnection } from '../store/database.ts';
 import { explainDatabaseError, sqlErrorNumber } from '../store/databaseErrors.ts';
-import { misfit } from '../store/schema.ts';
+import { rowMisfit } from '../store/schema.ts';
 import { sql } from '../store/sql.ts';
 import { requireLiveFolder, requireState, type Store } from '../store/store.ts';
 import { writeUnitContent } from '../store/unitFiles.ts';
@@ -26,12 +26,11 @@ import { checkFiles, checkRows, checkShape } from './checkChanges.ts';
 import { wasSaved } from './history.ts';
 import { takeNewIds } from './newIds.ts';
 import { fitNoteColumns } from './noteColumns.ts';
-import { asStored, planSave, withIds, withSoundGrants } from './planSave.ts';
+import { asStored, planSave, withConsistentGrants, withIds } from './planSave.ts';
 import { readAround } from './readAround.ts';
-import { undoUnfinishedSaves } from './recovery.ts';
+import { undoUnfinishedSaves, withSaveLock } from './recovery.ts';
 import { tablesToLock } from './registryLock.ts';
 import { type RowWrite, tablesOf, writeRows } from './rowWrites.ts';
-import { withSaveLock } from './saveLock.ts';
 import { packRecord, type SaveRecord } from './saveRecord.ts';
 import { toRegistry } from './storedRows.ts';
 import { say } from './wordings.ts';
@@ -70,21 +69,19 @@ async function insertRecord(
   record: SaveRecord,
 ): Promise<number> {
   const author = actor.name ? `${actor.name} (${actor.login})` : actor.login;
+  const shortSummary = [...summary.slice(0, 2 * MAX_SUMMARY)].slice(0, MAX_SUMMARY).join('');
   const { insertId } = await connection.run(sql`
     INSERT INTO {DBNICK}_toolroom_change_set
       (state, user_id, author, saved_at, summary, row_count, file_count, reverts, token, record)
-    VALUES ('writing', ${actor.id}, ${author}, ${store.now()}, ${[...summary.slice(0, 2 * MAX_SUMMARY)].slice(0, MAX_SUMMARY).join('')}, ${record.rows.length},
+    VALUES ('writing', ${actor.id}, ${author}, ${store.now()}, ${shortSummary}, ${record.rows.length},
       ${record.files.length}, ${reverted?.id ?? null}, ${token ?? null}, ${await packRecord(record)})`);
   return Number(insertId);
 }
 
 /** The store's own columns may be narrower, or of an older character set, than the checks assume. */
-function requireFit({ coreSchema }: Store, writes: readonly RowWrite[]): void {
+function requireWritesFit({ coreSchema }: Store, writes: readonly RowWrite[]): void {
   for (const { table, before, after } of writes) {
-    const problem = coreSchema
-      .get(TABLES[table].name)
-      ?.map((column) => misfit(column, after?.[column.name]))
-      .find(Boolean);
+    const problem = rowMisfit(coreSchema, TABLES[table].name, after ?? {});
     const name = String(after?.name ?? before?.name).slice(0, 60);
     if (problem) throw new Refusal('invalid', say.doesNotFit(name, problem));
   }
@@ -102,7 +99,7 @@ async function write(store: Store, connection: HeldConnection, actor: Actor, req
   checkRows(current, asked, invert(earlier?.rows ?? []));
   const files = await checkFiles(store, request.files ?? []);
 
-  const rows = withSoundGrants(current, asked);
+  const rows = withConsistentGrants(current, asked);
   const newIds = await numberNewRows(store, rows);
   const plan = planSave(
     stored,
@@ -116,7 +113,7 @@ async function write(store: Store, connection: HeldConnection, actor: Actor, req
       name === 'notes' ? fitNoteColumns(store, columns, isNew ? actor.id : undefined) : columns,
   );
   if (plan.writes.length + files.length === 0) return NOTHING;
-  requireFit(store, plan.writes);
+  requireWritesFit(store, plan.writes);
 
   const id = await insertRecord(store, connection, actor, request, {
     ...plan,

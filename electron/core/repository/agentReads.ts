@@ -6,7 +6,7 @@ import { Refusal } from '../../../shared/util/refusal.ts';
 import type { Context } from '../store/context.ts';
 import { sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
-import { countTopics, listRecords, listTopics, readHeads, recordIds, withTexts } from './rows.ts';
+import { countTopics, listRecords, listTopics, readRecordHeads, recordIds, withTexts } from './rows.ts';
 import { OpenSections } from './sections.ts';
 
 type Request = z.output<(typeof repositoryApi)['repo.read']['input']>;
@@ -28,15 +28,9 @@ async function readRecords(store: Store, open: OpenSections, request: Request): 
   const ids = [...new Set(topics.concat(topic ?? []))];
   if (record !== undefined) {
     if (ids.length > 0) throw new Refusal('invalid', 'record or topics, not both - leave one out.');
-    const heads = await readHeads(store, [record]);
-    if (
-      (
-        await open.topics(
-          heads.map((head) => head.topic),
-          'store_read',
-        )
-      ).length === 0
-    )
+    const heads = await readRecordHeads(store, [record]);
+    const ofRecord = heads.map((head) => head.topic);
+    if ((await open.topics(ofRecord, 'store_read')).length === 0)
       throw new Refusal('not_found', `No record ${record} - store_list shows the history of a topic.`);
     return { records: await withTexts(store, heads, appendix), empty: [], missed: [] };
   }
@@ -44,7 +38,7 @@ async function readRecords(store: Store, open: OpenSections, request: Request): 
     throw new Refusal('invalid', 'topics is required - the numbers of topics, or record for one record.');
   const found = new Set((await open.topics(ids, 'store_read')).map(({ id }) => id));
   const latest = await Promise.all([...found].map((id) => recordIds(store, id, sql`LIMIT 1`)));
-  const records = await withTexts(store, await readHeads(store, latest.flat()), appendix);
+  const records = await withTexts(store, await readRecordHeads(store, latest.flat()), appendix);
   return {
     records: records.sort((a, b) => ids.indexOf(a.topic) - ids.indexOf(b.topic)),
     empty: ids.filter((id) => found.has(id) && !records.some((one) => one.topic === id)),
@@ -59,28 +53,14 @@ export async function readRepository({ store, actor }: Context, request: Request
     case 'topic_list': {
       const { id, path } = open.section(request.repo, 'topic_list');
       const { rows, total } = await listTopics(store, id, request.find, offset);
-      const topics = listed(rows, [
-        'id',
-        'name',
-        'descr',
-        'params',
-        'records',
-        'last_time',
-        'last_author',
-        'last_user',
-      ]);
-      return { repo: id, path, topics, total, offset };
+      const columns = ['id', 'name', 'descr', 'params', 'records', 'last_time', 'last_author', 'last_user'] as const;
+      return { repo: id, path, topics: listed(rows, [...columns]), total, offset };
     }
     case 'store_list': {
       const { id, name } = await open.topic(request.topic, 'store_read');
       const { rows, total } = await listRecords(store, id, offset);
-      return {
-        topic: id,
-        name,
-        records: listed(rows, ['id', 'author', 'user', 'date_time', 'comment', 'size']),
-        total,
-        offset,
-      };
+      const records = listed(rows, ['id', 'author', 'user', 'date_time', 'comment', 'size']);
+      return { topic: id, name, records, total, offset };
     }
     case 'store_read':
       return readRecords(store, open, request);

@@ -5,7 +5,7 @@ import type { Handlers } from '../store/context.ts';
 import type { Store } from '../store/store.ts';
 import { listSections, readRepository } from './agentReads.ts';
 import { writeRepository } from './agentWrites.ts';
-import { countTopics, listRecords, listTopics, readHeads, withTexts } from './rows.ts';
+import { countTopics, listRecords, listTopics, readRecordHeads, withTexts } from './rows.ts';
 import { requireRepository } from './sections.ts';
 
 const RECORD_GONE = {
@@ -28,7 +28,7 @@ export const repositoryHandlers: Handlers<typeof repositoryApi, EngineParts> = {
     listTopics(withRepository(store), sectionId, find, offset),
   'repository.records': async ({ topicId, offset }, { store }) => listRecords(withRepository(store), topicId, offset),
   async 'repository.record'({ id }, { store }) {
-    const [record] = await withTexts(store, await readHeads(withRepository(store), [id]), true);
+    const [record] = await withTexts(store, await readRecordHeads(withRepository(store), [id]), true);
     if (!record) throw new Refusal('not_found', RECORD_GONE);
     return record;
   },

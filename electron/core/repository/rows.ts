@@ -1,6 +1,6 @@
 import { sumBy } from 'es-toolkit';
 import type { Page, RecordHead, Topic, WholeRecord } from '../../../shared/api/repository.ts';
-import { holdsWords, requireLoadable } from '../registry/agentRows.ts';
+import { containsWords, requireLoadable } from '../registry/agentRows.ts';
 import { isAmong } from '../registry/storedRows.ts';
 import { raw, type Sql, sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
@@ -31,7 +31,7 @@ export async function listTopics(store: Store, sectionId: number, find?: string,
   const inSection = sectionId
     ? sql`t.repo_id = ${sectionId}`
     : sql`NOT EXISTS (SELECT 1 FROM {DBNICK}_agent_repo s WHERE s.id = t.repo_id)`;
-  const where = sql`${inSection} AND ${holdsWords([sql`t.name`, sql`t.descr`, sql`t.params`], find)}`;
+  const where = sql`${inSection} AND ${containsWords([sql`t.name`, sql`t.descr`, sql`t.params`], find)}`;
   const [rows, total] = await Promise.all([
     store.db.rows<Topic>(sql`
       SELECT t.id, t.name, t.descr, t.params, p.records, COALESCE(CAST(r.date_time AS CHAR), '') AS last_time,
@@ -62,7 +62,7 @@ export async function recordIds({ db }: Store, topicId: number, limit: Sql): Pro
 
 type Head = Omit<WholeRecord, 'body' | 'appendix'>;
 
-export async function readHeads({ db }: Store, ids: readonly number[]): Promise<Head[]> {
+export async function readRecordHeads({ db }: Store, ids: readonly number[]): Promise<Head[]> {
   const rows = await db.rows<Head>(sql`
     SELECT r.id, r.topic_id AS topic, COALESCE(t.name, '') AS name, r.author, COALESCE(u.name, '') AS user, r.date_time, r.comment,
       LENGTH(r.body) AS size, LENGTH(r.appendix) AS appendix_size
@@ -78,16 +78,14 @@ export async function readHeads({ db }: Store, ids: readonly number[]): Promise<
 
 export async function listRecords(store: Store, topicId: number, offset = 0): Promise<Page<RecordHead>> {
   const [ids, total] = await Promise.all([recordIds(store, topicId, pageAt(offset)), countRecords(store, topicId)]);
-  return { rows: await readHeads(store, ids), total };
+  return { rows: await readRecordHeads(store, ids), total };
 }
 
 export async function withTexts({ db }: Store, heads: readonly Head[], withAppendix: boolean): Promise<WholeRecord[]> {
   requireLoadable(sumBy(heads, (head) => head.size + (withAppendix ? head.appendix_size : 0)));
+  const ids = heads.map(({ id }) => id);
   const texts = await db.rows<Pick<WholeRecord, 'id' | 'body' | 'appendix'>>(sql`
-    SELECT id, body${raw(withAppendix ? ', appendix' : '')} FROM {DBNICK}_agent_repo_store WHERE ${isAmong(
-      'id',
-      heads.map(({ id }) => id),
-    )}`);
+    SELECT id, body${raw(withAppendix ? ', appendix' : '')} FROM {DBNICK}_agent_repo_store WHERE ${isAmong('id', ids)}`);
   return heads.flatMap((head) =>
     texts.flatMap(({ id, ...text }) => (Number(id) === head.id ? { ...head, ...text } : [])),
   );

@@ -16,23 +16,26 @@ const RECOUNT_MS = 60_000;
 
 const recountedAt = new WeakMap<Store, number>();
 
-async function lag(db: Queryable): Promise<{ seen: number; hasNew: boolean; isMiscounted: boolean }> {
+type Lag = { seen: number; hasNew: boolean; isMiscounted: boolean };
+
+/** How the totals differ from the records. Undefined where the store has no table for them. */
+async function readLag(db: Queryable): Promise<Lag | undefined> {
   const [row] = await db.rows<Record<string, unknown>>(sql`
     SELECT COALESCE(MAX(last_id), 0) AS seen, COALESCE(SUM(records), 0) AS counted, (SELECT MAX(id) FROM ${RECORDS}) AS latest,
       (SELECT COUNT(*) FROM ${RECORDS}) - (SELECT COUNT(*) FROM ${RECORDS} WHERE topic_id IS NULL) AS actual
     FROM ${TOTALS}`);
   const seen = Number(row?.seen);
-  return { seen, hasNew: Number(row?.latest) > seen, isMiscounted: Number(row?.counted) !== Number(row?.actual) };
+  return row && { seen, hasNew: Number(row.latest) > seen, isMiscounted: Number(row.counted) !== Number(row.actual) };
 }
 
 async function catchUp(db: Queryable, isRecountDue: boolean): Promise<void> {
-  const { seen } = await lag(db);
+  const seen = (await readLag(db))?.seen ?? 0;
   // `+ 0` keeps the database off the index of topics, through which it would read the records one by one.
   await db.run(sql`
     INSERT INTO ${TOTALS} (topic_id, records, last_id)
     SELECT topic_id + 0, COUNT(*), MAX(id) FROM ${RECORDS} WHERE id > ${seen} AND topic_id + 0 IS NOT NULL GROUP BY topic_id + 0
     ON DUPLICATE KEY UPDATE records = records + VALUES(records), last_id = VALUES(last_id)`);
-  if (!isRecountDue && !(await lag(db)).isMiscounted) return;
+  if (!isRecountDue && !(await readLag(db))?.isMiscounted) return;
   await db.run(
     sql`DELETE t FROM ${TOTALS} t WHERE records <> (SELECT COUNT(*) FROM ${RECORDS} r WHERE r.topic_id = t.topic_id)`,
   );
@@ -46,11 +49,12 @@ async function catchUp(db: Queryable, isRecountDue: boolean): Promise<void> {
 /** A table of `topic_id`, `records` and `last_id` that is true now. */
 export async function topicTotals(store: Store): Promise<Sql> {
   const computed = sql`(SELECT topic_id, COUNT(*) AS records, MAX(id) AS last_id FROM ${RECORDS} GROUP BY topic_id)`;
-  if (!store.hasState) return computed;
+  const lag = await readLag(store.own);
+  if (!lag) return computed;
   const isRecountDue = Date.now() - (recountedAt.get(store) ?? 0) > RECOUNT_MS;
-  const { hasNew, isMiscounted } = await lag(store.db);
   try {
-    if (hasNew || isMiscounted || isRecountDue) await withNamedLock(store.db, LOCK, (db) => catchUp(db, isRecountDue));
+    if (lag.hasNew || lag.isMiscounted || isRecountDue)
+      await withNamedLock(store.db, LOCK, (db) => catchUp(db, isRecountDue));
   } catch (error) {
     if (lacksPrivilege(error)) return computed;
     throw error;

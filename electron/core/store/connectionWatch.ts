@@ -8,9 +8,9 @@ const LOOK_EVERY_MS = 1000;
 /** After this long without a byte, the server is asked what the connection is doing. */
 const QUIET_MS = 2000;
 const PROBE_MS = 8000;
-/** The end for a statement that the server really is working on. */
+/** The time limit of a statement that the server really is working on. */
 const STATEMENT_MS = 600_000;
-/** A server that has just let a connection time out is not waited for again by each step of the cleaning up. */
+/** After connecting has timed out, new attempts fail at once for this long, so that each step of a clean-up does not wait too. */
 const AWAY_MS = 1000;
 const SENDING_STATES = ['Sending to client', 'Writing to net'];
 
@@ -118,7 +118,7 @@ export class ConnectionWatch {
     await this.#end(silent, silence());
   }
 
-  /** Those that the server is doing nothing for at two looks running: at one, the answer may just be on its way. */
+  /** Those that the server shows as idle twice in a row. Once is not enough: the answer may be on its way. */
   #silentAmong(quiet: readonly Wait[], threads: readonly RowDataPacket[]): Wait[] {
     return quiet.filter((wait) => {
       const thread = threads.find(({ Id }) => Number(Id) === wait.connection.threadId);

@@ -19,7 +19,7 @@ export type DatabaseAddress = {
 /** The calls that one process runs at once. Each has a connection for its module, and may hold two more. */
 export const MAX_RUNNING_CALLS = 8;
 const QUERY_CONNECTIONS = 4;
-/** Two for each call and two for a save, so that none who holds one can wait for ever for a second. */
+/** Two for each call and two for a save, so that whoever holds one can always get a second. */
 const HELD_CONNECTIONS = 2 * MAX_RUNNING_CALLS + 2;
 const HEARTBEAT_MS = 3000;
 

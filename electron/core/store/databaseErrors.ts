@@ -41,32 +41,17 @@ export function explainDatabaseError(error: unknown): Refusal | undefined {
   if (!(error instanceof Error)) return undefined;
   if (error instanceof Refusal) return error.code === 'no_connection' ? error : undefined;
   const unreachable = (message: Wording): Refusal => new Refusal('no_connection', message);
-  if ([1045, 1698].includes(sqlErrorNumber(error))) {
-    return unreachable(say.wrongPassword(error.message));
-  }
-  if (sqlErrorNumber(error) === 1049) return unreachable(say.noDatabase(error.message));
+  const { message } = error;
+  const number = sqlErrorNumber(error);
+  if ([1045, 1698].includes(number)) return unreachable(say.wrongPassword(message));
+  if (number === 1049) return unreachable(say.noDatabase(message));
   // A login is not told whether a database that it may not open exists.
-  if (sqlErrorNumber(error) === 1044) {
-    return unreachable(say.noDatabaseForLogin(error.message));
-  }
-  if (sqlErrorNumber(error) === 1205) {
-    return new Refusal('busy', say.lockedTooLong);
-  }
-  if (sqlErrorNumber(error) === 1406) {
-    return new Refusal('invalid', say.textTooLong(error.message));
-  }
-  if (isUnkeepable(error)) {
-    return new Refusal('invalid', say.wideCharacter(error.message));
-  }
-  if (lacksPrivilege(error)) {
-    return new Refusal('denied', say.loginMayNot(error.message));
-  }
-  if (['ENOTFOUND', 'EAI_AGAIN'].includes(errorCode(error))) {
-    return unreachable(say.unknownHost(error.message));
-  }
-  if (errorCode(error).startsWith('HANDSHAKE_')) {
-    return unreachable(say.tlsFailed(error.message));
-  }
-  if (!isConnectionFailure(error)) return undefined;
-  return unreachable(say.notAnswering(error.message || errorCode(error)));
+  if (number === 1044) return unreachable(say.noDatabaseForLogin(message));
+  if (number === 1205) return new Refusal('busy', say.lockedTooLong);
+  if (number === 1406) return new Refusal('invalid', say.textTooLong(message));
+  if (isUnkeepable(error)) return new Refusal('invalid', say.wideCharacter(message));
+  if (lacksPrivilege(error)) return new Refusal('denied', say.loginMayNot(message));
+  if (['ENOTFOUND', 'EAI_AGAIN'].includes(errorCode(error))) return unreachable(say.unknownHost(message));
+  if (errorCode(error).startsWith('HANDSHAKE_')) return unreachable(say.tlsFailed(message));
+  return isConnectionFailure(error) ? unreachable(say.notAnswering(message || errorCode(error))) : undefined;
 }

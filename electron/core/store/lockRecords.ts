@@ -14,7 +14,7 @@ export type LockRecords = {
 // Other programs may write the name with the store's prefix, and NULL for user 0.
 export const storedName = sql`IF(LEFT(table_name, CHAR_LENGTH('{DBNICK}_')) = '{DBNICK}_', SUBSTRING(table_name, CHAR_LENGTH('{DBNICK}_') + 1), table_name)`;
 
-export function rowsOf(tables: readonly string[], userId: number): Sql {
+export function isLockOf(tables: readonly string[], userId: number): Sql {
   return sql`${storedName} IN (${list(tables)}) AND COALESCE(user_id, 0) = ${userId}`;
 }
 
@@ -31,7 +31,7 @@ export async function releaseRecorded(db: Queryable, chosen: Sql): Promise<void>
 
 /** Frees a user's locks, but not those of a window, and returns how many. */
 export async function releaseUnrecorded(db: Queryable, tables: readonly string[], userId: number): Promise<number> {
-  const statement = sql`DELETE FROM {DBNICK}_oper_block WHERE ${rowsOf(tables, userId)} AND COALESCE(oper_id, 0) = 0`;
+  const statement = sql`DELETE FROM {DBNICK}_oper_block WHERE ${isLockOf(tables, userId)} AND COALESCE(oper_id, 0) = 0`;
   return (await db.run(statement)).affectedRows;
 }
 

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { HeldConnection } from './database.ts';
-import { releaseRecorded, releaseUnrecorded, rowsOf, storedName } from './lockRecords.ts';
+import { isLockOf, releaseRecorded, releaseUnrecorded, storedName } from './lockRecords.ts';
 import { list, type Sql, sql } from './sql.ts';
 import type { Store } from './store.ts';
 
@@ -20,8 +20,8 @@ export function hasAbandonedLocks(store: Store): Sql {
   return store.own.exists(sql`SELECT 1 FROM {DBNICK}_toolroom_lock WHERE IS_FREE_LOCK(holder)`);
 }
 
-/** The table's key admits several holders, so a look and a write must not be parted. */
-async function guarded<T>(store: Store, connection: HeldConnection, work: () => Promise<T>): Promise<T> {
+/** Runs `work` under LOCK TABLES: the key of `oper_block` admits several holders, so a check and its write must be one step. */
+async function exclusively<T>(store: Store, connection: HeldConnection, work: () => Promise<T>): Promise<T> {
   await connection.run(store.lockRecords.lockTables);
   try {
     return await work();
@@ -30,10 +30,13 @@ async function guarded<T>(store: Store, connection: HeldConnection, work: () => 
   }
 }
 
-async function withGuard<T>(store: Store, work: (connection: HeldConnection) => Promise<T>): Promise<T> {
+async function exclusivelyOnNewConnection<T>(
+  store: Store,
+  work: (connection: HeldConnection) => Promise<T>,
+): Promise<T> {
   const connection = await store.db.hold();
   try {
-    return await guarded(store, connection, () => work(connection));
+    return await exclusively(store, connection, () => work(connection));
   } finally {
     connection.release();
   }
@@ -42,7 +45,7 @@ async function withGuard<T>(store: Store, work: (connection: HeldConnection) => 
 export async function releaseAbandonedLocks(store: Store): Promise<void> {
   const found = await store.db.first<{ abandoned: unknown }>(sql`SELECT ${hasAbandonedLocks(store)} AS abandoned`);
   if (Number(found?.abandoned))
-    await withGuard(store, (connection) => releaseRecorded(connection, sql`IS_FREE_LOCK(holder)`));
+    await exclusivelyOnNewConnection(store, (connection) => releaseRecorded(connection, sql`IS_FREE_LOCK(holder)`));
 }
 
 export async function listLocks(store: Store): Promise<TableLock[]> {
@@ -61,8 +64,8 @@ export async function forceRelease(
   store: Store,
   lock: Pick<TableLock, 'table' | 'userId' | 'since'>,
 ): Promise<boolean> {
-  const chosen = sql`${rowsOf([lock.table], lock.userId)} AND from_time = ${lock.since}`;
-  return withGuard(store, async (connection) => {
+  const chosen = sql`${isLockOf([lock.table], lock.userId)} AND from_time = ${lock.since}`;
+  return exclusivelyOnNewConnection(store, async (connection) => {
     await store.lockRecords.forget(connection, chosen);
     return (await connection.run(sql`DELETE FROM {DBNICK}_oper_block WHERE ${chosen}`)).affectedRows > 0;
   });
@@ -109,13 +112,13 @@ export class LockHolder implements Locker {
     if (tables.length === 0) return true;
     const store = this.#store;
     const connection = await this.#connect();
-    return guarded(store, connection, async () => {
+    return exclusively(store, connection, async () => {
       const held = await connection.rows<{ name: string; userId: unknown }>(
         sql`SELECT ${storedName} AS name, user_id AS userId FROM {DBNICK}_oper_block`,
       );
       if (held.some((row) => blocks({ table: row.name, userId: Number(row.userId) }, tables, userId))) return false;
-      const rows = (first: Sql): Sql => list(tables.map((table) => sql`(${first}, ${table}, ${userId}, ${since})`));
       const since = store.now();
+      const rows = (first: Sql): Sql => list(tables.map((table) => sql`(${first}, ${table}, ${userId}, ${since})`));
       // Recorded first: a record without its lock is harmless, and a lock without its record would stay for ever.
       await store.lockRecords.add(connection, rows(sql`${this.#name}`));
       this.#taken.set(userId, new Set([...(this.#taken.get(userId) ?? []), ...tables]));
@@ -135,7 +138,7 @@ export class LockHolder implements Locker {
     const workspaces = tables.filter((table) => !own.includes(table) && isWorkspace(table));
     if (own.length + workspaces.length === 0) return 0;
     const connection = await this.#connect();
-    const freed = await guarded(this.#store, connection, async () => {
+    const freed = await exclusively(this.#store, connection, async () => {
       if (own.length > 0) await this.#store.lockRecords.release(connection, this.#name, own, userId);
       return own.length + (workspaces.length > 0 ? await releaseUnrecorded(connection, workspaces, userId) : 0);
     });

@@ -8,7 +8,7 @@ import { say } from './wordings.ts';
 
 /** The table, column or key is there already, or is gone already: a process that was killed got this far. */
 const DONE_ALREADY = [1050, 1060, 1061, 1068, 1091];
-const WAIT_SECONDS = 300;
+const LOCK = { name: 'migrate', waitSeconds: 300, busyMessage: say.stillMigrating };
 
 type Migrations = typeof migrations;
 
@@ -41,10 +41,7 @@ async function applyMissing(known: Migrations, connection: Queryable): Promise<v
 export async function migrateState(db: Database, known = migrations): Promise<boolean> {
   try {
     if ((await missingAmong(known, db)).length === 0) return true;
-    const busyMessage = say.stillMigrating;
-    await withNamedLock(db, { name: 'migrate', waitSeconds: WAIT_SECONDS, busyMessage }, (connection) =>
-      applyMissing(known, connection),
-    );
+    await withNamedLock(db, LOCK, (connection) => applyMissing(known, connection));
     return true;
   } catch (error) {
     if (lacksPrivilege(error)) return false;

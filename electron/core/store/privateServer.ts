@@ -8,7 +8,7 @@ import lockfile from 'proper-lockfile';
 import { wordingOf } from '../../../shared/util/refusal.ts';
 import { logError } from '../../base/log.ts';
 import { type DatabaseAddress, driverOptions } from './database.ts';
-import { type Place, shortFolderFor, spawnServer, startFailure } from './serverProcess.ts';
+import { type Endpoint, shortFolderFor, spawnServer, startFailure } from './serverProcess.ts';
 import { say } from './wordings.ts';
 
 const USER = 'toolroom';
@@ -36,7 +36,7 @@ async function exclusively<T>(folder: string, work: () => Promise<T>): Promise<T
 }
 
 /** Where the server last listened, as the process that started it wrote down. */
-async function readPlace(folder: string): Promise<Place | null> {
+async function readPlace(folder: string): Promise<Endpoint | null> {
   try {
     const { place, forFolder } = JSON.parse(await readFile(join(folder, 'address.json'), 'utf8'));
     // A copy of a running demo must not join the original's server.
@@ -47,14 +47,14 @@ async function readPlace(folder: string): Promise<Place | null> {
 }
 
 /** The same place as last time where it is free, since other processes may be waiting for the server there. */
-async function placeFor(folder: string, last: Place | null, onLoopback: boolean): Promise<Place> {
+async function placeFor(folder: string, last: Endpoint | null, onLoopback: boolean): Promise<Endpoint> {
   if (!onLoopback) return { socket: join(await shortFolderFor(folder), 'db.sock') };
   // The library would otherwise not hand out a port twice within seconds.
   clearLockedPorts();
   return { host: '127.0.0.1', port: await getPort({ host: '127.0.0.1', port: last?.port }) };
 }
 
-function tryConnect(place: Place, password: string): Promise<Connection | null> {
+function tryConnect(place: Endpoint, password: string): Promise<Connection | null> {
   return mysql.createConnection(driverOptions({ ...place, user: PRESENCE_USER, password })).catch(() => null);
 }
 
@@ -62,7 +62,7 @@ async function connectOrStart(
   folder: string,
   password: string,
   onLoopback: boolean,
-): Promise<{ place: Place; presence: Connection }> {
+): Promise<{ place: Endpoint; presence: Connection }> {
   const last = await readPlace(folder);
   const running = last && (await tryConnect(last, password));
   if (last && running) return { place: last, presence: running };
@@ -82,7 +82,7 @@ async function connectOrStart(
   throw await startFailure(failure ? wordingOf(failure) : say.seeLog(join(folder, 'server.log')));
 }
 
-async function stopIfLast(folder: string, place: Place, presence: Connection): Promise<void> {
+async function stopIfLast(folder: string, place: Endpoint, presence: Connection): Promise<void> {
   const [others] = await presence.query<RowDataPacket[]>(
     `SELECT id FROM information_schema.processlist WHERE user = '${PRESENCE_USER}' AND id <> CONNECTION_ID()`,
   );
@@ -106,7 +106,7 @@ export async function joinPrivateServer(
 ): Promise<PrivateServer> {
   await mkdir(folder, { recursive: true, mode: 0o700 });
   let hasLeft = false;
-  const joinServer = async (): Promise<{ place: Place; presence: Connection }> => {
+  const joinServer = async (): Promise<{ place: Endpoint; presence: Connection }> => {
     const joined = await exclusively(folder, () => connectOrStart(folder, password, onLoopback));
     joined.presence.on('error', () => {});
     joined.presence.once('error', () => setTimeout(rejoin, RESTART_PAUSE_MS).unref());

@@ -1,5 +1,5 @@
 import { groupBy } from '../../../shared/registry/tree.ts';
-import type { Wording } from '../../../shared/util/refusal.ts';
+import { Refusal, type Wording } from '../../../shared/util/refusal.ts';
 import { type Queryable, sql } from './sql.ts';
 import { say } from './wordings.ts';
 
@@ -77,4 +77,17 @@ export function misfit({ name, type, charset }: Column, value: unknown): Wording
   // The database cuts trailing spaces without complaint.
   const length = value.length > limit ? [...value.trimEnd()].length : 0;
   return length > limit ? say.columnIsShort(name, limit, length) : undefined;
+}
+
+/** The same for the first of a row's values, by column, that its table cannot keep. */
+export function rowMisfit(schema: Schema, table: string, row: Readonly<Record<string, unknown>>): Wording | undefined {
+  return schema
+    .get(table)
+    ?.map((column) => misfit(column, row[column.name]))
+    .find(Boolean);
+}
+
+export function requireFit(schema: Schema, table: string, row: Readonly<Record<string, unknown>>): void {
+  const problem = rowMisfit(schema, table, row);
+  if (problem) throw new Refusal('invalid', problem);
 }

@@ -11,7 +11,7 @@ import type { DatabaseAddress } from './database.ts';
 import { confinementAdvice, findInstaller, findServer } from './serverBinaries.ts';
 import { say } from './wordings.ts';
 
-export type Place = Pick<DatabaseAddress, 'host' | 'port' | 'socket'>;
+export type Endpoint = Pick<DatabaseAddress, 'host' | 'port' | 'socket'>;
 
 const asRoot = process.getuid?.() === 0 ? ['--user=root'] : [];
 
@@ -68,7 +68,7 @@ async function createDataFolder(folder: string, server: string): Promise<void> {
   await rename(fresh, join(folder, 'data'));
 }
 
-function accountStatements(place: Place, users: readonly string[], password: string): string {
+function accountStatements(place: Endpoint, users: readonly string[], password: string): string {
   const host = place.socket ? 'localhost' : '%';
   const accounts = users.flatMap((user) => [
     `CREATE USER IF NOT EXISTS '${user}'@'${host}' IDENTIFIED BY ${mysql.escape(password)};`,
@@ -82,7 +82,7 @@ function accountStatements(place: Place, users: readonly string[], password: str
 /** Starts a database server on the data in `folder`, making the data first if there is none. It outlives this process. */
 export async function spawnServer(
   folder: string,
-  place: Place,
+  place: Endpoint,
   users: readonly string[],
   password: string,
 ): Promise<ChildProcess> {

@@ -5,6 +5,7 @@ import { type StoreSettings, storeSettings } from '../../../shared/store/setting
 import { decodeText } from '../../../shared/util/decodeText.ts';
 import { messageOf, Refusal } from '../../../shared/util/refusal.ts';
 import { writeWhole } from '../../base/writeWhole.ts';
+import { errorCode } from './databaseErrors.ts';
 import { say } from './wordings.ts';
 
 const FILE = 'settings.json';
@@ -14,7 +15,7 @@ async function readSaved(workFolder: string): Promise<object> {
   try {
     return JSON.parse(decodeText(await readFile(file), file));
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return {};
+    if (errorCode(error) === 'ENOENT') return {};
     throw new Refusal('invalid', say.badSettingsFile(file, messageOf(error)));
   }
 }

@@ -3,11 +3,11 @@ import { logError } from '../../base/log.ts';
 import { runAfterWrite } from '../store/afterWrite.ts';
 import type { Store } from '../store/store.ts';
 import { enqueue } from './queue.ts';
-import { PATIENCE_MS, refresh } from './refresh.ts';
+import { refresh, TIMEOUT_MS } from './refresh.ts';
 import { readSite, type Site } from './site.ts';
 
 /** A site that is known to be in trouble does not hold up every write. */
-const SHORT_PATIENCE_MS = 1000;
+const SHORT_TIMEOUT_MS = 1000;
 
 const CHECK_ADDRESS = 'The owner checks it with "toolroom settings --storefront URL".';
 
@@ -21,14 +21,18 @@ const WHY: Record<StorefrontProblem, string> = {
 
 const STALE = 'The write is done, but the storefront has not been refreshed, so its pages may be stale.';
 
-/** The site, as a write knows it that has queued its tables in its own last transaction. */
-type Told = Site & { isQueued: boolean };
+/** From a caller that has read the site already, and has queued its tables in a transaction of its own. */
+type KnownSite = Site & { isQueued: boolean };
 
-async function tellStorefront(store: Store, tables: readonly string[], told?: Told): Promise<string | undefined> {
+async function refreshStorefront(
+  store: Store,
+  tables: readonly string[],
+  known?: KnownSite,
+): Promise<string | undefined> {
   try {
-    const site = told ?? (await readSite(store));
-    if (!site.isWanted || !(told?.isQueued ?? (await enqueue(store, tables)))) return undefined;
-    const problem = await refresh(store, site, site.problem ? SHORT_PATIENCE_MS : PATIENCE_MS);
+    const site = known ?? (await readSite(store));
+    if (!site.isWanted || !(known?.isQueued ?? (await enqueue(store, tables)))) return undefined;
+    const problem = await refresh(store, site, site.problem ? SHORT_TIMEOUT_MS : TIMEOUT_MS);
     return problem ? `${STALE} ${WHY[problem]}` : undefined;
   } catch (error) {
     return `${STALE} Tell the owner to see log entry ${logError(error)}.`;
@@ -44,8 +48,12 @@ export async function queueStale(store: Store, tables: readonly string[]): Promi
  * What every write to the store's tables ends with: the storefront's refresh, and then the after-write command, whose
  * caches lie in front of it. Takes bare names. Never throws; returns a warning if pages may be stale.
  */
-export async function afterWrite(store: Store, tables: readonly string[], told?: Told): Promise<string | undefined> {
+export async function afterWrite(
+  store: Store,
+  tables: readonly string[],
+  known?: KnownSite,
+): Promise<string | undefined> {
   if (tables.length === 0) return undefined;
-  const warnings = [await tellStorefront(store, tables, told), await runAfterWrite(store, tables)];
+  const warnings = [await refreshStorefront(store, tables, known), await runAfterWrite(store, tables)];
   return warnings.filter(Boolean).join(' ') || undefined;
 }

@@ -1,5 +1,6 @@
 import { chmod, chown, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { newManifest } from '../../../shared/units/editManifest.ts';
 import { writeWhole } from '../../base/writeWhole.ts';
 import { requireLiveFolder, type Store } from '../store/store.ts';
 import { readUnitFile } from '../store/unitFiles.ts';
@@ -27,17 +28,7 @@ function Main($mVars = [])
 }
 `;
 
-const SWITCHES = `cache_on cache_time lazy_load trick_on trick_load_idx trick_load_max trick_comp_max trick_time_max
-  smart_on smart_load_idx smart_load_max smart_comp_max`.split(/\s+/);
-
-const MANIFEST = {
-  description: "Toolroom: refreshes the storefront's cache",
-  parameters: '',
-  tables: [],
-  includes: [],
-  entry_point: '1',
-  ...Object.fromEntries(SWITCHES.map((name) => [name, '0'])),
-};
+const MANIFEST = { ...newManifest(), description: "Toolroom: refreshes the storefront's cache", entry_point: '1' };
 
 async function put(store: Store, name: string, text: string): Promise<void> {
   requireLiveFolder(store);

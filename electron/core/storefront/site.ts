@@ -41,10 +41,10 @@ export function siteOf(
 
 /** Read at each use: every process of the store shares it. */
 export async function readSite(store: Store): Promise<Site> {
-  if (!store.hasState) return { setting: '', address: null, isWanted: false, problem: null };
-  const row = await store.db.first<Pick<Site, 'setting' | 'problem'>>(
+  const row = await store.own.first<Pick<Site, 'setting' | 'problem'>>(
     sql`SELECT address AS setting, problem FROM {DBNICK}_toolroom_storefront`,
   );
-  const { setting = '', problem = null } = row ?? {};
-  return { setting, problem, ...siteOf(store, setting) };
+  return row
+    ? { ...row, ...siteOf(store, row.setting) }
+    : { setting: '', address: null, isWanted: false, problem: null };
 }

@@ -1,8 +1,8 @@
 import type { StorefrontStatus } from '../../../shared/api/storefront.ts';
 import { sql } from '../store/sql.ts';
-import { requireState, type Store } from '../store/store.ts';
+import type { Store } from '../store/store.ts';
 import { readQueue } from './queue.ts';
-import { PATIENCE_MS, refresh } from './refresh.ts';
+import { refresh, TIMEOUT_MS } from './refresh.ts';
 import { parseSetting, readSite } from './site.ts';
 
 export async function storefrontStatus(store: Store): Promise<StorefrontStatus> {
@@ -14,8 +14,7 @@ export async function storefrontStatus(store: Store): Promise<StorefrontStatus> 
 
 /** Keeps the choice for every process of the store, and tries it. */
 export async function setStorefront(store: Store, setting: string): Promise<StorefrontStatus> {
-  requireState(store);
-  await store.db.run(sql`UPDATE {DBNICK}_toolroom_storefront SET address = ${parseSetting(setting.trim())}`);
-  await refresh(store, await readSite(store), PATIENCE_MS);
+  await store.own.run(sql`UPDATE {DBNICK}_toolroom_storefront SET address = ${parseSetting(setting.trim())}`);
+  await refresh(store, await readSite(store), TIMEOUT_MS);
   return storefrontStatus(store);
 }
