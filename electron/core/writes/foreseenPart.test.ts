@@ -23,6 +23,7 @@ const TYPES = [
   'TIMESTAMP NULL',
   "CHAR(5) NOT NULL DEFAULT 'kOne'",
   "VARCHAR(30) NOT NULL DEFAULT ''",
+  'VARCHAR(5)',
   'VARCHAR(40) DEFAULT (UUID())',
   'VARCHAR(30) DEFAULT (id)',
   'VARCHAR(30) CHARACTER SET utf8mb3',
@@ -33,7 +34,7 @@ const TYPES = [
   "ENUM('a', 'B')",
 ];
 const TEXTS =
-  "|0|-0|007|7|-7|+7| 7|7 |300|1e2|1.5|-1.5|-0.0|1.50|1.555|.5|5.|9007199254740993|a|b|a  |a\t|Їжа|😀|∵|¬|\\|'|[1,  2]|too long a word|2026-03-01|2026-3-1|2026-02-30|0000-00-00|2026-03-01 10:00:00|2026-03-01 24:00:00|2026-03-01 10:00:00.5";
+  "|0|-0|007|7|-7|+7| 7|7 |300|1e2|1.5|-1.5|-0.0|1.50|1.555|.5|5.|9007199254740993|a|b|a  |a\t|abcde\r\n|abcde\t|Їжа|😀|∵|¬|\\|'|[1,  2]|too long a word|2026-03-01|2026-3-1|2026-02-30|0000-00-00|2026-03-01 10:00:00|2026-03-01 24:00:00|2026-03-01 10:00:00.5";
 const VALUES = [...TEXTS.split('|'), null, 12, 0.1, 1e21, true, Buffer.from('ab'), undefined];
 
 let shop: TestStore;
@@ -45,7 +46,7 @@ afterAll(() => shop.app.close());
 test.each(['STRICT_ALL_TABLES', ''])('a foreseen row is the one that is stored, in the mode [%s]', async (mode) => {
   const connection = new ModuleConnection(shop.store);
   await connection.setUp();
-  await connection.send(`SET sql_mode = '${mode}'`);
+  await connection.send(`SET sql_mode = '${mode}', sql_notes = 0`);
   let foreseenCount = 0;
   for (const type of TYPES) {
     await connection.send(`CREATE TEMPORARY TABLE t (id INT PRIMARY KEY, value ${type}) CHARSET = utf8mb4`);

@@ -28,8 +28,8 @@ function storingOf({ type, kind, isNullable }: ShapeColumn, { definition }: Tabl
   }
   const isUnicode = definition.includes('CHARSET=utf8') && !/CHARACTER SET (?!utf8)/.test(definition);
   if (!isUnicode || !/^(\w*text|(var)?char\(\d+\))$/.test(type)) return () => undefined;
-  // Spaces at the end may be cut, and one of MariaDB's modes stores the empty text as NULL.
-  return (text) => (text.endsWith(' ') || (text === '' && isNullable) ? undefined : text);
+  // Spaces and line ends at the end may be cut without a warning, and one of MariaDB's modes stores the empty text as NULL.
+  return (text) => (text.trimEnd() !== text || (text === '' && isNullable) ? undefined : text);
 }
 
 /**
