@@ -62,7 +62,8 @@ function whyMissing(name: string): string {
 function replyWithRows(call: ModuleCall, rows: ResultRows): ToWorker {
   const { names, count, hasBytes } = rows;
   const json = rows.toJson();
-  const isKept = typeof json !== 'string' && !hasBytes && new Set(names).size === names.length;
+  const isKept =
+    !call.isSelectInAnswer && typeof json !== 'string' && !hasBytes && new Set(names).size === names.length;
   if (isKept) {
     call.lastLargeSelect = once(() => selectedToLines({ json, names, count }));
     // While PHP decodes them.
@@ -82,8 +83,9 @@ export async function answerQuestion(call: ModuleCall, question: Uint8Array): Pr
   let name = '';
   try {
     const json = Buffer.from(question.buffer, question.byteOffset, question.length).toString();
-    const [method, args] = parsePlain(json) as [method: string, args: unknown[]];
+    const [method, args, isSelectInAnswer] = parsePlain(json) as [string, unknown[], boolean];
     name = method;
+    call.isSelectInAnswer = isSelectInAnswer;
     const handler = byLowerCase.get(name.toLowerCase());
     if (!handler) return { head: { error: whyMissing(name) }, frames: [] };
     call.session.line = takesLine.has(name.toLowerCase()) && typeof args[0] === 'number' ? args[0] : 0;

@@ -23,6 +23,8 @@ export class ModuleCall {
   isEnded = false;
   /** Its rows as an answer's table, which a module often returns them as. */
   lastLargeSelect: (() => Lines) | undefined;
+  /** The module has returned that select. A generator or a destructor may still make others. */
+  isSelectInAnswer = false;
   /** Answers about directories and rights, by question. Libraries ask for them in loops. */
   readonly answers = new Map<string, ToWorker>();
   readonly schema: () => Promise<Schema> = once(() => readSchema(this.store.db));

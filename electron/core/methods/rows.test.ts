@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { runCli } from '../../testing/runCli.ts';
-import { sandboxOf } from '../../testing/sandbox.ts';
+import { rowsOf, sandboxOf } from '../../testing/sandbox.ts';
 import { startTestStore, type TestStore } from '../../testing/testStore.ts';
 
 describe.each(['MyISAM', 'InnoDB'] as const)('rows on %s', (engine) => {
@@ -29,6 +29,15 @@ describe.each(['MyISAM', 'InnoDB'] as const)('rows on %s', (engine) => {
       $m->SqlSelectValue(0, $none, 7), $m->SqlSelectValue(0, 'SELECT NULL', 'd'), $m->SqlSelectValue(0, 'SELECT 1, NULL, 1', [0, 5, 0]), $m->sqlselectstatic(0, 'SELECT 1 AS a'),
       $m->SqlSelectStaticValue(0, 'SELECT COUNT(*) FROM {DBNICK}_user WHERE login = :L', 9, ['L' => 0])];`),
     ).toEqual([[{ a: '2', b: null }], [], { a: '0' }, [], 7, 'd', ['1', 5, '1'], [{ a: '1' }], '0']);
+  });
+
+  test("a large select in the answer keeps its rows when another is made after the module's return", async () => {
+    const outcome =
+      await php.run(`$large = fn ($letter) => $m->SqlSelect(0, "SELECT REPEAT('$letter', 70000) AS word UNION ALL SELECT '$letter'");
+      $later = (function () use ($large) { yield from $large('b'); })();
+      register_shutdown_function($large, 'c');
+      return ['result' => true, 'tables' => ['first' => $large('a'), 'second' => $later]];`);
+    expect([rowsOf(outcome, 'first')[1], rowsOf(outcome, 'second')[1]]).toEqual([{ word: 'a' }, { word: 'b' }]);
   });
 
   test('no value changes on its way in or out, whatever the column', async () => {

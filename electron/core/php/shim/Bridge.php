@@ -9,6 +9,8 @@ final class Bridge
     private const BYTES = '$base64';
 
     public static ?array $lastLargeSelect = null;
+    /** The answer refers to that select, so the host must not let a later one take its place. */
+    public static bool $isSelectInAnswer = false;
     private static $line;
     private static $ending;
 
@@ -21,7 +23,7 @@ final class Bridge
 
     public static function ask(string $method, array $arguments = []): mixed
     {
-        fwrite(self::$line, self::encode([$method, $arguments], fn ($bytes) => [self::BYTES => base64_encode($bytes)]));
+        fwrite(self::$line, self::encode([$method, $arguments, self::$isSelectInAnswer], fn ($bytes) => [self::BYTES => base64_encode($bytes)]));
         $reply = json_decode(self::nextFrame(), true);
         if (isset($reply['error'])) throw new \RuntimeException($reply['error']);
         $value = json_decode(self::nextFrame(), true, 512, JSON_THROW_ON_ERROR);

@@ -42,7 +42,10 @@ function rowsFrame(string $name, mixed $rows): string
     if ($rows instanceof \Traversable) $rows = iterator_to_array($rows, false);
     if (!is_array($rows)) throw new \UnexpectedValueException("the table [$name] of the answer is not a list of rows");
     // The host still has the text of the last large select, so rows that went untouched are not encoded again.
-    if ($rows && $rows === Bridge::$lastLargeSelect) return '=';
+    if ($rows && $rows === Bridge::$lastLargeSelect) {
+        Bridge::$isSelectInAnswer = true;
+        return '=';
+    }
     if (array_is_list($rows)) return Bridge::forAgent($rows);
     return Bridge::forAgent(is_array(reset($rows)) ? array_values($rows) : [$rows]);
 }
