@@ -122,9 +122,11 @@ export async function planOrphaned(connection: ModuleConnection, plan: UndoPlan,
       counts.set(key, count);
   }
   applySteps(plan, link.parent, link.parentColumns, counts);
+  // These were missing when the call ended only because it had removed them.
+  const keptOut = plan.tables.get(link.parent.name)?.blocked;
   for (const step of table.eachStep()) {
     const key = needed(step);
-    if (key !== undefined && (counts.get(key) ?? 0) <= 0 && !mayLack(key))
-      plan.block(table, step, 'orphaned', link.parent.name);
+    if (key === undefined || (counts.get(key) ?? 0) > 0) continue;
+    if (!mayLack(key) || keptOut?.has(key)) plan.block(table, step, 'orphaned', link.parent.name);
   }
 }

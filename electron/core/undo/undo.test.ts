@@ -145,6 +145,28 @@ test('a row goes back together with the parent that a later call removed, and a 
   expect(await tool.undo(undone)).toMatchObject({ conflicts: [{ kind: 'orphaned', other: 'brand' }] });
 });
 
+test('a row without a key does not go back to a deleted parent either', async () => {
+  await shop.addTables({ tag: 'brand_id INT, word VARCHAR(9)' });
+  await shop.rows("INSERT INTO ms_tag VALUES (1, 'a'), (2, 'b'), (2, 'b'), (9, 'c')");
+  const call = await tool.run('DELETE FROM ms_tag');
+  await shop.rows('DELETE FROM ms_brand WHERE id = 2');
+
+  expect(await tool.undo(call, { skipConflicts: true })).toMatchObject({ conflicts: [{ kind: 'orphaned' }] });
+  expect(await shop.rows('SELECT word FROM ms_tag ORDER BY word')).toEqual([{ word: 'a' }, { word: 'c' }]);
+  await shop.rows('DROP TABLE ms_tag');
+});
+
+test('when a conflict keeps a removed parent out, the rows that went with it stay out too', async () => {
+  await shop.rows('INSERT INTO ms_store VALUES (1, 1), (2, 2)');
+  const call = await tool.run(['DELETE FROM ms_store', 'DELETE FROM ms_brand']);
+  await shop.rows("INSERT INTO ms_brand (id, code) VALUES (3, 'b')");
+
+  expect(await tool.undo(call, { skipConflicts: true })).toMatchObject({
+    conflicts: [{ kind: 'taken' }, { kind: 'orphaned', table: 'store' }],
+  });
+  expect(await shop.rows('SELECT id FROM ms_store')).toEqual([{ id: 1 }]);
+});
+
 test('rows that the call itself linked, or that referred to a removed row all along, are no conflict', async () => {
   expect(
     await tool.undo(await tool.run(['INSERT INTO ms_brand (id) VALUES (3)', 'INSERT INTO ms_store VALUES (1, 3)'])),

@@ -1,4 +1,5 @@
 import { chunk, once } from 'es-toolkit';
+import type { Cell } from '../sql/cells.ts';
 import { BATCH_ROWS } from '../sql/moduleConnection.ts';
 import { bareName } from '../sql/tableNames.ts';
 import { sqlErrorNumber } from '../store/databaseErrors.ts';
@@ -6,10 +7,15 @@ import { parentOf } from '../store/links.ts';
 import { raw, sql, table } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 import type { CallRecord, Notes } from './callRecord.ts';
-import { isReference } from './parts.ts';
+import { isReference, type RowPair } from './parts.ts';
 
 /** A link with more is left unchecked. A call that has so many removes those parents itself, and its undo restores them. */
 const MOST_DANGLING = 100_000;
+
+function referenceTakenAway([before, after, copies]: RowPair, column: number): Cell | undefined {
+  const isTakenAway = copies ? copies[1] < copies[0] : before?.[column] !== after?.[column];
+  return isTakenAway ? before?.[column] : undefined;
+}
 
 /** Undefined where the store's table has no such ids to look in. */
 async function absentFrom({ db }: Store, parent: string, ids: readonly string[]): Promise<string[] | undefined> {
@@ -42,9 +48,7 @@ export async function findDangling(store: Store, { referringParts }: CallRecord)
     const { table: child, columns, pairs } = await handle.load();
     for (const [at, column] of columns.entries()) {
       const name = `${child}.${column.name}`;
-      const given = isReference(column)
-        ? pairs.map(([before, after]) => before?.[at] !== after?.[at] && before?.[at])
-        : [];
+      const given = isReference(column) ? pairs.map((pair) => referenceTakenAway(pair, at)) : [];
       const ids = [...new Set(given)].filter((id): id is string => Number(id) > 0);
       if (ids.length === 0 || unchecked.has(name)) continue;
       const parent = parentOf(bareName(store, child), column.name, await readTables());
