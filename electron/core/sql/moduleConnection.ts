@@ -55,11 +55,12 @@ function offsetOf(store: Store): string {
 /** A database connection that serves one module call at a time, and is wiped between them. */
 export class ModuleConnection {
   isAlive = true;
-  isInTransaction = false;
   cleanedAt = 0;
   /** Since it was set up it has run more than plain reads, and the next call must not meet what that left. */
   needsWipe = false;
   #isReadOnly = false;
+  /** The server's flags after the last statement that gave neither rows nor an error. */
+  #status = AUTOCOMMIT;
   readonly #store: Store;
   readonly #link: Connection;
   readonly #heartbeat = setInterval(() => this.isBusy || this.#link.ping(() => {}), HEARTBEAT_MS).unref();
@@ -80,6 +81,15 @@ export class ModuleConnection {
 
   get isBusy(): boolean {
     return this.#failPending !== undefined;
+  }
+
+  get hasOpenTransaction(): boolean {
+    return (this.#status & IN_TRANSACTION) !== 0;
+  }
+
+  /** Its next write would wait for a commit: a transaction is open, or autocommit is off. */
+  get isInTransaction(): boolean {
+    return this.hasOpenTransaction || (this.#status & AUTOCOMMIT) === 0;
   }
 
   async setUp(): Promise<void> {
@@ -182,7 +192,7 @@ export class ModuleConnection {
             insertId: String(row.insertId),
             warnings: row.warningStatus,
           };
-          this.isInTransaction = (row.serverStatus & (IN_TRANSACTION | AUTOCOMMIT)) !== AUTOCOMMIT;
+          this.#status = row.serverStatus;
         })
         .on('error', reject)
         .on('end', () => resolve(written));

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, beforeEach, describe, expect, test, vi } from 'vitest';
 import { clientOf } from '../../client/direct.ts';
 import { startRelay } from '../../testing/databaseRelay.ts';
 import { CLI } from '../../testing/runCli.ts';
@@ -10,6 +10,7 @@ import { sandboxOf, wordsOf } from '../../testing/sandbox.ts';
 import { startTestStore, type TestStore } from '../../testing/testStore.ts';
 import { addSqlTool, checksums } from '../../testing/writes.ts';
 import { openApp } from '../api/app.ts';
+import { HeldConnection } from '../store/database.ts';
 
 const TABLES = {
   item: 'id INT PRIMARY KEY, code VARCHAR(9) UNIQUE, price DECIMAL(8,2), stock INT',
@@ -128,6 +129,46 @@ describe.each(['MyISAM', 'InnoDB'] as const)('all or nothing on %s', (engine) =>
     await cutEverywhere(doomed.relay, reset, call, async () => {});
     expect([...outcomes].filter((found) => found !== '1.27,77.00,call,shop')).toEqual(['1.15,77.00,shop']);
   });
+
+  test('a call is done when only the reply to its last COMMIT is lost', async () => {
+    const { run } = HeldConnection.prototype;
+    let isEnding = false;
+    using _spy = vi.spyOn(HeldConnection.prototype, 'run').mockImplementation(async function (statement) {
+      const result = await run.call(this, statement);
+      const text = statement.parts.join();
+      isEnding ||= text.includes('SET holder = NULL');
+      if (isEnding && text === 'COMMIT') throw new Error('Connection lost');
+      return result;
+    });
+    expect(await tool.run('DELETE FROM ms_loose')).toMatchObject({ verdict: 'done', changedTables: ['loose'] });
+    expect(await shop.rows('SELECT n FROM ms_loose')).toEqual([]);
+  });
+
+  test.runIf(engine === 'InnoDB').each([
+    ['BEGIN', 'ANALYZE TABLE ms_note'],
+    ['BEGIN', 'ALTER TABLE ms_missing ADD n INT'],
+    ['BEGIN', 'COMMIT AND CHAIN'],
+    ['BEGIN', 'START TRANSACTION READ WRITE'],
+    ['SET autocommit = 0; LOCK TABLES ms_loose WRITE', 'UNLOCK TABLES'],
+  ])('after %s, a write stays in the record once %s has committed it', async (opening, committing) => {
+    const before = await state();
+    const sql = [...opening.split('; '), 'DELETE FROM ms_loose', committing, 'ROLLBACK'];
+    const call = await tool.run(sql, { catches: true });
+
+    expect(await shop.rows('SELECT n FROM ms_loose')).toEqual([]);
+    expect(call.changedTables).toContain('loose');
+    await tool.undo(call);
+    expect(await state()).toEqual(before);
+  });
+
+  test.runIf(engine === 'InnoDB').each(['BEGIN', 'SET autocommit = 0'])(
+    'after %s, what is rolled back leaves the record, though a statement failed in between',
+    async (opening) => {
+      const undone = ['SAVEPOINT a', 'DELETE FROM ms_loose', 'SELECT missing', 'ROLLBACK TO a'];
+      const sql = [opening, ...undone, 'DELETE FROM ms_item', 'COMMIT', opening, 'DELETE FROM ms_loose', 'ROLLBACK'];
+      expect((await tool.run(sql, { catches: true })).changedTables).toEqual(['item']);
+    },
+  );
 
   test('a time-out and a cancel take their writes back, and the answer says so', async () => {
     const before = await state();

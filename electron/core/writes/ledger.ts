@@ -79,7 +79,11 @@ export class Ledger {
       if (isUnchanged(changes)) await dropRecord(db, this.id);
     }
     await also(db);
-    await db.run(sql`COMMIT`);
+    await db.run(sql`COMMIT`).catch(async (error: unknown) => {
+      // It may be only the reply that was lost.
+      const ended = sql`SELECT 1 FROM {DBNICK}_toolroom_call WHERE id = ${this.id ?? 0} AND verdict = ${end.verdict}`;
+      if (!(await this.#store.db.first(ended))) throw error;
+    });
     this.#isCommitted = true;
   }
 

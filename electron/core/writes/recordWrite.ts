@@ -3,11 +3,18 @@ import type { ForeignKey } from '../sql/foreignKeys.ts';
 import type { ModuleConnection, StatementResult } from '../sql/moduleConnection.ts';
 import { edited, quoted } from '../sql/references.ts';
 import { columnNamed, type TableShape } from '../sql/tableShape.ts';
-import { type Alteration, type GivenRows, parseWrite, textOf, type WriteStatement } from '../sql/writeStatement.ts';
+import {
+  type Alteration,
+  type GivenRows,
+  type Insert,
+  parseWrite,
+  textOf,
+  type WriteStatement,
+} from '../sql/writeStatement.ts';
 import type { CallRecord } from './callRecord.ts';
 import { foreseenPart } from './foreseenPart.ts';
 import { type PendingPart, packAside, pairsOf, type Row, type SettledPart } from './parts.ts';
-import { type ShapeOf, setColumns, type Target, targetsOf } from './targets.ts';
+import { type ShapeOf, setColumns, type Target, targetsOf, type WrittenTable } from './targets.ts';
 import { noteTree } from './trees.ts';
 import { regionQuery, type Search, watchRegion } from './watch.ts';
 import { watchAlteration } from './watchAlteration.ts';
@@ -154,7 +161,7 @@ class RecordedWrite {
 }
 
 /** Whether each row that the server counts must show in the record. A swap of two keys or of look-alikes need not. */
-function countsRows(write: WriteStatement | undefined, targets: readonly Target[]): boolean {
+function countsRows(write: WriteStatement | undefined, targets: readonly WrittenTable[]): boolean {
   if (write?.verb === 'insert' && (write.replaces || write.onDuplicate.length > 0)) return false;
   return targets.every(
     (target) => target.shape.isKeyed && !setColumns(target).some((column) => target.shape.key.includes(column)),
@@ -164,7 +171,7 @@ function countsRows(write: WriteStatement | undefined, targets: readonly Target[
 async function recorded(
   recording: Recording,
   write: WriteStatement | undefined,
-  targets: readonly Target[],
+  targets: readonly WrittenTable[],
   work: (statement: RecordedWrite) => Promise<StatementResult>,
 ): Promise<StatementResult> {
   const { connection, record, realName } = recording;
@@ -202,14 +209,12 @@ export function recordGivenRows(
   recording: Recording,
   sql: string,
   given: GivenRows,
-  target: Target,
+  target: WrittenTable,
   mayForesee: boolean,
 ): Promise<StatementResult> {
   return recorded(recording, undefined, [target], async (statement) => {
     if (!(await watchGivenRows(statement.search(), target, given)))
-      return watchWrite(statement.search(), parseWrite(sql) as WriteStatement, [target], (text) =>
-        statement.send(text),
-      );
+      return watchInsert(statement.search(), parseWrite(sql) as Insert, target, (text) => statement.send(text));
     return statement.send(sql, () => {
       given.meanwhile?.();
       return mayForesee ? foreseenPart(target.shape, given) : undefined;

@@ -11,7 +11,7 @@ import type { Store } from '../store/store.ts';
 import type { CallRecord } from './callRecord.ts';
 import { type Recording, recordGivenRows, recordWrite } from './recordWrite.ts';
 import { lockingFor } from './tableLocks.ts';
-import { setColumns, type Target, targetsOf, writtenReferences } from './targets.ts';
+import { setColumns, targetsOf, type WrittenTable, writtenReferences } from './targets.ts';
 
 const SYNTAX_ERROR = 1064;
 const DEADLOCK = 1213;
@@ -67,12 +67,16 @@ export class Recorder implements StatementRunner {
     try {
       const result = await this.#send(connection, statement);
       await this.#follow(statement);
+      if (statement.kind === 'other') await this.#refreshStatus(connection);
       return result;
     } catch (error) {
       if (sqlErrorNumber(error) === DEADLOCK) await this.#rolledBackTo(this.#transaction.start);
+      if (sqlErrorNumber(error)) await this.#refreshStatus(connection);
       throw error;
     } finally {
-      if (!connection.isInTransaction) this.#beginAfresh();
+      // Many statements commit along the way, and no later rollback reaches what they have committed.
+      if (!connection.hasOpenTransaction)
+        this.#beginAfresh(connection.isInTransaction ? this.#transaction.marks : undefined);
     }
   }
 
@@ -83,8 +87,14 @@ export class Recorder implements StatementRunner {
       for (const name of await triggers) this.#record.noteUnrecorded(`the trigger ${name}`);
   }
 
-  #beginAfresh(): void {
-    this.#transaction = { tables: new Set(), marks: new Map(), start: this.#record.lastSeq };
+  #beginAfresh(marks = new Map<string, number>()): void {
+    this.#transaction = { tables: new Set(), marks, start: this.#record.lastSeq };
+  }
+
+  /** Neither an error nor the rows of a statement such as OPTIMIZE tell whether it has ended the transaction. */
+  async #refreshStatus(connection: ModuleConnection): Promise<void> {
+    if (this.#transaction.tables.size > 0 && connection.hasOpenTransaction && connection.isAlive)
+      await connection.send('DO 0');
   }
 
   #rolledBackTo(seq: number): Promise<void> {
@@ -96,9 +106,10 @@ export class Recorder implements StatementRunner {
     if (statement.kind === 'savepoint') marks.set(statement.name, this.#record.lastSeq);
     if (statement.kind === 'rollback_to') await this.#rolledBackTo(marks.get(statement.name) ?? start);
     if (statement.kind === 'rollback') await this.#rolledBackTo(start);
-    if (/^(begin|commit|rollback|lock)$/.test(statement.kind)) this.#beginAfresh();
-    if (/^(begin|lock|unlock)$/.test(statement.kind)) this.#holdsOwnLocks = statement.kind === 'lock';
-    if (statement.kind === 'other' && statement.verb === 'USE') this.#hasLeftDatabase = true;
+    const verb = statement.kind === 'other' ? statement.verb : statement.kind;
+    if (/^(begin|commit|rollback|lock|START|COMMIT)$/.test(verb)) this.#beginAfresh();
+    if (/^(begin|lock|unlock|START)$/.test(verb)) this.#holdsOwnLocks = verb === 'lock';
+    if (verb === 'USE') this.#hasLeftDatabase = true;
   }
 
   async #send(connection: ModuleConnection, statement: Statement): Promise<StatementResult> {
@@ -144,8 +155,8 @@ export class Recorder implements StatementRunner {
   }
 
   /** The targets that are recorded, once the call is allowed to write them. */
-  async #admit(targets: readonly Target[]): Promise<Target[]> {
-    const admitted: Target[] = [];
+  async #admit(targets: readonly WrittenTable[]): Promise<WrittenTable[]> {
+    const admitted: WrittenTable[] = [];
     for (const target of targets) {
       const { name, isTemporary, isView } = target.shape;
       if (isTemporary) continue;
@@ -167,17 +178,7 @@ export class Recorder implements StatementRunner {
   async #insertGiven(connection: ModuleConnection, sql: string, given: GivenRows): Promise<StatementResult> {
     const { table } = given;
     const shape = await this.#catalog.shapeOf({ table });
-    const reference = {
-      database: undefined,
-      table,
-      alias: table,
-      hasAlias: false,
-      isOuter: true,
-      start: 0,
-      end: 0,
-      tailEnd: 0,
-    };
-    const [target] = await this.#admit(shape ? [{ reference, shape, alias: table, assignments: [] }] : []);
+    const [target] = await this.#admit(shape ? [{ shape, alias: table, assignments: [] }] : []);
     if (!target) return connection.send(sql);
     const lock = this.#mayLock(connection) ? `LOCK TABLES ${quoted(table)} WRITE` : undefined;
     const mayForesee = given.count >= FORESEEN_FROM && (await this.#written.get(table))?.length === 0;
@@ -220,7 +221,7 @@ export class Recorder implements StatementRunner {
     );
   }
 
-  async #cascadesOf(write: WriteStatement, targets: readonly Target[]): Promise<ForeignKey[]> {
+  async #cascadesOf(write: WriteStatement, targets: readonly WrittenTable[]): Promise<ForeignKey[]> {
     const removes = write.verb === 'delete' || (write.verb === 'insert' && write.replaces);
     const parents = targets.filter(
       (target) =>

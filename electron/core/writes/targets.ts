@@ -5,7 +5,10 @@ import type { Assignment, WriteStatement } from '../sql/writeStatement.ts';
 import type { Layout } from './parts.ts';
 
 /** A table that a statement writes, with the assignments that are its own. */
-export type Target = { reference: Reference; alias: string; shape: TableShape; assignments: Assignment[] };
+export type WrittenTable = { alias: string; shape: TableShape; assignments: Assignment[] };
+
+/** The same, with the place where the statement names it. */
+export type Target = WrittenTable & { reference: Reference };
 
 /** Undefined for a table that does not exist, or that lies in another database. */
 export type ShapeOf = (reference: Pick<Reference, 'database' | 'table'>) => Promise<TableShape | undefined>;

@@ -65,7 +65,7 @@ function fromStage(write: Insert, stage: Stage, listed: readonly ShapeColumn[]):
     FROM (SELECT ${PLACE}, ${renamed} FROM ${stage.name}) AS toolroom_rows ORDER BY ${PLACE} ${textOf(write, write.onDuplicate)}`;
 }
 
-async function watchStaged(search: Search, write: Insert, target: Target, stage: Stage, told: readonly ShapeColumn[]) {
+async function watchStaged(search: Search, write: Insert, target: Place, stage: Stage, told: readonly ShapeColumn[]) {
   const { shape, alias } = target;
   const effect = write.replaces || write.onDuplicate.length > 0 ? 'any' : 'add';
   const identity = shape.key.length > 0 ? shape.key : told;
@@ -95,7 +95,7 @@ async function watchStaged(search: Search, write: Insert, target: Target, stage:
 export async function watchInsert<T>(
   search: Search,
   write: Insert,
-  target: Target,
+  target: Place,
   run: (sql: string) => Promise<T>,
 ): Promise<T> {
   const { shape } = target;
