@@ -19,7 +19,7 @@ export type FieldProblem = { field: string; message: string };
 
 export type CheckedFields = { fields: ModuleField[]; problems: FieldProblem[] };
 
-const NAMED_STRANGERS = 20;
+const MOST_UNKNOWN_NAMED = 20;
 
 /** Why a structure cannot be passed on as it was meant: it is too deep, or a number in it was rounded. */
 export function contentProblem(value: unknown, depth = 1): string | undefined {
@@ -32,14 +32,14 @@ export function contentProblem(value: unknown, depth = 1): string | undefined {
   return undefined;
 }
 
-function strangers(
+function unknownFields(
   command: string,
   accepted: readonly string[],
   params: Readonly<Record<string, unknown>>,
 ): FieldProblem[] {
   const names = Object.keys(params)
     .filter((name) => params[name] !== null && !accepted.includes(name))
-    .slice(0, NAMED_STRANGERS);
+    .slice(0, MOST_UNKNOWN_NAMED);
   const offer = accepted.length > 0 ? `it takes: ${accepted.join(', ')}` : 'it takes none';
   return names.map((field, index) => ({
     field,
@@ -47,7 +47,7 @@ function strangers(
   }));
 }
 
-/** Weighs a call's fields against the command's signature, and reports every bad one. Null counts as unnamed. */
+/** Checks a call's fields against the command's signature, and reports every bad one. Null counts as unnamed. */
 export function checkFields(
   command: string,
   declared: readonly DeclaredField[],
@@ -91,5 +91,5 @@ export function checkFields(
       }
     }
   }
-  return { fields, problems: [...strangers(command, accepted, params), ...problems] };
+  return { fields, problems: [...unknownFields(command, accepted, params), ...problems] };
 }

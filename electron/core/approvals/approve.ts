@@ -17,9 +17,8 @@ import {
 import { type Queryable, sql } from '../store/sql.ts';
 import type { Ledger } from '../writes/ledger.ts';
 import { differingColumns } from '../writes/sameChanges.ts';
+import { FIRST_PAGE } from '../writes/summary.ts';
 import { say } from './wordings.ts';
-
-const ALL_ROWS = { skip: 0 };
 
 export function refuseDecided(request: HeldRequest): never {
   throw new Refusal('conflict', say[request.state](request));
@@ -56,7 +55,7 @@ async function runHeld(
     await db.run(sql`${decided('approved', approver)} WHERE id = ${id}`);
   };
   if (shown) {
-    const fresh = await pretend(context, work, true, ALL_ROWS);
+    const fresh = await pretend(context, work, true, FIRST_PAGE);
     // A refusal by the employee's rights of this moment is an answer, and nothing to ask about again.
     const isTurnedAway = fresh.steps.some(({ outcome }) => /^(no_right|not_granted|unknown_)/.test(outcome.verdict));
     if (!(await isAsShown(fresh)))
@@ -71,7 +70,7 @@ async function runHeld(
     }
   }
   let isConcluded = false;
-  const performed = await perform(context, work, ALL_ROWS, {
+  const performed = await perform(context, work, FIRST_PAGE, {
     ledger,
     accepts: isAsShown,
     also: async (db, finished) => {
@@ -79,7 +78,7 @@ async function runHeld(
       isConcluded = true;
     },
   });
-  if (performed.isRejected) return waitAgain(await pretend(context, work, true, ALL_ROWS));
+  if (performed.isRejected) return waitAgain(await pretend(context, work, true, FIRST_PAGE));
   if (performed.entryId === undefined || 'pool' in work) journalSteps(context, performed.steps, performed.entryId);
   if (!isConcluded || performed.remark) await store.db.transaction((db) => conclude(db, performed));
 }

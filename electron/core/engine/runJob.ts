@@ -6,7 +6,7 @@ import { type AgentLimits, readGuards } from '../guards/guards.ts';
 import { hold, type Shown } from '../guards/requests.ts';
 import { say } from '../guards/wordings.ts';
 import { closedGate } from '../store/gates.ts';
-import { pageFor } from '../writes/summary.ts';
+import { FIRST_PAGE, pageFor } from '../writes/summary.ts';
 import { type Attempt, type Job, type Performed, perform, pretend } from './attempt.ts';
 import type { EngineContext } from './context.ts';
 import { refusal, withRemark } from './moduleReply.ts';
@@ -14,8 +14,6 @@ import { checkReferences } from './poolReferences.ts';
 import { journalSteps, lookUpStep, type Step } from './runStep.ts';
 import { hasSucceeded, type Ran, runSteps } from './runSteps.ts';
 import type { CallLookup } from './signature.ts';
-
-const ALL_ROWS = { skip: 0 };
 
 /** A job that is over. */
 export type Finished = Ran & Partial<Pick<Performed, 'remark' | 'entryId'>> & { effects: Effects };
@@ -64,7 +62,7 @@ async function holdJob(
 /** Under a guard a job is rehearsed first, so that one which must wait never touches the store. */
 async function runGuarded(context: EngineContext, job: Job, { asksFirst, maxRows }: Guarding): Promise<Finished> {
   const isOver = ({ changes }: Attempt): boolean => rowCountOf(changes) > (maxRows ?? Infinity);
-  const foreseen = await pretend(context, job, true, ALL_ROWS);
+  const foreseen = await pretend(context, job, true, FIRST_PAGE);
   const isUnknown = foreseen.halt?.verdict === 'not_rehearsable' || foreseen.stopped !== undefined;
   // A wrong field, a crash or a module's "say apply" is nothing to ask a person about.
   const isRefused = !hasSucceeded(foreseen) && isUnchanged(foreseen.changes);
@@ -82,12 +80,12 @@ async function runGuarded(context: EngineContext, job: Job, { asksFirst, maxRows
   }
   if (asksFirst || isOver(foreseen))
     return holdJob(context, job, asksFirst ? 'askFirst' : 'maxRows', foreseen, maxRows);
-  const performed = await perform(context, job, ALL_ROWS, {
+  const performed = await perform(context, job, FIRST_PAGE, {
     isCounted: true,
     accepts: async (found) => !isOver(found),
   });
   if (!performed.isRejected) return performed;
-  const again = isUnknown ? foreseen : await pretend(context, job, true, ALL_ROWS);
+  const again = isUnknown ? foreseen : await pretend(context, job, true, FIRST_PAGE);
   return { ...(await holdJob(context, job, 'maxRows', again, maxRows)), entryId: performed.entryId };
 }
 

@@ -1,7 +1,7 @@
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { logError } from '../../base/log.ts';
 import { Slots } from '../../base/slots.ts';
-import { ConnectionStock } from '../sql/connectionStock.ts';
+import { SpareConnections } from '../sql/spareConnections.ts';
 import { MAX_RUNNING_CALLS } from '../store/database.ts';
 import type { Store } from '../store/store.ts';
 import type { Job } from './phpWorker.ts';
@@ -15,7 +15,7 @@ export class TimeLimitError extends Error {}
 
 /** The PHP workers of one store, and the clean SQL connections that their calls use. */
 export class PhpPool {
-  readonly connections: ConnectionStock;
+  readonly connections: SpareConnections;
   readonly #store: Store;
   readonly #workers: WorkerQueue;
   readonly #calls = new Set<Promise<unknown>>();
@@ -35,7 +35,7 @@ export class PhpPool {
   constructor(store: Store) {
     this.#store = store;
     this.#workers = new WorkerQueue(store);
-    this.connections = new ConnectionStock(store);
+    this.connections = new SpareConnections(store);
     void this.track(sweepScratch(store).catch(logError));
   }
 

@@ -5,9 +5,9 @@ import type { Queryable, Sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 import { render, withWideTexts } from './bind.ts';
 import { Catalog } from './catalog.ts';
-import type { ConnectionStock } from './connectionStock.ts';
 import type { ModuleConnection, StatementResult } from './moduleConnection.ts';
 import { type Edit, edited } from './references.ts';
+import type { SpareConnections } from './spareConnections.ts';
 import { kindOf, reachesFiles, type StatementKind } from './statementKind.ts';
 import { bareName } from './tableNames.ts';
 import { keyword, tokensOf } from './tokens.ts';
@@ -69,7 +69,7 @@ export class Session implements Queryable {
   /** The module has begun a transaction and not ended it. */
   hasBegun = false;
   readonly #store: Store;
-  readonly #stock: ConnectionStock;
+  readonly #spares: SpareConnections;
   readonly #runner: StatementRunner;
   #connection: Promise<ModuleConnection> | undefined;
   #isEnded = false;
@@ -80,16 +80,16 @@ export class Session implements Queryable {
   #mayHoldLocks = false;
   #rowCount = 0;
 
-  constructor(store: Store, stock: ConnectionStock, runnerFor: (catalog: Catalog) => StatementRunner) {
+  constructor(store: Store, spares: SpareConnections, runnerFor: (catalog: Catalog) => StatementRunner) {
     this.#store = store;
-    this.#stock = stock;
+    this.#spares = spares;
     this.catalog = new Catalog(store, () => this.connect());
     this.#runner = runnerFor(this.catalog);
   }
 
   connect(): Promise<ModuleConnection> {
     if (this.#isEnded) return Promise.reject(new Refusal('cancelled', 'the call has ended'));
-    this.#connection ??= this.#stock.take();
+    this.#connection ??= this.#spares.take();
     return this.#connection;
   }
 
@@ -162,7 +162,7 @@ export class Session implements Queryable {
     this.#connection = undefined;
     if (!connection) return;
     if (this.#isSending || connection.isBusy || !connection.isAlive || this.#isTainted) return connection.kill();
-    const wiped = this.#stock.giveBack(connection);
+    const wiped = this.#spares.giveBack(connection);
     if (this.#mayHoldLocks) await wiped;
   }
 }

@@ -1,7 +1,7 @@
 import type { Changes } from '../../../shared/writes/changes.ts';
 import { logError } from '../../base/log.ts';
 import type { CallEnd } from '../journal/callRows.ts';
-import type { ConnectionStock } from '../sql/connectionStock.ts';
+import type { SpareConnections } from '../sql/spareConnections.ts';
 import { closedGate } from '../store/gates.ts';
 import { raw, type Sql, sql } from '../store/sql.ts';
 import { isLiveFolder, type Store } from '../store/store.ts';
@@ -27,7 +27,7 @@ export function hasCutOffCalls(store: Store): Sql {
 /** Takes back the calls that failed in this process or died with another, and keeps the records within their limits. */
 export class Recovery {
   readonly #store: Store;
-  readonly #stock: ConnectionStock;
+  readonly #spares: SpareConnections;
   /** This process's calls that could not be taken back at once. */
   readonly #owed = new Set<number>();
   #settling: Promise<void> | undefined;
@@ -35,9 +35,9 @@ export class Recovery {
   #prunedAt = 0;
   #isClosed = false;
 
-  constructor(store: Store, stock: ConnectionStock) {
+  constructor(store: Store, spares: SpareConnections) {
     this.#store = store;
-    this.#stock = stock;
+    this.#spares = spares;
   }
 
   /** Ends a call that must not stay. Gives what stays of it all the same, or undefined if it must wait for the database. */
@@ -98,7 +98,7 @@ export class Recovery {
     const db = await this.#store.db.hold();
     try {
       const lock = await db.first<{ got: unknown }>(sql`SELECT GET_LOCK(${holder}, ${raw(String(seconds))}) AS got`);
-      return Number(lock?.got) === 1 ? await takeBack(this.#store, this.#stock, db, id, end) : undefined;
+      return Number(lock?.got) === 1 ? await takeBack(this.#store, this.#spares, db, id, end) : undefined;
     } finally {
       await db.run(sql`DO RELEASE_LOCK(${holder})`).then(db.release, db.destroy);
     }

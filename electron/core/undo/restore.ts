@@ -1,10 +1,11 @@
 import { join } from 'node:path';
+import { uniqBy } from 'es-toolkit';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { sha256 } from '../../base/sha256.ts';
 import { Catalog } from '../sql/catalog.ts';
-import type { ConnectionStock } from '../sql/connectionStock.ts';
 import { BATCH_ROWS, type ModuleConnection } from '../sql/moduleConnection.ts';
 import { quoted } from '../sql/references.ts';
+import type { SpareConnections } from '../sql/spareConnections.ts';
 import { readBlob } from '../store/blobs.ts';
 import { readLinks } from '../store/links.ts';
 import { isWorkspace } from '../store/locks.ts';
@@ -34,15 +35,15 @@ type Restorable = { parts: readonly PartHandle[]; notes: Notes };
 /** Runs `work` on a connection of its own. Its table locks end with it. */
 export async function restoring<T>(
   store: Store,
-  stock: ConnectionStock,
+  spares: SpareConnections,
   work: (session: Restoring) => Promise<T>,
 ): Promise<T> {
-  const connection = await stock.take();
+  const connection = await spares.take();
   try {
     await connection.send(EXACT_SESSION);
     const result = await work({ store, connection, catalog: new Catalog(store, async () => connection) });
     await connection.send('UNLOCK TABLES');
-    void stock.giveBack(connection);
+    void spares.giveBack(connection);
     return result;
   } catch (error) {
     await connection.kill();
@@ -77,7 +78,7 @@ export async function linksOf(
       if (key.parent === table || key.child === table)
         await add(key.parent, key.parentColumns, key.child, key.childColumns, () => false);
   }
-  for (const { parent, child, column } of notes.dangling) {
+  for (const { parent, child, column } of uniqBy(notes.dangling, ({ child, column }) => `${child}.${column}`)) {
     const ofColumn = notes.dangling.filter((other) => other.child === child && other.column === column);
     const absent = new Set(ofColumn.flatMap(({ ids }) => ids));
     await add(parent, ['id'], child, [column], (id) => Number(id) <= 0 || absent.has(id));

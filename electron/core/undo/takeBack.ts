@@ -1,6 +1,6 @@
 import { type Changes, isUnchanged, NO_CHANGES } from '../../../shared/writes/changes.ts';
 import { type CallEnd, endCall } from '../journal/callRows.ts';
-import type { ConnectionStock } from '../sql/connectionStock.ts';
+import type { SpareConnections } from '../sql/spareConnections.ts';
 import { bareName } from '../sql/tableNames.ts';
 import type { HeldConnection } from '../store/database.ts';
 import { repairCrashed } from '../store/repair.ts';
@@ -40,7 +40,7 @@ async function repairAfterRestart(
  */
 export async function takeBack(
   store: Store,
-  stock: ConnectionStock,
+  spares: SpareConnections,
   db: HeldConnection,
   id: number,
   end?: CallEnd,
@@ -57,7 +57,7 @@ export async function takeBack(
     found,
   );
   await repairAfterRestart(store, db, Number(call.at), tables);
-  const plan = await restoring(store, stock, async (session) => {
+  const plan = await restoring(store, spares, async (session) => {
     for (const { seq } of found.pending) await settlePending(session, record, seq);
     await record.flush();
     const { parts } = await readRecord(db, [id]);

@@ -21,6 +21,8 @@ const KINDS = ['added', 'changed', 'removed'] as const;
 /** Which rows are shown: those of each kind that come after the first `skip`. With none, only counts are. */
 export type Page = { skip: number } | undefined;
 
+export const FIRST_PAGE: Page = { skip: 0 };
+
 type Tally = { counts: Counts; kinds?: RowKinds; rows: Record<keyof Counts, RowChange[]> };
 
 export async function shownChanges(

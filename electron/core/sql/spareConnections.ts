@@ -9,7 +9,7 @@ const FRESH_MS = 5000;
 const IDLE_MS = 15_000;
 
 /** Keeps clean connections ready, so that wiping one is never part of a call's wait. */
-export class ConnectionStock {
+export class SpareConnections {
   readonly #store: Store;
   readonly #clean: ModuleConnection[] = [];
   readonly #preparing = new Set<Promise<void>>();
@@ -22,7 +22,7 @@ export class ConnectionStock {
   warmUp(): void {
     if (this.#clean.length + this.#preparing.size > 0) return;
     const connection = new ModuleConnection(this.#store);
-    this.#stock(connection, connection.setUp());
+    this.#keep(connection, connection.setUp());
   }
 
   async take(): Promise<ModuleConnection> {
@@ -45,7 +45,7 @@ export class ConnectionStock {
   /** Resolves once the connection holds nothing of its last call. The call's answer goes out first. */
   giveBack(connection: ModuleConnection): Promise<void> {
     const wiped = connection.needsWipe ? setImmediate().then(() => connection.wipe()) : Promise.resolve();
-    return this.#stock(connection, wiped);
+    return this.#keep(connection, wiped);
   }
 
   async close(): Promise<void> {
@@ -58,16 +58,16 @@ export class ConnectionStock {
     for (const connection of this.#clean.splice(0)) connection.close();
   }
 
-  #stock(connection: ModuleConnection, preparation: Promise<void>): Promise<void> {
-    const stocked = preparation
+  #keep(connection: ModuleConnection, preparation: Promise<void>): Promise<void> {
+    const kept = preparation
       .then(() => {
         this.#idle.refresh();
         if (this.#clean.length < MAX_SPARE) this.#clean.push(connection);
         else connection.close();
       })
       .catch(() => connection.kill())
-      .finally(() => this.#preparing.delete(stocked));
-    this.#preparing.add(stocked);
-    return stocked;
+      .finally(() => this.#preparing.delete(kept));
+    this.#preparing.add(kept);
+    return kept;
   }
 }
