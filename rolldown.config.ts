@@ -8,33 +8,36 @@ const forNode = {
   transform: { target: 'node20' },
 };
 
-const programs = {
-  cli: 'electron/cli/main.ts',
-  desktop: 'electron/desktop/main.ts',
-  'ssh-guest': 'electron/ssh/guest/main.ts',
-};
+/** Programs that start from compiled code, which only CommonJS can. Each gets a small `<name>.js` that starts it. */
+export function bundlesOf(programs: Record<string, string>, dir: string): BuildOptions[] {
+  return [
+    {
+      ...forNode,
+      input: programs,
+      plugins: [licenceNotices(`${dir}/licences/back-end.txt`)],
+      output: {
+        dir: `${dir}/chunks`,
+        format: 'cjs',
+        strict: true,
+        dynamicImportInCjs: false,
+        entryFileNames: '[name].cjs',
+        chunkFileNames: '[name].cjs',
+      },
+    },
+    ...Object.keys(programs).map((name) => ({
+      ...forNode,
+      input: 'electron/base/start.ts',
+      output: { file: `${dir}/${name}.js` },
+    })),
+  ];
+}
 
 // Libraries are bundled because loading a few files starts a door several times faster than loading hundreds.
 export default [
-  {
-    ...forNode,
-    input: programs,
-    plugins: [licenceNotices('dist/licences/back-end.txt')],
-    // Only CommonJS can be started from compiled code.
-    output: {
-      dir: 'dist/chunks',
-      format: 'cjs',
-      strict: true,
-      dynamicImportInCjs: false,
-      entryFileNames: '[name].cjs',
-      chunkFileNames: '[name].cjs',
-    },
-  },
-  ...Object.keys(programs).map((name) => ({
-    ...forNode,
-    input: 'electron/base/start.ts',
-    output: { file: `dist/${name}.js` },
-  })),
+  ...bundlesOf(
+    { cli: 'electron/cli/main.ts', desktop: 'electron/desktop/main.ts', 'ssh-guest': 'electron/ssh/guest/main.ts' },
+    'dist',
+  ),
   { ...forNode, input: 'electron/core/php/worker/main.ts', output: { file: 'dist/php-worker.js' } },
   // A sandboxed preload can only be one CommonJS file.
   { ...forNode, input: 'electron/desktop/preload.ts', output: { file: 'dist/preload.cjs', format: 'cjs' } },

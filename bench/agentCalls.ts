@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { TestStore } from '../electron/testing/testStore.ts';
 import { Dice, GOODS, GOODS_ROWS, generateStore, IMPORT_ROWS, importRows } from './data.ts';
-import { type Comparison, compare, ensure, inTurn, memoryOf, timed } from './measure.ts';
+import { type Comparison, compare, ensure, inTurn, memoryOf, timedAfter } from './measure.ts';
+import { bareOn } from './peers/bare.ts';
 import { startClassic } from './peers/classic.ts';
 import { dbhubOn } from './peers/dbhub.ts';
 import { type Launch, type McpProcess, startAgent, startMcp, toolroom } from './processes.ts';
@@ -16,7 +17,7 @@ export function agentOn(shop: TestStore): Launch {
   return toolroom('mcp', '--store', shop.folder, '--as', 'clerk');
 }
 
-function smallCall(dice: Dice, goods: number): { unit: string; command: string; params: { id: number } } {
+export function smallCall(dice: Dice, goods: number): { unit: string; command: string; params: { id: number } } {
   return { unit: GOODS, command: 'CmdOne', params: { id: dice.below(goods) + 1 } };
 }
 
@@ -28,7 +29,7 @@ export async function mcpStart(shop: TestStore): Promise<Comparison[]> {
     ensure(tools.length > 0, 'no tools');
     return performance.now() - started;
   };
-  const samples = await inTurn(15, 1, [toFirstList(agentOn(shop)), toFirstList((await dbhubOn(shop, 145)).stdio)]);
+  const samples = await inTurn(15, 1, [agentOn(shop), (await dbhubOn(shop, 145)).stdio, bareOn(shop)].map(toFirstList));
   return [compare('`toolroom mcp` start to first `tools/list`', 'DBHub', 0.2, samples)];
 }
 
@@ -106,29 +107,27 @@ export async function largeAnswer(shop: TestStore): Promise<Comparison[]> {
 export async function smallCalls(shop: TestStore, seed: number): Promise<Comparison[]> {
   await using agent = await startAgent(agentOn(shop));
   await using classic = await startClassic(shop);
+  await using bare = await startMcp(bareOn(shop));
   const dice = new Dice(seed);
   const found = (text: string): void => ensure(text.startsWith('{"result":true') && text.includes('SAMPLE-'), text);
-  const viaMcp = async (): Promise<void> => found(await agent.callTool('tool_run', smallCall(dice, GOODS_ROWS)));
+  const call = (): ReturnType<typeof smallCall> => smallCall(dice, GOODS_ROWS);
+  const runOn = (server: McpProcess) => async (): Promise<void> => found(await server.callTool('tool_run', call()));
+  const poolOn = (server: McpProcess) => async (): Promise<void> =>
+    found(await server.callTool('tool_pool', { pool: Array.from({ length: POOL_STEPS }, call) }));
   const viaClassic = async (): Promise<void> =>
-    found(await classic.post(JSON.stringify({ login: 'clerk', ...smallCall(dice, GOODS_ROWS) })));
-  const perStep = (work: () => Promise<void>) => async (): Promise<number> =>
-    (await sleep(200).then(() => timed(work))) / POOL_STEPS;
-  const pooled = await inTurn(9, 5, [
-    perStep(async () =>
-      found(
-        await agent.callTool('tool_pool', {
-          pool: Array.from({ length: POOL_STEPS }, () => smallCall(dice, GOODS_ROWS)),
-        }),
-      ),
-    ),
-    perStep(async () => {
-      for (let step = 0; step < POOL_STEPS; step++) await viaClassic();
-    }),
-  ]);
+    found(await classic.post(JSON.stringify({ login: 'clerk', ...call() })));
+  const loopOnClassic = async (): Promise<void> => {
+    for (let step = 0; step < POOL_STEPS; step++) await viaClassic();
+  };
+  const pooled = await inTurn(
+    9,
+    5,
+    [poolOn(agent), loopOnClassic, poolOn(bare)].map((pool) => async () => (await timedAfter(200, pool)) / POOL_STEPS),
+  );
   const apart = await inTurn(
     300,
     300,
-    [viaMcp, viaClassic].map((call) => () => sleep(15).then(() => timed(call))),
+    [runOn(agent), viaClassic, runOn(bare)].map((run) => () => timedAfter(15, run)),
   );
   return [
     compare('A small call over MCP, 15 ms apart', CLASSIC, 1, apart),
@@ -139,6 +138,7 @@ export async function smallCalls(shop: TestStore, seed: number): Promise<Compari
 export async function largeImport(shop: TestStore, seed: number): Promise<Comparison[]> {
   await using agent = await startAgent(agentOn(shop));
   await using classic = await startClassic(shop);
+  await using bare = await startMcp(bareOn(shop));
   const call = { unit: GOODS, command: 'CmdImport' };
   const params = { rows: importRows(seed) };
   const [ourFile, theirFile] = [join(shop.folder, 'import.json'), join(shop.folder, 'import-classic.json')];
@@ -146,12 +146,12 @@ export async function largeImport(shop: TestStore, seed: number): Promise<Compar
   await writeFile(theirFile, JSON.stringify({ login: 'clerk', ...call, params }));
   const importing = (send: () => Promise<string>) => async (): Promise<number> => {
     await shop.rows('TRUNCATE ms_price');
-    await sleep(300);
-    return timed(() => send().then((text) => ensure(text.includes(`"added":${IMPORT_ROWS}`), text)));
+    return timedAfter(300, () => send().then((text) => ensure(text.includes(`"added":${IMPORT_ROWS}`), text)));
   };
   const samples = await inTurn(9, 2, [
     importing(() => agent.callTool('tool_run', { ...call, params_source: ourFile })),
     importing(async () => classic.post(await readFile(theirFile))),
+    importing(() => bare.callTool('tool_run', { ...call, params_source: ourFile })),
   ]);
   return [compare('50,000 `jsonl` rows in, inserted', CLASSIC, 1, samples)];
 }
@@ -180,6 +180,7 @@ export async function memoryOverCalls(_shop: TestStore, seed: number): Promise<M
       ensure(text.startsWith('{"result":true'), text);
     }
   };
+  await note('Before any call');
   await calls(10);
   await sleep(IDLE_MS);
   await note('Idle for 80 s after 10 calls');

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { chromium } from '@playwright/test';
 import type { Client } from '../electron/client/client.ts';
@@ -11,8 +12,9 @@ import type { RowChange } from '../shared/registry/changeSet.ts';
 import type { Registry } from '../shared/registry/registry.ts';
 import { agentOn } from './agentCalls.ts';
 import { GOODS, generateStore, type Size } from './data.ts';
-import { ensure, type Figure, figureOf, inTurn, timed } from './measure.ts';
-import { start, startAgent, toolroom } from './processes.ts';
+import { type Comparison, compare, ensure, type Figure, figureOf, inTurn, timed, timedAfter } from './measure.ts';
+import { FIRST_RELEASE, firstRelease, handToFirstRelease, installFirstRelease } from './peers/firstRelease.ts';
+import { type McpProcess, start, startAgent, toolroom } from './processes.ts';
 import { openToolroom, timeClick } from './window.ts';
 
 /** The size of the registry that a real store ships with. */
@@ -201,4 +203,23 @@ export async function featuresAtScale(seed: number): Promise<FeatureRow[]> {
     }
   }
   return [...rows.values()].sort((a, b) => a.feature.localeCompare(b.feature));
+}
+
+/** One archive against two stores with the same tools. */
+export async function compareAgainstFirstRelease(_shop: TestStore, seed: number): Promise<Comparison[]> {
+  installFirstRelease();
+  await using now = await generateStore(seed, sizeAt(100));
+  await using then = await generateStore(seed, sizeAt(100));
+  await handToFirstRelease(then);
+  const archive = join(now.folder, 'bench.zip');
+  await writeFile(archive, (await now.owner.call('archive.export', {})).content);
+  await using agent = await startAgent(toolroom('mcp', '--store', now.folder, '--as', 'admin'));
+  await using oldAgent = await startAgent(firstRelease('mcp', '--store', then.folder, '--as', 'admin'));
+  const comparing = (server: McpProcess) => () =>
+    timedAfter(300, () =>
+      server.callTool('tool_compare', { archive }).then((text) => ensure(text.includes('"total":0'), text)),
+    );
+  return [
+    compare('Compare at ×100', `Toolroom ${FIRST_RELEASE}`, 0.2, await inTurn(5, 1, [agent, oldAgent].map(comparing))),
+  ];
 }

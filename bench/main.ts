@@ -6,7 +6,8 @@ import { Command, Option } from 'commander';
 import { joinPrivateServer } from '../electron/core/store/privateServer.ts';
 import { firstResult, largeAnswer, largeImport, mcpStart, memoryOverCalls, smallCalls } from './agentCalls.ts';
 import { GOODS_ROWS, generateStore } from './data.ts';
-import { featuresAtScale } from './features.ts';
+import { compareAgainstFirstRelease, featuresAtScale } from './features.ts';
+import { buildBare } from './peers/bare.ts';
 import { installClassic } from './peers/classic.ts';
 import { DBHUB_VERSION, installDbhub } from './peers/dbhub.ts';
 import { type Report, toMarkdown } from './report.ts';
@@ -25,6 +26,7 @@ const AGAINST_PEERS = {
   calls: smallCalls,
   import: largeImport,
   writes: writesAgainstFirstRelease,
+  compare: compareAgainstFirstRelease,
 };
 const PARTS = [...Object.keys(AGAINST_PEERS), 'memory', 'responsiveness', 'features', 'latency', 'ssh'];
 
@@ -43,6 +45,7 @@ async function part<Result>(name: string, run: () => Promise<Result[]>): Promise
 
 async function measure(): Promise<Report> {
   await installDbhub();
+  await buildBare();
   const php = installClassic();
   await using shop = await generateStore(seed, {
     tools: 500,

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 
 /** The median, with the first and third quartiles as its spread. */
 export type Figure = { median: number; low: number; high: number; runs: number };
@@ -16,6 +17,11 @@ export async function timed(work: () => Promise<unknown>): Promise<number> {
   const started = performance.now();
   await work();
   return performance.now() - started;
+}
+
+export async function timedAfter(pauseMs: number, work: () => Promise<unknown>): Promise<number> {
+  await sleep(pauseMs);
+  return timed(work);
 }
 
 /** Samples each side in turn, round after round, so that a slow moment of the machine falls on all of them. */
@@ -53,15 +59,27 @@ export type Comparison = {
   peer: Figure;
   ratio: number;
   goal: number | null;
+  /** The same ratio for a program that does only what the work cannot do without. */
+  floor: number | undefined;
 };
 
 export function compare(
   work: string,
   peerName: string,
   goal: number | null,
-  [ours = [], theirs = []]: readonly number[][],
+  [ours = [], theirs = [], least]: readonly number[][],
   unit: Comparison['unit'] = 'ms',
 ): Comparison {
   const [toolroom, peer] = [figureOf(ours), figureOf(theirs)];
-  return { work, unit, toolroom, peerName, peer, ratio: Number((toolroom.median / peer.median).toFixed(2)), goal };
+  const ratioOf = ({ median }: Figure): number => Number((median / peer.median).toFixed(2));
+  return {
+    work,
+    unit,
+    toolroom,
+    peerName,
+    peer,
+    ratio: ratioOf(toolroom),
+    goal,
+    floor: least && ratioOf(figureOf(least)),
+  };
 }

@@ -42,13 +42,14 @@ export function toMarkdown({
       .map(([name, value]) => `${name}: ${value}`)
       .join('; ')}.`,
     ...table(
-      ['Work', 'Toolroom', 'Peer', 'Ratio', 'Goal'],
+      ['Work', 'Toolroom', 'Peer', 'Ratio', 'Goal', 'Floor'],
       peers.map((row) => [
         row.work,
         withSpread(row.toolroom, row.unit),
         `${row.peerName} ${withSpread(row.peer, row.unit)}`,
         `${row.ratio}×`,
         goalOf(row),
+        row.floor === undefined ? '' : `${row.floor}×`,
       ]),
     ),
     ...table(

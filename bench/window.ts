@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Browser, chromium, type Locator, type Page } from '@playwright/test';
 import getPort from 'get-port';
-import type { TestStore } from '../electron/testing/testStore.ts';
+import { scratchFolder, type TestStore } from '../electron/testing/testStore.ts';
 import { browserOptions } from '../scripts/browser.ts';
 import { generateStore } from './data.ts';
 import { type Comparison, compare, inTurn } from './measure.ts';
@@ -77,6 +77,15 @@ export async function openToolroom(browser: Browser, shop: TestStore): Promise<O
   return launch(browser, begin, 'Tool 10');
 }
 
+/** The floor: the window with no store to open. */
+function openStartScreen(browser: Browser, home: string): Promise<Opened> {
+  const begin = async (): Promise<[Started, string]> => {
+    const program = start({ ...toolroom('open'), env: { TOOLROOM_HOME: home } });
+    return [program, await program.nextLine()];
+  };
+  return launch(browser, begin, 'Open the demo store');
+}
+
 async function openDbhub(browser: Browser, shop: TestStore, path: string): Promise<Opened> {
   const [dbhub, port] = [await dbhubOn(shop, 500), await getPort({ host: '127.0.0.1' })];
   const begin = async (): Promise<[Started, string]> => {
@@ -97,11 +106,16 @@ export async function launchAgainstPeer(shop: TestStore, seed: number): Promise<
   await using browser = await chromium.launch(browserOptions());
   // What DBHub's 500 tools amount to: one statement with one parameter each.
   await using alike = await generateStore(seed, { tools: 500, commands: 500, fields: 500, people: 10, goods: 100 });
+  const emptyHome = await scratchFolder('home');
   const launches = (store: TestStore): Promise<number[][]> =>
     inTurn(
       9,
       1,
-      [() => openToolroom(browser, store), () => openDbhub(browser, store, '/')].map((open) => async () => {
+      [
+        () => openToolroom(browser, store),
+        () => openDbhub(browser, store, '/'),
+        () => openStartScreen(browser, emptyHome),
+      ].map((open) => async () => {
         await using opened = await open();
         return opened.ms;
       }),

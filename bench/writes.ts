@@ -1,11 +1,12 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { TestStore } from '../electron/testing/testStore.ts';
+import { smallCall } from './agentCalls.ts';
 import { Dice, GOODS, GOODS_ROWS, generateStore, IMPORT_ROWS, importRows } from './data.ts';
-import { type Comparison, compare, ensure, inTurn, memoryOf, timed } from './measure.ts';
+import { type Comparison, compare, ensure, inTurn, memoryOf, timedAfter } from './measure.ts';
+import { bareOn } from './peers/bare.ts';
 import { FIRST_RELEASE, firstRelease, handToFirstRelease, installFirstRelease } from './peers/firstRelease.ts';
-import { type McpProcess, start, startAgent, toolroom } from './processes.ts';
+import { type Launch, type McpProcess, start, startAgent, toolroom } from './processes.ts';
 
 const SMALL = { tools: 20, commands: 145, fields: 757, people: 10 };
 
@@ -41,7 +42,7 @@ export async function writesAgainstFirstRelease(_shop: TestStore, seed: number):
     { shop: now, agent },
     { shop: then, agent: oldAgent },
   ];
-  const apart = (pause: number, work: () => Promise<unknown>) => () => sleep(pause).then(() => timed(work));
+  const apart = (pause: number, work: () => Promise<unknown>) => () => timedAfter(pause, work);
   const both = (rounds: number, warmUps: number, pause: number, work: (side: Side) => Promise<unknown>) =>
     inTurn(
       rounds,
@@ -62,8 +63,7 @@ export async function writesAgainstFirstRelease(_shop: TestStore, seed: number):
     call(who, 'CmdRaise', { params: { last: IMPORT_ROWS } }, `"changed":${IMPORT_ROWS}`);
   const undone = async (write: () => Promise<string>): Promise<number> => {
     const { written } = JSON.parse(await write());
-    await sleep(50);
-    return timed(async () =>
+    return timedAfter(50, async () =>
       ensure((await agent.callTool('tool_undo', { call: written.call })).startsWith('{"result":true'), 'not undone'),
     );
   };
@@ -75,9 +75,10 @@ export async function writesAgainstFirstRelease(_shop: TestStore, seed: number):
       await shop.rows('TRUNCATE ms_price');
       return apart(300, () => call(agent, 'CmdImport', { params_source: file }, `"added":${IMPORT_ROWS}`))();
     };
-  const oneShot = (launch: typeof toolroom, shop: TestStore) =>
+  const oneCall = ['call', GOODS, 'CmdOne', '--params', '{"id":1}'];
+  const oneShot = (launch: Launch) =>
     apart(300, async () => {
-      await using child = start(launch(...asClerk(shop), 'call', GOODS, 'CmdOne', '--params', '{"id":1}'));
+      await using child = start(launch);
       ensure((await child.nextLine()).includes('SAMPLE-1'), 'no row');
     });
 
@@ -89,6 +90,21 @@ export async function writesAgainstFirstRelease(_shop: TestStore, seed: number):
         call(agent, 'CmdOne', { params: { id: dice.below(GOODS_ROWS) + 1 } }, 'SAMPLE-'),
       ),
     ),
+    against(
+      'A pool of 200 one-row reads',
+      1.05,
+      await both(9, 2, 200, async ({ agent }) => {
+        const text = await agent.callTool('tool_pool', {
+          pool: Array.from({ length: 200 }, () => smallCall(dice, GOODS_ROWS)),
+        });
+        ensure(text.startsWith('{"result":true'), text);
+      }),
+    ),
+    against(
+      'A 100,000-row read',
+      1.05,
+      await both(9, 1, 300, ({ agent }) => call(agent, 'CmdAll', {}, `"rows":${GOODS_ROWS}`)),
+    ),
     against('A one-row write', 2, await both(200, 200, 15, ({ agent }) => rename(agent))),
     against('A 50,000-row update', 2, await both(9, 2, 300, ({ agent }) => raise(agent))),
     against('A 50,000-row import', 1.3, await inTurn(9, 2, sides.map(importing))),
@@ -96,7 +112,15 @@ export async function writesAgainstFirstRelease(_shop: TestStore, seed: number):
     against(
       'A one-shot `toolroom call`',
       0.5,
-      await inTurn(9, 1, [oneShot(toolroom, now), oneShot(firstRelease, then)]),
+      await inTurn(
+        9,
+        1,
+        [
+          toolroom(...asClerk(now), ...oneCall),
+          firstRelease(...asClerk(then), ...oneCall),
+          bareOn(now, { unit: GOODS, command: 'CmdOne', params: { id: 1 } }),
+        ].map(oneShot),
+      ),
     ),
     compare(
       'Undoing one row',
