@@ -1,6 +1,8 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { addressFromConfig, readConfig } from '../core/store/config.ts';
+import { configFor, writeConfig } from '../core/store/init.ts';
 import { runCli } from '../testing/runCli.ts';
 import { newDatabaseAddress, scratchFolder, startTestStore } from '../testing/testStore.ts';
 
@@ -24,6 +26,13 @@ test('init makes a working store, and a second run overwrites nothing', async ()
   expect(JSON.parse((await runCli(['list', '--as', 'admin'], { cwd: folder })).stdout).note).toContain(
     'no AI-tools of its own yet',
   );
+});
+
+test("init keeps the authority of the database's certificate for later commands", async () => {
+  const folder = await scratchFolder();
+  const address = { ...newDatabaseAddress(), tls: true, tlsAuthority: 'first line\nsecond line\n' };
+  await writeConfig(folder, configFor(address, 'ms'));
+  expect(addressFromConfig(await readConfig(folder))).toMatchObject({ tls: true, tlsAuthority: address.tlsAuthority });
 });
 
 test('call prints only the answer, and its exit code tells a refusal from wrong usage', async () => {

@@ -130,6 +130,7 @@ export function configFor(address: DatabaseAddress, nick: string): Record<string
     MELBIS_CHARSET: 'UTF-8',
     MELBIS_CACHE: false,
     ...(address.tls && { TOOLROOM_DB_TLS: true }),
+    ...(address.tlsAuthority && { TOOLROOM_DB_TLS_CA: address.tlsAuthority }),
   };
 }
 
