@@ -1,5 +1,7 @@
-import { expect, test } from 'vitest';
+import { isAbsolute } from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { cliLauncher } from './launcher.ts';
+import { dataPath } from './paths.ts';
 import { Slots } from './slots.ts';
 
 test('slots go to waiters in order, and the queue ends in length, in time and on a cancel', async () => {
@@ -23,4 +25,10 @@ test("an agent's configuration never names a path that macOS will take away", ()
     expect(() => cliLauncher(`${place}/${binary}`)).toThrow('Drag Toolroom to Applications');
   for (const place of ['/Applications', '/Volumes/External/Applications'])
     expect(cliLauncher(`${place}/${binary}`).command).toBe(`${place}/${binary}`);
+});
+
+test('an empty TOOLROOM_HOME does not make the current folder, which may be a web root, the data folder', () => {
+  vi.stubEnv('TOOLROOM_HOME', '');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  expect(dataPath('toolroom.log')).toSatisfy(isAbsolute);
 });

@@ -1,5 +1,5 @@
 // Compiling is a third of a start, and Node keeps no compiled code by itself before version 22.
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import { cachedDataVersionTag } from 'node:v8';
@@ -14,8 +14,13 @@ const SUM_BYTES = 4;
 const modules = new Map<string, { exports: unknown }>();
 const unsaved: { file: string; script: Script; sourceSum: number; cacheFile: string }[] = [];
 
-/** Compiled code suits one version of V8 with one set of flags. */
-function cacheFileOf(file: string): string {
+/**
+ * Compiled code suits one version of V8 with one set of flags. Whoever can write it can run anything, so another user's
+ * data folder gives none: on an SSH host, root starts with that of the site's user.
+ */
+function cacheFileOf(file: string): string | undefined {
+  const owner = existsSync(dataPath()) ? statSync(dataPath()).uid : undefined;
+  if (process.getuid && owner !== undefined && owner !== process.getuid()) return undefined;
   return dataPath('cache', String(cachedDataVersionTag()), basename(file));
 }
 
@@ -33,6 +38,7 @@ function readCode(cacheFile: string, sourceSum: number): Buffer | undefined {
 function saveCode(): void {
   try {
     for (const { file, script, sourceSum, cacheFile } of unsaved.splice(0)) {
+      // V8's flags or the user have changed since it was compiled.
       if (cacheFile !== cacheFileOf(file)) continue;
       const kept = Buffer.concat([Buffer.alloc(SUM_BYTES), script.createCachedData()]);
       kept.writeUInt32LE(crc32(kept.subarray(SUM_BYTES), sourceSum));
@@ -52,13 +58,15 @@ export function requireCached(file: string): unknown {
   if (known) return known.exports;
   const source = readFileSync(file);
   const [sourceSum, cacheFile] = [crc32(source), cacheFileOf(file)];
-  const cachedData = readCode(cacheFile, sourceSum);
+  const cachedData = cacheFile ? readCode(cacheFile, sourceSum) : undefined;
   const script = new Script(`(function (exports, require, module, __filename, __dirname) {${source}\n})`, {
     filename: file,
     cachedData,
   });
-  if ((!cachedData || script.cachedDataRejected) && unsaved.push({ file, script, sourceSum, cacheFile }) === 1)
-    setTimeout(saveCode, SAVE_AFTER_MS).unref();
+  if (cacheFile && (!cachedData || script.cachedDataRejected)) {
+    if (unsaved.length === 0) setTimeout(saveCode, SAVE_AFTER_MS).unref();
+    unsaved.push({ file, script, sourceSum, cacheFile });
+  }
   const module = { exports: {} };
   modules.set(file, module);
   const require = (id: string): unknown =>

@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { appendFileSync, mkdirSync, renameSync, statSync } from 'node:fs';
+import { MIB } from '../../shared/util/limits.ts';
 import { dataPath } from './paths.ts';
 
-const MAX_LOG_BYTES = 5 * 1024 * 1024;
+const MAX_LOG_BYTES = 5 * MIB;
 
 export function logFile(): string {
   return dataPath('toolroom.log');
@@ -13,7 +14,7 @@ export function logError(error: unknown): string {
   const reference = randomBytes(3).toString('hex');
   const entry = `${new Date().toISOString()} [${reference}] ${error instanceof Error ? error.stack : String(error)}\n`;
   try {
-    mkdirSync(dataPath(), { recursive: true });
+    mkdirSync(dataPath(), { recursive: true, mode: 0o700 });
     const size = statSync(logFile(), { throwIfNoEntry: false })?.size ?? 0;
     if (size > MAX_LOG_BYTES) renameSync(logFile(), `${logFile()}.1`);
     appendFileSync(logFile(), entry, { mode: 0o600 });

@@ -16,5 +16,5 @@ export function shippedPath(...parts: string[]): string {
 
 /** A place in the user's own data folder. */
 export function dataPath(...parts: string[]): string {
-  return join(process.env.TOOLROOM_HOME ?? envPaths('toolroom', { suffix: '' }).data, ...parts);
+  return join(process.env.TOOLROOM_HOME || envPaths('toolroom', { suffix: '' }).data, ...parts);
 }
