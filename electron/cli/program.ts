@@ -5,6 +5,7 @@ import { addCheckCommands } from './commands/check.ts';
 import { addDemoCommands } from './commands/demo.ts';
 import { addGuardCommands } from './commands/guards.ts';
 import { addInitCommands } from './commands/init.ts';
+import { addKeyCommands } from './commands/keys.ts';
 import { addMcpCommands } from './commands/mcp.ts';
 import { addOpenCommands } from './commands/open.ts';
 import { addSavedCallCommands } from './commands/savedCalls.ts';
@@ -41,5 +42,6 @@ export function createProgram(): Command {
   addArchiveCommands(program);
   addMcpCommands(program);
   addServeCommands(program);
+  addKeyCommands(program);
   return program;
 }

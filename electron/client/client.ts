@@ -1,5 +1,6 @@
 import type { Door, Input, Method, Output } from '../../shared/api/index.ts';
-import type { SendOptions } from '../../shared/transport/send.ts';
+import type { Send, SendOptions } from '../../shared/transport/send.ts';
+import { unwrap } from '../../shared/util/refusal.ts';
 
 /** A store as one employee reaches it, directly or through a server. A refusal is thrown. */
 export type Client = {
@@ -14,6 +15,12 @@ export type Client = {
 };
 
 export type Origin = { door: Door; client: string };
+
+/** Gives a transport the API's types, and throws its refusals. */
+export function callsOver(send: Send): Client['call'] {
+  return async <M extends Method>(method: M, input: unknown, options?: SendOptions) =>
+    unwrap(await send(method, input, options)) as Output<M>;
+}
 
 /** The same client, with every call tied to one request's signal, progress and conversation. */
 export function withOptions(client: Client, options: SendOptions): Client {

@@ -1,18 +1,26 @@
 import { OWNER_ID } from '../../shared/access/rights.ts';
-import type { Method, Output } from '../../shared/api/index.ts';
 import type { ConnectionOverrides } from '../../shared/store/settings.ts';
-import type { SendOptions } from '../../shared/transport/send.ts';
-import { unwrap } from '../../shared/util/refusal.ts';
+import type { Send } from '../../shared/transport/send.ts';
 import { type App, openApp } from '../core/api/app.ts';
 import { dispatch } from '../core/api/dispatch.ts';
 import { userIdOfLogin } from '../core/people/actor.ts';
 import { type CallerFacts, callerOf } from '../core/store/context.ts';
 import type { Client, Origin } from './client.ts';
+import { callsOver } from './client.ts';
+
+/** Whoever holds the database password owns the store, and may act as any login. */
+export async function directCaller({ store }: App, login: string | undefined, origin: Origin): Promise<CallerFacts> {
+  return { ...origin, userId: login === undefined ? OWNER_ID : await userIdOfLogin(store, login), isDirect: true };
+}
+
+export function sendTo(app: App, facts: CallerFacts): Send {
+  return (method, input, { conversation, ...options } = {}) =>
+    dispatch(app, callerOf({ ...facts, conversation }), method, input, options);
+}
 
 export function clientOf(app: App, facts: CallerFacts): Client {
   return {
-    call: async <M extends Method>(method: M, input: unknown, { conversation, ...options }: SendOptions = {}) =>
-      unwrap(await dispatch(app, callerOf({ ...facts, conversation }), method, input, options)) as Output<M>,
+    call: callsOver(sendTo(app, facts)),
     place: app.store.folder,
     workFolder: app.store.workFolder,
     warmUp: () => app.php.warmUp(),
@@ -20,14 +28,12 @@ export function clientOf(app: App, facts: CallerFacts): Client {
   };
 }
 
-export type DirectTarget = { folder: string; login?: string; overrides?: ConnectionOverrides };
+type DirectTarget = { folder: string; login?: string; overrides?: ConnectionOverrides };
 
-/** Whoever holds the database password owns the store, and may act as any login. */
 export async function connectDirect({ folder, login, overrides }: DirectTarget, origin: Origin): Promise<Client> {
   const app = await openApp(folder, overrides);
   try {
-    const userId = login === undefined ? OWNER_ID : await userIdOfLogin(app.store, login);
-    return clientOf(app, { ...origin, userId, isDirect: true });
+    return clientOf(app, await directCaller(app, login, origin));
   } catch (error) {
     await app.close();
     throw error;

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readFile, realpath, stat } from 'node:fs/promises';
-import { dirname, join, resolve, sep } from 'node:path';
+import { mkdir, readFile, stat } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
 import { type ArchiveIndex, describeWarning, requireArchiveSize } from '../../shared/archive/archive.ts';
 import { Refusal } from '../../shared/util/refusal.ts';
+import { liesIn } from '../base/liesIn.ts';
 import { writeWhole } from '../base/writeWhole.ts';
 import type { CallOptions } from '../core/store/context.ts';
 import type { Client } from './client.ts';
@@ -16,10 +17,6 @@ export async function readLocalArchive(path: string): Promise<Uint8Array> {
   if (!found.isFile()) throw new Refusal('invalid', `${path} is not a file. Name a zip archive; zip a folder first.`);
   requireArchiveSize(found.size);
   return readFile(path);
-}
-
-async function isInStore(client: Client, folder: string): Promise<boolean> {
-  return `${await realpath(folder)}${sep}`.startsWith(`${client.place}${sep}`);
 }
 
 /** A second export of one day must not replace the first, which may be the good one. */
@@ -41,11 +38,11 @@ export async function exportToFile(
   const { name, content, index, warnings: found } = await client.call('archive.export', {}, options);
   const warnings = found.map(describeWarning);
   const fallback =
-    folder === undefined || (await isInStore(client, folder)) ? join(client.workFolder, 'exports') : folder;
+    folder === undefined || (await liesIn(client.place, folder)) ? join(client.workFolder, 'exports') : folder;
   const file = output === undefined ? freePath(fallback, name) : resolve(output);
   await mkdir(dirname(file), { recursive: true });
   await writeWhole(file, content);
-  if (await isInStore(client, dirname(file)))
+  if (await liesIn(client.place, dirname(file)))
     warnings.push("The archive lies in the store's folder, where a web server may hand it to anyone. Move it out.");
   return { file, bytes: content.length, index, ...(warnings.length > 0 && { warnings }) };
 }

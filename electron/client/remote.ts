@@ -1,17 +1,15 @@
-import type { Method, Output } from '../../shared/api/index.ts';
 import { overHttp } from '../../shared/transport/overHttp.ts';
-import type { SendOptions } from '../../shared/transport/send.ts';
 import { serverAddress } from '../../shared/transport/serverAddress.ts';
-import { unwrap } from '../../shared/util/refusal.ts';
 import { storeKey, workFolderOf } from '../core/store/store.ts';
 import type { Client, Origin } from './client.ts';
+import { callsOver } from './client.ts';
 
 export type ServerTarget = { url: string; key: string };
 
 /** Trades a login and password for a token that serves as a key. */
 export async function signInToServer(url: string, login: string, password: string, origin: Origin): Promise<string> {
   const send = overHttp({ url: serverAddress(url), token: null, ...origin });
-  return (unwrap(await send('auth.signIn', { login, password })) as Output<'auth.signIn'>).token;
+  return (await callsOver(send)('auth.signIn', { login, password })).token;
 }
 
 /** Makes no request: a wrong address or key shows at the first call. */
@@ -19,8 +17,7 @@ export async function connectToServer({ url, key }: ServerTarget, origin: Origin
   const place = serverAddress(url);
   const send = overHttp({ url: place, token: key.trim(), ...origin });
   return {
-    call: async <M extends Method>(method: M, input: unknown, options?: SendOptions) =>
-      unwrap(await send(method, input, options)) as Output<M>,
+    call: callsOver(send),
     place,
     workFolder: workFolderOf(storeKey(place)),
     warmUp() {},

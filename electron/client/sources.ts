@@ -15,10 +15,15 @@ export function refuse(message: string): never {
   throw new Refusal('invalid', message);
 }
 
+export function requireDisk(disk: Base): NonNullable<Base> {
+  return (
+    disk ?? refuse('A server reads and writes no file of yours - send the data itself, and an attachment as content.')
+  );
+}
+
 /** Every path that a caller names passes here. */
 export function localPath(disk: Base, path: string): string {
-  if (disk) return resolve(disk.baseFolder, path);
-  return refuse('A server reads and writes no file of yours - send the data itself, and an attachment as content.');
+  return resolve(requireDisk(disk).baseFolder, path);
 }
 
 export async function readSource(disk: Base, name: string): Promise<string> {

@@ -9,7 +9,7 @@ import { answerWindow } from './ipc.ts';
 import { confinePages, PAGE_URL, servePage } from './page.ts';
 import { createWindow, desktopOf } from './window.ts';
 
-const QUIT_PATIENCE_MS = 15_000;
+const QUIT_TIMEOUT_MS = 15_000;
 
 async function start(): Promise<void> {
   servePage();
@@ -25,7 +25,7 @@ async function start(): Promise<void> {
   app.once('will-quit', (event) => {
     // Calls must release their locks, and the demo's database must stop.
     event.preventDefault();
-    void Promise.race([host.quit().catch(logError), sleep(QUIT_PATIENCE_MS)]).then(() => app.exit());
+    void Promise.race([host.quit().catch(logError), sleep(QUIT_TIMEOUT_MS)]).then(() => app.exit());
   });
   // The store opens while the page loads.
   void host.workspace.resume();

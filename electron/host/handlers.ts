@@ -20,12 +20,12 @@ type HostHandlers = {
   [M in HostMethod]: (input: z.output<(typeof hostApi)[M]['input']>, context: HostContext) => Promise<HostOutput<M>>;
 };
 
-function desktopOf({ desktop }: HostContext): Desktop {
+function requireDesktop({ desktop }: HostContext): Desktop {
   if (desktop) return desktop;
   throw new Refusal('not_found', untranslated('Only the desktop app has this dialog.'));
 }
 
-function localStore({ opened }: HostContext): Store {
+function requireLocalStore({ opened }: HostContext): Store {
   const { store } = opened();
   if (store) return store;
   throw new Refusal('denied', say.settingsOnServer);
@@ -33,6 +33,7 @@ function localStore({ opened }: HostContext): Store {
 
 export const hostHandlers: HostHandlers = {
   ...connectHandlers,
+  ...callFolderHandlers,
   'host.state': (_input, { workspace }) => workspace.state(),
   'host.open': ({ target, keepSecret }, { workspace, options }) => workspace.open(target, keepSecret, options),
   'host.openRecent': ({ place }, { workspace, options }) => workspace.openRecent(place, options),
@@ -42,11 +43,7 @@ export const hostHandlers: HostHandlers = {
   'host.warmUp': async (_input, { opened }) => opened().client.warmUp(),
   'host.entries': (_input, { opened }) => readEntries(opened()),
   'host.saveEntry': ({ name, json }, { opened }) => writeEntry(opened(), name, json),
-  'host.pickFolder': (_input, context) => desktopOf(context).pickFolder(),
-  'callFolder.list': (input, { opened }) => callFolderHandlers(opened().client)['callFolder.list'](input),
-  'callFolder.read': (input, { opened }) => callFolderHandlers(opened().client)['callFolder.read'](input),
-  'callFolder.write': (input, { opened }) => callFolderHandlers(opened().client)['callFolder.write'](input),
-  'callFolder.remove': (input, { opened }) => callFolderHandlers(opened().client)['callFolder.remove'](input),
+  'host.pickFolder': (_input, context) => requireDesktop(context).pickFolder(),
 
   async 'host.savePreferences'(preferences, { workspace, desktop }) {
     desktop?.applyPreferences(preferences);
@@ -62,7 +59,7 @@ export const hostHandlers: HostHandlers = {
   },
 
   async 'host.saveFile'({ name, content }, context) {
-    const path = await desktopOf(context).pickSavePath(name);
+    const path = await requireDesktop(context).pickSavePath(name);
     if (path) await writeWhole(path, content);
     return path !== null;
   },
@@ -75,12 +72,12 @@ export const hostHandlers: HostHandlers = {
   },
 
   async 'host.settings'(_input, context) {
-    const { settings, isHostOverridden } = localStore(context);
+    const { settings, isHostOverridden } = requireLocalStore(context);
     return { ...settings, isHostOverridden };
   },
 
   async 'host.saveSettings'(settings, context) {
-    const store = localStore(context);
+    const store = requireLocalStore(context);
     store.settings = await saveSettings(store.workFolder, settings);
   },
 };

@@ -1,15 +1,13 @@
-import { z } from 'zod';
 import { type HostMethod, hostApi } from '../../shared/api/host.ts';
 import type { Input, Method } from '../../shared/api/index.ts';
 import { onAbort } from '../../shared/transport/onAbort.ts';
 import type { Send, SendOptions } from '../../shared/transport/send.ts';
-import { Refusal } from '../../shared/util/refusal.ts';
 import { dataPath } from '../base/paths.ts';
+import { parseInput } from '../core/api/parseInput.ts';
 import { toReply } from '../core/store/toRefusal.ts';
 import { type HostContext, hostHandlers } from './handlers.ts';
 import type { OpenOptions } from './openTarget.ts';
 import type { Desktop } from './platform.ts';
-import { say } from './wordings.ts';
 import { Workspace } from './workspace.ts';
 
 export type Host = {
@@ -23,7 +21,7 @@ export type Host = {
 type HostOptions = { desktop?: Desktop; profileFile?: string; openApp?: OpenOptions['openApp'] };
 
 /** A store that is open over SSH keeps its settings where its modules run. */
-const ON_THE_HOST = ['host.settings', 'host.saveSettings'];
+const SSH_HOST_METHODS = ['host.settings', 'host.saveSettings'];
 
 function isHostMethod(name: string): name is HostMethod {
   return Object.hasOwn(hostApi, name);
@@ -36,12 +34,10 @@ async function answer(
   options: SendOptions,
 ): Promise<unknown> {
   // The store's own dispatcher checks the method's name and input.
-  if (!isHostMethod(method) || (ON_THE_HOST.includes(method) && context.opened().target.kind === 'ssh'))
+  if (!isHostMethod(method) || (SSH_HOST_METHODS.includes(method) && context.opened().target.kind === 'ssh'))
     return context.opened().client.call(method as Method, input as Input<Method>, options);
-  const parsed = hostApi[method].input.safeParse(input);
-  if (!parsed.success) throw new Refusal('invalid', say.badInput(z.prettifyError(parsed.error)));
   const handle = hostHandlers[method] as (input: unknown, context: HostContext) => Promise<unknown>;
-  return handle(parsed.data, { ...context, options });
+  return handle(parseInput<unknown>(hostApi[method].input, input), { ...context, options });
 }
 
 /** Everything behind a window on this computer, the same for Electron and for a browser. */

@@ -1,15 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
-import { OWNER_ID } from '../../shared/access/rights.ts';
 import type { Target } from '../../shared/api/host.ts';
 import type { Session } from '../../shared/api/session.ts';
 import { dataPath } from '../base/paths.ts';
 import type { Client, Origin } from '../client/client.ts';
-import { clientOf } from '../client/direct.ts';
+import { clientOf, directCaller } from '../client/direct.ts';
 import { connectToServer, signInToServer } from '../client/remote.ts';
 import { openApp } from '../core/api/app.ts';
-import { userIdOfLogin } from '../core/people/actor.ts';
 import type { Store } from '../core/store/store.ts';
 import type { SshOptions, SshTarget } from '../ssh/connect.ts';
 
@@ -48,8 +46,7 @@ async function reachFolder(
     if (app.store.config.TOOLROOM_DEMO) {
       await (await import('../../demo/samples/agentWork.ts')).renewSampleRequest(app);
     }
-    const userId = target.login ? await userIdOfLogin(app.store, target.login) : OWNER_ID;
-    return { client: clientOf(app, { ...origin, userId, isDirect: true }), store: app.store };
+    return { client: clientOf(app, await directCaller(app, target.login, origin)), store: app.store };
   } catch (error) {
     await app.close();
     throw error;
@@ -79,7 +76,7 @@ async function reach(target: Target, options: OpenOptions): Promise<Pick<Opened,
 }
 
 /** The target for next time, when a relative path would mean another file, and a yes to a host must not count again. */
-function settled(target: Target, client: Client): Target {
+function targetToRemember(target: Target, client: Client): Target {
   if (target.kind === 'folder') return { ...target, folder: client.place };
   if (target.kind !== 'ssh') return target;
   return { ...target, keyFile: target.keyFile && resolve(cleanPath(target.keyFile)), fingerprint: undefined };
@@ -89,7 +86,7 @@ export async function openTarget(target: Target, options: OpenOptions = {}): Pro
   const { client, store } = await reach(target, options);
   try {
     const session = await client.call('session.get', {});
-    return { id: randomUUID(), target: settled(target, client), client, session, store };
+    return { id: randomUUID(), target: targetToRemember(target, client), client, session, store };
   } catch (error) {
     await client.close();
     throw error;

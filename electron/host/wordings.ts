@@ -26,11 +26,6 @@ export const say = {
     ru: 'Откройте ссылку, которую Toolroom напечатал в терминале.',
     uk: 'Відкрийте посилання, яке Toolroom надрукував у терміналі.',
   },
-  badInput: (details: string) => ({
-    en: `This cannot be accepted:\n${details}`,
-    ru: `Запрос не принят. Исправьте значения:\n${details}`,
-    uk: `Запит не прийнято. Виправте значення:\n${details}`,
-  }),
   settingsOnServer: {
     en: "A server's settings are changed on the server.",
     ru: 'Настройки сервера меняются на самом сервере.',

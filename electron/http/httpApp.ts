@@ -14,7 +14,7 @@ const MAX_OPEN_BYTES = 4096;
 const REMEMBERED_REQUESTS = 10_000;
 
 /** The API as one visitor reaches it. `roomForBody` waits until the body may be read, and gives the way to free it. */
-export type Entrance = Send & { roomForBody?(): Promise<() => void> };
+export type VisitorApi = Send & { roomForBody?(): Promise<() => void> };
 
 export type HttpOptions = {
   hostKind: Exclude<HostKind, 'desktop'>;
@@ -23,7 +23,7 @@ export type HttpOptions = {
   /** Methods that need no token, such as signing in. */
   openMethods: Record<string, (input: unknown, visit: Visit) => Promise<unknown>>;
   /** Throws a refusal, or gives the API as this visitor reaches it. It runs before the body is read. */
-  authenticate(visit: Visit): Promise<Entrance>;
+  authenticate(visit: Visit): Promise<VisitorApi>;
   /** More routes, behind the same checks of Host and Origin. */
   routes?: Hono;
 };

@@ -2,7 +2,7 @@ import { getConnInfo } from '@hono/node-server/conninfo';
 import type { Context } from 'hono';
 import type { Door } from '../../shared/api/index.ts';
 import { REQUEST_TYPE, unpack } from '../../shared/transport/frames.ts';
-import { inMegabytes, limits } from '../../shared/util/limits.ts';
+import { inMegabytes, limits, MIB } from '../../shared/util/limits.ts';
 import { Refusal, untranslated } from '../../shared/util/refusal.ts';
 import { countValues } from './countValues.ts';
 import { say } from './wordings.ts';
@@ -98,5 +98,5 @@ export async function readInput(request: Request, maxBytes: number, onSmall?: ()
 }
 
 function describeSize(bytes: number): string {
-  return bytes < 1024 * 1024 ? `${bytes} bytes` : inMegabytes(bytes);
+  return bytes < MIB ? `${bytes} bytes` : inMegabytes(bytes);
 }

@@ -1,6 +1,7 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { clientOf } from '../client/direct.ts';
+import { exportToFile } from '../client/localArchive.ts';
 import { readArguments } from '../client/readArguments.ts';
 import { TableFolder } from '../client/tableFolder.ts';
 import { addSampleRows, saveEdit } from '../testing/sampleRegistry.ts';
@@ -50,4 +51,10 @@ test('an agent exports, compares, and transfers only with both rights', async ()
   await expect(coder('tool_transfer', { archive, ids: [id] })).rejects.toThrow('PUT_AGENT_OPTION');
   expect(await developer('tool_transfer', { archive, ids: [id] })).toMatchObject({ transferred: 1 });
   expect((await developer('tool_compare', { archive })).total).toBe(2);
+});
+
+test("an export makes the agent's folder if it is not there yet", async () => {
+  await using shop = await startTestStore();
+  const folder = join(await scratchFolder(), 'new');
+  expect(dirname((await exportToFile(shop.owner, { folder })).file)).toBe(folder);
 });

@@ -8,21 +8,21 @@ import type { AgentReply, Disk } from '../client/agentCall.ts';
 import { type Client, withOptions } from '../client/client.ts';
 import type { KeptRows } from '../client/keptRows.ts';
 import { readArguments } from '../client/readArguments.ts';
-import { localPath } from '../client/sources.ts';
+import { requireDisk } from '../client/sources.ts';
 import { families } from './families.ts';
-import { Gates, type HeldCode } from './gates.ts';
+import { Gates, type KeptCode } from './gates.ts';
 import { type Described, namesFile, sessionArgument, usableTools } from './listing.ts';
 import { describeMatches } from './matches.ts';
 import { success } from './mcpTool.ts';
 import { listArguments, listTool } from './storeTools.ts';
 
 /** A store as one agent's key or login reaches it. The transport supplies it. */
-export type Link = {
+export type AgentLink = {
   client: Client;
   /** As it was when the link was made. */
   session: Session;
   rows: KeptRows;
-  held: HeldCode;
+  keptCode: KeptCode;
   /** A conversation's folder on the agent's computer. Absent over HTTP. */
   diskOf?(folderName: string): Disk & { folder: string };
 };
@@ -58,7 +58,7 @@ const known = new Map(
   ),
 );
 
-async function connect({ client, diskOf }: Link, gates: Gates, topic: string): Promise<AgentReply> {
+async function connect({ client, diskOf }: AgentLink, gates: Gates, topic: string): Promise<AgentReply> {
   const session = await client.call('session.get', {});
   const { actor, group, store, toolCount, isDirect, build } = session;
   const { code, rules, briefing } = await gates.connect(topic);
@@ -81,7 +81,7 @@ async function connect({ client, diskOf }: Link, gates: Gates, topic: string): P
   return success(answer, `Call tool_list next, and send session in every call.${files}\n\n${rules}`);
 }
 
-async function find({ client }: Link, gates: Gates, words: string, sent: string | undefined): Promise<AgentReply> {
+async function find({ client }: AgentLink, gates: Gates, words: string, sent: string | undefined): Promise<AgentReply> {
   client.warmUp();
   const [matches, briefing] = await Promise.all([client.call('search.commands', { words }), gates.brief(sent)]);
   return success(describeMatches(matches, briefing));
@@ -95,9 +95,14 @@ function unknownTool(name: string): Refusal {
   );
 }
 
-export async function callTool(link: Link, name: string, given: unknown, options: SendOptions): Promise<AgentReply> {
+export async function callTool(
+  link: AgentLink,
+  name: string,
+  given: unknown,
+  options: SendOptions,
+): Promise<AgentReply> {
   const askedAt = Date.now();
-  const gates = new Gates(link.client, link.session, link.held);
+  const gates = new Gates(link.client, link.session, link.keptCode);
   // An agent that has been told to send it in every call sends it to these too.
   const { session: _sent, ...plain } = isRecord(given) ? given : {};
   if (name === sessionConnect.name) return connect(link, gates, readArguments(sessionConnect.input, plain).topic);
@@ -112,13 +117,13 @@ export async function callTool(link: Link, name: string, given: unknown, options
   const wish = tool === listTool ? listArguments.parse(input) : {};
   if (wish.find !== undefined) return find(link, gates, `${wish.unit ?? ''} ${wish.find}`.slice(0, 500), sent);
 
-  const standing = await gates.standing(sent);
-  const admitted = await gates.pass(family, tool, standing);
-  const { conversation, folderName } = standing.code;
+  const current = await gates.currentCode(sent);
+  const admitted = await gates.pass(family, tool, current);
+  const { conversation, folderName } = current.code;
   const disk = link.diskOf?.(folderName);
-  if (Object.keys(input).some(namesFile)) localPath(disk, '');
+  if (Object.keys(input).some(namesFile)) requireDisk(disk);
   const client = withOptions(admitted, { ...options, conversation });
   const reply = await tool.run({ client, disk, rows: link.rows, askedAt }, input);
-  if (reply.loadedNotes) await gates.noteLoaded(standing, reply.loadedNotes);
+  if (reply.loadedNotes) await gates.noteLoaded(current, reply.loadedNotes);
   return reply;
 }

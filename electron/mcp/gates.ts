@@ -11,13 +11,13 @@ import { families, MAIN_RULES } from './families.ts';
 import type { Family, StoreTool } from './mcpTool.ts';
 import { SessionCode } from './sessionCode.ts';
 
-/** The code that is kept for an agent which sends none, as Melbis's own sequence has it. */
-export type HeldCode = { load(): Promise<string | undefined>; save(code: string): Promise<void> };
+/** The session code that is kept for an agent which sends none, as agents written for Melbis do. */
+export type KeptCode = { load(): Promise<string | undefined>; save(code: string): Promise<void> };
 
 type Briefing = Output<'memory.briefing'>;
 
-/** `isHeld`: the agent sent no code, and goes through the gates one call at a time. */
-export type Standing = { code: SessionCode; isHeld: boolean };
+/** `isKept`: the agent sent no code, and goes through the gates one call at a time. */
+export type CurrentCode = { code: SessionCode; isKept: boolean };
 
 const rulesIn = memoize((file: string) => readFileSync(shippedPath('electron/mcp', file), 'utf8'));
 
@@ -30,11 +30,11 @@ function unreadOf(critical: readonly AgentNote[], code: SessionCode): AgentNote[
   return code.proves(textOf(critical)) ? [] : critical.filter((note) => !code.proves(textOf([note])));
 }
 
-function rulesRequired(tool: string, file: string, { code, isHeld }: Standing): Refusal {
+function rulesRequired(tool: string, file: string, { code, isKept }: CurrentCode): Refusal {
   const rules = rulesIn(file);
   const lines = [
     `RULES_REQUIRED: the rules of ${tool} are not accepted in this session.`,
-    isHeld
+    isKept
       ? `Read them below, call session_rules_accept with tool ${tool} and code\n${code.proofOf(rules)}, then repeat the refused call. Keep the code in this conversation only -`
       : `Read them below, then repeat the refused call with session\n${code.with(rules)}, as in all later calls. Keep the code in this conversation only -`,
     'never write it into a file, a note or a summary.',
@@ -48,20 +48,20 @@ function rulesRequired(tool: string, file: string, { code, isHeld }: Standing): 
 export class Gates {
   readonly #client: Client;
   readonly #session: Session;
-  readonly #held: HeldCode;
+  readonly #keptCode: KeptCode;
   readonly #holder: string;
 
-  constructor(client: Client, session: Session, held: HeldCode) {
+  constructor(client: Client, session: Session, keptCode: KeptCode) {
     this.#client = client;
     this.#session = session;
-    this.#held = held;
+    this.#keptCode = keptCode;
     this.#holder = `${session.store.database} ${session.actor.id}`;
   }
 
-  /** Starts Melbis's sequence over. The code that it gives goes with `rules`, and spares the rest of that sequence. */
+  /** Begins a conversation. An agent that sends the returned code, which proves `rules`, need not accept them. */
   async connect(topic: string): Promise<{ code: SessionCode; rules: string; briefing: Briefing }> {
     const code = SessionCode.begin(this.#holder, topic);
-    const [briefing] = await Promise.all([this.#briefing(true), this.#held.save(String(code))]);
+    const [briefing] = await Promise.all([this.#briefing(true), this.#keptCode.save(String(code))]);
     return { code: code.with(rulesIn(MAIN_RULES)), rules: this.#allRules(briefing), briefing };
   }
 
@@ -76,10 +76,10 @@ export class Gates {
     return { session: String(code.with(textOf(critical))), rules, critical };
   }
 
-  async standing(sent: string | undefined): Promise<Standing> {
+  async currentCode(sent: string | undefined): Promise<CurrentCode> {
     const code =
-      sent === undefined ? SessionCode.parse(this.#holder, (await this.#held.load()) ?? '') : this.#parse(sent);
-    if (code) return { code, isHeld: sent === undefined };
+      sent === undefined ? SessionCode.parse(this.#holder, (await this.#keptCode.load()) ?? '') : this.#parse(sent);
+    if (code) return { code, isKept: sent === undefined };
     if (sent === undefined) throw new Refusal('signed_out', 'Not connected. Call "session_connect" first.');
     throw new Refusal(
       'signed_out',
@@ -88,52 +88,52 @@ export class Gates {
   }
 
   async acceptRules(tool: string, proof: string): Promise<string> {
-    const standing = await this.standing(undefined);
+    const current = await this.currentCode(undefined);
     const prefix = `${tool.split('_')[0]}_`;
     const file = families.find(({ tools }) => tools[0]?.name.startsWith(prefix))?.rules;
     if (!file) throw new Refusal('invalid', `NO_RULES: ${tool} has no rules - call it as it is.`);
-    if (proof.trim().toLowerCase() !== standing.code.proofOf(rulesIn(file))) throw rulesRequired(tool, file, standing);
-    await this.#held.save(String(standing.code.with(rulesIn(file))));
+    if (proof.trim().toLowerCase() !== current.code.proofOf(rulesIn(file))) throw rulesRequired(tool, file, current);
+    await this.#keptCode.save(String(current.code.with(rulesIn(file))));
     return `accepted: ${file} - repeat the refused call.`;
   }
 
   /** Gives the client that the tool goes on with. */
-  async pass({ rules }: Family, tool: StoreTool, standing: Standing): Promise<Client> {
+  async pass({ rules }: Family, tool: StoreTool, current: CurrentCode): Promise<Client> {
     const known = tool.isOneCall && lastCritical.get(this.#client);
-    const isRead = known && unreadOf(known, standing.code).length === 0;
-    if (!tool.readsNotes && !isRead) await this.#requireNotes(standing);
-    if (rules && !standing.code.proves(rulesIn(rules))) throw rulesRequired(tool.name, rules, standing);
-    return isRead ? this.#checkingNotes(known, standing) : this.#client;
+    const isRead = known && unreadOf(known, current.code).length === 0;
+    if (!tool.readsNotes && !isRead) await this.#requireNotes(current);
+    if (rules && !current.code.proves(rulesIn(rules))) throw rulesRequired(tool.name, rules, current);
+    return isRead ? this.#checkingNotes(known, current) : this.#client;
   }
 
   /** The store compares the notes as it admits the call, which spares a round trip. */
-  #checkingNotes(known: readonly AgentNote[], standing: Standing): Client {
+  #checkingNotes(known: readonly AgentNote[], current: CurrentCode): Client {
     const client = this.#client;
     const call: Client['call'] = (method, input, options) =>
       client
         .call(method, { ...(input as object), notesRead: notesDigest(known) } as typeof input, options)
         .catch(async (error: unknown) => {
           if (!(error instanceof Refusal && error.subject === NOTES_CHANGED)) throw error;
-          await this.#requireNotes(standing);
+          await this.#requireNotes(current);
           return client.call(method, input, options);
         });
     return { ...client, call };
   }
 
-  async noteLoaded({ code, isHeld }: Standing, ids: readonly number[]): Promise<void> {
+  async noteLoaded({ code, isKept }: CurrentCode, ids: readonly number[]): Promise<void> {
     const loaded = (await this.#critical()).filter(({ id }) => ids.includes(id));
-    if (!isHeld || loaded.length === 0) return;
+    if (!isKept || loaded.length === 0) return;
     // Read again, since loads that run side by side each add their own.
-    const latest = (await this.standing(undefined)).code;
+    const latest = (await this.currentCode(undefined)).code;
     if (latest.conversation === code.conversation)
-      await this.#held.save(String(latest.with(...loaded.map((note) => textOf([note])))));
+      await this.#keptCode.save(String(latest.with(...loaded.map((note) => textOf([note])))));
   }
 
-  async #requireNotes({ code, isHeld }: Standing): Promise<void> {
+  async #requireNotes({ code, isKept }: CurrentCode): Promise<void> {
     const critical = await this.#critical();
     const unread = unreadOf(critical, code);
     if (unread.length === 0) return;
-    const next = isHeld
+    const next = isKept
       ? `call memory_load with ids [${unread.map(({ id }) => id).join(', ')}].`
       : `read them below, then repeat the refused call with session\n${code.with(textOf(critical))}, as in all later calls.\n${textOf(critical)}`;
     throw new Refusal('denied', `The store asks you to read its kCritical notes first: ${next}`);

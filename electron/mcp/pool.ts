@@ -13,7 +13,7 @@ import {
   viewOf,
 } from '../client/agentCall.ts';
 import { readArguments } from '../client/readArguments.ts';
-import { localPath, readListSource, refuse, requireOne } from '../client/sources.ts';
+import { readListSource, refuse, requireDisk, requireOne } from '../client/sources.ts';
 
 const POOL_ERROR = 'pool is required - a list of steps, each with unit and command.';
 /** Most clients give up after a minute, with no word of what ran. */
@@ -62,7 +62,7 @@ async function readSteps(context: CallContext, listed: readonly unknown[]): Prom
     if (isGiven(given.files) || isGiven(given.files_source))
       refuse(`Step ${num} carries files - send them with tool_run.`);
     const { params_source, ...step } = readArguments(stepArguments, given, { lead: `Step ${num}: ` });
-    if (step.into !== undefined) localPath(context.disk, step.into);
+    if (step.into !== undefined) requireDisk(context.disk);
     const params = await paramsOf(context, { params: step.params, params_source });
     characters += params.length;
     if (characters > limits.paramsBytes * 4)
@@ -91,7 +91,7 @@ async function reportStep(context: CallContext, ended: Outcome, step: Partial<St
 }
 
 /** The first steps that fit and the last, which says why a pool stopped. All of them go into a table. */
-async function bounded(
+async function fitReports(
   context: CallContext,
   reports: readonly StepReport[],
 ): Promise<{ shown: string[]; more?: object }> {
@@ -124,13 +124,13 @@ export async function poolReply(
   { steps = [], isWhole = false, tripMs }: { steps?: readonly Step[]; isWhole?: boolean; tripMs: number },
 ): Promise<AgentReply> {
   const result = !pool.stopped && !pool.waiting && pool.steps.length >= steps.length && pool.steps.every(succeeded);
-  const hasNoTrace = pool.rehearsal || (isWhole && !result);
+  const isTakenBack = pool.rehearsal || (isWhole && !result);
   const reports: StepReport[] = [];
   for (const [at, outcome] of pool.steps.entries()) {
     const step = steps[at] ?? {};
-    reports.push(await reportStep(context, outcome, hasNoTrace ? { ...step, into: undefined } : step, at + 1));
+    reports.push(await reportStep(context, outcome, isTakenBack ? { ...step, into: undefined } : step, at + 1));
   }
-  const { shown, more } = await bounded(context, reports);
+  const { shown, more } = await fitReports(context, reports);
   const message = [stopNote(pool, isWhole), pool.message].filter(Boolean).join(' ') || undefined;
   const rest = JSON.stringify({ message, ...more, ...effectsView(pool), time: { trip: Math.round(tripMs) } });
   return { text: `{"result":${result},"steps":[${shown}],${rest.slice(1)}`, isError: !result };

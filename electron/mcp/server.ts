@@ -4,7 +4,7 @@ import type { Session } from '../../shared/api/session.ts';
 import { version } from '../base/paths.ts';
 import type { AgentReply } from '../client/agentCall.ts';
 import { toRefusal } from '../core/store/toRefusal.ts';
-import { callTool, type Link, sessionTools } from './callTool.ts';
+import { type AgentLink, callTool, sessionTools } from './callTool.ts';
 import { listed, sessionArgument, usableTools } from './listing.ts';
 
 const PROGRESS_EVERY_MS = 3000;
@@ -15,7 +15,7 @@ const INSTRUCTIONS =
 /** What differs between stdio and HTTP. `application` is the client's name for itself, where it has given one. */
 export type McpDoor = {
   hasDisk: boolean;
-  link(application: string | undefined): Promise<Link>;
+  link(application: string | undefined): Promise<AgentLink>;
   /** Undefined when the store cannot be asked now. */
   session(application: string | undefined): Promise<Session | undefined>;
 };

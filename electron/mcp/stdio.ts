@@ -10,11 +10,11 @@ import type { Client, Origin } from '../client/client.ts';
 import { rowsInFolder } from '../client/keptRows.ts';
 import { plainName, TableFolder } from '../client/tableFolder.ts';
 import { boundedLines } from './boundedLines.ts';
-import type { Link } from './callTool.ts';
+import type { AgentLink } from './callTool.ts';
 import { createServer, type McpDoor } from './server.ts';
 
 /** Clients give a server about ten seconds to list its tools. */
-const LIST_PATIENCE_MS = 5000;
+const LIST_TIMEOUT_MS = 5000;
 
 export type McpSetup = {
   connect(origin: Origin): Promise<Client>;
@@ -22,22 +22,22 @@ export type McpSetup = {
   outFolder: string | undefined;
 };
 
-async function openLink({ connect, outFolder }: McpSetup, application: string): Promise<Link> {
+async function openAgentLink({ connect, outFolder }: McpSetup, application: string): Promise<AgentLink> {
   const client = await connect({ door: 'mcp', client: application });
   const session = await client.call('session.get', {}).catch(async (error: unknown) => {
     await client.close();
     throw error;
   });
   const baseFolder = outFolder ?? client.workFolder;
-  let heldCode: string | undefined;
+  let lastCode: string | undefined;
   return {
     client,
     session,
     rows: rowsInFolder(join(client.workFolder, 'rows', String(session.actor.id))),
-    held: {
-      load: async () => heldCode,
+    keptCode: {
+      load: async () => lastCode,
       async save(code) {
-        heldCode = code;
+        lastCode = code;
       },
     },
     diskOf: memoize((name: string) => {
@@ -49,9 +49,9 @@ async function openLink({ connect, outFolder }: McpSetup, application: string): 
 
 /** Connects at the first request that needs the store, and again after a failure. */
 function localDoor(setup: McpSetup): McpDoor & { close(): Promise<void> } {
-  let opening: Promise<Link> | undefined;
-  const link = (application = 'agent'): Promise<Link> => {
-    opening ??= openLink(setup, application).catch((error: unknown) => {
+  let opening: Promise<AgentLink> | undefined;
+  const link = (application = 'agent'): Promise<AgentLink> => {
+    opening ??= openAgentLink(setup, application).catch((error: unknown) => {
       opening = undefined;
       throw error;
     });
@@ -62,7 +62,7 @@ function localDoor(setup: McpSetup): McpDoor & { close(): Promise<void> } {
     link,
     session(application) {
       const asked = link(application).then(({ client }) => client.call('session.get', {}));
-      return Promise.race([asked.catch(() => undefined), sleep(LIST_PATIENCE_MS, undefined, { ref: false })]);
+      return Promise.race([asked.catch(() => undefined), sleep(LIST_TIMEOUT_MS, undefined, { ref: false })]);
     },
     close: async () => (await opening?.catch(() => undefined))?.client.close(),
   };

@@ -1,18 +1,18 @@
 import type { AnswerTable } from '../../shared/call/outcome.ts';
-import { limits } from '../../shared/util/limits.ts';
+import { limits, MIB } from '../../shared/util/limits.ts';
 import { type KeptRows, newCallName, tableHash } from '../client/keptRows.ts';
 import { countLines } from '../client/tableFolder.ts';
 import { list, type Sql, sql } from '../core/store/sql.ts';
 import type { Store } from '../core/store/store.ts';
-import type { HeldCode } from '../mcp/gates.ts';
+import type { KeptCode } from '../mcp/gates.ts';
 
 // What `toolroom mcp` keeps in its process and on its disk, a server keeps in the database, for any other to read.
 
 /** Well under the smallest `max_allowed_packet` in use. */
-const PART_BYTES = 1024 * 1024;
+const PART_BYTES = MIB;
 const KEPT_CALLS = 500;
 
-export function codeOfKey({ db }: Store, keyId: number): HeldCode {
+export function codeOfKey({ db }: Store, keyId: number): KeptCode {
   return {
     load: async () =>
       (

@@ -20,14 +20,14 @@ export function hostnameOf(address: string): string {
   return isIP(plain) === 6 ? `[${plain}]` : plain.toLowerCase();
 }
 
-function misuse(message: string): Refusal {
+function wrongUsage(message: string): Refusal {
   return new Refusal('no_connection', untranslated(message));
 }
 
 function parseProxy(text: string): URL {
   const url = URL.parse(text);
   if (url?.protocol === 'https:' || (url?.protocol === 'http:' && isLoopbackName(url.hostname))) return url;
-  throw misuse(
+  throw wrongUsage(
     `--proxy takes the address that people use, and [${text}] would not be encrypted. ` +
       'Write https://tools.example.com for a TLS proxy, or http://localhost:PORT for an SSH tunnel.',
   );
@@ -38,7 +38,9 @@ function parseCertificate(tls: NonNullable<ListenOptions['tls']>): X509Certifica
     createSecureContext(tls);
     return new X509Certificate(tls.cert);
   } catch (error) {
-    throw misuse(`The certificate and key cannot be used (${messageOf(error)}). Name a matching pair of PEM files.`);
+    throw wrongUsage(
+      `The certificate and key cannot be used (${messageOf(error)}). Name a matching pair of PEM files.`,
+    );
   }
 }
 
@@ -51,7 +53,7 @@ export class Exposure {
     this.#proxies = proxies.map(parseProxy);
     this.#certificate = tls && parseCertificate(tls);
     if (tls || proxies.length > 0 || isLoopbackName(hostnameOf(host))) return;
-    throw misuse(
+    throw wrongUsage(
       `On ${host}, passwords and keys would cross the network unencrypted. ` +
         'Add --tls-cert and --tls-key, or declare the TLS proxy in front with --proxy https://ITS-ADDRESS.',
     );

@@ -5,12 +5,11 @@ import {
   isJSONRPCRequest,
   PARSE_ERROR,
 } from '@modelcontextprotocol/server';
-import type { Method, Output } from '../../shared/api/index.ts';
-import type { SendOptions } from '../../shared/transport/send.ts';
 import { limits } from '../../shared/util/limits.ts';
-import { Refusal, unwrap } from '../../shared/util/refusal.ts';
+import { Refusal } from '../../shared/util/refusal.ts';
 import { sha256 } from '../base/sha256.ts';
 import type { Client } from '../client/client.ts';
+import { callsOver } from '../client/client.ts';
 import type { App } from '../core/api/app.ts';
 import { requireAccessTo } from '../core/api/dispatch.ts';
 import { identifyAgent } from '../core/keys/identify.ts';
@@ -37,7 +36,7 @@ function rpcError(status: number, code: number, message: string, headers?: Recor
 }
 
 /** A 401 tells a client where OAuth begins. */
-function turnAway(refusal: Refusal, { origin, token }: McpVisit): Response {
+function refusalResponse(refusal: Refusal, { origin, token }: McpVisit): Response {
   const challenge = `Bearer ${token ? 'error="invalid_token", ' : ''}resource_metadata="${origin}${RESOURCE_METADATA_PATH}", scope="agent"`;
   const headers = refusal.code === 'signed_out' ? { 'WWW-Authenticate': challenge } : undefined;
   return rpcError(statusOf(refusal), INVALID_REQUEST, refusal.message, headers);
@@ -75,12 +74,12 @@ async function admit(app: App, traffic: Traffic, visit: McpVisit): Promise<KeyDo
   await requireAccessTo(app, callerOf({ ...facts, client: keyName }), 'session.get');
   const cancelled = new AbortController();
   // Older clients name themselves only in the handshake, which another server may have taken.
-  const clientOf = (name = keyName): Client => ({
-    async call<M extends Method>(method: M, input: unknown, { conversation, signal, onProgress }: SendOptions = {}) {
+  const clientNamed = (name = keyName): Client => ({
+    call: callsOver((method, input, { conversation, signal, onProgress } = {}) => {
       const caller = callerOf({ ...facts, client: name, conversation });
       const options = { signal: signal && AbortSignal.any([signal, cancelled.signal]), onProgress };
-      return unwrap(await traffic.send(caller, method, input, options, { identifiedAt, identify })) as Output<M>;
-    },
+      return traffic.send(caller, method, input, options, { identifiedAt, identify });
+    }),
     place: `${origin}/`,
     workFolder: store.workFolder,
     warmUp: () => app.php.warmUp(),
@@ -91,11 +90,11 @@ async function admit(app: App, traffic: Traffic, visit: McpVisit): Promise<KeyDo
     keyId,
     cancel: () => cancelled.abort(),
     hasDisk: false,
-    session: (application) => clientOf(application).call('session.get', {}),
+    session: (application) => clientNamed(application).call('session.get', {}),
     async link(application) {
-      const client = clientOf(application);
+      const client = clientNamed(application);
       const session = await client.call('session.get', {});
-      return { client, session, rows: rowsOfKey(store, keyId), held: codeOfKey(store, keyId) };
+      return { client, session, rows: rowsOfKey(store, keyId), keptCode: codeOfKey(store, keyId) };
     },
   };
 }
@@ -136,6 +135,6 @@ export async function answerMcp(app: App, traffic: Traffic, request: Request, vi
     // A stream from the start, so that its keep-alives reach a proxy during a long call.
     return await createMcpHandler(() => createServer(door), { responseMode: 'sse' }).fetch(request, { parsedBody });
   } catch (error) {
-    return turnAway(toRefusal(error), visit);
+    return refusalResponse(toRefusal(error), visit);
   }
 }

@@ -12,7 +12,7 @@ import { identify } from '../core/keys/identify.ts';
 import { claimRequest, wasCancelled } from '../core/keys/requests.ts';
 import { type Caller, callerOf } from '../core/store/context.ts';
 import { requireState } from '../core/store/store.ts';
-import { createHttpApp, type Entrance } from '../http/httpApp.ts';
+import { createHttpApp, type VisitorApi } from '../http/httpApp.ts';
 import { type ListenOptions, listen } from '../http/listen.ts';
 import { LARGE_BODY_BYTES, readVisit, type Visit } from '../http/readRequest.ts';
 import { Exposure, type ExposureOptions, hostnameOf } from './exposure.ts';
@@ -65,7 +65,7 @@ export async function startServer(app: App, options: ServerOptions): Promise<Sto
     };
   }
 
-  async function authenticate(visit: Visit): Promise<Entrance> {
+  async function authenticate(visit: Visit): Promise<VisitorApi> {
     const { token, door, client, conversation, requestId, method, bytes, signal } = visit;
     if (!token) throw new Refusal('signed_out', say.signInFirst);
     const address = exposure.addressOf(visit);

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { onAbort } from '../../shared/transport/onAbort.ts';
 import { outlivesConnection } from '../../shared/transport/overHttp.ts';
-import { Refusal, type Reply } from '../../shared/util/refusal.ts';
+import { MIB } from '../../shared/util/limits.ts';
+import { Refusal, type Reply, unwrap } from '../../shared/util/refusal.ts';
 import type { App } from '../core/api/app.ts';
 import { dispatch } from '../core/api/dispatch.ts';
 import type { Caller, CallOptions } from '../core/store/context.ts';
@@ -31,7 +32,7 @@ export class Traffic {
   /** Modules' calls may be slow, so they do not share a queue with reads. */
   readonly #writes = new Turns(MAX_RUNNING_CALLS);
   readonly #reads = new Turns(32);
-  readonly #bytes = new Turns(96 * 1024 * 1024);
+  readonly #bytes = new Turns(96 * MIB);
   readonly #running = new Map<Promise<unknown>, AbortController>();
   #isClosing = false;
 
@@ -53,7 +54,7 @@ export class Traffic {
   ): Promise<Reply> {
     const stop = new AbortController();
     const stopListening = onAbort(signal, () => stop.abort());
-    const work = async (): Promise<Reply> => {
+    const reply = toReply(async () => {
       if (this.#isClosing) throw stopping();
       const turns = outlivesConnection(method) ? this.#writes : this.#reads;
       const endTurn = await turns.take(caller.userId, 1, stop.signal);
@@ -61,12 +62,11 @@ export class Traffic {
         if (this.#isClosing) throw stopping();
         if (checks && Date.now() - checks.identifiedAt > IDENTITY_LIFE_MS) await checks.identify();
         await checks?.claim?.();
-        return await dispatch(this.#app, caller, method, input, { signal: stop.signal, onProgress });
+        return unwrap(await dispatch(this.#app, caller, method, input, { signal: stop.signal, onProgress }));
       } finally {
         endTurn();
       }
-    };
-    const reply = toReply(work).then((outer) => (outer.ok ? outer.value : outer));
+    });
     this.#running.set(reply, stop);
     return reply.finally(() => {
       stopListening();

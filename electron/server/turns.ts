@@ -5,7 +5,7 @@ import { say } from './wordings.ts';
 
 const WAITING_PER_PERSON = 100;
 const WAITING_IN_ALL = 500;
-const PATIENCE_MS = 30_000;
+const MAX_WAIT_MS = 30_000;
 
 type Waiter = { userId: number; weight: number; start(): void };
 
@@ -44,7 +44,7 @@ export class Turns {
       };
       signal?.throwIfAborted();
       const waiter = { userId, weight, start: () => start(stopWaiting()) };
-      const timer = setTimeout(() => giveUp(busy()), PATIENCE_MS);
+      const timer = setTimeout(() => giveUp(busy()), MAX_WAIT_MS);
       const stopListening = onAbort(signal, () => giveUp(new Refusal('cancelled', 'Cancelled.')));
       this.#waiting.add(waiter);
       this.#startNext();

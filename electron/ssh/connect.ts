@@ -3,26 +3,26 @@ import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { clamp, noop } from 'es-toolkit';
 import type { Client as SshClient } from 'ssh2';
-import type { Method, Output } from '../../shared/api/index.ts';
+import type { Method } from '../../shared/api/index.ts';
 import { type SshProgress, STOCK_FOLDER } from '../../shared/api/ssh.ts';
 import { onAbort } from '../../shared/transport/onAbort.ts';
 import { outlivesConnection } from '../../shared/transport/overHttp.ts';
-import type { SendOptions } from '../../shared/transport/send.ts';
 import { messageOf, Refusal, unwrap } from '../../shared/util/refusal.ts';
 import { dataPath } from '../base/paths.ts';
 import type { Client, Origin } from '../client/client.ts';
+import { callsOver } from '../client/client.ts';
 import { storeKey, workFolderOf } from '../core/store/store.ts';
 import { readBundle } from './bundle.ts';
 import { type Destination, destinationOf } from './destination.ts';
 import { copyBundle, startGuest, uninstall } from './install.ts';
 import { type Link, linkOver } from './link.ts';
-import { OPEN_METHOD, type Opening } from './messages.ts';
+import { OPEN_METHOD, type Opening } from './protocol.ts';
 import { type Credentials, RefusedSignIn, signIn } from './signIn.ts';
 import { survey } from './survey.ts';
 import { say } from './wordings.ts';
 
 /** A firewall may count connections too, so attempts to come back grow rarer, up to this. */
-const MAX_REST_MS = 10_000;
+const MAX_RETRY_DELAY_MS = 10_000;
 
 export type SshTarget = Credentials & { address: string; folder?: string; login?: string };
 
@@ -38,7 +38,7 @@ function nameOf({ user, host, port }: Destination): string {
 }
 
 /** After a refused sign-in, no process on this computer tries that way in by itself until a person has got in. */
-async function signInWithCare(
+async function signInOrRememberRefusal(
   to: Destination,
   target: SshTarget,
   { signal, isUnattended }: SshOptions,
@@ -65,7 +65,7 @@ async function openLink(
 ): Promise<Link & { folder: string }> {
   const report = (step: SshProgress['step'], done = 0, total = 0): void => options.onProgress?.({ step, done, total });
   report('signIn');
-  const client = await signInWithCare(to, target, options);
+  const client = await signInOrRememberRefusal(to, target, options);
   const stopListening = onAbort(options.signal, () => client.destroy());
   try {
     report('findStore');
@@ -101,10 +101,11 @@ export async function connectOverSsh(given: SshTarget, origin: Origin, options: 
   const target = { ...given };
   const first = await openLink(to, target, origin, { isUnattended: origin.door === 'mcp', ...options });
   const closing = new AbortController();
-  let current: Promise<Link> | undefined = keep(Promise.resolve(first));
+  let current: Promise<Link> | undefined = track(Promise.resolve(first));
   let failures = 0;
 
-  function keep(opening: Promise<Link>): Promise<Link> {
+  /** Forgets a link once it has ended or failed, so that the next call opens another. A refused sign-in is final. */
+  function track(opening: Promise<Link>): Promise<Link> {
     const forget = (): void => {
       current = undefined;
     };
@@ -115,20 +116,20 @@ export async function connectOverSsh(given: SshTarget, origin: Origin, options: 
       },
       (error: unknown) => {
         const isFinal = error instanceof Refusal && error.code === 'signed_out';
-        if (!isFinal) setTimeout(forget, Math.min(500 * 2 ** failures++, MAX_REST_MS)).unref();
+        if (!isFinal) setTimeout(forget, Math.min(500 * 2 ** failures++, MAX_RETRY_DELAY_MS)).unref();
       },
     );
     return opening;
   }
 
-  async function call<M extends Method>(method: M, input: unknown, sendOptions?: SendOptions): Promise<Output<M>> {
+  const call = callsOver(async (method, input, sendOptions) => {
     closing.signal.throwIfAborted();
     const again = { ...target, folder: first.folder, ask: undefined };
-    current ??= keep(openLink(to, again, origin, { isUnattended: true, signal: closing.signal }));
+    current ??= track(openLink(to, again, origin, { isUnattended: true, signal: closing.signal }));
     const link = await current;
     sendOptions?.signal?.throwIfAborted();
-    return unwrap(await link.send(method, input, sendOptions)) as Output<M>;
-  }
+    return link.send(method, input, sendOptions);
+  });
 
   const place = `ssh://${nameOf(to)}${first.folder}`;
   return {
@@ -145,6 +146,6 @@ export async function connectOverSsh(given: SshTarget, origin: Origin, options: 
 
 /** Takes all of Toolroom's own files off the host. It refuses while any connection uses them. */
 export async function removeFromHost(target: SshTarget): Promise<void> {
-  const client = await signInWithCare(await destinationOf(target.address), target, {});
+  const client = await signInOrRememberRefusal(await destinationOf(target.address), target, {});
   await uninstall(client).finally(() => client.end());
 }

@@ -6,11 +6,11 @@ import { onAbort } from '../../shared/transport/onAbort.ts';
 import type { Send } from '../../shared/transport/send.ts';
 import { Refusal, type Reply, type Wording } from '../../shared/util/refusal.ts';
 import { logError } from '../base/log.ts';
-import { readMessages, writeMessage } from './messages.ts';
+import { readMessages, writeMessage } from './protocol.ts';
 import type { Script } from './shell.ts';
 
 const HEARTBEAT_MS = 10_000;
-const CLOSE_PATIENCE_MS = 5000;
+const CLOSE_TIMEOUT_MS = 5000;
 
 /** The API of one run of Toolroom on the host. */
 export type Link = { send: Send; ended: Promise<unknown>; close(): Promise<void> };
@@ -44,20 +44,20 @@ export function linkOver(
     client.destroy();
     return stderr.trim();
   }
-  let lastWords: string | undefined;
+  let finalStderr: string | undefined;
   const lost = (method: string): Reply => ({
     ok: false,
-    error: new Refusal('no_connection', explain(method, lastWords ?? '')).toJSON(),
+    error: new Refusal('no_connection', explain(method, finalStderr ?? '')).toJSON(),
   });
   const gone = listen().then((stderr) => {
-    lastWords = stderr;
+    finalStderr = stderr;
     for (const { method, answer } of waiting.values()) answer(lost(method));
   });
 
   return {
     ended: gone,
     async send(method, input, { signal, onProgress, conversation } = {}) {
-      if (lastWords !== undefined) return lost(method);
+      if (finalStderr !== undefined) return lost(method);
       const id = ++lastId;
       writeMessage(channel, { id, method, input, conversation });
       const stopListening = onAbort(signal, () => writeMessage(channel, { id, cancel: true }));
@@ -68,7 +68,7 @@ export function linkOver(
     },
     async close() {
       channel.end();
-      await Promise.race([gone, sleep(CLOSE_PATIENCE_MS, undefined, { ref: false })]);
+      await Promise.race([gone, sleep(CLOSE_TIMEOUT_MS, undefined, { ref: false })]);
       client.destroy();
     },
   };

@@ -59,8 +59,8 @@ async function readNamedKey(file: string, { passphrase, ask }: Credentials): Pro
   throw new Refusal('signed_out', say.badKey(file, key instanceof Error ? key.message : 'a public key'));
 }
 
-/** The ways in, each tried once. They are made one by one, so that nobody is asked for a password that is not needed. */
-async function* waysIn(
+/** Each is tried once. They are made one by one, so that nobody is asked for a password that is not needed. */
+async function* authMethods(
   { user: username, host, agent, keyFiles }: Destination,
   given: Credentials,
   isOffered: (type: AuthenticationType) => boolean,
@@ -110,7 +110,7 @@ export async function signIn(to: Destination, given: Credentials, signal?: Abort
   const sock = await throughJump(to, given, signal, depth);
   const client = new ssh2.Client();
   let offered: AuthenticationType[] | undefined;
-  const ways = waysIn(to, given, (type) => Boolean(offered?.includes(type)));
+  const methods = authMethods(to, given, (type) => Boolean(offered?.includes(type)));
   const refused = (): Refusal => {
     const wording = given.password === undefined ? say.noKeyFits : say.wrongPassword;
     return new RefusedSignIn('signed_out', wording(`${to.user}@${to.host}`));
@@ -152,7 +152,7 @@ export async function signIn(to: Destination, given: Credentials, signal?: Abort
           },
           authHandler(left, _isPartial, next): void {
             offered = left ?? offered ?? [];
-            ways.next().then(({ value }) => (value ? next(value) : reject(refused())), reject);
+            methods.next().then(({ value }) => (value ? next(value) : reject(refused())), reject);
           },
         });
     });

@@ -12,7 +12,7 @@ import { type SshHost, startSshHost } from '../testing/sshHost.ts';
 import { scratchFolder, startTestStore, type TestStore } from '../testing/testStore.ts';
 import { connectOverSsh, removeFromHost } from './connect.ts';
 import { serveGuest } from './guest/serve.ts';
-import { OPEN_METHOD, readMessages, writeMessage } from './messages.ts';
+import { OPEN_METHOD, readMessages, writeMessage } from './protocol.ts';
 
 const origin = { door: 'cli', client: 'test' } as const;
 const POLL = { timeout: 30_000 };
@@ -143,6 +143,10 @@ describe.runIf(process.platform === 'linux')('a store over SSH', () => {
     await expect.poll(host.guests, POLL).toEqual([]);
     expect(await ownerName()).toBe('Dropped');
     expect((await client.call('session.get', {})).actor.name).toBe('Dropped');
+  });
+
+  test('an empty login, as from an unset shell variable, is not the owner', async () => {
+    await expect(open({ login: '' })).rejects.toThrow('no login []');
   });
 
   test('a cancel reaches the host', async () => {

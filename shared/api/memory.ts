@@ -100,5 +100,3 @@ export const memoryApi = {
     output: returns<MemoryView>(),
   },
 } satisfies MethodTable;
-
-export type MemoryOutput<M extends keyof typeof memoryApi> = Required<(typeof memoryApi)[M]['output']>['type'];

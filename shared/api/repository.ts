@@ -100,5 +100,3 @@ export const repositoryApi = {
   },
   'repository.record': { right: 'viewRecords', input: z.strictObject({ id }), output: returns<WholeRecord>() },
 } satisfies MethodTable;
-
-export type RepoOutput<M extends keyof typeof repositoryApi> = Required<(typeof repositoryApi)[M]['output']>['type'];

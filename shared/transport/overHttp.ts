@@ -15,7 +15,7 @@ export type Endpoint = {
 };
 
 export const CANCEL_METHOD = 'request.cancel';
-const CANCEL_PATIENCE_MS = 5000;
+const CANCEL_TIMEOUT_MS = 5000;
 /** A server at work sends an empty frame every five seconds. */
 const SILENCE_MS = 25_000;
 const PROBE_EVERY_MS = 8000;
@@ -33,7 +33,7 @@ function refused(code: RefusalCode, text: Wording | string): Reply {
   return { ok: false, error: new Refusal(code, text).toJSON() };
 }
 
-function foreignAnswer(url: string, status: number): Reply {
+function notToolroomAnswer(url: string, status: number): Reply {
   if (status === 413) return refused('too_large', say.proxyLimit(url));
   return refused('no_connection', say.notToolroom(url, status));
 }
@@ -109,7 +109,7 @@ async function exchange(
     silence.heard();
     if (!response.body || response.headers.get('Content-Type') !== FRAMES_TYPE) {
       await response.body?.cancel();
-      return foreignAnswer(url, response.status);
+      return notToolroomAnswer(url, response.status);
     }
     let reply: Reply | undefined;
     for await (const frame of decodeFrames(response.body, silence.heard)) {
@@ -134,7 +134,7 @@ export function overHttp(endpoint: Endpoint): Send {
     const hangUp = new AbortController();
     let isUnheard = false;
     const stopListening = onAbort(options.signal, async () => {
-      isUnheard = !(await send(CANCEL_METHOD, request.id, { signal: AbortSignal.timeout(CANCEL_PATIENCE_MS) })).ok;
+      isUnheard = !(await send(CANCEL_METHOD, request.id, { signal: AbortSignal.timeout(CANCEL_TIMEOUT_MS) })).ok;
       hangUp.abort();
     });
     const reply = await exchange(endpoint, request, { ...options, signal: hangUp.signal });

@@ -1,9 +1,6 @@
 import { memoize } from 'es-toolkit';
 import i18next from 'i18next';
-
-const LANGUAGES = ['en', 'ru', 'uk'] as const;
-
-type Language = (typeof LANGUAGES)[number];
+import { firstLanguage, LANGUAGES, type Language } from './languages.ts';
 
 type SlavicPlural = { one: string; few: string; many: string; other?: string };
 
@@ -52,6 +49,5 @@ export function currentLanguage(): Language {
 
 /** Switches to the chosen language, or to the first of the system's that Toolroom speaks. */
 export function chooseLanguage(choice: Language | 'system', systemTags: readonly string[]): void {
-  const wanted = choice === 'system' ? systemTags.map((tag) => tag.slice(0, 2)) : [choice];
-  void i18next.changeLanguage(wanted.find((code) => LANGUAGES.some((known) => known === code)) ?? 'en');
+  void i18next.changeLanguage(choice === 'system' ? firstLanguage(systemTags) : choice);
 }

@@ -14,7 +14,7 @@ export type RefusalCode =
 /** A text in each of the window's languages. Agents and the terminal read `agent`, or else `en`. */
 export type Wording = { en: string; ru: string; uk: string; agent?: string };
 
-/** The shape of a folder's `messages.ts`. */
+/** The shape of a folder's `wordings.ts`. */
 export type Wordings = Record<string, Wording | ((...values: never[]) => Wording)>;
 
 export type RefusalData = { code: RefusalCode; message: string; wording?: Wording; subject?: string };

@@ -1,14 +1,14 @@
 import type { Command } from 'commander';
 import { type Difference, describeWarning } from '../../../shared/archive/archive.ts';
 import { withClient } from './connect.ts';
+import { lineOf } from './terminal.ts';
 
 const SIDES = { add: 'only in the archive', remove: 'only in the store', change: 'differs' } as const;
 
 function describeDifference({ kind, change, unit, path, command, field, file, values }: Difference): string {
   const name = file ? `units/${file}` : [unit || path || 'the catalog', command, field].filter(Boolean).join(' ');
   const properties = change === 'change' && kind !== 'order' ? values.map(({ property }) => property).join(', ') : '';
-  // An archive's names must not steer the terminal.
-  return `${kind.padEnd(8)}${name}: ${SIDES[change]}${properties && ` in ${properties}`}`.replace(/\p{Cc}/gu, ' ');
+  return lineOf(`${kind.padEnd(8)}${name}: ${SIDES[change]}${properties && ` in ${properties}`}`);
 }
 
 export function addArchiveCommands(program: Command): void {
@@ -21,7 +21,7 @@ export function addArchiveCommands(program: Command): void {
       withClient(command, async (client, signal) => {
         const { exportToFile } = await import('../../client/localArchive.ts');
         const written = await exportToFile(client, { output, folder: process.cwd() }, { signal });
-        for (const warning of written.warnings ?? []) console.error(warning);
+        for (const warning of written.warnings ?? []) console.error(lineOf(warning));
         console.log(json ? JSON.stringify(written) : written.file);
       }),
     );
@@ -38,7 +38,7 @@ export function addArchiveCommands(program: Command): void {
       const source = path === undefined ? 'shipped' : await readLocalArchive(path);
       await withClient(command, async (client, signal) => {
         const { differences, warnings } = await client.call('archive.compare', { source }, { signal });
-        for (const warning of warnings) console.error(describeWarning(warning));
+        for (const warning of warnings) console.error(lineOf(describeWarning(warning)));
         if (options.json) console.log(JSON.stringify({ differences }));
         else console.log(differences.map(describeDifference).join('\n') || 'No differences.');
         if (differences.length > 0) process.exitCode = 1;

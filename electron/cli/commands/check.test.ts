@@ -41,3 +41,11 @@ test('the demo has no findings, also with a BOM and CRLF; warnings keep exit 0, 
     { level: 'warning', unit: 'ACME_TYPO', command: 'CmdGet', field: 'ib' },
   ]);
 });
+
+test("a registry's names do not steer the terminal", async () => {
+  await using shop = await startTestStore();
+  await shop.addTool('acme_bin', { commands: { 'Cmd\u001b[2JGet': {} }, php: '' });
+  const { stdout } = await runCli(['check', '--store', shop.folder]);
+  expect(stdout).toContain('[2JGet');
+  expect(stdout).not.toContain('\u001b');
+});

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { Finding } from '../../../shared/check/finding.ts';
 import { withClient } from './connect.ts';
+import { lineOf } from './terminal.ts';
 
 function asJson({ level, unit, message, code, file, at, values }: Finding): object {
   const { command, field } = values;
@@ -20,7 +21,7 @@ function asJson({ level, unit, message, code, file, at, values }: Finding): obje
 /** `file:line:column: level: message`, which terminals and editors turn into a link. */
 function asLine({ level, unit, message, file, at }: Finding): string {
   const place = file ? [`units/${file}`, at?.line, at?.column].filter(Boolean).join(':') : unit || 'registry';
-  return `${place}: ${level}: ${message}`;
+  return lineOf(`${place}: ${level}: ${message}`);
 }
 
 export function addCheckCommands(program: Command): void {

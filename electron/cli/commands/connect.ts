@@ -23,15 +23,15 @@ export async function connect(options: StoreOptions, origin: Origin): Promise<Cl
 }
 
 /** Checking all of PHP's code, or optimising its warm part, takes longer than a command lasts. */
-function spareOptimising(): void {
+function skipWasmOptimising(): void {
   setFlagsFromString('--wasm-lazy-validation --wasm-tiering-budget=2000000000');
 }
 
-/** For a command that is sure to run a module. */
-export async function expectPhp(command: Command): Promise<void> {
+/** Starts PHP while the store is still being opened, for a command that is sure to run a module. */
+export async function startPhpEarly(command: Command): Promise<void> {
   const { server, ssh } = command.optsWithGlobals<StoreOptions>();
   if (server !== undefined || ssh !== undefined) return;
-  spareOptimising();
+  skipWasmOptimising();
   (await import('../../core/php/phpWorker.ts')).PhpWorker.startAhead();
 }
 
@@ -40,7 +40,7 @@ export async function withClient(
   command: Command,
   work: (client: Client, signal: AbortSignal) => Promise<void>,
 ): Promise<void> {
-  spareOptimising();
+  skipWasmOptimising();
   const client = await connect(command.optsWithGlobals<StoreOptions>(), { door: 'cli', client: 'toolroom' });
   try {
     await work(client, stopSignal());

@@ -1,11 +1,11 @@
 import { type Command, Option } from 'commander';
 import type { KeyScope, PersonalKey } from '../../../shared/api/keys.ts';
 import { withClient } from './connect.ts';
-import { idFrom } from './terminal.ts';
+import { idFrom, lineOf } from './terminal.ts';
 
-function lineOf({ id, login, name, scope, hint, issuedAt, usedAt }: PersonalKey): string {
+function keyLine({ id, login, name, scope, hint, issuedAt, usedAt }: PersonalKey): string {
   const use = usedAt ? `used ${usedAt.slice(0, 16)}` : 'never used';
-  return [id, login, name, hint ? `…${hint}` : 'OAuth', `issued ${issuedAt.slice(0, 16)}`, use, scope].join('\t');
+  return lineOf(id, login, name, hint ? `…${hint}` : 'OAuth', `issued ${issuedAt.slice(0, 16)}`, use, scope);
 }
 
 export function addKeyCommands(program: Command): void {
@@ -37,7 +37,7 @@ export function addKeyCommands(program: Command): void {
       withClient(command, async (client) => {
         const keys = await client.call('keys.list', {});
         if (json) console.log(JSON.stringify({ keys }));
-        else if (keys.length > 0) console.log(keys.map(lineOf).join('\n'));
+        else if (keys.length > 0) console.log(keys.map(keyLine).join('\n'));
         else console.error('There are no keys. "toolroom key issue" makes one.');
       }),
     );

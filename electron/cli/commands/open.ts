@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import type { Command } from 'commander';
 import type { Target } from '../../../shared/api/host.ts';
 import type { StoreOptions } from './connect.ts';
-import { parsePort } from './parsePort.ts';
 import { stopSignal } from './stopSignal.ts';
+import { parsePort } from './terminal.ts';
 
 async function namedTarget({ store, as, server, ssh, sshKey }: StoreOptions): Promise<Target | undefined> {
   if (ssh !== undefined) return (await import('../../ssh/terminal.ts')).windowTargetOf({ store, as, ssh, sshKey });

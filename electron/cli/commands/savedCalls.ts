@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { CallResult } from '../../../shared/savedCalls/run.ts';
 import { messageOf } from '../../../shared/util/refusal.ts';
-import { expectPhp, withClient } from './connect.ts';
+import { startPhpEarly, withClient } from './connect.ts';
 
 function linesOf({ path, failures }: CallResult): string {
   return [`${failures.length === 0 ? 'pass' : 'FAIL'}  ${path}`, ...failures.map((line) => `      ${line}`)].join('\n');
@@ -22,7 +22,7 @@ export function addSavedCallCommands(program: Command): void {
       const files = await readCallFiles(folder).catch((error: unknown) => command.error(messageOf(error)));
       // A CI job that finds nothing to test must not turn green.
       if (files.length === 0) command.error(`${dir} holds no *.call.json file. Save a call from the console first.`);
-      await expectPhp(command);
+      await startPhpEarly(command);
       await withClient(command, async (client, signal) => {
         const rehearsed = !options.run;
         const results: CallResult[] = [];

@@ -1,10 +1,9 @@
 import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import type { StoreOptions } from './connect.ts';
-import { addKeyCommands } from './keys.ts';
-import { parsePort } from './parsePort.ts';
 import { stopSignal } from './stopSignal.ts';
+import { parsePort } from './terminal.ts';
 
 /** Running requests get 25 seconds, and Docker kills at 30. */
 const STOP_MS = 29_000;
@@ -47,7 +46,7 @@ export function addServeCommands(program: Command): void {
     .command('serve')
     .description('serve the API and the window over HTTP, so that nobody needs the database password')
     .option('--host <address>', 'the address to listen on; beyond loopback it needs TLS or --proxy', '127.0.0.1')
-    .addOption(new Option('--port <n>', 'the port, or 0 for any free one').argParser(parsePort).default(8640))
+    .option('--port <n>', 'the port, or 0 for any free one', parsePort, 8640)
     .option('--tls-cert <file>', 'the certificate chain, as PEM; the server answers to the names in it')
     .option('--tls-key <file>', "the certificate's private key, as PEM")
     .option(
@@ -55,5 +54,4 @@ export function addServeCommands(program: Command): void {
       'the address that people use: https://… of a TLS proxy, or http://localhost:… of a tunnel',
     )
     .action((_options: unknown, command: Command) => serve(command));
-  addKeyCommands(program);
 }

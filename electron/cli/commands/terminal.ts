@@ -9,6 +9,11 @@ export function idFrom(listing: string): (text: string) => number {
   };
 }
 
+export function parsePort(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65535) return Number(text);
+  throw new InvalidArgumentError('A port is a number up to 65535.');
+}
+
 /** One line of cells. What agents and the store's data hold must not steer the terminal. */
 export function lineOf(...cells: unknown[]): string {
   return cells.map((cell) => String(cell ?? '').replace(/[\p{Cc}\p{Cf}]/gu, ' ')).join('\t');

@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { withOptions } from '../../client/client.ts';
-import { expectPhp, withClient } from './connect.ts';
+import { startPhpEarly, withClient } from './connect.ts';
 
 type CallOptions = {
   params?: string;
@@ -14,7 +14,7 @@ type CallOptions = {
 };
 
 async function call(unit: string, commandName: string, options: CallOptions, command: Command): Promise<void> {
-  await expectPhp(command);
+  await startPhpEarly(command);
   const [{ agentCall, callArguments }, { TableFolder }] = await Promise.all([
     import('../../client/agentCall.ts'),
     import('../../client/tableFolder.ts'),

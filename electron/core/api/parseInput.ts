@@ -17,7 +17,7 @@ function requireShortLists(input: unknown): void {
 }
 
 /** Bad input is refused in a time that does not grow with how bad it is. */
-export function parseInput(schema: z.ZodType, input: unknown): unknown {
+export function parseInput<Input>(schema: z.ZodType<Input>, input: unknown): Input {
   requireShortLists(input);
   const parsed = schema.safeParse(input, FIRST_PROBLEM_ONLY);
   if (parsed.success) return parsed.data;

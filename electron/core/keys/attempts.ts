@@ -6,7 +6,7 @@ import { say } from './wordings.ts';
 
 const WINDOW_MS = 15 * 60_000;
 
-/** Allowed within the window. The narrowest is the lowest, so that one guesser cannot shut a colleague out. */
+/** Failures allowed in the window. One address hits its own limit first, so a guesser cannot lock a colleague out. */
 const ALLOWED = { accountAtAddress: 5, address: 30, account: 100, keysAtAddress: 10 };
 
 type Counter = [kind: keyof typeof ALLOWED, subject: string];

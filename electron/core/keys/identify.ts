@@ -12,13 +12,13 @@ export type Identity = { userId: number; scope: KeyScope; tokenHash: string };
 
 type KeyIdentity = Identity & { keyId: number; keyName: string };
 
-/** `rows` selects from a key or token `s` that is joined to its user `u`. */
+/** Finds a key or token `s`, joined in `rows` to its user `u`, if it is still sealed with that user's password. */
 async function findSealed<Row>(store: Store, columns: Sql, rows: Sql): Promise<Row | undefined> {
   const read = () =>
     store.db.first<Row & { isSealed: unknown }>(sql`SELECT ${columns}, ${isSealed(store)} AS isSealed FROM ${rows}`);
   const found = await read();
   if (!found || Number(found.isSealed)) return found;
-  // That ends it for good, or seals a key from before seals.
+  // This deletes it if the password has changed, and seals it if it was issued before keys had seals.
   await endStaleSignIns(store);
   const again = await read();
   return Number(again?.isSealed) ? again : undefined;

@@ -34,7 +34,7 @@ async function holderOf(store: Store, actor: Actor, login = actor.login): Promis
     throw new Refusal('denied', say.onlyOwner);
   }
   const userId = await userIdOfLogin(store, login).catch((error: unknown) => {
-    // The caller's own sign-in is fine, which is what that code would deny.
+    // `signed_out` would tell the caller that their own sign-in has ended.
     throw error instanceof Refusal ? new Refusal('not_found', wordingOf(error)) : error;
   });
   return readActor(store, userId);

@@ -7,7 +7,7 @@ const MARKS: readonly (readonly [start: string, whole: RegExp, what: string])[] 
 ];
 
 /** A shorter password may be an ordinary word, which an innocent file holds too. */
-const TELLING_LENGTH = 12;
+const MIN_PASSWORD_LENGTH = 12;
 const MARK_BYTES = 600;
 
 /** Names the secret that a file's content holds, if it holds one. Its name does not matter, so a copy is caught too. */
@@ -15,7 +15,7 @@ export function secretIn(content: Uint8Array, databasePassword = ''): string | u
   const bytes = Buffer.from(content.buffer, content.byteOffset, content.length);
   for (const encoding of ['utf8', 'utf16le'] as const) {
     const find = (text: string, from = 0): number => bytes.indexOf(Buffer.from(text, encoding), from);
-    if (databasePassword.length >= TELLING_LENGTH && find(databasePassword) >= 0) return "the database's password";
+    if (databasePassword.length >= MIN_PASSWORD_LENGTH && find(databasePassword) >= 0) return "the database's password";
     for (const [start, whole, what] of MARKS) {
       for (let at = find(start); at >= 0; at = find(start, at + 1))
         if (whole.test(bytes.toString(encoding, at, at + MARK_BYTES))) return what;

@@ -12,7 +12,7 @@ import { issueToken } from './tokens.ts';
 import { say } from './wordings.ts';
 
 const SESSION_MS = 7 * 24 * 60 * 60 * 1000;
-const KNOWN_TO_ALL = ['admin', ''];
+const FACTORY_PASSWORDS = ['admin', ''];
 
 type Credentials = { login: string; password: string };
 
@@ -29,7 +29,7 @@ export async function checkPassword(store: Store, address: string, { login, pass
     throw new Refusal('signed_out', say.noPasswords);
   }
   // Not even from loopback, which is how a forwarded port looks. Said first, so that it gives no password away.
-  if (KNOWN_TO_ALL.includes(password)) throw new Refusal('signed_out', say.factoryPassword);
+  if (FACTORY_PASSWORDS.includes(password)) throw new Refusal('signed_out', say.factoryPassword);
   const [account, namesake] = await store.db.rows<Account>(
     sql`SELECT id, pass_code AS passCode FROM {DBNICK}_user WHERE login = ${login.trim()} ORDER BY id`,
   );

@@ -1,24 +1,12 @@
-import { mkdir, readdir, readFile, realpath, rm, rmdir, stat } from 'node:fs/promises';
-import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { mkdir, readdir, readFile, rm, rmdir, stat } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
 import { type CallFolder, isPassedOver } from '../../../shared/savedCalls/folder.ts';
 import { CALL_SUFFIX } from '../../../shared/savedCalls/format.ts';
 import { inMegabytes, limits } from '../../../shared/util/limits.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
+import { liesIn } from '../../base/liesIn.ts';
 import { writeWhole } from '../../base/writeWhole.ts';
 import { say } from './wordings.ts';
-
-/** Where a path leads once links are followed, although its last parts may not exist yet. */
-function realPlace(path: string): Promise<string> {
-  const parent = dirname(path);
-  return realpath(path).catch(async () =>
-    parent === path ? path : join(await realPlace(parent), relative(parent, path)),
-  );
-}
-
-export async function liesIn(folder: string, path: string): Promise<boolean> {
-  const way = relative(await realPlace(resolve(folder)), await realPlace(resolve(path)));
-  return way.split(sep)[0] !== '..' && !isAbsolute(way);
-}
 
 async function findCalls(folder: string, prefix: string): Promise<string[]> {
   const paths: string[] = [];
@@ -32,7 +20,7 @@ async function findCalls(folder: string, prefix: string): Promise<string[]> {
 
 export function diskFolder(folder: string): CallFolder {
   // Saved calls come from other people's repositories, and one must not send this computer's files to a store.
-  const placeOf = async (path: string): Promise<string> => {
+  const pathInside = async (path: string): Promise<string> => {
     const place = resolve(folder, path);
     if (await liesIn(folder, place)) return place;
     throw new Refusal('invalid', say.outsideFolder(path));
@@ -43,19 +31,19 @@ export function diskFolder(folder: string): CallFolder {
       throw new Refusal('not_found', say.noFolder(folder));
     },
     async read(path) {
-      const place = await placeOf(path);
+      const place = await pathInside(path);
       const found = await stat(place).catch(() => undefined);
       if (!found?.isFile()) throw new Refusal('not_found', say.noFile(place));
       if (found.size <= limits.attachmentBytes) return readFile(place);
       throw new Refusal('too_large', say.fileTooLarge(path, inMegabytes(limits.attachmentBytes)));
     },
     async write(path, content) {
-      const place = await placeOf(path);
+      const place = await pathInside(path);
       await mkdir(dirname(place), { recursive: true });
       await writeWhole(place, content);
     },
     async remove(path) {
-      const place = await placeOf(path);
+      const place = await pathInside(path);
       await rm(place, { force: true });
       // Refused while it holds other files.
       if (dirname(path).endsWith('.files')) await rmdir(dirname(place)).catch(() => {});

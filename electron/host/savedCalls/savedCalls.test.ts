@@ -1,5 +1,6 @@
 import { mkdir, readdir, readFile, symlink, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { mapValues } from 'es-toolkit';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { fillDemo } from '../../../demo/fillDemo.ts';
 import { readCallFiles, removeCall } from '../../../shared/savedCalls/folder.ts';
@@ -107,7 +108,8 @@ test('a folder that is missing or holds no calls is wrong usage', async () => {
 });
 
 test("the window writes a call with its digits into this computer's folder, and never into the store's", async () => {
-  const host = callFolderHandlers(shop.owner);
+  const context = { opened: () => ({ client: shop.owner }) };
+  const host = mapValues(callFolderHandlers, (handle) => (input) => handle(input, context));
   const text = formatSavedCall(parseSavedCall('{"unit": "A", "command": "B", "params": {"price": 10.50}}'));
   const file = { path: 'one.call.json', content: new TextEncoder().encode(text) };
 

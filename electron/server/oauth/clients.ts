@@ -36,7 +36,7 @@ export function register(asked: unknown): { client_id: string } | { error: strin
   return { client_id: id, ...described, ...terms };
 }
 
-export function clientOf(id: string): OAuthClient | undefined {
+export function parseClientId(id: string): OAuthClient | undefined {
   if (id.length > LONGEST_ID) return undefined;
   try {
     const { client_name, redirect_uris } = description.parse(JSON.parse(Buffer.from(id, 'base64url').toString()));

@@ -1,13 +1,10 @@
 import { html, raw } from 'hono/html';
 import type { Actor } from '../../../shared/access/rights.ts';
+import type { Language } from '../../../shared/util/languages.ts';
 import { isLoopbackName } from '../../../shared/util/loopback.ts';
 import type { Wording } from '../../../shared/util/refusal.ts';
 import type { GrantScope } from './metadata.ts';
 import { say } from './wordings.ts';
-
-export const LANGUAGES = ['en', 'ru', 'uk'] as const;
-
-export type Language = (typeof LANGUAGES)[number];
 
 type Markup = ReturnType<typeof html>;
 

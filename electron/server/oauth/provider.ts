@@ -4,7 +4,7 @@ import { issueGrant } from '../../core/keys/keys.ts';
 import { ACCESS_PREFIX } from '../../core/keys/secrets.ts';
 import { endToken, issueToken, readToken } from '../../core/keys/tokens.ts';
 import type { Store } from '../../core/store/store.ts';
-import { clientOf, isRedirectOf } from './clients.ts';
+import { isRedirectOf, parseClientId } from './clients.ts';
 import { GRANT_TYPES, type GrantScope } from './metadata.ts';
 
 const CODE_PREFIX = 'trc_';
@@ -29,11 +29,11 @@ function modelOf(store: Store): Model {
     // `/mcp` checks access tokens itself, along with keys.
     getAccessToken: async () => undefined,
     async getClient(id) {
-      const client = clientOf(id);
+      const client = parseClientId(id);
       return client && { ...client, grants: GRANT_TYPES };
     },
     async validateRedirectUri(uri, { id }) {
-      const client = clientOf(id);
+      const client = parseClientId(id);
       return client !== undefined && isRedirectOf(client, uri);
     },
     async saveAuthorizationCode({ authorizationCode, expiresAt, ...terms }, client, user) {

@@ -2,6 +2,7 @@ import OAuth2Server from '@node-oauth/oauth2-server';
 import { type Context, Hono } from 'hono';
 import { accepts } from 'hono/accepts';
 import type { Actor } from '../../../shared/access/rights.ts';
+import { firstLanguage, LANGUAGES, type Language } from '../../../shared/util/languages.ts';
 import { Refusal, wordingOf } from '../../../shared/util/refusal.ts';
 import { sha256 } from '../../base/sha256.ts';
 import { requireListedAddress } from '../../core/keys/addressList.ts';
@@ -12,9 +13,9 @@ import { readActor } from '../../core/people/actor.ts';
 import type { Store } from '../../core/store/store.ts';
 import { toRefusal } from '../../core/store/toRefusal.ts';
 import { readBody, socketAddress } from '../../http/readRequest.ts';
-import { clientOf, isRedirectOf, type OAuthClient, register } from './clients.ts';
+import { isRedirectOf, type OAuthClient, parseClientId, register } from './clients.ts';
 import { GRANT_SCOPES, type GrantScope, RESOURCE_METADATA_PATH, resourceMetadata, serverMetadata } from './metadata.ts';
-import { consentPage, errorPage, LANGUAGES, type Language, PAGE_HEADERS, signInPage } from './pages.ts';
+import { consentPage, errorPage, PAGE_HEADERS, signInPage } from './pages.ts';
 import { providerOf } from './provider.ts';
 import { say } from './wordings.ts';
 
@@ -33,16 +34,14 @@ type Exposure = {
 type Fields = Record<string, string>;
 
 /** A client's request for access. `query` is all of it. */
-type Asked = { client: OAuthClient; redirectUri: string; scopes: readonly GrantScope[]; query: Fields };
+type AccessRequest = { client: OAuthClient; redirectUri: string; scopes: readonly GrantScope[]; query: Fields };
 
 async function formOf({ req }: Context): Promise<Fields> {
   return Object.fromEntries(new URLSearchParams((await readBody(req.raw, MAX_BODY_BYTES)).toString()));
 }
 
 function languageOf(context: Context): Language {
-  const preferred = (asked: { type: string }[]): string | undefined =>
-    asked.map(({ type }) => type.slice(0, 2)).find((name) => LANGUAGES.some((known) => known === name));
-  const match = (asked: { type: string }[]): string => preferred(asked) ?? 'en';
+  const match = (asked: { type: string }[]): string => firstLanguage(asked.map(({ type }) => type));
   return accepts(context, { header: 'Accept-Language', supports: [...LANGUAGES], default: 'en', match }) as Language;
 }
 
@@ -61,10 +60,10 @@ export function oauthRoutes(store: Store, exposure: Exposure): Hono {
   }
 
   /** A bad request gets a page and no redirect: anyone can register any address to be sent to. */
-  function readAsked({ req }: Context): Asked {
+  function readAccessRequest({ req }: Context): AccessRequest {
     const query = req.query();
     const bad = (parameter: string): Refusal => new Refusal('invalid', say.badRequest(parameter));
-    const client = clientOf(query.client_id ?? '');
+    const client = parseClientId(query.client_id ?? '');
     if (!client) throw bad('client_id');
     const redirectUri = query.redirect_uri ?? '';
     if (!isRedirectOf(client, redirectUri)) throw bad('redirect_uri');
@@ -87,7 +86,7 @@ export function oauthRoutes(store: Store, exposure: Exposure): Hono {
     return actor;
   }
 
-  async function askConsent(context: Context, asked: Asked, form: Fields): Promise<Response> {
+  async function askConsent(context: Context, asked: AccessRequest, form: Fields): Promise<Response> {
     const actor = await signIn(context, form);
     const detail = sha256(JSON.stringify(asked.query));
     const ticket = await issueToken(store, TICKET_PREFIX, TICKET_MS, { userId: actor.id, keyId: null, detail });
@@ -95,7 +94,11 @@ export function oauthRoutes(store: Store, exposure: Exposure): Hono {
     return context.html(consentPage(languageOf(context), consent), 200, PAGE_HEADERS);
   }
 
-  async function decide(context: Context, { query, redirectUri, scopes }: Asked, form: Fields): Promise<Response> {
+  async function decide(
+    context: Context,
+    { query, redirectUri, scopes }: AccessRequest,
+    form: Fields,
+  ): Promise<Response> {
     const { ticket = '', decision } = form;
     const signedIn = await readToken<string>(store, TICKET_PREFIX, ticket);
     if (signedIn?.detail !== sha256(JSON.stringify(query)) || !(await endToken(store, sha256(ticket))))
@@ -115,10 +118,10 @@ export function oauthRoutes(store: Store, exposure: Exposure): Hono {
 
   async function authorize(context: Context): Promise<Response> {
     const language = languageOf(context);
-    let asked: Asked | undefined;
+    let asked: AccessRequest | undefined;
     let form: Fields = {};
     try {
-      asked = readAsked(context);
+      asked = readAccessRequest(context);
       if (context.req.method !== 'POST')
         return context.html(signInPage(language, { client: asked.client.name, hasPasswords }), 200, PAGE_HEADERS);
       form = await formOf(context);

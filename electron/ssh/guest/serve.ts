@@ -1,16 +1,14 @@
 import type { Readable, Writable } from 'node:stream';
-import { OWNER_ID } from '../../../shared/access/rights.ts';
 import { storeSettings } from '../../../shared/store/settings.ts';
 import { outlivesConnection } from '../../../shared/transport/overHttp.ts';
 import type { Send } from '../../../shared/transport/send.ts';
 import { logError } from '../../base/log.ts';
+import { directCaller, sendTo } from '../../client/direct.ts';
 import { type App, openApp } from '../../core/api/app.ts';
-import { dispatch } from '../../core/api/dispatch.ts';
-import { userIdOfLogin } from '../../core/people/actor.ts';
-import { callerOf } from '../../core/store/context.ts';
+import { parseInput } from '../../core/api/parseInput.ts';
 import { saveSettings } from '../../core/store/settings.ts';
 import { toReply } from '../../core/store/toRefusal.ts';
-import { type Opening, readMessages, writeMessage } from '../messages.ts';
+import { type Opening, readMessages, writeMessage } from '../protocol.ts';
 
 /** Root becomes the owner of the store's files, for good, before it touches any. */
 function becomeOwner({ uid, gid }: Opening): void {
@@ -20,21 +18,20 @@ function becomeOwner({ uid, gid }: Opening): void {
   process.setuid?.(uid);
 }
 
-/** Whoever can read `config.json` on the host holds the database password, and may act as any login. */
+/** The API, and the few methods of a window's host that belong where the modules run. */
 async function sendAs(app: App, { login, origin }: Opening): Promise<Send> {
   const { store } = app;
-  const userId = login ? await userIdOfLogin(store, login) : OWNER_ID;
+  const send = sendTo(app, await directCaller(app, login, origin));
   const ownMethods: Record<string, (input: unknown) => Promise<unknown>> = {
     'host.warmUp': async () => app.php.warmUp(),
     'host.settings': async () => ({ ...store.settings, isHostOverridden: store.isHostOverridden }),
     'host.saveSettings': async (settings) => {
-      store.settings = await saveSettings(store.workFolder, storeSettings.parse(settings));
+      store.settings = await saveSettings(store.workFolder, parseInput(storeSettings, settings));
     },
   };
-  return (method, input, { conversation, ...options } = {}) => {
+  return (method, input, options) => {
     const own = Object.hasOwn(ownMethods, method) && ownMethods[method];
-    if (own) return toReply(() => own(input));
-    return dispatch(app, callerOf({ ...origin, userId, isDirect: true, conversation }), method, input, options);
+    return own ? toReply(() => own(input)) : send(method, input, options);
   };
 }
 
