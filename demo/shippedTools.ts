@@ -1,16 +1,15 @@
 import { readFile } from 'node:fs/promises';
 import { shippedPath } from '../electron/base/paths.ts';
+import type { ValuesOf } from '../shared/registry/tables.ts';
 import { manifestNameOf } from '../shared/units/manifest.ts';
 
 export type ShippedNode = { name: string; descr: string; unit?: string; commands?: number; children?: ShippedNode[] };
-
-type ShippedField = { name: string; type: string; required: boolean; default: string; descr: string };
 
 export type ShippedTool = {
   unit: string;
   name: string;
   descr: string;
-  commands: { name: string; descr: string; params: ShippedField[] }[];
+  commands: { name: string; descr: string; params: ValuesOf<'fields'>[] }[];
 };
 
 async function readShipped<T>(...path: string[]): Promise<T> {

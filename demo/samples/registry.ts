@@ -1,4 +1,6 @@
+import { toColumns } from '../../electron/core/registry/storedRows.ts';
 import type { Queryable } from '../../electron/core/store/sql.ts';
+import { valuesOf } from '../../shared/registry/tables.ts';
 import { readShippedTools } from '../shippedTools.ts';
 import { addRows, addTree } from './addRows.ts';
 import type { GroupKey, SamplePeople } from './people.ts';
@@ -35,11 +37,7 @@ export async function addRegistry(db: Queryable, { groups, users }: SamplePeople
   const fields = commands.flatMap(({ item, id }) =>
     item.params.map((field, at) => ({
       command_id: id,
-      name: field.name,
-      descr: field.descr,
-      value_type: field.type,
-      value_req: field.required,
-      value_def: field.default,
+      ...toColumns('fields', valuesOf('fields', field)),
       pos: at + 1,
     })),
   );

@@ -1,6 +1,7 @@
 import { produce } from 'immer';
 import { diffRegistry } from '../../shared/registry/changeSet.ts';
 import type { CatalogNode, Command, Field, Registry } from '../../shared/registry/registry.ts';
+import { valuesOf } from '../../shared/registry/tables.ts';
 import type { TestStore } from './testStore.ts';
 
 export function sampleNode(id: number, name: string, values: Partial<CatalogNode> = {}): CatalogNode {
@@ -13,7 +14,7 @@ export function sampleCommand(id: number, toolId: number, name: string, values: 
 }
 
 export function sampleField(id: number, commandId: number, name: string, values: Partial<Field> = {}): Field {
-  return { id, commandId, pos: Math.abs(id), name, descr: '', type: 'str', required: false, default: '', ...values };
+  return { id, commandId, pos: Math.abs(id), ...valuesOf('fields', { name }), ...values };
 }
 
 /** Stock holds Bins and Shelves; Orders stands at the top. In an empty store the ids come out as 1, 2, 3… */
