@@ -19,8 +19,8 @@ function missingLibraries() {
 }
 
 const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
-if (major < 20 || (major === 20 && minor < 19)) {
-  console.error(`Toolroom needs Node 20.19 or later, and this is ${process.version}. Install a newer one.`);
+if (major === 20 ? minor < 19 : major * 1000 + minor < 22012) {
+  console.error(`Toolroom needs Node 20.19, or 22.12 or later, and this is ${process.version}. Install a newer one.`);
   process.exit(1);
 }
 

@@ -10,7 +10,7 @@ home=\${TOOLROOM_SSH_HOME:-$home}`;
 
 const DESCRIBE_NODE =
   'const [major, minor] = process.versions.node.split(".");' +
-  'major * 1000 + +minor < 20019 ? "" : "Suspending" in WebAssembly ? "jspi" : "asyncify"';
+  '(major == 20 ? minor < 19 : major * 1000 + +minor < 22012) ? "" : "Suspending" in WebAssembly ? "jspi" : "asyncify"';
 
 /** How Toolroom will run beside the store: in Docker on `network` if that is set, and otherwise under the host's Node. */
 export type Plan = { folder: string; home: string; uid: number; gid: number; build: PhpBuild; network?: string };

@@ -74,9 +74,9 @@ export const say = {
     uk: `Тека Toolroom ${home} опинилася б усередині сайту й була б видима з інтернету. Увійдіть іншим користувачем або задайте TOOLROOM_SSH_HOME на хості.`,
   }),
   noRuntime: (host: string) => ({
-    en: `${host} has neither Docker nor Node.js 20.19 or later. Install one of them there.`,
-    ru: `На ${host} нет ни Docker, ни Node.js 20.19 или новее. Установите там одно из двух.`,
-    uk: `На ${host} немає ні Docker, ні Node.js 20.19 або новішого. Установіть там одне з двох.`,
+    en: `${host} has neither Docker nor Node.js 20.19, or 22.12 or later. Install one of them there.`,
+    ru: `На ${host} нет ни Docker, ни Node.js 20.19 либо 22.12 и новее. Установите там одно из двух.`,
+    uk: `На ${host} немає ні Docker, ні Node.js 20.19 чи 22.12 і новішого. Установіть там одне з двох.`,
   }),
   noDockerRight: (host: string, cause: string) => ({
     en: `This user cannot use Docker on ${host} (${cause}). Sign in as root or as a member of the group docker, and check that Docker is running.`,

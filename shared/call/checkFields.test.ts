@@ -106,6 +106,11 @@ test('nesting past the limit is refused without overflowing the stack', () => {
     expect(check(type, deep).problems[0].message).toContain('nested deeper than 64');
 });
 
+test("a structure's default keeps every digit", () => {
+  const declared = [field('ids', 'json', { default: '[9007199254740993]' })];
+  expect(checkFields('Cmd', declared, {}).fields).toEqual([['ids', '[9007199254740993]']]);
+});
+
 test('a default is checked against its type', () => {
   expect(defaultProblem({ type: 'float', default: '0.0000' })).toBeUndefined();
   expect(defaultProblem({ type: 'int/json', default: '[1, 2]' })).toBeUndefined();

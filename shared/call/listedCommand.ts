@@ -1,4 +1,5 @@
 import { parseFieldType } from '../registry/fields.ts';
+import { TABLES, valuesOf } from '../registry/tables.ts';
 import type { DeclaredField } from './checkFields.ts';
 
 /** A command as `tool_list` gives it to an agent that opens its tool. */
@@ -8,14 +9,12 @@ export function listedCommand(
 ): object {
   const isFiles = (field: DeclaredField): boolean => parseFieldType(field.type)?.base === 'files';
   const files = fields.find(isFiles);
-  const rows = fields
-    .filter((field) => !isFiles(field))
-    .map((field) => [field.name, field.type, Boolean(field.required), field.default, field.descr]);
+  const rows = fields.filter((field) => !isFiles(field)).map((field) => Object.values(valuesOf('fields', field)));
   return {
     name,
     may,
     descr,
-    params: { columns: ['name', 'type', 'required', 'default', 'descr'], rows },
+    params: { columns: Object.keys(TABLES.fields.values), rows },
     files: files ? { required: Boolean(files.required), descr: files.descr } : null,
   };
 }

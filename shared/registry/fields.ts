@@ -162,7 +162,9 @@ export function checkDefault(type: FieldType, text: string): CheckedValue {
   const mayBeJson = type.list ? text.trimStart().startsWith('[') : type.base === 'json' || type.base === 'jsonl';
   if (!mayBeJson) return checkValue(type, text);
   try {
-    return checkValue(type, JSON.parse(text) ?? text);
+    const checked = checkValue(type, JSON.parse(text) ?? text);
+    // A structure goes on as it was written, so that no number in it is rounded.
+    return checked.ok && !type.list ? { ok: true, json: text } : checked;
   } catch {
     return checkValue(type, text);
   }

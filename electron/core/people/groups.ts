@@ -2,7 +2,7 @@ import { nameOfGroup } from '../../../shared/access/people.ts';
 import type { Actor } from '../../../shared/access/rights.ts';
 import type { GroupValues } from '../../../shared/api/people.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
-import { takeIds } from '../store/ids.ts';
+import { takeNewIds } from '../store/newIds.ts';
 import { requireFit } from '../store/schema.ts';
 import { sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
@@ -23,7 +23,7 @@ export function addGroup(store: Store, actor: Actor, values: GroupValues): Promi
   return manage(store, actor, ['user_group'], async (manager) => {
     requireFit(store.coreSchema, 'user_group', values);
     requireDistinct(manager, values);
-    const id = await takeIds(store.db, 'user_group');
+    const id = await takeNewIds(store, 'user_group');
     await manager.log({ action: 'groupAdded', subject: values.name });
     await store.db.run(
       sql`INSERT INTO {DBNICK}_user_group SET id = ${id}, pos = ${id}, name = ${values.name}, skey = ${values.skey}`,

@@ -1,17 +1,18 @@
 import type { Actor } from '../../../shared/access/rights.ts';
 import type { Input } from '../../../shared/api/index.ts';
-import { takeIds } from '../store/ids.ts';
+import { takeNewIds } from '../store/newIds.ts';
 import { list, sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 import { manage } from './manager.ts';
 
 /** A store made by `init` lacks the operations that modules ask for, so the first grant of one adds it to the tree. */
-async function operationId({ db }: Store, command: string): Promise<number> {
+async function operationId(store: Store, command: string): Promise<number> {
+  const { db } = store;
   const known = await db.first<{ id: number }>(
     sql`SELECT id FROM {DBNICK}_oper WHERE command = ${command} ORDER BY id`,
   );
   if (known) return known.id;
-  const id = await takeIds(db, 'oper');
+  const id = await takeNewIds(store, 'oper');
   await db.run(sql`
     INSERT INTO {DBNICK}_oper (id, name, command, allow_to, absindex)
     SELECT ${id}, ${command}, ${command}, '2000-01-01 23:59:59', COALESCE(MAX(absindex) + 1, 0) FROM {DBNICK}_oper`);
@@ -39,7 +40,7 @@ export function setOperations(store: Store, actor: Actor, change: Input<'people.
       return;
     }
     for (const command of changing) {
-      const [operation, id] = [await operationId(store, command), await takeIds(store.db, 'oper_right')];
+      const [operation, id] = [await operationId(store, command), await takeNewIds(store, 'oper_right')];
       await store.db.run(sql`INSERT INTO {DBNICK}_oper_right SET id = ${id}, oper_id = ${operation}, ${ofHolder}`);
     }
   });

@@ -10,6 +10,12 @@ describe.each([
   ['402', 'InnoDB'],
   ['520', 'MyISAM'],
 ] as const)('%s tables on %s', (version, engine) => {
+  test('an employee is added after rows that SQL has loaded past the counter', async () => {
+    await using shop = await startTestStore({ version, engine });
+    await shop.rows("INSERT INTO {DBNICK}_user (id, login) VALUES (2, 'loaded'), (3, 'too')");
+    expect(await shop.owner.call('people.addUser', person('dana'))).toBeGreaterThan(3);
+  });
+
   test('an employee is added, gets rights through a group, and loses them when blocked', async () => {
     await using shop = await startTestStore({ version, engine });
     const { call } = shop.owner;

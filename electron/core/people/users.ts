@@ -4,7 +4,7 @@ import { groupIdsOf, nameOfGroup } from '../../../shared/access/people.ts';
 import { type Actor, OWNER_ID } from '../../../shared/access/rights.ts';
 import type { UserValues } from '../../../shared/api/people.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
-import { takeIds } from '../store/ids.ts';
+import { takeNewIds } from '../store/newIds.ts';
 import { hasColumn, requireFit } from '../store/schema.ts';
 import { list, type Sql, sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
@@ -47,7 +47,7 @@ export function addUser(store: Store, actor: Actor, values: UserValues): Promise
     const columns = assignments(store, values);
     requireJoinable(manager, groupIdsOf(values));
     await requireFreeLogin(store, values.login);
-    const id = await takeIds(store.db, 'user');
+    const id = await takeNewIds(store, 'user');
     await manager.log({ action: 'userAdded', subject: values.login, detail: groupNames(manager, values) });
     await store.db.run(sql`INSERT INTO {DBNICK}_user SET id = ${id}, ${columns}`);
     return id;

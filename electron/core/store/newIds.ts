@@ -1,9 +1,9 @@
-import { takeIds } from '../store/ids.ts';
-import { sql, table } from '../store/sql.ts';
-import type { Store } from '../store/store.ts';
+import { takeIds } from './ids.ts';
+import { sql, table } from './sql.ts';
+import type { Store } from './store.ts';
 
 /** The first of `count` unused ids. The table is locked. */
-export async function takeNewIds({ db, coreSchema }: Store, name: string, count: number): Promise<number> {
+export async function takeNewIds({ db, coreSchema }: Store, name: string, count = 1): Promise<number> {
   if (coreSchema.get(name)?.some(({ autoIncrement }) => autoIncrement)) {
     // information_schema answers from a cache on MySQL.
     const created = await db.first<Record<string, string>>(sql`SHOW CREATE TABLE ${table(name)}`);
