@@ -54,6 +54,9 @@ test('a prediction does not outlive its fields or its code', async ({ page, open
   await writeCommand('acme_predict', ZERO);
   await con.button('Run…').click();
   await expect(page.getByRole('dialog')).toContainText(/as admin.*"note":"other".*5 changed/s);
+  await expect(page.getByRole('dialog').getByRole('status')).toHaveText(
+    'A run would make these changes: stock: 5 changed',
+  );
   await screenshots(page, 'console-run');
   await page.getByRole('dialog').getByRole('button', { name: 'Cancel' }).click();
   await expect(con.answer).toContainText('Out of date');
@@ -155,4 +158,54 @@ test('a double click applies a quick fix once', async ({ page, openWindow }) => 
   await problems.getByRole('button', { name: /^[^.]*prices$/ }).dblclick({ delay: 20 });
   await expect(problems).toBeHidden();
   await expect(page.locator('.view-lines')).toContainText("$p['prices'];");
+});
+
+test('an apply inside another field does not hide the second call', async ({ page, openWindow }) => {
+  const body = "return ['result' => $p['apply'] ?? false, 'message' => 'Sure?'];";
+  const con = await openTool(page, openWindow, 'acme_apply', body, { rule: 'json', apply: 'bool' });
+  await con.field('rule').fill('{"apply": true}');
+  await con.rehearse();
+  await con.answered(() => con.button('Rehearse with apply').click());
+  await expect(con.answer).toContainText('Done');
+});
+
+test('typed rows that are brought back replace the rows of the reopened call', async ({ page, openWindow }) => {
+  const con = await openTool(page, openWindow, 'acme_back', DONE, { rows: 'jsonl' });
+  await dropFile(page, con.field('rows'), 'a.jsonl', Buffer.from('{"id": 1}\n'.repeat(3000)));
+  await expect(con.fieldRow('rows')).toContainText('a.jsonl');
+  await con.rehearse();
+  await con.button('Do not send').click();
+  await con.field('rows').fill('{"id": 2}');
+  await con.tab('Recent');
+  await con.pane.getByRole('button', { name: /CmdGo/ }).first().click();
+  await expect(con.fieldRow('rows')).toContainText('3,000 rows');
+  await page.getByRole('button', { name: 'Bring mine back' }).click();
+  await expect(con.field('rows')).toHaveValue('{"id": 2}');
+});
+
+test('a right that a module starts to ask for is shown without a reload', async ({ page, openWindow }) => {
+  await openTool(page, openWindow, 'acme_needs', `MELBIS()->SysOperRight($u, 'GET_BRAND'); ${DONE}`);
+  await page.getByRole('option', { name: 'CmdGo' }).click();
+  const grants = page.getByRole('group', { name: 'Who may call it' });
+  await expect(grants).toContainText('View brands');
+  await writeCommand('acme_needs', `MELBIS()->SysOperRight($u, 'PUT_CURRENCY'); ${DONE}`);
+  await expect(grants).toContainText('Change currencies');
+});
+
+test('a choice about changed code does not carry over to the changed manifest', async ({ page, openWindow }) => {
+  await shop.writeUnit('acme_both.json', '{}');
+  await openTool(page, openWindow, 'acme_both', DONE);
+  await page.getByRole('tab', { name: 'Module' }).click();
+  await page.locator('.view-lines').getByText('Fine').click();
+  await page.keyboard.type('mine');
+  await page.getByRole('button', { name: 'Manifest' }).click();
+  await page.getByRole('textbox', { name: 'Description' }).fill('mine');
+  await writeCommand('acme_both', `${DONE} // theirs`);
+  await shop.writeUnit('acme_both.json', '{"theirs": 1}');
+  await expect(page.getByText('acme_both.php changed on disk')).toBeVisible();
+  await page.getByRole('button', { name: 'Compare and choose' }).click();
+  await page.getByRole('button', { name: 'Discard mine' }).click();
+  await expect(page.getByText('acme_both.json changed on disk').first()).toBeVisible();
+  await expect(page.getByRole('dialog')).toBeHidden();
+  await expect(page.getByRole('textbox', { name: 'Description' })).toHaveValue('mine');
 });

@@ -1,6 +1,14 @@
 import type { StoreTable } from '../store/storeTable.ts';
 import { functionText, moduleText, type NamedCommand, unwrittenCommands } from './skeleton.ts';
-import { APPLY_FIELD, columnField, isTree, type NewField, shownColumns, writableColumns } from './tableFields.ts';
+import {
+  APPLY_FIELD,
+  columnField,
+  isTree,
+  type NewField,
+  optionalField,
+  shownColumns,
+  writableColumns,
+} from './tableFields.ts';
 
 export const TABLE_LIBRARY = 'melbis_inc_agent_table.php';
 
@@ -42,14 +50,8 @@ function listCommand(table: StoreTable): NewCommand {
     name: 'CmdList',
     descr: `Lists the rows of ${table.name}, a page at a time. detail.found is the number of all rows.`,
     fields: [
-      {
-        name: 'limit',
-        descr: `How many rows, up to ${LONGEST_PAGE}`,
-        type: 'int',
-        required: false,
-        default: `${PAGE_ROWS}`,
-      },
-      { name: 'offset', descr: 'How many rows to skip', type: 'int', required: false, default: '0' },
+      optionalField('limit', 'int', `${PAGE_ROWS}`, `How many rows, up to ${LONGEST_PAGE}`),
+      optionalField('offset', 'int', '0', 'How many rows to skip'),
     ],
     body: `if ($mParam['limit'] < 1 || $mParam['limit'] > ${LONGEST_PAGE} || $mParam['offset'] < 0) {
     return ['result' => false, 'message' => 'The limit is from 1 to ${LONGEST_PAGE}, and the offset is 0 or more'];
@@ -71,13 +73,12 @@ return [
   };
 }
 
-const RELATION_FIELD: NewField = {
-  name: 'relation',
-  descr: 'True also empties the references to these rows from other tables',
-  type: 'bool',
-  required: false,
-  default: 'false',
-};
+const RELATION_FIELD = optionalField(
+  'relation',
+  'bool',
+  'false',
+  'True also empties the references to these rows from other tables',
+);
 
 /** A null counts as not sent, so emptying a column takes a field of its own. */
 function clearing(table: StoreTable): { fields: NewField[]; code: string } {
@@ -85,15 +86,7 @@ function clearing(table: StoreTable): { fields: NewField[]; code: string } {
   const names = columns.filter(({ nullable }) => nullable).map(({ name }) => name);
   if (names.length === 0 || columns.some(({ name }) => name === 'clear')) return { fields: [], code: '' };
   return {
-    fields: [
-      {
-        name: 'clear',
-        descr: `The columns to empty, of: ${names.join(', ')}`,
-        type: 'str/json',
-        required: false,
-        default: '',
-      },
-    ],
+    fields: [optionalField('clear', 'str/json', '', `The columns to empty, of: ${names.join(', ')}`)],
     code: `$nullable = [${names.map((name) => `'${name}'`).join(', ')}];
 foreach ($mParam['clear'] ?? [] as $column) {
     if (!in_array($column, $nullable, true) || isset($mParam[$column])) {

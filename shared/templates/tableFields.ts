@@ -4,13 +4,16 @@ import { isSecretName } from '../util/secrets.ts';
 
 export type NewField = Pick<Field, 'name' | 'descr' | 'type' | 'required' | 'default'>;
 
-export const APPLY_FIELD: NewField = {
-  name: 'apply',
-  descr: 'True carries it out. Without it the answer only tells what would happen',
-  type: 'bool',
-  required: false,
-  default: 'false',
-};
+export function optionalField(name: string, type: string, byDefault: string, descr: string): NewField {
+  return { name, descr, type, required: false, default: byDefault };
+}
+
+export const APPLY_FIELD = optionalField(
+  'apply',
+  'bool',
+  'false',
+  'True carries it out. Without it the answer only tells what would happen',
+);
 
 const SALT = /(^|_)salt(_|$)/i;
 const BINARY = /^(\w*blob|\w*binary|bit|geom\w*|(multi)?(point|linestring|polygon)|vector)\b/;

@@ -22,7 +22,7 @@ export function Notice({ fix, children }: NoticeProps): ReactNode {
           {children} {fix && !mayFix && t('flag.ask', { right: nameOfRight('managePeople') })}
         </div>
         {fix && mayFix && (
-          <Button size="small" variant="outlined" onClick={fix.run}>
+          <Button variant="outlined" onClick={fix.run}>
             {fix.label}
           </Button>
         )}

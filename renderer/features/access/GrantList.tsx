@@ -14,11 +14,11 @@ import { nameOfRight, namesOfOperations } from '../../model/people/rightNames.ts
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { FlagNotice, GapsNotice, Notice } from './FlagNotice.tsx';
 import { setGrants } from './grants.ts';
-import { setAskFirst, useAskFirst } from './guardQueries.ts';
 import { HolderIcon } from './HolderLabel.tsx';
 import { HolderPicker } from './HolderPicker.tsx';
 import { holdersOf, type NamedHolder } from './holders.ts';
 import { t } from './messages.ts';
+import { setAskFirst, useAskFirst } from './queries.ts';
 import { showFlagged } from './state.ts';
 
 const SHOWN_FLAGS = 3;
@@ -41,7 +41,7 @@ export function GrantList({ commandId }: { commandId: number }): ReactNode {
   const isOwn = (holder: Holder): boolean => access.ownCommands(holder).has(commandId);
   const granted = holders.filter(isOwn);
   const callers = access.people.users.filter(({ id }) => access.hasCommand(userHolder(id), commandId));
-  // A group's former members would be named under every one of its commands. Missing rights are told by grant.
+  // A blocked person is named only under their own grants, not their group's. `GapsNotice` shows missing rights.
   const flags = callers
     .filter(({ id, blocked }) => (blocked ? isOwn(userHolder(id)) : access.granteeOf(userHolder(id), commandId)))
     .flatMap((user) => flagOf(access, needs, user, commandId) ?? [])
@@ -54,7 +54,6 @@ export function GrantList({ commandId }: { commandId: number }): ReactNode {
         {granted.map((holder) => (
           <Chip
             key={holder.key}
-            size="small"
             variant="outlined"
             color={isSaved(holder) ? 'default' : 'success'}
             title={[holder.name, holder.note, !isSaved(holder) && t('unsaved')].filter(Boolean).join(' · ')}
@@ -92,7 +91,7 @@ export function GrantList({ commandId }: { commandId: number }): ReactNode {
         <FlagNotice key={flag.user.id} flag={flag} />
       ))}
       {flags.length > SHOWN_FLAGS && (
-        <Button size="small" onClick={showFlagged} sx={{ alignSelf: 'start' }}>
+        <Button onClick={showFlagged} sx={{ alignSelf: 'start' }}>
           {t('needAttention', { count: flags.length })}
         </Button>
       )}

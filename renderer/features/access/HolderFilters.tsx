@@ -1,8 +1,11 @@
+import { Button } from '@mui/material';
+import { SearchX } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
+import { EmptyState } from '../../ui/EmptyState.tsx';
 import { SearchField } from '../../ui/SearchField.tsx';
-import { Choice } from './Choice.tsx';
 import { t } from './messages.ts';
-import { HOLDER_FILTERS, useAccessState } from './state.ts';
+import { clearFilters, HOLDER_FILTERS, useAccessState } from './state.ts';
+import { ToolbarSelect } from './ToolbarSelect.tsx';
 
 export const HolderFilters = memo((): ReactNode => {
   const holderSearch = useAccessState((state) => state.holderSearch);
@@ -15,7 +18,7 @@ export const HolderFilters = memo((): ReactNode => {
         onChange={(value) => useAccessState.setState({ holderSearch: value })}
         sx={{ flex: '0 1 220px' }}
       />
-      <Choice
+      <ToolbarSelect
         label={t('whichPeople')}
         value={holderFilter}
         options={HOLDER_FILTERS}
@@ -25,3 +28,12 @@ export const HolderFilters = memo((): ReactNode => {
     </>
   );
 });
+
+export function NoMatches({ title }: { title: string }): ReactNode {
+  const clear = (
+    <Button variant="outlined" onClick={clearFilters}>
+      {t('clearFilters')}
+    </Button>
+  );
+  return <EmptyState icon={SearchX} title={title} action={clear} />;
+}

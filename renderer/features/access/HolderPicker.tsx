@@ -17,7 +17,6 @@ export function HolderPicker({ label, holders, onPick, autoFocus, sx }: Props): 
   return (
     <Autocomplete
       sx={sx}
-      size="small"
       openOnFocus={autoFocus}
       autoHighlight
       value={null}

@@ -1,6 +1,6 @@
 import { Box, Stack, Typography } from '@mui/material';
 import { Ban, Check, TriangleAlert } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { userHolder } from '../../../shared/access/access.ts';
 import { flagOf, flagsOf } from '../../../shared/access/accessFlags.ts';
 import type { User } from '../../../shared/access/people.ts';
@@ -12,10 +12,10 @@ import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { Loading } from '../../ui/Loading.tsx';
 import { mono } from '../../ui/theme/theme.ts';
 import { Clipped, VirtualList } from '../../ui/VirtualList.tsx';
-import { allRows, filterRows, sectionRows } from './commandRows.ts';
+import { filterRows, matrixRows } from './commandRows.ts';
 import { describeFlag, FlagNotice } from './FlagNotice.tsx';
-import { useAskFirst } from './guardQueries.ts';
 import { t } from './messages.ts';
+import { useAskFirst } from './queries.ts';
 
 /** The commands that an employee holds, by tool, and whether each would work. */
 export function ViewAsCommands({ user }: { user: User }): ReactNode {
@@ -23,11 +23,10 @@ export function ViewAsCommands({ user }: { user: User }): ReactNode {
   const registry = useRegistry();
   const { needs, isKnown, error } = useNeeds(registry);
   const askFirst = useAskFirst();
-  const [active, setActive] = useState(-1);
   if (!isKnown) return error ? <ErrorNotice error={error} /> : <Loading />;
-  const rows = filterRows([...allRows(registry), ...sectionRows(registry.sections)], ({ id }) =>
-    access.hasCommand(userHolder(user.id), id),
-  ).filter(({ kind }) => kind !== 'folder');
+  const rows = filterRows(matrixRows(registry), ({ id }) => access.hasCommand(userHolder(user.id), id)).filter(
+    ({ kind }) => kind !== 'folder',
+  );
   if (rows.length === 0) return <EmptyState icon={Ban} title={t('holdsNothing')} />;
   const flags = new Map(
     rows.filter(({ kind }) => kind === 'command').map(({ id }) => [id, flagOf(access, needs, user, id)]),
@@ -39,7 +38,7 @@ export function ViewAsCommands({ user }: { user: User }): ReactNode {
       <Typography>{t('callableOf', { callable, held: commands.length, all: registry.commands.length })}</Typography>
       <FlagNotice flag={flagsOf(access, needs).get(user.id)} />
       <Stack sx={{ flex: 1, minHeight: 120, border: 1, borderColor: 'divider', borderRadius: 1 }}>
-        <VirtualList label={t('tab.commands')} items={rows} active={active} onActivate={(_row, at) => setActive(at)}>
+        <VirtualList label={t('tab.commands')} items={rows}>
           {({ kind, id, name, path, descr }) => {
             if (kind === 'tool')
               return (

@@ -29,11 +29,11 @@ import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { Loading } from '../../ui/Loading.tsx';
 import { mono } from '../../ui/theme/theme.ts';
 import { NotesSeenBy } from '../memory/NotesSeenBy.tsx';
-import { Choice } from './Choice.tsx';
 import { HolderPicker } from './HolderPicker.tsx';
 import { holdersOf } from './holders.ts';
 import { t } from './messages.ts';
 import { listAsQuery } from './queries.ts';
+import { ToolbarSelect } from './ToolbarSelect.tsx';
 import { ViewAsCommands } from './ViewAsCommands.tsx';
 
 function Rights({ user }: { user: User }): ReactNode {
@@ -67,7 +67,7 @@ function ToolList({ userId }: { userId: number }): ReactNode {
         <Typography variant="subtitle2" component="h3" sx={{ flex: 1 }}>
           {t('toolList')}
         </Typography>
-        <Choice
+        <ToolbarSelect
           label={t('tool')}
           value={unit}
           options={['', ...addresses]}

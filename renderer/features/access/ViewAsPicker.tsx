@@ -22,7 +22,6 @@ export function ViewAsPicker(): ReactNode {
     <>
       {viewAs ? (
         <Chip
-          size="small"
           color="primary"
           icon={<Eye size={14} />}
           label={t('viewingAs', { name: nameOfUser(viewAs.user) })}

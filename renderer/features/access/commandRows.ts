@@ -1,10 +1,10 @@
 import { flagId, type GrantedId } from '../../../shared/access/grants.ts';
-import type { Command, Registry } from '../../../shared/registry/registry.ts';
+import type { Registry } from '../../../shared/registry/registry.ts';
 import { addressOf, pathsOf } from '../../../shared/registry/registry.ts';
 import { childrenOf } from '../../../shared/registry/registryEdits.ts';
 import { layOut } from '../../../shared/registry/tree.ts';
 import { SECTION_FLAGS } from '../../../shared/repository/flags.ts';
-import { flagLabel } from '../../model/draft/sectionRights.ts';
+import { valueLabel } from '../../model/draft/labels.ts';
 import { t } from './messages.ts';
 
 /** A row of a folder or a tool stands for the shown commands under it. A section is like a tool, and its flags like commands. */
@@ -25,69 +25,60 @@ export type MatrixRow<Id extends GrantedId = GrantedId> = {
 
 export type CommandRow = MatrixRow<number>;
 
+/** The row of a tool's command or of a section's flag. It is found by its parent's path and by `words`. */
+function rowUnder<Id extends GrantedId>(
+  parent: MatrixRow,
+  { id, name, descr }: Pick<MatrixRow<Id>, 'id' | 'name' | 'descr'>,
+  words: string,
+): MatrixRow<Id> {
+  const { path, unit, level } = parent;
+  const searchText = `${path} ${words}`.toLowerCase();
+  return {
+    key: `command${id}`.replace(' ', '-'),
+    kind: 'command',
+    id,
+    level: level + 1,
+    name,
+    descr,
+    path,
+    unit,
+    searchText,
+    commandIds: [id],
+  };
+}
+
 /** Every node and command in the catalog's order. Made once, so that a keystroke only filters. */
-export function allRows(registry: Registry): CommandRow[] {
+export function catalogRows(registry: Registry): CommandRow[] {
   const paths = pathsOf(registry.nodes);
   return layOut(registry.nodes).flatMap(({ node, level }) => {
-    const path = paths.get(node.id) ?? '';
-    const place = { path, unit: addressOf(node.unit) };
-    const commandRow = ({ id, name, descr }: Command): CommandRow => ({
-      ...place,
-      key: `command${id}`,
-      kind: 'command',
-      id,
-      level: level + 1,
-      name,
-      descr,
-      searchText: `${path} ${node.unit} ${name}`.toLowerCase(),
-      commandIds: [id],
-    });
-    const kind = node.folder ? 'folder' : 'tool';
-    return [
-      {
-        ...place,
-        key: `node${node.id}`,
-        kind,
-        id: node.id,
-        level,
-        name: node.name,
-        descr: node.descr,
-        searchText: '',
-        commandIds: [],
-      },
-      ...(node.folder ? [] : childrenOf(registry, 'commands', node.id).map(commandRow)),
-    ];
+    const { id, name, descr, unit, folder } = node;
+    const place = { path: paths.get(id) ?? '', unit: addressOf(unit), level };
+    const kind = folder ? 'folder' : 'tool';
+    const row: CommandRow = { ...place, key: `node${id}`, kind, id, name, descr, searchText: '', commandIds: [] };
+    const commands = folder ? [] : childrenOf(registry, 'commands', id);
+    return [row, ...commands.map((command) => rowUnder(row, command, `${unit} ${command.name}`))];
   });
 }
 
 /** The repository's sections with their flags, under one folder. */
-export function sectionRows(sections: Registry['sections'] = []): MatrixRow[] {
+function sectionRows(sections: Registry['sections'] = []): MatrixRow[] {
   const paths = pathsOf(sections);
   const blank = { descr: '', unit: null, searchText: '', commandIds: [] };
   const top = t('repository');
   const rows = layOut(sections).flatMap(({ node: { id, name, descr, folder }, level }): MatrixRow[] => {
     const path = `${top} -> ${paths.get(id)}`;
-    const flags = (folder ? [] : SECTION_FLAGS).map((flag): MatrixRow => {
-      const [key, label] = [flagId(id, flag), flagLabel(flag)];
-      const searchText = `${path} ${label}`.toLowerCase();
-      return {
-        ...blank,
-        key: `flag${id}${flag}`,
-        kind: 'command',
-        id: key,
-        level: level + 2,
-        name: label,
-        path,
-        searchText,
-        commandIds: [key],
-      };
-    });
-    return [
-      { ...blank, key: `section${id}`, kind: folder ? 'folder' : 'tool', id, level: level + 1, name, descr, path },
-      ...flags,
-    ];
+    const kind = folder ? 'folder' : 'tool';
+    const row: MatrixRow = { ...blank, key: `section${id}`, kind, id, level: level + 1, name, descr, path };
+    const flags = folder
+      ? []
+      : SECTION_FLAGS.map((flag) => ({ id: flagId(id, flag), name: valueLabel(flag), descr: '' }));
+    return [row, ...flags.map((flag) => rowUnder(row, flag, flag.name))];
   });
   return [{ ...blank, key: 'repository', kind: 'folder', id: 0, level: 0, name: top, path: top }, ...rows];
+}
+
+export function matrixRows(registry: Registry): MatrixRow[] {
+  return [...catalogRows(registry), ...sectionRows(registry.sections)];
 }
 
 /** The wanted commands, and the nodes above them. */

@@ -3,8 +3,9 @@ import { type AnyGrant, type GrantedId, parseFlagId } from '../../../shared/acce
 import type { Holder, People } from '../../../shared/access/people.ts';
 import type { RowChange } from '../../../shared/registry/changeSet.ts';
 import { childrenOf } from '../../../shared/registry/registryEdits.ts';
-import { editRows, newRowId } from '../../model/draft/draft.ts';
+import { editRows } from '../../model/draft/draft.ts';
 import { currentRegistry } from '../../model/draft/registry.ts';
+import { newRowId } from '../../model/draft/rowEdits.ts';
 import { setSectionFlags } from '../../model/draft/sectionRights.ts';
 import { type NamedHolder, nameOfHolder } from './holders.ts';
 import { t } from './messages.ts';

@@ -1,8 +1,12 @@
-import { queryOptions } from '@tanstack/react-query';
+import { queryOptions, useQuery } from '@tanstack/react-query';
+import { useMemo } from 'react';
 import { Access, userHolder } from '../../../shared/access/access.ts';
 import type { Gap } from '../../../shared/access/accessFlags.ts';
+import type { GrantedId } from '../../../shared/access/grants.ts';
 import type { Holder, People } from '../../../shared/access/people.ts';
 import { rights } from '../../../shared/access/rights.ts';
+import type { Input } from '../../../shared/api/index.ts';
+import { guardsQuery } from '../../model/people/guards.ts';
 import { peopleQuery, pollUnlessRefused } from '../../model/people/queries.ts';
 import { NAMED_RIGHTS, nameOfRight, namesOfOperations } from '../../model/people/rightNames.ts';
 import { toolsQueries } from '../../model/queryGroups.ts';
@@ -14,7 +18,7 @@ import { confirm } from '../../ui/confirm.tsx';
 import { nameOfHolder } from './holders.ts';
 import { t } from './messages.ts';
 
-const FAR_REACHING: readonly string[] = [...rights.saveRegistry, ...rights.saveModules, ...rights.managePeople];
+const POWERFUL_OPERATIONS: readonly string[] = [...rights.saveRegistry, ...rights.saveModules, ...rights.managePeople];
 
 export function refreshPeople(): Promise<void> {
   return invalidate(peopleQuery, sessionQuery, toolsQueries);
@@ -32,7 +36,10 @@ export async function giveRights(people: People, gaps: readonly Gap[]): Promise<
     rights: namesOfOperations([...new Set(some.flatMap(({ operations }) => operations))], people.operations),
   });
   const wide = gaps
-    .map(({ holder, operations }) => ({ holder, operations: operations.filter((one) => FAR_REACHING.includes(one)) }))
+    .map(({ holder, operations }) => ({
+      holder,
+      operations: operations.filter((one) => POWERFUL_OPERATIONS.includes(one)),
+    }))
     .filter(({ operations }) => operations.length > 0);
   const question = { title: t('giveQuestion', valuesOf(wide)), body: t('farReaching'), confirmLabel: t('give') };
   if (wide.length > 0 && !(await confirm({ ...question, danger: true }))) return;
@@ -65,13 +72,8 @@ export async function takeRight(people: People, { kind, id }: Holder, operation:
 }
 
 export async function setBlocked(name: string, userIds: number[], blocked: boolean): Promise<void> {
-  const question = {
-    title: t('blockQuestion', { name }),
-    body: t('blockHint'),
-    confirmLabel: t('block'),
-    danger: true,
-  };
-  if (blocked && !(await confirm(question))) return;
+  const question = { title: t('blockQuestion', { name }), body: t('blockHint'), confirmLabel: t('block') };
+  if (blocked && !(await confirm({ ...question, danger: true }))) return;
   await saveNow(call('people.setBlocked', { userIds, blocked }), t(blocked ? 'nowBlocked' : 'nowUnblocked', { name }));
 }
 
@@ -93,3 +95,20 @@ export const addGroup = callOf('people.addGroup');
 export const updateGroup = callOf('people.updateGroup');
 export const addUser = callOf('people.addUser');
 export const updateUser = callOf('people.updateUser');
+
+/** The ids of the commands that are marked "ask first". */
+export function useAskFirst(): ReadonlySet<GrantedId> {
+  const marked = useQuery(guardsQuery).data?.askFirst;
+  return useMemo(() => new Set(marked), [marked]);
+}
+
+/** Guards are no part of the draft: they hold from this moment. */
+export async function setGuards(change: Input<'guards.set'>, done: string): Promise<void> {
+  await call('guards.set', change).then(() => notify(done), notifyError);
+  await invalidate(guardsQuery);
+}
+
+export function setAskFirst(commandIds: number[], asks: boolean): Promise<void> {
+  const done = t(asks ? 'nowAsks' : 'noLongerAsks', { count: commandIds.length });
+  return setGuards(asks ? { ask: commandIds } : { noAsk: commandIds }, done);
+}

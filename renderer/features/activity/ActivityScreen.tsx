@@ -20,7 +20,7 @@ import { RecordLimits } from './RecordLimits.tsx';
 import { Refusals } from './Refusals.tsx';
 
 export function ActivityScreen(): ReactNode {
-  const { tab, choices } = useActivity();
+  const { tab, choices: filters } = useActivity();
   const [maySave, maySeeRows] = [useRight('saveRegistry'), useRight('saveModules')];
   const labels: Record<ActivityTab, string> = { calls: t('calls'), refusals: t('refusals'), locks: lockText('locks') };
   const tabs = (
@@ -52,14 +52,14 @@ export function ActivityScreen(): ReactNode {
       <Stack role="tabpanel" aria-label={labels[tab]} sx={{ flex: 1, minHeight: 0 }}>
         {tab !== 'locks' && (
           <Box sx={{ borderBottom: 1, borderColor: 'divider' }}>
-            <FilterBar choices={choices} />
+            <FilterBar filters={filters} />
             <Box sx={{ '@media (max-height: 680px)': { height: 10, overflow: 'hidden', visibility: 'hidden' } }}>
-              <Chart choices={choices} />
+              <Chart filters={filters} />
             </Box>
           </Box>
         )}
-        {tab === 'calls' && <CallsTable key={JSON.stringify(choices)} choices={choices} />}
-        {tab === 'refusals' && <Refusals choices={choices} />}
+        {tab === 'calls' && <CallsTable key={JSON.stringify(filters)} filters={filters} />}
+        {tab === 'refusals' && <Refusals filters={filters} />}
         {tab === 'locks' && <Locks />}
       </Stack>
       <ChangeDialogs />

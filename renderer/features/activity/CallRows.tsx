@@ -9,7 +9,7 @@ import { mono } from '../../ui/theme/theme.ts';
 import { commandOf, isReverted, isUndoable, UndoneMark, whoOf } from '../changes/CallMarks.tsx';
 import { describeChanges } from '../changes/describe.ts';
 import { askToUndo } from '../changes/state.ts';
-import { choose, useActivity } from './filters.ts';
+import { setFilters, useActivity } from './filters.ts';
 import { t } from './messages.ts';
 
 export type Selection = {
@@ -81,7 +81,7 @@ function ConversationRow({ entries, columns }: { entries: JournalEntry[]; column
             {[t('conversationOf', { login }), client].filter(Boolean).join(' · ')}
           </Box>
           {!isAlone && (
-            <Button onClick={() => choose({ conversation, period: 'always', stretch: undefined })}>
+            <Button onClick={() => setFilters({ conversation, period: 'always', stretch: undefined })}>
               {t('showWhole')}
             </Button>
           )}
@@ -94,11 +94,9 @@ function ConversationRow({ entries, columns }: { entries: JournalEntry[]; column
   );
 }
 
-export function CallRows({
-  entries,
-  columns,
-  ...selection
-}: Selection & { entries: JournalEntry[]; columns: number }): ReactNode {
+type Props = Selection & { entries: JournalEntry[]; columns: number };
+
+export function CallRows({ entries, columns, ...selection }: Props): ReactNode {
   const isConversation = Boolean(entries[0]?.conversation);
   return (
     <TableBody data-conversation={isConversation || undefined}>

@@ -14,11 +14,11 @@ import { isUndoable } from '../changes/CallMarks.tsx';
 import { askToUndo } from '../changes/state.ts';
 import { CallDetails } from './CallDetails.tsx';
 import { byConversation, CallRows } from './CallRows.tsx';
-import { clearChoices, type Filters, isNarrowed } from './filters.ts';
+import { clearFilters, type Filters, hasFilters } from './filters.ts';
 import { t } from './messages.ts';
 import { callsQuery, PAGE_ROWS } from './queries.ts';
 
-/** The pane of the chosen call leaves no room for the wide ones, and shows the same. */
+/** Wide columns are hidden while a call's pane is open, which shows their content. */
 const COLUMNS = [
   { name: 'when', width: 132 },
   { name: 'employee', width: '15%', isWide: true },
@@ -39,10 +39,10 @@ const tableStyle = {
   '& [data-conversation] tr > :first-of-type': { boxShadow: 'inset 3px 0 var(--mui-palette-primary-main)' },
 };
 
-function NoCalls({ choices }: { choices: Filters }): ReactNode {
+function NoCalls({ filters }: { filters: Filters }): ReactNode {
   const { hasState } = useSession().store;
-  if (isNarrowed(choices))
-    return <EmptyState title={t('noneMatch')} action={<Button onClick={clearChoices}>{t('clearFilters')}</Button>} />;
+  if (hasFilters(filters))
+    return <EmptyState title={t('noneMatch')} action={<Button onClick={clearFilters}>{t('clearFilters')}</Button>} />;
   return (
     <EmptyState icon={Activity} title={t('noCalls')}>
       {t(hasState ? 'noCallsHint' : 'noJournal')}
@@ -50,14 +50,14 @@ function NoCalls({ choices }: { choices: Filters }): ReactNode {
   );
 }
 
-/** Give it a new key for new choices, so that it returns to the first page. */
-export function CallsTable({ choices }: { choices: Filters }): ReactNode {
+/** Give it a new key for new filters, so that it returns to the first page. */
+export function CallsTable({ filters }: { filters: Filters }): ReactNode {
   const [pageEnds, setPageEnds] = useState<Pick<JournalEntry, 'at' | 'id'>[]>([]);
   const [chosen, setChosen] = useState<JournalEntry>();
   const [ticks, setTicks] = useState<number[]>([]);
-  const { data, error, isPlaceholderData, refetch } = useQuery(callsQuery(choices, pageEnds.at(-1)));
+  const { data, error, isPlaceholderData, refetch } = useQuery(callsQuery(filters, pageEnds.at(-1)));
   if (!data) return error ? <ErrorNotice error={error} onRetry={refetch} sx={{ m: 2 }} /> : <Loading />;
-  if (data.length === 0 && pageEnds.length === 0) return <NoCalls choices={choices} />;
+  if (data.length === 0 && pageEnds.length === 0) return <NoCalls filters={filters} />;
   const page = data.slice(0, PAGE_ROWS);
   const last = data.length > PAGE_ROWS && !isPlaceholderData ? page.at(-1) : undefined;
   const columns = COLUMNS.filter((column) => !(chosen && 'isWide' in column));

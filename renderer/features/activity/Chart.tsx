@@ -5,12 +5,12 @@ import type { ReactNode } from 'react';
 import type { ActivityBucket } from '../../../shared/api/activity.ts';
 import { formatNumber } from '../../platform/format.ts';
 import { formatAs, formatMs } from '../../ui/calls/format.ts';
-import { choose, type Filters } from './filters.ts';
+import { type Filters, setFilters } from './filters.ts';
 import { t } from './messages.ts';
 import { chartQuery } from './queries.ts';
 
 const HEIGHT = 52;
-/** So that a short history is not drawn as a few slabs. */
+/** So that a short history is not drawn as a few wide bars. */
 const FEWEST_STEPS = 30;
 
 type Layer = { color: string; heightOf: (bucket: ActivityBucket) => number };
@@ -69,7 +69,7 @@ function Bars({ title, figures, layers, describe, formatTop, chart, chosenAt }: 
             <g
               key={bucket.at}
               opacity={chosenAt === undefined || !stretch ? 1 : 0.35}
-              onClick={() => choose({ stretch })}
+              onClick={() => setFilters({ stretch })}
             >
               <title>{`${labelOf(bucket.at)}\n${describe(bucket)}`}</title>
               <rect x={x} width={1} height={HEIGHT} fill="transparent" />
@@ -109,13 +109,13 @@ function Figure({ label, value, color }: { label: string; value: string; color?:
   );
 }
 
-export function Chart({ choices }: { choices: Filters }): ReactNode {
-  const chart = useQuery(chartQuery(choices)).data;
+export function Chart({ filters }: { filters: Filters }): ReactNode {
+  const chart = useQuery(chartQuery(filters)).data;
   if (!chart) return <Box sx={{ height: 114, flex: 'none' }} />;
   const { buckets } = chart;
   const calls = sumBy(buckets, (bucket) => bucket.calls);
   const meanMs = sumBy(buckets, (bucket) => bucket.meanMs * bucket.calls) / (calls || 1);
-  const common = { chart, chosenAt: choices.stretch?.since };
+  const common = { chart, chosenAt: filters.stretch?.since };
   return (
     <Box sx={{ display: 'flex', gap: 4, px: 2, pt: 1.5, pb: 0.5, flex: 'none' }}>
       <Bars

@@ -11,27 +11,25 @@ import { useRight } from '../../model/session.ts';
 import { formatMoment } from '../../ui/calls/format.ts';
 import { t as callText } from '../../ui/calls/messages.ts';
 import { SearchField } from '../../ui/SearchField.tsx';
-import { choose, clearChoices, type Filters, isNarrowed, PERIODS, type Period, VERDICTS } from './filters.ts';
+import { clearFilters, type Filters, hasFilters, PERIODS, type Period, setFilters, VERDICTS } from './filters.ts';
 import { t } from './messages.ts';
 import { callsQuery } from './queries.ts';
 
 const TYPING_PAUSE_MS = 300;
 const NAME_WIDTH = 140;
 
-type PickProps<Value> = {
+type OptionProps<Value> = {
   label: string;
   value: Value;
   options: (readonly [Value, string])[];
   onChange: (value: Value) => void;
 };
 
-function OneOf<Value>({ label, value, options, onChange }: PickProps<Value>): ReactNode {
+function OptionFilter<Value>({ label, value, options, onChange }: OptionProps<Value>): ReactNode {
+  const chosen = options.findIndex(([option]) => option === value);
   return (
     <Select
-      value={Math.max(
-        0,
-        options.findIndex(([option]) => option === value),
-      )}
+      value={Math.max(0, chosen)}
       onChange={(event) => onChange(options[Number(event.target.value)]?.[0] as Value)}
       inputProps={{ 'aria-label': label }}
     >
@@ -46,7 +44,7 @@ function OneOf<Value>({ label, value, options, onChange }: PickProps<Value>): Re
 
 type NameProps = { label: string; value?: string; names: string[]; width: number; onChange: (name?: string) => void };
 
-function NameOf({ label, value, names, width, onChange }: NameProps): ReactNode {
+function NameFilter({ label, value, names, width, onChange }: NameProps): ReactNode {
   return (
     <Autocomplete
       autoHighlight
@@ -70,7 +68,7 @@ function TextFilter({ text = '' }: { text?: string }): ReactNode {
   const [typed, setTyped] = useState(text);
   useEffect(() => setTyped(text), [text]);
   useEffect(() => {
-    const timer = setTimeout(() => typed !== text && choose({ text: typed }), TYPING_PAUSE_MS);
+    const timer = setTimeout(() => typed !== text && setFilters({ text: typed }), TYPING_PAUSE_MS);
     return () => clearTimeout(timer);
   }, [typed, text]);
   return (
@@ -83,94 +81,94 @@ function TextFilter({ text = '' }: { text?: string }): ReactNode {
   );
 }
 
-export function FilterBar({ choices }: { choices: Filters }): ReactNode {
+export function FilterBar({ filters }: { filters: Filters }): ReactNode {
   const seesAll = useRight('saveRegistry');
   const users = useQuery({ ...peopleQuery, enabled: seesAll }).data?.users ?? [];
   const registry = useQuery({ ...registryQuery, enabled: useRight('viewRegistry') }).data;
   // The journal also has names that the registry lacks, and not everyone may read the registry.
-  const seen = useQuery(callsQuery(choices)).data ?? [];
-  const tool = registry && choices.unit !== undefined ? findTool(registry, choices.unit) : undefined;
+  const seen = useQuery(callsQuery(filters)).data ?? [];
+  const tool = registry && filters.unit !== undefined ? findTool(registry, filters.unit) : undefined;
   const units = registry?.nodes.filter(isTool).map(({ unit }) => addressOf(unit)) ?? [];
   const commands = (registry && tool ? childrenOf(registry, 'commands', tool.id) : registry?.commands) ?? [];
   return (
     <Box role="search" sx={{ display: 'flex', flexWrap: 'wrap', alignItems: 'center', gap: 0.75, px: 2, pt: 1.25 }}>
-      <OneOf
+      <OptionFilter
         label={t('period')}
-        value={choices.period}
+        value={filters.period}
         options={(Object.keys(PERIODS) as Period[]).map((period) => [period, t(period)])}
-        onChange={(period) => choose({ period, stretch: undefined })}
+        onChange={(period) => setFilters({ period, stretch: undefined })}
       />
       {seesAll && (
-        <NameOf
+        <NameFilter
           label={t('employee')}
           width={NAME_WIDTH}
-          value={users.find(({ id }) => id === choices.userId)?.login}
+          value={users.find(({ id }) => id === filters.userId)?.login}
           names={users.map(({ login }) => login)}
-          onChange={(login) => choose({ userId: users.find((user) => user.login === login)?.id })}
+          onChange={(login) => setFilters({ userId: users.find((user) => user.login === login)?.id })}
         />
       )}
-      <NameOf
+      <NameFilter
         label={t('tool')}
-        width={choices.unit ? 250 : NAME_WIDTH}
-        value={choices.unit}
+        width={filters.unit ? 250 : NAME_WIDTH}
+        value={filters.unit}
         names={[...units, ...seen.flatMap(({ unit }) => unit || [])]}
-        onChange={(unit) => choose({ unit, command: undefined })}
+        onChange={(unit) => setFilters({ unit, command: undefined })}
       />
-      <NameOf
+      <NameFilter
         label={t('command')}
-        width={choices.command ? 170 : NAME_WIDTH}
-        value={choices.command}
+        width={filters.command ? 170 : NAME_WIDTH}
+        value={filters.command}
         names={[...commands.map(({ name }) => name), ...seen.map(({ command }) => command)]}
-        onChange={(command) => choose({ command })}
+        onChange={(command) => setFilters({ command })}
       />
-      <OneOf<Filters['outcome']>
+      <OptionFilter<Filters['outcome']>
         label={t('outcome')}
-        value={choices.outcome}
+        value={filters.outcome}
         options={[
           [undefined, t('anyOutcome')],
           ['notDone', t('notDone')],
           ...VERDICTS.map((verdict) => [verdict, callText(verdict)] as const),
         ]}
-        onChange={(outcome) => choose({ outcome })}
+        onChange={(outcome) => setFilters({ outcome })}
       />
-      <OneOf
+      <OptionFilter
         label={t('door')}
-        value={choices.door}
+        value={filters.door}
         options={[
           [undefined, t('anyDoor')],
           ...(['mcp', 'window', 'cli'] as const).map((door) => [door, t(door)] as const),
         ]}
-        onChange={(door) => choose({ door })}
+        onChange={(door) => setFilters({ door })}
       />
-      <OneOf
+      <OptionFilter
         label={t('kind')}
-        value={choices.rehearsed}
+        value={filters.rehearsed}
         options={[
           [undefined, t('anyKind')],
           [false, t('realOnly')],
           [true, t('rehearsalsOnly')],
         ]}
-        onChange={(rehearsed) => choose({ rehearsed })}
+        onChange={(rehearsed) => setFilters({ rehearsed })}
       />
       <ToggleButton
         value="hasWritten"
-        selected={choices.hasWritten === true}
-        onChange={() => choose({ hasWritten: choices.hasWritten ? undefined : true })}
+        selected={filters.hasWritten === true}
+        onChange={() => setFilters({ hasWritten: filters.hasWritten ? undefined : true })}
       >
         {t('changedOnly')}
       </ToggleButton>
-      <TextFilter text={choices.text} />
-      {choices.conversation && (
-        <Chip color="primary" label={t('conversation')} onDelete={() => choose({ conversation: undefined })} />
+      <TextFilter text={filters.text} />
+      {filters.conversation && (
+        <Chip color="primary" label={t('conversation')} onDelete={() => setFilters({ conversation: undefined })} />
       )}
-      {choices.stretch && (
+      {filters.stretch && (
         <Chip
           color="primary"
-          label={`${formatMoment(choices.stretch.since)} – ${formatMoment(choices.stretch.until)}`}
-          onDelete={() => choose({ stretch: undefined })}
+          label={`${formatMoment(filters.stretch.since)} – ${formatMoment(filters.stretch.until)}`}
+          onDelete={() => setFilters({ stretch: undefined })}
         />
       )}
-      {isNarrowed(choices) && <Button onClick={clearChoices}>{t('clearFilters')}</Button>}
+      {hasFilters(filters) && <Button onClick={clearFilters}>{t('clearFilters')}</Button>}
     </Box>
   );
 }

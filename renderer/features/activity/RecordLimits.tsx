@@ -16,20 +16,10 @@ function LimitsDialog({ limits, onClose }: { limits: Limits & { usedMegabytes: n
   const maySet = useRight('saveRegistry');
   const [typed, setTyped] = useState({ days: String(limits.days), megabytes: String(limits.megabytes) });
   const saving = useMutation({ mutationFn: setLimits, onSuccess: onClose, meta: { showsError: true } });
-  const actions = (
-    <>
-      <Button variant="outlined" onClick={onClose}>
-        {common('cancel')}
-      </Button>
-      <Button type="submit" variant="contained" disabled={!maySet} loading={saving.isPending}>
-        {common('save')}
-      </Button>
-    </>
-  );
   return (
     <FormDialog
       title={t('limitsTitle')}
-      actions={actions}
+      submit={{ children: common('save'), disabled: !maySet, loading: saving.isPending }}
       outcome={<ErrorNotice error={saving.error} />}
       onSubmit={() => saving.mutate({ days: Number(typed.days), megabytes: Number(typed.megabytes) })}
       onClose={onClose}

@@ -12,17 +12,17 @@ import { Loading } from '../../ui/Loading.tsx';
 import { mono } from '../../ui/theme/theme.ts';
 import { commandOf, whoOf } from '../changes/CallMarks.tsx';
 import { CallActions } from './CallActions.tsx';
-import { choose, type Filters, useActivity } from './filters.ts';
+import { type Filters, setFilters, useActivity } from './filters.ts';
 import { t } from './messages.ts';
 import { refusalsQuery } from './queries.ts';
 
 function showCalls({ verdict, unit, command, userId }: JournalEntry): void {
   const isPersonal = verdict === 'no_right' || verdict === 'not_granted';
-  choose({ outcome: verdict, ...(verdict !== 'no_right' && { unit, command }), ...(isPersonal && { userId }) });
+  setFilters({ outcome: verdict, ...(verdict !== 'no_right' && { unit, command }), ...(isPersonal && { userId }) });
   useActivity.setState({ tab: 'calls' });
 }
 
-function Cause({ count, latest }: RefusalGroup): ReactNode {
+function RefusalRow({ count, latest }: RefusalGroup): ReactNode {
   const mayAct = useRight('viewRegistry');
   return (
     <ListItem divider sx={{ px: 2, py: 1, gap: 2, contentVisibility: 'auto', containIntrinsicHeight: 'auto 60px' }}>
@@ -52,8 +52,8 @@ function Cause({ count, latest }: RefusalGroup): ReactNode {
   );
 }
 
-export function Refusals({ choices }: { choices: Filters }): ReactNode {
-  const { data, error, refetch } = useQuery(refusalsQuery(choices));
+export function Refusals({ filters }: { filters: Filters }): ReactNode {
+  const { data, error, refetch } = useQuery(refusalsQuery(filters));
   if (!data) return error ? <ErrorNotice error={error} onRetry={refetch} sx={{ m: 2 }} /> : <Loading />;
   if (data.length === 0)
     return (
@@ -64,7 +64,7 @@ export function Refusals({ choices }: { choices: Filters }): ReactNode {
   return (
     <List disablePadding aria-label={t('refusals')} sx={{ overflow: 'auto' }}>
       {data.map((group) => (
-        <Cause key={group.latest.id} {...group} />
+        <RefusalRow key={group.latest.id} {...group} />
       ))}
     </List>
   );

@@ -38,7 +38,7 @@ export const VERDICTS = [
   'cancelled',
 ] as const satisfies readonly Verdict[];
 
-const UNTROUBLED: readonly Verdict[] = ['done', 'running', 'waiting', 'asked_to_apply'];
+const NOT_FAILED: readonly Verdict[] = ['done', 'running', 'waiting', 'asked_to_apply'];
 
 export type Filters = Pick<
   ActivityFilter,
@@ -52,29 +52,30 @@ export type Filters = Pick<
 
 export type ActivityTab = 'calls' | 'refusals' | 'locks';
 
+/** The filters are stored under the name `choices`. */
 export const useActivity = persisted<{ tab: ActivityTab; choices: Filters }>('activity', {
   tab: 'calls',
   choices: { period: 'day' },
 });
 
-export function choose(changes: Partial<Filters>): void {
+export function setFilters(changes: Partial<Filters>): void {
   useActivity.setState(({ choices }) => ({ choices: { ...choices, ...changes } }));
 }
 
-export function isNarrowed({ period: _period, ...narrowing }: Filters): boolean {
+export function hasFilters({ period: _period, ...narrowing }: Filters): boolean {
   return Object.values(narrowing).some((value) => value !== undefined && value !== '');
 }
 
-export function clearChoices(): void {
+export function clearFilters(): void {
   useActivity.setState(({ choices }) => ({ choices: { period: choices.period } }));
 }
 
-/** Reckoned at each request, so that the period moves on. It starts where a bar does, by this computer's clock. */
+/** Computed at each request, so that the period moves on. It starts where a bar does, by this computer's clock. */
 export function filterOf({ period, outcome, stretch, ...rest }: Filters): ActivityFilter & { since: number } {
   const { lengthMs, stepMs } = PERIODS[period];
   const midnight = new Date().setHours(0, 0, 0, 0);
   const since = midnight + Math.ceil((Math.max(0, Date.now() - lengthMs) - midnight) / stepMs) * stepMs;
   const verdicts =
-    outcome === 'notDone' ? VERDICTS.filter((verdict) => !UNTROUBLED.includes(verdict)) : outcome && [outcome];
+    outcome === 'notDone' ? VERDICTS.filter((verdict) => !NOT_FAILED.includes(verdict)) : outcome && [outcome];
   return { ...rest, verdicts, since, ...stretch };
 }

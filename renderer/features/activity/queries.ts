@@ -10,49 +10,40 @@ export const PAGE_ROWS = 50;
 
 const LIVE_MS = 5000;
 
-type Polling = {
-  refetchInterval: number | false;
-  staleTime: number;
-  gcTime: number;
-  placeholderData: typeof keepPreviousData;
-};
-
-/** Only short periods follow the journal by themselves: a long one would keep the shop's database counting. */
-function polling({ period }: Filters): Polling {
-  const refetchInterval = period === 'hour' || period === 'day' ? LIVE_MS : false;
-  return { refetchInterval, staleTime: 0, gcTime: 60_000, placeholderData: keepPreviousData };
-}
+/** Only short periods are polled: counting a long one again and again would load the shop's database. */
+const polling = ({ period }: Filters) => ({
+  refetchInterval: (period === 'hour' || period === 'day') && LIVE_MS,
+  staleTime: 0,
+  gcTime: 60_000,
+  placeholderData: keepPreviousData,
+});
 
 /** Asks for one row more than a page, to know whether another page follows. */
-export const callsQuery = (choices: Filters, after?: Pick<JournalEntry, 'at' | 'id'>) =>
+export const callsQuery = (filters: Filters, after?: Pick<JournalEntry, 'at' | 'id'>) =>
   queryOptions({
-    queryKey: [...activityQueries.queryKey, 'calls', choices, after],
-    queryFn: () => call('activity.calls', { filter: filterOf(choices), after, limit: PAGE_ROWS + 1 }),
-    ...polling(choices),
+    queryKey: [...activityQueries.queryKey, 'calls', filters, after],
+    queryFn: () => call('activity.calls', { filter: filterOf(filters), after, limit: PAGE_ROWS + 1 }),
+    ...polling(filters),
   });
 
-export const chartQuery = ({ stretch: _stretch, ...choices }: Filters) =>
+export const chartQuery = ({ stretch: _stretch, ...filters }: Filters) =>
   queryOptions({
-    queryKey: [...activityQueries.queryKey, 'chart', choices],
+    queryKey: [...activityQueries.queryKey, 'chart', filters],
     async queryFn() {
-      const [filter, { stepMs }] = [filterOf(choices), PERIODS[choices.period]];
+      const [filter, { stepMs }] = [filterOf(filters), PERIODS[filters.period]];
       const buckets = await call('activity.chart', { filter, stepMs });
-      const since = choices.period === 'always' ? (buckets[0]?.at ?? Date.now()) : filter.since;
-      return {
-        buckets,
-        since,
-        stepMs,
-        steps: Math.floor((Math.max(Date.now(), buckets.at(-1)?.at ?? 0) - since) / stepMs) + 1,
-      };
+      const since = filters.period === 'always' ? (buckets[0]?.at ?? Date.now()) : filter.since;
+      const until = Math.max(Date.now(), buckets.at(-1)?.at ?? 0);
+      return { buckets, since, stepMs, steps: Math.floor((until - since) / stepMs) + 1 };
     },
-    ...polling(choices),
+    ...polling(filters),
   });
 
-export const refusalsQuery = (choices: Filters) =>
+export const refusalsQuery = (filters: Filters) =>
   queryOptions({
-    queryKey: [...activityQueries.queryKey, 'refusals', choices],
-    queryFn: () => call('activity.refusals', { filter: filterOf(choices) }),
-    ...polling(choices),
+    queryKey: [...activityQueries.queryKey, 'refusals', filters],
+    queryFn: () => call('activity.refusals', { filter: filterOf(filters) }),
+    ...polling(filters),
   });
 
 export const locksQuery = queryOptions({
@@ -68,6 +59,5 @@ export const limitsQuery = queryOptions({ queryKey: ['recordLimits'], queryFn: (
 
 export async function setLimits(limits: RecordLimits): Promise<void> {
   await call('writes.setLimits', limits);
-  await invalidate(limitsQuery);
-  await invalidate(activityQueries);
+  await invalidate(limitsQuery, activityQueries);
 }

@@ -57,7 +57,7 @@ function RequestList({ label, requests, chosenId, onChoose }: ListProps): ReactN
 function Requests({ requests }: { requests: HeldRequest[] }): ReactNode {
   const waiting = requests.filter(({ state }) => state === 'waiting');
   const [chosenId, setChosenId] = useState<number>();
-  // Chosen once: the pane must not turn to another request under a hand that is about to approve.
+  // Chosen once: the pane must not switch to another request just before a click on Approve.
   if (chosenId === undefined && waiting[0]) setChosenId(waiting[0].id);
   const chosen = requests.find(({ id }) => id === chosenId);
   const details = chosen ? (

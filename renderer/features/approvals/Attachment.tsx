@@ -5,11 +5,10 @@ import type { HeldStep } from '../../../shared/api/guards.ts';
 import { saveFile } from '../../platform/files.ts';
 import { formatBytes } from '../../platform/format.ts';
 import { notifyError } from '../../platform/notify.tsx';
-import { queryClient } from '../../platform/queryClient.ts';
 import { describeKey } from '../changes/describe.ts';
 import { tableWord } from '../changes/shopWords.ts';
 import { t } from './messages.ts';
-import { attachmentQuery } from './queries.ts';
+import { attachmentQuery, readAttachment } from './queries.ts';
 
 const PICTURE = /\.(jpe?g|png|gif|webp|avif|bmp)$/i;
 const PREVIEWED = { files: 12, bytes: 8e6, height: 128 };
@@ -38,17 +37,11 @@ function Preview({ id, index, name }: Place & { name: string }): ReactNode {
   );
 }
 
+type Props = Place & HeldStep['attachments'][number] & { isKept: boolean };
+
 /** The content is kept only while the request waits. */
-export function Attachment({
-  id,
-  index,
-  isKept,
-  name,
-  bytes,
-  entity,
-  elemId,
-}: Place & HeldStep['attachments'][number] & { isKept: boolean }): ReactNode {
-  const save = async (): Promise<unknown> => saveFile(name, await queryClient.fetchQuery(attachmentQuery(id, index)));
+export function Attachment({ id, index, isKept, name, bytes, entity, elemId }: Props): ReactNode {
+  const save = async (): Promise<unknown> => saveFile(name, await readAttachment(id, index));
   return (
     <Stack direction="row" sx={{ alignItems: 'center', gap: 1, mb: 0.5 }}>
       {isKept && PICTURE.test(name) && index < PREVIEWED.files && bytes <= PREVIEWED.bytes && (

@@ -2,7 +2,6 @@ import { Alert, Box, Button, Stack, TextField, Typography } from '@mui/material'
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import type { HeldRequest, RequestStatus } from '../../../shared/api/guards.ts';
-import { common } from '../../platform/common.ts';
 import { formatMoment } from '../../ui/calls/format.ts';
 import { VerdictMark } from '../../ui/calls/VerdictMark.tsx';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
@@ -19,24 +18,14 @@ function DeclineDialog({ id, onClose }: { id: number; onClose(): void }): ReactN
   const [reason, setReason] = useState('');
   const declining = useMutation({
     mutationFn: () => decline({ id, reason: reason.trim() }),
-    onSettled: () => invalidateAfterDecision(),
+    onSettled: invalidateAfterDecision,
     onSuccess: onClose,
     meta: { showsError: true },
   });
-  const actions = (
-    <>
-      <Button variant="outlined" onClick={onClose}>
-        {common('cancel')}
-      </Button>
-      <Button type="submit" variant="contained" color="error" loading={declining.isPending}>
-        {t('decline')}
-      </Button>
-    </>
-  );
   return (
     <FormDialog
       title={t('declineTitle')}
-      actions={actions}
+      submit={{ children: t('decline'), color: 'error', loading: declining.isPending }}
       outcome={<ErrorNotice error={declining.error} />}
       onSubmit={() => declining.mutate()}
       onClose={onClose}
@@ -83,7 +72,7 @@ export function RequestDetails({ request }: { request: HeldRequest }): ReactNode
   const [showsAll, setShowsAll] = useState(false);
   const approving = useMutation({
     mutationFn: () => approve({ id, revision }),
-    onSettled: () => invalidateAfterDecision(),
+    onSettled: invalidateAfterDecision,
     meta: { showsError: true },
   });
   const isWaiting = state === 'waiting';

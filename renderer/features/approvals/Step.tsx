@@ -1,5 +1,6 @@
 import { Box, Typography } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
+import { attempt } from 'es-toolkit';
 import { Fragment, type ReactNode } from 'react';
 import type { HeldRequest, HeldStep } from '../../../shared/api/guards.ts';
 import type { Registry } from '../../../shared/registry/registry.ts';
@@ -41,12 +42,8 @@ function inWords(value: unknown, steps: readonly HeldStep[]): string {
 
 /** Undefined where the text is cut short, or is no object of fields. */
 function fieldsOf({ params }: HeldStep): [string, unknown][] | undefined {
-  try {
-    const fields = parseExact(params, 'lastWins');
-    return isExactObject(fields) ? Object.entries(fields) : undefined;
-  } catch {
-    return undefined;
-  }
+  const [, fields] = attempt(() => parseExact(params, 'lastWins'));
+  return isExactObject(fields) ? Object.entries(fields) : undefined;
 }
 
 const fieldsStyle = {

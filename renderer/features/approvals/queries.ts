@@ -1,7 +1,7 @@
 import { queryOptions } from '@tanstack/react-query';
 import { guardsQuery } from '../../model/people/guards.ts';
 import { call, callOf } from '../../platform/api.ts';
-import { invalidate } from '../../platform/queryClient.ts';
+import { invalidate, queryClient } from '../../platform/queryClient.ts';
 import { invalidateAfterWrite } from '../changes/queries.ts';
 
 export const requestsQuery = queryOptions({
@@ -18,6 +18,8 @@ export const attachmentQuery = (id: number, index: number) =>
     staleTime: Number.POSITIVE_INFINITY,
     gcTime: 0,
   });
+
+export const readAttachment = (id: number, index: number) => queryClient.fetchQuery(attachmentQuery(id, index));
 
 export const approve = callOf('approvals.approve');
 export const decline = callOf('approvals.decline');

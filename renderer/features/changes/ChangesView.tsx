@@ -17,7 +17,7 @@ import { useRight } from '../../model/session.ts';
 import { formatList, formatNumber } from '../../platform/format.ts';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { IconAction } from '../../ui/IconAction.tsx';
-import { describeKey, KINDS, type Kind } from './describe.ts';
+import { describeKey, FILE_KINDS, KINDS, type Kind } from './describe.ts';
 import { t } from './messages.ts';
 import { writtenQuery } from './queries.ts';
 import { RowList, RowValuesView } from './RowValuesView.tsx';
@@ -94,10 +94,8 @@ function Section({ subject, code, kind, count, changes, call, itemsOf }: Section
   const skip = start - (start % PAGE_ROWS);
   const later = useQuery({ ...writtenQuery(call ?? 0, skip), enabled: skip > 0 });
   const first = itemsOf(changes);
-  const items = (skip === 0 ? first : later.data ? itemsOf(later.data) : []).slice(
-    start - skip,
-    start - skip + SHOWN_ROWS,
-  );
+  const loaded = skip === 0 ? first : later.data && itemsOf(later.data);
+  const items = loaded?.slice(start - skip, start - skip + SHOWN_ROWS) ?? [];
   const reachable = call !== undefined && first.length > 0 ? count : first.length;
   const end = Math.min(start + SHOWN_ROWS, reachable);
   const counted = t(kind, { count });
@@ -165,17 +163,15 @@ export function ChangesView({ changes, call }: { changes: Changes; call?: number
           />
         )),
       )}
-      {(['written', 'removed'] as const)
-        .filter((kind) => files[kind] > 0)
-        .map((kind) => (
-          <Section
-            key={kind}
-            {...{ kind, changes, call }}
-            subject={t('files')}
-            count={files[kind]}
-            itemsOf={(page) => page.files.paths?.[kind].map((path) => <li key={path}>{path}</li>) ?? []}
-          />
-        ))}
+      {FILE_KINDS.filter((kind) => files[kind] > 0).map((kind) => (
+        <Section
+          key={kind}
+          {...{ kind, changes, call }}
+          subject={t('files')}
+          count={files[kind]}
+          itemsOf={(page) => page.files.paths?.[kind].map((path) => <li key={path}>{path}</li>) ?? []}
+        />
+      ))}
       {!maySeeRows && <Note>{t('rowsNeedRight')}</Note>}
     </Stack>
   );

@@ -17,11 +17,8 @@ import { invalidateAfterWrite, type UndoSubject, undoCalls, undoPreviewQuery } f
 import { RowList, Value } from './RowValuesView.tsx';
 import { columnWord, tableWord } from './shopWords.ts';
 
-function ConflictRow({
-  conflict: { kind, table, key, name, other = '', values = [] },
-}: {
-  conflict: Conflict;
-}): ReactNode {
+function ConflictRow({ conflict }: { conflict: Conflict }): ReactNode {
+  const { kind, table, key, name, other = '', values = [] } = conflict;
   return (
     <li>
       <div>
@@ -106,15 +103,10 @@ export function UndoDialog({ of, onClose }: { of: UndoSubject; onClose(): void }
     </>
   );
   const count = plan?.calls.length ?? (Array.isArray(of) ? of.length : 0);
+  const callsTitle = t(count === 1 ? 'undoOneTitle' : 'undoManyTitle', { count });
   return (
     <FormDialog
-      title={
-        !Array.isArray(of)
-          ? t('undoConversationTitle')
-          : count === 1
-            ? t('undoOneTitle')
-            : t('undoManyTitle', { count })
-      }
+      title={Array.isArray(of) ? callsTitle : t('undoConversationTitle')}
       actions={actions}
       outcome={outcome}
       onSubmit={() => isReady && !undoing.isPending && undoing.mutate(plan.calls)}

@@ -1,26 +1,27 @@
-import type { Changes, RowValues, TableChanges } from '../../../shared/writes/changes.ts';
+import type { Changes, RowValues } from '../../../shared/writes/changes.ts';
 import { t } from './messages.ts';
 import { tableWord } from './shopWords.ts';
 
 export const KINDS = ['changed', 'added', 'removed'] as const;
+export const FILE_KINDS = ['written', 'removed'] as const;
 
 export type Kind = (typeof KINDS)[number];
 
 const VALUE_CHARACTERS = 160;
 const CONTEXT_CHARACTERS = 30;
 
-function tableCounts(table: TableChanges): string {
-  return KINDS.flatMap((kind) => (table[kind] > 0 ? t(kind, { count: table[kind] }) : [])).join(', ');
+function describeCounts<Counted extends Kind | 'written'>(
+  counts: Record<Counted, number>,
+  kinds: readonly Counted[],
+): string {
+  return kinds.flatMap((kind) => (counts[kind] > 0 ? t(kind, { count: counts[kind] }) : [])).join(', ');
 }
 
 /** One line, such as "Products: 3 changed; Files: 1 written". Empty where nothing changed. */
 export function describeChanges({ tables, files, unrecorded }: Changes): string {
-  const fileCounts = (['written', 'removed'] as const).flatMap((kind) =>
-    files[kind] > 0 ? t(kind, { count: files[kind] }) : [],
-  );
   return [
-    ...tables.map((table) => [tableWord(table.table), tableCounts(table)]),
-    [t('files'), fileCounts.join(', ')],
+    ...tables.map((table) => [tableWord(table.table), describeCounts(table, KINDS)]),
+    [t('files'), describeCounts(files, FILE_KINDS)],
     [t('unrecordedShort'), unrecorded?.join(', ')],
   ]
     .flatMap(([name, counts]) => (counts ? `${name}: ${counts}` : []))

@@ -1,6 +1,6 @@
 import { queryOptions } from '@tanstack/react-query';
 import type { Input } from '../../../shared/api/index.ts';
-import { registryQuery } from '../../model/draft/registry.ts';
+import { notesQueries, registryQuery } from '../../model/draft/registry.ts';
 import { peopleQuery } from '../../model/people/queries.ts';
 import { activityQueries, toolsQueries } from '../../model/queryGroups.ts';
 import { call, callOf } from '../../platform/api.ts';
@@ -25,7 +25,7 @@ export const writtenQuery = (id: number, skip = 0) =>
     gcTime: 60_000,
   });
 
-/** Asked anew each time that the dialog opens, and never behind the person's back while they read it. */
+/** Asked anew each time that the dialog opens, and never while it is open. */
 export const undoPreviewQuery = (of: UndoSubject) =>
   queryOptions({
     queryKey: ['undoPreview', of],
@@ -50,7 +50,7 @@ export const recordedTablesQuery = queryOptions({
 
 export const undoCalls = callOf('writes.undo');
 
-/** A call or its undo may have edited people or the registry itself. */
+/** A call or its undo may have edited notes, people or the registry itself. */
 export function invalidateAfterWrite(): Promise<void> {
-  return invalidate(activityQueries, peopleQuery, registryQuery, toolsQueries);
+  return invalidate(activityQueries, notesQueries, peopleQuery, registryQuery, toolsQueries);
 }

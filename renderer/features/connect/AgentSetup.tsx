@@ -9,10 +9,10 @@ import { CodeBlock } from '../../ui/CodeBlock.tsx';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { type AgentClientId, agentClients, serverNameFor } from './agentClients.ts';
 import { ConnectionCheck } from './ConnectionCheck.tsx';
-import { useChoices, type Way } from './choices.ts';
 import { type Employee, EmployeePicker } from './EmployeePicker.tsx';
 import { t } from './messages.ts';
 import { ReachWarning } from './ReachWarning.tsx';
+import { useSetup, type Way } from './state.ts';
 
 type Props = {
   installation: HostOutput<'host.launcher'> | null;
@@ -23,7 +23,7 @@ type Props = {
 };
 
 const ON_PATH: Launcher = { command: 'toolroom', args: [], env: {} };
-const BLANKS = { url: 'https://SERVER-ADDRESS', key: 'PERSONAL-KEY' };
+const PLACEHOLDERS = { url: 'https://SERVER-ADDRESS', key: 'PERSONAL-KEY' };
 
 function Step({ title, children }: { title: string; children: ReactNode }): ReactNode {
   return (
@@ -38,7 +38,7 @@ function Step({ title, children }: { title: string; children: ReactNode }): Reac
 
 export function AgentSetup({ installation, employee, agentKey, onKeyChange, onIssue }: Props): ReactNode {
   const { store, isDirect } = useSession();
-  const { clientId, way: chosenWay, serverUrl } = useChoices();
+  const { clientId, way: chosenWay, serverUrl } = useSetup();
   const client = agentClients[clientId];
   // People paste the address with or without `/mcp`.
   const [problem, typed] = attempt(() => serverUrl.trim() && serverAddress(serverUrl).replace(/\/mcp\/$/, '/'));
@@ -51,8 +51,9 @@ export function AgentSetup({ installation, employee, agentKey, onKeyChange, onIs
       ? { kind: 'direct', login: employee.login }
       : { kind: way === 'url' ? 'url' : 'server', url, key };
 
-  const remote = agentRemote(url || BLANKS.url, key);
-  const shown = route.kind === 'server' ? { ...route, url: url || BLANKS.url, key: key || BLANKS.key } : route;
+  const remote = agentRemote(url || PLACEHOLDERS.url, key);
+  const shown =
+    route.kind === 'server' ? { ...route, url: url || PLACEHOLDERS.url, key: key || PLACEHOLDERS.key } : route;
   const launcher = (way === 'here' && installation) || ON_PATH;
   const entry =
     shown.kind === 'url'
@@ -74,7 +75,7 @@ export function AgentSetup({ installation, employee, agentKey, onKeyChange, onIs
           <EmployeePicker
             employee={employee}
             onChange={({ id }) => {
-              useChoices.setState({ userId: id });
+              useSetup.setState({ userId: id });
               onKeyChange('');
             }}
           />
@@ -83,7 +84,7 @@ export function AgentSetup({ installation, employee, agentKey, onKeyChange, onIs
             label={t('client')}
             value={clientId}
             sx={{ flex: '1 1 170px' }}
-            onChange={(event) => useChoices.setState({ clientId: event.target.value as AgentClientId })}
+            onChange={(event) => useSetup.setState({ clientId: event.target.value as AgentClientId })}
           >
             {Object.entries(agentClients).map(([id, { name }]) => (
               <MenuItem key={id} value={id}>
@@ -97,7 +98,7 @@ export function AgentSetup({ installation, employee, agentKey, onKeyChange, onIs
             label={t('way')}
             value={way}
             sx={{ flex: '1 1 250px' }}
-            onChange={(event) => useChoices.setState({ way: event.target.value as Way })}
+            onChange={(event) => useSetup.setState({ way: event.target.value as Way })}
           >
             {ways.map((one) => (
               <MenuItem key={one} value={one}>
@@ -114,7 +115,7 @@ export function AgentSetup({ installation, employee, agentKey, onKeyChange, onIs
                 value={serverUrl}
                 placeholder="https://tools.example.com"
                 sx={{ flex: '1 1 220px' }}
-                onChange={(event) => useChoices.setState({ serverUrl: event.target.value })}
+                onChange={(event) => useSetup.setState({ serverUrl: event.target.value })}
               />
             )}
             <TextField

@@ -7,16 +7,16 @@ import { Loading } from '../../ui/Loading.tsx';
 import { Screen } from '../../ui/Screen.tsx';
 import { Split } from '../../ui/Split.tsx';
 import { AgentSetup } from './AgentSetup.tsx';
-import { useChoices } from './choices.ts';
 import { useEmployees } from './EmployeePicker.tsx';
 import { IssueKeyDialog } from './IssueKeyDialog.tsx';
 import { KeyList } from './KeyList.tsx';
 import { t } from './messages.ts';
 import { launcherQuery } from './queries.ts';
+import { useSetup } from './state.ts';
 
 export function ConnectScreen(): ReactNode {
   const { actor } = useSession();
-  const userId = useChoices((choices) => choices.userId);
+  const userId = useSetup((state) => state.userId);
   const employees = useEmployees();
   const employee = employees && (employees.find(({ id }) => id === userId) ?? actor);
   const [key, setKey] = useState('');
@@ -24,7 +24,7 @@ export function ConnectScreen(): ReactNode {
   const installation = useQuery(launcherQuery);
   const issue = (): void => setIssuing(true);
   const takeKey = (id: number, secret: string): void => {
-    useChoices.setState({ userId: id });
+    useSetup.setState({ userId: id });
     setKey(secret);
   };
 
@@ -47,7 +47,6 @@ export function ConnectScreen(): ReactNode {
     <Screen title={t('title')} description={t('description')}>
       <Split
         id="connect"
-        direction="horizontal"
         panes={[
           { id: 'setup', min: 480, content: setup },
           { id: 'keys', size: 320, min: 280, content: <KeyList onIssue={issue} /> },

@@ -12,16 +12,10 @@ import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { t } from './messages.ts';
 import { checkRoute, keysQuery, readinessQuery } from './queries.ts';
 
+type ReadinessProps = { login: string; connected: string | undefined; isReadKey: boolean };
+
 /** What this login's agent can call now. It is green only after a check, and only if every command works. */
-function Readiness({
-  login,
-  connected,
-  isReadKey,
-}: {
-  login: string;
-  connected: string | undefined;
-  isReadKey: boolean;
-}): ReactNode {
+function Readiness({ login, connected, isReadKey }: ReadinessProps): ReactNode {
   const { data, error } = useQuery(readinessQuery(login));
   const guards = useQuery(guardsQuery).data;
   if (error) return <ErrorNotice error={error} />;

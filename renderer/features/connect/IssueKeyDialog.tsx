@@ -2,16 +2,15 @@ import { Box, Button, MenuItem, TextField, Typography } from '@mui/material';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import type { KeyScope } from '../../../shared/api/keys.ts';
-import { common } from '../../platform/common.ts';
 import { invalidate } from '../../platform/queryClient.ts';
 import { CodeBlock } from '../../ui/CodeBlock.tsx';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { FormDialog } from '../../ui/FormDialog.tsx';
 import { agentClients } from './agentClients.ts';
-import { useChoices } from './choices.ts';
 import { type Employee, EmployeePicker } from './EmployeePicker.tsx';
 import { t } from './messages.ts';
 import { issueKey, keysQuery } from './queries.ts';
+import { useSetup } from './state.ts';
 
 type Props = { employee: Employee; onAgentKey(userId: number, secret: string): void; onClose(): void };
 
@@ -19,7 +18,7 @@ const SCOPES: readonly KeyScope[] = ['agent', 'read', 'full'];
 
 export function IssueKeyDialog({ employee: suggested, onAgentKey, onClose }: Props): ReactNode {
   const [employee, setEmployee] = useState(suggested);
-  const [name, setName] = useState(agentClients[useChoices.getState().clientId]?.name ?? '');
+  const [name, setName] = useState(agentClients[useSetup.getState().clientId]?.name ?? '');
   const [scope, setScope] = useState<KeyScope>('agent');
   const { id, login } = employee;
   const issuing = useMutation({
@@ -46,18 +45,13 @@ export function IssueKeyDialog({ employee: suggested, onAgentKey, onClose }: Pro
       </FormDialog>
     );
   }
-  const actions = (
-    <>
-      <Button variant="outlined" onClick={onClose}>
-        {common('cancel')}
-      </Button>
-      <Button type="submit" variant="contained" loading={issuing.isPending} disabled={name.trim() === ''}>
-        {t('issueNow')}
-      </Button>
-    </>
-  );
   return (
-    <FormDialog title={t('issue')} actions={actions} onSubmit={() => issuing.mutate()} onClose={onClose}>
+    <FormDialog
+      title={t('issue')}
+      submit={{ children: t('issueNow'), disabled: name.trim() === '', loading: issuing.isPending }}
+      onSubmit={() => issuing.mutate()}
+      onClose={onClose}
+    >
       <Box sx={{ display: 'flex' }}>
         <EmployeePicker employee={employee} onChange={setEmployee} />
       </Box>

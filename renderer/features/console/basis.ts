@@ -7,7 +7,7 @@ import { unitIndexQuery } from '../../model/units/queries.ts';
 import { filesOfUnit, useUnsaved } from '../../model/units/unsaved.ts';
 import { queryClient } from '../../platform/queryClient.ts';
 
-/** The code and the saved command that a call would run now. A result made on another basis is out of date. */
+/** A text that changes whenever the saved command or its code does. A result with another basis is out of date. */
 export function basisOf(address: Address): string {
   const registry = queryClient.getQueryData(registryQuery.queryKey);
   const target = registry && findCallTarget(registry, address);

@@ -6,12 +6,9 @@ import { parsePlain, writeExact } from '../../../shared/util/exactJson.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { MASK, maskJson } from '../../../shared/util/secrets.ts';
 import { type Address, keyOf } from '../../model/draft/callTarget.ts';
-import { activityQueries } from '../../model/queryGroups.ts';
-import { call } from '../../platform/api.ts';
 import { persisted } from '../../platform/persisted.ts';
-import { invalidate } from '../../platform/queryClient.ts';
-import { invalidateAfterWrite } from '../changes/queries.ts';
 import { withinBudget } from './budget.ts';
+import { invalidateAfterCall, runTool } from './queries.ts';
 
 /** A line of the history. It outlives a restart, and its answer does not. */
 export type Run = Address & {
@@ -71,7 +68,7 @@ export async function send(request: CallRequest, basis: string): Promise<void> {
   const { unit, command, asUserId, rehearse, params } = request;
   const [id, at, started] = [crypto.randomUUID(), Date.now(), performance.now()];
   const controller = new AbortController();
-  const reply = call('tools.run', request, { signal: controller.signal });
+  const reply = runTool(request, { signal: controller.signal });
   useExchanges.setState({ cancel: () => controller.abort() });
   const exchange: Exchange = await reply.then(
     (outcome) => ({ id, request, outcome, tripMs: performance.now() - started, basis }),
@@ -94,7 +91,7 @@ export async function send(request: CallRequest, basis: string): Promise<void> {
     chosenId: undefined,
     cancel: undefined,
   }));
-  void (rehearse ? invalidate(activityQueries) : invalidateAfterWrite());
+  void invalidateAfterCall(rehearse);
 }
 
 export function clearHistory(): void {

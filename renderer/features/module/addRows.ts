@@ -1,6 +1,7 @@
 import type { Registry } from '../../../shared/registry/registry.ts';
+import { valuesOf } from '../../../shared/registry/tables.ts';
 import type { NewField } from '../../../shared/templates/tableFields.ts';
-import { newRowId } from '../../model/draft/draft.ts';
+import { newRowId } from '../../model/draft/rowEdits.ts';
 
 function nextPos(siblings: readonly { pos: number }[]): number {
   return Math.max(0, ...siblings.map(({ pos }) => pos)) + 1;
@@ -9,7 +10,9 @@ function nextPos(siblings: readonly { pos: number }[]): number {
 /** Appends fields to a command, inside a recipe of `editRegistry`. */
 export function addFields(registry: Registry, commandId: number, fields: readonly NewField[]): void {
   const first = nextPos(registry.fields.filter((field) => field.commandId === commandId));
-  registry.fields.push(...fields.map((field, index) => ({ ...field, id: newRowId(), commandId, pos: first + index })));
+  registry.fields.push(
+    ...fields.map((field, index) => ({ ...valuesOf('fields', field), id: newRowId(), commandId, pos: first + index })),
+  );
 }
 
 /** Appends a command to a tool, inside a recipe of `editRegistry`. */

@@ -1,7 +1,8 @@
 import { keepPreviousData, queryOptions } from '@tanstack/react-query';
 import { withPlainLineEnds } from '../../../shared/units/unitText.ts';
 import { unitsQueries } from '../../model/queryGroups.ts';
-import { call } from '../../platform/api.ts';
+import { call, callOf } from '../../platform/api.ts';
+import { invalidate } from '../../platform/queryClient.ts';
 
 export const versionQuery = (name: string, id: string) =>
   queryOptions({
@@ -30,3 +31,10 @@ export const analysisQuery = (name: string, text: string) =>
     staleTime: Number.POSITIVE_INFINITY,
     gcTime: 30_000,
   });
+
+export const saveFiles = callOf('units.save');
+
+export async function addTableLibrary(): Promise<void> {
+  await call('units.addTableLibrary', {});
+  await invalidate(unitsQueries);
+}

@@ -12,13 +12,13 @@ import {
   unsavedUnits,
   useUnsaved,
 } from '../../model/units/unsaved.ts';
-import { call } from '../../platform/api.ts';
 import { formatList } from '../../platform/format.ts';
 import { invalidate, queryClient } from '../../platform/queryClient.ts';
 import { confirm } from '../../ui/confirm.tsx';
 import { t } from './messages.ts';
+import { saveFiles } from './queries.ts';
 
-/** Check judges the drafts together, so it would not show that this unit fails without another one's. */
+/** Problems are found with all unsaved code together, so they would not show that this unit needs a library's. */
 async function maySaveAlone(unit: string): Promise<boolean> {
   const drafts = unsavedUnits(useUnsaved.getState().files);
   const libraries = loadedWith(unit, useChecked.getState().units).filter(
@@ -37,7 +37,7 @@ export async function saveUnit(unit: string): Promise<void> {
   });
   if (files.length === 0 || !(await maySaveAlone(unit))) return;
   try {
-    const written = await call('units.save', { files });
+    const written = await saveFiles({ files });
     for (const { name, base } of files) {
       const { queryKey } = fileQuery(name);
       const saved = withPlainLineEnds(written[name] ?? '');

@@ -9,13 +9,11 @@ import { manifestNameOf, parseManifest } from '../../../shared/units/manifest.ts
 import { phpKey } from '../../../shared/units/outline.ts';
 import { editRegistry } from '../../model/draft/draft.ts';
 import { currentRegistry } from '../../model/draft/registry.ts';
-import { unitsQueries } from '../../model/queryGroups.ts';
 import { openModule } from '../../model/units/openModule.ts';
-import { call } from '../../platform/api.ts';
-import { invalidate } from '../../platform/queryClient.ts';
 import { addCommand } from './addRows.ts';
 import { changeFile } from './editUnit.ts';
 import { t } from './messages.ts';
+import { addTableLibrary } from './queries.ts';
 
 function commandsOf(tool: CatalogNode): readonly Command[] {
   return childrenOf(currentRegistry(), 'commands', tool.id);
@@ -55,7 +53,7 @@ export function newCommandsFor(tool: CatalogNode, table: StoreTable): NewCommand
 export async function startFromTable(tool: CatalogNode, table: StoreTable): Promise<void> {
   const commands = newCommandsFor(tool, table);
   const { code, includes } = tableModule(tool.unit, commands, commandsOf(tool));
-  if (includes.length > 0) await call('units.addTableLibrary', {}).then(() => invalidate(unitsQueries));
+  if (includes.length > 0) await addTableLibrary();
   await draftUnit(tool.unit, code, tool.name, includes);
   editRegistry(t('fromTable'), (registry) => {
     const node = registry.nodes.find(({ id }) => id === tool.id);

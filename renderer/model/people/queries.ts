@@ -5,16 +5,16 @@ import { type Needs, needsByCommand } from '../../../shared/access/accessFlags.t
 import { grantsOf } from '../../../shared/access/grants.ts';
 import type { People } from '../../../shared/access/people.ts';
 import { type CatalogNode, isTool, type Registry } from '../../../shared/registry/registry.ts';
-import { Refusal } from '../../../shared/util/refusal.ts';
 import { call } from '../../platform/api.ts';
 import { rememberLast, useRegistry } from '../draft/registry.ts';
 import { unitsQueries } from '../queryGroups.ts';
+import { isShutOut } from '../session.ts';
 
 const POLL_MS = 5000;
 
 /** Colleagues and other programs change people too. A refusal is not asked for again: a server counts them. */
 export function pollUnlessRefused({ state: { error } }: { state: { error: Error | null } }): number | false {
-  return error instanceof Refusal && ['signed_out', 'denied'].includes(error.code) ? false : POLL_MS;
+  return isShutOut(error) ? false : POLL_MS;
 }
 
 export const peopleQuery = queryOptions({

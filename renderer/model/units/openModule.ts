@@ -1,3 +1,4 @@
+import { union } from 'es-toolkit';
 import { create } from 'zustand';
 import { persisted } from '../../platform/persisted.ts';
 import { currentRegistry } from '../draft/registry.ts';
@@ -10,10 +11,10 @@ type Tabs = { open: string[]; active: string | null; underToolId: number | null 
 
 export const useTabs = persisted<Tabs>('moduleTabs', { open: [], active: null, underToolId: null });
 
+type CursorTarget = { file: string; line?: number; column?: number };
+
 /** What the pane shows of a unit, and a place that the editor has yet to go to. */
-export const useUnitView = create<{ view: UnitView; goal: { file: string; line?: number; column?: number } | null }>(
-  () => ({ view: 'code', goal: null }),
-);
+export const useUnitView = create<{ view: UnitView; cursorTarget?: CursorTarget }>(() => ({ view: 'code' }));
 
 export function chooseTab(file: string): void {
   useTabs.setState({ active: file, underToolId: useNavigation.getState().toolId });
@@ -23,9 +24,9 @@ export function chooseTab(file: string): void {
 export function openModule(file: string, line?: number, column?: number): void {
   const name = file.replace(/^.*\//, '');
   const tool = currentRegistry().nodes.find((node) => !node.folder && node.unit === name);
-  if (!tool) useTabs.setState(({ open }) => ({ open: open.includes(name) ? open : [...open, name] }));
+  if (!tool) useTabs.setState(({ open }) => ({ open: union(open, [name]) }));
   else if (tool.id !== useNavigation.getState().toolId) navigate({ toolId: tool.id, commandId: null });
   navigate({ screen: 'tools', tab: 'module' });
   chooseTab(name);
-  useUnitView.setState({ view: 'code', goal: { file: name, line, column } });
+  useUnitView.setState({ view: 'code', cursorTarget: { file: name, line, column } });
 }

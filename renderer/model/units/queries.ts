@@ -38,7 +38,9 @@ async function refreshIndex(): Promise<SavedUnits> {
   const touched = new Set<unknown>([...changed, ...gone].flatMap(filesOfUnit));
   void queryClient.invalidateQueries({
     queryKey: unitsQueries.queryKey,
-    predicate: ({ queryKey }) => touched.has(queryKey[2]),
+    // A key names one file or, for the rights that modules need, several. The first answer is no change to those.
+    predicate: ({ queryKey: [, , files] }) =>
+      (last && Array.isArray(files) ? files : [files]).some((name) => touched.has(name)),
   });
   return { stamps, units, names: Object.keys(stamps) };
 }

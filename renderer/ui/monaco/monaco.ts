@@ -1,7 +1,6 @@
-import { editor, KeyCode, KeyMod } from 'monaco-editor/editor';
+import { editor, KeyCode, KeyMod, Range } from 'monaco-editor/editor';
 import 'monaco-editor/features/register.all';
 import 'monaco-editor/languages/definitions/php/register';
-import 'monaco-editor/languages/definitions/sql/register';
 import 'monaco-editor/languages/features/json/register';
 import EditorWorker from 'monaco-editor/editor/editor.worker?worker';
 import JsonWorker from 'monaco-editor/languages/features/json/json.worker?worker';
@@ -67,13 +66,7 @@ export function replaceText(model: editor.ITextModel, text: string): void {
   // Whole lines, so that neither a surrogate pair nor a line end is cut in two.
   const lineEnd = current.indexOf(model.getEOL(), current.length - tail);
   tail = lineEnd < 0 ? 0 : current.length - lineEnd;
-  const [start, end] = [model.getPositionAt(head), model.getPositionAt(current.length - tail)];
-  const range = {
-    startLineNumber: start.lineNumber,
-    startColumn: start.column,
-    endLineNumber: end.lineNumber,
-    endColumn: end.column,
-  };
+  const range = Range.fromPositions(model.getPositionAt(head), model.getPositionAt(current.length - tail));
   model.pushStackElement();
   model.pushEditOperations(null, [{ range, text: wanted.slice(head, wanted.length - tail) }], () => null);
   model.pushStackElement();

@@ -1,5 +1,5 @@
 import { Stack } from '@mui/material';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { Tick } from '../../../ui/theme/Tick.tsx';
 import { mono } from '../../../ui/theme/theme.ts';
 import { Clipped, VirtualList } from '../../../ui/VirtualList.tsx';
@@ -14,17 +14,9 @@ type Props = {
 };
 
 export function CommandChecklist({ label, commands, isChecked, onToggle, noteOf }: Props): ReactNode {
-  const [active, setActive] = useState(-1);
   return (
     <Stack sx={{ flex: 1, minHeight: 120, border: 1, borderColor: 'divider', borderRadius: 1 }}>
-      <VirtualList
-        label={label}
-        items={commands}
-        active={active}
-        onActivate={(_command, index) => setActive(index)}
-        isChecked={isChecked}
-        onToggle={onToggle}
-      >
+      <VirtualList label={label} items={commands} isChecked={isChecked} onToggle={onToggle}>
         {(command) => (
           <>
             <Tick checked={isChecked(command)} onClick={onToggle && (() => onToggle(command))} />

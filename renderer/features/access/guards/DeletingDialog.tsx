@@ -9,8 +9,8 @@ import { common } from '../../../platform/common.ts';
 import { ErrorNotice } from '../../../ui/ErrorNotice.tsx';
 import { Loading } from '../../../ui/Loading.tsx';
 import type { CommandRow } from '../commandRows.ts';
-import { setAskFirst } from '../guardQueries.ts';
 import { t } from '../messages.ts';
+import { setAskFirst } from '../queries.ts';
 import { CommandChecklist } from './CommandChecklist.tsx';
 
 /** Shows which of the unmarked commands delete, and marks those that stay ticked. */

@@ -8,9 +8,9 @@ import { useSavedRegistry } from '../../../model/draft/registry.ts';
 import { guardsQuery } from '../../../model/people/guards.ts';
 import { ErrorNotice } from '../../../ui/ErrorNotice.tsx';
 import { Loading } from '../../../ui/Loading.tsx';
-import { allRows } from '../commandRows.ts';
-import { setAskFirst, useAskFirst } from '../guardQueries.ts';
+import { catalogRows } from '../commandRows.ts';
 import { t } from '../messages.ts';
+import { setAskFirst, useAskFirst } from '../queries.ts';
 import { CommandChecklist } from './CommandChecklist.tsx';
 import { DeletingDialog } from './DeletingDialog.tsx';
 import { RowLimit } from './RowLimit.tsx';
@@ -34,7 +34,7 @@ export function GuardsTab(): ReactNode {
   const [isMarking, setMarking] = useState(false);
   // An unticked row stays, or the next click would unmark its neighbour.
   const [unticked, setUnticked] = useState<number[]>([]);
-  const commands = useMemo(() => allRows(registry).filter(({ kind }) => kind === 'command'), [registry]);
+  const commands = useMemo(() => catalogRows(registry).filter(({ kind }) => kind === 'command'), [registry]);
   if (!guards) return error ? <ErrorNotice error={error} onRetry={refetch} sx={{ m: 2 }} /> : <Loading />;
   const listed = commands.filter(({ id }) => marked.has(id) || unticked.includes(id));
   const toggle = ({ id }: { id: number }): void => {

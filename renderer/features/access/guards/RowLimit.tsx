@@ -1,8 +1,8 @@
 import { Button, Stack, TextField } from '@mui/material';
 import { type ReactNode, useState } from 'react';
 import { common } from '../../../platform/common.ts';
-import { setGuards } from '../guardQueries.ts';
 import { t } from '../messages.ts';
+import { setGuards } from '../queries.ts';
 
 export function RowLimit({ saved, isReadOnly }: { saved: number | null; isReadOnly: boolean }): ReactNode {
   const [text, setText] = useState(String(saved ?? ''));

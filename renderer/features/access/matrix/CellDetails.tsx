@@ -43,15 +43,13 @@ type Props = { source: CellSource; row: MatrixRow | undefined; holder: NamedHold
 export const CellDetails = memo(({ source, row, holder }: Props): ReactNode => {
   const cell = row && holder && cellOf(source, row, holder);
   const { access, needs } = source;
-  // Of a whole tool or folder too, so that granting one is followed by one step.
-  const commandIds = (holder && row?.commandIds.filter((id) => access.ownCommands(holder).has(id))) ?? [];
-  const gaps = holder
-    ? gapsOfGrants(
-        access,
-        needs,
-        commandIds.map((commandId) => ({ ...columnsOfHolder(holder), commandId })),
-      )
-    : [];
+  // For a tool's or folder's row too, so that all the rights that it lacks are given in one step.
+  const ownGrants =
+    holder &&
+    row?.commandIds
+      .filter((id) => access.ownCommands(holder).has(id))
+      .map((commandId) => ({ ...columnsOfHolder(holder), commandId }));
+  const gaps = ownGrants ? gapsOfGrants(access, needs, ownGrants) : [];
   return (
     <Stack sx={{ flex: 'none', px: 2, py: 1, gap: 0.25, borderTop: 1, borderColor: 'divider' }}>
       {cell && (

@@ -1,3 +1,4 @@
+import { union, without } from 'es-toolkit';
 import { type KeyboardEvent, type ReactNode, useCallback, useMemo, useState } from 'react';
 import type { Flag } from '../../../../shared/access/accessFlags.ts';
 import { useGrid } from '../../../ui/useGrid.ts';
@@ -14,9 +15,8 @@ import { markShapes } from './marks.tsx';
 type Props = { source: CellSource; rows: MatrixRow[]; holders: NamedHolder[]; flags: ReadonlyMap<number, Flag> };
 
 function fold(key: string, collapse: boolean): void {
-  useAccessState.setState(({ collapsed }) => ({
-    collapsed: [...collapsed.filter((other) => other !== key), ...(collapse ? [key] : [])],
-  }));
+  const { collapsed } = useAccessState.getState();
+  useAccessState.setState({ collapsed: collapse ? union(collapsed, [key]) : without(collapsed, key) });
 }
 
 /** Commands against groups and employees. Only the cells in view are drawn. */

@@ -78,46 +78,38 @@ export const HeadRow = memo(
 
 type RowContext = { source: CellSource; row: MatrixRow; onSelect(rowKey: string, holderKey: string): void };
 
-const GridCell = memo(
-  ({
-    source,
-    row,
-    holder,
-    column,
-    edge,
-    isActive,
-    onSelect,
-  }: RowContext & Column & { isActive: boolean }): ReactNode => {
-    const cell = useMemo(() => cellOf(source, row, holder), [source, row, holder]);
-    const total = row.commandIds.length;
-    const why = [cell.why, cell.isUnsaved && t('unsaved'), cell.flag && t('flagged')].filter(Boolean).join(' · ');
-    return (
-      <div
-        id={isActive ? cellId(row, holder) : undefined}
-        role="gridcell"
-        aria-colindex={column + 3}
-        aria-label={`${row.name}, ${holder.name}: ${why}`}
-        aria-readonly={!cell.toggle}
-        title={why}
-        className={`cell ${edge} ${isActive ? 'active' : ''} ${cell.isUnsaved ? 'unsaved' : ''}`}
-        onClick={() => onSelect(row.key, holder.key)}
-      >
-        {cell.hasEverything && !cell.own ? (
-          <Mark name="everything" />
-        ) : (
-          <span
-            data-tick={cell.own}
-            data-fixed={!cell.toggle}
-            className={cell.own || cell.held === 0 ? undefined : `inherited ${cell.held < total ? 'partly' : ''}`}
-            onClick={cell.toggle}
-          />
-        )}
-        {cell.flag && <Mark name="flag" className="aside" />}
-        {cell.held > 0 && cell.held < total && <span className="aside note">{cell.held}</span>}
-      </div>
-    );
-  },
-);
+type CellProps = RowContext & Column & { isActive: boolean };
+
+const GridCell = memo(({ source, row, holder, column, edge, isActive, onSelect }: CellProps): ReactNode => {
+  const cell = useMemo(() => cellOf(source, row, holder), [source, row, holder]);
+  const total = row.commandIds.length;
+  const why = [cell.why, cell.isUnsaved && t('unsaved'), cell.flag && t('flagged')].filter(Boolean).join(' · ');
+  return (
+    <div
+      id={isActive ? cellId(row, holder) : undefined}
+      role="gridcell"
+      aria-colindex={column + 3}
+      aria-label={`${row.name}, ${holder.name}: ${why}`}
+      aria-readonly={!cell.toggle}
+      title={why}
+      className={`cell ${edge} ${isActive ? 'active' : ''} ${cell.isUnsaved ? 'unsaved' : ''}`}
+      onClick={() => onSelect(row.key, holder.key)}
+    >
+      {cell.hasEverything && !cell.own ? (
+        <Mark name="everything" />
+      ) : (
+        <span
+          data-tick={cell.own}
+          data-fixed={!cell.toggle}
+          className={cell.own || cell.held === 0 ? undefined : `inherited ${cell.held < total ? 'partly' : ''}`}
+          onClick={cell.toggle}
+        />
+      )}
+      {cell.flag && <Mark name="flag" className="aside" />}
+      {cell.held > 0 && cell.held < total && <span className="aside note">{cell.held}</span>}
+    </div>
+  );
+});
 
 type RowProps = RowContext &
   Columns & {
@@ -135,10 +127,8 @@ export const GridRow = memo(
       () => namesOfOperations((!isNode && source.needs.get(row.id)?.operations) || [], source.access.people.operations),
       [source, row, isNode],
     );
-    const [Chevron, Icon] = [
-      isCollapsed ? ChevronRight : ChevronDown,
-      row.kind === 'folder' ? Folder : row.unit === null ? BookOpen : Wrench,
-    ];
+    const Chevron = isCollapsed ? ChevronRight : ChevronDown;
+    const Icon = row.kind === 'folder' ? Folder : row.unit === null ? BookOpen : Wrench;
     return (
       <div
         role="row"

@@ -1,5 +1,5 @@
 import { Alert, Box, Button, Stack } from '@mui/material';
-import { ChevronsDownUp, ChevronsUpDown, Download, SearchX, ShieldCheck } from 'lucide-react';
+import { ChevronsDownUp, ChevronsUpDown, Download, ShieldCheck } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { Access } from '../../../../shared/access/access.ts';
 import type { Flag, Needs } from '../../../../shared/access/accessFlags.ts';
@@ -17,13 +17,13 @@ import { confirm } from '../../../ui/confirm.tsx';
 import { EmptyState } from '../../../ui/EmptyState.tsx';
 import { IconAction } from '../../../ui/IconAction.tsx';
 import { SearchField } from '../../../ui/SearchField.tsx';
-import { Choice } from '../Choice.tsx';
-import { allRows, sectionRows } from '../commandRows.ts';
-import { useAskFirst } from '../guardQueries.ts';
-import { HolderFilters } from '../HolderFilters.tsx';
+import { matrixRows } from '../commandRows.ts';
+import { HolderFilters, NoMatches } from '../HolderFilters.tsx';
 import type { NamedHolder } from '../holders.ts';
 import { t } from '../messages.ts';
-import { COMMAND_FILTERS, clearFilters, useAccessState } from '../state.ts';
+import { useAskFirst } from '../queries.ts';
+import { COMMAND_FILTERS, useAccessState } from '../state.ts';
+import { ToolbarSelect } from '../ToolbarSelect.tsx';
 import { Grid } from './Grid.tsx';
 import { shownColumns, shownRows } from './shown.ts';
 
@@ -54,7 +54,7 @@ export function MatrixTab({ holders: filtered, flags, needs }: Props): ReactNode
   // Typing in the people's filter need not filter the commands again.
   const grantees = commandFilter === 'allCommands' ? NOBODY : holders;
   const everyRow = useMemo(
-    () => [...allRows({ nodes, commands, fields: [], grants: [] }), ...sectionRows(sections)],
+    () => matrixRows({ nodes, commands, sections, fields: [], grants: [] }),
     [nodes, commands, sections],
   );
   const rows = useMemo(
@@ -86,7 +86,7 @@ export function MatrixTab({ holders: filtered, flags, needs }: Props): ReactNode
   return (
     <>
       {readOnlyReason && (
-        <Alert severity="info" role="note" square sx={{ borderRadius: 0 }}>
+        <Alert severity="info" role="note" sx={{ borderRadius: 0 }}>
           {readOnlyReason}
         </Alert>
       )}
@@ -109,7 +109,7 @@ export function MatrixTab({ holders: filtered, flags, needs }: Props): ReactNode
           onChange={(value) => useAccessState.setState({ commandSearch: value })}
           sx={{ flex: '0 1 260px' }}
         />
-        <Choice
+        <ToolbarSelect
           label={t('whichCommands')}
           value={commandFilter}
           options={COMMAND_FILTERS}
@@ -129,15 +129,7 @@ export function MatrixTab({ holders: filtered, flags, needs }: Props): ReactNode
         </Button>
       </Stack>
       {isEmpty ? (
-        <EmptyState
-          icon={SearchX}
-          title={t('nothingFound')}
-          action={
-            <Button variant="outlined" onClick={clearFilters}>
-              {t('clearFilters')}
-            </Button>
-          }
-        />
+        <NoMatches title={t('nothingFound')} />
       ) : (
         <Grid source={source} rows={rows} holders={holders} flags={flags} />
       )}

@@ -3,9 +3,9 @@ import { type Flag, flagOf, type Needs } from '../../../../shared/access/accessF
 import type { GrantedId } from '../../../../shared/access/grants.ts';
 import type { MatrixRow } from '../commandRows.ts';
 import { describeReasons, setGrants } from '../grants.ts';
-import { setAskFirst } from '../guardQueries.ts';
 import type { NamedHolder } from '../holders.ts';
 import { t } from '../messages.ts';
+import { setAskFirst } from '../queries.ts';
 
 export type Cell = {
   /** Whether the holder's own rows cover the row's commands. */

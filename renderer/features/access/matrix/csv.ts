@@ -8,7 +8,7 @@ import { needsQuery, peopleQuery } from '../../../model/people/queries.ts';
 import { nameOfOperation } from '../../../model/people/rightNames.ts';
 import { toCsv } from '../../../platform/csv.ts';
 import { queryClient } from '../../../platform/queryClient.ts';
-import { allRows, type MatrixRow, sectionRows } from '../commandRows.ts';
+import { type MatrixRow, matrixRows } from '../commandRows.ts';
 import { describeFlag } from '../FlagNotice.tsx';
 import { describeReasons } from '../grants.ts';
 import { filterHolders, holdersOf, type NamedHolder } from '../holders.ts';
@@ -74,7 +74,7 @@ export async function readMatrixCsv(): Promise<string> {
     people.users.find(({ id }) => id === useNavigation.getState().viewAsUserId),
   );
   const rows = shownRows(
-    [...allRows(registry), ...sectionRows(registry.sections)],
+    matrixRows(registry),
     commandSearch,
     commandFilter,
     new Access(people, grantsOf(saved)),

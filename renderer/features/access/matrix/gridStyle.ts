@@ -64,7 +64,7 @@ export const GridFrame = styled('div')(({ theme }) => {
     '& .command': mono,
     '& [data-tick]': tickStyle(theme),
     '& :is(.cell, .ask):not(:hover) [data-tick]::after': { content: 'none' },
-    // A mask, since making and dropping an SVG element for half of the cells would slow every filter and leap.
+    // A mask, since making and dropping an SVG element for half of the cells would slow filtering and scrolling.
     '& .inherited::before': {
       content: '""',
       width: 11,

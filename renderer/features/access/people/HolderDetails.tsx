@@ -32,6 +32,7 @@ export function HolderDetails({ holder, flag, needs }: Props): ReactNode {
 
   const members = user ? [user] : (membersByGroup(access.people).get(holder.id) ?? []);
   const blockable = members.filter(({ id }) => id !== OWNER_ID && id !== actor.id);
+  const blockableIds = blockable.map(({ id }) => id);
   const isBlocked = blockable.length > 0 && blockable.every(({ blocked }) => blocked);
   const blockLabel = user ? t(isBlocked ? 'unblock' : 'block') : t(isBlocked ? 'unblockAll' : 'blockAll');
   const held = commands.filter(({ id }) => access.hasCommand(holder, id)).length;
@@ -46,7 +47,7 @@ export function HolderDetails({ holder, flag, needs }: Props): ReactNode {
           <Typography variant="h6" component="h2" noWrap title={name}>
             {name}
           </Typography>
-          {user?.blocked && <Chip size="small" color="warning" variant="outlined" label={t('blocked')} />}
+          {user?.blocked && <Chip color="warning" variant="outlined" label={t('blocked')} />}
           <Stack direction="row" sx={{ ml: 'auto', gap: 0.5, flexWrap: 'wrap' }}>
             {mayView && (
               <Button variant="outlined" onClick={() => showCommandsOf(name)}>
@@ -61,13 +62,7 @@ export function HolderDetails({ holder, flag, needs }: Props): ReactNode {
             {mayManage && blockable.length > 0 && (
               <Button
                 color={isBlocked ? 'primary' : 'error'}
-                onClick={() =>
-                  setBlocked(
-                    name,
-                    blockable.map(({ id }) => id),
-                    !isBlocked,
-                  )
-                }
+                onClick={() => setBlocked(name, blockableIds, !isBlocked)}
               >
                 {blockLabel}
               </Button>

@@ -1,4 +1,3 @@
-import { Button } from '@mui/material';
 import { useMutation } from '@tanstack/react-query';
 import { pickBy } from 'es-toolkit';
 import type { ReactNode } from 'react';
@@ -17,7 +16,7 @@ export function changedValues<Values extends Record<string, unknown>>(
   return pickBy(values, (value, key) => value !== initial[key]);
 }
 
-/** `save` gives null where the person thought better of it. */
+/** `save` gives null where the person cancelled at a further question. */
 type Props = { title: string; isValid: boolean; save(): Promise<Holder | null>; onClose(): void; children: ReactNode };
 
 /** The dialog of an employee or a group. A refusal is shown in it, beside what was typed. */
@@ -32,18 +31,13 @@ export function HolderForm({ title, isValid, save, onClose, children }: Props): 
       onClose();
     },
   });
-  const actions = (
-    <>
-      <Button variant="outlined" onClick={onClose}>
-        {common('cancel')}
-      </Button>
-      <Button variant="contained" type="submit" disabled={!isValid} loading={isPending}>
-        {common('save')}
-      </Button>
-    </>
-  );
   return (
-    <FormDialog title={title} actions={actions} onSubmit={() => mutate()} onClose={onClose}>
+    <FormDialog
+      title={title}
+      submit={{ children: common('save'), disabled: !isValid, loading: isPending }}
+      onSubmit={() => mutate()}
+      onClose={onClose}
+    >
       {children}
       <ErrorNotice error={error} />
     </FormDialog>

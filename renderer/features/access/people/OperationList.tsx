@@ -39,7 +39,6 @@ export function OperationList({ holder, needs }: { holder: NamedHolder; needs: N
   const { palette } = useTheme().vars;
   const mayChange = useRight('managePeople') && !isOwner(holder);
   const [search, setSearch] = useState('');
-  const [active, setActive] = useState(-1);
   const matches = matcherOf(search);
   const all = useMemo(() => listOperations(access.people, needs), [access.people, needs]);
   const operations = all.filter(({ command, name }) => matches(`${command} ${name}`.toLowerCase()));
@@ -69,14 +68,7 @@ export function OperationList({ holder, needs }: { holder: NamedHolder; needs: N
       {operations.length === 0 ? (
         <EmptyState icon={SearchX} title={t('nothingFound')} />
       ) : (
-        <VirtualList
-          label={t('operations')}
-          items={operations}
-          active={active}
-          onActivate={(_one, index) => setActive(index)}
-          isChecked={isOwn}
-          onToggle={toggle}
-        >
+        <VirtualList label={t('operations')} items={operations} isChecked={isOwn} onToggle={toggle}>
           {(one) => {
             const inherited = access.operationReasons(holder, one.command).filter(({ kind }) => kind === 'group');
             const hours = access.closedHours(holder, one.command);

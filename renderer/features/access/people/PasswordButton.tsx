@@ -11,14 +11,7 @@ import { t } from '../messages.ts';
 import { newPassword, refreshPeople } from '../queries.ts';
 
 export function PasswordButton({ user }: { user: User }): ReactNode {
-  const {
-    mutate,
-    data: password,
-    reset,
-  } = useMutation({
-    mutationFn: () => newPassword({ userId: user.id }),
-    gcTime: 0,
-  });
+  const making = useMutation({ mutationFn: () => newPassword({ userId: user.id }), gcTime: 0 });
   const isSelf = useSession().actor.id === user.id;
   const name = nameOfUser(user);
   const ask = async (): Promise<void> => {
@@ -27,11 +20,11 @@ export function PasswordButton({ user }: { user: User }): ReactNode {
       body: [user.hasPassword && t('passwordReplaced'), !isSelf && t('keysEnd')].filter(Boolean).join(' '),
       confirmLabel: t('newPassword'),
     };
-    if (await confirm({ ...question, danger: true })) mutate();
+    if (await confirm({ ...question, danger: true })) making.mutate();
   };
-  // Not sooner: a new password of one's own may end this very sign-in.
+  // Refreshed only on closing, since a new password of one's own may end this sign-in before it is copied.
   const close = (): void => {
-    reset();
+    making.reset();
     void refreshPeople();
   };
   const done = (
@@ -42,10 +35,10 @@ export function PasswordButton({ user }: { user: User }): ReactNode {
   return (
     <>
       <Button onClick={ask}>{t('newPassword')}</Button>
-      {password && (
+      {making.data && (
         <FormDialog title={t('passwordOf', { name })} actions={done} onSubmit={close} onClose={close}>
           <Typography>{t('passwordOnce', { login: user.login })}</Typography>
-          <CodeBlock text={password} label={t('newPassword')} />
+          <CodeBlock text={making.data} label={t('newPassword')} />
         </FormDialog>
       )}
     </>

@@ -1,7 +1,7 @@
 import { useTheme } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
 import { ScrollText } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { useAccess } from '../../../model/people/queries.ts';
 import { namesOfOperations } from '../../../model/people/rightNames.ts';
 import { EmptyState } from '../../../ui/EmptyState.tsx';
@@ -16,7 +16,6 @@ export function PeopleLog(): ReactNode {
   const { data: entries, error, refetch } = useQuery(peopleLogQuery);
   const { operations } = useAccess().people;
   const { palette } = useTheme().vars;
-  const [active, setActive] = useState(-1);
   if (error) return <ErrorNotice error={error} onRetry={refetch} sx={{ m: 2 }} />;
   if (!entries) return <Loading />;
   if (entries.length === 0) {
@@ -27,7 +26,7 @@ export function PeopleLog(): ReactNode {
     );
   }
   return (
-    <VirtualList label={t('tab.log')} items={entries} active={active} onActivate={(_entry, index) => setActive(index)}>
+    <VirtualList label={t('tab.log')} items={entries}>
       {({ time, author, action, subject, detail }) => {
         const isOfRights = action === 'granted' || action === 'revoked';
         const told = isOfRights ? `${namesOfOperations(detail.split(', '), operations)} (${detail})` : detail;

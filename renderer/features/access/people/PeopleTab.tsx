@@ -1,18 +1,17 @@
 import { Alert, Button, Stack } from '@mui/material';
-import { Plus, SearchX } from 'lucide-react';
+import { Plus } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import type { Flag, Needs } from '../../../../shared/access/accessFlags.ts';
 import type { Holder } from '../../../../shared/access/people.ts';
 import { nameOfRight } from '../../../model/people/rightNames.ts';
 import { useRight } from '../../../model/session.ts';
-import { EmptyState } from '../../../ui/EmptyState.tsx';
 import { Split } from '../../../ui/Split.tsx';
 import { VirtualList } from '../../../ui/VirtualList.tsx';
-import { HolderFilters } from '../HolderFilters.tsx';
+import { HolderFilters, NoMatches } from '../HolderFilters.tsx';
 import { HolderLabel } from '../HolderLabel.tsx';
 import type { NamedHolder } from '../holders.ts';
 import { t } from '../messages.ts';
-import { clearFilters, startAdding, useAccessState } from '../state.ts';
+import { startAdding, useAccessState } from '../state.ts';
 import { GroupDialog } from './GroupDialog.tsx';
 import { HolderDetails } from './HolderDetails.tsx';
 import { UserDialog } from './UserDialog.tsx';
@@ -82,15 +81,7 @@ export function PeopleTab({ everyone, holders: matching, flags, needs }: Props):
           ]}
         />
       ) : (
-        <EmptyState
-          icon={SearchX}
-          title={t('nobodyFound')}
-          action={
-            <Button variant="outlined" onClick={clearFilters}>
-              {t('clearFilters')}
-            </Button>
-          }
-        />
+        <NoMatches title={t('nobodyFound')} />
       )}
       {adding === 'user' && <UserDialog onClose={stopAdding} />}
       {adding === 'group' && <GroupDialog onClose={stopAdding} />}

@@ -9,12 +9,12 @@ import { t } from '../messages.ts';
 import { addUser, confirmOwnLoss, updateUser } from '../queries.ts';
 import { changedValues, HolderForm } from './HolderForm.tsx';
 
-const NEWCOMER: UserValues = { login: '', name: '', groupId: null, addedGroupId: null };
+const NEW_USER: UserValues = { login: '', name: '', groupId: null, addedGroupId: null };
 
 export function UserDialog({ user, onClose }: { user?: User; onClose(): void }): ReactNode {
   const { people } = useAccess();
   const { version } = useSession().store;
-  const [initial] = useState<UserValues>(user ?? NEWCOMER);
+  const [initial] = useState<UserValues>(user ?? NEW_USER);
   const [values, setValues] = useState(initial);
   const set = (changed: Partial<UserValues>): void => setValues({ ...values, ...changed });
   // A login that another program stored may break the rule, and must not keep the name from being edited.

@@ -35,7 +35,7 @@ export function AccessScreen(): ReactNode {
 
   const tab = { commands: mayView, guards: mayView, people: true, log: mayManage }[chosenTab] ? chosenTab : 'people';
   const unready = queries.find(({ data, isEnabled }) => isEnabled && !data);
-  // Each time that tabs are drawn they measure the page, which would come with every key in a filter.
+  // Tabs measure the page whenever they render, which would otherwise be at every key typed in a filter.
   const tabs = useMemo(
     () => (
       <Tabs value={tab} onChange={(_event, value) => useAccessState.setState({ tab: value })} sx={{ ml: 1.5 }}>

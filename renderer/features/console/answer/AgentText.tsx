@@ -20,7 +20,7 @@ const TABLES_FOLDER = '<work folder>/mcp/<application>/<topic>/tables';
 const SHOWN_CHARACTERS = 10_000;
 
 /** The same characters, with the keys set off, and with lines that end between values rather than inside a word. */
-function laidOut(json: string): ReactNode[] {
+function highlighted(json: string): ReactNode[] {
   const parts = json.split(/("[^"\\]*(?:\\.[^"\\]*)*")/);
   return parts.flatMap((part, at) => {
     if (at % 2 === 1 && parts[at + 1]?.startsWith(':')) return <var key={at}>{part}</var>;
@@ -79,7 +79,7 @@ export function AgentText({ outcome, tripMs }: Answered): ReactNode {
           '& var': { color: 'primary.main', fontStyle: 'normal' },
         }}
       >
-        {isJson ? laidOut(shown) : shown}
+        {isJson ? highlighted(shown) : shown}
       </Box>
     </Stack>
   );

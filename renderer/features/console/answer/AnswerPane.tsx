@@ -16,8 +16,8 @@ import { type Answered, useShownExchange } from '../runs.ts';
 import { SaveCallDialog } from '../saved/SaveCallDialog.tsx';
 import { type AnswerTab, useConsole } from '../state.ts';
 import { AgentText } from './AgentText.tsx';
+import { AnswerSummary } from './AnswerSummary.tsx';
 import { REHEARSE_KEYS } from './CallButtons.tsx';
-import { Consequences } from './Consequences.tsx';
 import { t } from './messages.ts';
 import { Statements } from './Statements.tsx';
 import { Tables } from './Tables.tsx';
@@ -55,61 +55,32 @@ function Printed({ text }: { text: string }): ReactNode {
   );
 }
 
-function Heading({
-  request,
-  outcome,
-  tripMs,
-  isOld,
-  children,
-}: Answered & { isOld: boolean; children: ReactNode }): ReactNode {
-  return (
-    <Stack direction="row" sx={{ alignItems: 'center', gap: 0.5, pl: 1.5, pr: 0.75, pt: 0.75 }}>
-      <Stack
-        role="status"
-        direction="row"
-        sx={{
-          flex: 1,
-          minWidth: 0,
-          alignItems: 'center',
-          flexWrap: 'wrap',
-          columnGap: 1,
-          filter: isOld ? 'grayscale(1)' : undefined,
-        }}
-      >
-        <VerdictMark verdict={outcome.verdict} />
-        {request.rehearse && <RehearsedMark />}
-        <Typography variant="caption" sx={{ color: 'text.secondary' }}>
-          {formatMs(tripMs)}
-        </Typography>
-      </Stack>
-      {children}
-    </Stack>
-  );
-}
+const statusStyle = { flex: 1, minWidth: 0, alignItems: 'center', flexWrap: 'wrap', columnGap: 1 };
 
-function Answer({
-  answered,
-  target,
-  sizeButton,
-}: {
-  answered: Answered;
-  target: CallTarget;
-  sizeButton: ReactNode;
-}): ReactNode {
+type AnswerProps = { answered: Answered; target: CallTarget; sizeButton: ReactNode };
+
+function Answer({ answered, target, sizeButton }: AnswerProps): ReactNode {
   const [isSaving, setSaving] = useState(false);
   const isOld = useFormBasis(target) !== answered.basis && answered.request.rehearse;
   const parts = useMemo(() => partsOf(answered, isOld), [answered, isOld]);
-  // Drawn in a turn of its own after the verdict, so that neither holds the window up.
+  // Deferred, so that the verdict shows before a large part is drawn.
   const showsPart = useDeferredValue(true, false);
   const wanted = useConsole((state) => state.answerTab);
   const tab = [wanted, 'changes' as const, 'rows' as const].find((name) => name && name in parts) ?? 'agent';
   return (
     <>
-      <Heading {...answered} isOld={isOld}>
+      <Stack direction="row" sx={{ alignItems: 'center', gap: 0.5, pl: 1.5, pr: 0.75, pt: 0.75 }}>
+        <Stack role="status" direction="row" sx={[statusStyle, isOld && { filter: 'grayscale(1)' }]}>
+          <VerdictMark verdict={answered.outcome.verdict} />
+          {answered.request.rehearse && <RehearsedMark />}
+          <Typography variant="caption" sx={{ color: 'text.secondary' }}>
+            {formatMs(answered.tripMs)}
+          </Typography>
+        </Stack>
         <IconAction icon={BookmarkPlus} label={t('saveCall')} onClick={() => setSaving(true)} />
         {sizeButton}
-      </Heading>
-      <Consequences {...answered} target={target} isOld={isOld} />
+      </Stack>
+      <AnswerSummary {...answered} target={target} isOld={isOld} />
       <Tabs
         value={tab}
         onChange={(_event, answerTab: AnswerTab) => useConsole.setState({ answerTab })}
@@ -139,7 +110,7 @@ function Answer({
 /** Give it a new key for a new target. */
 export function AnswerPane({ target }: { target: CallTarget }): ReactNode {
   const { exchange: latest, isChosen } = useShownExchange(keyOf(target));
-  // Drawn in slices, after the buttons have come back.
+  // Deferred, so that the buttons respond while the answer is drawn.
   const exchange = useDeferredValue(latest);
   const [isLarge, setLarge] = useState(false);
   if (!exchange)

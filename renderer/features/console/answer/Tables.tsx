@@ -1,28 +1,21 @@
-import { Box, Chip } from '@mui/material';
+import { Chip, Stack } from '@mui/material';
 import { type ReactNode, useEffect, useState } from 'react';
 import type { AnswerTable } from '../../../../shared/call/outcome.ts';
 import { formatNumber } from '../../../platform/format.ts';
 import { TableView } from '../grid/TableView.tsx';
 
+/** An answer keeps its chosen table while another tab is shown. */
 const lastChosen = new WeakMap<AnswerTable[], AnswerTable | undefined>();
 
 export function Tables({ tables }: { tables: AnswerTable[] }): ReactNode {
   const [chosen, setChosen] = useState(lastChosen.get(tables) ?? tables[0]);
   useEffect(() => void lastChosen.set(tables, chosen), [tables, chosen]);
   return (
-    <Box sx={{ display: 'flex', flexDirection: 'column', height: 1 }}>
+    <Stack sx={{ height: 1 }}>
       {tables.length > 1 && (
-        <Box
-          sx={{
-            display: 'flex',
-            flexWrap: 'wrap',
-            gap: 0.5,
-            px: 1.5,
-            pt: 0.75,
-            flex: 'none',
-            maxHeight: 56,
-            overflow: 'auto',
-          }}
+        <Stack
+          direction="row"
+          sx={{ flexWrap: 'wrap', gap: 0.5, px: 1.5, pt: 0.75, flex: 'none', maxHeight: 56, overflow: 'auto' }}
         >
           {tables.map((table) => (
             <Chip
@@ -33,9 +26,9 @@ export function Tables({ tables }: { tables: AnswerTable[] }): ReactNode {
               onClick={() => setChosen(table)}
             />
           ))}
-        </Box>
+        </Stack>
       )}
       {chosen && <TableView key={chosen.name} table={chosen} />}
-    </Box>
+    </Stack>
   );
 }

@@ -57,9 +57,9 @@ export const t = defineMessages('consoleAnswer', {
   line: { en: 'line {{line}}', ru: 'строка кода {{line}}', uk: 'рядок коду {{line}}' },
   stack: { en: 'Where it crashed', ru: 'Место сбоя', uk: 'Місце збою' },
   wouldChange: {
-    en: 'A run would change {{changes}}',
-    ru: 'Выполнение изменило бы — {{changes}}',
-    uk: 'Виконання змінило б — {{changes}}',
+    en: 'A run would make these changes:',
+    ru: 'Выполнение внесло бы такие изменения:',
+    uk: 'Виконання внесло б такі зміни:',
   },
   wouldChangeNothing: {
     en: 'A run would change nothing.',
@@ -73,7 +73,11 @@ export const t = defineMessages('consoleAnswer', {
   },
   rehearseApply: { en: 'Rehearse with apply', ru: 'Репетиция с apply', uk: 'Репетиція з apply' },
   runApply: { en: 'Run with apply…', ru: 'Выполнить с apply…', uk: 'Виконати з apply…' },
-  didChange: { en: 'Changed {{changes}}', ru: 'Изменения — {{changes}}', uk: 'Зміни — {{changes}}' },
+  didChange: {
+    en: 'Changed by this run:',
+    ru: 'Выполнение внесло такие изменения:',
+    uk: 'Виконання внесло такі зміни:',
+  },
   takenBack: {
     en: 'What it had written is taken back. If it had just finished, it is in Activity.',
     ru: 'Записанное откатывается. Если вызов успел завершиться, он есть в журнале.',

@@ -4,24 +4,18 @@ import { type ReactNode, useId } from 'react';
 import type { CallRequest } from '../../../../shared/api/tools.ts';
 import { peopleQuery } from '../../../model/people/queries.ts';
 import { currentSession } from '../../../model/session.ts';
-import { call } from '../../../platform/api.ts';
 import { errorText } from '../../../platform/errorText.ts';
 import { confirm } from '../../../ui/confirm.tsx';
 import { mono } from '../../../ui/theme/theme.ts';
 import { t } from '../messages.ts';
+import { predictionQuery } from '../queries.ts';
 import { keptParams, send } from '../runs.ts';
-import { predictionOf } from './prediction.ts';
+import { ChangeSummary } from './ChangeSummary.tsx';
 
-/** Rehearses the very call that is about to run, since an earlier rehearsal may have met other code or rows. */
 function Prediction({ request }: { request: CallRequest }): ReactNode {
-  const { data: outcome, error } = useQuery({
-    queryKey: ['prediction', useId()],
-    queryFn: ({ signal }) => call('tools.run', { ...request, rehearse: true, inspect: false }, { signal }),
-    staleTime: Number.POSITIVE_INFINITY,
-    gcTime: 0,
-  });
+  const { data: outcome, error } = useQuery(predictionQuery(useId(), request));
   if (!outcome) return error ? t('noPrediction', { cause: errorText(error) }) : t('predicting');
-  if (outcome.verdict === 'done' && outcome.rehearsal) return predictionOf(outcome.rehearsal);
+  if (outcome.verdict === 'done' && outcome.rehearsal) return <ChangeSummary changes={outcome.rehearsal} rehearsed />;
   return t('noPrediction', { cause: (outcome.kind === 'answer' ? outcome.message : outcome.text).slice(0, 300) });
 }
 

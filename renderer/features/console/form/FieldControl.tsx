@@ -15,7 +15,7 @@ type Props = {
   onChange: (entry: Entry | undefined) => void;
 };
 
-const SPELLINGS: Partial<Record<FieldType['base'], string>> = {
+const FORMATS: Partial<Record<FieldType['base'], string>> = {
   date: 'YYYY-MM-DD',
   time: 'HH:MM',
   datetime: 'YYYY-MM-DD HH:MM',
@@ -27,15 +27,14 @@ function notSentLabel(field: DeclaredField): string {
 
 function placeholderOf(field: DeclaredField, type: FieldType): string {
   const listHint = type.list && t(splitsAtCommas(type) ? 'listByCommas' : 'listByLines');
-  const hints = [SPELLINGS[type.base], listHint, type.base === 'jsonl' && t('rowsByLines')];
+  const hints = [FORMATS[type.base], listHint, type.base === 'jsonl' && t('rowsByLines')];
   return [notSentLabel(field), ...hints].filter(Boolean).join(' · ');
 }
 
-function TruthControl({ field, entry, noteId, onChange }: Props): ReactNode {
+function BooleanControl({ field, entry, noteId, onChange }: Props): ReactNode {
   return (
     <ToggleButtonGroup
       exclusive
-      size="small"
       aria-label={field.name}
       aria-describedby={noteId}
       value={entry?.text ?? ''}
@@ -57,7 +56,7 @@ export function FieldControl(props: Props): ReactNode {
   const { base, list } = type;
   const text = entry?.text ?? '';
   // Any other value came from the JSON view, and is shown as it is until it is erased.
-  if (base === 'bool' && !list && (!entry || text === 'true' || text === 'false')) return <TruthControl {...props} />;
+  if (base === 'bool' && !list && (!entry || text === 'true' || text === 'false')) return <BooleanControl {...props} />;
   const isMoment = base === 'date' || base === 'time' || base === 'datetime';
   const onText = (typed: string): void => onChange(typedEntry(type, typed));
   return (

@@ -53,10 +53,7 @@ export const FieldRow = memo(function FieldRow({ formKey, field, entry, rowFile,
     <Box {...(base === 'jsonl' && drop.handlers)} sx={{ bgcolor: drop.isOver ? 'action.selected' : undefined }}>
       <FieldFrame field={field} noteId={noteId} problem={problem} actions={actions}>
         {rowFile ? (
-          <Chip
-            size="small"
-            label={`${rowFile.name} · ${t('rowCount', { count: rowFile.rows })} · ${formatBytes(rowFile.bytes)}`}
-          />
+          <Chip label={`${rowFile.name} · ${t('rowCount', { count: rowFile.rows })} · ${formatBytes(rowFile.bytes)}`} />
         ) : (
           <FieldControl field={field} entry={entry} noteId={noteId} isInvalid={Boolean(problem)} onChange={setValue} />
         )}

@@ -1,4 +1,5 @@
 import { Box, Stack, Typography } from '@mui/material';
+import { uniqBy } from 'es-toolkit';
 import type { ReactNode } from 'react';
 import type { DeclaredField } from '../../../../shared/call/checkFields.ts';
 import { CodeEditor } from '../../../ui/monaco/CodeEditor.tsx';
@@ -15,18 +16,15 @@ function problemText({ message, isSyntax }: FormProblem): string {
   return isSyntax ? t('notJson', { cause: message }) : message;
 }
 
-function undeclared(name: string, type = ''): DeclaredField {
-  return { name, type, descr: '', required: false, default: '' };
+function undeclared(name: string): DeclaredField {
+  return { name, type: '', descr: '', required: false, default: '' };
 }
 
-/** The declared fields, then whatever else would be sent: nothing travels unseen. */
+/** The declared fields, then whatever else would be sent. */
 function shownFields(fields: readonly DeclaredField[], form: Form): DeclaredField[] {
   const given = Object.keys({ ...form.entries, ...form.rowFiles });
   const values = fields.filter((field) => typeOf(field).base !== 'files');
-  const undeclaredNames = given.filter((name) => !values.some((field) => field.name === name));
-  return [...values, ...undeclaredNames.map((name) => undeclared(name))].filter(
-    (field, index, all) => all.findIndex(({ name }) => name === field.name) === index,
-  );
+  return uniqBy([...values, ...given.map(undeclared)], ({ name }) => name);
 }
 
 export function FieldsForm({ formKey, fields, form, problems }: Props): ReactNode {

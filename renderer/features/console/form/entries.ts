@@ -1,3 +1,4 @@
+import { attempt } from 'es-toolkit';
 import type { DeclaredField } from '../../../../shared/call/checkFields.ts';
 import { type FieldType, isRounded, parseFieldType, type ScalarType } from '../../../../shared/registry/fields.ts';
 import { isDigits, isExactObject, parseExact, writeExact } from '../../../../shared/util/exactJson.ts';
@@ -22,7 +23,7 @@ export function splitsAtCommas(type: FieldType): boolean {
   return type.base !== 'str' && type.base !== 'float';
 }
 
-/** What is not plainly a number or a truth goes as text, so the engine judges what was typed and rounds no digit. */
+/** What is not plainly a number or a boolean goes as text, so the engine judges what was typed and rounds no digit. */
 function scalarJson(type: ScalarType, typed: string): string {
   const text = type === 'str' ? typed : typed.trim();
   const isExact = type === 'int' ? /^-?\d+$/.test(text) : type === 'float';
@@ -30,12 +31,10 @@ function scalarJson(type: ScalarType, typed: string): string {
   return type === 'bool' && /^(true|false)$/.test(text) ? text : JSON.stringify(text);
 }
 
-function isJsonList(text: string): boolean {
-  try {
-    return Array.isArray(JSON.parse(text));
-  } catch {
-    return false;
-  }
+/** Undefined unless the text is a JSON object. */
+export function objectIn(json: string): Record<string, unknown> | undefined {
+  const [, value] = attempt(() => parseExact(json));
+  return isExactObject(value) ? value : undefined;
 }
 
 /** Throws a SyntaxError where a structure is not whole JSON. */
@@ -51,7 +50,8 @@ export function entryJson(type: FieldType, { text, json }: Entry): string {
     default: {
       const { base } = type;
       if (!type.list) return scalarJson(base, text);
-      if (isJsonList(text)) return text.trim();
+      const [, parsed] = attempt(() => JSON.parse(text));
+      if (Array.isArray(parsed)) return text.trim();
       const items = text.split(splitsAtCommas(type) ? /\r?\n|,/ : /\r?\n/).filter((item) => item.trim() !== '');
       return `[${items.map((item) => scalarJson(base, item)).join(',')}]`;
     }

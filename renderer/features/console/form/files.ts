@@ -1,10 +1,11 @@
 import type { Attachment } from '../../../../shared/api/tools.ts';
 import { decodeText } from '../../../../shared/util/decodeText.ts';
-import { isDigits, isExactObject, numberOrDigits, parseExact, parsePlain } from '../../../../shared/util/exactJson.ts';
+import { isDigits, numberOrDigits, parsePlain } from '../../../../shared/util/exactJson.ts';
 import { limits } from '../../../../shared/util/limits.ts';
 import { messageOf, Refusal } from '../../../../shared/util/refusal.ts';
 import { hasSecrets } from '../../../../shared/util/secrets.ts';
 import { formatBytes } from '../../../platform/format.ts';
+import { objectIn } from './entries.ts';
 import { type Form, type FormAttachment, withMembers } from './form.ts';
 import { jsonRows } from './jsonRows.ts';
 import { keepFile, readKeptFile } from './keptFiles.ts';
@@ -40,11 +41,7 @@ export async function keepAttachment({ content, entry }: Attachment): Promise<Fo
 }
 
 export function hasBrokenExtra({ extra }: FormAttachment): boolean {
-  try {
-    return extra.trim() !== '' && !isExactObject(parseExact(extra));
-  } catch {
-    return true;
-  }
+  return extra.trim() !== '' && !objectIn(extra);
 }
 
 async function readAttachment(file: FormAttachment): Promise<Attachment> {

@@ -33,7 +33,13 @@ export async function fillForm(
   const filled = { entries, json, rowFiles, attachments: await Promise.all(files.map(keepAttachment)) };
   const key = keyOf(target);
   updateForm(key, (before) => {
-    const bringBack = (): void => updateForm(key, (now) => ({ ...now, entries: before.entries, json: before.json }));
+    const bringBack = (): void =>
+      updateForm(key, (now) => ({
+        ...now,
+        entries: before.entries,
+        json: before.json,
+        rowFiles: omit(now.rowFiles, Object.keys(before.entries)),
+      }));
     const isReplaced = Object.keys(before.entries).length > 0 && !sameTexts(before, filled);
     const action = isReplaced ? { label: t('bringBack'), run: bringBack } : undefined;
     const names = [...masked, ...notKept].join(', ');

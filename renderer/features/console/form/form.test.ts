@@ -74,3 +74,7 @@ test('rows of a file join the other fields with their own digits', () => {
   );
   expect(withMembers('{ }', [['rows', '[]']])).toBe('{ "rows":[]}');
 });
+
+test('rows of a file do not make half-typed JSON whole by cutting a digit off', () => {
+  expect(withMembers('{"price": 125', [['rows', '[]']])).toBe('{"price": 125');
+});

@@ -1,7 +1,8 @@
+import { differenceBy, omit } from 'es-toolkit';
 import { checkFields, type DeclaredField } from '../../../../shared/call/checkFields.ts';
 import { indentJson } from '../../../../shared/util/exactJson.ts';
 import { messageOf } from '../../../../shared/util/refusal.ts';
-import { type Entries, entriesOfJson, entryJson, typeOf } from './entries.ts';
+import { type Entries, entriesOfJson, entryJson, objectIn, typeOf } from './entries.ts';
 
 /** A file given to the form. Its content is kept apart, under `id`, so that typing never copies it. */
 export type KeptFile = { id: string; name: string; bytes: number };
@@ -28,7 +29,8 @@ export function entryOf(form: Form, name: string): Entries[string] | undefined {
 
 /** Adds members, each given as JSON text, to the text of an object without parsing either. */
 export function withMembers(json: string, members: readonly (readonly [name: string, json: string])[]): string {
-  if (members.length === 0) return json;
+  // Cutting the last character off half-typed text could make it whole, with another value.
+  if (members.length === 0 || !json.trim().endsWith('}')) return json;
   const open = json.trim().slice(0, -1);
   const added = members.map(([name, value]) => `${JSON.stringify(name)}:${value}`).join(',');
   return `${open}${/^\{\s*$/.test(open) ? '' : ','}${added}}`;
@@ -65,7 +67,7 @@ export function readForm(
   }
   const fromFiles = Object.fromEntries(Object.keys(form.rowFiles).map((name) => [name, [{}]]));
   const refused = checkFields(command, fields, { ...JSON.parse(params), ...fromFiles }).problems;
-  return { params, problems: [...problems, ...refused.filter((one) => !problems.some((p) => p.field === one.field))] };
+  return { params, problems: [...problems, ...differenceBy(refused, problems, ({ field }) => field)] };
 }
 
 export function jsonView(fields: readonly DeclaredField[], form: Form): string {
@@ -76,8 +78,7 @@ export function jsonView(fields: readonly DeclaredField[], form: Form): string {
 export function withJson(fields: readonly DeclaredField[], form: Form, json: string): Form {
   try {
     const entries = entriesOfJson(fields, json);
-    const rowFiles = Object.entries(form.rowFiles).filter(([name]) => !Object.hasOwn(entries, name));
-    return { ...form, json, entries, rowFiles: Object.fromEntries(rowFiles) };
+    return { ...form, json, entries, rowFiles: omit(form.rowFiles, Object.keys(entries)) };
   } catch {
     return { ...form, json };
   }
@@ -85,10 +86,5 @@ export function withJson(fields: readonly DeclaredField[], form: Form, json: str
 
 /** The JSON view holds text that the controls cannot show. */
 export function isJsonBroken({ json = '' }: Form): boolean {
-  try {
-    entriesOfJson([], json);
-    return false;
-  } catch {
-    return true;
-  }
+  return json.trim() !== '' && !objectIn(json);
 }

@@ -1,13 +1,6 @@
+import { attempt } from 'es-toolkit';
 import { isExactObject, parseExact } from '../../../../shared/util/exactJson.ts';
 import { messageOf } from '../../../../shared/util/refusal.ts';
-
-function isOneObject(text: string): boolean {
-  try {
-    return isExactObject(JSON.parse(text));
-  } catch {
-    return false;
-  }
-}
 
 /**
  * Rows written one a line, or as one JSON list, as the JSON text of a list. The rows keep their own text, and so
@@ -15,7 +8,8 @@ function isOneObject(text: string): boolean {
  */
 export function jsonRows(text: string): { json: string; rows: number } {
   if (text.trimStart().startsWith('[')) return { json: text.trim(), rows: (parseExact(text) as unknown[]).length };
-  if (isOneObject(text)) return { json: `[${text.trim()}]`, rows: 1 };
+  const [, whole] = attempt(() => JSON.parse(text));
+  if (isExactObject(whole)) return { json: `[${text.trim()}]`, rows: 1 };
   const rows = text.split(/\r\n|[\r\n]/).filter((line, index) => {
     if (line.trim() === '') return false;
     try {

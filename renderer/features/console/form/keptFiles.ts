@@ -8,20 +8,20 @@ import { queryClient } from '../../../platform/queryClient.ts';
 import type { KeptFile } from './form.ts';
 import { t } from './messages.ts';
 
-type Keeper = Omit<CallFolder, 'list'>;
+type FileStorage = Omit<CallFolder, 'list'>;
 
 const database = createStore('toolroom-console', 'files');
 
 const inMemory = new Map<string, Uint8Array<ArrayBuffer>>();
 
-const inBrowser: Keeper = {
+const inBrowser: FileStorage = {
   read: async (id) => (await get(id, database)) ?? Promise.reject(new Refusal('not_found', id)),
   write: (id, content) => set(id, content, database),
   remove: (id) => del(id, database),
 };
 
-/** The browser's own storage goes with the port, so it serves only where there is no host. */
-async function keeper(): Promise<Keeper> {
+/** The browser's storage is lost when the window's port changes, so it is used only where there is no host. */
+async function fileStorage(): Promise<FileStorage> {
   if (hostKind === 'server') return inBrowser;
   const { opened } = await queryClient.ensureQueryData(hostStateQuery);
   return opened ? hostFolder(`${opened.workFolder}/console`) : inBrowser;
@@ -31,14 +31,14 @@ async function keeper(): Promise<Keeper> {
 export async function keepFile(name: string, content: Uint8Array<ArrayBuffer>, isSecret = false): Promise<KeptFile> {
   const id = crypto.randomUUID();
   if (isSecret) inMemory.set(id, content);
-  else await (await keeper()).write(id, content);
+  else await (await fileStorage()).write(id, content);
   return { id, name, bytes: content.length };
 }
 
 export async function readKeptFile({ id, name }: KeptFile): Promise<Uint8Array<ArrayBuffer>> {
   return (
     inMemory.get(id) ??
-    (await keeper()).read(id).catch((error: unknown) => {
+    (await fileStorage()).read(id).catch((error: unknown) => {
       const isGone = error instanceof Refusal && error.code === 'not_found';
       throw isGone ? new Refusal('not_found', t('fileGone', { name })) : error;
     })
@@ -46,5 +46,5 @@ export async function readKeptFile({ id, name }: KeptFile): Promise<Uint8Array<A
 }
 
 export async function dropKeptFile(id: string): Promise<void> {
-  if (!inMemory.delete(id)) await (await keeper()).remove(id);
+  if (!inMemory.delete(id)) await (await fileStorage()).remove(id);
 }

@@ -8,7 +8,7 @@ export type Arrangement = { filter: string; sort?: Sort };
 type Compare = (a: number, b: number) => number;
 
 /** A column of numbers is ordered by value to the last digit, any other as people read it. Empty cells come first. */
-function comparing(rows: readonly Row[], column: string): Compare {
+function comparerOf(rows: readonly Row[], column: string): Compare {
   const texts = rows.map((row) => row.get(column) ?? '');
   const textAt = (index: number): string => texts[index] ?? '';
   if (!texts.every((text) => text === '' || isDigits(text))) {
@@ -27,7 +27,7 @@ export function arrange(rows: readonly Row[], { filter, sort }: Arrangement): Ui
     [...(rows[index]?.values() ?? [])].some((text) => text?.toLowerCase().includes(wanted));
   const order = wanted === '' ? [...rows.keys()] : [...rows.keys()].filter(holdsText);
   if (sort) {
-    const compare = comparing(rows, sort.column);
+    const compare = comparerOf(rows, sort.column);
     order.sort(sort.descending ? (a, b) => compare(b, a) : compare);
   }
   return Uint32Array.from(order);

@@ -1,4 +1,4 @@
-import { Alert, Box, Button, Typography } from '@mui/material';
+import { Alert, Button, Stack, Typography } from '@mui/material';
 import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import { type CallTarget, keyOf } from '../../../model/draft/callTarget.ts';
 import { useRight } from '../../../model/session.ts';
@@ -35,7 +35,7 @@ export function CallForm({ target, notice }: { target: CallTarget; notice: React
   }, [target, form]);
   const isBroken = useMemo(() => isJsonBroken(form), [form]);
   const showsJson = useConsole((state) => state.showsJson) || isBroken;
-  const scroller = useRef<HTMLElement>(null);
+  const scroller = useRef<HTMLDivElement>(null);
   const asUserId = useChosenEmployee();
   const basis = useFormBasis(target);
   const unsavedFiles = unsavedUnits(useUnsaved((state) => state.files)).join(', ');
@@ -46,19 +46,8 @@ export function CallForm({ target, notice }: { target: CallTarget; notice: React
   const sendAnyway = async (rehearse: boolean): Promise<void> => {
     setHeldBack(undefined);
     const { unit, command } = target;
-    await rehearseOrRun(
-      {
-        unit,
-        command,
-        ...(await withFiles(params, form)),
-        asUserId,
-        rehearse,
-        unsaved: codeToRehearse(),
-        debug: false,
-        inspect: true,
-      },
-      basis,
-    );
+    const options = { asUserId, rehearse, unsaved: codeToRehearse(), debug: false, inspect: true };
+    await rehearseOrRun({ unit, command, ...(await withFiles(params, form)), ...options }, basis);
   };
   const submit = (rehearse: boolean): void => {
     if (problems.length > 0) setHeldBack({ rehearse });
@@ -68,29 +57,20 @@ export function CallForm({ target, notice }: { target: CallTarget; notice: React
     if (heldBack) scroller.current?.querySelector('[data-problem]')?.scrollIntoView({ block: 'nearest' });
   }, [heldBack]);
 
-  // A required field is not scolded for being empty before anyone has tried to send it.
+  // An empty required field shows its problem only after an attempt to send.
   const shownProblems = problems.filter(({ field }) => heldBack || field === '' || entryOf(form, field));
   const Fields = showsJson ? FieldsJson : FieldsForm;
   return (
     <>
-      <Box
+      <Stack
         ref={scroller}
         tabIndex={target.fields.length === 0 ? 0 : undefined}
-        sx={{
-          flex: 1,
-          minHeight: 0,
-          overflow: 'auto',
-          display: 'flex',
-          flexDirection: 'column',
-          px: 1.5,
-          py: 0.5,
-          '& > *': { flexShrink: 0 },
-        }}
+        sx={{ flex: 1, minHeight: 0, overflow: 'auto', px: 1.5, py: 0.5, '& > *': { flexShrink: 0 } }}
       >
         {notice}
         {!mayCall && <Alert severity="info">{t('mayNotCall')}</Alert>}
         <Fields formKey={formKey} fields={target.fields} form={form} problems={shownProblems} />
-      </Box>
+      </Stack>
       {heldBack && problems.length > 0 && (
         <Alert
           severity="warning"

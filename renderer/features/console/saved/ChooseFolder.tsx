@@ -4,7 +4,6 @@ import { FolderOpen } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { pickFolder } from '../../../model/hostState.ts';
 import { hostKind } from '../../../platform/api.ts';
-import { common } from '../../../platform/common.ts';
 import { notifyError } from '../../../platform/notify.tsx';
 import { invalidate } from '../../../platform/queryClient.ts';
 import { ErrorNotice } from '../../../ui/ErrorNotice.tsx';
@@ -18,25 +17,16 @@ function FolderDialog({ place, onClose }: { place: string; onClose: () => void }
   const [path, setPath] = useState(place);
   const choose = useMutation({ mutationFn: chooseHostFolder, onSuccess: onClose, meta: { showsError: true } });
   const browse = async (): Promise<void> => setPath((await pickFolder({})) ?? path);
-  const actions = (
-    <>
-      {hostKind === 'desktop' && (
-        <Button onClick={() => browse().catch(notifyError)} sx={{ mr: 'auto' }}>
-          {t('browse')}
-        </Button>
-      )}
-      <Button variant="outlined" onClick={onClose}>
-        {common('cancel')}
-      </Button>
-      <Button type="submit" variant="contained" loading={choose.isPending}>
-        {t('useFolder')}
-      </Button>
-    </>
+  const browseButton = hostKind === 'desktop' && (
+    <Button onClick={() => browse().catch(notifyError)} sx={{ mr: 'auto' }}>
+      {t('browse')}
+    </Button>
   );
   return (
     <FormDialog
       title={t('folderTitle')}
-      actions={actions}
+      actions={browseButton}
+      submit={{ children: t('useFolder'), loading: choose.isPending }}
       onSubmit={() => choose.mutate(path.trim() || null)}
       onClose={onClose}
     >

@@ -1,6 +1,6 @@
-import { Alert, Box, Button, Checkbox, FormControlLabel, TextField } from '@mui/material';
+import { Alert, Box, Checkbox, FormControlLabel, TextField } from '@mui/material';
 import { useMutation, useQuery } from '@tanstack/react-query';
-import { omit, pickBy } from 'es-toolkit';
+import { omit, pickBy, xor } from 'es-toolkit';
 import { type ReactNode, useMemo, useState } from 'react';
 import type { Attachment } from '../../../../shared/api/tools.ts';
 import { CALL_SUFFIX, fileStem, formatSavedCall, type SavedCall } from '../../../../shared/savedCalls/format.ts';
@@ -49,16 +49,10 @@ export function SaveCallDialog({ request, outcome, onClose }: Answered & { onClo
   const [message, setMessage] = useState(possible.message ?? '');
   // A success may carry a generated password, and a new row's id is never the same twice.
   const [leftOut, setLeftOut] = useState<Optional[]>(possible.result ? ['message', 'detail'] : ['detail']);
-  const saved = useMemo(
-    () =>
-      toSavedCall(
-        request,
-        name.trim(),
-        as,
-        omit({ ...possible, message }, possible.message === undefined ? OPTIONAL : leftOut),
-      ),
-    [request, name, as, possible, message, leftOut],
-  );
+  const saved = useMemo(() => {
+    const expected = omit({ ...possible, message }, possible.message === undefined ? OPTIONAL : leftOut);
+    return toSavedCall(request, name.trim(), as, expected);
+  }, [request, name, as, possible, message, leftOut]);
   const path = fileStem(name) + CALL_SUFFIX;
   const save = useMutation({
     async mutationFn() {
@@ -69,18 +63,13 @@ export function SaveCallDialog({ request, outcome, onClose }: Answered & { onClo
     meta: { showsError: true },
   });
   const secrets = Object.keys(pickBy(saved?.params ?? {}, isMasked));
-  const actions = (
-    <>
-      <Button variant="outlined" onClick={onClose}>
-        {common('cancel')}
-      </Button>
-      <Button type="submit" variant="contained" disabled={!opened || !saved} loading={save.isPending}>
-        {common('save')}
-      </Button>
-    </>
-  );
   return (
-    <FormDialog title={t('saveTitle')} actions={actions} onSubmit={save.mutate} onClose={onClose}>
+    <FormDialog
+      title={t('saveTitle')}
+      submit={{ children: common('save'), disabled: !opened || !saved, loading: save.isPending }}
+      onSubmit={save.mutate}
+      onClose={onClose}
+    >
       <TextField
         autoFocus
         required
@@ -100,14 +89,7 @@ export function SaveCallDialog({ request, outcome, onClose }: Answered & { onClo
             <FormControlLabel
               key={key}
               label={t(key)}
-              control={
-                <Checkbox
-                  checked={!leftOut.includes(key)}
-                  onChange={(_event, on) =>
-                    setLeftOut(on ? leftOut.filter((other) => other !== key) : [...leftOut, key])
-                  }
-                />
-              }
+              control={<Checkbox checked={!leftOut.includes(key)} onChange={() => setLeftOut(xor(leftOut, [key]))} />}
             />
           ))}
         </Box>

@@ -24,13 +24,7 @@ async function open(folder: CallFolder, file: CallFile): Promise<void> {
   if ('problem' in file) return;
   const { unit, command, params, as } = file.call;
   const files = await readAttachments(folder, file.path, file.call);
-  await openInConsole({
-    unit,
-    command,
-    params: writeExact(params),
-    files,
-    asUserId: await userIdOfLogin(as),
-  });
+  await openInConsole({ unit, command, params: writeExact(params), files, asUserId: await userIdOfLogin(as) });
 }
 
 async function remove(folder: CallFolder, file: CallFile): Promise<void> {

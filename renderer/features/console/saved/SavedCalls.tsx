@@ -1,4 +1,4 @@
-import { Box, Button, List, Typography } from '@mui/material';
+import { Box, Button, List, Stack, Typography } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
 import { FlaskConical, ListChecks, Play, Square } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -89,17 +89,9 @@ export function SavedCalls(): ReactNode {
           {t(opened === null ? 'needsFolder' : 'noneHint')}
         </EmptyState>
       )}
-      <Box
-        sx={{
-          display: 'flex',
-          alignItems: 'center',
-          gap: 1,
-          pl: 1.5,
-          pr: 0.5,
-          py: 0.5,
-          borderTop: 1,
-          borderColor: 'divider',
-        }}
+      <Stack
+        direction="row"
+        sx={{ alignItems: 'center', gap: 1, pl: 1.5, pr: 0.5, py: 0.5, borderTop: 1, borderColor: 'divider' }}
       >
         {/* Cut at its start, since the end of a path says the most. */}
         <Typography
@@ -112,7 +104,7 @@ export function SavedCalls(): ReactNode {
           <bdi dir="ltr">{opened?.place}</bdi>
         </Typography>
         <ChooseFolder place={opened?.place} />
-      </Box>
+      </Stack>
     </>
   );
 }

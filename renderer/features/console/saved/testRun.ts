@@ -3,13 +3,12 @@ import { create } from 'zustand';
 import type { CallFile } from '../../../../shared/savedCalls/folder.ts';
 import { formatSavedCall } from '../../../../shared/savedCalls/format.ts';
 import { type CallResult, runSavedCalls } from '../../../../shared/savedCalls/run.ts';
-import { activityQueries } from '../../../model/queryGroups.ts';
 import { codeToRehearse } from '../../../model/units/unsaved.ts';
 import { call } from '../../../platform/api.ts';
 import { notifyError } from '../../../platform/notify.tsx';
-import { invalidate, queryClient } from '../../../platform/queryClient.ts';
-import { invalidateAfterWrite } from '../../changes/queries.ts';
+import { queryClient } from '../../../platform/queryClient.ts';
 import { basisOf, useBasisOf } from '../basis.ts';
+import { invalidateAfterCall } from '../queries.ts';
 import { savedCallsQuery } from './queries.ts';
 
 type Result = CallResult & { basis: string };
@@ -50,12 +49,8 @@ export async function testSavedCalls(rehearse: boolean, path?: string): Promise<
     if (!opened) return;
     const files = opened.files.filter((file) => path === undefined || file.path === path);
     const bases = new Map(files.map((file) => [file.path, basisOfFile(file)]));
-    const run = runSavedCalls(
-      (method, input) => call(method, input, { signal: controller.signal }),
-      opened.folder,
-      files,
-      { rehearse, unsaved },
-    );
+    const cancellable: typeof call = (method, input) => call(method, input, { signal: controller.signal });
+    const run = runSavedCalls(cancellable, opened.folder, files, { rehearse, unsaved });
     for await (const result of run)
       useTestRun.setState(({ results }) => ({
         results: { ...results, [result.path]: { ...result, basis: bases.get(result.path) ?? '' } },
@@ -64,6 +59,6 @@ export async function testSavedCalls(rehearse: boolean, path?: string): Promise<
     notifyError(error);
   } finally {
     useTestRun.setState({ cancel: undefined });
-    void (rehearse ? invalidate(activityQueries) : invalidateAfterWrite());
+    void invalidateAfterCall(rehearse);
   }
 }

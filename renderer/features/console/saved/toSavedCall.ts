@@ -3,17 +3,9 @@ import type { CallRequest } from '../../../../shared/api/tools.ts';
 import type { Outcome } from '../../../../shared/call/outcome.ts';
 import { changesOf } from '../../../../shared/savedCalls/expectations.ts';
 import { type Expectation, fileStem, type SavedCall } from '../../../../shared/savedCalls/format.ts';
-import { isExactObject, parseExact, writeExact } from '../../../../shared/util/exactJson.ts';
+import { writeExact } from '../../../../shared/util/exactJson.ts';
 import { MASK, maskJson, maskSecrets } from '../../../../shared/util/secrets.ts';
-
-function objectIn(json: string): Record<string, unknown> | undefined {
-  try {
-    const value = parseExact(json);
-    return isExactObject(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
-}
+import { objectIn } from '../form/entries.ts';
 
 export function isMasked(value: unknown): boolean {
   return writeExact(value).includes(MASK);

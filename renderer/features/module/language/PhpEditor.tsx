@@ -48,7 +48,7 @@ export function PhpEditor({ file, tool, value, base, onChange, readOnly }: Props
   const [model] = useState(() => modelOf(file, value));
   const [instance, setInstance] = useState<editor.IStandaloneCodeEditor>();
   const findings = useChecked((state) => state.findings);
-  const goal = useUnitView((state) => state.goal);
+  const cursorTarget = useUnitView((state) => state.cursorTarget);
   const mayFix = useMayFix();
   // Completion reads the tables from the cache.
   useQuery(storeTablesQuery);
@@ -80,15 +80,15 @@ export function PhpEditor({ file, tool, value, base, onChange, readOnly }: Props
   }, [model, file, findings]);
 
   useEffect(() => {
-    if (!instance || goal?.file !== file) return;
-    if (goal.line !== undefined) {
-      const position = { lineNumber: goal.line, column: goal.column ?? 1 };
+    if (!instance || cursorTarget?.file !== file) return;
+    if (cursorTarget.line !== undefined) {
+      const position = { lineNumber: cursorTarget.line, column: cursorTarget.column ?? 1 };
       instance.setPosition(position);
       instance.revealPositionInCenterIfOutsideViewport(position);
     }
     instance.focus();
-    useUnitView.setState({ goal: null });
-  }, [instance, goal, file]);
+    useUnitView.setState({ cursorTarget: undefined });
+  }, [instance, cursorTarget, file]);
 
   return (
     <ModelEditor

@@ -4,7 +4,7 @@ import type { Registry } from '../../../../shared/registry/registry.ts';
 import { scanPhp } from '../../../../shared/units/scanPhp.ts';
 import { manifestStateOf } from '../../../../shared/units/unit.ts';
 import { candidatesAt, symbolAt } from './candidates.ts';
-import type { Knowledge } from './symbols.ts';
+import type { FileContext } from './symbols.ts';
 
 const field = (commandId: number, name: string, type = 'str') => ({
   commandId,
@@ -27,17 +27,17 @@ const table = (name: string, ...columns: string[]) => ({
 });
 const library = 'acme_inc_rows.php';
 const outline = scanPhp('<?php\nnamespace ACME_INC_ROWS;\nfunction Add($mTable) {}\nfunction Remove() {}');
-const knowledge = {
+const context = {
   file: 'acme_agent_bin.php',
   commands: toolsOf(registry)[0]?.commands,
   units: new Map([[library, { name: library, outline, ...manifestStateOf(library, '{"parameters": "ROWS"}') }]]),
   tables: [table('bin', 'id', 'size'), table('shelf', 'level')],
-} as unknown as Knowledge;
+} as unknown as FileContext;
 
 /** `|` marks the cursor. */
 function at(code: string) {
   const text = `<?php\nnamespace ACME_AGENT_BIN;\nuse ACME_INC_ROWS as ROWS;\n// it's a comment\n${code}`;
-  return [text.replace('|', ''), text.indexOf('|'), knowledge] as const;
+  return [text.replace('|', ''), text.indexOf('|'), context] as const;
 }
 
 test.each([

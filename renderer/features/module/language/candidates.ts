@@ -7,7 +7,7 @@ import { namespaceOf, type Outline, phpKey, resolveName, shortName } from '../..
 import { scanPhp } from '../../../../shared/units/scanPhp.ts';
 import { publishedAliases } from '../../../../shared/units/unit.ts';
 import { literalAround, sqlCandidates } from './sqlSymbols.ts';
-import type { Candidates, CodeSymbol, Knowledge } from './symbols.ts';
+import type { Candidates, CodeSymbol, FileContext } from './symbols.ts';
 
 /** How far back a name and what introduces it can reach. */
 const LOOK_BACK = 300;
@@ -25,7 +25,7 @@ function fieldSymbol(field: Field, isQuoted: boolean): CodeSymbol {
 }
 
 /** In a command, its own fields. In a helper, which may serve any command, those of them all. */
-function fieldsOf(variable: string, line: number, scan: Outline, { commands }: Knowledge): Field[] {
+function fieldsOf(variable: string, line: number, scan: Outline, { commands }: FileContext): Field[] {
   const around = scan.functions.findLast(({ at }) => at.line <= line);
   const command = commands.find(({ name }) => phpKey(name) === phpKey(around?.name ?? ''));
   if (command) return around?.signature.match(/\$\w+/g)?.[1] === variable ? command.fields : [];
@@ -34,7 +34,7 @@ function fieldsOf(variable: string, line: number, scan: Outline, { commands }: K
   return uniqBy(all, ({ name }) => name);
 }
 
-function functionSymbols(namespace: string, scan: Outline, { file, units }: Knowledge): CodeSymbol[] {
+function functionSymbols(namespace: string, scan: Outline, { file, units }: FileContext): CodeSymbol[] {
   const symbolsOf = (name: string, outline: Outline): CodeSymbol[] =>
     outline.functions
       .filter((declared) => phpKey(declared.namespace) === phpKey(namespace))
@@ -49,7 +49,7 @@ function functionSymbols(namespace: string, scan: Outline, { file, units }: Know
   return [...symbolsOf(file, scan), ...others.flatMap(({ name, outline }) => symbolsOf(name, outline))];
 }
 
-function librarySymbols({ file, units }: Knowledge): CodeSymbol[] {
+function librarySymbols({ file, units }: FileContext): CodeSymbol[] {
   return [...units.values()].flatMap((unit) => {
     const [namespace] = unit.outline.namespaces;
     if (!namespace || unit.name === file || !isLibrary(unit.name)) return [];
@@ -73,19 +73,19 @@ function variableSymbols(text: string, offset: number): CodeSymbol[] {
 }
 
 /** What may start an expression: the file's own functions, its aliases and the store. */
-function openingSymbols(namespace: string, scan: Outline, knowledge: Knowledge): CodeSymbol[] {
-  const libraries = librarySymbols(knowledge);
+function openingSymbols(namespace: string, scan: Outline, context: FileContext): CodeSymbol[] {
+  const libraries = librarySymbols(context);
   const aliases = scan.uses.flatMap(({ name, alias }) => {
     const library = libraries.find((one) => phpKey(one.name) === phpKey(name));
     const written = alias ?? shortName(name);
     return library ? { ...library, name: written, insert: `${written}\\`, include: undefined } : [];
   });
   const store: CodeSymbol = { name: 'MELBIS', kind: 'library', detail: 'MELBIS()', about: '', insert: 'MELBIS()->' };
-  return [...functionSymbols(namespace, scan, knowledge), ...aliases, store];
+  return [...functionSymbols(namespace, scan, context), ...aliases, store];
 }
 
 /** What can be named at an offset of code that may be half typed. */
-export function candidatesAt(text: string, offset: number, knowledge: Knowledge): Candidates {
+export function candidatesAt(text: string, offset: number, context: FileContext): Candidates {
   const before = text.slice(Math.max(0, offset - LOOK_BACK), offset);
   const line = text.slice(0, offset).split('\n').length;
   const scan = scanPhp(text);
@@ -93,33 +93,33 @@ export function candidatesAt(text: string, offset: number, knowledge: Knowledge)
 
   const [, variable, quote, key = ''] = /(\$\w+)\[\s*(['"]?)([\p{L}\p{N}_.-]*)$/u.exec(before) ?? [];
   if (variable) {
-    const fields = fieldsOf(variable, line, scan, knowledge);
+    const fields = fieldsOf(variable, line, scan, context);
     return { typed: key.length, symbols: fields.map((field) => fieldSymbol(field, quote !== '')) };
   }
   const literal = literalAround(text, offset);
-  if (literal) return sqlCandidates(before, literal, knowledge.tables);
+  if (literal) return sqlCandidates(before, literal, context.tables);
 
   const written = /[\w\\]*$/.exec(before)?.[0] ?? '';
   const word = shortName(written);
   const lead = before.slice(0, before.length - written.length);
   const found = (symbols: CodeSymbol[]): Candidates => ({ typed: word.length, symbols });
   if (/MELBIS\(\)\s*->\s*$/i.test(lead)) return found(METHODS);
-  if (/(^|\n)\s*use\s+$/i.test(lead)) return found(librarySymbols(knowledge));
+  if (/(^|\n)\s*use\s+$/i.test(lead)) return found(librarySymbols(context));
   if (word !== written)
-    return found(functionSymbols(namespaceOf(resolveName(written, namespace, scan.uses)), scan, knowledge));
+    return found(functionSymbols(namespaceOf(resolveName(written, namespace, scan.uses)), scan, context));
   if (lead.endsWith('$')) return found(variableSymbols(text, offset - word.length - 1));
-  return /(->|::)$/.test(lead) ? NOTHING : found(openingSymbols(namespace, scan, knowledge));
+  return /(->|::)$/.test(lead) ? NOTHING : found(openingSymbols(namespace, scan, context));
 }
 
 /** The symbol whose name covers an offset, with where that name starts and ends. */
 export function symbolAt(
   text: string,
   offset: number,
-  knowledge: Knowledge,
+  context: FileContext,
 ): { symbol: CodeSymbol; start: number; end: number } | undefined {
   for (const rest of [/^[\p{L}\p{N}_.-]*(?=['"]\])/u, /^\w*/]) {
     const end = offset + (rest.exec(text.slice(offset, offset + LOOK_BACK))?.[0].length ?? 0);
-    const { typed, symbols } = candidatesAt(text, end, knowledge);
+    const { typed, symbols } = candidatesAt(text, end, context);
     const written = text.slice(end - typed, end);
     const symbol = symbols.find(({ name, kind }) =>
       kind === 'field' ? name === written : phpKey(name) === phpKey(written),

@@ -1,4 +1,5 @@
 import { Emitter, editor, languages, Range } from 'monaco-editor/editor';
+import type { Signature } from '../../../../shared/check/tools.ts';
 import { phpKey } from '../../../../shared/units/outline.ts';
 import { scanPhp } from '../../../../shared/units/scanPhp.ts';
 import { navigate } from '../../../model/navigation.ts';
@@ -11,12 +12,18 @@ import { commandsIn, UNITS } from './providers.ts';
 const TRY_COMMAND = 'toolroom.try';
 const FIELDS_COMMAND = 'toolroom.fields';
 
-function lensesOf(model: editor.ITextModel): languages.CodeLens[] {
+/** The registry's commands that have a function in this file, each with its line. */
+function declaredCommands(model: editor.ITextModel): { command: Signature; line: number }[] {
   const commands = commandsIn(fileOf(model.uri));
   return scanPhp(model.getValue()).functions.flatMap(({ name, at }) => {
     const command = commands.find((one) => phpKey(one.name) === phpKey(name));
-    if (!command) return [];
-    const range = new Range(at.line, 1, at.line, 1);
+    return command ? { command, line: at.line } : [];
+  });
+}
+
+function lensesOf(model: editor.ITextModel): languages.CodeLens[] {
+  return declaredCommands(model).flatMap(({ command, line }) => {
+    const range = new Range(line, 1, line, 1);
     const fields = t('fieldCount', { count: command.fields.length });
     const ids = [command.toolId, command.id];
     return [
@@ -35,10 +42,9 @@ function tryCommand(toolId: number, commandId: number): void {
 /** Opens in the console the command that the cursor is in. */
 export function tryAtCursor(instance: editor.ICodeEditor): void {
   const [model, line = 1] = [instance.getModel(), instance.getPosition()?.lineNumber];
-  const tries = model ? lensesOf(model).filter(({ command }) => command?.id === TRY_COMMAND) : [];
-  const [toolId, commandId] =
-    (tries.findLast(({ range }) => range.startLineNumber <= line) ?? tries[0])?.command?.arguments ?? [];
-  if (toolId !== undefined) tryCommand(Number(toolId), Number(commandId));
+  const declared = model ? declaredCommands(model) : [];
+  const { command } = declared.findLast((one) => one.line <= line) ?? declared[0] ?? {};
+  if (command) tryCommand(command.toolId, command.id);
 }
 
 /** "Try" and a link to the fields, above each command. */

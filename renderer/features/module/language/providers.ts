@@ -11,7 +11,7 @@ import { replaceText } from '../../../ui/monaco/monaco.ts';
 import { includeLibraries } from '../editUnit.ts';
 import { candidatesAt, symbolAt } from './candidates.ts';
 import { fileOf, modelOf, UNIT_SCHEME } from './models.ts';
-import type { CodeSymbol, Knowledge } from './symbols.ts';
+import type { CodeSymbol, FileContext } from './symbols.ts';
 
 export const UNITS: languages.LanguageSelector = { language: 'php', scheme: UNIT_SCHEME };
 
@@ -31,7 +31,7 @@ export function commandsIn(file: string): Signature[] {
   return toolsOf(currentRegistry()).find((tool) => tool.unit === file)?.commands ?? [];
 }
 
-function knowledgeOf(model: editor.ITextModel): Knowledge {
+function contextOf(model: editor.ITextModel): FileContext {
   const file = fileOf(model.uri);
   const tables = queryClient.getQueryData(storeTablesQuery.queryKey) ?? [];
   return { file, commands: commandsIn(file), units: useChecked.getState().units, tables };
@@ -42,7 +42,7 @@ function rangeOf(model: editor.ITextModel, start: number, end: number): Range {
 }
 
 function symbolUnder(model: editor.ITextModel, position: Position): ReturnType<typeof symbolAt> {
-  return symbolAt(model.getValue(), model.getOffsetAt(position), knowledgeOf(model));
+  return symbolAt(model.getValue(), model.getOffsetAt(position), contextOf(model));
 }
 
 /** Descriptions are people's text, so no character of theirs may act as Markdown. */
@@ -52,7 +52,7 @@ function plainText(text: string): IMarkdownString {
 
 function complete(model: editor.ITextModel, position: Position): languages.CompletionList {
   const offset = model.getOffsetAt(position);
-  const { typed, symbols } = candidatesAt(model.getValue(), offset, knowledgeOf(model));
+  const { typed, symbols } = candidatesAt(model.getValue(), offset, contextOf(model));
   const range = rangeOf(model, offset - typed, offset);
   const suggestions = symbols.map(({ name, kind, detail, about, insert = name, include }, index) => ({
     label: { label: name, description: detail.startsWith(`${name}(`) ? detail.slice(name.length) : detail },

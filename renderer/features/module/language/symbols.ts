@@ -3,7 +3,7 @@ import type { StoreTable } from '../../../../shared/store/storeTable.ts';
 import type { Units } from '../../../../shared/units/unit.ts';
 
 /** All that the editor knows around one file. */
-export type Knowledge = { file: string; commands: readonly Signature[]; units: Units; tables: readonly StoreTable[] };
+export type FileContext = { file: string; commands: readonly Signature[]; units: Units; tables: readonly StoreTable[] };
 
 /** Something that may be named at a place in the code. It serves completion, hover and go to definition alike. */
 export type CodeSymbol = {

@@ -1,4 +1,4 @@
-import { Alert, Autocomplete, Box, Button, TextField, Typography } from '@mui/material';
+import { Alert, Autocomplete, Box, TextField, Typography } from '@mui/material';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { Fragment, type ReactNode, useState } from 'react';
 import type { CatalogNode } from '../../../../shared/registry/registry.ts';
@@ -50,20 +50,10 @@ export function FromTableDialog({ tool, onClose }: { tool: CatalogNode; onClose(
     mutationFn: (chosen: StoreTable) => startFromTable(tool, chosen),
     onSuccess: onClose,
   });
-  const actions = (
-    <>
-      <Button variant="outlined" onClick={onClose}>
-        {common('cancel')}
-      </Button>
-      <Button variant="contained" type="submit" disabled={!table} loading={starting.isPending}>
-        {t('create')}
-      </Button>
-    </>
-  );
   return (
     <FormDialog
       title={t('fromTable')}
-      actions={actions}
+      submit={{ children: t('create'), disabled: !table, loading: starting.isPending }}
       onClose={onClose}
       onSubmit={() => table && starting.mutate(table)}
     >

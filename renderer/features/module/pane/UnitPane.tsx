@@ -40,7 +40,7 @@ export function UnitPane({ name, tool }: { name: string; tool: CatalogNode | und
   const isUnsaved = code.isUnsaved || manifest.isUnsaved;
   const outdated = [code, manifest].find((file) => file.isOutdated);
   const draft = `${code.text}${manifest.text}`;
-  // The draft is passed only so that a refusal is shown no longer than the text that earned it.
+  // The draft is passed only so that a refusal is hidden once the text changes.
   const saving = useMutation({ mutationFn: (_draft: string) => saveUnit(name), meta: { showsError: true } });
   const save = (): unknown => saving.isPending || saving.mutate(draft);
   const refusal = isUnsaved && !outdated && saving.variables === draft ? saving.error : null;
@@ -58,7 +58,7 @@ export function UnitPane({ name, tool }: { name: string; tool: CatalogNode | und
   // The button is about to be disabled, and would take the focus with it.
   const saveAndGoOn = (): void => {
     save();
-    if (view === 'code') useUnitView.setState({ goal: { file: name } });
+    if (view === 'code') useUnitView.setState({ cursorTarget: { file: name } });
     else panel.current?.focus();
   };
 
@@ -128,7 +128,7 @@ export function UnitPane({ name, tool }: { name: string; tool: CatalogNode | und
           </Button>
         )}
       </Stack>
-      {outdated && <DiskChange file={outdated} />}
+      {outdated && <DiskChange key={outdated.name} file={outdated} />}
       <ErrorNotice error={refusal} sx={{ borderRadius: 0 }} />
       <Stack sx={{ flex: 1, minHeight: 0 }}>{body()}</Stack>
       {view !== 'versions' && code.text !== null && <FileFindings file={name} />}

@@ -1,7 +1,7 @@
 import { fixCode } from '../../../../shared/check/codeFixes.ts';
 import type { Finding, Fix } from '../../../../shared/check/finding.ts';
 import type { Registry } from '../../../../shared/registry/registry.ts';
-import { APPLY_FIELD } from '../../../../shared/templates/tableFields.ts';
+import { APPLY_FIELD, optionalField } from '../../../../shared/templates/tableFields.ts';
 import { editRegistry } from '../../../model/draft/draft.ts';
 import { useReadOnlyReason } from '../../../model/draft/readOnly.ts';
 import { useRight } from '../../../model/session.ts';
@@ -18,7 +18,7 @@ function recipeOf(fix: Fix): ((registry: Registry) => void) | undefined {
           addCommand(registry, fix.toolId, { name: fix.name });
       };
     case 'declareField': {
-      const plain = { name: fix.name, descr: '', type: 'str', required: false, default: '' };
+      const plain = optionalField(fix.name, 'str', '', '');
       return (registry) => {
         if (!registry.fields.some(({ commandId, name }) => commandId === fix.commandId && name === fix.name))
           addFields(registry, fix.commandId, [fix.name === APPLY_FIELD.name ? APPLY_FIELD : plain]);

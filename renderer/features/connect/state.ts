@@ -5,10 +5,10 @@ import type { AgentClientId } from './agentClients.ts';
 export type Way = 'url' | 'here' | 'elsewhere';
 
 /** Null until chosen. The employee is kept by id, since a login may change. */
-type Choices = { userId: number | null; clientId: AgentClientId; way: Way | null; serverUrl: string };
+type Setup = { userId: number | null; clientId: AgentClientId; way: Way | null; serverUrl: string };
 
-/** The key is not among them: it is never written down. */
-export const useChoices = persisted<Choices>('connect', {
+/** The key is left out, so that it is never stored. */
+export const useSetup = persisted<Setup>('connect', {
   userId: null,
   clientId: 'claudeCode',
   way: null,

@@ -10,7 +10,13 @@ type Props<Value> = {
 };
 
 /** A drop-down list in a toolbar. */
-export function Choice<Value extends string>({ label, value, options, nameOf, onChange }: Props<Value>): ReactNode {
+export function ToolbarSelect<Value extends string>({
+  label,
+  value,
+  options,
+  nameOf,
+  onChange,
+}: Props<Value>): ReactNode {
   return (
     <NativeSelect
       input={<OutlinedInput size="small" sx={{ flex: 'none' }} />}

@@ -9,11 +9,11 @@ import { openModule } from '../../../model/units/openModule.ts';
 import { codeToRehearse } from '../../../model/units/unsaved.ts';
 import { notifyError } from '../../../platform/notify.tsx';
 import { mono } from '../../../ui/theme/theme.ts';
-import { describeChanges } from '../../changes/describe.ts';
 import { UndoOffer } from '../../changes/UndoOffer.tsx';
+import { objectIn } from '../form/entries.ts';
 import { type Answered, useExchanges } from '../runs.ts';
+import { ChangeSummary } from './ChangeSummary.tsx';
 import { t } from './messages.ts';
-import { predictionOf } from './prediction.ts';
 import { rehearseOrRun } from './rehearseOrRun.tsx';
 
 const MESSAGE_CHARACTERS = 600;
@@ -49,7 +49,7 @@ function CallStack({ stack }: Pick<Inspection, 'stack'>): ReactNode {
 function SecondCall({ request, basis }: Pick<Answered, 'request' | 'basis'>): ReactNode {
   const isBusy = useExchanges((state) => state.cancel !== undefined);
   const repeat = (rehearse: boolean): void => {
-    const params = writeExact({ ...(parseExact(request.params) as object), apply: true });
+    const params = writeExact({ ...(parseExact(request.params, 'lastWins') as object), apply: true });
     rehearseOrRun({ ...request, params, rehearse, unsaved: codeToRehearse() }, basis).catch(notifyError);
   };
   return (
@@ -64,20 +64,17 @@ function SecondCall({ request, basis }: Pick<Answered, 'request' | 'basis'>): Re
   );
 }
 
+type Props = Answered & { target: CallTarget; isOld: boolean };
+
 /** What the answer says in words, what the call did to the store, and the next step if there is one. */
-export function Consequences({
-  request,
-  outcome,
-  basis,
-  target,
-  isOld,
-}: Answered & { target: CallTarget; isOld: boolean }): ReactNode {
+export function AnswerSummary({ request, outcome, basis, target, isOld }: Props): ReactNode {
   const { rehearsal, written, afterWriteError, inspection, verdict } = outcome;
   const message = outcome.kind === 'answer' ? outcome.message : outcome.text;
   const asksForApply =
     verdict === 'module_refused' &&
     target.fields.some(({ name }) => name === 'apply') &&
-    !/"apply"\s*:\s*true/.test(request.params);
+    objectIn(request.params)?.apply !== true;
+  const predicts = rehearsal && verdict !== 'not_rehearsable' && (verdict === 'done' || rehearsal.tables.length > 0);
   return (
     <Stack
       sx={{ flex: 'none', maxHeight: '45%', overflow: 'auto', gap: 0.5, px: 1.5, pb: 0.25, overflowWrap: 'anywhere' }}
@@ -87,12 +84,8 @@ export function Consequences({
       {asksForApply && !isOld && <SecondCall request={request} basis={basis} />}
       {isOld && <Box sx={{ typography: 'caption', color: 'warning.main' }}>{t('outOfDate')}</Box>}
       <Box sx={{ typography: 'caption', color: 'text.secondary' }}>
-        {rehearsal &&
-          !isOld &&
-          verdict !== 'not_rehearsable' &&
-          (verdict === 'done' || rehearsal.tables.length > 0) &&
-          predictionOf(rehearsal)}
-        {written && t('didChange', { changes: describeChanges(written) })}
+        {predicts && !isOld && <ChangeSummary changes={rehearsal} rehearsed />}
+        {written && <ChangeSummary changes={written} rehearsed={false} />}
       </Box>
       {written && (
         <div>
