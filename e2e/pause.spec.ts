@@ -1,6 +1,6 @@
 import { startTestStore } from '../electron/testing/testStore.ts';
 import { addSqlTool, agentOf } from '../electron/testing/writes.ts';
-import { expect, expectAccessible, screenshots, sharedStore, smallScreenshot, test } from './fixtures.ts';
+import { expect, expectAccessible, goTo, screenshots, sharedStore, smallScreenshot, test } from './fixtures.ts';
 
 const shop = sharedStore(async () => {
   const store = await startTestStore();
@@ -56,4 +56,23 @@ test('a new request is counted on the rail, and announced outside a window that 
   await smallScreenshot(page, 'waiting-count');
   await page.evaluate(() => window.shown[0].onclick());
   await expect(waiting).toHaveAttribute('aria-current', 'page');
+});
+
+test('the rail counts what the Waiting screen lists, without waiting for its own next check', async ({
+  page,
+  openWindow,
+}) => {
+  await shop.owner.call('guards.set', { ask: [shop.tool.commands.CmdRun] });
+  await agentWrites();
+  const { waiting } = await shop.owner.call('guards.get', {});
+  await openWindow(shop);
+  const badge = page.getByRole('navigation').locator('.MuiBadge-badge:not(.MuiBadge-invisible)');
+  await expect(badge).toHaveText(String(waiting));
+  await page.route(/guards\.get/, () => {});
+
+  await agentOf(shop).call('tools.run', shop.tool.request("UPDATE {DBNICK}_user SET name = 'Third' WHERE id = 1"));
+  await goTo(page, 'Waiting');
+
+  await expect(page.getByRole('list', { name: 'Waiting' }).getByRole('listitem')).toHaveCount(waiting + 1);
+  await expect(badge).toHaveText(String(waiting + 1));
 });

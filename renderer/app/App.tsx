@@ -11,7 +11,7 @@ import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
 import { MONO_FONT, theme } from '../ui/theme/theme.ts';
 import type { View } from './boot.tsx';
 
-function InChosenLook({ View }: { View: View }): ReactNode {
+function WithPreferences({ View }: { View: View }): ReactNode {
   const { theme: mode } = usePreferences();
   const { setMode } = useColorScheme();
   useLayoutEffect(() => setMode(mode), [mode, setMode]);
@@ -29,7 +29,7 @@ export function App({ View }: { View: View }): ReactNode {
       <GlobalStyles styles={{ ':root': { '--font-mono': MONO_FONT } }} />
       <QueryClientProvider client={queryClient}>
         <LucideProvider size={16} strokeWidth={1.75}>
-          <InChosenLook View={View} />
+          <WithPreferences View={View} />
           <Confirmation />
           <Notices />
         </LucideProvider>

@@ -12,7 +12,7 @@ import { useRight, useSession } from '../model/session.ts';
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
 import { lazyView } from '../ui/lazyView.tsx';
 import { ConnectionBanner, ConnectionStatus } from './Connection.tsx';
-import { PauseBanner, PauseSwitch } from './guards.tsx';
+import { PauseBanner, PauseSwitch } from './Pause.tsx';
 import { Rail } from './Rail.tsx';
 import { StoreMenu } from './StoreMenu.tsx';
 import { useScreens } from './screens.tsx';

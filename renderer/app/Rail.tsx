@@ -3,9 +3,9 @@ import type { ReactNode } from 'react';
 import { AppearanceMenu } from '../features/settings/AppearanceMenu.tsx';
 import { useActions } from '../model/actions.ts';
 import { navigate } from '../model/navigation.ts';
-import { askToNotify, useWaitingCount } from './guards.tsx';
 import { t } from './messages.ts';
 import { useScreens } from './screens.tsx';
+import { askToNotify, useWaitingCount } from './waiting.ts';
 
 export function Rail(): ReactNode {
   const { allowed, current } = useScreens();

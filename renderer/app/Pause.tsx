@@ -1,13 +1,11 @@
 import { Alert, Button, FormControlLabel, Switch, Tooltip } from '@mui/material';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { CirclePause, CirclePlay } from 'lucide-react';
-import { type ReactNode, useEffect, useRef } from 'react';
+import type { ReactNode } from 'react';
 import { useActions } from '../model/actions.ts';
-import { navigate } from '../model/navigation.ts';
 import { guardsQuery } from '../model/people/guards.ts';
-import { currentSession, useRight, useSession } from '../model/session.ts';
+import { useRight, useSession } from '../model/session.ts';
 import { call } from '../platform/api.ts';
-import { notify } from '../platform/notify.tsx';
 import { invalidate } from '../platform/queryClient.ts';
 import { t } from './messages.ts';
 
@@ -61,33 +59,4 @@ export function PauseBanner(): ReactNode {
       {t('paused')}
     </Alert>
   );
-}
-
-function showWaiting(): void {
-  focus();
-  navigate({ screen: 'approvals' });
-}
-
-/** A browser takes this question only from a click. */
-export function askToNotify(): void {
-  if (globalThis.Notification?.permission === 'default') void Notification.requestPermission();
-}
-
-/** The number of agents' requests that wait for this person. Each new one is announced, in the window or outside it. */
-export function useWaitingCount(): number {
-  const { data } = useQuery({ ...guardsQuery, refetchIntervalInBackground: true });
-  const newest = data?.newestWaiting;
-  const announced = useRef(newest);
-  useEffect(() => {
-    announced.current ??= newest;
-    if (newest === undefined || newest <= (announced.current ?? 0)) return;
-    announced.current = newest;
-    if (document.hasFocus() || globalThis.Notification?.permission !== 'granted') {
-      notify(t('newRequest'), { tone: 'info', action: { label: t('show'), run: showWaiting } });
-    } else {
-      const { name } = currentSession().store;
-      new Notification(name, { body: t('newRequest'), tag: `request ${name} ${newest}` }).onclick = showWaiting;
-    }
-  }, [newest]);
-  return data?.waiting ?? 0;
 }

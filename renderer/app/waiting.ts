@@ -1,0 +1,48 @@
+import { useQuery } from '@tanstack/react-query';
+import { useEffect, useRef } from 'react';
+import { requestsQuery } from '../features/approvals/queries.ts';
+import { navigate } from '../model/navigation.ts';
+import { guardsQuery } from '../model/people/guards.ts';
+import { currentSession } from '../model/session.ts';
+import { notify } from '../platform/notify.tsx';
+import { invalidate } from '../platform/queryClient.ts';
+import { t } from './messages.ts';
+
+function showWaiting(): void {
+  focus();
+  navigate({ screen: 'approvals' });
+}
+
+/** A browser takes this question only from a click. */
+export function askToNotify(): void {
+  if (globalThis.Notification?.permission === 'default') void Notification.requestPermission();
+}
+
+/** Announces each request that comes after the window has opened, in the window or outside it. */
+function useAnnouncement(newest: number | undefined): void {
+  const announced = useRef(newest);
+  useEffect(() => {
+    announced.current ??= newest;
+    if (newest === undefined || newest <= (announced.current ?? 0)) return;
+    announced.current = newest;
+    if (document.hasFocus() || globalThis.Notification?.permission !== 'granted') {
+      notify(t('newRequest'), { tone: 'info', action: { label: t('show'), run: showWaiting } });
+    } else {
+      const { name } = currentSession().store;
+      new Notification(name, { body: t('newRequest'), tag: `request ${name} ${newest}` }).onclick = showWaiting;
+    }
+  }, [newest]);
+}
+
+/** The number of agents' requests that wait for this person. */
+export function useWaitingCount(): number {
+  const guards = useQuery({ ...guardsQuery, refetchIntervalInBackground: true });
+  const { waiting = 0, newestWaiting } = guards.data ?? {};
+  useAnnouncement(newestWaiting);
+  // The Waiting screen polls its list on another clock, so whichever hears of a change first updates the other.
+  const list = useQuery({ ...requestsQuery, enabled: false });
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a change of either number outdates the list
+  useEffect(() => void invalidate(requestsQuery), [waiting, newestWaiting]);
+  const listed = list.data?.filter(({ state }) => state === 'waiting').length ?? 0;
+  return list.dataUpdatedAt > guards.dataUpdatedAt ? listed : waiting;
+}
