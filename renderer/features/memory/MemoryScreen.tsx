@@ -14,6 +14,7 @@ import { Loading } from '../../ui/Loading.tsx';
 import { Screen } from '../../ui/Screen.tsx';
 import { SearchField } from '../../ui/SearchField.tsx';
 import { Split } from '../../ui/Split.tsx';
+import { ChangeDialogs } from '../changes/ChangeDialogs.tsx';
 import { t } from './messages.ts';
 import { NoteCard } from './NoteCard.tsx';
 import { NotesPane } from './NotesPane.tsx';
@@ -48,10 +49,11 @@ function Notes({ people, search, clearSearch }: { people: People; search: string
   const found = useFound(heads, search);
   const notes = useMemo(() => found ?? (byOwner.get(ownerId) ?? []).toSorted(byCategory), [found, byOwner, ownerId]);
   const note = notes.find(({ id }) => id === noteId) ?? notes[0];
-  // Keeps the first note on show when an edit of its category moves it down the list.
+  // Keeps the first note on show when an edit of its category moves it down the list. Not during a search, which
+  // would replace a note that was just chosen elsewhere.
   useEffect(() => {
-    if (note && note.id !== noteId) useSelection.setState({ noteId: note.id });
-  }, [note, noteId]);
+    if (!found && note && note.id !== noteId) useSelection.setState({ noteId: note.id });
+  }, [found, note, noteId]);
   const choose = (id: number): void => {
     clearSearch();
     useSelection.setState({ ownerId: id, noteId: null });
@@ -125,6 +127,7 @@ export function MemoryScreen(): ReactNode {
       ) : (
         !failed && <Loading />
       )}
+      <ChangeDialogs />
     </Screen>
   );
 }
