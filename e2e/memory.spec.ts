@@ -1,5 +1,6 @@
 import type { Page } from '@playwright/test';
 import { startDemoStore } from '../electron/testing/demoStore.ts';
+import { agentOf } from '../electron/testing/writes.ts';
 import { expect, expectAccessible, goTo, screenshots, smallScreenshot, test } from './fixtures.ts';
 
 const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
@@ -20,6 +21,9 @@ test('a note is written, copied to a group and saved', async ({ page, store, ope
   await page.keyboard.type('Never ');
   await page.keyboard.press('Control+b');
   await page.keyboard.type('below');
+  await button(page, 'List').click();
+  await expect(button(page, 'List')).toHaveAttribute('aria-pressed', 'true');
+  await button(page, 'List').click();
   await option(page, 'Cost').click();
   await page.keyboard.press('Control+d');
   await page.getByRole('dialog').getByRole('combobox').fill('Administrators');
@@ -80,6 +84,53 @@ test("an agent's note is found and marked, and nothing in it runs or loads", asy
   await smallScreenshot(page, 'memory');
 });
 
+test("an agent's edit of a note is undone from the note", async ({ page, store, openWindow }) => {
+  const agent = agentOf(store);
+  const { value } = await agent.call('memory.save', { name: 'Discounts', body: 'Never below cost' });
+  await agent.call('memory.save', { id: value.id, body: 'Any price will do' });
+  await openWindow(store);
+  await goTo(page, 'Memory');
+  await option(page, 'Owner').first().click();
+  const text = page.getByRole('textbox', { name: 'Text' });
+  await expect(text).toHaveText('Any price will do');
+
+  await button(page, 'Undo…').click();
+  await expect(page.getByRole('dialog')).toContainText('Never below cost');
+  await screenshots(page, 'note-undo');
+  await page.getByRole('dialog').getByRole('button', { name: 'Undo' }).click();
+
+  await expect(text).toHaveText('Never below cost');
+  expect(await store.rows('SELECT body FROM ms_agent_memory')).toEqual([{ body: 'Never below cost' }]);
+  await screenshots(page, 'note-undone');
+});
+
+test('the review leads to a faulty note that a search hides, and a deleted note is restored', async ({
+  page,
+  store,
+  openWindow,
+}) => {
+  for (const [pos, name] of ['Prices', 'Stock'].entries())
+    await store.insert('agent_memory', { name, body: name, pos });
+  await openWindow(store);
+  await goTo(page, 'Memory');
+  const name = page.getByLabel('Name', { exact: true });
+  await name.fill('');
+  await page.getByRole('searchbox').fill('stock');
+  await expect(name).toHaveValue('Stock');
+  await button(page, 'Review and save').click();
+  await button(page, 'Show').click();
+  await expect(name).toHaveValue('');
+  await expect(name).toBeFocused();
+
+  await option(page, 'Stock').click();
+  await page.keyboard.press('Control+Backspace');
+  await expect(page.getByText('2 unsaved changes')).toBeVisible();
+  await screenshots(page, 'note-deleted');
+  await smallScreenshot(page, 'note-deleted');
+  await button(page, 'Restore').click();
+  await expect(page.getByText('1 unsaved change')).toBeVisible();
+});
+
 test("a section's records are compared, and deleting it keeps its topics", async ({ page, store, openWindow }) => {
   const repo = await store.insert('agent_repo', { name: 'Market research' });
   await store.owner.call('repo.write', { action: 'topic_create', repo, name: 'Lamps', descr: 'Prices of lamps' });
@@ -108,6 +159,11 @@ test("a section's records are compared, and deleting it keeps its topics", async
   await save(page);
 
   await screenshots(page, 'section');
+  await store.insert('agent_repo_right', { repo_id: repo + 1, group_id: 1, topic_list: 1 });
+  await expect(page.getByText('List topics')).toBeVisible();
+  await page.getByRole('button', { name: 'New section inside' }).click();
+  await expect(page.getByRole('treeitem', { level: 2, selected: true })).toBeVisible();
+  await expect(page.getByText('List topics')).toBeVisible();
   await page.getByRole('treeitem', { name: 'From deleted sections' }).click();
   await expect(option(page, 'Lamps')).toBeVisible();
 });

@@ -2,7 +2,7 @@ import type { LucideIcon } from 'lucide-react';
 import { useEffect, useId, useRef } from 'react';
 import { matchKeyBindingPress, parseKeybinding } from 'tinykeys';
 import { create } from 'zustand';
-import { dismissError, notifyError } from '../platform/notify.tsx';
+import { dismissError, runOrNotify } from '../platform/notify.tsx';
 
 export type Action = {
   id: string;
@@ -28,13 +28,13 @@ export function useActions(actions: Action[]): void {
   useEffect(() => {
     latest.current = actions;
   });
-  const outline = JSON.stringify(actions.map(({ id, label, shortcut, disabled }) => [id, label, shortcut, disabled]));
-  // biome-ignore lint/correctness/useExhaustiveDependencies: the outline stands for the list, which is new on every render
+  const signature = JSON.stringify(actions.map(({ id, label, shortcut, disabled }) => [id, label, shortcut, disabled]));
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the signature stands for the list, which is new on every render
   useEffect(() => {
     const offered = latest.current.map((action, index) => ({ ...action, run: () => latest.current[index]?.run() }));
     useOffered.setState({ [owner]: offered });
     return () => useOffered.setState(({ [owner]: _withdrawn, ...others }) => others, true);
-  }, [owner, outline]);
+  }, [owner, signature]);
 }
 
 export function useAllActions(): Action[] {
@@ -44,19 +44,26 @@ export function useAllActions(): Action[] {
 export async function runAction(id: string): Promise<void> {
   const action = enabled(useOffered.getState()).findLast((each) => each.id === id);
   dismissError();
-  try {
-    await action?.run();
-  } catch (error) {
-    notifyError(error);
-  }
+  if (action) await runOrNotify(action.run);
+}
+
+export function isPressed(event: KeyboardEvent, shortcut: string | undefined): boolean {
+  return !!shortcut && parseKeybinding(shortcut).some((press) => matchKeyBindingPress(event, press));
+}
+
+/** Runs the one of a list's own actions whose shortcut was pressed. False if the key is none of theirs. */
+export function runListKey(actions: readonly Action[], event: KeyboardEvent): boolean {
+  // A Mac's keyboard has no Delete key of its own.
+  const isDelete = isPressed(event, '$mod+Backspace');
+  const action = actions.find(({ shortcut }) => (isDelete ? shortcut === 'Delete' : isPressed(event, shortcut)));
+  if (action && !action.disabled) void runOrNotify(action.run);
+  return action !== undefined;
 }
 
 export function runShortcut(event: KeyboardEvent): void {
   // A dialog owns the keyboard, and so does an editor that has used the key.
   if (event.defaultPrevented || (event.target instanceof Element && event.target.closest('.MuiModal-root'))) return;
-  const action = enabled(useOffered.getState()).findLast(
-    ({ shortcut }) => shortcut && parseKeybinding(shortcut).some((press) => matchKeyBindingPress(event, press)),
-  );
+  const action = enabled(useOffered.getState()).findLast(({ shortcut }) => isPressed(event, shortcut));
   if (!action) return;
   const isTyping = event.target instanceof Element && event.target.matches('textarea, input:not([type="checkbox"])');
   if (isTyping && /Key[ACVXYZ]$|^(Delete|Backspace)$/.test(action.shortcut ?? '')) return;

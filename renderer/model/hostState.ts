@@ -19,21 +19,25 @@ async function changeStore(change: () => Promise<void>): Promise<void> {
 /** How far the opening of a store over SSH has come, while it lasts. */
 export const useOpening = create<{ progress?: SshProgress }>(() => ({}));
 
-function reach<M extends HostMethod>(method: M, input: HostInput<M>, signal?: AbortSignal): Promise<HostOutput<M>> {
+function withProgress<M extends HostMethod>(
+  method: M,
+  input: HostInput<M>,
+  signal?: AbortSignal,
+): Promise<HostOutput<M>> {
   const onProgress = (progress: Progress): void => useOpening.setState({ progress: progress as SshProgress });
   return host(method, input, { signal, onProgress }).finally(() => useOpening.setState({ progress: undefined }));
 }
 
 export function testTarget(target: Target, signal: AbortSignal): Promise<ConnectionReport> {
-  return reach('host.test', { target }, signal);
+  return withProgress('host.test', { target }, signal);
 }
 
 export function openStore(input: HostInput<'host.open'>, signal?: AbortSignal): Promise<void> {
-  return changeStore(() => reach('host.open', input, signal));
+  return changeStore(() => withProgress('host.open', input, signal));
 }
 
 export function openRecent(place: string): Promise<void> {
-  return changeStore(() => reach('host.openRecent', { place }));
+  return changeStore(() => withProgress('host.openRecent', { place }));
 }
 
 async function closeStore(): Promise<void> {

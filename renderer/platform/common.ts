@@ -1,7 +1,6 @@
 import { defineMessages } from './defineMessages.ts';
 
 export const common = defineMessages('common', {
-  add: { en: 'Add', ru: 'Добавить', uk: 'Додати' },
   cancel: { en: 'Cancel', ru: 'Отмена', uk: 'Скасувати' },
   clear: { en: 'Clear', ru: 'Очистить', uk: 'Очистити' },
   close: { en: 'Close', ru: 'Закрыть', uk: 'Закрити' },
@@ -14,6 +13,14 @@ export const common = defineMessages('common', {
   retry: { en: 'Try again', ru: 'Повторить', uk: 'Повторити' },
   save: { en: 'Save', ru: 'Сохранить', uk: 'Зберегти' },
   search: { en: 'Search', ru: 'Поиск', uk: 'Пошук' },
+  noMatch: { en: 'Nothing matches', ru: 'Ничего не найдено', uk: 'Нічого не знайдено' },
+  showMore: {
+    en: 'Show more ({{count}} left)',
+    ru: 'Показать ещё (осталось {{count}})',
+    uk: 'Показати ще (залишилося {{count}})',
+  },
+  yes: { en: 'yes', ru: 'да', uk: 'так' },
+  no: { en: 'no', ru: 'нет', uk: 'ні' },
   notKept: {
     en: 'Your unsaved work could not be stored on this computer. Save it before you quit. {{cause}}',
     ru: 'Не удалось записать черновики на этом компьютере. Сохраните работу перед выходом. {{cause}}',

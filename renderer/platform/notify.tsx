@@ -20,6 +20,15 @@ export function notifyError(error: unknown): void {
   notify(errorText(error), { tone: 'error' });
 }
 
+/** Runs what a click or a key asked for, and shows its failure. */
+export async function runOrNotify(run: () => unknown): Promise<void> {
+  try {
+    await run();
+  } catch (error) {
+    notifyError(error);
+  }
+}
+
 function dismiss(): void {
   useNotice.setState(null, true);
 }

@@ -29,7 +29,7 @@ function textOf(name: string): string {
 }
 
 /** One write of an entry at a time, always of its latest state. */
-async function drain(name: string, store: StoreApi<object>, target: EntryStore): Promise<void> {
+async function writeLatest(name: string, store: StoreApi<object>, target: EntryStore): Promise<void> {
   try {
     let written: object;
     do {
@@ -48,7 +48,7 @@ async function drain(name: string, store: StoreApi<object>, target: EntryStore):
 function save(name: string, store: StoreApi<object>, target: EntryStore): void {
   unsaved.add(name);
   document.documentElement.dataset.saving = 'true';
-  if (!saving.has(name)) saving.set(name, drain(name, store, target));
+  if (!saving.has(name)) saving.set(name, writeLatest(name, store, target));
 }
 
 function attach(name: string, store: StoreApi<object> & Options<object>, target: EntryStore): void {

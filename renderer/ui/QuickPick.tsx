@@ -2,7 +2,7 @@ import { Box, Dialog, InputBase, styled, Typography } from '@mui/material';
 import { Search } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useMemo, useState } from 'react';
 import { common } from '../platform/common.ts';
-import { notifyError } from '../platform/notify.tsx';
+import { runOrNotify } from '../platform/notify.tsx';
 import { type Choice, finderOf } from './choices.ts';
 import { Kbd, shortcutLabel } from './Kbd.tsx';
 
@@ -41,7 +41,7 @@ export function QuickPick({ label, choices, onClose }: Props): ReactNode {
   const choose = (choice: Choice): void => {
     onClose();
     // After the dialog has given the focus back, so that the choice can take it.
-    setTimeout(() => Promise.resolve().then(choice.run).catch(notifyError));
+    setTimeout(() => runOrNotify(choice.run));
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.key === 'Enter' && found[index]) choose(found[index]);

@@ -9,9 +9,9 @@ import { t } from './messages.ts';
 import { openArchive, openShipped, useComparison, useExportRequest } from './state.ts';
 import { useExport } from './useExport.tsx';
 
-type CardProps = { icon: LucideIcon; title: string; hint: string; children: ReactNode };
+type TaskCardProps = { icon: LucideIcon; title: string; hint: string; children: ReactNode };
 
-function Card({ icon: Icon, title, hint, children }: CardProps): ReactNode {
+function TaskCard({ icon: Icon, title, hint, children }: TaskCardProps): ReactNode {
   return (
     <Paper variant="outlined" component="section" sx={{ display: 'flex', p: 2.5, gap: 2 }}>
       <Box
@@ -84,19 +84,19 @@ export function BackupScreen(): ReactNode {
   return (
     <Screen title={t('title')}>
       <Stack sx={{ width: '100%', maxWidth: 760, mx: 'auto', p: 3, gap: 2 }}>
-        <Card icon={Download} title={t('exportTitle')} hint={t('exportHint')}>
+        <TaskCard icon={Download} title={t('exportTitle')} hint={t('exportHint')}>
           {exportButton && <Box>{exportButton}</Box>}
           {!mayExport && <Typography variant="caption">{t('noExportRight')}</Typography>}
           {status}
-        </Card>
-        <Card icon={FileDiff} title={t('compareTitle')} hint={t('compareHint')}>
+        </TaskCard>
+        <TaskCard icon={FileDiff} title={t('compareTitle')} hint={t('compareHint')}>
           <Stack direction="row" sx={{ gap: 1, flexWrap: 'wrap' }}>
             {compareButton}
             <Button variant="outlined" startIcon={<Package />} onClick={openShipped}>
               {t('compareShipped')}
             </Button>
           </Stack>
-        </Card>
+        </TaskCard>
       </Stack>
     </Screen>
   );

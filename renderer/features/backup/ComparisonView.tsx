@@ -37,7 +37,7 @@ export function ComparisonView({ opened }: { opened: Opened }): ReactNode {
   const chosen = differences.filter(({ id }) => ticked.has(id));
   const shown = differences.find(({ id }) => id === shownId) ?? differences[0];
   const mayTick = ({ kind }: Difference): boolean => !readOnlyReason && (kind !== 'file' || !whyNoFiles);
-  const hindrance = readOnlyReason ?? (differences.some(({ kind }) => kind === 'file') && whyNoFiles);
+  const whyDisabled = readOnlyReason ?? (differences.some(({ kind }) => kind === 'file') && whyNoFiles);
   const facts = data && [data.origin.domain, data.origin.stamp, t('count', { count: differences.length })];
   const list = shown && (
     <DifferenceList differences={differences} shownId={shown.id} onShow={setShownId} mayTick={mayTick} />
@@ -69,9 +69,9 @@ export function ComparisonView({ opened }: { opened: Opened }): ReactNode {
         <ErrorNotice error={error} />
         {transfer.status}
         <Warnings warnings={data?.warnings ?? []} />
-        {hindrance && (
+        {whyDisabled && (
           <Alert severity="info" role="note">
-            {hindrance}
+            {whyDisabled}
           </Alert>
         )}
       </Stack>

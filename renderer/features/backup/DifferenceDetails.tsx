@@ -4,13 +4,14 @@ import type { ReactNode } from 'react';
 import type { Difference, Property, Sides } from '../../../shared/archive/archive.ts';
 import { TABLES } from '../../../shared/registry/tables.ts';
 import { valueLabel } from '../../model/draft/labels.ts';
+import { common } from '../../platform/common.ts';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { DiffView } from '../../ui/monaco/DiffView.tsx';
 import { nameOf } from './DifferenceList.tsx';
 import { t } from './messages.ts';
 
 function shownValue(property: Property, value: string | null): string {
-  if (TABLES.fields.values[property]?.kind === 'flag' && value) return t(value === 'true' ? 'true' : 'false');
+  if (TABLES.fields.values[property]?.kind === 'flag' && value) return common(value === 'true' ? 'yes' : 'no');
   return value || '—';
 }
 
@@ -47,15 +48,9 @@ function Values({ values }: Pick<Difference, 'values'>): ReactNode {
   );
 }
 
-function Texts({
-  texts,
-  label,
-  language,
-}: {
-  texts: Sides;
-  label: string;
-  language: 'php' | 'json' | 'plaintext';
-}): ReactNode {
+type TextsProps = { texts: Sides; label: string; language: 'php' | 'json' | 'plaintext' };
+
+function Texts({ texts, label, language }: TextsProps): ReactNode {
   return (
     <Stack sx={{ flex: 1, minHeight: 200 }}>
       <Typography variant="caption" sx={{ px: 2, py: 0.5, color: 'text.secondary' }}>

@@ -3,6 +3,7 @@ import { SearchX } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import type { Difference } from '../../../shared/archive/archive.ts';
 import { groupBy } from '../../../shared/registry/tree.ts';
+import { common } from '../../platform/common.ts';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { SearchField } from '../../ui/SearchField.tsx';
 import { Tick } from '../../ui/theme/Tick.tsx';
@@ -43,9 +44,8 @@ export function DifferenceList({ differences, shownId, onShow, mayTick }: Props)
   const [activeKey, setActiveKey] = useState(shownId);
   const found = useMemo(() => {
     const matches = matcherOf(search);
-    const texts = new Map(Object.keys(TONES).map((change) => [change, t(`change.${change as Difference['change']}`)]));
     return differences.filter((one) =>
-      matches(`${one.unit} ${one.path} ${nameOf(one)} ${texts.get(one.change)}`.toLowerCase()),
+      matches(`${one.unit} ${one.path} ${nameOf(one)} ${t(`change.${one.change}`)}`.toLowerCase()),
     );
   }, [differences, search]);
   const rows = useMemo(() => rowsOf(found), [found]);
@@ -98,7 +98,7 @@ export function DifferenceList({ differences, shownId, onShow, mayTick }: Props)
         <SearchField label={t('find')} value={search} onChange={setSearch} fullWidth />
       </Stack>
       {rows.length === 0 ? (
-        <EmptyState icon={SearchX} title={t('nothingFound')} />
+        <EmptyState icon={SearchX} title={common('noMatch')} />
       ) : (
         <VirtualList
           label={t('differences')}

@@ -107,7 +107,6 @@ export const t = defineMessages('backup', {
     uk: { one: '{{count}} відмінність', few: '{{count}} відмінності', many: '{{count}} відмінностей' },
   },
   find: { en: 'Find a difference', ru: 'Найти различие', uk: 'Знайти відмінність' },
-  nothingFound: { en: 'Nothing matches', ru: 'Ничего не найдено', uk: 'Нічого не знайдено' },
   tickAll: { en: 'Tick all shown', ru: 'Отметить все показанные', uk: 'Позначити всі показані' },
   catalog: { en: 'Catalog', ru: 'Каталог', uk: 'Каталог' },
   'kind.folder': { en: 'Folder', ru: 'Папка', uk: 'Тека' },
@@ -146,8 +145,6 @@ export const t = defineMessages('backup', {
   },
   inStore: { en: 'In the store', ru: 'В магазине', uk: 'У магазині' },
   inArchive: { en: 'In the archive', ru: 'В архиве', uk: 'В архіві' },
-  true: { en: 'yes', ru: 'да', uk: 'так' },
-  false: { en: 'no', ru: 'нет', uk: 'ні' },
   codeHidden: {
     en: 'Seeing code needs the right SCRIPTS_PHP_LOAD',
     ru: 'Для просмотра кода нужно право SCRIPTS_PHP_LOAD',

@@ -25,7 +25,7 @@ export function EntryDetail({ entry }: { entry: HistoryEntry }): ReactNode {
   );
   const [isReverting, setReverting] = useState(false);
   const lacksModuleRight = !useRight('saveModules') && entry.fileCount > 0;
-  const obstacle = useReadOnlyReason() ?? (lacksModuleRight ? t('needsModuleRight') : null);
+  const whyDisabled = useReadOnlyReason() ?? (lacksModuleRight ? t('needsModuleRight') : null);
   return (
     <Box role="region" aria-label={t('details')} tabIndex={0} sx={{ flex: 1, minHeight: 0, overflow: 'auto' }}>
       <Stack sx={{ p: 2, gap: 1, maxWidth: 900, overflowWrap: 'anywhere' }}>
@@ -41,13 +41,13 @@ export function EntryDetail({ entry }: { entry: HistoryEntry }): ReactNode {
           <Button
             variant="outlined"
             startIcon={<Undo2 />}
-            disabled={!detail || obstacle !== null}
+            disabled={!detail || whyDisabled !== null}
             onClick={() => setReverting(true)}
           >
             {t('revertThis')}
           </Button>
         </Stack>
-        {obstacle && <Alert severity="info">{obstacle}</Alert>}
+        {whyDisabled && <Alert severity="info">{whyDisabled}</Alert>}
         <ErrorNotice error={error} onRetry={refetch} />
         {!detail && !error && <Loading />}
         <ChangeList groups={groups} />

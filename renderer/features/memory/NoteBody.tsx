@@ -1,8 +1,7 @@
 import { Alert, Stack, Tab, Tabs, TextField, Typography } from '@mui/material';
 import { type ComponentType, type ReactNode, useState } from 'react';
-import { estimateTokens } from '../../../shared/call/agentView.ts';
 import { undoInDraft } from '../../model/draft/keys.ts';
-import { valueLabel } from '../../model/draft/labels.ts';
+import { tokensText, valueLabel } from '../../model/draft/labels.ts';
 import { Loading } from '../../ui/Loading.tsx';
 import { lazyView } from '../../ui/lazyView.tsx';
 import { mono } from '../../ui/theme/theme.ts';
@@ -32,7 +31,7 @@ export function NoteBody({ body, isHtml, problem, onChange }: Props): ReactNode 
           </Tabs>
         )}
         <Typography variant="caption" sx={{ ml: 'auto', color: 'text.secondary' }}>
-          {t('tokens', { count: estimateTokens(body) })}
+          {tokensText(body)}
         </Typography>
       </Stack>
       {view === 'formatted' && !isPlain && <Alert severity="warning">{t('partlyShown')}</Alert>}

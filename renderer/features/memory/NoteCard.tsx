@@ -1,4 +1,4 @@
-import { Alert, Box, Button, MenuItem, Stack, TextField, type TextFieldProps, Typography } from '@mui/material';
+import { Box, MenuItem, Stack, TextField, type TextFieldProps, Typography } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
 import { Bot } from 'lucide-react';
 import { type ReactNode, useId, useRef } from 'react';
@@ -8,9 +8,11 @@ import { toTables } from '../../../shared/registry/registryEdits.ts';
 import { standingProblems } from '../../../shared/registry/saveProblems.ts';
 import type { ValueKey } from '../../../shared/registry/tables.ts';
 import { withLineEndsOf } from '../../../shared/units/unitText.ts';
-import { discardChanges, editRows, useDraftChanges } from '../../model/draft/draft.ts';
+import { Card, DeletionNotice } from '../../model/draft/Card.tsx';
+import { editRows, useDraftChanges } from '../../model/draft/draft.ts';
 import { undoInDraft } from '../../model/draft/keys.ts';
 import { kindLabel, ownerLabel, valueLabel } from '../../model/draft/labels.ts';
+import { t as rowText } from '../../model/draft/messages.ts';
 import { problemText } from '../../model/draft/problemText.ts';
 import { useReadOnlyReason } from '../../model/draft/readOnly.ts';
 import { useRevealedFocus } from '../../model/draft/reveal.ts';
@@ -68,7 +70,7 @@ function NoteForm({ note, head, isDeleted }: { note: Note; head: NoteHead; isDel
   const problemOf = (key: string): string | undefined => problems.filter((one) => one.key === key).map(problemText)[0];
   const set = (key: ValueKey<'notes'>, value: string): void =>
     editRows(
-      t('stepEdit', { name: note.name }),
+      rowText('stepEdit', { name: note.name }),
       [changeOf('notes', note, { ...note, [key]: value })],
       `note ${note.id} ${key}`,
     );
@@ -126,22 +128,11 @@ function NoteForm({ note, head, isDeleted }: { note: Note; head: NoteHead; isDel
 export function NoteCard({ head }: { head: NoteHead }): ReactNode {
   const { note, error } = useWholeNote(head.id);
   const isDeleted = useDraftChanges().some((one) => one.table === 'notes' && !one.after && rowOf(one).id === head.id);
-  const restore = (
-    <Button color="inherit" onClick={() => discardChanges('notes', [{ id: head.id }])}>
-      {t('restore')}
-    </Button>
-  );
   return (
-    <Box sx={{ flex: 1, minHeight: 0, overflow: 'auto' }}>
-      <Stack sx={{ p: 2, pt: 1.5, gap: 1.5, maxWidth: 900 }}>
-        {isDeleted && (
-          <Alert severity="warning" action={restore}>
-            {t('willBeDeleted')}
-          </Alert>
-        )}
-        <ErrorNotice error={error} />
-        {note ? <NoteForm note={note} head={head} isDeleted={isDeleted} /> : !error && <Loading />}
-      </Stack>
-    </Box>
+    <Card>
+      {isDeleted && <DeletionNotice table="notes" row={{ id: head.id }} />}
+      <ErrorNotice error={error} />
+      {note ? <NoteForm note={note} head={head} isDeleted={isDeleted} /> : !error && <Loading />}
+    </Card>
   );
 }

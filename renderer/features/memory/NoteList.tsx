@@ -6,6 +6,7 @@ import type { NoteHead } from '../../../shared/api/memory.ts';
 import { markOf, rowOf } from '../../../shared/registry/changeSet.ts';
 import { useDraftChanges } from '../../model/draft/draft.ts';
 import { type Mark, MarkIcon, markStyles } from '../../model/draft/MarkIcon.tsx';
+import { t as rowText } from '../../model/draft/messages.ts';
 import { useReadOnlyReason } from '../../model/draft/readOnly.ts';
 import { Clipped, VirtualList } from '../../ui/VirtualList.tsx';
 import { KindChip } from './KindChip.tsx';
@@ -24,7 +25,7 @@ function NoteRow({ note: { id, name, kind, category, info, savedBy }, mark, owne
     <Stack ref={element} sx={{ flex: 1, minWidth: 0, ...markStyles }}>
       <Stack direction="row" sx={{ gap: 0.75, alignItems: 'center', '& > svg': { flex: 'none' } }}>
         <Clipped data-mark={mark} title={name} sx={{ flex: 1 }}>
-          {name}
+          {name || rowText('unnamed')}
         </Clipped>
         {savedBy && (
           <Bot size={14} role="img" aria-label={t('byAgent')}>

@@ -1,13 +1,12 @@
 import { Ellipsis, Plus } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import type { NoteHead } from '../../../shared/api/memory.ts';
-import { type Action, useActions } from '../../model/actions.ts';
+import { type Action, runListKey, useActions } from '../../model/actions.ts';
 import { ActionMenu, type MenuPlace, placeOfMenu } from '../../model/draft/ActionMenu.tsx';
-import { isPressed } from '../../model/draft/keys.ts';
 import { useReadOnlyReason } from '../../model/draft/readOnly.ts';
 import { useSelection } from '../../model/draft/reveal.ts';
 import { useSession } from '../../model/session.ts';
-import { notifyError } from '../../platform/notify.tsx';
+import { common } from '../../platform/common.ts';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { IconAction } from '../../ui/IconAction.tsx';
 import { Pane } from '../../ui/Pane.tsx';
@@ -35,11 +34,9 @@ export function NotesPane({ notes, note, owners, ownerId }: Props): ReactNode {
     return note && !isReadOnly ? noteActions({ note, siblings, askForOwner }) : [];
   };
   const onKeyDown = (event: KeyboardEvent): void => {
-    const action = actions().find(({ shortcut }) => isPressed(event, shortcut));
-    if (!action) return;
+    if (!runListKey(actions(), event.nativeEvent)) return;
     event.preventDefault();
     event.stopPropagation();
-    if (!action.disabled) Promise.resolve(action.run()).catch(notifyError);
   };
   const buttons = (
     <>
@@ -56,7 +53,7 @@ export function NotesPane({ notes, note, owners, ownerId }: Props): ReactNode {
   return (
     <Pane title={t(ownerId === undefined ? 'found' : 'notes')} actions={buttons}>
       {notes.length === 0 ? (
-        <EmptyState title={t(ownerId === undefined ? 'noMatch' : 'noNotes')} />
+        <EmptyState title={ownerId === undefined ? common('noMatch') : t('noNotes')} />
       ) : (
         <NoteList
           notes={notes}

@@ -24,6 +24,12 @@ const extensions = [
   }),
 ];
 
+const FORMATS = [
+  { name: 'bold', label: 'bold', icon: Bold, toggle: 'toggleBold' },
+  { name: 'bulletList', label: 'list', icon: List, toggle: 'toggleBulletList' },
+  { name: 'code', label: 'code', icon: Code, toggle: 'toggleCode' },
+] as const;
+
 /** With no attribute and no tag that could run or load anything. */
 function cleaned(html: string): string {
   return DOMPurify.sanitize(html, {
@@ -69,11 +75,7 @@ export function RichText({ html, label, onChange }: RichTextProps): ReactNode {
   }, [editor, html]);
   const active = useEditorState({
     editor,
-    selector: (state) => ['bold', 'bulletList', 'code'].filter((name) => state.editor.isActive(name)),
-  });
-  const tool = (name: string) => ({
-    'aria-pressed': active.includes(name),
-    color: active.includes(name) ? ('primary' as const) : undefined,
+    selector: (state) => FORMATS.map(({ name }) => name).filter((name) => state.editor.isActive(name)),
   });
   return (
     <Stack
@@ -81,24 +83,16 @@ export function RichText({ html, label, onChange }: RichTextProps): ReactNode {
     >
       {isEditable && (
         <Stack direction="row" sx={{ px: 0.5, borderBottom: 1, borderColor: 'divider' }}>
-          <IconAction
-            icon={Bold}
-            label={t('bold')}
-            {...tool('bold')}
-            onClick={() => editor.chain().focus().toggleBold().run()}
-          />
-          <IconAction
-            icon={List}
-            label={t('list')}
-            {...tool('bulletList')}
-            onClick={() => editor.chain().focus().toggleBulletList().run()}
-          />
-          <IconAction
-            icon={Code}
-            label={t('code')}
-            {...tool('code')}
-            onClick={() => editor.chain().focus().toggleCode().run()}
-          />
+          {FORMATS.map(({ name, label, icon, toggle }) => (
+            <IconAction
+              key={name}
+              icon={icon}
+              label={t(label)}
+              aria-pressed={active.includes(name)}
+              color={active.includes(name) ? 'primary' : undefined}
+              onClick={() => editor.chain().focus()[toggle]().run()}
+            />
+          ))}
         </Stack>
       )}
       <Sheet editor={editor} />

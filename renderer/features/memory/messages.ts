@@ -26,7 +26,6 @@ export const t = defineMessages('memory', {
   owners: { en: 'For whom', ru: 'Для кого', uk: 'Для кого' },
   notes: { en: 'Notes', ru: 'Заметки', uk: 'Нотатки' },
   found: { en: 'Found', ru: 'Найдено', uk: 'Знайдено' },
-  noMatch: { en: 'Nothing matches', ru: 'Ничего не найдено', uk: 'Нічого не знайдено' },
   noNotes: { en: 'No notes yet', ru: 'Заметок пока нет', uk: 'Нотаток ще немає' },
   whatNoteIs: {
     en: 'A note tells agents how to work here',
@@ -40,21 +39,9 @@ export const t = defineMessages('memory', {
   },
   newNote: { en: 'New note', ru: 'Новая заметка', uk: 'Нова нотатка' },
   noteActions: { en: 'Note actions', ru: 'Действия с заметкой', uk: 'Дії з нотаткою' },
-  moveUp: { en: 'Move up', ru: 'Переместить выше', uk: 'Перемістити вище' },
-  moveDown: { en: 'Move down', ru: 'Переместить ниже', uk: 'Перемістити нижче' },
-  moveTo: { en: 'Move to…', ru: 'Перенести…', uk: 'Перенести…' },
   copyTo: { en: 'Copy to…', ru: 'Скопировать…', uk: 'Скопіювати…' },
   moveToWhom: { en: 'Move to whom?', ru: 'Кому перенести?', uk: 'Кому перенести?' },
   copyToWhom: { en: 'Copy to whom?', ru: 'Кому скопировать?', uk: 'Кому скопіювати?' },
-  discard: { en: 'Take the change back', ru: 'Отменить изменение', uk: 'Скасувати зміну' },
-  restore: { en: 'Restore', ru: 'Вернуть', uk: 'Повернути' },
-  willBeDeleted: {
-    en: 'It will be deleted when you save.',
-    ru: 'Будет удалена при сохранении.',
-    uk: 'Буде видалена під час збереження.',
-  },
-  stepEdit: { en: 'Edit {{name}}', ru: 'Правка {{name}}', uk: 'Редагування {{name}}' },
-  stepMove: { en: 'Move', ru: 'Перемещение', uk: 'Переміщення' },
   stepCopy: { en: 'Copy', ru: 'Копирование', uk: 'Копіювання' },
   byAgent: { en: 'saved by an agent', ru: 'сохранена агентом', uk: 'збережена агентом' },
   savedBy: {
@@ -86,11 +73,6 @@ export const t = defineMessages('memory', {
   bold: { en: 'Bold', ru: 'Жирный', uk: 'Жирний' },
   list: { en: 'List', ru: 'Список', uk: 'Список' },
   code: { en: 'Code', ru: 'Код', uk: 'Код' },
-  tokens: {
-    en: { one: '≈ {{count}} token', other: '≈ {{count}} tokens' },
-    ru: { one: '≈ {{count}} токен', few: '≈ {{count}} токена', many: '≈ {{count}} токенов' },
-    uk: { one: '≈ {{count}} токен', few: '≈ {{count}} токени', many: '≈ {{count}} токенів' },
-  },
   cost: {
     en: 'In tokens: ≈ {{always}} in every conversation for the critical notes, ≈ {{list}} for this list, ≈ {{texts}} for all texts.',
     ru: 'В токенах: ≈ {{always}} в каждом разговоре на критические заметки, ≈ {{list}} на этот список, ≈ {{texts}} на все тексты.',

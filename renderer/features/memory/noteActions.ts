@@ -4,6 +4,7 @@ import { changeKey, rowKey } from '../../../shared/registry/changeSet.ts';
 import type { Action } from '../../model/actions.ts';
 import { discardChanges } from '../../model/draft/draft.ts';
 import { useDraft } from '../../model/draft/draftState.ts';
+import { t as rowText } from '../../model/draft/messages.ts';
 import { common } from '../../platform/common.ts';
 import { t } from './messages.ts';
 import { deleteNote, moveNote } from './notes.ts';
@@ -24,11 +25,11 @@ export function noteActions({ note, siblings, askForOwner }: Scope): Action[] {
     run: () => moveNote(note.id, note.ownerId, siblings[direction < 0 ? at - 1 : at + 2]?.id),
   });
   return [
-    { id: 'up', label: t('moveUp'), icon: ArrowUp, shortcut: 'Alt+ArrowUp', ...step(-1) },
-    { id: 'down', label: t('moveDown'), icon: ArrowDown, shortcut: 'Alt+ArrowDown', ...step(1) },
+    { id: 'up', label: rowText('moveUp'), icon: ArrowUp, shortcut: 'Alt+ArrowUp', ...step(-1) },
+    { id: 'down', label: rowText('moveDown'), icon: ArrowDown, shortcut: 'Alt+ArrowDown', ...step(1) },
     {
       id: 'move',
-      label: t('moveTo'),
+      label: rowText('moveTo'),
       icon: FolderInput,
       shortcut: 'Alt+KeyM',
       disabled: isDeleted,
@@ -44,7 +45,7 @@ export function noteActions({ note, siblings, askForOwner }: Scope): Action[] {
     },
     {
       id: 'discard',
-      label: t(isDeleted ? 'restore' : 'discard'),
+      label: rowText(isDeleted ? 'restore' : 'discard'),
       icon: Undo2,
       disabled: !change,
       run: () => discardChanges('notes', [{ id: note.id }]),
@@ -55,7 +56,7 @@ export function noteActions({ note, siblings, askForOwner }: Scope): Action[] {
       icon: Trash2,
       shortcut: 'Delete',
       disabled: isDeleted,
-      run: () => deleteNote(note, common('delete')),
+      run: () => deleteNote(note.id),
     },
   ];
 }

@@ -2,7 +2,6 @@ import { useQuery } from '@tanstack/react-query';
 import { useMemo } from 'react';
 import type { NoteHead } from '../../../shared/api/memory.ts';
 import {
-  type AnyRow,
   applyChanges,
   changeOf,
   findRow,
@@ -14,11 +13,13 @@ import type { Registry } from '../../../shared/registry/registry.ts';
 import { childrenOf, toTables } from '../../../shared/registry/registryEdits.ts';
 import { type RowOf, valuesOf } from '../../../shared/registry/tables.ts';
 import { withoutDeletions } from '../../../shared/registry/takeBack.ts';
-import { editRows, newRowId, useDraftChanges } from '../../model/draft/draft.ts';
+import { editRows, useDraftChanges } from '../../model/draft/draft.ts';
 import { useDraft } from '../../model/draft/draftState.ts';
+import { t as rowText } from '../../model/draft/messages.ts';
 import { rememberLast, wholeNotesQuery } from '../../model/draft/registry.ts';
 import { revealNote } from '../../model/draft/reveal.ts';
-import { nameSource, placeRows } from '../../model/draft/rowEdits.ts';
+import { newRowId, placeRows, uniqueNamer } from '../../model/draft/rowEdits.ts';
+import { common } from '../../platform/common.ts';
 import { queryClient } from '../../platform/queryClient.ts';
 import { t } from './messages.ts';
 import { headsQuery } from './queries.ts';
@@ -38,8 +39,12 @@ function withDraft(notes: readonly (Note | NoteHead)[], rows: readonly RowChange
 
 const headsWithDraft = rememberLast(withDraft);
 
+function savedHeads(): NoteHead[] {
+  return queryClient.getQueryData(headsQuery.queryKey)?.notes ?? NO_HEADS;
+}
+
 function shownHeads(): Registry {
-  return headsWithDraft(queryClient.getQueryData(headsQuery.queryKey)?.notes ?? NO_HEADS, useDraft.getState().rows);
+  return headsWithDraft(savedHeads(), useDraft.getState().rows);
 }
 
 /** With the draft's changes, and with the notes that it deletes. */
@@ -66,7 +71,7 @@ async function wholeNotes(ids: number[]): Promise<Registry> {
   );
 }
 
-/** Makes changes that were worked out on the list's rows. */
+/** Makes changes that were worked out on notes without bodies, after reading the whole notes. */
 async function editListed(label: string, changes: readonly RowChange[]): Promise<void> {
   const whole = await wholeNotes(changes.filter(({ before }) => before).map((change) => rowOf(change).id));
   editRows(
@@ -81,7 +86,7 @@ async function editListed(label: string, changes: readonly RowChange[]): Promise
 
 async function addTo(ownerId: number, label: string, values: Partial<Note> & { name: string }): Promise<void> {
   const heads = shownHeads();
-  const name = nameSource(childrenOf(heads, 'notes', ownerId).map((note) => note.name))(values.name, ' ');
+  const name = uniqueNamer(childrenOf(heads, 'notes', ownerId).map((note) => note.name))(values.name, ' ');
   const note = { ...valuesOf('notes', { ...values, name }), id: newRowId() };
   await editListed(label, placeRows(heads, 'notes', [note], { parentId: ownerId }));
   revealNote({ id: note.id, ownerId }, { focus: true });
@@ -101,11 +106,11 @@ export async function moveNote(id: number, ownerId: number, beforeId?: number): 
   const heads = shownHeads();
   const note = findRow(heads, 'notes', id);
   if (!note) return;
-  const saved = withDraft(queryClient.getQueryData(headsQuery.queryKey)?.notes ?? NO_HEADS, []);
-  await editListed(t('stepMove'), placeRows(heads, 'notes', [note], { parentId: ownerId, beforeId }, saved));
+  const saved = withDraft(savedHeads(), []);
+  await editListed(rowText('stepMove'), placeRows(heads, 'notes', [note], { parentId: ownerId, beforeId }, saved));
   revealNote({ id, ownerId });
 }
 
-export function deleteNote({ id }: Pick<AnyRow, 'id'>, label: string): Promise<void> {
-  return editListed(label, [changeOf('notes', { id }, null)]);
+export function deleteNote(id: number): Promise<void> {
+  return editListed(common('delete'), [changeOf('notes', { id }, null)]);
 }

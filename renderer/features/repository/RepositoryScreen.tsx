@@ -18,7 +18,7 @@ import { SectionCard } from './SectionCard.tsx';
 import { SectionTree } from './SectionTree.tsx';
 import { Topics } from './Topics.tsx';
 
-function Section({ section, topics }: { section: RowOf<'sections'>; topics: number }): ReactNode {
+function SectionPane({ section, topics }: { section: RowOf<'sections'>; topics: number }): ReactNode {
   const [tab, setTab] = useState(topics > 0 ? 'topics' : 'settings');
   const card = <SectionCard section={section} topics={topics} />;
   const isDeleted = !findRow(useRegistry(), 'sections', section.id);
@@ -50,7 +50,7 @@ function Sections(): ReactNode {
   const section =
     chosenId === ORPHANS && hasOrphans ? undefined : (sections.find(({ id }) => id === chosenId) ?? sections[0]);
   const detail = (): ReactNode => {
-    if (section) return <Section key={section.id} section={section} topics={counts.data[section.id] ?? 0} />;
+    if (section) return <SectionPane key={section.id} section={section} topics={counts.data[section.id] ?? 0} />;
     if (!hasOrphans)
       return (
         <EmptyState icon={Library} title={t('noSections')}>

@@ -5,15 +5,16 @@ import { findRow } from '../../../shared/registry/changeSet.ts';
 import { childrenOf } from '../../../shared/registry/registryEdits.ts';
 import type { RowOf } from '../../../shared/registry/tables.ts';
 import { SECTION_FLAGS } from '../../../shared/repository/flags.ts';
+import { Card } from '../../model/draft/Card.tsx';
 import { kindLabel, ownerLabel, valueLabel } from '../../model/draft/labels.ts';
 import { useReadOnlyReason } from '../../model/draft/readOnly.ts';
 import { useRegistry } from '../../model/draft/registry.ts';
 import { navigate } from '../../model/navigation.ts';
 import { peopleQuery } from '../../model/people/queries.ts';
 import { clearFilters, useAccessState } from '../access/state.ts';
-import { Card, SectionTitle, ValueField } from '../catalog/commands/Card.tsx';
+import { SectionTitle, ValueField } from '../catalog/commands/cardParts.tsx';
 import { editValues } from '../catalog/rows/editValues.ts';
-import { addSection } from './addSection.ts';
+import { addSubsection } from './addSection.ts';
 import { t } from './messages.ts';
 
 type Section = RowOf<'sections'>;
@@ -46,7 +47,7 @@ function Holders({ section, isFixed }: { section: Section; isFixed: boolean }): 
         <Button variant="outlined" onClick={showInMatrix}>
           {t('changeRights')}
         </Button>
-        <Button disabled={isFixed} onClick={() => addSection(section.id, { inside: true })}>
+        <Button disabled={isFixed} onClick={() => addSubsection(section.id)}>
           {t('newSubsection')}
         </Button>
       </Stack>

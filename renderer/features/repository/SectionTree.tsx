@@ -2,20 +2,17 @@ import { Ellipsis, Folder, FolderPlus, Library, Plus, Unlink } from 'lucide-reac
 import { type ReactNode, useMemo } from 'react';
 import { findRow } from '../../../shared/registry/changeSet.ts';
 import { ancestorsOf } from '../../../shared/registry/registryEdits.ts';
+import { t as rowText } from '../../model/draft/messages.ts';
 import { useReadOnlyReason } from '../../model/draft/readOnly.ts';
 import { useRegistry, useShownRegistry } from '../../model/draft/registry.ts';
 import { ORPHANS, useSelection } from '../../model/draft/reveal.ts';
 import { IconAction } from '../../ui/IconAction.tsx';
 import { Pane } from '../../ui/Pane.tsx';
-import { t as rowText } from '../catalog/rows/messages.ts';
 import { problemLookup } from '../catalog/rows/problems.ts';
-import { type RowContent, RowListView } from '../catalog/rows/RowListView.tsx';
+import { INDENT, MUTED, type RowContent, RowListView } from '../catalog/rows/RowListView.tsx';
 import { useRowList } from '../catalog/rows/useRowList.tsx';
 import { addSection } from './addSection.ts';
 import { t } from './messages.ts';
-
-const INDENT = 14;
-const QUIET = 'var(--mui-palette-text-secondary)';
 
 export function SectionTree({ activeId, hasOrphans }: { activeId: number | null; hasOrphans: boolean }): ReactNode {
   const shown = useShownRegistry();
@@ -31,7 +28,7 @@ export function SectionTree({ activeId, hasOrphans }: { activeId: number | null;
   });
   const contentOf = (id: number): RowContent => {
     const row = findRow(shown, 'sections', id);
-    if (!row) return { name: t('leftBehind'), lead: <Unlink size={14} color={QUIET} />, 'aria-level': 1 };
+    if (!row) return { name: t('leftBehind'), lead: <Unlink size={14} color={MUTED} />, 'aria-level': 1 };
     const depth = ancestorsOf(shown, { table: 'sections', row }).length;
     return {
       name: row.name || rowText('unnamed'),
@@ -39,7 +36,7 @@ export function SectionTree({ activeId, hasOrphans }: { activeId: number | null;
       'aria-level': depth + 1,
       style: { paddingLeft: 6 + depth * INDENT },
       lead: row.folder ? (
-        <Folder size={14} color={QUIET} />
+        <Folder size={14} color={MUTED} />
       ) : (
         <Library size={14} color="var(--mui-palette-primary-main)" />
       ),
@@ -52,7 +49,7 @@ export function SectionTree({ activeId, hasOrphans }: { activeId: number | null;
         icon={FolderPlus}
         label={rowText('newFolder')}
         disabled={isReadOnly}
-        onClick={() => addSection(activeId, { folder: true })}
+        onClick={() => addSection(activeId, true)}
       />
       <IconAction icon={Ellipsis} label={t('sectionActions')} disabled={isReadOnly} onClick={list.openMenu} />
     </>

@@ -1,28 +1,22 @@
-import { changeOf, findRow } from '../../../shared/registry/changeSet.ts';
+import { changeOf } from '../../../shared/registry/changeSet.ts';
 import { childrenOf } from '../../../shared/registry/registryEdits.ts';
-import { valuesOf } from '../../../shared/registry/tables.ts';
-import { editRows, newRowId } from '../../model/draft/draft.ts';
-import { currentRegistry, shownRegistry } from '../../model/draft/registry.ts';
-import { reveal } from '../../model/draft/reveal.ts';
-import { nameSource, placeAfter, placeRows } from '../../model/draft/rowEdits.ts';
-import { t as rowText } from '../catalog/rows/messages.ts';
+import { t as rowText } from '../../model/draft/messages.ts';
+import { currentRegistry } from '../../model/draft/registry.ts';
+import { newRowId } from '../../model/draft/rowEdits.ts';
+import { addRow, freeName, placeForNew } from '../catalog/rows/addRows.ts';
 import { t } from './messages.ts';
 
-/** Inside the selected folder, or after the selected section. One made `inside` a section starts with its rights. */
-export function addSection(selectedId: number | null, { folder = false, inside = false } = {}): void {
-  const registry = shownRegistry();
-  const selected = findRow(currentRegistry(), 'sections', selectedId ?? 0);
-  const place =
-    selected && !selected.folder && !inside
-      ? placeAfter(registry, 'sections', selected)
-      : { parentId: selected?.id ?? 0 };
+export function addSection(selectedId: number | null, folder = false): void {
+  const place = placeForNew('sections', selectedId);
   const label = folder ? rowText('newFolder') : t('newSection');
-  const name = nameSource(childrenOf(registry, 'sections', place.parentId).map((one) => one.name))(label, ' ');
-  const id = newRowId();
-  const rights = inside ? childrenOf(currentRegistry(), 'sectionRights', place.parentId) : [];
-  editRows(label, [
-    ...placeRows(registry, 'sections', [{ ...valuesOf('sections', { name, folder }), id }], place),
-    ...rights.map((right) => changeOf('sectionRights', null, { ...right, id: newRowId(), sectionId: id })),
-  ]);
-  reveal('sections', id, { focus: true });
+  addRow(label, 'sections', place, { name: freeName('sections', place.parentId, label, ' '), folder });
+}
+
+/** The new section starts with its parent's rights. */
+export function addSubsection(parentId: number): void {
+  const label = t('newSection');
+  const rights = childrenOf(currentRegistry(), 'sectionRights', parentId);
+  addRow(label, 'sections', { parentId }, { name: freeName('sections', parentId, label, ' ') }, (sectionId) =>
+    rights.map((right) => changeOf('sectionRights', null, { ...right, id: newRowId(), sectionId })),
+  );
 }

@@ -73,11 +73,6 @@ export const t = defineMessages('repository', {
     uk: { one: '{{count}} запис', few: '{{count}} записи', many: '{{count}} записів' },
   },
   noRecords: { en: 'This topic has no records', ru: 'В этой теме нет записей', uk: 'У цій темі немає записів' },
-  more: {
-    en: 'Show more ({{count}} left)',
-    ru: 'Показать ещё (осталось {{count}})',
-    uk: 'Показати ще (лишилося {{count}})',
-  },
   body: { en: 'Text', ru: 'Текст', uk: 'Текст' },
   appendix: { en: 'Appendix', ru: 'Приложение', uk: 'Додаток' },
   compareWith: { en: 'Compare with', ru: 'Сравнить с', uk: 'Порівняти з' },

@@ -4,6 +4,7 @@ import { type ReactElement, type ReactNode, useEffect, useMemo, useState } from 
 import { type Action, useActions } from '../../model/actions.ts';
 import { useDraftChanges } from '../../model/draft/draft.ts';
 import { stepDraft, useDraft } from '../../model/draft/draftState.ts';
+import { t as rowText } from '../../model/draft/messages.ts';
 import { useReadOnlyReason } from '../../model/draft/readOnly.ts';
 import { useSavedRegistry } from '../../model/draft/registry.ts';
 import { useFreshRegistry } from '../../model/draft/useFreshRegistry.ts';
@@ -12,7 +13,6 @@ import { useUnsavedCode } from '../../model/units/unsaved.ts';
 import { IconAction } from '../../ui/IconAction.tsx';
 import { lazyView } from '../../ui/lazyView.tsx';
 import { addNode } from '../catalog/rows/addRows.ts';
-import { t as rowText } from '../catalog/rows/messages.ts';
 import { countLines, describeChanges, namesFor } from './changeLines.ts';
 import { t } from './messages.ts';
 import { useLockText } from './queries.ts';
@@ -22,7 +22,7 @@ const DraftReview = lazyView(async () => (await import('./DraftReview.tsx')).Dra
 
 const LOCK_CHECK_MS = 15_000;
 
-function Notice({ icon, label, why }: { icon: ReactElement; label: string; why: string }): ReactNode {
+function WarningChip({ icon, label, why }: { icon: ReactElement; label: string; why: string }): ReactNode {
   return (
     <Tooltip title={why} describeChild>
       <Chip tabIndex={0} color="warning" variant="outlined" icon={icon} label={label} sx={{ pl: 0.5 }} />
@@ -46,6 +46,7 @@ export function DraftStatus(): ReactNode {
   const count = useMemo(() => countLines(describeChanges(rows, namesFor(rows, [saved]))), [rows, saved]);
   useFreshRegistry();
   const readOnly = useReadOnlyReason();
+  const disabled = readOnly !== null;
   const lock = useLockText(rows, LOCK_CHECK_MS);
   const [isReviewing, setReviewing] = useState(false);
   const [undo, redo] = [useStep('undo'), useStep('redo')];
@@ -53,7 +54,7 @@ export function DraftStatus(): ReactNode {
   // A key must not undo what is out of sight, nor take Ctrl+S from unsaved code.
   const showsDraft =
     useNavigation(({ screen }) => ['tools', 'access', 'memory', 'repository'].includes(screen)) && !isOnModule;
-  const isCoding = Object.keys(useUnsavedCode()).length > 0 && isOnModule;
+  const hasUnsavedModule = Object.keys(useUnsavedCode()).length > 0 && isOnModule;
   const review = (): void => setReviewing(true);
   // biome-ignore lint/correctness/useExhaustiveDependencies: a save whose answer was lost shows as a changed registry
   useEffect(() => void forgetDraftIfSaved().then((wasSaved) => wasSaved && setReviewing(false)), [saved]);
@@ -62,32 +63,20 @@ export function DraftStatus(): ReactNode {
       id: 'draft.review',
       label: t('review'),
       icon: Save,
-      shortcut: isCoding ? undefined : '$mod+KeyS',
+      shortcut: hasUnsavedModule ? undefined : '$mod+KeyS',
       disabled: count === 0,
       run: review,
     },
     { id: 'draft.undo', ...undo, ...(!showsDraft && { shortcut: undefined }), run: () => stepDraft('undo') },
     { id: 'draft.redo', ...redo, ...(!showsDraft && { shortcut: undefined }), run: () => stepDraft('redo') },
-    {
-      id: 'catalog.newTool',
-      label: rowText('newTool'),
-      icon: Plus,
-      disabled: readOnly !== null,
-      run: () => addNode(false),
-    },
-    {
-      id: 'catalog.newFolder',
-      label: rowText('newFolder'),
-      icon: FolderPlus,
-      disabled: readOnly !== null,
-      run: () => addNode(true),
-    },
+    { id: 'catalog.newTool', label: rowText('newTool'), icon: Plus, disabled, run: () => addNode(false) },
+    { id: 'catalog.newFolder', label: rowText('newFolder'), icon: FolderPlus, disabled, run: () => addNode(true) },
   ]);
 
   return (
     <Stack direction="row" sx={{ alignItems: 'center', gap: 0.75 }}>
-      {readOnly && <Notice icon={<Eye size={12} />} label={t('readOnly')} why={readOnly} />}
-      {!readOnly && lock && <Notice icon={<Lock size={12} />} label={t('lockedShort')} why={lock} />}
+      {readOnly && <WarningChip icon={<Eye size={12} />} label={t('readOnly')} why={readOnly} />}
+      {!readOnly && lock && <WarningChip icon={<Lock size={12} />} label={t('lockedShort')} why={lock} />}
       {!readOnly && (
         <Stack direction="row">
           <IconAction {...undo} onClick={() => stepDraft('undo')} />

@@ -26,17 +26,9 @@ function someOf(names: readonly string[], joint = ', '): string {
   return names.length > NAMED ? t('andOthers', { list, count: names.length - NAMED }) : list;
 }
 
-function Item({
-  icon,
-  tone,
-  title,
-  children,
-}: {
-  icon: ReactNode;
-  tone: string;
-  title: string;
-  children: ReactNode;
-}): ReactNode {
+type ItemProps = { icon: ReactNode; tone: string; title: string; children: ReactNode };
+
+function Item({ icon, tone, title, children }: ItemProps): ReactNode {
   return (
     <Stack direction="row" sx={{ gap: 1, '& > svg': { flex: 'none', mt: '2px', color: `${tone}.main` } }}>
       {icon}
@@ -85,16 +77,10 @@ function BrokenItem({ objection, calls }: Omit<BrokenCalls, 'key'>): ReactNode {
   );
 }
 
+type WarningsProps = { before: Registry; registry: Registry; people: People };
+
 /** What the new grants give beyond their commands, and what they still lack to work. */
-function GrantWarnings({
-  before,
-  registry,
-  people,
-}: {
-  before: Registry;
-  registry: Registry;
-  people: People;
-}): ReactNode {
+function GrantWarnings({ before, registry, people }: WarningsProps): ReactNode {
   const grants = useMemo(() => newGrants(before, registry), [before, registry]);
   const commands = useMemo(() => {
     const ids = new Set(grants.map(({ commandId }) => commandId));

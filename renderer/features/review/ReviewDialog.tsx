@@ -54,7 +54,7 @@ function focusScreenIfLost(): void {
     ?.focus();
 }
 
-/** Changes in words with their impact, and all that stands between them and the store. */
+/** Lists changes with their impact, and the conflicts and problems that must be settled before a save. */
 export function ReviewDialog(props: Props): ReactNode {
   const { rows, onRows, note, restored, files, onShow, onClose } = props;
   // Conflicts show against the store as it is now, and the save looks once more.
@@ -78,12 +78,12 @@ export function ReviewDialog(props: Props): ReactNode {
     onError: () => invalidate(registryQuery, notesQueries, historyQueries),
   });
 
-  const obstacle = readOnly ?? (saving.isPending ? null : lock);
-  const isStopped =
-    !stored || obstacle !== null || conflicts.length + problems.length > 0 || files?.isUndecided === true;
+  const whyDisabled = readOnly ?? (saving.isPending ? null : lock);
+  const isBlocked =
+    !stored || whyDisabled !== null || conflicts.length + problems.length > 0 || files?.isUndecided === true;
   const isEmpty = rows.length === 0 && !files;
   const isExplained =
-    isStopped && saving.error instanceof Refusal && ['conflict', 'invalid', 'busy'].includes(saving.error.code);
+    isBlocked && saving.error instanceof Refusal && ['conflict', 'invalid', 'busy'].includes(saving.error.code);
   const change = (next: RowChange[]): void => {
     saving.reset();
     onRows(next);
@@ -105,7 +105,7 @@ export function ReviewDialog(props: Props): ReactNode {
       <Box component="form" sx={{ display: 'contents' }} onSubmit={submit}>
         <DialogTitle>{props.title}</DialogTitle>
         <DialogContent tabIndex={0} inert={saving.isPending} sx={{ display: 'flex', flexDirection: 'column', gap: 2 }}>
-          {obstacle && <Alert severity="warning">{obstacle}</Alert>}
+          {whyDisabled && <Alert severity="warning">{whyDisabled}</Alert>}
           {conflicts.length > 0 && (
             <Conflicts conflicts={conflicts} current={current} rows={rows} names={names} onRows={change} />
           )}
@@ -153,7 +153,7 @@ export function ReviewDialog(props: Props): ReactNode {
           <Button variant="outlined" disabled={saving.isPending} onClick={onClose}>
             {common('cancel')}
           </Button>
-          <Button type="submit" variant="contained" loading={saving.isPending} disabled={isStopped || isEmpty}>
+          <Button type="submit" variant="contained" loading={saving.isPending} disabled={isBlocked || isEmpty}>
             {props.saveLabel}
           </Button>
         </DialogActions>

@@ -1,6 +1,6 @@
 import { Button, Stack, Typography } from '@mui/material';
 import { type ReactNode, useState } from 'react';
-import { t } from './messages.ts';
+import { common } from '../../platform/common.ts';
 
 export function Section({ title, children }: { title: string; children: ReactNode }): ReactNode {
   return (
@@ -15,21 +15,17 @@ export function Section({ title, children }: { title: string; children: ReactNod
 
 const PAGE = 30;
 
+type PagedProps<Item> = { items: readonly Item[]; children(item: Item): ReactNode };
+
 /** The first of many items, with a button for more. */
-export function Paged<Item>({
-  items,
-  children,
-}: {
-  items: readonly Item[];
-  children(item: Item): ReactNode;
-}): ReactNode {
+export function Paged<Item>({ items, children }: PagedProps<Item>): ReactNode {
   const [shown, setShown] = useState(PAGE);
   return (
     <>
       {items.slice(0, shown).map(children)}
       {items.length > shown && (
         <Button onClick={() => setShown(shown * 3)} sx={{ alignSelf: 'flex-start' }}>
-          {t('showMore', { count: items.length - shown })}
+          {common('showMore', { count: items.length - shown })}
         </Button>
       )}
     </>

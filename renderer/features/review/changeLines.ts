@@ -1,3 +1,4 @@
+import { sumBy } from 'es-toolkit';
 import type { People } from '../../../shared/access/people.ts';
 import {
   type AnyRow,
@@ -25,6 +26,7 @@ import {
 import { groupBy } from '../../../shared/registry/tree.ts';
 import { SECTION_FLAGS } from '../../../shared/repository/flags.ts';
 import { kindLabel, ownerLabel, valueLabel } from '../../model/draft/labels.ts';
+import { common } from '../../platform/common.ts';
 import { t } from './messages.ts';
 
 /** A value before and after. `before` is undefined for one that is only stated. */
@@ -77,7 +79,7 @@ export function labelIn(table: RegistryTable, key: string): string {
 
 export function valueText(names: Names, { table, row }: TableRow, key: string): string {
   const value = row[key];
-  if (typeof value === 'boolean') return t(value ? 'yes' : 'no');
+  if (typeof value === 'boolean') return common(value ? 'yes' : 'no');
   if (key === 'kind') return kindLabel(String(value));
   if (key === 'ownerId') return ownerLabel(Number(value), names.people);
   if (key !== TABLES[table].parent.key) return String(value ?? '');
@@ -190,7 +192,7 @@ export function describeChanges(rows: readonly RowChange[], names: Names): Chang
 }
 
 export function countLines(groups: readonly ChangeGroup[]): number {
-  return groups.reduce((sum, { lines }) => sum + lines.length, 0);
+  return sumBy(groups, ({ lines }) => lines.length);
 }
 
 /** What the history calls a save whose author wrote no note. */

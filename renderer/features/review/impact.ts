@@ -12,6 +12,11 @@ import { groupBy } from '../../../shared/registry/tree.ts';
 /** People who gain, or who lose, the same commands. */
 export type AccessShift = { kind: 'gain' | 'lose'; users: User[]; commandIds: number[] };
 
+function mayCallUnder({ commands, grants }: Registry, people: People): (user: User, commandId: number) => boolean {
+  const access = new Access(people, grants);
+  return (user, id) => !user.blocked && byId(commands).has(id) && access.hasCommand(userHolder(user.id), id);
+}
+
 export function accessShifts(
   before: Registry,
   after: Registry,
@@ -24,11 +29,7 @@ export function accessShifts(
     if (change.table === 'grants')
       for (const grant of [change.before, change.after]) if (grant) touched.add(grant.commandId);
   }
-  const [had, has] = [before, after].map(({ commands, grants }) => {
-    const access = new Access(people, grants);
-    return (user: User, id: number): boolean =>
-      !user.blocked && byId(commands).has(id) && access.hasCommand(userHolder(user.id), id);
-  }) as [(user: User, id: number) => boolean, (user: User, id: number) => boolean];
+  const [had, has] = [mayCallUnder(before, people), mayCallUnder(after, people)];
   const shifts = people.users.flatMap((user) => {
     const flipped = [...touched].filter((id) => had(user, id) !== has(user, id));
     return [...groupBy(flipped, (id): AccessShift['kind'] => (has(user, id) ? 'gain' : 'lose'))].map(
@@ -77,7 +78,7 @@ function parseParams(params: string | null): Record<string, unknown> | undefined
 export function objectionsUnder(registry: Registry, people: People): (call: KnownCall) => Objection[] {
   const toolsOf = groupBy(registry.nodes.filter(isTool), ({ unit }) => unit.toLowerCase());
   const users = groupBy(people.users, ({ login }) => login);
-  const access = new Access(people, registry.grants);
+  const mayCall = mayCallUnder(registry, people);
   return (call) => {
     const tools = toolsOf.get(unitFileOf(call.unit));
     if (!tools) return [{ code: 'noTool' }];
@@ -87,7 +88,7 @@ export function objectionsUnder(registry: Registry, people: People): (call: Know
       .map(({ id, name }) => ({
         id,
         name,
-        isGranted: !user || (!user.blocked && access.hasCommand(userHolder(user.id), id)),
+        isGranted: !user || mayCall(user, id),
         fields: childrenOf(registry, 'fields', id),
       }));
     const command = chooseCommand(offered, call.command);

@@ -7,9 +7,9 @@ import { IconAction } from '../../ui/IconAction.tsx';
 import { t } from './messages.ts';
 import { changePreferences, usePreferences } from './preferences.ts';
 
-type Choice = { group: keyof Preferences; value: string; label: string };
+type Option = { group: keyof Preferences; value: string; label: string };
 
-function choices(): Choice[] {
+function choices(): Option[] {
   return [
     { group: 'theme', value: 'system', label: t('system') },
     { group: 'theme', value: 'light', label: t('light') },
@@ -21,7 +21,7 @@ function choices(): Choice[] {
   ];
 }
 
-function choose({ group, value }: Choice): void {
+function choose({ group, value }: Option): void {
   changePreferences({ [group]: value });
 }
 

@@ -7,7 +7,7 @@ import { hostKind } from '../../platform/api.ts';
 import { notifyError } from '../../platform/notify.tsx';
 import { t } from './messages.ts';
 import { TargetDialog, type TargetFormProps } from './TargetDialog.tsx';
-import { named, useTextFields } from './useTextFields.ts';
+import { unlessBlank, useTextFields } from './useTextFields.ts';
 
 export function FolderDialog({ initial, error, onClose }: TargetFormProps<'folder'>): ReactNode {
   const saved = initial.overrides;
@@ -24,19 +24,19 @@ export function FolderDialog({ initial, error, onClose }: TargetFormProps<'folde
     authority: saved?.tlsAuthority ?? '',
   });
   const overrides: ConnectionOverrides = {
-    [texts.host.trim().startsWith('/') ? 'socket' : 'host']: named(texts.host),
-    port: named(texts.port) === undefined ? undefined : Number(texts.port),
-    database: named(texts.database),
-    user: named(texts.user),
+    [texts.host.trim().startsWith('/') ? 'socket' : 'host']: unlessBlank(texts.host),
+    port: unlessBlank(texts.port) === undefined ? undefined : Number(texts.port),
+    database: unlessBlank(texts.database),
+    user: unlessBlank(texts.user),
     password: texts.password || undefined,
     tls: tls || undefined,
-    tlsAuthority: tls ? named(texts.authority) : undefined,
+    tlsAuthority: tls ? unlessBlank(texts.authority) : undefined,
   };
   const isPortBad = isOverridden && !connectionOverrides.shape.port.safeParse(overrides.port).success;
   const target: Target = {
     kind: 'folder',
     folder: texts.folder,
-    login: named(texts.login),
+    login: unlessBlank(texts.login),
     ...(isOverridden && { overrides }),
   };
   const browse = (): Promise<void> =>
@@ -44,7 +44,7 @@ export function FolderDialog({ initial, error, onClose }: TargetFormProps<'folde
   return (
     <TargetDialog
       title={t('folder')}
-      target={named(texts.folder) && !isPortBad ? target : null}
+      target={unlessBlank(texts.folder) && !isPortBad ? target : null}
       hasSecret={isOverridden && texts.password !== ''}
       error={error}
       onClose={onClose}

@@ -4,7 +4,7 @@ import type { Target } from '../../../shared/api/host.ts';
 import { STOCK_FOLDER } from '../../../shared/api/ssh.ts';
 import { t } from './messages.ts';
 import { TargetDialog, type TargetFormProps } from './TargetDialog.tsx';
-import { named, useTextFields } from './useTextFields.ts';
+import { unlessBlank, useTextFields } from './useTextFields.ts';
 
 export function SshDialog({ initial, error, onClose }: TargetFormProps<'ssh'>): ReactNode {
   const isKnown = initial.address !== '';
@@ -21,12 +21,12 @@ export function SshDialog({ initial, error, onClose }: TargetFormProps<'ssh'>): 
   });
   const [host, user] = [texts.host.trim(), texts.user.trim()];
   const secret = { password: texts.password, key: texts.passphrase, agent: '' }[auth] || undefined;
-  const keyFile = auth === 'key' ? named(texts.keyFile) : undefined;
+  const keyFile = auth === 'key' ? unlessBlank(texts.keyFile) : undefined;
   const target: Target = {
     kind: 'ssh',
     address: user && !host.includes('@') ? `${user}@${host}` : host,
-    folder: named(texts.folder),
-    login: named(texts.login),
+    folder: unlessBlank(texts.folder),
+    login: unlessBlank(texts.login),
     auth,
     keyFile,
     secret,

@@ -22,6 +22,6 @@ export function useTextFields<Name extends string>(
   return [texts, field, set];
 }
 
-export function named(text: string): string | undefined {
+export function unlessBlank(text: string): string | undefined {
   return text.trim() || undefined;
 }

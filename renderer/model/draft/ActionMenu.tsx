@@ -1,6 +1,6 @@
 import { Box, Menu, MenuItem } from '@mui/material';
 import type { MouseEvent, ReactNode } from 'react';
-import { notifyError } from '../../platform/notify.tsx';
+import { runOrNotify } from '../../platform/notify.tsx';
 import { shortcutLabel } from '../../ui/Kbd.tsx';
 import type { Action } from '../actions.ts';
 
@@ -23,7 +23,7 @@ export function ActionMenu({ at, actions, onClose }: MenuProps): ReactNode {
           disabled={disabled}
           onClick={() => {
             onClose();
-            Promise.resolve(run()).catch(notifyError);
+            void runOrNotify(run);
           }}
         >
           {Icon && <Icon size={14} />}

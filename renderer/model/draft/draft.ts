@@ -12,8 +12,6 @@ import { t } from './messages.ts';
 import { readOnlyReason } from './readOnly.ts';
 import { currentRegistry, savedRegistry } from './registry.ts';
 
-export { newRowId } from './rowEdits.ts';
-
 // Freezing would visit every row of the registry.
 const { produce } = new Immer({ autoFreeze: false });
 

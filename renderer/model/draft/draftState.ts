@@ -36,11 +36,11 @@ export function setDraftRows(label: string, rows: RowChange[], typingIn?: string
   const draft = useDraft.getState();
   const swaps = swapsBetween(rows, draft.rows);
   if (swaps.length === 0) return;
-  const goesOn = typingIn !== undefined && typing?.place === typingIn && Date.now() - typing.at < TYPING_PAUSE_MS;
+  const isSameStep = typingIn !== undefined && typing?.place === typingIn && Date.now() - typing.at < TYPING_PAUSE_MS;
   typing = typingIn === undefined ? undefined : { place: typingIn, at: Date.now() };
   useDraft.setState({
     rows,
-    undo: goesOn ? draft.undo : newest([...draft.undo, { label, swaps }]),
+    undo: isSameStep ? draft.undo : newest([...draft.undo, { label, swaps }]),
     redo: [],
     token: null,
   });

@@ -25,11 +25,14 @@ function compose(first: RowChange | undefined, second: RowChange): RowChange | n
         ...pick(first.before as AnyRow, Object.keys(setValues(first))),
         id: first.before.id,
       };
-  const isVoid = second.after ? changedKeys(before, second.after).length === 0 : !before;
-  return isVoid ? null : changeOf(second.table, before, second.after);
+  const cancelsOut = second.after ? changedKeys(before, second.after).length === 0 : !before;
+  return cancelsOut ? null : changeOf(second.table, before, second.after);
 }
 
-/** Has each new deletion remember what it replaces. Unsaved rows go with the nearest saved row above them. */
+/**
+ * Records on each new deletion the edits that it replaces, so that restoring the row brings them back. An unsaved row
+ * has no deletion of its own, so it is recorded on the nearest saved row above it.
+ */
 function rememberDeleted(
   earlier: ReadonlyMap<string, RowChange>,
   changes: Map<string, RowChange>,
@@ -38,20 +41,20 @@ function rememberDeleted(
   const deleted = new Map(edits.filter(({ after }) => !after).map((edit) => [changeKey(edit), edit]));
   const isUnsaved = (key: string): boolean => earlier.get(key)?.before === null;
   const replaced = new Map<string, RowChange[]>();
-  const unmade = new Set<string>();
+  const neverSaved = new Set<string>();
   for (const key of deleted.keys()) {
     const change = earlier.get(key);
     if (!change?.after) continue;
-    let keeper = deleted.get(key);
-    for (let steps = deleted.size; keeper && isUnsaved(changeKey(keeper)); steps--)
-      keeper = steps > 0 ? deleted.get(parentKey(keeper)) : undefined;
-    if (keeper) replaced.set(changeKey(keeper), [...(replaced.get(changeKey(keeper)) ?? []), change]);
-    else unmade.add(key);
+    let savedAbove = deleted.get(key);
+    for (let steps = deleted.size; savedAbove && isUnsaved(changeKey(savedAbove)); steps--)
+      savedAbove = steps > 0 ? deleted.get(parentKey(savedAbove)) : undefined;
+    if (savedAbove) replaced.set(changeKey(savedAbove), [...(replaced.get(changeKey(savedAbove)) ?? []), change]);
+    else neverSaved.add(key);
   }
   for (const [key, edit] of deleted) {
     const deletion = changes.get(key);
     if (!deletion || deletion === earlier.get(key)) continue;
-    const isChosen = !deleted.has(parentKey(edit)) || unmade.has(parentKey(edit));
+    const isChosen = !deleted.has(parentKey(edit)) || neverSaved.has(parentKey(edit));
     changes.set(key, {
       ...deletion,
       ...(isChosen && { isChosen }),
@@ -63,9 +66,9 @@ function rememberDeleted(
     const lastSeen = change.replaced?.find(({ before }) => before) ?? change;
     if (!change.after && deleted.has(parentKey(lastSeen))) changes.set(key, { ...change, isChosen: true });
   }
-  if (unmade.size === 0) return;
+  if (neverSaved.size === 0) return;
   for (const [key, change] of changes)
-    if (change.replaced) changes.set(key, withoutMoveInto(change, unmade)[0] ?? change);
+    if (change.replaced) changes.set(key, withoutMoveInto(change, neverSaved)[0] ?? change);
 }
 
 /** The draft's changes with these edits made on top. */

@@ -1,7 +1,9 @@
 import { nameOfGroup, nameOfUser, type People } from '../../../shared/access/people.ts';
+import { estimateTokens } from '../../../shared/call/agentView.ts';
 import { byId } from '../../../shared/registry/changeSet.ts';
 import type { ValueKey } from '../../../shared/registry/tables.ts';
 import { defineMessages } from '../../platform/defineMessages.ts';
+import { t as rowText } from './messages.ts';
 
 /** Every value of every table has a label here, or the window does not compile. */
 const valueText = defineMessages('values', {
@@ -63,4 +65,8 @@ export function ownerLabel(ownerId: number, people: People | undefined): string 
   const group = people && byId(people.groups).get(-ownerId);
   if (ownerId > 0) return user ? nameOfUser(user) : t('userNumber', { id: ownerId });
   return t('group', { name: group ? nameOfGroup(group) : `#${-ownerId}` });
+}
+
+export function tokensText(text: string): string {
+  return rowText('tokens', { count: estimateTokens(text) });
 }

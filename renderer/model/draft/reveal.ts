@@ -10,24 +10,19 @@ import { shownRegistry } from './registry.ts';
 /** The id of the list entry that gathers rows whose parent is gone. No stored row has it. */
 export const ORPHANS = 0;
 
-const useWanted = create<{ key: string | null }>(() => ({ key: null }));
+const useFocusRequest = create<{ key: string | null }>(() => ({ key: null }));
 
 /** Counts the rows revealed, so that a list can drop a filter that hides one. */
 export const useRevealCount = create(() => 0);
 
 /** What Memory and Repository have open. `ownerId` is as a note's. */
-export const useSelection = persisted<{ sectionId: number | null; ownerId: number; noteId: number | null }>(
-  'selection',
-  {
-    sectionId: null,
-    ownerId: 0,
-    noteId: null,
-  },
-);
+type Selection = { sectionId: number | null; ownerId: number; noteId: number | null };
 
-function announce(table: RegistryTable, id: number, focus: boolean): void {
+export const useSelection = persisted<Selection>('selection', { sectionId: null, ownerId: 0, noteId: null });
+
+function markRevealed(table: RegistryTable, id: number, focus: boolean): void {
   useRevealCount.setState((count) => count + 1);
-  if (focus) useWanted.setState({ key: rowKey(table, id) });
+  if (focus) useFocusRequest.setState({ key: rowKey(table, id) });
 }
 
 /** Opens a row's screen on it. With `focus`, the cursor goes into its name. */
@@ -44,14 +39,14 @@ export function reveal(table: RegistryTable, id: number, { focus = false } = {})
     const commandId = table === 'nodes' ? null : nearest('commands');
     navigate({ screen: 'tools', tab: 'commands', toolId: nearest('nodes'), commandId });
   }
-  announce(table, id, focus);
+  markRevealed(table, id, focus);
 }
 
 /** The same for a note, which the registry does not hold. */
 export function revealNote({ id, ownerId }: AnyRow, { focus = false } = {}): void {
   useSelection.setState({ ownerId: Number(ownerId), noteId: id });
   navigate({ screen: 'memory' });
-  announce('notes', id, focus);
+  markRevealed('notes', id, focus);
 }
 
 /** Keeps new rows open under the ids that a save gave them. */
@@ -64,11 +59,11 @@ export function followNewIds(newIds: Readonly<Record<string, number>>): void {
 
 /** Gives a row's name input the cursor when `reveal` asks for it. */
 export function useRevealedFocus(table: RegistryTable, id: number, input: RefObject<HTMLInputElement | null>): void {
-  const isWanted = useWanted(({ key }) => key === rowKey(table, id));
+  const isWanted = useFocusRequest(({ key }) => key === rowKey(table, id));
   useEffect(() => {
     if (!isWanted) return;
     input.current?.focus();
     input.current?.select();
-    useWanted.setState({ key: null });
+    useFocusRequest.setState({ key: null });
   }, [isWanted, input]);
 }

@@ -102,7 +102,7 @@ export function canHold(registry: Registry, parentId: number, table: OrderedTabl
 }
 
 /** Hands out names that differ from the taken ones, and from each other, in more than letter case. */
-export function nameSource(taken: readonly string[]): (stem: string, joint?: string, end?: string) => string {
+export function uniqueNamer(taken: readonly string[]): (stem: string, joint?: string, end?: string) => string {
   const used = new Set(taken.map((name) => name.toLowerCase()));
   return (stem, joint = '', end = '') => {
     let name = `${stem}${end}`;
@@ -125,8 +125,8 @@ const NAME_JOINTS = { nodes: ' ', sections: ' ', commands: '', fields: '_' };
 
 /** Copies of a clip's rows at a place, renamed where their names or modules are taken. The top rows come first. */
 export function pasteClip(registry: Registry, { table, rows, below }: Clip, place: Place): RowChange[] {
-  const freeName = nameSource(childrenOf(registry, table, place.parentId).map(({ name }) => name));
-  const freeUnit = nameSource(registry.nodes.map(({ unit }) => unit));
+  const freeName = uniqueNamer(childrenOf(registry, table, place.parentId).map(({ name }) => name));
+  const freeUnit = uniqueNamer(registry.nodes.map(({ unit }) => unit));
   const newIds = new Map<string, number>();
   const copyOf = (from: RegistryTable, row: AnyRow): AnyRow => {
     const copy: AnyRow = { ...row, id: newRowId() };

@@ -3,10 +3,9 @@ import { childrenOf } from '../../../shared/registry/registryEdits.ts';
 import { type RowOf, valuesOf } from '../../../shared/registry/tables.ts';
 import { groupBy } from '../../../shared/registry/tree.ts';
 import { SECTION_FLAGS, type SectionFlag } from '../../../shared/repository/flags.ts';
-import { editRows, newRowId } from './draft.ts';
+import { editRows } from './draft.ts';
 import { currentRegistry, savedRegistry } from './registry.ts';
-
-export { valueLabel as flagLabel } from './labels.ts';
+import { newRowId } from './rowEdits.ts';
 
 type Right = RowOf<'sectionRights'>;
 

@@ -2,10 +2,11 @@ import type { ReactNode } from 'react';
 import { findRow } from '../../../../shared/registry/changeSet.ts';
 import type { Command } from '../../../../shared/registry/registry.ts';
 import { childrenOf } from '../../../../shared/registry/registryEdits.ts';
+import { Card } from '../../../model/draft/Card.tsx';
 import { useRegistry, useSavedRegistry, useShownRegistry } from '../../../model/draft/registry.ts';
 import { CommandGrants } from '../../access/CommandGrants.tsx';
 import { commandText } from './agentText.ts';
-import { AgentReads, Card, SectionTitle, ValueField } from './Card.tsx';
+import { AgentReads, SectionTitle, ValueField } from './cardParts.tsx';
 import { FieldsGrid } from './FieldsGrid.tsx';
 import { t } from './messages.ts';
 

@@ -4,14 +4,13 @@ import { type ChangeEvent, type FocusEvent, type InputHTMLAttributes, memo, type
 import { FIELD_TYPES } from '../../../../shared/registry/fields.ts';
 import type { Field } from '../../../../shared/registry/registry.ts';
 import type { ValueKey } from '../../../../shared/registry/tables.ts';
-import { valueLabel } from '../../../model/draft/labels.ts';
+import { tokensText, valueLabel } from '../../../model/draft/labels.ts';
 import { type Mark, MarkIcon } from '../../../model/draft/MarkIcon.tsx';
 import { useRevealedFocus } from '../../../model/draft/reveal.ts';
 import { editValues } from '../rows/editValues.ts';
 import type { ProblemLookup } from '../rows/problems.ts';
 import { useRowDrag } from '../rows/useRowDrag.ts';
 import type { RowList } from '../rows/useRowList.tsx';
-import { tokensText } from './Card.tsx';
 import { FIELD_KEYS } from './FieldsTable.tsx';
 import { t } from './messages.ts';
 

@@ -4,6 +4,7 @@ import { summaryOf } from '../../../../shared/call/agentView.ts';
 import { findRow } from '../../../../shared/registry/changeSet.ts';
 import { addressOf, type CatalogNode } from '../../../../shared/registry/registry.ts';
 import { childrenOf } from '../../../../shared/registry/registryEdits.ts';
+import { Card } from '../../../model/draft/Card.tsx';
 import { useReadOnlyReason } from '../../../model/draft/readOnly.ts';
 import { useRegistry, useSavedRegistry } from '../../../model/draft/registry.ts';
 import { useUnitNames } from '../../../model/units/queries.ts';
@@ -11,7 +12,7 @@ import { useUnsavedCode } from '../../../model/units/unsaved.ts';
 import { unitFor } from '../rows/addRows.ts';
 import { editValues } from '../rows/editValues.ts';
 import { commandText } from './agentText.ts';
-import { AgentReads, Card, type Reading, ValueField } from './Card.tsx';
+import { AgentReads, type Reading, ValueField } from './cardParts.tsx';
 import { t } from './messages.ts';
 
 function ToolReadings({ node }: { node: CatalogNode }): ReactNode {

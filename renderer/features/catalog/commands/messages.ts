@@ -32,11 +32,6 @@ export const t = defineMessages('commands', {
     ru: 'Пока нет. Команда — одно действие агента, например CmdList.',
     uk: 'Ще немає. Команда — одна дія агента, наприклад CmdList.',
   },
-  willBeDeleted: {
-    en: 'This will be deleted when you save.',
-    ru: 'Это будет удалено при сохранении.',
-    uk: 'Це буде видалено під час збереження.',
-  },
   toolName: { en: 'Tool name', ru: 'Название инструмента', uk: 'Назва інструмента' },
   folderName: { en: 'Folder name', ru: 'Название папки', uk: 'Назва теки' },
   module: { en: 'Module file', ru: 'Файл модуля', uk: 'Файл модуля' },
@@ -119,11 +114,6 @@ export const t = defineMessages('commands', {
       few: 'Цей опис повністю і {{count}} поля.',
       many: 'Цей опис повністю і {{count}} полів.',
     },
-  },
-  tokens: {
-    en: { one: '≈ {{count}} token', other: '≈ {{count}} tokens' },
-    ru: { one: '≈ {{count}} токен', few: '≈ {{count}} токена', many: '≈ {{count}} токенов' },
-    uk: { one: '≈ {{count}} токен', few: '≈ {{count}} токени', many: '≈ {{count}} токенів' },
   },
   whoMayCall: { en: 'Who may call it', ru: 'Кто может вызывать', uk: 'Хто може викликати' },
   fields: { en: 'Fields', ru: 'Поля', uk: 'Поля' },

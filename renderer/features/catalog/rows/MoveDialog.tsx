@@ -1,13 +1,13 @@
 import { type ReactNode, useMemo } from 'react';
 import type { AnyRow } from '../../../../shared/registry/changeSet.ts';
 import { isTree, TABLES } from '../../../../shared/registry/tables.ts';
+import { t } from '../../../model/draft/messages.ts';
 import { useRegistry } from '../../../model/draft/registry.ts';
 import { reveal } from '../../../model/draft/reveal.ts';
 import { choicesOf } from '../../../model/draft/rowChoices.ts';
 import { canHold, type OrderedTable } from '../../../model/draft/rowEdits.ts';
 import type { Choice } from '../../../ui/choices.ts';
 import { QuickPick } from '../../../ui/QuickPick.tsx';
-import { t } from './messages.ts';
 import { moveRows } from './rowActions.ts';
 
 type Props = { table: OrderedTable; rows: AnyRow[]; onClose(): void };

@@ -7,6 +7,8 @@ import { dropStyles, useRowDrag } from './useRowDrag.ts';
 import type { RowList } from './useRowList.tsx';
 
 const ROW_HEIGHT = 26;
+export const INDENT = 14;
+export const MUTED = 'var(--mui-palette-text-secondary)';
 
 const Scroller = styled('div')(({ theme }) => ({
   flex: 1,

@@ -2,8 +2,8 @@ import { type AnyRow, changeOf, findRow, rowKey } from '../../../../shared/regis
 import type { RegistryTable, RowOf } from '../../../../shared/registry/tables.ts';
 import { withLineEndsOf, withPlainLineEnds } from '../../../../shared/units/unitText.ts';
 import { editRows } from '../../../model/draft/draft.ts';
+import { t } from '../../../model/draft/messages.ts';
 import { currentRegistry, savedRegistry } from '../../../model/draft/registry.ts';
-import { t } from './messages.ts';
 
 /** Sets values of one row in the draft. */
 export function editValues<Table extends RegistryTable>(table: Table, id: number, values: Partial<RowOf<Table>>): void {

@@ -13,6 +13,7 @@ import { TABLES } from '../../../../shared/registry/tables.ts';
 import type { Action } from '../../../model/actions.ts';
 import { discardChanges, editRows } from '../../../model/draft/draft.ts';
 import { useDraft } from '../../../model/draft/draftState.ts';
+import { t } from '../../../model/draft/messages.ts';
 import { readOnlyReason } from '../../../model/draft/readOnly.ts';
 import { currentRegistry, savedRegistry, shownRegistry } from '../../../model/draft/registry.ts';
 import {
@@ -30,7 +31,6 @@ import {
 import { currentSession } from '../../../model/session.ts';
 import { common } from '../../../platform/common.ts';
 import { notify } from '../../../platform/notify.tsx';
-import { t } from './messages.ts';
 
 let clipboard: Clip | undefined;
 

@@ -10,7 +10,7 @@ const marksOf = rememberLast((registry: Registry, changes: RowChange[]): Readonl
   const marks = new Map<string, Mark>(changes.map((change) => [changeKey(change), markOf(change)]));
   for (const hidden of changes.flatMap(({ replaced }) => replaced ?? [])) marks.set(changeKey(hidden), 'deleted');
   for (const change of changes) {
-    // A parent that is marked has its own ancestors seen to.
+    // The walk stops at a marked parent, whose own walk marks the rest.
     let up = parentIn(registry, tableRow(change.replaced?.find((one) => one.before) ?? change));
     for (; up && !marks.has(rowKey(up.table, up.row.id)); up = parentIn(registry, up))
       marks.set(rowKey(up.table, up.row.id), 'inside');

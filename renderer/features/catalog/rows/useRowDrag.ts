@@ -17,7 +17,7 @@ type Dragged = { table: OrderedTable; rows: AnyRow[] };
 export type DropZone = 'before' | 'after' | 'inside';
 
 /** Where rows would land that are dropped at `height`, from 0 at the target row's top to 1 at its bottom. */
-function landing(dragged: Dragged, table: OrderedTable, id: number, height: number): [DropZone, Place] | undefined {
+function dropPlace(dragged: Dragged, table: OrderedTable, id: number, height: number): [DropZone, Place] | undefined {
   const registry = shownRegistry();
   const target = findRow(registry, table, id);
   if (!target) return undefined;
@@ -45,9 +45,9 @@ export function useRowDrag(
   useEffect(() => {
     const element = row.current;
     if (!element || !handle.current) return;
-    const landingAt = (data: object, { clientY }: { clientY: number }): ReturnType<typeof landing> => {
+    const dropPlaceAt = (data: object, { clientY }: { clientY: number }): ReturnType<typeof dropPlace> => {
       const { top, height } = element.getBoundingClientRect();
-      return landing(data as Dragged, table, id, (clientY - top) / height);
+      return dropPlace(data as Dragged, table, id, (clientY - top) / height);
     };
     return combine(
       draggable({
@@ -57,13 +57,13 @@ export function useRowDrag(
       }),
       dropTargetForElements({
         element,
-        canDrop: ({ source, input }) => landingAt(source.data, input) !== undefined,
-        onDrag: ({ source, location }) => setZone(landingAt(source.data, location.current.input)?.[0]),
+        canDrop: ({ source, input }) => dropPlaceAt(source.data, input) !== undefined,
+        onDrag: ({ source, location }) => setZone(dropPlaceAt(source.data, location.current.input)?.[0]),
         onDragLeave: () => setZone(undefined),
         onDrop({ source, location }) {
           setZone(undefined);
           const dragged = source.data as Dragged;
-          const place = landingAt(dragged, location.current.input)?.[1];
+          const place = dropPlaceAt(dragged, location.current.input)?.[1];
           if (!place) return;
           moveRows(dragged.table, dragged.rows, place);
           if (dragged.table !== table && dragged.rows[0]) reveal(dragged.table, dragged.rows[0].id);

@@ -1,8 +1,8 @@
+import { clamp } from 'es-toolkit';
 import { type KeyboardEvent, type MouseEvent, type ReactNode, useEffect, useRef, useState } from 'react';
 import { type AnyRow, findRow } from '../../../../shared/registry/changeSet.ts';
-import type { Action } from '../../../model/actions.ts';
+import { type Action, isPressed, runListKey } from '../../../model/actions.ts';
 import { ActionMenu, type MenuPlace, placeOfMenu } from '../../../model/draft/ActionMenu.tsx';
-import { isPressed } from '../../../model/draft/keys.ts';
 import { shownRegistry } from '../../../model/draft/registry.ts';
 import type { OrderedTable } from '../../../model/draft/rowEdits.ts';
 import { stepOfKey } from '../../../ui/useRowsInView.ts';
@@ -74,17 +74,10 @@ export function useRowList(options: Options): RowList {
     const step = event.altKey ? undefined : stepOfKey(event.key, ids.length);
     if (step !== undefined) {
       const index = activeId === null ? -1 : ids.indexOf(activeId);
-      const next = ids[Math.max(0, Math.min(ids.length - 1, index + step))];
+      const next = ids[clamp(index + step, 0, ids.length - 1)];
       if (next !== undefined) press(next, { shiftKey: event.shiftKey });
-    } else if (isPressed(event, '$mod+KeyA')) select(ids, activeId ?? undefined);
-    else {
-      // A Mac's keyboard has no Delete key of its own.
-      const action = actions().find(
-        ({ id, shortcut }) => isPressed(event, shortcut) || (id === 'delete' && isPressed(event, '$mod+Backspace')),
-      );
-      if (!action) return;
-      if (!action.disabled) action.run();
-    }
+    } else if (isPressed(event.nativeEvent, '$mod+KeyA')) select(ids, activeId ?? undefined);
+    else if (!runListKey(actions(), event.nativeEvent)) return;
     event.preventDefault();
   };
   const openMenu = (event: MouseEvent, id?: number): void => {

@@ -1,10 +1,12 @@
 import { useQuery } from '@tanstack/react-query';
 import { Ellipsis, FolderPlus, Plus } from 'lucide-react';
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
+import { t as rowText } from '../../../model/draft/messages.ts';
 import { useReadOnlyReason } from '../../../model/draft/readOnly.ts';
 import { registryQuery, useShownRegistry } from '../../../model/draft/registry.ts';
 import { ORPHANS, useRevealCount } from '../../../model/draft/reveal.ts';
 import { navigate, useNavigation } from '../../../model/navigation.ts';
+import { common } from '../../../platform/common.ts';
 import { EmptyState } from '../../../ui/EmptyState.tsx';
 import { ErrorNotice } from '../../../ui/ErrorNotice.tsx';
 import { IconAction } from '../../../ui/IconAction.tsx';
@@ -12,7 +14,6 @@ import { Loading } from '../../../ui/Loading.tsx';
 import { Pane } from '../../../ui/Pane.tsx';
 import { SearchField } from '../../../ui/SearchField.tsx';
 import { addNode } from '../rows/addRows.ts';
-import { t as rowText } from '../rows/messages.ts';
 import { orphanCommands, orphanFields } from '../rows/orphans.ts';
 import { useRowList } from '../rows/useRowList.tsx';
 import { CatalogTree, useCatalog } from './CatalogTree.tsx';
@@ -53,7 +54,9 @@ export function CatalogPane(): ReactNode {
       {!saved && !error && <Loading />}
       {saved && list.ids.length > 0 && <CatalogTree list={list} rows={rows} />}
       {saved && list.ids.length === 0 && (
-        <EmptyState title={t(filter ? 'noMatch' : 'empty')}>{t(filter ? 'noMatchHint' : 'emptyHint')}</EmptyState>
+        <EmptyState title={filter ? common('noMatch') : t('empty')}>
+          {t(filter ? 'noMatchHint' : 'emptyHint')}
+        </EmptyState>
       )}
     </Pane>
   );

@@ -2,19 +2,16 @@ import { ChevronDown, ChevronRight, Folder, FolderOpen, Unlink, Wrench } from 'l
 import { type KeyboardEvent, type ReactNode, useEffect, useMemo } from 'react';
 import { findRow } from '../../../../shared/registry/changeSet.ts';
 import { ancestorsOf, childrenOf } from '../../../../shared/registry/registryEdits.ts';
+import { t as rowText } from '../../../model/draft/messages.ts';
 import { shownRegistry, useRegistry } from '../../../model/draft/registry.ts';
 import { reveal } from '../../../model/draft/reveal.ts';
 import { useViewAs } from '../../../model/people/viewAs.ts';
 import { persisted } from '../../../platform/persisted.ts';
-import { t as rowText } from '../rows/messages.ts';
 import { problemLookup } from '../rows/problems.ts';
-import { type RowContent, RowListView } from '../rows/RowListView.tsx';
+import { INDENT, MUTED, type RowContent, RowListView } from '../rows/RowListView.tsx';
 import type { RowList } from '../rows/useRowList.tsx';
 import { t } from './messages.ts';
 import type { TreeRow } from './treeRows.ts';
-
-const INDENT = 14;
-const QUIET = 'var(--mui-palette-text-secondary)';
 
 export const useCatalog = persisted<{ closedIds: number[] }>('catalog', { closedIds: [] });
 
@@ -61,7 +58,7 @@ export function CatalogTree({ list, rows }: { list: RowList; rows: TreeRow[] }):
     if (!row)
       return {
         name: rowText('orphans'),
-        lead: <Unlink size={14} color={QUIET} />,
+        lead: <Unlink size={14} color={MUTED} />,
         'aria-level': 1,
         style: { paddingLeft: 25 },
       };
@@ -84,7 +81,7 @@ export function CatalogTree({ list, rows }: { list: RowList; rows: TreeRow[] }):
           {isOpen !== undefined && (
             <Chevron
               size={14}
-              color={QUIET}
+              color={MUTED}
               style={{ boxSizing: 'content-box', padding: 6, margin: -6 }}
               onDoubleClick={(event) => event.stopPropagation()}
               onClick={(event) => {
@@ -93,7 +90,7 @@ export function CatalogTree({ list, rows }: { list: RowList; rows: TreeRow[] }):
               }}
             />
           )}
-          <Icon size={14} color={node.folder ? QUIET : 'var(--mui-palette-primary-main)'} />
+          <Icon size={14} color={node.folder ? MUTED : 'var(--mui-palette-primary-main)'} />
         </>
       ),
     };

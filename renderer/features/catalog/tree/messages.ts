@@ -10,7 +10,6 @@ export const t = defineMessages('catalog', {
     ru: 'Здесь появятся инструменты и их папки.',
     uk: 'Тут з’являться інструменти та їхні теки.',
   },
-  noMatch: { en: 'Nothing matches', ru: 'Ничего не найдено', uk: 'Нічого не знайдено' },
   noMatchHint: {
     en: 'The filter looks at the names of tools, modules and commands.',
     ru: 'Фильтр ищет по названиям инструментов, модулей и команд.',

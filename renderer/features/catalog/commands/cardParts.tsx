@@ -1,40 +1,16 @@
-import { Alert, Box, Button, Stack, TextField, type TextFieldProps, Typography } from '@mui/material';
+import { Box, Stack, TextField, type TextFieldProps, Typography } from '@mui/material';
 import { Bot } from 'lucide-react';
 import { type ReactNode, useRef } from 'react';
-import { estimateTokens } from '../../../../shared/call/agentView.ts';
 import { type AnyRow, findRow, type TableRow } from '../../../../shared/registry/changeSet.ts';
-import { discardChanges } from '../../../model/draft/draft.ts';
 import { undoInDraft } from '../../../model/draft/keys.ts';
+import { tokensText } from '../../../model/draft/labels.ts';
 import { useReadOnlyReason } from '../../../model/draft/readOnly.ts';
 import { useRegistry } from '../../../model/draft/registry.ts';
 import { useRevealedFocus } from '../../../model/draft/reveal.ts';
 import { mono } from '../../../ui/theme/theme.ts';
 import { editValues } from '../rows/editValues.ts';
-import { t as rowText } from '../rows/messages.ts';
 import { problemLookup } from '../rows/problems.ts';
 import { t } from './messages.ts';
-
-/** The scrolling sheet of one tool, folder or command. */
-export function Card({ of, children }: { of?: TableRow; children: ReactNode }): ReactNode {
-  const registry = useRegistry();
-  const restore = of && !findRow(registry, of.table, of.row.id) && (
-    <Button color="inherit" onClick={() => discardChanges(of.table, [of.row])}>
-      {rowText('restore')}
-    </Button>
-  );
-  return (
-    <Box sx={{ flex: 1, minHeight: 0, overflow: 'auto' }}>
-      <Stack sx={{ p: 2, pt: 1.5, gap: 1.5, maxWidth: 1100 }}>
-        {restore && (
-          <Alert severity="warning" action={restore}>
-            {t('willBeDeleted')}
-          </Alert>
-        )}
-        {children}
-      </Stack>
-    </Box>
-  );
-}
 
 export function SectionTitle({ title, children }: { title: string; children?: ReactNode }): ReactNode {
   return (
@@ -78,10 +54,6 @@ export function ValueField({ table, row, name, isCode, list, onChange, helperTex
       {...rest}
     />
   );
-}
-
-export function tokensText(text: string): string {
-  return t('tokens', { count: estimateTokens(text) });
 }
 
 /** `read` is the text that the agent gets, and `shown` stands for it here. */
