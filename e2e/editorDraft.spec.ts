@@ -25,6 +25,29 @@ test('what is drafted in each of two tabs is there on reopening', async ({ page,
   await expect(page.getByText('2 unsaved changes')).toBeVisible();
 });
 
+test('what a second tab drafts during a save is still a draft after it', async ({ page, store, openWindow }) => {
+  await openWindow(store);
+  const [second] = await Promise.all([page.waitForEvent('popup'), page.evaluate(() => void open(location.href))]);
+  await node(second, 'Orders').click();
+  await node(page, 'Bins').click();
+  await description(page).fill('Saved');
+  await page.route('**/registry.save', async (route) => {
+    await description(second).fill('Typed meanwhile');
+    await expect(page.getByText('2 unsaved changes').first()).toBeAttached();
+    await route.continue();
+  });
+
+  await page.keyboard.press('ControlOrMeta+s');
+  await page.getByRole('dialog').getByRole('button', { name: /^Save/ }).click();
+
+  await expect(page.getByRole('dialog')).toBeHidden();
+  await expect(second.getByText('1 unsaved change')).toBeVisible();
+  await expect(description(second)).toHaveValue('Typed meanwhile');
+  expect(await store.rows("SELECT name FROM ms_agent_tool WHERE descr IN ('Saved', 'Typed meanwhile')")).toEqual([
+    { name: 'Bins' },
+  ]);
+});
+
 test("another program's edit shows by itself, and its line ends are no change", async ({ page, store, openWindow }) => {
   await openWindow(store);
   await node(page, 'Bins').click();

@@ -31,6 +31,9 @@ const TABLES: Words = {
   oper_right: ['Rights', 'Права', 'Права'],
   user_task: ['Tasks', 'Задачи', 'Завдання'],
   user_task_note: ['Notes on tasks', 'Заметки к задачам', 'Нотатки до завдань'],
+  agent_memory: ['Notes', 'Заметки', 'Нотатки'],
+  agent_repo_topic: ['Topics of the repository', 'Темы репозитория', 'Теми репозиторію'],
+  agent_repo_store: ['Records of the repository', 'Записи репозитория', 'Записи репозиторію'],
   key_value: ['Dictionary values', 'Значения справочников', 'Значення довідників'],
   self_key_value: ['Settings', 'Настройки', 'Налаштування'],
 };
@@ -38,6 +41,7 @@ const TABLES: Words = {
 const COLUMNS: Words = {
   name: ['Name', 'Название', 'Назва'],
   descr: ['Description', 'Описание', 'Опис'],
+  body: ['Text', 'Текст', 'Текст'],
   price: ['Price', 'Цена', 'Ціна'],
   multiplex: ['Rate', 'Курс', 'Курс'],
   total_sum: ['Total', 'Сумма', 'Сума'],

@@ -23,19 +23,19 @@ import { OwnerList } from './OwnerList.tsx';
 import { ownersOf } from './owners.ts';
 import { headsQuery, searchQuery } from './queries.ts';
 
-/** The store searches the saved notes, and the draft's are searched here. */
+/** The store searches the saved notes, and the draft's are searched here. Undefined until the store has answered. */
 function useFound(heads: readonly NoteHead[], search: string): NoteHead[] | undefined {
   const { data: saved } = useQuery(searchQuery(search));
   const rows = useDraftChanges();
   return useMemo(() => {
-    if (search === '') return undefined;
+    if (search === '' || !saved) return undefined;
     const words = search.toLowerCase().split(/\s+/);
     const drafted = rows.flatMap(({ table, after }) => {
       const text =
         table === 'notes' && after ? [after.name, after.category, after.info, after.body].join('\n').toLowerCase() : '';
       return after && words.every((word) => text.includes(word)) ? after.id : [];
     });
-    const ids = new Set([...(saved ?? []), ...drafted]);
+    const ids = new Set([...saved, ...drafted]);
     return heads.filter(({ id }) => ids.has(id));
   }, [heads, search, saved, rows]);
 }
@@ -101,6 +101,7 @@ export function MemoryScreen(): ReactNode {
   const people = useQuery(peopleQuery);
   const [search, setSearch] = useState('');
   const words = useDeferredValue(search.trim().slice(0, 200));
+  const found = useQuery(searchQuery(words));
   const revealCount = useRevealCount();
   // biome-ignore lint/correctness/useExhaustiveDependencies: a search gives way to a note that is chosen elsewhere
   useEffect(() => setSearch(''), [revealCount]);
@@ -112,7 +113,7 @@ export function MemoryScreen(): ReactNode {
         </EmptyState>
       </Screen>
     );
-  const failed = [heads, people].find(({ error, data }) => error && !data);
+  const failed = [heads, people, found].find(({ error, data }) => error && !data);
   return (
     <Screen
       title={t('title')}

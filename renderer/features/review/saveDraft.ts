@@ -37,7 +37,7 @@ async function sendDraft(summary: string): Promise<void> {
   const result = await call('registry.save', { summary, rows: toSend(rows), token });
   await showSaved(result, t(result.id === null ? 'alreadySaved' : 'saved'), () => {
     followNewIds(result.newIds);
-    clearDraft();
+    clearDraft(rows);
   });
 }
 

@@ -63,8 +63,9 @@ export function stepDraft(direction: 'undo' | 'redo'): string | undefined {
   return step.label;
 }
 
-/** For after a save: from then on the history takes changes back. */
-export function clearDraft(): void {
+/** For after a save of `saved`: from then on the history takes those back. What another tab changed meanwhile stays. */
+export function clearDraft(saved: readonly RowChange[] = useDraft.getState().rows): void {
+  const sent = new Set(saved.map((change) => JSON.stringify(change)));
   typing = undefined;
-  useDraft.setState(EMPTY);
+  useDraft.setState(({ rows }) => ({ ...EMPTY, rows: rows.filter((change) => !sent.has(JSON.stringify(change))) }));
 }
