@@ -10,7 +10,6 @@ import { CellDetails } from './CellDetails.tsx';
 import { askFirstOf, type CellSource, cellOf } from './cells.ts';
 import { cellId, GridRow, HeadRow } from './GridRow.tsx';
 import { ASK_WIDTH, COLUMN_WIDTH, GridFrame, HEADER_HEIGHT, NAMES_WIDTH, ROW_HEIGHT } from './gridStyle.ts';
-import { markShapes } from './marks.tsx';
 
 type Props = { source: CellSource; rows: MatrixRow[]; holders: NamedHolder[]; flags: ReadonlyMap<number, Flag> };
 
@@ -54,7 +53,6 @@ export function Grid({ source, rows: unfolded, holders, flags }: Props): ReactNo
     shownRows.some(({ index }) => index === rowAt) && shownColumns.some(({ index }) => index === columnAt);
   return (
     <>
-      {markShapes}
       <GridFrame
         ref={scroller}
         role="treegrid"

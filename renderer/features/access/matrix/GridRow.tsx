@@ -1,5 +1,5 @@
 // biome-ignore-all lint/a11y: a virtual grid cannot be a table, and the grid holds the focus and the keys for its cells
-import { BookOpen, ChevronDown, ChevronRight, Folder, Hand, Wrench } from 'lucide-react';
+import { BookOpen, ChevronDown, ChevronRight, Folder, Hand, KeyRound, TriangleAlert, Wrench } from 'lucide-react';
 import { memo, type ReactNode, useMemo } from 'react';
 import type { Flag } from '../../../../shared/access/accessFlags.ts';
 import type { People } from '../../../../shared/access/people.ts';
@@ -14,7 +14,6 @@ import { t } from '../messages.ts';
 import { showPerson } from '../state.ts';
 import { askFirstOf, type CellSource, cellOf } from './cells.ts';
 import { COLUMN_WIDTH, HEADER_HEIGHT, ROW_HEIGHT } from './gridStyle.ts';
-import { Mark } from './marks.tsx';
 
 export function cellId(row: MatrixRow, holder: NamedHolder): string {
   return `access-${row.key}-${holder.key}`;
@@ -96,7 +95,7 @@ const GridCell = memo(({ source, row, holder, column, edge, isActive, onSelect }
       onClick={() => onSelect(row.key, holder.key)}
     >
       {cell.hasEverything && !cell.own ? (
-        <Mark name="everything" />
+        <KeyRound size={13} />
       ) : (
         <span
           data-tick={cell.own}
@@ -105,7 +104,7 @@ const GridCell = memo(({ source, row, holder, column, edge, isActive, onSelect }
           onClick={cell.toggle}
         />
       )}
-      {cell.flag && <Mark name="flag" className="aside" />}
+      {cell.flag && <TriangleAlert size={12} className="aside" />}
       {cell.held > 0 && cell.held < total && <span className="aside note">{cell.held}</span>}
     </div>
   );

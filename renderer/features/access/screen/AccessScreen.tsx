@@ -35,17 +35,13 @@ export function AccessScreen(): ReactNode {
 
   const tab = { commands: mayView, guards: mayView, people: true, log: mayManage }[chosenTab] ? chosenTab : 'people';
   const unready = queries.find(({ data, isEnabled }) => isEnabled && !data);
-  // Tabs measure the page whenever they render, which would otherwise be at every key typed in a filter.
-  const tabs = useMemo(
-    () => (
-      <Tabs value={tab} onChange={(_event, value) => useAccessState.setState({ tab: value })} sx={{ ml: 1.5 }}>
-        {mayView && <Tab value="commands" label={t('tab.commands')} />}
-        <Tab value="people" label={t('tab.people')} />
-        {mayView && <Tab value="guards" label={t('tab.guards')} />}
-        {mayManage && <Tab value="log" label={t('tab.log')} />}
-      </Tabs>
-    ),
-    [tab, mayView, mayManage],
+  const tabs = (
+    <Tabs value={tab} onChange={(_event, value) => useAccessState.setState({ tab: value })} sx={{ ml: 1.5 }}>
+      {mayView && <Tab value="commands" label={t('tab.commands')} />}
+      <Tab value="people" label={t('tab.people')} />
+      {mayView && <Tab value="guards" label={t('tab.guards')} />}
+      {mayManage && <Tab value="log" label={t('tab.log')} />}
+    </Tabs>
   );
   const attention = flags.size > 0 && (
     <Button color="warning" startIcon={<TriangleAlert />} onClick={showFlagged}>
