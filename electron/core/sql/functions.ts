@@ -38,8 +38,3 @@ export function unknownCalls(sql: string): string[] {
     .filter((name) => !STEADY.has(name) && !CLOCK_CALL.test(name))
     .map((name) => name.toLowerCase());
 }
-
-/** A SELECT that can leave nothing in its session: it names no variable, sequence or function that is not known here. */
-export function isPlainRead(sql: string): boolean {
-  return /^\s*SELECT\b/i.test(sql) && !/@|\bNEXT(VAL)?\b|\/\*/i.test(sql) && unknownCalls(sql).length === 0;
-}

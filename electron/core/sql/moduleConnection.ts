@@ -12,7 +12,6 @@ import { driverOptions, STRICT_MODE } from '../store/database.ts';
 import type { WriteResult } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 import type { Cell } from './cells.ts';
-import { isPlainRead } from './functions.ts';
 import { type RawCell, ResultRows } from './resultRows.ts';
 import { splitStatements } from './tokens.ts';
 
@@ -56,8 +55,6 @@ function offsetOf(store: Store): string {
 export class ModuleConnection {
   isAlive = true;
   cleanedAt = 0;
-  /** Since it was set up it has run more than plain reads, and the next call must not meet what that left. */
-  needsWipe = false;
   #isReadOnly = false;
   /** The server's flags after the last statement that gave neither rows nor an error. */
   #status = AUTOCOMMIT;
@@ -99,7 +96,6 @@ export class ModuleConnection {
       `SET SESSION ${STRICT_MODE}, wait_timeout = ${IDLE_SECONDS}, time_zone = '${offsetOf(this.#store)}', ${WHOLE_UNICODE}`,
     );
     this.cleanedAt = Date.now();
-    this.needsWipe = this.isInTransaction;
   }
 
   /** After a statement that may have chosen another character set. */
@@ -178,7 +174,6 @@ export class ModuleConnection {
     const answer = new Promise<Written>((resolve, reject) => {
       if (!this.isAlive) throw new Refusal('no_connection', 'the connection to the database was lost');
       this.#failPending = reject;
-      this.needsWipe ||= !isPlainRead(sql);
       let written: Written = { affectedRows: 0, insertId: '0', warnings: 0 };
       this.#link
         .query(sql)

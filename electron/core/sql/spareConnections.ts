@@ -44,8 +44,10 @@ export class SpareConnections {
 
   /** Resolves once the connection holds nothing of its last call. The call's answer goes out first. */
   giveBack(connection: ModuleConnection): Promise<void> {
-    const wiped = connection.needsWipe ? setImmediate().then(() => connection.wipe()) : Promise.resolve();
-    return this.#keep(connection, wiped);
+    return this.#keep(
+      connection,
+      setImmediate().then(() => connection.wipe()),
+    );
   }
 
   async close(): Promise<void> {

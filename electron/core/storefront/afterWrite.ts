@@ -22,7 +22,7 @@ const WHY: Record<StorefrontProblem, string> = {
 const STALE = 'The write is done, but the storefront has not been refreshed, so its pages may be stale.';
 
 /** From a caller that has read the site already, and has queued its tables in a transaction of its own. */
-type KnownSite = Site & { isQueued: boolean };
+export type KnownSite = Site & { isQueued: boolean };
 
 async function refreshStorefront(
   store: Store,

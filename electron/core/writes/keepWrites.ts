@@ -1,3 +1,4 @@
+import { noop } from 'es-toolkit';
 import type { Effects } from '../../../shared/call/outcome.ts';
 import { type Changes, isUnchanged } from '../../../shared/writes/changes.ts';
 import { logError } from '../../base/log.ts';
@@ -5,7 +6,7 @@ import type { CallEnd } from '../journal/callRows.ts';
 import { endStaleSignIns } from '../people/staleSignIns.ts';
 import type { Queryable } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
-import { afterWrite } from '../storefront/afterWrite.ts';
+import { afterWrite, type KnownSite } from '../storefront/afterWrite.ts';
 import { enqueue } from '../storefront/queue.ts';
 import { readSite } from '../storefront/site.ts';
 import { findDangling } from './dangling.ts';
@@ -27,21 +28,19 @@ export async function keepWrites(
   { marked = [], also }: Keeping,
 ): Promise<Effects> {
   const tables = [...new Set([...changes.tables.map(({ table }) => table), ...marked])];
-  const isCommitted = ledger.id !== undefined || also !== undefined;
-  const [site, dangling] = await Promise.all([
-    isCommitted && tables.length > 0 ? readSite(store) : undefined,
-    findDangling(store, ledger.record),
-  ]);
-  ledger.record.notes.dangling = dangling;
-  let isQueued = false;
-  if (isCommitted) {
-    await ledger.commit(end, changes, async (db) => {
-      isQueued = site?.isWanted === true && (await enqueue(store, tables, db));
+  let known: KnownSite | undefined;
+  if (ledger.id !== undefined || also) {
+    ledger.record.notes.dangling = await findDangling(store, ledger.record);
+    const reading = readSite(store);
+    const committing = ledger.commit(end, changes, async (db) => {
+      const site = await reading;
+      known = { ...site, isQueued: site.isWanted && (await enqueue(store, tables, db)) };
       await also?.(db);
     });
+    await Promise.all([committing, reading.catch(noop)]);
   }
   if (tables.includes('user')) await endStaleSignIns(store).catch(logError);
-  const afterWriteError = await afterWrite(store, tables, site && { ...site, isQueued });
+  const afterWriteError = await afterWrite(store, tables, known);
   const isWritten = ledger.id !== undefined && !isUnchanged(changes);
   return {
     ...(isWritten && { written: { call: ledger.id ?? 0, ...changes } }),

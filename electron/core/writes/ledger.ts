@@ -25,6 +25,7 @@ export class Ledger {
   id: number | undefined;
   readonly #store: Store;
   readonly #start: CallStart;
+  #held: Promise<HeldConnection> | undefined;
   #connection: Promise<HeldConnection> | undefined;
   #blobBytes = 0;
   #isCommitted = false;
@@ -42,11 +43,14 @@ export class Ledger {
   /** Called before any table is locked, so that no lock is held while a connection is waited for. */
   async open(): Promise<void> {
     requireState(this.#store);
-    await this.connect();
+    // The named lock is taken meanwhile. Whatever needs it waits for it.
+    this.connect().catch(() => {});
+    await this.#held;
   }
 
   connect(): Promise<HeldConnection> {
-    this.#connection ??= this.#store.db.hold().then(async (connection) => {
+    this.#held ??= this.#store.db.hold();
+    this.#connection ??= this.#held.then(async (connection) => {
       await connection.run(sql`DO GET_LOCK(${this.holder}, 0)`).catch((error: unknown) => {
         connection.destroy();
         throw error;
