@@ -4,7 +4,7 @@ import { browserOptions } from './scripts/browser.ts';
 export default defineConfig({
   testDir: 'e2e',
   globalSetup: ['./e2e/buildWindow.ts', './electron/testing/globalSetup.ts'],
-  workers: 2,
+  workers: 3,
   timeout: 120_000,
   expect: { timeout: 20_000 },
   forbidOnly: Boolean(process.env.CI),

@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
@@ -5,8 +6,9 @@ export default defineConfig({
   test: {
     include: ['{shared,electron,renderer,demo,scripts}/**/*.test.ts'],
     globalSetup: 'electron/testing/globalSetup.ts',
-    // The default leaves a core free, which on two is half of them.
-    maxWorkers: '100%',
+    setupFiles: 'electron/testing/briefPhp.ts',
+    // Tests often wait for a database or another process.
+    maxWorkers: availableParallelism() + 1,
     testTimeout: 90_000,
     hookTimeout: 90_000,
   },
