@@ -12,5 +12,7 @@ export async function buildBare(): Promise<void> {
 /** Given a call, it makes just that one and serves nothing. */
 export function bareOn({ folder, address }: TestStore, call?: object): Launch {
   const args = [resolve('.cache/bare/bare.js'), folder, JSON.stringify(address)];
-  return { command: process.execPath, args: call ? [...args, JSON.stringify(call)] : args };
+  // Its compiled code is kept apart from Toolroom's.
+  const env = { TOOLROOM_HOME: resolve('.cache/bare/home') };
+  return { command: process.execPath, args: call ? [...args, JSON.stringify(call)] : args, env };
 }

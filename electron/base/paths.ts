@@ -1,11 +1,11 @@
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import envPaths from 'env-paths';
+import { unpacked } from './unpacked.ts';
 
 const require = createRequire(import.meta.url);
 
-// Workers, WebAssembly and spawned programs cannot read an asar archive, so the package unpacks what they need.
-const packageRoot = dirname(require.resolve('toolroom/package.json')).replace(/app\.asar$/, 'app.asar.unpacked');
+const packageRoot = unpacked(dirname(require.resolve('toolroom/package.json')));
 
 export const version: string = require('toolroom/package.json').version;
 

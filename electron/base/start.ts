@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 // Built once under each program's name, such as `dist/cli.js`, and starts the bundle of that name.
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import { requireCached } from './codeCache.ts';
-import { shippedPath } from './paths.ts';
+import { unpacked } from './unpacked.ts';
 
-requireCached(shippedPath('dist/chunks', `${basename(import.meta.filename, '.js')}.cjs`));
+requireCached(join(unpacked(import.meta.dirname), 'chunks', `${basename(import.meta.filename, '.js')}.cjs`));
