@@ -96,8 +96,8 @@ export class ModuleRun {
           files: mayWriteFiles ? 'scratch' : 'read',
         },
         timeLimitSeconds: this.#seconds,
-        answer: (json) => {
-          const answer = answerQuestion(this.#call, json);
+        answer: (json, sendAhead) => {
+          const answer = answerQuestion(this.#call, json, sendAhead);
           this.#question = answer;
           return answer;
         },

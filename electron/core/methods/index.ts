@@ -4,8 +4,8 @@ import { parsePlain } from '../../../shared/util/exactJson.ts';
 import { didYouMean } from '../../../shared/util/nearest.ts';
 import { messageOf } from '../../../shared/util/refusal.ts';
 import { selectedToLines } from '../php/worker/jsonl.ts';
-import type { ToWorker } from '../php/worker/protocol.ts';
-import { ResultRows } from '../sql/resultRows.ts';
+import type { ReplyHead, ToWorker } from '../php/worker/protocol.ts';
+import { ResultRows, type RowsPart } from '../sql/resultRows.ts';
 import { sqlErrorNumber } from '../store/databaseErrors.ts';
 import { directoryMethods } from './directories.ts';
 import { eventMethods } from './events.ts';
@@ -59,17 +59,22 @@ function whyMissing(name: string): string {
   return `MELBIS() has no method ${name} - ${didYouMean(name, Object.keys(melbisMethods))}see Toolroom's runtime reference`;
 }
 
+function replyWithPart(
+  { names, from, json, hasBytes }: RowsPart,
+  rest: Pick<ReplyHead, 'hasMore' | 'isKept'>,
+): ToWorker {
+  return { head: { hasBytes, select: { names, from }, ...rest }, frames: [json] };
+}
+
 function replyWithRows(call: ModuleCall, rows: ResultRows): ToWorker {
   const { names, count, hasBytes } = rows;
-  const json = rows.toJson();
-  const isKept =
-    !call.isSelectInAnswer && typeof json !== 'string' && !hasBytes && new Set(names).size === names.length;
+  const isKept = !call.isSelectInAnswer && rows.isLarge && !hasBytes && new Set(names).size === names.length;
   if (isKept) {
-    call.lastLargeSelect = once(() => selectedToLines({ json, names, count }));
-    // While PHP decodes them.
+    call.lastLargeSelect = once(() => selectedToLines({ json: rows.toJson() as Buffer, names, count }));
+    // While PHP decodes the last of them.
     setImmediate(call.lastLargeSelect);
   }
-  return { head: { hasBytes, select: { names, isKept } }, frames: [json] };
+  return replyWithPart(rows.lastPart(), { isKept });
 }
 
 function replyWith(call: ModuleCall, value: unknown): ToWorker {
@@ -79,13 +84,18 @@ function replyWith(call: ModuleCall, value: unknown): ToWorker {
 }
 
 /** Runs the `MELBIS()` method that PHP asks for. A failure becomes an exception in the module. */
-export async function answerQuestion(call: ModuleCall, question: Uint8Array): Promise<ToWorker> {
+export async function answerQuestion(
+  call: ModuleCall,
+  question: Uint8Array,
+  sendAhead: (part: ToWorker) => void,
+): Promise<ToWorker> {
   let name = '';
   try {
     const json = Buffer.from(question.buffer, question.byteOffset, question.length).toString();
     const [method, args, isSelectInAnswer] = parsePlain(json) as [string, unknown[], boolean];
     name = method;
     call.isSelectInAnswer = isSelectInAnswer;
+    call.onPart = (part) => sendAhead(replyWithPart(part, { hasMore: true }));
     const handler = byLowerCase.get(name.toLowerCase());
     if (!handler) return { head: { error: whyMissing(name) }, frames: [] };
     call.session.line = takesLine.has(name.toLowerCase()) && typeof args[0] === 'number' ? args[0] : 0;

@@ -3,6 +3,7 @@ import { once } from 'es-toolkit';
 import type { MelbisMethod } from '../../../shared/units/melbisMethods.ts';
 import type { Lines } from '../php/worker/jsonl.ts';
 import type { ToWorker } from '../php/worker/protocol.ts';
+import type { OnPart } from '../sql/resultRows.ts';
 import type { Session } from '../sql/session.ts';
 import { type LinkMap, readLinks } from '../store/links.ts';
 import type { Locker } from '../store/locks.ts';
@@ -21,6 +22,8 @@ export class ModuleCall {
   lastInsertId = '0';
   affectedRows = 0;
   isEnded = false;
+  /** Hands PHP a large select's rows to decode while the rest are fetched. */
+  onPart: OnPart | undefined;
   /** Its rows as an answer's table, which a module often returns them as. */
   lastLargeSelect: (() => Lines) | undefined;
   /** The module has returned that select. A generator or a destructor may still make others. */

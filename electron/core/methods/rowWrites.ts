@@ -127,7 +127,7 @@ async function insertBlock(call: ModuleCall, name: unknown, block: Block, orUpda
     const nextBatch = once(() => lists.next());
     const given = { ...givenRows(table.shape.name, block, rows), meanwhile: nextBatch };
     const result = await call.session
-      .send(`INSERT INTO ${table.quoted} (${names.join(', ')}) VALUES ${list}${tail}`, orUpdate ? undefined : given)
+      .send(`INSERT INTO ${table.quoted} (${names.join(', ')}) VALUES ${list}${tail}`, orUpdate ? {} : { given })
       .catch((error: unknown) => Promise.reject(explained(error, table, rows)));
     affectedRows += result.affectedRows;
     remember(call, { affectedRows, insertId: rows[0] === 0 ? result.insertId : '0' });
@@ -181,7 +181,7 @@ async function updateBlock(call: ModuleCall, name: unknown, block: Block, key: u
   try {
     for (const [list, rows] of lists)
       await session
-        .send(`INSERT INTO ${STAGING} (${columns}) VALUES ${list}`, givenRows(STAGING, block, rows))
+        .send(`INSERT INTO ${STAGING} (${columns}) VALUES ${list}`, { given: givenRows(STAGING, block, rows) })
         .catch((error: unknown) => Promise.reject(explained(error, table, rows)));
     const set = others.map((name) => table.columnOf(name));
     const join = `${updateJoin(`${table.quoted} t`, `${STAGING} b`, set)} ON ${keys.map(copy).join(' AND ')}`;

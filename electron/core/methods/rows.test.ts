@@ -40,6 +40,43 @@ describe.each(['MyISAM', 'InnoDB'] as const)('rows on %s', (engine) => {
     expect([rowsOf(outcome, 'first')[1], rowsOf(outcome, 'second')[1]]).toEqual([{ word: 'a' }, { word: 'b' }]);
   });
 
+  describe('a select whose rows reach PHP in parts', () => {
+    const DIGITS = `(${Array.from({ length: 10 }, (_, digit) => `SELECT ${digit} AS d`).join(' UNION ')})`;
+    const thousand = (columns: string) => `"SELECT ${columns} FROM ${DIGITS} a, ${DIGITS} b, ${DIGITS} c"`;
+    const LAST = 'a.d + b.d + c.d = 27';
+
+    test('keeps bytes that come only in its last part', async () => {
+      const select = thousand(`IF(${LAST}, X'ff', REPEAT('x', 500)) AS word`);
+      expect(
+        await php.value(
+          `return array_count_values(array_map(fn ($row) => bin2hex($row['word'][0]), $m->SqlSelect(0, ${select})));`,
+        ),
+      ).toEqual({ 78: 999, ff: 1 });
+    });
+
+    test('gives no rows when the database fails after the first parts', async () => {
+      const select = thousand(`REPEAT('x', 500), 18446744073709551615 + (${LAST})`);
+      expect(
+        await php.value(`try { $got = count($m->SqlSelect(0, ${select})); } catch (\\Throwable $error) { $got = substr($error->getMessage(), 0, 14); }
+        return [$got, $m->SqlSelect(0, 'SELECT 1 AS n')];`),
+      ).toEqual(['SQL error 1690', [{ n: '1' }]]);
+    });
+
+    test('leaves nothing for the next question or call when PHP runs out of memory halfway', async () => {
+      const outcome = await php.run(
+        `ini_set('memory_limit', '6M');
+        register_shutdown_function(function () use ($m) { ini_set('memory_limit', '64M'); echo json_encode($m->SqlSelect(0, 'SELECT 2 AS n')); });
+        $m->SqlSelect(0, ${thousand("REPEAT('x', 20000)")});`,
+        { inspect: true },
+      );
+      expect([outcome.text, outcome.inspection.printed]).toEqual([expect.stringContaining('memory'), '[{"n":"2"}]']);
+      expect(
+        (await php.run(`ini_set('memory_limit', '6M'); $m->SqlSelect(0, ${thousand("REPEAT('x', 20000)")});`)).text,
+      ).toContain('memory');
+      expect(await php.value("return $m->SqlSelect(0, 'SELECT 3 AS n');")).toEqual([{ n: '3' }]);
+    });
+  });
+
   test('no value changes on its way in or out, whatever the column', async () => {
     expect(
       await php.value(`$m->SqlInsert(0, '{DBNICK}_odd', ['code' => 9007199254740993, 'f' => 1.1, 'z' => 7, 'bits' => 5, 'bytes' => "\\x00\\xff'\\\\", 'doc' => '[9007199254740993]',

@@ -1,6 +1,6 @@
 import { bindNamed } from '../sql/bind.ts';
 import type { StatementResult } from '../sql/moduleConnection.ts';
-import type { ResultRows } from '../sql/resultRows.ts';
+import type { OnPart, ResultRows } from '../sql/resultRows.ts';
 import { takeIds } from '../store/ids.ts';
 import { bareTable, misuse, named, scalar, text, whole } from './arguments.ts';
 import { type MethodGroup, type MethodHandler, type ModuleCall, ReadyJson } from './moduleCall.ts';
@@ -13,16 +13,17 @@ export function remember(call: ModuleCall, result: Pick<StatementResult, 'affect
   return result.affectedRows;
 }
 
-export async function send(call: ModuleCall, sql: unknown, params: unknown): Promise<StatementResult> {
+export async function send(call: ModuleCall, sql: unknown, params: unknown, onPart?: OnPart): Promise<StatementResult> {
   const entries = Object.entries(Array.isArray(params) ? params : named(params, '$params'));
   const values = new Map(entries.map(([name, value]) => [name.replace(/^:/, '').toUpperCase(), value]));
   const statement = text(sql, '$sql').replaceAll('{DBNICK}', call.store.db.nick);
   return call.session.send(
     bindNamed(statement, (name) => (values.has(name) ? scalar(values.get(name), name) : undefined)),
+    { onPart },
   );
 }
 
-function selecting(answer: (rows: ResultRows) => ReadyJson | ResultRows): MethodHandler {
+function selecting(answer: (rows: ResultRows) => ReadyJson): MethodHandler {
   return async (call, _line, sql, params) => answer((await send(call, sql, params)).rows);
 }
 
@@ -42,7 +43,7 @@ async function nextIds(call: ModuleCall, table: unknown, count: number, userId: 
   return Array.from({ length: count }, (_, at) => first + at);
 }
 
-const selectRows = selecting((rows) => rows);
+const selectRows: MethodHandler = async (call, _line, sql, params) => (await send(call, sql, params, call.onPart)).rows;
 const selectRow = selecting((rows) => ReadyJson.of(namedRow(rows, rows.first), rows.hasBytes));
 
 export const statementMethods = {

@@ -43,8 +43,8 @@ export type Job = {
   access: FolderAccess;
   /** The store's limit unless given. */
   timeLimitSeconds?: number;
-  /** Answers one `MELBIS()` question. Never rejects. */
-  answer(json: Uint8Array): Promise<ToWorker>;
+  /** Answers one `MELBIS()` question. Never rejects. The first parts of a long reply may be sent ahead. */
+  answer(json: Uint8Array, sendAhead: (part: ToWorker) => void): Promise<ToWorker>;
 };
 
 /** One PHP instance in a thread of its own, which serves one job at a time. */
@@ -106,14 +106,15 @@ export class PhpWorker {
 
   run(job: Job): Promise<Ending> {
     return new Promise((resolve, reject) => {
+      const send = (reply: ToWorker): void => this.#send(reply);
       const onMessage = (message: FromWorker): void => {
-        if (message.type === 'ask') void job.answer(message.json).then((reply) => this.#send(reply));
+        if (message.type === 'ask') void job.answer(message.json, send).then(send);
         if (message.type !== 'ended') return;
         resolve(message.ending);
         if (message.ending.isSpent) void this.stop();
       };
       this.#waiting = { onMessage, reject };
-      this.#send({ head: {}, frames: job.frames, access: job.access });
+      send({ head: {}, frames: job.frames, access: job.access });
     });
   }
 

@@ -103,7 +103,7 @@ export class Rehearser implements StatementRunner {
     switch (statement.kind) {
       case 'read':
         // A rehearsal must not hold the shop's rows, and READ ONLY would refuse it anyway.
-        return this.#read(connection, sql.replace(ROW_LOCK, ''), (text) => connection.send(text));
+        return this.#read(connection, sql.replace(ROW_LOCK, ''), (text) => connection.send(text, statement.onPart));
       case 'show':
         if (this.hasWritten && /^\W*CHECKSUM/i.test(sql))
           throw new Obstacle('it asks for a checksum after it has written');

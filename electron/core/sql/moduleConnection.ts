@@ -12,7 +12,7 @@ import { driverOptions, STRICT_MODE } from '../store/database.ts';
 import type { WriteResult } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 import type { Cell } from './cells.ts';
-import { type RawCell, ResultRows } from './resultRows.ts';
+import { type OnPart, type RawCell, ResultRows } from './resultRows.ts';
 import { splitStatements } from './tokens.ts';
 
 const NUMBER_TYPES = new Set(['TINY', 'SHORT', 'INT24', 'LONG', 'LONGLONG', 'FLOAT', 'DOUBLE', 'YEAR']);
@@ -129,7 +129,7 @@ export class ModuleConnection {
   }
 
   /** Runs a module's statement. Its rows are gathered for PHP. */
-  async send(sql: string): Promise<StatementResult> {
+  async send(sql: string, onPart?: OnPart): Promise<StatementResult> {
     let rows = new ResultRows([]);
     const written = await this.#query(
       sql,
@@ -138,7 +138,7 @@ export class ModuleConnection {
         else if (this.isAlive) void this.kill(new Refusal('too_large', TOO_MANY_ROWS));
       },
       (fields) => {
-        rows = new ResultRows(fields);
+        rows = new ResultRows(fields, onPart);
       },
     );
     return { ...written, rows };

@@ -6,10 +6,16 @@ import type { FieldPacket } from 'mysql2';
 export const BYTES_KEY = '$base64';
 const BIT_TYPE = 16;
 const CHUNK_BYTES = 64 * 1024;
+const COMMA = Buffer.from(',');
 
 export type RawCell = string | Buffer | null;
 
 type JsonCell = string | null | { [BYTES_KEY]: string };
+
+/** Some of a result's rows as a JSON list, from row number `from` on. */
+export type RowsPart = { names: string[]; from: number; json: string | Buffer; hasBytes: boolean };
+
+export type OnPart = (part: RowsPart) => void;
 
 /** A result's rows, gathered as the JSON that PHP will decode: a list of cells for each. Few rows outlive their arrival. */
 export class ResultRows {
@@ -21,14 +27,21 @@ export class ResultRows {
   hasBytes = false;
   first: JsonCell[] = [];
   readonly #frameBytes: number;
+  readonly #onPart: OnPart | undefined;
   readonly #chunks: Buffer[] = [];
   #chunkedBytes = 0;
   #open: JsonCell[][] = [];
 
-  constructor(fields: readonly FieldPacket[]) {
+  /** `onPart` is given the rows as they come, but for the last ones. */
+  constructor(fields: readonly FieldPacket[], onPart?: OnPart) {
     this.fields = fields;
+    this.#onPart = onPart;
     this.names = fields.map(({ name }) => name);
     this.#frameBytes = this.names.join('":"","').length;
+  }
+
+  get isLarge(): boolean {
+    return this.#chunks.length > 0;
   }
 
   add(cells: readonly RawCell[]): void {
@@ -45,9 +58,14 @@ export class ResultRows {
   /** Text when it is short, and otherwise bytes. */
   toJson(): string | Buffer {
     const open = JSON.stringify(this.#open);
-    return this.#chunks.length === 0
-      ? open
-      : Buffer.concat([Buffer.from('['), ...this.#chunks, Buffer.from(open.slice(1))]);
+    if (!this.isLarge) return open;
+    const closed = this.#chunks.flatMap((chunk) => [chunk.subarray(1, -1), COMMA]);
+    return Buffer.concat([Buffer.from('['), ...closed, Buffer.from(open.slice(1))]);
+  }
+
+  /** The rows that `onPart` has not been given. */
+  lastPart(): RowsPart {
+    return this.#onPart ? this.#partOf(JSON.stringify(this.#open)) : { ...this.#partOf(this.toJson()), from: 0 };
   }
 
   toLists(): JsonCell[][] {
@@ -58,8 +76,14 @@ export class ResultRows {
     return this.toLists().map((cells) => zipObject(this.names, cells));
   }
 
+  #partOf(json: string | Buffer): RowsPart {
+    return { names: this.names, from: this.count - this.#open.length, json, hasBytes: this.hasBytes };
+  }
+
   #closeChunk(): void {
-    this.#chunks.push(Buffer.from(`${JSON.stringify(this.#open).slice(1, -1)},`));
+    const chunk = Buffer.from(JSON.stringify(this.#open));
+    this.#chunks.push(chunk);
+    this.#onPart?.(this.#partOf(chunk));
     this.#chunkedBytes = this.bytes;
     this.#open = [];
   }

@@ -7,6 +7,7 @@ import { render, withWideTexts } from './bind.ts';
 import { Catalog } from './catalog.ts';
 import type { ModuleConnection, StatementResult } from './moduleConnection.ts';
 import { type Edit, edited } from './references.ts';
+import type { OnPart } from './resultRows.ts';
 import type { SpareConnections } from './spareConnections.ts';
 import { kindOf, reachesFiles, type StatementKind } from './statementKind.ts';
 import { bareName } from './tableNames.ts';
@@ -18,7 +19,10 @@ const UNKEEPABLE = '. The column cannot keep a character of this text, such as a
 const KEPT_IDS = 20_000;
 const LOGGED_CHARACTERS = 4000;
 
-export type Statement = StatementKind & { sql: string; given?: GivenRows };
+/** `given` holds the rows of a plain INSERT that Toolroom wrote itself. `onPart` takes a select's rows as they come. */
+type Sending = { given?: GivenRows; onPart?: OnPart };
+
+export type Statement = StatementKind & Sending & { sql: string };
 
 /** Stands between a call and the database, to record its writes or to rehearse them. */
 export type StatementRunner = {
@@ -98,8 +102,7 @@ export class Session implements Queryable {
     return this.#connection?.catch(() => undefined);
   }
 
-  /** `given` holds the rows of a plain INSERT that Toolroom wrote itself. */
-  async send(text: string, given?: GivenRows): Promise<StatementResult> {
+  async send(text: string, { given, onPart }: Sending = {}): Promise<StatementResult> {
     if (this.halt) throw this.halt;
     const sql = given ? text : withRowCount(text, this.#rowCount);
     const kind = kindOf(sql);
@@ -113,7 +116,7 @@ export class Session implements Queryable {
     this.#isSending = true;
     try {
       if (!given && reachesFiles(sql)) throw new Refusal('denied', "a module cannot reach the database server's files");
-      const result = await this.#runner.run(connection, { ...kind, sql, given }).catch((error: unknown) => {
+      const result = await this.#runner.run(connection, { ...kind, sql, given, onPart }).catch((error: unknown) => {
         if (given || !isCharsetClash(error)) throw error;
         return this.#runner.run(connection, { ...kind, sql: withWideTexts(sql) });
       });

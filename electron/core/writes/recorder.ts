@@ -133,7 +133,7 @@ export class Recorder implements StatementRunner {
         if (CHANGES_NO_ROW.test(statement.verb)) return connection.send(sql);
         return this.#sendUnrecorded(connection, sql, `a ${statement.verb || 'commented'} statement`);
       default:
-        return connection.send(sql);
+        return connection.send(sql, statement.onPart);
     }
   }
 

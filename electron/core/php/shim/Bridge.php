@@ -24,15 +24,18 @@ final class Bridge
     public static function ask(string $method, array $arguments = []): mixed
     {
         fwrite(self::$line, self::encode([$method, $arguments, self::$isSelectInAnswer], fn ($bytes) => [self::BYTES => base64_encode($bytes)]));
-        $reply = json_decode(self::nextFrame(), true);
-        if (isset($reply['error'])) throw new \RuntimeException($reply['error']);
-        $value = json_decode(self::nextFrame(), true, 512, JSON_THROW_ON_ERROR);
-        if (!empty($reply['hasBytes'])) $value = self::withBytes($value);
-        if (!isset($reply['select'])) return $value;
-        ['names' => $names, 'isKept' => $isKept] = $reply['select'];
-        for ($at = 0, $count = count($value); $at < $count; $at++) $value[$at] = array_combine($names, $value[$at]);
-        if ($isKept) self::$lastLargeSelect = $value;
-        return $value;
+        do {
+            $reply = json_decode(self::nextFrame(), true);
+            if (isset($reply['error'])) throw new \RuntimeException($reply['error']);
+            $value = json_decode(self::nextFrame(), true, 512, JSON_THROW_ON_ERROR);
+            if (!empty($reply['hasBytes'])) $value = self::withBytes($value);
+            if (!isset($reply['select'])) return $value;
+            ['names' => $names, 'from' => $from] = $reply['select'];
+            if ($from === 0) $rows = [];
+            foreach ($value as $cells) $rows[] = array_combine($names, $cells);
+        } while (!empty($reply['hasMore']));
+        if ($reply['isKept']) self::$lastLargeSelect = $rows;
+        return $rows;
     }
 
     public static function nextFrame(): string

@@ -8,6 +8,7 @@ export class Bridge implements Device {
   access: FolderAccess | null = null;
   readonly #line: WorkerLine;
   #unread: Uint8Array[] = [];
+  #hasMore = false;
 
   constructor(line: WorkerLine) {
     this.#line = line;
@@ -18,6 +19,8 @@ export class Bridge implements Device {
   }
 
   post(message: FromWorker, transfer: ArrayBufferLike[] = []): void {
+    // PHP may have failed halfway through a reply, and the rest must not pass for the next one.
+    while (this.#hasMore) this.#takeReply();
     this.#line.port.postMessage(message, transfer as ArrayBuffer[]);
   }
 
@@ -27,21 +30,27 @@ export class Bridge implements Device {
       const json = bytes.slice();
       this.post({ type: 'ask', json }, [json.buffer]);
     }
-    const { head, frames, access } = this.#receive();
-    this.access ??= access ?? null;
-    const encoded = [JSON.stringify(head), ...frames].map((frame) =>
-      typeof frame === 'string' ? Buffer.from(frame) : frame,
-    );
-    this.#unread = encoded.flatMap((frame) => [new Uint8Array(Uint32Array.of(frame.length).buffer), frame]);
+    this.#takeReply();
   }
 
   read(into: Uint8Array): number {
+    if (this.#unread.length === 0 && this.#hasMore) this.#takeReply();
     const next = this.#unread.shift();
     if (!next) return 0;
     const count = Math.min(next.length, into.length);
     into.set(next.subarray(0, count));
     if (count < next.length) this.#unread.unshift(next.subarray(count));
     return count;
+  }
+
+  #takeReply(): void {
+    const { head, frames, access } = this.#receive();
+    this.access ??= access ?? null;
+    this.#hasMore = head.hasMore ?? false;
+    const encoded = [JSON.stringify(head), ...frames].map((frame) =>
+      typeof frame === 'string' ? Buffer.from(frame) : frame,
+    );
+    this.#unread = encoded.flatMap((frame) => [new Uint8Array(Uint32Array.of(frame.length).buffer), frame]);
   }
 
   #receive(): ToWorker {

@@ -31,8 +31,12 @@ export type FolderAccess = {
 export type ReplyHead = {
   error?: string;
   hasBytes?: boolean;
-  /** The value is rows as lists of cells. `isKept`: by the host, in case the module answers with just these. */
-  select?: { names: string[]; isKept: boolean };
+  /** The value is rows as lists of cells, from row number `from` on. A select that is tried again starts over at 0. */
+  select?: { names: string[]; from: number };
+  /** Another part of this reply follows. */
+  hasMore?: boolean;
+  /** The host keeps the rows, in case the module answers with just these. */
+  isKept?: boolean;
 };
 
 /** The first frame is the value. A job's second frame is the call's own JSON text. */
