@@ -1,4 +1,4 @@
-const [QUOTE, BACKSLASH, COMMA, NEWLINE] = [0x22, 0x5c, 0x2c, 0x0a];
+const [QUOTE, BACKSLASH, COMMA, NEWLINE, LIST_END] = [0x22, 0x5c, 0x2c, 0x0a, 0x5d];
 // With this bit set, `[` and `]` become `{` and `}`.
 const BRACKET_BIT = 0x20;
 const [OPEN, CLOSE] = [0x7b, 0x7d];
@@ -43,8 +43,15 @@ export function selectedToLines({ json, names, count }: SelectedRows): Lines {
   for (let at = 1, to = 0; to < jsonl.length; at += 2) {
     for (const key of keys) {
       for (let letter = 0; letter < key.length; letter++) jsonl[to++] = key[letter] as number;
-      const end = json[++at] === QUOTE ? closingQuote(json, at) + 1 : at + 'null'.length;
-      while (at < end) jsonl[to++] = json[at++] as number;
+      for (
+        let byte = json[++at], isInText = false;
+        isInText || (byte !== COMMA && byte !== LIST_END);
+        byte = json[++at]
+      ) {
+        jsonl[to++] = byte as number;
+        if (byte === QUOTE) isInText = !isInText;
+        else if (byte === BACKSLASH) jsonl[to++] = json[++at] as number;
+      }
     }
     jsonl[to++] = CLOSE;
     jsonl[to++] = NEWLINE;
