@@ -6,7 +6,7 @@ export default defineConfig({
   test: {
     include: ['{shared,electron,renderer,demo,scripts}/**/*.test.ts'],
     globalSetup: 'electron/testing/globalSetup.ts',
-    setupFiles: 'electron/testing/briefPhp.ts',
+    setupFiles: 'electron/base/wasmFlags.ts',
     // Tests often wait for a database or another process.
     maxWorkers: availableParallelism() + 1,
     testTimeout: 90_000,

@@ -1,4 +1,4 @@
-import '../electron/testing/briefPhp.ts';
+import '../electron/base/wasmFlags.ts';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { test as base, expect, type Page } from '@playwright/test';

@@ -1,7 +1,6 @@
 // The floor: MCP, one query for the grant, a fresh PHP request and the module's SQL. It checks and records nothing.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
 import { chunk, once, zip } from 'es-toolkit';
 import { PhpWorker } from '../../electron/core/php/phpWorker.ts';
 import type { Store } from '../../electron/core/store/store.ts';
@@ -75,7 +74,6 @@ async function serve(): Promise<void> {
 // Leaving by itself, it keeps its compiled code as Toolroom does.
 process.on('SIGTERM', () => process.exit());
 if (oneCall) {
-  setFlagsFromString('--wasm-lazy-validation --wasm-tiering-budget=2000000000');
   PhpWorker.startAhead();
   void run(JSON.parse(oneCall)).then(console.log);
 } else void serve();

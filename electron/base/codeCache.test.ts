@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { cp, mkdir, readdir, readFile, stat, writeFile } from 'node:fs/promises';
+import { cp, mkdir, readdir, readFile, stat, utimes, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { expect, test } from 'vitest';
@@ -31,6 +31,15 @@ test('kept code is used again, but never when it is damaged or its source has ch
   expect(run()).toBe('two');
   await writeFile(file, '');
   expect([run(), run(file)]).toEqual(['two', 'two']);
+});
+
+test("another version's code is removed once it is a month old", async () => {
+  const { home, say, run } = await startCopy();
+  for (const name of ['old', 'recent']) await mkdir(join(home, 'cache', name), { recursive: true });
+  await utimes(join(home, 'cache/old'), 0, 0);
+  await say('one');
+  run();
+  expect(await readdir(join(home, 'cache'))).toEqual([expect.stringMatching(/^\d+$/), 'recent']);
 });
 
 test("code is neither taken from another user's data folder nor put there", async () => {

@@ -1,5 +1,5 @@
 // Compiling is a third of a start, and Node keeps no compiled code by itself before version 22.
-import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import { cachedDataVersionTag } from 'node:v8';
@@ -10,6 +10,7 @@ import { dataPath } from './paths.ts';
 /** By then the functions that a start needs have been compiled too. */
 const SAVE_AFTER_MS = 2000;
 const SUM_BYTES = 4;
+const OLD_AFTER_MS = 30 * 24 * 3_600_000;
 
 const modules = new Map<string, { exports: unknown }>();
 const unsaved: { file: string; script: Script; sourceSum: number; cacheFile: string }[] = [];
@@ -35,15 +36,24 @@ function readCode(cacheFile: string, sourceSum: number): Buffer | undefined {
   }
 }
 
+/** The folders of other versions of V8. One that is still in use is made again. */
+function removeOldFolders(current: string): void {
+  for (const name of readdirSync(dirname(current))) {
+    const folder = join(dirname(current), name);
+    if (folder !== current && statSync(folder).mtimeMs < Date.now() - OLD_AFTER_MS) rmSync(folder, { recursive: true });
+  }
+}
+
 function saveCode(): void {
   try {
     for (const { file, script, sourceSum, cacheFile } of unsaved.splice(0)) {
-      // V8's flags or the user have changed since it was compiled.
+      // The user has changed since it was compiled.
       if (cacheFile !== cacheFileOf(file)) continue;
       const kept = Buffer.concat([Buffer.alloc(SUM_BYTES), script.createCachedData()]);
       kept.writeUInt32LE(crc32(kept.subarray(SUM_BYTES), sourceSum));
       mkdirSync(dirname(cacheFile), { recursive: true, mode: 0o700 });
       writeFileSync(cacheFile, kept);
+      removeOldFolders(dirname(cacheFile));
     }
   } catch {
     // Without a data folder to write to, the next start compiles again.

@@ -3,5 +3,6 @@
 import { basename, join } from 'node:path';
 import { requireCached } from './codeCache.ts';
 import { unpacked } from './unpacked.ts';
+import './wasmFlags.ts';
 
 requireCached(join(unpacked(import.meta.dirname), 'chunks', `${basename(import.meta.filename, '.js')}.cjs`));

@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import type { Client, Origin } from '../../client/client.ts';
@@ -22,16 +21,10 @@ export async function connect(options: StoreOptions, origin: Origin): Promise<Cl
   return connectToServer({ url: options.server, key }, origin);
 }
 
-/** Checking all of PHP's code, or optimising its warm part, takes longer than a command lasts. */
-function skipWasmOptimising(): void {
-  setFlagsFromString('--wasm-lazy-validation --wasm-tiering-budget=2000000000');
-}
-
 /** Starts PHP while the store is still being opened, for a command that is sure to run a module. */
 export async function startPhpEarly(command: Command): Promise<void> {
   const { server, ssh } = command.optsWithGlobals<StoreOptions>();
   if (server !== undefined || ssh !== undefined) return;
-  skipWasmOptimising();
   (await import('../../core/php/phpWorker.ts')).PhpWorker.startAhead();
 }
 
@@ -40,7 +33,6 @@ export async function withClient(
   command: Command,
   work: (client: Client, signal: AbortSignal) => Promise<void>,
 ): Promise<void> {
-  skipWasmOptimising();
   const client = await connect(command.optsWithGlobals<StoreOptions>(), { door: 'cli', client: 'toolroom' });
   try {
     await work(client, stopSignal());
