@@ -14,7 +14,7 @@ import { tablesOf, undoingWrites, writeRows } from './rowWrites.ts';
 import { unpackRecord } from './saveRecord.ts';
 import { say } from './wordings.ts';
 
-/** Runs `work` as the registry's only writer. Whoever gets the lock knows that an unfinished save is dead. */
+/** Runs `work` as the only writer of the registry and its modules. Whoever gets the lock knows that an unfinished save is dead. */
 export function withSaveLock<T>(store: Store, work: (connection: HeldConnection) => Promise<T>): Promise<T> {
   return withNamedLock(store.db, { name: 'save', waitSeconds: 30, busyMessage: say.saveUnderWay }, work);
 }

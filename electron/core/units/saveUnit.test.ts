@@ -1,7 +1,9 @@
 import { chmod, readdir, readFile, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { startTestStore, type TestStore } from '../../testing/testStore.ts';
+import { withSaveLock } from '../registry/recovery.ts';
 import { writeUnitFile } from '../store/unitFiles.ts';
 
 let shop: TestStore;
@@ -127,4 +129,16 @@ test('stamps tell what changed, and a file in another encoding does not hide the
     { name: 'acme_old.php', hasOtherEncoding: true },
     { name: 'melbis_inc_agent_table.php', manifest: { parameters: 'ROWS' } },
   ]);
+});
+
+test('a save waits for an import that is under way, and does not overwrite its module', async () => {
+  const [old, imported, edited] = ['old', 'imported', 'edited'].map((word) => moduleSaying('acme_turns', word));
+  await save('acme_turns.php', old, null);
+  const { saving } = await withSaveLock(shop.store, async () => {
+    const saving = save('acme_turns.php', edited, old).catch(({ code }) => code);
+    await Promise.race([saving, sleep(500)]);
+    await shop.writeUnit('acme_turns.php', imported);
+    return { saving };
+  });
+  expect([await saving, await onDisk('acme_turns.php')]).toEqual(['conflict', imported]);
 });

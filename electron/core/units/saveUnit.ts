@@ -4,14 +4,11 @@ import { manifestObject } from '../../../shared/units/manifest.ts';
 import { withLineEndsOf, withPlainLineEnds } from '../../../shared/units/unitText.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import type { PhpPool, WithPhp } from '../php/pool.ts';
-import { withNamedLock } from '../store/namedLock.ts';
+import { withSaveLock } from '../registry/recovery.ts';
 import { requireLiveFolder, type Store } from '../store/store.ts';
 import { readUnitFile, requireUnitSize, writeUnitFile } from '../store/unitFiles.ts';
 import { analyse } from './analyse.ts';
 import { say } from './wordings.ts';
-
-/** Saves take turns across processes, so that two of them cannot both find a file unchanged. */
-const UNITS_LOCK = { name: 'units', waitSeconds: 20, busyMessage: say.saveUnderWay };
 
 function isManifest({ name }: FileEdit): boolean {
   return name.endsWith('.json');
@@ -47,7 +44,8 @@ export async function saveUnit(
     .map((edit) => ({ ...edit, text: edit.text.replace(/^\uFEFF+/, '') }))
     .sort((one, other) => Number(isManifest(other)) - Number(isManifest(one)));
   for (const edit of edits) await requireSavable(php, edit);
-  return withNamedLock(store.db, UNITS_LOCK, async () => {
+  // An import or a revert writes modules too, and two saves must not both find a file unchanged.
+  return withSaveLock(store, async () => {
     const texts = await Promise.all(edits.map(async (edit) => [edit.name, await textToWrite(store, edit)] as const));
     for (const [name, text] of texts) await writeUnitFile(store, actor, name, text);
     return Object.fromEntries(texts);

@@ -1,11 +1,6 @@
 import type { Wordings } from '../../../shared/util/refusal.ts';
 
 export const say = {
-  saveUnderWay: {
-    en: 'Another save of a module is under way. Try again.',
-    ru: 'Сейчас сохраняется другой модуль. Повторите.',
-    uk: 'Зараз зберігається інший модуль. Повторіть.',
-  },
   zeroByte: (name: string) => ({
     en: `units/${name} holds a zero byte, so it was not saved. Write it as "\\0".`,
     ru: `В units/${name} есть нулевой байт, поэтому он не сохранён. Запишите его как "\\0".`,
