@@ -1,4 +1,7 @@
+import { join } from 'node:path';
 import type { Page } from '@playwright/test';
+import { createHost } from '../electron/host/host.ts';
+import { serveOnLoopback } from '../electron/host/loopback.ts';
 import { exportOf } from '../electron/testing/archives.ts';
 import { addSampleRows, saveEdit } from '../electron/testing/sampleRegistry.ts';
 import { expect, goTo, test } from './fixtures.ts';
@@ -23,6 +26,31 @@ test('what is drafted in each of two tabs is there on reopening', async ({ page,
   await openWindow(store);
 
   await expect(page.getByText('2 unsaved changes')).toBeVisible();
+});
+
+test('a second Toolroom on this computer adds to the same draft', async ({ page, context, store, openWindow }) => {
+  await openWindow(store);
+  const host = createHost({ profileFile: join(store.folder, 'profile.json') });
+  const loopback = await serveOnLoopback(host);
+  await host.workspace.open({ kind: 'folder', folder: store.folder }, false);
+  const second = await context.newPage();
+  await second.goto(loopback.newLink());
+  await node(second, 'Orders').click();
+  const turnTo = async (next: Page, from: Page) => {
+    await from.waitForFunction(() => !document.documentElement.dataset.saving);
+    await next.evaluate(() => dispatchEvent(new Event('focus')));
+  };
+
+  await node(page, 'Bins').click();
+  await description(page).fill('From the first');
+  await turnTo(second, page);
+  await expect(second.getByText('1 unsaved change')).toBeVisible();
+  await description(second).fill('From the second');
+  await turnTo(page, second);
+
+  await expect(page.getByText('2 unsaved changes')).toBeVisible();
+  await second.close();
+  await loopback.close();
 });
 
 test('what a second tab drafts during a save is still a draft after it', async ({ page, store, openWindow }) => {

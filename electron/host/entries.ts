@@ -1,6 +1,6 @@
 import { mkdir, readdir, readFile, rename } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { difference } from 'es-toolkit';
+import { difference, pickBy } from 'es-toolkit';
 import pLimit from 'p-limit';
 import { sha256 } from '../base/sha256.ts';
 import { writeWhole } from '../base/writeWhole.ts';
@@ -8,6 +8,9 @@ import type { Opened } from './openTarget.ts';
 
 /** Writes land in the order they came, and a read sees all that came before it. */
 const inTurn = pLimit(1);
+
+/** Each entry as this process last read or wrote it. */
+const known = new WeakMap<Opened, Record<string, string>>();
 
 /** The demo's own server changes its address, and a Toolroom server does not tell its database's. */
 function databaseOf({ store, session }: Opened): string {
@@ -39,18 +42,25 @@ export function adoptOldEntries(opened: Opened): Promise<void> {
   });
 }
 
-export function readEntries(opened: Opened): Promise<Record<string, string>> {
+/** With `onlyForeign`, just those that another process has written since. */
+export function readEntries(opened: Opened, onlyForeign = false): Promise<Record<string, string>> {
   return inTurn(async () => {
     const folder = await folderOf(opened);
     const files = (await readdir(folder)).filter((file) => file.endsWith('.json'));
-    return Object.fromEntries(
+    const entries: Record<string, string> = Object.fromEntries(
       await Promise.all(
         files.map(async (file) => [basename(file, '.json'), await readFile(join(folder, file), 'utf8')]),
       ),
     );
+    const before = known.get(opened);
+    if (onlyForeign || !before) known.set(opened, entries);
+    return onlyForeign ? (pickBy(entries, (json, name) => json !== before?.[name]) as typeof entries) : entries;
   });
 }
 
 export function writeEntry(opened: Opened, name: string, json: string): Promise<void> {
-  return inTurn(async () => writeWhole(join(await folderOf(opened), `${name}.json`), json, { mode: 0o600 }));
+  return inTurn(async () => {
+    await writeWhole(join(await folderOf(opened), `${name}.json`), json, { mode: 0o600 });
+    known.set(opened, { ...known.get(opened), [name]: json });
+  });
 }

@@ -42,6 +42,7 @@ export const hostHandlers: HostHandlers = {
   'host.uninstall': (_input, { workspace, opened }) => workspace.uninstall(opened()),
   'host.warmUp': async (_input, { opened }) => opened().client.warmUp(),
   'host.entries': (_input, { opened }) => readEntries(opened()),
+  'host.foreignEntries': (_input, { opened }) => readEntries(opened(), true),
   'host.saveEntry': ({ name, json }, { opened }) => writeEntry(opened(), name, json),
   'host.pickFolder': (_input, context) => requireDesktop(context).pickFolder(),
 

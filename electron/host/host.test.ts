@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { overHttp } from '../../shared/transport/overHttp.ts';
 import { unwrap } from '../../shared/util/refusal.ts';
+import { spawnServer } from '../testing/serverProcess.ts';
 import { scratchFolder, startTestStore } from '../testing/testStore.ts';
 import { createHost } from './host.ts';
 import { serveOnLoopback } from './loopback.ts';
@@ -106,4 +107,26 @@ test.each(['live', 'staging'])("an earlier version's drafts open only where they
   expect(await ask(`${await open(foreign)}/host.entries`)).toEqual({});
   expect(await ask(`${await open(own)}/host.entries`)).toEqual({ draft: '{"old":1}' });
   expect((await ask('host.state')).recents).toHaveLength(2);
+});
+
+test('a damaged profile is kept beside the one that replaces it', async () => {
+  const profileFile = await newProfile();
+  await writeFile(profileFile, '{"recents": [{"place": "shop.example');
+  const { ask } = startHost(profileFile);
+  await ask('host.savePreferences', { language: 'uk', theme: 'dark' });
+  expect((await ask('host.state')).preferences.language).toBe('uk');
+  expect(await readFile(`${profileFile}.damaged`, 'utf8')).toBe('{"recents": [{"place": "shop.example');
+});
+
+test('leaving a server ends the sign-in that a password began', async () => {
+  await using shop = await startTestStore();
+  const userId = await shop.addUser('clerk');
+  const password = await shop.owner.call('people.newPassword', { userId });
+  await using server = await spawnServer(shop.folder);
+  const { ask, open } = startHost(await newProfile());
+  const signIns = async () => (await shop.rows('SELECT 1 FROM ms_toolroom_token')).length;
+  const id = await open({ kind: 'server', url: server.url, login: 'clerk', secret: password });
+  expect(await signIns()).toBe(1);
+  await ask(`${id}/host.close`);
+  expect(await signIns()).toBe(0);
 });

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
+import { noop } from 'es-toolkit';
 import type { Target } from '../../shared/api/host.ts';
 import type { Session } from '../../shared/api/session.ts';
 import { dataPath } from '../base/paths.ts';
@@ -12,6 +13,7 @@ import type { Store } from '../core/store/store.ts';
 import type { SshOptions, SshTarget } from '../ssh/connect.ts';
 
 const origin: Origin = { door: 'window', client: 'Toolroom' };
+const SIGN_OUT_MS = 2000;
 
 export type Opened = {
   id: string;
@@ -69,8 +71,12 @@ async function reach(target: Target, options: OpenOptions): Promise<Pick<Opened,
     }
     case 'server': {
       const { url, login, secret = '' } = target;
-      const key = login ? await signInToServer(url, login, secret, origin) : secret;
-      return { client: await connectToServer({ url, key }, origin) };
+      if (!login) return { client: await connectToServer({ url, key: secret }, origin) };
+      const client = await connectToServer({ url, key: await signInToServer(url, login, secret, origin) }, origin);
+      // A sign-in that the server cannot be told of runs out by itself.
+      const close = (): Promise<void> =>
+        client.call('auth.signOut', {}, { signal: AbortSignal.timeout(SIGN_OUT_MS) }).then(noop, noop);
+      return { client: { ...client, close } };
     }
   }
 }

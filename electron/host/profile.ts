@@ -1,11 +1,11 @@
-import { mkdir, readFile } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { mkdir, readFile, rename } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { z } from 'zod';
 import { overriddenDatabase, preferences, type Target, target } from '../../shared/api/host.ts';
 import { decodeText } from '../../shared/util/decodeText.ts';
 import { logError } from '../base/log.ts';
 import { writeWhole } from '../base/writeWhole.ts';
-import { errorCode } from '../core/store/databaseErrors.ts';
 
 /** One folder is another store on each database that it is opened on. */
 export function placeOf(place: string, opened: Target): string {
@@ -32,22 +32,28 @@ const profile = z.object({
 export type Recent = z.infer<typeof recent>;
 export type Profile = z.infer<typeof profile>;
 
-/** A damaged file costs only the list of recent stores, so it must not keep the app from starting. */
-export async function readProfile(file: string): Promise<Profile> {
-  try {
-    const stored = profile.parse(JSON.parse(decodeText(await readFile(file), file)));
-    // Earlier versions stored the bare folder.
-    const recents = stored.recents.map((each) => ({ ...each, place: placeOf(each.place, each.target) }));
-    const lastOpen = recents[stored.recents.findIndex(({ place }) => place === stored.lastOpen)]?.place ?? null;
-    return { ...stored, recents, lastOpen };
-  } catch (error) {
-    if (errorCode(error) !== 'ENOENT') logError(error);
-    return profile.parse({});
-  }
+async function readStored(file: string): Promise<Profile> {
+  const stored = profile.parse(existsSync(file) ? JSON.parse(decodeText(await readFile(file), file)) : {});
+  // Earlier versions stored the bare folder.
+  const recents = stored.recents.map((each) => ({ ...each, place: placeOf(each.place, each.target) }));
+  const lastOpen = recents[stored.recents.findIndex(({ place }) => place === stored.lastOpen)]?.place ?? null;
+  return { ...stored, recents, lastOpen };
 }
 
+/** A damaged file must not keep the app from starting. */
+export function readProfile(file: string): Promise<Profile> {
+  return readStored(file).catch((error: unknown) => {
+    logError(error);
+    return profile.parse({});
+  });
+}
+
+/** A file that cannot be read is kept beside the new one, since it may hold the only copy of an address or a secret. */
 export async function changeProfile(file: string, change: (current: Profile) => Partial<Profile>): Promise<void> {
-  const current = await readProfile(file);
+  const current = await readStored(file).catch(async () => {
+    await rename(file, `${file}.damaged`);
+    return profile.parse({});
+  });
   await mkdir(dirname(file), { recursive: true, mode: 0o700 });
   await writeWhole(file, `${JSON.stringify({ ...current, ...change(current) }, null, 2)}\n`, { mode: 0o600 });
 }

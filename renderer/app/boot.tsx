@@ -55,6 +55,7 @@ async function bootOnHost(): Promise<View> {
     scope: opened.entriesFolder,
     entries,
     save: (name, json) => host('host.saveEntry', { name, json }),
+    readForeign: () => host('host.foreignEntries', {}),
   });
   void askForStorefront();
   return Frame;

@@ -8,6 +8,8 @@ export type EntryStore = {
   scope: string;
   entries: Record<string, string>;
   save(name: string, json: string): Promise<void>;
+  /** What another process has written meanwhile, which no tab hears of. */
+  readForeign?(): Promise<Record<string, string>>;
 };
 
 type Options<State> = {
@@ -90,6 +92,15 @@ export async function flushPersisted(): Promise<void> {
   await Promise.all(saving.values());
 }
 
+/** A person works in one window at a time, so one that gets the focus takes over what was drafted in another. */
+async function adoptForeign({ readForeign }: EntryStore): Promise<void> {
+  for (const [name, json] of Object.entries((await readForeign?.()) ?? {})) {
+    const store = stores.get(name);
+    if (!store && entryStore) entryStore.entries[name] = json;
+    if (store?.isShared && !unsaved.has(name)) store.setState(JSON.parse(json));
+  }
+}
+
 export function restorePersisted(source: EntryStore): void {
   // Leaving the page may cut off the writes under way, so they are sent once more, and the tab carries them over a reload.
   const carriedKey = `toolroom.unsaved.${source.scope}`;
@@ -100,6 +111,7 @@ export function restorePersisted(source: EntryStore): void {
     for (const [name, json] of entries) source.save(name, json).catch(console.error);
     sessionStorage.setItem(carriedKey, JSON.stringify(Object.fromEntries(entries)));
   });
+  addEventListener('focus', () => adoptForeign(source).catch(console.error));
   for (const [name, json] of Object.entries(carried)) source.save(name, json).catch(console.error);
   entryStore = { ...source, entries: { ...source.entries, ...carried } };
   for (const [name, store] of stores) attach(name, store, entryStore);

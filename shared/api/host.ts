@@ -115,6 +115,8 @@ export const hostApi = {
   'host.saveSettings': { input: storeSettings, output: returns<void>() },
   /** The window's drafts and layout for the open store and person, each as JSON text. */
   'host.entries': { input: nothing, output: returns<Record<string, string>>() },
+  /** Those that another Toolroom on this computer has written since this one last asked. */
+  'host.foreignEntries': { input: nothing, output: returns<Record<string, string>>() },
   'host.saveEntry': {
     input: z.strictObject({ name: z.string().regex(/^[\w.-]{1,80}$/), json: z.string() }),
     output: returns<void>(),
