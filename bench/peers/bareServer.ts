@@ -1,7 +1,9 @@
-// The floor: MCP, one query for the grant, a fresh PHP request and the module's SQL. It checks and records nothing.
+// The floor: MCP, one query for the rights, a fresh PHP request and the module's SQL in a wiped session. It checks and
+// records nothing.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { chunk, once, zip } from 'es-toolkit';
+import type { Connection } from 'mysql2/promise';
 import { PhpWorker } from '../../electron/core/php/phpWorker.ts';
 import type { Store } from '../../electron/core/store/store.ts';
 
@@ -10,6 +12,8 @@ type Question = [method: string, args: [line: number, sql: string, given: { id: 
 
 const GRANT = `SELECT p.name FROM ms_user u JOIN ms_agent_tool t JOIN ms_agent_tool_command c ON c.tool_id = t.id
   JOIN ms_agent_tool_right r ON r.command_id = c.id AND (r.user_id = u.id OR r.group_id = u.group_id)
+  JOIN ms_oper o ON o.command = 'AGENT_TOOL_RUN'
+  JOIN ms_oper_right s ON s.oper_id = o.id AND (s.user_id = u.id OR s.group_id = u.group_id)
   LEFT JOIN ms_agent_tool_param p ON p.command_id = c.id WHERE u.login = 'clerk' AND t.unit = ? AND c.name = ?`;
 
 const [folder = '', address = '', oneCall] = process.argv.slice(2);
@@ -22,13 +26,15 @@ const store = {
   settings: { memoryLimitMb: 512 },
 } as Store;
 const php = once(() => PhpWorker.start(store));
-const db = once(async () => {
+const db = once(connect);
+const wiped: Connection[] = [];
+
+async function connect(): Promise<Connection> {
   const { createConnection } = await import('mysql2/promise');
   return createConnection({ ...JSON.parse(address), dateStrings: true, trace: false });
-});
+}
 
-async function answer([method, [, sql, { id, columns }]]: Question): Promise<unknown> {
-  const link = await db();
+async function answer(link: Connection, [method, [, sql, { id, columns }]]: Question): Promise<unknown> {
   if (method === 'SqlSelectFlat') return Object((await link.query(sql.replace(':ID', String(id))))[0])[0];
   const rows = zip(...columns);
   await Promise.all(chunk(rows, 7000).map((some) => link.query('INSERT INTO ms_price VALUES ?', [some])));
@@ -37,7 +43,7 @@ async function answer([method, [, sql, { id, columns }]]: Question): Promise<unk
 
 async function run({ unit, command, params, params_source }: Call): Promise<string> {
   const units = [`${unit.toLowerCase()}.php`];
-  await (await db()).execute(GRANT, [...units, command]);
+  const [link] = await Promise.all([wiped.pop() ?? connect(), (await db()).execute(GRANT, [...units, command])]);
   const job = { function: `${unit}\\${command}`, userId: 1, units, hasPackages: false, fields: params ?? {} };
   const frames = params_source
     ? [JSON.stringify({ ...job, structures: ['rows'] }), readFileSync(params_source, 'utf8')]
@@ -47,9 +53,10 @@ async function run({ unit, command, params, params_source }: Call): Promise<stri
     access: { scratch: join(folder, 'scratch'), hasUnsaved: false, files: 'read' },
     answer: async (json) => ({
       head: {},
-      frames: [JSON.stringify(await answer(JSON.parse(Buffer.from(json).toString())))],
+      frames: [JSON.stringify(await answer(link, JSON.parse(Buffer.from(json).toString())))],
     }),
   });
+  setImmediate(() => link.reset().then(() => wiped.push(link)));
   return end.kind === 'answer' ? `{"result":true,"detail":${end.detail}}` : JSON.stringify(end);
 }
 
