@@ -5,7 +5,6 @@ import {
   type PartHead,
   type PendingPart,
   pack,
-  packAside,
   type SettledPart,
   unpack,
 } from './parts.ts';
@@ -65,7 +64,6 @@ export class CallRecord {
   #unsentBytes = 0;
   #sentNotes: string;
   #lastSeq: number;
-  #packing = Promise.resolve();
   #writing = Promise.resolve();
   #timer: NodeJS.Timeout | undefined;
 
@@ -103,7 +101,6 @@ export class CallRecord {
   }
 
   async load<Part extends SettledPart | PendingPart>(seq: number): Promise<Part> {
-    await this.#packing;
     const body = this.#entries.get(seq)?.body ?? this.#unsent.get(seq)?.body;
     return unpack(body ?? (await this.flush().then(() => (this.#sink as PartSink).read(seq))));
   }
@@ -111,12 +108,12 @@ export class CallRecord {
   /** Notes rows that are about to be written. They are safe only after `flush`. */
   async addPending(part: PendingPart): Promise<number> {
     const seq = ++this.#lastSeq;
-    await this.#put({ ...NO_ROWS, table: part.table, seq, isPending: true }, packAside(part));
+    await this.#put({ ...NO_ROWS, table: part.table, seq, isPending: true }, pack(part));
     return seq;
   }
 
   /** Notes what was written, in the place of the pending part `seq` or as a new one. */
-  async settle(part: SettledPart, seq = ++this.#lastSeq, packed = packAside(part)): Promise<void> {
+  async settle(part: SettledPart, seq = ++this.#lastSeq, packed = pack(part)): Promise<void> {
     const head = part.pairs.length > 0 ? headOf(part) : NO_ROWS;
     if (part.columns.some(isReference)) this.#referring.add(part.table);
     await this.#put({ ...head, seq, isPending: false }, packed);
@@ -135,10 +132,6 @@ export class CallRecord {
 
   /** Resolves once the sink has everything. After one failure every flush fails, and so every later write is refused. */
   flush(): Promise<void> {
-    return this.#packing.then(() => this.#send());
-  }
-
-  #send(): Promise<void> {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     const sink = this.#sink;
@@ -153,23 +146,17 @@ export class CallRecord {
     return this.#writing;
   }
 
-  /** One part is packed, and one batch written, while the next is gathered. */
-  async #put(head: Omit<StoredPart, 'body'>, packed: Promise<Buffer>): Promise<void> {
-    await this.#packing;
-    const replacedBytes = this.#entries.get(head.seq)?.bytes ?? 0;
-    const entry: Entry = { ...head, bytes: 0, body: undefined };
-    this.#entries.set(head.seq, entry);
-    this.#packing = packed.then((body) => {
-      entry.bytes = body.length;
-      this.bytes += body.length - replacedBytes;
-      if (!this.#sink || this.bytes <= KEPT_BYTES) entry.body = body;
-      if (!this.#sink) return;
-      this.#unsent.set(head.seq, { ...head, body });
-      this.#unsentBytes += body.length;
-    });
+  /** One batch is written while the next is gathered. */
+  async #put(head: Omit<StoredPart, 'body'>, body: Buffer): Promise<void> {
+    this.bytes += body.length - (this.#entries.get(head.seq)?.bytes ?? 0);
+    const isKept = !this.#sink || this.bytes <= KEPT_BYTES;
+    this.#entries.set(head.seq, { ...head, bytes: body.length, body: isKept ? body : undefined });
+    if (!this.#sink) return;
+    this.#unsent.set(head.seq, { ...head, body });
+    this.#unsentBytes += body.length;
     if (this.#unsentBytes < BATCH_BYTES) return;
     const earlier = this.#writing;
-    this.#send().catch(() => {});
+    this.flush().catch(() => {});
     await earlier;
   }
 }

@@ -1,5 +1,4 @@
-import { promisify } from 'node:util';
-import { deflateRaw, deflateRawSync, inflateRawSync } from 'node:zlib';
+import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import type { Cell, TypedColumn } from '../sql/cells.ts';
 
 export type Row = Cell[];
@@ -34,14 +33,6 @@ export type PartHandle = PartHead & { load(): Promise<SettledPart> };
 
 export function pack(value: object): Buffer {
   return deflateRawSync(JSON.stringify(value), { level: 1 });
-}
-
-/** The same, with a large value deflated in another thread while this one goes on. */
-export async function packAside(value: object): Promise<Buffer> {
-  const json = JSON.stringify(value);
-  // With room for all of its output, the other thread does not come back for more.
-  const options = { level: 1, chunkSize: json.length + 64 };
-  return json.length < 20_000 ? deflateRawSync(json, options) : promisify(deflateRaw)(json, options);
 }
 
 export function unpack<T>(body: Uint8Array): T {

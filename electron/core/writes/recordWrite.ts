@@ -13,7 +13,7 @@ import {
 } from '../sql/writeStatement.ts';
 import type { CallRecord } from './callRecord.ts';
 import { foreseenPart } from './foreseenPart.ts';
-import { type PendingPart, packAside, pairsOf, type Row, type SettledPart } from './parts.ts';
+import { type PendingPart, pack, pairsOf, type Row, type SettledPart } from './parts.ts';
 import { type ShapeOf, setColumns, type Target, targetsOf, type WrittenTable } from './targets.ts';
 import { noteTree } from './trees.ts';
 import { regionQuery, type Search, watchRegion } from './watch.ts';
@@ -91,7 +91,7 @@ class RecordedWrite {
     try {
       const sent = connection.send(sql);
       const foreseen = meanwhile?.();
-      const packed = foreseen && packAside(foreseen);
+      const packed = foreseen && pack(foreseen);
       const result = await sent;
       if (foreseen && result.warnings === 0 && result.affectedRows === foreseen.pairs.length) {
         this.rowsFound = result.affectedRows;
