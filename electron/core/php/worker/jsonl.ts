@@ -37,6 +37,7 @@ type SelectedRows = { json: Uint8Array; names: readonly string[]; count: number 
 
 /** The same for a select's rows, each of which becomes an object with these names. */
 export function selectedToLines({ json, names, count }: SelectedRows): Lines {
+  if (count === 0) return { jsonl: new Uint8Array(), rows: 0 };
   const keys = names.map((name, column) => Buffer.from(`${column === 0 ? '{' : ','}${JSON.stringify(name)}:`));
   // Each key takes the place of a bracket or a comma, and the outer list's first bracket goes.
   const jsonl = new Uint8Array(json.length - 1 + count * keys.reduce((sum, key) => sum + key.length - 1, 0));
