@@ -46,15 +46,15 @@ function removeOldFolders(current: string): void {
 
 function saveCode(): void {
   try {
-    for (const { file, script, sourceSum, cacheFile } of unsaved.splice(0)) {
-      // The user has changed since it was compiled.
-      if (cacheFile !== cacheFileOf(file)) continue;
+    // The user may have changed since they were compiled.
+    const own = unsaved.splice(0).filter(({ file, cacheFile }) => cacheFile === cacheFileOf(file));
+    for (const { script, sourceSum, cacheFile } of own) {
       const kept = Buffer.concat([Buffer.alloc(SUM_BYTES), script.createCachedData()]);
       kept.writeUInt32LE(crc32(kept.subarray(SUM_BYTES), sourceSum));
       mkdirSync(dirname(cacheFile), { recursive: true, mode: 0o700 });
       writeFileSync(cacheFile, kept);
-      removeOldFolders(dirname(cacheFile));
     }
+    if (own[0]) removeOldFolders(dirname(own[0].cacheFile));
   } catch {
     // Without a data folder to write to, the next start compiles again.
   }

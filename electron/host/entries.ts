@@ -6,11 +6,13 @@ import { sha256 } from '../base/sha256.ts';
 import { writeWhole } from '../base/writeWhole.ts';
 import type { Opened } from './openTarget.ts';
 
+type Entries = Record<string, string>;
+
 /** Writes land in the order they came, and a read sees all that came before it. */
 const inTurn = pLimit(1);
 
 /** Each entry as this process last read or wrote it. */
-const known = new WeakMap<Opened, Record<string, string>>();
+const known = new WeakMap<Opened, Entries>();
 
 /** The demo's own server changes its address, and a Toolroom server does not tell its database's. */
 function databaseOf({ store, session }: Opened): string {
@@ -42,19 +44,29 @@ export function adoptOldEntries(opened: Opened): Promise<void> {
   });
 }
 
-/** With `onlyForeign`, just those that another process has written since. */
-export function readEntries(opened: Opened, onlyForeign = false): Promise<Record<string, string>> {
+async function readStored(opened: Opened): Promise<Entries> {
+  const folder = await folderOf(opened);
+  const files = (await readdir(folder)).filter((file) => file.endsWith('.json'));
+  return Object.fromEntries(
+    await Promise.all(files.map(async (file) => [basename(file, '.json'), await readFile(join(folder, file), 'utf8')])),
+  );
+}
+
+export function readEntries(opened: Opened): Promise<Entries> {
   return inTurn(async () => {
-    const folder = await folderOf(opened);
-    const files = (await readdir(folder)).filter((file) => file.endsWith('.json'));
-    const entries: Record<string, string> = Object.fromEntries(
-      await Promise.all(
-        files.map(async (file) => [basename(file, '.json'), await readFile(join(folder, file), 'utf8')]),
-      ),
-    );
-    const before = known.get(opened);
-    if (onlyForeign || !before) known.set(opened, entries);
-    return onlyForeign ? (pickBy(entries, (json, name) => json !== before?.[name]) as typeof entries) : entries;
+    const entries = await readStored(opened);
+    // Only the first time: a new tab must not hide another process's work from the tabs that are open.
+    if (!known.has(opened)) known.set(opened, entries);
+    return entries;
+  });
+}
+
+/** Those that another process has written since this one last looked. */
+export function readForeignEntries(opened: Opened): Promise<Entries> {
+  return inTurn(async () => {
+    const [before, entries] = [known.get(opened), await readStored(opened)];
+    known.set(opened, entries);
+    return pickBy(entries, (json, name) => json !== before?.[name]) as Entries;
   });
 }
 

@@ -7,7 +7,7 @@ import { saveSettings } from '../core/store/settings.ts';
 import type { Store } from '../core/store/store.ts';
 import { connectHandlers } from './connect/handlers.ts';
 import { launcherFor } from './connect/launcherFor.ts';
-import { readEntries, writeEntry } from './entries.ts';
+import { readEntries, readForeignEntries, writeEntry } from './entries.ts';
 import type { Opened } from './openTarget.ts';
 import type { Desktop } from './platform.ts';
 import { callFolderHandlers } from './savedCalls/callFolderHandlers.ts';
@@ -42,7 +42,7 @@ export const hostHandlers: HostHandlers = {
   'host.uninstall': (_input, { workspace, opened }) => workspace.uninstall(opened()),
   'host.warmUp': async (_input, { opened }) => opened().client.warmUp(),
   'host.entries': (_input, { opened }) => readEntries(opened()),
-  'host.foreignEntries': (_input, { opened }) => readEntries(opened(), true),
+  'host.foreignEntries': (_input, { opened }) => readForeignEntries(opened()),
   'host.saveEntry': ({ name, json }, { opened }) => writeEntry(opened(), name, json),
   'host.pickFolder': (_input, context) => requireDesktop(context).pickFolder(),
 

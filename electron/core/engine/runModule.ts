@@ -96,8 +96,8 @@ export class ModuleRun {
           files: mayWriteFiles ? 'scratch' : 'read',
         },
         timeLimitSeconds: this.#seconds,
-        answer: (json, sendAhead) => {
-          const answer = answerQuestion(this.#call, json, sendAhead);
+        answer: (json, sendPart) => {
+          const answer = answerQuestion(this.#call, json, sendPart);
           this.#question = answer;
           return answer;
         },

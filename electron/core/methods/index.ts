@@ -87,7 +87,7 @@ function replyWith(call: ModuleCall, value: unknown): ToWorker {
 export async function answerQuestion(
   call: ModuleCall,
   question: Uint8Array,
-  sendAhead: (part: ToWorker) => void,
+  sendPart: (part: ToWorker) => void,
 ): Promise<ToWorker> {
   let name = '';
   try {
@@ -95,7 +95,7 @@ export async function answerQuestion(
     const [method, args, isSelectInAnswer] = parsePlain(json) as [string, unknown[], boolean];
     name = method;
     call.isSelectInAnswer = isSelectInAnswer;
-    call.onPart = (part) => sendAhead(replyWithPart(part, { hasMore: true }));
+    call.onPart = (part) => sendPart(replyWithPart(part, { hasMore: true }));
     const handler = byLowerCase.get(name.toLowerCase());
     if (!handler) return { head: { error: whyMissing(name) }, frames: [] };
     call.session.line = takesLine.has(name.toLowerCase()) && typeof args[0] === 'number' ? args[0] : 0;

@@ -44,7 +44,7 @@ export type Job = {
   /** The store's limit unless given. */
   timeLimitSeconds?: number;
   /** Answers one `MELBIS()` question. Never rejects. The first parts of a long reply may be sent ahead. */
-  answer(json: Uint8Array, sendAhead: (part: ToWorker) => void): Promise<ToWorker>;
+  answer(json: Uint8Array, sendPart: (part: ToWorker) => void): Promise<ToWorker>;
 };
 
 /** One PHP instance in a thread of its own, which serves one job at a time. */

@@ -1,4 +1,4 @@
-const [QUOTE, BACKSLASH, COMMA, NEWLINE, LIST_END] = [0x22, 0x5c, 0x2c, 0x0a, 0x5d];
+const [QUOTE, BACKSLASH, COMMA, NEWLINE] = [0x22, 0x5c, 0x2c, 0x0a];
 // With this bit set, `[` and `]` become `{` and `}`.
 const BRACKET_BIT = 0x20;
 const [OPEN, CLOSE] = [0x7b, 0x7d];
@@ -37,22 +37,14 @@ type SelectedRows = { json: Uint8Array; names: readonly string[]; count: number 
 
 /** The same for a select's rows, each of which becomes an object with these names. */
 export function selectedToLines({ json, names, count }: SelectedRows): Lines {
-  if (count === 0) return { jsonl: new Uint8Array(), rows: 0 };
   const keys = names.map((name, column) => Buffer.from(`${column === 0 ? '{' : ','}${JSON.stringify(name)}:`));
   // Each key takes the place of a bracket or a comma, and the outer list's first bracket goes.
   const jsonl = new Uint8Array(json.length - 1 + count * keys.reduce((sum, key) => sum + key.length - 1, 0));
   for (let at = 1, to = 0; to < jsonl.length; at += 2) {
     for (const key of keys) {
       for (let letter = 0; letter < key.length; letter++) jsonl[to++] = key[letter] as number;
-      for (
-        let byte = json[++at], isInText = false;
-        isInText || (byte !== COMMA && byte !== LIST_END);
-        byte = json[++at]
-      ) {
-        jsonl[to++] = byte as number;
-        if (byte === QUOTE) isInText = !isInText;
-        else if (byte === BACKSLASH) jsonl[to++] = json[++at] as number;
-      }
+      const end = json[++at] === QUOTE ? closingQuote(json, at) + 1 : at + 'null'.length;
+      while (at < end) jsonl[to++] = json[at++] as number;
     }
     jsonl[to++] = CLOSE;
     jsonl[to++] = NEWLINE;
