@@ -1,6 +1,6 @@
 import { chunk } from 'es-toolkit';
 import fc from 'fast-check';
-import { list, raw, type SqlValue, sql, table } from '../electron/core/store/sql.ts';
+import { list, raw, type SqlValue, sql, table } from '../electron/core/database/sql.ts';
 import { startTestStore, type TestStore } from '../electron/testing/testStore.ts';
 
 /** The tool that the timed calls use. It has as many commands as the peers have statements. */

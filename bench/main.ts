@@ -3,7 +3,7 @@ import { mkdtemp, realpath, rm } from 'node:fs/promises';
 import { cpus, tmpdir, totalmem } from 'node:os';
 import { join } from 'node:path';
 import { Command, Option } from 'commander';
-import { joinPrivateServer } from '../electron/core/store/privateServer.ts';
+import { joinPrivateServer } from '../electron/core/privateServer/privateServer.ts';
 import { firstResult, largeAnswer, largeImport, mcpStart, memoryOverCalls, smallCalls } from './agentCalls.ts';
 import { GOODS_ROWS, generateStore } from './data.ts';
 import { compareAgainstFirstRelease, featuresAtScale } from './features.ts';

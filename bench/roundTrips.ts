@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
 import { connectDirect } from '../electron/client/direct.ts';
-import type { DatabaseAddress } from '../electron/core/store/database.ts';
+import type { DatabaseAddress } from '../electron/core/database/database.ts';
 import { generateStore } from './data.ts';
 import { editedRows, rewordFields, sizeAt } from './features.ts';
 import { timed } from './measure.ts';

@@ -1,5 +1,5 @@
+import { sql, table } from '../electron/core/database/sql.ts';
 import { addTables, addUnits } from '../electron/core/store/init.ts';
-import { sql, table } from '../electron/core/store/sql.ts';
 import type { Store } from '../electron/core/store/store.ts';
 import { orderTables } from './orderTables.ts';
 import { addCatalog } from './samples/catalog.ts';

@@ -1,4 +1,4 @@
-import { columnTypes, treeColumns } from '../electron/core/store/coreTables.ts';
+import { columnTypes, treeColumns } from '../electron/core/schema/coreTables.ts';
 
 const { id, reference, count, flag, text, moment, chars } = columnTypes;
 

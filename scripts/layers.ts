@@ -10,6 +10,8 @@ const LAYERS: Readonly<Record<string, readonly (readonly string[])[]>> = {
     ['core/api'],
     ['core'],
     ['core/store'],
+    ['core/schema', 'core/locks', 'core/privateServer'],
+    ['core/database'],
     ['base'],
   ],
   renderer: [['', 'app'], ['features'], ['model'], ['platform', 'ui']],

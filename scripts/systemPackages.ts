@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import which from 'which';
 import { dataPath } from '../electron/base/paths.ts';
-import { findServer } from '../electron/core/store/serverBinaries.ts';
+import { findServer } from '../electron/core/privateServer/serverBinaries.ts';
 import { findBrowser } from './browser.ts';
 import { succeeds } from './step.ts';
 

@@ -8,7 +8,7 @@ import { join, resolve } from 'node:path';
 import { build } from 'rolldown';
 import which from 'which';
 import { dataPath } from '../electron/base/paths.ts';
-import { joinPrivateServer } from '../electron/core/store/privateServer.ts';
+import { joinPrivateServer } from '../electron/core/privateServer/privateServer.ts';
 import { buildIfStale } from './freshBuild.ts';
 import { step } from './step.ts';
 import { database, fromCondaForge, provide } from './systemPackages.ts';

@@ -1,6 +1,6 @@
 import { chunk } from 'es-toolkit';
-import { takeIds } from '../../electron/core/store/ids.ts';
-import { identifier, list, type Queryable, type SqlValue, sql, table } from '../../electron/core/store/sql.ts';
+import { identifier, list, type Queryable, type SqlValue, sql, table } from '../../electron/core/database/sql.ts';
+import { takeIds } from '../../electron/core/schema/ids.ts';
 import { layOut } from '../../shared/registry/tree.ts';
 
 export type Row = Record<string, SqlValue>;

@@ -1,8 +1,8 @@
 import { logError } from '../../electron/base/log.ts';
 import { clientOf } from '../../electron/client/direct.ts';
 import type { App } from '../../electron/core/api/app.ts';
+import { sql } from '../../electron/core/database/sql.ts';
 import { userIdOfLogin } from '../../electron/core/people/actor.ts';
-import { sql } from '../../electron/core/store/sql.ts';
 import { OWNER_ID } from '../../shared/access/rights.ts';
 import type { Login } from './people.ts';
 

@@ -1,5 +1,5 @@
 import { range } from 'es-toolkit';
-import type { Queryable } from '../../electron/core/store/sql.ts';
+import type { Queryable } from '../../electron/core/database/sql.ts';
 import { addRows, addTree } from './addRows.ts';
 import type { SamplePeople } from './people.ts';
 

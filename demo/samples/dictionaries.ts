@@ -1,4 +1,4 @@
-import type { Queryable } from '../../electron/core/store/sql.ts';
+import type { Queryable } from '../../electron/core/database/sql.ts';
 import { addRows, addTree } from './addRows.ts';
 
 type Dictionary = {

@@ -1,5 +1,5 @@
-import type { Queryable } from '../../electron/core/store/sql.ts';
-import { sql } from '../../electron/core/store/sql.ts';
+import type { Queryable } from '../../electron/core/database/sql.ts';
+import { sql } from '../../electron/core/database/sql.ts';
 import { SECTION_FLAGS } from '../../shared/repository/flags.ts';
 import { addRows, addTree, insertRows } from './addRows.ts';
 

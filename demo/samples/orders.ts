@@ -1,5 +1,5 @@
 import { sumBy } from 'es-toolkit';
-import { list, type Queryable, sql } from '../../electron/core/store/sql.ts';
+import { list, type Queryable, sql } from '../../electron/core/database/sql.ts';
 import { addRows, addTree, insertRows } from './addRows.ts';
 import type { SamplePeople } from './people.ts';
 

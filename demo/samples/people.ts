@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
+import { type Queryable, sql } from '../../electron/core/database/sql.ts';
+import { hasColumn, readSchema } from '../../electron/core/schema/schema.ts';
 import { MEMORY_OPERATIONS } from '../../electron/core/store/init.ts';
-import { hasColumn, readSchema } from '../../electron/core/store/schema.ts';
-import { type Queryable, sql } from '../../electron/core/store/sql.ts';
 import { OWNER_ID } from '../../shared/access/rights.ts';
 import { addRows, addTree } from './addRows.ts';
 

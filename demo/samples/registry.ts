@@ -1,5 +1,5 @@
+import type { Queryable } from '../../electron/core/database/sql.ts';
 import { toColumns } from '../../electron/core/registry/storedRows.ts';
-import type { Queryable } from '../../electron/core/store/sql.ts';
 import { valuesOf } from '../../shared/registry/tables.ts';
 import { readShippedTools } from '../shippedTools.ts';
 import { addRows, addTree } from './addRows.ts';

@@ -1,4 +1,4 @@
-import type { Queryable } from '../../electron/core/store/sql.ts';
+import type { Queryable } from '../../electron/core/database/sql.ts';
 import { insertRows } from './addRows.ts';
 import type { Login, SamplePeople } from './people.ts';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { columnTypes, treeColumns } from '../../electron/core/store/coreTables.ts';
+import { columnTypes, treeColumns } from '../../electron/core/schema/coreTables.ts';
 import { answerOf, type DemoStore, photoOf, STORE_KINDS, startDemoStore } from '../../electron/testing/demoStore.ts';
 
 const { id, reference, count, flag, chars } = columnTypes;

@@ -1,6 +1,6 @@
 import { CommanderError } from 'commander';
 import type { RefusalCode } from '../../shared/util/refusal.ts';
-import { toRefusal } from '../core/store/toRefusal.ts';
+import { toRefusal } from '../core/database/toRefusal.ts';
 import { createProgram } from './program.ts';
 
 const EXIT_REFUSED = 1;

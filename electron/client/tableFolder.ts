@@ -2,7 +2,7 @@ import { appendFileSync, mkdirSync, readFileSync, rmdirSync, statSync, utimesSyn
 import { join } from 'node:path';
 import type { TablePlace } from '../../shared/call/agentView.ts';
 import type { AnswerTable } from '../../shared/call/outcome.ts';
-import { errorCode } from '../core/store/databaseErrors.ts';
+import { errorCode } from '../core/database/databaseErrors.ts';
 
 const NEWLINE = 10;
 

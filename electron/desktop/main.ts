@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { app, dialog } from 'electron';
 import { logError } from '../base/log.ts';
 import { dataPath } from '../base/paths.ts';
-import { toRefusal } from '../core/store/toRefusal.ts';
+import { toRefusal } from '../core/database/toRefusal.ts';
 import { createHost } from '../host/host.ts';
 import { answerWindow } from './ipc.ts';
 import { confinePages, PAGE_URL, servePage } from './page.ts';

@@ -4,7 +4,7 @@ import { onAbort } from '../../shared/transport/onAbort.ts';
 import type { Send, SendOptions } from '../../shared/transport/send.ts';
 import { dataPath } from '../base/paths.ts';
 import { parseInput } from '../core/api/parseInput.ts';
-import { toReply } from '../core/store/toRefusal.ts';
+import { toReply } from '../core/database/toRefusal.ts';
 import { type HostContext, hostHandlers } from './handlers.ts';
 import type { OpenOptions } from './openTarget.ts';
 import type { Desktop } from './platform.ts';

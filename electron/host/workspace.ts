@@ -3,7 +3,7 @@ import type { HostState, Preferences, Target } from '../../shared/api/host.ts';
 import { Refusal, type RefusalData, untranslated } from '../../shared/util/refusal.ts';
 import { logError } from '../base/log.ts';
 import { version } from '../base/paths.ts';
-import { toRefusal } from '../core/store/toRefusal.ts';
+import { toRefusal } from '../core/database/toRefusal.ts';
 import { adoptOldEntries, entriesFolder } from './entries.ts';
 import type { Opened, OpenOptions } from './openTarget.ts';
 import type { Secrets } from './platform.ts';

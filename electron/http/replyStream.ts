@@ -2,7 +2,7 @@ import { encodeFrame, FRAMES_TYPE, type Frame } from '../../shared/transport/fra
 import { onAbort } from '../../shared/transport/onAbort.ts';
 import type { SendOptions } from '../../shared/transport/send.ts';
 import type { Refusal, RefusalCode, Reply } from '../../shared/util/refusal.ts';
-import { toRefusal } from '../core/store/toRefusal.ts';
+import { toRefusal } from '../core/database/toRefusal.ts';
 
 const HEARTBEAT_MS = 5000;
 

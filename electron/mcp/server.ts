@@ -3,7 +3,7 @@ import type { Progress } from '../../shared/api/method.ts';
 import type { Session } from '../../shared/api/session.ts';
 import { version } from '../base/paths.ts';
 import type { AgentReply } from '../client/agentCall.ts';
-import { toRefusal } from '../core/store/toRefusal.ts';
+import { toRefusal } from '../core/database/toRefusal.ts';
 import { type AgentLink, callTool, sessionTools } from './callTool.ts';
 import { listed, sessionArgument, usableTools } from './listing.ts';
 

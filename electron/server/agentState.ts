@@ -2,7 +2,7 @@ import type { AnswerTable } from '../../shared/call/outcome.ts';
 import { limits, MIB } from '../../shared/util/limits.ts';
 import { type KeptRows, newCallName, tableHash } from '../client/keptRows.ts';
 import { countLines } from '../client/tableFolder.ts';
-import { list, type Sql, sql } from '../core/store/sql.ts';
+import { list, type Sql, sql } from '../core/database/sql.ts';
 import type { Store } from '../core/store/store.ts';
 import type { KeptCode } from '../mcp/gates.ts';
 

@@ -1,9 +1,9 @@
 import { logError } from '../base/log.ts';
+import { explainDatabaseError } from '../core/database/databaseErrors.ts';
+import { sql, table } from '../core/database/sql.ts';
+import { releaseAbandonedLocks } from '../core/locks/locks.ts';
 import { endStaleSignIns } from '../core/people/staleSignIns.ts';
 import { readConfig } from '../core/store/config.ts';
-import { explainDatabaseError } from '../core/store/databaseErrors.ts';
-import { releaseAbandonedLocks } from '../core/store/locks.ts';
-import { sql, table } from '../core/store/sql.ts';
 import type { Store } from '../core/store/store.ts';
 
 const EVERY_MS = 15_000;

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
-import type { DatabaseAddress } from '../core/store/database.ts';
+import type { DatabaseAddress } from '../core/database/database.ts';
 
 /** Stands between a store and the test database, to count its requests, cut it off as a kill does, or go silent. */
 export async function startRelay(address: DatabaseAddress) {

@@ -3,7 +3,7 @@ import { mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { shippedPath } from '../base/paths.ts';
-import { joinPrivateServer } from '../core/store/privateServer.ts';
+import { joinPrivateServer } from '../core/privateServer/privateServer.ts';
 
 /** Builds the worker and the CLI, and starts one throwaway database server for a whole run of Vitest or Playwright. */
 export default async function setUp() {

@@ -4,11 +4,11 @@ import { join } from 'node:path';
 import type { Input } from '../../shared/api/index.ts';
 import { clientOf } from '../client/direct.ts';
 import { openApp } from '../core/api/app.ts';
-import { coreTables } from '../core/store/coreTables.ts';
-import { Database, type DatabaseAddress } from '../core/store/database.ts';
-import { takeIds } from '../core/store/ids.ts';
+import { Database, type DatabaseAddress } from '../core/database/database.ts';
+import { identifier, list, raw, type SqlValue, sql, table } from '../core/database/sql.ts';
+import { coreTables } from '../core/schema/coreTables.ts';
+import { takeIds } from '../core/schema/ids.ts';
 import { addTables, configFor, initStore, writeConfig } from '../core/store/init.ts';
-import { identifier, list, raw, type SqlValue, sql, table } from '../core/store/sql.ts';
 
 export type TestStoreOptions = {
   engine?: 'InnoDB' | 'MyISAM';

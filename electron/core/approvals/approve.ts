@@ -1,5 +1,6 @@
 import type { HeldRequest, RequestStatus } from '../../../shared/api/guards.ts';
 import { Refusal, wordingOf } from '../../../shared/util/refusal.ts';
+import { type Queryable, sql } from '../database/sql.ts';
 import { type Attempt, ledgerFor, perform, pretend } from '../engine/attempt.ts';
 import type { EngineContext } from '../engine/context.ts';
 import { callOutcome, type Finished, poolOutcome, shownOf } from '../engine/runJob.ts';
@@ -14,7 +15,6 @@ import {
   readRequest,
   showAgain,
 } from '../guards/requests.ts';
-import { type Queryable, sql } from '../store/sql.ts';
 import type { Ledger } from '../writes/ledger.ts';
 import { differingColumns } from '../writes/sameChanges.ts';
 import { FIRST_PAGE } from '../writes/summary.ts';

@@ -4,12 +4,12 @@ import type { guardsApi } from '../../../shared/api/guards.ts';
 import type { Effects } from '../../../shared/call/outcome.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { countsOf } from '../../../shared/writes/changes.ts';
+import { sql } from '../database/sql.ts';
 import type { EngineParts } from '../engine/context.ts';
 import { readGuardLog, readGuards } from '../guards/guards.ts';
 import { decided, forgetWork, isOpen, listRequests, readKept, readRequest, waitingIds } from '../guards/requests.ts';
 import { requirePerson, setGuards } from '../guards/setGuards.ts';
 import type { Handlers } from '../store/context.ts';
-import { sql } from '../store/sql.ts';
 import { approve, refuseDecided, statusOf } from './approve.ts';
 import { say } from './wordings.ts';
 

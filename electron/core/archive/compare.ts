@@ -6,7 +6,7 @@ import { groupBy } from '../../../shared/registry/tree.ts';
 import { withPlainLineEnds } from '../../../shared/units/unitText.ts';
 import { readRegistry } from '../registry/readRegistry.ts';
 import type { Store } from '../store/store.ts';
-import { looseText } from '../store/unitFiles.ts';
+import { looseText } from '../unitFiles/unitFiles.ts';
 import { compareItems, type KeyedDifference } from './compareItems.ts';
 import { describeTool, md5Of } from './format.ts';
 import { type Items, itemsOf, nodeItemsOf } from './items.ts';

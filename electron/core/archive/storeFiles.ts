@@ -4,9 +4,9 @@ import { setImmediate } from 'node:timers/promises';
 import type { ArchiveWarning } from '../../../shared/archive/archive.ts';
 import { UNIT_FILE } from '../../../shared/registry/registry.ts';
 import { manifestNameOf, parseManifest } from '../../../shared/units/manifest.ts';
-import { errorCode } from '../store/databaseErrors.ts';
+import { errorCode } from '../database/databaseErrors.ts';
 import { isLiveFolder, type Store } from '../store/store.ts';
-import { looseText } from '../store/unitFiles.ts';
+import { looseText } from '../unitFiles/unitFiles.ts';
 
 /** Undefined for a manifest that cannot be read. */
 export function includesIn(manifest: string): string[] | undefined {

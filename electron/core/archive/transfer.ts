@@ -9,7 +9,7 @@ import type { WithPhp } from '../php/pool.ts';
 import { saveChangeSet } from '../registry/saveChangeSet.ts';
 import type { Context } from '../store/context.ts';
 import type { Store } from '../store/store.ts';
-import { readUnitContent } from '../store/unitFiles.ts';
+import { readUnitContent } from '../unitFiles/unitFiles.ts';
 import { compare } from './compare.ts';
 import { registryAfter } from './planRows.ts';
 import { say } from './wordings.ts';

@@ -3,7 +3,7 @@ import { loadOrder, manifestNameOf, parseManifest } from '../../../shared/units/
 import { type PhpCall, phpKey, qualifiedName, shortName } from '../../../shared/units/outline.ts';
 import { joinWordings, messageOf, Refusal, untranslated, type Wording } from '../../../shared/util/refusal.ts';
 import type { WithPhp } from '../php/pool.ts';
-import { listUnitFiles, looseText } from '../store/unitFiles.ts';
+import { listUnitFiles, looseText } from '../unitFiles/unitFiles.ts';
 import { outlinePhp } from '../units/php/outline.ts';
 import { includesIn, StoreFiles } from './storeFiles.ts';
 import { say } from './wordings.ts';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { sandboxOf, wordsOf } from '../../testing/sandbox.ts';
 import { startTestStore, type TestStore } from '../../testing/testStore.ts';
-import { columnTypes } from '../store/coreTables.ts';
+import { columnTypes } from '../schema/coreTables.ts';
 
 const { id, reference, count, chars, moment, flag } = columnTypes;
 let shop: TestStore;

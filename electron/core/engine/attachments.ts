@@ -5,12 +5,12 @@ import { contentProblem } from '../../../shared/call/checkFields.ts';
 import { numberOrDigits } from '../../../shared/util/exactJson.ts';
 import { inMegabytes, limits } from '../../../shared/util/limits.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
+import { identifier, list, matching, type Queryable, type Sql, sql, table } from '../database/sql.ts';
 import { secretIn } from '../keys/secretContent.ts';
-import { takeIds } from '../store/ids.ts';
-import { fileEntities } from '../store/links.ts';
-import { blocks, isWorkspace, listLocks } from '../store/locks.ts';
-import { hasColumn, readSchema, type Schema } from '../store/schema.ts';
-import { identifier, list, matching, type Queryable, type Sql, sql, table } from '../store/sql.ts';
+import { blocks, isWorkspace, listLocks } from '../locks/locks.ts';
+import { takeIds } from '../schema/ids.ts';
+import { fileEntities } from '../schema/links.ts';
+import { hasColumn, readSchema, type Schema } from '../schema/schema.ts';
 import type { Store } from '../store/store.ts';
 
 /** `files/` may be served by a web server, which would run these or serve them as pages of the shop. */

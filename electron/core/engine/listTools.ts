@@ -6,10 +6,10 @@ import { listedCommand } from '../../../shared/call/listedCommand.ts';
 import { addressOf, type CatalogNode, isTool, pathsOf } from '../../../shared/registry/registry.ts';
 import { groupBy } from '../../../shared/registry/tree.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
+import { list, sql } from '../database/sql.ts';
 import { holdsCommand } from '../people/actor.ts';
 import { readBetweenSaves } from '../registry/recovery.ts';
 import { valueColumns } from '../registry/storedRows.ts';
-import { list, sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 import { GRANT_PLACE, noSuchTool } from './texts.ts';
 

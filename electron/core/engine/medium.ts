@@ -1,7 +1,7 @@
 import { join } from 'node:path';
+import type { Locker } from '../locks/locks.ts';
 import { Scratch } from '../php/scratch.ts';
 import type { Session } from '../sql/session.ts';
-import type { Locker } from '../store/locks.ts';
 import type { Store } from '../store/store.ts';
 import type { CallRecord } from '../writes/callRecord.ts';
 import type { FileWrite } from '../writes/files.ts';

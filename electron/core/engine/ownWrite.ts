@@ -1,7 +1,7 @@
 import type { Effects } from '../../../shared/call/outcome.ts';
 import { messageOf, Refusal } from '../../../shared/util/refusal.ts';
+import { withTables } from '../locks/withTables.ts';
 import { Halt, type Session } from '../sql/session.ts';
-import { withTables } from '../store/withTables.ts';
 import { keepWrites } from '../writes/keepWrites.ts';
 import { Ledger } from '../writes/ledger.ts';
 import { changesOf } from '../writes/summary.ts';

@@ -1,10 +1,10 @@
 import type { Wording } from '../../../shared/util/refusal.ts';
 import { say } from '../guards/wordings.ts';
+import { LockHolder } from '../locks/locks.ts';
 import { type Manager, readManager } from '../people/manager.ts';
 import { Halt, Session } from '../sql/session.ts';
 import { bareName, isBookkeeping } from '../sql/tableNames.ts';
 import { closedGate } from '../store/gates.ts';
-import { LockHolder } from '../store/locks.ts';
 import { isLiveFolder } from '../store/store.ts';
 import type { CallRecord } from '../writes/callRecord.ts';
 import type { Ledger } from '../writes/ledger.ts';

@@ -4,7 +4,7 @@ import type { Answer, PoolOutcome, Verdict } from '../../../shared/call/outcome.
 import { addressOf } from '../../../shared/registry/registry.ts';
 import { limits } from '../../../shared/util/limits.ts';
 import type { RefusalCode } from '../../../shared/util/refusal.ts';
-import { toRefusal } from '../store/toRefusal.ts';
+import { toRefusal } from '../database/toRefusal.ts';
 import type { EngineContext } from './context.ts';
 import { crash } from './moduleReply.ts';
 import { resolveReferences } from './poolReferences.ts';

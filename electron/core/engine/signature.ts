@@ -3,12 +3,12 @@ import { chooseCommand, type OfferedCommand, unitFileOf } from '../../../shared/
 import type { DeclaredField } from '../../../shared/call/checkFields.ts';
 import { pathsOf } from '../../../shared/registry/registry.ts';
 import { groupBy } from '../../../shared/registry/tree.ts';
+import { sql } from '../database/sql.ts';
 import { type AgentLimits, isMarked, limitsOf, limitsValue } from '../guards/guards.ts';
+import { hasAbandonedLocks, releaseAbandonedLocks } from '../locks/locks.ts';
 import { type ActorRow, actorColumns, hasGrant, toActor } from '../people/actor.ts';
 import { hasUnfinishedSave, settleSaves } from '../registry/recovery.ts';
 import { valueColumns } from '../registry/storedRows.ts';
-import { hasAbandonedLocks, releaseAbandonedLocks } from '../store/locks.ts';
-import { sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 import { hasCutOffCalls, type Recovery } from '../undo/recovery.ts';
 

@@ -1,10 +1,10 @@
 import type { GuardEvent, Guards } from '../../../shared/api/guards.ts';
 import { addressOf } from '../../../shared/registry/registry.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
+import { type Sql, sql } from '../database/sql.ts';
 import type { Context } from '../store/context.ts';
 import { closedGate } from '../store/gates.ts';
 import { optionValue } from '../store/options.ts';
-import { type Sql, sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 import { say } from './wordings.ts';
 

@@ -2,9 +2,9 @@ import type { z } from 'zod';
 import type { GuardEvent, guardsApi } from '../../../shared/api/guards.ts';
 import { didYouMean } from '../../../shared/util/nearest.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
+import { sql } from '../database/sql.ts';
 import type { Context } from '../store/context.ts';
 import { writeOption } from '../store/options.ts';
-import { sql } from '../store/sql.ts';
 import { type NamedCommand, readCommands, readGuards } from './guards.ts';
 import { say } from './wordings.ts';
 

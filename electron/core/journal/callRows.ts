@@ -2,7 +2,7 @@ import type { Door } from '../../../shared/api/index.ts';
 import type { Verdict } from '../../../shared/call/outcome.ts';
 import { maskSecrets } from '../../../shared/util/secrets.ts';
 import type { Changes } from '../../../shared/writes/changes.ts';
-import { list, type Queryable, type Sql, sql } from '../store/sql.ts';
+import { list, type Queryable, type Sql, sql } from '../database/sql.ts';
 
 /** What is known of a call when it begins. */
 export type CallStart = {

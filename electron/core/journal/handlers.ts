@@ -1,7 +1,7 @@
 import type { ActivityFilter, activityApi } from '../../../shared/api/activity.ts';
+import type { Sql } from '../database/sql.ts';
+import { forceRelease, listLocks, releaseAbandonedLocks } from '../locks/locks.ts';
 import type { Context, Handlers } from '../store/context.ts';
-import { forceRelease, listLocks, releaseAbandonedLocks } from '../store/locks.ts';
-import type { Sql } from '../store/sql.ts';
 import type { Journal } from './journal.ts';
 import { readCalls, readChart, readRefusals, visibleCalls } from './readJournal.ts';
 

@@ -1,7 +1,7 @@
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { logError } from '../../base/log.ts';
-import { explainDatabaseError } from '../store/databaseErrors.ts';
-import { sql } from '../store/sql.ts';
+import { explainDatabaseError } from '../database/databaseErrors.ts';
+import { sql } from '../database/sql.ts';
 import type { Store } from '../store/store.ts';
 import { type CallEnd, type CallStart, headOf, insertCalls } from './callRows.ts';
 

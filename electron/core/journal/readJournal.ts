@@ -6,7 +6,7 @@ import {
   POOL,
   type RefusalGroup,
 } from '../../../shared/api/activity.ts';
-import { contains, list, raw, type Sql, sql } from '../store/sql.ts';
+import { contains, list, raw, type Sql, sql } from '../database/sql.ts';
 import type { Store } from '../store/store.ts';
 
 const MOST_GROUPS = 100;

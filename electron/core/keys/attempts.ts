@@ -1,6 +1,6 @@
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { sha256 } from '../../base/sha256.ts';
-import { list, sql } from '../store/sql.ts';
+import { list, sql } from '../database/sql.ts';
 import type { Store } from '../store/store.ts';
 import { say } from './wordings.ts';
 

@@ -1,8 +1,8 @@
 import type { KeyScope } from '../../../shared/api/keys.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { sha256 } from '../../base/sha256.ts';
+import { type Sql, sql } from '../database/sql.ts';
 import { endStaleSignIns, isSealed } from '../people/staleSignIns.ts';
-import { type Sql, sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 import { countWrongKey } from './attempts.ts';
 import { ACCESS_PREFIX, SESSION_PREFIX } from './secrets.ts';

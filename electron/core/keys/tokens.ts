@@ -1,6 +1,6 @@
 import { sha256 } from '../../base/sha256.ts';
+import { sql } from '../database/sql.ts';
 import { isSealed, passwordOf, sealOf } from '../people/staleSignIns.ts';
-import { sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 import { newSecret } from './secrets.ts';
 

@@ -3,13 +3,13 @@ import type { Output } from '../../../shared/api/index.ts';
 import type { memoryApi } from '../../../shared/api/memory.ts';
 import { TABLES } from '../../../shared/registry/tables.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
+import { sql } from '../database/sql.ts';
 import type { EngineContext } from '../engine/context.ts';
 import { writeRecorded } from '../engine/ownWrite.ts';
 import { insertion, update } from '../registry/agentRows.ts';
 import { fitNoteColumns, hasNoteColumn } from '../registry/noteColumns.ts';
 import { isAmong } from '../registry/storedRows.ts';
-import { takeNewIds } from '../store/newIds.ts';
-import { sql } from '../store/sql.ts';
+import { takeNewIds } from '../schema/newIds.ts';
 import { DIGEST, noteKinds } from './noteHeads.ts';
 import { listVisible, requireMemory } from './visibleNotes.ts';
 

@@ -1,8 +1,8 @@
 import type { memoryApi } from '../../../shared/api/memory.ts';
+import { sql } from '../database/sql.ts';
 import type { EngineParts } from '../engine/context.ts';
 import { readActor } from '../people/actor.ts';
 import type { Handlers } from '../store/context.ts';
-import { sql } from '../store/sql.ts';
 import { listNotes, loadNotes, readBriefing, readMemoryView } from './agentReads.ts';
 import { removeNote, saveNote } from './agentWrites.ts';
 import { readHeads } from './noteHeads.ts';

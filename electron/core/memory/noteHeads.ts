@@ -2,10 +2,10 @@ import type { Output } from '../../../shared/api/index.ts';
 import { type AgentMark, CRITICAL, type NoteHead } from '../../../shared/api/memory.ts';
 import { inOrder } from '../../../shared/registry/changeSet.ts';
 import { TABLES } from '../../../shared/registry/tables.ts';
+import { identifier, list, sql } from '../database/sql.ts';
 import { featureTables } from '../registry/featureTables.ts';
 import { hasNoteColumn } from '../registry/noteColumns.ts';
 import { type Columns, toRows } from '../registry/storedRows.ts';
-import { identifier, list, sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 
 const STANDARD_KINDS = [CRITICAL, 'kDirect', 'kSkill', 'kDefault'];

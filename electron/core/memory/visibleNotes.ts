@@ -1,11 +1,11 @@
 import type { Actor } from '../../../shared/access/rights.ts';
 import { type AgentNote, byCategory, CRITICAL, type ListedNote } from '../../../shared/api/memory.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
+import { identifier, raw, type Sql, sql } from '../database/sql.ts';
 import { containsWords } from '../registry/agentRows.ts';
 import { featureTables } from '../registry/featureTables.ts';
 import { hasNoteColumn, ownerExpression } from '../registry/noteColumns.ts';
 import { isAmong } from '../registry/storedRows.ts';
-import { identifier, raw, type Sql, sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 
 export function requireMemory(store: Store): void {

@@ -1,7 +1,7 @@
 import { isRecord } from '../../../shared/registry/fields.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
+import type { SqlValue } from '../database/sql.ts';
 import { BYTES_KEY } from '../sql/resultRows.ts';
-import type { SqlValue } from '../store/sql.ts';
 
 // PHP is loose about types, and its arrays arrive as lists or as objects. These read them as PHP code means them.
 

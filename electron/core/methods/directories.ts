@@ -1,8 +1,8 @@
 import { mapValues, omit, sortBy, uniq } from 'es-toolkit';
 import { groupBy } from '../../../shared/registry/tree.ts';
 import type { MelbisMethod } from '../../../shared/units/melbisMethods.ts';
-import { OPTION_ENTITIES } from '../store/links.ts';
-import { identifier, type Sql, sql, table as storeTable } from '../store/sql.ts';
+import { identifier, type Sql, sql, table as storeTable } from '../database/sql.ts';
+import { OPTION_ENTITIES } from '../schema/links.ts';
 import { bareTable, misuse, text, whole } from './arguments.ts';
 import { type MethodGroup, type MethodHandler, type ModuleCall, ReadyJson } from './moduleCall.ts';
 import { noneIfAbsent, type Row, typedRows } from './typedRows.ts';

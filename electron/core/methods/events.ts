@@ -1,6 +1,6 @@
 import { pickBy } from 'es-toolkit';
-import { hasColumn, readSchema } from '../store/schema.ts';
-import { identifier, list, type Queryable, raw, type Sql, sql } from '../store/sql.ts';
+import { identifier, list, type Queryable, raw, type Sql, sql } from '../database/sql.ts';
+import { hasColumn, readSchema } from '../schema/schema.ts';
 import type { Store } from '../store/store.ts';
 import { many, misuse, scalar, text, truthy, whole } from './arguments.ts';
 import { type MethodGroup, type ModuleCall, ReadyJson } from './moduleCall.ts';

@@ -3,10 +3,10 @@ import { type MelbisMethod, melbisMethods, STOREFRONT_ONLY } from '../../../shar
 import { parsePlain } from '../../../shared/util/exactJson.ts';
 import { didYouMean } from '../../../shared/util/nearest.ts';
 import { messageOf } from '../../../shared/util/refusal.ts';
+import { sqlErrorNumber } from '../database/databaseErrors.ts';
 import { selectedToLines } from '../php/worker/jsonl.ts';
 import type { ReplyHead, ToWorker } from '../php/worker/protocol.ts';
 import { ResultRows, type RowsPart } from '../sql/resultRows.ts';
-import { sqlErrorNumber } from '../store/databaseErrors.ts';
 import { directoryMethods } from './directories.ts';
 import { eventMethods } from './events.ts';
 import { linkMethods } from './links.ts';

@@ -1,8 +1,8 @@
 import { isEqual, once } from 'es-toolkit';
 import { groupBy } from '../../../shared/registry/tree.ts';
-import { fileEntities, type Link } from '../store/links.ts';
-import { hasColumn } from '../store/schema.ts';
-import { identifier, list, type Sql, sql, table as storeTable } from '../store/sql.ts';
+import { identifier, list, type Sql, sql, table as storeTable } from '../database/sql.ts';
+import { fileEntities, type Link } from '../schema/links.ts';
+import { hasColumn } from '../schema/schema.ts';
 import { bareTable, idList, misuse, text, truthy } from './arguments.ts';
 import type { MethodGroup, ModuleCall } from './moduleCall.ts';
 

@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { once } from 'es-toolkit';
 import type { MelbisMethod } from '../../../shared/units/melbisMethods.ts';
+import type { Locker } from '../locks/locks.ts';
 import type { Lines } from '../php/worker/jsonl.ts';
 import type { ToWorker } from '../php/worker/protocol.ts';
+import { type LinkMap, readLinks } from '../schema/links.ts';
+import { readSchema, type Schema } from '../schema/schema.ts';
 import type { OnPart } from '../sql/resultRows.ts';
 import type { Session } from '../sql/session.ts';
-import { type LinkMap, readLinks } from '../store/links.ts';
-import type { Locker } from '../store/locks.ts';
-import { readSchema, type Schema } from '../store/schema.ts';
 import type { Store } from '../store/store.ts';
 
 const LOCK_TRIES = 10;

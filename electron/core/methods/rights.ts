@@ -1,8 +1,8 @@
 import { mapValues } from 'es-toolkit';
 import { OWNER_ID } from '../../../shared/access/rights.ts';
 import type { MelbisMethod } from '../../../shared/units/melbisMethods.ts';
+import { identifier, type Sql, sql, table } from '../database/sql.ts';
 import { reachesUser } from '../people/actor.ts';
-import { identifier, type Sql, sql, table } from '../store/sql.ts';
 import { misuse, scalar, truthy } from './arguments.ts';
 import { type MethodHandler, type ModuleCall, ReadyJson } from './moduleCall.ts';
 import { noneIfAbsent, type Row } from './typedRows.ts';

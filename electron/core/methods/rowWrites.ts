@@ -1,11 +1,11 @@
 import { once, range } from 'es-toolkit';
 import { messageOf } from '../../../shared/util/refusal.ts';
+import type { SqlValue } from '../database/sql.ts';
 import { literal } from '../sql/bind.ts';
 import { quoted } from '../sql/references.ts';
 import { updateJoin, valueLists } from '../sql/stage.ts';
 import { columnNamed, type ShapeColumn, type TableShape } from '../sql/tableShape.ts';
 import type { GivenRows } from '../sql/writeStatement.ts';
-import type { SqlValue } from '../store/sql.ts';
 import { many, misuse, named, scalar, text } from './arguments.ts';
 import type { MethodGroup, ModuleCall } from './moduleCall.ts';
 import { remember } from './statements.ts';

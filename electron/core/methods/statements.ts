@@ -1,7 +1,7 @@
+import { takeIds } from '../schema/ids.ts';
 import { bindNamed } from '../sql/bind.ts';
 import type { StatementResult } from '../sql/moduleConnection.ts';
 import type { OnPart, ResultRows } from '../sql/resultRows.ts';
-import { takeIds } from '../store/ids.ts';
 import { bareTable, misuse, named, scalar, text, whole } from './arguments.ts';
 import { type MethodGroup, type MethodHandler, type ModuleCall, ReadyJson } from './moduleCall.ts';
 

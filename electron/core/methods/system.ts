@@ -1,5 +1,5 @@
 import { createPublicKey, verify } from 'node:crypto';
-import { sql, table as storeTable } from '../store/sql.ts';
+import { sql, table as storeTable } from '../database/sql.ts';
 import { bareTable, scalar, text } from './arguments.ts';
 import { type MethodGroup, type ModuleCall, ReadyJson } from './moduleCall.ts';
 import { employee, heldBy } from './rights.ts';

@@ -1,5 +1,5 @@
-import { listLocks } from '../store/locks.ts';
-import { sql, table as storeTable } from '../store/sql.ts';
+import { sql, table as storeTable } from '../database/sql.ts';
+import { listLocks } from '../locks/locks.ts';
 import { many, text, truthy, whole } from './arguments.ts';
 import type { MethodGroup, ModuleCall } from './moduleCall.ts';
 

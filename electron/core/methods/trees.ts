@@ -1,8 +1,8 @@
-import { takeIds } from '../store/ids.ts';
-import { orderList, shiftInList } from '../store/positions.ts';
-import { readSchema } from '../store/schema.ts';
-import { identifier, list, type SqlValue, sql, table as storeTable } from '../store/sql.ts';
-import { type Scope, StoredTree } from '../store/trees.ts';
+import { identifier, list, type SqlValue, sql, table as storeTable } from '../database/sql.ts';
+import { takeIds } from '../schema/ids.ts';
+import { orderList, shiftInList } from '../schema/positions.ts';
+import { readSchema } from '../schema/schema.ts';
+import { type Scope, StoredTree } from '../schema/trees.ts';
 import { bareTable, columnValues, idList, misuse, truthy, whole } from './arguments.ts';
 import type { MethodGroup, ModuleCall } from './moduleCall.ts';
 

@@ -1,6 +1,6 @@
 import mysql from 'mysql2';
-import { NO_SUCH_TABLE, sqlErrorNumber } from '../store/databaseErrors.ts';
-import type { Sql } from '../store/sql.ts';
+import { NO_SUCH_TABLE, sqlErrorNumber } from '../database/databaseErrors.ts';
+import type { Sql } from '../database/sql.ts';
 import type { ModuleCall } from './moduleCall.ts';
 
 const { TINY, SHORT, INT24, LONG, LONGLONG, NEWDECIMAL } = mysql.Types;

@@ -1,7 +1,7 @@
 import { type Actor, holds, OWNER_ID, rights } from '../../../shared/access/rights.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
-import { hasColumn } from '../store/schema.ts';
-import { raw, type Sql, sql } from '../store/sql.ts';
+import { raw, type Sql, sql } from '../database/sql.ts';
+import { hasColumn } from '../schema/schema.ts';
 import type { Store } from '../store/store.ts';
 import { say } from './wordings.ts';
 

@@ -1,7 +1,7 @@
 import type { Actor } from '../../../shared/access/rights.ts';
 import type { Input } from '../../../shared/api/index.ts';
-import { takeNewIds } from '../store/newIds.ts';
-import { list, sql } from '../store/sql.ts';
+import { list, sql } from '../database/sql.ts';
+import { takeNewIds } from '../schema/newIds.ts';
 import type { Store } from '../store/store.ts';
 import { manage } from './manager.ts';
 

@@ -1,6 +1,6 @@
 import type { PeopleLogEntry } from '../../../shared/access/people.ts';
 import type { Actor } from '../../../shared/access/rights.ts';
-import { raw, sql } from '../store/sql.ts';
+import { raw, sql } from '../database/sql.ts';
 import type { Store } from '../store/store.ts';
 
 const SHOWN_ENTRIES = 1000;

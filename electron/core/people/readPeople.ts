@@ -1,5 +1,5 @@
 import type { Group, People, User } from '../../../shared/access/people.ts';
-import { sql } from '../store/sql.ts';
+import { sql } from '../database/sql.ts';
 import type { Store } from '../store/store.ts';
 import { addedGroup, closedHoursOf } from './actor.ts';
 import { passwordOf } from './staleSignIns.ts';

@@ -1,4 +1,4 @@
-import { list, type Sql, sql, table } from '../store/sql.ts';
+import { list, type Sql, sql, table } from '../database/sql.ts';
 import type { Store } from '../store/store.ts';
 
 const SIGN_IN_TABLES = ['toolroom_key', 'toolroom_token'];

@@ -1,8 +1,8 @@
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { logError } from '../../base/log.ts';
 import { Slots } from '../../base/slots.ts';
+import { MAX_RUNNING_CALLS } from '../database/database.ts';
 import { SpareConnections } from '../sql/spareConnections.ts';
-import { MAX_RUNNING_CALLS } from '../store/database.ts';
 import type { Store } from '../store/store.ts';
 import type { Job } from './phpWorker.ts';
 import { Scratch, sweepScratch } from './scratch.ts';

@@ -4,7 +4,7 @@ import { mkdir, readdir, rm, stat, writeFile } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { whenFileIsFree } from '../../base/writeWhole.ts';
-import { errorCode } from '../store/databaseErrors.ts';
+import { errorCode } from '../database/databaseErrors.ts';
 import type { Store } from '../store/store.ts';
 
 /** Longer than any call may run. */

@@ -1,6 +1,6 @@
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { logError } from '../../base/log.ts';
-import { MAX_RUNNING_CALLS } from '../store/database.ts';
+import { MAX_RUNNING_CALLS } from '../database/database.ts';
 import type { Store } from '../store/store.ts';
 import { forgetCompiledPhp, PhpWorker } from './phpWorker.ts';
 

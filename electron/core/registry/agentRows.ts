@@ -1,6 +1,6 @@
 import { Refusal } from '../../../shared/util/refusal.ts';
-import { requireFit } from '../store/schema.ts';
-import { contains, identifier, list, raw, type Sql, type SqlValue, sql, table } from '../store/sql.ts';
+import { contains, identifier, list, raw, type Sql, type SqlValue, sql, table } from '../database/sql.ts';
+import { requireFit } from '../schema/schema.ts';
 import type { Store } from '../store/store.ts';
 
 // What Memory and Repository share in reading and writing agents' rows.

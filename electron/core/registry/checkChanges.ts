@@ -5,7 +5,7 @@ import { findProblems, problemWording } from '../../../shared/registry/saveProbl
 import { TABLES } from '../../../shared/registry/tables.ts';
 import { joinWordings, Refusal, type RefusalCode, untranslated, type Wording } from '../../../shared/util/refusal.ts';
 import type { Store } from '../store/store.ts';
-import { readUnitContent } from '../store/unitFiles.ts';
+import { readUnitContent } from '../unitFiles/unitFiles.ts';
 import { hasTable } from './storedRows.ts';
 import { say } from './wordings.ts';
 

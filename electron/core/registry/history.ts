@@ -6,9 +6,9 @@ import type { Registry } from '../../../shared/registry/registry.ts';
 import { ancestorsOf, descendantsOf, toTables } from '../../../shared/registry/registryEdits.ts';
 import type { RegistryTable } from '../../../shared/registry/tables.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
-import { sql } from '../store/sql.ts';
+import { sql } from '../database/sql.ts';
 import type { Store } from '../store/store.ts';
-import { readUnitContent } from '../store/unitFiles.ts';
+import { readUnitContent } from '../unitFiles/unitFiles.ts';
 import { type SaveRecord, unpackRecord } from './saveRecord.ts';
 import { say } from './wordings.ts';
 

@@ -1,8 +1,8 @@
 import { pickBy } from 'es-toolkit';
 import { TABLES } from '../../../shared/registry/tables.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
-import { hasColumn } from '../store/schema.ts';
-import { raw, type Sql, sql } from '../store/sql.ts';
+import { raw, type Sql, sql } from '../database/sql.ts';
+import { hasColumn } from '../schema/schema.ts';
 import type { Store } from '../store/store.ts';
 import type { Columns } from './storedRows.ts';
 import { say } from './wordings.ts';

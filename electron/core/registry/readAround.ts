@@ -1,6 +1,6 @@
 import { parentOf, parentRef, type RowChange, rowOf, setValues } from '../../../shared/registry/changeSet.ts';
 import { isTree, REGISTRY_TABLES, type RegistryTable, TABLES } from '../../../shared/registry/tables.ts';
-import { raw, type Sql, sql } from '../store/sql.ts';
+import { raw, type Sql, sql } from '../database/sql.ts';
 import type { Store } from '../store/store.ts';
 import { ownerExpression } from './noteColumns.ts';
 import { hasTable, isAmong, noStoredRows, type StoredRows, selectRows, toRows } from './storedRows.ts';

@@ -14,10 +14,10 @@ import {
   saveEdit,
 } from '../../testing/sampleRegistry.ts';
 import { startTestStore, type TestStore } from '../../testing/testStore.ts';
+import { listLocks, releaseAbandonedLocks } from '../locks/locks.ts';
 import { readActor } from '../people/actor.ts';
-import { listLocks, releaseAbandonedLocks } from '../store/locks.ts';
 import { openStore } from '../store/store.ts';
-import { readUnitFile } from '../store/unitFiles.ts';
+import { readUnitFile } from '../unitFiles/unitFiles.ts';
 import { readRegistry } from './readRegistry.ts';
 import { saveChangeSet } from './saveChangeSet.ts';
 

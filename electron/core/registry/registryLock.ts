@@ -1,6 +1,6 @@
 import type { RegistryLock } from '../../../shared/api/registry.ts';
 import { type RegistryTable, TABLES, tablesIn } from '../../../shared/registry/tables.ts';
-import { listLocks, releaseAbandonedLocks } from '../store/locks.ts';
+import { listLocks, releaseAbandonedLocks } from '../locks/locks.ts';
 import type { Store } from '../store/store.ts';
 
 /** The bare names of the tables that a save of these holds. Files go with the tools. */

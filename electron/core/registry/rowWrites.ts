@@ -1,6 +1,6 @@
 import { pick, sumBy } from 'es-toolkit';
 import { REGISTRY_TABLES, type RegistryTable, TABLES } from '../../../shared/registry/tables.ts';
-import { identifier, list, type Queryable, raw, type Sql, sql, table } from '../store/sql.ts';
+import { identifier, list, type Queryable, raw, type Sql, sql, table } from '../database/sql.ts';
 import { type Columns, isAmong, type StoredRows } from './storedRows.ts';
 
 /** What a save does to one stored row. `before` is the whole row, and an update's `after` only what it changes. */

@@ -16,8 +16,8 @@ import {
   saveEdit,
 } from '../../testing/sampleRegistry.ts';
 import { startTestStore, type TestStoreOptions } from '../../testing/testStore.ts';
+import { listLocks } from '../locks/locks.ts';
 import { readActor } from '../people/actor.ts';
-import { listLocks } from '../store/locks.ts';
 import { saveChangeSet } from './saveChangeSet.ts';
 
 async function sampleStore(options: TestStoreOptions = {}) {

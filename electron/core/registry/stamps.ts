@@ -1,6 +1,6 @@
 import type { Stamps } from '../../../shared/api/registry.ts';
 import { REGISTRY_TABLES, TABLES } from '../../../shared/registry/tables.ts';
-import { list, sql, table } from '../store/sql.ts';
+import { list, sql, table } from '../database/sql.ts';
 import type { Store } from '../store/store.ts';
 import { hasTable } from './storedRows.ts';
 

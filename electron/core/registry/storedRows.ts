@@ -10,7 +10,7 @@ import {
   type Value,
 } from '../../../shared/registry/tables.ts';
 import type { TreeLink } from '../../../shared/registry/tree.ts';
-import { identifier, list, raw, type Sql, sql, table } from '../store/sql.ts';
+import { identifier, list, raw, type Sql, sql, table } from '../database/sql.ts';
 import type { Store } from '../store/store.ts';
 import { ownerColumns, ownerIn } from './noteColumns.ts';
 

@@ -1,6 +1,7 @@
 import { clamp } from 'es-toolkit';
 import { limits } from '../../../shared/util/limits.ts';
 import { messageOf } from '../../../shared/util/refusal.ts';
+import { sqlErrorNumber } from '../database/databaseErrors.ts';
 import { literal } from '../sql/bind.ts';
 import type { Catalog } from '../sql/catalog.ts';
 import { cellLiteral, cellsOf, columnOf, isComparable } from '../sql/cells.ts';
@@ -8,7 +9,6 @@ import type { ModuleConnection } from '../sql/moduleConnection.ts';
 import { quoted } from '../sql/references.ts';
 import { namesOf } from '../sql/stage.ts';
 import type { ShapeColumn, TableShape } from '../sql/tableShape.ts';
-import { sqlErrorNumber } from '../store/databaseErrors.ts';
 import { Obstacle } from './obstacle.ts';
 import { copyingExactly, PLAIN_ENGINE, temporaryName } from './temporary.ts';
 

@@ -1,4 +1,4 @@
-import { blocks, isWorkspace, type Locker, listLocks, type TableLock } from '../store/locks.ts';
+import { blocks, isWorkspace, type Locker, listLocks, type TableLock } from '../locks/locks.ts';
 import type { Store } from '../store/store.ts';
 
 type Lock = Pick<TableLock, 'table' | 'userId'>;

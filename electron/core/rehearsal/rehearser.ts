@@ -1,3 +1,4 @@
+import { sqlErrorNumber } from '../database/databaseErrors.ts';
 import { literal } from '../sql/bind.ts';
 import type { Catalog } from '../sql/catalog.ts';
 import type { ModuleConnection, StatementResult } from '../sql/moduleConnection.ts';
@@ -6,7 +7,6 @@ import { Halt, type Statement, type StatementRunner } from '../sql/session.ts';
 import { isBookkeeping, requireStoreTable } from '../sql/tableNames.ts';
 import { keyword, tokensOf } from '../sql/tokens.ts';
 import { parseWrite, type WriteStatement } from '../sql/writeStatement.ts';
-import { sqlErrorNumber } from '../store/databaseErrors.ts';
 import type { Store } from '../store/store.ts';
 import type { CallRecord } from '../writes/callRecord.ts';
 import { recordWrite } from '../writes/recordWrite.ts';

@@ -1,8 +1,8 @@
 import { sumBy } from 'es-toolkit';
 import type { Page, RecordHead, Topic, WholeRecord } from '../../../shared/api/repository.ts';
+import { raw, type Sql, sql } from '../database/sql.ts';
 import { containsWords, requireLoadable } from '../registry/agentRows.ts';
 import { isAmong } from '../registry/storedRows.ts';
-import { raw, type Sql, sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 import { topicTotals } from './topicTotals.ts';
 

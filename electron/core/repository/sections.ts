@@ -4,11 +4,11 @@ import type { RowOf } from '../../../shared/registry/tables.ts';
 import { groupBy } from '../../../shared/registry/tree.ts';
 import { SECTION_FLAGS, type SectionFlag } from '../../../shared/repository/flags.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
+import { sql } from '../database/sql.ts';
 import { reachesUser } from '../people/actor.ts';
 import { featureTables } from '../registry/featureTables.ts';
 import { readTables } from '../registry/readRegistry.ts';
 import { type Columns, isAmong, toRows } from '../registry/storedRows.ts';
-import { sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 
 export type OpenSection = RowOf<'sections'> & { path: string; may: SectionFlag[] };

@@ -1,6 +1,6 @@
-import { lacksPrivilege } from '../store/databaseErrors.ts';
-import { withNamedLock } from '../store/namedLock.ts';
-import { type Queryable, type Sql, sql } from '../store/sql.ts';
+import { lacksPrivilege } from '../database/databaseErrors.ts';
+import { withNamedLock } from '../database/namedLock.ts';
+import { type Queryable, type Sql, sql } from '../database/sql.ts';
 import type { Store } from '../store/store.ts';
 
 // A MyISAM index holds no ids, so finding each topic's latest record reads every record. Records are only ever appended

@@ -3,9 +3,9 @@ import type { Match } from '../../../shared/api/search.ts';
 import { addressOf, isTool, pathsOf, type Registry } from '../../../shared/registry/registry.ts';
 import { groupBy } from '../../../shared/registry/tree.ts';
 import { remembered } from '../../../shared/util/remembered.ts';
+import { sql } from '../database/sql.ts';
 import { holdsCommand } from '../people/actor.ts';
 import { readKeptRegistry } from '../registry/readRegistry.ts';
-import { sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 import { type Entry, indexCommands } from './commandIndex.ts';
 

@@ -1,9 +1,9 @@
 import { holds } from '../../../shared/access/rights.ts';
 import type { Session, sessionApi } from '../../../shared/api/session.ts';
 import { version } from '../../base/paths.ts';
+import { sql } from '../database/sql.ts';
 import { featureTables } from '../registry/featureTables.ts';
 import type { Handlers } from '../store/context.ts';
-import { sql } from '../store/sql.ts';
 import { isLiveFolder } from '../store/store.ts';
 
 export const sessionHandlers: Handlers<typeof sessionApi> = {

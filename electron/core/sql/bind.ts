@@ -1,6 +1,6 @@
 import { Refusal } from '../../../shared/util/refusal.ts';
-import { WIDE_COLLATION } from '../store/database.ts';
-import { asText, type Sql, type SqlValue } from '../store/sql.ts';
+import { WIDE_COLLATION } from '../database/database.ts';
+import { asText, type Sql, type SqlValue } from '../database/sql.ts';
 import { comparedPlaceholder, isComputedWith, isGivenAName } from './numberPlaces.ts';
 import { type Edit, edited } from './references.ts';
 import { keyword, type Token, tokensOf } from './tokens.ts';

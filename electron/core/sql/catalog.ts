@@ -1,5 +1,5 @@
 import { once } from 'es-toolkit';
-import { sql } from '../store/sql.ts';
+import { sql } from '../database/sql.ts';
 import type { Store } from '../store/store.ts';
 import { withBitsAsNumbers } from './bits.ts';
 import { readForeignKeys } from './foreignKeys.ts';

@@ -1,5 +1,5 @@
 import { groupBy } from '../../../shared/registry/tree.ts';
-import { type Queryable, sql } from '../store/sql.ts';
+import { type Queryable, sql } from '../database/sql.ts';
 
 /** Tables go by their full names. */
 export type ForeignKey = {

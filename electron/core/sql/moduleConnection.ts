@@ -7,9 +7,9 @@ import mysql, {
 } from 'mysql2';
 import { inMegabytes, limits } from '../../../shared/util/limits.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
-import { hangUp, socketOf } from '../store/connectionWatch.ts';
-import { driverOptions, STRICT_MODE } from '../store/database.ts';
-import type { WriteResult } from '../store/sql.ts';
+import { hangUp, socketOf } from '../database/connectionWatch.ts';
+import { driverOptions, STRICT_MODE } from '../database/database.ts';
+import type { WriteResult } from '../database/sql.ts';
 import type { Store } from '../store/store.ts';
 import type { Cell } from './cells.ts';
 import { type OnPart, type RawCell, ResultRows } from './resultRows.ts';

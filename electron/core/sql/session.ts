@@ -1,7 +1,7 @@
 import type { LoggedStatement, Verdict } from '../../../shared/call/outcome.ts';
 import { messageOf, Refusal } from '../../../shared/util/refusal.ts';
-import { isCharsetClash, isUnkeepable } from '../store/databaseErrors.ts';
-import type { Queryable, Sql } from '../store/sql.ts';
+import { isCharsetClash, isUnkeepable } from '../database/databaseErrors.ts';
+import type { Queryable, Sql } from '../database/sql.ts';
 import type { Store } from '../store/store.ts';
 import { render, withWideTexts } from './bind.ts';
 import { Catalog } from './catalog.ts';

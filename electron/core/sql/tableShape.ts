@@ -1,6 +1,6 @@
 import { groupBy } from '../../../shared/registry/tree.ts';
-import { NO_SUCH_TABLE, sqlErrorNumber } from '../store/databaseErrors.ts';
-import { GENERATED_COLUMN } from '../store/schema.ts';
+import { NO_SUCH_TABLE, sqlErrorNumber } from '../database/databaseErrors.ts';
+import { GENERATED_COLUMN } from '../schema/schema.ts';
 import { literal } from './bind.ts';
 import { type Cell, kindOfType, type TypedColumn } from './cells.ts';
 import type { ModuleConnection } from './moduleConnection.ts';

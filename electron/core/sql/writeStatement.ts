@@ -1,4 +1,4 @@
-import type { SqlValue } from '../store/sql.ts';
+import type { SqlValue } from '../database/sql.ts';
 import { isName, type Reference, referencesOf, tableAt } from './references.ts';
 import { keyword, type Token, tokensOf } from './tokens.ts';
 

@@ -1,4 +1,4 @@
-import { type Queryable, sql } from './sql.ts';
+import { type Queryable, sql } from '../database/sql.ts';
 
 /** Under the smallest `max_allowed_packet` in use. */
 const PIECE_BYTES = 900_000;

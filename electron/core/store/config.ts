@@ -7,7 +7,7 @@ import { z } from 'zod';
 import type { ConnectionOverrides } from '../../../shared/store/settings.ts';
 import { decodeText } from '../../../shared/util/decodeText.ts';
 import { messageOf, Refusal, untranslated } from '../../../shared/util/refusal.ts';
-import type { DatabaseAddress } from './database.ts';
+import type { DatabaseAddress } from '../database/database.ts';
 import { say } from './wordings.ts';
 
 export const tablePrefix = z.string().regex(/^\w{1,20}$/, 'takes up to 20 letters, digits and underscores');

@@ -4,12 +4,12 @@ import { join } from 'node:path';
 import { OWNER_ID } from '../../../shared/access/rights.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { shippedPath } from '../../base/paths.ts';
-import { agentTables, coreTables } from './coreTables.ts';
-import { Database, type DatabaseAddress } from './database.ts';
-import { explainDatabaseError, sqlErrorNumber } from './databaseErrors.ts';
-import { takeIds } from './ids.ts';
-import { hasColumn, readSchema } from './schema.ts';
-import { identifier, list, raw, sql, table } from './sql.ts';
+import { Database, type DatabaseAddress } from '../database/database.ts';
+import { explainDatabaseError, sqlErrorNumber } from '../database/databaseErrors.ts';
+import { identifier, list, raw, sql, table } from '../database/sql.ts';
+import { agentTables, coreTables } from '../schema/coreTables.ts';
+import { takeIds } from '../schema/ids.ts';
+import { hasColumn, readSchema } from '../schema/schema.ts';
 
 const UNKNOWN_DATABASE = 1049;
 

@@ -1,9 +1,9 @@
 import { afterAll, expect, test } from 'vitest';
 import { startTestStore } from '../../testing/testStore.ts';
-import { Database } from './database.ts';
+import { Database } from '../database/database.ts';
+import { sql } from '../database/sql.ts';
 import { migrateState } from './migrate.ts';
 import { migrations } from './migrations/index.ts';
-import { sql } from './sql.ts';
 import { openStore } from './store.ts';
 
 const shop = await startTestStore();

@@ -1,9 +1,9 @@
 import { Refusal } from '../../../shared/util/refusal.ts';
-import type { Database } from './database.ts';
-import { lacksPrivilege, NO_SUCH_TABLE, sqlErrorNumber } from './databaseErrors.ts';
+import type { Database } from '../database/database.ts';
+import { lacksPrivilege, NO_SUCH_TABLE, sqlErrorNumber } from '../database/databaseErrors.ts';
+import { withNamedLock } from '../database/namedLock.ts';
+import { type Queryable, raw, sql } from '../database/sql.ts';
 import { migrations } from './migrations/index.ts';
-import { withNamedLock } from './namedLock.ts';
-import { type Queryable, raw, sql } from './sql.ts';
 import { say } from './wordings.ts';
 
 /** The table, column or key is there already, or is gone already: a process that was killed got this far. */

@@ -1,4 +1,4 @@
-import { type Queryable, type Sql, sql } from './sql.ts';
+import { type Queryable, type Sql, sql } from '../database/sql.ts';
 
 /** An expression for a shared setting's JSON, or NULL, for callers to add to a query of their own. */
 export function optionValue(name: string): Sql {

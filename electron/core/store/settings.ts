@@ -5,7 +5,7 @@ import { type StoreSettings, storeSettings } from '../../../shared/store/setting
 import { decodeText } from '../../../shared/util/decodeText.ts';
 import { messageOf, Refusal } from '../../../shared/util/refusal.ts';
 import { writeWhole } from '../../base/writeWhole.ts';
-import { errorCode } from './databaseErrors.ts';
+import { errorCode } from '../database/databaseErrors.ts';
 import { say } from './wordings.ts';
 
 const FILE = 'settings.json';

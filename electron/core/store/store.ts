@@ -4,14 +4,14 @@ import type { ConnectionOverrides, StoreSettings } from '../../../shared/store/s
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { dataPath } from '../../base/paths.ts';
 import { sha256 } from '../../base/sha256.ts';
+import { Database, type DatabaseAddress } from '../database/database.ts';
+import { explainDatabaseError } from '../database/databaseErrors.ts';
+import { missingOwnTables, type OwnTables, ownTables, refuseWrite } from '../database/ownTables.ts';
+import { keptLockRecords, type LockRecords, noLockRecords } from '../locks/lockRecords.ts';
+import { hasColumn, readSchema, type Schema } from '../schema/schema.ts';
 import { type Clock, storeClock } from './clock.ts';
 import { addressFromConfig, parseDatabaseUrl, readConfig, type StoreConfig, withOverrides } from './config.ts';
-import { Database, type DatabaseAddress } from './database.ts';
-import { explainDatabaseError } from './databaseErrors.ts';
-import { keptLockRecords, type LockRecords, noLockRecords } from './lockRecords.ts';
 import { migrateState } from './migrate.ts';
-import { missingOwnTables, type OwnTables, ownTables, refuseWrite } from './ownTables.ts';
-import { hasColumn, readSchema, type Schema } from './schema.ts';
 import { readSettings } from './settings.ts';
 import { say } from './wordings.ts';
 
@@ -95,7 +95,7 @@ function overridesFromEnvironment(): ConnectionOverrides {
 async function findDatabase(folder: string, config: StoreConfig, overrides: ConnectionOverrides) {
   const configured = addressFromConfig(config);
   if (config.TOOLROOM_DEMO) {
-    const { joinPrivateServer } = await import('./privateServer.ts');
+    const { joinPrivateServer } = await import('../privateServer/privateServer.ts');
     const server = await joinPrivateServer(join(folder, 'database'), configured.password);
     return { ...server, address: { ...server.address, database: configured.database }, isHostOverridden: false };
   }

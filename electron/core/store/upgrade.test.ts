@@ -13,10 +13,10 @@ import { runCli } from '../../testing/runCli.ts';
 import { spawnServer } from '../../testing/serverProcess.ts';
 import { newDatabaseAddress, scratchFolder } from '../../testing/testStore.ts';
 import { openApp } from '../api/app.ts';
-import { Database } from './database.ts';
+import { Database } from '../database/database.ts';
+import { identifier, raw, sql } from '../database/sql.ts';
 import { configFor, writeConfig } from './init.ts';
 import { migrations } from './migrations/index.ts';
-import { identifier, raw, sql } from './sql.ts';
 
 const fixture = (name: string) => shippedPath('electron/testing/firstRelease', name);
 /** MariaDB, which wrote the fixture, prints a text's default without the brackets that MySQL needs. */

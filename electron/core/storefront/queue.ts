@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { readSchema } from '../store/schema.ts';
-import { list, type Queryable, sql } from '../store/sql.ts';
+import { list, type Queryable, sql } from '../database/sql.ts';
+import { readSchema } from '../schema/schema.ts';
 import type { Store } from '../store/store.ts';
 
 /** No page is made from these. */

@@ -1,5 +1,5 @@
 import type { StorefrontProblem } from '../../../shared/api/storefront.ts';
-import { sql } from '../store/sql.ts';
+import { sql } from '../database/sql.ts';
 import type { Store } from '../store/store.ts';
 import { pruneQueue, readQueue } from './queue.ts';
 import { installRefreshModule, REFRESH_ANSWER, REFRESH_MODULE } from './refreshModule.ts';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { newManifest } from '../../../shared/units/editManifest.ts';
 import { writeWhole } from '../../base/writeWhole.ts';
 import { requireLiveFolder, type Store } from '../store/store.ts';
-import { readUnitFile } from '../store/unitFiles.ts';
+import { readUnitFile } from '../unitFiles/unitFiles.ts';
 
 export const REFRESH_MODULE = 'toolroom_refresh';
 

@@ -1,6 +1,6 @@
 import type { StorefrontProblem } from '../../../shared/api/storefront.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
-import { sql } from '../store/sql.ts';
+import { sql } from '../database/sql.ts';
 import type { Store } from '../store/store.ts';
 
 const OFF = 'off';

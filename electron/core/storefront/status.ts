@@ -1,5 +1,5 @@
 import type { StorefrontStatus } from '../../../shared/api/storefront.ts';
-import { sql } from '../store/sql.ts';
+import { sql } from '../database/sql.ts';
 import type { Store } from '../store/store.ts';
 import { readQueue } from './queue.ts';
 import { refresh, TIMEOUT_MS } from './refresh.ts';

@@ -10,7 +10,7 @@ import { sandboxOf, wordsOf } from '../../testing/sandbox.ts';
 import { startTestStore, type TestStore } from '../../testing/testStore.ts';
 import { addSqlTool, checksums } from '../../testing/writes.ts';
 import { openApp } from '../api/app.ts';
-import { HeldConnection } from '../store/database.ts';
+import { HeldConnection } from '../database/database.ts';
 
 const TABLES = {
   item: 'id INT PRIMARY KEY, code VARCHAR(9) UNIQUE, price DECIMAL(8,2), stock INT',

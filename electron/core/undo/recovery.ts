@@ -1,9 +1,9 @@
 import type { Changes } from '../../../shared/writes/changes.ts';
 import { logError } from '../../base/log.ts';
+import { raw, type Sql, sql } from '../database/sql.ts';
 import type { CallEnd } from '../journal/callRows.ts';
 import type { SpareConnections } from '../sql/spareConnections.ts';
 import { closedGate } from '../store/gates.ts';
-import { raw, type Sql, sql } from '../store/sql.ts';
 import { isLiveFolder, type Store } from '../store/store.ts';
 import type { Ledger } from '../writes/ledger.ts';
 import { prune } from '../writes/retention.ts';

@@ -1,9 +1,9 @@
 import type { RowEvent } from '../../../shared/api/writes.ts';
 import { groupBy } from '../../../shared/registry/tree.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
+import { sql } from '../database/sql.ts';
 import { readCalls } from '../journal/readJournal.ts';
 import { bareName } from '../sql/tableNames.ts';
-import { sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 import { idOf, netOf } from '../writes/net.ts';
 import { keyOf, type Layout, numberedColumn, type PartHandle } from '../writes/parts.ts';

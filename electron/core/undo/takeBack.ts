@@ -1,10 +1,10 @@
 import { type Changes, isUnchanged, NO_CHANGES } from '../../../shared/writes/changes.ts';
+import type { HeldConnection } from '../database/database.ts';
+import { repairCrashed } from '../database/repair.ts';
+import { sql } from '../database/sql.ts';
 import { type CallEnd, endCall } from '../journal/callRows.ts';
 import type { SpareConnections } from '../sql/spareConnections.ts';
 import { bareName } from '../sql/tableNames.ts';
-import type { HeldConnection } from '../store/database.ts';
-import { repairCrashed } from '../store/repair.ts';
-import { sql } from '../store/sql.ts';
 import { isLiveFolder, type Store } from '../store/store.ts';
 import { afterWrite } from '../storefront/afterWrite.ts';
 import { CallRecord } from '../writes/callRecord.ts';

@@ -12,7 +12,7 @@ import {
 } from '../../../shared/units/outline.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import type { Store } from '../store/store.ts';
-import { looseText, readUnitBytes, readUnitFile } from '../store/unitFiles.ts';
+import { looseText, readUnitBytes, readUnitFile } from '../unitFiles/unitFiles.ts';
 import { outlinePhp } from './php/outline.ts';
 
 const RIGHT_CHECKS = new Set(['sysoperright', 'rightoper']);

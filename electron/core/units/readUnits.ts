@@ -6,10 +6,10 @@ import { isLibrary, manifestNameOf } from '../../../shared/units/manifest.ts';
 import { scanPhp } from '../../../shared/units/scanPhp.ts';
 import { manifestStateOf, type Unit } from '../../../shared/units/unit.ts';
 import { remembered } from '../../../shared/util/remembered.ts';
+import { toRefusal } from '../database/toRefusal.ts';
 import type { WithPhp } from '../php/pool.ts';
 import { readKeptRegistry } from '../registry/readRegistry.ts';
 import type { Store } from '../store/store.ts';
-import { toRefusal } from '../store/toRefusal.ts';
 import {
   hasOtherEncoding,
   listUnitFiles,
@@ -17,7 +17,7 @@ import {
   readUnitBytes,
   readUnitFile,
   statUnitFile,
-} from '../store/unitFiles.ts';
+} from '../unitFiles/unitFiles.ts';
 import { analyseSaved } from './keptAnalysis.ts';
 
 type Services = WithPhp & { signal?: AbortSignal };

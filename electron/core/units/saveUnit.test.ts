@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { startTestStore, type TestStore } from '../../testing/testStore.ts';
 import { withSaveLock } from '../registry/recovery.ts';
-import { writeUnitFile } from '../store/unitFiles.ts';
+import { writeUnitFile } from '../unitFiles/unitFiles.ts';
 
 let shop: TestStore;
 beforeAll(async () => {

@@ -6,7 +6,7 @@ import { Refusal } from '../../../shared/util/refusal.ts';
 import type { PhpPool, WithPhp } from '../php/pool.ts';
 import { withSaveLock } from '../registry/recovery.ts';
 import { requireLiveFolder, type Store } from '../store/store.ts';
-import { readUnitFile, requireUnitSize, writeUnitFile } from '../store/unitFiles.ts';
+import { readUnitFile, requireUnitSize, writeUnitFile } from '../unitFiles/unitFiles.ts';
 import { analyse } from './analyse.ts';
 import { say } from './wordings.ts';
 

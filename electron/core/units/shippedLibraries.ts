@@ -3,7 +3,7 @@ import type { Actor } from '../../../shared/access/rights.ts';
 import { manifestNameOf, parseManifest } from '../../../shared/units/manifest.ts';
 import { shippedPath } from '../../base/paths.ts';
 import type { WithPhp } from '../php/pool.ts';
-import { statUnitFile } from '../store/unitFiles.ts';
+import { statUnitFile } from '../unitFiles/unitFiles.ts';
 import { saveUnit } from './saveUnit.ts';
 
 /** Adds a library of the shipped set, after those that it includes. One that the store has is left as it is. */

@@ -1,6 +1,6 @@
 import type { StoreTable } from '../../../shared/store/storeTable.ts';
-import { readSchema } from '../store/schema.ts';
-import { sql } from '../store/sql.ts';
+import { sql } from '../database/sql.ts';
+import { readSchema } from '../schema/schema.ts';
 import type { Store } from '../store/store.ts';
 
 /** The store's tables by name. Toolroom's own are no business of a module. */

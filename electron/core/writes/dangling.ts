@@ -1,10 +1,10 @@
 import { chunk, once } from 'es-toolkit';
+import { sqlErrorNumber } from '../database/databaseErrors.ts';
+import { raw, sql, table } from '../database/sql.ts';
+import { parentOf } from '../schema/links.ts';
 import type { Cell } from '../sql/cells.ts';
 import { BATCH_ROWS } from '../sql/moduleConnection.ts';
 import { bareName } from '../sql/tableNames.ts';
-import { sqlErrorNumber } from '../store/databaseErrors.ts';
-import { parentOf } from '../store/links.ts';
-import { raw, sql, table } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 import type { CallRecord, Notes } from './callRecord.ts';
 import { isReference, type RowPair } from './parts.ts';

@@ -1,8 +1,8 @@
 import { range } from 'es-toolkit';
+import { asText } from '../database/sql.ts';
 import type { Cell } from '../sql/cells.ts';
 import { columnNamed, type ShapeColumn, type TableShape } from '../sql/tableShape.ts';
 import type { GivenRows } from '../sql/writeStatement.ts';
-import { asText } from '../store/sql.ts';
 import type { Row, SettledPart } from './parts.ts';
 import { layoutOf } from './targets.ts';
 

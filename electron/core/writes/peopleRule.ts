@@ -1,12 +1,12 @@
 import { groupHolder, userHolder } from '../../../shared/access/access.ts';
 import { type Actor, OWNER_ID } from '../../../shared/access/rights.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
+import { sql } from '../database/sql.ts';
 import type { Manager } from '../people/manager.ts';
 import { say } from '../people/wordings.ts';
 import { BATCH_ROWS } from '../sql/moduleConnection.ts';
 import { Halt } from '../sql/session.ts';
 import { bareName } from '../sql/tableNames.ts';
-import { sql } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 import type { CallRecord } from './callRecord.ts';
 import { netChanges, type RowChange } from './net.ts';

@@ -1,3 +1,4 @@
+import { sqlErrorNumber } from '../database/databaseErrors.ts';
 import type { Catalog } from '../sql/catalog.ts';
 import { cascadesFrom, type ForeignKey } from '../sql/foreignKeys.ts';
 import type { ModuleConnection, StatementResult } from '../sql/moduleConnection.ts';
@@ -6,7 +7,6 @@ import type { Statement, StatementRunner } from '../sql/session.ts';
 import { isBookkeeping, requireStoreTable } from '../sql/tableNames.ts';
 import type { TableShape } from '../sql/tableShape.ts';
 import type { GivenRows, WriteStatement } from '../sql/writeStatement.ts';
-import { sqlErrorNumber } from '../store/databaseErrors.ts';
 import type { Store } from '../store/store.ts';
 import type { CallRecord } from './callRecord.ts';
 import { type Recording, recordGivenRows, recordWrite } from './recordWrite.ts';

@@ -1,8 +1,8 @@
 import type { RecordLimits } from '../../../shared/api/writes.ts';
 import { MIB } from '../../../shared/util/limits.ts';
+import { type Queryable, sql } from '../database/sql.ts';
 import { removeBlobs } from '../store/blobs.ts';
 import { readOption, writeOption } from '../store/options.ts';
-import { type Queryable, sql } from '../store/sql.ts';
 
 const DAY_MS = 86_400_000;
 const DEFAULTS: RecordLimits = { days: 30, megabytes: 1024 };

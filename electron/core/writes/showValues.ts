@@ -1,9 +1,9 @@
 import { mapValues } from 'es-toolkit';
 import { maskRow } from '../../../shared/util/secrets.ts';
 import { NAMING_COLUMNS, type RowValues } from '../../../shared/writes/changes.ts';
+import { raw } from '../database/sql.ts';
 import { type Cell, cellsOf, hasKeys, type TypedColumn } from '../sql/cells.ts';
 import { quoted } from '../sql/references.ts';
-import { raw } from '../store/sql.ts';
 import type { Store } from '../store/store.ts';
 import type { Values } from './net.ts';
 

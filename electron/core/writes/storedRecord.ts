@@ -1,4 +1,4 @@
-import { list, type Queryable, type Sql, sql } from '../store/sql.ts';
+import { list, type Queryable, type Sql, sql } from '../database/sql.ts';
 import { emptyNotes, NOTES, type Notes, type StoredPart } from './callRecord.ts';
 import { type PartHandle, unpack } from './parts.ts';
 

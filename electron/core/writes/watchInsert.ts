@@ -1,4 +1,5 @@
 import { chunk, range } from 'es-toolkit';
+import { asText } from '../database/sql.ts';
 import { type Cell, columnOf, hasKeys, isPrinted, LookAlikes } from '../sql/cells.ts';
 import { repeatabilityOf } from '../sql/functions.ts';
 import { BATCH_ROWS } from '../sql/moduleConnection.ts';
@@ -6,7 +7,6 @@ import { quoted } from '../sql/references.ts';
 import { namesOf, PLACE, Stage } from '../sql/stage.ts';
 import { columnNamed, type ShapeColumn } from '../sql/tableShape.ts';
 import { type GivenRows, type Insert, textOf } from '../sql/writeStatement.ts';
-import { asText } from '../store/sql.ts';
 import { layoutOf, type Target } from './targets.ts';
 import { type Search, watchRegion } from './watch.ts';
 

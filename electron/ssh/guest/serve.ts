@@ -6,8 +6,8 @@ import { logError } from '../../base/log.ts';
 import { directCaller, sendTo } from '../../client/direct.ts';
 import { type App, openApp } from '../../core/api/app.ts';
 import { parseInput } from '../../core/api/parseInput.ts';
+import { toReply } from '../../core/database/toRefusal.ts';
 import { saveSettings } from '../../core/store/settings.ts';
-import { toReply } from '../../core/store/toRefusal.ts';
 import { type Opening, readMessages, writeMessage } from '../protocol.ts';
 
 /** Root becomes the owner of the store's files, for good, before it touches any. */

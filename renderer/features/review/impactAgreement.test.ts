@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { raw } from '../../../electron/core/store/sql.ts';
+import { raw } from '../../../electron/core/database/sql.ts';
 import { startTestStore, type TestStore } from '../../../electron/testing/testStore.ts';
 import { Access } from '../../../shared/access/access.ts';
 import { gapsOfGrants, mayCall, needsByCommand } from '../../../shared/access/accessFlags.ts';

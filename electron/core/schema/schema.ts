@@ -1,6 +1,6 @@
 import { groupBy } from '../../../shared/registry/tree.ts';
 import { Refusal, type Wording } from '../../../shared/util/refusal.ts';
-import { type Queryable, sql } from './sql.ts';
+import { type Queryable, sql } from '../database/sql.ts';
 import { say } from './wordings.ts';
 
 export type Column = {

@@ -1,7 +1,6 @@
 import { uniqBy } from 'es-toolkit';
+import { type Queryable, sql } from '../database/sql.ts';
 import { hasColumn, type Schema } from './schema.ts';
-import { type Queryable, sql } from './sql.ts';
-import type { Store } from './store.ts';
 
 /** `table.key` holds ids of `main`. In a key, NULL and 0 both mean none. */
 export type Link = { main: string; table: string; key: string; nullable: boolean };
@@ -147,7 +146,7 @@ export function parentOf(table: string, key: string, tables: Tables): string | u
 }
 
 /** The links that this store has. Where two sources speak of one column, the store's own foreign key wins. */
-export async function readLinks({ db, version }: Pick<Store, 'db' | 'version'>, schema: Schema): Promise<LinkMap> {
+export async function readLinks({ db, version }: { db: Queryable; version: string }, schema: Schema): Promise<LinkMap> {
   const byRule: Record<string, LinkKind> = { CASCADE: 'hard', 'SET NULL': 'soft' };
   const as = (kind: LinkKind, links: readonly Link[]): [LinkKind, Link][] => links.map((link) => [kind, link]);
   const known = [HARD, version === '402' ? {} : HARD_SINCE_520, ...OPTION_ENTITIES.map(optionLinks)];

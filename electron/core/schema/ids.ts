@@ -1,6 +1,6 @@
 import { Refusal } from '../../../shared/util/refusal.ts';
-import { isWorkspace } from './locks.ts';
-import { type Queryable, sql } from './sql.ts';
+import { type Queryable, sql } from '../database/sql.ts';
+import { isWorkspace } from '../locks/locks.ts';
 import { say } from './wordings.ts';
 
 /** Takes `count` ids from a table's counter in one atomic step, and returns the first. `u_*` tables count per user. */

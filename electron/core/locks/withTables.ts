@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../../../shared/util/refusal.ts';
-import { blocks, LockHolder, listLocks, releaseAbandonedLocks } from './locks.ts';
-import type { Store } from './store.ts';
+import { blocks, LockHolder, type LockingStore, listLocks, releaseAbandonedLocks } from './locks.ts';
 import { say } from './wordings.ts';
 
 const ATTEMPTS = 20;
@@ -9,7 +8,7 @@ const PAUSE_MS = 100;
 
 /** Runs `work` under the tables' `oper_block` locks. Another save is waited for briefly, and an open window is not. */
 export async function withTables<T>(
-  store: Store,
+  store: LockingStore,
   userId: number,
   tables: readonly string[],
   work: () => Promise<T>,

@@ -1,9 +1,14 @@
+import type { Database } from '../database/database.ts';
+import { sql, table } from '../database/sql.ts';
 import { takeIds } from './ids.ts';
-import { sql, table } from './sql.ts';
-import type { Store } from './store.ts';
+import type { Schema } from './schema.ts';
 
 /** The first of `count` unused ids. The table is locked. */
-export async function takeNewIds({ db, coreSchema }: Store, name: string, count = 1): Promise<number> {
+export async function takeNewIds(
+  { db, coreSchema }: { db: Database; coreSchema: Schema },
+  name: string,
+  count = 1,
+): Promise<number> {
   if (coreSchema.get(name)?.some(({ autoIncrement }) => autoIncrement)) {
     // information_schema answers from a cache on MySQL.
     const created = await db.first<Record<string, string>>(sql`SHOW CREATE TABLE ${table(name)}`);

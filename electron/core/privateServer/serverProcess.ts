@@ -7,7 +7,7 @@ import { promisify } from 'node:util';
 import mysql from 'mysql2/promise';
 import { joinWordings, Refusal, type Wording, wordingOf } from '../../../shared/util/refusal.ts';
 import { sha256 } from '../../base/sha256.ts';
-import type { DatabaseAddress } from './database.ts';
+import type { DatabaseAddress } from '../database/database.ts';
 import { confinementAdvice, findInstaller, findServer } from './serverBinaries.ts';
 import { say } from './wordings.ts';
 

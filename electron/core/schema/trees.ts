@@ -1,6 +1,6 @@
 import { branchOf, groupBy, layOut, type TreeLink } from '../../../shared/registry/tree.ts';
+import { identifier, list, matching, type Queryable, type SqlValue, sql, table } from '../database/sql.ts';
 import { takeIds } from './ids.ts';
-import { identifier, list, matching, type Queryable, type SqlValue, sql, table } from './sql.ts';
 
 /** Column values that pick one tree or list among those that a table holds. */
 export type Scope = Readonly<Record<string, SqlValue>>;

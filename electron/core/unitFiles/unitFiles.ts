@@ -9,9 +9,9 @@ import { decodeText } from '../../../shared/util/decodeText.ts';
 import { inMegabytes } from '../../../shared/util/limits.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { whenFileIsFree, writeWhole } from '../../base/writeWhole.ts';
-import { errorCode, isUnkeepable } from './databaseErrors.ts';
-import { wideCharacterIn } from './schema.ts';
-import { requireLiveFolder, type Store } from './store.ts';
+import { errorCode, isUnkeepable } from '../database/databaseErrors.ts';
+import { wideCharacterIn } from '../schema/schema.ts';
+import { requireLiveFolder, type Store } from '../store/store.ts';
 import { addVersion, hasVersionWith, removeVersion } from './unitVersions.ts';
 import { say } from './wordings.ts';
 

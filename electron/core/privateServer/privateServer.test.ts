@@ -3,10 +3,10 @@ import { realpath, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '../../testing/testStore.ts';
-import { Database } from './database.ts';
+import { Database } from '../database/database.ts';
+import { sql } from '../database/sql.ts';
 import { joinPrivateServer } from './privateServer.ts';
 import { confinementAdvice, findServer } from './serverBinaries.ts';
-import { sql } from './sql.ts';
 
 test.each([false, true])(
   'doors share one server, bring it back when it dies, and the last stops it (loopback: %s)',

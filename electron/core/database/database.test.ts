@@ -2,11 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { startRelay } from '../../testing/databaseRelay.ts';
 import { startTestStore } from '../../testing/testStore.ts';
+import { LockHolder, listLocks } from '../locks/locks.ts';
+import { misfit, readSchema } from '../schema/schema.ts';
+import { openStore } from '../store/store.ts';
 import { Database, MAX_RUNNING_CALLS } from './database.ts';
-import { LockHolder, listLocks } from './locks.ts';
-import { misfit, readSchema } from './schema.ts';
 import { sql } from './sql.ts';
-import { openStore } from './store.ts';
 import { toRefusal } from './toRefusal.ts';
 
 const shop = await startTestStore();

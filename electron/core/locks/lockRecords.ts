@@ -1,4 +1,4 @@
-import { list, type Queryable, type Sql, sql } from './sql.ts';
+import { list, type Queryable, type Sql, sql } from '../database/sql.ts';
 
 /** Which rows of `oper_block` are Toolroom's, and whose. With that, the locks of a dead process can be freed. */
 export type LockRecords = {

@@ -1,6 +1,6 @@
 import { chunk } from 'es-toolkit';
 import { Refusal } from '../../../shared/util/refusal.ts';
-import { list, matching, type Queryable, sql, table } from './sql.ts';
+import { list, matching, type Queryable, sql, table } from '../database/sql.ts';
 import type { Scope } from './trees.ts';
 
 /** A CASE is searched from its top for every row, so it is kept short. */

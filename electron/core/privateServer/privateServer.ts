@@ -7,7 +7,7 @@ import mysql, { type Connection, type RowDataPacket } from 'mysql2/promise';
 import lockfile from 'proper-lockfile';
 import { wordingOf } from '../../../shared/util/refusal.ts';
 import { logError } from '../../base/log.ts';
-import { type DatabaseAddress, driverOptions } from './database.ts';
+import { type DatabaseAddress, driverOptions } from '../database/database.ts';
 import { type Endpoint, shortFolderFor, spawnServer, startFailure } from './serverProcess.ts';
 import { say } from './wordings.ts';
 

@@ -1,8 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import type { HeldConnection } from './database.ts';
-import { isLockOf, releaseRecorded, releaseUnrecorded, storedName } from './lockRecords.ts';
-import { list, type Sql, sql } from './sql.ts';
-import type { Store } from './store.ts';
+import type { Database, HeldConnection } from '../database/database.ts';
+import type { OwnTables } from '../database/ownTables.ts';
+import { list, type Sql, sql } from '../database/sql.ts';
+import { isLockOf, type LockRecords, releaseRecorded, releaseUnrecorded, storedName } from './lockRecords.ts';
+
+export type LockingStore = { db: Database; own: OwnTables; lockRecords: LockRecords; now(): string };
 
 /** A row of `oper_block`: this user has held this table since then, for an operation (a window) or none (a module). */
 export type TableLock = {
@@ -16,12 +18,12 @@ export type TableLock = {
 };
 
 /** An expression that is true when a process died holding locks, for callers to add to a query of their own. */
-export function hasAbandonedLocks(store: Store): Sql {
+export function hasAbandonedLocks(store: LockingStore): Sql {
   return store.own.exists(sql`SELECT 1 FROM {DBNICK}_toolroom_lock WHERE IS_FREE_LOCK(holder)`);
 }
 
 /** Runs `work` under LOCK TABLES: the key of `oper_block` admits several holders, so a check and its write must be one step. */
-async function exclusively<T>(store: Store, connection: HeldConnection, work: () => Promise<T>): Promise<T> {
+async function exclusively<T>(store: LockingStore, connection: HeldConnection, work: () => Promise<T>): Promise<T> {
   await connection.run(store.lockRecords.lockTables);
   try {
     return await work();
@@ -31,7 +33,7 @@ async function exclusively<T>(store: Store, connection: HeldConnection, work: ()
 }
 
 async function exclusivelyOnNewConnection<T>(
-  store: Store,
+  store: LockingStore,
   work: (connection: HeldConnection) => Promise<T>,
 ): Promise<T> {
   const connection = await store.db.hold();
@@ -42,13 +44,13 @@ async function exclusivelyOnNewConnection<T>(
   }
 }
 
-export async function releaseAbandonedLocks(store: Store): Promise<void> {
+export async function releaseAbandonedLocks(store: LockingStore): Promise<void> {
   const found = await store.db.first<{ abandoned: unknown }>(sql`SELECT ${hasAbandonedLocks(store)} AS abandoned`);
   if (Number(found?.abandoned))
     await exclusivelyOnNewConnection(store, (connection) => releaseRecorded(connection, sql`IS_FREE_LOCK(holder)`));
 }
 
-export async function listLocks(store: Store): Promise<TableLock[]> {
+export async function listLocks(store: LockingStore): Promise<TableLock[]> {
   const rows = await store.db.rows<TableLock>(sql`
     SELECT ${storedName} AS \`table\`, COALESCE(b.user_id, 0) AS userId, COALESCE(o.command, '') AS operation, b.from_time AS since,
       COALESCE(u.login, IF(b.user_id > 0, CONCAT('#', b.user_id), 'MELBIS SYSTEM')) AS login
@@ -61,7 +63,7 @@ export async function listLocks(store: Store): Promise<TableLock[]> {
 
 /** Releases anyone's lock, which only a person may decide. `since` keeps it from hitting a newer lock. */
 export async function forceRelease(
-  store: Store,
+  store: LockingStore,
   lock: Pick<TableLock, 'table' | 'userId' | 'since'>,
 ): Promise<boolean> {
   const chosen = sql`${isLockOf([lock.table], lock.userId)} AND from_time = ${lock.since}`;
@@ -97,13 +99,13 @@ export type Locker = {
  * can free what it took if its process dies.
  */
 export class LockHolder implements Locker {
-  readonly #store: Store;
+  readonly #store: LockingStore;
   readonly #name = `toolroom-${randomUUID().replaceAll('-', '')}`;
   readonly #taken = new Map<number, Set<string>>();
   #connection: HeldConnection | undefined;
   #keepsWorkspaces = false;
 
-  constructor(store: Store) {
+  constructor(store: LockingStore) {
     this.#store = store;
   }
 

@@ -1,7 +1,7 @@
 import type { FileVersion } from '../../../shared/api/units.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
-import { list, type Sql, sql } from './sql.ts';
-import type { Store } from './store.ts';
+import { list, type Sql, sql } from '../database/sql.ts';
+import type { Store } from '../store/store.ts';
 import { say } from './wordings.ts';
 
 const LISTED_VERSIONS = 500;
