@@ -83,7 +83,7 @@ function overApi(client: Client, archive: Uint8Array): Timings {
     'A write': () => calling(newName())(),
     'Undo a write': async () => {
       const of = [await writtenCall(client)];
-      return timed(async () => ensure((await client.call('writes.undo', { of })).state === 'done', 'not undone'));
+      return timed(async () => ensure((await client.call('undo.run', { of })).state === 'done', 'not undone'));
     },
     'Check again': () => timed(() => client.call('units.check', {})),
     Export: () => timed(() => client.call('archive.export', {})),

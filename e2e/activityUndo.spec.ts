@@ -124,7 +124,7 @@ test('the owner sets how long calls can be undone', async ({ page, openWindow })
   await page.getByRole('spinbutton', { name: 'Days' }).fill('7');
   await page.keyboard.press('Enter');
   await expect(button(page, 'Undo: 7 days')).toBeVisible();
-  expect(await shop.owner.call('writes.limits', {})).toMatchObject({ days: 7 });
+  expect(await shop.owner.call('undo.limits', {})).toMatchObject({ days: 7 });
 });
 
 test('a run in the console is undone right there', async ({ page, openWindow }) => {

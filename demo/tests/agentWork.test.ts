@@ -12,7 +12,7 @@ test('the samples are a conversation to undo, and a request that is renewed unti
     "SELECT id FROM ms_toolroom_call WHERE conversation = 'sample-manager' AND written IS NOT NULL",
   );
   expect(written).toHaveLength(2);
-  await shop.owner.call('writes.undo', { of: written.map(Number) });
+  await shop.owner.call('undo.run', { of: written.map(Number) });
   expect(await prices()).toEqual(before);
 
   const statesAfterADay = async () => {

@@ -128,7 +128,7 @@ describe.each(['MyISAM', 'InnoDB'] as const)('%s', (engine) => {
       );
       expect(rehearsed.rehearsal?.files).toMatchObject({ written: written.length, removed: 0 });
 
-      const undo = ({ written }) => shop.owner.call('writes.undo', { of: [written.call] });
+      const undo = ({ written }) => shop.owner.call('undo.run', { of: [written.call] });
       const undone = await undo(real);
       const back = await snapshot(shop);
       expect([differences(before, back), back.files]).toEqual([[], before.files]);

@@ -1,4 +1,4 @@
-import type { UndoResult } from '../../shared/api/writes.ts';
+import type { UndoResult } from '../../shared/api/undo.ts';
 import { changesView, effectsView } from '../../shared/call/agentView.ts';
 
 const SHOWN_CONFLICTS = 10;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { RequestStatus } from '../../shared/api/guards.ts';
+import type { RequestStatus } from '../../shared/api/approvals.ts';
 import { replyOf } from '../client/agentCall.ts';
 import { undoView } from '../client/undoView.ts';
 import { type StoreTool, storeTool } from './mcpTool.ts';
@@ -26,7 +26,7 @@ export const writeTools: readonly StoreTool[] = [
     rights: ['runTools'],
     effect: 'writes',
     async run({ client }, { call, rehearse }) {
-      const undo = await client.call('writes.undo', { of: [call], rehearse });
+      const undo = await client.call('undo.run', { of: [call], rehearse });
       return { text: JSON.stringify(undoView(undo)), isError: undo.state === 'conflicts' };
     },
   }),

@@ -42,8 +42,8 @@ export async function addSqlTool(shop: TestStore) {
       const { catches, userId = 1, ...rest } = more;
       return shop.as(userId).call('tools.run', { ...request(sql, catches), ...rest });
     },
-    undo: (outcome: Pick<Outcome, 'written'>, more: Partial<Input<'writes.undo'>> = {}) =>
-      shop.owner.call('writes.undo', { of: [outcome.written?.call ?? 0], ...more }),
+    undo: (outcome: Pick<Outcome, 'written'>, more: Partial<Input<'undo.run'>> = {}) =>
+      shop.owner.call('undo.run', { of: [outcome.written?.call ?? 0], ...more }),
   };
 }
 

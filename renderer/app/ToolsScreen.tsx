@@ -1,8 +1,8 @@
 import { Box, Stack, Tab, Tabs } from '@mui/material';
 import { CodeXml, ListTree, PanelRightClose, PanelRightOpen } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { CommandsPane } from '../features/catalog/commands/CommandsPane.tsx';
-import { CatalogPane } from '../features/catalog/tree/CatalogPane.tsx';
+import { CommandsPane } from '../features/registry/commands/CommandsPane.tsx';
+import { CatalogPane } from '../features/registry/tree/CatalogPane.tsx';
 import { useActions } from '../model/actions.ts';
 import { type Navigation, navigate, useNavigation } from '../model/navigation.ts';
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
@@ -14,7 +14,7 @@ import { Split } from '../ui/Split.tsx';
 import { t } from './messages.ts';
 
 const ModulePane = lazyView(
-  async () => (await import('../features/module/pane/ModulePane.tsx')).ModulePane,
+  async () => (await import('../features/units/pane/ModulePane.tsx')).ModulePane,
   <Loading />,
 );
 const ConsolePane = lazyView(

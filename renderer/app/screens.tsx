@@ -77,7 +77,7 @@ const screens: ScreenSpec[] = [
     'backup',
     Archive,
     ['compareArchives'],
-    async () => (await import('../features/backup/BackupScreen.tsx')).BackupScreen,
+    async () => (await import('../features/archive/BackupScreen.tsx')).BackupScreen,
   ),
   lazyScreen('connect', Plug, [], async () => (await import('../features/connect/ConnectScreen.tsx')).ConnectScreen),
 ];

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { activityApi } from './activity.ts';
+import { approvalsApi } from './approvals.ts';
 import { archiveApi } from './archive.ts';
 import { authApi } from './auth.ts';
 import { guardsApi } from './guards.ts';
@@ -13,8 +14,8 @@ import { searchApi } from './search.ts';
 import { sessionApi } from './session.ts';
 import { storefrontApi } from './storefront.ts';
 import { toolsApi } from './tools.ts';
+import { undoApi } from './undo.ts';
 import { unitsApi } from './units.ts';
-import { writesApi } from './writes.ts';
 
 /** Everything that can be asked of an open store, through any door. */
 export const api = {
@@ -31,8 +32,9 @@ export const api = {
   ...memoryApi,
   ...repositoryApi,
   ...storefrontApi,
-  ...writesApi,
+  ...undoApi,
   ...guardsApi,
+  ...approvalsApi,
 };
 
 export type ResultOf<Spec extends Pick<MethodSpec, 'output'>> = Required<Spec['output']>['type'];

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { holds } from '../../../shared/access/rights.ts';
-import type { HeldRequest } from '../../../shared/api/guards.ts';
+import type { HeldRequest } from '../../../shared/api/approvals.ts';
 import { addressOf } from '../../../shared/registry/registry.ts';
 import type { Client } from '../../client/client.ts';
 import { withClient } from './connect.ts';

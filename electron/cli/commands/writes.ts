@@ -41,7 +41,7 @@ export function addWriteCommands(program: Command): void {
     .action((id: number, { rehearse, skipConflicts, json }: UndoOptions, command: Command) =>
       withClient(command, async (client, signal) => {
         const { undoMessage, undoView } = await import('../../client/undoView.ts');
-        const undo = await client.call('writes.undo', { of: [id], rehearse, skipConflicts }, { signal });
+        const undo = await client.call('undo.run', { of: [id], rehearse, skipConflicts }, { signal });
         if (undo.state === 'conflicts') process.exitCode = 1;
         if (json) return console.log(JSON.stringify(undoView(undo)));
         const counts = undo.state === 'conflicts' ? '' : lineOf(countsOf(undo.changes));

@@ -1,12 +1,12 @@
 import type { ConnectionOverrides } from '../../../shared/store/settings.ts';
-import type { NotesRule } from '../engine/handlers.ts';
-import { Journal } from '../journal/journal.ts';
+import { Journal } from '../activity/journal.ts';
 import { requireNotesRead } from '../memory/agentReads.ts';
 import { requireMayUndoNote } from '../memory/undoRule.ts';
 import { PhpPool } from '../php/pool.ts';
 import { requireMayUndoRecord } from '../repository/undoRule.ts';
 import { openStore, type Store } from '../store/store.ts';
 import { keepRefreshing } from '../storefront/refresh.ts';
+import type { NotesRule } from '../tools/handlers.ts';
 import { Recovery } from '../undo/recovery.ts';
 import type { UndoParts } from '../undo/undo.ts';
 

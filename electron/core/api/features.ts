@@ -1,8 +1,8 @@
 import type { api, Method } from '../../../shared/api/index.ts';
-import { guardsHandlers } from '../approvals/handlers.ts';
+import { activityHandlers } from '../activity/handlers.ts';
+import { approvalsHandlers } from '../approvals/handlers.ts';
 import { archiveHandlers } from '../archive/handlers.ts';
-import { toolsAdmissions, toolsHandlers } from '../engine/handlers.ts';
-import { activityHandlers } from '../journal/handlers.ts';
+import { guardsHandlers } from '../guards/handlers.ts';
 import { keysHandlers } from '../keys/handlers.ts';
 import { memoryHandlers } from '../memory/handlers.ts';
 import { peopleHandlers } from '../people/handlers.ts';
@@ -12,7 +12,8 @@ import { searchHandlers } from '../search/handlers.ts';
 import { sessionHandlers } from '../session/handlers.ts';
 import type { Admission, Handlers } from '../store/context.ts';
 import { storefrontHandlers } from '../storefront/handlers.ts';
-import { writesHandlers } from '../undo/handlers.ts';
+import { toolsAdmissions, toolsHandlers } from '../tools/handlers.ts';
+import { undoHandlers } from '../undo/handlers.ts';
 import { unitsHandlers } from '../units/handlers.ts';
 import type { App } from './app.ts';
 
@@ -30,8 +31,9 @@ export const handlers: Handlers<typeof api, App> = {
   ...memoryHandlers,
   ...repositoryHandlers,
   ...storefrontHandlers,
-  ...writesHandlers,
+  ...undoHandlers,
   ...guardsHandlers,
+  ...approvalsHandlers,
 };
 
 export const admissions: Partial<Record<Method, Admission<App>>> = toolsAdmissions;

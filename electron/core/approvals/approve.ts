@@ -1,4 +1,4 @@
-import type { HeldRequest, RequestStatus } from '../../../shared/api/guards.ts';
+import type { HeldRequest, RequestStatus } from '../../../shared/api/approvals.ts';
 import { Refusal, wordingOf } from '../../../shared/util/refusal.ts';
 import { type Queryable, sql } from '../database/sql.ts';
 import { type Attempt, ledgerFor, perform, pretend } from '../engine/attempt.ts';

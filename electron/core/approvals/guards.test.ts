@@ -186,7 +186,7 @@ test('the row limit counts what would change, and a pool as a whole', async () =
   expect(await approve(pool)).toMatchObject({ pool: { steps: [{}, {}, { result: true }] } });
   expect(await prices()).toEqual([22, 22, 31]);
   const { pool: ran } = await status(pool);
-  await expect(agent.call('writes.undo', { of: [ran.written.call] })).rejects.toThrow('more than 2 rows');
+  await expect(agent.call('undo.run', { of: [ran.written.call] })).rejects.toThrow('more than 2 rows');
 });
 
 test('a call that cannot be rehearsed is counted by its record, says so, and can still be approved', async () => {
@@ -219,7 +219,7 @@ test('pause stops every write of an agent and none of its reads, and no agent ca
       { verdict: 'closed' },
     ]);
     expect(await ask('SELECT 1', who)).toMatchObject({ result: true });
-    await expect(who.call('writes.undo', { of: [done.written.call] })).rejects.toThrow('AGENTS_PAUSED');
+    await expect(who.call('undo.run', { of: [done.written.call] })).rejects.toThrow('AGENTS_PAUSED');
     await expect(who.call('guards.set', { isPaused: false })).rejects.toThrow('ACCESS_DENIED');
     await expect(who.call('approvals.approve', { id: held.waiting.request })).rejects.toThrow(
       /ACCESS_DENIED|AGENTS_PAUSED/,

@@ -1,33 +1,20 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { holds } from '../../../shared/access/rights.ts';
-import type { guardsApi } from '../../../shared/api/guards.ts';
+import type { approvalsApi } from '../../../shared/api/approvals.ts';
 import type { Effects } from '../../../shared/call/outcome.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { countsOf } from '../../../shared/writes/changes.ts';
 import { sql } from '../database/sql.ts';
 import type { EngineParts } from '../engine/context.ts';
-import { readGuardLog, readGuards } from '../guards/guards.ts';
-import { decided, forgetWork, isOpen, listRequests, readKept, readRequest, waitingIds } from '../guards/requests.ts';
-import { requirePerson, setGuards } from '../guards/setGuards.ts';
+import { decided, forgetWork, isOpen, listRequests, readKept, readRequest } from '../guards/requests.ts';
+import { requirePerson } from '../guards/setGuards.ts';
 import type { Handlers } from '../store/context.ts';
 import { approve, refuseDecided, statusOf } from './approve.ts';
 import { say } from './wordings.ts';
 
 const POLL_MS = 400;
 
-export const guardsHandlers: Handlers<typeof guardsApi, EngineParts> = {
-  async 'guards.get'(_input, { store, actor }) {
-    const [guards, ids] = await Promise.all([
-      readGuards(store),
-      holds(actor, 'saveRegistry') ? waitingIds(store.own) : [],
-    ]);
-    return { ...guards, waiting: ids.length, newestWaiting: ids.at(-1) ?? 0 };
-  },
-  async 'guards.set'(changes, context) {
-    await setGuards(context, changes);
-    return readGuards(context.store);
-  },
-  'guards.log': (_input, { store }) => readGuardLog(store),
+export const approvalsHandlers: Handlers<typeof approvalsApi, EngineParts> = {
   async 'approvals.list'(_input, { store, actor }) {
     const requests = await listRequests(store);
     return holds(actor, 'saveModules')

@@ -1,4 +1,4 @@
-import type { HeldRequest } from '../../../shared/api/guards.ts';
+import type { HeldRequest } from '../../../shared/api/approvals.ts';
 import type { Wording, Wordings } from '../../../shared/util/refusal.ts';
 
 export const say = {

@@ -1,4 +1,4 @@
-import type { Journal } from '../journal/journal.ts';
+import type { Journal } from '../activity/journal.ts';
 import type { PhpPool } from '../php/pool.ts';
 import type { Context } from '../store/context.ts';
 import type { Recovery } from '../undo/recovery.ts';

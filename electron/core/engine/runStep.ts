@@ -2,7 +2,7 @@ import { holds, requireRight } from '../../../shared/access/rights.ts';
 import type { CallRequest } from '../../../shared/api/tools.ts';
 import type { Outcome } from '../../../shared/call/outcome.ts';
 import { addressOf } from '../../../shared/registry/registry.ts';
-import type { CallEnd, CallStart } from '../journal/callRows.ts';
+import type { CallEnd, CallStart } from '../activity/callRows.ts';
 import type { Halt } from '../sql/session.ts';
 import { admitCall } from './admitCall.ts';
 import type { EngineContext } from './context.ts';

@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { decode, encode } from '@msgpack/msgpack';
-import type { HeldRequest, HeldStep, RequestStatus } from '../../../shared/api/guards.ts';
+import type { HeldRequest, HeldStep, RequestStatus } from '../../../shared/api/approvals.ts';
 import type { CallRequest, PoolRequest } from '../../../shared/api/tools.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
+import { keptTexts } from '../activity/callRows.ts';
 import { type Queryable, type Sql, sql } from '../database/sql.ts';
-import { keptTexts } from '../journal/callRows.ts';
 import { putBlob, readBlob, removeBlobs } from '../store/blobs.ts';
 import type { Caller } from '../store/context.ts';
 import type { Store } from '../store/store.ts';

@@ -67,14 +67,14 @@ test("an agent's note is marked and can be undone, until it is no longer the age
   const second = await agent.call('memory.save', { id, body: 'Bad' });
   expect((await head()).savedBy).toMatchObject({ userId: dana, call: second.written?.call });
 
-  await agent.call('writes.undo', { of: [Number(second.written?.call)] });
+  await agent.call('undo.run', { of: [Number(second.written?.call)] });
   expect((await agent.call('memory.load', { id })).notes).toMatchObject([{ name: 'Tone', body: '<p>Кратко</p>' }]);
   expect((await head()).savedBy?.call).toBe(first.written?.call);
 
   const third = await agent.call('memory.save', { id, body: 'Good' });
   const [note] = await shop.owner.call('registry.notes', { ids: [id] });
   await shop.owner.call('registry.save', { summary: '', rows: [changeOf('notes', note, { ...note, ownerId: -2 })] });
-  await expect(agent.call('writes.undo', { of: [Number(third.written?.call)] })).rejects.toThrow('no longer yours');
+  await expect(agent.call('undo.run', { of: [Number(third.written?.call)] })).rejects.toThrow('no longer yours');
   await shop.rows('DELETE FROM ms_agent_memory');
 });
 

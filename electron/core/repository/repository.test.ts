@@ -71,10 +71,10 @@ test('topics stay in the order of their last record through writes, removals and
   expect(await order()).toEqual(['Мои 1', 'Мой 1', 'Empty 0']);
   const last = await addRecord(topics[0]);
   expect(await order()).toEqual(['Мой 2', 'Мои 1', 'Empty 0']);
-  await shop.owner.call('writes.undo', { of: [last.call] });
+  await shop.owner.call('undo.run', { of: [last.call] });
   const removal = await write({ action: 'topic_remove', topic: topics[1] });
   expect(await order()).toEqual(['Мой 1', 'Empty 0']);
-  await shop.owner.call('writes.undo', { of: [removal.call] });
+  await shop.owner.call('undo.run', { of: [removal.call] });
   const whole = ['Мои 1', 'Мой 1', 'Empty 0'];
   expect(await order()).toEqual(whole);
 
@@ -96,5 +96,5 @@ test('an agent cannot undo its write in a section that it has lost', async () =>
   const { call } = await write({ action: 'topic_create', repo, name: 'Mine' }, shop.as(dana));
   await shop.rows(`DELETE FROM ms_agent_repo_right WHERE repo_id = ${repo}`);
 
-  await expect(shop.as(dana).call('writes.undo', { of: [call] })).rejects.toThrow('No section');
+  await expect(shop.as(dana).call('undo.run', { of: [call] })).rejects.toThrow('No section');
 });

@@ -119,7 +119,7 @@ describe.skipIf(!hasNativePhp)('on native PHP', () => {
       rows: [{ code_shop: 'SAMPLE-00001', price: '70.00' }],
     });
     expect(await site.page()).toBe('70.00');
-    await shop.owner.call('writes.undo', { of: [written?.call ?? 0] });
+    await shop.owner.call('undo.run', { of: [written?.call ?? 0] });
     expect(await site.page()).toBe(before);
   });
 

@@ -1,8 +1,8 @@
 import { type Actor, holds } from '../../../shared/access/rights.ts';
 import type { JournalEntry } from '../../../shared/api/activity.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
+import { readCalls, visibleCalls } from '../activity/readJournal.ts';
 import { list, type Queryable, sql } from '../database/sql.ts';
-import { readCalls, visibleCalls } from '../journal/readJournal.ts';
 import type { Store } from '../store/store.ts';
 import { say } from './wordings.ts';
 

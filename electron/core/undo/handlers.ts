@@ -1,4 +1,4 @@
-import type { writesApi } from '../../../shared/api/writes.ts';
+import type { undoApi } from '../../../shared/api/undo.ts';
 import { MIB } from '../../../shared/util/limits.ts';
 import { NO_CHANGES } from '../../../shared/writes/changes.ts';
 import { requireWritable } from '../guards/guards.ts';
@@ -10,8 +10,8 @@ import { readCall } from './chooseCalls.ts';
 import { recordedTables, rowHistory } from './rowHistory.ts';
 import { type UndoParts, undo } from './undo.ts';
 
-export const writesHandlers: Handlers<typeof writesApi, UndoParts> = {
-  async 'writes.get'({ call, skip }, { store, actor }) {
+export const undoHandlers: Handlers<typeof undoApi, UndoParts> = {
+  async 'undo.changes'({ call, skip }, { store, actor }) {
     const { written, isKept, verdict } = await readCall(store, actor, call);
     const page = pageFor(actor, skip);
     const isRead = verdict === 'running' || (isKept && page);
@@ -20,15 +20,15 @@ export const writesHandlers: Handlers<typeof writesApi, UndoParts> = {
       ...(isRead ? await changesOf(store, await readRecord(store.db, [call]), page) : (written ?? NO_CHANGES)),
     };
   },
-  async 'writes.undo'(request, context) {
+  async 'undo.run'(request, context) {
     if (!request.rehearse) await requireWritable(context);
     return context.php.admit(() => undo(context, request), context.signal);
   },
-  'writes.rowHistory': ({ table, key }, { store }) => rowHistory(store, table, key),
-  'writes.tables': (_input, { store }) => recordedTables(store),
-  async 'writes.limits'(_input, { store, recovery }) {
+  'undo.rowHistory': ({ table, key }, { store }) => rowHistory(store, table, key),
+  'undo.tables': (_input, { store }) => recordedTables(store),
+  async 'undo.limits'(_input, { store, recovery }) {
     await recovery.prune();
     return { ...(await readLimits(store.own)), usedMegabytes: (await usedBytes(store.own)) / MIB };
   },
-  'writes.setLimits': (limits, { store }) => setLimits(store.own, limits),
+  'undo.setLimits': (limits, { store }) => setLimits(store.own, limits),
 };

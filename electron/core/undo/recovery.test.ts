@@ -100,8 +100,7 @@ describe.each(['MyISAM', 'InnoDB'] as const)('all or nothing on %s', (engine) =>
     expect(await cutEverywhere(doomed.relay, reset, call, isWhole(after, before))).toBeGreaterThan(20);
 
     const written = () => reset().then(() => shop.run(unit, 'CmdTry'));
-    const undo = async ({ written }) =>
-      (await doomed.client.call('writes.undo', { of: [written.call] })).state === 'done';
+    const undo = async ({ written }) => (await doomed.client.call('undo.run', { of: [written.call] })).state === 'done';
     if (engine === 'MyISAM')
       expect(await cutEverywhere(doomed.relay, written, undo, isWhole(before, after))).toBeGreaterThan(20);
   });

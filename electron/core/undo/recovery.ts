@@ -1,7 +1,7 @@
 import type { Changes } from '../../../shared/writes/changes.ts';
 import { logError } from '../../base/log.ts';
+import type { CallEnd } from '../activity/callRows.ts';
 import { raw, type Sql, sql } from '../database/sql.ts';
-import type { CallEnd } from '../journal/callRows.ts';
 import type { SpareConnections } from '../sql/spareConnections.ts';
 import { closedGate } from '../store/gates.ts';
 import { isLiveFolder, type Store } from '../store/store.ts';

@@ -1,8 +1,8 @@
-import type { RowEvent } from '../../../shared/api/writes.ts';
+import type { RowEvent } from '../../../shared/api/undo.ts';
 import { groupBy } from '../../../shared/registry/tree.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
+import { readCalls } from '../activity/readJournal.ts';
 import { sql } from '../database/sql.ts';
-import { readCalls } from '../journal/readJournal.ts';
 import { bareName } from '../sql/tableNames.ts';
 import type { Store } from '../store/store.ts';
 import { idOf, netOf } from '../writes/net.ts';

@@ -1,8 +1,8 @@
 import { type Changes, isUnchanged, NO_CHANGES } from '../../../shared/writes/changes.ts';
+import { type CallEnd, endCall } from '../activity/callRows.ts';
 import type { HeldConnection } from '../database/database.ts';
 import { repairCrashed } from '../database/repair.ts';
 import { sql } from '../database/sql.ts';
-import { type CallEnd, endCall } from '../journal/callRows.ts';
 import type { SpareConnections } from '../sql/spareConnections.ts';
 import { bareName } from '../sql/tableNames.ts';
 import { isLiveFolder, type Store } from '../store/store.ts';

@@ -51,7 +51,7 @@ test('a call shows its rows by name, masks secrets, and names only the tables th
   ];
 
   expect(outcome.changedTables).toEqual(['brand']);
-  expect((await shop.owner.call('writes.get', { call: outcome.written.call })).tables).toEqual(tables);
+  expect((await shop.owner.call('undo.changes', { call: outcome.written.call })).tables).toEqual(tables);
   expect((await tool.run('UPDATE ms_brand SET price = price')).written).toBeUndefined();
 });
 
@@ -92,7 +92,7 @@ test('a value changed since is a conflict: nothing is written until a person ski
     changes: { tables: [{ changed: 2 }] },
   });
   expect(await tool.undo(call)).toMatchObject({ state: 'conflicts', conflictCount: 1 });
-  await expect(agentOf(shop).call('writes.undo', { of: [call.written.call], skipConflicts: true })).rejects.toThrow(
+  await expect(agentOf(shop).call('undo.run', { of: [call.written.call], skipConflicts: true })).rejects.toThrow(
     'Only a person',
   );
   expect(await brands()).toEqual(['1,x,0.00', '2,x,5.00']);
@@ -214,10 +214,10 @@ test("a conversation is undone as one, and a row's history says who changed it, 
       (await agent.call('tools.run', tool.request(`UPDATE ms_brand SET price = ${price} WHERE id = 1`))).written.call,
     );
 
-  const undone = await shop.owner.call('writes.undo', { of: { conversation: 'sample-prices' } });
+  const undone = await shop.owner.call('undo.run', { of: { conversation: 'sample-prices' } });
 
   expect(await brands()).toEqual(['1,Oak,10.00', '2,Elm,20.00']);
-  const { name, events } = await shop.owner.call('writes.rowHistory', { table: 'brand', key: { id: '1' } });
+  const { name, events } = await shop.owner.call('undo.rowHistory', { table: 'brand', key: { id: '1' } });
   expect(name).toBe('Oak');
   expect(events.slice(0, 3)).toMatchObject([
     { call: { command: 'tool_undo', undoes: ids }, before: { price: '12.00' }, after: { price: '10.00' } },
@@ -230,7 +230,7 @@ test("a conversation is undone as one, and a row's history says who changed it, 
   ]);
   await tool.undo(undone);
   expect(await shop.owner.call('activity.calls', { filter: { id: ids[0] } })).toMatchObject([{ undoneBy: undefined }]);
-  expect(await shop.owner.call('writes.tables', {})).toContainEqual({ table: 'brand', key: ['id'] });
+  expect(await shop.owner.call('undo.tables', {})).toContainEqual({ table: 'brand', key: ['id'] });
 });
 
 test('an employee sees counts, and undoes only their own call while they hold its command', async () => {
@@ -245,11 +245,11 @@ test('an employee sees counts, and undoes only their own call while they hold it
 
   const counts = [{ table: 'brand', added: 0, changed: 1, removed: 0 }];
   expect(own.written.tables).toEqual(counts);
-  expect((await clerk.call('writes.get', { call: own.written.call })).tables).toEqual(counts);
-  await expect(clerk.call('writes.undo', { of: [owners.written.call] })).rejects.toThrow('There is no call');
-  expect((await clerk.call('writes.undo', { of: [own.written.call] })).changes.tables).toEqual(counts);
+  expect((await clerk.call('undo.changes', { call: own.written.call })).tables).toEqual(counts);
+  await expect(clerk.call('undo.run', { of: [owners.written.call] })).rejects.toThrow('There is no call');
+  expect((await clerk.call('undo.run', { of: [own.written.call] })).changes.tables).toEqual(counts);
   await shop.rows(`DELETE FROM ms_agent_tool_right WHERE id = ${grant}`);
-  await expect(clerk.call('writes.undo', { of: [again.written.call] })).rejects.toThrow('you no longer hold');
+  await expect(clerk.call('undo.run', { of: [again.written.call] })).rejects.toThrow('you no longer hold');
   expect(await brands()).toEqual(['1,x,10.00']);
 });
 
@@ -390,15 +390,15 @@ test('the oldest records go first, and a call too large for the limit is refused
   const fill = (id: number, size: number) =>
     act(`$m->SqlInsert(0, 'ms_wide', ['id' => ${id}, 'raw' => random_bytes(${size})]);`);
   await shop.addTables({ wide: 'id INT PRIMARY KEY, raw MEDIUMBLOB' });
-  await shop.owner.call('writes.setLimits', { megabytes: 1 });
+  await shop.owner.call('undo.setLimits', { megabytes: 1 });
   const [first, second] = [await fill(1, 500_000), await fill(2, 500_000)];
   await expect(tool.undo(first)).rejects.toThrow('no longer kept');
-  expect(await shop.owner.call('writes.get', { call: first.written.call })).toMatchObject({ tables: [{ added: 1 }] });
+  expect(await shop.owner.call('undo.changes', { call: first.written.call })).toMatchObject({ tables: [{ added: 1 }] });
   expect(wordsOf(await fill(3, 1_200_000))).toContain('its record would pass the 1 MB');
   expect(await shop.rows('SELECT id FROM ms_wide ORDER BY id')).toEqual([{ id: 1 }, { id: 2 }]);
 
   await shop.rows(`UPDATE ms_toolroom_call SET at = at - 31 * 86400000 WHERE id <= ${second.written.call}`);
-  await shop.owner.call('writes.setLimits', { megabytes: 1024 });
+  await shop.owner.call('undo.setLimits', { megabytes: 1024 });
   await expect(tool.undo(second)).rejects.toThrow('no longer kept');
 });
 

@@ -1,12 +1,12 @@
 import { holds, requireRight } from '../../../shared/access/rights.ts';
 import { type JournalEntry, UNDO } from '../../../shared/api/activity.ts';
-import type { UndoResult } from '../../../shared/api/writes.ts';
+import type { UndoResult } from '../../../shared/api/undo.ts';
 import { messageOf, Refusal, wordingOf } from '../../../shared/util/refusal.ts';
 import { rowCountOf } from '../../../shared/writes/changes.ts';
+import type { Journal } from '../activity/journal.ts';
+import { readCalls } from '../activity/readJournal.ts';
 import { list, sql } from '../database/sql.ts';
 import { readCommands, requireAgentMayUndo } from '../guards/guards.ts';
-import type { Journal } from '../journal/journal.ts';
-import { readCalls } from '../journal/readJournal.ts';
 import { isWorkspace } from '../locks/locks.ts';
 import { withTables } from '../locks/withTables.ts';
 import { holdsCommand } from '../people/actor.ts';

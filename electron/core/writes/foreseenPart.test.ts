@@ -87,7 +87,7 @@ test('a large import is undone whole, whether its rows are foreseen, altered by 
       const [{ count }] = await shop.rows(`SELECT COUNT(*) AS count FROM ms_${table}`);
 
       expect(written.tables).toMatchObject([{ added: Number(count) }]);
-      expect(await shop.owner.call('writes.undo', { of: [written.call] })).toMatchObject({ state: 'done' });
+      expect(await shop.owner.call('undo.run', { of: [written.call] })).toMatchObject({ state: 'done' });
       expect(await shop.rows(`SELECT id FROM ms_${table}`)).toEqual([]);
     },
   );

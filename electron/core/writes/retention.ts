@@ -1,4 +1,4 @@
-import type { RecordLimits } from '../../../shared/api/writes.ts';
+import type { RecordLimits } from '../../../shared/api/undo.ts';
 import { MIB } from '../../../shared/util/limits.ts';
 import { type Queryable, sql } from '../database/sql.ts';
 import { removeBlobs } from '../store/blobs.ts';

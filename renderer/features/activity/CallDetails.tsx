@@ -12,9 +12,9 @@ import { RehearsedMark, VerdictMark } from '../../ui/calls/VerdictMark.tsx';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { IconAction } from '../../ui/IconAction.tsx';
 import { Pane } from '../../ui/Pane.tsx';
-import { commandOf, isUndoable, UndoButton, UndoneMark, whoOf } from '../changes/CallMarks.tsx';
-import { ChangesView, Note } from '../changes/ChangesView.tsx';
-import { entryQuery, writtenQuery } from '../changes/queries.ts';
+import { commandOf, isUndoable, UndoButton, UndoneMark, whoOf } from '../undo/CallMarks.tsx';
+import { ChangesView, Note } from '../undo/ChangesView.tsx';
+import { entryQuery, writtenQuery } from '../undo/queries.ts';
 import { CallActions } from './CallActions.tsx';
 import { t } from './messages.ts';
 

@@ -6,9 +6,9 @@ import type { JournalEntry } from '../../../shared/api/activity.ts';
 import { entityOf, formatMoment } from '../../ui/calls/format.ts';
 import { RehearsedMark, VerdictMark } from '../../ui/calls/VerdictMark.tsx';
 import { mono } from '../../ui/theme/theme.ts';
-import { commandOf, isReverted, isUndoable, UndoneMark, whoOf } from '../changes/CallMarks.tsx';
-import { describeChanges } from '../changes/describe.ts';
-import { askToUndo } from '../changes/state.ts';
+import { commandOf, isReverted, isUndoable, UndoneMark, whoOf } from '../undo/CallMarks.tsx';
+import { describeChanges } from '../undo/describe.ts';
+import { askToUndo } from '../undo/state.ts';
 import { setFilters, useActivity } from './filters.ts';
 import { t } from './messages.ts';
 

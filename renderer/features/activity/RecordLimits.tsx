@@ -1,7 +1,7 @@
 import { Button, TextField, Typography } from '@mui/material';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import type { RecordLimits as Limits } from '../../../shared/api/writes.ts';
+import type { RecordLimits as Limits } from '../../../shared/api/undo.ts';
 import { useRight } from '../../model/session.ts';
 import { common } from '../../platform/common.ts';
 import { formatBytes } from '../../platform/format.ts';

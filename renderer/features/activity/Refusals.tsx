@@ -10,7 +10,7 @@ import { EmptyState } from '../../ui/EmptyState.tsx';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { Loading } from '../../ui/Loading.tsx';
 import { mono } from '../../ui/theme/theme.ts';
-import { commandOf, whoOf } from '../changes/CallMarks.tsx';
+import { commandOf, whoOf } from '../undo/CallMarks.tsx';
 import { CallActions } from './CallActions.tsx';
 import { type Filters, setFilters, useActivity } from './filters.ts';
 import { t } from './messages.ts';

@@ -1,6 +1,6 @@
 import { keepPreviousData, queryOptions } from '@tanstack/react-query';
 import type { JournalEntry } from '../../../shared/api/activity.ts';
-import type { RecordLimits } from '../../../shared/api/writes.ts';
+import type { RecordLimits } from '../../../shared/api/undo.ts';
 import { activityQueries } from '../../model/queryGroups.ts';
 import { call, callOf } from '../../platform/api.ts';
 import { invalidate } from '../../platform/queryClient.ts';
@@ -55,9 +55,9 @@ export const locksQuery = queryOptions({
 
 export const releaseLock = callOf('activity.releaseLock');
 
-export const limitsQuery = queryOptions({ queryKey: ['recordLimits'], queryFn: () => call('writes.limits', {}) });
+export const limitsQuery = queryOptions({ queryKey: ['recordLimits'], queryFn: () => call('undo.limits', {}) });
 
 export async function setLimits(limits: RecordLimits): Promise<void> {
-  await call('writes.setLimits', limits);
+  await call('undo.setLimits', limits);
   await invalidate(limitsQuery, activityQueries);
 }

@@ -1,12 +1,12 @@
 import { Box, Link, Stack } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useEffect, useRef } from 'react';
-import type { HeldStep } from '../../../shared/api/guards.ts';
+import type { HeldStep } from '../../../shared/api/approvals.ts';
 import { saveFile } from '../../platform/files.ts';
 import { formatBytes } from '../../platform/format.ts';
 import { notifyError } from '../../platform/notify.tsx';
-import { describeKey } from '../changes/describe.ts';
-import { tableWord } from '../changes/shopWords.ts';
+import { describeKey } from '../undo/describe.ts';
+import { tableWord } from '../undo/shopWords.ts';
 import { t } from './messages.ts';
 import { attachmentQuery, readAttachment } from './queries.ts';
 

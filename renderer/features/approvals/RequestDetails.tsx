@@ -1,13 +1,13 @@
 import { Alert, Box, Button, Stack, TextField, Typography } from '@mui/material';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import type { HeldRequest, RequestStatus } from '../../../shared/api/guards.ts';
+import type { HeldRequest, RequestStatus } from '../../../shared/api/approvals.ts';
 import { formatMoment } from '../../ui/calls/format.ts';
 import { VerdictMark } from '../../ui/calls/VerdictMark.tsx';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { FormDialog } from '../../ui/FormDialog.tsx';
-import { ChangesView, Note } from '../changes/ChangesView.tsx';
-import { UndoOffer } from '../changes/UndoOffer.tsx';
+import { ChangesView, Note } from '../undo/ChangesView.tsx';
+import { UndoOffer } from '../undo/UndoOffer.tsx';
 import { t } from './messages.ts';
 import { approve, decline, invalidateAfterDecision } from './queries.ts';
 import { Step } from './Step.tsx';

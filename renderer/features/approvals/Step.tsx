@@ -2,7 +2,7 @@ import { Box, Typography } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
 import { attempt } from 'es-toolkit';
 import { Fragment, type ReactNode } from 'react';
-import type { HeldRequest, HeldStep } from '../../../shared/api/guards.ts';
+import type { HeldRequest, HeldStep } from '../../../shared/api/approvals.ts';
 import type { Registry } from '../../../shared/registry/registry.ts';
 import { isExactObject, parseExact, writeExact } from '../../../shared/util/exactJson.ts';
 import { findCallTarget, findTool } from '../../model/draft/callTarget.ts';
@@ -10,7 +10,7 @@ import { registryQuery } from '../../model/draft/registry.ts';
 import { useRight } from '../../model/session.ts';
 import { CodeBlock } from '../../ui/CodeBlock.tsx';
 import { entityOf } from '../../ui/calls/format.ts';
-import { columnWord } from '../changes/shopWords.ts';
+import { columnWord } from '../undo/shopWords.ts';
 import { Attachment } from './Attachment.tsx';
 import { t } from './messages.ts';
 

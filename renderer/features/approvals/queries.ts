@@ -2,7 +2,7 @@ import { queryOptions } from '@tanstack/react-query';
 import { guardsQuery } from '../../model/people/guards.ts';
 import { call, callOf } from '../../platform/api.ts';
 import { invalidate, queryClient } from '../../platform/queryClient.ts';
-import { invalidateAfterWrite } from '../changes/queries.ts';
+import { invalidateAfterWrite } from '../undo/queries.ts';
 
 export const requestsQuery = queryOptions({
   queryKey: ['approvals'],

@@ -3,7 +3,7 @@ import type { CallRequest } from '../../../shared/api/tools.ts';
 import { activityQueries } from '../../model/queryGroups.ts';
 import { callOf } from '../../platform/api.ts';
 import { invalidate } from '../../platform/queryClient.ts';
-import { invalidateAfterWrite } from '../changes/queries.ts';
+import { invalidateAfterWrite } from '../undo/queries.ts';
 
 export const runTool = callOf('tools.run');
 

@@ -14,7 +14,7 @@ import { Loading } from '../../ui/Loading.tsx';
 import { Screen } from '../../ui/Screen.tsx';
 import { SearchField } from '../../ui/SearchField.tsx';
 import { Split } from '../../ui/Split.tsx';
-import { ChangeDialogs } from '../changes/ChangeDialogs.tsx';
+import { ChangeDialogs } from '../undo/ChangeDialogs.tsx';
 import { t } from './messages.ts';
 import { NoteCard } from './NoteCard.tsx';
 import { NotesPane } from './NotesPane.tsx';

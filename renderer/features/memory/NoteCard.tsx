@@ -21,7 +21,7 @@ import { useSession } from '../../model/session.ts';
 import { formatAs } from '../../ui/calls/format.ts';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { Loading } from '../../ui/Loading.tsx';
-import { UndoButton } from '../changes/CallMarks.tsx';
+import { UndoButton } from '../undo/CallMarks.tsx';
 import { t } from './messages.ts';
 import { NoteBody } from './NoteBody.tsx';
 import { type Note, useWholeNote } from './notes.ts';

@@ -8,7 +8,7 @@ import { t } from './messages.ts';
 function onBackup(action: 'askForExport' | 'openArchive' | 'openShipped'): () => Promise<void> {
   return async () => {
     navigate({ screen: 'backup' });
-    await (await import('../backup/state.ts'))[action]();
+    await (await import('../archive/state.ts'))[action]();
   };
 }
 

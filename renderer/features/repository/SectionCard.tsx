@@ -12,8 +12,8 @@ import { useRegistry } from '../../model/draft/registry.ts';
 import { navigate } from '../../model/navigation.ts';
 import { peopleQuery } from '../../model/people/queries.ts';
 import { clearFilters, useAccessState } from '../access/state.ts';
-import { SectionTitle, ValueField } from '../catalog/commands/cardParts.tsx';
-import { editValues } from '../catalog/rows/editValues.ts';
+import { SectionTitle, ValueField } from '../registry/commands/cardParts.tsx';
+import { editValues } from '../registry/rows/editValues.ts';
 import { addSubsection } from './addSection.ts';
 import { t } from './messages.ts';
 

@@ -8,9 +8,9 @@ import { useRegistry, useShownRegistry } from '../../model/draft/registry.ts';
 import { ORPHANS, useSelection } from '../../model/draft/reveal.ts';
 import { IconAction } from '../../ui/IconAction.tsx';
 import { Pane } from '../../ui/Pane.tsx';
-import { problemLookup } from '../catalog/rows/problems.ts';
-import { INDENT, MUTED, type RowContent, RowListView } from '../catalog/rows/RowListView.tsx';
-import { useRowList } from '../catalog/rows/useRowList.tsx';
+import { problemLookup } from '../registry/rows/problems.ts';
+import { INDENT, MUTED, type RowContent, RowListView } from '../registry/rows/RowListView.tsx';
+import { useRowList } from '../registry/rows/useRowList.tsx';
 import { addSection } from './addSection.ts';
 import { t } from './messages.ts';
 

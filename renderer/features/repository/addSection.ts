@@ -3,7 +3,7 @@ import { childrenOf } from '../../../shared/registry/registryEdits.ts';
 import { t as rowText } from '../../model/draft/messages.ts';
 import { currentRegistry } from '../../model/draft/registry.ts';
 import { newRowId } from '../../model/draft/rowEdits.ts';
-import { addRow, freeName, placeForNew } from '../catalog/rows/addRows.ts';
+import { addRow, freeName, placeForNew } from '../registry/rows/addRows.ts';
 import { t } from './messages.ts';
 
 export function addSection(selectedId: number | null, folder = false): void {

@@ -12,7 +12,7 @@ import { useNavigation } from '../../model/navigation.ts';
 import { useUnsavedCode } from '../../model/units/unsaved.ts';
 import { IconAction } from '../../ui/IconAction.tsx';
 import { lazyView } from '../../ui/lazyView.tsx';
-import { addNode } from '../catalog/rows/addRows.ts';
+import { addNode } from '../registry/rows/addRows.ts';
 import { countLines, describeChanges, namesFor } from './changeLines.ts';
 import { t } from './messages.ts';
 import { useLockText } from './queries.ts';

@@ -11,7 +11,7 @@ import { EmptyState } from '../../../ui/EmptyState.tsx';
 import { ErrorNotice } from '../../../ui/ErrorNotice.tsx';
 import { IconAction } from '../../../ui/IconAction.tsx';
 import { shortcutLabel } from '../../../ui/Kbd.tsx';
-import { ChangesView } from '../../changes/ChangesView.tsx';
+import { ChangesView } from '../../undo/ChangesView.tsx';
 import { type Answered, useShownExchange } from '../runs.ts';
 import { SaveCallDialog } from '../saved/SaveCallDialog.tsx';
 import { type AnswerTab, useConsole } from '../state.ts';

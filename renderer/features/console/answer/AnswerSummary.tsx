@@ -9,7 +9,7 @@ import { openModule } from '../../../model/units/openModule.ts';
 import { codeToRehearse } from '../../../model/units/unsaved.ts';
 import { notifyError } from '../../../platform/notify.tsx';
 import { mono } from '../../../ui/theme/theme.ts';
-import { UndoOffer } from '../../changes/UndoOffer.tsx';
+import { UndoOffer } from '../../undo/UndoOffer.tsx';
 import { objectIn } from '../form/entries.ts';
 import { type Answered, useExchanges } from '../runs.ts';
 import { ChangeSummary } from './ChangeSummary.tsx';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Changes } from '../../../../shared/writes/changes.ts';
-import { describeChanges } from '../../changes/describe.ts';
+import { describeChanges } from '../../undo/describe.ts';
 import { t } from './messages.ts';
 
 export function ChangeSummary({ changes, rehearsed }: { changes: Changes; rehearsed: boolean }): ReactNode {

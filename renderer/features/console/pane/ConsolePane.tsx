@@ -3,7 +3,7 @@ import { ListChecks } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useActions } from '../../../model/actions.ts';
 import { PaneHeader } from '../../../ui/Pane.tsx';
-import { ChangeDialogs } from '../../changes/ChangeDialogs.tsx';
+import { ChangeDialogs } from '../../undo/ChangeDialogs.tsx';
 import { REHEARSE_KEYS } from '../answer/CallButtons.tsx';
 import { t } from '../messages.ts';
 import { SavedCalls } from '../saved/SavedCalls.tsx';

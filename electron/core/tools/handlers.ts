@@ -4,14 +4,14 @@ import type { CallRequest, toolsApi } from '../../../shared/api/tools.ts';
 import type { Outcome } from '../../../shared/call/outcome.ts';
 import { addressOf } from '../../../shared/registry/registry.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
+import type { EngineContext, EngineParts } from '../engine/context.ts';
+import { runCall, runPool } from '../engine/runJob.ts';
+import { lookUpStep, startOf } from '../engine/runStep.ts';
+import { type CallLookup, lookUpCall } from '../engine/signature.ts';
 import { readActor } from '../people/actor.ts';
 import type { Admission, Context, Handlers } from '../store/context.ts';
 import type { Store } from '../store/store.ts';
-import type { EngineContext, EngineParts } from './context.ts';
 import { listTools } from './listTools.ts';
-import { runCall, runPool } from './runJob.ts';
-import { lookUpStep, startOf } from './runStep.ts';
-import { type CallLookup, lookUpCall } from './signature.ts';
 
 export type NotesRule = { requireNotesRead(store: Store, actor: Actor, digest: string): Promise<void> };
 

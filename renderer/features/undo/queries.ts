@@ -6,9 +6,9 @@ import { activityQueries, toolsQueries } from '../../model/queryGroups.ts';
 import { call, callOf } from '../../platform/api.ts';
 import { invalidate } from '../../platform/queryClient.ts';
 
-export type UndoSubject = Input<'writes.undo'>['of'];
+export type UndoSubject = Input<'undo.run'>['of'];
 
-export type RowAddress = Input<'writes.rowHistory'>;
+export type RowAddress = Input<'undo.rowHistory'>;
 
 export const entryQuery = (id: number) =>
   queryOptions({
@@ -21,7 +21,7 @@ export const entryQuery = (id: number) =>
 export const writtenQuery = (id: number, skip = 0) =>
   queryOptions({
     queryKey: ['written', id, skip],
-    queryFn: ({ signal }) => call('writes.get', { call: id, skip }, { signal }),
+    queryFn: ({ signal }) => call('undo.changes', { call: id, skip }, { signal }),
     gcTime: 60_000,
   });
 
@@ -29,7 +29,7 @@ export const writtenQuery = (id: number, skip = 0) =>
 export const undoPreviewQuery = (of: UndoSubject) =>
   queryOptions({
     queryKey: ['undoPreview', of],
-    queryFn: ({ signal }) => call('writes.undo', { of, rehearse: true }, { signal }),
+    queryFn: ({ signal }) => call('undo.run', { of, rehearse: true }, { signal }),
     staleTime: Number.POSITIVE_INFINITY,
     gcTime: 0,
   });
@@ -37,18 +37,18 @@ export const undoPreviewQuery = (of: UndoSubject) =>
 export const rowHistoryQuery = (row: RowAddress) =>
   queryOptions({
     queryKey: [...activityQueries.queryKey, 'row', row],
-    queryFn: ({ signal }) => call('writes.rowHistory', row, { signal }),
+    queryFn: ({ signal }) => call('undo.rowHistory', row, { signal }),
     staleTime: 0,
     gcTime: 0,
   });
 
 export const recordedTablesQuery = queryOptions({
   queryKey: [...activityQueries.queryKey, 'tables'],
-  queryFn: () => call('writes.tables', {}),
+  queryFn: () => call('undo.tables', {}),
   staleTime: 0,
 });
 
-export const undoCalls = callOf('writes.undo');
+export const undoCalls = callOf('undo.run');
 
 /** A call or its undo may have edited notes, people or the registry itself. */
 export function invalidateAfterWrite(): Promise<void> {

@@ -26,15 +26,15 @@ export type RecordLimits = { days: number; megabytes: number };
 
 const callId = z.int().positive();
 
-export const writesApi = {
+export const undoApi = {
   /** Rows come only to holders of the module-save right. `skip` pages through the rows of each kind. */
-  'writes.get': {
+  'undo.changes': {
     right: 'signedIn',
     input: z.strictObject({ call: callId, skip: z.int().nonnegative().default(0) }),
     output: returns<Written>(),
   },
   /** Takes back the named calls, or every call of a conversation that has not been taken back yet. */
-  'writes.undo': {
+  'undo.run': {
     right: 'signedIn',
     forAgents: true,
     writes: 'ungated',
@@ -47,23 +47,23 @@ export const writesApi = {
     output: returns<UndoResult>(),
   },
   /** Newest first. `key` names the row by its key columns, such as `{"id": "7"}`. */
-  'writes.rowHistory': {
+  'undo.rowHistory': {
     right: 'saveModules',
     input: z.strictObject({ table: z.string().max(64), key: z.record(z.string().max(64), z.string().max(1000)) }),
     output: returns<{ name?: string; events: RowEvent[]; hasMore: boolean }>(),
   },
   /** The tables that the kept records speak of, each with its key columns. */
-  'writes.tables': {
+  'undo.tables': {
     right: 'saveModules',
     input: z.strictObject({}),
     output: returns<{ table: string; key: string[] }[]>(),
   },
-  'writes.limits': {
+  'undo.limits': {
     right: 'signedIn',
     input: z.strictObject({}),
     output: returns<RecordLimits & { usedMegabytes: number }>(),
   },
-  'writes.setLimits': {
+  'undo.setLimits': {
     right: 'saveRegistry',
     writes: 'ungated',
     input: z.strictObject({ days: z.int().min(1).max(3650), megabytes: z.int().min(1).max(1_000_000) }).partial(),

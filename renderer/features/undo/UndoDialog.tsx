@@ -1,7 +1,7 @@
 import { Alert, Box, Button, Checkbox, FormControlLabel, Typography } from '@mui/material';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import type { UndoResult } from '../../../shared/api/writes.ts';
+import type { UndoResult } from '../../../shared/api/undo.ts';
 import { type Conflict, isUnchanged } from '../../../shared/writes/changes.ts';
 import { useRight } from '../../model/session.ts';
 import { common } from '../../platform/common.ts';

@@ -7,11 +7,11 @@ import { addressOf, type CatalogNode, isTool, pathsOf } from '../../../shared/re
 import { groupBy } from '../../../shared/registry/tree.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { list, sql } from '../database/sql.ts';
+import { GRANT_PLACE, noSuchTool } from '../engine/texts.ts';
 import { holdsCommand } from '../people/actor.ts';
 import { readBetweenSaves } from '../registry/recovery.ts';
 import { valueColumns } from '../registry/storedRows.ts';
 import type { Store } from '../store/store.ts';
-import { GRANT_PLACE, noSuchTool } from './texts.ts';
 
 type Node = Omit<CatalogNode, 'pos'>;
 type CommandRow = { id: number; toolId: number; name: string; descr: string; may: unknown };
