@@ -22,11 +22,9 @@ import { Ledger } from '../writes/ledger.ts';
 import { isPeopleWrite, requireMayChangePeople } from '../writes/peopleRule.ts';
 import { readRecord, type StoredRecord } from '../writes/storedRecord.ts';
 import { changesOf, pageFor } from '../writes/summary.ts';
-import { applyPlan } from './applyPlan.ts';
 import { chooseCalls, markUndone } from './chooseCalls.ts';
-import { countStrays } from './planLinks.ts';
 import type { Recovery } from './recovery.ts';
-import { linksOf, lockTables, planFiles, planRestore, restoring } from './restore.ts';
+import { restoreCalls } from './restoreCalls.ts';
 import { showConflicts, showPlan } from './showPlan.ts';
 import { say } from './wordings.ts';
 
@@ -58,37 +56,6 @@ async function requireFeatureRules(context: Context<UndoParts>, calls: readonly 
         await readCalls(context.store, sql`id IN (${list(call.undoes)})`, call.undoes.length),
       );
   }
-}
-
-/** Plans the way back and, given a ledger, takes it, all while no other writer reaches the tables. */
-function restore(
-  context: Context<UndoParts>,
-  stored: StoredRecord,
-  ids: number[],
-  ledger: Ledger | undefined,
-  skipConflicts: boolean,
-) {
-  const { store, php, signal } = context;
-  const { parts, notes } = stored;
-  return restoring(store, php.connections, async (session) => {
-    const { connection, catalog } = session;
-    const links = await linksOf(session, stored, true);
-    if (ledger)
-      await lockTables(
-        session,
-        parts.map(({ table }) => table),
-        links,
-      );
-    const plan = await planRestore(session, stored, links, false);
-    const files = await planFiles(store, store.db, plan, notes, ids);
-    const isWritten = ledger !== undefined && (plan.conflictCount === 0 || skipConflicts);
-    if (!isWritten) return { plan, files, isWritten };
-    const { record } = ledger;
-    for (const link of links)
-      Object.assign(record.notes.strays, Object.fromEntries(await countStrays(connection, plan, link)));
-    await applyPlan({ connection, record, shapeOf: catalog.shapeOf }, plan, signal);
-    return { plan, files, isWritten };
-  });
 }
 
 function ledgerFor(
@@ -137,7 +104,7 @@ export async function undo(
     const manager =
       ledger && tables.some((table) => isPeopleWrite(actor, table)) ? await readManager(store, actor) : undefined;
     await ledger?.open();
-    const { plan, files, isWritten } = await restore(context, stored, ids, ledger, skipConflicts);
+    const { plan, files, isWritten } = await restoreCalls(context, stored, ids, ledger, skipConflicts);
     const found = {
       calls: ids,
       conflictCount: plan.conflictCount,
