@@ -1,6 +1,8 @@
+import { mapValues } from 'es-toolkit';
 import { zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { archiveLimits } from '../../../shared/archive/archive.ts';
+import { Refusal } from '../../../shared/util/refusal.ts';
 import { textsOf, withFiles, zipOf } from '../../testing/archives.ts';
 import { readArchive } from './readArchive.ts';
 
@@ -57,6 +59,21 @@ test('a module that the index does not list is ignored, and named', async () => 
   expect(warnings).toEqual([{ code: 'unlisted', subject: 'units/extra.php' }]);
 });
 
+test.each([0, 6] as const)(
+  'with any one byte damaged, a zip of level %i is refused or reads the same',
+  async (level) => {
+    const whole = zipSync(
+      mapValues(texts, (text) => Buffer.from(text)),
+      { level },
+    );
+    const expected = await readArchive(whole);
+    for (const at of whole.keys()) {
+      const read = await readArchive(whole.with(at, (whole[at] as number) ^ (1 << (at % 8)))).catch((error) => error);
+      if (!(read instanceof Refusal)) expect(read, `byte ${at}`).toEqual(expected);
+    }
+  },
+);
+
 const deepTree = `${'[{"name":"a","children":'.repeat(5000)}[]${'}]'.repeat(5000)}`;
 const many = Object.fromEntries(Array.from({ length: archiveLimits.entries + 1 }, (_, at) => [at, new Uint8Array()]));
 
@@ -81,6 +98,7 @@ test.each<[string, () => Uint8Array]>([
   ['index.json, which is over 16 MB', () => zipOf({ 'index.json': ' '.repeat(archiveLimits.fileBytes + 1) })],
   ['more than 300000 tools', () => withIndex({ tree: Array(archiveLimits.rows + 1).fill({}) })],
   ['cannot be unpacked', () => patched(zipOf({ 'index.json': ' '.repeat(1 << 20) }), 24, 100)],
+  ['is damaged: index.json does not match the checksum', () => patched(zipOf({ 'index.json': '{}' }), 16, 1)],
   ['more than 20000 files', () => zipSync(many, { level: 0 })],
   ['is over 64 MB', () => new Uint8Array(archiveLimits.bytes + 1)],
 ])('refused: %s', async (cause, make) => {

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { inflateRawSync } from 'node:zlib';
+import { crc32, inflateRawSync } from 'node:zlib';
 import yauzl, { type Entry, type Options, type ZipFile } from 'yauzl';
 import { archiveLimits, requireArchiveSize } from '../../../shared/archive/archive.ts';
 import { inMegabytes } from '../../../shared/util/limits.ts';
@@ -29,11 +29,7 @@ const STORED = 0;
 const LOCAL_HEADER_BYTES = 30;
 
 /** Not through the library's streams, which cost ten times as much for thousands of small files. */
-async function unpack(zip: Buffer, entry: Entry, path: string): Promise<Uint8Array> {
-  if (entry.uncompressedSize > archiveLimits.fileBytes)
-    throw tooLarge(say.fileTooLarge(path, inMegabytes(archiveLimits.fileBytes)));
-  if (entry.isEncrypted()) throw new Refusal('invalid', say.hasPassword);
-  await setImmediate();
+function contentOf(zip: Buffer, entry: Entry, path: string): Uint8Array {
   try {
     const header = entry.relativeOffsetOfLocalHeader;
     const start = header + LOCAL_HEADER_BYTES + zip.readUInt16LE(header + 26) + zip.readUInt16LE(header + 28);
@@ -45,6 +41,16 @@ async function unpack(zip: Buffer, entry: Entry, path: string): Promise<Uint8Arr
   } catch (error) {
     throw damaged(say.cannotUnpack(path, messageOf(error)));
   }
+}
+
+async function unpack(zip: Buffer, entry: Entry, path: string): Promise<Uint8Array> {
+  if (entry.uncompressedSize > archiveLimits.fileBytes)
+    throw tooLarge(say.fileTooLarge(path, inMegabytes(archiveLimits.fileBytes)));
+  if (entry.isEncrypted()) throw new Refusal('invalid', say.hasPassword);
+  await setImmediate();
+  const content = contentOf(zip, entry, path);
+  if (crc32(content) !== entry.crc32) throw damaged(say.wrongChecksum(path));
+  return content;
 }
 
 async function listEntries(bytes: Uint8Array): Promise<ZipEntries> {

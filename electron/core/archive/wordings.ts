@@ -31,6 +31,11 @@ export const say = {
     ru: `${path} не распаковывается (${cause})`,
     uk: `${path} не розпаковується (${cause})`,
   }),
+  wrongChecksum: (path: string) => ({
+    en: `${path} does not match the checksum that it was packed with`,
+    ru: `${path} не совпадает с контрольной суммой, записанной при упаковке`,
+    uk: `${path} не збігається з контрольною сумою, записаною під час пакування`,
+  }),
   tooManyFiles: (most: number) => ({
     en: `holds more than ${most} files`,
     ru: `содержит больше ${most} файлов`,
