@@ -2,7 +2,7 @@ import { groupBy } from '../../../shared/registry/tree.ts';
 import { NO_SUCH_TABLE, sqlErrorNumber } from '../database/databaseErrors.ts';
 import { GENERATED_COLUMN } from '../schema/schema.ts';
 import { literal } from './bind.ts';
-import { type Cell, kindOfType, type TypedColumn } from './cells.ts';
+import { kindOfType, type TypedColumn } from './cells.ts';
 import type { ModuleConnection } from './moduleConnection.ts';
 import { quoted } from './references.ts';
 
@@ -12,8 +12,6 @@ export type ShapeColumn = TypedColumn & {
   type: string;
   isNullable: boolean;
   isSetOnUpdate: boolean;
-  /** Undefined unless the default is NULL, a number or a word, and so cannot be an expression. */
-  plainDefault: Cell | undefined;
 };
 
 /** `length` is that of an indexed prefix. */
@@ -59,13 +57,12 @@ async function engineOf(connection: ModuleConnection, name: string, definition: 
 async function describe(connection: ModuleConnection, name: string, definition: string): Promise<TableShape> {
   const listed = await connection.cells(`SHOW COLUMNS FROM ${quoted(name)}`);
   const stored = listed.filter(([, , , , , extra]) => !GENERATED_COLUMN.test(extra ?? ''));
-  const columns = stored.map(([column, type, nullable, , fallback = null, extra]) => ({
+  const columns = stored.map(([column, type, nullable, , , extra]) => ({
     name: String(column),
     type: String(type),
     kind: kindOfType(String(type)),
     isNullable: nullable === 'YES',
     isSetOnUpdate: /on update/i.test(extra ?? ''),
-    plainDefault: !extra && /^-?[\w.]*$/.test(fallback ?? '') ? fallback : undefined,
   }));
   const parts = (await connection.cells(`SHOW KEYS FROM ${quoted(name)}`)).map(
     ([, mayRepeat, index, place, column, , , length]) => ({

@@ -113,10 +113,10 @@ export class CallRecord {
   }
 
   /** Notes what was written, in the place of the pending part `seq` or as a new one. */
-  async settle(part: SettledPart, seq = ++this.#lastSeq, packed = pack(part)): Promise<void> {
+  async settle(part: SettledPart, seq = ++this.#lastSeq): Promise<void> {
     const head = part.pairs.length > 0 ? headOf(part) : NO_ROWS;
     if (part.columns.some(isReference)) this.#referring.add(part.table);
-    await this.#put({ ...head, seq, isPending: false }, packed);
+    await this.#put({ ...head, seq, isPending: false }, pack(part));
     if (this.#sink) this.#timer ??= setTimeout(() => this.flush().catch(() => {}), WAIT_MS);
   }
 

@@ -12,8 +12,7 @@ import {
   type WriteStatement,
 } from '../sql/writeStatement.ts';
 import type { CallRecord } from './callRecord.ts';
-import { foreseenPart } from './foreseenPart.ts';
-import { type PendingPart, pack, pairsOf, type Row, type SettledPart } from './parts.ts';
+import { type PendingPart, pairsOf, type Row } from './parts.ts';
 import { type ShapeOf, setColumns, type Target, targetsOf, type WrittenTable } from './targets.ts';
 import { noteTree } from './trees.ts';
 import { regionQuery, type Search, watchRegion } from './watch.ts';
@@ -83,21 +82,15 @@ class RecordedWrite {
     return { connection, locksRows, needsWholeRows: cascades.length > 0, found };
   }
 
-  /** `meanwhile` runs while the database works, and gives the rows that the statement will add if it can tell. */
-  async send(sql: string, meanwhile?: () => SettledPart | undefined): Promise<StatementResult> {
+  /** `meanwhile` runs while the database works. */
+  async send(sql: string, meanwhile?: () => void): Promise<StatementResult> {
     const { connection, record } = this.#recording;
     await this.#watchCascades();
     await record.flush();
     try {
       const sent = connection.send(sql);
-      const foreseen = meanwhile?.();
-      const packed = foreseen && pack(foreseen);
-      const result = await sent;
-      if (foreseen && result.warnings === 0 && result.affectedRows === foreseen.pairs.length) {
-        this.rowsFound = result.affectedRows;
-        await record.settle(foreseen, this.#pending.pop()?.seq, packed);
-      }
-      return result;
+      meanwhile?.();
+      return await sent;
     } finally {
       // MyISAM keeps the part of a write that came before its failure.
       if (connection.isAlive) await this.settle();
@@ -210,15 +203,11 @@ export function recordGivenRows(
   sql: string,
   given: GivenRows,
   target: WrittenTable,
-  mayForesee: boolean,
 ): Promise<StatementResult> {
   return recorded(recording, undefined, [target], async (statement) => {
     if (!(await watchGivenRows(statement.search(), target, given)))
       return watchInsert(statement.search(), parseWrite(sql) as Insert, target, (text) => statement.send(text));
-    return statement.send(sql, () => {
-      given.meanwhile?.();
-      return mayForesee ? foreseenPart(target.shape, given) : undefined;
-    });
+    return statement.send(sql, given.meanwhile);
   });
 }
 

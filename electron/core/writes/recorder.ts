@@ -15,8 +15,6 @@ import { setColumns, targetsOf, type WrittenTable, writtenReferences } from './t
 
 const SYNTAX_ERROR = 1064;
 const DEADLOCK = 1213;
-/** Fewer added rows are simply read back. So are those that a trigger may have changed. */
-const FORESEEN_FROM = 1000;
 const CHANGES_NO_ROW = /^(USE|START|COMMIT|RELEASE|PREPARE|DEALLOCATE|OPTIMIZE|ANALYZE|CHECK|FLUSH|TABLE|VALUES)$/;
 
 /** What a call must pass in order to write. Either may throw a `Halt`. */
@@ -181,10 +179,7 @@ export class Recorder implements StatementRunner {
     const [target] = await this.#admit(shape ? [{ shape, alias: table, assignments: [] }] : []);
     if (!target) return connection.send(sql);
     const lock = this.#mayLock(connection) ? `LOCK TABLES ${quoted(table)} WRITE` : undefined;
-    const mayForesee = given.count >= FORESEEN_FROM && (await this.#written.get(table))?.length === 0;
-    return this.#recording(connection, lock, [], (recording) =>
-      recordGivenRows(recording, sql, given, target, mayForesee),
-    );
+    return this.#recording(connection, lock, [], (recording) => recordGivenRows(recording, sql, given, target));
   }
 
   /** A stored function would find its own tables not locked. */
