@@ -9,7 +9,8 @@ import { isLiveFolder } from '../store/store.ts';
 import type { CallRecord } from '../writes/callRecord.ts';
 import type { Ledger } from '../writes/ledger.ts';
 import { isPeopleWrite, requireMayChangePeople } from '../writes/peopleRule.ts';
-import { Recorder, type WriteRules } from '../writes/recorder.ts';
+import type { WriteRules } from '../writes/plannedWrite.ts';
+import { Recorder } from '../writes/recorder.ts';
 import type { EngineContext } from './context.ts';
 import { Medium, type StepMedium } from './medium.ts';
 import type { CallLookup } from './signature.ts';
@@ -49,14 +50,10 @@ export class RealMedium extends Medium {
   open(lookup: CallLookup): StepMedium {
     const { store, php, caller, approver } = this.#context;
     this.#isPaused = caller.isAgent && !approver && lookup.guards.isPaused;
+    const rules = this.#rulesFor(lookup);
     let recorder: Recorder | undefined;
     const session: Session = new Session(store, php.connections, (catalog) => {
-      recorder = new Recorder(
-        store,
-        catalog,
-        this.record,
-        this.#rulesFor(lookup, (table) => catalog.triggersOf(table)),
-      );
+      recorder = new Recorder(store, catalog, this.record, rules);
       return recorder;
     });
     const locker = new LockHolder(store);
@@ -67,6 +64,7 @@ export class RealMedium extends Medium {
       if (!this.record.isEmpty && (isLost || this.record.hasPending))
         throw new Error('its connection to the database was lost');
       await session.end();
+      await rules.finish();
       await recorder?.endModule();
       locker.keepWorkspaces();
       await locker.close();
@@ -80,23 +78,25 @@ export class RealMedium extends Medium {
     for (const locker of this.#lockers) await locker.close();
   }
 
-  #rulesFor({ actor }: CallLookup, triggersOf: (table: string) => Promise<string[]>): WriteRules {
+  #rulesFor({ actor }: CallLookup): WriteRules & { finish(): Promise<void> } {
     const { store } = this;
     const admitted = new Set<string | undefined>();
     let manager: Manager | undefined;
     let hasTouchedPeople = false;
     return {
-      before: async (table) => {
+      prepare: async (table) => {
         hasTouchedPeople ||= table !== undefined && isPeopleWrite(actor, bareName(store, table));
         if (admitted.has(table)) return;
         this.requireOpen();
-        if (this.#limits.isCounted && (table === undefined || (await triggersOf(table)).length > 0))
-          throw new Halt('waiting', 'it writes in a way that cannot be counted');
         if (hasTouchedPeople) manager ??= await readManager(store, actor);
         if (table === undefined || !isBookkeeping(store, table)) await this.#ledger.open();
         admitted.add(table);
       },
-      after: async () => {
+      allow: async (write) => {
+        if (this.#limits.isCounted && ('unrecordable' in write || write.triggers.length > 0))
+          throw new Halt('waiting', 'it writes in a way that cannot be counted');
+      },
+      finish: async () => {
         if (manager && hasTouchedPeople) await requireMayChangePeople(store, manager, this.record);
         hasTouchedPeople = false;
       },

@@ -1,3 +1,4 @@
+import { noop } from 'es-toolkit';
 import { columnOf } from '../sql/cells.ts';
 import { repeatabilityOf } from '../sql/functions.ts';
 import type { ModuleConnection } from '../sql/moduleConnection.ts';
@@ -44,7 +45,12 @@ export async function pullTouched(
     if (before.length > 0) regions.push(region);
   };
   const targets = (await targetsOf(write, shapeOf)).filter((target) => target.alias === alias);
-  await watchWrite({ connection, locksRows: false, needsWholeRows: false, found }, write, targets, async () => {});
+  await watchWrite(
+    { connection, locksRows: false, needsWholeRows: false, found, count: noop },
+    write,
+    targets,
+    async () => {},
+  );
   await overlay.pull(alias, regions);
 }
 

@@ -20,6 +20,8 @@ export type PendingPart = Layout & {
   before: Row[];
   /** What the statement can do to them. `change` reads only the key and the columns that are set. */
   effect: 'add' | 'change' | 'remove' | 'any';
+  /** The columns that it assigns in a row that is already there. Absent where it may write them all. */
+  sets?: string[];
   /** What it will write, where that is known, to tell its work from another writer's. For `change`, row by row. */
   expected?: { columns: string[]; rows: Row[] };
 };

@@ -13,6 +13,7 @@ import {
 } from '../sql/writeStatement.ts';
 import type { CallRecord } from './callRecord.ts';
 import { type PendingPart, pairsOf, type Row } from './parts.ts';
+import { type PlannedChange, plannedChanges } from './plannedWrite.ts';
 import { type ShapeOf, setColumns, type Target, targetsOf, type WrittenTable } from './targets.ts';
 import { noteTree } from './trees.ts';
 import { regionQuery, type Search, watchRegion } from './watch.ts';
@@ -29,6 +30,8 @@ export type Recording = {
   shapeOf: ShapeOf;
   locksRows?: boolean;
   cascades?: readonly ForeignKey[];
+  /** Is asked once the statement's rows have been read. If it throws, the statement is not sent. */
+  allow?(rows: number, changes: (table: string) => Promise<PlannedChange[]>): Promise<void>;
   /** The table that a rehearsal's copy stands for. */
   realName?: (table: string) => string;
 };
@@ -62,10 +65,11 @@ export function withWhere(write: Alteration, conditions: readonly string[]): str
 class RecordedWrite {
   rowsFound = 0;
   readonly #recording: Recording;
-  readonly #pending: { seq: number; part: PendingPart | undefined }[] = [];
+  readonly #pending: { seq: number; table: string; part: PendingPart | undefined }[] = [];
   /** For each foreign key, the parents' rows that may go or change their key. */
   readonly #passedOn: { key: ForeignKey; removes: boolean; parents: LookAlikes }[] = [];
   #cells = 0;
+  #rowsPlanned = 0;
 
   constructor(recording: Recording) {
     this.#recording = recording;
@@ -76,16 +80,24 @@ class RecordedWrite {
     const found = async (part: PendingPart): Promise<void> => {
       this.#cells += part.before.length * part.columns.length;
       const seq = await record.addPending(part);
-      this.#pending.push({ seq, part: this.#cells <= KEPT_CELLS ? { ...part, expected: undefined } : undefined });
+      this.#pending.push({
+        seq,
+        table: part.table,
+        part: this.#cells <= KEPT_CELLS ? { ...part, expected: undefined } : undefined,
+      });
       for (const key of cascades) if (key.parent === part.table && part.effect !== 'add') this.#passOn(key, part);
     };
-    return { connection, locksRows, needsWholeRows: cascades.length > 0, found };
+    const count = (rows: number): void => {
+      this.#rowsPlanned += rows;
+    };
+    return { connection, locksRows, needsWholeRows: cascades.length > 0, found, count };
   }
 
   /** `meanwhile` runs while the database works. */
   async send(sql: string, meanwhile?: () => void): Promise<StatementResult> {
     const { connection, record } = this.#recording;
     await this.#watchCascades();
+    await this.#recording.allow?.(this.#rowsPlanned, (table) => this.#changesOf(table));
     await record.flush();
     try {
       const sent = connection.send(sql);
@@ -97,7 +109,19 @@ class RecordedWrite {
     }
   }
 
-  /** Reads the rows again. It is also what clears the parts of a statement that was never sent. */
+  /** Clears the parts of a statement that was never sent. */
+  async discard(): Promise<void> {
+    for (const { seq, table } of this.#pending.splice(0))
+      await this.#recording.record.settle({ table, columns: [], keyLength: 0, pairs: [] }, seq);
+  }
+
+  async #changesOf(table: string): Promise<PlannedChange[]> {
+    const own = this.#pending.filter((pending) => pending.table === table);
+    const parts = await Promise.all(own.map(({ seq }) => this.#recording.record.load<PendingPart>(seq)));
+    return parts.flatMap(plannedChanges);
+  }
+
+  /** Reads the rows again. */
   async settle(): Promise<void> {
     const { connection, record, locksRows, realName } = this.#recording;
     const newRegions = new Set<string>();
@@ -176,7 +200,7 @@ async function recorded(
     if (movesNodes) await noteTree(connection, record, target);
   }
   const result = await work(statement).catch(async (error: unknown) => {
-    if (connection.isAlive) await statement.settle();
+    await statement.discard();
     throw error;
   });
   const [target, another] = targets;

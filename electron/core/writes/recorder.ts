@@ -9,6 +9,7 @@ import type { TableShape } from '../sql/tableShape.ts';
 import type { GivenRows, WriteStatement } from '../sql/writeStatement.ts';
 import type { Store } from '../store/store.ts';
 import type { CallRecord } from './callRecord.ts';
+import type { WriteRules } from './plannedWrite.ts';
 import { type Recording, recordGivenRows, recordWrite } from './recordWrite.ts';
 import { lockingFor } from './tableLocks.ts';
 import { setColumns, targetsOf, type WrittenTable, writtenReferences } from './targets.ts';
@@ -16,13 +17,6 @@ import { setColumns, targetsOf, type WrittenTable, writtenReferences } from './t
 const SYNTAX_ERROR = 1064;
 const DEADLOCK = 1213;
 const CHANGES_NO_ROW = /^(USE|START|COMMIT|RELEASE|PREPARE|DEALLOCATE|OPTIMIZE|ANALYZE|CHECK|FLUSH|TABLE|VALUES)$/;
-
-/** What a call must pass in order to write. Either may throw a `Halt`. */
-export type WriteRules = {
-  /** `table` is undefined for what cannot be recorded. */
-  before(table: string | undefined): Promise<void>;
-  after(): Promise<void>;
-};
 
 function isTransactional({ engine }: TableShape): boolean {
   return engine === 'InnoDB';
@@ -42,8 +36,8 @@ export class Recorder implements StatementRunner {
   readonly #catalog: Catalog;
   readonly #record: CallRecord;
   readonly #rules: WriteRules;
-  /** Each written table, and the lookup of its triggers. */
-  readonly #written = new Map<string, Promise<string[]>>();
+  /** The triggers of each written table. */
+  readonly #triggers = new Map<string, string[]>();
   /** The tables that a rollback would reach, and the record's length at the transaction's start and at each savepoint. */
   #transaction = { tables: new Set<string>(), marks: new Map<string, number>(), start: 0 };
   #holdsOwnLocks = false;
@@ -81,8 +75,6 @@ export class Recorder implements StatementRunner {
   /** A transaction that the module left open is rolled back with its connection. */
   async endModule(): Promise<void> {
     await this.#rolledBackTo(this.#transaction.start);
-    for (const triggers of this.#written.values())
-      for (const name of await triggers) this.#record.noteUnrecorded(`the trigger ${name}`);
   }
 
   #beginAfresh(marks = new Map<string, number>()): void {
@@ -136,7 +128,8 @@ export class Recorder implements StatementRunner {
   }
 
   async #noteUnrecorded(what: string): Promise<void> {
-    await this.#rules.before(undefined);
+    await this.#rules.prepare(undefined);
+    await this.#rules.allow({ unrecordable: what });
     this.#record.noteUnrecorded(what);
     await this.#record.flush();
   }
@@ -160,16 +153,14 @@ export class Recorder implements StatementRunner {
       if (isTemporary) continue;
       if (isTransactional(target.shape)) this.#transaction.tables.add(name);
       requireStoreTable(this.#store, name);
-      await this.#rules.before(name);
+      await this.#rules.prepare(name);
       if (isView) await this.#noteUnrecorded(`a write to the view ${name}`);
       if (isView || isBookkeeping(this.#store, name)) continue;
-      if (!this.#written.has(name))
-        this.#written.set(
-          name,
-          this.#catalog.triggersOf(name).catch(() => []),
-        );
+      if (!this.#triggers.has(name)) this.#triggers.set(name, await this.#catalog.triggersOf(name));
       admitted.push(target);
     }
+    if (admitted.length === 0 && targets.some(({ shape }) => !shape.isTemporary && !shape.isView))
+      await this.#rules.allow({ rows: 0, tables: [], triggers: [], changes: async () => [] });
     return admitted;
   }
 
@@ -179,7 +170,9 @@ export class Recorder implements StatementRunner {
     const [target] = await this.#admit(shape ? [{ shape, alias: table, assignments: [] }] : []);
     if (!target) return connection.send(sql);
     const lock = this.#mayLock(connection) ? `LOCK TABLES ${quoted(table)} WRITE` : undefined;
-    return this.#recording(connection, lock, [], (recording) => recordGivenRows(recording, sql, given, target));
+    return this.#recording(connection, lock, [target], [], (recording) =>
+      recordGivenRows(recording, sql, given, target),
+    );
   }
 
   /** A stored function would find its own tables not locked. */
@@ -211,7 +204,7 @@ export class Recorder implements StatementRunner {
     const locked = locking && text !== write.sql ? ((await this.#catalog.parse(text)) ?? write) : write;
     const aliases = targets.map(({ alias }) => alias);
     const recorded = (await targetsOf(locked, shapeOf)).filter(({ alias }) => aliases.includes(alias));
-    return this.#recording(connection, locking ? lock : undefined, cascades, (recording) =>
+    return this.#recording(connection, locking ? lock : undefined, targets, cascades, (recording) =>
       recordWrite(recording, locked, recorded),
     );
   }
@@ -240,19 +233,32 @@ export class Recorder implements StatementRunner {
   async #recording(
     connection: ModuleConnection,
     lock: string | undefined,
+    targets: readonly WrittenTable[],
     cascades: readonly ForeignKey[],
     work: (recording: Recording) => Promise<StatementResult>,
   ): Promise<StatementResult> {
     const wasInTransaction = connection.isInTransaction;
     const locksRows = !lock && !this.#holdsOwnLocks;
+    const triggers = targets.flatMap(({ shape }) => this.#triggers.get(shape.name) ?? []);
+    const tables = [...new Set([...targets.map(({ shape }) => shape.name), ...cascades.map(({ child }) => child)])];
+    const allow: Recording['allow'] = async (rows, changes) => {
+      await this.#rules.allow({ rows, tables, triggers, changes });
+      for (const name of triggers) this.#record.noteUnrecorded(`the trigger ${name}`);
+    };
     try {
       if (lock) await connection.send(lock);
-      return await work({ connection, record: this.#record, shapeOf: this.#catalog.shapeOf, cascades, locksRows });
+      return await work({
+        connection,
+        record: this.#record,
+        shapeOf: this.#catalog.shapeOf,
+        cascades,
+        locksRows,
+        allow,
+      });
     } finally {
       // Starting a transaction unlocks the tables too.
       if (lock && connection.isAlive) await connection.send(wasInTransaction ? 'START TRANSACTION' : 'UNLOCK TABLES');
       if (lock) this.#beginAfresh();
-      await this.#rules.after();
     }
   }
 }

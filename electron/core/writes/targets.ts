@@ -50,6 +50,11 @@ export function setColumns({ shape, assignments }: Pick<Target, 'shape' | 'assig
   return shape.columns.filter((column) => named.includes(column) || (column.isSetOnUpdate && named.length > 0));
 }
 
+/** The names of the columns that it assigns. */
+export function assignedNames({ shape, assignments }: Pick<Target, 'shape' | 'assignments'>): string[] {
+  return assignments.flatMap(({ column }) => columnNamed(shape, column)?.name ?? []);
+}
+
 /** The key, and then these columns. */
 export function layoutOf(shape: TableShape, columns: readonly ShapeColumn[] = shape.columns): Layout {
   const ordered = [...new Set([...shape.key, ...columns])];

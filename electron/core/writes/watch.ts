@@ -16,6 +16,8 @@ export type Search = {
   /** Keep every column, since a foreign key may pass the change on. */
   needsWholeRows: boolean;
   found(part: PendingPart): Promise<void>;
+  /** The statement can add, change or remove this many more rows. */
+  count(rows: number): void;
 };
 
 export function regionQuery(
@@ -26,13 +28,13 @@ export function regionQuery(
   return `SELECT ${cellsOf(alias, columns)} FROM ${from} WHERE ${region}${locksRows ? ' FOR UPDATE' : ''}`;
 }
 
-/** Reports every row of a region, whole. */
+/** Reports every row of a region, whole, and gives their number. */
 export async function watchRegion(
   { connection, locksRows, found }: Search,
   { shape, alias }: Pick<Target, 'shape' | 'alias'>,
-  part: Pick<PendingPart, 'region' | 'effect' | 'expected'>,
-): Promise<void> {
-  if (part.region === 'FALSE') return;
+  part: Pick<PendingPart, 'region' | 'effect' | 'expected' | 'sets'>,
+): Promise<number> {
+  if (part.region === 'FALSE') return 0;
   const pending = { ...layoutOf(shape), alias, ...part };
   const batches: Row[][] = [];
   let count = 0;
@@ -48,4 +50,5 @@ export async function watchRegion(
     );
   }
   await found({ ...pending, before: batches.flat() });
+  return count;
 }

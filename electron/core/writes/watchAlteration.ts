@@ -4,8 +4,9 @@ import { quoted } from '../sql/references.ts';
 import { columnNamed, type ShapeColumn } from '../sql/tableShape.ts';
 import { keyword } from '../sql/tokens.ts';
 import { type Alteration, textOf } from '../sql/writeStatement.ts';
-import type { Row } from './parts.ts';
-import { layoutOf, setColumns, type Target } from './targets.ts';
+import { keyOf, type PendingPart, type Row } from './parts.ts';
+import { mayChange } from './plannedWrite.ts';
+import { assignedNames, layoutOf, setColumns, type Target } from './targets.ts';
 import { type Search, watchRegion } from './watch.ts';
 
 /** A longer value is not worth reading once more for every row. */
@@ -55,6 +56,10 @@ function nextKeys({ column, value }: Prediction): string[] {
   return column.kind === 'integer' ? [`FLOOR(${value})`, `CEIL(${value})`] : [value];
 }
 
+function effectOnUnkeyed(write: Alteration, target: Target): Pick<PendingPart, 'effect' | 'sets'> {
+  return write.verb === 'update' ? { effect: 'any', sets: assignedNames(target) } : { effect: 'remove' };
+}
+
 /** Where a key does not stay with its row, the rows are found again by the columns that do. */
 async function watchUnkeyed(search: Search, write: Alteration, target: Target, select: Select) {
   const { shape, alias } = target;
@@ -69,10 +74,11 @@ async function watchUnkeyed(search: Search, write: Alteration, target: Target, s
   const known = next ? [next.column] : lasting(shape.key).length > 0 ? lasting(shape.key) : lasting(shape.columns);
   const rows = new LookAlikes(known);
   await search.connection.inBatches(select(cellsOf(alias, known), next && nextKeys(next)), (batch) => {
+    search.count(batch.length);
     rows.add(next ? batch.flat().map((cell) => [cell]) : batch);
   });
   const region = rows.condition(alias);
-  await watchRegion(search, target, { region, effect: write.verb === 'update' ? 'any' : 'remove' });
+  await watchRegion(search, target, { region, ...effectOnUnkeyed(write, target) });
   return region;
 }
 
@@ -102,7 +108,10 @@ export async function watchAlteration(
       : selectAffected(write, cells, values)) + (search.locksRows ? ' FOR UPDATE' : '');
 
   if (!keepsKeys) {
-    if (takesAll) return void (await watchRegion(search, target, { region: 'TRUE', effect: 'any' }));
+    if (takesAll)
+      return void search.count(
+        await watchRegion(search, target, { region: 'TRUE', ...effectOnUnkeyed(write, target) }),
+      );
     const condition = await watchUnkeyed(search, write, target, select);
     return isHeld ? { condition, replacesWhere } : undefined;
   }
@@ -129,7 +138,13 @@ export async function watchAlteration(
         columns: predicted.map(({ column }) => column.name),
         rows: before.map((row) => row.splice(width)),
       };
-      await search.found({ ...layout, alias, region, before, effect, ...(predicted.length > 0 && { expected }) });
+      const part: PendingPart = { ...layout, alias, region, before, effect };
+      if (effect === 'change') part.sets = assignedNames(target);
+      if (predicted.length > 0) part.expected = expected;
+      const changing = mayChange(part);
+      // A join may give a row several times.
+      search.count(new Set(before.filter((_, at) => changing[at]).map((row) => keyOf(row, layout.keyLength))).size);
+      await search.found(part);
     },
   );
   return isHeld ? { condition: regions.join(' OR ') || 'FALSE', replacesWhere } : undefined;

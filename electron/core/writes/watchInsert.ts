@@ -31,9 +31,10 @@ export async function watchGivenRows(search: Search, place: Place, given: GivenR
   const listed = given.names.map((name) => columnNamed(shape, name));
   const cellsAt = (places: readonly number[]): Cell[][] =>
     range(given.count).map((row) => places.map((at) => asText(given.at(row, at))?.toString() ?? null));
+  const told = listed.flatMap((column) => (column && isPrinted(column) ? column : []));
+  const rows = cellsAt(told.map((column) => listed.indexOf(column)));
   if (shape.auto && shape.key.length === 1 && shape.key[0] === shape.auto && !listed.includes(shape.auto)) {
-    const told = listed.flatMap((column) => (column && isPrinted(column) ? column : []));
-    const rows = cellsAt(told.map((column) => listed.indexOf(column)));
+    search.count(given.count);
     await watchNewRows(search, place, await newRowsRegion(search, place, shape.auto), told, rows);
     return true;
   }
@@ -41,7 +42,9 @@ export async function watchGivenRows(search: Search, place: Place, given: GivenR
   const keys = places.includes(-1) ? [] : cellsAt(places);
   const whole = shape.auto ? /^[1-9]\d*$/ : /^\d+$/;
   if (keys.length === 0 || !keys.every((key) => key.every((cell) => whole.test(cell ?? '')))) return false;
-  await watchRegion(search, place, { region: hasKeys(alias, shape.key, keys), effect: 'add' });
+  search.count(given.count);
+  const expected = { columns: told.map(({ name }) => name), rows };
+  await watchRegion(search, place, { region: hasKeys(alias, shape.key, keys), effect: 'add', expected });
   return true;
 }
 
@@ -72,6 +75,7 @@ async function watchStaged(search: Search, write: Insert, target: Place, stage: 
   const unkeyed = new LookAlikes(identity);
   const [[lastPlace] = []] = await search.connection.cells(`SELECT MAX(${PLACE}) FROM ${stage.name}`);
   let newRows: string | undefined;
+  search.count(Number(lastPlace) * (write.replaces ? Math.max(shape.uniques.length, 1) : 1));
   for (let from = 0; from < Number(lastPlace); from += BATCH_ROWS) {
     const page = `${PLACE} > ${from} AND ${PLACE} <= ${from + BATCH_ROWS}`;
     let keys = identity.length > 0 ? await stage.read(identity, page) : [[]];
@@ -110,6 +114,7 @@ export async function watchInsert<T>(
     movesKey(write, target) ||
     (repeatability === 'once' && !usesStage)
   ) {
+    search.count(Infinity);
     await watchRegion(search, target, { region: 'TRUE', effect: 'any' });
     return run(write.sql);
   }
