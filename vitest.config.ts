@@ -6,7 +6,9 @@ export default defineConfig({
   test: {
     include: ['{shared,electron,renderer,demo,scripts}/**/*.test.ts'],
     globalSetup: 'electron/testing/globalSetup.ts',
-    setupFiles: 'electron/base/wasmFlags.ts',
+    setupFiles: 'electron/testing/eachFile.ts',
+    // Files share a process, so that the back end is loaded and PHP is compiled once for each worker.
+    isolate: false,
     // Tests often wait for a database or another process.
     maxWorkers: availableParallelism() + 1,
     testTimeout: 90_000,

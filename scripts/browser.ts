@@ -2,6 +2,8 @@ import type { LaunchOptions } from '@playwright/test';
 import which from 'which';
 
 const BROWSERS = [
+  // It has no browser's interface to build for each test, which makes it much quicker.
+  'chromium-headless-shell',
   'chromium',
   'chromium-browser',
   'google-chrome',

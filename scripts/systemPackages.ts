@@ -35,7 +35,7 @@ export const browser: Program = {
   name: 'Chromium',
   isPresent: async () => findBrowser() !== undefined,
   commands: {
-    'apt-get': 'apt-get update -q && apt-get install -qy --no-install-recommends chromium',
+    'apt-get': 'apt-get update -q && apt-get install -qy --no-install-recommends chromium-headless-shell',
     dnf: 'dnf install -y chromium',
     brew: 'brew install --cask google-chrome',
     winget: 'winget install --exact --id Google.Chrome',
