@@ -17,13 +17,9 @@ const START_MS = 60_000;
 /** Shared, so that a second or a replaced worker starts fast and runs code that is already optimised. */
 let compiled: Promise<WebAssembly.Module> | undefined;
 
-/** Frees 50 MB or more. An idle process collects no garbage by itself. */
-export async function forgetCompiledPhp(): Promise<void> {
-  if (!compiled) return;
+/** Lets V8 free 50 MB or more. */
+export function forgetCompiledPhp(): void {
   compiled = undefined;
-  const session = new (await import('node:inspector/promises')).Session();
-  session.connect();
-  await session.post('HeapProfiler.collectGarbage').finally(() => setImmediate(() => session.disconnect()));
 }
 
 function setupOf({ config, version, settings, folder, unitsFolder, filesFolder }: Store): WorkerSetup {

@@ -123,6 +123,6 @@ export class WorkerQueue {
   async #retireSpare(): Promise<void> {
     const kept = Date.now() - this.#usedAt < LAST_LIFE_MS ? 1 : 0;
     await Promise.all(this.#idle.splice(0, this.#idle.length - kept).map((worker) => this.#drop(worker)));
-    if (this.#usedAt > 0 && this.#all.size + kept === 0) await forgetCompiledPhp();
+    if (this.#usedAt > 0 && this.#all.size + kept === 0) forgetCompiledPhp();
   }
 }
