@@ -21,7 +21,7 @@ files:
 asarUnpack:
   - package.json
   - dist/**
-  - "!dist/{desktop.js,preload.cjs}"
+  - "!dist/{chunks/desktop.cjs,preload.cjs}"
   - build/**
   - demo/**
   - electron/**
@@ -59,6 +59,7 @@ linux:
   target: [deb, tar.gz]
   icon: build/icon.png
   executableName: toolroom-desktop
+  syncDesktopName: true
   category: Development
   maintainer: The Toolroom contributors
   synopsis: Edit, grant, try and serve a store's AI tools

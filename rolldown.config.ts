@@ -1,3 +1,4 @@
+import { without } from 'es-toolkit';
 import type { BuildOptions } from 'rolldown';
 import { licenceNotices } from './scripts/licenceNotices.ts';
 
@@ -8,7 +9,10 @@ const forNode = {
   transform: { target: 'node20' },
 };
 
-/** Programs that start from compiled code, which only CommonJS can. Each gets a small `<name>.js` that starts it. */
+/**
+ * Bundles the programs as CommonJS, since only that can start from compiled code. Each gets a small `<name>.js` that
+ * starts it so, except the desktop, whose bundle Electron loads directly.
+ */
 export function bundlesOf(programs: Record<string, string>, dir: string): BuildOptions[] {
   return [
     {
@@ -24,7 +28,7 @@ export function bundlesOf(programs: Record<string, string>, dir: string): BuildO
         chunkFileNames: '[name].cjs',
       },
     },
-    ...Object.keys(programs).map((name) => ({
+    ...without(Object.keys(programs), 'desktop').map((name) => ({
       ...forNode,
       input: 'electron/base/start.ts',
       output: { file: `${dir}/${name}.js` },

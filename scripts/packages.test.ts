@@ -79,10 +79,9 @@ test.runIf(process.platform === 'linux')(
     // Run as Node, cookie encryption, NODE_OPTIONS, inspect, asar integrity, only asar, V8 snapshot, file privileges.
     expect(fuses.slice(0, 8)).toBe('11001100');
     const archive = await readFile(join(app, 'resources/app.asar'), 'utf8');
-    expect(archive).toContain('requireCached');
+    expect(archive).toContain('requestSingleInstanceLock');
     expect(archive).toContain('exposeInMainWorld');
     const unpacked = join(app, 'resources/app.asar.unpacked');
-    expect(await readFile(join(unpacked, 'dist/chunks/desktop.cjs'), 'utf8')).toContain('requestSingleInstanceLock');
     expect(await readdir(join(unpacked, 'node_modules'))).not.toContain('react');
     await expectWorkingPackage(unpacked);
   },

@@ -55,3 +55,15 @@ test("code is neither taken from another user's data folder nor put there", asyn
   expect(run(home, '--import=data:text/javascript,process.getuid=()=>4242')).toBe('one');
   expect(await readFile(file)).toEqual(altered);
 });
+
+test("Electron's binary gets neither compiled code nor V8 flags", async () => {
+  const { home, say, run } = await startCopy();
+  // This tag is a hash of V8's version and flags.
+  const tag = "require('node:v8').cachedDataVersionTag()";
+  await say(`' + ${tag} + '`);
+  const plain = execFileSync(process.execPath, ['-p', tag], { env: {}, encoding: 'utf8' }).trim();
+
+  expect(run(home, '--import=data:text/javascript,process.versions.electron="45"')).toBe(plain);
+  expect(await readdir(home)).toEqual([]);
+  expect(run()).not.toBe(plain);
+});

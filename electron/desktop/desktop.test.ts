@@ -30,7 +30,7 @@ beforeAll(async () => {
   home = await scratchFolder('home');
   vi.stubEnv('TOOLROOM_HOME', home);
   shop = await startTestStore();
-  await import(shippedPath('dist/desktop.js'));
+  require(shippedPath());
   expect(api.protocol.registerSchemesAsPrivileged).toHaveBeenCalledWith([
     { scheme: 'app', privileges: expect.objectContaining({ standard: true, secure: true }) },
   ]);
