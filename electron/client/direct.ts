@@ -30,10 +30,14 @@ export function clientOf(app: App, facts: CallerFacts): Client {
 
 type DirectTarget = { folder: string; login?: string; overrides?: ConnectionOverrides };
 
-export async function connectDirect({ folder, login, overrides }: DirectTarget, origin: Origin): Promise<Client> {
-  const app = await openApp(folder, overrides);
+export async function connectDirect(
+  { folder, login, overrides }: DirectTarget,
+  origin: Origin,
+  open = openApp,
+): Promise<Client & { app: App }> {
+  const app = await open(folder, overrides);
   try {
-    return clientOf(app, await directCaller(app, login, origin));
+    return { ...clientOf(app, await directCaller(app, login, origin)), app };
   } catch (error) {
     await app.close();
     throw error;

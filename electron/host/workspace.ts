@@ -114,7 +114,7 @@ export class Workspace {
     if (target.kind !== 'ssh') throw new Refusal('invalid', untranslated('This store is not open over SSH.'));
     const [{ removeFromHost }, { sshTargetOf }] = await Promise.all([
       import('../ssh/connect.ts'),
-      import('./openTarget.ts'),
+      import('./reach.ts'),
     ]);
     await this.closeStore(opened);
     await removeFromHost(sshTargetOf(target)).catch((error: unknown) => {

@@ -1,11 +1,7 @@
 import { createInterface } from 'node:readline/promises';
 import { Writable } from 'node:stream';
-import type { Target } from '../../shared/api/host.ts';
-import type { SshProgress } from '../../shared/api/ssh.ts';
-import type { Client, Origin } from '../client/client.ts';
-import { connectOverSsh, type SshTarget } from './connect.ts';
-
-export type SshFlags = { ssh: string; sshKey?: string; store?: string; as?: string };
+import { isatty } from 'node:tty';
+import type { SshOptions, SshTarget } from './connect.ts';
 
 async function prompt(question: string, isSecret: boolean): Promise<string> {
   const output = isSecret ? new Writable({ write: (_chunk, _encoding, done) => done() }) : process.stderr;
@@ -26,33 +22,10 @@ const ask: SshTarget['ask'] = {
   secret: (question) => prompt(question, true),
 };
 
-/** Secrets come from the environment or from the person, never from the command line. */
-export function sshTargetOf({ ssh, sshKey, store, as }: SshFlags): SshTarget {
-  const secret = process.env.TOOLROOM_SSH_PASSWORD || undefined;
-  return {
-    address: ssh,
-    folder: store,
-    login: as,
-    ...(sshKey ? { keyFile: sshKey, passphrase: secret } : { password: secret }),
-    fingerprint: process.env.TOOLROOM_SSH_FINGERPRINT,
-    ask: process.stdin.isTTY && process.stderr.isTTY ? ask : undefined,
-  };
-}
-
-/** The same, for `toolroom open`. */
-export function windowTargetOf(flags: SshFlags): Target {
-  const { password, passphrase, ask: _ask, ...rest } = sshTargetOf(flags);
-  return {
-    kind: 'ssh',
-    ...rest,
-    auth: rest.keyFile ? 'key' : password ? 'password' : 'agent',
-    secret: password ?? passphrase,
-  };
-}
-
-export function connectFromTerminal(flags: SshFlags, origin: Origin): Promise<Client> {
-  const onProgress = ({ step, done }: SshProgress): void => {
+/** How an SSH connection talks to a person at a terminal. */
+export const inTerminal: SshOptions & Pick<SshTarget, 'ask'> = {
+  ask: isatty(0) && isatty(2) ? ask : undefined,
+  onProgress({ step, done }) {
     if (step === 'copy' && done === 0) console.error('Copying Toolroom to the host. The next time copies nothing.');
-  };
-  return connectOverSsh(sshTargetOf(flags), origin, { onProgress });
-}
+  },
+};

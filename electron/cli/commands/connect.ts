@@ -1,30 +1,33 @@
 import type { Command } from 'commander';
+import type { Target } from '../../../shared/api/host.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import type { Client, Origin } from '../../client/client.ts';
+import { reach } from '../../host/reach.ts';
+import { inTerminal } from '../../ssh/terminal.ts';
 import { stopSignal } from './stopSignal.ts';
 
 export type StoreOptions = { store?: string; as?: string; server?: string; ssh?: string; sshKey?: string };
 
-/** Connects as the global options say. The back end is loaded only here, so that help and MCP's handshake are instant. */
+/** The store that the global options name. Secrets come from the environment, never from the command line. */
+export function targetOf({ store, as: login, server, ssh, sshKey }: StoreOptions): Target {
+  if (server !== undefined) return { kind: 'server', url: server, secret: process.env.TOOLROOM_KEY };
+  if (ssh === undefined) return { kind: 'folder', folder: store ?? '.', login };
+  const secret = process.env.TOOLROOM_SSH_PASSWORD || undefined;
+  const auth = sshKey ? 'key' : secret ? 'password' : 'agent';
+  const fingerprint = process.env.TOOLROOM_SSH_FINGERPRINT;
+  return { kind: 'ssh', address: ssh, folder: store, login, auth, keyFile: sshKey || undefined, secret, fingerprint };
+}
+
 export async function connect(options: StoreOptions, origin: Origin): Promise<Client> {
-  if (options.ssh !== undefined) {
-    const { connectFromTerminal } = await import('../../ssh/terminal.ts');
-    return connectFromTerminal({ ...options, ssh: options.ssh }, origin);
-  }
-  if (options.server === undefined) {
-    const { connectDirect } = await import('../../client/direct.ts');
-    return connectDirect({ folder: options.store ?? '.', login: options.as }, origin);
-  }
-  const key = process.env.TOOLROOM_KEY;
-  if (!key) throw new Refusal('signed_out', '--server needs your personal key in TOOLROOM_KEY. The owner issues one.');
-  const { connectToServer } = await import('../../client/remote.ts');
-  return connectToServer({ url: options.server, key }, origin);
+  const target = targetOf(options);
+  if (target.kind === 'server' && !target.secret)
+    throw new Refusal('signed_out', '--server needs your personal key in TOOLROOM_KEY. The owner issues one.');
+  return reach(target, origin, inTerminal);
 }
 
 /** Starts PHP while the store is still being opened, for a command that is sure to run a module. */
 export async function startPhpEarly(command: Command): Promise<void> {
-  const { server, ssh } = command.optsWithGlobals<StoreOptions>();
-  if (server !== undefined || ssh !== undefined) return;
+  if (targetOf(command.optsWithGlobals<StoreOptions>()).kind !== 'folder') return;
   (await import('../../core/php/phpWorker.ts')).PhpWorker.startAhead();
 }
 

@@ -1,15 +1,8 @@
 import { once } from 'node:events';
 import type { Command } from 'commander';
-import type { Target } from '../../../shared/api/host.ts';
-import type { StoreOptions } from './connect.ts';
+import { type StoreOptions, targetOf } from './connect.ts';
 import { stopSignal } from './stopSignal.ts';
 import { parsePort } from './terminal.ts';
-
-async function namedTarget({ store, as, server, ssh, sshKey }: StoreOptions): Promise<Target | undefined> {
-  if (ssh !== undefined) return (await import('../../ssh/terminal.ts')).windowTargetOf({ store, as, ssh, sshKey });
-  if (server !== undefined) return { kind: 'server', url: server, secret: process.env.TOOLROOM_KEY };
-  return store === undefined && as === undefined ? undefined : { kind: 'folder', folder: store ?? '.', login: as };
-}
 
 export function addOpenCommands(program: Command): void {
   program
@@ -25,8 +18,9 @@ export function addOpenCommands(program: Command): void {
       const host = createHost();
       const loopback = await serveOnLoopback(host, port);
       try {
-        const target = await namedTarget(command.optsWithGlobals<StoreOptions>());
-        if (target) await host.workspace.open(target, false);
+        const named = command.optsWithGlobals<StoreOptions>();
+        if ((named.store ?? named.as ?? named.server ?? named.ssh) !== undefined)
+          await host.workspace.open(targetOf(named), false);
         else void host.workspace.resume();
         console.error('Open this link in a browser. It works once: Enter prints another, and Ctrl+C stops Toolroom.');
         console.log(loopback.newLink());

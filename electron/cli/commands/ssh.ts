@@ -1,6 +1,8 @@
 import { type Command, Option } from 'commander';
 import { STOCK_FOLDER } from '../../../shared/api/ssh.ts';
-import type { SshFlags } from '../../ssh/terminal.ts';
+import { sshTargetOf } from '../../host/reach.ts';
+import { inTerminal } from '../../ssh/terminal.ts';
+import { type StoreOptions, targetOf } from './connect.ts';
 
 /** They work on this computer's own folders, and must not seem to have reached the host. */
 const LOCAL_COMMANDS = ['demo', 'init', 'serve', 'settings'];
@@ -14,7 +16,7 @@ export function addSshCommands(program: Command): void {
       "the private key; its passphrase, or else the user's password, goes in TOOLROOM_SSH_PASSWORD",
     )
     .hook('preAction', (_program, command) => {
-      const { ssh, sshKey } = program.opts<Partial<SshFlags>>();
+      const { ssh, sshKey } = program.opts<StoreOptions>();
       if (ssh === undefined && sshKey !== undefined) command.error('error: --ssh-key needs --ssh.');
       if (ssh !== undefined && LOCAL_COMMANDS.includes(command.name())) {
         command.error(`error: ${command.name()} does not work over SSH. A hosted store's settings are in the window.`);
@@ -23,13 +25,10 @@ export function addSshCommands(program: Command): void {
     .command('uninstall')
     .description('take Toolroom off the host that --ssh names; the store and its tables stay')
     .action(async (_options: unknown, command: Command) => {
-      const flags = command.optsWithGlobals<SshFlags>();
-      if (flags.ssh === undefined) command.error('error: uninstall needs --ssh HOST.');
-      const [{ removeFromHost }, { sshTargetOf }] = await Promise.all([
-        import('../../ssh/connect.ts'),
-        import('../../ssh/terminal.ts'),
-      ]);
-      await removeFromHost(sshTargetOf(flags));
-      console.log(`Toolroom is removed from ${flags.ssh}.`);
+      const target = targetOf(command.optsWithGlobals<StoreOptions>());
+      if (target.kind !== 'ssh') command.error('error: uninstall needs --ssh HOST.');
+      const { removeFromHost } = await import('../../ssh/connect.ts');
+      await removeFromHost({ ...sshTargetOf(target), ask: inTerminal.ask });
+      console.log(`Toolroom is removed from ${target.address}.`);
     });
 }
