@@ -6,7 +6,7 @@ import type { AnswerTable } from '../../shared/call/outcome.ts';
 import { limits } from '../../shared/util/limits.ts';
 import { logError } from '../base/log.ts';
 import { sha256 } from '../base/sha256.ts';
-import { countLines } from './tableFolder.ts';
+import { countLines, PRIVATE_FILE } from './tableFolder.ts';
 
 const KEPT_FILES = 2000;
 const SWEEP_EVERY = 200;
@@ -50,7 +50,7 @@ export function rowsInFolder(folder: string): KeptRows {
       const call = newCallName();
       mkdirSync(folder, { recursive: true, mode: 0o700 });
       for (const { name, jsonl } of tables) {
-        writeFileSync(fileOf(call, name), jsonl);
+        writeFileSync(fileOf(call, name), jsonl, PRIVATE_FILE);
         bytes += jsonl.length;
       }
       if (calls++ % SWEEP_EVERY === 0 || bytes > limits.keptRowsBytes / 4) {

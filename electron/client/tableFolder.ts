@@ -1,10 +1,21 @@
-import { appendFileSync, mkdirSync, readFileSync, rmdirSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  chmodSync,
+  mkdirSync,
+  readFileSync,
+  rmdirSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import type { TablePlace } from '../../shared/call/agentView.ts';
 import type { AnswerTable } from '../../shared/call/outcome.ts';
 import { errorCode } from '../core/database/databaseErrors.ts';
 
 const NEWLINE = 10;
+/** Rows may be customers', so only this computer's user reads them. */
+export const PRIVATE_FILE = { mode: 0o600 };
 
 /** Names come from a store, which may be someone else's server, so none is trusted to be a plain file name. */
 export function plainName(name: string): string {
@@ -28,7 +39,9 @@ function replaceOlder(file: string, content: Uint8Array, startedAt: number): boo
   }
   try {
     if (Math.round(statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) > startedAt) return false;
-    writeFileSync(file, content);
+    writeFileSync(file, content, PRIVATE_FILE);
+    // A file that was there already has kept its mode.
+    chmodSync(file, PRIVATE_FILE.mode);
     // The disk's own clock is coarser, and may lag behind.
     utimesSync(file, new Date(), new Date());
     return true;
@@ -63,7 +76,8 @@ export class TableFolder {
     const size = statSync(job, { throwIfNoEntry: false })?.size ?? 0;
     const known = this.#jobs.get(job);
     const rows = table.rows + (size === 0 ? 0 : size === known?.size ? known.rows : countLines(readFileSync(job)));
-    appendFileSync(job, table.jsonl);
+    appendFileSync(job, table.jsonl, PRIVATE_FILE);
+    chmodSync(job, PRIVATE_FILE.mode);
     this.#jobs.set(job, { size: size + table.jsonl.length, rows });
     return { file, job, job_rows: rows };
   }

@@ -1,5 +1,6 @@
 import type { UndoResult } from '../../shared/api/undo.ts';
 import { changesView, effectsView } from '../../shared/call/agentView.ts';
+import { conflictForAgent } from '../../shared/writes/forAgent.ts';
 
 const SHOWN_CONFLICTS = 10;
 
@@ -19,6 +20,8 @@ export function undoView(undo: UndoResult): object {
     calls,
     ...effectsView({ written, afterWriteError: warning }),
     ...(state === 'rehearsed' && { rehearsed: changesView(changes) }),
-    ...(conflictCount > 0 && { conflicts: { count: conflictCount, head: conflicts.slice(0, SHOWN_CONFLICTS) } }),
+    ...(conflictCount > 0 && {
+      conflicts: { count: conflictCount, head: conflicts.slice(0, SHOWN_CONFLICTS).map(conflictForAgent) },
+    }),
   };
 }

@@ -37,7 +37,9 @@ test("a rehearsal's text does not grow with its rows, and hides them from a plai
   }));
   const rehearsal = {
     files: { written: 0, removed: 0 },
-    tables: [{ table: 'store', added: 0, changed: 100, removed: 0, rows: { added: [], removed: [], changed } }],
+    tables: [
+      { table: 'store', added: 0, changed: 100, removed: 0, rows: { key: ['id'], added: [], removed: [], changed } },
+    ],
   };
   const tablesOf = (isCountsOnlyForAgent: boolean) =>
     JSON.parse(agentView({ ...answer, rehearsal: { ...rehearsal, isCountsOnlyForAgent } }, context)).rehearsed.tables;

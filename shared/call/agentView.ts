@@ -1,4 +1,6 @@
+import { MASK } from '../util/secrets.ts';
 import type { ChangedRow } from '../writes/changes.ts';
+import { changesForAgent } from '../writes/forAgent.ts';
 import type { AnswerTable, Effects, Outcome, Rehearsal } from './outcome.ts';
 
 // Both Node and browsers have it, but this folder is compiled with the types of neither.
@@ -37,14 +39,15 @@ function headOf({ jsonl }: AnswerTable): string[] {
 /** A changed row by its first column, and each value that differs as `[before, after]`. */
 function changeOf({ before, after }: ChangedRow): object {
   const entries = Object.entries(before).flatMap(([column, value], at): [string, unknown][] => {
-    if (value !== after[column]) return [[column, [value, after[column]]]];
+    if (value !== after[column] || (value === MASK && at > 0)) return [[column, [value, after[column]]]];
     return at === 0 ? [[column, value]] : [];
   });
   return Object.fromEntries(entries);
 }
 
 /** Counts, and a head like a table's, so that the text does not grow with the rows. */
-export function changesView({ tables, files, unrecorded, isCountsOnlyForAgent }: Rehearsal): object {
+export function changesView(changes: Rehearsal): object {
+  const { tables, files, unrecorded, isCountsOnlyForAgent } = changesForAgent(changes);
   const head = (rows: readonly object[]): string[] | undefined =>
     rows.length > 0 ? rows.slice(0, HEAD_ROWS).map((row) => cut(JSON.stringify(row))) : undefined;
   return {

@@ -1,5 +1,6 @@
 import { mapValues } from 'es-toolkit';
-import { maskRow } from '../../../shared/util/secrets.ts';
+import { isSecretColumn } from '../../../shared/util/columnPrivacy.ts';
+import { MASK, maskRow } from '../../../shared/util/secrets.ts';
 import { NAMING_COLUMNS, type RowValues } from '../../../shared/writes/changes.ts';
 import { raw } from '../database/sql.ts';
 import { type Cell, cellsOf, hasKeys, type TypedColumn } from '../sql/cells.ts';
@@ -29,9 +30,16 @@ function shownCell(store: Store, kind: TypedColumn['kind'] | undefined, cell: Ce
 }
 
 /** `row` is the whole of it where that is known: a setting's value is secret when its name says so. */
-export function shownValues(store: Store, { columns }: RowKinds, values: Values, row: Values = values): RowValues {
+export function shownValues(
+  store: Store,
+  { table, columns }: RowKinds,
+  values: Values,
+  row: Values = values,
+): RowValues {
   const kindOf = (name: string) => columns.find((column) => column.name === name)?.kind;
-  const shown = mapValues(values, (cell, name) => shownCell(store, kindOf(name), cell));
+  const shown = mapValues(values, (cell, name) =>
+    cell && isSecretColumn(table, name) ? MASK : shownCell(store, kindOf(name), cell),
+  );
   return maskRow(shown, ...NAMING_COLUMNS.map((name) => row[name] ?? ''));
 }
 
