@@ -12,19 +12,29 @@ export const ACTIONS: readonly string[] = [
   'pos position sort reorder rearrange arrange sequence first top порядок порядк упоряд впоряд сортир отсорт відсорт сорту перестав очеред черг позиц',
 ];
 
-const THINGS: readonly string[] = [
-  'import load upload bulk batch csv excel импорт імпорт загруз завантаж массов масов пакет',
-  'link tie bind hang place put привяз привяж прив связ звяз помест помес поміс размес розміс полож поклас',
-  'lost restore recover recovery orphan nowhere потер загубл втрач восстанов віднов',
+/** What a whole tool is about. A description that mentions one in passing does not serve a wish about it. */
+export const SUBJECTS: readonly string[] = [
   'goods product item sku merchandise товар продукт',
-  'price cost cheaper expensive цена цены цену цене цен. ценой ценами ценах ценник ціна ціни ціну цін. ціні ціною цінами цінник стоим стоит вартіс кошту прайс',
-  'stock quantity inventory availability остат залишок залишк налич наявн склад количеств кількіст',
   'currency dollar euro usd eur uah hryvnia exchange валют доллар долар евро євро грив курс',
   'provider supplier vendor поставщ постачальн',
   'brand manufacturer maker trademark бренд производит виробник марк',
   'discount disc sale promo promotion coupon скид знижк знижок акци акці распрод розпрод',
-  'rule rate threshold правил порог поріг ставк',
   'section topic category catalog catalogue subcategory subsection раздел розділ подраздел підрозділ категор подкатегор підкатегор каталог рубрик',
+  'user person people employee staff account manager colleague worker сотрудник співробітник працівник работник пользоват користувач менеджер человек людин люд персонал',
+  'task scheduler todo reminder задач задани завдан поруч доруч планировщ планувальн',
+  'order purchase заказ замовлен',
+  'client customer buyer клиент клієнт покупател покупц покупець',
+  'review rating отзыв відгук рейтинг',
+  'sales revenue turnover продаж выручк виручк оборот',
+];
+
+const THINGS: readonly string[] = [
+  'import load upload bulk batch csv excel импорт імпорт загруз завантаж массов масов пакет',
+  'link tie bind hang place put привяз привяж прив связ звяз помест помес поміс размес розміс полож поклас',
+  'lost restore recover recovery orphan nowhere потер загубл втрач восстанов віднов',
+  'price cost cheaper expensive цена цены цену цене цен. ценой ценами ценах ценник ціна ціни ціну цін. ціні ціною цінами цінник стоим стоит вартіс кошту прайс',
+  'stock quantity inventory availability остат залишок залишк налич наявн склад количеств кількіст',
+  'rule rate threshold правил порог поріг ставк',
   'alternative alt menu альтернатив меню',
   'characteristic attribute info specification spec property feature colour color material характеристик атрибут свойств властив цвет колір кольор материал матеріал',
   'parameter param warranty параметр гарант',
@@ -37,29 +47,24 @@ const THINGS: readonly string[] = [
   'file photo photograph picture image attachment gallery файл фото изображ зображ картин світлин галере вложен вкладен',
   'profile recipe preset профил профіл',
   'derived thumbnail resize paint preview watermark миниатюр мініатюр превью превю',
-  'user person people employee staff account manager colleague worker сотрудник співробітник працівник работник пользоват користувач менеджер человек людин люд персонал',
   'password пароль парол',
   'login логин логін',
   'block suspend заблок блокир блоку разблок розблок',
   'group team department role груп отдел відділ',
   'right permission access privilege allow прав. права праве праву правах правами доступ разреш дозв',
-  'task scheduler todo reminder задач задани завдан поруч доруч планировщ планувальн',
   'note comment reply feed заметк заметок нотат коммент комент примеч приміт',
   'close finish complete done закр заверш',
   'setting configuration config preference настро налашт конфиг конфіг',
   'base basic dictionary базов справочн довідник словар словник',
-  'order purchase заказ замовлен',
-  'client customer buyer клиент клієнт покупател покупц покупець',
   'status state статус состоян стан.',
   'delivery shipping доставк',
   'payment pay оплат платеж платіж',
-  'review rating отзыв відгук рейтинг',
   'code article barcode код артикул штрихкод',
   'size размер розмір',
   'tree дерев',
 ];
 
-export const MEANINGS: readonly string[] = [...ACTIONS, ...THINGS];
+export const MEANINGS: readonly string[] = [...ACTIONS, ...SUBJECTS, ...THINGS];
 
 export const STOP_WORDS: ReadonlySet<string> = new Set(
   `a an the of to in on at by for from with and or is are be it its this that these those i we me my our you please want need

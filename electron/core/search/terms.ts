@@ -1,7 +1,7 @@
 import { stemmer as english } from '@orama/stemmers/english';
 import { stemmer as russian } from '@orama/stemmers/russian';
 import { stemmer as ukrainian } from '@orama/stemmers/ukrainian';
-import { ACTIONS, MEANINGS, STOP_WORDS } from './glossary.ts';
+import { ACTIONS, MEANINGS, STOP_WORDS, SUBJECTS } from './glossary.ts';
 
 const CYRILLIC = /\p{Script=Cyrillic}/u;
 
@@ -26,8 +26,14 @@ function meaningOf(word: string): number | undefined {
   return undefined;
 }
 
+export function kindOf(term: string): 'action' | 'subject' | 'thing' | 'word' {
+  if (!term.startsWith('#')) return 'word';
+  const line = Number(term.slice(1));
+  return line < ACTIONS.length ? 'action' : line < ACTIONS.length + SUBJECTS.length ? 'subject' : 'thing';
+}
+
 export function isAction(term: string): boolean {
-  return term.startsWith('#') && Number(term.slice(1)) < ACTIONS.length;
+  return kindOf(term) === 'action';
 }
 
 /** What a word is indexed and looked up by: its meaning where the glossary has it, or else its stem. */
