@@ -77,7 +77,7 @@ test('a client with only a URL signs in, finds, runs, reads and undoes, across t
   await expect(page.getByRole('main')).toContainText('Sample clerk (clerk)');
   await expect(page.getByRole('radio', { name: /Read and change/ })).toBeChecked();
   await look('oauth-consent');
-  await page.getByRole('button', { name: 'Allow' }).click();
+  await page.getByRole('radio', { name: /Read and change/ }).press('Enter');
   await page.waitForURL(/\/back\?/);
   const { searchParams } = new URL(page.url());
   expect(searchParams.get('state')).toBe('sample state');
@@ -92,8 +92,9 @@ test('a client with only a URL signs in, finds, runs, reads and undoes, across t
   // An hour passes, and the client refreshes by itself.
   const { access_token: old } = authProvider.kept.tokens;
   await store.rows(`UPDATE ms_toolroom_token SET expires_at = 1 WHERE hash = SHA2('${old}', 256)`);
-  const { rows } = (await agent.call('tool_rows', { session, call, table: 'bin' })).json;
-  expect(rows).toEqual(Array.from({ length: 1000 }, (_, at) => [String(at + 1), '5']));
+  const pages = await Promise.all([1, 2, 3].map(() => agent.call('tool_rows', { session, call, table: 'bin' })));
+  for (const { json } of pages)
+    expect(json.rows).toEqual(Array.from({ length: 1000 }, (_, at) => [String(at + 1), '5']));
   expect(authProvider.kept.tokens.access_token).not.toBe(old);
 
   expect((await agent.call('tool_undo', { session, call: written.call })).json.result).toBe(true);

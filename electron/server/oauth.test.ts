@@ -146,8 +146,30 @@ test('a grant is as wide as both the client and the person said, and its token o
     const send = overHttp({ url: `${server.url}/`, token: access_token, door: 'window', client: '' });
     expect((await send('session.get', {})).error.code).toBe('signed_out');
     expect((await refresh(refresh_token, { scope: 'agent' })).scope).toBe('read');
-    expect((await refresh(refresh_token)).error).toBe('invalid_grant');
   }
+});
+
+test('calls that refresh side by side all go on, and the old token ends within a minute', async () => {
+  const { refresh_token } = await trade((await consent()).code);
+  const answers = await Promise.all([1, 2, 3].map(() => refresh(refresh_token)));
+  for (const { access_token } of answers) expect((await ping(access_token)).status).toBe(200);
+  await shop.rows('UPDATE ms_toolroom_token SET expires_at = expires_at - 60000');
+  expect((await refresh(refresh_token)).error).toBe('invalid_grant');
+  for (const next of answers) expect((await refresh(next.refresh_token)).scope).toBe('agent');
+});
+
+test('a double click allows once, and an answer cannot be changed', async () => {
+  const { ticket, userId } = await signInAsNewPerson(authorizePath());
+  const press = (decision: string) => post(authorizePath(), { ticket, decision, scope: 'agent' });
+  const clicks = [...(await Promise.all([press('allow'), press('allow')])), await press('allow')];
+  const [back, ...others] = new Set(clicks.map(({ headers }) => headers.get('Location')));
+  expect(others).toEqual([]);
+  const code = new URL(back).searchParams.get('code');
+  expect((await trade(code)).scope).toBe('agent');
+  for (const decision of ['allow', 'deny'])
+    expect(await (await press(decision)).text()).toContain('allowed it already');
+  expect((await trade(code)).error).toBe('invalid_grant');
+  expect((await shop.as(userId).call('keys.list', {})).map(({ name }) => name)).toEqual(['Sample', 'Own']);
 });
 
 test('a block ends a grant for good', async () => {

@@ -9,13 +9,19 @@ export type Token<Detail> = { userId: number; keyId: number | null; detail: Deta
 
 export async function issueToken(store: Store, prefix: string, lifeMs: number, token: Token<unknown>): Promise<string> {
   const secret = newSecret(prefix);
+  await keepToken(store, secret, lifeMs, token);
+  return secret;
+}
+
+/** A secret that is kept already stays as it is. */
+export async function keepToken(store: Store, secret: string, lifeMs: number, token: Token<unknown>): Promise<void> {
   const hash = sha256(secret);
   await store.db.run(sql`
     INSERT INTO {DBNICK}_toolroom_token (hash, user_id, key_id, password_seal, detail, expires_at)
     SELECT ${hash}, u.id, ${token.keyId}, ${sealOf(hash, passwordOf(store))}, ${JSON.stringify(token.detail)},
       ${Date.now() + lifeMs}
-    FROM {DBNICK}_user u WHERE u.id = ${token.userId}`);
-  return secret;
+    FROM {DBNICK}_user u WHERE u.id = ${token.userId}
+    ON DUPLICATE KEY UPDATE hash = ${hash}`);
 }
 
 /** `prefix` says what kind it must be, and so what its detail is. */
@@ -31,6 +37,19 @@ export async function readToken<Detail>(
       LEFT JOIN {DBNICK}_toolroom_key k ON k.id = s.key_id
     WHERE s.hash = ${sha256(secret)} AND s.expires_at > ${Date.now()} AND k.id <=> s.key_id AND ${isSealed(store)}`);
   return row && { ...row, detail: JSON.parse(row.detail) };
+}
+
+export async function setTokenDetail(store: Store, secret: string, detail: unknown): Promise<void> {
+  await store.db.run(
+    sql`UPDATE {DBNICK}_toolroom_token SET detail = ${JSON.stringify(detail)} WHERE hash = ${sha256(secret)}`,
+  );
+}
+
+/** Lets it live `lifeMs` more at most. False if it has ended. */
+export async function shortenToken(store: Store, secret: string, lifeMs: number): Promise<boolean> {
+  const { affectedRows } = await store.db.run(sql`
+    UPDATE {DBNICK}_toolroom_token SET expires_at = LEAST(expires_at, ${Date.now() + lifeMs}) WHERE hash = ${sha256(secret)}`);
+  return affectedRows > 0;
 }
 
 /** True for the one request, on any server, that ended it. */

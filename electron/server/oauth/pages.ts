@@ -61,6 +61,10 @@ export function errorPage(language: Language, problem: Wording): Markup {
   return page(language, say.failedTitle, html`<p role="alert">${problem[language]}</p>`);
 }
 
+export function answeredPage(language: Language, isAllowed: boolean): Markup {
+  return page(language, isAllowed ? say.allowedTitle : say.deniedTitle, html`<p>${say.answered[language]}</p>`);
+}
+
 export type SignInForm = { client: string; hasPasswords: boolean; login?: string; problem?: Wording };
 
 export function signInPage(language: Language, { client, hasPasswords, login, problem }: SignInForm): Markup {
@@ -100,8 +104,9 @@ export function consentPage(
   const choices = scopes.map(
     (scope, at) => html`
       <label><input type="radio" name="scope" value="${scope}" ${at === 0 && 'checked'}>
-        <span>${say[scope][language]} <span class="dim">(${scope})</span></span></label>`,
+        <span>${say[scope][language]}</span></label>`,
   );
+  // Enter presses a form's first button.
   const form = html`<form method="post">
     <input type="hidden" name="ticket" value="${ticket}">
     <dl>
@@ -112,8 +117,8 @@ export function consentPage(
     <fieldset><legend>${say.scope[language]}</legend>${choices}</fieldset>
     <p class="dim">${say.caution[language]}</p>
     <footer>
-      <button name="decision" value="deny">${say.deny[language]}</button>
       <button name="decision" value="allow" class="main">${say.allow[language]}</button>
+      <button name="decision" value="deny">${say.deny[language]}</button>
     </footer>
   </form>`;
   return page(language, say.consentTitle(client), form);

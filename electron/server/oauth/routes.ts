@@ -9,14 +9,14 @@ import { toRefusal } from '../../core/database/toRefusal.ts';
 import { requireListedAddress } from '../../core/keys/addressList.ts';
 import { identify } from '../../core/keys/identify.ts';
 import { checkPassword } from '../../core/keys/sessions.ts';
-import { endToken, issueToken, readToken } from '../../core/keys/tokens.ts';
+import { issueToken, readToken, setTokenDetail } from '../../core/keys/tokens.ts';
 import { readActor } from '../../core/people/actor.ts';
 import type { Store } from '../../core/store/store.ts';
 import { readBody, socketAddress } from '../../http/readRequest.ts';
 import { isRedirectOf, type OAuthClient, parseClientId, register } from './clients.ts';
 import { GRANT_SCOPES, type GrantScope, RESOURCE_METADATA_PATH, resourceMetadata, serverMetadata } from './metadata.ts';
-import { consentPage, errorPage, PAGE_HEADERS, signInPage } from './pages.ts';
-import { providerOf } from './provider.ts';
+import { answeredPage, consentPage, errorPage, PAGE_HEADERS, signInPage } from './pages.ts';
+import { codeOfTicket, isUntraded, providerOf } from './provider.ts';
 import { say } from './wordings.ts';
 
 const MAX_BODY_BYTES = 16 * 1024;
@@ -35,6 +35,9 @@ type Fields = Record<string, string>;
 
 /** A client's request for access. `query` is all of it. */
 type AccessRequest = { client: OAuthClient; redirectUri: string; scopes: readonly GrantScope[]; query: Fields };
+
+/** `asked` is the hash of the request that the person signed in for, and `answer` what they gave it. */
+type Ticket = { asked: string; answer?: GrantScope | 'denied' };
 
 async function formOf({ req }: Context): Promise<Fields> {
   return Object.fromEntries(new URLSearchParams((await readBody(req.raw, MAX_BODY_BYTES)).toString()));
@@ -88,7 +91,7 @@ export function oauthRoutes(store: Store, exposure: Exposure): Hono {
 
   async function askConsent(context: Context, asked: AccessRequest, form: Fields): Promise<Response> {
     const actor = await signIn(context, form);
-    const detail = sha256(JSON.stringify(asked.query));
+    const detail: Ticket = { asked: sha256(JSON.stringify(asked.query)) };
     const ticket = await issueToken(store, TICKET_PREFIX, TICKET_MS, { userId: actor.id, keyId: null, detail });
     const consent = { ...asked, client: asked.client.name, store: store.name, actor, ticket };
     return context.html(consentPage(languageOf(context), consent), 200, PAGE_HEADERS);
@@ -100,17 +103,25 @@ export function oauthRoutes(store: Store, exposure: Exposure): Hono {
     form: Fields,
   ): Promise<Response> {
     const { ticket = '', decision } = form;
-    const signedIn = await readToken<string>(store, TICKET_PREFIX, ticket);
-    if (signedIn?.detail !== sha256(JSON.stringify(query)) || !(await endToken(store, sha256(ticket))))
-      throw new Refusal('signed_out', say.expired);
+    const signedIn = await readToken<Ticket>(store, TICKET_PREFIX, ticket);
+    if (signedIn?.detail.asked !== sha256(JSON.stringify(query))) throw new Refusal('signed_out', say.expired);
+    const answer = decision === 'allow' ? (scopes.find((offered) => offered === form.scope) ?? 'read') : 'denied';
+    const code = codeOfTicket(ticket);
+    if (signedIn.detail.answer === undefined) {
+      if (answer !== 'denied') {
+        const terms = { ...query, scope: answer, state: '' };
+        const request = new OAuth2Server.Request({ method: 'GET', headers: {}, query: terms });
+        const authenticateHandler = { handle: () => ({ userId: signedIn.userId, keyId: null, code }) };
+        await provider.authorize(request, new OAuth2Server.Response(), { authenticateHandler });
+      }
+      await setTokenDetail(store, ticket, { ...signedIn.detail, answer });
+    } else if (signedIn.detail.answer !== answer || (answer !== 'denied' && !(await isUntraded(store, code)))) {
+      return context.html(answeredPage(languageOf(context), signedIn.detail.answer !== 'denied'), 200, PAGE_HEADERS);
+    }
+    // A browser drops the reply to a double click's first half, so the second gets the same one.
     const back = new URL(redirectUri);
-    if (decision === 'allow') {
-      const scope = scopes.find((offered) => offered === form.scope) ?? 'read';
-      const request = new OAuth2Server.Request({ method: 'GET', headers: {}, query: { ...query, scope, state: '' } });
-      const authenticateHandler = { handle: () => ({ userId: signedIn.userId, keyId: null }) };
-      const code = await provider.authorize(request, new OAuth2Server.Response(), { authenticateHandler });
-      back.searchParams.set('code', code.authorizationCode);
-    } else back.searchParams.set('error', 'access_denied');
+    if (answer === 'denied') back.searchParams.set('error', 'access_denied');
+    else back.searchParams.set('code', code);
     if (query.state !== undefined) back.searchParams.set('state', query.state);
     back.searchParams.set('iss', originOf(context));
     return context.redirect(back.href, 303);

@@ -17,7 +17,7 @@ export const say = {
     uk: `Дозволити ${client} діяти від вашого імені?`,
   }),
   store: { en: 'Store', ru: 'Магазин', uk: 'Магазин' },
-  employee: { en: 'Employee', ru: 'Сотрудник', uk: 'Співробітник' },
+  employee: { en: 'Employee', ru: 'Сотрудник', uk: 'Працівник' },
   goesTo: { en: 'Access goes to', ru: 'Доступ получит', uk: 'Доступ отримає' },
   thisComputer: {
     en: 'a program on this computer',
@@ -33,11 +33,18 @@ export const say = {
   read: { en: 'Only read', ru: 'Только читать', uk: 'Лише читати' },
   caution: {
     en: 'The program chose its own name. Allow only if you have just begun connecting it yourself. You can revoke its key under Connect.',
-    ru: 'Программа назвала себя сама. Разрешайте, только если вы сами только что начали её подключать. Отозвать её ключ можно в разделе «Подключение».',
-    uk: 'Програма назвала себе сама. Дозволяйте, лише якщо ви самі щойно почали її підключати. Відкликати її ключ можна в розділі «Підключення».',
+    ru: 'Программа назвала себя сама. Разрешайте, только если вы сами только что начали её подключать. Отозвать её ключ можно в разделе «Агенты».',
+    uk: 'Програма назвала себе сама. Дозволяйте, лише якщо ви самі щойно почали її підключати. Відкликати її ключ можна в розділі «Агенти».',
   },
   allow: { en: 'Allow', ru: 'Разрешить', uk: 'Дозволити' },
   deny: { en: 'Deny', ru: 'Отказать', uk: 'Відмовити' },
+  allowedTitle: { en: 'You have allowed it already', ru: 'Вы уже разрешили', uk: 'Ви вже дозволили' },
+  deniedTitle: { en: 'You have denied it already', ru: 'Вы уже отказали', uk: 'Ви вже відмовили' },
+  answered: {
+    en: 'Go back to the program. If it is not connected, begin again from there. Its key, if it got one, can be revoked under Connect.',
+    ru: 'Вернитесь в программу. Если она не подключилась, начните из неё заново. Если она получила ключ, его можно отозвать в разделе «Агенты».',
+    uk: 'Поверніться до програми. Якщо вона не підключилася, почніть із неї заново. Якщо вона отримала ключ, його можна відкликати в розділі «Агенти».',
+  },
   failedTitle: { en: 'Cannot connect', ru: 'Не удаётся подключить', uk: 'Не вдається підключити' },
   badRequest: (parameter: string) => ({
     en: `The program's request has no valid ${parameter}. Remove this server from the program, and add it again.`,
@@ -45,9 +52,9 @@ export const say = {
     uk: `У запиті програми хибний ${parameter}. Видаліть цей сервер із програми й додайте його знову.`,
   }),
   agentKey: {
-    en: "This is an agent's key, which cannot connect other agents. Use your password or a full key.",
-    ru: 'Это ключ агента: им нельзя подключать других агентов. Введите пароль или полный ключ.',
-    uk: 'Це ключ агента: ним не можна підключати інших агентів. Введіть пароль або повний ключ.',
+    en: "This is an agent's key, which cannot connect other agents. Use your password or a key of the kind “Person”.",
+    ru: 'Это ключ агента: им нельзя подключать других агентов. Введите пароль или ключ с назначением «Человек».',
+    uk: 'Це ключ агента: ним не можна підключати інших агентів. Введіть пароль або ключ із призначенням «Людина».',
   },
   expired: {
     en: 'This page has expired. Sign in again.',
