@@ -3,8 +3,8 @@ import { isRecord } from '../../shared/registry/fields.ts';
 import { didYouMean } from '../../shared/util/nearest.ts';
 import { Refusal } from '../../shared/util/refusal.ts';
 
-/** n8n adds these to every call. */
-const ADDED_BY_CLIENTS = ['toolCallId', 'sessionId', 'action', 'chatInput'];
+/** n8n adds the first four to every call, and Gemini CLI the last. */
+const ADDED_BY_CLIENTS = ['toolCallId', 'sessionId', 'action', 'chatInput', 'wait_for_previous'];
 
 /** Words a problem for which the schema has no message of its own. */
 const withPath: z.core.$ZodErrorMap = (issue) => {

@@ -55,7 +55,12 @@ export async function readParamsSource(disk: Base, name: string): Promise<string
 
 export async function readListSource(disk: Base, name: string, items: 'entries' | 'steps'): Promise<unknown[]> {
   const path = localPath(disk, name);
-  const list = parseSource(await readSource(disk, name), path);
+  const text = await readSource(disk, name);
+  const lines = text.split('\n').filter((line) => line.trim() !== '');
+  // The registry that Melbis ships offers attachments as one entry a line.
+  if (items === 'entries' && lines.length > 0 && lines.every((line) => /^\s*\{.*\}\s*$/s.test(line)))
+    return lines.map((line) => parseSource(line, path));
+  const list = parseSource(text, path);
   return Array.isArray(list) ? list : refuse(`${path} holds no list of ${items} - write a JSON list of objects.`);
 }
 
@@ -70,7 +75,11 @@ function decodeContent(content: unknown): Buffer<ArrayBuffer> {
 type Pending = { entry: Attachment['entry']; size: number; read(): Promise<Attachment['content']> };
 
 async function pendingOf(given: unknown, disk: Base): Promise<Pending> {
-  const { file, content, ...entry } = omitBy(isRecord(given) ? given : {}, (value) => value === '' || value === null);
+  const named = omitBy(isRecord(given) ? given : {}, (value) => value === '' || value === null);
+  // The registry that Melbis ships calls the file `path`.
+  const { path: otherName, ...rest } = named;
+  const isByPath = named.file === undefined && named.content === undefined;
+  const { file, content, ...entry } = isByPath ? { ...rest, file: otherName, content: undefined } : named;
   if (content !== undefined) {
     if (file !== undefined || !entry.real_name) refuse('An entry with content needs real_name, and no file.');
     const bytes = decodeContent(content);

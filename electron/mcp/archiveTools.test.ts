@@ -30,9 +30,12 @@ test('an agent exports, compares, and transfers only with both rights', async ()
   await expect(keeper('tool_export', { output: 'config.json' })).rejects.toThrow('ends in .zip');
   await expect(editor('tool_export', {})).rejects.toThrow('AGENT_TOOL_EXPORT');
   const archive = 'copies/monday.zip';
-  expect(await keeper('tool_export', { output: archive })).toMatchObject({
+  expect(await keeper('tool_export', { output: archive })).toEqual({
     file: join(baseFolder, archive),
-    index: { melbis: { format: 1 } },
+    bytes: expect.any(Number),
+    index: { melbis: expect.objectContaining({ format: 1 }) },
+    tools: 3,
+    files: 3,
     warnings: expect.arrayContaining([expect.stringContaining('shop_agent_bins.php is absent')]),
   });
 

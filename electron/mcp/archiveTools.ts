@@ -7,6 +7,7 @@ import type { CallContext } from '../client/agentCall.ts';
 import { exportToFile, readLocalArchive } from '../client/localArchive.ts';
 import { localPath } from '../client/sources.ts';
 import { type StoreTool, storeTool, success } from './mcpTool.ts';
+import { fitPage, nextPage } from './memoryTexts.ts';
 
 const PAGE_ROWS = 100;
 const COLUMNS = ['id', 'kind', 'change', 'unit', 'name', 'differs'];
@@ -40,7 +41,9 @@ export const archiveTools: readonly StoreTool[] = [
     needsDisk: true,
     async run({ client, disk }, { output }) {
       const place = { output: output && localPath(disk, output), folder: disk?.baseFolder };
-      return success(await exportToFile(client, place));
+      const { index, ...written } = await exportToFile(client, place);
+      const tools = index.files.filter(({ name }) => name.startsWith('tools/')).length;
+      return success({ ...written, index: { melbis: index.melbis }, tools, files: index.files.length });
     },
   }),
   storeTool({
@@ -64,12 +67,10 @@ export const archiveTools: readonly StoreTool[] = [
         throw new Refusal('not_found', 'No difference has that id now - call tool_compare without id to list them.');
       }
       const found = compared.differences.filter((one) => !unit || addressOf(one.unit) === addressOf(unit));
-      return success({
-        total: found.length,
-        offset,
-        differences: { columns: COLUMNS, rows: found.slice(offset, offset + PAGE_ROWS).map(rowOf) },
-        ...(compared.warnings.length > 0 && { warnings: compared.warnings.map(describeWarning) }),
-      });
+      const differences = fitPage({ columns: COLUMNS, rows: found.slice(offset, offset + PAGE_ROWS).map(rowOf) });
+      const warnings = compared.warnings.length > 0 ? compared.warnings.map(describeWarning) : undefined;
+      const page = { total: found.length, offset, differences, warnings };
+      return success(page, nextPage(page, differences));
     },
   }),
   storeTool({

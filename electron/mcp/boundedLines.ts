@@ -1,4 +1,5 @@
 import { Transform } from 'node:stream';
+import { tidyLine } from './tidyMessage.ts';
 
 const NEWLINE = 10;
 const EDGE_BYTES = 1024;
@@ -31,7 +32,7 @@ export function boundedLines(maxBytes: number, onTooLong: (id: string | number |
           parts = [Buffer.concat(parts.slice(-2)).subarray(-EDGE_BYTES)];
         }
         if (chunk[to - 1] !== NEWLINE) continue;
-        if (start === undefined) for (const part of parts) this.push(part);
+        if (start === undefined) this.push(tidyLine(Buffer.concat(parts)));
         else onTooLong(idOf(start, parts.join('')));
         [parts, size, start] = [[], 0, undefined];
       }

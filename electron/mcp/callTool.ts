@@ -14,6 +14,7 @@ import { Gates, type KeptCode } from './gates.ts';
 import { type Described, namesFile, sessionArgument, usableTools } from './listing.ts';
 import { describeMatches } from './matches.ts';
 import { success } from './mcpTool.ts';
+import { shortenReply } from './shortenReply.ts';
 import { listArguments, listTool } from './storeTools.ts';
 
 /** A store as one agent's key or login reaches it. The transport supplies it. */
@@ -123,7 +124,8 @@ export async function callTool(
   const disk = link.diskOf?.(folderName);
   if (Object.keys(input).some(namesFile)) requireDisk(disk);
   const client = withOptions(admitted, { ...options, conversation });
-  const reply = await tool.run({ client, disk, rows: link.rows, askedAt }, input);
+  const context = { client, disk, rows: link.rows, askedAt };
+  const reply = await tool.run(context, input);
   if (reply.loadedNotes) await gates.noteLoaded(current, reply.loadedNotes);
-  return reply;
+  return shortenReply(context, reply);
 }

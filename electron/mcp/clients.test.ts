@@ -118,15 +118,15 @@ describe.each([
   });
 
   test('every row can be read, exactly, in bounded pages, by its caller alone', async () => {
-    const { bin, none } = (await run('CmdList', { params: { count: 6000, width: 30 } })).json.tables;
+    const { bin } = (await run('CmdList', { params: { count: 6000, width: 30 } })).json.tables;
     const page = (more: object) => call('tool_rows', { call: bin.call, table: 'bin', ...more });
     const property = fc.asyncProperty(fc.nat(6100), fc.integer({ min: 1, max: 2000 }), async (offset, limit) => {
       const { json, text } = await page({ offset, limit });
       const ids = json.rows.map(([id]) => id);
       expect(ids).toEqual(ids.map((_id, at) => offset + at + 1));
-      expect(ids.length).toBeGreaterThanOrEqual(Math.min(limit, 100, Math.max(6000 - offset, 0)));
+      expect(ids.length).toBeGreaterThanOrEqual(Math.min(limit, 80, Math.max(6000 - offset, 0)));
       expect(json.next_offset).toBe(offset + ids.length < 6000 ? offset + ids.length : undefined);
-      expect(text.length).toBeLessThan(24_200);
+      expect(Buffer.byteLength(text)).toBeLessThan(32_000);
     });
     await fc.assert(property, {
       seed: 1,
@@ -140,7 +140,7 @@ describe.each([
     });
     expect((await page({ limit: 1, columns: ['big', 'id'] })).text).toContain('"rows":[[9007199254740993,1]]');
     expect((await page({ columns: ['txt'] })).text).toContain('did you mean [text]?');
-    expect((await page({ call: none.call, table: 'none' })).json).toMatchObject({ total: 0, rows: [] });
+    expect((await page({ table: 'none' })).json).toMatchObject({ total: 0, rows: [] });
 
     await using other = await start('other');
     const stolen = await other.call('tool_rows', { session: await sessionOf(other), call: bin.call, table: 'bin' });
@@ -303,6 +303,9 @@ test('a wish in any of the three languages finds its command', async () => {
     ['прикрепить фотографию к товару', 'MELBIS_AGENT_PRODUCT', 'CmdPhotoAdd'],
   ])
     expect((await shop.owner.call('search.commands', { words }))[0], words).toMatchObject({ unit, command });
+
+  for (const words of ['what is the weather in Kyiv', 'delete spam reviews', 'надішли розсилку'])
+    expect(await shop.owner.call('search.commands', { words }), words).toEqual([]);
 
   await shop.rows("UPDATE ms_agent_tool_command SET descr = 'Перераховує ящики.' WHERE name = 'CmdEcho'");
   expect(await shop.owner.call('search.commands', { words: 'ящик' })).toContainEqual(

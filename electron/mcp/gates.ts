@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { memoize } from 'es-toolkit';
+import { holds } from '../../shared/access/rights.ts';
 import type { Output } from '../../shared/api/index.ts';
-import type { AgentNote } from '../../shared/api/memory.ts';
+import { type AgentNote, CRITICAL } from '../../shared/api/memory.ts';
 import type { Session } from '../../shared/api/session.ts';
 import { Refusal } from '../../shared/util/refusal.ts';
 import { shippedPath } from '../base/paths.ts';
@@ -9,10 +10,21 @@ import type { Client } from '../client/client.ts';
 import { NOTES_CHANGED, notesDigest } from '../core/memory/notesDigest.ts';
 import { families, MAIN_RULES } from './families.ts';
 import type { Family, StoreTool } from './mcpTool.ts';
+import { type NotePart, pagesOf, partsOf } from './noteParts.ts';
 import { SessionCode } from './sessionCode.ts';
 
 /** The session code that is kept for an agent which sends none, as agents written for Melbis do. */
-export type KeptCode = { load(): Promise<string | undefined>; save(code: string): Promise<void> };
+export type KeptCode = {
+  load(): Promise<string | undefined>;
+  save(code: string): Promise<void>;
+  saveIfNone(code: string): Promise<void>;
+};
+
+/** Kept in place of a code once a search has given one out, so that a call which forgets it is told so. */
+const GIVEN_BY_FIND = 'find';
+
+/** A code, and what its conversation had not been given yet. */
+export type Briefed = { session: string; rules?: string; critical?: NotePart[]; hasMoreNotes?: boolean };
 
 type Briefing = Output<'memory.briefing'>;
 
@@ -21,13 +33,20 @@ export type CurrentCode = { code: SessionCode; isKept: boolean };
 
 const rulesIn = memoize((file: string) => readFileSync(shippedPath('electron/mcp', file), 'utf8'));
 
-/** A code carries one proof for all the notes. Notes that are loaded one by one get one each. */
+/** A code carries one proof for each page of the notes. Notes that are loaded one by one get one each. */
 const textOf = (notes: readonly AgentNote[]): string => JSON.stringify(notes);
 
 const lastCritical = new WeakMap<Client, AgentNote[]>();
 
-function unreadOf(critical: readonly AgentNote[], code: SessionCode): AgentNote[] {
-  return code.proves(textOf(critical)) ? [] : critical.filter((note) => !code.proves(textOf([note])));
+/** The pages of the critical notes that hold something unread. */
+function unreadPages(critical: readonly AgentNote[], code: SessionCode): NotePart[][] {
+  return pagesOf(critical.flatMap(partsOf)).filter(
+    (page) => !code.proves(textOf(page)) && !page.every((part) => code.proves(textOf([part]))),
+  );
+}
+
+function notesRequired(next: string): Refusal {
+  return new Refusal('denied', `The store asks you to read its kCritical notes first: ${next}`);
 }
 
 function rulesRequired(tool: string, file: string, { code, isKept }: CurrentCode): Refusal {
@@ -65,21 +84,27 @@ export class Gates {
     return { code: code.with(rulesIn(MAIN_RULES)), rules: this.#allRules(briefing), briefing };
   }
 
-  /** The short way in: a code, and whatever its conversation has not been given yet. */
-  async brief(sent: string | undefined): Promise<{ session: string; rules?: string; critical?: AgentNote[] }> {
+  /** The short way in. */
+  async brief(sent: string | undefined): Promise<Briefed> {
     const known = this.#parse(sent);
     const code = known ?? SessionCode.begin(this.#holder).with(rulesIn(MAIN_RULES));
-    const briefing = await this.#briefing();
+    const [briefing] = await Promise.all([this.#briefing(), known || this.#keptCode.saveIfNone(GIVEN_BY_FIND)]);
     const rules = known ? undefined : this.#allRules(briefing);
-    const critical = briefing?.critical ?? [];
-    if (critical.length === 0 || code.proves(textOf(critical))) return { session: String(code), rules };
-    return { session: String(code.with(textOf(critical))), rules, critical };
+    const [critical, ...later] = unreadPages(briefing?.critical ?? [], code);
+    if (!critical) return { session: String(code), rules };
+    return { session: String(code.with(textOf(critical))), rules, critical, hasMoreNotes: later.length > 0 };
   }
 
   async currentCode(sent: string | undefined): Promise<CurrentCode> {
-    const code =
-      sent === undefined ? SessionCode.parse(this.#holder, (await this.#keptCode.load()) ?? '') : this.#parse(sent);
+    const kept = sent === undefined ? await this.#keptCode.load() : undefined;
+    const code = sent === undefined ? SessionCode.parse(this.#holder, kept ?? '') : this.#parse(sent);
     if (code) return { code, isKept: sent === undefined };
+    if (kept === GIVEN_BY_FIND) {
+      throw new Refusal(
+        'signed_out',
+        'Send session, the code that tool_list with find gave you, in this and every call. Without one, call that first.',
+      );
+    }
     if (sent === undefined) throw new Refusal('signed_out', 'Not connected. Call "session_connect" first.');
     throw new Refusal(
       'signed_out',
@@ -100,7 +125,7 @@ export class Gates {
   /** Gives the client that the tool goes on with. */
   async pass({ rules }: Family, tool: StoreTool, current: CurrentCode): Promise<Client> {
     const known = tool.isOneCall && lastCritical.get(this.#client);
-    const isRead = known && unreadOf(known, current.code).length === 0;
+    const isRead = known && unreadPages(known, current.code).length === 0;
     if (!tool.readsNotes && !isRead) await this.#requireNotes(current);
     if (rules && !current.code.proves(rulesIn(rules))) throw rulesRequired(tool.name, rules, current);
     return isRead ? this.#checkingNotes(known, current) : this.#client;
@@ -120,23 +145,33 @@ export class Gates {
     return { ...client, call };
   }
 
-  async noteLoaded({ code, isKept }: CurrentCode, ids: readonly number[]): Promise<void> {
-    const loaded = (await this.#critical()).filter(({ id }) => ids.includes(id));
-    if (!isKept || loaded.length === 0) return;
+  async noteLoaded({ code, isKept }: CurrentCode, parts: readonly NotePart[]): Promise<void> {
+    const critical = parts.filter(({ kind_key }) => kind_key === CRITICAL);
+    if (isKept && critical.length > 0)
+      await this.#keepProofs(
+        code,
+        critical.map((part) => textOf([part])),
+      );
+  }
+
+  async #keepProofs(code: SessionCode, texts: readonly string[]): Promise<void> {
     // Read again, since loads that run side by side each add their own.
     const latest = (await this.currentCode(undefined)).code;
-    if (latest.conversation === code.conversation)
-      await this.#keptCode.save(String(latest.with(...loaded.map((note) => textOf([note])))));
+    if (latest.conversation === code.conversation) await this.#keptCode.save(String(latest.with(...texts)));
   }
 
   async #requireNotes({ code, isKept }: CurrentCode): Promise<void> {
-    const critical = await this.#critical();
-    const unread = unreadOf(critical, code);
-    if (unread.length === 0) return;
-    const next = isKept
-      ? `call memory_load with ids [${unread.map(({ id }) => id).join(', ')}].`
-      : `read them below, then repeat the refused call with session\n${code.with(textOf(critical))}, as in all later calls.\n${textOf(critical)}`;
-    throw new Refusal('denied', `The store asks you to read its kCritical notes first: ${next}`);
+    const unread = unreadPages(await this.#critical(), code);
+    const [page, ...later] = unread;
+    if (!page) return;
+    if (isKept && holds((await this.#client.call('session.get', {})).actor, 'loadNotes')) {
+      const ids = new Set(unread.flat().flatMap((part) => (code.proves(textOf([part])) ? [] : part.id)));
+      throw notesRequired(`call memory_load with ids [${[...ids].join(', ')}], and read every page.`);
+    }
+    if (isKept) await this.#keepProofs(code, [textOf(page)]);
+    const withCode = isKept ? '' : ` with session\n${code.with(textOf(page))}, as in all later calls`;
+    const more = later.length > 0 ? ` ${later.length} more page(s) of them will come the same way.` : '';
+    throw notesRequired(`read them below, then repeat the refused call${withCode}.${more}\n${textOf(page)}`);
   }
 
   #parse(sent: string | undefined): SessionCode | undefined {

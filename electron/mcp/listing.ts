@@ -38,7 +38,6 @@ export function listed({ name, description, input, effect }: Described, hasDisk:
   const schema = JSON.stringify(z.toJSONSchema(input, { io: 'input' }), (key, value) =>
     isLeftOut(key) ? undefined : value,
   );
-  const isReadOnly = effect === 'reads' || (effect === 'writesFile' && !hasDisk);
-  const hints = isReadOnly ? { readOnlyHint: true } : { readOnlyHint: false, destructiveHint: true };
+  const hints = effect === 'reads' ? { readOnlyHint: true } : { readOnlyHint: false, destructiveHint: true };
   return { name, description, inputSchema: JSON.parse(schema), annotations: { ...hints, openWorldHint: false } };
 }

@@ -2,9 +2,10 @@ import type { z } from 'zod';
 import type { Right } from '../../shared/access/rights.ts';
 import type { Session } from '../../shared/api/session.ts';
 import type { AgentReply, CallContext } from '../client/agentCall.ts';
+import type { NotePart } from './noteParts.ts';
 
-/** `loadedNotes` are the ids of the store's notes that the reply holds whole. */
-export type ToolReply = AgentReply & { loadedNotes?: readonly number[] };
+/** `loadedNotes` are the store's notes, or the parts of them, that the reply holds. */
+export type ToolReply = AgentReply & { loadedNotes?: readonly NotePart[] };
 
 export type StoreTool<Input extends z.ZodObject = z.ZodObject> = {
   name: string;

@@ -2,8 +2,10 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Listed } from '../../shared/registry/agentInput.ts';
 import { messageOf } from '../../shared/util/refusal.ts';
+import { liesIn } from '../base/liesIn.ts';
 import type { Disk } from '../client/agentCall.ts';
-import { localPath, readSource, refuse, requireOne } from '../client/sources.ts';
+import { localPath, readSource, refuse, requireDisk, requireOne } from '../client/sources.ts';
+import { firstThatFit, PAGE_BYTES } from './answerSize.ts';
 
 // Notes and records travel alike: in the call, or in the agent's own files.
 
@@ -17,10 +19,12 @@ export async function textOrSource(
   return source === undefined ? text : readSource(disk, source);
 }
 
-/** Returns the file's path. */
+/** Returns the file's path. Clients run these reads unasked, so they write only in the agent's own folder. */
 export async function writeText(disk: Disk | undefined, output: string, name: string, text: string): Promise<string> {
   const folder = localPath(disk, output);
   const path = join(folder, name);
+  const { baseFolder } = requireDisk(disk);
+  if (!(await liesIn(baseFolder, path))) refuse(`output is a folder inside ${baseFolder} - name one such as notes.`);
   await mkdir(folder, { recursive: true }).catch((error) =>
     refuse(`Cannot create folder ${folder} (${messageOf(error)}) - name another.`),
   );
@@ -28,6 +32,11 @@ export async function writeText(disk: Disk | undefined, output: string, name: st
     refuse(`Cannot write ${path} (${messageOf(error)}) - name another folder.`),
   );
   return path;
+}
+
+/** The rows of a page that fit in an answer. */
+export function fitPage({ columns, rows }: Listed): Listed {
+  return { columns, rows: firstThatFit(rows, PAGE_BYTES) };
 }
 
 export function nextPage({ total, offset }: { total: number; offset: number }, { rows }: Listed): string | undefined {

@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { CRITICAL, memoryApi } from '../../shared/api/memory.ts';
 import { effectsView } from '../../shared/call/agentView.ts';
 import { type Family, storeTool, success } from './mcpTool.ts';
-import { nextPage, textOrSource, writeText } from './memoryTexts.ts';
+import { fitPage, nextPage, textOrSource, writeText } from './memoryTexts.ts';
+import { pagesOf, partsOf } from './noteParts.ts';
 
 const path = z.string().max(1000).optional();
 
@@ -17,7 +18,8 @@ export const memoryFamily: Family = {
       effect: 'reads',
       readsNotes: true,
       async run({ client }, input) {
-        const page = await client.call('memory.list', input);
+        const found = await client.call('memory.list', input);
+        const page = { ...found, notes: fitPage(found.notes) };
         if (page.total === 0)
           return success(
             { notes: page.notes },
@@ -31,19 +33,26 @@ export const memoryFamily: Family = {
     storeTool({
       name: 'memory_load',
       description: 'Reads notes.',
-      input: memoryApi['memory.load'].input.extend({ output: path.describe('A folder for the texts') }),
+      input: memoryApi['memory.load'].input.extend({
+        output: path.describe('A folder for the texts'),
+        page: z.int().positive().optional(),
+      }),
       rights: ['loadNotes'],
-      effect: 'writesFile',
+      effect: 'reads',
       readsNotes: true,
-      async run({ client, disk }, { output, ...input }) {
+      async run({ client, disk }, { output, page = 1, ...input }) {
         const { notes, missed } = await client.call('memory.load', input);
-        const placed = notes.map(async ({ body, ...note }) =>
-          output && note.kind_key !== CRITICAL
-            ? { ...note, file: await writeText(disk, output, `${note.id}.html`, body) }
-            : { ...note, body },
-        );
-        const whole = notes.filter((note) => !output || note.kind_key === CRITICAL);
-        return { ...success({ notes: await Promise.all(placed), missed }), loadedNotes: whole.map(({ id }) => id) };
+        const placed = notes.map(async (note) => {
+          if (!output || note.kind_key === CRITICAL) return partsOf(note);
+          const { body, ...head } = note;
+          return [{ ...head, file: await writeText(disk, output, `${note.id}.html`, body) }];
+        });
+        const pages = pagesOf((await Promise.all(placed)).flat());
+        const shown = pages[page - 1] ?? [];
+        const next = page < pages.length ? page + 1 : undefined;
+        const note = next && `These notes take ${pages.length} pages - call again with page ${next}.`;
+        const loadedNotes = shown.filter((one) => 'body' in one);
+        return { ...success({ notes: shown, missed, next_page: next }, note || undefined), loadedNotes };
       },
     }),
     storeTool({

@@ -1,25 +1,17 @@
 import { z } from 'zod';
 import type { Input } from '../../shared/api/index.ts';
-import { answerMembers, effectsView, succeeded } from '../../shared/call/agentView.ts';
-import type { Outcome, PoolOutcome } from '../../shared/call/outcome.ts';
+import { effectsView, succeeded } from '../../shared/call/agentView.ts';
+import type { PoolOutcome } from '../../shared/call/outcome.ts';
 import { isRecord } from '../../shared/registry/fields.ts';
 import { limits } from '../../shared/util/limits.ts';
-import {
-  type AgentReply,
-  type CallContext,
-  callArguments,
-  paramsOf,
-  placeTables,
-  viewOf,
-} from '../client/agentCall.ts';
+import { type AgentReply, type CallContext, callArguments, paramsOf } from '../client/agentCall.ts';
 import { readArguments } from '../client/readArguments.ts';
 import { readListSource, refuse, requireDisk, requireOne } from '../client/sources.ts';
+import { fitReports, reportStep, type StepReport } from './poolReport.ts';
 
 const POOL_ERROR = 'pool is required - a list of steps, each with unit and command.';
 /** Most clients give up after a minute, with no word of what ran. */
 const SECONDS = 50;
-const REPORT_CHARACTERS = 16_000;
-const MESSAGE_CHARACTERS = 1000;
 
 const stepArguments = callArguments
   .omit({ files_source: true, files: true })
@@ -70,43 +62,6 @@ async function readSteps(context: CallContext, listed: readonly unknown[]): Prom
     steps.push({ ...step, params });
   }
   return steps;
-}
-
-/** `short` stands in for `whole` where a report has no room for it. */
-type StepReport = { whole: string; short: string };
-
-async function reportStep(context: CallContext, ended: Outcome, step: Partial<Step>, num: number): Promise<StepReport> {
-  const { name = '', unit = ended.unit, command = ended.command, into } = step;
-  const { outcome, view } = await viewOf(context, ended, {
-    into,
-    filePrefix: `step${num}.`,
-    tripMs: ended.time.server,
-  });
-  const head = { num, name, unit, command };
-  const message = (outcome.kind === 'crash' ? outcome.text : outcome.message).slice(0, MESSAGE_CHARACTERS);
-  return {
-    whole: `${JSON.stringify(head).slice(0, -1)},${answerMembers(outcome, view)}}`,
-    short: JSON.stringify({ ...head, result: succeeded(outcome), message, cut: true }),
-  };
-}
-
-/** The first steps that fit and the last, which says why a pool stopped. All of them go into a table. */
-async function fitReports(
-  context: CallContext,
-  reports: readonly StepReport[],
-): Promise<{ shown: string[]; more?: object }> {
-  const all = reports.map(({ whole }) => whole);
-  if (all.reduce((sum, { length }) => sum + length + 1, 0) <= REPORT_CHARACTERS) return { shown: all };
-  const fitting = reports.map(({ whole, short }) => (whole.length > REPORT_CHARACTERS / 8 ? short : whole));
-  let room = REPORT_CHARACTERS / 2;
-  const shown = fitting.filter(({ length }, at) => {
-    room -= length;
-    return room >= 0 || at === fitting.length - 1;
-  });
-  const table = { name: 'steps', rows: all.length, jsonl: Buffer.from(`${all.join('\n')}\n`) };
-  const placeOf = await placeTables(context, [table], { fileName: () => 'pool.steps.jsonl' }).catch(() => undefined);
-  const note = `${all.length} steps ran, and only some are shown. The table steps holds every answer whole.`;
-  return { shown, more: { note, tables: { steps: { rows: table.rows, ...placeOf?.(table) } } } };
 }
 
 function stopNote({ stopped, steps: { length } }: PoolOutcome, isUndone: boolean): string | undefined {

@@ -3,7 +3,7 @@ import { repositoryApi, type WholeRecord } from '../../shared/api/repository.ts'
 import { effectsView } from '../../shared/call/agentView.ts';
 import type { Disk } from '../client/agentCall.ts';
 import { type Family, storeTool, success } from './mcpTool.ts';
-import { nextPage, textOrSource, writeText } from './memoryTexts.ts';
+import { fitPage, nextPage, textOrSource, writeText } from './memoryTexts.ts';
 
 const path = z.string().max(1000).optional();
 
@@ -42,7 +42,7 @@ export const repoFamily: Family = {
       description: "Reads a section's topics, a topic's history, or records.",
       input: repositoryApi['repo.read'].input.extend({ output: path.describe('A folder for the texts') }),
       rights: ['readSections'],
-      effect: 'writesFile',
+      effect: 'reads',
       async run({ client, disk }, { output, ...input }) {
         const answer = await client.call('repo.read', input);
         if ('missed' in answer) {
@@ -51,12 +51,14 @@ export const repoFamily: Family = {
             : answer.records;
           return success({ ...answer, records });
         }
-        if ('records' in answer) return success(answer, nextPage(answer, answer.records));
-        const isMiss = answer.total === 0 && input.find;
-        return success(
-          answer,
-          isMiss ? `No topic of the section matches [${input.find}].` : nextPage(answer, answer.topics),
-        );
+        if ('records' in answer) {
+          const records = fitPage(answer.records);
+          return success({ ...answer, records }, nextPage(answer, records));
+        }
+        if (answer.total === 0 && input.find)
+          return success(answer, `No topic of the section matches [${input.find}].`);
+        const topics = fitPage(answer.topics);
+        return success({ ...answer, topics }, nextPage(answer, topics));
       },
     }),
     storeTool({

@@ -5,11 +5,10 @@ import { Refusal } from '../../shared/util/refusal.ts';
 import type { CallContext } from '../client/agentCall.ts';
 import type { RowStretch } from '../client/keptRows.ts';
 import { refuse } from '../client/sources.ts';
+import { bytesOf, PAGE_BYTES, startOf } from './answerSize.ts';
 
 const NEWLINE = 10;
 const MOST_ROWS = 1000;
-/** Clients cut or refuse a longer answer. */
-const PAGE_CHARACTERS = 24_000;
 
 const count = z.int().nonnegative().optional();
 
@@ -43,8 +42,7 @@ function only(row: Row, columns: readonly string[] | undefined): Row {
 /** A row too long for a page comes as pieces of its JSON text. */
 function partOf(row: Row, from: number): object {
   const text = writeExact(row);
-  // Escaping may double it. A piece never ends in half a character.
-  const part = text.slice(from, from + PAGE_CHARACTERS / 2).replace(/[\ud800-\udbff]$/, '');
+  const part = startOf(text.slice(from), PAGE_BYTES);
   return { from, part, next_from: from + part.length < text.length ? from + part.length : undefined };
 }
 
@@ -53,15 +51,15 @@ function fill(rows: Iterable<Row>, { columns: wanted, limit }: Wanted): { column
   const taken: Row[] = [];
   const seen = new Set<string>();
   let columns = new Set(wanted);
-  let [values, characters] = [0, 0];
+  let [values, bytes] = [0, 0];
   for (const whole of rows) {
     const row = only(whole, wanted);
     const widened = new Set([...columns, ...Object.keys(row)]);
     for (const name of Object.keys(whole)) seen.add(name);
     values += Object.keys(row).length;
-    characters += writeExact(Object.values(row)).length + 1;
+    bytes += bytesOf(Object.values(row));
     const gaps = (widened.size * (taken.length + 1) - values) * 'null,'.length;
-    if (characters + gaps + JSON.stringify([...widened]).length > PAGE_CHARACTERS) break;
+    if (bytes + gaps + bytesOf([...widened]) > PAGE_BYTES) break;
     columns = widened;
     if (taken.push(row) >= Math.min(limit || MOST_ROWS, MOST_ROWS)) break;
   }

@@ -39,6 +39,9 @@ async function openAgentLink({ connect, outFolder }: McpSetup, application: stri
       async save(code) {
         lastCode = code;
       },
+      async saveIfNone(code) {
+        lastCode ??= code;
+      },
     },
     diskOf: memoize((name: string) => {
       const folder = join(baseFolder, 'mcp', plainName(application.toLowerCase()).slice(0, 60), name);

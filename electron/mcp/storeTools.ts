@@ -47,7 +47,8 @@ export const storeTools: readonly StoreTool[] = [
     name: 'tool_rows',
     description: 'Reads a page of a table of an earlier answer.',
     input: rowsArguments,
-    rights: ['runTools'],
+    // Any tool's long answer leads here.
+    rights: [],
     effect: 'reads',
     async run(context, input) {
       // Rows on disk are behind no API, so it is asked whether this employee is still let in.

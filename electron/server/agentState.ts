@@ -23,6 +23,11 @@ export function codeOfKey({ db }: Store, keyId: number): KeptCode {
     async save(code) {
       await db.run(sql`UPDATE {DBNICK}_toolroom_key SET session_code = ${code} WHERE id = ${keyId}`);
     },
+    async saveIfNone(code) {
+      await db.run(
+        sql`UPDATE {DBNICK}_toolroom_key SET session_code = ${code} WHERE id = ${keyId} AND session_code IS NULL`,
+      );
+    },
   };
 }
 

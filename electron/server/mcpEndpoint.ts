@@ -20,11 +20,13 @@ import type { Store } from '../core/store/store.ts';
 import { readBody, requireSize, type Visit } from '../http/readRequest.ts';
 import { statusOf } from '../http/replyStream.ts';
 import { createServer, type McpDoor } from '../mcp/server.ts';
+import { tidyMessage } from '../mcp/tidyMessage.ts';
 import { codeOfKey, rowsOfKey } from './agentState.ts';
 import { RESOURCE_METADATA_PATH } from './oauth/metadata.ts';
 import type { Traffic } from './traffic.ts';
 
 const CANCEL_POLL_MS = 1000;
+const STREAM = 'text/event-stream';
 
 /** `address` is the agent's own, and `origin` the server's as the agent knows it. `ended` settles with the response. */
 export type McpVisit = Visit & { origin: string; ended: Promise<unknown> };
@@ -58,7 +60,7 @@ function requireFewValues(body: Buffer): void {
 
 function parseJson(body: Buffer): unknown {
   try {
-    return JSON.parse(body.toString());
+    return tidyMessage(JSON.parse(body.toString()));
   } catch {
     return undefined;
   }
@@ -118,6 +120,23 @@ async function followCancels(
   void ended.then(() => clearInterval(polling));
 }
 
+/** The SDK serves only a client that takes both a stream and JSON. One that names no stream gets the stream's answers. */
+async function exchange(
+  door: McpDoor,
+  { url, headers: sent, signal }: Request,
+  parsedBody: unknown,
+): Promise<Response> {
+  const headers = new Headers(sent);
+  headers.set('Accept', `application/json, ${STREAM}`);
+  // A stream from the start, so that its keep-alives reach a proxy during a long call.
+  const handler = createMcpHandler(() => createServer(door), { responseMode: 'sse' });
+  const response = await handler.fetch(new Request(url, { method: 'POST', headers, signal }), { parsedBody });
+  if (sent.get('Accept')?.includes(STREAM) || !response.headers.get('Content-Type')?.includes(STREAM)) return response;
+  const events = (await response.text()).split('\n').filter((line) => line.startsWith('data: {'));
+  const answers = events.map((line) => JSON.parse(line.slice('data: '.length))).filter(({ method }) => !method);
+  return Response.json(Array.isArray(parsedBody) ? answers : (answers[0] ?? null));
+}
+
 /** MCP over Streamable HTTP. Each request stands alone, so any server of the store may take it. */
 export async function answerMcp(app: App, traffic: Traffic, request: Request, visit: McpVisit): Promise<Response> {
   try {
@@ -132,8 +151,7 @@ export async function answerMcp(app: App, traffic: Traffic, request: Request, vi
     const parsedBody = parseJson(body);
     if (parsedBody === undefined) return rpcError(400, PARSE_ERROR, 'The request is not whole JSON.');
     await followCancels(app.store, door, parsedBody, visit.ended);
-    // A stream from the start, so that its keep-alives reach a proxy during a long call.
-    return await createMcpHandler(() => createServer(door), { responseMode: 'sse' }).fetch(request, { parsedBody });
+    return await exchange(door, request, parsedBody);
   } catch (error) {
     return refusalResponse(toRefusal(error), visit);
   }

@@ -79,7 +79,8 @@ export function answerMembers(outcome: Outcome, { placeOf, tripMs }: ViewContext
   if (outcome.kind === 'crash') return `"result":false,"message":${JSON.stringify(outcome.text)}`;
   const tables = outcome.tables.map((table) => {
     const { file, call, ...job } = placeOf(table);
-    return `${JSON.stringify(table.name)}:${JSON.stringify({ rows: table.rows, file, call, head: headOf(table), ...job })}`;
+    const place = table.rows > 0 && { file, call };
+    return `${JSON.stringify(table.name)}:${JSON.stringify({ rows: table.rows, ...place, head: headOf(table), ...job })}`;
   });
   const { server, module, sql, sql_ms } = outcome.time;
   const members: (readonly [string, string | undefined])[] = [

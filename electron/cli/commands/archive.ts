@@ -16,7 +16,7 @@ export function addArchiveCommands(program: Command): void {
     .command('export')
     .description('write the tools and their modules into a zip archive, and print its path')
     .option('--output <file>', "where to write it (default: here, or the work folder if here is the store's)")
-    .option('--json', "print tool_export's answer")
+    .option('--json', 'print {file, bytes, index}')
     .action(({ output, json }: { output?: string; json?: boolean }, command: Command) =>
       withClient(command, async (client, signal) => {
         const { exportToFile } = await import('../../client/localArchive.ts');
