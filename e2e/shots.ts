@@ -2,7 +2,10 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { AxeBuilder } from '@axe-core/playwright';
 import { expect, type Page } from '@playwright/test';
+import { shippedPath } from '../electron/base/paths.ts';
 import type { TestStore } from '../electron/testing/testStore.ts';
+
+const AXE = shippedPath('node_modules/axe-core/axe.min.js');
 
 /** The desktop window's least size. */
 export const SMALLEST = { width: 960, height: 600 };
@@ -63,8 +66,13 @@ export async function loadRegistryDump(store: TestStore) {
 
 /** Fails on any serious or critical axe finding, in light or dark. */
 export async function expectAccessible(page: Page) {
+  // The builder would send all of axe to the page twice for each run.
+  if (!(await page.evaluate('window.axe !== undefined'))) await page.evaluate(await readFile(AXE, 'utf8'));
   await inBothSchemes(page, async (scheme) => {
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+    // The schemes differ only in colour, so the other rules run once.
+    const runOnly = scheme === 'dark' ? ['color-contrast', 'link-in-text-block'] : undefined;
+    const axe = new AxeBuilder({ page, axeSource: ';' }).options({ runOnly, resultTypes: ['violations'] });
+    const { violations } = await axe.setLegacyMode().analyze();
     const serious = violations
       .filter(({ impact }) => impact === 'serious' || impact === 'critical')
       .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html.slice(0, 200)} ${node.failureSummary}`));

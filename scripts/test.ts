@@ -10,6 +10,6 @@ step('Style', 'npm run -s lint');
 step('Types', 'npm run -s typecheck');
 step('Unused code', 'npm run -s knip');
 step('Building', 'npm run -s build');
-process.env.TOOLROOM_SKIP_BUILD = '1';
+process.env.TOOLROOM_SKIP_BUILD = 'all';
 step('Tests', 'npx vitest run');
 step('Tests in the browser', 'npx playwright test');

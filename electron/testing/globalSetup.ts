@@ -13,7 +13,8 @@ async function fastestFolder() {
 
 /** Builds the worker and the CLI, and starts one throwaway database server for a whole run of Vitest or Playwright. */
 export default async function setUp() {
-  execFileSync(process.execPath, [shippedPath('node_modules/rolldown/bin/cli.mjs'), '-c'], { cwd: shippedPath() });
+  if (process.env.TOOLROOM_SKIP_BUILD !== 'all')
+    execFileSync(process.execPath, [shippedPath('node_modules/rolldown/bin/cli.mjs'), '-c'], { cwd: shippedPath() });
   const scratch = await realpath(await mkdtemp(join(tmpdir(), 'toolroom-test-')));
   const data = await realpath(await mkdtemp(join(await fastestFolder(), 'toolroom-test-')));
   const server = await joinPrivateServer(data, 'test-password');
