@@ -80,7 +80,7 @@ export const memoryApi = {
     input: z.strictObject({ id: id.optional() }),
     output: returns<Effects & { value: { id: number; name?: string; removed: 0 | 1 } }>(),
   },
-  /** What an agent must read first. Null where it could not load notes. `notes` is counted only on request. */
+  /** What an agent must read first. Null where no note can reach it. `notes` is counted only on request. */
   'memory.briefing': {
     right: 'signedIn',
     forAgents: true,
@@ -92,7 +92,7 @@ export const memoryApi = {
     input: z.strictObject({}),
     output: returns<{ notes: NoteHead[]; kinds: string[]; canHide: boolean }>(),
   },
-  /** The ids of everyone's notes that hold these words. */
+  /** The ids of everyone's notes that fit these words, the best first. */
   'memory.search': { right: 'viewRegistry', input: z.strictObject({ find }), output: returns<number[]>() },
   'memory.seenBy': {
     right: 'viewRegistry',

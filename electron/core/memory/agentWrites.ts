@@ -8,18 +8,23 @@ import type { EngineContext } from '../engine/context.ts';
 import { writeRecorded } from '../engine/ownWrite.ts';
 import { insertion, update } from '../registry/agentRows.ts';
 import { fitNoteColumns, hasNoteColumn } from '../registry/noteColumns.ts';
-import { isAmong } from '../registry/storedRows.ts';
+import { DIGEST, markAgentSave } from '../registry/noteMarks.ts';
 import { takeNewIds } from '../schema/newIds.ts';
-import { DIGEST, noteKinds } from './noteHeads.ts';
-import { listVisible, requireMemory } from './visibleNotes.ts';
+import { noteKinds } from './noteHeads.ts';
+import { ownNote } from './ownNotes.ts';
+import { requireMemory } from './visibleNotes.ts';
 
 const NOTES = TABLES.notes.name;
-const KEPT_MARKS = 20;
 
 type Given = z.output<(typeof memoryApi)['memory.save']['input']>;
 
-async function ownNote({ store, actor }: EngineContext, id: number): Promise<{ name: string } | undefined> {
-  return (await listVisible(store, actor, isAmong('id', [id]))).find(({ level }) => level === 'own');
+async function noteToChange(context: EngineContext, id: number): Promise<{ name: string } | undefined> {
+  const note = await ownNote(context, id);
+  if (!note || note.mayChange) return note;
+  throw new Refusal(
+    'denied',
+    `The note [${note.name}] is not known to be written by you or your employee, so it stays as it is - save a new note, or ask the owner to change this one.`,
+  );
 }
 
 async function requireKnownKind({ store }: EngineContext, kind: string): Promise<void> {
@@ -28,34 +33,18 @@ async function requireKnownKind({ store }: EngineContext, kind: string): Promise
     throw new Refusal('invalid', `No kind [${kind}] among the notes - the store keeps: ${kinds.join(', ')}.`);
 }
 
-/** In 6.5.0 a person's notes have a unique name. */
-async function requireFreeName({ store, actor }: EngineContext, name: string, id = 0): Promise<void> {
-  const other = await store.db.first<{ id: number }>(
-    sql`SELECT id FROM {DBNICK}_agent_memory WHERE user_id = ${actor.id} AND name = ${name} AND id <> ${id}`,
+/** In 6.5.0 a person's notes have a unique name, and so do those that they wrote for everyone. */
+async function requireFreeName(context: EngineContext, name: string, id = 0): Promise<void> {
+  const other = await context.store.db.first<{ id: number }>(
+    sql`SELECT id FROM {DBNICK}_agent_memory WHERE user_id = ${context.actor.id} AND name = ${name} AND id <> ${id}`,
   );
-  if (other)
-    throw new Refusal(
-      'conflict',
-      `You have a note [${name}] already, id ${other.id} - save with that id, or choose another name.`,
-    );
-}
-
-/** Notes down which agent wrote this text of the note. */
-async function markAuthor(
-  { store, actor, caller }: EngineContext,
-  id: number,
-  digest: string,
-  call: number,
-): Promise<void> {
-  await store.own.run(sql`
-    REPLACE INTO {DBNICK}_toolroom_note_mark (note_id, digest, call_id, user_id, client, at)
-    VALUES (${id}, ${digest}, ${call}, ${actor.id}, LEFT(${caller.client}, 100), ${Date.now()})`);
-  const marks = await store.own.rows<{ at: string }>(
-    sql`SELECT at FROM {DBNICK}_toolroom_note_mark WHERE note_id = ${id} ORDER BY at DESC`,
+  if (!other) return;
+  throw new Refusal(
+    'conflict',
+    (await ownNote(context, other.id))?.mayChange
+      ? `You have a note [${name}] already, id ${other.id} - save with that id, or choose another name.`
+      : `The name [${name}] is taken by a note that you cannot change - choose another name.`,
   );
-  const tooOld = marks[KEPT_MARKS]?.at;
-  if (tooOld)
-    await store.own.run(sql`DELETE FROM {DBNICK}_toolroom_note_mark WHERE note_id = ${id} AND at <= ${tooOld}`);
 }
 
 export async function saveNote(context: EngineContext, given: Given): Promise<Output<'memory.save'>> {
@@ -76,7 +65,7 @@ export async function saveNote(context: EngineContext, given: Given): Promise<Ou
     locks: [NOTES],
   };
   const done = await writeRecorded(context, write, async (session) => {
-    const known = knownId === undefined ? undefined : await ownNote(context, knownId);
+    const known = knownId === undefined ? undefined : await noteToChange(context, knownId);
     if (knownId !== undefined && !known)
       throw new Refusal('not_found', `No note of yours with id ${knownId} - memory_list shows your notes.`);
     if (values.name !== undefined && hasNoteColumn(store, 'shared'))
@@ -98,7 +87,10 @@ export async function saveNote(context: EngineContext, given: Given): Promise<Ou
     digest = row?.digest ?? digest;
     return { id, name: values.name ?? known?.name ?? '', saved: known ? ('updated' as const) : ('created' as const) };
   });
-  if (done.written) await markAuthor(context, done.value.id, digest, done.written.call);
+  if (done.written) {
+    const by = { call: done.written.call, userId: actor.id, client: context.caller.client, at: Date.now() };
+    await markAgentSave(store, done.value.id, digest, by);
+  }
   return done;
 }
 
@@ -109,7 +101,7 @@ export function removeNote(context: EngineContext, id: number | undefined): Prom
     context,
     { command: 'memory_remove', params: JSON.stringify({ id }), locks: [NOTES] },
     async (session) => {
-      const note = await ownNote(context, id);
+      const note = await noteToChange(context, id);
       if (!note) return { id, removed: 0 };
       await session.run(sql`DELETE FROM {DBNICK}_agent_memory WHERE id = ${id}`);
       return { id, name: note.name, removed: 1 };

@@ -1,12 +1,11 @@
 import type { memoryApi } from '../../../shared/api/memory.ts';
-import { sql } from '../database/sql.ts';
 import type { EngineParts } from '../engine/context.ts';
 import { readActor } from '../people/actor.ts';
 import type { Handlers } from '../store/context.ts';
-import { listNotes, loadNotes, readBriefing, readMemoryView } from './agentReads.ts';
+import { listNotes, loadNotes, readBriefing, readMemoryView, searchNotes } from './agentReads.ts';
 import { removeNote, saveNote } from './agentWrites.ts';
 import { readHeads } from './noteHeads.ts';
-import { noteContains, requireMemory } from './visibleNotes.ts';
+import { requireMemory } from './visibleNotes.ts';
 
 export const memoryHandlers: Handlers<typeof memoryApi, EngineParts> = {
   'memory.list': ({ find, offset }, { store, actor }) => listNotes(store, actor, find, offset),
@@ -18,12 +17,6 @@ export const memoryHandlers: Handlers<typeof memoryApi, EngineParts> = {
     requireMemory(store);
     return readHeads(store);
   },
-  async 'memory.search'({ find }, { store }) {
-    requireMemory(store);
-    const rows = await store.db.rows<{ id: number }>(
-      sql`SELECT id FROM {DBNICK}_agent_memory WHERE ${noteContains(store, find)}`,
-    );
-    return rows.map(({ id }) => id);
-  },
+  'memory.search': ({ find = '' }, { store }) => searchNotes(store, find),
   'memory.seenBy': async ({ userId }, { store }) => readMemoryView(store, await readActor(store, userId)),
 };

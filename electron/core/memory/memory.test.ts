@@ -41,8 +41,8 @@ test('an agent lists, finds and loads only its own levels, and changes only its 
     const agent = shop.as(userId);
     const seen = [...shared, ...own];
     const names = (list: { name: string }[] = []) => list.map(({ name }) => name);
-    for (const find of [undefined, '50% OFF'])
-      expect((await agent.call('memory.list', { find })).notes.rows.map((row) => row[1])).toEqual(seen);
+    const listed = async (find?: string) => (await agent.call('memory.list', { find })).notes.rows.map((row) => row[1]);
+    expect([await listed(), new Set(await listed('50% OFF'))]).toEqual([seen, new Set(seen)]);
     expect((await agent.call('memory.list', { find: '5_%' })).total).toBe(0);
     const loaded = await agent.call('memory.load', { ids: [...ids.values()] });
     expect([names(loaded.notes), loaded.missed.length]).toEqual([seen, ids.size - seen.length]);
@@ -75,6 +75,80 @@ test("an agent's note is marked and can be undone, until it is no longer the age
   const [note] = await shop.owner.call('registry.notes', { ids: [id] });
   await shop.owner.call('registry.save', { summary: '', rows: [changeOf('notes', note, { ...note, ownerId: -2 })] });
   await expect(agent.call('undo.run', { of: [Number(third.written?.call)] })).rejects.toThrow('no longer yours');
+  await shop.rows('DELETE FROM ms_agent_memory');
+});
+
+test('an agent changes only the notes that it or its employee wrote', async () => {
+  const lee = await shop.addUser('lee', [...RIGHTS, 'PUT_AGENT_OPTION']);
+  const agent = shop.as(lee);
+  const write = async (author: number, before, values) => {
+    const after = { ...valuesOf('notes'), id: -1, ownerId: lee, pos: 1, name: 'Rule', ...before, ...values };
+    const { written } = await shop
+      .as(author)
+      .call('registry.save', { summary: '', rows: [changeOf('notes', before, after)] });
+    return written.at(-1)?.after?.id;
+  };
+  const { id: promoted } = (await agent.call('memory.save', { name: 'Tone' })).value;
+  const edit = await agent.call('memory.save', { id: promoted, body: 'Briefly' });
+  await write(1, (await shop.owner.call('registry.notes', { ids: [promoted] }))[0], { kind: 'kCritical' });
+  const others = [
+    promoted,
+    await write(1, null, {}),
+    await shop.insert('agent_memory', { name: 'Old', user_id: lee, body: '' }),
+  ];
+
+  const before = await shop.rows('SELECT * FROM ms_agent_memory');
+  for (const id of others) {
+    await expect(agent.call('memory.save', { id, kind_key: 'kDefault' })).rejects.toThrow('stays as it is');
+    await expect(agent.call('memory.remove', { id })).rejects.toThrow('stays as it is');
+  }
+  await expect(agent.call('undo.run', { of: [Number(edit.written?.call)] })).rejects.toThrow('no longer yours');
+  expect(await shop.rows('SELECT * FROM ms_agent_memory')).toEqual(before);
+
+  const id = await write(lee, null, {});
+  await agent.call('memory.save', { id, body: 'Reworded' });
+  expect((await agent.call('memory.remove', { id })).value.removed).toBe(1);
+  await shop.rows('DELETE FROM ms_agent_memory');
+});
+
+test('a text that an agent saved twice goes with two undos from the note', async () => {
+  const agent = shop.as(dana);
+  const { id } = (await agent.call('memory.save', { name: 'Tone', body: 'Good' })).value;
+  for (const category of ['One', 'Two']) await agent.call('memory.save', { id, category, body: 'Bad' });
+  for (const _time of [1, 2]) {
+    const [head] = (await shop.owner.call('memory.heads', {})).notes;
+    await shop.owner.call('undo.run', { of: [Number(head.savedBy?.call)] });
+  }
+  expect(await shop.rows('SELECT body FROM ms_agent_memory')).toEqual([{ body: 'Good' }]);
+  await shop.rows('DELETE FROM ms_agent_memory');
+});
+
+test('notes are found by their displayed text, and by the meaning of a question', async () => {
+  const notes = {
+    Photos: '<p>Never use <b>B</b>&amp;W shots of what is sold.</p>',
+    Couriers: '<ul><li>A courier also takes a return.</li></ul>',
+    'Return policy': '<p>Fourteen days.</p>',
+  };
+  for (const [name, body] of Object.entries(notes)) await shop.insert('agent_memory', { name, body });
+  const found = async (find: string) =>
+    (await shop.as(dana).call('memory.list', { find })).notes.rows.map((row) => row[1]);
+
+  expect(await found('B&W')).toEqual(['Photos']);
+  expect(await found('what is the returns policy?')).toEqual(['Return policy', 'Couriers']);
+  expect(await found('fourt')).toEqual(['Return policy']);
+  expect(await found('amp')).toEqual([]);
+  await shop.rows('DELETE FROM ms_agent_memory');
+  expect(await shop.owner.call('memory.search', { find: 'B&W' })).toEqual([]);
+});
+
+test('a critical note binds an agent that has no right to notes, and opens no other', async () => {
+  const userId = await shop.addUser('new', ['AGENT_TOOL_LIST'], { group_id: 3 });
+  await shop.insert('agent_memory', { name: 'Cost', kind_key: 'kCritical', group_id: 3, body: 'Never' });
+  await shop.insert('agent_memory', { name: 'Tone', group_id: 3, body: 'Briefly' });
+  await using agent = await startAgent(['--store', shop.folder, '--as', 'new']);
+
+  expect((await agent.call('tool_list', { find: 'price' })).json.critical).toMatchObject([{ body: 'Never' }]);
+  expect((await shop.owner.call('memory.seenBy', { userId })).notes).toMatchObject([{ name: 'Cost' }]);
   await shop.rows('DELETE FROM ms_agent_memory');
 });
 
@@ -169,7 +243,8 @@ test('the tables of 6.5.0 hold shared and personal notes with unique names, and 
   ]);
   await expect(agent.call('memory.save', { name: 'Own' })).rejects.toThrow('already');
   await expect(agent.call('memory.save', { name: 'New', category: 'A' })).rejects.toThrow('6.5.1');
-  await expect(add('Own', lee)).rejects.toThrow('a name is taken');
+  await expect(add('Own', lee)).rejects.toThrow('two notes would be called [Own].');
+  await expect(owner.call('memory.save', { name: 'Shared' })).rejects.toThrow('a note that you cannot change');
   await expect(add('For a group', -1)).rejects.toThrow('6.5.1');
   expect((await owner.call('memory.heads', {})).notes.map(({ ownerId }) => ownerId)).toEqual([0, 1, lee]);
   await using mcp = await startAgent(['--store', old.folder, '--as', 'lee']);

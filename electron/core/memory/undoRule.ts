@@ -1,9 +1,8 @@
 import { requireRight } from '../../../shared/access/rights.ts';
 import type { JournalEntry } from '../../../shared/api/activity.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
-import { isAmong } from '../registry/storedRows.ts';
 import type { Context } from '../store/context.ts';
-import { listVisible } from './visibleNotes.ts';
+import { ownNote } from './ownNotes.ts';
 
 const NOT_OWN = {
   en: 'This note is no longer yours, so its change is not undone. Ask the owner.',
@@ -18,6 +17,5 @@ export async function requireMayUndoNote({ store, actor }: Context, { command, p
   requireRight(actor, 'saveNotes');
   // A new note that has changed hands since is a conflict by itself.
   const { id } = JSON.parse(params);
-  if (id && (await listVisible(store, actor, isAmong('id', [id])))[0]?.level !== 'own')
-    throw new Refusal('denied', NOT_OWN);
+  if (id && !(await ownNote({ store, actor }, id))?.mayChange) throw new Refusal('denied', NOT_OWN);
 }

@@ -1,8 +1,8 @@
+import { isHiddenFrom } from '../../../shared/access/hiddenFrom.ts';
 import type { Actor } from '../../../shared/access/rights.ts';
 import { type AgentNote, byCategory, CRITICAL, type ListedNote } from '../../../shared/api/memory.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { identifier, raw, type Sql, sql } from '../database/sql.ts';
-import { containsWords } from '../registry/agentRows.ts';
 import { featureTables } from '../registry/featureTables.ts';
 import { hasNoteColumn, ownerExpression } from '../registry/noteColumns.ts';
 import { isAmong } from '../registry/storedRows.ts';
@@ -16,13 +16,6 @@ export function requireMemory(store: Store): void {
 /** A column, or what stands for it in a version that lacks it. */
 function noteColumn(store: Store, name: string, fallback = "''"): Sql {
   return hasNoteColumn(store, name) ? identifier(name) : raw(fallback);
-}
-
-export function noteContains(store: Store, words: string | undefined): Sql {
-  return containsWords(
-    ['name', 'category', 'info', 'body'].map((name) => noteColumn(store, name)),
-    words,
-  );
 }
 
 export function isCritical(store: Store): Sql {
@@ -54,12 +47,9 @@ async function visible(store: Store, actor: Actor, where: Sql, columns: Sql): Pr
         sql`SELECT id, skey, name FROM {DBNICK}_user_group WHERE ${isAmong('id', actor.groupIds)}`,
       )
     : [];
-  const ownNames = new Set(
-    [actor.login, ...groups.map(({ skey }) => skey)].filter(Boolean).map((name) => name.toLowerCase()),
-  );
-  const isOwnName = (name: string): boolean => ownNames.has(name.toLowerCase());
+  const ownNames = [actor.login, ...groups.map(({ skey }) => skey)];
   return rows
-    .filter(({ hiddenFrom }) => !hiddenFrom.split(/[\s,;]+/).some(isOwnName))
+    .filter(({ hiddenFrom }) => !isHiddenFrom(hiddenFrom, ownNames))
     .map((row): Row => {
       const ownerId = Number(row.ownerId);
       const group = groups.find(({ id }) => id === -ownerId)?.name ?? '';

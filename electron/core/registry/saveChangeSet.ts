@@ -26,6 +26,7 @@ import { writeUnitContent } from '../unitFiles/unitFiles.ts';
 import { checkFiles, checkRows, checkShape } from './checkChanges.ts';
 import { wasSaved } from './history.ts';
 import { fitNoteColumns } from './noteColumns.ts';
+import { markPersonSave } from './noteMarks.ts';
 import { asStored, planSave, withConsistentGrants, withIds } from './planSave.ts';
 import { readAround } from './readAround.ts';
 import { undoUnfinishedSaves, withSaveLock } from './recovery.ts';
@@ -36,6 +37,8 @@ import { toRegistry } from './storedRows.ts';
 import { say } from './wordings.ts';
 
 const DUPLICATE_KEY = 1062;
+/** The one unique key beside the ids is that of 6.5.0's notes, on their author and name. */
+const DUPLICATE_NOTE = /'\d+-(.*)' for key/s;
 
 export type SaveRequest = Partial<ChangeSet> & {
   summary: string;
@@ -123,12 +126,14 @@ async function write(store: Store, connection: HeldConnection, actor: Actor, req
   try {
     for (const { name, after } of files) await writeUnitContent(store, actor, name, after);
     await writeRows(connection, stored, plan.writes);
+    if (!earlier) await markPersonSave(connection, actor.id, plan.rows);
     await queueStale(store, tablesOf(plan.writes));
     await connection.run(sql`UPDATE {DBNICK}_toolroom_change_set SET state = 'saved' WHERE id = ${id}`);
   } catch (error) {
     // Where this fails too, the record stays unfinished and the next reader undoes it.
     await undoUnfinishedSaves(store, connection).catch(logError);
-    if (sqlErrorNumber(error) === DUPLICATE_KEY) throw new Refusal('invalid', say.nameTaken(messageOf(error)));
+    const takenName = sqlErrorNumber(error) === DUPLICATE_KEY && DUPLICATE_NOTE.exec(messageOf(error))?.[1];
+    if (takenName) throw new Refusal('invalid', say.nameTaken(takenName));
     const refusal = explainDatabaseError(error);
     throw refusal?.code === 'invalid' ? new Refusal('invalid', say.nothingSaved(wordingOf(refusal))) : error;
   }

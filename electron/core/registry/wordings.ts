@@ -81,9 +81,9 @@ export const say = {
     ru: `Ничего не сохранено: в этом магазине нет ${name}. Для этого нужен Melbis Shop 6.5.1.`,
     uk: `Нічого не збережено: у цьому магазині немає ${name}. Для цього потрібен Melbis Shop 6.5.1.`,
   }),
-  nameTaken: (cause: string) => ({
-    en: `Nothing was saved: a name is taken (${cause}). Choose another.`,
-    ru: `Ничего не сохранено: название занято (${cause}). Выберите другое.`,
-    uk: `Нічого не збережено: назва зайнята (${cause}). Виберіть іншу.`,
+  nameTaken: (name: string) => ({
+    en: `Nothing was saved: two notes would be called [${name}]. On Melbis Shop 6.5.0 a person's own notes, and those that they wrote for everyone, need different names. Rename one.`,
+    ru: `Ничего не сохранено: две заметки назывались бы [${name}]. В Melbis Shop 6.5.0 личные заметки сотрудника и те, что он написал для всех, должны называться по-разному. Переименуйте одну.`,
+    uk: `Нічого не збережено: дві нотатки звалися б [${name}]. У Melbis Shop 6.5.0 особисті нотатки працівника й ті, що він написав для всіх, мають зватися по-різному. Перейменуйте одну.`,
   }),
 } satisfies Wordings;

@@ -5,6 +5,7 @@ import { guards } from './005-guards.ts';
 import { storefront } from './006-storefront.ts';
 import { memory } from './007-memory.ts';
 import { poolSteps } from './008-poolSteps.ts';
+import { noteAuthors } from './009-noteAuthors.ts';
 
 /**
  * The statements that bring Toolroom's own tables to each version, in order. A released entry never changes. Each
@@ -18,4 +19,5 @@ export const migrations: readonly (readonly [version: number, statements: readon
   [6, storefront],
   [7, memory],
   [8, poolSteps],
+  [9, noteAuthors],
 ];
