@@ -1,6 +1,7 @@
 import { remembered } from '../util/remembered.ts';
 import type { Registry } from './registry.ts';
 import { isTree, REGISTRY_TABLES, type RegistryTable, type RowOf, TABLES, type Value } from './tables.ts';
+import { withRightsTaken } from './takenRights.ts';
 import { layOut, type TreeLink } from './tree.ts';
 
 /** What a draft remembers of a deletion, so that taking it back restores what the person had. It is never sent. */
@@ -140,7 +141,7 @@ export function inTreeOrder<Node extends TreeLink>(nodes: readonly Node[]): Node
 
 /** The registry as it would be after the changes. Tables that they leave alone keep their identity. */
 export function applyChanges(registry: Registry, rows: readonly RowChange[]): Registry {
-  const merged = mergeChanges(registry, rows);
+  const merged = mergeChanges(registry, withRightsTaken(registry, rows));
   for (const table of REGISTRY_TABLES.filter(isTree))
     if (merged[table] !== registry[table])
       Object.assign(merged, { [table]: inTreeOrder<TreeLink>(merged[table] ?? []) });

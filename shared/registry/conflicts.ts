@@ -17,6 +17,7 @@ import type { Registry } from './registry.ts';
 import { ancestorsOf, descendantsOf, parentIn, toTables } from './registryEdits.ts';
 import { isRights, isTree, TABLES, type Value } from './tables.ts';
 import { withoutChanges, withoutValue } from './takeBack.ts';
+import { rightsIn, takenBy } from './takenRights.ts';
 
 /** Where a change meets what the store holds now. `row` is the row as the change knows it. */
 export type Conflict = TableRow &
@@ -75,7 +76,7 @@ export function missingRow(conflict: Conflict): ReturnType<typeof parentRef> {
 
 /**
  * The deleted rows that must return for my change to stand, of those in `deleted`. A tool or a command returns whole,
- * but granted to nobody. Undefined where nothing is known of a row that it needs.
+ * with the grants that I do not take. Undefined where nothing is known of a row that it needs.
  */
 export function rowsToBringBack(
   current: Registry,
@@ -93,10 +94,13 @@ export function rowsToBringBack(
   if (lacksParent && !isTree(top.table)) return undefined;
   // A node whose folder cannot return goes to the top of its tree.
   if (lacksParent) chain[chain.length - 1] = { ...top, row: { ...top.row, parentId: 0 } };
-  const whole = chain.filter((one, at) => one.table === 'commands' || at === 0).filter(isAbsent);
+  const edited = isRights(table) ? 1 : 0;
+  const whole = chain.filter((one, at) => one.table === 'commands' || at === edited).filter(isAbsent);
   const deletedByMe = new Set(rows.filter(({ after }) => !after).map(changeKey));
   const inside = descendantsOf(deleted, whole, (key) => !deletedByMe.has(key));
-  return [...chain, ...inside.filter((one) => !isRights(one.table) && isAbsent(one))];
+  const taken = takenBy(rows);
+  const isTaken = (one: TableRow): boolean => rightsIn(one.table, one.row).some(([, right]) => taken.has(right));
+  return [...chain, ...inside.filter((one) => isAbsent(one) && !isTaken(one))];
 }
 
 /** The changes with these rows added back, and with my edits of them kept. */

@@ -15,15 +15,27 @@ import { say } from './wordings.ts';
 const PAGE_SIZE = 100;
 const SEARCHED_SAVES = 200;
 
+/** Each reverted save's revert, unless that was reverted in its turn. */
+async function readStandingReverts(store: Store): Promise<Map<number, number>> {
+  const reverts = await store.own.rows<{ id: number; reverts: number }>(
+    sql`SELECT id, reverts FROM {DBNICK}_toolroom_change_set WHERE state = 'saved' AND reverts > 0 ORDER BY id DESC`,
+  );
+  const revertedBy = new Map<number, number>();
+  for (const one of reverts) if (!revertedBy.has(one.id)) revertedBy.set(one.reverts, one.id);
+  return revertedBy;
+}
+
 export async function listHistory(
   store: Store,
   beforeId = 2 ** 32,
 ): Promise<{ entries: HistoryEntry[]; hasMore: boolean }> {
-  const rows = await store.own.rows<HistoryEntry>(sql`
-    SELECT id, author, saved_at AS savedAt, summary, row_count AS rowCount, file_count AS fileCount, reverts,
-      (SELECT MAX(r.id) FROM {DBNICK}_toolroom_change_set r WHERE r.reverts = s.id AND r.state = 'saved') AS revertedBy
-    FROM {DBNICK}_toolroom_change_set s WHERE state = 'saved' AND id < ${beforeId} ORDER BY id DESC LIMIT ${PAGE_SIZE + 1}`);
-  const entries = rows.slice(0, PAGE_SIZE).map((row) => ({ ...row, revertedBy: Number(row.revertedBy) || null }));
+  const [rows, revertedBy] = await Promise.all([
+    store.own.rows<HistoryEntry>(sql`
+      SELECT id, author, saved_at AS savedAt, summary, row_count AS rowCount, file_count AS fileCount, reverts
+      FROM {DBNICK}_toolroom_change_set WHERE state = 'saved' AND id < ${beforeId} ORDER BY id DESC LIMIT ${PAGE_SIZE + 1}`),
+    readStandingReverts(store),
+  ]);
+  const entries = rows.slice(0, PAGE_SIZE).map((row) => ({ ...row, revertedBy: revertedBy.get(row.id) ?? null }));
   return { entries, hasMore: rows.length > PAGE_SIZE };
 }
 

@@ -18,6 +18,7 @@ import {
 import type { Registry } from '../../../shared/registry/registry.ts';
 import { childrenOf, grantIdentity } from '../../../shared/registry/registryEdits.ts';
 import { isRights, isTree, REGISTRY_TABLES, type RegistryTable, TABLES } from '../../../shared/registry/tables.ts';
+import { withRightsTaken } from '../../../shared/registry/takenRights.ts';
 import { layOut, type TreeLink } from '../../../shared/registry/tree.ts';
 import type { RowWrite } from './rowWrites.ts';
 import { type Columns, numberSiblings, type StoredRows, toColumns } from './storedRows.ts';
@@ -34,8 +35,11 @@ export function asStored(change: RowChange): RowChange {
   return changeOf(change.table, change.before, after);
 }
 
-/** Rights go with their command or section, and a grant that someone else has made meanwhile is not made twice. */
-export function withConsistentGrants(current: Registry, rows: readonly RowChange[]): RowChange[] {
+/**
+ * Rights go with their command or section. One that someone else has given meanwhile is not given twice, and is taken
+ * under its new id.
+ */
+export function withConsistentGrants(current: Registry, rows: readonly RowChange[]): readonly RowChange[] {
   const { grants } = applyChanges(current, rows);
   const held = new Set(grants.filter(({ id }) => findRow(current, 'grants', id)).map(grantIdentity));
   const kept = rows.filter((change) => {
@@ -50,7 +54,7 @@ export function withConsistentGrants(current: Registry, rows: readonly RowChange
       .filter((change) => change.table === TABLES[table].parent.table && !change.after)
       .flatMap((change) => childrenOf(current, table, rowOf(change).id).map((right) => changeOf(table, right, null))),
   );
-  return [...kept, ...cascade.filter((change) => !listed.has(changeKey(change)))];
+  return withRightsTaken(current, [...kept, ...cascade.filter((change) => !listed.has(changeKey(change)))]);
 }
 
 export function withIds(rows: readonly RowChange[], newIds: Readonly<Record<string, number>>): RowChange[] {

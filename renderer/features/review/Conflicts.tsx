@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { findRow, type RowChange, rowKey } from '../../../shared/registry/changeSet.ts';
 import { type Conflict, missingRow, resolveConflict, rowsToBringBack } from '../../../shared/registry/conflicts.ts';
 import type { Registry } from '../../../shared/registry/registry.ts';
+import { isRights } from '../../../shared/registry/tables.ts';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { Loading } from '../../ui/Loading.tsx';
 import { ConflictCard, type Versions } from './ConflictCard.tsx';
@@ -35,8 +36,9 @@ function versionsOf(conflict: Conflict, { current, rows, names }: Props, deleted
       const theirs = t(conflict.kind === 'deleted' ? 'wasDeleted' : 'parentDeleted');
       const back = rowsToBringBack(current, rows, conflict, deleted)?.slice(conflict.kind === 'deleted' ? 0 : 1);
       if (!back) return { title, theirs, mine: t('cannotBringBack'), isMineOffered: false };
-      const listed = back.map((one) => one.row.name).join(', ');
-      return { title, theirs, mine: back.length > 0 ? t('bringBack', { names: listed }) : t('putOnTop') };
+      const listed = back.flatMap((one) => one.row.name ?? []).join(', ');
+      const words = back.some((one) => isRights(one.table)) ? 'bringBackGranted' : 'bringBack';
+      return { title, theirs, mine: back.length > 0 ? t(words, { names: listed }) : t('putOnTop') };
     }
     case 'edited': {
       const values = conflict.keys.map((key) => `${labelIn(table, key)}: ${valueText(names, stored, key)}`);

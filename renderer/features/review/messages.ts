@@ -199,6 +199,11 @@ export const t = defineMessages('review', {
     ru: 'Вернуть с вашим изменением: {{names}}.',
     uk: 'Повернути з вашою зміною: {{names}}.',
   },
+  bringBackGranted: {
+    en: 'Bring back {{names}}, with your change and the grants.',
+    ru: 'Вернуть с вашим изменением и выданными правами: {{names}}.',
+    uk: 'Повернути з вашою зміною та наданими правами: {{names}}.',
+  },
   putOnTop: { en: 'Put it at the top level.', ru: 'Поместить на верхний уровень.', uk: 'Помістити на верхній рівень.' },
   cannotBringBack: {
     en: 'It cannot be brought back: History does not hold its deletion.',

@@ -25,7 +25,7 @@ import {
 import type { Registry } from '../../../shared/registry/registry.ts';
 import { withDescendants } from '../../../shared/registry/registryEdits.ts';
 import { findProblems } from '../../../shared/registry/saveProblems.ts';
-import { type RegistryTable, tablesIn } from '../../../shared/registry/tables.ts';
+import { type RegistryTable, tablesIn, valuesOf } from '../../../shared/registry/tables.ts';
 import { withoutChanges } from '../../../shared/registry/takeBack.ts';
 import { toSend, withEdits } from './draftSteps.ts';
 import { canHold, clipOf, newRowId, type OrderedTable, pasteClip, placeRows } from './rowEdits.ts';
@@ -57,7 +57,7 @@ async function startDraft() {
     named: (table: RegistryTable, name: string) =>
       rowsOf(draft.saved, table).find((row) => row.name === name) as AnyRow,
     edit(changes: RowChange[]) {
-      draft.rows = withEdits(draft.rows, withDescendants(draft.shown(), changes));
+      draft.rows = withEdits(draft.saved, draft.rows, withDescendants(draft.shown(), changes));
     },
     set(table: RegistryTable, { id }: AnyRow, values: object | null) {
       const row = findRow(draft.shown(), table, id) as AnyRow;
@@ -117,7 +117,7 @@ test('leaving out the move of a command out of a deleted tool alters no other ch
 
 test.each(['grant', 'field'])('my %s of a command that a colleague deletes brings it back whole', async (edited) => {
   const draft = await startDraft();
-  const { commands, fields } = draft.saved;
+  const { commands, fields, grants } = draft.saved;
   const add = draft.named('commands', 'CmdAdd');
   if (edited === 'field') draft.set('fields', draft.named('fields', 'size'), { descr: 'Mine' });
   else draft.edit([changeOf('grants', null, { id: -1, commandId: add.id, userId: 1, groupId: null })]);
@@ -133,7 +133,7 @@ test.each(['grant', 'field'])('my %s of a command that a colleague deletes bring
   expect(saved.fields).toEqual(
     fields.map((one) => (one.name === 'size' && edited === 'field' ? { ...one, descr: 'Mine' } : one)),
   );
-  expect(saved.grants.map(({ userId }) => userId)).toEqual(edited === 'grant' ? [1] : []);
+  expect(saved.grants).toMatchObject([...grants, ...(edited === 'grant' ? [{ userId: 1 }] : [])]);
 });
 
 test('a tool whose folder another program deleted can return at the top', async () => {
@@ -147,6 +147,58 @@ test('a tool whose folder another program deleted can return at the top', async 
   await shop.owner.call('history.revert', { id: Number(id), summary: '', rows: draft.rows });
 
   expect((await read()).nodes).toContainEqual(expect.objectContaining({ name: 'Shelves', parentId: 0 }));
+});
+
+test.each(['grants', 'sectionRights'] as const)('a revert takes %s that were given again since', async (table) => {
+  await startDraft();
+  const [parent, holder] = [{ commandId: (await read()).commands[0].id, sectionId: 1 }, { userId: 7 }];
+  if (table === 'sectionRights') await shop.insert('agent_repo', { id: 1, name: 'Handbook' });
+  const give = () =>
+    save([changeOf(table, null, { ...parent, ...valuesOf(table, { ...holder, store_read: true }), id: -1 })]);
+  const held = async () => rowsOf(await read(), table).filter(({ userId }) => userId === 7);
+  const first = await give();
+  await save([changeOf(table, (await held())[0], null)]);
+  await give();
+
+  const revert = await shop.owner.call('history.revert', { id: Number(first.id), summary: '' });
+  expect(await held()).toEqual([]);
+
+  const isReverted = async () => (await shop.owner.call('history.list', {})).entries.at(-2)?.revertedBy !== null;
+  expect(await isReverted()).toBe(true);
+  await shop.owner.call('history.revert', { id: Number(revert.id), summary: '' });
+  expect([await isReverted(), (await held()).length]).toEqual([false, 1]);
+});
+
+test('however a colleague and I take and give a grant, a save leaves what my draft showed and said', async () => {
+  const tick = fc.record({ isColleague: fc.boolean(), userId: fc.constantFrom(7, 7, 8) });
+  const property = fc.asyncProperty(
+    fc.nat(2),
+    fc.array(tick, { minLength: 3, maxLength: 8 }),
+    async (copies, ticks) => {
+      const draft = await startDraft();
+      const commandId = draft.named('commands', 'CmdAdd').id;
+      // Another program may store one grant twice.
+      for (let copy = 0; copy < copies; copy++)
+        await shop.rows(
+          `INSERT INTO ms_agent_tool_right (id, command_id, user_id) VALUES (${1e6 + copy}, ${commandId}, 7)`,
+        );
+      draft.saved = await read();
+      const holders = ({ grants }: Registry) => new Set(grants.flatMap(({ userId }) => userId ?? []));
+      for (const { isColleague, userId } of ticks) {
+        const own = (isColleague ? draft.saved : draft.shown()).grants.filter((grant) => grant.userId === userId);
+        const given = changeOf('grants', null, { id: newRowId(), commandId, userId, groupId: null });
+        const changes = own.length > 0 ? own.map((grant) => changeOf('grants', grant, null)) : [given];
+        await (isColleague ? draft.colleague(changes) : draft.edit(changes));
+        if (!isColleague) expect(holders(draft.shown()).has(userId)).toBe(own.length === 0);
+      }
+      await save(draft.rows);
+
+      const held = holders(await read());
+      expect(held).toEqual(holders(draft.shown()));
+      for (const change of draft.rows) expect(held.has(Number(rowOf(change).userId))).toBe(change.after !== null);
+    },
+  );
+  await fc.assert(property, { seed: 2, numRuns: 30 });
 });
 
 const step = fc.record({

@@ -22,7 +22,12 @@ const { produce } = new Immer({ autoFreeze: false });
 export function editRows(label: string, changes: readonly RowChange[], typingIn?: string): void {
   const reason = readOnlyReason(currentSession());
   if (reason) notify(reason, { tone: 'warning' });
-  else setDraftRows(label, withEdits(useDraft.getState().rows, withDescendants(currentRegistry(), changes)), typingIn);
+  else
+    setDraftRows(
+      label,
+      withEdits(savedRegistry(), useDraft.getState().rows, withDescendants(currentRegistry(), changes)),
+      typingIn,
+    );
 }
 
 /** The same for a recipe that changes the registry in place. */

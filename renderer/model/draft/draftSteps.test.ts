@@ -36,7 +36,7 @@ test('any run of edits gives a draft that shows them, can be saved, and undoes s
           delete: () => withDescendants(shown, [changeOf(table, row, null)]),
         }[kind]();
 
-        const next = withEdits(rows, changes);
+        const next = withEdits(saved, rows, changes);
 
         expect(applyChanges(saved, next)).toEqual(applyChanges(shown, changes));
         expect(applyChanges(saved, withSwaps(next, swapsBetween(next, rows)))).toEqual(shown);
@@ -72,13 +72,13 @@ test('rows land where they are put, even among equal positions', () => {
 });
 
 test('moving a row down and up again, or revoking and granting again, leaves no change', () => {
-  let rows = withEdits([], [changeOf('grants', saved.grants[0], null)]);
-  rows = withEdits(rows, [changeOf('grants', null, { ...saved.grants[0], id: -50 })]);
+  let rows = withEdits(saved, [], [changeOf('grants', saved.grants[0], null)]);
+  rows = withEdits(saved, rows, [changeOf('grants', null, { ...saved.grants[0], id: -50 })]);
   const sizes = ([1, -1] as const).map((step) => {
     const shown = applyChanges(saved, rows);
     const moved = shown.fields.filter(({ name }) => name === 'name');
     const place = placeOneStep(shown, 'fields', moved, step) ?? expect.unreachable();
-    rows = withEdits(rows, placeRows(shown, 'fields', moved, place, saved));
+    rows = withEdits(saved, rows, placeRows(shown, 'fields', moved, place, saved));
     return rows.length;
   });
 
@@ -90,7 +90,7 @@ test('a value conflicts only if they saved it after I first edited it', () => {
   const first = setTool(saved, { descr: 'Mine' });
   const theirs = applyChanges(saved, setTool(saved, { descr: 'Theirs', name: 'Theirs' }));
 
-  const rows = withEdits(first, setTool(applyChanges(theirs, first), { descr: 'Mine again', name: 'Mine' }));
+  const rows = withEdits(saved, first, setTool(applyChanges(theirs, first), { descr: 'Mine again', name: 'Mine' }));
 
   expect(findConflicts(theirs, rows)).toMatchObject([{ key: 'descr', mine: 'Mine again', theirs: 'Theirs' }]);
 });

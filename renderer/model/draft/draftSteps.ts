@@ -8,8 +8,10 @@ import {
   type RowChange,
   setValues,
 } from '../../../shared/registry/changeSet.ts';
-import { grantIdentity } from '../../../shared/registry/registryEdits.ts';
+import type { Grant, Registry } from '../../../shared/registry/registry.ts';
+import { childrenOf, grantIdentity } from '../../../shared/registry/registryEdits.ts';
 import { withoutMoveInto } from '../../../shared/registry/takeBack.ts';
+import { groupBy } from '../../../shared/registry/tree.ts';
 
 /** One undo or redo: the changes to put in place, by row, where null takes a row's change away. */
 export type Step = { label: string; swaps: [key: string, change: RowChange | null][] };
@@ -72,19 +74,24 @@ function rememberDeleted(
 }
 
 /** The draft's changes with these edits made on top. */
-export function withEdits(rows: readonly RowChange[], edits: readonly RowChange[]): RowChange[] {
+export function withEdits(saved: Registry, rows: readonly RowChange[], edits: readonly RowChange[]): RowChange[] {
   const earlier = new Map(rows.map((change) => [changeKey(change), change]));
   const changes = new Map(earlier);
-  const revoked = new Map<string, string>();
-  for (const [key, change] of changes)
-    if (change.table === 'grants' && change.before && !change.after) revoked.set(grantIdentity(change.before), key);
+  const revoked = groupBy(
+    rows,
+    ({ table, before, after }) => table === 'grants' && before && !after && grantIdentity(before),
+  );
+  const isStored = (grant: Grant): boolean =>
+    childrenOf(saved, 'grants', grant.commandId).some((one) => grantIdentity(one) === grantIdentity(grant));
   for (const edit of edits) {
-    // Granting again what the draft revokes is no change at all.
-    const regranted = edit.table === 'grants' && !edit.before && edit.after && revoked.get(grantIdentity(edit.after));
-    const key = regranted || changeKey(edit);
-    const composed = regranted ? null : compose(changes.get(key), edit);
-    if (composed) changes.set(key, composed);
-    else changes.delete(key);
+    const granted = edit.table === 'grants' && !edit.before ? edit.after : null;
+    const revocations = (granted && revoked.get(grantIdentity(granted))) ?? [];
+    for (const change of revocations) changes.delete(changeKey(change));
+    // Granting again what the draft revokes is no change at all, unless a colleague has revoked it too.
+    if (granted && revocations.length > 0 && isStored(granted)) continue;
+    const composed = compose(changes.get(changeKey(edit)), edit);
+    if (composed) changes.set(changeKey(edit), composed);
+    else changes.delete(changeKey(edit));
   }
   rememberDeleted(earlier, changes, edits);
   return [...changes.values()];
