@@ -8,15 +8,15 @@ import type { TableShape } from '../sql/tableShape.ts';
 import type { Values } from '../writes/net.ts';
 import { type Recording, recordKnown } from '../writes/recordWrite.ts';
 import { layoutOf, regionOf } from '../writes/targets.ts';
-import { isAddition, isRemoval, type Step, type TablePlan, type UndoPlan } from './plan.ts';
+import { isAddition, isRemoval, type Reversal, type TablePlan, type UndoPlan } from './plan.ts';
 
 function cellsIn(columns: readonly TypedColumn[], row: Values | null): Cell[] {
   return columns.map(({ name }) => row?.[name] ?? null);
 }
 
-async function remove(recording: Recording, shape: TableShape, steps: readonly Step[]): Promise<void> {
-  const keyed = steps.filter(({ copies }) => !copies).map(({ now }) => cellsIn(shape.key, now));
-  const digests = steps.flatMap(({ copies, digest }) => (copies && digest ? literal(digest) : []));
+async function remove(recording: Recording, shape: TableShape, reversals: readonly Reversal[]): Promise<void> {
+  const keyed = reversals.filter(({ copies }) => !copies).map(({ now }) => cellsIn(shape.key, now));
+  const digests = reversals.flatMap(({ copies, digest }) => (copies && digest ? literal(digest) : []));
   const regions = [
     ...(keyed.length > 0 ? [hasKeys(shape.name, shape.key, keyed)] : []),
     ...(digests.length > 0 ? [`${digestOf(shape.name, shape.columns)} IN (${digests})`] : []),
@@ -30,17 +30,17 @@ async function remove(recording: Recording, shape: TableShape, steps: readonly S
     );
 }
 
-async function update(recording: Recording, shape: TableShape, steps: readonly Step[]): Promise<void> {
-  if (steps.length === 0) return;
+async function update(recording: Recording, shape: TableShape, reversals: readonly Reversal[]): Promise<void> {
+  if (reversals.length === 0) return;
   // A row that does not set one of these columns gives it the value that it has.
   const set = shape.columns.filter(
     ({ name, isSetOnUpdate }) =>
-      steps.some(({ wanted }) => wanted?.[name] !== undefined) ||
-      (isSetOnUpdate && steps.every(({ now }) => now?.[name] !== undefined)),
+      reversals.some(({ wanted }) => wanted?.[name] !== undefined) ||
+      (isSetOnUpdate && reversals.every(({ now }) => now?.[name] !== undefined)),
   );
   const columns = [...shape.key, ...set];
-  const before = steps.map(({ now }) => cellsIn(columns, now));
-  const after = steps.map(({ now, wanted }) => cellsIn(columns, { ...now, ...wanted }));
+  const before = reversals.map(({ now }) => cellsIn(columns, now));
+  const after = reversals.map(({ now, wanted }) => cellsIn(columns, { ...now, ...wanted }));
   await using stage = await Stage.create(recording.connection, { shape, alias: shape.name }, columns);
   await stage.add(columns, after);
   const equal = (column: TypedColumn): string => `${columnOf(shape.name, column)} = ${columnOf(stage.name, column)}`;
@@ -74,11 +74,11 @@ async function add(recording: Recording, shape: TableShape, rows: readonly Value
   }
 }
 
-/** Look-alikes are removed together, so those that stay are added again. */
-function rowsToAdd(table: TablePlan, step: Step): Values[] {
-  const row = { ...step.now, ...step.wanted };
-  if (step.copies) return Array(step.copies[1] - (isRemoval(step) ? 0 : step.copies[0])).fill(row);
-  return isAddition(step) || table.displaced.has(step.id) ? [row] : [];
+/** Identical rows without a key can only be removed together, so those that should stay are added again. */
+function rowsToAdd(table: TablePlan, reversal: Reversal): Values[] {
+  const row = { ...reversal.now, ...reversal.wanted };
+  if (reversal.copies) return Array(reversal.copies[1] - (isRemoval(reversal) ? 0 : reversal.copies[0])).fill(row);
+  return isAddition(reversal) || table.displaced.has(reversal.id) ? [row] : [];
 }
 
 /** Removes, then changes, then adds, so that every unique value is free by the time that it is needed. */
@@ -86,31 +86,33 @@ export async function applyPlan(recording: Recording, plan: UndoPlan, signal?: A
   for (const table of plan.tables.values()) {
     const { shape, displaced } = table;
     const phases = [
-      (steps: Step[]) =>
+      (reversals: Reversal[]) =>
         remove(
           recording,
           shape,
-          steps.filter((step) => isRemoval(step) || displaced.has(step.id)),
+          reversals.filter((reversal) => isRemoval(reversal) || displaced.has(reversal.id)),
         ),
-      (steps: Step[]) =>
+      (reversals: Reversal[]) =>
         update(
           recording,
           shape,
-          steps.filter((step) => step.now && step.wanted && !step.copies && !displaced.has(step.id)),
+          reversals.filter(
+            (reversal) => reversal.now && reversal.wanted && !reversal.copies && !displaced.has(reversal.id),
+          ),
         ),
-      (steps: Step[]) =>
+      (reversals: Reversal[]) =>
         add(
           recording,
           shape,
-          steps.flatMap((step) => rowsToAdd(table, step)),
+          reversals.flatMap((reversal) => rowsToAdd(table, reversal)),
         ),
     ];
     for (const phase of phases) {
-      for (const steps of table.steps()) {
+      for (const reversals of table.reversals()) {
         signal?.throwIfAborted();
-        await phase(steps);
+        await phase(reversals);
       }
     }
-    for (const steps of chunk(table.renumbering, BATCH_ROWS)) await update(recording, shape, steps);
+    for (const reversals of chunk(table.renumbering, BATCH_ROWS)) await update(recording, shape, reversals);
   }
 }

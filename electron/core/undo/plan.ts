@@ -6,14 +6,14 @@ import type { Values } from '../writes/net.ts';
 import { pack, unpack } from '../writes/parts.ts';
 
 const SHOWN_CONFLICTS = 100;
-/** Further steps wait deflated, so that a large undo takes little memory. */
-const PLAIN_STEPS = 60_000;
+/** Further reversals wait deflated, so that a large undo takes little memory. */
+const PLAIN_REVERSALS = 60_000;
 
 /**
  * One row's way back. `now` is null for a row to add, and `wanted` for one to remove; otherwise `wanted` holds just the
  * columns to set. A row that no key names has `copies`, and the `digest` by which SQL finds it.
  */
-export type Step = {
+export type Reversal = {
   id: string;
   now: Values | null;
   wanted: Values | null;
@@ -40,32 +40,32 @@ export class TablePlan {
   readonly displaced = new Set<string>();
   readonly moves = new Map<string, Move>();
   /** Run last, to put a tree or a list in order. */
-  renumbering: Step[] = [];
+  renumbering: Reversal[] = [];
   readonly blocked = new Set<string>();
-  readonly batches: (Step[] | Buffer)[] = [];
+  readonly batches: (Reversal[] | Buffer)[] = [];
 
   constructor(shape: TableShape) {
     this.shape = shape;
   }
 
-  /** The steps that no conflict stands against. */
-  *steps(): Generator<Step[]> {
+  /** The reversals that no conflict stands against. */
+  *reversals(): Generator<Reversal[]> {
     for (const batch of this.batches) {
-      const steps = Array.isArray(batch) ? batch : unpack<Step[]>(batch);
-      yield this.blocked.size > 0 ? steps.filter(({ id }) => !this.blocked.has(id)) : steps;
+      const reversals = Array.isArray(batch) ? batch : unpack<Reversal[]>(batch);
+      yield this.blocked.size > 0 ? reversals.filter(({ id }) => !this.blocked.has(id)) : reversals;
     }
   }
 
-  *eachStep(): Generator<Step> {
-    for (const steps of this.steps()) yield* steps;
+  *eachReversal(): Generator<Reversal> {
+    for (const reversals of this.reversals()) yield* reversals;
   }
 }
 
-export function isRemoval({ wanted, copies }: Step): boolean {
+export function isRemoval({ wanted, copies }: Reversal): boolean {
   return copies ? copies[1] < copies[0] : wanted === null;
 }
 
-export function isAddition({ now, copies }: Step): boolean {
+export function isAddition({ now, copies }: Reversal): boolean {
   return copies ? copies[1] > copies[0] : now === null;
 }
 
@@ -76,15 +76,15 @@ export class UndoPlan {
   /** The key and the columns of each table that has conflicts, as its record has them. */
   readonly kinds = new Map<string, { key: readonly string[]; columns: readonly TypedColumn[] }>();
   readonly #conflicted = new Set<string>();
-  #steps = 0;
+  #reversals = 0;
 
   get conflictCount(): number {
     return this.#conflicted.size;
   }
 
-  addSteps(shape: TableShape, steps: Step[]): void {
-    this.#steps += steps.length;
-    this.of(shape).batches.push(this.#steps > PLAIN_STEPS ? pack(steps) : steps);
+  addReversals(shape: TableShape, reversals: Reversal[]): void {
+    this.#reversals += reversals.length;
+    this.of(shape).batches.push(this.#reversals > PLAIN_REVERSALS ? pack(reversals) : reversals);
   }
 
   of(shape: TableShape): TablePlan {
@@ -104,7 +104,7 @@ export class UndoPlan {
   }
 
   /** Leaves a planned row as it is. */
-  block(table: TablePlan, { id, now, wanted }: Step, kind: ConflictKind, other?: string): void {
+  block(table: TablePlan, { id, now, wanted }: Reversal, kind: ConflictKind, other?: string): void {
     table.blocked.add(id);
     this.addConflict(id, { kind, table: table.shape.name, row: { ...now, ...wanted }, other });
   }

@@ -3,9 +3,9 @@ import { Stage } from '../sql/stage.ts';
 import type { UniqueKey } from '../sql/tableShape.ts';
 import { idOf } from '../writes/net.ts';
 import { layoutOf } from '../writes/targets.ts';
-import { isAddition, isRemoval, type Step, type TablePlan, type UndoPlan } from './plan.ts';
+import { isAddition, isRemoval, type Reversal, type TablePlan, type UndoPlan } from './plan.ts';
 
-function sets({ now, wanted }: Step, unique: UniqueKey): boolean {
+function sets({ now, wanted }: Reversal, unique: UniqueKey): boolean {
   return now !== null && unique.some(({ column }) => wanted?.[column.name] !== undefined);
 }
 
@@ -18,10 +18,13 @@ export async function planKeys(connection: ModuleConnection, plan: UndoPlan, tab
   for (const unique of shape.uniques.filter((_, at) => at > 0 || shape.key.some(({ kind }) => kind !== 'integer'))) {
     const own = unique.map(({ column }) => column);
     const leaving = new Map<string, boolean>();
-    for (const step of table.eachStep())
-      if (isRemoval(step) || (!step.copies && sets(step, unique))) leaving.set(step.id, isRemoval(step));
-    for (const steps of table.steps()) {
-      const claiming = steps.filter((step) => isAddition(step) || (!step.copies && sets(step, unique)));
+    for (const reversal of table.eachReversal())
+      if (isRemoval(reversal) || (!reversal.copies && sets(reversal, unique)))
+        leaving.set(reversal.id, isRemoval(reversal));
+    for (const reversals of table.reversals()) {
+      const claiming = reversals.filter(
+        (reversal) => isAddition(reversal) || (!reversal.copies && sets(reversal, unique)),
+      );
       if (claiming.length === 0) continue;
       await using stage = await Stage.create(connection, { shape, alias: shape.name }, own);
       await stage.add(
@@ -29,10 +32,10 @@ export async function planKeys(connection: ModuleConnection, plan: UndoPlan, tab
         claiming.map(({ now, wanted }) => own.map(({ name }) => ({ ...now, ...wanted })[name] ?? null)),
       );
       for (const [place, ...row] of await stage.collisions(unique, columns)) {
-        const [step, holder] = [claiming[Number(place) - 1] as Step, idOf(row, keyLength)];
-        if (holder === step.id) continue;
-        if (!leaving.has(holder)) plan.block(table, step, 'taken');
-        else if (!leaving.get(holder) && !isAddition(step)) table.displaced.add(holder);
+        const [reversal, holder] = [claiming[Number(place) - 1] as Reversal, idOf(row, keyLength)];
+        if (holder === reversal.id) continue;
+        if (!leaving.has(holder)) plan.block(table, reversal, 'taken');
+        else if (!leaving.get(holder) && !isAddition(reversal)) table.displaced.add(holder);
       }
     }
   }

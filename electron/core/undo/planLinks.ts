@@ -4,7 +4,7 @@ import type { ModuleConnection } from '../sql/moduleConnection.ts';
 import { quoted } from '../sql/references.ts';
 import type { TableShape } from '../sql/tableShape.ts';
 import type { Values } from '../writes/net.ts';
-import { isAddition, isRemoval, type Step, type UndoPlan } from './plan.ts';
+import { isAddition, isRemoval, type Reversal, type UndoPlan } from './plan.ts';
 
 export type TableLink = Pick<ForeignKey, 'parentColumns' | 'childColumns'> & {
   parent: TableShape;
@@ -19,8 +19,8 @@ function keyIn(row: Values | null, names: readonly string[]): string | undefined
   return cells.includes(null) ? undefined : cells.join().toLowerCase();
 }
 
-function finalRow(step: Step): Values | null {
-  return isRemoval(step) ? null : { ...step.now, ...step.wanted };
+function finalRow(reversal: Reversal): Values | null {
+  return isRemoval(reversal) ? null : { ...reversal.now, ...reversal.wanted };
 }
 
 /** How many rows of a table have each of the values that these rows have in `from`. */
@@ -44,13 +44,18 @@ async function countMatches(
 }
 
 /** Adds to each count what the undo itself will add to it or take from it. */
-function applySteps(plan: UndoPlan, shape: TableShape, names: readonly string[], counts: Map<string, number>): void {
+function countReversals(
+  plan: UndoPlan,
+  shape: TableShape,
+  names: readonly string[],
+  counts: Map<string, number>,
+): void {
   const add = (key: string | undefined, count: number): void => {
     if (key !== undefined && counts.has(key)) counts.set(key, (counts.get(key) ?? 0) + count);
   };
-  for (const step of plan.tables.get(shape.name)?.eachStep() ?? []) {
-    add(keyIn(step.now, names), -(step.copies?.[0] ?? 1));
-    add(keyIn(step.copies ? step.now : finalRow(step), names), step.copies?.[1] ?? 1);
+  for (const reversal of plan.tables.get(shape.name)?.eachReversal() ?? []) {
+    add(keyIn(reversal.now, names), -(reversal.copies?.[0] ?? 1));
+    add(keyIn(reversal.copies ? reversal.now : finalRow(reversal), names), reversal.copies?.[1] ?? 1);
   }
 }
 
@@ -59,29 +64,29 @@ async function childrenLeft(
   connection: ModuleConnection,
   plan: UndoPlan,
   link: TableLink,
-  chosen: (step: Step) => boolean,
+  chosen: (reversal: Reversal) => boolean,
 ) {
   const counts = new Map<string, number>();
-  for (const steps of plan.tables.get(link.parent.name)?.steps() ?? []) {
-    const rows = steps.filter(chosen).map(({ now, wanted }) => ({ ...now, ...wanted }));
+  for (const reversals of plan.tables.get(link.parent.name)?.reversals() ?? []) {
+    const rows = reversals.filter(chosen).map(({ now, wanted }) => ({ ...now, ...wanted }));
     for (const [key, count] of await countMatches(connection, link.child, link.childColumns, rows, link.parentColumns))
       counts.set(key, count);
   }
   return counts;
 }
 
-function strayName({ child, childColumns }: TableLink, key: string): string {
+function referenceName({ child, childColumns }: TableLink, key: string): string {
   return `${child.name} ${childColumns} ${key}`;
 }
 
 /** Counts the rows that already refer to those which this undo brings back, so that they are no conflict to a redo. */
-export async function countStrays(
+export async function countPriorReferrers(
   connection: ModuleConnection,
   plan: UndoPlan,
   link: TableLink,
 ): Promise<[string, number][]> {
   return [...(await childrenLeft(connection, plan, link, isAddition))].map(([key, count]) => [
-    strayName(link, key),
+    referenceName(link, key),
     count,
   ]);
 }
@@ -91,16 +96,16 @@ export async function planReferred(
   connection: ModuleConnection,
   plan: UndoPlan,
   link: TableLink,
-  strays: Readonly<Record<string, number>>,
+  priorReferrers: Readonly<Record<string, number>>,
 ): Promise<void> {
   const table = plan.tables.get(link.parent.name);
   const counts = await childrenLeft(connection, plan, link, isRemoval);
   if (!table || counts.size === 0) return;
-  applySteps(plan, link.child, link.childColumns, counts);
-  for (const step of table.eachStep()) {
-    const key = isRemoval(step) ? keyIn(step.now, link.parentColumns) : undefined;
-    if (key !== undefined && (counts.get(key) ?? 0) > (strays[strayName(link, key)] ?? 0))
-      plan.block(table, step, 'referred', link.child.name);
+  countReversals(plan, link.child, link.childColumns, counts);
+  for (const reversal of table.eachReversal()) {
+    const key = isRemoval(reversal) ? keyIn(reversal.now, link.parentColumns) : undefined;
+    if (key !== undefined && (counts.get(key) ?? 0) > (priorReferrers[referenceName(link, key)] ?? 0))
+      plan.block(table, reversal, 'referred', link.child.name);
   }
 }
 
@@ -109,24 +114,24 @@ export async function planOrphaned(connection: ModuleConnection, plan: UndoPlan,
   const table = plan.tables.get(link.child.name);
   const { mayLack } = link;
   if (!table || !mayLack) return;
-  const needed = (step: Step): string | undefined =>
-    link.childColumns.some((name) => step.wanted?.[name] !== undefined)
-      ? keyIn(finalRow(step), link.childColumns)
+  const needed = (reversal: Reversal): string | undefined =>
+    link.childColumns.some((name) => reversal.wanted?.[name] !== undefined)
+      ? keyIn(finalRow(reversal), link.childColumns)
       : undefined;
   const counts = new Map<string, number>();
-  for (const steps of table.steps()) {
-    const referring = steps.filter((step) => needed(step) !== undefined);
-    for (const step of referring) counts.set(needed(step) ?? '', 0);
-    const rows = referring.map((step) => finalRow(step) ?? {});
+  for (const reversals of table.reversals()) {
+    const referring = reversals.filter((reversal) => needed(reversal) !== undefined);
+    for (const reversal of referring) counts.set(needed(reversal) ?? '', 0);
+    const rows = referring.map((reversal) => finalRow(reversal) ?? {});
     for (const [key, count] of await countMatches(connection, link.parent, link.parentColumns, rows, link.childColumns))
       counts.set(key, count);
   }
-  applySteps(plan, link.parent, link.parentColumns, counts);
+  countReversals(plan, link.parent, link.parentColumns, counts);
   // These were missing when the call ended only because it had removed them.
   const keptOut = plan.tables.get(link.parent.name)?.blocked;
-  for (const step of table.eachStep()) {
-    const key = needed(step);
+  for (const reversal of table.eachReversal()) {
+    const key = needed(reversal);
     if (key === undefined || (counts.get(key) ?? 0) > 0) continue;
-    if (!mayLack(key) || keptOut?.has(key)) plan.block(table, step, 'orphaned', link.parent.name);
+    if (!mayLack(key) || keptOut?.has(key)) plan.block(table, reversal, 'orphaned', link.parent.name);
   }
 }

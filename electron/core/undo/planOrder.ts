@@ -4,7 +4,7 @@ import type { ModuleConnection } from '../sql/moduleConnection.ts';
 import type { Notes } from '../writes/callRecord.ts';
 import { idOf, type Values } from '../writes/net.ts';
 import { readValues, TREE_COLUMNS, treeSum } from '../writes/trees.ts';
-import { isRemoval, type Step, type TablePlan, type UndoPlan } from './plan.ts';
+import { isRemoval, type Reversal, type TablePlan, type UndoPlan } from './plan.ts';
 import { placeColumn } from './planValues.ts';
 import { restoredOrder } from './restoredOrder.ts';
 
@@ -19,11 +19,12 @@ function byId({ shape }: TablePlan, rows: readonly Values[]): Rows {
   return new Map(rows.map((row) => [id(row), row]));
 }
 
-function afterSteps(table: TablePlan, present: Rows): Rows {
+function afterReversals(table: TablePlan, present: Rows): Rows {
   const rows = new Map(present);
-  for (const step of table.eachStep()) {
-    if (isRemoval(step)) rows.delete(step.id);
-    else if (!step.now || rows.has(step.id)) rows.set(step.id, { ...rows.get(step.id), ...step.wanted });
+  for (const reversal of table.eachReversal()) {
+    if (isRemoval(reversal)) rows.delete(reversal.id);
+    else if (!reversal.now || rows.has(reversal.id))
+      rows.set(reversal.id, { ...rows.get(reversal.id), ...reversal.wanted });
   }
   return rows;
 }
@@ -48,7 +49,7 @@ function restoredLists(
   );
 }
 
-function renumbered(id: string, row: Values, wanted: Values): Step[] {
+function renumbered(id: string, row: Values, wanted: Values): Reversal[] {
   return Object.entries(wanted).some(([name, cell]) => row[name] !== cell) ? [{ id, now: row, wanted }] : [];
 }
 
@@ -61,7 +62,7 @@ async function planTree(
 ) {
   const { shape } = table;
   const present = byId(table, await readValues(connection, { shape, alias: shape.name }, [...TREE_COLUMNS, ...scope]));
-  const restored = afterSteps(table, present);
+  const restored = afterReversals(table, present);
   if (treeSum(restored.values()) === sum) return;
   const nodes = restoredLists(table, present, restored, [...scope, 'tindex'], 'absindex')
     .flat()
@@ -71,8 +72,9 @@ async function planTree(
     layOut(tree),
   );
   const reached = new Set(places.map(({ node }) => node.name));
-  for (const step of table.eachStep())
-    if (step.wanted?.tindex !== undefined && !reached.has(step.id)) plan.block(table, step, 'orphaned', shape.name);
+  for (const reversal of table.eachReversal())
+    if (reversal.wanted?.tindex !== undefined && !reached.has(reversal.id))
+      plan.block(table, reversal, 'orphaned', shape.name);
   table.renumbering = places.flatMap(({ node, level, index }) =>
     renumbered(node.name, node.row, { tlevel: String(level), absindex: String(index) }),
   );
@@ -83,10 +85,10 @@ async function planLists(connection: ModuleConnection, table: TablePlan, scope: 
   const target = { shape, alias: shape.name };
   const columns = shape.columns.filter(({ name }) => scope.includes(name));
   const lists = new LookAlikes(columns);
-  for (const { now, wanted } of table.eachStep())
+  for (const { now, wanted } of table.eachReversal())
     lists.add([columns.map(({ name }) => ({ ...now, ...wanted })[name] ?? null)]);
   const present = byId(table, await readValues(connection, target, ['pos', ...scope], lists.condition(shape.name)));
-  const restored = afterSteps(table, present);
+  const restored = afterReversals(table, present);
   table.renumbering = restoredLists(table, present, restored, scope, 'pos').flatMap((ids) => {
     const rows = ids.map((id) => restored.get(id) ?? {});
     // Rows may have shared a number before the call too, which only shows in those that it renumbered.

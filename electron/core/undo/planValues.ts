@@ -7,7 +7,7 @@ import type { Notes } from '../writes/callRecord.ts';
 import { type ChangeBatch, idOf, type RowChange, type Values, valuesOf } from '../writes/net.ts';
 import { regionOf } from '../writes/targets.ts';
 import { isTree } from '../writes/trees.ts';
-import type { Step, UndoPlan } from './plan.ts';
+import type { Reversal, UndoPlan } from './plan.ts';
 
 export type Planning = {
   connection: ModuleConnection;
@@ -56,13 +56,13 @@ async function readPresent(
 }
 
 /** A value goes back only if it still is what the call left. One that is back already needs nothing. */
-function stepOf(
+function reversalOf(
   { plan, isRollback }: Planning,
   table: string,
   derived: ReadonlySet<string>,
   change: RowChange,
   present?: Present,
-): Step | undefined {
+): Reversal | undefined {
   const { id, before, after, copies } = change;
   const now = present?.row ?? null;
   const conflict = (kind: 'changed' | 'removed' | 'taken', names: readonly string[] = []): undefined => {
@@ -118,9 +118,9 @@ export async function planValues(planning: Planning, shape: TableShape | undefin
   const columns = [...new Set([...shape.key, ...recorded])];
   for (const changes of chunk(batch.changes, BATCH_ROWS)) {
     const present = await readPresent(connection, shape, columns, changes);
-    plan.addSteps(
+    plan.addReversals(
       shape,
-      changes.flatMap((change) => stepOf(planning, table, derived, change, present.get(change.id)) ?? []),
+      changes.flatMap((change) => reversalOf(planning, table, derived, change, present.get(change.id)) ?? []),
     );
     for (const { id, before, after } of place ? changes : [])
       if (place && before?.[place] !== undefined)

@@ -130,7 +130,7 @@ export async function planRestore(
   for (let known = -1; known < blockedCount(); ) {
     known = blockedCount();
     for (const link of links) {
-      await planReferred(connection, plan, link, notes.strays);
+      await planReferred(connection, plan, link, notes.priorReferrers);
       await planOrphaned(connection, plan, link);
     }
     for (const table of plan.tables.values()) {

@@ -3,7 +3,7 @@ import type { Context } from '../store/context.ts';
 import type { Ledger } from '../writes/ledger.ts';
 import type { StoredRecord } from '../writes/storedRecord.ts';
 import { applyPlan } from './applyPlan.ts';
-import { countStrays } from './planLinks.ts';
+import { countPriorReferrers } from './planLinks.ts';
 import { linksOf, lockTables, planFiles, planRestore, restoring } from './restore.ts';
 
 /** Plans the way back and, given a ledger, takes it, all while no other writer reaches the tables. */
@@ -31,7 +31,7 @@ export function restoreCalls(
     if (!isWritten) return { plan, files, isWritten };
     const { record } = ledger;
     for (const link of links)
-      Object.assign(record.notes.strays, Object.fromEntries(await countStrays(connection, plan, link)));
+      Object.assign(record.notes.priorReferrers, Object.fromEntries(await countPriorReferrers(connection, plan, link)));
     await applyPlan({ connection, record, shapeOf: catalog.shapeOf }, plan, signal);
     return { plan, files, isWritten };
   });

@@ -6,9 +6,9 @@ import type { FileChange } from '../writes/callRecord.ts';
 import type { RowChange } from '../writes/net.ts';
 import { shownValues, withNames } from '../writes/showValues.ts';
 import { type Page, Summary } from '../writes/summary.ts';
-import type { FoundConflict, Step, UndoPlan } from './plan.ts';
+import type { FoundConflict, Reversal, UndoPlan } from './plan.ts';
 
-function changeOf({ id, now, wanted, copies }: Step, key: readonly string[]): RowChange {
+function changeOf({ id, now, wanted, copies }: Reversal, key: readonly string[]): RowChange {
   if (copies || !now || !wanted) return { id, before: now, after: wanted, copies };
   const before = pick(now, [...key, ...Object.keys(wanted)]);
   return { id, before, after: { ...before, ...wanted } };
@@ -26,8 +26,8 @@ export function showPlan(
   for (const table of plan.tables.values()) {
     const { name, columns } = table.shape;
     const key = table.shape.key.map((column) => column.name);
-    for (const steps of table.steps())
-      summary.add({ table: name, key, columns, changes: steps.map((step) => changeOf(step, key)) });
+    for (const reversals of table.reversals())
+      summary.add({ table: name, key, columns, changes: reversals.map((reversal) => changeOf(reversal, key)) });
   }
   return summary.changes(store, files, unrecorded);
 }

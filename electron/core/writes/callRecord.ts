@@ -32,13 +32,13 @@ export type Notes = {
   /** Each tree's checksum before its first write. */
   trees: Record<string, string>;
   /** For an undo: how many rows referred to each row that it brought back, while that row was gone. */
-  strays: Record<string, number>;
-  /** The columns in which it took references away, and the ids among those that had no row when it ended. */
+  priorReferrers: Record<string, number>;
+  /** Each column in which the call removed or changed references, with those old ids that had no row when it ended. */
   dangling: { child: string; column: string; parent: string; ids: string[] }[];
 };
 
 export function emptyNotes(): Notes {
-  return { files: [], unrecorded: [], commands: [], scopes: {}, trees: {}, strays: {}, dangling: [] };
+  return { files: [], unrecorded: [], commands: [], scopes: {}, trees: {}, priorReferrers: {}, dangling: [] };
 }
 
 export type StoredPart = PartHead & { seq: number; isPending: boolean; body: Buffer };
@@ -67,7 +67,7 @@ export class CallRecord {
   #writing = Promise.resolve();
   #timer: NodeJS.Timeout | undefined;
 
-  /** `from` goes on with a record that is already stored. */
+  /** Pass `from` to add to a record that is already stored. */
   constructor(sink?: PartSink, from = { lastSeq: NOTES, notes: emptyNotes() }) {
     this.#sink = sink;
     this.notes = from.notes;
@@ -95,7 +95,7 @@ export class CallRecord {
       .map((entry) => ({ ...entry, load: () => this.load(entry.seq) }));
   }
 
-  /** Those that may have taken references away. */
+  /** The parts that may have removed or changed a reference to another row. */
   get referringParts(): PartHandle[] {
     return this.parts.filter(({ table, changed, removed }) => changed + removed > 0 && this.#referring.has(table));
   }

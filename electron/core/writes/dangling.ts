@@ -9,7 +9,7 @@ import type { Store } from '../store/store.ts';
 import type { CallRecord, Notes } from './callRecord.ts';
 import { isReference, type RowPair } from './parts.ts';
 
-/** A link with more is left unchecked. A call that has so many removes those parents itself, and its undo restores them. */
+/** A column with more missing parents is not checked. So many mean that the call removed them, and its undo restores them. */
 const MOST_DANGLING = 100_000;
 
 function referenceTakenAway([before, after, copies]: RowPair, column: number): Cell | undefined {

@@ -98,11 +98,11 @@ export class Ledger {
     this.#connection = Promise.reject(new Error('The call has ended.'));
     this.#connection.catch(() => {});
     const released = connection.run(sql`DO RELEASE_LOCK(${this.holder})`).then(connection.release, connection.destroy);
-    // Nobody asks for the lock of a call that has ended.
+    // A rollback needs the lock next. After a commit nobody does, so the answer need not wait.
     if (!this.#isCommitted) await released;
   }
 
-  /** The same after a failure, which may have left a transaction open. What is known of the writes goes in first. */
+  /** Closes after a failure: ends any open transaction, and stores what is known of the writes for the rollback. */
   async abandon(): Promise<void> {
     const connection = await this.#connection?.catch(() => undefined);
     await connection?.run(sql`ROLLBACK`).catch(() => {});

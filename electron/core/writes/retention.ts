@@ -6,7 +6,7 @@ import { readOption, writeOption } from '../store/options.ts';
 
 const DAY_MS = 86_400_000;
 const DEFAULTS: RecordLimits = { days: 30, megabytes: 1024 };
-/** So that no one call waits for the records of a whole month to go. */
+/** Pruning delays a call's answer, so it drops only this many records at a time. */
 const PRUNED_AT_ONCE = 200;
 
 export function readLimits(db: Queryable): Promise<RecordLimits> {
@@ -32,7 +32,7 @@ export function blobOwner(callId: number): string {
 
 /** The call stays in the journal, with its counts. */
 export async function dropRecord(db: Queryable, callId: number): Promise<void> {
-  // In this order, an undo never finds half a record, and what a kill leaves is found again by its parts.
+  // The size goes first, so that no undo starts on half a record. The parts go last: after a kill, `prune` finds them.
   await db.run(sql`UPDATE {DBNICK}_toolroom_call SET record_bytes = 0 WHERE id = ${callId}`);
   await removeBlobs(db, blobOwner(callId));
   await db.run(sql`DELETE FROM {DBNICK}_toolroom_part WHERE call_id = ${callId}`);

@@ -37,6 +37,9 @@ export async function listParts(db: Queryable, chosen: Sql): Promise<StoredHandl
   }));
 }
 
+/** Earlier releases stored `priorReferrers` as `strays`. */
+type StoredNotes = Partial<Notes> & { strays?: Notes['priorReferrers'] };
+
 export type StoredRecord = { parts: StoredHandle[]; pending: StoredHandle[]; notes: Notes; lastSeq: number };
 
 /** The records of these calls as one. */
@@ -44,14 +47,14 @@ export async function readRecord(db: Queryable, callIds: readonly number[]): Pro
   const all = await listParts(db, sql`call_id IN (${list(callIds)})`);
   const notes = emptyNotes();
   for (const { callId } of all.filter(({ seq }) => seq === NOTES)) {
-    const own = { ...emptyNotes(), ...unpack<Partial<Notes>>(await readPartBody(db, callId, NOTES)) };
+    const own = { ...emptyNotes(), ...unpack<StoredNotes>(await readPartBody(db, callId, NOTES)) };
     notes.files = notes.files.concat(own.files);
     notes.unrecorded = [...new Set([...notes.unrecorded, ...own.unrecorded])];
     notes.commands = [...new Set([...notes.commands, ...own.commands])];
-    // A tree is to be as it was before the first of them.
+    // The earliest call's checksum wins, since that is the tree to go back to.
     notes.trees = { ...own.trees, ...notes.trees };
     Object.assign(notes.scopes, own.scopes);
-    Object.assign(notes.strays, own.strays);
+    Object.assign(notes.priorReferrers, own.strays, own.priorReferrers);
     notes.dangling = notes.dangling.concat(own.dangling);
   }
   return {
