@@ -8,6 +8,7 @@ use MELBIS_INC_AGENT_SYSTEM as SYS;
 const SECRET_COLUMNS = ['pass_code' => 0, 'pass_key' => 0];
 const TREE_COLUMNS = ['tindex' => 0, 'tlevel' => 0, 'absindex' => 0];
 const INTEGER_BITS = ['tinyint' => 8, 'smallint' => 16, 'mediumint' => 24, 'int' => 32, 'bigint' => 64];
+const TEXT_BYTES = ['tinytext' => 255, 'text' => 65535, 'mediumtext' => 16777215];
 
 /** Whole tables, each in its own order. Those that the store lacks are named in `detail.absent`. */
 function Read($mTables, $mUserId = 0)
@@ -39,7 +40,7 @@ function Add($mUserId, $mTable, $mParam, $mUseGen = true)
     $row = RowOf($table, $mParam);
 
     return Unwritable($table, $row) ?? Locked($mUserId, $table, function () use ($table, $row, $mUseGen) {
-        return SYS\Done("The row of $table is added", ['detail' => ['id' => Insert($table, [$row], $mUseGen)[0]]]);
+        return Taken($table, [$row]) ?? SYS\Done("The row of $table is added", ['detail' => ['id' => Insert($table, [$row], $mUseGen)[0]]]);
     });
 }
 
@@ -54,6 +55,10 @@ function AddBlock($mUserId, $mTable, $mKey, $mIds, $mParam, $mUseGen = true)
     }
 
     return Unwritable($table, $shared) ?? Locked($mUserId, $table, function () use ($table, $rows, $mUseGen) {
+        $refusal = Taken($table, $rows);
+        if ($refusal) {
+            return $refusal;
+        }
         $ids = Insert($table, $rows, $mUseGen);
 
         return SYS\Done("The rows of $table are set", ['detail' => count($ids) === 1 ? ['id' => $ids[0]] : ['ids' => $ids]]);
@@ -70,6 +75,10 @@ function Update($mUserId, $mTable, $mIds, $mParam)
     }
 
     return Unwritable($table, $row) ?? Absent($table, $mIds) ?? Locked($mUserId, $table, function () use ($table, $row, $mIds) {
+        $refusal = WouldRepeat($table, $mIds, $row);
+        if ($refusal) {
+            return $refusal;
+        }
         [$terms, $bind] = Terms($row, '=');
         $command = "UPDATE {DBNICK}_$table SET " . implode(', ', $terms) . ' WHERE id IN (' . SYS\IdList($mIds) . ')';
         MELBIS()->SqlQuery(__LINE__, $command, $bind);
@@ -147,6 +156,10 @@ function TreeAdd($mUserId, $mTable, $mParam, $mScope = [])
     $refusal = Unwritable($table, $row) ?? AbsentParent($table, $parent, $mScope);
 
     return $refusal ?? Locked($mUserId, $tables, function () use ($table, $parent, $row, $mScope) {
+        $refusal = Taken($table, [$row + $mScope + ['tindex' => $parent]]);
+        if ($refusal) {
+            return $refusal;
+        }
         $id = MELBIS()->SysTreeAdd($table, $parent, $mScope);
         if (!$id) {
             return SYS\Refuse("The parent [$parent] is gone - read the tree again");
@@ -274,7 +287,7 @@ function Unwritable($mTable, $mRow = [])
     }
     $problems = [];
     foreach ($mRow as $column => $value) {
-        $problem = Misfit(strtolower($columns[$column]), $value);
+        $problem = Misfit($columns[$column], $value);
         if ($problem) {
             $problems[] = "The [$column] $problem";
         }
@@ -288,31 +301,135 @@ function Misfit($mType, $mValue)
 {
     preg_match('/^(\w+)(?:\((\d+)(?:,(\d+))?\))?/', $mType, $match);
     [, $base, $size, $scale] = $match + ['', '', 0, 0];
+    $base = strtolower($base);
     if (is_array($mValue)) {
         return 'takes one value, not a list';
     }
-    if (str_ends_with($base, 'char') && $size && mb_strlen((string) $mValue) > $size) {
-        return "takes $size characters at most, and this has " . mb_strlen((string) $mValue);
-    }
-    if (!is_numeric($mValue) || ($base !== 'decimal' && !isset(INTEGER_BITS[$base]))) {
+    if ($mValue === null) {
         return null;
     }
+    $text = (string) (is_bool($mValue) ? (int) $mValue : $mValue);
 
-    $isUnsigned = str_contains($mType, 'unsigned');
-    if ($isUnsigned && $mValue < 0) {
+    return match (true) {
+        $base === 'enum', $base === 'set' => NotAChoice($mType, $base === 'set', $text),
+        $base === 'json' => json_decode($text) === null && trim($text) !== 'null' ? 'takes JSON text, and this is not whole JSON' : null,
+        $base === 'year' => preg_match('/^\d+$/', $text) && $text >= 1901 && $text <= 2155 ? null : "takes a year from 1901 to 2155, and [$text] is not one",
+        isset(TEXT_BYTES[$base]) && strlen($text) > TEXT_BYTES[$base] => 'takes ' . TEXT_BYTES[$base] . ' bytes at most, and this has ' . strlen($text),
+        str_ends_with($base, 'char') && $size && mb_strlen($text) > $size => "takes $size characters at most, and this has " . mb_strlen($text),
+        isset(INTEGER_BITS[$base]), in_array($base, ['decimal', 'float', 'double'], true) => NumberMisfit($base, $size, $scale, stripos($mType, 'unsigned') !== false, $text),
+        default => null,
+    };
+}
+
+/** `$mType` is such as `enum('s','m')`. A set takes any number of its choices, with commas between. */
+function NotAChoice($mType, $mIsSet, $mText)
+{
+    $choices = str_getcsv(substr($mType, strpos($mType, '(') + 1, -1), ',', "'", '');
+    $given = $mIsSet ? array_diff(explode(',', $mText), ['']) : [$mText];
+    $unknown = array_udiff($given, $choices, fn($one, $other) => strcmp(mb_strtolower($one), mb_strtolower($other)));
+
+    return $unknown ? 'takes ' . ($mIsSet ? 'any' : 'one') . ' of ' . implode(', ', $choices) . ', and [' . reset($unknown) . '] is not one' : null;
+}
+
+function NumberMisfit($mBase, $mSize, $mScale, $mIsUnsigned, $mValue)
+{
+    if (!is_numeric($mValue)) {
+        return "takes a number such as 12 or 12.5, and [$mValue] is not one";
+    }
+    if ($mIsUnsigned && $mValue < 0) {
         return "takes no negative number, and [$mValue] is one";
     }
-    if ($base === 'decimal' && !$size) {
+    if ($mBase === 'decimal' ? !$mSize : !isset(INTEGER_BITS[$mBase])) {
         return null;
     }
-    $ceiling = $base === 'decimal' ? 10 ** ($size - $scale) : 2 ** (INTEGER_BITS[$base] - ($isUnsigned ? 0 : 1));
+    $ceiling = $mBase === 'decimal' ? 10 ** ($mSize - $mScale) : 2 ** (INTEGER_BITS[$mBase] - ($mIsUnsigned ? 0 : 1));
     if ($mValue >= $ceiling || $mValue < -$ceiling) {
         return "takes a number below $ceiling in size, and [$mValue] is not one";
     }
 
-    return abs(round((float) $mValue, (int) $scale) - $mValue) > 1e-9 * max(1, abs($mValue) / 1e6)
-        ? "keeps $scale decimal place(s), and [$mValue] has more - round it"
+    return abs(round((float) $mValue, (int) $mScale) - $mValue) > 1e-9 * max(1, abs($mValue) / 1e6)
+        ? "keeps $mScale decimal place(s), and [$mValue] has more - round it"
         : null;
+}
+
+/** The unique keys that do not hold `id`. Each maps its columns to the length that is compared, or to null for all of it. */
+function UniqueKeys($mTable)
+{
+    $keys = [];
+    foreach (MELBIS()->SqlSelect(__LINE__, "SHOW INDEX FROM {DBNICK}_$mTable") as $part) {
+        if (!$part['Non_unique']) {
+            $keys[$part['Key_name']][$part['Column_name'] ?? ''] = $part['Sub_part'];
+        }
+    }
+
+    // A part with no column is an expression, which only the database can work out.
+    return array_filter($keys, fn($key) => !array_intersect_key($key, ['id' => 0, '' => 0]));
+}
+
+function KeyPart($mSql, $mLength)
+{
+    return $mLength ? "LEFT($mSql, " . (int) $mLength . ')' : $mSql;
+}
+
+/** The condition for the rows that have these values in a unique key, and the values to bind. */
+function KeyWhere($mKey, $mValues)
+{
+    $terms = [];
+    $bind = [];
+    foreach ($mValues as $column => $value) {
+        $name = 'V' . count($bind);
+        $terms[] = KeyPart("`$column`", $mKey[$column]) . ' = ' . KeyPart(":$name", $mKey[$column]);
+        $bind[$name] = is_bool($value) ? (int) $value : (is_null($value) ? null : (string) $value);
+    }
+
+    return [implode(' AND ', $terms), $bind];
+}
+
+function Repeated($mTable, $mKey)
+{
+    $columns = implode('] with [', array_keys($mKey));
+
+    return SYS\Refuse("No two rows of [$mTable] may have the same [$columns], and two would - give another value");
+}
+
+/** Checks new rows against the unique keys. It counts only while the table is locked. */
+function Taken($mTable, $mRows)
+{
+    $keys = UniqueKeys($mTable);
+    $defaults = $keys ? array_column(MELBIS()->SqlSelect(__LINE__, "SHOW COLUMNS FROM {DBNICK}_$mTable"), 'Default', 'Field') : [];
+    // A default that is an expression has no value yet, and null equals nothing.
+    $defaults = array_map(fn($value) => preg_match('/\(|^current_/i', $value ?? '') ? null : $value, ['pos' => null] + $defaults);
+    foreach ($keys as $key) {
+        foreach ($mRows as $row) {
+            [$where, $bind] = KeyWhere($key, array_intersect_key($row + $defaults, $key));
+            if (MELBIS()->SqlSelect(__LINE__, "SELECT 1 FROM {DBNICK}_$mTable WHERE $where LIMIT 1", $bind)) {
+                return Repeated($mTable, $key);
+            }
+        }
+    }
+
+    return null;
+}
+
+/** The same for writing `$mRow` into these rows. MyISAM would keep those that it changed before the first repeat. */
+function WouldRepeat($mTable, $mIds, $mRow)
+{
+    foreach (UniqueKeys($mTable) as $key) {
+        $named = array_intersect_key($mRow, $key);
+        if (!$named || in_array(null, $named, true)) {
+            continue;
+        }
+        // All of these rows would share the named values, so the rest of the key must tell them apart.
+        [$where, $bind] = KeyWhere($key, $named);
+        $rest = array_map(fn($column) => KeyPart("`$column`", $key[$column]), array_keys(array_diff_key($key, $named)));
+        $groups = $rest ? 'AND ' . implode(' IS NOT NULL AND ', $rest) . ' IS NOT NULL GROUP BY ' . implode(', ', $rest) : '';
+        $command = "SELECT COUNT(*) AS same FROM {DBNICK}_$mTable WHERE (id IN (" . SYS\IdList($mIds) . ") OR $where) $groups HAVING same > 1 LIMIT 1";
+        if (MELBIS()->SqlSelect(__LINE__, $command, $bind)) {
+            return Repeated($mTable, $key);
+        }
+    }
+
+    return null;
 }
 
 /** `column <operator> :PLACEHOLDER` for each entry, and the values to bind. */

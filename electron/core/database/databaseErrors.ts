@@ -1,4 +1,4 @@
-import { Refusal, type Wording } from '../../../shared/util/refusal.ts';
+import { messageOf, Refusal, type Wording } from '../../../shared/util/refusal.ts';
 import { say } from './wordings.ts';
 
 export const NO_SUCH_TABLE = 1146;
@@ -25,7 +25,8 @@ export function isCharsetClash(error: unknown): boolean {
 
 /** A column cannot keep one of a text's characters. */
 export function isUnkeepable(error: unknown): boolean {
-  return sqlErrorNumber(error) === 1366 || isCharsetClash(error);
+  // The same number stands for a text in a column of numbers.
+  return (sqlErrorNumber(error) === 1366 && /Incorrect string value/.test(messageOf(error))) || isCharsetClash(error);
 }
 
 function isConnectionFailure(error: Error): boolean {

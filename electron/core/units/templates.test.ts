@@ -16,6 +16,8 @@ beforeAll(async () => {
   await shop.addTables({
     counted: `id INT UNSIGNED NOT NULL DEFAULT 0 PRIMARY KEY, ${columns}`,
     numbered: `id INT UNSIGNED NOT NULL AUTO_INCREMENT PRIMARY KEY, ${columns}`,
+    guarded: `id INT UNSIGNED NOT NULL AUTO_INCREMENT PRIMARY KEY, code VARCHAR(20) UNIQUE, shelf INT NOT NULL DEFAULT 1, bin INT,
+      note TINYTEXT, size ENUM('S', 'it''s'), tags SET('a', 'b'), exact DECIMAL(20,2), made YEAR, UNIQUE (shelf, bin), UNIQUE (note(3))`,
   });
   const libraries = ['table', 'system'].flatMap((name) =>
     ['php', 'json'].map((end) => `melbis_inc_agent_${name}.${end}`),
@@ -88,6 +90,38 @@ test.each(['counted', 'numbered'])(
   },
 );
 
+test('a value that the table would reject is refused by the name of its field, and nothing is written', async () => {
+  const run = await installFromTable('guarded');
+  await run('CmdAdd', { code: 'a', bin: 1, note: 'first', size: "it's", tags: 'b,a', exact: '1.50', made: 2026 });
+  await run('CmdAdd', { code: 'b', bin: 1, shelf: 2, size: 's' });
+  await run('CmdAdd', { shelf: 2 });
+  const rows = () => shop.rows('SELECT * FROM {DBNICK}_guarded');
+  const before = await rows();
+  expect(before).toHaveLength(3);
+  for (const [command, params, named] of [
+    ['CmdAdd', { code: 'A' }, 'same [code]'],
+    ['CmdAdd', { bin: 1 }, 'same [shelf] with [bin]'],
+    ['CmdAdd', { note: 'fir tree' }, 'same [note]'],
+    ['CmdUpdate', { id: 2, code: 'a' }, 'same [code]'],
+    ['CmdUpdate', { id: [2, 3], code: 'c' }, 'same [code]'],
+    ['CmdUpdate', { id: 2, shelf: 1 }, 'same [shelf] with [bin]'],
+    ['CmdAdd', { size: 'xl' }, "[size] takes one of S, it's"],
+    ['CmdAdd', { size: '1' }, '[size] takes one of'],
+    ['CmdAdd', { tags: 'a,c' }, '[tags] takes any of a, b, and [c]'],
+    ['CmdUpdate', { id: 1, exact: 'abc' }, '[exact] takes a number'],
+    ['CmdAdd', { made: 1800 }, '[made] takes a year'],
+    ['CmdAdd', { note: 'я'.repeat(200) }, '[note] takes 255 bytes'],
+  ] as const) {
+    const refused = { verdict: 'module_refused', message: expect.stringContaining(named) };
+    expect(await run(command, params)).toMatchObject(refused);
+    const request = { unit: 'acme_guarded', command, params: JSON.stringify(params), rehearse: true };
+    expect(await shop.owner.call('tools.run', request)).toMatchObject(refused);
+  }
+  expect(await rows()).toEqual(before);
+  expect(await run('CmdUpdate', { id: 1, code: 'a', bin: 1 })).toMatchObject({ result: true });
+  expect(await run('CmdUpdate', { id: [2, 3], shelf: 7 })).toMatchObject({ result: true });
+});
+
 test('a table gets only the commands that cannot harm it, and no secret column', async () => {
   const namesFor = (table: string) => commandsFor(tableNamed(table)).map(({ name }) => name);
   expect([namesFor('generator'), namesFor('oper')]).toEqual([['CmdList'], ['CmdList', 'CmdUpdate']]);
@@ -103,4 +137,11 @@ test('a skeleton runs: it greets where there are no commands, and refuses for on
   const commands = [{ name: 'CmdCount', descr: 'Ends a comment */ and PHP ?>\nSecond line', fields: [] }];
   const count = await install('acme_bare', commands, skeletonModule('acme_bare.php', commands), []);
   expect(await count('CmdCount')).toMatchObject({ result: false, message: 'CmdCount is not written yet' });
+});
+
+test('a text in a column of numbers brings no advice about emoji', async () => {
+  const php = `function CmdGo($u, $p) { MELBIS()->SqlQuery(__LINE__, "INSERT INTO {DBNICK}_guarded SET exact = 'abc'"); }`;
+  await shop.addTool('acme_raw', { commands: { CmdGo: {} }, php });
+  const outcome = await shop.run('acme_raw', 'CmdGo', {});
+  expect(outcome).toMatchObject({ text: expect.stringMatching(/Incorrect decimal value(?!.*emoji)/) });
 });
