@@ -121,7 +121,7 @@ test("the window writes a call with its digits into this computer's folder, and 
   await expect(host['callFolder.write']({ folder: null, ...file, path: '../x.call.json' })).rejects.toThrow('outside');
 });
 
-test("the demo's saved calls pass on the demo", async () => {
+test("the demo's saved calls pass on the demo, and notice a wrong conversion", async () => {
   await using demo = await startTestStore();
   await fillDemo(demo.store, { goods: 20 });
 
@@ -129,6 +129,10 @@ test("the demo's saved calls pass on the demo", async () => {
 
   expect(stdout).toMatch(/^[1-9]\d* passed, 0 failed/m);
   expect(code).toBe(0);
+
+  await demo.rows("UPDATE {DBNICK}_currency SET division = 0 WHERE skey = 'UAH'");
+  const broken = await runCli(['test', shippedPath('demo', 'calls'), '--store', demo.folder]);
+  expect(broken.stdout).toContain('detail.total_sum: expected 330.28');
 });
 
 test('a deleted call takes its attachments along, but not one that another call names', async () => {
