@@ -79,6 +79,7 @@ const LINES: Record<string, Line> = {
   'activity.calls': { needs: [] },
   'activity.chart': { needs: [] },
   'activity.refusals': { needs: [] },
+  'activity.lastWrite': { needs: [] },
   'activity.locks': { needs: [] },
   'activity.releaseLock': { needs: [SAVE], writes: true },
   'memory.list': { needs: [['AGENT_MEMORY_LIST']], key: 'read' },

@@ -104,6 +104,8 @@ export const activityApi = {
     input: z.strictObject({ filter: filter.default({}) }),
     output: returns<RefusalGroup[]>(),
   },
+  /** A text that changes whenever anybody's call or undo writes. It tells nothing of what was written. */
+  'activity.lastWrite': { right: 'signedIn', input: z.strictObject({}), output: returns<string>() },
   'activity.locks': {
     right: 'signedIn',
     input: z.strictObject({}),

@@ -3,7 +3,7 @@ import type { Sql } from '../database/sql.ts';
 import { forceRelease, listLocks, releaseAbandonedLocks } from '../locks/locks.ts';
 import type { Context, Handlers } from '../store/context.ts';
 import type { Journal } from './journal.ts';
-import { readCalls, readChart, readRefusals, visibleCalls } from './readJournal.ts';
+import { readCalls, readChart, readLastWrite, readRefusals, visibleCalls } from './readJournal.ts';
 
 type Parts = { journal: Journal; recovery: { settle(): Promise<void> } };
 
@@ -23,6 +23,7 @@ export const activityHandlers: Handlers<typeof activityApi, Parts> = {
   'activity.chart': async ({ filter, stepMs }, context) =>
     readChart(context.store, await currentCalls(context, filter), filter.since, stepMs),
   'activity.refusals': async ({ filter }, context) => readRefusals(context.store, await currentCalls(context, filter)),
+  'activity.lastWrite': (_input, { store }) => readLastWrite(store),
   async 'activity.locks'(_input, { store }) {
     await releaseAbandonedLocks(store);
     // Both moments are on the store's clock, which the caller's computer does not know.

@@ -77,6 +77,15 @@ export async function readCalls(
   }));
 }
 
+/** A long call may end after a later one has, so those that are still writing count too. */
+export async function readLastWrite(store: Store): Promise<string> {
+  if (!store.hasState) return '';
+  const [row] = await store.own.rows<{ mark: string }>(sql`
+    SELECT CONCAT_WS(' ', (SELECT MAX(id) FROM {DBNICK}_toolroom_call FORCE INDEX (by_record) WHERE record_bytes > 0),
+      (SELECT SUM(id) FROM {DBNICK}_toolroom_call WHERE holder IS NOT NULL)) AS mark`);
+  return String(row?.mark);
+}
+
 /** False for a pool's own entry where its steps among `chosen` tell the same outcome, so that nothing counts twice. */
 function isCounted(chosen: Sql): Sql {
   const pools = sql`SELECT pool_id FROM {DBNICK}_toolroom_call WHERE ${chosen} AND pool_id > 0`;
