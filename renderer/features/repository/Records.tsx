@@ -56,7 +56,7 @@ function RecordText({ record, others }: { record: RecordHead; others: RecordHead
           <MenuItem value={0}>—</MenuItem>
           {others.map(({ id, date_time: time, comment }) => (
             <MenuItem key={id} value={id}>
-              {[time.slice(0, 16), comment.slice(0, 60)].filter(Boolean).join(' · ')}
+              {[`#${id}`, time, comment.slice(0, 60)].filter(Boolean).join(' · ')}
             </MenuItem>
           ))}
         </TextField>
@@ -73,6 +73,8 @@ export function Records({ topic }: { topic: Topic }): ReactNode {
   const [chosenId, setChosenId] = useState<number>();
   const records = rowsIn(query);
   const record = records.find(({ id }) => id === chosenId) ?? records[0];
+  // The newest is chosen once, or a record that an agent adds would take the place of the one being read.
+  if (record && record.id !== chosenId) setChosenId(record.id);
   const about = [topic.descr, topic.params].filter(Boolean).join(' · ');
   return (
     <>
@@ -103,12 +105,12 @@ export function Records({ topic }: { topic: Topic }): ReactNode {
               active={records.indexOf(record)}
               onActivate={({ id }) => setChosenId(id)}
             >
-              {({ date_time: time, user, author, comment }) => {
+              {({ id, date_time: time, user, author, comment }) => {
                 const who = [user, author].filter(Boolean).join(' · ');
                 return (
                   <>
                     <Box component="span" sx={{ fontSize: 12, color: 'text.secondary' }}>
-                      {time.slice(0, 16)}
+                      #{id} · {time}
                     </Box>
                     <Clipped title={comment} sx={{ flex: 1 }}>
                       {comment}

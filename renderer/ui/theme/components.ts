@@ -1,5 +1,6 @@
 import type { ThemeOptions } from '@mui/material';
 import { ChevronDown } from 'lucide-react';
+import type { MouseEvent } from 'react';
 import { dismissError } from '../../platform/notify.tsx';
 import { icons } from './icons.tsx';
 
@@ -10,6 +11,13 @@ function color(name: string): string {
 const line = `1px solid ${color('divider')}`;
 const focusRing = { outline: `2px solid ${color('primary-main')}`, outlineOffset: -2 };
 const floating = { border: line, borderRadius: 8, boxShadow: '0 8px 28px rgba(0, 0, 0, 0.18)' };
+
+/** The second half of a double click would close or answer the dialog that the first opened, or answer it twice. */
+function ignoreSecondClick(event: MouseEvent): void {
+  if (event.detail < 2 || !(event.target as Element).matches('.MuiDialog-container, .MuiDialogActions-root *')) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
 
 /** Defaults under which plain MUI is dense and flat. */
 export const components: ThemeOptions['components'] = {
@@ -109,7 +117,7 @@ export const components: ThemeOptions['components'] = {
   MuiListItemIcon: { styleOverrides: { root: { minWidth: 26 } } },
   MuiListSubheader: { styleOverrides: { root: { padding: '0 10px', lineHeight: '26px', fontSize: 12 } } },
   MuiDialog: {
-    defaultProps: { transitionDuration: 100, onTransitionEnter: dismissError },
+    defaultProps: { transitionDuration: 100, onTransitionEnter: dismissError, onClickCapture: ignoreSecondClick },
     styleOverrides: { paper: { ...floating, borderRadius: 10, outline: 0 }, container: { outline: 0 } },
   },
   MuiDialogTitle: { styleOverrides: { root: { padding: '16px 20px 10px', fontSize: 15 } } },

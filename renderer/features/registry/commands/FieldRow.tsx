@@ -58,7 +58,7 @@ const Cells = memo(function Cells({ field, mark, isReadOnly, tabIndex, invalidKe
         onChange={({ target }) => editValues('fields', id, { required: target.checked })}
       />
     ),
-    default: <input title={field.default} {...code} {...cell('default')} />,
+    default: <input title={field.default} placeholder={t('noDefault')} {...code} {...cell('default')} />,
     descr: (
       <>
         <textarea rows={1} readOnly={isFixed} placeholder={t('fieldDescriptionHint')} {...cell('descr')} />

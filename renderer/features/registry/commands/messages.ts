@@ -130,5 +130,6 @@ export const t = defineMessages('commands', {
     uk: 'Вибрати або перетягнути {{name}}',
   },
   fieldRequiredShort: { en: 'Req.', ru: 'Обяз.', uk: 'Обов.' },
+  noDefault: { en: 'no default', ru: 'не задано', uk: 'не задано' },
   fieldDescriptionHint: { en: 'What this value is', ru: 'Что это за значение', uk: 'Що це за значення' },
 });

@@ -47,7 +47,7 @@ function VersionDiff({ file, id, readOnly }: { file: OpenFile; id: string; readO
 /** The saved versions of a unit's code and manifest in one list, each against the present text. */
 export function Versions({ files, readOnly }: Props): ReactNode {
   const [chosenId, choose] = useState<string>();
-  const { data, error, refetch } = useQuery(versionsQuery(files));
+  const { data, error, isFetching, refetch } = useQuery(versionsQuery(files));
   if (!data) return error ? <ErrorNotice error={error} onRetry={refetch} sx={{ m: 1.5 }} /> : <Loading />;
   const chosen = data.find(({ id }) => id === chosenId) ?? data[0];
   if (!chosen) {
@@ -57,6 +57,8 @@ export function Versions({ files, readOnly }: Props): ReactNode {
       </EmptyState>
     );
   }
+  // The newest is chosen once, or a colleague's save would take the place of the version being compared.
+  if (chosen.id !== chosenId && !isFetching) choose(chosen.id);
   const [code, manifest] = files;
   return (
     <>
