@@ -66,6 +66,21 @@ test('a command deleted by mistake comes back in its place, grants stay, and the
   expect(await dumpRegistry(shop)).toEqual(before);
 });
 
+test('fields that the store held with faults come back from its export, and Check marks them', async () => {
+  await using shop = await startTestStore();
+  const fields = { size: 'int=abc', 'two words': 'str', odd: 'money', photos: 'files', scans: 'files' };
+  await shop.addTool('shop_agent_odd', { commands: { CmdGo: fields }, php: 'function CmdGo($u, $p) {}' });
+  const findings = async () => (await shop.owner.call('units.check', {})).map(({ code }) => code);
+  const [backup, marked] = [await exportOf(shop), await findings()];
+  await shop.rows('DELETE FROM {DBNICK}_agent_tool_param');
+  expect(await findings()).not.toEqual(marked);
+
+  await transferWhere(shop, backup);
+
+  expect(await differencesOf(shop, backup)).toEqual([]);
+  expect(await findings()).toEqual(marked);
+});
+
 test('a renamed folder is replaced without touching the commands and grants of the tools in it', async () => {
   await using shop = await startTestStore();
   await saveEdit(shop, addSampleRows);

@@ -15,6 +15,9 @@ import { registryAfter } from './planRows.ts';
 import { say } from './wordings.ts';
 import { requireWorkingCode } from './workingCode.ts';
 
+/** A store may hold these, so its export may. They cannot be corrected in an archive, and the editor and Check mark them. */
+const MARKED_FAULTS = ['noName', 'commandName', 'fieldName', 'unknownType', 'badDefault', 'secondFiles'] as const;
+
 /** A file that the store has keeps its own line ends. */
 async function fileChange(store: Store, name: string, bytes: Uint8Array | undefined): Promise<FileChange> {
   const before = await readUnitContent(store, name);
@@ -47,6 +50,11 @@ export async function transfer(
   await requireWorkingCode(context, files, archive.units, files.length === allFiles.length);
 
   context.signal?.throwIfAborted();
-  const { id, newIds, written, ...rest } = await saveChangeSet(store, actor, { summary, rows, files });
+  const { id, newIds, written, ...rest } = await saveChangeSet(store, actor, {
+    summary,
+    rows,
+    files,
+    tolerated: MARKED_FAULTS,
+  });
   return { ...rest, changeSetId: id, transferred: chosen.length };
 }

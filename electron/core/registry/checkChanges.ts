@@ -1,7 +1,7 @@
 import { type ChangeSet, changeKey, type RowChange, type TableRow } from '../../../shared/registry/changeSet.ts';
 import { type Conflict, findConflicts } from '../../../shared/registry/conflicts.ts';
 import type { Registry } from '../../../shared/registry/registry.ts';
-import { findProblems, problemWording } from '../../../shared/registry/saveProblems.ts';
+import { findProblems, type ProblemCode, problemWording } from '../../../shared/registry/saveProblems.ts';
 import { TABLES } from '../../../shared/registry/tables.ts';
 import { joinWordings, Refusal, type RefusalCode, untranslated, type Wording } from '../../../shared/util/refusal.ts';
 import type { Store } from '../store/store.ts';
@@ -49,12 +49,17 @@ export function checkShape(store: Store, { rows, files }: ChangeSet): void {
     throw new Refusal('invalid', untranslated('The changes name one row or file twice. Send one change for each.'));
 }
 
-export function checkRows(current: Registry, rows: readonly RowChange[], restored: readonly RowChange[]): void {
+export function checkRows(
+  current: Registry,
+  rows: readonly RowChange[],
+  restored: readonly RowChange[],
+  tolerated: readonly ProblemCode[] = [],
+): void {
   const conflicts = findConflicts(current, rows).map((conflict) => about(conflict, ' ', conflictWords(conflict), '.'));
   refuse('conflict', say.changedMeanwhile, conflicts);
-  const problems = findProblems(current, rows, restored).map((problem) =>
-    about(problem, ': ', problemWording(problem)),
-  );
+  const problems = findProblems(current, rows, restored)
+    .filter(({ code }) => !tolerated.includes(code))
+    .map((problem) => about(problem, ': ', problemWording(problem)));
   refuse('invalid', say.correctFirst, problems);
 }
 

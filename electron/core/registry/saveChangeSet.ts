@@ -10,6 +10,7 @@ import {
 } from '../../../shared/registry/changeSet.ts';
 import type { Registry } from '../../../shared/registry/registry.ts';
 import { ownersOf } from '../../../shared/registry/registryEdits.ts';
+import type { ProblemCode } from '../../../shared/registry/saveProblems.ts';
 import { TABLES } from '../../../shared/registry/tables.ts';
 import { groupBy } from '../../../shared/registry/tree.ts';
 import { messageOf, Refusal, wordingOf } from '../../../shared/util/refusal.ts';
@@ -43,6 +44,8 @@ const DUPLICATE_NOTE = /'\d+-(.*)' for key/s;
 export type SaveRequest = Partial<ChangeSet> & {
   summary: string;
   token?: string;
+  /** Faults that do not stop this save. */
+  tolerated?: readonly ProblemCode[];
   /** The save that these changes revert. */
   reverted?: { id: number; record: SaveRecord };
 };
@@ -99,7 +102,7 @@ async function write(store: Store, connection: HeldConnection, actor: Actor, req
   const asked = (request.rows ?? []).map(asStored);
   const stored = await readAround(store, [...asked, ...(earlier?.shifts ?? [])]);
   const current = toRegistry(stored);
-  checkRows(current, asked, invert(earlier?.rows ?? []));
+  checkRows(current, asked, invert(earlier?.rows ?? []), request.tolerated);
   const files = await checkFiles(store, request.files ?? []);
 
   const rows = withConsistentGrants(current, asked);
