@@ -66,6 +66,52 @@ test('an employee is added under a free login, and gets a password', async ({ pa
   await expect(page.getByRole('option').first()).toContainText('admin Made a new password for clerk');
 });
 
+test('a new group is the one selected, and unblocking it names who returns', async ({ page, openWindow }) => {
+  await openWindow(shop);
+  await showPerson(page, '');
+  await button(page, 'New group').click();
+  await page.getByRole('dialog').getByLabel('Name').fill('Packers');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('option', { name: 'Packers', selected: true })).toBeVisible();
+
+  const [{ id }] = await shop.rows("SELECT id FROM ms_user_group WHERE name = 'Packers'");
+  await shop.addUser('leaver', [], { group_id: id, is_blocked: 1 });
+  await button(page, 'Unblock its members').click();
+  await expect(page.getByRole('dialog')).toContainText('• Sample leaver (leaver)');
+});
+
+test('Ctrl+Z after ticking a right leaves the draft, and names its last change', async ({ page, openWindow }) => {
+  await shop.addUser('ticked', []);
+  await openWindow(shop);
+  await showMatrix(page, 'currency CmdList', 'ticked');
+  await page.getByRole('gridcell', { name: 'CmdList, Sample ticked' }).click();
+  await showPerson(page, 'ticked');
+  await tickRight(page, 'GET_CURRENCY');
+  await expect(page.getByText('Sample ticked now holds')).toBeVisible();
+  await page.keyboard.press('Control+z');
+  await expect(page.getByText('The last one is “Grant to Sample ticked”')).toBeVisible();
+  await expect(page.getByText('1 unsaved change')).toBeVisible();
+});
+
+test('the review says that a right on a catalog section is missing, and gives it', async ({ page, openWindow }) => {
+  const userId = await shop.addUser('pricer', AGENT);
+  await openWindow(shop);
+  await showMatrix(page, 'CmdPriceImport', 'pricer');
+  await page.getByRole('gridcell', { name: 'CmdPriceImport, Sample pricer' }).click();
+  await page.keyboard.press('Control+s');
+  const review = page.getByRole('dialog');
+  await expect(review).toContainText('until Sample pricer has “Change prices in a catalog section”');
+  await button(page, 'Choose sections…').click();
+  await page.getByRole('option', { name: 'All sections' }).locator('[data-tick]').click();
+  await expect(page.getByRole('option', { name: 'All sections', selected: true })).toBeVisible();
+  await screenshots(page, 'access-catalog');
+  await page.keyboard.press('Escape');
+  await expect(review).not.toContainText('Calls are refused');
+  expect(await shop.rows(`SELECT DISTINCT for_price, for_frame FROM ms_topic_right WHERE user_id = ${userId}`)).toEqual(
+    [{ for_price: 1, for_frame: 0 }],
+  );
+});
+
 test('the review gives a group all that its new tool needs in one step, and a leaver keeps none of it', async ({
   page,
   openWindow,
@@ -136,7 +182,7 @@ test('View as is a readable list, with the agent’s own text a click away', asy
   await screenshots(page, 'access-view-as');
   await expectAccessible(page);
   await dialog.getByRole('tab', { name: 'Rights' }).click();
-  await expect(dialog.getByText('Change “gift card” PUT_GIFT_CARD')).toBeVisible();
+  await expect(dialog.getByText('The right PUT_GIFT_CARD PUT_GIFT_CARD')).toBeVisible();
   await dialog.getByRole('tab', { name: 'What the agent reads' }).click();
   await expect(dialog.getByRole('region')).toHaveText(await shop.as(userId).call('tools.list', {}));
 });

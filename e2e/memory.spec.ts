@@ -12,7 +12,8 @@ async function save(page: Page) {
   await expect(page.getByRole('dialog')).toBeHidden();
 }
 
-test('a note is written, copied to a group and saved', async ({ page, store, openWindow }) => {
+test('a note is written, copied to a group, hidden from a person and saved', async ({ page, store, openWindow }) => {
+  await store.insert('user_group', { name: 'Packers' });
   await openWindow(store);
   await goTo(page, 'Memory');
   await button(page, 'New note').click();
@@ -29,12 +30,23 @@ test('a note is written, copied to a group and saved', async ({ page, store, ope
   await page.getByRole('dialog').getByRole('combobox').fill('Administrators');
   await page.keyboard.press('Enter');
   await expect(page.getByText('2 unsaved changes')).toBeVisible();
+  await page.getByRole('combobox', { name: 'Hide from a group or person' }).fill('Owner');
+  await page.keyboard.press('Enter');
+  await option(page, 'Packers').click();
+  await button(page, 'New note').click();
+  await button(page, 'Review and save').click();
+  await expect(page.getByRole('dialog')).toContainText('Agents in the group Packers get only critical notes');
+  await button(page, 'Give the rights').click();
+  await expect(page.getByRole('dialog')).not.toContainText('only critical notes');
+  await button(page, 'Leave out: New note New note').click();
+  await button(page, 'Cancel').click();
+  await option(page, 'Administrators').click();
   await save(page);
 
   const body = '<p>Never <b>below</b></p>';
-  expect(await store.rows('SELECT name, group_id, body FROM ms_agent_memory ORDER BY id')).toEqual([
-    { name: 'Cost', group_id: null, body },
-    { name: 'Cost', group_id: 1, body },
+  expect(await store.rows('SELECT name, group_id, body, for_skip FROM ms_agent_memory ORDER BY id')).toEqual([
+    { name: 'Cost', group_id: null, body, for_skip: '' },
+    { name: 'Cost', group_id: 1, body, for_skip: 'admin' },
   ]);
   await expect(page.getByRole('textbox', { name: 'Text' })).toHaveText('Never below');
   await screenshots(page, 'memory');
@@ -90,7 +102,7 @@ test("an agent's edit of a note is undone from the note", async ({ page, store, 
   await agent.call('memory.save', { id: value.id, body: 'Any price will do' });
   await openWindow(store);
   await goTo(page, 'Memory');
-  await option(page, 'Owner').first().click();
+  await page.getByRole('button', { name: 'Saved by agents' }).click();
   const text = page.getByRole('textbox', { name: 'Text' });
   await expect(text).toHaveText('Any price will do');
 

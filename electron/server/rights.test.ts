@@ -63,6 +63,8 @@ const LINES: Record<string, Line> = {
   'people.addGroup': { needs: [PEOPLE], writes: true },
   'people.updateGroup': { needs: [PEOPLE], writes: true },
   'people.setOperations': { needs: [PEOPLE], writes: true },
+  'people.catalog': { needs: [[...VIEW, ...PEOPLE]] },
+  'people.setCatalogRight': { needs: [PEOPLE], writes: true },
   'units.stamps': { needs: [READ_CODE] },
   'units.describe': { needs: [READ_CODE] },
   'units.read': { needs: [READ_CODE] },

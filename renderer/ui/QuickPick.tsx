@@ -30,9 +30,14 @@ type Props = { label: string; choices: readonly Choice[]; onClose(): void };
 export function QuickPick({ label, choices, onClose }: Props): ReactNode {
   const listId = useId();
   const [query, setQuery] = useState('');
-  const [index, setIndex] = useState(0);
+  // By key, since the choices may change under the mark.
+  const [markedKey, setMarkedKey] = useState<string>();
   const find = useMemo(() => finderOf(choices), [choices]);
   const found = useMemo(() => find(query, SHOWN), [find, query]);
+  const index = Math.max(
+    0,
+    found.findIndex(({ key }) => key === markedKey),
+  );
   const markedId = found[index] && `${listId}${found[index].key}`;
   useEffect(() => {
     if (markedId) document.getElementById(markedId)?.scrollIntoView({ block: 'nearest' });
@@ -45,8 +50,8 @@ export function QuickPick({ label, choices, onClose }: Props): ReactNode {
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.key === 'Enter' && found[index]) choose(found[index]);
-    else if (event.key === 'ArrowDown') setIndex((index + 1) % found.length);
-    else if (event.key === 'ArrowUp') setIndex((index + found.length - 1) % found.length);
+    else if (event.key === 'ArrowDown') setMarkedKey(found[(index + 1) % found.length]?.key);
+    else if (event.key === 'ArrowUp') setMarkedKey(found.at(index - 1)?.key);
     else return;
     event.preventDefault();
   };
@@ -65,7 +70,7 @@ export function QuickPick({ label, choices, onClose }: Props): ReactNode {
         placeholder={label}
         onChange={({ target }) => {
           setQuery(target.value);
-          setIndex(0);
+          setMarkedKey(undefined);
         }}
         onKeyDown={onKeyDown}
         startAdornment={<Search />}

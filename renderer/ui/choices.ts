@@ -15,8 +15,8 @@ export type Choice = {
 export type Finder = (query: string, limit: number) => Choice[];
 
 /**
- * Finds the choices that hold every word of a query. Those whose label is a word come first, then those whose label
- * starts with one, holds one, the rest, and last those found only by their details; within each, they keep their order.
+ * Finds the choices that hold every word of a query. Those whose label is the query come first, then those whose label
+ * is a word, starts with one, holds one, the rest, and last those found only by their details; within each, they keep their order.
  */
 export function finderOf(choices: readonly Choice[]): Finder {
   // On the first letter typed, so that the box opens at once.
@@ -35,13 +35,18 @@ export function finderOf(choices: readonly Choice[]): Finder {
     const phrase = query.trim().toLowerCase();
     if (phrase === '') return choices.slice(0, limit);
     const words = phrase.split(/\s+/);
-    const ranks: Choice[][] = [[], [], [], [], []];
+    const ranks: Choice[][] = [[], [], [], [], [], []];
     for (const { choice, label, name, text } of index()) {
       if (!words.every((word) => text.includes(word))) continue;
       const isNamed = words.every((word) => name.includes(word));
-      const isWhole = label === phrase || words.includes(label);
-      const isStart = words.some((word) => label.startsWith(word));
-      const rank = ranks[!isNamed ? 4 : isWhole ? 0 : isStart ? 1 : words.some((word) => label.includes(word)) ? 2 : 3];
+      const fits = [
+        label === phrase,
+        words.includes(label),
+        words.some((word) => label.startsWith(word)),
+        words.some((word) => label.includes(word)),
+        true,
+      ];
+      const rank = ranks[isNamed ? fits.indexOf(true) : fits.length];
       if (rank && rank.length < limit) rank.push(choice);
     }
     return ranks.flat().slice(0, limit);

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Access, userHolder } from './access.ts';
-import { type Flag, flagOf, flagsOf } from './accessFlags.ts';
+import { type Flag, flagOf, flagsOf, gapsOfNotes } from './accessFlags.ts';
 
 const COMMANDS = [1, 2, 3];
 const group = fc.option(fc.integer({ min: 1, max: 3 }), { freq: 3 });
@@ -38,4 +38,28 @@ test('a command is held exactly where there is a reason, and the flags are those
     }
   });
   fc.assert(property, { seed: 3, numRuns: 300 });
+});
+
+test('a note lacks rights only for those whom it would reach', () => {
+  const person = { name: '', addedGroupId: null, blocked: false, hasPassword: false };
+  const users = [
+    { ...person, id: 2, login: 'agent', groupId: 1 },
+    { ...person, id: 3, login: 'packer', groupId: 2 },
+  ];
+  const groups = [1, 2, 3].map((id) => ({ id, name: '', skey: `key${id}` }));
+  const operations = ['AGENT_TOOL_RUN', 'AGENT_MEMORY_LIST'].map((command) => ({
+    command,
+    name: '',
+    userIds: [2],
+    groupIds: [],
+  }));
+  const gaps = (ownerId: number, hiddenFrom = '') =>
+    gapsOfNotes(new Access({ users, groups, operations }, []), [{ ownerId, hiddenFrom }]).map(
+      ({ holder, operations }) => `${holder.kind} ${holder.id} ${operations}`,
+    );
+
+  expect(gaps(0)).toEqual(['group 1 AGENT_MEMORY_LOAD']);
+  expect(gaps(0, 'KEY1')).toEqual([]);
+  expect(gaps(2)).toEqual(['user 2 AGENT_MEMORY_LOAD']);
+  expect(gaps(-3)).toEqual(['group 3 AGENT_MEMORY_LIST,AGENT_MEMORY_LOAD']);
 });

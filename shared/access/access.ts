@@ -1,3 +1,4 @@
+import { isCatalogRight, WHOLE_CATALOG } from './catalogRights.ts';
 import type { AnyGrant, GrantedId } from './grants.ts';
 import { groupIdsOf, type Holder, type People } from './people.ts';
 import { OWNER_ID, type Right, rights } from './rights.ts';
@@ -39,7 +40,7 @@ export class Access {
     this.#sourcesOfUser = new Map(
       people.users.map((user) => [user.id, [...groupIdsOf(user).map(groupHolder), userHolder(user.id)]]),
     );
-    for (const { command, userIds, groupIds, closedHours } of people.operations) {
+    for (const { command, userIds, groupIds, closedHours } of [...people.operations, ...(people.catalogRights ?? [])]) {
       if (closedHours) this.#closedHours.set(command, closedHours);
       for (const rows of closedHours ? [this.#operations] : [this.#operations, this.#openOperations]) {
         for (const id of userIds) rows.add('user', id, command);
@@ -105,7 +106,8 @@ export class Access {
   }
 
   hasOperation(holder: Holder, operation: string): boolean {
-    return isOwner(holder) || this.#sourceIn(this.#operations, holder, operation) !== undefined;
+    if (isOwner(holder) || this.#sourceIn(this.#operations, holder, operation)) return true;
+    return isCatalogRight(operation) && this.hasOperation(holder, WHOLE_CATALOG);
   }
 
   hasRight(holder: Holder, right: Right): boolean {

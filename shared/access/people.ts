@@ -23,7 +23,13 @@ export type Operation = {
   closedHours?: string;
 };
 
-export type People = { users: User[]; groups: Group[]; operations: Operation[] };
+export type People = {
+  users: User[];
+  groups: Group[];
+  operations: Operation[];
+  /** Who holds each right on at least one section of the catalog. Absent where the store has no catalog. */
+  catalogRights?: Operation[];
+};
 
 /** Whom a grant is given to. */
 export type Holder = { kind: 'user' | 'group'; id: number };
@@ -32,12 +38,17 @@ export type Holder = { kind: 'user' | 'group'; id: number };
 export type Need = {
   unit: string;
   command: string;
-  /** The rights that it checks itself, besides the grant. */
+  /** The rights that it checks itself, besides the grant: operations, and rights on catalog sections. */
   operations: string[];
   deletes: boolean;
   /** It writes people, groups, rights or the registry. */
   changesRights: boolean;
+  /** Its module, a library of it, or its function is missing. */
+  lacksCode?: true;
 };
+
+/** `functions` are those that can be called, in lower case, or null where the code does not tell. */
+export type ModuleNeeds = { unit: string; needs: Need[]; functions: string[] | null };
 
 /** What an employee's agent can do now with the commands that they hold, and what stops the rest. */
 export type Readiness = {
@@ -46,6 +57,9 @@ export type Readiness = {
   isBlocked: boolean;
   lacking: Pick<Operation, 'command' | 'name'>[];
   closedHours?: string;
+  withoutCode: number;
+  /** It has no right to find or read some of the notes that are written for it. */
+  missesNotes: boolean;
 };
 
 export type PeopleAction =
@@ -58,7 +72,9 @@ export type PeopleAction =
   | 'passwordSet'
   | 'groupAdded'
   | 'granted'
-  | 'revoked';
+  | 'revoked'
+  | 'sectionsGranted'
+  | 'sectionsRevoked';
 
 /** Names are kept as they were then, so that a later rename hides nothing. */
 export type PeopleLogEntry = {

@@ -34,8 +34,6 @@ export type NoteHead = Omit<RowOf<'notes'>, 'body'> & { editTime: string; savedB
 
 /** What one employee's agent gets, and its cost in tokens: in every conversation, for the list, and for all texts. */
 export type MemoryView = {
-  mayList: boolean;
-  mayLoad: boolean;
   notes: ListedNote[];
   tokens: { always: number; list: number; texts: number };
 };

@@ -1,8 +1,10 @@
 import { z } from 'zod';
-import { LOGIN, type Need, type People, type PeopleLogEntry, type Readiness } from '../access/people.ts';
+import { CATALOG_RIGHTS, type CatalogSection } from '../access/catalogRights.ts';
+import { LOGIN, type ModuleNeeds, type People, type PeopleLogEntry, type Readiness } from '../access/people.ts';
 import { type MethodTable, returns } from './method.ts';
 
 const id = z.int().positive();
+const holder = z.strictObject({ kind: z.enum(['user', 'group']), id });
 
 const user = z.strictObject({
   login: z.string().trim().regex(LOGIN, 'A login takes Latin letters, digits and _ . @ - (100 at most)'),
@@ -22,7 +24,7 @@ export const peopleApi = {
   'people.needs': {
     right: 'viewRegistry',
     input: z.strictObject({ units: z.array(z.string().max(200)).max(10_000) }),
-    output: returns<Need[]>(),
+    output: returns<ModuleNeeds[]>(),
   },
   /** Another employee's is for those who may see the people. */
   'people.readiness': {
@@ -63,11 +65,24 @@ export const peopleApi = {
     right: 'managePeople',
     writes: true,
     input: z.strictObject({
-      holder: z.strictObject({ kind: z.enum(['user', 'group']), id }),
+      holder,
       operations: z
         .array(z.string().regex(/^\w{1,100}$/))
         .min(1)
         .max(1000),
+      granted: z.boolean(),
+    }),
+    output: returns<null>(),
+  },
+  /** The catalog's sections in tree order, with this holder's rights on each. */
+  'people.catalog': { right: 'viewPeople', input: z.strictObject({ holder }), output: returns<CatalogSection[]>() },
+  'people.setCatalogRight': {
+    right: 'managePeople',
+    writes: true,
+    input: z.strictObject({
+      holder,
+      right: z.enum(CATALOG_RIGHTS),
+      sectionIds: z.array(id).min(1).max(100_000),
       granted: z.boolean(),
     }),
     output: returns<null>(),

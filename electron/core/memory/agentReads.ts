@@ -84,5 +84,5 @@ export async function readMemoryView(store: Store, actor: Actor): Promise<Memory
     list: mayList && notes.length > 0 ? estimateTokens(JSON.stringify(asList(notes))) : 0,
     texts: Math.round(perByte * sumBy(notes, ({ size }) => size)),
   };
-  return { mayList, mayLoad, notes, tokens };
+  return { notes, tokens };
 }

@@ -7,6 +7,7 @@ import { takeNewIds } from '../schema/newIds.ts';
 import { requireFit } from '../schema/schema.ts';
 import type { Store } from '../store/store.ts';
 import { type Manager, manage } from './manager.ts';
+import { keepNotesHidden } from './theirNotes.ts';
 import { say } from './wordings.ts';
 
 /** Two groups of one name could not be told apart when granting, and modules find a group by its key. */
@@ -39,6 +40,7 @@ export function updateGroup(store: Store, actor: Actor, id: number, changes: Par
     if (name === before.name && skey === before.skey) return;
     requireFit(store.coreSchema, 'user_group', changes);
     requireDistinct(manager, changes, id);
+    if (skey !== before.skey) await keepNotesHidden(store, before.skey, skey);
     await manager.log({ action: 'renamed', subject: nameOfGroup(before), detail: skey ? `${name} (${skey})` : name });
     await store.db.run(sql`UPDATE {DBNICK}_user_group SET name = ${name}, skey = ${skey} WHERE id = ${id}`);
   });

@@ -5,8 +5,10 @@ import { userIdOfLogin } from './actor.ts';
 import { addGroup, updateGroup } from './groups.ts';
 import { setOperations } from './operations.ts';
 import { readPeopleLog } from './peopleLog.ts';
+import { readCatalog } from './readCatalog.ts';
 import { readNeeds, readReadiness } from './readiness.ts';
 import { readPeople } from './readPeople.ts';
+import { setCatalogRight } from './setCatalogRight.ts';
 import { addUser, newPassword, setBlocked, updateUser } from './users.ts';
 
 const nothing = (): null => null;
@@ -27,5 +29,7 @@ export const peopleHandlers: Handlers<typeof peopleApi> = {
   'people.newPassword': ({ userId }, { store, actor }) => newPassword(store, actor, userId),
   'people.addGroup': (values, { store, actor }) => addGroup(store, actor, values),
   'people.updateGroup': ({ id, changes }, { store, actor }) => updateGroup(store, actor, id, changes).then(nothing),
+  'people.catalog': ({ holder }, { store }) => readCatalog(store, holder),
+  'people.setCatalogRight': (change, { store, actor }) => setCatalogRight(store, actor, change).then(nothing),
   'people.setOperations': (change, { store, actor }) => setOperations(store, actor, change).then(nothing),
 };

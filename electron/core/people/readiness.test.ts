@@ -1,4 +1,4 @@
-import { writeFile } from 'node:fs/promises';
+import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { startDemoStore } from '../../../electron/testing/demoStore.ts';
@@ -12,7 +12,7 @@ beforeAll(async () => {
 afterAll(() => shop.app.close());
 
 async function needsOf(unit: string) {
-  const needs = await shop.owner.call('people.needs', { units: [unit] });
+  const [{ needs }] = await shop.owner.call('people.needs', { units: [unit] });
   return needs.filter(({ command }) => command.startsWith('cmd'));
 }
 
@@ -34,8 +34,82 @@ test('operation rights are followed through helpers and libraries', async () => 
   ]);
 });
 
+test('rights on catalog sections are followed through libraries, and other elements need none', async () => {
+  const needs = await needsOf('melbis_agent_product.php');
+  expect(Object.fromEntries(needs.map(({ command, operations }) => [command, operations.join()]))).toEqual({
+    cmdquery: 'catalog:browse',
+    cmdtopiclist: 'catalog:browse',
+    cmdupdate: 'catalog:descr',
+    cmdremove: 'catalog:place',
+    cmdpriceimport: 'catalog:price',
+    cmdphotoadd: 'catalog:descr',
+    cmdphotoremove: 'catalog:descr',
+  });
+  await shop.addTool('acme_logo', {
+    commands: {},
+    includes: ['melbis_inc_agent_file.php'],
+    php: `function CmdLogo($u) { \\MELBIS_INC_AGENT_FILE\\RightElem($u, 'brand', 1); }
+      function CmdMove($u) { MELBIS()->SysTopicRight($u, 1, 'ctrl'); }`,
+  });
+  expect(await needsOf('acme_logo.php')).toMatchObject([{ command: 'cmdmove', operations: ['catalog:place'] }]);
+});
+
+test('a command works once its section’s right is given, which takes the right to the whole catalog', async () => {
+  const userId = await shop.addUser('writer', ['AGENT_TOOL_LIST', 'AGENT_TOOL_RUN']);
+  const [{ id: command_id }] =
+    await shop.rows(`SELECT c.id FROM ms_agent_tool_command c JOIN ms_agent_tool t ON t.id = c.tool_id
+    WHERE t.unit = 'melbis_agent_product.php' AND c.name = 'CmdUpdate'`);
+  await shop.insert('agent_tool_right', { command_id, user_id: userId });
+  const holder = { kind: 'user', id: userId } as const;
+  const sectionIds = (await shop.owner.call('people.catalog', { holder })).map(({ id }) => id);
+  const change = { holder, right: 'catalog:descr', sectionIds } as const;
+  const state = async () => [
+    (await shop.owner.call('people.readiness', { login: 'writer' })).lacking.map(({ command }) => command),
+    (await shop.run('melbis_agent_product', 'CmdUpdate', { id: 1, name: 'Lamp' }, { userId })).verdict,
+  ];
+  expect(await state()).toEqual([['catalog:descr'], 'module_refused']);
+
+  const chief = shop.as(await shop.addUser('head', ['PUT_USERS']));
+  await expect(chief.call('people.setCatalogRight', { ...change, granted: true })).rejects.toThrow('PUT_TOPIC_RIGHT');
+  await shop.owner.call('people.setCatalogRight', { ...change, granted: true });
+  expect(await state()).toEqual([[], 'done']);
+  expect((await shop.owner.call('people.catalog', { holder }))[0]).toMatchObject({
+    own: ['catalog:browse', 'catalog:descr'],
+    inherited: [],
+  });
+
+  await shop.owner.call('people.setCatalogRight', { ...change, granted: false });
+  expect(await state()).toEqual([['catalog:descr'], 'module_refused']);
+  await shop.owner.call('people.updateUser', { id: userId, changes: { groupId: shop.groups.editors } });
+  expect((await shop.owner.call('people.catalog', { holder }))[0].inherited).toContain('catalog:descr');
+});
+
+test('missing code and notes that cannot be read are counted', async () => {
+  const userId = await shop.addUser('early', ['AGENT_TOOL_LIST', 'AGENT_TOOL_RUN']);
+  const ids = await shop.addTool('acme_half', {
+    commands: { CmdDone: {}, CmdLater: {} },
+    php: 'function CmdDone() {}',
+  });
+  for (const command_id of Object.values(ids)) await shop.insert('agent_tool_right', { command_id, user_id: userId });
+  const readiness = () => shop.owner.call('people.readiness', { login: 'early' });
+  expect(await readiness()).toMatchObject({ callable: [ids.CmdDone], withoutCode: 1, missesNotes: true });
+  await rm(join(shop.store.unitsFolder, 'acme_half.php'));
+  expect(await readiness()).toMatchObject({ callable: [], withoutCode: 2 });
+});
+
+test('a note stays hidden from a group whose key changes', async () => {
+  await shop.insert('agent_memory', { name: 'Margins', body: '', for_skip: 'trainees' });
+  const rekey = (skey: string) =>
+    shop.owner.call('people.updateGroup', { id: shop.groups.trainees, changes: { skey } });
+  await expect(rekey('')).rejects.toThrow('[Margins]');
+  await rekey('juniors');
+  expect((await shop.as(shop.users.trainee).call('memory.list', { find: 'Margins' })).notes.rows.flat()).not.toContain(
+    'Margins',
+  );
+});
+
 test('a right that only lifts a limit is not asked for', async () => {
-  expect((await needsOf('melbis_agent_order.php')).flatMap(({ operations }) => operations)).toEqual([]);
+  expect((await needsOf('melbis_agent_order.php')).flatMap(({ operations }) => operations)).toEqual(['catalog:browse']);
   const { held, callable } = await shop.owner.call('people.readiness', { login: 'manager' });
   expect(callable).toHaveLength(held);
 });

@@ -10,6 +10,7 @@ import { hasColumn, requireFit } from '../schema/schema.ts';
 import type { Store } from '../store/store.ts';
 import { type Manager, manage } from './manager.ts';
 import { endStaleSignIns, keepKeysThrough } from './staleSignIns.ts';
+import { keepNotesHidden } from './theirNotes.ts';
 import { say } from './wordings.ts';
 
 // The store keeps an unsalted MD5, which protects only a password that is long and random. No look-alike letters.
@@ -77,6 +78,7 @@ export function updateUser(store: Store, actor: Actor, id: number, changes: Part
     }
 
     const subject = before.login;
+    if (login !== before.login) await keepNotesHidden(store, before.login, login);
     if (login !== before.login) await manager.log({ action: 'loginChanged', subject, detail: login });
     if (name !== before.name) await manager.log({ action: 'renamed', subject, detail: name });
     if (isRegrouped) await manager.log({ action: 'groupsChanged', subject, detail: groupNames(manager, after) });

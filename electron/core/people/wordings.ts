@@ -101,6 +101,11 @@ export const say = {
     ru: `Группа [${name}] уже есть. Выберите другое название.`,
     uk: `Група [${name}] уже є. Виберіть іншу назву.`,
   }),
+  keyHidesNote: (note: string) => ({
+    en: `The note [${note}] is hidden from this group by its key. Keep a key of one word, or change that note first.`,
+    ru: `Заметка [${note}] скрыта от этой группы по её ключу. Оставьте ключ из одного слова или сначала измените заметку.`,
+    uk: `Нотатку [${note}] приховано від цієї групи за її ключем. Залиште ключ з одного слова або спершу змініть нотатку.`,
+  }),
   noActor: (id: number) => ({
     en: `The store has no employee ${id}. Ask the owner for a login.`,
     ru: `В магазине нет сотрудника ${id}. Попросите логин у владельца.`,

@@ -1,5 +1,6 @@
-import type { Need } from '../../../shared/access/people.ts';
+import type { ModuleNeeds, Need } from '../../../shared/access/people.ts';
 import { rights } from '../../../shared/access/rights.ts';
+import { addressOf } from '../../../shared/registry/registry.ts';
 import { groupBy } from '../../../shared/registry/tree.ts';
 import { loadOrder, manifestNameOf, parseManifest } from '../../../shared/units/manifest.ts';
 import {
@@ -13,6 +14,7 @@ import {
 import { Refusal } from '../../../shared/util/refusal.ts';
 import type { Store } from '../store/store.ts';
 import { looseText, readUnitBytes, readUnitFile } from '../unitFiles/unitFiles.ts';
+import { catalogNeeds } from './catalogNeeds.ts';
 import { outlinePhp } from './php/outline.ts';
 
 const RIGHT_CHECKS = new Set(['sysoperright', 'rightoper']);
@@ -48,8 +50,19 @@ function onlySkipsLimit({ name, words, within }: PhpCall, command: string): bool
   return phpKey(name) === 'sysoperright' && within !== command && SUPER_RIGHT.test(words[0] ?? '');
 }
 
+/** The names that commands of this module can have. A missing library fails every call, as a missing module does. */
+function callableIn(unit: string, outlines: readonly (Outline | null)[]): string[] | null {
+  if (outlines.includes(null)) return [];
+  const readable = outlines.filter((outline) => outline !== null);
+  if (readable.some(({ isComplete }) => !isComplete) || readable[0]?.findsFunctionsItself) return null;
+  return readable
+    .flatMap(({ functions }) => functions)
+    .filter(({ namespace }) => phpKey(namespace) === phpKey(addressOf(unit)))
+    .map(({ name }) => phpKey(name));
+}
+
 /** What each function of a module checks and writes by a literal name, itself or through what it calls. */
-export async function needsOfUnit(store: Store, unit: string): Promise<Need[]> {
+export async function needsOfUnit(store: Store, unit: string): Promise<ModuleNeeds> {
   const outlines = await readOutlines(store, unit);
   const readable = outlines.filter((outline) => outline !== null);
   const functions = functionsByKey(readable);
@@ -66,10 +79,14 @@ export async function needsOfUnit(store: Store, unit: string): Promise<Need[]> {
     (callsByCaller.get(phpKey(call.name))?.some((inner) => isRightCheck(inner) && inner.words.length === 0) ?? false);
   const writesGivenRights = (call: PhpCall): boolean =>
     call.tables.some((table) => RIGHTS_TABLES.test(table)) && writesFrom(call.name).some(({ table }) => table === '');
-  return (outlines[0]?.functions ?? []).flatMap((declared) => {
+  const catalogRightsOf = catalogNeeds(callsByCaller);
+  const needs = (outlines[0]?.functions ?? []).flatMap((declared): Need | Need[] => {
     const calls = reachedFrom(qualifiedName(declared)).flatMap((caller) => callsByCaller.get(caller) ?? []);
     const checks = calls.filter((call) => checksGivenRight(call) && !onlySkipsLimit(call, qualifiedName(declared)));
-    const operations = [...new Set(checks.flatMap((call) => call.words.slice(0, 1)))];
+    const operations = [
+      ...new Set(checks.flatMap((call) => call.words.slice(0, 1))),
+      ...catalogRightsOf(qualifiedName(declared)),
+    ];
     const writes = writesFrom(qualifiedName(declared));
     const deletes = writes.some((write) => write.deletes);
     const changesRights =
@@ -79,4 +96,5 @@ export async function needsOfUnit(store: Store, unit: string): Promise<Need[]> {
     const isPlain = operations.length === 0 && !deletes && !changesRights;
     return isPlain ? [] : { unit, command: phpKey(declared.name), operations, deletes, changesRights };
   });
+  return { unit, needs, functions: callableIn(unit, outlines) };
 }

@@ -2,6 +2,7 @@ import { Box, Button, Stack } from '@mui/material';
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Flag, Gap } from '../../../shared/access/accessFlags.ts';
+import { isCatalogRight } from '../../../shared/access/catalogRights.ts';
 import { keyOfHolder, nameOfUser, type People } from '../../../shared/access/people.ts';
 import { useAccess } from '../../model/people/queries.ts';
 import { nameOfRight, namesOfOperations } from '../../model/people/rightNames.ts';
@@ -9,6 +10,7 @@ import { useRight } from '../../model/session.ts';
 import { nameOfHolder } from './holders.ts';
 import { t } from './messages.ts';
 import { giveRights, setBlocked } from './queries.ts';
+import { useAccessState } from './state.ts';
 
 type NoticeProps = { fix?: { label: string; run(): unknown }; children: ReactNode };
 
@@ -31,50 +33,79 @@ export function Notice({ fix, children }: NoticeProps): ReactNode {
   );
 }
 
-function describeGap(people: People, { holder, operations }: Gap): string {
+/** What the rights are missing for. */
+type Subject = 'gap' | 'noteGap';
+
+function describeGap(people: People, { holder, operations }: Gap, subject: Subject = 'gap'): string {
   const values = { name: nameOfHolder(people, holder), rights: namesOfOperations(operations, people.operations) };
-  return t(holder.kind === 'group' ? 'gap.group' : 'gap.user', values);
+  return t(`${subject}.${holder.kind}`, values);
 }
 
-/** Says every right that is missing and who would get it, and gives them all in one step. */
-export function GapsNotice({ gaps }: { gaps: readonly Gap[] }): ReactNode {
+function gapsOfKind(gaps: readonly Gap[], isOnSections: boolean): Gap[] {
+  return gaps
+    .map((gap) => ({ ...gap, operations: gap.operations.filter((one) => isCatalogRight(one) === isOnSections) }))
+    .filter(({ operations }) => operations.length > 0);
+}
+
+/** Says every right that is missing and who would get it. Operations are given in one step, and sections are chosen. */
+export function GapsNotice({ gaps, subject }: { gaps: readonly Gap[]; subject?: Subject }): ReactNode {
   const { people } = useAccess();
-  if (gaps.length === 0) return null;
-  const count = gaps.flatMap(({ operations }) => operations).length;
+  const plain = gapsOfKind(gaps, false);
+  const count = plain.flatMap(({ operations }) => operations).length;
   return (
-    <Notice fix={{ label: t('giveRights', { count }), run: () => giveRights(people, gaps) }}>
-      {gaps.map((gap) => (
-        <div key={keyOfHolder(gap.holder)} title={gap.operations.join(', ')}>
+    <>
+      {count > 0 && (
+        <Notice fix={{ label: t('giveRights', { count }), run: () => giveRights(people, plain) }}>
+          {plain.map((gap) => (
+            <div key={keyOfHolder(gap.holder)} title={gap.operations.join(', ')}>
+              {describeGap(people, gap, subject)}
+            </div>
+          ))}
+          <Box component="span" sx={{ color: 'text.secondary' }}>
+            {t('gapsHint')}
+          </Box>
+        </Notice>
+      )}
+      {gapsOfKind(gaps, true).map((gap) => (
+        <Notice
+          key={keyOfHolder(gap.holder)}
+          fix={
+            people.catalogRights && {
+              label: t('chooseSections'),
+              run: () => useAccessState.setState({ sectionsGap: gap }),
+            }
+          }
+        >
           {describeGap(people, gap)}
-        </div>
+        </Notice>
       ))}
-      <Box component="span" sx={{ color: 'text.secondary' }}>
-        {t('gapsHint')}
-      </Box>
-    </Notice>
+    </>
   );
 }
 
-export function describeFlag(people: People, { user, gaps, closedHours }: Flag): string {
+export function describeFlag(people: People, { user, gaps, closedHours, lacksCode }: Flag): string {
   const name = nameOfUser(user);
   if (user.blocked) return t('flag.blocked', { name });
   const closed = closedHours ? [t('flag.closed', { name, hours: closedHours })] : [];
-  return [...gaps.map((gap) => describeGap(people, gap)), ...closed].join(' ');
+  return [...gaps.map((gap) => describeGap(people, gap)), ...closed, ...(lacksCode ? [t('flag.noCode')] : [])].join(
+    ' ',
+  );
 }
 
 /** What keeps an employee from using their commands, each with its fix. */
 export function FlagNotice({ flag }: { flag: Flag | undefined }): ReactNode {
   if (!flag) return null;
-  const { user, gaps, closedHours } = flag;
+  const { user, gaps, closedHours, lacksCode } = flag;
   const name = nameOfUser(user);
   if (user.blocked) {
-    const fix = { label: t('unblock'), run: () => setBlocked(name, [user.id], false) };
+    const fix = { label: t('unblock'), run: () => setBlocked({ name, isGroup: false }, [user], false) };
     return <Notice fix={fix}>{t('flag.blocked', { name })}</Notice>;
   }
   return (
     <>
       <GapsNotice gaps={gaps} />
       {closedHours && <Notice>{t('flag.closed', { name, hours: closedHours })}</Notice>}
+      {lacksCode && <Notice>{t('flag.noCode')}</Notice>}
     </>
   );
 }

@@ -33,7 +33,7 @@ export function GrantList({ commandId }: { commandId: number }): ReactNode {
   const toolId = byId(commands).get(commandId)?.toolId;
   const tools = useMemo(() => nodes.filter(({ id }) => id === toolId), [nodes, toolId]);
   const { needs } = useNeeds(registry, tools);
-  const { operations = [], changesRights } = needs.get(commandId) ?? {};
+  const { operations = [], changesRights, lacksCode } = needs.get(commandId) ?? {};
   const asksFirst = useAskFirst().has(commandId);
   const holders = useMemo(() => holdersOf(access.people), [access.people]);
   if (error) return <ErrorNotice error={error} onRetry={refetch} />;
@@ -45,7 +45,7 @@ export function GrantList({ commandId }: { commandId: number }): ReactNode {
   const flags = callers
     .filter(({ id, blocked }) => (blocked ? isOwn(userHolder(id)) : access.granteeOf(userHolder(id), commandId)))
     .flatMap((user) => flagOf(access, needs, user, commandId) ?? [])
-    .flatMap((flag) => (flag.user.blocked || flag.closedHours ? { ...flag, gaps: [] } : []));
+    .flatMap((flag) => (flag.user.blocked || flag.closedHours ? { ...flag, gaps: [], lacksCode: undefined } : []));
   const isSaved = ({ kind, id }: NamedHolder): boolean =>
     savedGrants.some((grant) => grant[kind === 'user' ? 'userId' : 'groupId'] === id);
   return (
@@ -70,7 +70,8 @@ export function GrantList({ commandId }: { commandId: number }): ReactNode {
         {!isReadOnly && (
           <HolderPicker
             label={t('grantToSomeone')}
-            holders={holders.filter((holder) => !isOwner(holder) && !isOwn(holder))}
+            holders={holders}
+            isOffered={(holder) => !isOwner(holder) && !isOwn(holder)}
             onPick={(holder) => setGrants(holder, [commandId], true)}
             sx={{ flex: '1 1 240px', maxWidth: 320 }}
           />
@@ -85,6 +86,7 @@ export function GrantList({ commandId }: { commandId: number }): ReactNode {
           {t('moduleChecks', { rights: namesOfOperations(operations, access.people.operations) })}
         </Typography>
       )}
+      {lacksCode && granted.length > 0 && <Notice>{t('flag.noCode')}</Notice>}
       {changesRights && <Notice>{t('changesRights')}</Notice>}
       <GapsNotice gaps={gapsOfGrants(access, needs, childrenOf(registry, 'grants', commandId))} />
       {flags.slice(0, SHOWN_FLAGS).map((flag) => (

@@ -15,7 +15,7 @@ export const HolderFilters = memo((): ReactNode => {
       <SearchField
         label={t('findPeople')}
         value={holderSearch}
-        onChange={(value) => useAccessState.setState({ holderSearch: value })}
+        onChange={(value) => useAccessState.setState({ holderSearch: value, selected: null })}
         sx={{ flex: '0 1 220px' }}
       />
       <ToolbarSelect

@@ -1,19 +1,21 @@
 import { Autocomplete, type SxProps, TextField } from '@mui/material';
 import type { ReactNode } from 'react';
 import { HolderLabel } from './HolderLabel.tsx';
-import { matcherOf, type NamedHolder } from './holders.ts';
+import { type NamedHolder, pickerOptions } from './holders.ts';
 import { t } from './messages.ts';
 
 type Props = {
   label: string;
   holders: NamedHolder[];
+  /** The others are listed, dimmed, only by their exact name. */
+  isOffered?(holder: NamedHolder): boolean;
   onPick(holder: NamedHolder): void;
   autoFocus?: boolean;
   sx?: SxProps;
 };
 
 /** Finds a group or an employee by typing, and is ready for the next one after each pick. */
-export function HolderPicker({ label, holders, onPick, autoFocus, sx }: Props): ReactNode {
+export function HolderPicker({ label, holders, isOffered = () => true, onPick, autoFocus, sx }: Props): ReactNode {
   return (
     <Autocomplete
       sx={sx}
@@ -21,7 +23,8 @@ export function HolderPicker({ label, holders, onPick, autoFocus, sx }: Props): 
       autoHighlight
       value={null}
       options={holders}
-      filterOptions={(all, { inputValue }) => all.filter(({ searchText }) => matcherOf(inputValue)(searchText))}
+      filterOptions={(all, { inputValue }) => pickerOptions(all, inputValue, isOffered)}
+      getOptionDisabled={(holder) => !isOffered(holder)}
       // No label, so that a pick leaves the field empty.
       getOptionLabel={() => ''}
       noOptionsText={t('nobodyFound')}

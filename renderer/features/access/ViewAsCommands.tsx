@@ -47,7 +47,9 @@ export function ViewAsCommands({ user }: { user: User }): ReactNode {
                 </Clipped>
               );
             const flag = flags.get(id);
-            const text = [askFirst.has(id) && t('askFirstHint'), summaryOf(descr)].filter(Boolean).join(' ');
+            const text = flag
+              ? describeFlag(access.people, flag)
+              : [askFirst.has(id) && t('askFirstHint'), summaryOf(descr)].filter(Boolean).join(' ');
             return (
               <>
                 <Box
@@ -60,7 +62,7 @@ export function ViewAsCommands({ user }: { user: User }): ReactNode {
                 <Clipped title={name} sx={{ ...mono, flex: '0 0 170px' }}>
                   {name}
                 </Clipped>{' '}
-                <Clipped title={flag ? describeFlag(access.people, flag) : text} sx={{ color: 'text.secondary' }}>
+                <Clipped title={text} sx={{ color: 'text.secondary' }}>
                   {text}
                 </Clipped>
               </>

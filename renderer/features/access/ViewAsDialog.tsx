@@ -14,6 +14,7 @@ import { useQuery } from '@tanstack/react-query';
 import { Ban, Eye } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { userHolder } from '../../../shared/access/access.ts';
+import { isCatalogRight } from '../../../shared/access/catalogRights.ts';
 import { nameOfUser, type User } from '../../../shared/access/people.ts';
 import { addressOf, isTool } from '../../../shared/registry/registry.ts';
 import { useDraftChanges } from '../../model/draft/draft.ts';
@@ -28,18 +29,18 @@ import { EmptyState } from '../../ui/EmptyState.tsx';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { Loading } from '../../ui/Loading.tsx';
 import { mono } from '../../ui/theme/theme.ts';
-import { NotesSeenBy } from '../memory/NotesSeenBy.tsx';
 import { HolderPicker } from './HolderPicker.tsx';
 import { holdersOf } from './holders.ts';
 import { t } from './messages.ts';
+import { NotesSeenBy } from './NotesSeenBy.tsx';
 import { listAsQuery } from './queries.ts';
 import { ToolbarSelect } from './ToolbarSelect.tsx';
 import { ViewAsCommands } from './ViewAsCommands.tsx';
 
 function Rights({ user }: { user: User }): ReactNode {
   const access = useAccess();
-  const { operations } = access.people;
-  const held = [...new Set(operations.map(({ command }) => command))].filter(
+  const { operations, catalogRights = [] } = access.people;
+  const held = [...new Set([...operations, ...catalogRights].map(({ command }) => command))].filter(
     (command) => !user.blocked && access.hasOperation(userHolder(user.id), command),
   );
   if (held.length === 0) return <EmptyState icon={Ban} title={t('noRights')} />;
@@ -49,7 +50,7 @@ function Rights({ user }: { user: User }): ReactNode {
         <li key={command}>
           {nameOfOperation(command, operations)}{' '}
           <Box component="span" sx={{ ...mono, color: 'text.secondary' }}>
-            {command}
+            {!isCatalogRight(command) && command}
           </Box>
         </li>
       ))}

@@ -7,12 +7,15 @@ import { navigate } from '../../model/navigation.ts';
 import { useViewAs } from '../../model/people/viewAs.ts';
 import { lazyView } from '../../ui/lazyView.tsx';
 import { t } from './messages.ts';
+import { useAccessState } from './state.ts';
 
 const ViewAsDialog = lazyView(async () => (await import('./ViewAsDialog.tsx')).ViewAsDialog);
+const CatalogRightsDialog = lazyView(async () => (await import('./CatalogRightsDialog.tsx')).CatalogRightsDialog);
 
 export function ViewAsPicker(): ReactNode {
   const viewAs = useViewAs();
   const [isOpen, setOpen] = useState(false);
+  const sectionsGap = useAccessState((state) => state.sectionsGap);
   const stop = (): void => navigate({ viewAsUserId: null });
   useActions([
     { id: 'access.viewAs', label: t('viewAs'), icon: Eye, run: () => setOpen(true) },
@@ -42,6 +45,8 @@ export function ViewAsPicker(): ReactNode {
         </Button>
       )}
       {isOpen && <ViewAsDialog onClose={() => setOpen(false)} />}
+      {/* Here, since the notice that opens it may be on any screen, and goes with the first tick. */}
+      {sectionsGap && <CatalogRightsDialog gap={sectionsGap} />}
     </>
   );
 }

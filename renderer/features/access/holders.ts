@@ -1,3 +1,4 @@
+import { partition } from 'es-toolkit';
 import type { Flag } from '../../../shared/access/accessFlags.ts';
 import {
   groupIdsOf,
@@ -56,20 +57,41 @@ export function matcherOf(search: string): (text: string) => boolean {
   return (text) => words.every((word) => text.includes(word));
 }
 
+function isCalled({ name, user }: NamedHolder, search: string): boolean {
+  return [name, user?.login].some((word) => word?.toLowerCase() === search.trim().toLowerCase());
+}
+
+/** Those whom a search finds, with whoever is called exactly so first. */
+function findHolders(holders: readonly NamedHolder[], search: string): NamedHolder[] {
+  const matches = matcherOf(search);
+  const found = holders.filter(({ searchText }) => matches(searchText));
+  return search.trim() === '' ? found : partition(found, (holder) => isCalled(holder, search)).flat();
+}
+
+/** What a picker lists. Where the name that was typed cannot be picked, it stands alone, so that Enter takes nobody else. */
+export function pickerOptions(
+  holders: readonly NamedHolder[],
+  search: string,
+  isOffered: (holder: NamedHolder) => boolean,
+): NamedHolder[] {
+  const found = findHolders(holders, search);
+  const called = search.trim() === '' ? [] : found.filter((holder) => isCalled(holder, search));
+  return called.length > 0 && !called.some(isOffered) ? called : found.filter(isOffered);
+}
+
 export function filterHolders(
   holders: readonly NamedHolder[],
   search: string,
   filter: HolderFilter,
   flags: ReadonlyMap<number, Flag>,
 ): NamedHolder[] {
-  const matches = matcherOf(search);
-  return holders.filter(({ kind, id, searchText }) => {
+  return findHolders(holders, search).filter(({ kind, id }) => {
     const isWanted = {
       everyone: true,
       groups: kind === 'group',
       users: kind === 'user',
       flagged: kind === 'user' && flags.has(id),
     };
-    return isWanted[filter] && matches(searchText);
+    return isWanted[filter];
   });
 }

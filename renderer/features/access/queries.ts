@@ -2,30 +2,34 @@ import { queryOptions, useQuery } from '@tanstack/react-query';
 import { useMemo } from 'react';
 import { Access, userHolder } from '../../../shared/access/access.ts';
 import type { Gap } from '../../../shared/access/accessFlags.ts';
+import type { CatalogRight } from '../../../shared/access/catalogRights.ts';
 import type { GrantedId } from '../../../shared/access/grants.ts';
-import type { Holder, People } from '../../../shared/access/people.ts';
+import { type Holder, nameOfUser, type People, type User } from '../../../shared/access/people.ts';
 import { rights } from '../../../shared/access/rights.ts';
 import type { Input } from '../../../shared/api/index.ts';
+import { noteSavedAtOnce } from '../../model/draft/draftState.ts';
+import { notesQueries } from '../../model/draft/registry.ts';
 import { guardsQuery } from '../../model/people/guards.ts';
 import { peopleQuery, pollUnlessRefused } from '../../model/people/queries.ts';
-import { NAMED_RIGHTS, nameOfRight, namesOfOperations } from '../../model/people/rightNames.ts';
+import { NAMED_RIGHTS, nameOfCatalogRight, nameOfRight, namesOfOperations } from '../../model/people/rightNames.ts';
 import { toolsQueries } from '../../model/queryGroups.ts';
 import { currentSession, sessionQuery } from '../../model/session.ts';
 import { call, callOf } from '../../platform/api.ts';
 import { notify, notifyError } from '../../platform/notify.tsx';
 import { invalidate } from '../../platform/queryClient.ts';
 import { confirm } from '../../ui/confirm.tsx';
-import { nameOfHolder } from './holders.ts';
+import { type NamedHolder, nameOfHolder } from './holders.ts';
 import { t } from './messages.ts';
 
 const POWERFUL_OPERATIONS: readonly string[] = [...rights.saveRegistry, ...rights.saveModules, ...rights.managePeople];
 
 export function refreshPeople(): Promise<void> {
-  return invalidate(peopleQuery, sessionQuery, toolsQueries);
+  return invalidate(peopleQuery, sessionQuery, toolsQueries, notesQueries);
 }
 
 /** Unlike grants of commands, these changes are saved at once. */
 async function saveNow(write: Promise<unknown>, done: string): Promise<void> {
+  noteSavedAtOnce();
   await write.then(() => notify(done), notifyError);
   await refreshPeople();
 }
@@ -71,10 +75,47 @@ export async function takeRight(people: People, { kind, id }: Holder, operation:
   );
 }
 
-export async function setBlocked(name: string, userIds: number[], blocked: boolean): Promise<void> {
-  const question = { title: t('blockQuestion', { name }), body: t('blockHint'), confirmLabel: t('block') };
-  if (blocked && !(await confirm({ ...question, danger: true }))) return;
-  await saveNow(call('people.setBlocked', { userIds, blocked }), t(blocked ? 'nowBlocked' : 'nowUnblocked', { name }));
+/** For a group, the question names each member: one of them may have been blocked for good. */
+export async function setBlocked(
+  holder: { name: string; isGroup: boolean },
+  members: readonly User[],
+  blocked: boolean,
+): Promise<void> {
+  const users = members.filter((user) => user.blocked !== blocked);
+  const names = holder.isGroup ? users.map((user) => `• ${nameOfUser(user)} (${user.login})`) : [];
+  const question = {
+    title: t(blocked ? 'blockQuestion' : 'unblockQuestion', { name: holder.name }),
+    body: [t(blocked ? 'blockHint' : 'unblockHint'), ...names].join('\n'),
+    confirmLabel: t(blocked ? 'block' : 'unblock'),
+  };
+  if ((blocked || holder.isGroup) && !(await confirm({ ...question, danger: true }))) return;
+  await saveNow(
+    call('people.setBlocked', { userIds: users.map(({ id }) => id), blocked }),
+    t(blocked ? 'nowBlocked' : 'nowUnblocked', { name: users.map(nameOfUser).join(', ') }),
+  );
+}
+
+export const catalogQuery = ({ kind, id }: Holder) =>
+  queryOptions({
+    queryKey: [...peopleQuery.queryKey, 'catalog', kind, id],
+    queryFn: () => call('people.catalog', { holder: { kind, id } }),
+    refetchInterval: pollUnlessRefused,
+  });
+
+export function setCatalogRight(
+  { kind, id, name }: NamedHolder,
+  right: CatalogRight,
+  sectionIds: number[],
+  granted: boolean,
+): Promise<void> {
+  return saveNow(
+    call('people.setCatalogRight', { holder: { kind, id }, right, sectionIds, granted }),
+    t(granted ? 'sectionsGiven' : 'sectionsTaken', {
+      name,
+      right: nameOfCatalogRight(right),
+      count: sectionIds.length,
+    }),
+  );
 }
 
 export const peopleLogQuery = queryOptions({
@@ -104,6 +145,7 @@ export function useAskFirst(): ReadonlySet<GrantedId> {
 
 /** Guards are no part of the draft: they hold from this moment. */
 export async function setGuards(change: Input<'guards.set'>, done: string): Promise<void> {
+  noteSavedAtOnce();
   await call('guards.set', change).then(() => notify(done), notifyError);
   await invalidate(guardsQuery);
 }
@@ -112,3 +154,12 @@ export function setAskFirst(commandIds: number[], asks: boolean): Promise<void> 
   const done = t(asks ? 'nowAsks' : 'noLongerAsks', { count: commandIds.length });
   return setGuards(asks ? { ask: commandIds } : { noAsk: commandIds }, done);
 }
+
+export const seenByQuery = (userId: number) =>
+  queryOptions({
+    queryKey: [...notesQueries.queryKey, 'seenBy', userId],
+    queryFn: () => call('memory.seenBy', { userId }),
+    // It also depends on the person's groups and rights.
+    refetchInterval: 5000,
+    gcTime: 0,
+  });

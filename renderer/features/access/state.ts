@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import type { Gap } from '../../../shared/access/accessFlags.ts';
 import type { Holder } from '../../../shared/access/people.ts';
 import { navigate } from '../../model/navigation.ts';
 
@@ -17,6 +18,8 @@ type AccessState = {
   collapsed: string[];
   selected: Holder | null;
   adding: Holder['kind'] | null;
+  /** The missing rights on catalog sections for which a dialog is open. */
+  sectionsGap: Gap | null;
 };
 
 export const useAccessState = create<AccessState>(() => ({
@@ -28,6 +31,7 @@ export const useAccessState = create<AccessState>(() => ({
   collapsed: [],
   selected: null,
   adding: null,
+  sectionsGap: null,
 }));
 
 export function showPerson({ kind, id }: Holder): void {

@@ -20,7 +20,7 @@ function Readiness({ login, connected, isReadKey }: ReadinessProps): ReactNode {
   const guards = useQuery(guardsQuery).data;
   if (error) return <ErrorNotice error={error} />;
   if (!data) return null;
-  const { held, callable, isBlocked, lacking, closedHours } = data;
+  const { held, callable, isBlocked, lacking, closedHours, withoutCode, missesNotes } = data;
   const codes = lacking.map(({ command }) => command);
   const isWhole = held > 0 && callable.length === held;
   const asking = intersection(callable, guards?.askFirst ?? []).length;
@@ -35,10 +35,12 @@ function Readiness({ login, connected, isReadKey }: ReadinessProps): ReactNode {
     isBlocked && t('isBlocked'),
     codes.length > 0 && t('lacks', { rights: namesOfOperations(codes, lacking) }),
     closedHours && t('onlyHours', { hours: closedHours }),
+    withoutCode > 0 && t('withoutCode', { count: withoutCode }),
+    missesNotes && t('missesNotes'),
   ];
   return (
     <Alert
-      severity={isWhole && !guards?.isPaused ? (connected ? 'success' : 'info') : 'warning'}
+      severity={isWhole && !missesNotes && !guards?.isPaused ? (connected ? 'success' : 'info') : 'warning'}
       title={codes.join(', ')}
     >
       {sentences.filter(Boolean).join(' ')}

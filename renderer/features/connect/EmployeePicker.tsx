@@ -1,5 +1,6 @@
 import { Autocomplete, TextField } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
+import { partition } from 'es-toolkit';
 import type { ReactNode } from 'react';
 import type { User } from '../../../shared/access/people.ts';
 import { OWNER_ID } from '../../../shared/access/rights.ts';
@@ -21,6 +22,14 @@ function labelOf({ name, login }: Employee): string {
   return name ? `${name} (${login})` : login;
 }
 
+/** Whoever is called exactly so comes first, for Enter to take. */
+function findEmployees(employees: readonly Employee[], search: string): Employee[] {
+  const found = employees.filter((one) => labelOf(one).toLowerCase().includes(search));
+  return partition(found, ({ name, login }) =>
+    [name.toLowerCase() || null, login.toLowerCase()].includes(search),
+  ).flat();
+}
+
 type Props = { employee: Employee; onChange(employee: Employee): void };
 
 export function EmployeePicker({ employee, onChange }: Props): ReactNode {
@@ -33,6 +42,7 @@ export function EmployeePicker({ employee, onChange }: Props): ReactNode {
       autoHighlight
       disabled={useSession().actor.id !== OWNER_ID}
       getOptionLabel={labelOf}
+      filterOptions={(all, { inputValue }) => findEmployees(all, inputValue.trim().toLowerCase())}
       isOptionEqualToValue={(one, other) => one.id === other.id}
       onChange={(_event, chosen) => onChange(chosen)}
       renderInput={(field) => <TextField {...field} label={t('employee')} title={labelOf(employee)} />}

@@ -195,6 +195,16 @@ export const t = defineMessages('connect', {
     ru: 'Остальным нужны также права {{rights}}: их выдают в разделе «Доступ».',
     uk: 'Решті потрібні також права {{rights}}: їх надають у розділі «Доступ».',
   },
+  withoutCode: {
+    en: 'Commands that have no code yet: {{count}}.',
+    ru: 'Команд без кода: {{count}}.',
+    uk: 'Команд без коду: {{count}}.',
+  },
+  missesNotes: {
+    en: 'Of its notes it gets only the critical ones. The rights to notes are given under Access.',
+    ru: 'Из заметок агент получает только критические. Права на заметки выдают в разделе «Доступ».',
+    uk: 'З нотаток агент отримує лише критичні. Права на нотатки надають у розділі «Доступ».',
+  },
   onlyHours: {
     en: 'Calls are allowed only during {{hours}}, by the store’s clock.',
     ru: 'Вызовы разрешены только в {{hours}} по часам магазина.',

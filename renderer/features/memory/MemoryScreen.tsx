@@ -1,13 +1,18 @@
+import { Button } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
-import { StickyNote } from 'lucide-react';
+import { orderBy } from 'es-toolkit';
+import { Bot, StickyNote } from 'lucide-react';
 import { type ReactNode, useDeferredValue, useEffect, useMemo, useState } from 'react';
 import type { People } from '../../../shared/access/people.ts';
 import { byCategory, type NoteHead } from '../../../shared/api/memory.ts';
+import { byId } from '../../../shared/registry/changeSet.ts';
+import { holdsWords, shownText } from '../../../shared/registry/noteSearch.ts';
 import { groupBy } from '../../../shared/registry/tree.ts';
 import { useDraftChanges } from '../../model/draft/draft.ts';
 import { useRevealCount, useSelection } from '../../model/draft/reveal.ts';
 import { peopleQuery } from '../../model/people/queries.ts';
 import { useSession } from '../../model/session.ts';
+import { formatNumber } from '../../platform/format.ts';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { Loading } from '../../ui/Loading.tsx';
@@ -29,14 +34,10 @@ function useFound(heads: readonly NoteHead[], search: string): NoteHead[] | unde
   const rows = useDraftChanges();
   return useMemo(() => {
     if (search === '' || !saved) return undefined;
-    const words = search.toLowerCase().split(/\s+/);
-    const drafted = rows.flatMap(({ table, after }) => {
-      const text =
-        table === 'notes' && after ? [after.name, after.category, after.info, after.body].join('\n').toLowerCase() : '';
-      return after && words.every((word) => text.includes(word)) ? after.id : [];
-    });
-    const ids = new Set([...saved, ...drafted]);
-    return heads.filter(({ id }) => ids.has(id));
+    const drafted = rows.flatMap((change) =>
+      change.table === 'notes' && change.after && holdsWords(shownText(change.after), search) ? change.after.id : [],
+    );
+    return [...new Set([...saved, ...drafted])].flatMap((id) => byId(heads).get(id) ?? []);
   }, [heads, search, saved, rows]);
 }
 
@@ -46,7 +47,20 @@ function Notes({ people, search, clearSearch }: { people: People; search: string
   const withGroups = useSession().store.tables.memory === 'full';
   const byOwner = useMemo(() => groupBy(heads, (note) => note.ownerId), [heads]);
   const owners = useMemo(() => ownersOf(people, withGroups, byOwner.keys()), [people, withGroups, byOwner]);
-  const found = useFound(heads, search);
+  const [showsAgents, setShowsAgents] = useState(false);
+  const byAgents = useMemo(
+    () =>
+      orderBy(
+        heads.filter(({ savedBy }) => savedBy),
+        [({ savedBy }) => savedBy?.at],
+        ['desc'],
+      ),
+    [heads],
+  );
+  const found = useFound(heads, search) ?? (showsAgents ? byAgents : undefined);
+  const revealCount = useRevealCount();
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the list gives way to a note that is chosen elsewhere
+  useEffect(() => setShowsAgents(false), [revealCount]);
   const notes = useMemo(() => found ?? (byOwner.get(ownerId) ?? []).toSorted(byCategory), [found, byOwner, ownerId]);
   const note = notes.find(({ id }) => id === noteId) ?? notes[0];
   // Keeps the first note on show when an edit of its category moves it down the list. Not during a search, which
@@ -56,6 +70,7 @@ function Notes({ people, search, clearSearch }: { people: People; search: string
   }, [found, note, noteId]);
   const choose = (id: number): void => {
     clearSearch();
+    setShowsAgents(false);
     useSelection.setState({ ownerId: id, noteId: null });
   };
   const shownOwner = found ? undefined : ownerId;
@@ -80,6 +95,20 @@ function Notes({ people, search, clearSearch }: { people: People; search: string
               activeId={shownOwner}
               countOf={(id) => byOwner.get(id)?.length ?? 0}
               onActivate={choose}
+              footer={
+                <Button
+                  aria-pressed={showsAgents && search === ''}
+                  color={showsAgents && search === '' ? 'primary' : 'inherit'}
+                  startIcon={<Bot />}
+                  onClick={() => {
+                    clearSearch();
+                    setShowsAgents(true);
+                  }}
+                  sx={{ m: 0.5, justifyContent: 'start' }}
+                >
+                  {t('savedByAgents')} · {formatNumber(byAgents.length)}
+                </Button>
+              }
             />
           ),
         },

@@ -22,6 +22,7 @@ import { formatAs } from '../../ui/calls/format.ts';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { Loading } from '../../ui/Loading.tsx';
 import { UndoButton } from '../undo/CallMarks.tsx';
+import { HiddenFrom } from './HiddenFrom.tsx';
 import { t } from './messages.ts';
 import { NoteBody } from './NoteBody.tsx';
 import { type Note, useWholeNote } from './notes.ts';
@@ -119,7 +120,11 @@ function NoteForm({ note, head, isDeleted }: { note: Note; head: NoteHead; isDel
         onChange={readOnly ? undefined : (body) => set('body', withLineEndsOf(note.body, body))}
       />
       {canHide && (note.ownerId <= 0 || note.hiddenFrom !== '') && (
-        <TextField {...field('hiddenFrom', t('hiddenFromHint'))} />
+        <HiddenFrom
+          value={note.hiddenFrom}
+          problem={problemOf('hiddenFrom')}
+          onChange={readOnly ? undefined : (value) => set('hiddenFrom', value)}
+        />
       )}
     </>
   );

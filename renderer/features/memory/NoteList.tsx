@@ -5,11 +5,11 @@ import { type KeyboardEvent, type ReactNode, useEffect, useMemo, useRef } from '
 import type { NoteHead } from '../../../shared/api/memory.ts';
 import { markOf, rowOf } from '../../../shared/registry/changeSet.ts';
 import { useDraftChanges } from '../../model/draft/draft.ts';
+import { KindChip } from '../../model/draft/KindChip.tsx';
 import { type Mark, MarkIcon, markStyles } from '../../model/draft/MarkIcon.tsx';
 import { t as rowText } from '../../model/draft/messages.ts';
 import { useReadOnlyReason } from '../../model/draft/readOnly.ts';
 import { Clipped, VirtualList } from '../../ui/VirtualList.tsx';
-import { KindChip } from './KindChip.tsx';
 import { t } from './messages.ts';
 
 type RowProps = { note: NoteHead; mark: Mark | undefined; owner: string | undefined; mayDrag: boolean };

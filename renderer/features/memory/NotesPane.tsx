@@ -67,9 +67,10 @@ export function NotesPane({ notes, note, owners, ownerId }: Props): ReactNode {
       {asking && note && (
         <QuickPick
           label={t(asking === 'move' ? 'moveToWhom' : 'copyToWhom')}
-          choices={owners.map(({ id, name, icon }) => ({
+          choices={owners.map(({ id, name, login, icon }) => ({
             key: String(id),
             label: name,
+            place: login,
             icon,
             run: () => (asking === 'move' ? moveNote : copyNote)(note.id, id),
           }))}

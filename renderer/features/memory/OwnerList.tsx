@@ -49,9 +49,10 @@ type Props = {
   activeId: number | undefined;
   countOf(ownerId: number): number;
   onActivate(ownerId: number): void;
+  footer: ReactNode;
 };
 
-export function OwnerList({ owners, activeId, countOf, onActivate }: Props): ReactNode {
+export function OwnerList({ owners, activeId, countOf, onActivate, footer }: Props): ReactNode {
   return (
     <Pane title={t('owners')}>
       <VirtualList
@@ -62,6 +63,7 @@ export function OwnerList({ owners, activeId, countOf, onActivate }: Props): Rea
       >
         {(owner) => <OwnerRow owner={owner} count={countOf(owner.id)} />}
       </VirtualList>
+      {footer}
     </Pane>
   );
 }

@@ -61,10 +61,32 @@ export const t = defineMessages('memory', {
     uk: 'Читається до будь-якої роботи.',
   },
   hiddenFromHint: {
-    en: 'Logins and group keys whose agents never get this note.',
-    ru: 'Логины и ключи групп, чьи агенты не получат эту заметку.',
-    uk: 'Логіни й ключі груп, чиї агенти не отримають цю нотатку.',
+    en: 'Their agents never get this note.',
+    ru: 'Их агенты не получат эту заметку.',
+    uk: 'Їхні агенти не отримають цю нотатку.',
   },
+  hideFrom: {
+    en: 'Hide from a group or person',
+    ru: 'Скрыть от группы или сотрудника',
+    uk: 'Приховати від групи чи працівника',
+  },
+  showTo: { en: 'Stop hiding from {{name}}', ru: 'Не скрывать: {{name}}', uk: 'Не приховувати: {{name}}' },
+  namesNobody: {
+    en: '{{word}}: nobody has this login or key',
+    ru: '{{word}}: такого логина или ключа нет',
+    uk: '{{word}}: такого логіна чи ключа немає',
+  },
+  needsKey: {
+    en: 'The store hides notes by a group’s key. Under Access, give {{name}} a key of one word first.',
+    ru: 'Магазин скрывает заметки по ключу группы. Сначала задайте группе {{name}} ключ из одного слова в разделе «Доступ».',
+    uk: 'Магазин приховує нотатки за ключем групи. Спершу задайте групі {{name}} ключ з одного слова в розділі «Доступ».',
+  },
+  needsLogin: {
+    en: 'The store hides notes by a login. Under Access, give {{name}} a login of one word first.',
+    ru: 'Магазин скрывает заметки по логину. Сначала задайте сотруднику {{name}} логин из одного слова в разделе «Доступ».',
+    uk: 'Магазин приховує нотатки за логіном. Спершу задайте працівникові {{name}} логін з одного слова в розділі «Доступ».',
+  },
+  savedByAgents: { en: 'Saved by agents', ru: 'Сохранено агентами', uk: 'Збережено агентами' },
   partlyShown: {
     en: 'Some of this note cannot be shown here, though agents read all of it. See and edit it under HTML.',
     ru: 'Часть заметки здесь не видна, хотя агенты читают её целиком. Смотрите и правьте её на вкладке HTML.',
@@ -73,26 +95,4 @@ export const t = defineMessages('memory', {
   bold: { en: 'Bold', ru: 'Жирный', uk: 'Жирний' },
   list: { en: 'List', ru: 'Список', uk: 'Список' },
   code: { en: 'Code', ru: 'Код', uk: 'Код' },
-  cost: {
-    en: 'In tokens: ≈ {{always}} in every conversation for the critical notes, ≈ {{list}} for this list, ≈ {{texts}} for all texts.',
-    ru: 'В токенах: ≈ {{always}} в каждом разговоре на критические заметки, ≈ {{list}} на этот список, ≈ {{texts}} на все тексты.',
-    uk: 'У токенах: ≈ {{always}} у кожній розмові на критичні нотатки, ≈ {{list}} на цей список, ≈ {{texts}} на всі тексти.',
-  },
-  getsNoNotes: {
-    en: 'This agent gets no notes',
-    ru: 'Этот агент не получает заметок',
-    uk: 'Цей агент не отримує нотаток',
-  },
-  mayNotLoad: {
-    en: 'This employee’s agent may not read notes, so not even critical ones reach it. Give the right under Access, People.',
-    ru: 'Агенту этого сотрудника нельзя читать заметки, поэтому до него не дойдут даже критические. Выдайте право в разделе «Доступ».',
-    uk: 'Агентові цього працівника не можна читати нотатки, тож до нього не дійдуть навіть критичні. Надайте право в розділі «Доступ».',
-  },
-  mayNotList: {
-    en: 'This employee’s agent may not list notes, so it finds only the critical ones. Give the right under Access, People.',
-    ru: 'Агенту этого сотрудника недоступен список заметок, поэтому он найдёт только критические. Выдайте право в разделе «Доступ».',
-    uk: 'Агентові цього працівника недоступний список нотаток, тож він знайде лише критичні. Надайте право в розділі «Доступ».',
-  },
-  level_all: { en: 'For everyone', ru: 'Для всех', uk: 'Для всіх' },
-  level_own: { en: 'Personal', ru: 'Личная', uk: 'Особиста' },
 });

@@ -1,16 +1,18 @@
 import { Globe, type LucideIcon, User, Users } from 'lucide-react';
 import { nameOfGroup, type People } from '../../../shared/access/people.ts';
+import { byId } from '../../../shared/registry/changeSet.ts';
 import { groupBy } from '../../../shared/registry/tree.ts';
 import { ownerLabel } from '../../model/draft/labels.ts';
 
 /** `id` is a note's `ownerId`. */
-export type Owner = { id: number; name: string; icon: LucideIcon; level: number };
+export type Owner = { id: number; name: string; login?: string; icon: LucideIcon; level: number };
 
 /** Everyone, then each group with its employees, then whoever else has notes. */
 export function ownersOf(people: People, withGroups: boolean, ownersWithNotes: Iterable<number>): Owner[] {
   const person = (id: number, level = 1): Owner => ({
     id,
     name: ownerLabel(id, people),
+    login: byId(people.users).get(id)?.login,
     icon: id > 0 ? User : Users,
     level,
   });

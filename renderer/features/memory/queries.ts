@@ -14,12 +14,3 @@ export const searchQuery = (find: string) =>
     enabled: find !== '',
     placeholderData: keepPreviousData,
   });
-
-export const seenByQuery = (userId: number) =>
-  queryOptions({
-    queryKey: [...notesQueries.queryKey, 'seenBy', userId],
-    queryFn: () => call('memory.seenBy', { userId }),
-    // It also depends on the person's groups and rights.
-    refetchInterval: 5000,
-    gcTime: 0,
-  });

@@ -80,6 +80,7 @@ export function SectionCard({ section, topics }: { section: Section; topics: num
             fullWidth
             disabled={isFixed}
             label={valueLabel('kind')}
+            helperText={t('kindHint')}
             value={section.kind}
             onChange={({ target }) => editValues('sections', id, { kind: target.value })}
           >

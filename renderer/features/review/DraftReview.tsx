@@ -2,6 +2,7 @@ import { Button } from '@mui/material';
 import type { ReactNode } from 'react';
 import type { TableRow } from '../../../shared/registry/changeSet.ts';
 import { setDraftRows, stepDraft, useDraft } from '../../model/draft/draftState.ts';
+import { t as rowText } from '../../model/draft/messages.ts';
 import { reveal, revealNote } from '../../model/draft/reveal.ts';
 import { common } from '../../platform/common.ts';
 import { notify } from '../../platform/notify.tsx';
@@ -14,7 +15,7 @@ export function DraftReview({ onClose }: { onClose(): void }): ReactNode {
   const discardAll = (): void => {
     setDraftRows(t('discardAll'), []);
     onClose();
-    notify(t('discarded'), { action: { label: t('undo'), run: () => stepDraft('undo') } });
+    notify(t('discarded'), { action: { label: rowText('undo'), run: () => stepDraft('undo') } });
   };
   const show = ({ table, row }: TableRow): void => {
     onClose();

@@ -4,6 +4,7 @@ import { type ReactElement, type ReactNode, useEffect, useMemo, useState } from 
 import { type Action, useActions } from '../../model/actions.ts';
 import { useDraftChanges } from '../../model/draft/draft.ts';
 import { stepDraft, useDraft } from '../../model/draft/draftState.ts';
+import { stepByKey } from '../../model/draft/keys.ts';
 import { t as rowText } from '../../model/draft/messages.ts';
 import { useReadOnlyReason } from '../../model/draft/readOnly.ts';
 import { useSavedRegistry } from '../../model/draft/registry.ts';
@@ -12,6 +13,7 @@ import { useNavigation } from '../../model/navigation.ts';
 import { useUnsavedCode } from '../../model/units/unsaved.ts';
 import { IconAction } from '../../ui/IconAction.tsx';
 import { lazyView } from '../../ui/lazyView.tsx';
+import { useAccessState } from '../access/state.ts';
 import { addNode } from '../registry/rows/addRows.ts';
 import { countLines, describeChanges, namesFor } from './changeLines.ts';
 import { t } from './messages.ts';
@@ -33,7 +35,7 @@ function WarningChip({ icon, label, why }: { icon: ReactElement; label: string; 
 function useStep(direction: 'undo' | 'redo'): Omit<Action, 'id' | 'run'> & Required<Pick<Action, 'icon'>> {
   const step = useDraft((draft) => draft[direction].at(-1)?.label);
   return {
-    label: step === undefined ? t(direction) : `${t(direction)}: ${step}`,
+    label: step === undefined ? rowText(direction) : `${rowText(direction)}: ${step}`,
     icon: direction === 'undo' ? Undo2 : Redo2,
     shortcut: direction === 'undo' ? '$mod+KeyZ' : '$mod+Shift+KeyZ',
     disabled: step === undefined,
@@ -54,6 +56,11 @@ export function DraftStatus(): ReactNode {
   // A key must not undo what is out of sight, nor take Ctrl+S from unsaved code.
   const showsDraft =
     useNavigation(({ screen }) => ['tools', 'access', 'memory', 'repository'].includes(screen)) && !isOnModule;
+  const isOnPeople = useAccessState(({ tab }) => tab !== 'commands');
+  const stepAction = (direction: 'undo' | 'redo'): Pick<Action, 'run'> & Partial<Action> =>
+    showsDraft
+      ? { run: () => stepByKey(direction, !(isOnPeople && useNavigation.getState().screen === 'access')) }
+      : { shortcut: undefined, run: () => stepDraft(direction) };
   const hasUnsavedModule = Object.keys(useUnsavedCode()).length > 0 && isOnModule;
   const review = (): void => setReviewing(true);
   // biome-ignore lint/correctness/useExhaustiveDependencies: a save whose answer was lost shows as a changed registry
@@ -67,8 +74,8 @@ export function DraftStatus(): ReactNode {
       disabled: count === 0,
       run: review,
     },
-    { id: 'draft.undo', ...undo, ...(!showsDraft && { shortcut: undefined }), run: () => stepDraft('undo') },
-    { id: 'draft.redo', ...redo, ...(!showsDraft && { shortcut: undefined }), run: () => stepDraft('redo') },
+    { id: 'draft.undo', ...undo, ...stepAction('undo') },
+    { id: 'draft.redo', ...redo, ...stepAction('redo') },
     { id: 'catalog.newTool', label: rowText('newTool'), icon: Plus, disabled, run: () => addNode(false) },
     { id: 'catalog.newFolder', label: rowText('newFolder'), icon: FolderPlus, disabled, run: () => addNode(true) },
   ]);
@@ -85,7 +92,7 @@ export function DraftStatus(): ReactNode {
       )}
       {count > 0 && (
         <>
-          <Typography noWrap sx={{ color: 'text.secondary' }}>
+          <Typography noWrap sx={{ flex: 'none', color: 'text.secondary' }}>
             {t('unsaved', { count })}
           </Typography>
           <Button variant="contained" onClick={review}>

@@ -3,8 +3,9 @@ import { useQuery } from '@tanstack/react-query';
 import { ShieldAlert, TriangleAlert, UserMinus, UserPlus } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { Access, userHolder } from '../../../shared/access/access.ts';
-import { flagsOf, gapsOfGrants } from '../../../shared/access/accessFlags.ts';
+import { flagsOf, gapsOfGrants, gapsOfNotes } from '../../../shared/access/accessFlags.ts';
 import { nameOfUser, type People } from '../../../shared/access/people.ts';
+import { CRITICAL } from '../../../shared/api/memory.ts';
 import { applyChanges, findRow, type RowChange } from '../../../shared/registry/changeSet.ts';
 import { addressOf, type Registry } from '../../../shared/registry/registry.ts';
 import { groupBy } from '../../../shared/registry/tree.ts';
@@ -95,6 +96,7 @@ function GrantWarnings({ before, registry, people }: WarningsProps): ReactNode {
   if (!isKnown) return error ? <ErrorNotice error={error} /> : <Loading />;
   const access = new Access(people, grants);
   const controlling = commands.map(({ id }) => id).filter((id) => needs.get(id)?.changesRights);
+  const withoutCode = commands.map(({ id }) => id).filter((id) => needs.get(id)?.lacksCode);
   const closed = [...flagsOf(access, needs).values()].filter(
     ({ user, closedHours }) => closedHours && !user.blocked && access.grantedToAny([userHolder(user.id)]).size > 0,
   );
@@ -104,6 +106,11 @@ function GrantWarnings({ before, registry, people }: WarningsProps): ReactNode {
         <Item icon={<ShieldAlert />} tone="error" title={accessText('fullControl')}>
           <Box sx={{ color: 'text.primary' }}>{namesOfCommands(registry, controlling)}</Box>
           {accessText('fullControlWhy')}
+        </Item>
+      )}
+      {withoutCode.length > 0 && (
+        <Item icon={<TriangleAlert />} tone="warning" title={accessText('withoutCode')}>
+          {namesOfCommands(registry, withoutCode)}
         </Item>
       )}
       <GapsNotice gaps={gapsOfGrants(access, needs, grants)} />
@@ -118,6 +125,9 @@ function Impact({ current, rows, people, calls }: Props & { people: People; call
   const next = useMemo(() => applyChanges(current, rows), [current, rows]);
   const shifts = useMemo(() => accessShifts(current, next, rows, people), [current, next, rows, people]);
   const broken = useMemo(() => brokenCalls(current, next, calls, people), [current, next, calls, people]);
+  const notes = rows.flatMap(
+    (change) => (change.table === 'notes' && change.after?.kind !== CRITICAL && change.after) || [],
+  );
   const quiet = (text: string): ReactNode => <Typography sx={{ color: 'text.secondary' }}>{text}</Typography>;
   return (
     <>
@@ -133,6 +143,7 @@ function Impact({ current, rows, people, calls }: Props & { people: People; call
           )}
         </Paged>
         <GrantWarnings before={current} registry={next} people={people} />
+        <GapsNotice subject="noteGap" gaps={gapsOfNotes(new Access(people, []), notes)} />
       </Section>
       <Section title={t('refusedCalls')}>
         {broken.length === 0 &&

@@ -7,8 +7,6 @@ export const t = defineMessages('review', {
     ru: { one: '{{count}} изменение', few: '{{count}} изменения', many: '{{count}} изменений' },
     uk: { one: '{{count}} зміна', few: '{{count}} зміни', many: '{{count}} змін' },
   },
-  undo: { en: 'Undo', ru: 'Отменить', uk: 'Скасувати' },
-  redo: { en: 'Redo', ru: 'Повторить', uk: 'Повторити' },
   readOnly: { en: 'Read-only', ru: 'Только чтение', uk: 'Лише читання' },
   lockedShort: { en: 'Locked', ru: 'Занято', uk: 'Зайнято' },
   locked: {

@@ -1,5 +1,6 @@
 import type { RowChange } from '../../../shared/registry/changeSet.ts';
 import { persisted } from '../../platform/persisted.ts';
+import { useNavigation } from '../navigation.ts';
 import { type Step, swapsBetween, withSwaps } from './draftSteps.ts';
 
 type Draft = {
@@ -21,6 +22,17 @@ const TYPING_PAUSE_MS = 1500;
 export const useDraft = persisted<Draft>('draft', EMPTY, { isShared: true });
 
 let typing: { place: string; at: number } | undefined;
+let isSavedSince = false;
+
+/** Something that is no part of the draft was saved, so Ctrl+Z is likely meant for that. */
+export function noteSavedAtOnce(): void {
+  isSavedSince = true;
+}
+
+/** Whether the step is the last thing that the person did, on the screen that they see. */
+export function isInSight(step: Step): boolean {
+  return !isSavedSince && step.screen === useNavigation.getState().screen;
+}
 
 function newest(steps: readonly Step[]): Step[] {
   let swaps = 0;
@@ -38,9 +50,10 @@ export function setDraftRows(label: string, rows: RowChange[], typingIn?: string
   if (swaps.length === 0) return;
   const isSameStep = typingIn !== undefined && typing?.place === typingIn && Date.now() - typing.at < TYPING_PAUSE_MS;
   typing = typingIn === undefined ? undefined : { place: typingIn, at: Date.now() };
+  isSavedSince = false;
   useDraft.setState({
     rows,
-    undo: isSameStep ? draft.undo : newest([...draft.undo, { label, swaps }]),
+    undo: isSameStep ? draft.undo : newest([...draft.undo, { label, swaps, screen: useNavigation.getState().screen }]),
     redo: [],
     token: null,
   });
@@ -52,13 +65,14 @@ export function stepDraft(direction: 'undo' | 'redo'): string | undefined {
   const step = draft[direction].at(-1);
   if (!step) return undefined;
   typing = undefined;
+  isSavedSince = false;
   const rows = withSwaps(draft.rows, step.swaps);
   const opposite = direction === 'undo' ? 'redo' : 'undo';
   useDraft.setState({
     rows,
     token: null,
     [direction]: draft[direction].slice(0, -1),
-    [opposite]: [...draft[opposite], { label: step.label, swaps: swapsBetween(rows, draft.rows) }],
+    [opposite]: [...draft[opposite], { ...step, swaps: swapsBetween(rows, draft.rows) }],
   });
   return step.label;
 }

@@ -13,8 +13,8 @@ import { childrenOf, grantIdentity } from '../../../shared/registry/registryEdit
 import { withoutMoveInto } from '../../../shared/registry/takeBack.ts';
 import { groupBy } from '../../../shared/registry/tree.ts';
 
-/** One undo or redo: the changes to put in place, by row, where null takes a row's change away. */
-export type Step = { label: string; swaps: [key: string, change: RowChange | null][] };
+/** One undo or redo: the changes to put in place, by row, where null takes a row's change away. `screen` is where it was made. */
+export type Step = { label: string; swaps: [key: string, change: RowChange | null][]; screen?: string };
 
 /** One change of a row followed by another, as one. Null where they cancel out. */
 function compose(first: RowChange | undefined, second: RowChange): RowChange | null {

@@ -42,8 +42,8 @@ const KINDS = {
   kDirect: { en: 'Directive', ru: 'Указание', uk: 'Вказівка' },
   kSkill: { en: 'Skill', ru: 'Навык', uk: 'Навичка' },
   kDefault: { en: 'Ordinary', ru: 'Без вида', uk: 'Без виду' },
-  kPersonal: { en: 'Personal', ru: 'Личный', uk: 'Особистий' },
-  kShared: { en: 'Shared', ru: 'Общий', uk: 'Спільний' },
+  kPersonal: { en: 'One person’s work', ru: 'Работа одного сотрудника', uk: 'Робота одного працівника' },
+  kShared: { en: 'Joint work', ru: 'Совместная работа', uk: 'Спільна робота' },
 };
 
 const t = defineMessages('labels', {

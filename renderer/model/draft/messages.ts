@@ -57,7 +57,19 @@ export const t = defineMessages('draft', {
   restore: { en: 'Restore', ru: 'Вернуть', uk: 'Повернути' },
   stepEdit: { en: 'Edit {{name}}', ru: 'Правка {{name}}', uk: 'Редагування {{name}}' },
   stepMove: { en: 'Move', ru: 'Перемещение', uk: 'Переміщення' },
-  notForUser: { en: 'Not granted to {{login}}', ru: 'Не выдано: {{login}}', uk: 'Не надано: {{login}}' },
+  notForUser: { en: 'Does not work for {{login}}', ru: 'Недоступно: {{login}}', uk: 'Недоступно: {{login}}' },
+  undo: { en: 'Undo', ru: 'Отменить', uk: 'Скасувати' },
+  redo: { en: 'Redo', ru: 'Повторить', uk: 'Повторити' },
+  ask_undo: {
+    en: 'This key undoes only unsaved changes. The last one is “{{step}}”.',
+    ru: 'Эта клавиша отменяет только несохранённые изменения. Последнее из них: «{{step}}».',
+    uk: 'Ця клавіша скасовує лише незбережені зміни. Остання з них: «{{step}}».',
+  },
+  ask_redo: {
+    en: 'The change to redo is “{{step}}”.',
+    ru: 'Повторить можно изменение «{{step}}».',
+    uk: 'Повторити можна зміну «{{step}}».',
+  },
   willBeDeleted: {
     en: 'This will be deleted when you save.',
     ru: 'Это будет удалено при сохранении.',

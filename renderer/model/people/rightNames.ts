@@ -1,3 +1,4 @@
+import { type CatalogRight, isCatalogRight } from '../../../shared/access/catalogRights.ts';
 import type { Operation } from '../../../shared/access/people.ts';
 import { type Right, rights } from '../../../shared/access/rights.ts';
 import { defineMessages } from '../../platform/defineMessages.ts';
@@ -34,8 +35,54 @@ const RIGHTS = {
   managePeople: { en: 'Change employees and groups', ru: 'Правка сотрудников и групп', uk: 'Зміна працівників і груп' },
 } satisfies Partial<Record<Right, object>>;
 
-/** Other operations of agents. */
+/** Operations with a name of their own. */
 const OPERATIONS = {
+  REPO_AGENT_TOPIC_LOAD: {
+    en: 'See the repository’s topics',
+    ru: 'Просмотр тем репозитория',
+    uk: 'Перегляд тем репозиторію',
+  },
+  REPO_AGENT_STORE_LOAD: {
+    en: 'See the repository’s records',
+    ru: 'Просмотр записей репозитория',
+    uk: 'Перегляд записів репозиторію',
+  },
+  AGENT_TOOL_EXPORT: {
+    en: 'Agent exports the tools with their code',
+    ru: 'Агент экспортирует инструменты с кодом',
+    uk: 'Агент експортує інструменти з кодом',
+  },
+  AGENT_ENGINE_DEV_READ: { en: 'Agent reads modules', ru: 'Агент читает модули', uk: 'Агент читає модулі' },
+  AGENT_ENGINE_DEV_WRITE: {
+    en: 'Agent saves modules (full control)',
+    ru: 'Агент сохраняет модули (полный контроль)',
+    uk: 'Агент зберігає модулі (повний контроль)',
+  },
+  AGENT_ENGINE_DB_TABLES: {
+    en: 'Agent lists the database’s tables',
+    ru: 'Агент видит таблицы базы данных',
+    uk: 'Агент бачить таблиці бази даних',
+  },
+  AGENT_ENGINE_DB_SELECT: {
+    en: 'Agent reads the database directly',
+    ru: 'Агент читает базу данных напрямую',
+    uk: 'Агент читає базу даних напряму',
+  },
+  AGENT_ENGINE_DB_EXECUTE: {
+    en: 'Agent changes the database directly',
+    ru: 'Агент меняет базу данных напрямую',
+    uk: 'Агент змінює базу даних напряму',
+  },
+  AGENT_ENGINE_DB_LOCKS: {
+    en: 'Agent sees who holds tables',
+    ru: 'Агент видит блокировки таблиц',
+    uk: 'Агент бачить блокування таблиць',
+  },
+  AGENT_ENGINE_DB_UNLOCKS: {
+    en: 'Agent releases held tables',
+    ru: 'Агент снимает блокировки таблиц',
+    uk: 'Агент знімає блокування таблиць',
+  },
   AGENT_MEMORY_LIST: {
     en: 'Agent lists its notes',
     ru: 'Агент видит список заметок',
@@ -83,12 +130,26 @@ const SUBJECTS = {
   USERS: { en: 'employees and groups', ru: 'сотрудников и групп', uk: 'працівників і груп' },
 };
 
+const CATALOG = {
+  'catalog:browse': { en: 'See goods', ru: 'Просмотр товаров', uk: 'Перегляд товарів' },
+  'catalog:descr': { en: 'Describe goods', ru: 'Описание товаров', uk: 'Опис товарів' },
+  'catalog:price': { en: 'Change prices', ru: 'Правка цен', uk: 'Зміна цін' },
+  'catalog:place': { en: 'Place goods', ru: 'Размещение товаров', uk: 'Розміщення товарів' },
+};
+
 const t = defineMessages('rights', {
+  ...CATALOG,
+  inSection: {
+    en: '{{right}} in a catalog section',
+    ru: '{{right}} в разделе каталога',
+    uk: '{{right}} у розділі каталогу',
+  },
   ...RIGHTS,
   ...OPERATIONS,
   ...SUBJECTS,
   GET: { en: 'View {{subject}}', ru: 'Просмотр {{subject}}', uk: 'Перегляд {{subject}}' },
   PUT: { en: 'Change {{subject}}', ru: 'Правка {{subject}}', uk: 'Зміна {{subject}}' },
+  unnamed: { en: 'The right {{command}}', ru: 'Право {{command}}', uk: 'Право {{command}}' },
   quoted: { en: '“{{words}}”', ru: '«{{words}}»', uk: '«{{words}}»' },
 });
 
@@ -104,17 +165,27 @@ function isKeyOf<Table extends object>(table: Table, key: string): key is keyof 
   return Object.hasOwn(table, key);
 }
 
-/** Toolroom's name where it has one, else the store's, else the code read as words. */
-export function nameOfOperation(command: string, stored: readonly Pick<Operation, 'command' | 'name'>[]): string {
+export function nameOfCatalogRight(right: CatalogRight): string {
+  return t(right);
+}
+
+function plainName(command: string): string | undefined {
+  if (isKeyOf(OPERATIONS, command)) return t(command);
+  if (isCatalogRight(command)) return t('inSection', { right: t(command) });
   const right = NAMED_RIGHTS.find((known) => (rights[known] as readonly string[]).includes(command));
   if (right) return t(right);
-  if (isKeyOf(OPERATIONS, command)) return t(command);
-  const [, verb, subject = command] = /^(GET|PUT)_(.+)/.exec(command) ?? [];
-  const withVerb = (words: string): string => t(verb === 'GET' ? 'GET' : 'PUT', { subject: words });
-  if (verb && isKeyOf(SUBJECTS, subject)) return withVerb(t(subject));
-  const name = stored.find((one) => one.command === command && one.name.trim() && one.name !== command)?.name;
-  const words = subject.toLowerCase().replaceAll('_', ' ');
-  return name ?? (verb ? withVerb(t('quoted', { words })) : words.replace(/^./, (first) => first.toUpperCase()));
+  const [, verb, subject = ''] = /^(GET|PUT)_(.+)/.exec(command) ?? [];
+  return isKeyOf(SUBJECTS, subject) ? t(verb === 'GET' ? 'GET' : 'PUT', { subject: t(subject) }) : undefined;
+}
+
+export function hasPlainName(command: string): boolean {
+  return plainName(command) !== undefined;
+}
+
+/** Toolroom's name where it has one, else the store's, else the code. */
+export function nameOfOperation(command: string, stored: readonly Pick<Operation, 'command' | 'name'>[]): string {
+  const named = stored.find((one) => one.command === command && one.name.trim() && one.name !== command);
+  return plainName(command) ?? named?.name ?? t('unnamed', { command });
 }
 
 /** Such as `“View currencies”, “Change currencies”`. */

@@ -1,5 +1,6 @@
 import { Access } from '../../../../shared/access/access.ts';
 import { flagOf, flagsOf, needsByCommand } from '../../../../shared/access/accessFlags.ts';
+import { isCatalogRight } from '../../../../shared/access/catalogRights.ts';
 import { type GrantedId, grantsOf } from '../../../../shared/access/grants.ts';
 import { currentRegistry, registryQuery } from '../../../model/draft/registry.ts';
 import { useNavigation } from '../../../model/navigation.ts';
@@ -34,14 +35,15 @@ function matrixCsv(
     const reasons = access.reasons(holder, commandId);
     if (reasons.length === 0) return '';
     const flag = holder.user && flagOf(access, needs, holder.user, commandId);
-    const key = JSON.stringify([reasons, flag && [holder.id, flag.gaps, flag.closedHours]]);
+    const key = JSON.stringify([reasons, flag && [holder.id, flag.gaps, flag.closedHours, flag.lacksCode]]);
     if (!texts.has(key)) {
       const why = describeReasons(people, reasons);
       texts.set(key, flag ? `${t('refused')}: ${describeFlag(people, flag)} (${why})` : why);
     }
     return texts.get(key) ?? '';
   };
-  const named = (code: string): string => `${nameOfOperation(code, people.operations)} (${code})`;
+  const named = (code: string): string =>
+    nameOfOperation(code, people.operations) + (isCatalogRight(code) ? '' : ` (${code})`);
   const lines = rows
     .filter(({ kind }) => kind === 'command')
     .map(({ id, path, unit, name }) => [

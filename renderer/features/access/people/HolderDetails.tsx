@@ -1,4 +1,4 @@
-import { Button, Chip, Stack, Typography } from '@mui/material';
+import { Button, Chip, Stack, Tab, Tabs, Typography } from '@mui/material';
 import { type ReactNode, useState } from 'react';
 import type { Flag, Needs } from '../../../../shared/access/accessFlags.ts';
 import { membersByGroup, nameOfUser } from '../../../../shared/access/people.ts';
@@ -9,6 +9,7 @@ import { navigate } from '../../../model/navigation.ts';
 import { useAccess } from '../../../model/people/queries.ts';
 import { useRight, useSession } from '../../../model/session.ts';
 import { common } from '../../../platform/common.ts';
+import { CatalogRights } from '../CatalogRights.tsx';
 import { FlagNotice } from '../FlagNotice.tsx';
 import { groupNamesOf, type NamedHolder } from '../holders.ts';
 import { t } from '../messages.ts';
@@ -29,10 +30,10 @@ export function HolderDetails({ holder, flag, needs }: Props): ReactNode {
   const mayView = useRight('viewRegistry');
   const { commands } = useRegistry();
   const [isEditing, setEditing] = useState(false);
+  const [tab, setTab] = useState<'operations' | 'catalogSections'>('operations');
 
   const members = user ? [user] : (membersByGroup(access.people).get(holder.id) ?? []);
   const blockable = members.filter(({ id }) => id !== OWNER_ID && id !== actor.id);
-  const blockableIds = blockable.map(({ id }) => id);
   const isBlocked = blockable.length > 0 && blockable.every(({ blocked }) => blocked);
   const blockLabel = user ? t(isBlocked ? 'unblock' : 'block') : t(isBlocked ? 'unblockAll' : 'blockAll');
   const held = commands.filter(({ id }) => access.hasCommand(holder, id)).length;
@@ -62,7 +63,7 @@ export function HolderDetails({ holder, flag, needs }: Props): ReactNode {
             {mayManage && blockable.length > 0 && (
               <Button
                 color={isBlocked ? 'primary' : 'error'}
-                onClick={() => setBlocked(name, blockableIds, !isBlocked)}
+                onClick={() => setBlocked({ name, isGroup: !user }, blockable, !isBlocked)}
               >
                 {blockLabel}
               </Button>
@@ -76,7 +77,15 @@ export function HolderDetails({ holder, flag, needs }: Props): ReactNode {
         </Typography>
         <FlagNotice flag={flag} />
       </Stack>
-      <OperationList holder={holder} needs={needs} />
+      <Tabs
+        value={tab}
+        onChange={(_event, next) => setTab(next)}
+        sx={{ flex: 'none', px: 0.5, borderBottom: 1, borderColor: 'divider' }}
+      >
+        <Tab value="operations" label={t('operations')} />
+        {access.people.catalogRights && <Tab value="catalogSections" label={t('catalogSections')} />}
+      </Tabs>
+      {tab === 'operations' ? <OperationList holder={holder} needs={needs} /> : <CatalogRights holder={holder} />}
       {isEditing && user && <UserDialog user={user} onClose={close} />}
       {isEditing && !user && <GroupDialog group={byId(access.people.groups).get(holder.id)} onClose={close} />}
     </>

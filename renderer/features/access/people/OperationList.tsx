@@ -1,12 +1,14 @@
-import { Box, Stack, Typography, useTheme } from '@mui/material';
+import { Button, Stack, Typography, useTheme } from '@mui/material';
+import { difference } from 'es-toolkit';
 import { SearchX, UsersRound } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import { isOwner } from '../../../../shared/access/access.ts';
 import type { Needs } from '../../../../shared/access/accessFlags.ts';
+import { isCatalogRight } from '../../../../shared/access/catalogRights.ts';
 import type { People } from '../../../../shared/access/people.ts';
 import { rights } from '../../../../shared/access/rights.ts';
 import { useAccess } from '../../../model/people/queries.ts';
-import { NAMED_RIGHTS, nameOfOperation } from '../../../model/people/rightNames.ts';
+import { hasPlainName, NAMED_RIGHTS, nameOfOperation } from '../../../model/people/rightNames.ts';
 import { useRight } from '../../../model/session.ts';
 import { EmptyState } from '../../../ui/EmptyState.tsx';
 import { SearchField } from '../../../ui/SearchField.tsx';
@@ -18,7 +20,8 @@ import { matcherOf, type NamedHolder } from '../holders.ts';
 import { t } from '../messages.ts';
 import { giveRights, takeRight } from '../queries.ts';
 
-type Listed = { command: string; name: string };
+/** `isOther`: only the store's own program uses it, so it goes by the name that the store gives it. */
+type Listed = { command: string; name: string; isOther: boolean };
 
 /** Toolroom's own operations, then those that modules ask for, then the rest of the store's. */
 function listOperations({ operations }: People, needs: Needs): Listed[] {
@@ -26,11 +29,13 @@ function listOperations({ operations }: People, needs: Needs): Listed[] {
   const own = NAMED_RIGHTS.flatMap((right) =>
     rights[right].filter((command, at) => at === 0 || stored.includes(command)),
   );
-  const ofAgents = stored.filter((command) => /^AGENT_(MEMORY|REPO)_/.test(command));
-  const asked = [...needs.values()].flatMap((need) => need.operations).sort();
-  return [...new Set([...own, ...ofAgents, ...asked, ...stored])].map((command) => ({
+  const ofAgents = stored.filter((command) => command.startsWith('AGENT_') && hasPlainName(command));
+  const asked = [...needs.values()].flatMap((need) => need.operations.filter((one) => !isCatalogRight(one))).sort();
+  const used = new Set([...own, ...ofAgents, ...asked, ...stored.filter(hasPlainName)]);
+  return [...new Set([...used, ...stored])].map((command) => ({
     command,
     name: nameOfOperation(command, operations),
+    isOther: !used.has(command),
   }));
 }
 
@@ -41,7 +46,9 @@ export function OperationList({ holder, needs }: { holder: NamedHolder; needs: N
   const [search, setSearch] = useState('');
   const matches = matcherOf(search);
   const all = useMemo(() => listOperations(access.people, needs), [access.people, needs]);
-  const operations = all.filter(({ command, name }) => matches(`${command} ${name}`.toLowerCase()));
+  const [showsOthers, setShowsOthers] = useState(false);
+  const others = showsOthers || search !== '' ? [] : all.filter(({ isOther }) => isOther);
+  const operations = difference(all, others).filter(({ command, name }) => matches(`${command} ${name}`.toLowerCase()));
   const isOwn = ({ command }: Listed): boolean =>
     isOwner(holder) || access.operationReasons(holder, command).some(({ kind }) => kind === 'own');
   const change = (one: Listed): unknown =>
@@ -51,18 +58,10 @@ export function OperationList({ holder, needs }: { holder: NamedHolder; needs: N
   const toggle = mayChange ? change : undefined;
   return (
     <>
-      <Stack
-        direction="row"
-        sx={{ px: 2, py: 1, gap: 1.5, alignItems: 'center', borderTop: 1, borderColor: 'divider' }}
-      >
-        <Box sx={{ flex: 1 }}>
-          <Typography variant="subtitle2" component="h3">
-            {t('operations')}
-          </Typography>
-          <Typography variant="caption" sx={{ color: 'text.secondary' }}>
-            {t(isOwner(holder) ? 'ownerHasAll' : 'operationsHint')}
-          </Typography>
-        </Box>
+      <Stack direction="row" sx={{ px: 2, py: 1, gap: 1.5, alignItems: 'center' }}>
+        <Typography variant="caption" sx={{ flex: 1, color: 'text.secondary' }}>
+          {t(isOwner(holder) ? 'ownerHasAll' : 'operationsHint')}
+        </Typography>
         <SearchField label={t('findOperations')} value={search} onChange={setSearch} sx={{ flex: '0 0 200px' }} />
       </Stack>
       {operations.length === 0 ? (
@@ -99,6 +98,11 @@ export function OperationList({ holder, needs }: { holder: NamedHolder; needs: N
             );
           }}
         </VirtualList>
+      )}
+      {others.length > 0 && (
+        <Button onClick={() => setShowsOthers(true)} sx={{ m: 0.5, alignSelf: 'start' }}>
+          {t('otherOperations', { count: others.length })}
+        </Button>
       )}
     </>
   );

@@ -2,6 +2,7 @@ import { useTheme } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
 import { ScrollText } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { Operation, PeopleLogEntry } from '../../../../shared/access/people.ts';
 import { useAccess } from '../../../model/people/queries.ts';
 import { namesOfOperations } from '../../../model/people/rightNames.ts';
 import { EmptyState } from '../../../ui/EmptyState.tsx';
@@ -11,6 +12,14 @@ import { mono } from '../../../ui/theme/theme.ts';
 import { Clipped, VirtualList } from '../../../ui/VirtualList.tsx';
 import { t } from '../messages.ts';
 import { peopleLogQuery } from '../queries.ts';
+
+function detailOf({ action, detail }: Pick<PeopleLogEntry, 'action' | 'detail'>, operations: Operation[]): string {
+  if (action === 'granted' || action === 'revoked')
+    return `${namesOfOperations(detail.split(', '), operations)} (${detail})`;
+  if (action !== 'sectionsGranted' && action !== 'sectionsRevoked') return detail;
+  const [right = '', ...sections] = detail.split('\n');
+  return `${namesOfOperations([right], operations)} (${sections.join(', ')})`;
+}
 
 export function PeopleLog(): ReactNode {
   const { data: entries, error, refetch } = useQuery(peopleLogQuery);
@@ -28,9 +37,7 @@ export function PeopleLog(): ReactNode {
   return (
     <VirtualList label={t('tab.log')} items={entries}>
       {({ time, author, action, subject, detail }) => {
-        const isOfRights = action === 'granted' || action === 'revoked';
-        const told = isOfRights ? `${namesOfOperations(detail.split(', '), operations)} (${detail})` : detail;
-        const text = t(`log.${action}`, { subject, detail: told || '—' });
+        const text = t(`log.${action}`, { subject, detail: detailOf({ action, detail }, operations) || '—' });
         return (
           <>
             <span style={{ ...mono, margin: '0 8px 0 4px', color: palette.text.secondary }}>{time}</span>{' '}

@@ -1,4 +1,5 @@
 import { Alert, Button, Stack } from '@mui/material';
+import { intersection } from 'es-toolkit';
 import { Plus } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import type { Flag, Needs } from '../../../../shared/access/accessFlags.ts';
@@ -27,9 +28,11 @@ export function PeopleTab({ everyone, holders: matching, flags, needs }: Props):
   const [selectedUnder, setSelectedUnder] = useState(filters);
   const isSelected = ({ kind, id }: Holder): boolean => kind === selected?.kind && id === selected.id;
   // Only a change of the filters drops the selected person, or a tick meant for them would land on the next one.
-  const matches = new Set(matching);
-  const holders = everyone.filter((one) => matches.has(one) || (isSelected(one) && selectedUnder === filters));
-  const active = Math.max(0, holders.findIndex(isSelected));
+  const kept = selectedUnder === filters && !matching.some(isSelected) && everyone.find(isSelected);
+  const holders = kept ? intersection(everyone, [...matching, kept]) : matching;
+  // Someone who was just added is selected before the list has them, and nobody stands in meanwhile.
+  const isAwaited = selected !== null && !everyone.some(isSelected);
+  const active = isAwaited ? -1 : Math.max(0, holders.findIndex(isSelected));
   const holder = holders[active];
   useEffect(() => {
     if (!holder) return;
@@ -72,7 +75,7 @@ export function PeopleTab({ everyone, holders: matching, flags, needs }: Props):
           {t('addUser')}
         </Button>
       </Stack>
-      {holder ? (
+      {holders.length > 0 ? (
         <Split
           id="people"
           panes={[

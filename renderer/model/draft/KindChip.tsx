@@ -1,7 +1,7 @@
 import { Chip } from '@mui/material';
 import type { ReactNode } from 'react';
 import { CRITICAL } from '../../../shared/api/memory.ts';
-import { kindLabel } from '../../model/draft/labels.ts';
+import { kindLabel } from './labels.ts';
 
 export function KindChip({ kind }: { kind: string }): ReactNode {
   if (kind === 'kDefault' || kind === '') return null;
