@@ -5,6 +5,8 @@ import { type ConnectionWatch, hangUp, socketOf } from './connectionWatch.ts';
 import { say } from './wordings.ts';
 
 const IDLE_MS = 15_000;
+/** Where connections are scarce, an idle one is one that the shop cannot have. */
+export const SCARCE_IDLE_MS = 250;
 
 export type PoolOptions = {
   size: number;
@@ -24,11 +26,13 @@ export class ConnectionPool {
   readonly #idle: Idle[] = [];
   readonly #inUse = new Set<Connection>();
   readonly #timer = setInterval(() => this.#closeIdle(), IDLE_MS / 3).unref();
+  readonly #scarceTimer = setTimeout(() => this.#watch.limit.isScarce && this.#closeAllIdle(), SCARCE_IDLE_MS).unref();
   #isClosed = false;
 
   constructor(watch: ConnectionWatch, options: PoolOptions) {
     this.#watch = watch;
     this.#options = options;
+    watch.limit.onRefusal(() => this.#closeAllIdle());
     const busyMessage = say.connectionsInUse;
     this.#slots = new Slots({ size: options.size, maxWaiting: 10_000, maxWaitMs: 60_000, busyMessage });
   }
@@ -48,7 +52,9 @@ export class ConnectionPool {
 
   giveBack(connection: Connection): void {
     if (!this.#inUse.delete(connection)) return;
-    if (this.#isClosed) hangUp(connection);
+    const { limit } = this.#watch;
+    if (limit.isScarce) this.#scarceTimer.refresh();
+    if (this.#isClosed || limit.isAwaited) hangUp(connection);
     else if (socketOf(connection).writable) this.#idle.push({ connection, since: Date.now() });
     this.#slots.giveBack();
   }
@@ -57,6 +63,10 @@ export class ConnectionPool {
   close(): void {
     this.#isClosed = true;
     clearInterval(this.#timer);
+    this.#closeAllIdle();
+  }
+
+  #closeAllIdle(): void {
     for (const { connection } of this.#idle.splice(0)) hangUp(connection);
   }
 

@@ -1,6 +1,7 @@
 import type { Socket } from 'node:net';
 import mysql, { type Connection, type ConnectionOptions, type RowDataPacket } from 'mysql2';
 import { Refusal } from '../../../shared/util/refusal.ts';
+import { ConnectionLimit } from './connectionLimit.ts';
 import { errorCode, sqlErrorNumber } from './databaseErrors.ts';
 import { say } from './wordings.ts';
 
@@ -8,6 +9,7 @@ const LOOK_EVERY_MS = 1000;
 /** After this long without a byte, the server is asked what the connection is doing. */
 const QUIET_MS = 2000;
 const PROBE_MS = 8000;
+const KILL_PATIENCE_MS = 2000;
 /** The time limit of a statement that the server really is working on. */
 const STATEMENT_MS = 600_000;
 /** After connecting has timed out, new attempts fail at once for this long, so that each step of a clean-up does not wait too. */
@@ -37,6 +39,7 @@ function silence(): Refusal {
 export class ConnectionWatch {
   /** When a connection last went silent. Those opened earlier are likely to be silent too. */
   lostAt = 0;
+  readonly limit = new ConnectionLimit();
   readonly #options: ConnectionOptions;
   readonly #waits = new Set<Wait>();
   #timer: NodeJS.Timeout | undefined;
@@ -75,7 +78,12 @@ export class ConnectionWatch {
   /** Has the server end these connections and their statements. Never throws. */
   async kill(connections: readonly Connection[]): Promise<void> {
     const ids = connections.map(({ threadId }) => Number(threadId)).filter(Boolean);
-    for (const id of ids) await this.#ask(`KILL ${id}`).catch(() => {});
+    const { limit } = this;
+    const ask = (statement: string): Promise<unknown> => {
+      const [lent] = limit.isScarce ? [...limit.lent].filter((other) => !connections.includes(other)) : [];
+      return lent ? lent.promise().query({ sql: statement, timeout: PROBE_MS }) : this.#ask(statement);
+    };
+    for (const id of ids) await limit.patiently(() => ask(`KILL ${id}`), KILL_PATIENCE_MS).catch(() => {});
   }
 
   async #ask(statement: string): Promise<RowDataPacket[]> {

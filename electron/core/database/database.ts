@@ -1,8 +1,10 @@
 import { once } from 'es-toolkit';
 import type { Connection, ConnectionOptions, ResultSetHeader } from 'mysql2';
+import type { ConnectionLimit } from './connectionLimit.ts';
 import { ConnectionPool } from './connectionPool.ts';
 import { ConnectionWatch, socketOf } from './connectionWatch.ts';
-import { isCharsetClash } from './databaseErrors.ts';
+import { isCharsetClash, namingPrivilege } from './databaseErrors.ts';
+import { withRequiredKey } from './requiredKey.ts';
 import { asText, type Queryable, type Sql, sql, type WriteResult } from './sql.ts';
 
 export type DatabaseAddress = {
@@ -16,12 +18,14 @@ export type DatabaseAddress = {
   tlsAuthority?: string;
 };
 
-/** The calls that one process runs at once. Each has a connection for its module, and may hold two more. */
+/** The calls that one process runs at once, where the login has connections enough. */
 export const MAX_RUNNING_CALLS = 8;
 const QUERY_CONNECTIONS = 4;
 /** Two for each call and two for a save, so that whoever holds one can always get a second. */
 const HELD_CONNECTIONS = 2 * MAX_RUNNING_CALLS + 2;
 const HEARTBEAT_MS = 3000;
+const BEGINS_LENDING = /^\s*(?:DO GET_LOCK|UNLOCK TABLES|COMMIT|ROLLBACK)/;
+const ENDS_LENDING = /^\s*(?:DO RELEASE_LOCK|LOCK TABLES|START TRANSACTION)/;
 
 /** Makes the database widen a column of a narrower character set to compare it with a text, where it would refuse. */
 export const WIDE_COLLATION = 'COLLATE utf8mb4_unicode_520_ci';
@@ -92,7 +96,9 @@ abstract class Statements implements Queryable {
     try {
       return await attempt(parts.join('?'));
     } catch (error) {
-      if (!isCharsetClash(error)) throw error;
+      const keyed = withRequiredKey(parts.join('?'), error);
+      if (keyed) return attempt(keyed);
+      if (!isCharsetClash(error)) throw namingPrivilege(error, parts.join('?'));
       const markOf = (value: unknown): string =>
         typeof value === 'string' && /\P{ASCII}/u.test(value) ? `CONVERT(? USING utf8mb4) ${WIDE_COLLATION}` : '?';
       return attempt(parts.reduce((text, part, at) => text + markOf(bound[at - 1]) + part));
@@ -110,14 +116,18 @@ export class HeldConnection extends Statements {
   /** Closes it, and with that the database lets go of all that it held. */
   readonly destroy: () => void;
   readonly #connection: Connection;
+  #lends: boolean;
 
-  constructor(db: Database, connection: Connection, pool: ConnectionPool) {
+  constructor(db: Database, connection: Connection, pool: ConnectionPool, lends: boolean) {
     super(db.nick, db.watch);
     this.#connection = connection;
+    this.#lends = lends;
     const beat = (): Promise<unknown> => this.watch.during(connection, connection.promise().ping()).catch(() => {});
     const heartbeat = setInterval(beat, HEARTBEAT_MS).unref();
     this.release = once(() => {
       clearInterval(heartbeat);
+      this.#lends = false;
+      db.limit.lent.delete(connection);
       pool.giveBack(connection);
     });
     this.destroy = () => {
@@ -126,8 +136,14 @@ export class HeldConnection extends Statements {
     };
   }
 
-  protected send(statement: Sql): Promise<unknown> {
-    return this.sendOn(this.#connection, statement);
+  /** A connection runs its statements in order, so those that borrowed it are over before a lock or a transaction begins. */
+  protected async send(statement: Sql): Promise<unknown> {
+    const { lent } = this.watch.limit;
+    const [text = ''] = statement.parts;
+    if (this.#lends && ENDS_LENDING.test(text)) lent.delete(this.#connection);
+    const result = await this.sendOn(this.#connection, statement);
+    if (this.#lends && BEGINS_LENDING.test(text)) lent.add(this.#connection);
+    return result;
   }
 }
 
@@ -143,8 +159,21 @@ export class Database extends Statements {
     this.#holders = new ConnectionPool(this.watch, { size: HELD_CONNECTIONS, kept: 0, setUp });
   }
 
-  async hold(): Promise<HeldConnection> {
-    return new HeldConnection(this, await this.#holders.take(), this.#holders);
+  get limit(): ConnectionLimit {
+    return this.watch.limit;
+  }
+
+  async readLimit(): Promise<void> {
+    const row = await this.first<{ allowed: unknown }>(sql`SELECT @@max_user_connections AS allowed`);
+    this.limit.allowed = Number(row?.allowed) > 0 ? Number(row?.allowed) : Number.POSITIVE_INFINITY;
+  }
+
+  /**
+   * With `lends`, plain statements run on it while connections are scarce and it holds only a named lock. One of those
+   * may wait for a table, so the holder must not need the connection while its call has a table locked.
+   */
+  async hold({ lends = false } = {}): Promise<HeldConnection> {
+    return new HeldConnection(this, await this.limit.patiently(() => this.#holders.take()), this.#holders, lends);
   }
 
   async transaction<T>(work: (db: HeldConnection) => Promise<T>): Promise<T> {
@@ -167,6 +196,14 @@ export class Database extends Statements {
   }
 
   protected async send(statement: Sql): Promise<unknown> {
+    const { limit } = this;
+    return limit.patiently(() => {
+      const [lent] = limit.isScarce ? limit.lent : [];
+      return lent ? this.sendOn(lent, statement) : this.#sendOnPooled(statement);
+    });
+  }
+
+  async #sendOnPooled(statement: Sql): Promise<unknown> {
     const connection = await this.#queries.take();
     try {
       return await this.sendOn(connection, statement);

@@ -2,6 +2,7 @@ import { messageOf, Refusal, type Wording } from '../../../shared/util/refusal.t
 import { say } from './wordings.ts';
 
 export const NO_SUCH_TABLE = 1146;
+export const READ_ONLY = 1290;
 
 export function errorCode(error: unknown): string {
   return error instanceof Error && 'code' in error ? String(error.code) : '';
@@ -12,10 +13,30 @@ export function sqlErrorNumber(error: unknown): number {
   return error instanceof Error && 'sqlState' in error && 'errno' in error ? Number(error.errno) : 0;
 }
 
-const NO_PRIVILEGE = new Set([1044, 1142, 1143, 1227, 1290]);
+const NO_PRIVILEGE = new Set([1044, 1142, 1143, 1227, READ_ONLY]);
 
 export function lacksPrivilege(error: unknown): boolean {
   return NO_PRIVILEGE.has(sqlErrorNumber(error));
+}
+
+/** For these two privileges the server says only that the database is denied, as it does of a wrong name. */
+const UNNAMED_PRIVILEGES = { 'LOCK TABLES': /^\s*LOCK\s/i, 'CREATE TEMPORARY TABLES': /^\s*CREATE\s+TEMPORARY\s/i };
+const missingPrivileges = new WeakMap<Error, Wording>();
+
+/** Gives the statement's error, which now names the privilege if the server left that out. */
+export function namingPrivilege(error: unknown, statement: string): unknown {
+  if (sqlErrorNumber(error) !== 1044 || !(error instanceof Error)) return error;
+  const [privilege] = Object.entries(UNNAMED_PRIVILEGES).find(([, start]) => start.test(statement)) ?? [];
+  if (!privilege) return error;
+  missingPrivileges.set(error, say.lacksPrivilege(privilege));
+  return Object.assign(error, { message: say.lacksPrivilege(privilege).en });
+}
+
+/** The server, or the login, has all the connections that it may. */
+export function isOverConnectionLimit(error: unknown): boolean {
+  const code = errorCode(error);
+  if (code === 'ER_USER_LIMIT_REACHED') return messageOf(error).includes('max_user_connections');
+  return code === 'ER_TOO_MANY_USER_CONNECTIONS' || code === 'ER_CON_COUNT_ERROR';
 }
 
 /** A text has a character that a column's character set lacks. The statement has not begun to run. */
@@ -44,6 +65,12 @@ export function explainDatabaseError(error: unknown): Refusal | undefined {
   const unreachable = (message: Wording): Refusal => new Refusal('no_connection', message);
   const { message } = error;
   const number = sqlErrorNumber(error);
+  const missingPrivilege = missingPrivileges.get(error);
+  if (missingPrivilege) return new Refusal('denied', missingPrivilege);
+  if (isOverConnectionLimit(error)) return new Refusal('busy', say.noConnectionLeft(message));
+  if (errorCode(error) === 'ER_USER_LIMIT_REACHED') return new Refusal('busy', say.hourlyLimit(message));
+  if (number === NO_SUCH_TABLE && message.includes('_toolroom_'))
+    return new Refusal('failed', say.ownTableGone(message));
   if ([1045, 1698].includes(number)) return unreachable(say.wrongPassword(message));
   if (number === 1049) return unreachable(say.noDatabase(message));
   // A login is not told whether a database that it may not open exists.

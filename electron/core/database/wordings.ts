@@ -91,6 +91,26 @@ export const say = {
     ru: `Этому пользователю базы такое не разрешено (${cause}). Возьмите пользователя, которому разрешено.`,
     uk: `Цьому користувачеві бази таке не дозволено (${cause}). Візьміть користувача, якому дозволено.`,
   }),
+  lacksPrivilege: (privilege: string) => ({
+    en: `The database login lacks the ${privilege} privilege. Ask the host to grant it; "toolroom check" prints the statement.`,
+    ru: `У пользователя базы нет привилегии ${privilege}. Попросите хостинг выдать её; нужный запрос печатает "toolroom check".`,
+    uk: `Користувач бази не має привілею ${privilege}. Попросіть хостинг надати його; потрібний запит друкує "toolroom check".`,
+  }),
+  noConnectionLeft: (cause: string) => ({
+    en: `The database has no connection left for this login (${cause}). Close other windows and agents on this store, or ask the host to raise the limit.`,
+    ru: `У базы не осталось соединений для этого пользователя (${cause}). Закройте другие окна и агентов этого магазина или попросите хостинг поднять предел.`,
+    uk: `У бази не лишилося з’єднань для цього користувача (${cause}). Закрийте інші вікна й агентів цього магазину або попросіть хостинг підняти межу.`,
+  }),
+  hourlyLimit: (cause: string) => ({
+    en: `The database login has used up what it may do in an hour (${cause}). Wait, or ask the host to raise the limit.`,
+    ru: `Пользователь базы исчерпал часовой предел (${cause}). Подождите или попросите хостинг поднять его.`,
+    uk: `Користувач бази вичерпав годинну межу (${cause}). Зачекайте або попросіть хостинг підняти її.`,
+  }),
+  ownTableGone: (cause: string) => ({
+    en: `One of Toolroom's own tables is gone (${cause}). Restore it, or open the store again to have it made empty.`,
+    ru: `Пропала одна из таблиц Toolroom (${cause}). Восстановите её или откройте магазин заново, и она будет создана пустой.`,
+    uk: `Зникла одна з таблиць Toolroom (${cause}). Відновіть її або відкрийте магазин знову, і її буде створено порожньою.`,
+  }),
   unknownHost: (cause: string) => ({
     en: `The database's host name is unknown here (${cause}). If it is a name inside the shop's own network, override the host or connect to a Toolroom server.`,
     ru: `Имя хоста базы здесь неизвестно (${cause}). Если оно из внутренней сети магазина, откройте магазин по SSH или переопределите хост.`,

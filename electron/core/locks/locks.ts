@@ -178,7 +178,7 @@ export class LockHolder implements Locker {
 
   async #connect(): Promise<HeldConnection> {
     if (!this.#connection) {
-      this.#connection = await this.#store.db.hold();
+      this.#connection = await this.#store.db.hold({ lends: true });
       await this.#connection.run(sql`DO GET_LOCK(${this.#name}, 0)`);
     }
     return this.#connection;

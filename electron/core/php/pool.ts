@@ -20,20 +20,21 @@ export class PhpPool {
   readonly #workers: WorkerQueue;
   readonly #calls = new Set<Promise<unknown>>();
   readonly #stops = new Set<() => void>();
-  readonly #turns = new Slots({
-    size: MAX_RUNNING_CALLS,
-    maxWaiting: 256,
-    maxWaitMs: 120_000,
-    busyMessage: {
-      en: 'Too many calls are waiting to run. Try again shortly.',
-      ru: 'Слишком много вызовов ждут очереди. Повторите чуть позже.',
-      uk: 'Забагато викликів чекають черги. Повторіть трохи згодом.',
-    },
-  });
+  readonly #turns: Slots;
   #isClosing = false;
 
   constructor(store: Store) {
     this.#store = store;
+    this.#turns = new Slots({
+      size: Math.min(MAX_RUNNING_CALLS, store.db.limit.callsAtOnce),
+      maxWaiting: 256,
+      maxWaitMs: 120_000,
+      busyMessage: {
+        en: 'Too many calls are waiting to run. Try again shortly.',
+        ru: 'Слишком много вызовов ждут очереди. Повторите чуть позже.',
+        uk: 'Забагато викликів чекають черги. Повторіть трохи згодом.',
+      },
+    });
     this.#workers = new WorkerQueue(store);
     this.connections = new SpareConnections(store);
     void this.track(sweepScratch(store).catch(logError));

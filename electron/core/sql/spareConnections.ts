@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import { SCARCE_IDLE_MS } from '../database/connectionPool.ts';
 import type { Store } from '../store/store.ts';
 import { ModuleConnection } from './moduleConnection.ts';
 
@@ -14,19 +15,26 @@ export class SpareConnections {
   readonly #clean: ModuleConnection[] = [];
   readonly #preparing = new Set<Promise<void>>();
   readonly #idle = setTimeout(() => this.#closeSpares(), IDLE_MS).unref();
+  readonly #scarce = setTimeout(() => this.#store.db.limit.isScarce && this.#closeSpares(), SCARCE_IDLE_MS).unref();
 
   constructor(store: Store) {
     this.#store = store;
+    store.db.limit.onRefusal(() => this.#closeSpares());
   }
 
   warmUp(): void {
-    if (this.#clean.length + this.#preparing.size > 0) return;
+    if (this.#clean.length + this.#preparing.size > 0 || this.#store.db.limit.isScarce) return;
     const connection = new ModuleConnection(this.#store);
     this.#keep(connection, connection.setUp());
   }
 
-  async take(): Promise<ModuleConnection> {
-    if (this.#clean.length === 0 && this.#preparing.size > 1) await Promise.race(this.#preparing);
+  take(): Promise<ModuleConnection> {
+    return this.#store.db.limit.patiently(() => this.#take());
+  }
+
+  async #take(): Promise<ModuleConnection> {
+    const isWorthWaiting = this.#preparing.size > (this.#store.db.limit.isScarce ? 0 : 1);
+    if (this.#clean.length === 0 && isWorthWaiting) await Promise.race(this.#preparing);
     for (let spare = this.#clean.pop(); spare; spare = this.#clean.pop()) {
       if (spare.cleanedAt <= this.#store.db.watch.lostAt) spare.close();
       else if (Date.now() - spare.cleanedAt > FRESH_MS) await spare.setUp().catch(() => spare.kill());
@@ -64,6 +72,7 @@ export class SpareConnections {
     const kept = preparation
       .then(() => {
         this.#idle.refresh();
+        if (this.#store.db.limit.isScarce) this.#scarce.refresh();
         if (this.#clean.length < MAX_SPARE) this.#clean.push(connection);
         else connection.close();
       })

@@ -1,16 +1,16 @@
+import { difference } from 'es-toolkit';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import type { Database } from '../database/database.ts';
 import { lacksPrivilege, NO_SUCH_TABLE, sqlErrorNumber } from '../database/databaseErrors.ts';
 import { withNamedLock } from '../database/namedLock.ts';
 import { type Queryable, raw, sql } from '../database/sql.ts';
+import { findLostTables, type Migrations, remakeLostTables } from './lostTables.ts';
 import { migrations } from './migrations/index.ts';
 import { say } from './wordings.ts';
 
 /** The table, column or key is there already, or is gone already: a process that was killed got this far. */
 const DONE_ALREADY = [1050, 1060, 1061, 1068, 1091];
 const LOCK = { name: 'migrate', waitSeconds: 300, busyMessage: say.stillMigrating };
-
-type Migrations = typeof migrations;
 
 async function missingAmong(known: Migrations, db: Queryable): Promise<Migrations> {
   const rows = await db.rows<{ version: number }>(sql`SELECT version FROM {DBNICK}_toolroom_version`).catch((error) => {
@@ -24,7 +24,9 @@ async function missingAmong(known: Migrations, db: Queryable): Promise<Migration
 }
 
 async function applyMissing(known: Migrations, connection: Queryable): Promise<void> {
-  for (const [version, statements] of await missingAmong(known, connection)) {
+  const missing = await missingAmong(known, connection);
+  await remakeLostTables(connection, difference(known, missing));
+  for (const [version, statements] of missing) {
     await connection.run(
       sql`CREATE TABLE IF NOT EXISTS {DBNICK}_toolroom_version (version INT NOT NULL PRIMARY KEY) ENGINE = InnoDB`,
     );
@@ -40,7 +42,7 @@ async function applyMissing(known: Migrations, connection: Queryable): Promise<v
 /** Brings Toolroom's own tables up to date. False where the login may not, and the store can only be browsed. */
 export async function migrateState(db: Database, known = migrations): Promise<boolean> {
   try {
-    if ((await missingAmong(known, db)).length === 0) return true;
+    if ((await missingAmong(known, db)).length === 0 && (await findLostTables(db, known)).length === 0) return true;
     await withNamedLock(db, LOCK, (connection) => applyMissing(known, connection));
     return true;
   } catch (error) {

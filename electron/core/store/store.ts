@@ -122,6 +122,7 @@ export async function openStore(
     await leave();
   };
   try {
+    await db.readLimit();
     // A demo made by the first release has no memory or repository yet.
     if (config.TOOLROOM_DEMO) await (await import('./init.ts')).addAgentTables(db);
     const coreSchema = await readSchema(db, [...REQUIRED_TABLES, ...OPTIONAL_TABLES]);
