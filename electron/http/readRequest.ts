@@ -50,7 +50,7 @@ export function readVisit(context: Context, method = ''): Visit {
   const { headers, signal } = context.req.raw;
   return {
     token: decodeHeader(/^Bearer (.+)$/i.exec(headers.get('Authorization') ?? '')?.[1]) || null,
-    door: DOORS.find((door) => door === headers.get('Toolroom-Door')) ?? 'cli',
+    door: DOORS.find((door) => door === headers.get('Toolroom-Door')) ?? 'mcp',
     client: decodeHeader(headers.get('Toolroom-Client')).slice(0, MAX_NAME),
     requestId: headers.get('Toolroom-Request')?.slice(0, MAX_REQUEST_ID) ?? '',
     conversation: decodeHeader(headers.get('Toolroom-Conversation')).slice(0, MAX_NAME),

@@ -8,7 +8,9 @@ import { poolReply } from './pool.ts';
 function undecided({ id, state, decidedBy, reason }: RequestStatus): object {
   const messages: Record<RequestStatus['state'], string> = {
     waiting: 'Still waiting for a person to approve it. Tell the person, and ask again later. Do not repeat the call.',
-    approved: 'Approved, and running. Ask again for its answer.',
+    approved: 'It was approved and has run. Its answer is no longer kept: see Activity.',
+    failed: 'It was approved, and did not succeed. Its answer is no longer kept: see Activity.',
+    revoked: 'The key that asked for it was revoked, and nothing was written.',
     declined: `${decidedBy} declined it, and nothing was written.${reason ? ` Their reason: ${reason}` : ''}`,
     expired: 'Nobody decided it in time, and nothing was written. Ask the person before you call again.',
   };
@@ -40,9 +42,10 @@ export const writeTools: readonly StoreTool[] = [
     effect: 'reads',
     async run(context, { request }) {
       const status = await context.client.call('approvals.status', { id: request });
+      if (status.undo) return { text: JSON.stringify(undoView(status.undo)), isError: status.state === 'failed' };
       if (status.pool) return poolReply(context, status.pool, { tripMs: 0 });
       if (status.outcome) return replyOf(context, status.outcome, { tripMs: 0 });
-      return { text: JSON.stringify(undecided(status)), isError: ['declined', 'expired'].includes(status.state) };
+      return { text: JSON.stringify(undecided(status)), isError: status.state !== 'waiting' };
     },
   }),
 ];

@@ -1,9 +1,11 @@
 import { z } from 'zod';
-import type { Outcome, PoolOutcome } from '../call/outcome.ts';
+import type { HeldBy, Outcome, PoolOutcome } from '../call/outcome.ts';
 import type { Changes } from '../writes/changes.ts';
 import { type MethodTable, returns } from './method.ts';
+import type { UndoResult } from './undo.ts';
 
-export type RequestState = 'waiting' | 'approved' | 'declined' | 'expired';
+/** `failed`: it was approved, and then refused or broken off. `revoked`: the key that asked has ended. */
+export type RequestState = 'waiting' | 'approved' | 'failed' | 'declined' | 'expired' | 'revoked';
 
 export type HeldStep = {
   /** What later steps of a pool call it in `@name.key`. */
@@ -16,7 +18,7 @@ export type HeldStep = {
   attachments: { name: string; bytes: number; entity: string; elemId: string }[];
 };
 
-/** A call or a pool that an agent asked for, and that a person must decide. */
+/** A call, a pool or an undo that an agent asked for, and that a person must decide. */
 export type HeldRequest = {
   id: number;
   /** Grows each time an approval finds other rows than were shown, and the request waits again. */
@@ -27,19 +29,25 @@ export type HeldRequest = {
   userId: number;
   login: string;
   client: string;
-  heldBy: 'askFirst' | 'maxRows';
+  heldBy: HeldBy;
+  /** Empty for an undo. */
   steps: HeldStep[];
+  /** The calls that it would undo. */
+  undoes?: number[];
   /** Rows only for holders of the module-save right. Absent when it cannot be rehearsed, for the reason in `obstacle`. */
   changes?: Changes;
   obstacle?: string;
+  /** The columns, as `table.column`, that get other values in every run, so that approval cannot compare them. */
+  random?: string[];
   decidedBy?: string;
   reason?: string;
 };
 
-/** An approved request has the answer of its call or its pool. */
+/** A request that has run has the answer of its call, pool or undo. */
 export type RequestStatus = Pick<HeldRequest, 'id' | 'state' | 'decidedBy' | 'reason'> & {
   outcome?: Outcome;
   pool?: PoolOutcome;
+  undo?: UndoResult;
 };
 
 const id = z.int().positive();
@@ -56,7 +64,7 @@ export const approvalsApi = {
   'approvals.approve': {
     writes: true,
     right: 'saveRegistry',
-    input: z.strictObject({ id, revision: z.int().optional() }),
+    input: z.strictObject({ id, revision: z.int().default(1) }),
     output: returns<RequestStatus>(),
   },
   'approvals.decline': {

@@ -20,6 +20,14 @@ const callRequest = z.strictObject({
   files: z.array(attachment).default([]),
   debug: z.boolean().default(false),
   rehearse: z.boolean().default(false),
+  /** Asks a person's rehearsal for a `prediction`. */
+  keepsPrediction: z.boolean().optional(),
+  /** Writes only what that rehearsal showed. Otherwise the verdict is `changed_since`, with a new rehearsal. */
+  asPredicted: z
+    .string()
+    .max(64)
+    .regex(/^[\w -]+$/)
+    .optional(),
   /** The database itself keeps the call from writing. */
   readOnly: z.boolean().optional(),
   /** The `notesDigest` of the critical notes that the agent has read. If they have changed, it is a `conflict`. */

@@ -1,11 +1,12 @@
 import { z } from 'zod';
+import type { Waiting } from '../call/outcome.ts';
 import type { ChangedRow, Changes, Conflict, Written } from '../writes/changes.ts';
 import type { JournalEntry } from './activity.ts';
 import { type MethodTable, returns } from './method.ts';
 
 export type UndoResult = {
-  /** `rehearsed` and `conflicts` have written nothing. */
-  state: 'done' | 'rehearsed' | 'conflicts';
+  /** Only `done` has written anything. */
+  state: 'done' | 'rehearsed' | 'conflicts' | 'waiting';
   /** The calls that it takes back, oldest first. */
   calls: number[];
   /** What goes back, without what conflicts. */
@@ -15,6 +16,8 @@ export type UndoResult = {
   conflicts: Conflict[];
   /** The undo's own record, by which it can be undone. */
   written?: Written;
+  /** For an agent's undo that a person must approve. */
+  waiting?: Waiting & { message: string };
   /** Why the shop's pages may be stale. */
   warning?: string;
 };

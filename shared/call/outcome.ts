@@ -34,6 +34,8 @@ export type Verdict =
   /** Agents are paused, or the shop is locked or in its backup time. */
   | 'closed'
   | 'waiting'
+  /** It was to do what a rehearsal had shown, and would have done something else. */
+  | 'changed_since'
   | 'crashed'
   | 'timed_out'
   | 'cancelled'
@@ -61,13 +63,21 @@ export type Inspection = {
 /** `isCountsOnlyForAgent`: a developer ran it as an employee whose own agent would get only the counts. */
 export type Rehearsal = Changes & { isCountsOnlyForAgent?: boolean };
 
+/**
+ * Why an agent's job waits for a person: a guard, work that cannot be undone, an attachment that is no picture, video or
+ * document, or the undoing of a person's undo.
+ */
+export type HeldBy = 'askFirst' | 'maxRows' | 'unrecordable' | 'attachment' | 'personsUndo';
+
 /** A call that a guard has held for a person to decide. It has changed nothing. */
-export type Waiting = { request: number; heldBy: 'askFirst' | 'maxRows'; changes?: Changes };
+export type Waiting = { request: number; heldBy: HeldBy; changes?: Changes };
 
 /** What a call or a whole pool has done to the store, would do, or waits to do. */
 export type Effects = {
   written?: Written & Pick<Rehearsal, 'isCountsOnlyForAgent'>;
   rehearsal?: Rehearsal;
+  /** Names the rehearsal's rows, for a run with `asPredicted`. */
+  prediction?: string;
   waiting?: Waiting;
   /** Why the shop's pages may be stale. */
   afterWriteError?: string;

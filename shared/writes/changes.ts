@@ -40,8 +40,13 @@ export function rowCountOf({ tables }: Changes): number {
   return tables.reduce((sum, { added, changed, removed }) => sum + added + changed + removed, 0);
 }
 
+/** Rows and files together. */
+export function sizeOf(changes: Changes): number {
+  return rowCountOf(changes) + changes.files.written + changes.files.removed;
+}
+
 export function isUnchanged(changes: Changes): boolean {
-  return rowCountOf(changes) + changes.files.written + changes.files.removed === 0 && !changes.unrecorded;
+  return sizeOf(changes) === 0 && !changes.unrecorded;
 }
 
 export function countsOf<T extends Changes>(changes: T): T {

@@ -32,7 +32,11 @@ function addGuardCommand(program: Command): void {
     .option('--no-ask <unit.command>', 'stop holding it')
     .on('option:ask', (name: string) => ask.push(name))
     .on('option:no-ask', (name: string) => noAsk.push(name))
-    .option('--max-rows <n|off>', 'hold any call or pool that would change more rows', parseLimit)
+    .option(
+      '--max-rows <n|off>',
+      "hold what would take an employee's agents past this many rows and files in 10 minutes",
+      parseLimit,
+    )
     .addOption(new Option('--pause <answer>', "refuse agents' writes, and let reads through").choices(['yes', 'no']))
     .action(({ maxRows, pause }: GuardOptions, command: Command) =>
       withClient(command, async (client) => {
@@ -51,30 +55,48 @@ function addGuardCommand(program: Command): void {
     );
 }
 
-function requestLines({ id, at, login, client, steps, changes, obstacle }: HeldRequest): string[] {
+function requestLines({
+  id,
+  revision,
+  at,
+  login,
+  client,
+  steps,
+  undoes,
+  changes,
+  obstacle,
+  random,
+}: HeldRequest): string[] {
+  const notes = [
+    undoes && `undoes call ${undoes.join(', ')}`,
+    random && `other values in every run, which cannot be compared: ${random.join(', ')}`,
+    revision > 1 && `changed since it was asked for: approve it with --revision ${revision}`,
+  ];
   return [
     lineOf(id, timeOf(at), login, client, changes ? countsOf(changes) || 'changes nothing' : obstacle),
     ...steps.map(({ unit, command, params, attachments }) =>
       lineOf('', `${unit} ${command}`, params, attachments.map(({ name }) => name).join(', ')),
     ),
+    ...notes.filter(Boolean).map((note) => lineOf('', note)),
   ];
 }
 
-async function approve(client: Client, id: number, signal: AbortSignal): Promise<void> {
-  const { state, outcome, pool } = await client.call('approvals.approve', { id }, { signal });
-  const last = outcome ?? pool?.steps.at(-1);
-  if (state !== 'approved' || !last) {
-    process.exitCode = 1;
+async function approve(client: Client, id: number, revision: number | undefined, signal: AbortSignal): Promise<void> {
+  const { state, outcome, pool, undo } = await client.call('approvals.approve', { id, revision }, { signal });
+  if (state !== 'approved') process.exitCode = 1;
+  if (state === 'waiting')
     return console.error(
-      `Request ${id} did not run, and is ${state}. "toolroom approvals list" shows what it would change now.`,
+      `Request ${id} did not run, because its rows have changed. "toolroom approvals list" shows the new ones.`,
     );
-  }
-  const { written } = pool ?? last;
+  const last = outcome ?? pool?.steps.at(-1);
+  const { undoMessage } = await import('../../client/undoView.ts');
+  const message = undo ? undoMessage(undo) : last?.kind === 'crash' ? last.text : last?.message;
+  const written = (undo ?? pool ?? outcome)?.written;
   console.log(
-    lineOf(`Request ${id} ran.`, last.kind === 'crash' ? last.text : last.message, written && countsOf(written)),
+    lineOf(`Request ${id} ${state === 'approved' ? 'ran' : 'failed'}.`, message, written && countsOf(written)),
   );
   if (written) console.error(`"toolroom undo ${written.call}" takes it back.`);
-  if (last.kind === 'crash' || !last.result) process.exitCode = 1;
+  if (last && (last.kind === 'crash' || !last.result)) process.exitCode = 1;
 }
 
 export function addGuardCommands(program: Command): void {
@@ -99,8 +121,13 @@ export function addGuardCommands(program: Command): void {
     .command('approve')
     .description('run a request once, as the employee who asked')
     .argument(...requestId)
-    .action((id: number, _options: unknown, command: Command) =>
-      withClient(command, (client, signal) => approve(client, id, signal)),
+    .option(
+      '--revision <n>',
+      'for a request whose rows have changed: the number that the list shows',
+      idFrom('approvals list'),
+    )
+    .action((id: number, { revision }: { revision?: number }, command: Command) =>
+      withClient(command, (client, signal) => approve(client, id, revision, signal)),
     );
 
   approvals

@@ -42,7 +42,7 @@ export function addWriteCommands(program: Command): void {
       withClient(command, async (client, signal) => {
         const { undoMessage, undoView } = await import('../../client/undoView.ts');
         const undo = await client.call('undo.run', { of: [id], rehearse, skipConflicts }, { signal });
-        if (undo.state === 'conflicts') process.exitCode = 1;
+        if (undo.state === 'conflicts' || undo.waiting) process.exitCode = 1;
         if (json) return console.log(JSON.stringify(undoView(undo)));
         const counts = undo.state === 'conflicts' ? '' : lineOf(countsOf(undo.changes));
         console.log([undoMessage(undo), counts, ...undo.conflicts.map(conflictLine)].filter(Boolean).join('\n'));

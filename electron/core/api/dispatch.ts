@@ -3,7 +3,7 @@ import { type Method, specOf } from '../../../shared/api/index.ts';
 import type { MethodSpec } from '../../../shared/api/method.ts';
 import { Refusal, type Reply } from '../../../shared/util/refusal.ts';
 import { toReply } from '../database/toRefusal.ts';
-import { requireWritable } from '../guards/guards.ts';
+import { requireWritable } from '../guards/gate.ts';
 import { requireListedAddress } from '../keys/addressList.ts';
 import { readActor } from '../people/actor.ts';
 import type { Admission, Caller, CallOptions } from '../store/context.ts';

@@ -1,128 +1,123 @@
+import { type Actor, requireRight } from '../../../shared/access/rights.ts';
 import type { HeldRequest, RequestStatus } from '../../../shared/api/approvals.ts';
 import { Refusal, wordingOf } from '../../../shared/util/refusal.ts';
-import { type Queryable, sql } from '../database/sql.ts';
-import { type Attempt, ledgerFor, perform, pretend } from '../engine/attempt.ts';
+import { isUnchanged } from '../../../shared/writes/changes.ts';
+import type { Queryable } from '../database/sql.ts';
 import type { EngineContext } from '../engine/context.ts';
-import { callOutcome, type Finished, poolOutcome, shownOf } from '../engine/runJob.ts';
+import { shownOf } from '../engine/holdJob.ts';
+import type { Finished, Job } from '../engine/job.ts';
+import { callOutcome, poolOutcome } from '../engine/outcomes.ts';
+import { runAsShown } from '../engine/runAsShown.ts';
+import { isTurnedAway, modeOf, turnedAway } from '../engine/runJob.ts';
+import { runLive } from '../engine/runLive.ts';
+import { rehearse } from '../engine/runPass.ts';
 import { journalSteps, lookUpStep } from '../engine/runStep.ts';
-import {
-  decided,
-  forgetWork,
-  type HeldWork,
-  isOpen,
-  keep,
-  readKept,
-  readRequest,
-  showAgain,
-} from '../guards/requests.ts';
-import type { Ledger } from '../writes/ledger.ts';
-import { differingColumns } from '../writes/sameChanges.ts';
+import { hasSucceeded } from '../engine/runSteps.ts';
+import { Gate } from '../guards/gate.ts';
+import { conclude, readKept, showAgain, whileDeciding } from '../guards/requests.ts';
+import { say as guardsSay } from '../guards/wordings.ts';
+import { listLocks } from '../locks/locks.ts';
+import { readActor } from '../people/actor.ts';
+import type { Store } from '../store/store.ts';
+import { type UndoParts, undo } from '../undo/undo.ts';
 import { FIRST_PAGE } from '../writes/summary.ts';
 import { say } from './wordings.ts';
 
-export function refuseDecided(request: HeldRequest): never {
-  throw new Refusal('conflict', say[request.state](request));
+type ApprovalContext = EngineContext & UndoParts;
+
+/** A table in a colleague's hands, or a closed shop, is no answer to the request, which stays as it is. */
+async function requireNotInTheWay({ store }: EngineContext, { steps }: Finished): Promise<void> {
+  const last = steps.at(-1);
+  if (last?.outcome.verdict === 'closed') throw new Refusal('busy', say.closedMeanwhile);
+  if (!last?.busyTables?.length) return;
+  const lock = (await listLocks(store)).find(({ table }) => last.busyTables?.includes(table));
+  throw new Refusal('busy', lock ? say.tableHeld(lock.table, lock.login, lock.since) : say.tableWasHeld);
 }
 
-/** Runs a claimed request. It is marked as approved in the same transaction that makes its writes final. */
-async function runHeld(
-  context: EngineContext,
-  { id, heldBy }: HeldRequest,
-  { work }: HeldWork,
-  ledger: Ledger,
-): Promise<void> {
+/** The request is marked as decided in the same transaction that makes its writes final. */
+async function runHeldJob(context: ApprovalContext, request: HeldRequest, job: Job): Promise<void> {
   const { store, approver = '' } = context;
-  const shown = await readKept(store.db, id, 'foreseen');
-  /** The columns that differ even between two rehearsals of one moment, such as a random code. */
-  let random: Set<string> | undefined;
-  const isAsShown = async (found: Attempt): Promise<boolean> => {
-    const differing = shown ? differingColumns(shown, await found.foreseen()) : [];
-    return differing !== undefined && [...differing].every((column) => random?.has(column));
-  };
-  const waitAgain = async (found: Attempt): Promise<void> => {
-    const again = shownOf(heldBy, found);
-    const foreseen = again.changes ? await found.foreseen() : null;
-    await store.db.transaction((db) => showAgain(db, id, work, again, foreseen));
-  };
-  const conclude = async (db: Queryable, finished: Finished): Promise<void> => {
-    await forgetWork(db, id);
-    await keep(
-      db,
-      id,
-      'answer',
-      'call' in work ? { outcome: callOutcome(context, finished) } : { pool: poolOutcome(context, finished) },
-    );
-    await db.run(sql`${decided('approved', approver)} WHERE id = ${id}`);
-  };
-  if (shown) {
-    const fresh = await pretend(context, work, true, FIRST_PAGE);
-    // A refusal by the employee's rights of this moment is an answer, and nothing to ask about again.
-    const isTurnedAway = fresh.steps.some(({ outcome }) => /^(no_right|not_granted|unknown_)/.test(outcome.verdict));
-    if (!(await isAsShown(fresh)))
-      random = differingColumns(
-        await fresh.foreseen(),
-        await (await pretend(context, work, true, undefined)).foreseen(),
-      );
-    if (!(await isAsShown(fresh))) {
-      if (!isTurnedAway) return waitAgain(fresh);
-      journalSteps(context, fresh.steps.slice(-1));
-      return store.db.transaction((db) => conclude(db, { ...fresh, effects: {} }));
-    }
-  }
+  const gate = new Gate(context, modeOf(context, job));
   let isConcluded = false;
-  const performed = await perform(context, work, FIRST_PAGE, {
-    ledger,
-    accepts: isAsShown,
-    also: async (db, finished) => {
-      await conclude(db, finished);
-      isConcluded = true;
-    },
-  });
-  if (performed.isRejected) return waitAgain(await pretend(context, work, true, FIRST_PAGE));
-  if (performed.entryId === undefined || 'pool' in work) journalSteps(context, performed.steps, performed.entryId);
-  if (!isConcluded || performed.remark) await store.db.transaction((db) => conclude(db, performed));
+  const also = async (db: Queryable, finished: Finished): Promise<void> => {
+    const hasRun = hasSucceeded(finished) || finished.effects.written !== undefined;
+    if (!hasRun) return;
+    await finish(db, 'approved', finished);
+    isConcluded = true;
+  };
+  const finish = (db: Queryable, state: 'approved' | 'failed', finished: Finished): Promise<void> =>
+    conclude(db, request, {
+      state,
+      login: approver,
+      answer: 'call' in job ? { outcome: callOutcome(context, finished) } : { pool: poolOutcome(context, finished) },
+    });
+  const shown = await readKept(store.db, request.id, 'prediction');
+  const result =
+    gate.mode === 'read'
+      ? { ...(await rehearse(context, job, FIRST_PAGE, 'read')), effects: {} }
+      : await (shown ? runAsShown(context, job, gate, shown, also) : runLive(context, job, gate, FIRST_PAGE, { also }));
+  if ('rehearsed' in result && !isTurnedAway(result.rehearsed))
+    return store.db.transaction((db) =>
+      showAgain(db, request.id, job, shownOf(request.heldBy, result), result.prediction),
+    );
+  const finished: Finished & { left?: HeldRequest['changes'] } =
+    'rehearsed' in result ? turnedAway(result.rehearsed) : result;
+  if (finished.entryId === undefined || 'pool' in job) journalSteps(context, finished.steps, finished.entryId);
+  // A failed commit has taken the conclusion back with it.
+  if (isConcluded && !finished.remark) return;
+  const isDone = hasSucceeded(finished);
+  if (!isDone && (!finished.left || isUnchanged(finished.left))) await requireNotInTheWay(context, finished);
+  await store.db.transaction((db) => finish(db, isDone ? 'approved' : 'failed', finished));
 }
 
-/** Runs a held call once, as the employee who asked, under their rights of this moment. */
-export async function approve(given: EngineContext, id: number, revision: number | undefined): Promise<void> {
-  const { store } = given;
-  const request = await readRequest(store, id);
-  const held = request.state === 'waiting' && (await readKept(store.db, id, 'work'));
-  if (!held) refuseDecided(request);
-  const first = 'call' in held.work ? held.work.call : (held.work.pool.steps[0] ?? { unit: '', command: '' });
-  const lookup = await lookUpStep(given, first, request.userId).catch((error: unknown) => {
-    throw error instanceof Refusal && error.code === 'denied'
-      ? new Refusal('denied', say.askerShutOut(request.login, wordingOf(error)))
-      : error;
+async function runHeldUndo(context: ApprovalContext, request: HeldRequest, calls: number[]): Promise<void> {
+  const login = context.approver ?? '';
+  let isConcluded = false;
+  const result = await undo(context, { of: calls, rehearse: false, skipConflicts: false }, async (db, done) => {
+    await conclude(db, request, { state: 'approved', login, answer: { undo: done } });
+    isConcluded = true;
   });
-  // The approver's closing a window is no reason to break off the agent's call.
-  const context = {
-    ...given,
-    caller: held.caller,
-    actor: lookup.actor,
-    approver: given.actor.login,
-    signal: undefined,
-  };
-  const ledger = ledgerFor(context, { ...held.work, lookup });
+  if (!isConcluded)
+    await context.store.db.transaction((db) =>
+      conclude(db, request, { state: 'failed', login, answer: { undo: result } }),
+    );
+}
+
+async function askerOf(store: Store, { userId, login, undoes }: HeldRequest): Promise<Actor> {
   try {
-    const claim = sql`UPDATE {DBNICK}_toolroom_held SET holder = ${ledger.holder} WHERE ${isOpen(id)} AND revision = ${revision ?? request.revision}`;
-    if ((await (await ledger.connect()).run(claim)).affectedRows === 0) refuseDecided(await readRequest(store, id));
-    await runHeld(context, request, held, ledger);
-  } finally {
-    await ledger.close();
+    const actor = await readActor(store, userId);
+    if (!undoes) requireRight(actor, 'runTools');
+    return actor;
+  } catch (error) {
+    if (!(error instanceof Refusal) || error.code !== 'denied') throw error;
+    throw new Refusal('denied', say.askerShutOut(login, wordingOf(error)));
   }
+}
+
+/** Runs a held request once, as the employee who asked, under their rights of this moment. */
+export function approve(given: ApprovalContext, id: number, revision: number): Promise<void> {
+  const { store } = given;
+  return whileDeciding(store, id, async (request) => {
+    if (request.revision !== revision) throw new Refusal('conflict', say.unseen(id, request.revision));
+    const held = await readKept(store.db, id, 'work');
+    if (!held) throw new Refusal('conflict', guardsSay.expired(request));
+    const { work, caller } = held;
+    const actor = await askerOf(store, request);
+    // The approver's closing a window is no reason to break off the agent's call.
+    const context = { ...given, caller, actor, approver: given.actor.login, signal: undefined };
+    if ('undo' in work) return runHeldUndo(context, request, work.undo);
+    return runHeldJob(
+      context,
+      request,
+      'call' in work ? { ...work, lookup: await lookUpStep(context, work.call) } : work,
+    );
+  });
 }
 
 export async function statusOf(
   { store }: EngineContext,
   { id, state, decidedBy, reason }: HeldRequest,
-  withAnswer: boolean,
 ): Promise<RequestStatus> {
-  return {
-    id,
-    state,
-    decidedBy,
-    reason,
-    ...(withAnswer && state === 'approved' && (await readKept(store.db, id, 'answer'))),
-  };
+  const hasAnswer = state === 'approved' || state === 'failed';
+  return { id, state, decidedBy, reason, ...(hasAnswer && (await readKept(store.db, id, 'answer'))) };
 }

@@ -1,11 +1,15 @@
 import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
+import { inspect } from 'node:util';
+import { afterAll, beforeAll, beforeEach, expect, test, vi } from 'vitest';
 import { clientOf } from '../../client/direct.ts';
 import { sandboxOf, wordsOf } from '../../testing/sandbox.ts';
 import { startTestStore, type TestStore } from '../../testing/testStore.ts';
 import { addSqlTool, agentOf, checksums, SQL_UNIT } from '../../testing/writes.ts';
 import { openApp } from '../api/app.ts';
+import { raw } from '../database/sql.ts';
+import { LockHolder } from '../locks/locks.ts';
+import { ModuleConnection } from '../sql/moduleConnection.ts';
 
 let shop: TestStore;
 let tool: Awaited<ReturnType<typeof addSqlTool>>;
@@ -27,6 +31,7 @@ beforeEach(async () => {
   await guard({ noAsk: [tool.commands.CmdRun], maxRows: null, isPaused: false });
   await shop.rows('DELETE FROM ms_item');
   await shop.rows('DELETE FROM ms_toolroom_held');
+  await shop.rows('DELETE FROM ms_toolroom_unasked');
   await shop.rows("INSERT INTO ms_item (id, name, price) VALUES (101, 'Lamp', 10), (102, 'Mug', 20), (103, 'Rug', 30)");
 });
 
@@ -78,6 +83,7 @@ test('an approval whose rows have changed since writes nothing, and waits again'
 
   expect(await approve(held, 1)).toMatchObject({ state: 'waiting' });
   await expect(approve(held, 1)).rejects.toThrow('has changed since you saw it');
+  await expect(approve(held)).rejects.toThrow('--revision 2');
   await shop.rows('UPDATE ms_item SET price = 6 WHERE id = 103');
   expect(await approve(held, 2)).toMatchObject({ state: 'waiting' });
   expect(await prices()).toEqual([10, 20, 6]);
@@ -127,7 +133,7 @@ test('a guarded job that began while nothing could be written does not write whe
     .poll(async () => (await shop.rows('SELECT IS_USED_LOCK(DATABASE()) AS id'))[0].id, { timeout: 30_000 })
     .not.toBeNull();
   await rm(join(shop.folder, 'shop.lock'));
-  expect(await started).toMatchObject({ verdict: 'closed' });
+  expect(await started).toMatchObject({ verdict: 'waiting' });
   expect(await prices()).toEqual([10, 20, 30]);
 });
 
@@ -159,7 +165,7 @@ test("an approved call runs under the employee's rights of that moment", async (
   ]);
 
   await shop.rows('DELETE FROM ms_agent_tool_right');
-  expect(await approve(second)).toMatchObject({ outcome: { verdict: 'not_granted' } });
+  expect(await approve(second)).toMatchObject({ state: 'failed', outcome: { verdict: 'not_granted' } });
   expect(await prices()).toEqual([11, 21, 31]);
 });
 
@@ -186,7 +192,10 @@ test('the row limit counts what would change, and a pool as a whole', async () =
   expect(await approve(pool)).toMatchObject({ pool: { steps: [{}, {}, { result: true }] } });
   expect(await prices()).toEqual([22, 22, 31]);
   const { pool: ran } = await status(pool);
-  await expect(agent.call('undo.run', { of: [ran.written.call] })).rejects.toThrow('more than 2 rows');
+  const undo = await agent.call('undo.run', { of: [ran.written.call] });
+  expect([undo.waiting.heldBy, await prices()]).toEqual(['maxRows', [22, 22, 31]]);
+  expect(await approve(undo)).toMatchObject({ state: 'approved', undo: { state: 'done' } });
+  expect(await prices()).toEqual([21, 21, 30]);
 });
 
 test('a call that cannot be rehearsed is counted by its record, says so, and can still be approved', async () => {
@@ -218,7 +227,9 @@ test('pause stops every write of an agent and none of its reads, and no agent ca
     expect((await who.call('tools.pool', { steps: [tool.request(RAISE)], atomic: true })).steps).toMatchObject([
       { verdict: 'closed' },
     ]);
-    expect(await ask('SELECT 1', who)).toMatchObject({ result: true });
+    expect(await who.call('tools.run', { ...tool.request('SELECT 1'), command: 'CmdOther' })).toMatchObject({
+      result: true,
+    });
     await expect(who.call('undo.run', { of: [done.written.call] })).rejects.toThrow('AGENTS_PAUSED');
     await expect(who.call('guards.set', { isPaused: false })).rejects.toThrow('ACCESS_DENIED');
     await expect(who.call('approvals.approve', { id: held.waiting.request })).rejects.toThrow(
@@ -253,4 +264,214 @@ test("the shop's own gates stop everyone's writes in its words, and reads go on"
   expect(await tool.run(RAISE)).toMatchObject({ result: true });
   Object.assign(shop.store, { now, config });
   expect(await prices()).toEqual([12, 22, 32]);
+});
+
+/** The modules' writes that reach a real table, whether or not their rows stay. */
+async function statementsSentDuring(work: () => Promise<unknown>) {
+  const sent: string[] = [];
+  const { send } = ModuleConnection.prototype;
+  const spy = vi.spyOn(ModuleConnection.prototype, 'send').mockImplementation(function (sql, ...rest) {
+    if (/^(UPDATE|DELETE FROM|INSERT INTO) `?ms_(item|user)\b/.test(sql)) sent.push(sql);
+    return send.call(this, sql, ...rest);
+  });
+  await work().finally(() => spy.mockRestore());
+  return sent;
+}
+
+async function moduleRunsDuring(work: () => Promise<unknown>) {
+  const spy = vi.spyOn(shop.app.php, 'run');
+  await work();
+  const { length } = spy.mock.calls;
+  spy.mockRestore();
+  return length;
+}
+
+test('until approval an agent reads nothing that a marked command returns, however it asks', async () => {
+  const unit = await sandboxOf(shop).add(
+    `$rows = $m->SqlSelect(0, 'SELECT name FROM ms_item');
+    return ['result' => true, 'message' => 'Lamp', 'detail' => $rows[0], 'tables' => ['item' => $rows], 'own' => 'Lamp'];`,
+  );
+  await guard({ ask: [`${unit}.CmdTry`] });
+  const call = { unit, command: 'CmdTry' };
+  const echo = { ...tool.request(''), command: 'CmdOther', params: '{"sql": ["@first.name"]}' };
+  const steps = [{ ...call, name: 'first' }, echo];
+  const answers = [
+    await agent.call('tools.run', { ...call, readOnly: true }),
+    await agent.call('tools.run', { ...call, rehearse: true }),
+    await agent.call('tools.pool', { steps, rehearse: true }),
+    await agent.call('tools.pool', { steps: [{ ...steps[0], rehearse: true }, echo], atomic: true }),
+  ];
+  await guard({ isPaused: true });
+  answers.push(await agent.call('tools.run', call));
+
+  expect(inspect(answers, { depth: null })).not.toMatch(/Lamp|jsonl/);
+  expect(answers[1]).toMatchObject({ result: true });
+  await approve(answers[0]);
+  expect((await status(answers[0])).outcome).toMatchObject({ detail: '{"name":"Lamp"}', tables: [{ rows: 3 }] });
+});
+
+test('a call that cannot be rehearsed stops before the statement that would pass the limit', async () => {
+  await guard({ maxRows: 2 });
+  let held;
+  const sent = await statementsSentDuring(async () => {
+    held = await ask(['SAVEPOINT a', RAISE]);
+  });
+  expect([held.waiting.heldBy, sent]).toEqual(['maxRows', []]);
+  await approve(held);
+  expect(await prices()).toEqual([11, 21, 31]);
+});
+
+test("the limit counts files, and all that one employee's agents changed in ten minutes, also at once", async () => {
+  await guard({ maxRows: 2 });
+  const raise = (id) => ask(`${RAISE} WHERE id = ${id}`);
+  const verdicts = (await Promise.all([101, 102, 103, 101, 102].map(raise))).map(({ verdict }) => verdict);
+  const done = verdicts.filter((verdict) => verdict === 'done').length;
+  expect([1, 2]).toContain(done);
+  expect((await prices()).reduce((sum, price) => sum + price)).toBe(60 + done);
+  expect(await ask(`${RAISE} WHERE id > 101`)).toMatchObject({ verdict: 'waiting' });
+
+  await shop.rows('UPDATE ms_toolroom_unasked SET at = at - 600001');
+  const filing = await sandboxOf(shop).add(
+    `foreach ([1, 2, 3] as $n) file_put_contents("/store/files/limit$n.txt", 'x'); return ['result' => true];`,
+  );
+  expect(await agent.call('tools.run', { unit: filing, command: 'CmdTry' })).toMatchObject({ verdict: 'waiting' });
+  // A row that is written three times is one row.
+  expect(await ask(Array(3).fill(`${RAISE} WHERE id = 103`))).toMatchObject({ verdict: 'done' });
+});
+
+test('a pause stops a running call before its next statement, and takes back its earlier ones', async () => {
+  const door = await shop.db.hold();
+  await door.run(raw("DO GET_LOCK(CONCAT(DATABASE(), 'door'), 0)"));
+  const running = ask([RAISE, "DO GET_LOCK(CONCAT(DATABASE(), 'door'), 60)", 'UPDATE ms_item SET price = 0']);
+  await expect.poll(prices, { timeout: 30_000 }).toEqual([11, 21, 31]);
+  await guard({ isPaused: true });
+  const sent = await statementsSentDuring(async () => {
+    door.destroy();
+    expect(wordsOf(await running)).toMatch(/^AGENTS_PAUSED.*Nothing was changed/);
+  });
+  expect(sent.filter((sql) => sql.includes('price = 0'))).toEqual([]);
+  expect(await prices()).toEqual([10, 20, 30]);
+});
+
+test('an approval that meets a held table names its holder, and the request stays', async () => {
+  const unit = await sandboxOf(shop).add(
+    `if (!$m->SqlTableLock(0, ['{DBNICK}_item'], $userId, 1)) return ['result' => false, 'message' => 'Busy'];
+    $m->SqlQuery(0, '${RAISE}'); return ['result' => true];`,
+  );
+  await guard({ ask: [`${unit}.CmdTry`] });
+  const held = await agent.call('tools.run', { unit, command: 'CmdTry' });
+  const colleague = new LockHolder(shop.store);
+  await colleague.take(['item'], await shop.addUser('colleague'));
+  for (const _ of [1, 2]) await expect(approve(held)).rejects.toThrow('colleague has held the table item');
+  await colleague.close();
+
+  expect(await approve(held)).toMatchObject({ state: 'approved' });
+  expect(await prices()).toEqual([11, 21, 31]);
+});
+
+test('an approval sends no statement that was not shown, and runs the module once more than the rehearsal', async () => {
+  await guard({ ask: [tool.commands.CmdRun] });
+  const byRate =
+    'UPDATE ms_item i JOIN ms_item rate ON rate.id = 103 SET i.price = i.price * rate.price / 7, i.made = NOW() WHERE i.id = 101';
+  expect(await moduleRunsDuring(async () => approve(await ask(byRate)))).toBe(2);
+  expect(await prices()).toEqual([43, 20, 30]);
+  expect(await moduleRunsDuring(async () => approve(await ask('INSERT INTO ms_item (id) VALUES (104)')))).toBe(3);
+
+  const held = await ask(byRate);
+  await shop.rows('UPDATE ms_item SET price = 0 WHERE id = 103');
+  expect(
+    await statementsSentDuring(async () => expect(await approve(held)).toMatchObject({ state: 'waiting' })),
+  ).toEqual([]);
+});
+
+test('the approver is told which values cannot be compared', async () => {
+  await guard({ ask: [tool.commands.CmdRun] });
+  await ask("UPDATE ms_item SET price = price * 1000 * RAND(), name = 'New'");
+  expect(await shop.owner.call('approvals.list', {})).toMatchObject([{ random: ['ms_item.price'] }]);
+});
+
+test('revoking a key ends its requests', async () => {
+  await guard({ ask: [tool.commands.CmdRun] });
+  const { id: keyId } = await shop.owner.call('keys.issue', { name: 'Sample', scope: 'agent' });
+  const keyed = clientOf(shop.app, { userId: 1, door: 'mcp', client: '', isDirect: false, scope: 'agent', keyId });
+  const held = await ask(RAISE, keyed);
+  await shop.owner.call('keys.revoke', { id: keyId });
+
+  expect(await shop.owner.call('guards.get', {})).toMatchObject({ waiting: 0 });
+  await expect(approve(held)).rejects.toThrow('was revoked');
+  expect(await prices()).toEqual([10, 20, 30]);
+});
+
+test("a module's write to the owner's password is refused before it is sent", async () => {
+  const userId = await shop.addUser('manager', ['AGENT_TOOL_RUN', 'PUT_USERS']);
+  await shop.insert('agent_tool_right', { command_id: tool.commands.CmdRun, user_id: userId });
+  const sent = await statementsSentDuring(async () => {
+    for (const sql of [
+      "UPDATE ms_user SET pass_code = MD5('new') WHERE id = 1",
+      'UPDATE ms_user SET pass_code = MD5(RAND())',
+      "INSERT INTO ms_user (id, login) VALUES (1, 'admin') ON DUPLICATE KEY UPDATE pass_code = ''",
+      'DELETE FROM ms_user WHERE id = 1',
+    ])
+      expect(await tool.run(sql, { userId })).toMatchObject({ verdict: 'no_right' });
+  });
+  expect(sent).toEqual([]);
+  for (const sql of [
+    "UPDATE ms_user SET name = 'Sample', login = login",
+    "INSERT INTO ms_user (id, login) VALUES (900, 'new')",
+  ])
+    expect(await tool.run(sql, { userId })).toMatchObject({ verdict: 'done' });
+});
+
+test("an agent may undo its own undo, and a person's only with approval", async () => {
+  const own = await agent.call('undo.run', { of: [(await ask(RAISE)).written.call] });
+  const redone = await agent.call('undo.run', { of: [own.written.call] });
+  const owners = await tool.undo(redone);
+  const held = await agent.call('undo.run', { of: [owners.written.call] });
+  expect([held.state, held.waiting.heldBy, await prices()]).toEqual(['waiting', 'personsUndo', [10, 20, 30]]);
+
+  await approve(held);
+  expect([(await status(held)).undo.state, await prices()]).toEqual(['done', [11, 21, 31]]);
+});
+
+test("with no guard on, an agent's work that cannot be undone waits, and runs once when approved", async () => {
+  const held = await ask([RAISE, 'CREATE TABLE ms_made (id INT)']);
+  expect([held.waiting.heldBy, await prices(), await shop.rows("SHOW TABLES LIKE 'ms_made'")]).toEqual([
+    'unrecordable',
+    [10, 20, 30],
+    [],
+  ]);
+  await approve(held);
+  expect([await prices(), (await shop.rows("SHOW TABLES LIKE 'ms_made'")).length]).toEqual([[11, 21, 31], 1]);
+});
+
+test('an attachment that is no picture, video or document waits, whatever its name', async () => {
+  const unit = await sandboxOf(shop).add(
+    `return ['result' => true, 'files' => array_column($mParam['files'], 'id')];`,
+    {
+      files: 'files!',
+    },
+  );
+  const attach = (content) =>
+    agent.call('tools.run', {
+      unit,
+      command: 'CmdTry',
+      files: [{ content, entry: { entity: 'item', elem_id: 101, real_name: 'a.png' } }],
+    });
+  expect(await attach(Buffer.from('export TOKEN=abc'))).toMatchObject({ waiting: { heldBy: 'attachment' } });
+  expect(await attach(Buffer.from('%PDF-1.4 sample'))).toMatchObject({
+    result: true,
+    written: { files: { written: 1 } },
+  });
+});
+
+test("a person's run does what its rehearsal showed, or shows the new rows", async () => {
+  const { prediction } = await tool.run(`${RAISE} WHERE price < 25`, { rehearse: true, keepsPrediction: true });
+  await shop.rows('UPDATE ms_item SET price = 5 WHERE id = 103');
+  const stale = await tool.run(`${RAISE} WHERE price < 25`, { asPredicted: prediction });
+  expect(stale).toMatchObject({ verdict: 'changed_since', rehearsal: { tables: [{ changed: 3 }] } });
+  expect(await prices()).toEqual([10, 20, 5]);
+  expect(await tool.run(`${RAISE} WHERE price < 25`, { asPredicted: stale.prediction })).toMatchObject({
+    result: true,
+  });
+  expect(await prices()).toEqual([11, 21, 6]);
 });

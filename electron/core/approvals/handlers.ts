@@ -1,20 +1,21 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { holds } from '../../../shared/access/rights.ts';
 import type { approvalsApi } from '../../../shared/api/approvals.ts';
+import type { UndoResult } from '../../../shared/api/undo.ts';
 import type { Effects } from '../../../shared/call/outcome.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { countsOf } from '../../../shared/writes/changes.ts';
 import { sql } from '../database/sql.ts';
-import type { EngineParts } from '../engine/context.ts';
-import { decided, forgetWork, isOpen, listRequests, readKept, readRequest } from '../guards/requests.ts';
+import { conclude, listRequests, readKept, readRequest, whileDeciding } from '../guards/requests.ts';
 import { requirePerson } from '../guards/setGuards.ts';
 import type { Handlers } from '../store/context.ts';
-import { approve, refuseDecided, statusOf } from './approve.ts';
+import type { UndoParts } from '../undo/undo.ts';
+import { approve, statusOf } from './approve.ts';
 import { say } from './wordings.ts';
 
 const POLL_MS = 400;
 
-export const approvalsHandlers: Handlers<typeof approvalsApi, EngineParts> = {
+export const approvalsHandlers: Handlers<typeof approvalsApi, UndoParts> = {
   async 'approvals.list'(_input, { store, actor }) {
     const requests = await listRequests(store);
     return holds(actor, 'saveModules')
@@ -30,29 +31,34 @@ export const approvalsHandlers: Handlers<typeof approvalsApi, EngineParts> = {
   async 'approvals.approve'({ id, revision }, context) {
     requirePerson(context);
     await context.php.admit(() => approve(context, id, revision), context.signal);
-    const status = await statusOf(context, await readRequest(context.store, id), true);
+    const status = await statusOf(context, await readRequest(context.store, id));
     if (holds(context.actor, 'saveModules')) return status;
     // The approver holds every command, and so may see its answer, but not the values of the record.
     const counted = <T extends Effects>(effects: T | undefined): T | undefined =>
       effects && { ...effects, written: effects.written && countsOf(effects.written) };
-    return { ...status, outcome: counted(status.outcome), pool: counted(status.pool) };
+    return {
+      ...status,
+      outcome: counted(status.outcome),
+      pool: counted(status.pool),
+      undo:
+        status.undo &&
+        ({ ...counted(status.undo), changes: countsOf(status.undo.changes), conflicts: [] } as UndoResult),
+    };
   },
   async 'approvals.decline'({ id, reason }, context) {
     const { store, actor } = context;
     requirePerson(context);
-    const { affectedRows } = await store.own.run(
-      sql`${decided('declined', actor.login)}, reason = ${reason} WHERE ${isOpen(id)}`,
+    await whileDeciding(store, id, (request) =>
+      store.db.transaction((db) => conclude(db, request, { state: 'declined', login: actor.login, reason })),
     );
-    if (affectedRows === 0) refuseDecided(await readRequest(store, id));
-    await forgetWork(store.db, id);
-    return statusOf(context, await readRequest(store, id), false);
+    return statusOf(context, await readRequest(store, id));
   },
   async 'approvals.status'({ id, waitSeconds }, context) {
     const { store, actor, signal } = context;
     const deadline = performance.now() + waitSeconds * 1000;
     for (;;) {
       const request = await readRequest(store, id, sql`user_id = ${actor.id}`);
-      if (request.state !== 'waiting' || performance.now() >= deadline) return statusOf(context, request, true);
+      if (request.state !== 'waiting' || performance.now() >= deadline) return statusOf(context, request);
       await sleep(POLL_MS, undefined, { signal });
     }
   },

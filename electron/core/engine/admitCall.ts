@@ -19,7 +19,7 @@ export type Admitted = {
   attachments: CheckedAttachment[];
 };
 
-export type TurnedAway = { verdict: Verdict; unit: string; command: string; message: string };
+export type TurnedAway = { verdict: Verdict; unit: string; command: string; message: string; busyTables?: string[] };
 
 /** The object of fields, or why the text is not one. */
 function parseParams(text: string): Record<string, unknown> | string {
@@ -65,7 +65,8 @@ export async function admitCall(
     if (!request.rehearse && !request.readOnly) requireLiveFolder(store);
     return { ...admitted, attachments: await checkAttachments(store, request.files, actor.id) };
   } catch (error) {
-    if (error instanceof Refusal) return turnAway('bad_files', error.message);
+    if (error instanceof Refusal)
+      return { ...turnAway('bad_files', error.message), busyTables: error.subject ? [error.subject] : [] };
     throw error;
   }
 }

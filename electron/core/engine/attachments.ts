@@ -17,6 +17,10 @@ import type { Store } from '../store/store.ts';
 const UNSAFE_EXTENSION =
   /^(ph(p\d*|ps|t|tml?|ar)|inc|[sx]?html?|xht|mht(ml)?|svgz?|[mc]?js|xml|xslt?|swf|cgi|pl|py|rb|sh|aspx?|jspx?|ht\w+|ini|conf(ig)?)$/;
 
+/** Pictures, videos and documents. `x-cfb` is an old Word or Excel file. */
+const ORDINARY_TYPE =
+  /^(image|video)\/|^application\/(pdf|rtf|x-cfb|epub\+zip|vnd\.(openxmlformats-officedocument|oasis\.opendocument)\..+)$/;
+
 export type CheckedAttachment = Attachment & { entity: string; elemId: string; kind: string; realName: string };
 
 /** An entry of `$mParam['files']`. */
@@ -79,6 +83,16 @@ async function checkOne(
   return { ...attachment, entity, elemId, kind, realName };
 }
 
+/** Judged by their bytes, since the caller chooses the names. */
+export async function areOrdinaryFiles(attachments: readonly Attachment[]): Promise<boolean> {
+  for (const { content } of attachments) {
+    const { fileTypeFromBuffer } = await import('file-type');
+    const type = await fileTypeFromBuffer(content).catch(() => undefined);
+    if (!ORDINARY_TYPE.test(type?.mime ?? '')) return false;
+  }
+  return true;
+}
+
 /** Checks every attachment before any is written. */
 export async function checkAttachments(
   store: Store,
@@ -100,7 +114,12 @@ export async function checkAttachments(
   const busy = locks.find(
     (lock) => blocks(lock, tables, userId) && (!isWorkspace(lock.table) || lock.operation !== ''),
   );
-  if (busy) refuse(`The table ${busy.table} is in work right now, and nothing was written - try again later`);
+  if (busy)
+    throw new Refusal(
+      'busy',
+      `The table ${busy.table} is in work right now, and nothing was written - try again later`,
+      busy.table,
+    );
   return checked;
 }
 

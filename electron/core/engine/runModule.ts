@@ -9,7 +9,7 @@ import { Halt } from '../sql/session.ts';
 import type { Admitted } from './admitCall.ts';
 import { LaidFiles } from './attachments.ts';
 import type { EngineContext } from './context.ts';
-import type { Medium, StepMedium } from './medium.ts';
+import type { Environment, StepResources } from './environment.ts';
 import { functionOf, jobFrames, MissingModule, unitsToLoad } from './moduleJob.ts';
 import { crash, haltReply, type Reply, replyOf } from './moduleReply.ts';
 import type { CallLookup } from './signature.ts';
@@ -23,6 +23,7 @@ export type ModuleResult = {
   /** It has no answer of its own, so what it wrote must not stay. */
   isBroken: boolean;
   halt: Halt | undefined;
+  busyTables: readonly string[];
   time: { module: number; sql: number; sql_ms: number };
   inspection: Inspection;
 };
@@ -30,8 +31,8 @@ export type ModuleResult = {
 /** One run of a module, with its attachments. */
 export class ModuleRun {
   readonly #context: EngineContext;
-  readonly #medium: Medium;
-  readonly #step: StepMedium;
+  readonly #environment: Environment;
+  readonly #step: StepResources;
   readonly #admitted: Admitted;
   readonly #userId: number;
   readonly #call: ModuleCall;
@@ -41,14 +42,14 @@ export class ModuleRun {
   #question: Promise<unknown> | undefined;
   #ending: Ending | undefined;
 
-  constructor(context: EngineContext, medium: Medium, lookup: CallLookup, admitted: Admitted) {
+  constructor(context: EngineContext, environment: Environment, lookup: CallLookup, admitted: Admitted) {
     this.#context = context;
-    this.#medium = medium;
+    this.#environment = environment;
     this.#admitted = admitted;
     this.#userId = lookup.actor.id;
-    this.#step = medium.open(lookup);
+    this.#step = environment.open(lookup);
     this.#call = new ModuleCall(context.store, this.#step.session, this.#step.locker);
-    this.#files = new LaidFiles(this.#step.session, medium.scratch.path, this.#userId);
+    this.#files = new LaidFiles(this.#step.session, environment.scratch.path, this.#userId);
     this.#seconds = context.store.settings.timeLimitSeconds + SECONDS_PER_ATTACHMENT * admitted.attachments.length;
   }
 
@@ -70,6 +71,7 @@ export class ModuleRun {
       reply,
       isBroken,
       halt,
+      busyTables: this.#call.busyTables,
       time: { module: Math.round(performance.now() - started), sql: log.count, sql_ms: Math.round(log.ms) },
       inspection: {
         statements: log.statements,
@@ -83,7 +85,7 @@ export class ModuleRun {
   async #execute(request: CallRequest): Promise<Reply> {
     const { store, php, signal } = this.#context;
     const admitted = this.#admitted;
-    const { scratch, mayWriteFiles } = this.#medium;
+    const { scratch, mayWriteFiles } = this.#environment;
     const units = unitsToLoad(store, admitted.unit, request.unsaved);
     await scratch.putUnits(request.unsaved);
     if (admitted.attachments.length > 0) await this.#files.lay(store, admitted.attachments);

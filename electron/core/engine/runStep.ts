@@ -6,7 +6,7 @@ import type { CallEnd, CallStart } from '../activity/callRows.ts';
 import type { Halt } from '../sql/session.ts';
 import { admitCall } from './admitCall.ts';
 import type { EngineContext } from './context.ts';
-import type { Medium } from './medium.ts';
+import type { Environment } from './environment.ts';
 import { crash, refusal } from './moduleReply.ts';
 import { ModuleRun } from './runModule.ts';
 import { type CallLookup, lookUpCall } from './signature.ts';
@@ -19,6 +19,12 @@ export type Step = {
   halt?: Halt;
   /** It has an `apply` field, and was called without it. */
   isUnapplied?: boolean;
+  /** Its fields quote an earlier step's answer. */
+  hasReferences?: boolean;
+  /** The file of the module that ran. */
+  unit?: string;
+  /** The tables that it could not have, because someone else held them. */
+  busyTables?: readonly string[];
 };
 
 /** Reads the employee afresh, since an earlier step or another person may have changed their rights. */
@@ -35,7 +41,7 @@ export async function lookUpStep(
 /** Runs one command from its address to its answer. Every door's call ends up here. */
 export async function runStep(
   context: EngineContext,
-  medium: Medium,
+  environment: Environment,
   request: CallRequest,
   lookup: CallLookup,
 ): Promise<Step> {
@@ -46,9 +52,10 @@ export async function runStep(
   if (call.verdict !== 'admitted') {
     const reply =
       call.verdict === 'unknown_tool' ? crash(call.message, call.verdict) : refusal(call.verdict, call.message);
-    return { request, outcome: { ...reply, ...names, time: { server: elapsed() } }, isBroken: false };
+    const outcome = { ...reply, ...names, time: { server: elapsed() } };
+    return { request, outcome, isBroken: false, busyTables: call.busyTables };
   }
-  const { reply, time, inspection, ...ended } = await new ModuleRun(context, medium, lookup, call).run(request);
+  const { reply, time, inspection, ...ended } = await new ModuleRun(context, environment, lookup, call).run(request);
   const outcome = {
     ...reply,
     ...names,
@@ -60,6 +67,7 @@ export async function runStep(
     request,
     outcome,
     ...ended,
+    unit: call.unit,
     isUnapplied: hasApply && !call.fields.some(([name, json]) => name === 'apply' && json === 'true'),
   };
 }

@@ -58,7 +58,8 @@ export async function runSteps(
     };
     const attempt = async (): Promise<Step> => {
       signal?.throwIfAborted();
-      return run({ ...request, params: resolveReferences(request.params, answers) });
+      const params = resolveReferences(request.params, answers);
+      return { ...(await run({ ...request, params })), hasReferences: params !== request.params };
     };
     const step = await attempt().catch((error: unknown) => failed(request, error));
     const { outcome } = step;

@@ -1,5 +1,6 @@
 import { addressOf } from '../../../shared/registry/registry.ts';
 import { nearestName } from '../../../shared/util/nearest.ts';
+import { type Changes, isUnchanged } from '../../../shared/writes/changes.ts';
 
 // The protocol's own sentences. Agents and their prompts may match on how these begin.
 
@@ -27,4 +28,18 @@ export function sentences(parts: readonly string[]): string {
   return parts
     .filter(Boolean)
     .reduce((text, part) => (text ? `${text}${/[.!?]$/.test(text) ? '' : '.'} ${part}` : part), '');
+}
+
+/** What the caller is told of writes that were not to stay. `left` is undefined while the taking back must wait. */
+export function takenBack(left: Changes | undefined): string {
+  if (!left)
+    return 'What was written could not be taken back yet, and will be as soon as it can; see Activity before you repeat it';
+  if (isUnchanged(left)) return 'Nothing was changed: what had been written was taken back';
+  const files = left.files.written + left.files.removed;
+  const stays = [
+    ...left.tables.map(({ table }) => `rows of ${table} that others have changed or used since`),
+    ...(files > 0 ? [`${files} file(s)`] : []),
+    ...(left.unrecorded ?? []),
+  ];
+  return `What had been written was taken back, except for ${stays.join(', ')}; see Activity`;
 }

@@ -3,13 +3,14 @@ import { addressOf } from '../../../shared/registry/registry.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { type Sql, sql } from '../database/sql.ts';
 import type { Context } from '../store/context.ts';
-import { closedGate } from '../store/gates.ts';
 import { optionValue } from '../store/options.ts';
 import type { Store } from '../store/store.ts';
 import { say } from './wordings.ts';
 
 /** The guards that hold for every command. */
 export type AgentLimits = Pick<Guards, 'isPaused' | 'maxRows'>;
+
+export const NO_LIMITS: AgentLimits = { isPaused: false, maxRows: null };
 
 /** An expression for `limitsOf`, for callers to add to a query of their own. */
 export function limitsValue(store: Store): Sql {
@@ -57,35 +58,18 @@ export async function readGuardLog(store: Store): Promise<GuardEvent[]> {
   return rows.map((row) => ({ ...row, at: Number(row.at) }));
 }
 
-/** Every write that is not a module's passes here. A module's is stopped at its first statement, by the same reasons. */
-export async function requireWritable({ store, caller }: Pick<Context, 'store' | 'caller'>): Promise<void> {
-  if (caller.scope === 'read') throw new Refusal('denied', say.readKey);
-  const closed = closedGate(store);
-  if (closed) throw new Refusal('busy', closed);
-  if (caller.isAgent && (await readLimits(store)).isPaused) throw new Refusal('denied', say.paused);
-}
-
 /** For a way of writing that no guard can see into, such as replacing a command's row or its code. */
 export async function requireUnguarded({ store, caller }: Context): Promise<void> {
   const guards = caller.isAgent ? await readGuards(store) : undefined;
   if (guards && (guards.askFirst.length > 0 || guards.maxRows !== null)) throw new Refusal('denied', say.guardsAreOn);
 }
 
-/** An undo writes what its calls did, the other way round, so an agent may not pass a guard by it. */
-export async function requireAgentMayUndo(
-  { store, caller }: Context,
-  commands: readonly string[],
-  rows: number,
-): Promise<void> {
-  if (!caller.isAgent) return;
-  const [{ maxRows }, marked] = await Promise.all([readLimits(store), readMarked(store)]);
-  const known = marked.length > 0 ? await readCommands(store, sql`TRUE`) : [];
+/** Whether any of these commands is marked. One that has been renamed since may be any of the marked ones. */
+export async function isAnyMarked(store: Store, commands: readonly string[]): Promise<boolean> {
+  const marked = await readMarked(store);
+  if (marked.length === 0) return false;
+  const known = await readCommands(store, sql`TRUE`);
   const isAmong = (named: readonly NamedCommand[], command: string): boolean =>
     named.some(({ address }) => address.toLowerCase() === command.toLowerCase());
-  // One that has been renamed since may be any of the marked ones.
-  const asked = commands.find((command) => isAmong(marked, command) || (marked.length > 0 && !isAmong(known, command)));
-  const guard = asked
-    ? `the owner wants to be asked about ${asked}`
-    : rows > (maxRows ?? rows) && `it would change more than ${maxRows} rows`;
-  if (guard) throw new Refusal('denied', say.guardedUndo(guard));
+  return commands.some((command) => isAmong(marked, command) || !isAmong(known, command));
 }

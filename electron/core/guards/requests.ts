@@ -4,12 +4,14 @@ import type { HeldRequest, HeldStep, RequestStatus } from '../../../shared/api/a
 import type { CallRequest, PoolRequest } from '../../../shared/api/tools.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { keptTexts } from '../activity/callRows.ts';
+import { withNamedLock } from '../database/namedLock.ts';
 import { type Queryable, type Sql, sql } from '../database/sql.ts';
+import { endStaleSignIns } from '../people/staleSignIns.ts';
 import { putBlob, readBlob, removeBlobs } from '../store/blobs.ts';
 import type { Caller } from '../store/context.ts';
 import type { Store } from '../store/store.ts';
 import { pack, unpack } from '../writes/parts.ts';
-import type { Foreseen } from '../writes/sameChanges.ts';
+import type { Prediction } from '../writes/prediction.ts';
 import { say } from './wordings.ts';
 
 const KEPT_MS = 24 * 3_600_000;
@@ -17,18 +19,21 @@ const KEPT_MS = 24 * 3_600_000;
 const MOST_WAITING = 50;
 const SHOWN_STEPS = 200;
 
-export type Work = { call: CallRequest } | { pool: PoolRequest };
+/** An undo names the calls that it takes back. */
+export type Work = { call: CallRequest } | { pool: PoolRequest } | { undo: number[] };
 
 /** All that is needed to run a held call later, as its agent asked for it. */
 export type HeldWork = { work: Work; caller: Caller };
 
 /** What the approver is shown. */
-export type Shown = Pick<HeldRequest, 'heldBy' | 'changes' | 'obstacle'>;
+export type Shown = Pick<HeldRequest, 'heldBy' | 'changes' | 'obstacle' | 'random'>;
 
-type Kept = { work: HeldWork; foreseen: Foreseen | null; answer: Pick<RequestStatus, 'outcome' | 'pool'> };
+type Kept = { work: HeldWork; prediction: Prediction | null; answer: Pick<RequestStatus, 'outcome' | 'pool' | 'undo'> };
 
-export function keep<Name extends keyof Kept>(db: Queryable, id: number, name: Name, value: Kept[Name]): Promise<void> {
-  return putBlob(db, `request ${id}`, name, encode(value, { ignoreUndefined: true }));
+const BLOB_NAMES: Record<keyof Kept, string> = { work: 'work', prediction: 'foreseen', answer: 'answer' };
+
+function keep<Name extends keyof Kept>(db: Queryable, id: number, name: Name, value: Kept[Name]): Promise<void> {
+  return putBlob(db, `request ${id}`, BLOB_NAMES[name], encode(value, { ignoreUndefined: true }));
 }
 
 export async function readKept<Name extends keyof Kept>(
@@ -36,16 +41,17 @@ export async function readKept<Name extends keyof Kept>(
   id: number,
   name: Name,
 ): Promise<Kept[Name] | undefined> {
-  const bytes = await readBlob(db, `request ${id}`, name);
+  const bytes = await readBlob(db, `request ${id}`, BLOB_NAMES[name]);
   return bytes && (decode(bytes) as Kept[Name]);
 }
 
 /** A decided request keeps only its answer: its fields may hold a password. */
-export function forgetWork(db: Queryable, id: number): Promise<void> {
+function forgetWork(db: Queryable, id: number): Promise<void> {
   return removeBlobs(db, `request ${id}`);
 }
 
 function stepsOf(work: Work): HeldStep[] {
+  if ('undo' in work) return [];
   const steps =
     'call' in work
       ? [{ ...work.call, name: undefined }]
@@ -71,13 +77,10 @@ async function clearExpired(db: Queryable): Promise<void> {
   }
 }
 
-function isWaiting(): Sql {
-  return sql`state = 'waiting' AND expires_at >= ${Date.now()}`;
-}
+const HAS_KEY = sql`(key_id IS NULL OR EXISTS (SELECT 1 FROM {DBNICK}_toolroom_key k WHERE k.id = key_id))`;
 
-/** True for a waiting request that nobody is running. */
-export function isOpen(id: number): Sql {
-  return sql`id = ${id} AND ${isWaiting()} AND (holder IS NULL OR IS_FREE_LOCK(holder))`;
+function isWaiting(): Sql {
+  return sql`state = 'waiting' AND expires_at >= ${Date.now()} AND ${HAS_KEY}`;
 }
 
 export async function waitingIds(db: Queryable, chosen = sql`TRUE`): Promise<number[]> {
@@ -93,58 +96,85 @@ export async function showAgain(
   id: number,
   work: Work,
   shown: Shown,
-  foreseen: Foreseen | null,
+  prediction: Prediction | null,
 ): Promise<void> {
-  await db.run(sql`DELETE FROM {DBNICK}_toolroom_blob WHERE owner = ${`request ${id}`} AND name = 'foreseen'`);
-  await keep(db, id, 'foreseen', foreseen);
+  await db.run(
+    sql`DELETE FROM {DBNICK}_toolroom_blob WHERE owner = ${`request ${id}`} AND name = ${BLOB_NAMES.prediction}`,
+  );
+  await keep(db, id, 'prediction', prediction);
   await db.run(sql`
-    UPDATE {DBNICK}_toolroom_held SET revision = revision + 1, holder = NULL, shown = ${pack({ ...shown, steps: stepsOf(work) })} WHERE id = ${id}`);
+    UPDATE {DBNICK}_toolroom_held SET revision = revision + 1, shown = ${pack({ ...shown, steps: stepsOf(work), ...('undo' in work && { undoes: work.undo }) })} WHERE id = ${id}`);
 }
 
 /** Keeps a call for a person to decide, and gives its number. The same call, asked for again, has the same number. */
-export async function hold(store: Store, held: HeldWork, shown: Shown, foreseen: Foreseen | null): Promise<number> {
-  const { userId, client } = held.caller;
+export async function hold(store: Store, held: HeldWork, shown: Shown, prediction: Prediction | null): Promise<number> {
+  const { userId, client, keyId = null } = held.caller;
   const sum = createHash('sha256')
     .update(encode(held.work, { ignoreUndefined: true }))
     .digest('hex');
   await clearExpired(store.db);
   const same = await store.db.first<{ id: number }>(
-    sql`SELECT id FROM {DBNICK}_toolroom_held WHERE ${isWaiting()} AND user_id = ${userId} AND sum = ${sum}`,
+    sql`SELECT id FROM {DBNICK}_toolroom_held WHERE ${isWaiting()} AND user_id = ${userId} AND key_id <=> ${keyId} AND sum = ${sum}`,
   );
   if (same) return same.id;
   if ((await waitingIds(store.db, sql`user_id = ${userId}`)).length >= MOST_WAITING)
     throw new Refusal('busy', say.tooManyWaiting(MOST_WAITING));
   return store.db.transaction(async (db) => {
     const { insertId } = await db.run(sql`
-      INSERT INTO {DBNICK}_toolroom_held (revision, at, expires_at, user_id, client, sum, shown)
-      VALUES (0, ${Date.now()}, ${Date.now() + KEPT_MS}, ${userId}, ${client.slice(0, 100)}, ${sum}, '')`);
+      INSERT INTO {DBNICK}_toolroom_held (revision, at, expires_at, user_id, key_id, client, sum, shown)
+      VALUES (0, ${Date.now()}, ${Date.now() + KEPT_MS}, ${userId}, ${keyId}, ${client.slice(0, 100)}, ${sum}, '')`);
     await keep(db, Number(insertId), 'work', held);
-    await showAgain(db, Number(insertId), held.work, shown, foreseen);
+    await showAgain(db, Number(insertId), held.work, shown, prediction);
     return Number(insertId);
   });
 }
 
-/** Marks a request as decided. Its answer stays for a day, for the agent to fetch. */
-export function decided(state: 'approved' | 'declined', login: string): Sql {
-  return sql`UPDATE {DBNICK}_toolroom_held SET state = ${state}, decided_by = ${login}, holder = NULL, expires_at = ${Date.now() + KEPT_MS}`;
+type Conclusion = {
+  state: 'approved' | 'failed' | 'declined';
+  login: string;
+  reason?: string;
+  answer?: Kept['answer'];
+};
+
+/** Marks a request as decided, unless it has changed since it was read. Its answer stays for a day, for the agent to fetch. */
+export async function conclude(
+  db: Queryable,
+  { id, revision }: HeldRequest,
+  { state, login, reason, answer }: Conclusion,
+): Promise<void> {
+  const { affectedRows } = await db.run(sql`
+    UPDATE {DBNICK}_toolroom_held SET state = ${state}, decided_by = ${login}, reason = ${reason ?? null}, expires_at = ${Date.now() + KEPT_MS}
+    WHERE id = ${id} AND state = 'waiting' AND revision = ${revision} AND ${HAS_KEY}`);
+  if (affectedRows === 0) throw new Refusal('conflict', say.beingDecided(id));
+  await forgetWork(db, id);
+  if (answer) await keep(db, id, 'answer', answer);
 }
 
 async function readRequests(store: Store, rest: Sql): Promise<HeldRequest[]> {
   type Stored = Omit<HeldRequest, 'decidedBy' | 'reason'> & {
     shown: Buffer;
+    hasKey: unknown;
     decidedBy: string | null;
     reason: string | null;
   };
   const rows = await store.own.rows<Stored>(sql`
     SELECT id, revision, state, at, expires_at AS expiresAt, user_id AS userId, client, shown, decided_by AS decidedBy, reason,
+      ${HAS_KEY} AS hasKey,
       COALESCE((SELECT login FROM {DBNICK}_user u WHERE u.id = user_id), CONCAT('#', user_id)) AS login
     FROM {DBNICK}_toolroom_held WHERE ${rest}`);
-  return rows.map(({ shown, ...row }) => ({
+  return rows.map(({ shown, hasKey, ...row }) => ({
     ...row,
-    ...unpack<Shown & Pick<HeldRequest, 'steps'>>(shown),
+    ...unpack<Shown & Pick<HeldRequest, 'steps' | 'undoes'>>(shown),
     at: Number(row.at),
     expiresAt: Number(row.expiresAt),
-    state: row.state === 'waiting' && Number(row.expiresAt) < Date.now() ? 'expired' : row.state,
+    state:
+      row.state !== 'waiting'
+        ? row.state
+        : Number(row.expiresAt) < Date.now()
+          ? 'expired'
+          : Number(hasKey)
+            ? 'waiting'
+            : 'revoked',
     decidedBy: row.decidedBy ?? undefined,
     reason: row.reason ?? undefined,
   }));
@@ -160,4 +190,18 @@ export async function listRequests(store: Store): Promise<HeldRequest[]> {
   await clearExpired(store.own);
   const waiting = await readRequests(store, sql`${isWaiting()} ORDER BY id`);
   return waiting.concat(await readRequests(store, sql`NOT (${isWaiting()}) ORDER BY id DESC LIMIT 50`));
+}
+
+/** Gives a waiting request to `work`, while nobody else on any server can approve or decline it. */
+export function whileDeciding<T>(store: Store, id: number, work: (request: HeldRequest) => Promise<T>): Promise<T> {
+  return withNamedLock(
+    store.db,
+    { name: `request-${id}`, waitSeconds: 0, busyMessage: say.beingDecided(id) },
+    async () => {
+      await endStaleSignIns(store);
+      const request = await readRequest(store, id);
+      if (request.state !== 'waiting') throw new Refusal('conflict', say[request.state](request));
+      return work(request);
+    },
+  );
 }

@@ -8,7 +8,7 @@ import { countWrongKey } from './attempts.ts';
 import { ACCESS_PREFIX, SESSION_PREFIX } from './secrets.ts';
 import { say } from './wordings.ts';
 
-export type Identity = { userId: number; scope: KeyScope; tokenHash: string };
+export type Identity = { userId: number; scope: KeyScope; tokenHash: string; keyId?: number };
 
 type KeyIdentity = Identity & { keyId: number; keyName: string };
 
@@ -64,7 +64,7 @@ export async function identify(store: Store, secret: string, address: string): P
   }
   // An access token was issued for `/mcp` alone.
   const key = secret.startsWith(ACCESS_PREFIX) ? undefined : await findKey(store, secret);
-  return key ? { userId: key.userId, scope: key.scope, tokenHash } : refuseKey(store, address);
+  return key ? { userId: key.userId, scope: key.scope, tokenHash, keyId: key.keyId } : refuseKey(store, address);
 }
 
 /** The same at `/mcp`, which takes a key or an access token. */

@@ -22,6 +22,8 @@ export class ModuleCall {
   lastInsertId = '0';
   affectedRows = 0;
   isEnded = false;
+  /** The tables that it asked to lock, and could not have. */
+  readonly busyTables: string[] = [];
   /** Hands PHP a large select's rows to decode while the rest are fetched. */
   onPart: OnPart | undefined;
   /** Its rows as an answer's table, which a module often returns them as. */
@@ -51,6 +53,7 @@ export class ModuleCall {
       // Most locks are held for milliseconds, so the same patience is spent in shorter, uneven pauses.
       await sleep(Math.min(left, pause, 10 + Math.random() * 60));
     }
+    this.busyTables.push(...tables);
     return false;
   }
 }

@@ -5,7 +5,6 @@ import { Refusal } from '../../../shared/util/refusal.ts';
 import { type Queryable, sql } from '../database/sql.ts';
 import type { EngineContext } from '../engine/context.ts';
 import { writeRecorded } from '../engine/ownWrite.ts';
-import { readGuards } from '../guards/guards.ts';
 import { insertion, update } from '../registry/agentRows.ts';
 import type { Store } from '../store/store.ts';
 import { countRecords } from './rows.ts';
@@ -25,16 +24,6 @@ async function requireFreeName({ db }: Store, sectionId: number, name: string, o
   const advice = ownId ? 'give this one another name' : 'write into it';
   if (other)
     throw new Refusal('conflict', `The section has topic [${other.name}] already, id ${other.id} - ${advice}.`);
-}
-
-/** Nobody can approve it, since only a module's call can be held. */
-async function requireWithinRowLimit({ store, caller }: EngineContext, rows: number): Promise<void> {
-  const maxRows = caller.isAgent ? (await readGuards(store)).maxRows : null;
-  if (maxRows !== null && rows > maxRows)
-    throw new Refusal(
-      'denied',
-      `ACCESS_DENIED: this removes ${rows} rows, and the owner's row limit is ${maxRows}. Ask the owner.`,
-    );
 }
 
 async function perform(context: EngineContext, open: OpenSections, request: Request, db: Queryable): Promise<object> {
@@ -57,7 +46,6 @@ async function perform(context: EngineContext, open: OpenSections, request: Requ
       return { topic: topic.id, name: name ?? topic.name, saved: 'updated' };
     case 'topic_remove': {
       const records = await countRecords(store, topic.id);
-      if (records > 0) await requireWithinRowLimit(context, records + 1);
       await db.run(sql`DELETE FROM {DBNICK}_agent_repo_store WHERE topic_id = ${topic.id}`);
       await db.run(sql`DELETE FROM {DBNICK}_agent_repo_topic WHERE id = ${topic.id}`);
       return { topic: topic.id, name: topic.name, records };

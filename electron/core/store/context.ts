@@ -14,21 +14,24 @@ export type Caller = {
   /** The caller holds the database password rather than a sign-in to a server. */
   isDirect: boolean;
   scope: KeyScope;
-  /** Over MCP, or with an agent's key whatever door it claims. Guards bind such callers. */
+  /** Guards bind every caller but a person: one who comes by the window or the command line, with a full sign-in. */
   isAgent: boolean;
   /** Names an agent's conversation, in at most 100 characters. Empty outside one. */
   conversation: string;
   /** Where a server's caller is, and the hash of their key or session. Empty for a direct caller. */
   address: string;
   tokenHash: string;
+  /** The key that they came with, if any. */
+  keyId?: number;
 };
 
 export type CallerFacts = Pick<Caller, 'userId' | 'door' | 'client' | 'isDirect'> &
-  Partial<Pick<Caller, 'scope' | 'conversation' | 'address' | 'tokenHash'>>;
+  Partial<Pick<Caller, 'scope' | 'conversation' | 'address' | 'tokenHash' | 'keyId'>>;
 
 export function callerOf(facts: CallerFacts): Caller {
   const { scope = 'full', conversation = '', address = '', tokenHash = '' } = facts;
-  return { ...facts, scope, conversation, address, tokenHash, isAgent: facts.door === 'mcp' || scope !== 'full' };
+  const isPerson = scope === 'full' && (facts.door === 'window' || facts.door === 'cli');
+  return { ...facts, door: isPerson ? facts.door : 'mcp', scope, conversation, address, tokenHash, isAgent: !isPerson };
 }
 
 export type CallOptions = { signal?: AbortSignal; onProgress?: (progress: Progress) => void };

@@ -1,7 +1,6 @@
 import type { undoApi } from '../../../shared/api/undo.ts';
 import { MIB } from '../../../shared/util/limits.ts';
 import { NO_CHANGES } from '../../../shared/writes/changes.ts';
-import { requireWritable } from '../guards/guards.ts';
 import type { Handlers } from '../store/context.ts';
 import { readLimits, setLimits, usedBytes } from '../writes/retention.ts';
 import { readRecord } from '../writes/storedRecord.ts';
@@ -20,10 +19,7 @@ export const undoHandlers: Handlers<typeof undoApi, UndoParts> = {
       ...(isRead ? await changesOf(store, await readRecord(store.db, [call]), page) : (written ?? NO_CHANGES)),
     };
   },
-  async 'undo.run'(request, context) {
-    if (!request.rehearse) await requireWritable(context);
-    return context.php.admit(() => undo(context, request), context.signal);
-  },
+  'undo.run': (request, context) => context.php.admit(() => undo(context, request), context.signal),
   'undo.rowHistory': ({ table, key }, { store }) => rowHistory(store, table, key),
   'undo.tables': (_input, { store }) => recordedTables(store),
   async 'undo.limits'(_input, { store, recovery }) {

@@ -1,4 +1,4 @@
-import type { Wording, Wordings } from '../../../shared/util/refusal.ts';
+import { untranslated, type Wording, type Wordings } from '../../../shared/util/refusal.ts';
 
 export const say = {
   noCall: (id: number) => ({
@@ -59,6 +59,12 @@ export const say = {
     ru: `Ничего не отменено: ${why.ru}`,
     uk: `Нічого не скасовано: ${why.uk}`,
   }),
+  undoBrokeOff: (why: Wording) => ({
+    en: `The undo broke off, and some of what it wrote may still stand. Look at it in Activity. The cause: ${why.en}`,
+    ru: `Отмена прервалась, и часть её изменений могла остаться. Посмотрите её в журнале. Причина: ${why.ru}`,
+    uk: `Скасування перервалося, і частина його змін могла лишитися. Перегляньте його в журналі. Причина: ${why.uk}`,
+  }),
+  limitUsedUp: untranslated('Another call has just used up the row limit, and nothing was undone. Call again.'),
   contentLost: (path: string) => ({
     en: `The record has lost the old content of files/${path}. Restore it from a backup.`,
     ru: `Прежнее содержимое files/${path} не сохранилось. Восстановите его из резервной копии.`,

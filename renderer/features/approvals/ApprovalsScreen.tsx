@@ -28,7 +28,7 @@ function RequestList({ label, requests, chosenId, onChoose }: ListProps): ReactN
       </Typography>
       <List disablePadding aria-label={label}>
         {requests.map((request) => {
-          const { id, steps, state, changes } = request;
+          const { id, steps, undoes, state, changes } = request;
           return (
             <ListItem key={id} disablePadding divider>
               <ListItemButton
@@ -37,9 +37,11 @@ function RequestList({ label, requests, chosenId, onChoose }: ListProps): ReactN
                 sx={{ display: 'block', px: 2, py: 0.75, overflowWrap: 'anywhere' }}
               >
                 <Box sx={{ fontWeight: 600 }}>
-                  {steps.length === 1 && steps[0]
-                    ? titleOf(registry, steps[0])
-                    : t('stepCount', { count: steps.length })}
+                  {undoes
+                    ? t('undoOf', { calls: undoes.join(', ') })
+                    : steps.length === 1 && steps[0]
+                      ? titleOf(registry, steps[0])
+                      : t('stepCount', { count: steps.length })}
                 </Box>
                 <div>{state === 'waiting' ? changes && describeChanges(changes) : stateOf(request)}</div>
                 <Box sx={{ typography: 'caption' }}>

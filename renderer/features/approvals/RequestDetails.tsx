@@ -7,6 +7,7 @@ import { VerdictMark } from '../../ui/calls/VerdictMark.tsx';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { FormDialog } from '../../ui/FormDialog.tsx';
 import { ChangesView, Note } from '../undo/ChangesView.tsx';
+import { columnWord } from '../undo/shopWords.ts';
 import { UndoOffer } from '../undo/UndoOffer.tsx';
 import { t } from './messages.ts';
 import { approve, decline, invalidateAfterDecision } from './queries.ts';
@@ -43,7 +44,8 @@ function DeclineDialog({ id, onClose }: { id: number; onClose(): void }): ReactN
 }
 
 /** How the approved call ended. Of a pool, that is how its last step did. */
-function Result({ outcome, pool }: RequestStatus): ReactNode {
+function Result({ outcome, pool, undo }: RequestStatus): ReactNode {
+  if (undo?.written) return <UndoOffer call={undo.written.call} />;
   const last = outcome ?? pool?.steps.at(-1);
   const effects = outcome ?? pool;
   if (!last) return null;
@@ -97,6 +99,11 @@ export function RequestDetails({ request }: { request: HeldRequest }): ReactNode
               <Alert severity="warning">{t('obstacle', { cause: request.obstacle ?? '' })}</Alert>
             )}
           </div>
+          {isWaiting && request.random && (
+            <Alert severity="warning">
+              {t('random', { columns: request.random.map((name) => columnWord(name.replace(/^.*\./, ''))).join(', ') })}
+            </Alert>
+          )}
           {(showsAll ? steps : steps.slice(0, FIRST_STEPS)).map((step, at) => (
             // biome-ignore lint/suspicious/noArrayIndexKey: the steps never change, and may repeat.
             <Step key={at} request={request} step={step} />

@@ -15,6 +15,7 @@ export const t = defineMessages('calls', {
   not_read_only: { en: 'Tried to write', ru: 'Попытка записи', uk: 'Спроба запису' },
   closed: { en: 'Writing is stopped', ru: 'Запись остановлена', uk: 'Запис зупинено' },
   waiting: { en: 'Sent for approval', ru: 'Передан на одобрение', uk: 'Передано на схвалення' },
+  changed_since: { en: 'The rows had changed', ru: 'Строки изменились', uk: 'Рядки змінилися' },
   running: { en: 'Running', ru: 'Выполняется', uk: 'Виконується' },
   interrupted: { en: 'Interrupted', ru: 'Прерван', uk: 'Перервано' },
   crashed: { en: 'Crashed', ru: 'Сбой', uk: 'Збій' },

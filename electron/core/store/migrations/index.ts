@@ -6,6 +6,7 @@ import { storefront } from './006-storefront.ts';
 import { memory } from './007-memory.ts';
 import { poolSteps } from './008-poolSteps.ts';
 import { noteAuthors } from './009-noteAuthors.ts';
+import { guardsBeforeWrites } from './010-guardsBeforeWrites.ts';
 
 /**
  * The statements that bring Toolroom's own tables to each version, in order. A released entry never changes. Each
@@ -20,4 +21,5 @@ export const migrations: readonly (readonly [version: number, statements: readon
   [7, memory],
   [8, poolSteps],
   [9, noteAuthors],
+  [10, guardsBeforeWrites],
 ];

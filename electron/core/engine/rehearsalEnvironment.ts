@@ -1,16 +1,14 @@
-import { readManager } from '../people/manager.ts';
 import { pretendLocker } from '../rehearsal/pretendLocker.ts';
 import { Rehearser } from '../rehearsal/rehearser.ts';
 import { Session, StatementLog } from '../sql/session.ts';
-import { bareName } from '../sql/tableNames.ts';
 import { CallRecord } from '../writes/callRecord.ts';
-import { isPeopleWrite, requireMayChangePeople } from '../writes/peopleRule.ts';
+import { PeopleRule } from '../writes/peopleRule.ts';
 import type { EngineContext } from './context.ts';
-import { Medium, type StepMedium } from './medium.ts';
+import { Environment, type StepResources } from './environment.ts';
 import type { CallLookup } from './signature.ts';
 
 /** A rehearsal, or a call that may only read. All steps share one session, which holds what the earlier ones wrote. */
-export class PretendMedium extends Medium {
+export class RehearsalEnvironment extends Environment {
   readonly record = new CallRecord();
   readonly mayWriteFiles: boolean;
   /** A module wrote or locked something, so that a real run of it would do more than answer. */
@@ -28,7 +26,7 @@ export class PretendMedium extends Medium {
     this.sessions.add(this.#session);
   }
 
-  open({ actor }: CallLookup): StepMedium {
+  open({ actor }: CallLookup): StepResources {
     const { store, record } = this;
     const session = this.#session;
     session.log = new StatementLog();
@@ -39,8 +37,7 @@ export class PretendMedium extends Medium {
       const connection = await session.connected();
       if (connection) await this.#rehearser?.endModule(connection);
       this.hasActed ||= Boolean(this.#rehearser?.hasWritten) || session.changedTables.size > 0;
-      if (record.parts.some(({ table }) => isPeopleWrite(actor, bareName(store, table))))
-        await requireMayChangePeople(store, await readManager(store, actor), record);
+      await new PeopleRule(store, actor).requireAllowedIn(record.parts);
     };
     return { session, locker, finish };
   }

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { sumBy } from 'es-toolkit';
 import type { Locker } from '../locks/locks.ts';
 import { Scratch } from '../php/scratch.ts';
 import type { Session } from '../sql/session.ts';
@@ -9,7 +10,7 @@ import { layerWrites } from '../writes/layerFiles.ts';
 import type { CallLookup } from './signature.ts';
 
 /** What one module's run works through. */
-export type StepMedium = {
+export type StepResources = {
   session: Session;
   locker: Locker;
   /** After a module that answered. It throws if its writes cannot stand. */
@@ -17,7 +18,7 @@ export type StepMedium = {
 };
 
 /** Where the writes of a call or of a whole pool go: to the store, or only to a rehearsal. Files go to a layer in both. */
-export abstract class Medium {
+export abstract class Environment {
   readonly scratch: Scratch;
   abstract readonly record: CallRecord;
   abstract readonly mayWriteFiles: boolean;
@@ -39,7 +40,12 @@ export abstract class Medium {
     return [...this.sessions].flatMap(({ changedTables }) => [...changedTables]);
   }
 
-  abstract open(lookup: CallLookup): StepMedium;
+  /** The rows that its statements have written, counting a row each time. */
+  get rowsWritten(): number {
+    return sumBy(this.record.parts, ({ added, changed, removed }) => added + changed + removed);
+  }
+
+  abstract open(lookup: CallLookup): StepResources;
 
   fileWrites(): Promise<FileWrite[]> {
     return layerWrites(this.store, join(this.scratch.path, 'files'));

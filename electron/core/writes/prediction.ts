@@ -1,19 +1,24 @@
+import { mapValues, sumBy } from 'es-toolkit';
 import { isSecretName } from '../../../shared/util/secrets.ts';
 import type { Cell } from '../sql/cells.ts';
 import { BATCH_ROWS } from '../sql/moduleConnection.ts';
 import type { Store } from '../store/store.ts';
 import type { FileChange } from './callRecord.ts';
 import { FOLDER } from './files.ts';
-import { netChanges, type RowChange } from './net.ts';
+import { netChanges, type RowChange, type Values } from './net.ts';
 import { type PartHandle, pack, unpack } from './parts.ts';
+import type { PlannedChange, PlannedWrite } from './plannedWrite.ts';
 
 /** How far a module's "now" may be from the moment of its run. */
 const CLOCK_SLACK_MS = 2 * 60_000;
 const DAY_MS = 86_400_000;
 const MOMENT = /\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?|\d{4}\/\d\d_\d\d\/\d\d_\d\d|\d+/g;
+/** Stands for a time or a random value that the database has yet to choose. It looks like a stamp, and is none. */
+const NOT_KNOWN = '0000-00-00 99:';
+const STAMP = /^\d{4}-\d\d-\d\d \d\d:/;
 
 /** What one run of a call changed, kept to be compared with another run of it. */
-export type Foreseen = {
+export type Prediction = {
   /** The store's clock, read as if it were UTC. */
   at: number;
   /** The ids that its statements were given, in their order. */
@@ -22,20 +27,34 @@ export type Foreseen = {
   rows: Uint8Array;
   /** The files that it replaced or removed, and how many it added. */
   files: string;
+  /** The columns, as `table.column`, that get other values in every run. */
+  random?: string[];
+  /** It adds no row and writes none twice, so each statement of another run can be held against it before it is sent. */
+  isOneWriteARow?: boolean;
 };
 
-export async function foresee(
+type Tables = Record<string, RowChange[]>;
+
+function clockOf(store: Store): number {
+  return Date.parse(`${store.now()}Z`);
+}
+
+export async function predictionOf(
   store: Store,
   parts: readonly PartHandle[],
   files: readonly FileChange[],
   ids: number[],
-): Promise<Foreseen> {
-  const tables: Record<string, RowChange[]> = {};
+): Promise<Prediction> {
+  const tables: Tables = {};
   for await (const { table, changes } of netChanges(parts, BATCH_ROWS))
     tables[table] = (tables[table] ?? []).concat(changes);
   const touched = files.filter(({ before, after }) => before !== FOLDER && after !== FOLDER);
   const named = touched.map(({ path, before }) => (before ? `${path} ${before}` : 'new'));
-  return { at: Date.parse(`${store.now()}Z`), ids, rows: pack(tables), files: named.sort().join('\n') };
+  const rows = Object.values(tables).flat();
+  const isOneWriteARow =
+    rows.every(({ before, copies }) => before && !copies) &&
+    rows.length === sumBy(parts, ({ added, changed, removed }) => added + changed + removed);
+  return { at: clockOf(store), ids, rows: pack(tables), files: named.sort().join('\n'), isOneWriteARow };
 }
 
 function millisecondsOf(piece: string): number {
@@ -45,13 +64,13 @@ function millisecondsOf(piece: string): number {
 }
 
 /** Tells what two runs must differ in, being two runs, from what a person would call a difference. */
-class Likeness {
+class RunComparison {
   readonly #elapsed: number;
   readonly #daysElapsed: number;
   /** For each distance that a counter has moved between the runs, the range of ids that the first was given. */
   readonly #shifts = new Map<number, [number, number]>();
 
-  constructor(first: Foreseen, second: Foreseen, addedRows: number) {
+  constructor(first: Prediction, second: Pick<Prediction, 'at' | 'ids'>, addedRows: number) {
     this.#elapsed = second.at - first.at;
     this.#daysElapsed = Math.floor(second.at / DAY_MS) - Math.floor(first.at / DAY_MS);
     first.ids.forEach((id, at) => {
@@ -76,8 +95,7 @@ class Likeness {
     const differing: string[] = [];
     for (const name of Object.keys({ ...a.before, ...a.after, ...b.before, ...b.after })) {
       const [was, is] = [a.after?.[name], b.after?.[name]];
-      const isStamp =
-        a.after && [was, is].every((cell) => cell === undefined || /^\d{4}-\d\d-\d\d \d\d:/.test(cell ?? ''));
+      const isStamp = a.after && [was, is].every((cell) => cell === undefined || STAMP.test(cell ?? ''));
       // What a stamp held before says nothing, and one that is set twice in a second does not change.
       if (isStamp && (was === undefined || is === undefined)) continue;
       if (!isStamp && !a.copies && a.before?.[name] !== b.before?.[name]) return undefined;
@@ -99,11 +117,10 @@ class Likeness {
  * The columns, as `table.column`, to which two runs gave other values. Undefined where they changed other rows or files.
  * Generated ids, times and passwords are no difference.
  */
-export function differingColumns(first: Foreseen, second: Foreseen): Set<string> | undefined {
-  type Tables = Record<string, RowChange[]>;
+export function differingColumns(first: Prediction, second: Prediction): Set<string> | undefined {
   const [shown, found] = [unpack<Tables>(first.rows), unpack<Tables>(second.rows)];
   const isAdded = ({ before, copies }: RowChange): boolean => (copies ? copies[1] > copies[0] : !before);
-  const likeness = new Likeness(first, second, Object.values(shown).flat().filter(isAdded).length);
+  const comparison = new RunComparison(first, second, Object.values(shown).flat().filter(isAdded).length);
   const differing = new Set<string>();
   for (const table of Object.keys({ ...shown, ...found })) {
     const [was = [], is = []] = [shown[table], found[table]];
@@ -111,10 +128,59 @@ export function differingColumns(first: Foreseen, second: Foreseen): Set<string>
     const [added, byId] = [is.filter(isAdded), new Map(is.map((change) => [change.id, change]))];
     let place = 0;
     for (const change of was) {
-      const names = likeness.differingColumns(change, isAdded(change) ? added[place++] : byId.get(change.id));
+      const names = comparison.differingColumns(change, isAdded(change) ? added[place++] : byId.get(change.id));
       if (!names) return undefined;
       for (const name of names) differing.add(`${table}.${name}`);
     }
   }
   return first.files === second.files ? differing : undefined;
+}
+
+export function isAsPredicted(shown: Prediction, found: Prediction): boolean {
+  const differing = differingColumns(shown, found);
+  return differing !== undefined && [...differing].every((column) => shown.random?.includes(column));
+}
+
+/** A column rounds the number that a statement gives it. */
+function isStoredAs(given: Cell, stored: Cell | undefined): boolean {
+  const [, decimals = ''] = /^-?\d{1,12}(?:\.(\d+))?$/.exec(stored ?? '') ?? [undefined, null];
+  if (decimals === null || !/^-?\d+\.\d+$|^-?\d+$/.test(given ?? '')) return given === stored;
+  return Math.abs(Number(given) - Number(stored)) <= 0.5 * 10 ** -decimals.length + 1e-9;
+}
+
+/** The change that the record would hold of a planned one, if it comes out as shown. Undefined where that cannot be told. */
+function expectedChange(
+  { id, before, after }: PlannedChange,
+  shown: RowChange,
+  isRandom: (name: string) => boolean,
+): RowChange | undefined {
+  if (!before || !after) return before ? { id, before, after: null } : undefined;
+  const change = { id, before: {} as Values, after: {} as Values };
+  for (const [name, old] of Object.entries(before)) {
+    const [given, wanted] = [name in after ? after[name] : old, shown.after?.[name]];
+    if (given === undefined && !isRandom(name) && !STAMP.test(wanted ?? old ?? '')) return undefined;
+    if (wanted === undefined && (given === undefined || isStoredAs(given, old))) continue;
+    change.before[name] = old;
+    change.after[name] = given === undefined ? NOT_KNOWN : isStoredAs(given, wanted) ? (wanted ?? null) : given;
+  }
+  return change;
+}
+
+/** Gives a check of whether a statement, not yet sent, would do only what a prediction with `isOneWriteARow` holds. */
+export function statementCheck(store: Store, shown: Prediction): (write: PlannedWrite) => Promise<boolean> {
+  const tables = mapValues(unpack<Tables>(shown.rows), (changes) => new Map(changes.map((one) => [one.id, one])));
+  return async (write) => {
+    if ('unrecordable' in write || write.rows === Infinity) return false;
+    const comparison = new RunComparison(shown, { at: clockOf(store), ids: [] }, 0);
+    for (const table of write.rows > 0 ? write.tables : []) {
+      const isRandom = (name: string): boolean => shown.random?.includes(`${table}.${name}`) ?? false;
+      for (const planned of await write.changes(table)) {
+        const row = tables[table]?.get(planned.id);
+        const expected = row && expectedChange(planned, row, isRandom);
+        const differing = expected && comparison.differingColumns(row, expected);
+        if (!differing?.every((name) => isRandom(name) || expected?.after?.[name] === NOT_KNOWN)) return false;
+      }
+    }
+    return true;
+  };
 }

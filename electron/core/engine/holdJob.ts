@@ -1,0 +1,44 @@
+import type { HeldBy } from '../../../shared/call/outcome.ts';
+import { countsOf } from '../../../shared/writes/changes.ts';
+import type { Gate } from '../guards/gate.ts';
+import { hold, type Shown } from '../guards/requests.ts';
+import { waitsForApproval } from '../guards/wordings.ts';
+import type { EngineContext } from './context.ts';
+import type { Finished, Job } from './job.ts';
+import { refusal } from './moduleReply.ts';
+import type { Preview } from './runAsShown.ts';
+import type { Step } from './runStep.ts';
+import type { Ran } from './runSteps.ts';
+
+export function shownOf(heldBy: HeldBy, { rehearsed, prediction }: Preview): Shown {
+  if (!prediction) return { heldBy, obstacle: rehearsed.obstacle };
+  return { heldBy, changes: rehearsed.changes, ...(prediction.random?.length && { random: prediction.random }) };
+}
+
+/** The job's first step with this answer in the place of all that its steps said. */
+export function answeredWith({ steps }: Ran, verdict: 'waiting' | 'closed' | 'changed_since', message: string): Step[] {
+  return steps.slice(0, 1).map(({ request, outcome: { unit, command, time } }) => ({
+    request,
+    outcome: { ...refusal(verdict, message), unit, command, time, changedTables: [] },
+    isBroken: false,
+  }));
+}
+
+/** Makes a request of a job, and tells the agent so. `claim` says what has become of the store meanwhile. */
+export async function holdJob(
+  context: EngineContext,
+  job: Job,
+  gate: Gate,
+  heldBy: HeldBy,
+  preview: Preview,
+  claim = 'Nothing was changed',
+): Promise<Finished> {
+  const shown = shownOf(heldBy, preview);
+  const work = 'call' in job ? { call: job.call } : { pool: { ...job.pool, seconds: undefined } };
+  const request = await hold(context.store, { work, caller: context.caller }, shown, preview.prediction);
+  const message = waitsForApproval(request, heldBy, gate.maxRows, claim);
+  return {
+    steps: answeredWith(preview.rehearsed, 'waiting', message),
+    effects: { waiting: { request, heldBy, changes: shown.changes && countsOf(shown.changes) } },
+  };
+}

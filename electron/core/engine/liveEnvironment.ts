@@ -1,0 +1,117 @@
+import { type Changes, isUnchanged, sizeOf } from '../../../shared/writes/changes.ts';
+import type { Decision, KnownWrite } from '../guards/decide.ts';
+import { type Gate, Held } from '../guards/gate.ts';
+import { LockHolder } from '../locks/locks.ts';
+import { Halt, Session } from '../sql/session.ts';
+import { isBookkeeping } from '../sql/tableNames.ts';
+import { isLiveFolder } from '../store/store.ts';
+import type { CallRecord } from '../writes/callRecord.ts';
+import type { Ledger } from '../writes/ledger.ts';
+import { PeopleRule } from '../writes/peopleRule.ts';
+import type { PlannedWrite, WriteRules } from '../writes/plannedWrite.ts';
+import { Recorder } from '../writes/recorder.ts';
+import type { EngineContext } from './context.ts';
+import { Environment, type StepResources } from './environment.ts';
+import type { CallLookup } from './signature.ts';
+
+export type LiveConditions = {
+  /** Is asked before each writing statement, and may throw a `Halt`. */
+  checkWrite?(write: PlannedWrite): Promise<void>;
+  /** Writes that the row limit leaves out, such as those to a row that the job is known to write again. */
+  uncountedRows?: number;
+};
+
+function obey(decision: Decision, whyHeld = 'it would pass the row limit'): void {
+  if (decision.action === 'refuse') throw new Halt('closed', decision.why.agent ?? decision.why.en);
+  if (decision.action === 'hold') throw new Held(decision.heldBy, whyHeld);
+}
+
+/** The store itself. Every write is put to the gate and entered in the ledger before it is sent. */
+export class LiveEnvironment extends Environment {
+  readonly record: CallRecord;
+  readonly mayWriteFiles: boolean;
+  readonly #context: EngineContext;
+  readonly #ledger: Ledger;
+  readonly #gate: Gate;
+  readonly #conditions: LiveConditions;
+  readonly #lockers: LockHolder[] = [];
+
+  constructor(context: EngineContext, ledger: Ledger, gate: Gate, conditions: LiveConditions = {}) {
+    super(context.store);
+    this.#context = context;
+    this.#ledger = ledger;
+    this.#gate = gate;
+    this.#conditions = conditions;
+    this.record = ledger.record;
+    this.mayWriteFiles = isLiveFolder(context.store);
+  }
+
+  open({ actor, signature }: CallLookup): StepResources {
+    const { store, php } = this.#context;
+    // A pool's command may have been marked since the pool began.
+    this.#gate.asksFirst ||= signature?.command?.asksFirst ?? false;
+    obey(this.#gate.decide(), 'the owner wants to be asked first');
+    const people = new PeopleRule(store, actor);
+    const rules = this.#rulesFor(people);
+    let recorder: Recorder | undefined;
+    const session = new Session(store, php.connections, (catalog) => {
+      recorder = new Recorder(store, catalog, this.record, rules);
+      return recorder;
+    });
+    const locker = new LockHolder(store);
+    this.sessions.add(session);
+    this.#lockers.push(locker);
+    const finish = async (): Promise<void> => {
+      const isLost = (await session.connected())?.isAlive === false;
+      if (!this.record.isEmpty && (isLost || this.record.hasPending))
+        throw new Error('its connection to the database was lost');
+      await session.end();
+      await recorder?.endModule();
+      await people.requireAllowedIn(this.record.parts);
+      locker.keepWorkspaces();
+      await locker.close();
+    };
+    return { session, locker, finish };
+  }
+
+  /** The gate's last word, on all that the job came to, before its files appear and its writes become final. */
+  async allowKeeping(changes: Changes): Promise<void> {
+    if (!isUnchanged(changes)) obey(await this.#claim({ rows: sizeOf(changes) }));
+  }
+
+  override async [Symbol.asyncDispose](): Promise<void> {
+    await super[Symbol.asyncDispose]();
+    for (const locker of this.#lockers) await locker.close();
+  }
+
+  #counted(rows: number): number {
+    return Math.max(0, rows + this.rowsWritten - (this.#conditions.uncountedRows ?? 0));
+  }
+
+  /** Through the ledger's connection: tables are locked meanwhile, and the pool's might all be waiting for them. */
+  async #claim(write: KnownWrite): Promise<Decision> {
+    return this.#gate.isGuarded ? this.#gate.claim(write, await this.#ledger.connect()) : this.#gate.decide(write);
+  }
+
+  #rulesFor(people: PeopleRule): WriteRules {
+    return {
+      prepare: async (table) => {
+        obey(this.#gate.decide({ rows: 0 }));
+        if (table !== undefined) await people.prepare(table);
+        if (table === undefined || !isBookkeeping(this.store, table)) await this.#ledger.open();
+      },
+      allow: async (write) => {
+        await this.#conditions.checkWrite?.(write);
+        if ('unrecordable' in write)
+          return obey(
+            await this.#claim({ rows: 0, risk: 'unrecordable' }),
+            `it runs ${write.unrecordable}, which cannot be undone`,
+          );
+        await people.requireAllowed(write);
+        // Nobody can count what a trigger does.
+        if (write.rows > 0)
+          obey(await this.#claim({ rows: write.triggers.length > 0 ? Infinity : this.#counted(write.rows) }));
+      },
+    };
+  }
+}
