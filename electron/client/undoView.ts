@@ -1,14 +1,19 @@
 import type { UndoResult } from '../../shared/api/undo.ts';
 import { changesView, effectsView } from '../../shared/call/agentView.ts';
+import { isUnchanged } from '../../shared/writes/changes.ts';
 import { conflictForAgent } from '../../shared/writes/forAgent.ts';
 
 const SHOWN_CONFLICTS = 10;
 
-export function undoMessage({ state, conflictCount, waiting }: UndoResult): string {
+export function undoMessage({ state, conflictCount, changes, waiting }: UndoResult): string {
   if (waiting) return `${waiting.message}.`;
   if (state === 'conflicts') return `Nothing was undone: ${conflictCount} change(s) conflict with later work.`;
   const left = conflictCount > 0 ? ` ${conflictCount} change(s) conflict with later work, and stay as they are.` : '';
-  return (state === 'done' ? 'Undone.' : 'This was a rehearsal: nothing was written.') + left;
+  if (state === 'rehearsed') return `This was a rehearsal: nothing was written.${left}`;
+  const { unrecorded, ...recorded } = changes;
+  const unknown = unrecorded ? ` What has no record stays as it is: ${unrecorded.join(', ')}.` : '';
+  if (!isUnchanged(recorded)) return `${left || unknown ? 'Undone in part.' : 'Undone.'}${left}${unknown}`;
+  return `Nothing was undone.${left + unknown || ' All that the call wrote is already as it was before.'}`;
 }
 
 /** The answer of `tool_undo` and of `toolroom undo --json`. */

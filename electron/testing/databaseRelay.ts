@@ -8,6 +8,7 @@ export async function startRelay(address: DatabaseAddress) {
   const silenced = new WeakSet<Socket>();
   let isDeaf = false;
   let requestsLeft = Number.POSITIVE_INFINITY;
+  let beforeRequest: (() => Promise<void> | undefined) | undefined;
   const cut = () => {
     for (const socket of sockets) socket.destroy();
   };
@@ -16,6 +17,10 @@ export async function startRelay(address: DatabaseAddress) {
     /** Lets this many more requests through, then drops every connection and takes no new one. */
     cutAfter(requests: number) {
       requestsLeft = requests;
+    },
+    /** Each request waits for what `hook` returns, so that a test can act at an exact point of another's work. */
+    beforeEachRequest(hook: typeof beforeRequest) {
+      beforeRequest = hook;
     },
     /** The open connections pass nothing more, and neither end hears of the other closing. */
     goSilent({ newOnesToo = false } = {}) {
@@ -37,15 +42,18 @@ export async function startRelay(address: DatabaseAddress) {
         silenced.has(client) || pass(value);
     // The store waits for each answer, so all that it sends between two of them is one request.
     let isAnswered = true;
+    let held: Promise<unknown> | undefined;
     client.on(
       'data',
       unlessSilent((chunk: Buffer) => {
         if (isAnswered) {
           relay.requests++;
           requestsLeft--;
+          held = beforeRequest?.();
         }
         isAnswered = false;
         if (requestsLeft < 0) cut();
+        else if (held) held = held.then(() => upstream.write(chunk));
         else upstream.write(chunk);
       }),
     );

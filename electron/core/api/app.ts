@@ -18,7 +18,7 @@ export async function openApp(folder: string, overrides?: ConnectionOverrides): 
   const php = new PhpPool(store);
   const journal = new Journal(store);
   const recovery = new Recovery(store, php.connections);
-  void recovery.settle();
+  recovery.watch();
   const stopRefreshing = keepRefreshing(store);
   return {
     store,

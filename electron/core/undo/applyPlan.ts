@@ -1,6 +1,6 @@
 import { chunk } from 'es-toolkit';
 import { literal } from '../sql/bind.ts';
-import { type Cell, columnOf, digestOf, hasKeys, type TypedColumn } from '../sql/cells.ts';
+import { type Cell, cellLiteral, columnOf, digestOf, hasKeys, type TypedColumn } from '../sql/cells.ts';
 import { BATCH_ROWS } from '../sql/moduleConnection.ts';
 import { quoted } from '../sql/references.ts';
 import { literalsOf, namesOf, Stage, updateJoin, valueLists } from '../sql/stage.ts';
@@ -30,8 +30,7 @@ async function remove(recording: Recording, shape: TableShape, reversals: readon
     );
 }
 
-async function update(recording: Recording, shape: TableShape, reversals: readonly Reversal[]): Promise<void> {
-  if (reversals.length === 0) return;
+async function updateTogether(recording: Recording, shape: TableShape, reversals: readonly Reversal[]): Promise<void> {
   // A row that does not set one of these columns gives it the value that it has.
   const set = shape.columns.filter(
     ({ name, isSetOnUpdate }) =>
@@ -41,9 +40,6 @@ async function update(recording: Recording, shape: TableShape, reversals: readon
   const columns = [...shape.key, ...set];
   const before = reversals.map(({ now }) => cellsIn(columns, now));
   const after = reversals.map(({ now, wanted }) => cellsIn(columns, { ...now, ...wanted }));
-  await using stage = await Stage.create(recording.connection, { shape, alias: shape.name }, columns);
-  await stage.add(columns, after);
-  const equal = (column: TypedColumn): string => `${columnOf(shape.name, column)} = ${columnOf(stage.name, column)}`;
   const region = hasKeys(shape.name, shape.key, before);
   const part = {
     ...layoutOf(shape, set),
@@ -52,6 +48,14 @@ async function update(recording: Recording, shape: TableShape, reversals: readon
     effect: 'change' as const,
     expected: { columns: columns.map(({ name }) => name), rows: after },
   };
+  if (reversals.length === 1) {
+    const cells = after[0]?.slice(shape.key.length) ?? [];
+    const values = set.map((column, at) => `${quoted(column.name)} = ${cellLiteral(column, cells[at] ?? null)}`);
+    return recordKnown(recording, shape, part, `UPDATE ${quoted(shape.name)} SET ${values} WHERE ${region}`);
+  }
+  await using stage = await Stage.create(recording.connection, { shape, alias: shape.name }, columns);
+  await stage.add(columns, after);
+  const equal = (column: TypedColumn): string => `${columnOf(shape.name, column)} = ${columnOf(stage.name, column)}`;
   await recordKnown(
     recording,
     shape,
@@ -81,8 +85,18 @@ function rowsToAdd(table: TablePlan, reversal: Reversal): Values[] {
   return isAddition(reversal) || table.displaced.has(reversal.id) ? [row] : [];
 }
 
+/** `isShortOfSpace` changes rows one by one, which is slow but needs no temporary table. */
+type Applying = { signal?: AbortSignal; isShortOfSpace?: boolean };
+
 /** Removes, then changes, then adds, so that every unique value is free by the time that it is needed. */
-export async function applyPlan(recording: Recording, plan: UndoPlan, signal?: AbortSignal): Promise<void> {
+export async function applyPlan(
+  recording: Recording,
+  plan: UndoPlan,
+  { signal, isShortOfSpace }: Applying,
+): Promise<void> {
+  const update = async (shape: TableShape, reversals: Reversal[]): Promise<void> => {
+    for (const some of chunk(reversals, isShortOfSpace ? 1 : BATCH_ROWS)) await updateTogether(recording, shape, some);
+  };
   for (const table of plan.tables.values()) {
     const { shape, displaced } = table;
     const phases = [
@@ -94,7 +108,6 @@ export async function applyPlan(recording: Recording, plan: UndoPlan, signal?: A
         ),
       (reversals: Reversal[]) =>
         update(
-          recording,
           shape,
           reversals.filter(
             (reversal) => reversal.now && reversal.wanted && !reversal.copies && !displaced.has(reversal.id),
@@ -113,6 +126,6 @@ export async function applyPlan(recording: Recording, plan: UndoPlan, signal?: A
         await phase(reversals);
       }
     }
-    for (const reversals of chunk(table.renumbering, BATCH_ROWS)) await update(recording, shape, reversals);
+    await update(shape, table.renumbering);
   }
 }

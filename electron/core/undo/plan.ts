@@ -3,11 +3,10 @@ import type { ConflictKind } from '../../../shared/writes/changes.ts';
 import type { TypedColumn } from '../sql/cells.ts';
 import type { TableShape } from '../sql/tableShape.ts';
 import type { Values } from '../writes/net.ts';
-import { pack, unpack } from '../writes/parts.ts';
+import { rowName } from '../writes/things.ts';
+import { Backlog } from './backlog.ts';
 
 const SHOWN_CONFLICTS = 100;
-/** Further reversals wait deflated, so that a large undo takes little memory. */
-const PLAIN_REVERSALS = 60_000;
 
 /**
  * One row's way back. `now` is null for a row to add, and `wanted` for one to remove; otherwise `wanted` holds just the
@@ -15,6 +14,7 @@ const PLAIN_REVERSALS = 60_000;
  */
 export type Reversal = {
   id: string;
+  thing: string;
   now: Values | null;
   wanted: Values | null;
   copies?: [now: number, wanted: number];
@@ -41,19 +41,17 @@ export class TablePlan {
   readonly moves = new Map<string, Move>();
   /** Run last, to put a tree or a list in order. */
   renumbering: Reversal[] = [];
-  readonly blocked = new Set<string>();
-  readonly batches: (Reversal[] | Buffer)[] = [];
+  readonly batches: (() => Reversal[])[] = [];
+  readonly #keptThings: ReadonlySet<string>;
 
-  constructor(shape: TableShape) {
+  constructor(shape: TableShape, keptThings: ReadonlySet<string>) {
     this.shape = shape;
+    this.#keptThings = keptThings;
   }
 
-  /** The reversals that no conflict stands against. */
+  /** Those of the things that no conflict keeps. */
   *reversals(): Generator<Reversal[]> {
-    for (const batch of this.batches) {
-      const reversals = Array.isArray(batch) ? batch : unpack<Reversal[]>(batch);
-      yield this.blocked.size > 0 ? reversals.filter(({ id }) => !this.blocked.has(id)) : reversals;
-    }
+    for (const load of this.batches) yield load().filter(({ thing }) => !this.#keptThings.has(thing));
   }
 
   *eachReversal(): Generator<Reversal> {
@@ -69,43 +67,63 @@ export function isAddition({ now, copies }: Reversal): boolean {
   return copies ? copies[1] > copies[0] : now === null;
 }
 
-/** What an undo will do, and what stands in its way. */
-export class UndoPlan {
-  readonly tables = new Map<string, TablePlan>();
-  readonly conflicts: FoundConflict[] = [];
-  /** The key and the columns of each table that has conflicts, as its record has them. */
+/** What stands in the way of an undo, over all of its steps. */
+export class Conflicts {
+  /** The first ones. */
+  readonly shown: FoundConflict[] = [];
+  /** The things that stay as they are, with all their rows and files. */
+  readonly keptThings = new Set<string>();
+  /** The key and the columns of each table, as its record has them. */
   readonly kinds = new Map<string, { key: readonly string[]; columns: readonly TypedColumn[] }>();
-  readonly #conflicted = new Set<string>();
-  #reversals = 0;
+  readonly #rows = new Set<string>();
 
-  get conflictCount(): number {
-    return this.#conflicted.size;
-  }
-
-  addReversals(shape: TableShape, reversals: Reversal[]): void {
-    this.#reversals += reversals.length;
-    this.of(shape).batches.push(this.#reversals > PLAIN_REVERSALS ? pack(reversals) : reversals);
-  }
-
-  of(shape: TableShape): TablePlan {
-    const table = this.tables.get(shape.name) ?? new TablePlan(shape);
-    this.tables.set(shape.name, table);
-    return table;
+  get count(): number {
+    return this.#rows.size;
   }
 
   describe(table: string, key: readonly string[], columns: readonly TypedColumn[]): void {
     this.kinds.set(table, { key, columns: unionBy(columns, this.kinds.get(table)?.columns ?? [], ({ name }) => name) });
   }
 
-  addConflict(id: string, conflict: FoundConflict): void {
-    const name = `${conflict.table} ${id}`;
-    if (!this.#conflicted.has(name) && this.conflicts.length < SHOWN_CONFLICTS) this.conflicts.push(conflict);
-    this.#conflicted.add(name);
+  add(id: string, conflict: FoundConflict, keptThing: string | undefined): void {
+    if (!this.has(conflict.table, id) && this.shown.length < SHOWN_CONFLICTS) this.shown.push(conflict);
+    this.#rows.add(rowName(conflict.table, id));
+    if (keptThing !== undefined) this.keptThings.add(keptThing);
   }
 
-  /** Leaves a planned row as it is. */
-  block(table: TablePlan, { id, now, wanted }: Reversal, kind: ConflictKind, other?: string): void {
-    table.blocked.add(id);
-    this.addConflict(id, { kind, table: table.shape.name, row: { ...now, ...wanted }, other });
+  has(table: string, id: string): boolean {
+    return this.#rows.has(rowName(table, id));
+  }
+}
+
+/** What an undo, or one step of it, will do. */
+export class UndoPlan {
+  readonly tables = new Map<string, TablePlan>();
+  readonly conflicts: Conflicts;
+  /** The names of the rows that already are as they were before the call. */
+  readonly alreadyBack = new Set<string>();
+  readonly #backlog = new Backlog();
+
+  constructor(conflicts: Conflicts) {
+    this.conflicts = conflicts;
+  }
+
+  get conflictCount(): number {
+    return this.conflicts.count;
+  }
+
+  addReversals(shape: TableShape, reversals: Reversal[]): void {
+    this.of(shape).batches.push(this.#backlog.keep(reversals, reversals.length));
+  }
+
+  of(shape: TableShape): TablePlan {
+    const table = this.tables.get(shape.name) ?? new TablePlan(shape, this.conflicts.keptThings);
+    this.tables.set(shape.name, table);
+    return table;
+  }
+
+  /** Leaves a planned row as it is, and its whole thing with it. */
+  block(table: TablePlan, { id, thing, now, wanted }: Reversal, kind: ConflictKind, other?: string): void {
+    this.conflicts.add(id, { kind, table: table.shape.name, row: { ...now, ...wanted }, other }, thing);
   }
 }

@@ -1,17 +1,12 @@
 import { cellsOf, LookAlikes } from '../sql/cells.ts';
-import type { ForeignKey } from '../sql/foreignKeys.ts';
 import type { ModuleConnection } from '../sql/moduleConnection.ts';
 import { quoted } from '../sql/references.ts';
 import type { TableShape } from '../sql/tableShape.ts';
 import type { Values } from '../writes/net.ts';
+import { rowName } from '../writes/things.ts';
 import { isAddition, isRemoval, type Reversal, type UndoPlan } from './plan.ts';
-
-export type TableLink = Pick<ForeignKey, 'parentColumns' | 'childColumns'> & {
-  parent: TableShape;
-  child: TableShape;
-  /** Whether a row may come back without this parent, since it had none before. Undefined where that is not known. */
-  mayLack: ((key: string) => boolean) | undefined;
-};
+import type { Planning } from './planValues.ts';
+import type { TableLink } from './tableLinks.ts';
 
 /** Undefined where the row refers to nothing. */
 function keyIn(row: Values | null, names: readonly string[]): string | undefined {
@@ -84,42 +79,36 @@ export async function countPriorReferrers(
   connection: ModuleConnection,
   plan: UndoPlan,
   link: TableLink,
-): Promise<[string, number][]> {
-  return [...(await childrenLeft(connection, plan, link, isAddition))].map(([key, count]) => [
-    referenceName(link, key),
-    count,
-  ]);
+): Promise<Record<string, number>> {
+  const counts = await childrenLeft(connection, plan, link, isAddition);
+  return Object.fromEntries([...counts].map(([key, count]) => [referenceName(link, key), count]));
 }
 
 /** Blocks the removal of each row that others have come to refer to. */
-export async function planReferred(
-  connection: ModuleConnection,
-  plan: UndoPlan,
-  link: TableLink,
-  priorReferrers: Readonly<Record<string, number>>,
-): Promise<void> {
+export async function planReferred({ connection, plan, notes }: Planning, link: TableLink): Promise<void> {
   const table = plan.tables.get(link.parent.name);
   const counts = await childrenLeft(connection, plan, link, isRemoval);
   if (!table || counts.size === 0) return;
   countReversals(plan, link.child, link.childColumns, counts);
   for (const reversal of table.eachReversal()) {
     const key = isRemoval(reversal) ? keyIn(reversal.now, link.parentColumns) : undefined;
-    if (key !== undefined && (counts.get(key) ?? 0) > (priorReferrers[referenceName(link, key)] ?? 0))
+    if (key !== undefined && (counts.get(key) ?? 0) > (notes.priorReferrers[referenceName(link, key)] ?? 0))
       plan.block(table, reversal, 'referred', link.child.name);
   }
 }
 
 /** Blocks each row that would refer to a row that is gone. */
-export async function planOrphaned(connection: ModuleConnection, plan: UndoPlan, link: TableLink): Promise<void> {
+export async function planOrphaned(planning: Planning, link: TableLink): Promise<void> {
+  const { connection, plan, removedParents } = planning;
   const table = plan.tables.get(link.child.name);
   const { mayLack } = link;
-  if (!table || !mayLack) return;
+  if (!table) return;
   const needed = (reversal: Reversal): string | undefined =>
     link.childColumns.some((name) => reversal.wanted?.[name] !== undefined)
       ? keyIn(finalRow(reversal), link.childColumns)
       : undefined;
   const counts = new Map<string, number>();
-  for (const reversals of table.reversals()) {
+  for (const reversals of mayLack ? table.reversals() : []) {
     const referring = reversals.filter((reversal) => needed(reversal) !== undefined);
     for (const reversal of referring) counts.set(needed(reversal) ?? '', 0);
     const rows = referring.map((reversal) => finalRow(reversal) ?? {});
@@ -127,11 +116,12 @@ export async function planOrphaned(connection: ModuleConnection, plan: UndoPlan,
       counts.set(key, count);
   }
   countReversals(plan, link.parent, link.parentColumns, counts);
-  // These were missing when the call ended only because it had removed them.
-  const keptOut = plan.tables.get(link.parent.name)?.blocked;
   for (const reversal of table.eachReversal()) {
     const key = needed(reversal);
-    if (key === undefined || (counts.get(key) ?? 0) > 0) continue;
-    if (!mayLack(key) || keptOut?.has(key)) plan.block(table, reversal, 'orphaned', link.parent.name);
+    if (key === undefined) continue;
+    // The call removed this parent, and it does not return. A row that has its id now is another.
+    const staysRemoved = plan.conflicts.keptThings.has(removedParents.get(rowName(link.parent.name, key)) ?? '');
+    const isGone = mayLack && (counts.get(key) ?? 0) <= 0 && !mayLack(key);
+    if (staysRemoved || isGone) plan.block(table, reversal, 'orphaned', link.parent.name);
   }
 }

@@ -1,11 +1,9 @@
 import { groupBy, layOut } from '../../../shared/registry/tree.ts';
 import { LookAlikes } from '../sql/cells.ts';
-import type { ModuleConnection } from '../sql/moduleConnection.ts';
-import type { Notes } from '../writes/callRecord.ts';
 import { idOf, type Values } from '../writes/net.ts';
 import { readValues, TREE_COLUMNS, treeSum } from '../writes/trees.ts';
-import { isRemoval, type Reversal, type TablePlan, type UndoPlan } from './plan.ts';
-import { placeColumn } from './planValues.ts';
+import { isRemoval, type Reversal, type TablePlan } from './plan.ts';
+import { type Planning, placeColumn } from './planValues.ts';
 import { restoredOrder } from './restoredOrder.ts';
 
 type Rows = Map<string, Values>;
@@ -50,18 +48,20 @@ function restoredLists(
 }
 
 function renumbered(id: string, row: Values, wanted: Values): Reversal[] {
-  return Object.entries(wanted).some(([name, cell]) => row[name] !== cell) ? [{ id, now: row, wanted }] : [];
+  return Object.entries(wanted).some(([name, cell]) => row[name] !== cell) ? [{ id, thing: '', now: row, wanted }] : [];
 }
 
 async function planTree(
-  connection: ModuleConnection,
-  plan: UndoPlan,
+  { connection, plan, locksRows }: Planning,
   table: TablePlan,
   scope: readonly string[],
   sum: string,
 ) {
   const { shape } = table;
-  const present = byId(table, await readValues(connection, { shape, alias: shape.name }, [...TREE_COLUMNS, ...scope]));
+  const present = byId(
+    table,
+    await readValues(connection, { shape, alias: shape.name }, [...TREE_COLUMNS, ...scope], 'TRUE', locksRows),
+  );
   const restored = afterReversals(table, present);
   if (treeSum(restored.values()) === sum) return;
   const nodes = restoredLists(table, present, restored, [...scope, 'tindex'], 'absindex')
@@ -80,14 +80,21 @@ async function planTree(
   );
 }
 
-async function planLists(connection: ModuleConnection, table: TablePlan, scope: readonly string[]): Promise<void> {
+async function planLists(
+  { connection, locksRows }: Planning,
+  table: TablePlan,
+  scope: readonly string[],
+): Promise<void> {
   const { shape } = table;
   const target = { shape, alias: shape.name };
   const columns = shape.columns.filter(({ name }) => scope.includes(name));
   const lists = new LookAlikes(columns);
   for (const { now, wanted } of table.eachReversal())
     lists.add([columns.map(({ name }) => ({ ...now, ...wanted })[name] ?? null)]);
-  const present = byId(table, await readValues(connection, target, ['pos', ...scope], lists.condition(shape.name)));
+  const present = byId(
+    table,
+    await readValues(connection, target, ['pos', ...scope], lists.condition(shape.name), locksRows),
+  );
   const restored = afterReversals(table, present);
   table.renumbering = restoredLists(table, present, restored, scope, 'pos').flatMap((ids) => {
     const rows = ids.map((id) => restored.get(id) ?? {});
@@ -102,18 +109,14 @@ async function planLists(connection: ModuleConnection, table: TablePlan, scope: 
 }
 
 /** Keeps a tree or a list valid where others have moved its rows since, and keeps their moves. */
-export async function planOrder(
-  connection: ModuleConnection,
-  plan: UndoPlan,
-  table: TablePlan,
-  notes: Notes,
-): Promise<void> {
+export async function planOrder(planning: Planning, table: TablePlan): Promise<void> {
+  const { notes } = planning;
   const { name, names } = table.shape;
   const place = placeColumn(table.shape, notes);
   // A workspace holds a tree for each person.
   const scope = notes.scopes[name] ?? (table.shape.key.length > 1 && names.includes('user_id') ? ['user_id'] : []);
   const sum = notes.trees[name];
   table.renumbering = [];
-  if (place === 'absindex' && sum) await planTree(connection, plan, table, scope, sum);
-  if (place === 'pos') await planLists(connection, table, scope);
+  if (place === 'absindex' && sum) await planTree(planning, table, scope, sum);
+  if (place === 'pos') await planLists(planning, table, scope);
 }

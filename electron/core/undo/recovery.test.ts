@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, describe, expect, test, vi } from 'vitest';
 import { clientOf } from '../../client/direct.ts';
 import { startRelay } from '../../testing/databaseRelay.ts';
+import { FULL } from '../../testing/full.ts';
 import { CLI } from '../../testing/runCli.ts';
 import { sandboxOf, wordsOf } from '../../testing/sandbox.ts';
 import { startTestStore, type TestStore } from '../../testing/testStore.ts';
@@ -64,14 +65,14 @@ describe.each(['MyISAM', 'InnoDB'] as const)('all or nothing on %s', (engine) =>
     };
   }
 
-  /** Cuts `work` off after each number of requests in turn, until it gets through. Gives how many cuts it took. */
+  /** Cuts `work` off after more and more requests, until it gets through. Gives how many that took. */
   async function cutEverywhere(
     relay,
     prepare: () => Promise<unknown>,
     work: (prepared) => Promise<boolean>,
     check: (isDone: boolean) => Promise<void>,
   ) {
-    for (let requests = 0; ; requests++) {
+    for (let requests = 0; ; requests += FULL ? 1 : 7) {
       relay.cutAfter(Infinity);
       const prepared = await prepare();
       relay.cutAfter(requests);
@@ -101,8 +102,7 @@ describe.each(['MyISAM', 'InnoDB'] as const)('all or nothing on %s', (engine) =>
 
     const written = () => reset().then(() => shop.run(unit, 'CmdTry'));
     const undo = async ({ written }) => (await doomed.client.call('undo.run', { of: [written.call] })).state === 'done';
-    if (engine === 'MyISAM')
-      expect(await cutEverywhere(doomed.relay, written, undo, isWhole(before, after))).toBeGreaterThan(20);
+    expect(await cutEverywhere(doomed.relay, written, undo, isWhole(before, after))).toBeGreaterThan(20);
   });
 
   test("what the shop writes between a cut and the recovery is not taken for the call's", async () => {
@@ -245,7 +245,7 @@ describe.each(['MyISAM', 'InnoDB'] as const)('all or nothing on %s', (engine) =>
   });
 
   test.runIf(engine === 'MyISAM')(
-    'after kill -9 the next process takes the call back, and shows it as interrupted',
+    'after kill -9 an open Toolroom takes the call back unasked, and shows it as interrupted',
     async () => {
       const before = await state();
       const unit = await php.add(
@@ -255,9 +255,7 @@ describe.each(['MyISAM', 'InnoDB'] as const)('all or nothing on %s', (engine) =>
       await expect.poll(() => shop.rows('SELECT id FROM ms_item'), { timeout: 60_000 }).toEqual([]);
       child.kill('SIGKILL');
       await once(child, 'exit');
-      await expect
-        .poll(async () => JSON.parse((await tool.run('SELECT id FROM ms_item')).detail).seen[0], { timeout: 20_000 })
-        .toHaveLength(2);
+      await expect.poll(() => shop.rows('SELECT id FROM ms_item'), { timeout: 20_000 }).toHaveLength(2);
       expect(await state()).toEqual(before);
       expect(await shop.owner.call('activity.calls', { filter: { unit } })).toMatchObject([
         { verdict: 'interrupted', written: undefined },

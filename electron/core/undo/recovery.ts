@@ -1,6 +1,7 @@
 import type { Changes } from '../../../shared/writes/changes.ts';
 import { logError } from '../../base/log.ts';
 import type { CallEnd } from '../activity/callRows.ts';
+import { explainDatabaseError } from '../database/databaseErrors.ts';
 import { raw, type Sql, sql } from '../database/sql.ts';
 import type { SpareConnections } from '../sql/spareConnections.ts';
 import { closedGate } from '../store/gates.ts';
@@ -9,7 +10,7 @@ import type { Ledger } from '../writes/ledger.ts';
 import { prune } from '../writes/retention.ts';
 import { takeBack } from './takeBack.ts';
 
-const RETRY_MS = 2000;
+const WATCH_EVERY_MS = 2000;
 const PRUNE_EVERY_MS = 60_000;
 /** A call's own lock is free at once, unless the server has yet to notice that its link is dead. */
 const OWN_LOCK_SECONDS = 3;
@@ -28,12 +29,14 @@ export function hasCutOffCalls(store: Store): Sql {
 export class Recovery {
   readonly #store: Store;
   readonly #spares: SpareConnections;
-  /** This process's calls that could not be taken back at once. */
-  readonly #owed = new Set<number>();
-  #settling: Promise<void> | undefined;
-  #retry: NodeJS.Timeout | undefined;
+  /** This process's calls that `rollBack` is at work on. It knows why they failed, so `settle` leaves them to it. */
+  readonly #rollingBack = new Set<number>();
+  /** The calls whose failure to be taken back is in the log. */
+  readonly #logged = new Set<number>();
+  #settling = Promise.resolve();
+  #waiting: Promise<void> | undefined;
+  #watch: NodeJS.Timeout | undefined;
   #prunedAt = 0;
-  #isClosed = false;
 
   constructor(store: Store, spares: SpareConnections) {
     this.#store = store;
@@ -42,28 +45,33 @@ export class Recovery {
 
   /** Ends a call that must not stay. Gives what stays of it all the same, or undefined if it must wait for the database. */
   async rollBack(ledger: Ledger, end: CallEnd): Promise<Changes | undefined> {
-    await ledger.abandon();
     const id = ledger.id ?? 0;
-    const left = await this.#takeBack(id, ledger.holder, OWN_LOCK_SECONDS, end).catch(
-      (error: unknown) => void logError(error),
-    );
-    if (!left) this.#owed.add(id);
-    this.#retryIfOwed();
-    return left;
+    this.#rollingBack.add(id);
+    try {
+      await ledger.abandon();
+      return await this.#takeBack(id, ledger.holder, OWN_LOCK_SECONDS, end).catch((error) => this.#log(id, error));
+    } finally {
+      this.#rollingBack.delete(id);
+    }
   }
 
-  /** Never fails: a call that cannot be taken back now is tried again by the next. */
+  /** Takes back the calls that were cut off before now. It never fails: what cannot be done yet is tried the next time. */
   settle(): Promise<void> {
-    this.#settling ??= this.#settle()
-      .catch((error: unknown) => void logError(error))
-      .finally(() => {
-        this.#settling = undefined;
-        this.#retryIfOwed();
-      });
+    this.#waiting ??= this.#settling.then(() => {
+      this.#waiting = undefined;
+      return this.#settle().catch((error: unknown) => void (explainDatabaseError(error) ?? logError(error)));
+    });
+    this.#settling = this.#waiting;
     return this.#settling;
   }
 
-  /** `isDue` after a large record. Otherwise once a minute is enough. */
+  /** Settles now and every few seconds, so that a killed call's writes do not stay live while any Toolroom is open. */
+  watch(): void {
+    void this.settle();
+    this.#watch = setInterval(() => this.settle(), WATCH_EVERY_MS).unref();
+  }
+
+  /** Drops old records, at most once a minute unless `isDue`, as it is after a large one. */
   async prune(isDue = false): Promise<void> {
     if (!isDue && Date.now() - this.#prunedAt < PRUNE_EVERY_MS) return;
     this.#prunedAt = Date.now();
@@ -71,8 +79,7 @@ export class Recovery {
   }
 
   async close(): Promise<void> {
-    this.#isClosed = true;
-    clearTimeout(this.#retry);
+    clearInterval(this.#watch);
     await this.#settling;
   }
 
@@ -80,18 +87,13 @@ export class Recovery {
     const store = this.#store;
     if (closedGate(store)) return;
     const calls = await store.own.rows<{ id: string; holder: string }>(sql`${cutOffCalls(store)} ORDER BY id DESC`);
-    for (const { id, holder } of calls) {
-      await this.#takeBack(Number(id), holder, 0).catch((error: unknown) => void logError(error));
-    }
-    for (const id of this.#owed) {
-      if (!(await store.db.first(sql`SELECT 1 FROM {DBNICK}_toolroom_call WHERE id = ${id} AND verdict = 'running'`)))
-        this.#owed.delete(id);
-    }
+    for (const { id, holder } of calls.filter((call) => !this.#rollingBack.has(Number(call.id))))
+      await this.#takeBack(Number(id), holder, 0).catch((error) => this.#log(Number(id), error));
   }
 
-  #retryIfOwed(): void {
-    clearTimeout(this.#retry);
-    if (this.#owed.size > 0 && !this.#isClosed) this.#retry = setTimeout(() => this.settle(), RETRY_MS).unref();
+  #log(id: number, error: unknown): undefined {
+    if (!this.#logged.has(id)) logError(error);
+    this.#logged.add(id);
   }
 
   async #takeBack(id: number, holder: string, seconds: number, end?: CallEnd): Promise<Changes | undefined> {

@@ -1,38 +1,73 @@
+import { Refusal } from '../../../shared/util/refusal.ts';
 import type { PhpPool } from '../php/pool.ts';
+import { Halt } from '../sql/session.ts';
 import type { Context } from '../store/context.ts';
+import { CallRecord, NOTES } from '../writes/callRecord.ts';
+import type { FileWrite } from '../writes/files.ts';
 import type { Ledger } from '../writes/ledger.ts';
 import type { StoredRecord } from '../writes/storedRecord.ts';
 import { applyPlan } from './applyPlan.ts';
+import { UndoPlan } from './plan.ts';
 import { countPriorReferrers } from './planLinks.ts';
-import { linksOf, lockTables, planFiles, planRestore, restoring } from './restore.ts';
+import { planSteps, type Restoring, restoring, takeStep } from './restore.ts';
+import { checkFiles, fileWrites, type Restorable, readWayBack, type WayBack } from './wayBack.ts';
+import { say } from './wordings.ts';
 
-/** Plans the way back and, given a ledger, takes it, all while no other writer reaches the tables. */
+/** `plan` has the conflicts and, unless it `isWritten`, the rows that would go back. The files are still to be written. */
+type Restored = { plan: UndoPlan; files: FileWrite[]; isWritten: boolean };
+
+/** Takes the steps, and stops before the first for which `mayWrite` is false. Gives how many it took. */
+async function takeSteps(
+  session: Restoring,
+  way: WayBack,
+  { record }: Ledger,
+  mayWrite: () => boolean,
+  signal: AbortSignal | undefined,
+): Promise<number> {
+  const { connection, catalog } = session;
+  for (const [at, step] of way.steps.entries()) {
+    await takeStep(session, way, step, async ({ plan, links, locksRows }) => {
+      if (!mayWrite()) return;
+      for (const link of links)
+        Object.assign(record.notes.priorReferrers, await countPriorReferrers(connection, plan, link));
+      // A transaction's writes do not last until its commit, so they are recorded in one go just before it.
+      const written = locksRows ? new CallRecord(undefined, { lastSeq: NOTES, notes: record.notes }) : record;
+      await applyPlan({ connection, record: written, shapeOf: catalog.shapeOf, locksRows }, plan, { signal });
+      if (locksRows) await record.append(written).then(() => record.flush());
+    });
+    if (!mayWrite()) return at;
+  }
+  return way.steps.length;
+}
+
+/** Plans the way back and, given a ledger, takes it. */
 export function restoreCalls(
-  context: Context<{ php: PhpPool }>,
-  stored: StoredRecord,
+  { store, php, signal }: Context<{ php: PhpPool }>,
+  stored: StoredRecord & Pick<Restorable, 'only'>,
   ids: number[],
   ledger: Ledger | undefined,
   skipConflicts: boolean,
-) {
-  const { store, php, signal } = context;
-  const { parts, notes } = stored;
+): Promise<Restored> {
   return restoring(store, php.connections, async (session) => {
-    const { connection, catalog } = session;
-    const links = await linksOf(session, stored, true);
-    if (ledger)
-      await lockTables(
-        session,
-        parts.map(({ table }) => table),
-        links,
-      );
-    const plan = await planRestore(session, stored, links, false);
-    const files = await planFiles(store, store.db, plan, notes, ids);
-    const isWritten = ledger !== undefined && (plan.conflictCount === 0 || skipConflicts);
-    if (!isWritten) return { plan, files, isWritten };
-    const { record } = ledger;
-    for (const link of links)
-      Object.assign(record.notes.priorReferrers, Object.fromEntries(await countPriorReferrers(connection, plan, link)));
-    await applyPlan({ connection, record, shapeOf: catalog.shapeOf }, plan, signal);
-    return { plan, files, isWritten };
+    const way = await readWayBack(session, { ...stored, isRollback: false });
+    const mayWrite = (): boolean => skipConflicts || way.conflicts.count === 0;
+    const result = (plan: UndoPlan, isWritten: boolean): Restored => ({
+      plan,
+      files: fileWrites(store.db, way, ids),
+      isWritten,
+    });
+    await checkFiles(store, way);
+    const isLong = way.steps.length > 1;
+    // A conflict in the last step must be known before the first is written. This look takes no lock.
+    if (!ledger || (isLong && !skipConflicts)) {
+      const plan = await planSteps(session, way, way.steps);
+      if (!ledger || !mayWrite()) return result(plan, false);
+    }
+    const taken = await takeSteps(session, way, ledger, mayWrite, signal);
+    if (taken === 0) return result(await planSteps(session, way, way.steps), false);
+    if (isLong) await checkFiles(store, way);
+    if (mayWrite()) return result(new UndoPlan(way.conflicts), true);
+    // Whoever holds the ledger rolls back the steps that were taken.
+    throw new Halt('crashed', say.changedMeanwhile.en, new Refusal('conflict', say.changedMeanwhile));
   });
 }

@@ -37,7 +37,7 @@ async function showConflict(
   plan: UndoPlan,
   { kind, table, row, other, was }: FoundConflict,
 ): Promise<Conflict> {
-  const kinds = { table, key: [], columns: [], ...plan.kinds.get(table) };
+  const kinds = { table, key: [], columns: [], ...plan.conflicts.kinds.get(table) };
   const [named = row] = await withNames(store, kinds, [row]);
   const [now, before, after] = [row, was?.before ?? {}, was?.after ?? {}].map((values) =>
     shownValues(store, kinds, values, named),
@@ -61,6 +61,6 @@ async function showConflict(
 
 export async function showConflicts(store: Store, plan: UndoPlan): Promise<Conflict[]> {
   const conflicts: Conflict[] = [];
-  for (const conflict of plan.conflicts) conflicts.push(await showConflict(store, plan, conflict));
+  for (const conflict of plan.conflicts.shown) conflicts.push(await showConflict(store, plan, conflict));
   return conflicts;
 }

@@ -7,14 +7,19 @@ import type { SpareConnections } from '../sql/spareConnections.ts';
 import { bareName } from '../sql/tableNames.ts';
 import { isLiveFolder, type Store } from '../store/store.ts';
 import { afterWrite } from '../storefront/afterWrite.ts';
-import { CallRecord } from '../writes/callRecord.ts';
+import { CallRecord, type PartSink } from '../writes/callRecord.ts';
 import { writeFiles } from '../writes/files.ts';
+import { isOutOfSpace } from '../writes/outOfSpace.ts';
 import { dropRecord } from '../writes/retention.ts';
 import { readPartBody, readRecord, writeParts } from '../writes/storedRecord.ts';
-import { changesOf } from '../writes/summary.ts';
+import { Summary } from '../writes/summary.ts';
+import { rowName } from '../writes/things.ts';
 import { applyPlan } from './applyPlan.ts';
-import { linksOf, lockTables, planFiles, planRestore, restoring } from './restore.ts';
+import type { UndoPlan } from './plan.ts';
+import { restoring, takeStep } from './restore.ts';
 import { settlePending } from './settlePending.ts';
+import type { RestoreStep } from './steps.ts';
+import { checkFiles, fileWrites, readWayBack, type WayBack } from './wayBack.ts';
 
 const INTERRUPTED: CallEnd = { verdict: 'interrupted', reason: '', ms: 0 };
 
@@ -34,9 +39,78 @@ async function repairAfterRestart(
     );
 }
 
+/** Where the way back is recorded: with the call's own record or, when the disk has no room, in memory. */
+function sinkFor(db: HeldConnection, id: number, isShortOfSpace: boolean): PartSink {
+  const unstored = new Map<number, Buffer>();
+  return {
+    async write(parts) {
+      if (!isShortOfSpace) return writeParts(db, id, parts);
+      for (const { seq, body } of parts) unstored.set(seq, body);
+    },
+    read: async (seq) => unstored.get(seq) ?? readPartBody(db, id, seq),
+  };
+}
+
+/** Adds to `stayed` the call's changes that this step has left in place. */
+function countStayed(stayed: Summary, step: RestoreStep, { conflicts, alreadyBack }: UndoPlan): void {
+  for (const batch of conflicts.count > 0 ? step.batches() : []) {
+    const changes = batch.changes.flatMap((change) => {
+      const { id, thing, before } = change;
+      if (conflicts.keptThings.has(thing)) return alreadyBack.has(rowName(batch.table, id)) ? [] : change;
+      // A removed row that has returned, but with a value that the call had a part in.
+      return conflicts.has(batch.table, id) ? { ...change, after: before } : [];
+    });
+    stayed.add({ ...batch, changes });
+  }
+}
+
+/** The way back is added to the call's own record, so that being cut off again loses nothing. */
+async function restoreRows(
+  store: Store,
+  spares: SpareConnections,
+  db: HeldConnection,
+  { id, at }: { id: number; at: number },
+  isShortOfSpace: boolean,
+): Promise<{ way: WayBack; stayed: Summary; tables: string[] }> {
+  const found = await readRecord(db, [id]);
+  const tables = [...new Set([...found.parts, ...found.pending].map(({ table }) => table))];
+  const record = new CallRecord(sinkFor(db, id, isShortOfSpace), found);
+  await repairAfterRestart(store, db, at, tables);
+  return restoring(store, spares, async (session) => {
+    const { connection, catalog } = session;
+    for (const { seq } of found.pending) await settlePending(session, record, seq);
+    await record.flush();
+    const parts = isShortOfSpace ? [...found.parts, ...record.parts] : (await readRecord(db, [id])).parts;
+    const way = await readWayBack(session, { parts, notes: found.notes, isRollback: true });
+    if (isLiveFolder(store)) await checkFiles(store, way);
+    const stayed = new Summary(undefined);
+    for (const step of way.steps) {
+      let written = record;
+      const plan = await takeStep(session, way, step, ({ plan, locksRows }) => {
+        // A transaction is recorded once it is committed, or a cut would leave its rows on record as taken back.
+        if (locksRows) written = new CallRecord();
+        return applyPlan({ connection, record: written, shapeOf: catalog.shapeOf, locksRows }, plan, {
+          isShortOfSpace,
+        });
+      });
+      if (written !== record) await record.append(written);
+      countStayed(stayed, step, plan);
+    }
+    return { way, stayed, tables };
+  }).finally(() => record.flush());
+}
+
+/** For a call that has ended already: by another process's recovery, or by a commit whose reply was lost. */
+async function stayedOfEnded(db: HeldConnection, id: number): Promise<Changes> {
+  const call = await db.first<{ written: string | null }>(
+    sql`SELECT written FROM {DBNICK}_toolroom_call WHERE id = ${id}`,
+  );
+  return call?.written ? JSON.parse(call.written) : NO_CHANGES;
+}
+
 /**
- * Takes back an unfinished call, whose lock `db` holds. The way back is added to the call's own record, so that being
- * cut off again loses nothing. Gives what stays: that which others have built on, and that which has no record.
+ * Takes back an unfinished call, whose lock `db` holds. Gives what stays: the things that others have worked on since,
+ * and what has no record. Undefined while its files wait for a process that has the live folder.
  */
 export async function takeBack(
   store: Store,
@@ -44,38 +118,25 @@ export async function takeBack(
   db: HeldConnection,
   id: number,
   end?: CallEnd,
-): Promise<Changes> {
+): Promise<Changes | undefined> {
   const call = await db.first<{ at: string; params: string }>(
     sql`SELECT at, params FROM {DBNICK}_toolroom_call WHERE id = ${id} AND holder IS NOT NULL`,
   );
-  if (!call) return NO_CHANGES;
-  const found = await readRecord(db, [id]);
-  const { notes } = found;
-  const tables = [...new Set([...found.parts, ...found.pending].map(({ table }) => table))];
-  const record = new CallRecord(
-    { write: (parts) => writeParts(db, id, parts), read: (seq) => readPartBody(db, id, seq) },
-    found,
-  );
-  await repairAfterRestart(store, db, Number(call.at), tables);
-  const plan = await restoring(store, spares, async (session) => {
-    for (const { seq } of found.pending) await settlePending(session, record, seq);
-    await record.flush();
-    const { parts } = await readRecord(db, [id]);
-    // Within the moments of a failure, a row that seems to refer to an added one did so before the call.
-    const links = await linksOf(session, { parts, notes }, end === undefined);
-    await lockTables(session, tables, links);
-    const planned = await planRestore(session, { parts, notes }, links, true);
-    await applyPlan({ connection: session.connection, record, shapeOf: session.catalog.shapeOf }, planned);
-    return planned;
-  }).finally(() => record.flush());
+  if (!call) return stayedOfEnded(db, id);
+  const restore = (isShortOfSpace: boolean) =>
+    restoreRows(store, spares, db, { id, at: Number(call.at) }, isShortOfSpace);
+  const { way, stayed, tables } = await restore(false).catch((error: unknown) => {
+    if (isOutOfSpace(error)) return restore(true);
+    throw error;
+  });
+  const { notes, conflicts } = way;
   if (notes.files.length > 0 && !isLiveFolder(store)) {
-    // The files wait for a process that has the live folder.
     await db.run(sql`UPDATE {DBNICK}_toolroom_call SET verdict = 'interrupted' WHERE id = ${id}`);
-    return NO_CHANGES;
+    return undefined;
   }
-  await writeFiles(store, await planFiles(store, db, plan, notes, [id]));
-  const parts = plan.conflictCount > 0 ? (await readRecord(db, [id])).parts : [];
-  const left = await changesOf(store, { parts, notes: { ...notes, files: [] } }, undefined);
+  await writeFiles(store, fileWrites(db, way, [id]));
+  const keptFiles = way.files.filter(({ thing }) => conflicts.keptThings.has(thing));
+  const left = await stayed.changes(store, keptFiles, notes.unrecorded);
   await afterWrite(
     store,
     tables.map((table) => bareName(store, table)),
@@ -90,6 +151,6 @@ export async function takeBack(
     end ?? INTERRUPTED,
     isUnchanged(left) ? undefined : { counts: left, bytes: Number(bytes) },
   );
-  if (left.tables.length === 0) await dropRecord(db, id);
+  if (left.tables.length + keptFiles.length === 0) await dropRecord(db, id);
   return left;
 }

@@ -3,9 +3,11 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { layOut } from '../../../shared/registry/tree.ts';
+import { FULL } from '../../testing/full.ts';
 import { sandboxOf, wordsOf } from '../../testing/sandbox.ts';
 import { startTestStore, type TestStore } from '../../testing/testStore.ts';
 import { addSqlTool, agentOf, checksums } from '../../testing/writes.ts';
+import { writeOption } from '../store/options.ts';
 
 let shop: TestStore;
 let tool: Awaited<ReturnType<typeof addSqlTool>>;
@@ -89,7 +91,7 @@ test('a value changed since is a conflict: nothing is written until a person ski
   expect(await tool.undo(call, { rehearse: true })).toMatchObject({
     state: 'rehearsed',
     conflicts,
-    changes: { tables: [{ changed: 2 }] },
+    changes: { tables: [{ changed: 1 }] },
   });
   expect(await tool.undo(call)).toMatchObject({ state: 'conflicts', conflictCount: 1 });
   await expect(agentOf(shop).call('undo.run', { of: [call.written.call], skipConflicts: true })).rejects.toThrow(
@@ -98,7 +100,7 @@ test('a value changed since is a conflict: nothing is written until a person ski
   expect(await brands()).toEqual(['1,x,0.00', '2,x,5.00']);
 
   await tool.undo(call, { skipConflicts: true });
-  expect(await brands()).toEqual(['1,Oak,10.00', '2,Elm,5.00']);
+  expect(await brands()).toEqual(['1,Oak,10.00', '2,x,5.00']);
   await expect(tool.undo(call)).rejects.toThrow('undone already');
 });
 
@@ -386,6 +388,14 @@ test('cascades of foreign keys are recorded, and a row does not come back withou
   ]);
 });
 
+test("a call that only just fitted the record's size can be undone", async () => {
+  await shop.addTables({ full: 'id INT PRIMARY KEY, raw MEDIUMBLOB' });
+  const call = await act(`$m->SqlInsert(0, 'ms_full', ['id' => 1, 'raw' => random_bytes(1_200_000)]);`);
+  await writeOption(shop.db, 'recordLimits', { days: 30, megabytes: 1 });
+  const undone = await tool.undo(call).finally(() => shop.owner.call('undo.setLimits', { megabytes: 1024 }));
+  expect([undone.state, await shop.rows('SELECT id FROM ms_full')]).toEqual(['done', []]);
+});
+
 test('the oldest records go first, and a call too large for the limit is refused whole', async () => {
   const fill = (id: number, size: number) =>
     act(`$m->SqlInsert(0, 'ms_wide', ['id' => ${id}, 'raw' => random_bytes(${size})]);`);
@@ -451,7 +461,7 @@ describe('trees and lists', () => {
         if (later.length === 0) expect(await checksums(shop, ['branch'])).toEqual(sums);
       },
     );
-    await fc.assert(property, { seed: 14, endOnFailure: true, numRuns: Number(process.env.TOOLROOM_RUNS ?? 50) });
+    await fc.assert(property, { seed: 14, endOnFailure: true, numRuns: FULL ? 100 : 12 });
   });
 
   test('a list gets its own numbers back, or its order where others have moved since', async () => {

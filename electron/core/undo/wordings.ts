@@ -65,6 +65,11 @@ export const say = {
     uk: `Скасування перервалося, і частина його змін могла лишитися. Перегляньте його в журналі. Причина: ${why.uk}`,
   }),
   limitUsedUp: untranslated('Another call has just used up the row limit, and nothing was undone. Call again.'),
+  changedMeanwhile: {
+    en: 'someone changed the same rows while the undo ran. Undo again to see the conflicts.',
+    ru: 'пока шёл откат, кто-то изменил те же строки. Повторите откат, чтобы увидеть конфликты.',
+    uk: 'поки тривав відкат, хтось змінив ті самі рядки. Повторіть відкат, щоб побачити конфлікти.',
+  },
   contentLost: (path: string) => ({
     en: `The record has lost the old content of files/${path}. Restore it from a backup.`,
     ru: `Прежнее содержимое files/${path} не сохранилось. Восстановите его из резервной копии.`,

@@ -41,6 +41,9 @@ export function emptyNotes(): Notes {
   return { files: [], unrecorded: [], commands: [], scopes: {}, trees: {}, priorReferrers: {}, dangling: [] };
 }
 
+/** Parts of one statement have one number. Those of earlier releases have none. */
+export type NumberedPart = SettledPart & { statement?: number };
+
 export type StoredPart = PartHead & { seq: number; isPending: boolean; body: Buffer };
 
 /** Where a real call's parts are kept. A rehearsal's stay in memory. */
@@ -64,6 +67,8 @@ export class CallRecord {
   #unsentBytes = 0;
   #sentNotes: string;
   #lastSeq: number;
+  /** The latest statement, numbered by its first part. All of its parts are added before any is settled. */
+  #statement = { seq: NOTES, hasRun: true };
   #writing = Promise.resolve();
   #timer: NodeJS.Timeout | undefined;
 
@@ -108,6 +113,7 @@ export class CallRecord {
   /** Notes rows that are about to be written. They are safe only after `flush`. */
   async addPending(part: PendingPart): Promise<number> {
     const seq = ++this.#lastSeq;
+    if (this.#statement.hasRun) this.#statement = { seq, hasRun: false };
     await this.#put({ ...NO_ROWS, table: part.table, seq, isPending: true }, pack(part));
     return seq;
   }
@@ -116,7 +122,9 @@ export class CallRecord {
   async settle(part: SettledPart, seq = ++this.#lastSeq): Promise<void> {
     const head = part.pairs.length > 0 ? headOf(part) : NO_ROWS;
     if (part.columns.some(isReference)) this.#referring.add(part.table);
-    await this.#put({ ...head, seq, isPending: false }, pack(part));
+    this.#statement.hasRun = true;
+    const numbered: NumberedPart = { ...part, statement: this.#statement.seq };
+    await this.#put({ ...head, seq, isPending: false }, pack(numbered));
     if (this.#sink) this.#timer ??= setTimeout(() => this.flush().catch(() => {}), WAIT_MS);
   }
 
@@ -124,6 +132,11 @@ export class CallRecord {
   async forgetSince(seq: number, isRolledBack: (table: string) => boolean): Promise<void> {
     for (const entry of [...this.#entries.values()].filter((entry) => entry.seq > seq && isRolledBack(entry.table)))
       await this.settle({ table: entry.table, columns: [], keyLength: 0, pairs: [] }, entry.seq);
+  }
+
+  /** Adds what another record, kept in memory, has settled. */
+  async append(other: CallRecord): Promise<void> {
+    for (const part of other.parts) await this.settle(await part.load());
   }
 
   noteUnrecorded(what: string): void {

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { UNDO } from '../../../shared/api/activity.ts';
 import { MIB } from '../../../shared/util/limits.ts';
 import { messageOf } from '../../../shared/util/refusal.ts';
 import { type Changes, countsOf, isUnchanged } from '../../../shared/writes/changes.ts';
@@ -10,6 +11,7 @@ import { Halt } from '../sql/session.ts';
 import { putBlob } from '../store/blobs.ts';
 import { requireState, type Store } from '../store/store.ts';
 import { CallRecord, type StoredPart } from './callRecord.ts';
+import { isOutOfSpace } from './outOfSpace.ts';
 import { blobOwner, dropRecord, readLimits } from './retention.ts';
 import { readPartBody, writeParts } from './storedRecord.ts';
 
@@ -124,7 +126,8 @@ export class Ledger {
       const db = await this.connect();
       const megabytes = (bytes + this.#blobBytes) / MIB;
       if (megabytes > 1) this.#limitMegabytes ??= (await readLimits(db)).megabytes;
-      if (megabytes > (this.#limitMegabytes ?? 1))
+      // An undo's record is about as large as those that it takes back, which may only just have fitted.
+      if (megabytes > (this.#limitMegabytes ?? 1) && this.#start.command !== UNDO)
         throw new Halt(
           'crashed',
           `its record would pass the ${this.#limitMegabytes} MB that are kept for undo. Change fewer rows in one call, or ask the owner to raise that size in Activity`,
@@ -132,6 +135,11 @@ export class Ledger {
       await write(db);
     } catch (error) {
       if (error instanceof Halt) throw error;
+      if (isOutOfSpace(error))
+        throw new Halt(
+          'crashed',
+          "the database's disk is full, so its record could not be written. Ask the host to free some space",
+        );
       throw new Halt(
         'crashed',
         `its record could not be written, so it may not write (${messageOf(error)}; log entry ${logError(error)})`,

@@ -1,5 +1,6 @@
 import { groupBy } from '../../../shared/registry/tree.ts';
 import type { Cell, TypedColumn } from '../sql/cells.ts';
+import type { NumberedPart } from './callRecord.ts';
 import { keyOf, type PartHandle, type RowPair, type SettledPart } from './parts.ts';
 
 /** A set of parts with more rows than this is gone through several times, for a share of its rows each time. */
@@ -8,7 +9,14 @@ const ROWS_AT_ONCE = 100_000;
 export type Values = Record<string, Cell>;
 
 /** All that some statements did to one row. A changed row holds its key and the columns that differ. */
-export type RowChange = { id: string; before: Values | null; after: Values | null; copies?: RowPair[2] };
+export type RowChange = {
+  id: string;
+  before: Values | null;
+  after: Values | null;
+  copies?: RowPair[2];
+  /** The values that someone else gave the row between two of those statements. */
+  between?: Values;
+};
 
 export type ChangeBatch = { table: string; key: string[]; columns: TypedColumn[]; changes: RowChange[] };
 
@@ -35,31 +43,31 @@ function changeOf({ columns, keyLength }: SettledPart, [before, after, copies]: 
   return change;
 }
 
-/**
- * Two changes of one row as one. Where the second did not start from what the first left, someone else wrote in
- * between: the first is then overwritten already, and their value is the one to go back to.
- */
-function merged(first: RowChange, second: RowChange): RowChange {
+/** Two changes of one row as one. Where the second did not start from what the first left, someone else wrote in between. */
+function merged(first: RowChange, second: RowChange, isOneStatement: boolean): RowChange {
   if (first.copies && second.copies) {
     const [[was, then], [since, is]] = [first.copies, second.copies];
     return was === since && then === is ? second : { ...second, copies: [Math.max(0, since - (then - was)), is] };
   }
-  if (!first.after && !second.before) return { ...second, before: first.before };
-  if (!first.after || !second.before) return second;
+  if (!second.before) return first.after ? second : { ...first, after: second.after };
+  // A statement that reaches a row in two ways, as a self-join may, has the same change on record twice.
+  if (isOneStatement && !first.after && !second.after) return first;
+  const isRepeat = (name: string): boolean => isOneStatement && first.after?.[name] === second.after?.[name];
+  // The first removed the row, so the one that the second found is someone else's altogether.
+  if (!first.after) return { ...second, between: second.before };
+  let { between } = first;
+  for (const [name, cell] of Object.entries(second.before))
+    if (name in first.after && first.after[name] !== cell && !isRepeat(name)) between = { ...between, [name]: cell };
   const after = second.after && { ...first.after, ...second.after };
-  if (!first.before) return { ...second, before: null, after };
-  const before = { ...first.before, ...second.before };
-  for (const [name, cell] of Object.entries(first.before))
-    if (first.after[name] === second.before[name]) before[name] = cell;
-  return { ...second, before, after };
+  return { ...second, before: first.before && { ...second.before, ...first.before }, after, between };
 }
 
-/** Leaves out the columns that ended as they began. Undefined when the whole row did. */
+/** Leaves out the columns that ended as they began, with nobody's write in between. Undefined when none is left. */
 function trimmed(change: RowChange, key: readonly string[]): RowChange | undefined {
-  const { before, after, copies } = change;
+  const { before, after, copies, between = {} } = change;
   if (copies) return copies[0] === copies[1] ? undefined : change;
   if (!before || !after) return before || after ? change : undefined;
-  const names = Object.keys(after).filter((name) => before[name] !== after[name]);
+  const names = Object.keys(after).filter((name) => before[name] !== after[name] || name in between);
   const picked = (values: Values): Values =>
     Object.fromEntries([...key, ...names].map((name) => [name, values[name] ?? null]));
   return names.length > 0 ? { ...change, before: picked(before), after: picked(after) } : undefined;
@@ -92,15 +100,17 @@ function rowsIn(parts: readonly PartHandle[]): number {
 }
 
 /** What these parts of one table came to, row by row. */
-export async function* netOf(parts: readonly PartHandle[]): AsyncGenerator<ChangeBatch> {
+export async function* netOf(parts: readonly (PartHandle & { callId?: number })[]): AsyncGenerator<ChangeBatch> {
   const shares = Math.ceil(rowsIn(parts) / ROWS_AT_ONCE);
   for (let share = 0; share < shares; share++) {
     const changes = new Map<string, RowChange>();
     const columns = new Map<string, TypedColumn>();
     const twice = new Set<string>();
+    const lastStatements = new Map<string, string>();
     let [table, key]: [string, string[]] = ['', []];
     for (const handle of parts) {
-      const part = await handle.load();
+      const part: NumberedPart = await handle.load();
+      const statement = `${handle.callId} ${part.statement}`;
       [table, key] = [part.table, part.columns.slice(0, part.keyLength).map(({ name }) => name)];
       for (const column of part.columns) columns.set(column.name, column);
       for (const pair of part.pairs) {
@@ -108,7 +118,8 @@ export async function* netOf(parts: readonly PartHandle[]): AsyncGenerator<Chang
         if (shareOf(change.id, shares) !== share) continue;
         const earlier = changes.get(change.id);
         if (earlier) twice.add(change.id);
-        changes.set(change.id, earlier ? merged(earlier, change) : change);
+        changes.set(change.id, earlier ? merged(earlier, change, lastStatements.get(change.id) === statement) : change);
+        lastStatements.set(change.id, statement);
       }
     }
     const net = [...changes.values()].flatMap((change) =>

@@ -18,12 +18,13 @@ export async function readValues(
   { shape, alias }: Pick<Target, 'shape' | 'alias'>,
   names: readonly string[],
   region = 'TRUE',
+  locksRows = false,
 ): Promise<Values[]> {
   const layout = layoutOf(
     shape,
     shape.columns.filter(({ name }) => names.includes(name)),
   );
-  return (await connection.cells(regionQuery({ ...layout, alias, region }))).map((row) =>
+  return (await connection.cells(regionQuery({ ...layout, alias, region }, locksRows))).map((row) =>
     valuesOf(layout.columns, row),
   );
 }
