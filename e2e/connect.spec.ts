@@ -3,10 +3,12 @@ import { join } from 'node:path';
 import type { Page } from '@playwright/test';
 import { parse as parseToml } from 'smol-toml';
 import { checkAgent } from '../electron/host/connect/checkAgent.ts';
+import { claudeDesktopFile } from '../electron/host/connect/claudeDesktopFile.ts';
 import { startServer } from '../electron/server/server.ts';
 import { startDemoStore } from '../electron/testing/demoStore.ts';
 import { scratchFolder } from '../electron/testing/testStore.ts';
 import { expect, expectAccessible, goTo, screenshots, sharedStore, test } from './fixtures.ts';
+import { smallScreenshot } from './shots.ts';
 
 const shop = sharedStore(() => startDemoStore({}, 1));
 
@@ -51,6 +53,14 @@ test('a copied configuration starts on this computer', async ({ page, openWindow
   await choose(page, 'Client', 'Codex');
   const [copied] = Object.values(parseToml(await configuration(page)).mcp_servers as object);
   expect(await checkAgent(copied)).toMatchObject({ login: 'manager' });
+
+  await choose(page, 'Client', 'Claude Desktop');
+  await expect(page.getByRole('heading', { name: await claudeDesktopFile() })).toBeVisible();
+  await screenshots(page, 'connect-claude');
+  await page.getByRole('combobox').last().click();
+  await page.getByRole('option').last().click();
+  await expect(page.getByText(String.raw`%LOCALAPPDATA%\Packages\Claude_*\LocalCache`)).toBeVisible();
+  await smallScreenshot(page, 'connect-claude');
 });
 
 test('the chosen employee stays after a visit to another screen', async ({ page, openWindow }) => {

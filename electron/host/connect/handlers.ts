@@ -1,6 +1,7 @@
 import { type AgentReport, type AgentRoute, agentLaunch, agentRemote } from '../../../shared/api/agentLaunch.ts';
 
 import { serverAddress } from '../../../shared/transport/serverAddress.ts';
+import { claudeDesktopFile } from './claudeDesktopFile.ts';
 import { launcherFor, type OpenStore } from './launcherFor.ts';
 
 type WithStore = { opened(): OpenStore };
@@ -12,4 +13,6 @@ export const connectHandlers = {
     const { place, ...launcher } = launcherFor(opened());
     return checkAgent(agentLaunch(launcher, place, route));
   },
+
+  'connect.claudeDesktopFile': (): Promise<string> => claudeDesktopFile(),
 };

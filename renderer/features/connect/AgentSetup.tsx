@@ -1,4 +1,5 @@
 import { Alert, Button, MenuItem, Stack, TextField, Typography } from '@mui/material';
+import { useQuery } from '@tanstack/react-query';
 import { attempt } from 'es-toolkit';
 import type { ReactNode } from 'react';
 import { type AgentRoute, agentLaunch, agentRemote } from '../../../shared/api/agentLaunch.ts';
@@ -11,6 +12,7 @@ import { type AgentClientId, agentClients, serverNameFor } from './agentClients.
 import { ConnectionCheck } from './ConnectionCheck.tsx';
 import { type Employee, EmployeePicker } from './EmployeePicker.tsx';
 import { t } from './messages.ts';
+import { claudeDesktopFileQuery } from './queries.ts';
 import { ReachWarning } from './ReachWarning.tsx';
 import { useSetup, type Way } from './state.ts';
 
@@ -24,11 +26,16 @@ type Props = {
 
 const ON_PATH: Launcher = { command: 'toolroom', args: [], env: {} };
 const PLACEHOLDERS = { url: 'https://SERVER-ADDRESS', key: 'PERSONAL-KEY' };
+const CLAUDE_FOLDERS = {
+  store: String.raw`%LOCALAPPDATA%\Packages\Claude_*\LocalCache\Roaming\Claude`,
+  windows: String.raw`%APPDATA%\Claude`,
+  mac: '~/Library/Application Support/Claude',
+};
 
 function Step({ title, children }: { title: string; children: ReactNode }): ReactNode {
   return (
     <Stack component="section" sx={{ gap: 1.25 }}>
-      <Typography variant="subtitle2" component="h2">
+      <Typography variant="subtitle2" component="h2" sx={{ overflowWrap: 'anywhere' }}>
         {title}
       </Typography>
       {children}
@@ -59,11 +66,15 @@ export function AgentSetup({ installation, employee, agentKey, onKeyChange, onIs
     shown.kind === 'url'
       ? client?.remote?.(remote)
       : client?.local(agentLaunch(launcher, installation?.place ?? '', shown));
+  const isClaudeHere = clientId === 'claudeDesktop' && way === 'here';
+  const { data: claudeFile } = useQuery({ ...claudeDesktopFileQuery, enabled: isClaudeHere });
+  const file = (isClaudeHere && claudeFile) || client?.file;
   const notes =
     client && entry
       ? [
           t(route.kind === 'direct' ? 'directNote' : way === 'url' && !key ? 'signInNote' : 'serverNote'),
           way === 'elsewhere' && t('pathNote'),
+          clientId === 'claudeDesktop' && !isClaudeHere && t('claudeFileNote', CLAUDE_FOLDERS),
           t('restartNote', { client: client.name }),
         ]
       : [t('connectorNote')];
@@ -138,12 +149,12 @@ export function AgentSetup({ installation, employee, agentKey, onKeyChange, onIs
         {route.kind === 'direct' && installation?.isOverridden && <Alert severity="warning">{t('overridden')}</Alert>}
       </Step>
 
-      <Step title={client && entry ? t('stepCopy', { file: client.file }) : t('stepAddress')}>
+      <Step title={client && entry ? t('stepCopy', { file }) : t('stepAddress')}>
         <CodeBlock
           text={client && entry ? client.write(serverNameFor(store.database), entry) : remote.url}
           label={t('configuration')}
         />
-        <Typography variant="caption" sx={{ color: 'text.secondary' }}>
+        <Typography variant="caption" sx={{ color: 'text.secondary', overflowWrap: 'anywhere' }}>
           {notes.filter(Boolean).join(' ')}
         </Typography>
       </Step>

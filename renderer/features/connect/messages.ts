@@ -45,6 +45,11 @@ export const t = defineMessages('connect', {
     ru: 'На компьютере агента нужна команда toolroom.',
     uk: 'На комп’ютері агента потрібна команда toolroom.',
   },
+  claudeFileNote: {
+    en: 'On Windows the file is in {{store}} if that folder exists, and otherwise in {{windows}}. On macOS it is in {{mac}}.',
+    ru: 'В Windows файл лежит в {{store}}, если такая папка есть, а иначе в {{windows}}. В macOS он лежит в {{mac}}.',
+    uk: 'У Windows файл лежить у {{store}}, якщо така тека є, а інакше в {{windows}}. У macOS він лежить у {{mac}}.',
+  },
   restartNote: {
     en: 'Keep the file’s other entries, then restart {{client}}.',
     ru: 'Сохраните остальные записи файла и перезапустите {{client}}.',

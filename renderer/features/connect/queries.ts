@@ -14,6 +14,11 @@ export const launcherQuery = queryOptions({
   queryFn: () => (hostKind === 'server' ? null : host('host.launcher', {})),
 });
 
+export const claudeDesktopFileQuery = queryOptions({
+  queryKey: ['launcher', 'claudeDesktopFile'],
+  queryFn: () => host('connect.claudeDesktopFile', {}),
+});
+
 export const readinessQuery = (login: string) =>
   queryOptions({
     queryKey: [...peopleQuery.queryKey, 'readiness', login],
