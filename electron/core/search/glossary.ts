@@ -25,7 +25,6 @@ export const SUBJECTS: readonly string[] = [
   'order purchase заказ замовлен',
   'client customer buyer клиент клієнт покупател покупц покупець',
   'review rating отзыв відгук рейтинг',
-  'sales revenue turnover продаж выручк виручк оборот',
 ];
 
 const THINGS: readonly string[] = [
@@ -62,6 +61,7 @@ const THINGS: readonly string[] = [
   'code article barcode код артикул штрихкод',
   'size размер розмір',
   'tree дерев',
+  'sales revenue turnover продаж выручк виручк оборот',
 ];
 
 export const MEANINGS: readonly string[] = [...ACTIONS, ...SUBJECTS, ...THINGS];
