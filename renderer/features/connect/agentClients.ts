@@ -66,7 +66,8 @@ const clients = {
       toToml({
         mcp_servers: { [server]: { ...entry, startup_timeout_sec: START_SECONDS, tool_timeout_sec: CALL_SECONDS } },
       }).trim(),
-    local: program,
+    // Codex begins without any other server that takes over a second to start. Ours starts even if its store is away.
+    local: (launch) => ({ ...program(launch), required: true }),
     remote: ({ url, headers }) => ({ url, http_headers: headers }),
   },
   cursor: {
