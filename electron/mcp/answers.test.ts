@@ -18,9 +18,9 @@ let server: StoreServer;
 let out: string;
 
 const bytesOf = (text: string) => Buffer.byteLength(JSON.stringify(text));
-const keyOf = async () => (await shop.owner.call('keys.issue', { name: 'Sample key', login: 'clerk' })).secret;
-const overHttp = async () => connectAgent(server.url, await keyOf());
-const overStdio = () => startAgent(['--store', shop.folder, '--as', 'clerk', '--out', out]);
+const keyOf = async (login = 'clerk') => (await shop.owner.call('keys.issue', { name: 'Sample key', login })).secret;
+const overHttp = async (login?: string) => connectAgent(server.url, await keyOf(login));
+const overStdio = (login = 'clerk') => startAgent(['--store', shop.folder, '--as', login, '--out', out]);
 
 beforeAll(async () => {
   shop = await startTestStore();
@@ -136,6 +136,20 @@ describe.each([
         if (!isError) break;
         expect(await shop.rows('SELECT id FROM ms_bin WHERE id = 2000')).toEqual([]);
         code = /session\n(\S+),/.exec(text)[1];
+        parts.push(...JSON.parse(text.split('\n').at(-1)));
+      }
+      expect(joined(parts)).toBe(bodies.join(''));
+    });
+
+    test('come in refusals to an agent that sends no code and may not load notes', async () => {
+      const login = `plain${ids[0]}`;
+      await shop.addUser(login);
+      await using plain = await start(login);
+      await plain.call('session_connect', { topic: 'notes' });
+      const parts = [];
+      for (;;) {
+        const { text } = await plain.call('tool_list');
+        if (text.startsWith('RULES_REQUIRED')) break;
         parts.push(...JSON.parse(text.split('\n').at(-1)));
       }
       expect(joined(parts)).toBe(bodies.join(''));

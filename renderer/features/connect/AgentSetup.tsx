@@ -68,7 +68,6 @@ export function AgentSetup({ installation, employee, agentKey, onKeyChange, onIs
       : client?.local(agentLaunch(launcher, installation?.place ?? '', shown));
   const isClaudeHere = clientId === 'claudeDesktop' && way === 'here';
   const { data: claudeFile } = useQuery({ ...claudeDesktopFileQuery, enabled: isClaudeHere });
-  const file = (isClaudeHere && claudeFile) || client?.file;
   const notes =
     client && entry
       ? [
@@ -149,7 +148,11 @@ export function AgentSetup({ installation, employee, agentKey, onKeyChange, onIs
         {route.kind === 'direct' && installation?.isOverridden && <Alert severity="warning">{t('overridden')}</Alert>}
       </Step>
 
-      <Step title={client && entry ? t('stepCopy', { file }) : t('stepAddress')}>
+      <Step
+        title={
+          client && entry ? t('stepCopy', { file: (isClaudeHere && claudeFile) || client.file }) : t('stepAddress')
+        }
+      >
         <CodeBlock
           text={client && entry ? client.write(serverNameFor(store.database), entry) : remote.url}
           label={t('configuration')}
