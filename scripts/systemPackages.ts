@@ -51,6 +51,15 @@ export const sshServer: Program = {
   },
 };
 
+export const nginx: Program = {
+  name: 'nginx',
+  isPresent: async () => ['nginx', '/usr/sbin/nginx'].some((name) => which.sync(name, { nothrow: true })),
+  commands: {
+    'apt-get': 'apt-get update -q && apt-get install -qy --no-install-recommends nginx',
+    dnf: 'dnf install -y nginx',
+  },
+};
+
 export const nativePhp: Program = {
   name: 'PHP with APCu and mysqli',
   isPresent: async () =>

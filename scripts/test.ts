@@ -1,9 +1,9 @@
 import { step } from './step.ts';
-import { browser, database, nativePhp, provide, sshServer } from './systemPackages.ts';
+import { browser, database, nativePhp, nginx, provide, sshServer } from './systemPackages.ts';
 
 const provided = [await provide(database, 'the tests'), await provide(browser, 'the tests')];
 if (process.platform === 'linux')
-  provided.push(await provide(sshServer, 'the tests'), await provide(nativePhp, 'the tests'));
+  for (const program of [sshServer, nativePhp, nginx]) provided.push(await provide(program, 'the tests'));
 if (provided.includes(false)) process.exit(1);
 
 step('Style', 'npm run -s lint');
