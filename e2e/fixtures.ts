@@ -50,9 +50,8 @@ export const test = base.extend<Fixtures>({
       }
       const host = createHost({ profileFile, openApp: openQuickly });
       loopback = await serveOnLoopback(host);
-      await (store
-        ? host.workspace.open({ kind: 'folder', folder: store.folder, login }, false)
-        : host.workspace.resume());
+      if (store) await host.workspace.open({ kind: 'folder', folder: store.folder, login }, false);
+      else void host.workspace.resume();
       await page.goto(loopback.newLink());
       await expect(page.locator('main')).toBeVisible();
     });

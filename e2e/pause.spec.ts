@@ -53,6 +53,12 @@ test('a new request is counted on the rail, and announced outside a window that 
   await agentOf(shop).call('tools.run', shop.tool.request("UPDATE {DBNICK}_user SET name = 'Other' WHERE id = 1"));
   await expect(waiting).toContainText('2');
   expect(await page.evaluate(() => window.shown.map(({ body }) => body))).toEqual([expect.stringContaining('waiting')]);
+  const notice = page.getByRole('status').filter({ has: page.getByRole('button', { name: 'Show' }) });
+  await expect(notice).toBeVisible();
+  await page.keyboard.press('Escape');
+  await expect(notice).toBeHidden();
+  await page.evaluate(() => dispatchEvent(new Event('focus')));
+  await expect(notice).toContainText('waiting');
   await smallScreenshot(page, 'waiting-count');
   await page.evaluate(() => window.shown[0].onclick());
   await expect(waiting).toHaveAttribute('aria-current', 'page');

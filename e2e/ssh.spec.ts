@@ -3,6 +3,7 @@ import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
 import { unzipSync } from 'fflate';
+import { connectOverSsh } from '../electron/ssh/connect.ts';
 import { photoOf, startDemoStore } from '../electron/testing/demoStore.ts';
 import { type SshHost, startSshHost } from '../electron/testing/sshHost.ts';
 import { chooseTool, consoleOf, dropFile } from './consolePane.ts';
@@ -21,7 +22,8 @@ const button = (page: Page, name: string) => page.getByRole('button', { name, ex
 
 async function submitForm(page: Page) {
   await page.getByRole('button', { name: 'Open over SSH' }).click();
-  await page.getByLabel('Host').fill(`127.0.0.1:${host.wire.port}`);
+  await page.getByLabel('Host').fill('127.0.0.1');
+  await page.getByLabel('Port').fill(String(host.wire.port));
   await page.getByLabel('User').fill(host.user);
   await button(page, 'Key file').click();
   await page.getByLabel('Key file').fill(host.keyFile);
@@ -115,6 +117,19 @@ test('over SSH: trust the host, edit, grant, save a module, call with a photo, u
     const files = unzipSync(await readFile(await download.path()));
     expect(new TextDecoder().decode(files['units/melbis_agent_currency.php'])).toContain('over SSH');
   });
+
+  await test.step('after a restart with a silent host, cancel', async () => {
+    host.wire.isSilent = true;
+    await Promise.all([
+      openWindow(),
+      page
+        .getByRole('dialog', { name: /^Opening/ })
+        .getByText('Cancel')
+        .click(),
+    ]);
+    await expect(page.getByRole('list', { name: 'Recent stores' })).toBeVisible();
+    host.wire.isSilent = false;
+  });
 });
 
 test('over SSH: a draft outlives a dropped link, an agent is set up, and Toolroom is removed', async ({
@@ -154,10 +169,30 @@ test('over SSH: a draft outlives a dropped link, an agent is set up, and Toolroo
     new RegExp(`--ssh.*${host.address}.*--ssh-key.*mcp.*--store`, 's'),
   );
 
-  await page.getByRole('button', { name: /^Store:/ }).click();
-  await page.getByRole('menuitem', { name: 'Remove Toolroom from the host' }).click();
-  await button(page, 'Remove').click();
-  await expect(page.getByRole('list', { name: 'Recent stores' })).toContainText(`ssh://${host.address}`);
+  const recent = page.getByRole('list', { name: 'Recent stores' }).getByText(`ssh://${host.address}`);
+  const remove = async () => {
+    await page.getByRole('button', { name: /^Store:/ }).click({ timeout: 60_000 });
+    await page.getByRole('menuitem', { name: 'Remove Toolroom from the host' }).click();
+    await button(page, 'Remove').click();
+  };
+  const target = { address: host.address, keyFile: host.keyFile, folder: shop.folder };
+  const agent = await connectOverSsh(target, { door: 'mcp', client: 'test' });
+  await remove();
+  await expect(page.getByRole('alert').filter({ hasText: 'still using Toolroom' })).toBeVisible({ timeout: 60_000 });
+  await agent.close();
+
+  host.wire.isSilent = true;
+  await recent.click();
+  await expect(page.getByRole('dialog').locator('[aria-current=step]')).toHaveText('Sign in');
+  await screenshots(page, 'ssh-silent');
+  await smallScreenshot(page, 'ssh-silent');
+  await button(page, 'Cancel').click();
+  await expect(page.getByRole('dialog')).toBeHidden();
+  host.wire.isSilent = false;
+
+  await recent.click();
+  await remove();
+  await expect(recent).toBeVisible();
   await smallScreenshot(page, 'ssh-recent');
   expect(existsSync(host.guestHome)).toBe(false);
   expect(await host.guests()).toEqual([]);

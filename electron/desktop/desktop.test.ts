@@ -123,6 +123,13 @@ test('a second start raises the window, and a crashed page is loaded again once'
   expect(window.reload).toHaveBeenCalledOnce();
 });
 
+test('the page has the window raised for a click on a notification', async () => {
+  window.restore.mockClear();
+  window.focus.mockClear();
+  await ask('host.raise');
+  expect([window.restore.mock.calls.length, window.focus.mock.calls.length]).toEqual([1, 1]);
+});
+
 test('quitting waits until the store is closed', async () => {
   const event = { preventDefault: vi.fn() };
   api.app.emit('will-quit', event);

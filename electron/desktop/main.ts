@@ -17,11 +17,7 @@ async function start(): Promise<void> {
   const desktop = desktopOf(window);
   const host = createHost({ desktop });
   answerWindow(window.webContents, host.send);
-  app.on('second-instance', () => {
-    if (window.isDestroyed()) return;
-    if (window.isMinimized()) window.restore();
-    window.focus();
-  });
+  app.on('second-instance', () => desktop.raise());
   app.once('will-quit', (event) => {
     // Calls must release their locks, and the demo's database must stop.
     event.preventDefault();

@@ -52,6 +52,13 @@ export function desktopOf(window: BrowserWindow): Desktop {
       chooseLanguage(language, app.getPreferredSystemLanguages());
       Menu.setApplicationMenu(applicationMenu((id) => window.webContents.send(channels.action, id)));
     },
+    raise() {
+      if (window.isDestroyed()) return;
+      if (window.isMinimized()) window.restore();
+      // On macOS a window comes to the front only with its app.
+      if (process.platform === 'darwin') app.focus({ steal: true });
+      window.focus();
+    },
     async pickFolder() {
       const { filePaths } = await dialog.showOpenDialog(window, { properties: ['openDirectory', 'createDirectory'] });
       return filePaths[0] ?? null;

@@ -34,7 +34,7 @@ function requireLocalStore({ opened }: HostContext): Store {
 export const hostHandlers: HostHandlers = {
   ...connectHandlers,
   ...callFolderHandlers,
-  'host.state': (_input, { workspace }) => workspace.state(),
+  'host.state': (_input, { workspace, options }) => workspace.state(options),
   'host.open': ({ target, keepSecret }, { workspace, options }) => workspace.open(target, keepSecret, options),
   'host.openRecent': ({ place }, { workspace, options }) => workspace.openRecent(place, options),
   'host.forget': ({ place }, { workspace }) => workspace.forget(place),
@@ -44,6 +44,7 @@ export const hostHandlers: HostHandlers = {
   'host.entries': (_input, { opened }) => readEntries(opened()),
   'host.foreignEntries': (_input, { opened }) => readForeignEntries(opened()),
   'host.saveEntry': ({ name, json }, { opened }) => writeEntry(opened(), name, json),
+  'host.raise': async (_input, { desktop }) => desktop?.raise(),
   'host.pickFolder': (_input, context) => requireDesktop(context).pickFolder(),
 
   async 'host.savePreferences'(preferences, { workspace, desktop }) {

@@ -1,6 +1,7 @@
+import { EventEmitter, once } from 'node:events';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { overHttp } from '../../shared/transport/overHttp.ts';
 import { unwrap } from '../../shared/util/refusal.ts';
 import { spawnServer } from '../testing/serverProcess.ts';
@@ -48,6 +49,26 @@ test('a tab left on one store cannot reach the next, and drafts stay with their 
     await expect(ask(`${stale}/session.get`)).rejects.toThrow('closed in another tab');
   }
   expect(await ask(`${await open({ folder: ` "${first.folder}" ` })}/host.entries`)).toEqual({ draft: '{"a":1}' });
+});
+
+test("last time's store can be given up while its database is silent", async () => {
+  await using shop = await startTestStore();
+  const profileFile = await newProfile();
+  await startHost(profileFile).open({ folder: shop.folder });
+  const answered = new EventEmitter();
+  const close = vi.fn(async () => {});
+  const host = createHost({ profileFile, openApp: () => once(answered, 'now').then(() => ({ ...shop.app, close })) });
+  void host.workspace.resume();
+  const stop = new AbortController();
+  const onProgress = vi.fn();
+  const state = host.send('host.state', {}, { signal: stop.signal, onProgress });
+  await vi.waitUntil(() => answered.listenerCount('now'), 20_000);
+  expect(onProgress).toHaveBeenCalledWith(expect.objectContaining({ name: shop.store.name }));
+  stop.abort();
+  expect(unwrap(await state)).toMatchObject({ opened: null, problem: null });
+  answered.emit('now');
+  await host.quit();
+  expect(close).toHaveBeenCalledOnce();
 });
 
 test('the last store opens again at the next start, unless it takes a password that no keyring holds', async () => {

@@ -6,6 +6,8 @@ export type Desktop = {
   secrets?: Secrets;
   /** Brings the native menu and title bar into line. */
   applyPreferences(preferences: Preferences): void;
+  /** Brings the window to the front, which its page cannot do. */
+  raise(): void;
   pickFolder(): Promise<string | null>;
   /** Asks where to save a file of this name. */
   pickSavePath(name: string): Promise<string | null>;

@@ -1,5 +1,8 @@
+import { noop } from 'es-toolkit';
 import pLimit from 'p-limit';
-import type { HostState, Preferences, Target } from '../../shared/api/host.ts';
+import type { HostState, OpeningProgress, Preferences, Target } from '../../shared/api/host.ts';
+import { onAbort } from '../../shared/transport/onAbort.ts';
+import type { SendOptions } from '../../shared/transport/send.ts';
 import { Refusal, type RefusalData, untranslated } from '../../shared/util/refusal.ts';
 import { logError } from '../base/log.ts';
 import { version } from '../base/paths.ts';
@@ -7,8 +10,9 @@ import { toRefusal } from '../core/database/toRefusal.ts';
 import { adoptOldEntries, entriesFolder } from './entries.ts';
 import type { Opened, OpenOptions } from './openTarget.ts';
 import type { Secrets } from './platform.ts';
-import { changeProfile, placeOf, readProfile } from './profile.ts';
+import { changeProfile, placeOf, type Recent, readProfile } from './profile.ts';
 import { needsSecret, targetOf, toRecent } from './recents.ts';
+import { Resumption } from './resumption.ts';
 import { say } from './wordings.ts';
 
 const MAX_RECENTS = 8;
@@ -17,6 +21,9 @@ const MAX_RECENTS = 8;
 export class Workspace {
   #opened: Opened | null = null;
   #problem: RefusalData | null = null;
+  #resumption: Resumption | undefined;
+  /** Cancelled openings, each until it has failed or been closed again. */
+  #abandoned: Promise<unknown> = Promise.resolve();
   readonly #inTurn = pLimit(1);
   readonly #profileFile: string;
   readonly #secrets: Secrets | undefined;
@@ -34,7 +41,8 @@ export class Workspace {
     throw new Refusal('signed_out', say.closedElsewhere);
   }
 
-  state(): Promise<HostState> {
+  state(options: SendOptions = {}): Promise<HostState> {
+    this.#resumption?.join(options);
     return this.#inTurn(async () => {
       const { preferences, recents } = await readProfile(this.#profileFile);
       const opened = this.#opened;
@@ -62,23 +70,30 @@ export class Workspace {
     return this.#inTurn(() => this.#switchTo(target, keepSecret, options));
   }
 
-  openRecent(place: string, options?: OpenOptions): Promise<void> {
+  openRecent(place: string, options: SendOptions = {}): Promise<void> {
     return this.#inTurn(async () => {
       const recent = (await readProfile(this.#profileFile)).recents.find((each) => each.place === place);
       if (!recent) throw new Refusal('not_found', say.notRecent(place));
-      await this.#switchTo(await targetOf(recent, this.#secrets), true, options);
+      await this.#reopen(recent, options);
     });
   }
 
   /** Opens what was open when Toolroom last quit. A failure is kept for the first screen to show. */
   resume(): Promise<void> {
+    const resumption = new Resumption();
+    const { signal } = resumption.stop;
+    this.#resumption = resumption;
     return this.#inTurn(async () => {
-      const { recents, lastOpen } = await readProfile(this.#profileFile);
-      const recent = recents.find(({ place }) => place === lastOpen);
-      if (!recent || needsSecret(recent, this.#secrets)) return;
-      await this.#switchTo(await targetOf(recent, this.#secrets), true, { isUnattended: true });
-    }).catch((error: unknown) => {
-      this.#problem = toRefusal(error).toJSON();
+      try {
+        const { recents, lastOpen } = await readProfile(this.#profileFile);
+        const recent = recents.find(({ place }) => place === lastOpen);
+        if (!recent || needsSecret(recent, this.#secrets)) return;
+        await this.#reopen(recent, { signal, onProgress: (progress) => resumption.report(progress) }, true);
+      } catch (error) {
+        if (!signal.aborted) this.#problem = toRefusal(error).toJSON();
+      } finally {
+        this.#resumption = undefined;
+      }
     });
   }
 
@@ -100,15 +115,11 @@ export class Workspace {
   }
 
   /** The person leaves the store, so the next start shows the first screen. */
-  closeStore({ id }: Opened): Promise<void> {
-    return this.#inTurn(async () => {
-      if (this.#opened?.id !== id) return;
-      await this.#replace(null);
-      await changeProfile(this.#profileFile, () => ({ lastOpen: null }));
-    });
+  closeStore(opened: Opened): Promise<void> {
+    return this.#inTurn(() => this.#leave(opened));
   }
 
-  /** The store is closed first, so a failure is kept for the first screen to show. */
+  /** The store is closed first, so a failure is kept for the first screen, which waits its turn to show it. */
   async uninstall(opened: Opened): Promise<void> {
     const { target } = opened;
     if (target.kind !== 'ssh') throw new Refusal('invalid', untranslated('This store is not open over SSH.'));
@@ -116,14 +127,44 @@ export class Workspace {
       import('../ssh/connect.ts'),
       import('./reach.ts'),
     ]);
-    await this.closeStore(opened);
-    await removeFromHost(sshTargetOf(target)).catch((error: unknown) => {
-      this.#problem = toRefusal(error).toJSON();
+    await this.#inTurn(async () => {
+      await this.#leave(opened);
+      await removeFromHost(sshTargetOf(target)).catch((error: unknown) => {
+        this.#problem = toRefusal(error).toJSON();
+      });
     });
   }
 
-  quit(): Promise<void> {
-    return this.#inTurn(() => this.#replace(null));
+  async quit(): Promise<void> {
+    this.#resumption?.stop.abort();
+    await this.#inTurn(() => this.#replace(null));
+    await this.#abandoned;
+  }
+
+  async #leave({ id }: Opened): Promise<void> {
+    if (this.#opened?.id !== id) return;
+    await this.#replace(null);
+    await changeProfile(this.#profileFile, () => ({ lastOpen: null }));
+  }
+
+  async #reopen(recent: Recent, { signal, onProgress }: SendOptions, isUnattended = false): Promise<void> {
+    const report = (progress: OpeningProgress): void => onProgress?.(Object.assign({ name: recent.name }, progress));
+    report({ done: 0, total: 0 });
+    await this.#switchTo(await targetOf(recent, this.#secrets), true, { signal, onProgress: report, isUnattended });
+  }
+
+  /** A silent database or server cannot be interrupted, so a cancel leaves that opening to end by itself. */
+  #unlessCancelled(opening: Promise<Opened>, signal: AbortSignal | undefined): Promise<Opened> {
+    return new Promise((resolve, reject) => {
+      const stopListening = onAbort(signal, () => {
+        this.#abandoned = Promise.all([
+          this.#abandoned,
+          opening.then(({ client }) => client.close(), noop).catch(logError),
+        ]);
+        reject(signal?.reason);
+      });
+      opening.finally(stopListening).then(resolve, reject);
+    });
   }
 
   async #replace(next: Opened | null): Promise<void> {
@@ -137,7 +178,8 @@ export class Workspace {
   async #switchTo(target: Target, keepSecret: boolean, options?: OpenOptions): Promise<void> {
     // Loaded only now, so that the window can be on its way meanwhile.
     const { openTarget } = await import('./openTarget.ts');
-    const opened = await openTarget(target, { ...options, openApp: this.#openApp });
+    const opening = openTarget(target, { ...options, openApp: this.#openApp });
+    const opened = await this.#unlessCancelled(opening, options?.signal);
     await this.#replace(opened);
     // The store is usable even where it cannot be remembered.
     await this.#remember(opened, keepSecret).catch(logError);

@@ -14,7 +14,7 @@ import { callsOver } from '../client/client.ts';
 import { storeKey, workFolderOf } from '../core/store/store.ts';
 import { readBundle } from './bundle.ts';
 import { type Destination, destinationOf } from './destination.ts';
-import { copyBundle, startGuest, uninstall } from './install.ts';
+import { copyBundle, pullImage, startGuest, uninstall } from './install.ts';
 import { type Link, linkOver } from './link.ts';
 import { OPEN_METHOD, type Opening } from './protocol.ts';
 import { type Credentials, RefusedSignIn, signIn } from './signIn.ts';
@@ -37,6 +37,9 @@ function nameOf({ user, host, port }: Destination): string {
   return `${user}@${host.includes(':') ? `[${host}]` : host}${port === 22 ? '' : `:${port}`}`;
 }
 
+/** A refused sign-in that is marked on disk, so that further attempts stop before they reach the host. */
+class MarkedRefusal extends Refusal {}
+
 /** After a refused sign-in, no process on this computer tries that way in by itself until a person has got in. */
 async function signInOrRememberRefusal(
   to: Destination,
@@ -45,13 +48,13 @@ async function signInOrRememberRefusal(
 ): Promise<SshClient> {
   const marks = dataPath('ssh-refused', storeKey(nameOf(to)));
   const mark = join(marks, target.password === undefined ? 'key' : 'password');
-  if (isUnattended && existsSync(mark)) throw new Refusal('signed_out', say.notRetried(nameOf(to)));
+  if (isUnattended && existsSync(mark)) throw new MarkedRefusal('signed_out', say.notRetried(nameOf(to)));
   const client = await signIn(to, target, signal).catch(async (error: unknown) => {
-    if (error instanceof RefusedSignIn) {
-      await mkdir(marks, { recursive: true, mode: 0o700 });
-      await writeFile(mark, '');
-    }
-    throw error;
+    if (!(error instanceof RefusedSignIn)) throw error;
+    await mkdir(marks, { recursive: true, mode: 0o700 })
+      .then(() => writeFile(mark, ''))
+      .catch(() => Promise.reject(error));
+    throw new MarkedRefusal(error.code, error.wording ?? error.message);
   });
   if (!isUnattended) await rm(marks, { recursive: true, force: true });
   return client;
@@ -70,6 +73,10 @@ async function openLink(
   try {
     report('findStore');
     const plan = await survey(client, to.host, target.folder?.trim() || STOCK_FOLDER);
+    if ('network' in plan && !plan.hasImage) {
+      report('pull');
+      await pullImage(client);
+    }
     const bundle = await readBundle(plan.build);
     let guest = await startGuest(client, plan, bundle);
     if (!guest) {
@@ -104,7 +111,7 @@ export async function connectOverSsh(given: SshTarget, origin: Origin, options: 
   let current: Promise<Link> | undefined = track(Promise.resolve(first));
   let failures = 0;
 
-  /** Forgets a link once it has ended or failed, so that the next call opens another. A refused sign-in is final. */
+  /** Forgets a link once it has ended or failed, so that the next call opens another. A refusal with no mark is final. */
   function track(opening: Promise<Link>): Promise<Link> {
     const forget = (): void => {
       current = undefined;
@@ -115,8 +122,9 @@ export async function connectOverSsh(given: SshTarget, origin: Origin, options: 
         return ended.then(forget);
       },
       (error: unknown) => {
-        const isFinal = error instanceof Refusal && error.code === 'signed_out';
-        if (!isFinal) setTimeout(forget, Math.min(500 * 2 ** failures++, MAX_RETRY_DELAY_MS)).unref();
+        if (error instanceof MarkedRefusal) forget();
+        else if (!(error instanceof RefusedSignIn))
+          setTimeout(forget, Math.min(500 * 2 ** failures++, MAX_RETRY_DELAY_MS)).unref();
       },
     );
     return opening;

@@ -7,6 +7,7 @@ import { messageOf, Refusal } from '../../shared/util/refusal.ts';
 import { say } from './wordings.ts';
 
 const MAX_INCLUDE_DEPTH = 8;
+const USUAL_USER = 'root';
 const USUAL_KEYS = ['~/.ssh/id_ed25519', '~/.ssh/id_ecdsa', '~/.ssh/id_rsa'];
 const WINDOWS_AGENT = '\\\\.\\pipe\\openssh-ssh-agent';
 const ADDRESS = /^(?:ssh:\/\/)?(?:(\w[\w.@-]*)@)?(?:\[([\da-f:]+)\]|([\p{L}\w][\p{L}\w.-]*))(?::(\d{1,5}))?\/?$/iu;
@@ -21,6 +22,8 @@ export type Destination = {
   /** A new host's key is added to the first. */
   knownHostsFiles: string[];
   keyFiles: string[];
+  /** The agent's keys are offered only where `keyFiles` names them. */
+  identitiesOnly: boolean;
   agent: string | undefined;
   /** The address of the host to go through. */
   jump: string | undefined;
@@ -49,11 +52,22 @@ async function filesMatching(pattern: string): Promise<string[]> {
   return names.sort().flatMap((name) => (matchesPattern(name, basename(path)) ? join(dirname(path), name) : []));
 }
 
+/** The parser's `Match` knows `HostName` and `User` only in this letter case, and takes a `!` only before a pattern. */
+function respell(line: string): string {
+  if (/^\s*match[\s=]/i.test(line)) {
+    return line.replace(
+      /!(host|originalhost|user|localuser)[\s=]+"?([^\s"]+)"?/gi,
+      (_all, name: string, list: string) => `${name} *,!${list.replaceAll(',', ',!')}`,
+    );
+  }
+  return line.replace(/^\s*hostname(?=[\s=])/i, 'HostName').replace(/^\s*user(?=[\s=])/i, 'User');
+}
+
 /** The parser leaves `Include` to its caller. */
 async function readConfig(path: string, depth = 0): Promise<string> {
   const lines: string[] = [];
   let section = 'Host *';
-  for (const line of (await readSshFile(path)).split(/\r?\n/)) {
+  for (const line of (await readSshFile(path)).split(/\r?\n/).map(respell)) {
     if (/^\s*(host|match)[\s=]/i.test(line)) section = line;
     const included = depth < MAX_INCLUDE_DEPTH && /^\s*include[\s=]+(.+)/i.exec(line)?.[1];
     for (const [bare, quoted] of included ? included.matchAll(/"([^"]+)"|\S+/g) : []) {
@@ -64,10 +78,13 @@ async function readConfig(path: string, depth = 0): Promise<string> {
   return lines.join('\n');
 }
 
-async function optionsFor(alias: string): Promise<(name: string) => string[]> {
+async function optionsFor(alias: string, user: string | undefined): Promise<(name: string) => string[]> {
   const file = join(homedir(), '.ssh', 'config');
   try {
-    const options = SSHConfig.parse(await readConfig(file)).compute(alias, { ignoreCase: true });
+    const config = SSHConfig.parse(await readConfig(file));
+    const compute = (User?: string) => config.compute({ Host: alias, User }, { ignoreCase: true });
+    const asTyped = compute(user);
+    const options = asTyped.user ? asTyped : compute(USUAL_USER);
     return (name) => [options[name] ?? []].flat().filter((value) => value !== 'none');
   } catch (error) {
     throw new Refusal('no_connection', say.badConfig(file, messageOf(error)));
@@ -78,14 +95,15 @@ async function optionsFor(alias: string): Promise<(name: string) => string[]> {
 export async function destinationOf(address: string): Promise<Destination> {
   const [, namedUser, ipv6, alias = ipv6, namedPort] = ADDRESS.exec(address.trim()) ?? [];
   if (!alias || Number(namedPort) > 65_535) throw new Refusal('no_connection', say.badAddress);
-  const option = await optionsFor(alias);
+  const option = await optionsFor(alias, namedUser);
   if (option('proxycommand').length > 0) throw new Refusal('no_connection', say.proxyCommand(alias));
   const host = (option('hostname')[0] ?? '%h').replaceAll('%h', alias).toLowerCase();
   const port = Number(namedPort ?? option('port')[0] ?? 22);
-  const user = namedUser ?? option('user')[0] ?? 'root';
+  const [user = USUAL_USER] = option('user');
+  const tokens: Record<string, string> = { h: host, n: alias, p: String(port), r: user, '%': '%' };
   const paths = (name: string, usual: string[]): string[] =>
     (option(name).length > 0 ? option(name) : usual).map((path) =>
-      expandHome(path).replaceAll('%h', host).replaceAll('%r', user),
+      expandHome(path).replace(/%(.)/g, (token, letter: string) => tokens[letter] ?? token),
     );
   const usualAgent = process.env.SSH_AUTH_SOCK || (process.platform === 'win32' ? WINDOWS_AGENT : '');
   const [agent] = paths('identityagent', [usualAgent]);
@@ -99,6 +117,7 @@ export async function destinationOf(address: string): Promise<Destination> {
       ...paths('globalknownhostsfile', ['/etc/ssh/ssh_known_hosts']),
     ],
     keyFiles: paths('identityfile', USUAL_KEYS),
+    identitiesOnly: /^(yes|true)$/i.test(option('identitiesonly')[0] ?? ''),
     agent: (agent === 'SSH_AUTH_SOCK' ? usualAgent : agent) || undefined,
     jump: option('proxyjump')[0],
   };

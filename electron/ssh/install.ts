@@ -3,10 +3,9 @@ import { inMegabytes } from '../../shared/util/limits.ts';
 import { Refusal } from '../../shared/util/refusal.ts';
 import { type Bundle, packBundle } from './bundle.ts';
 import { quote, runScript, type Script, sayReady, startScript } from './shell.ts';
-import { findHome, type Plan } from './survey.ts';
+import { findHome, NODE_IMAGE, type Plan } from './survey.ts';
 import { say } from './wordings.ts';
 
-const NODE_IMAGE = 'node:22-slim';
 const DATA_VOLUME = 'toolroom-data';
 const ENTRY = 'dist/ssh-guest.js';
 
@@ -19,12 +18,12 @@ bundle=$bundles/${sum.slice(0, 16)}
 is_whole() (cd "$1" && [ "$(sha256sum <SUMS)" = '${sum}  -' ] && sha256sum -c SUMS) >/dev/null 2>&1`;
 }
 
-function underNode({ home, uid, gid }: Plan): string {
+function underNode({ home, uid, gid, node }: Plan & { node: string }): string {
   return `export TOOLROOM_HOME=${quote(home)}/data/${uid}
 mkdir -p -m 700 "$TOOLROOM_HOME" && cd "$TOOLROOM_HOME" || exit
 [ "$(id -u)" != 0 ] || chown ${uid}:${gid} . || exit
 ${sayReady}
-exec node "$bundle/${ENTRY}"`;
+exec ${quote(node)} "$bundle/${ENTRY}"`;
 }
 
 /** `--mount` is read as CSV. */
@@ -34,7 +33,7 @@ function bindMount(source: string, target: string, ...options: string[]): string
 }
 
 /** Without a log driver, since Docker's log would keep every answer. `/var/tmp` is a folder that any user may write to. */
-function underDocker({ folder, home, uid, gid, network = '' }: Plan, { sum }: Bundle): string {
+function underDocker({ folder, home, uid, gid, network }: Plan & { network: string }, { sum }: Bundle): string {
   return `${sayReady}
 exec docker run --rm --interactive --init --log-driver none --hostname toolroom-$$ \\
   --network ${quote(network)} --user ${uid}:${gid} \\
@@ -54,7 +53,7 @@ export async function startGuest(client: Client, plan: Plan, bundle: Bundle): Pr
 is_whole "$bundle" || exit ${EXIT.noBundle}
 exec 9<"$bundle" && flock -s 9 || exit
 for old in "$bundles"/*; do [ "$old" = "$bundle" ] || flock -n "$old" rm -rf "$old"; done
-${plan.network ? underDocker(plan, bundle) : underNode(plan)}`,
+${'network' in plan ? underDocker(plan, bundle) : underNode(plan)}`,
   );
   if (await script.isReady) return script;
   const { status, stderr } = await script.ended;
@@ -86,6 +85,12 @@ is_whole "$bundle" || { rm -rf "$bundle" && mv -T "$new" "$bundle"; } || is_whol
   if (status === EXIT.noRoom)
     throw new Refusal('no_connection', say.diskFull(plan.home, inMegabytes(bundle.bytes * 1.1)));
   if (status !== 0) throw new Refusal('no_connection', say.notCopied(plan.home, stderr.trim()));
+}
+
+/** An update of a stock store prunes unused images, so this is needed again after each one. */
+export async function pullImage(client: Client): Promise<void> {
+  const { status, stderr } = await runScript(client, `docker pull --quiet ${NODE_IMAGE}`);
+  if (status !== 0) throw new Refusal('no_connection', say.notPulled(NODE_IMAGE, stderr.trim()));
 }
 
 /** Removes the bundles, the settings and the log. The store's own files and tables stay. */

@@ -1,13 +1,16 @@
 import { execFileSync, spawn } from 'node:child_process';
+import { generateKeyPairSync } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { appendFile, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
-import type { AddressInfo } from 'node:net';
+import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import getPort from 'get-port';
 import ssh2 from 'ssh2';
+import sshpk from 'sshpk';
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { shippedPath } from '../base/paths.ts';
 import { makeKey, type SshHost, startSshHost } from '../testing/sshHost.ts';
 import { connectOverSsh } from './connect.ts';
 import { destinationOf } from './destination.ts';
@@ -78,21 +81,136 @@ describe.runIf(process.platform === 'linux')('signing in over SSH', () => {
     expect(host.wire.connections - before).toBe(2);
   });
 
-  test('a key with a passphrase works with it, or from an agent', async () => {
-    const keyFile = makeKey(join(host.root, 'locked'), 'ed25519', 'sample phrase');
-    await appendFile(host.authorizedKeys, await readFile(`${keyFile}.pub`));
-    await expect(enter({ keyFile, passphrase: 'wrong' })).rejects.toThrow('give its passphrase');
-    await enter({ keyFile, passphrase: 'sample phrase' });
-
+  /** An agent that holds these keys, in this order. */
+  async function startKeyAgent(files: string[]) {
     const socket = join(host.root, 'agent');
+    await rm(socket, { force: true });
     vi.stubEnv('SSH_AUTH_SOCK', socket);
-    onTestFinished(() => void vi.unstubAllEnvs());
-    await expect(enter({})).rejects.toThrow('took no key');
     const agent = spawn('ssh-agent', ['-D', '-a', socket], { stdio: 'ignore' });
-    onTestFinished(() => void agent.kill());
+    onTestFinished(async () => {
+      vi.unstubAllEnvs();
+      agent.kill();
+      await once(agent, 'exit');
+    });
     await expect.poll(() => existsSync(socket), { timeout: 10_000 }).toBe(true);
-    execFileSync('ssh-add', ['-q', host.keyFile]);
+    execFileSync('ssh-add', ['-q', ...files]);
+  }
+
+  async function saveKey(text: string | Buffer) {
+    await writeFile(join(host.root, 'saved-key'), text);
+    return join(host.root, 'saved-key');
+  }
+
+  const passphrase = 'sample phrase';
+  const puttyKey = (name: string) => readFile(shippedPath(`electron/testing/puttyKeys/${name}.ppk`), 'utf8');
+
+  test.each([
+    ['rsa', 'pkcs8', false],
+    ['ec', 'pkcs8', true],
+    ['ed25519', 'pkcs8', false],
+    ['ed25519', 'pkcs8', true],
+    ['rsa', 'pkcs1', true],
+    ['ec', 'sec1', false],
+  ])('an %s key in %s gets in (locked: %s)', async (kind, type, isLocked) => {
+    const { publicKey, privateKey } = generateKeyPairSync(kind, { modulusLength: 2048, namedCurve: 'P-256' });
+    await appendFile(host.authorizedKeys, `\n${sshpk.parseKey(publicKey.export({ type: 'spki', format: 'pem' }))}\n`);
+    const lock = isLocked ? { cipher: 'aes-256-cbc', passphrase } : {};
+    const keyFile = await saveKey(privateKey.export({ type, format: 'pem', ...lock }));
+    for (const wrong of isLocked ? [undefined, 'wrong'] : [])
+      await expect(enter({ keyFile, passphrase: wrong })).rejects.toThrow('Give its passphrase');
+    await enter({ keyFile, passphrase });
+  });
+
+  test.each(['3-ed25519', '3-ecdsa', '3-rsa', '2-locked'])(
+    "PuTTYgen's key %s gets in, as Windows saves it",
+    async (name) => {
+      const text = await puttyKey(name);
+      const [, type, lines] = /: (\S+).*Public-Lines: \d+(.*)Private-Lines/s.exec(text);
+      await appendFile(host.authorizedKeys, `${type} ${lines.replace(/\s/g, '')}\n`);
+      await enter({ keyFile: await saveKey(`\uFEFF${text.replace(/\r?\n/g, '\r\n')}\r\n`), passphrase });
+    },
+  );
+
+  test('a key that cannot be used is never offered, and the refusal says what to do', async () => {
+    const before = host.log().length;
+    const refusal = async (text) => enter({ keyFile: await saveKey(text), passphrase: 'wrong' }).catch(String);
+    expect(await refusal(await puttyKey('3-locked'))).toContain('Conversions → Export OpenSSH key');
+    expect(await refusal(await puttyKey('2-locked'))).toContain('Give its passphrase');
+    expect(await refusal(await readFile(`${host.keyFile}.pub`))).toContain('is a public key');
+    const damaged = (await puttyKey('3-ed25519')).replace(/(Private-Lines: 1\s+.{8}).{8}/, '$1AAAAAAAA');
+    for (const text of ['', 'notes', damaged])
+      expect(await refusal(text)).toContain('is damaged, or is not a private key');
+    await expect(enter({ keyFile: join(host.root, 'absent') })).rejects.toThrow('cannot be read');
+    expect(host.log().slice(before)).not.toContain('publickey');
+  });
+
+  test('a key with a passphrase works with it, also typed at a terminal', async () => {
+    const keyFile = makeKey(join(host.root, 'locked'), 'ed25519', passphrase);
+    await appendFile(host.authorizedKeys, await readFile(`${keyFile}.pub`));
+    await expect(enter({ keyFile, passphrase: 'wrong' })).rejects.toThrow('Give its passphrase');
+    await enter({ keyFile, passphrase });
+    await enter({ keyFile, ask: { trust: async () => false, secret: async () => passphrase } });
+  });
+
+  test("of an agent's nine keys, the configured one goes first, and alone with IdentitiesOnly", async () => {
+    const keys = Array.from({ length: 9 }, (_none, at) => makeKey(join(host.root, `held-${at}`)));
+    const [first, last] = [keys[0], keys[8]];
+    const configure = (text: string) => writeFile(join(host.home, '.ssh/config'), text);
+    vi.stubEnv('SSH_AUTH_SOCK', join(host.root, 'no-agent'));
+    await expect(enter({})).rejects.toThrow('took no key');
+    await startKeyAgent(keys);
+    await appendFile(host.authorizedKeys, await readFile(`${last}.pub`));
+    // From now on only the agent can sign with it.
+    execFileSync('ssh-keygen', ['-q', '-p', '-a', '1', '-N', passphrase, '-f', last]);
+    for (const file of [`${last}.pub`, last]) {
+      await configure(`IdentityFile ${file}`);
+      await enter({});
+      await rm(`${last}.pub`, { force: true });
+    }
+    await configure('');
+    await enter({ keyFile: last });
+
+    await appendFile(host.authorizedKeys, await readFile(`${first}.pub`));
     await enter({});
+    await configure(`IdentitiesOnly yes\nIdentityFile ${keys[1]}`);
+    await expect(enter({})).rejects.toThrow('took no key');
+  });
+
+  test('Match blocks choose what ssh chooses', async () => {
+    const file = join(host.home, '.ssh/config');
+    await writeFile(
+      file,
+      `Host short
+        hostname shop.example
+        user keeper
+      Match user deploy,keeper host *.example
+        Port 2201
+      Match !user root,guest
+        Port 2202
+      Match user root
+        Port 2203`,
+    );
+    for (const address of ['deploy@a.example', 'deploy@other', 'guest@other', 'root@other', 'short', 'guest@short']) {
+      const { user, host: name, port } = await destinationOf(address);
+      const chosen = execFileSync('ssh', ['-TGF', file, address], { encoding: 'utf8' });
+      expect(chosen, address).toContain(`user ${user}\nhostname ${name}\nport ${port}\n`);
+    }
+    expect(await destinationOf('other')).toMatchObject({ user: 'root', port: 2203 });
+  });
+
+  test('a silent host is given up, also at a terminal', async () => {
+    const server = createServer((socket) => socket.resume());
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+    onTestFinished(() => {
+      vi.useRealTimers();
+      server.close();
+    });
+    server.once('connection', () => vi.advanceTimersByTime(15_000));
+    const ask = { trust: async () => false, secret: async () => '' };
+    await expect(enter({ ask }, `127.0.0.1:${server.address().port}`)).rejects.toThrow(
+      'Check that this is its SSH port',
+    );
   });
 
   test('a wrong password is sent once, and no agent tries one again until a person gets in', async () => {

@@ -1,14 +1,15 @@
-import { readFile } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { sortBy } from 'es-toolkit';
 import ssh2, { type AnyAuthMethod, type AuthenticationType, type Client, type ServerHostKeyAlgorithm } from 'ssh2';
 import { onAbort } from '../../shared/transport/onAbort.ts';
 import { messageOf, Refusal } from '../../shared/util/refusal.ts';
-import { type Destination, destinationOf, expandHome } from './destination.ts';
+import { type Destination, destinationOf } from './destination.ts';
+import { keysToOffer } from './keys.ts';
 import { addKnownKey, fingerprintOf, type KnownKey, knownKeys } from './knownHosts.ts';
 import { say } from './wordings.ts';
 
-const SIGN_IN_MS = 20_000;
+const SILENCE_MS = 15_000;
+const SIGN_IN_MS = 30_000;
 const TYPING_MS = 120_000;
 const MAX_JUMPS = 4;
 
@@ -49,31 +50,15 @@ async function checkHostKey(to: Destination, known: KnownKey[], key: Buffer, giv
   await addKnownKey(to, key);
 }
 
-async function readNamedKey(file: string, { passphrase, ask }: Credentials): Promise<ssh2.ParsedKey> {
-  const text = await readFile(expandHome(file)).catch((error: unknown) => {
-    throw new Refusal('signed_out', say.badKey(file, messageOf(error)));
-  });
-  let key = ssh2.utils.parseKey(text, passphrase);
-  if (key instanceof Error && ask) key = ssh2.utils.parseKey(text, await ask.secret(`Passphrase of ${file}:`));
-  if (!(key instanceof Error) && key.isPrivateKey()) return key;
-  throw new Refusal('signed_out', say.badKey(file, key instanceof Error ? key.message : 'a public key'));
-}
-
 /** Each is tried once. They are made one by one, so that nobody is asked for a password that is not needed. */
 async function* authMethods(
-  { user: username, host, agent, keyFiles }: Destination,
+  to: Destination,
   given: Credentials,
   isOffered: (type: AuthenticationType) => boolean,
 ): AsyncGenerator<AnyAuthMethod> {
-  if (given.keyFile) yield { type: 'publickey', username, key: await readNamedKey(given.keyFile, given) };
-  else if (given.password === undefined) {
-    for (const file of keyFiles) {
-      // One with a passphrase is left to the agent.
-      const key = ssh2.utils.parseKey(await readFile(file).catch(() => ''));
-      if (!(key instanceof Error)) yield { type: 'publickey', username, key };
-    }
-    if (agent) yield { type: 'agent', username, agent };
-  }
+  const { user: username, host } = to;
+  if (given.keyFile || given.password === undefined)
+    yield* keysToOffer(to, { ...given, askPassphrase: given.ask?.secret });
   if (given.password === undefined && !given.ask) return;
   // The answer to this says how the host takes passwords.
   yield { type: 'none', username };
@@ -115,10 +100,14 @@ export async function signIn(to: Destination, given: Credentials, signal?: Abort
     const wording = given.password === undefined ? say.noKeyFits : say.wrongPassword;
     return new RefusedSignIn('signed_out', wording(`${to.user}@${to.host}`));
   };
+  let silence: NodeJS.Timeout | undefined;
   try {
     await new Promise((resolve, reject) => {
       const fail = (cause: string): void =>
         reject(new Refusal('no_connection', say.noRoute(`${to.host}:${to.port}`, cause)));
+      silence = setTimeout(() => {
+        reject(new Refusal('no_connection', say.silent(`${to.host}:${to.port}`, SILENCE_MS / 1000)));
+      }, SILENCE_MS);
       onAbort(signal, () => reject(signal?.reason));
       client
         .on('ready', () => resolve(undefined))
@@ -144,6 +133,7 @@ export async function signIn(to: Destination, given: Credentials, signal?: Abort
             ),
           },
           hostVerifier(key: Buffer, verify: (isTrusted: boolean) => void): void {
+            clearTimeout(silence);
             checkHostKey(to, known, key, given).then(() => {
               // The host shows its key again whenever the session's keys are renewed.
               known.push({ type: '', key, isRevoked: false, file: to.knownHostsFiles[0] ?? '' });
@@ -160,5 +150,7 @@ export async function signIn(to: Destination, given: Credentials, signal?: Abort
   } catch (error) {
     client.destroy();
     throw error;
+  } finally {
+    clearTimeout(silence);
   }
 }

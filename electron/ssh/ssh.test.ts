@@ -1,16 +1,17 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { appendFile, chmod, mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { appendFile, chmod, mkdir, readdir, readFile, rename, rm, stat, symlink, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { writeConfig } from '../core/store/init.ts';
+import { createHost } from '../host/host.ts';
 import { startRelay } from '../testing/databaseRelay.ts';
 import { startAgent } from '../testing/mcpAgent.ts';
 import { runCli } from '../testing/runCli.ts';
 import { type SshHost, startSshHost } from '../testing/sshHost.ts';
 import { scratchFolder, startTestStore, type TestStore } from '../testing/testStore.ts';
-import { connectOverSsh, removeFromHost } from './connect.ts';
+import { connectOverSsh } from './connect.ts';
 import { serveGuest } from './guest/serve.ts';
 import { OPEN_METHOD, readMessages, writeMessage } from './protocol.ts';
 
@@ -169,7 +170,7 @@ describe.runIf(process.platform === 'linux')('a store over SSH', () => {
     await serving;
   });
 
-  test('a key that stops working while the link is down is tried once', async () => {
+  test('a key that stops working while the link is down is tried once, and again after a person has got in', async () => {
     const client = await open();
     const keys = await readFile(host.authorizedKeys);
     onTestFinished(() => writeFile(host.authorizedKeys, keys));
@@ -178,9 +179,24 @@ describe.runIf(process.platform === 'linux')('a store over SSH', () => {
     host.wire.cut();
     const refusal = () => client.call('session.get', {}).catch(({ code }) => code);
     await expect.poll(refusal, POLL).toBe('signed_out');
-    await new Promise((resolve) => setTimeout(resolve, 700));
-    expect(await refusal()).toBe('signed_out');
+    await writeFile(host.authorizedKeys, keys);
+    await expect(client.call('session.get', {})).rejects.toThrow('Open the store once by hand');
     expect(host.wire.connections - before).toBe(1);
+    await open();
+    expect((await client.call('session.get', {})).actor.id).toBe(1);
+  });
+
+  test.each([
+    ['installed by nvm', '.nvm/versions/node/v22.20.0/bin', ''],
+    ["on a login shell's path", 'own tools', `echo Welcome; read answer; PATH="$HOME/own tools:$PATH"`],
+  ])('a Node %s is found, past one that is too old', async (_where, folder, profile) => {
+    await replaceProgram('node', 'exit 1');
+    await mkdir(join(host.root, folder), { recursive: true });
+    await symlink(process.execPath, join(host.root, folder, 'node'));
+    onTestFinished(() => rm(join(host.root, folder), { recursive: true }));
+    await host.setProfile(profile);
+    onTestFinished(() => host.setProfile(''));
+    expect((await (await open()).call('session.get', {})).actor.id).toBe(1);
   });
 
   test('each failure names its cause', async () => {
@@ -198,11 +214,19 @@ describe.runIf(process.platform === 'linux')('a store over SSH', () => {
     await replaceProgram(
       'docker',
       `[ "$1" = ps ] && { echo shop_default,other; exit; }
+      [ "$1" = image ] && { test -e ${host.root}/image; exit; }
+      [ "$1" = pull ] && { echo "no route to the registry" >&2; test -e ${host.root}/registry && exec mkdir ${host.root}/image; exit 1; }
       printf '%s\\n' "$@" >${notes}
       TOOLROOM_HOME=${host.root}/volume exec node ${host.guestHome}/bundles/*/dist/ssh-guest.js`,
     );
     const folder = await copyOfStore('a,"b', { MELBIS_DB_HOST_NAME: `db:${shop.address.socket}` });
-    expect((await (await open({ folder })).call('session.get', {})).actor.id).toBe(1);
+    await expect(open({ folder })).rejects.toThrow(
+      'could not download the image node:22-slim (no route to the registry)',
+    );
+    await mkdir(join(host.root, 'registry'));
+    expect((await open({ folder })).steps).toContain('pull');
+    const client = await open({ folder });
+    expect([client.steps.includes('pull'), (await client.call('session.get', {})).actor.id]).toEqual([false, 1]);
     const command = (await readFile(notes, 'utf8')).trim().replaceAll('\n', ' ');
     const quoted = folder.replace('"', '""');
     expect(command).toMatch(
@@ -232,7 +256,13 @@ describe.runIf(process.platform === 'linux')('a store over SSH', () => {
 
   test('one action removes Toolroom from the host, but not from under a connection', async () => {
     const client = await open();
-    await expect(removeFromHost(target())).rejects.toThrow('still using Toolroom');
+    const window = createHost({ profileFile: join(await scratchFolder(), 'profile.json') });
+    await window.workspace.open({ kind: 'ssh', auth: 'key', ...target() }, false);
+    const { id } = (await window.workspace.state()).opened;
+    void window.send(`${id}/host.uninstall`, {});
+    // The page starts anew as soon as it finds its store closed.
+    await expect.poll(() => window.send(`${id}/session.get`, {}), POLL).toMatchObject({ ok: false });
+    expect((await window.workspace.state()).problem?.message).toContain('still using Toolroom');
     await client.close();
     expect((await runCli(['--ssh', host.address, '--ssh-key', host.keyFile, 'uninstall'])).code).toBe(0);
     expect(existsSync(host.guestHome)).toBe(false);

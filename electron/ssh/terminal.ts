@@ -27,5 +27,6 @@ export const inTerminal: SshOptions & Pick<SshTarget, 'ask'> = {
   ask: isatty(0) && isatty(2) ? ask : undefined,
   onProgress({ step, done }) {
     if (step === 'copy' && done === 0) console.error('Copying Toolroom to the host. The next time copies nothing.');
+    if (step === 'pull') console.error('Docker on the host is downloading Node.js. That can take a few minutes.');
   },
 };

@@ -21,6 +21,11 @@ export const say = {
     ru: `Нет связи с ${host} по SSH (${cause}). Проверьте имя, порт и сеть. После пяти неудачных входов хост может закрыть доступ на час.`,
     uk: `Немає зв’язку з ${host} через SSH (${cause}). Перевірте ім’я, порт і мережу. Після п’яти невдалих входів хост може закрити доступ на годину.`,
   }),
+  silent: (host: string, seconds: number) => ({
+    en: `${host} did not answer within ${seconds} seconds. Check that this is its SSH port, and that the host is running. After five failed sign-ins a host may shut you out for an hour.`,
+    ru: `${host} не ответил за ${seconds} секунд. Проверьте, что это его порт SSH и что хост работает. После пяти неудачных входов хост может закрыть доступ на час.`,
+    uk: `${host} не відповів за ${seconds} секунд. Перевірте, що це його порт SSH і що хост працює. Після п’яти невдалих входів хост може закрити доступ на годину.`,
+  }),
   newHost: (host: string, fingerprint: string) => ({
     en: `${host} is new to this computer. Compare its key's fingerprint with the one that your hosting provider shows:`,
     ru: `Этот компьютер ещё не знает ${host}. Сравните отпечаток его ключа с тем, что показывает ваш хостинг:`,
@@ -32,10 +37,30 @@ export const say = {
     ru: `Ключ ${host} изменился или отозван: возможно, за хост выдаёт себя кто-то другой. Ничего не отправлено. Если хостинг подтверждает ${fingerprint}, удалите старую строку хоста из ${file} (это делает ssh-keygen -R).`,
     uk: `Ключ ${host} змінився або відкликаний: можливо, за хост видає себе хтось інший. Нічого не надіслано. Якщо хостинг підтверджує ${fingerprint}, видаліть старий рядок хоста з ${file} (це робить ssh-keygen -R).`,
   }),
-  badKey: (file: string, cause: string) => ({
-    en: `The key ${file} cannot be used (${cause}). Name the private key's file, and give its passphrase if it has one.`,
-    ru: `Ключ ${file} не подходит (${cause}). Укажите файл закрытого ключа и его парольную фразу, если она есть.`,
-    uk: `Ключ ${file} не підходить (${cause}). Укажіть файл закритого ключа та його парольну фразу, якщо вона є.`,
+  keyNotRead: (file: string, cause: string) => ({
+    en: `The key ${file} cannot be read (${cause}). Name the private key's file.`,
+    ru: `Ключ ${file} не читается (${cause}). Укажите файл закрытого ключа.`,
+    uk: `Ключ ${file} не читається (${cause}). Укажіть файл закритого ключа.`,
+  }),
+  lockedKey: (file: string) => ({
+    en: `The key ${file} is locked, and the passphrase is missing or wrong. Give its passphrase.`,
+    ru: `Ключ ${file} зашифрован, а парольная фраза не указана или неверна. Введите его парольную фразу.`,
+    uk: `Ключ ${file} зашифровано, а парольну фразу не вказано або вона хибна. Введіть його парольну фразу.`,
+  }),
+  lockedPuttyKey: (file: string) => ({
+    en: `${file} is a version 3 PuTTY key with a passphrase, which Toolroom cannot open. Load it in PuTTYgen, choose Conversions → Export OpenSSH key, and name the new file here. The passphrase stays the same.`,
+    ru: `${file} — ключ PuTTY версии 3 с парольной фразой, такой Toolroom открыть не может. Загрузите его в PuTTYgen, выберите Conversions → Export OpenSSH key и укажите здесь новый файл. Парольная фраза останется прежней.`,
+    uk: `${file} — ключ PuTTY версії 3 з парольною фразою, такого Toolroom відкрити не може. Завантажте його в PuTTYgen, виберіть Conversions → Export OpenSSH key і вкажіть тут новий файл. Парольна фраза залишиться тією самою.`,
+  }),
+  publicKey: (file: string) => ({
+    en: `${file} is a public key. Name the private key, which usually has the same name without .pub.`,
+    ru: `${file} — открытый ключ. Укажите закрытый: обычно у него то же имя без .pub.`,
+    uk: `${file} — відкритий ключ. Укажіть закритий: зазвичай він має те саме ім’я без .pub.`,
+  }),
+  unknownKey: (file: string) => ({
+    en: `${file} is damaged, or is not a private key in the OpenSSH, PuTTY, PKCS#8 or PEM format. Convert a key of another format with ssh-keygen -i or PuTTYgen.`,
+    ru: `${file} повреждён или не является закрытым ключом в формате OpenSSH, PuTTY, PKCS#8 или PEM. Ключ другого формата преобразуйте через ssh-keygen -i или PuTTYgen.`,
+    uk: `${file} пошкоджено, або це не закритий ключ у форматі OpenSSH, PuTTY, PKCS#8 чи PEM. Ключ іншого формату перетворіть через ssh-keygen -i або PuTTYgen.`,
   }),
   wrongPassword: (login: string) => ({
     en: `The host refused the password of ${login}. Check the user and the password first: five failures may shut you out for an hour.`,
@@ -97,6 +122,11 @@ export const say = {
     en: `Toolroom could not be copied to ${folder} on the host (${cause || 'the link dropped'}). Check that this user has room and may write there, then try again.`,
     ru: `Не удалось скопировать Toolroom в ${folder} на хосте (${cause || 'связь оборвалась'}). Проверьте, что у пользователя есть место и право записи, и повторите.`,
     uk: `Не вдалося скопіювати Toolroom до ${folder} на хості (${cause || 'зв’язок обірвався'}). Перевірте, що користувач має місце й право запису, і повторіть.`,
+  }),
+  notPulled: (image: string, cause: string) => ({
+    en: `Docker on the host could not download the image ${image} (${cause || 'the link dropped'}). Check that the host has room and reaches Docker Hub, then try again.`,
+    ru: `Docker на хосте не смог загрузить образ ${image} (${cause || 'связь оборвалась'}). Проверьте, что на хосте есть место и доступ к Docker Hub, и повторите.`,
+    uk: `Docker на хості не зміг завантажити образ ${image} (${cause || 'зв’язок обірвався'}). Перевірте, що на хості є місце й доступ до Docker Hub, і повторіть.`,
   }),
   didNotStart: (cause: string) => ({
     en: `Toolroom did not start on the host (${cause || 'the link dropped'}). Fix that and try again.`,

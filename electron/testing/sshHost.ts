@@ -9,9 +9,8 @@ import which from 'which';
 import { scratchFolder } from './testStore.ts';
 
 /** All that the host's scripts may rely on. Docker is there only where a test adds a stand-in. */
-const PROGRAMS = 'sh id readlink stat grep sha256sum flock rm rmdir mkdir chown df awk tar gzip mv cat sleep'.split(
-  ' ',
-);
+const PROGRAMS =
+  'sh id readlink stat grep sha256sum flock rm rmdir mkdir chown df awk tar gzip mv cat sleep timeout'.split(' ');
 
 export function makeKey(file: string, type = 'ed25519', passphrase = '') {
   execFileSync('ssh-keygen', ['-q', '-t', type, '-N', passphrase, '-f', file]);
@@ -19,7 +18,7 @@ export function makeKey(file: string, type = 'ed25519', passphrase = '') {
 }
 
 /** Stands in the way to the host, to delay every byte by half a round trip, drop the link, or count what is sent. */
-async function startWire(port: number, roundTripMs: number) {
+export async function startWire(port: number, roundTripMs = 0) {
   const sockets = new Set<Socket>();
   const later = (work: () => unknown) => (roundTripMs ? setTimeout(work, roundTripMs / 2) : work());
   const pass = (from: Socket, to: Socket) => {
@@ -30,6 +29,7 @@ async function startWire(port: number, roundTripMs: number) {
   const server = createServer((client) => {
     wire.connections++;
     if (wire.isDown) return client.destroy();
+    if (wire.isSilent) return sockets.add(client.on('error', () => {}).resume());
     const upstream = connect(port, '127.0.0.1');
     pass(client, upstream);
     pass(upstream, client);
@@ -43,6 +43,7 @@ async function startWire(port: number, roundTripMs: number) {
     connections: 0,
     bytesSent: 0,
     isDown: false,
+    isSilent: false,
     cut() {
       for (const socket of sockets) socket.destroy();
     },
@@ -68,6 +69,11 @@ export async function startSshHost({ roundTripMs = 0 } = {}) {
   await mkdir(join(home, '.ssh'), { recursive: true });
   for (const name of PROGRAMS) await symlink(which.sync(name), join(bin, name));
   await symlink(process.execPath, join(bin, 'node'));
+  // The system's own profile would put this computer's programs on a login shell's path.
+  const shell = join(root, 'shell');
+  await writeFile(shell, '#!/bin/sh\n[ "$1" = -l ] && shift && . "$HOME/.profile"\nexec sh "$@"\n', { mode: 0o755 });
+  const setProfile = (script: string) => writeFile(join(root, '.profile'), script);
+  await setProfile('');
   const keyFile = makeKey(join(root, 'client'));
   const hostKeys = [makeKey(join(root, 'host')), makeKey(join(root, 'host-ecdsa'), 'ecdsa')];
   const authorizedKeys = join(root, 'authorized_keys');
@@ -79,7 +85,7 @@ export async function startSshHost({ roundTripMs = 0 } = {}) {
     `ListenAddress 127.0.0.1:${port}`,
     ...hostKeys.map((file) => `HostKey ${file}`),
     `AuthorizedKeysFile ${authorizedKeys}`,
-    `SetEnv PATH=${bin} HOME=${root} TOOLROOM_SSH_HOME=${guestHome}`,
+    `SetEnv PATH=${bin} HOME=${root} SHELL=${shell} TOOLROOM_SSH_HOME=${guestHome}`,
     'PidFile none',
     'StrictModes no',
     'PermitRootLogin yes',
@@ -112,6 +118,8 @@ export async function startSshHost({ roundTripMs = 0 } = {}) {
     authorizedKeys,
     knownHosts,
     wire,
+    /** What a login shell runs first. */
+    setProfile,
     fingerprint: execFileSync('ssh-keygen', ['-lf', `${hostKeys[0]}.pub`], { encoding: 'utf8' }).split(
       ' ',
     )[1] as string,

@@ -3,6 +3,7 @@ import { QueryClientProvider } from '@tanstack/react-query';
 import { LucideProvider } from 'lucide-react';
 import { type ReactNode, useLayoutEffect } from 'react';
 import { usePreferences } from '../features/settings/preferences.ts';
+import { OpeningDialog } from '../features/start/OpeningDialog.tsx';
 import { currentLanguage } from '../platform/defineMessages.ts';
 import { Notices } from '../platform/notify.tsx';
 import { queryClient } from '../platform/queryClient.ts';
@@ -18,6 +19,7 @@ function WithPreferences({ View }: { View: View }): ReactNode {
   return (
     <ErrorBoundary key={currentLanguage()}>
       <View />
+      <OpeningDialog />
     </ErrorBoundary>
   );
 }

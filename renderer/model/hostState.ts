@@ -1,13 +1,31 @@
 import { queryOptions } from '@tanstack/react-query';
 import { create } from 'zustand';
-import type { ConnectionReport, HostInput, HostMethod, HostOutput, Target } from '../../shared/api/host.ts';
-import type { Progress } from '../../shared/api/method.ts';
-import type { SshProgress } from '../../shared/api/ssh.ts';
+import type {
+  ConnectionReport,
+  HostInput,
+  HostMethod,
+  HostOutput,
+  HostState,
+  OpeningProgress,
+  Target,
+} from '../../shared/api/host.ts';
+import { onAbort } from '../../shared/transport/onAbort.ts';
 import { Refusal } from '../../shared/util/refusal.ts';
 import { host, hostKind, hostOf, signOut } from '../platform/api.ts';
 import { flushPersisted } from '../platform/persisted.ts';
 
-export const hostStateQuery = queryOptions({ queryKey: ['host'], queryFn: () => host('host.state', {}) });
+export function isCancel(error: unknown): boolean {
+  return error instanceof Refusal && error.code === 'cancelled';
+}
+
+/** At the start this waits for last time's store, unless the person gives that up. */
+function fetchHostState(): Promise<HostState> {
+  return withProgress('host.state', {}).catch((error: unknown) =>
+    isCancel(error) ? host('host.state', {}) : Promise.reject(error),
+  );
+}
+
+export const hostStateQuery = queryOptions({ queryKey: ['host'], queryFn: fetchHostState });
 
 /** Every change of store ends in a reload, so that nothing in memory can pass from one store to the next. */
 async function changeStore(change: () => Promise<void>): Promise<void> {
@@ -16,16 +34,22 @@ async function changeStore(change: () => Promise<void>): Promise<void> {
   location.reload();
 }
 
-/** How far the opening of a store over SSH has come, while it lasts. */
-export const useOpening = create<{ progress?: SshProgress }>(() => ({}));
+/** How far the opening of a store has come, while it lasts. */
+export const useOpening = create<{ progress?: OpeningProgress; cancel?(): void }>(() => ({}));
 
 function withProgress<M extends HostMethod>(
   method: M,
   input: HostInput<M>,
   signal?: AbortSignal,
 ): Promise<HostOutput<M>> {
-  const onProgress = (progress: Progress): void => useOpening.setState({ progress: progress as SshProgress });
-  return host(method, input, { signal, onProgress }).finally(() => useOpening.setState({ progress: undefined }));
+  const stop = new AbortController();
+  const cancel = (): void => stop.abort();
+  const stopListening = onAbort(signal, cancel);
+  const onProgress = (progress: OpeningProgress): void => useOpening.setState({ progress, cancel });
+  return host(method, input, { signal: stop.signal, onProgress }).finally(() => {
+    stopListening();
+    if (useOpening.getState().cancel === cancel) useOpening.setState({}, true);
+  });
 }
 
 export function testTarget(target: Target, signal: AbortSignal): Promise<ConnectionReport> {

@@ -3,7 +3,8 @@ import { connectionOverrides, type StoreSettings, storeSettings } from '../store
 import type { RefusalData } from '../util/refusal.ts';
 import { callFolderApi } from './callFolder.ts';
 import { connectApi } from './connect.ts';
-import { type Returns, returns } from './method.ts';
+import { type Progress, type Returns, returns } from './method.ts';
+import type { SshProgress } from './ssh.ts';
 
 /** What serves the window: Electron, `toolroom open`, or `toolroom serve`, which has no host API. */
 export type HostKind = 'desktop' | 'local' | 'server';
@@ -77,6 +78,9 @@ export type HostState = {
   canKeepSecrets: boolean;
 };
 
+/** How far an opening has come. A recent store's has its name, and one over SSH its step. */
+export type OpeningProgress = Progress & Partial<SshProgress> & { name?: string };
+
 export type ConnectionReport = { name: string; login: string; toolCount: number | null; isReadOnly: boolean };
 
 export type Launcher = { command: string; args: string[]; env: Record<string, string> };
@@ -88,6 +92,7 @@ const place = z.strictObject({ place: z.string() });
 export const hostApi = {
   ...callFolderApi,
   ...connectApi,
+  /** It waits for last time's store to open, with that opening's progress. A cancel gives the opening up. */
   'host.state': { input: nothing, output: returns<HostState>() },
   'host.savePreferences': { input: preferences, output: returns<void>() },
   'host.test': { input: z.strictObject({ target }), output: returns<ConnectionReport>() },
@@ -99,6 +104,8 @@ export const hostApi = {
   'host.uninstall': { input: nothing, output: returns<void>() },
   /** Starts PHP ahead of the first call. */
   'host.warmUp': { input: nothing, output: returns<void>() },
+  /** Brings the desktop app's window to the front. */
+  'host.raise': { input: nothing, output: returns<void>() },
   'host.pickFolder': { input: nothing, output: returns<string | null>() },
   'host.saveFile': {
     input: z.strictObject({ name: z.string(), content: z.instanceof(Uint8Array) }),

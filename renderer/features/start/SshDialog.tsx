@@ -6,32 +6,40 @@ import { t } from './messages.ts';
 import { TargetDialog, type TargetFormProps } from './TargetDialog.tsx';
 import { unlessBlank, useTextFields } from './useTextFields.ts';
 
+/** The parts of `[USER@]HOST[:PORT]`, each empty where it is left out. */
+function partsOf(address: string): { user: string; host: string; port: string } {
+  const [, user = '', host = '', port = ''] =
+    /^(?:ssh:\/\/)?(?:(.*)@)?(.*?)(?::(\d+))?\/?$/s.exec(address.trim()) ?? [];
+  return { user, host, port };
+}
+
 export function SshDialog({ initial, error, onClose }: TargetFormProps<'ssh'>): ReactNode {
   const isKnown = initial.address !== '';
-  const at = initial.address.lastIndexOf('@');
   const [auth, setAuth] = useState(initial.auth);
   const [texts, field] = useTextFields({
-    host: initial.address.slice(at + 1),
-    user: initial.address.slice(0, Math.max(at, 0)),
+    ...partsOf(initial.address),
     password: '',
     keyFile: initial.keyFile ?? '',
     passphrase: '',
     folder: initial.folder ?? '',
     login: initial.login ?? '',
   });
-  const [host, user] = [texts.host.trim(), texts.user.trim()];
+  // A whole address pasted as the host wins over the fields beside it.
+  const pasted = partsOf(texts.host);
+  const [host, user, port] = [pasted.host, pasted.user || texts.user.trim(), pasted.port || texts.port.trim()];
+  const isPortBad = port !== '' && !(/^\d+$/.test(port) && Number(port) >= 1 && Number(port) <= 65_535);
   const secret = { password: texts.password, key: texts.passphrase, agent: '' }[auth] || undefined;
   const keyFile = auth === 'key' ? unlessBlank(texts.keyFile) : undefined;
   const target: Target = {
     kind: 'ssh',
-    address: user && !host.includes('@') ? `${user}@${host}` : host,
+    address: `${user && `${user}@`}${host}${port && `:${port}`}`,
     folder: unlessBlank(texts.folder),
     login: unlessBlank(texts.login),
     auth,
     keyFile,
     secret,
   };
-  const isComplete = host && { password: secret, key: keyFile, agent: true }[auth];
+  const isComplete = host && !isPortBad && { password: secret, key: keyFile, agent: true }[auth];
   return (
     <TargetDialog
       title={t('ssh')}
@@ -42,7 +50,15 @@ export function SshDialog({ initial, error, onClose }: TargetFormProps<'ssh'>): 
     >
       <Stack direction="row" spacing={1.5}>
         <TextField label={t('host')} placeholder="shop.example.com" autoFocus={!isKnown} {...field('host')} />
-        <TextField label={t('sshUser')} placeholder="root" {...field('user')} />
+        <TextField
+          label={t('port')}
+          placeholder="22"
+          error={isPortBad}
+          helperText={isPortBad && t('badPort')}
+          sx={{ flex: '0 0 104px' }}
+          {...field('port')}
+        />
+        <TextField label={t('sshUser')} placeholder="root" sx={{ flex: '0 0 160px' }} {...field('user')} />
       </Stack>
       <ToggleButtonGroup
         exclusive

@@ -8,11 +8,13 @@ import { t } from './messages.ts';
 /** Shows nothing unless a store is being opened over SSH. */
 export function SshSteps(): ReactNode {
   const { progress } = useOpening();
-  if (!progress) return null;
-  const current = SSH_STEPS.indexOf(progress.step);
+  if (!progress?.step) return null;
+  // Few openings have this step, so it is listed only while it lasts.
+  const steps = SSH_STEPS.filter((step) => step !== 'pull' || step === progress.step);
+  const current = steps.indexOf(progress.step);
   return (
     <Stack role="status" direction="row" sx={{ columnGap: 2, rowGap: 0.5, flexWrap: 'wrap' }}>
-      {SSH_STEPS.map((step, at) => (
+      {steps.map((step, at) => (
         <Stack
           key={step}
           direction="row"
@@ -26,6 +28,7 @@ export function SshSteps(): ReactNode {
           {at === current && progress.total > 0 && ` ${Math.floor((100 * progress.done) / progress.total)}%`}
         </Stack>
       ))}
+      {progress.step === 'pull' && <Box sx={{ width: '100%', color: 'text.secondary' }}>{t('pullHint')}</Box>}
     </Stack>
   );
 }

@@ -4,7 +4,7 @@ import { ChevronRight, FlaskConical, FolderOpen, type LucideIcon, Server, Square
 import { type ReactNode, useState } from 'react';
 import type { RecentStore, Target } from '../../../shared/api/host.ts';
 import { toError } from '../../../shared/util/refusal.ts';
-import { forgetRecent, hostStateQuery, openRecent, openStore } from '../../model/hostState.ts';
+import { forgetRecent, hostStateQuery, isCancel, openRecent, openStore } from '../../model/hostState.ts';
 import { common } from '../../platform/common.ts';
 import { invalidate } from '../../platform/queryClient.ts';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
@@ -15,7 +15,6 @@ import { FolderDialog } from './FolderDialog.tsx';
 import { t } from './messages.ts';
 import { ServerDialog } from './ServerDialog.tsx';
 import { SshDialog } from './SshDialog.tsx';
-import { SshSteps } from './SshSteps.tsx';
 import { StoreLabel } from './StoreLabel.tsx';
 
 type WayInProps = { icon: LucideIcon; title: string; hint: string; isBusy?: boolean; onClick(): void };
@@ -98,6 +97,7 @@ export function StartScreen({ initialForm }: { initialForm?: Form }): ReactNode 
     mutationFn: (recent: RecentStore | 'demo') =>
       recent === 'demo' ? openStore({ target: { kind: 'demo' } }) : openRecent(recent.place),
     onError(error, recent) {
+      if (isCancel(error)) return;
       // Its form is where a changed address or password is put right.
       if (recent !== 'demo' && recent.target.kind !== 'demo') setForm({ target: recent.target, error });
     },
@@ -120,7 +120,9 @@ export function StartScreen({ initialForm }: { initialForm?: Form }): ReactNode 
             <Typography color="textSecondary">{t('tagline')}</Typography>
           </Box>
         </Stack>
-        {!form && <ErrorNotice error={open.isIdle ? problem && toError(problem) : open.error} />}
+        {!form && !isCancel(open.error) && (
+          <ErrorNotice error={open.isIdle ? problem && toError(problem) : open.error} />
+        )}
         <Stack spacing={1}>
           <WayIn
             icon={FlaskConical}
@@ -148,7 +150,6 @@ export function StartScreen({ initialForm }: { initialForm?: Form }): ReactNode 
             onClick={() => setForm({ target: { kind: 'server', url: '' } })}
           />
         </Stack>
-        {!form && <SshSteps />}
         {recents.length > 0 && (
           <Recents
             recents={recents}

@@ -48,8 +48,15 @@ export const t = defineMessages('start', {
   trust: { en: 'Trust this host', ru: 'Доверять хосту', uk: 'Довіряти хосту' },
   'step.signIn': { en: 'Sign in', ru: 'Вход', uk: 'Вхід' },
   'step.findStore': { en: 'Find the store', ru: 'Поиск магазина', uk: 'Пошук магазину' },
+  'step.pull': { en: 'Download Node.js', ru: 'Загрузка Node.js', uk: 'Завантаження Node.js' },
+  pullHint: {
+    en: 'The host’s Docker is downloading its Node.js image. That can take a few minutes.',
+    ru: 'Docker на хосте загружает образ Node.js. Это может занять несколько минут.',
+    uk: 'Docker на хості завантажує образ Node.js. Це може тривати кілька хвилин.',
+  },
   'step.copy': { en: 'Copy Toolroom', ru: 'Копирование', uk: 'Копіювання' },
   'step.start': { en: 'Start it', ru: 'Запуск', uk: 'Запуск' },
+  opening: { en: 'Opening {{name}}…', ru: 'Открываем {{name}}…', uk: 'Відкриваємо {{name}}…' },
   recent: { en: 'Recent stores', ru: 'Недавние магазины', uk: 'Нещодавні магазини' },
   forget: { en: 'Remove {{name}} from the list', ru: 'Убрать {{name}} из списка', uk: 'Прибрати {{name}} зі списку' },
   independent: {
