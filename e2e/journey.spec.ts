@@ -11,7 +11,7 @@ const MODULE =
   "$rows = MELBIS()->SqlSelect(__LINE__, 'SELECT id FROM {DBNICK}_currency WHERE id >= :FROM', $mParam); " +
   "return ['result' => true, 'message' => count($rows) . ' currencies']; }";
 
-test('from the first screen to an export: a new tool is refused to one employee and answers another', async ({
+test('from the first screen to an export: a new tool is refused to one employee and answers another @full', async ({
   page,
   openWindow,
 }) => {

@@ -12,4 +12,4 @@ step('Unused code', 'npm run -s knip');
 step('Building', 'npm run -s build');
 process.env.TOOLROOM_SKIP_BUILD = 'all';
 step('Tests', 'npx vitest run');
-step('Tests in the browser', 'npx playwright test');
+step('Tests in the browser', 'npx playwright test --grep-invert @full');

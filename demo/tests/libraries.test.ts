@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { columnTypes, treeColumns } from '../../electron/core/schema/coreTables.ts';
 import { answerOf, type DemoStore, photoOf, STORE_KINDS, startDemoStore } from '../../electron/testing/demoStore.ts';
+import { FULL } from '../../electron/testing/full.ts';
 
 const { id, reference, count, flag, chars } = columnTypes;
 const refusal = (words: string) => ({ result: false, message: expect.stringContaining(words) });
@@ -222,7 +223,7 @@ describe.each(STORE_KINDS)('$engine, $version', (kind) => {
       const ids = (await query(node)).tables.store.map((row: Goods) => Number(row.id));
       expect(ids).toEqual(all.filter(holds).map((goods) => goods.id));
     });
-    await fc.assert(agrees, { seed: 1, numRuns: 40 });
+    await fc.assert(agrees, { seed: 1, numRuns: FULL ? 40 : 15 });
   });
 
   test.each([
@@ -260,7 +261,7 @@ describe.each(STORE_KINDS)('$engine, $version', (kind) => {
     const node = fc.oneof(anything, fc.record({ field: word, op: word, value: anything }));
     await fc.assert(
       fc.asyncProperty(node, async (shape) => void expect(await query(shape)).toHaveProperty('result')),
-      { seed: 1, numRuns: 60 },
+      { seed: 1, numRuns: FULL ? 60 : 20 },
     );
   });
 });

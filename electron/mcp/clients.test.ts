@@ -3,6 +3,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { type StoreServer, startServer } from '../server/server.ts';
 import { startAlternatingProxy } from '../testing/alternatingProxy.ts';
 import { type DemoStore, photoOf, startDemoStore } from '../testing/demoStore.ts';
+import { FULL } from '../testing/full.ts';
 import { connectAgent, startAgent } from '../testing/mcpAgent.ts';
 import { scratchFolder } from '../testing/testStore.ts';
 
@@ -130,7 +131,7 @@ describe.each([
     });
     await fc.assert(property, {
       seed: 1,
-      numRuns: 15,
+      numRuns: FULL ? 15 : 6,
       endOnFailure: true,
       examples: [
         [3700, 200],

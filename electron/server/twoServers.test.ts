@@ -12,6 +12,7 @@ import { connectToServer } from '../client/remote.ts';
 import { openApp } from '../core/api/app.ts';
 import { startRelay } from '../testing/databaseRelay.ts';
 import { answerOf, type DemoStore, photoOf, startDemoStore } from '../testing/demoStore.ts';
+import { FULL } from '../testing/full.ts';
 import { startAgent } from '../testing/mcpAgent.ts';
 import { CLI } from '../testing/runCli.ts';
 import { spawnServer } from '../testing/serverProcess.ts';
@@ -174,20 +175,26 @@ test('a database that goes away in mid-call is named, and then the next call fin
   expect(await locks()).toEqual([]);
 });
 
-test('SIGTERM ends a call whose database has gone silent, and the next call finds no table busy', async () => {
-  using relay = await startRelay(shop.address);
-  const { user, password, host, port, database } = { ...shop.address, ...relay.overrides };
-  const env = { ...process.env, TOOLROOM_DB_URL: `mysql://${user}:${password}@${host}:${port}/${database}` };
-  const child = spawn(process.execPath, [CLI, '--store', shop.folder, 'call', 'ACME_AGENT_HOLDER', 'CmdHold'], { env });
-  await expect.poll(locks, { timeout: 30_000 }).toEqual(['currency', 'currency']);
-  relay.goSilent({ newOnesToo: true });
-  child.kill();
-  expect((await once(child, 'exit'))[1]).toBeNull();
-  relay[Symbol.dispose]();
-  expect(await insist(second.url, 'MELBIS_AGENT_CURRENCY', 'CmdAdd', { name: 'after the silence' })).toMatchObject({
-    result: true,
-  });
-}, 90_000);
+test.runIf(FULL)(
+  'SIGTERM ends a call whose database has gone silent, and the next call finds no table busy',
+  async () => {
+    using relay = await startRelay(shop.address);
+    const { user, password, host, port, database } = { ...shop.address, ...relay.overrides };
+    const env = { ...process.env, TOOLROOM_DB_URL: `mysql://${user}:${password}@${host}:${port}/${database}` };
+    const child = spawn(process.execPath, [CLI, '--store', shop.folder, 'call', 'ACME_AGENT_HOLDER', 'CmdHold'], {
+      env,
+    });
+    await expect.poll(locks, { timeout: 30_000 }).toEqual(['currency', 'currency']);
+    relay.goSilent({ newOnesToo: true });
+    child.kill();
+    expect((await once(child, 'exit'))[1]).toBeNull();
+    relay[Symbol.dispose]();
+    expect(await insist(second.url, 'MELBIS_AGENT_CURRENCY', 'CmdAdd', { name: 'after the silence' })).toMatchObject({
+      result: true,
+    });
+  },
+  90_000,
+);
 
 test('a server killed in mid-call leaves no table busy', async () => {
   const { ended } = await startHolding(first.url);

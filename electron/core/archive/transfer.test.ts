@@ -13,6 +13,7 @@ import {
   withFiles,
   zipOf,
 } from '../../testing/archives.ts';
+import { FULL } from '../../testing/full.ts';
 import { addSampleRows, dumpRegistry, sampleCommand, saveEdit } from '../../testing/sampleRegistry.ts';
 import { startTestStore } from '../../testing/testStore.ts';
 
@@ -183,7 +184,7 @@ test('after some differences and then all the rest are transferred, the store ex
     expect(await differencesOf(shop, archive)).toEqual([]);
     expect(essence(await exportOf(shop))).toEqual(essence(archive));
   });
-  await fc.assert(roundTrip, { seed: 5, numRuns: 30, endOnFailure: true });
+  await fc.assert(roundTrip, { seed: 5, numRuns: FULL ? 30 : 10, endOnFailure: true });
 });
 
 test('a file in Windows-1251 is replaced, and a revert under a long name puts back its very bytes', async () => {

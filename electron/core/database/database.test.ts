@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { startRelay } from '../../testing/databaseRelay.ts';
+import { FULL } from '../../testing/full.ts';
 import { startTestStore } from '../../testing/testStore.ts';
 import { LockHolder, listLocks } from '../locks/locks.ts';
 import { misfit, readSchema } from '../schema/schema.ts';
@@ -70,7 +71,7 @@ describe.concurrent('connections', () => {
 
     expect(far.relay.connections()).toBeGreaterThan(MAX_RUNNING_CALLS);
     expect(far.relay.connections()).toBeLessThanOrEqual(2 * MAX_RUNNING_CALLS + 4);
-    await expect.poll(far.relay.connections, { timeout: 60_000 }).toBe(1);
+    if (FULL) await expect.poll(far.relay.connections, { timeout: 60_000 }).toBe(1);
     expect(await far.db.first(sql`SELECT 'here' AS still`)).toEqual({ still: 'here' });
   });
 });

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { FULL } from '../../testing/full.ts';
 import { runCli } from '../../testing/runCli.ts';
 import { rowsOf, sandboxOf } from '../../testing/sandbox.ts';
 import { startTestStore, type TestStore } from '../../testing/testStore.ts';
@@ -268,17 +269,18 @@ describe.each(['MyISAM', 'InnoDB'] as const)('rows on %s', (engine) => {
     expect(await shop.rows('SELECT id FROM ms_item')).toHaveLength(engine === 'InnoDB' ? 1 : 2);
   });
 
-  test.runIf(engine === 'MyISAM')('8 processes adding rows at once never share an id', async () => {
+  test.runIf(engine === 'MyISAM')('processes adding rows at once never share an id', async () => {
+    const processes = FULL ? 8 : 3;
     await shop.rows('CREATE TABLE ms_taken (n SERIAL, id INT) ENGINE = MyISAM');
     const unit = await php.add(`$m->SqlInsert(0, 'ms_taken', ['id' => null]);
-      while ($m->SqlSelectValue(0, 'SELECT COUNT(*) FROM ms_taken WHERE id IS NULL') < 8) $m->SqlQuery(0, 'DO SLEEP(0.05)');
+      while ($m->SqlSelectValue(0, 'SELECT COUNT(*) FROM ms_taken WHERE id IS NULL') < ${processes}) $m->SqlQuery(0, 'DO SLEEP(0.05)');
       for ($i = 0; $i < 100; $i++) $m->SqlInsert(0, 'ms_taken', ['id' => $m->SqlGenId('item')]); return ['result' => true];`);
     const runs = await Promise.all(
-      Array.from({ length: 8 }, () =>
+      Array.from({ length: processes }, () =>
         runCli(['--store', shop.folder, 'call', unit, 'CmdTry'], { env: { TOOLROOM_TIME_LIMIT: '80' } }),
       ),
     );
-    expect(runs.map(({ code }) => code)).toEqual(Array(8).fill(0));
-    expect(await shop.rows('SELECT COUNT(DISTINCT id) AS ids FROM ms_taken')).toEqual([{ ids: '800' }]);
+    expect(runs.map(({ code }) => code)).toEqual(Array(processes).fill(0));
+    expect(await shop.rows('SELECT COUNT(DISTINCT id) AS ids FROM ms_taken')).toEqual([{ ids: `${processes * 100}` }]);
   });
 });

@@ -6,6 +6,7 @@ import { applyChanges, changeOf } from '../../../shared/registry/changeSet.ts';
 import type { Registry } from '../../../shared/registry/registry.ts';
 import { withDescendants } from '../../../shared/registry/registryEdits.ts';
 import { branchOf } from '../../../shared/registry/tree.ts';
+import { FULL } from '../../testing/full.ts';
 import {
   addSampleRows,
   changesBy,
@@ -218,7 +219,7 @@ test('any edits save as the draft showed them, keep the tree sound, and revert e
       if (id) await shop.revert(id);
       expect(await dumpRegistry(shop)).toEqual(original);
     }),
-    { seed: 7, numRuns: 40 },
+    { seed: 7, numRuns: FULL ? 40 : 15 },
   );
 });
 

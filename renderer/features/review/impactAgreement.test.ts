@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { raw } from '../../../electron/core/database/sql.ts';
+import { FULL } from '../../../electron/testing/full.ts';
 import { startTestStore, type TestStore } from '../../../electron/testing/testStore.ts';
 import { Access } from '../../../shared/access/access.ts';
 import { gapsOfGrants, mayCall, needsByCommand } from '../../../shared/access/accessFlags.ts';
@@ -99,7 +100,7 @@ test('the window says that an agent can call a command exactly where the engine 
     const { callable } = await shop.owner.call('people.readiness', { login: 'clerk' });
     expect(callable.filter((id) => commands.includes(id))).toEqual(working);
   });
-  await fc.assert(property, { seed: 5, numRuns: 80, endOnFailure: true });
+  await fc.assert(property, { seed: 5, numRuns: FULL ? 80 : 25, endOnFailure: true });
   expect(seen.size).toBe(2);
 });
 
@@ -135,7 +136,7 @@ test('the review foresees the engine’s verdict, among commands of one name too
       }
     },
   );
-  await fc.assert(property, { seed: 5, numRuns: 50, endOnFailure: true });
+  await fc.assert(property, { seed: 5, numRuns: FULL ? 50 : 20, endOnFailure: true });
   expect(seen.size).toBe(6);
 });
 

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { FULL } from '../../../electron/testing/full.ts';
 import { addSampleRows, saveEdit } from '../../../electron/testing/sampleRegistry.ts';
 import { startTestStore, type TestStore } from '../../../electron/testing/testStore.ts';
 import {
@@ -289,5 +290,5 @@ test('whatever is edited, restored, left out or saved by a colleague, a save wri
         );
     }
   });
-  await fc.assert(property, { seed: 13, numRuns: 60 });
+  await fc.assert(property, { seed: 13, numRuns: FULL ? 60 : 15 });
 });
