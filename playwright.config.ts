@@ -11,6 +11,8 @@ export default defineConfig({
   reporter: 'list',
   use: {
     launchOptions: browserOptions(),
+    // The page's storage is emptied between tests, and its compiled code is kept.
+    reuseContext: true,
     viewport: { width: 1280, height: 720 },
     locale: 'en-US',
     contextOptions: { reducedMotion: 'reduce' },

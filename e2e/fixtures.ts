@@ -18,6 +18,9 @@ type Fixtures = {
   openWindow(store?: { folder: string }, options?: { login?: string }): Promise<void>;
 };
 
+/** The browser keeps compiled code by its address, so a worker's tests start on one port while that is free. */
+let usualPort = 0;
+
 const sharedApps = new Map<string, App>();
 
 /** PHP starts only in a test that calls it, and a shared store's stays warm from one test to the next. */
@@ -49,7 +52,9 @@ export const test = base.extend<Fixtures>({
         await loopback.close();
       }
       const host = createHost({ profileFile, openApp: openQuickly });
-      loopback = await serveOnLoopback(host);
+      const anyPort = () => serveOnLoopback(host);
+      loopback = await (loopback ? anyPort() : serveOnLoopback(host, usualPort).catch(anyPort));
+      usualPort ||= Number(new URL(loopback.newLink()).port);
       if (store) await host.workspace.open({ kind: 'folder', folder: store.folder, login }, false);
       else void host.workspace.resume();
       await page.goto(loopback.newLink());
