@@ -14,6 +14,7 @@ import { type Report, toMarkdown } from './report.ts';
 import { responsiveness } from './responsiveness.ts';
 import { roundTrips } from './roundTrips.ts';
 import { overSsh } from './ssh.ts';
+import { stalls } from './stalls.ts';
 import { gridAgainstPeer, launchAgainstPeer } from './window.ts';
 import { writesAgainstFirstRelease } from './writes.ts';
 
@@ -28,7 +29,7 @@ const AGAINST_PEERS = {
   writes: writesAgainstFirstRelease,
   compare: compareAgainstFirstRelease,
 };
-const PARTS = [...Object.keys(AGAINST_PEERS), 'memory', 'responsiveness', 'features', 'latency', 'ssh'];
+const PARTS = [...Object.keys(AGAINST_PEERS), 'memory', 'responsiveness', 'stalls', 'features', 'latency', 'ssh'];
 
 const { seed, only, json } = new Command('npm run bench --')
   .option('--seed <n>', 'the seed of the generated data', Number, 1)
@@ -72,6 +73,7 @@ async function measure(): Promise<Report> {
     peers,
     memory,
     responsiveness: await part('responsiveness', () => responsiveness(shop)),
+    stalls: await part('stalls', () => stalls(seed)),
     features: await part('features', () => featuresAtScale(seed)),
     roundTrips: await part('latency', () => roundTrips(seed)),
     ssh: await part('ssh', overSsh),

@@ -9,6 +9,7 @@ export type Report = {
   machine: Record<string, string>;
   peers: Comparison[];
   responsiveness: { work: string; figure: Figure }[];
+  stalls: { work: string; figure: Figure }[];
   features: FeatureRow[];
   roundTrips: RoundTrips[];
   ssh: SshRow[];
@@ -30,6 +31,7 @@ export function toMarkdown({
   machine,
   peers,
   responsiveness,
+  stalls,
   features,
   roundTrips,
   ssh,
@@ -55,6 +57,10 @@ export function toMarkdown({
     ...table(
       ['In the window', 'Time'],
       responsiveness.map(({ work, figure }) => [work, withSpread(figure, 'ms')]),
+    ),
+    ...table(
+      ['In the process that holds the engine', 'Longest stall'],
+      stalls.map(({ work, figure }) => [work, withSpread(figure, 'ms')]),
     ),
     ...table(
       ['Feature', 'Door', ...SCALES.map((scale) => `×${scale}, ms`)],
