@@ -4,6 +4,7 @@ import type { Comparison, Difference } from '../../../shared/archive/archive.ts'
 import type { Registry } from '../../../shared/registry/registry.ts';
 import { groupBy } from '../../../shared/registry/tree.ts';
 import { withPlainLineEnds } from '../../../shared/units/unitText.ts';
+import { paced } from '../../base/paced.ts';
 import { readRegistry } from '../registry/readRegistry.ts';
 import type { Store } from '../store/store.ts';
 import { looseText } from '../unitFiles/unitFiles.ts';
@@ -71,7 +72,7 @@ function inReadingOrder(one: KeyedDifference, other: KeyedDifference): number {
 export async function compare(store: Store, source: ArchiveSource): Promise<Compared> {
   const registry = await readRegistry(store);
   // Most tools are as they were exported, and need no comparing row by row.
-  const nodes = nodeItemsOf(registry);
+  const nodes = await nodeItemsOf(registry);
   const sameTools = new Set<number>();
   const archive = await readArchive(source, (unit, toolFile) => {
     const own = nodes.get(unit.toLowerCase());
@@ -80,18 +81,23 @@ export async function compare(store: Store, source: ArchiveSource): Promise<Comp
     return isSame;
   });
   const commands = registry.commands.filter(({ toolId }) => !sameTools.has(toolId));
-  const items = { store: itemsOf({ ...registry, commands }), archive: itemsOf(archive.registry) };
+  const items = { store: await itemsOf({ ...registry, commands }), archive: await itemsOf(archive.registry) };
 
   // Only files behind the store's tools or in the archive: the storefront's modules are no difference.
   const storeFiles = new StoreFiles(store);
   for (const item of items.store.values()) if (item.kind === 'tool') await storeFiles.gather(item.unit);
   for (const name of archive.units.keys()) await storeFiles.read(name);
 
-  const found = [...compareItems(items.store, items.archive), ...compareFiles(storeFiles, archive.units, items)];
+  const found = [
+    ...(await compareItems(items.store, items.archive)),
+    ...compareFiles(storeFiles, archive.units, items),
+  ];
   countGrants(found, registry, items.store);
-  const idOf = ({ kind, key, values, texts }: KeyedDifference): string =>
-    md5Of(JSON.stringify([kind, key, values, texts])).slice(0, 12);
-  const byId = new Map(found.sort(inReadingOrder).map((difference) => [idOf(difference), difference]));
+  const byId = new Map<string, KeyedDifference>();
+  for await (const difference of paced(found.sort(inReadingOrder))) {
+    const { kind, key, values, texts } = difference;
+    byId.set(md5Of(JSON.stringify([kind, key, values, texts])).slice(0, 12), difference);
+  }
   const differences = [...byId].map(([id, { key, ...rest }]): Difference => ({ id, ...rest }));
   const notes = storeFiles.warnings.filter(({ code }) => code === 'folderCopy' || code === 'outsideUnits');
   return {

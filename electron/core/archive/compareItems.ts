@@ -1,12 +1,14 @@
 import { mapValues } from 'es-toolkit';
 import type { Difference, Property } from '../../../shared/archive/archive.ts';
 import { valuesOf } from '../../../shared/registry/tables.ts';
-import { groupBy } from '../../../shared/registry/tree.ts';
 import { withPlainLineEnds } from '../../../shared/units/unitText.ts';
+import { paced } from '../../base/paced.ts';
 import { type Item, type Items, listOf, TABLE_OF } from './items.ts';
 
 /** A difference before it has an id. `key` is its item's, its list's or its file's. */
 export type KeyedDifference = Omit<Difference, 'id'> & { key: string };
+
+type Lists = Map<string, Item[]>;
 
 type Values = Partial<Record<Property, string>>;
 
@@ -37,52 +39,52 @@ function names(items: readonly Item[]): string {
   return items.map(({ row }) => row.name).join('\n');
 }
 
-/** What one side alone has. A tool or a command stands for all that is inside it. */
-function oneSided(own: Items, other: Items, change: 'add' | 'remove'): KeyedDifference[] {
-  const lists = groupBy(own.values(), listOf);
-  return [...own.values()].flatMap((item) => {
-    const isInside = (item.kind === 'command' || item.kind === 'field') && !other.has(item.parentKey);
-    if (other.has(item.key) || isInside) return [];
-    const inside = lists.get(`commands of ${item.key}`) ?? lists.get(`fields of ${item.key}`);
-    const values = { ...comparedValues(item), ...(inside && { contains: names(inside) }) };
-    const [store, archive] = change === 'add' ? [{}, values] : [values, {}];
-    return [{ key: item.key, kind: item.kind, change, ...placeOf(item), values: differing(store, archive) }];
-  });
+/** The lists of siblings, by their names. */
+async function listsOf(items: Items): Promise<Lists> {
+  const lists: Lists = new Map();
+  for await (const item of paced(items.values())) {
+    const list = lists.get(listOf(item));
+    if (list) list.push(item);
+    else lists.set(listOf(item), [item]);
+  }
+  return lists;
 }
 
-function changed(store: Items, archive: Items): KeyedDifference[] {
-  return [...store.values()].flatMap((item) => {
-    const other = archive.get(item.key);
-    if (!other) return [];
-    const values = differing(comparedValues(item), comparedValues(other));
-    if (item.parentKey !== other.parentKey) values.push({ property: 'path', store: item.path, archive: other.path });
-    return values.length === 0 ? [] : [{ key: item.key, kind: item.kind, change: 'change', ...placeOf(item), values }];
-  });
+/** An item that one side alone has. A tool or a command stands for all that is inside it. */
+function oneSided(item: Item, lists: Lists, other: Items, change: 'add' | 'remove'): KeyedDifference[] {
+  const isInside = (item.kind === 'command' || item.kind === 'field') && !other.has(item.parentKey);
+  if (other.has(item.key) || isInside) return [];
+  const inside = lists.get(`commands of ${item.key}`) ?? lists.get(`fields of ${item.key}`);
+  const values = { ...comparedValues(item), ...(inside && { contains: names(inside) }) };
+  const [store, archive] = change === 'add' ? [{}, values] : [values, {}];
+  return [{ key: item.key, kind: item.kind, change, ...placeOf(item), values: differing(store, archive) }];
 }
 
-/** The lists of siblings, each with only those that the other side has in the same list. */
-function sharedLists(own: Items, other: Items): Map<string, Item[]> {
-  return groupBy(
-    [...own.values()].filter((item) => other.get(item.key)?.parentKey === item.parentKey),
-    listOf,
-  );
+function changed(item: Item, other: Item | undefined): KeyedDifference[] {
+  if (!other) return [];
+  const values = differing(comparedValues(item), comparedValues(other));
+  if (item.parentKey !== other.parentKey) values.push({ property: 'path', store: item.path, archive: other.path });
+  return values.length === 0 ? [] : [{ key: item.key, kind: item.kind, change: 'change', ...placeOf(item), values }];
 }
 
-function reordered(store: Items, archive: Items): KeyedDifference[] {
-  const archiveLists = sharedLists(archive, store);
-  return [...sharedLists(store, archive)].flatMap(([key, items]) => {
-    const others = archiveLists.get(key) ?? [];
-    if (items.every((item, at) => item.key === others[at]?.key)) return [];
-    const values = [{ property: 'order' as const, store: names(items), archive: names(others) }];
-    return [{ key, kind: 'order', change: 'change', ...placeOf(store.get(items[0]?.parentKey ?? '')), values }];
-  });
+/** Those siblings that the other side has in the same list. */
+function sharedWith(other: Items, siblings: readonly Item[] = []): Item[] {
+  return siblings.filter((item) => other.get(item.key)?.parentKey === item.parentKey);
 }
 
-export function compareItems(store: Items, archive: Items): KeyedDifference[] {
-  return [
-    ...oneSided(archive, store, 'add'),
-    ...changed(store, archive),
-    ...reordered(store, archive),
-    ...oneSided(store, archive, 'remove'),
-  ];
+function reordered(key: string, items: readonly Item[], others: readonly Item[], store: Items): KeyedDifference[] {
+  if (items.every((item, at) => item.key === others[at]?.key)) return [];
+  const values = [{ property: 'order' as const, store: names(items), archive: names(others) }];
+  return [{ key, kind: 'order', change: 'change', ...placeOf(store.get(items[0]?.parentKey ?? '')), values }];
+}
+
+export async function compareItems(store: Items, archive: Items): Promise<KeyedDifference[]> {
+  const [storeLists, archiveLists] = [await listsOf(store), await listsOf(archive)];
+  const found: KeyedDifference[] = [];
+  for await (const item of paced(archive.values())) found.push(...oneSided(item, archiveLists, store, 'add'));
+  for await (const item of paced(store.values())) found.push(...changed(item, archive.get(item.key)));
+  for await (const [key, items] of paced(storeLists))
+    found.push(...reordered(key, sharedWith(archive, items), sharedWith(store, archiveLists.get(key)), store));
+  for await (const item of paced(store.values())) found.push(...oneSided(item, storeLists, archive, 'remove'));
+  return found;
 }

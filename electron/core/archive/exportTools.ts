@@ -1,9 +1,10 @@
-import { type Zippable, zipSync } from 'fflate';
+import { Zip, ZipDeflate } from 'fflate';
 import type { ArchiveFile, ArchiveIndex, ArchiveNode, Export } from '../../../shared/archive/archive.ts';
 import type { Registry } from '../../../shared/registry/registry.ts';
 import { childrenOf } from '../../../shared/registry/registryEdits.ts';
 import { groupBy } from '../../../shared/registry/tree.ts';
 import { manifestNameOf } from '../../../shared/units/manifest.ts';
+import { paced } from '../../base/paced.ts';
 import { readRegistry } from '../registry/readRegistry.ts';
 import type { CallOptions } from '../store/context.ts';
 import type { Store } from '../store/store.ts';
@@ -22,15 +23,31 @@ function treeUnder(parentKey: string, registry: Registry, nodesUnder: Map<string
   });
 }
 
+/** Packs one file at a time, so that the process can answer others in between. */
+async function zip(files: Iterable<[name: string, bytes: Uint8Array]>): Promise<Uint8Array> {
+  const parts: Uint8Array[] = [];
+  const archive = new Zip((error, part) => {
+    if (error) throw error;
+    parts.push(part);
+  });
+  for await (const [name, bytes] of paced(files)) {
+    const entry = new ZipDeflate(name);
+    archive.add(entry);
+    entry.push(bytes, true);
+  }
+  archive.end();
+  return new Uint8Array(Buffer.concat(parts));
+}
+
 /** The saved registry and the code behind it as a zip. No grants, no ids, and no file from outside `units/`. */
 export async function exportTools(store: Store, { signal, onProgress }: CallOptions): Promise<Export> {
   const registry = await readRegistry(store);
-  const nodes = [...nodeItemsOf(registry).values()].filter(isNode);
+  const nodes = [...(await nodeItemsOf(registry)).values()].filter(isNode);
   const storeFiles = new StoreFiles(store);
-  const contents: Zippable = {};
+  const contents = new Map<string, Uint8Array>();
   const files: ArchiveFile[] = [];
   const add = (name: string, bytes: Uint8Array, library = false): void => {
-    contents[name] = bytes;
+    contents.set(name, bytes);
     files.push({ name, size: bytes.length, md5: md5Of(bytes), ...(library && { library }) });
   };
 
@@ -57,7 +74,7 @@ export async function exportTools(store: Store, { signal, onProgress }: CallOpti
   };
   return {
     name: `melbis-tools-${stamp.slice(0, 10)}.zip`,
-    content: zipSync({ [INDEX_FILE]: Buffer.from(JSON.stringify(index)), ...contents }),
+    content: await zip([[INDEX_FILE, Buffer.from(JSON.stringify(index))], ...contents]),
     index,
     warnings: storeFiles.warnings,
   };

@@ -7,6 +7,7 @@ import {
   UNIT_FILE,
 } from '../../../shared/registry/registry.ts';
 import { childrenOf } from '../../../shared/registry/registryEdits.ts';
+import { paced } from '../../base/paced.ts';
 
 type ItemBase = {
   /** The same in every store, since an archive has no ids. */
@@ -39,7 +40,7 @@ export function listOf(item: Item): string {
 }
 
 /** A tool is known by its module, and all else by its name under its parent; namesakes are told apart by order. */
-export function itemsOf(registry: Registry): Items {
+export async function itemsOf(registry: Registry): Promise<Items> {
   const items: Items = new Map();
   const namesakes = new Map<string, number>();
   const keyUnder = (parentKey: string, kind: Item['kind'], name: string): string => {
@@ -50,7 +51,7 @@ export function itemsOf(registry: Registry): Items {
   };
   const nodes = new Map<number, NodeItem>();
 
-  for (const row of registry.nodes) {
+  for await (const row of paced(registry.nodes)) {
     const parent = nodes.get(row.parentId);
     const parentKey = parent?.key ?? '';
     const path = parent ? `${parent.path} -> ${row.name}` : row.name;
@@ -76,6 +77,6 @@ export function itemsOf(registry: Registry): Items {
   return items;
 }
 
-export function nodeItemsOf(registry: Registry): Items {
+export function nodeItemsOf(registry: Registry): Promise<Items> {
   return itemsOf({ ...registry, commands: [], fields: [] });
 }

@@ -7,6 +7,7 @@ import type { Registry } from '../../../shared/registry/registry.ts';
 import { UNIT_OR_MANIFEST } from '../../../shared/units/unitText.ts';
 import { decodeText } from '../../../shared/util/decodeText.ts';
 import { messageOf, Refusal } from '../../../shared/util/refusal.ts';
+import { paced } from '../../base/paced.ts';
 import { shippedPath } from '../../base/paths.ts';
 import { commandSchema, INDEX_FILE, indexSchema, md5Of, nodeSchema, toolFileOf, toolSchema } from './format.ts';
 import { damaged, safePath, tooLarge, unzip, type ZipEntries } from './unzip.ts';
@@ -72,7 +73,7 @@ function isContent(path: string): boolean {
 /** Says that a tool's file need not be parsed. The tool then comes without its commands. */
 type IsKnown = (unit: string, toolFile: Uint8Array) => boolean;
 
-function registryOf(tree: readonly unknown[], files: Files, isKnown: IsKnown): Registry {
+async function registryOf(tree: readonly unknown[], files: Files, isKnown: IsKnown): Promise<Registry> {
   const registry: Registry = { nodes: [], commands: [], fields: [], grants: [] };
   const described = new Set<string>();
   let rows = 0;
@@ -94,24 +95,28 @@ function registryOf(tree: readonly unknown[], files: Files, isKnown: IsKnown): R
         registry.fields.push({ ...field, id: newId(), commandId, pos: place });
     }
   };
-  const addNodes = (entries: readonly unknown[], parentId: number, depth: number): void => {
+  const addNodes = async (entries: readonly unknown[], parentId: number, depth: number): Promise<void> => {
     if (depth > archiveLimits.depth) throw damaged(say.tooDeep(archiveLimits.depth));
-    for (const [pos, entry] of entries.entries()) {
+    for await (const [pos, entry] of paced(entries.entries())) {
       const { name, descr, unit = '', children } = parse(nodeSchema, entry, `the tree in ${INDEX_FILE}`);
       const id = newId();
       registry.nodes.push({ id, parentId, pos, name, descr, unit, folder: unit === '' && children !== undefined });
       if (unit !== '' && !described.has(toolFileOf(unit))) addCommands(id, unit);
-      addNodes(children ?? [], id, depth + 1);
+      await addNodes(children ?? [], id, depth + 1);
     }
   };
-  addNodes(tree, 0, 0);
+  await addNodes(tree, 0, 0);
   return registry;
 }
 
-function contentOf(tree: readonly unknown[], files: Files, isKnown: IsKnown): Pick<Archive, 'registry' | 'units'> {
+async function contentOf(
+  tree: readonly unknown[],
+  files: Files,
+  isKnown: IsKnown,
+): Promise<Pick<Archive, 'registry' | 'units'>> {
   const units = [...files].filter(([path]) => path.startsWith('units/'));
   return {
-    registry: registryOf(tree, files, isKnown),
+    registry: await registryOf(tree, files, isKnown),
     units: new Map(units.map(([path, bytes]) => [path.slice('units/'.length), bytes])),
   };
 }
@@ -141,7 +146,7 @@ async function readZip(bytes: Uint8Array, isKnown: IsKnown): Promise<Archive> {
     .filter((path) => isContent(path) && !taken.has(path.toLowerCase()))
     .map((subject): ArchiveWarning => ({ code: 'unlisted', subject }));
   const { domain, stamp } = index.melbis;
-  return { ...contentOf(index.tree, files, isKnown), origin: { domain, stamp }, warnings };
+  return { ...(await contentOf(index.tree, files, isKnown)), origin: { domain, stamp }, warnings };
 }
 
 /** The shipped set lies unpacked, and has no sums. */
@@ -153,7 +158,7 @@ async function readShipped(isKnown: IsKnown): Promise<Archive> {
     for (const path of paths) files.set(path, await readFile(join(root, path)));
   }
   const { tree } = parseJson(indexSchema.pick({ tree: true }), await readFile(join(root, INDEX_FILE)), INDEX_FILE);
-  return { ...contentOf(tree, files, isKnown), origin: { domain: '', stamp: '' }, warnings: [] };
+  return { ...(await contentOf(tree, files, isKnown)), origin: { domain: '', stamp: '' }, warnings: [] };
 }
 
 export function readArchive(source: ArchiveSource, isKnown: IsKnown = () => false): Promise<Archive> {
