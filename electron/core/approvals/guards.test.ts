@@ -312,10 +312,8 @@ test('until approval an agent reads nothing that a marked command returns, howev
 
 test('a call that cannot be rehearsed stops before the statement that would pass the limit', async () => {
   await guard({ maxRows: 2 });
-  let held;
-  const sent = await statementsSentDuring(async () => {
-    held = await ask(['SAVEPOINT a', RAISE]);
-  });
+  const sent = await statementsSentDuring(() => ask(['SAVEPOINT a', RAISE]));
+  const held = await ask(['SAVEPOINT a', RAISE]);
   expect([held.waiting.heldBy, sent]).toEqual(['maxRows', []]);
   await approve(held);
   expect(await prices()).toEqual([11, 21, 31]);

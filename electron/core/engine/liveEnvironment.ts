@@ -21,7 +21,7 @@ export type LiveConditions = {
   uncountedRows?: number;
 };
 
-function obey(decision: Decision, whyHeld = 'it would pass the row limit'): void {
+function obey(decision: Decision, whyHeld = 'a guard holds it'): void {
   if (decision.action === 'refuse') throw new Halt('closed', decision.why.agent ?? decision.why.en);
   if (decision.action === 'hold') throw new Held(decision.heldBy, whyHeld);
 }
@@ -50,7 +50,6 @@ export class LiveEnvironment extends Environment {
     const { store, php } = this.#context;
     // A pool's command may have been marked since the pool began.
     this.#gate.asksFirst ||= signature?.command?.asksFirst ?? false;
-    obey(this.#gate.decide(), 'the owner wants to be asked first');
     const people = new PeopleRule(store, actor);
     const rules = this.#rulesFor(people);
     let recorder: Recorder | undefined;

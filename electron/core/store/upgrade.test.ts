@@ -9,35 +9,22 @@ import { sha256 } from '../../base/sha256.ts';
 import { clientOf } from '../../client/direct.ts';
 import { connectToServer, signInToServer } from '../../client/remote.ts';
 import { createHost } from '../../host/host.ts';
+import { restoreOldStore } from '../../testing/oldStore.ts';
 import { runCli } from '../../testing/runCli.ts';
 import { spawnServer } from '../../testing/serverProcess.ts';
-import { newDatabaseAddress, scratchFolder } from '../../testing/testStore.ts';
+import { scratchFolder } from '../../testing/testStore.ts';
 import { openApp } from '../api/app.ts';
-import { Database } from '../database/database.ts';
-import { identifier, raw, sql } from '../database/sql.ts';
-import { configFor, writeConfig } from './init.ts';
+import { sql } from '../database/sql.ts';
 import { migrations } from './migrations/index.ts';
 
 const fixture = (name: string) => shippedPath('electron/testing/firstRelease', name);
-/** MariaDB, which wrote the fixture, prints a text's default without the brackets that MySQL needs. */
-const forMysql = (statement: string) => statement.replaceAll("text NOT NULL DEFAULT ''", "text NOT NULL DEFAULT ('')");
 const GREET = { unit: 'SAMPLE_AGENT_GREETER', command: 'CmdGreet' };
 
 const folder = await scratchFolder('store');
 // Written out, because a change of this name would lose everyone's settings and drafts.
 const workFolder = dataPath('stores', `${basename(folder)}-${sha256(folder).slice(0, 8)}`);
-const address = newDatabaseAddress();
-const loader = new Database({ ...address, database: undefined }, 'ms');
-const connection = await loader.hold();
-await connection.run(sql`CREATE DATABASE ${identifier(address.database)}`);
-await connection.run(sql`USE ${identifier(address.database)}`);
-for (const statement of (await readFile(fixture('tables.sql'), 'utf8')).trim().split('\n'))
-  await connection.run(raw(forMysql(statement)));
-connection.destroy();
-await loader.close();
-await cp(fixture('units'), join(folder, 'units'), { recursive: true });
+await restoreOldStore('firstRelease', folder);
 await cp(fixture('work'), workFolder, { recursive: true });
-await writeConfig(folder, configFor(address, 'ms'));
 
 const app = await openApp(folder, {});
 const owner = clientOf(app, { userId: 1, door: 'cli', client: 'test', isDirect: true });
