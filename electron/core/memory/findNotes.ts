@@ -11,10 +11,11 @@ type Search = (wish: string) => number[];
 
 const WEIGHTS = { name: 3, info: 1.5, text: 1 };
 
-function indexNotes(rows: readonly RowOf<'notes'>[]): Search {
+async function indexNotes(rows: readonly RowOf<'notes'>[]): Promise<Search> {
   const notes = rows.map((note) => ({ id: note.id, name: note.name, info: note.info, text: shownText(note) }));
   const index = new MiniSearch({ fields: Object.keys(WEIGHTS), tokenize: wordsOf, processTerm: memoize(termOf) });
-  index.addAll(notes);
+  // In parts, so that other calls are served meanwhile.
+  await index.addAllAsync(notes, { chunkSize: 100 });
   return (wish) => {
     // Words such as "what" and "show", and single letters, are in most notes and say nothing of the subject.
     const words = wordsOf(wish).filter((word) => word.length > 1 && !isAction(termOf(word)));

@@ -7,14 +7,14 @@ import { setOperations } from './operations.ts';
 import { readPeopleLog } from './peopleLog.ts';
 import { readCatalog } from './readCatalog.ts';
 import { readNeeds, readReadiness } from './readiness.ts';
-import { readPeople } from './readPeople.ts';
+import { readPeopleWithCatalog } from './readPeople.ts';
 import { setCatalogRight } from './setCatalogRight.ts';
 import { addUser, newPassword, setBlocked, updateUser } from './users.ts';
 
 const nothing = (): null => null;
 
 export const peopleHandlers: Handlers<typeof peopleApi> = {
-  'people.get': (_input, { store }) => readPeople(store),
+  'people.get': (_input, { store }) => readPeopleWithCatalog(store),
   'people.needs': ({ units }, { store, signal }) => readNeeds(store, units, signal),
   async 'people.readiness'({ login }, { store, actor, signal }) {
     if (login === actor.login) return readReadiness(store, actor.id, signal);

@@ -18,7 +18,7 @@ function idsOf(joined: string | null): number[] {
 /** A password's hash or key never leaves the database: only whether there is one. */
 export async function readPeople(store: Store): Promise<People> {
   const { db } = store;
-  const [users, groups, operations, catalogRights] = await Promise.all([
+  const [users, groups, operations] = await Promise.all([
     db.rows<UserRow>(sql`
       SELECT u.id, u.login, u.name, u.group_id AS groupId, ${addedGroup(store)} AS addedGroupId,
         u.is_blocked AS blocked, ${passwordOf(store)} <> '' AS hasPassword
@@ -30,7 +30,6 @@ export async function readPeople(store: Store): Promise<People> {
         CAST(GROUP_CONCAT(NULLIF(r.group_id, 0)) AS CHAR) AS groupIds
       FROM {DBNICK}_oper o LEFT JOIN {DBNICK}_oper_right r ON r.oper_id = o.id
       WHERE o.command <> '' GROUP BY o.id, o.command, o.name, o.allow_from, o.allow_to, o.absindex ORDER BY o.absindex, o.id`),
-    readCatalogHolders(store),
   ]);
   return {
     users: users.map((user) => ({
@@ -41,7 +40,6 @@ export async function readPeople(store: Store): Promise<People> {
       hasPassword: Number(user.hasPassword) > 0,
     })),
     groups,
-    catalogRights,
     operations: operations.map(({ command, name, opens, closes, userIds, groupIds }) => ({
       command,
       name,
@@ -50,4 +48,10 @@ export async function readPeople(store: Store): Promise<People> {
       closedHours: closedHoursOf(store, opens, closes),
     })),
   };
+}
+
+/** For telling whether a command works. Checks of who may change people need no catalog, and must not wait for its tables. */
+export async function readPeopleWithCatalog(store: Store): Promise<People> {
+  const [people, catalogRights] = await Promise.all([readPeople(store), readCatalogHolders(store)]);
+  return { ...people, catalogRights };
 }

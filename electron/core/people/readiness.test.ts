@@ -84,6 +84,18 @@ test('a command works once its section’s right is given, which takes the right
   expect((await shop.owner.call('people.catalog', { holder }))[0].inherited).toContain('catalog:descr');
 });
 
+test('where browsing has a flag of its own, it is given and taken alone', async () => {
+  await shop.rows('ALTER TABLE ms_topic_right ADD for_browse TINYINT NOT NULL DEFAULT 0');
+  const holder = { kind: 'group', id: shop.groups.editors } as const;
+  const first = async () => (await shop.owner.call('people.catalog', { holder }))[0];
+  const change = { holder, right: 'catalog:browse', sectionIds: [(await first()).id] } as const;
+  await shop.owner.call('people.setCatalogRight', { ...change, granted: true });
+  expect((await first()).own).toEqual(['catalog:browse', 'catalog:descr']);
+  await shop.owner.call('people.setCatalogRight', { ...change, granted: false });
+  expect((await first()).own).toEqual(['catalog:descr']);
+  await shop.rows('ALTER TABLE ms_topic_right DROP for_browse');
+});
+
 test('missing code and notes that cannot be read are counted', async () => {
   const userId = await shop.addUser('early', ['AGENT_TOOL_LIST', 'AGENT_TOOL_RUN']);
   const ids = await shop.addTool('acme_half', {

@@ -6,7 +6,7 @@ import { childrenOf } from '../../../shared/registry/registryEdits.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { readRegistry } from '../registry/readRegistry.ts';
 import type { Store } from '../store/store.ts';
-import { readPeople } from './readPeople.ts';
+import { readPeopleWithCatalog } from './readPeople.ts';
 import { hasOrdinaryNotes } from './theirNotes.ts';
 import { say } from './wordings.ts';
 
@@ -21,7 +21,7 @@ export async function readNeeds(store: Store, units: readonly string[], signal?:
 }
 
 export async function readReadiness(store: Store, userId: number, signal?: AbortSignal): Promise<Readiness> {
-  const [people, registry] = await Promise.all([readPeople(store), readRegistry(store)]);
+  const [people, registry] = await Promise.all([readPeopleWithCatalog(store), readRegistry(store)]);
   const user = people.users.find(({ id }) => id === userId);
   if (!user) throw new Refusal('not_found', say.noUser(userId));
   const [access, self] = [new Access(people, registry.grants), userHolder(userId)];

@@ -1,27 +1,32 @@
 import { Box, Button, Stack } from '@mui/material';
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { userHolder } from '../../../shared/access/access.ts';
 import type { Flag, Gap } from '../../../shared/access/accessFlags.ts';
-import { isCatalogRight } from '../../../shared/access/catalogRights.ts';
+import { isCatalogRight, WHOLE_CATALOG } from '../../../shared/access/catalogRights.ts';
 import { keyOfHolder, nameOfUser, type People } from '../../../shared/access/people.ts';
+import { rights } from '../../../shared/access/rights.ts';
 import { useAccess } from '../../model/people/queries.ts';
-import { nameOfRight, namesOfOperations } from '../../model/people/rightNames.ts';
-import { useRight } from '../../model/session.ts';
+import { namesOfOperations } from '../../model/people/rightNames.ts';
+import { useSession } from '../../model/session.ts';
 import { nameOfHolder } from './holders.ts';
 import { t } from './messages.ts';
 import { giveRights, setBlocked } from './queries.ts';
 import { useAccessState } from './state.ts';
 
-type NoticeProps = { fix?: { label: string; run(): unknown }; children: ReactNode };
+/** `takes` are the operations that the fix needs, beside the right to change people. */
+type NoticeProps = { fix?: { label: string; takes?: string[]; run(): unknown }; children: ReactNode };
 
 export function Notice({ fix, children }: NoticeProps): ReactNode {
-  const mayFix = useRight('managePeople');
+  const access = useAccess();
+  const self = userHolder(useSession().actor.id);
+  const mayFix = [...rights.managePeople, ...(fix?.takes ?? [])].every((one) => access.hasOperation(self, one));
   return (
     <Stack direction="row" sx={{ gap: 0.75, py: 0.25, fontSize: 12, overflowWrap: 'anywhere' }}>
       <Box component={TriangleAlert} size={14} sx={{ flex: 'none', mt: '2px', color: 'warning.main' }} />
       <Stack direction="row" sx={{ columnGap: 1.5, rowGap: 0.5, flexWrap: 'wrap', alignItems: 'center' }}>
         <div style={{ flex: '1 1 320px' }}>
-          {children} {fix && !mayFix && t('flag.ask', { right: nameOfRight('managePeople') })}
+          {children} {fix && !mayFix && t('flag.ask')}
         </div>
         {fix && mayFix && (
           <Button variant="outlined" onClick={fix.run}>
@@ -51,11 +56,11 @@ function gapsOfKind(gaps: readonly Gap[], isOnSections: boolean): Gap[] {
 export function GapsNotice({ gaps, subject }: { gaps: readonly Gap[]; subject?: Subject }): ReactNode {
   const { people } = useAccess();
   const plain = gapsOfKind(gaps, false);
-  const count = plain.flatMap(({ operations }) => operations).length;
+  const takes = plain.flatMap(({ operations }) => operations);
   return (
     <>
-      {count > 0 && (
-        <Notice fix={{ label: t('giveRights', { count }), run: () => giveRights(people, plain) }}>
+      {takes.length > 0 && (
+        <Notice fix={{ label: t('giveRights', { count: takes.length }), takes, run: () => giveRights(people, plain) }}>
           {plain.map((gap) => (
             <div key={keyOfHolder(gap.holder)} title={gap.operations.join(', ')}>
               {describeGap(people, gap, subject)}
@@ -72,6 +77,7 @@ export function GapsNotice({ gaps, subject }: { gaps: readonly Gap[]; subject?: 
           fix={
             people.catalogRights && {
               label: t('chooseSections'),
+              takes: [WHOLE_CATALOG],
               run: () => useAccessState.setState({ sectionsGap: gap }),
             }
           }

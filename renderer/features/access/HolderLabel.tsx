@@ -22,7 +22,10 @@ export function HolderLabel(props: Props): ReactNode {
     <>
       <HolderIcon {...props} />
       <Clipped title={props.holder.name}>{props.holder.name}</Clipped>{' '}
-      <Clipped title={props.holder.note} style={{ marginLeft: 'auto', fontSize: 12, color: palette.text.secondary }}>
+      <Clipped
+        title={props.holder.note}
+        style={{ flex: 'none', maxWidth: '40%', marginLeft: 'auto', fontSize: 12, color: palette.text.secondary }}
+      >
         {props.holder.note}
       </Clipped>
     </>

@@ -19,10 +19,10 @@ export const t = defineMessages('access', {
 
   findCommands: {
     en: 'Find a tool or command',
-    ru: 'Найти инструмент или команду',
-    uk: 'Знайти інструмент або команду',
+    ru: 'Инструмент, команда',
+    uk: 'Інструмент, команда',
   },
-  findPeople: { en: 'Find a person or group', ru: 'Найти человека или группу', uk: 'Знайти людину або групу' },
+  findPeople: { en: 'Find a person or group', ru: 'Человек, группа', uk: 'Людина, група' },
   findOperations: { en: 'Find a right', ru: 'Найти право', uk: 'Знайти право' },
   whichCommands: { en: 'Which commands', ru: 'Какие команды', uk: 'Які команди' },
   whichPeople: { en: 'Which people', ru: 'Какие люди', uk: 'Які люди' },
@@ -134,10 +134,12 @@ export const t = defineMessages('access', {
     ru: '{{name}}: команды выданы, но учётная запись заблокирована.',
     uk: '{{name}}: команди надано, але обліковий запис заблоковано.',
   },
-  'flag.ask': {
-    en: 'Someone with the right “{{right}}” can fix this.',
-    ru: 'Исправить это может тот, у кого есть право «{{right}}».',
-    uk: 'Виправити це може той, хто має право «{{right}}».',
+  'flag.ask': { en: 'The owner can fix this.', ru: 'Исправить это может владелец.', uk: 'Виправити це може власник.' },
+  lacks: { en: 'Needs {{rights}}.', ru: 'Нужно: {{rights}}.', uk: 'Потрібно: {{rights}}.' },
+  withoutCodeCount: {
+    en: 'Commands that have no code yet: {{count}}.',
+    ru: 'Команд без кода: {{count}}.',
+    uk: 'Команд без коду: {{count}}.',
   },
   giveRights: { en: { one: 'Give the right', other: 'Give the rights' }, ru: 'Выдать права', uk: 'Надати права' },
 

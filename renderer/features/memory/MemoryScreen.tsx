@@ -104,7 +104,7 @@ function Notes({ people, search, clearSearch }: { people: People; search: string
                     clearSearch();
                     setShowsAgents(true);
                   }}
-                  sx={{ m: 0.5, justifyContent: 'start' }}
+                  sx={{ m: 0.5, justifyContent: 'start', textAlign: 'start', whiteSpace: 'normal' }}
                 >
                   {t('savedByAgents')} · {formatNumber(byAgents.length)}
                 </Button>
