@@ -86,6 +86,8 @@ test('undoing a conversation leaves later work alone, once a person has chosen t
   await expectAccessible(page);
   await dialog.getByRole('checkbox').check();
   await confirmUndo(page);
+  await expect(page.getByText('Undone in part.')).toBeVisible();
+  await screenshots(page, 'activity-partly-undone');
   expect(await prices()).toEqual([10, 99, 13]);
 });
 

@@ -4,10 +4,11 @@ import { afterAll, beforeAll, beforeEach, describe, expect, test, vi } from 'vit
 import { undoMessage } from '../../client/undoView.ts';
 import { sandboxOf, wordsOf } from '../../testing/sandbox.ts';
 import { startTestStore, type TestStore } from '../../testing/testStore.ts';
-import { addSqlTool, checksums } from '../../testing/writes.ts';
+import { addSqlTool, agentOf, checksums } from '../../testing/writes.ts';
 import { HeldConnection } from '../database/database.ts';
 import { ModuleConnection } from '../sql/moduleConnection.ts';
 import { readRecord } from '../writes/storedRecord.ts';
+import { Recovery } from './recovery.ts';
 import { planSteps, restoring } from './restore.ts';
 import { showPlan } from './showPlan.ts';
 import { readWayBack } from './wayBack.ts';
@@ -222,6 +223,7 @@ describe.each(['MyISAM', 'InnoDB'] as const)('later work on %s', (engine) => {
       'INSERT INTO ms_topic_store SELECT id, 1, id FROM ms_store WHERE id >= 10',
     ];
     const isStepEnd = (sql: string) => sql === 'COMMIT' || sql === 'UNLOCK TABLES';
+    const pause = (isPaused: boolean) => shop.owner.call('guards.set', { isPaused });
     const counts = async () =>
       (await read(`${['brand', 'store', 'topic_store'].map((name) => `(SELECT COUNT(*) FROM ms_${name})`)}`)).join();
 
@@ -238,6 +240,20 @@ describe.each(['MyISAM', 'InnoDB'] as const)('later work on %s', (engine) => {
       seen.clear();
       await tool.undo(undone);
       expect([...seen]).toEqual(['1,1002,1000', '1,1202,1200']);
+    });
+
+    test("an agent's stops at the next step once agents are paused, and is taken back", async () => {
+      const call = await tool.run(IMPORT);
+      let steps = 0;
+      using _spy = afterStatements((sql) => isStepEnd(sql) && ++steps === 1 && pause(true));
+      const atStop = new Set<string>();
+      using _watch = vi.spyOn(shop.app.recovery, 'rollBack').mockImplementation(async function (...call) {
+        atStop.add(await counts());
+        return Recovery.prototype.rollBack.apply(this, call);
+      });
+      const undoing = agentOf(shop).call('undo.run', { of: [call.written.call] });
+      await expect(undoing.finally(() => pause(false))).rejects.toThrow('paused');
+      expect([...atStop, await counts()]).toEqual(['1,202,200', '1,1202,1200']);
     });
 
     test('writes nothing when its last thing conflicts, before it starts or while it runs', async () => {

@@ -16,16 +16,20 @@ import { say } from './wordings.ts';
 /** `plan` has the conflicts and, unless it `isWritten`, the rows that would go back. The files are still to be written. */
 type Restored = { plan: UndoPlan; files: FileWrite[]; isWritten: boolean };
 
+/** `beforeStep` throws to stop the undo, while no table is locked. */
+export type UndoWriting = { ledger: Ledger; beforeStep(): Promise<void> };
+
 /** Takes the steps, and stops before the first for which `mayWrite` is false. Gives how many it took. */
 async function takeSteps(
   session: Restoring,
   way: WayBack,
-  { record }: Ledger,
+  { ledger: { record }, beforeStep }: UndoWriting,
   mayWrite: () => boolean,
   signal: AbortSignal | undefined,
 ): Promise<number> {
   const { connection, catalog } = session;
   for (const [at, step] of way.steps.entries()) {
+    await beforeStep();
     await takeStep(session, way, step, async ({ plan, links, locksRows }) => {
       if (!mayWrite()) return;
       for (const link of links)
@@ -40,12 +44,12 @@ async function takeSteps(
   return way.steps.length;
 }
 
-/** Plans the way back and, given a ledger, takes it. */
+/** Plans the way back and, given `writing`, takes it. */
 export function restoreCalls(
   { store, php, signal }: Context<{ php: PhpPool }>,
   stored: StoredRecord & Pick<Restorable, 'only'>,
   ids: number[],
-  ledger: Ledger | undefined,
+  writing: UndoWriting | undefined,
   skipConflicts: boolean,
 ): Promise<Restored> {
   return restoring(store, php.connections, async (session) => {
@@ -59,11 +63,11 @@ export function restoreCalls(
     await checkFiles(store, way);
     const isLong = way.steps.length > 1;
     // A conflict in the last step must be known before the first is written. This look takes no lock.
-    if (!ledger || (isLong && !skipConflicts)) {
+    if (!writing || (isLong && !skipConflicts)) {
       const plan = await planSteps(session, way, way.steps);
-      if (!ledger || !mayWrite()) return result(plan, false);
+      if (!writing || !mayWrite()) return result(plan, false);
     }
-    const taken = await takeSteps(session, way, ledger, mayWrite, signal);
+    const taken = await takeSteps(session, way, writing, mayWrite, signal);
     if (taken === 0) return result(await planSteps(session, way, way.steps), false);
     if (isLong) await checkFiles(store, way);
     if (mayWrite()) return result(new UndoPlan(way.conflicts), true);

@@ -27,7 +27,7 @@ import { changesOf, FIRST_PAGE, pageFor } from '../writes/summary.ts';
 import { type Kept, withRecord } from '../writes/withRecord.ts';
 import { chooseCalls, markUndone } from './chooseCalls.ts';
 import type { Recovery } from './recovery.ts';
-import { restoreCalls } from './restoreCalls.ts';
+import { restoreCalls, type UndoWriting } from './restoreCalls.ts';
 import { showConflicts, showPlan } from './showPlan.ts';
 import { requireMayUndo, type UndoRules } from './undoRights.ts';
 import { say } from './wordings.ts';
@@ -57,24 +57,24 @@ async function restore(
   context: UndoContext,
   { calls, stored }: Chosen,
   skipConflicts: boolean,
-  ledger?: Ledger,
+  writing?: UndoWriting,
   page = pageFor(context.actor),
 ): Promise<{ result: UndoResult; written?: Changes }> {
   const { store } = context;
   const ids = calls.map(({ id }) => id);
-  const { plan, files, isWritten } = await restoreCalls(context, stored, ids, ledger, skipConflicts);
+  const { plan, files, isWritten } = await restoreCalls(context, stored, ids, writing, skipConflicts);
   const { unrecorded } = stored.notes;
   const found = {
     calls: ids,
     conflictCount: plan.conflictCount,
     conflicts: page ? await showConflicts(store, plan) : [],
   };
-  if (!ledger || !isWritten) {
+  if (!writing || !isWritten) {
     const changes = await showPlan(store, plan, files, unrecorded, page);
-    return { result: { ...found, state: ledger ? 'conflicts' : 'rehearsed', changes } };
+    return { result: { ...found, state: writing ? 'conflicts' : 'rehearsed', changes } };
   }
-  await writeRecordedFiles(store, ledger, files);
-  const written = await changesOf(store, ledger.record, page);
+  await writeRecordedFiles(store, writing.ledger, files);
+  const written = await changesOf(store, writing.ledger.record, page);
   const changes = { ...written, ...(unrecorded.length > 0 && { unrecorded }) };
   return { result: { ...found, state: 'done', changes }, written };
 }
@@ -114,8 +114,8 @@ async function write(
   const work = async (): Promise<Kept> => {
     await new PeopleRule(store, actor).requireAllowedIn(chosen.stored.parts, true);
     await ledger.open();
-    await requireOpen(sizeOfCalls(chosen.calls));
-    const { result: restored, written } = await restore(context, chosen, skipConflicts, ledger);
+    const beforeStep = (): Promise<void> => requireOpen(sizeOfCalls(chosen.calls));
+    const { result: restored, written } = await restore(context, chosen, skipConflicts, { ledger, beforeStep });
     result = restored;
     const end = { verdict: 'done', reason: '', ms: performance.now() - started } as const;
     if (!written) return { end, changes: NO_CHANGES };

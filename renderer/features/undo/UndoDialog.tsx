@@ -71,11 +71,15 @@ export function UndoDialog({ of, onClose }: { of: UndoSubject; onClose(): void }
   const undoing = useMutation({
     mutationFn: (calls: number[]) => undoCalls({ of: calls, skipConflicts }),
     async onSuccess(result) {
-      const { state, changes, warning } = result;
+      const { state, changes, conflictCount, warning } = result;
       if (state !== 'done') return void queryClient.setQueryData(undoPreviewQuery(of).queryKey, result);
       await invalidateAfterWrite();
-      const text = t('undoneNotice', { changes: describeChanges(changes) || t('nothing') });
-      notify(warning ? `${text}\n${warning}` : text, { tone: warning ? 'warning' : 'success' });
+      const { unrecorded, ...recorded } = changes;
+      const isWhole = !unrecorded && conflictCount === 0 && !isUnchanged(recorded);
+      const text = isUnchanged(recorded)
+        ? t('nothingUndoneNotice')
+        : t(isWhole ? 'undoneNotice' : 'partlyUndoneNotice', { changes: describeChanges(changes) });
+      notify(warning ? `${text}\n${warning}` : text, { tone: warning || !isWhole ? 'warning' : 'success' });
       onClose();
     },
     meta: { showsError: true },

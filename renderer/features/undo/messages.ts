@@ -57,6 +57,16 @@ export const t = defineMessages('changes', {
   },
   goesBack: { en: 'What the undo will do', ru: 'Что сделает откат', uk: 'Що зробить відкат' },
   undoneNotice: { en: 'Undone. {{changes}}', ru: 'Откат выполнен. {{changes}}', uk: 'Відкат виконано. {{changes}}' },
+  partlyUndoneNotice: {
+    en: 'Undone in part. {{changes}}',
+    ru: 'Откат выполнен частично. {{changes}}',
+    uk: 'Відкат виконано частково. {{changes}}',
+  },
+  nothingUndoneNotice: {
+    en: 'Nothing was undone: no change was left that could go back.',
+    ru: 'Ничего не откачено: не осталось изменений, которые можно вернуть.',
+    uk: 'Нічого не відкочено: не лишилося змін, які можна повернути.',
+  },
   conflicts: { en: 'Conflicts', ru: 'Конфликты', uk: 'Конфлікти' },
   conflictCount: {
     en: {
