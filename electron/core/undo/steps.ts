@@ -74,12 +74,12 @@ export class StepSorter {
   }
 
   /** `batches` are the ones that were counted. */
-  steps(
-    batches: Iterable<ThingBatch>,
+  async steps(
+    batches: AsyncIterable<ThingBatch>,
     shapes: readonly TableShape[],
     { links, owners }: { links: readonly TableLink[]; owners: readonly OwnerLink[] },
     notes: Notes,
-  ): RestoreStep[] {
+  ): Promise<RestoreStep[]> {
     const indivisible = new Set<string>();
     for (const shape of shapes) {
       const use = this.#uses.get(shape.name);
@@ -103,7 +103,7 @@ export class StepSorter {
       }
     }
     const backlog = new Backlog();
-    for (const batch of batches)
+    for await (const batch of batches)
       for (const [own, changes] of groupBy(batch.changes, ({ thing }) => stepOf.get(thing)))
         own?.add(batch.table, backlog.keep({ ...batch, changes }, changes.length));
     return steps;

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { sumBy } from 'es-toolkit';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { sha256 } from '../../base/sha256.ts';
@@ -59,8 +60,10 @@ export async function readWayBack(session: Restoring, { only, isRollback, ...rec
   const removedParents = new Map<string, string>();
   const chosen = only && new Set(only.map(({ table, id }) => things.of(rowName(table, id))));
   const isChosen = ({ thing }: { thing: string }): boolean => chosen?.has(thing) !== false;
-  function* batches(): Generator<ThingBatch> {
+  async function* batches(): AsyncGenerator<ThingBatch> {
     for (const load of loads) {
+      // Nothing here waits for the database, so a large record would hold up the window.
+      await setImmediate();
       const batch = load();
       const isParent = links.some(({ parent }) => parent.name === batch.table);
       for (const change of batch.changes) {
@@ -74,8 +77,8 @@ export async function readWayBack(session: Restoring, { only, isRollback, ...rec
     }
   }
   const sorter = new StepSorter();
-  for (const batch of batches()) sorter.count(batch);
-  const steps = sorter.steps(batches(), [...shapes], { links, owners }, notes);
+  for await (const batch of batches()) sorter.count(batch);
+  const steps = await sorter.steps(batches(), [...shapes], { links, owners }, notes);
   const files = changedFiles.map((file) => ({ ...file, thing: things.of(rowName('', file.path)) })).filter(isChosen);
   return { notes, isRollback, links, steps, files, removedParents, conflicts };
 }
