@@ -31,6 +31,9 @@ export type Changes = {
 /** The changes of a real call. `call` is its number in Activity. */
 export type Written = Changes & { call: number };
 
+/** Stands in `unrecorded` of every write by such a login. It is a doubt, and no reason to hold a call. */
+export const UNSEEN_TRIGGERS = 'any triggers, which the database login cannot see without the TRIGGER privilege';
+
 /** How many rows of each kind are shown at a time. */
 export const PAGE_ROWS = 100;
 

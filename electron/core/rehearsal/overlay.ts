@@ -8,9 +8,9 @@ import { cellLiteral, cellsOf, columnOf, isComparable } from '../sql/cells.ts';
 import type { ModuleConnection } from '../sql/moduleConnection.ts';
 import { quoted } from '../sql/references.ts';
 import { namesOf } from '../sql/stage.ts';
-import type { ShapeColumn, TableShape } from '../sql/tableShape.ts';
+import { PLAIN_ENGINE, type ShapeColumn, type TableShape } from '../sql/tableShape.ts';
 import { Obstacle } from './obstacle.ts';
-import { copyingExactly, PLAIN_ENGINE, temporaryName } from './temporary.ts';
+import { copyingExactly, temporaryName } from './temporary.ts';
 
 /** How long one step of a whole copy should hold the real table. */
 const STEP_MS = 20;
@@ -20,8 +20,7 @@ const MAX_KEYLESS_ROWS = 50_000;
 /** The temporary tables of an overlay. MySQL names each only once in a statement, so a second mention takes a duplicate. */
 export type Layers = { rows: string; claims: string };
 
-async function requireCopyable(catalog: Catalog, { name, isView, engine }: TableShape): Promise<void> {
-  if (isView) throw new Obstacle(`it writes to ${name}, which is a view`);
+async function requireCopyable(catalog: Catalog, { name, engine }: TableShape): Promise<void> {
   if (!PLAIN_ENGINE.test(engine)) throw new Obstacle(`it writes to ${name}, whose engine ${engine} cannot be copied`);
   if ((await catalog.triggersOf(name)).length > 0)
     throw new Obstacle(`it writes to ${name}, and a copy would not run that table's triggers`);

@@ -20,7 +20,7 @@ export function isForeseeable(write: WriteStatement, targetCount: number): boole
   return (
     !isOuterJoined &&
     !readsVariable &&
-    repeatabilityOf([...write.with, ...write.from, ...write.where, ...write.order]) !== 'once'
+    repeatabilityOf([...write.with, ...write.from, ...write.where, ...write.order], write.storedCalls) !== 'once'
   );
 }
 

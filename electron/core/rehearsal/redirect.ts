@@ -22,7 +22,9 @@ function namedColumns({ real }: Overlay, { tokens, references }: Named): string[
       keyword(token) === 'NATURAL' || (token.text === '*' && /^(SELECT|DISTINCT|,|\.)$/.test(keyword(own[at - 1]))),
   );
   const words = new Set(own.filter(isName).map(({ text }) => text.toLowerCase()));
-  return real.names.filter((name, at) => hasWildcard || at === 0 || words.has(name.toLowerCase()));
+  return real.names.filter(
+    (name, at) => (hasWildcard ? real.visibleNames.includes(name) : at === 0) || words.has(name.toLowerCase()),
+  );
 }
 
 /** The server carries `WHERE s.id = 5` and `IN (5, 6)` into a union, and so reads only those rows. */
@@ -120,7 +122,8 @@ export class Redirect {
       const isShielded =
         reference.isOuter && !written.includes(reference) && !(await this.#catalog.shapeOf(reference))?.isTemporary;
       const source =
-        this.#sources.get(reference) ?? (isShielded ? `(SELECT * FROM ${sql.slice(start, end)})` : undefined);
+        this.#sources.get(reference) ??
+        (isShielded ? `(SELECT * FROM ${sql.slice(start, reference.sourceEnd)})` : undefined);
       if (rows) edits.push({ start, end, text: rows });
       else if (source) edits.push(standIn({ ...reference, alias }, source));
     }

@@ -183,7 +183,7 @@ describe.each(['MyISAM', 'InnoDB'] as const)('a rehearsal on %s', (engine) => {
       'DELETE FROM ms_note WHERE id + 100 IN (SELECT id FROM ms_named WHERE name IS NULL)',
       'through the view',
     ],
-    ['UPDATE ms_item SET name = NULL', 'DELETE FROM ms_named', 'which is a view'],
+    ['UPDATE ms_item SET name = NULL', 'DELETE FROM ms_named', 'a write to the view'],
     ['LOCK TABLES ms_item WRITE', 'DELETE FROM ms_note', 'while LOCK TABLES holds others'],
   ])('%s and then %s is refused, and not predicted wrongly', async (first, second, words) => {
     expect(wordsOf(await rehearse(`$m->SqlQuery(0, '${first}'); $m->SqlQuery(0, '${second}');`))).toContain(words);

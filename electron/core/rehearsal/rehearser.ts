@@ -1,5 +1,5 @@
+import { UNSEEN_TRIGGERS } from '../../../shared/writes/changes.ts';
 import { sqlErrorNumber } from '../database/databaseErrors.ts';
-import { literal } from '../sql/bind.ts';
 import type { Catalog } from '../sql/catalog.ts';
 import type { ModuleConnection, StatementResult } from '../sql/moduleConnection.ts';
 import { quoted, type Reference, referencesOf } from '../sql/references.ts';
@@ -9,8 +9,9 @@ import { keyword, tokensOf } from '../sql/tokens.ts';
 import { parseWrite, type WriteStatement } from '../sql/writeStatement.ts';
 import type { Store } from '../store/store.ts';
 import type { CallRecord } from '../writes/callRecord.ts';
+import { type Classified, classify } from '../writes/classify.ts';
 import { recordWrite } from '../writes/recordWrite.ts';
-import { type Target, targetsOf, writtenReferences } from '../writes/targets.ts';
+import { type Target, targetsOf } from '../writes/targets.ts';
 import { Obstacle } from './obstacle.ts';
 import { Overlay } from './overlay.ts';
 import { PretendTransaction } from './pretendTransaction.ts';
@@ -20,7 +21,6 @@ import { requireHarmlessSet, requireSelfContained } from './screening.ts';
 import { dropTemporary, inMode } from './temporary.ts';
 
 const UNGROUPED_COLUMN = 1055;
-const SYNTAX_ERROR = 1064;
 const READ_ONLY_ERROR = 1792;
 const REOPEN_ERROR = 1137;
 const NOTHING = 'DO 0';
@@ -99,17 +99,19 @@ export class Rehearser implements StatementRunner {
   }
 
   async #rehearse(connection: ModuleConnection, statement: Statement): Promise<StatementResult> {
-    const { sql } = statement;
+    // A rehearsal must not hold the shop's rows, and READ ONLY would refuse it anyway.
+    const sql = statement.sql.replace(ROW_LOCK, '');
+    const { unrecordable, write } = await classify(connection, this.#catalog, { ...statement, sql });
+    if (unrecordable[0]) throw new Obstacle(`it runs ${unrecordable[0]}, which no copy can stand in for`);
     switch (statement.kind) {
       case 'read':
-        // A rehearsal must not hold the shop's rows, and READ ONLY would refuse it anyway.
-        return this.#read(connection, sql.replace(ROW_LOCK, ''), (text) => connection.send(text, statement.onPart));
+        return this.#read(connection, sql, (text) => connection.send(text, statement.onPart));
       case 'show':
         if (this.hasWritten && /^\W*CHECKSUM/i.test(sql))
           throw new Obstacle('it asks for a checksum after it has written');
         return connection.send(sql);
       case 'write':
-        return this.#write(connection, sql.replace(ROW_LOCK, ''));
+        return this.#write(connection, write as NonNullable<Classified['write']>);
       case 'set':
         requireHarmlessSet(sql);
         return this.#read(connection, sql, (text) => connection.send(text));
@@ -125,21 +127,13 @@ export class Rehearser implements StatementRunner {
         return this.#define(connection, sql, statement.kind, statement.tables[0] ?? '');
       case 'drop':
       case 'drop_temporary':
-        return this.#drop(connection, statement.kind === 'drop', statement.tables);
+        return this.#drop(connection, statement.tables);
       case 'savepoint':
       case 'rollback_to':
         throw new Obstacle('it uses a savepoint');
       case 'other':
-        return this.#refuse(connection, sql, `a ${statement.verb || 'commented'} statement`);
+        throw new Obstacle(`it runs a ${statement.verb} statement, which no copy can stand in for`);
     }
-  }
-
-  /** A statement that is no SQL at all fails as it would for real. */
-  async #refuse(connection: ModuleConnection, sql: string, what: string): Promise<never> {
-    await connection.send(`PREPARE toolroom_check FROM ${literal(sql)}`).catch((error: unknown) => {
-      if (sqlErrorNumber(error) === SYNTAX_ERROR && !/^\W*(PREPARE|EXECUTE|DEALLOCATE)/i.test(sql)) throw error;
-    });
-    throw new Obstacle(`it runs ${what} that no copy can stand in for`);
   }
 
   async #control({ kind, sql }: Statement): Promise<void> {
@@ -195,18 +189,13 @@ export class Rehearser implements StatementRunner {
     return overlay;
   }
 
-  async #write(connection: ModuleConnection, sql: string): Promise<StatementResult> {
+  async #write(
+    connection: ModuleConnection,
+    { statement: write, targets }: NonNullable<Classified['write']>,
+  ): Promise<StatementResult> {
     const { shapeOf } = this.#catalog;
-    const write = await this.#catalog.parse(sql);
-    if (!write) return this.#refuse(connection, sql, 'a statement');
-    const written = (await writtenReferences(write, shapeOf)).map(({ reference }) => reference);
-    const foreign = written.find((reference) => !this.#catalog.isLocal(reference));
-    if (foreign) throw new Obstacle(`it writes to ${foreign.table}, in another database`);
+    const written = targets.map(({ reference }) => reference);
     this.#requireLocked(write.references, written);
-    const targets = await targetsOf(write, shapeOf);
-    // The server says that the table is missing, as it would in a real run.
-    for (const { table } of targets.length < written.length ? written : [])
-      await connection.send(`SELECT 1 FROM ${quoted(table)} LIMIT 0`);
     if (write.verb === 'truncate') this.#transaction = undefined;
     const overlays = new Map<Target, Overlay>();
     for (const target of targets) {
@@ -237,14 +226,18 @@ export class Rehearser implements StatementRunner {
   ): Promise<StatementResult> {
     const { shapeOf } = this.#catalog;
     const recorded: Target[] = [];
-    for (const target of await targetsOf(write, shapeOf)) {
+    const targets = await targetsOf(write, shapeOf);
+    for (const target of targets) {
       const overlay = overlays.find(({ rows }) => rows === target.shape.name);
       if (overlay) await pullHolders(connection, overlay, write, target);
       if (overlay && !isBookkeeping(this.#store, overlay.real.name)) recorded.push(target);
     }
     if (recorded.length === 0) return connection.send(write.sql);
     const realName = (name: string): string => overlays.find(({ rows }) => rows === name)?.real.name ?? name;
-    return recordWrite({ connection, record: this.#record, shapeOf, realName }, write, recorded);
+    for (const { shape } of recorded)
+      if (!(await this.#catalog.seesTriggers(realName(shape.name)))) this.#record.noteUnrecorded(UNSEEN_TRIGGERS);
+    const writesOthers = recorded.length < targets.length;
+    return recordWrite({ connection, record: this.#record, shapeOf, realName, writesOthers }, write, recorded);
   }
 
   async #define(
@@ -258,24 +251,16 @@ export class Rehearser implements StatementRunner {
     if (kind === 'alter') {
       // It commits an open transaction.
       this.#transaction = undefined;
-      const shape = await this.#catalog.shapeOf({ table });
-      if (!shape && !table.includes('.')) return connection.send(`SELECT 1 FROM ${quoted(table)}`);
-      if (!shape?.isTemporary) throw new Obstacle(`it alters the table ${table}`);
+      if (!(await this.#catalog.shapeOf({ table }))) return connection.send(`SELECT 1 FROM ${quoted(table)}`);
     }
     await requireSelfContained(connection, this.#catalog, sql);
     this.#temporary.add(table);
     return this.#read(connection, sql, (text) => connection.whileWritable(() => connection.send(text)));
   }
 
-  async #drop(
-    connection: ModuleConnection,
-    reachesRealTables: boolean,
-    tables: readonly string[],
-  ): Promise<StatementResult> {
+  async #drop(connection: ModuleConnection, tables: readonly string[]): Promise<StatementResult> {
     for (const table of tables) {
       const shape = await this.#catalog.shapeOf({ table });
-      if (reachesRealTables && (table.includes('.') || shape?.isTemporary === false))
-        throw new Obstacle(`it drops the table ${table}`);
       if (!shape?.isTemporary) continue;
       await dropTemporary(connection, [table]);
       this.#transaction?.forget(table);

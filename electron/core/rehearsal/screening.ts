@@ -1,8 +1,8 @@
 import type { Catalog } from '../sql/catalog.ts';
 import type { ModuleConnection } from '../sql/moduleConnection.ts';
+import { PLAIN_ENGINE } from '../sql/tableShape.ts';
 import { keyword, tokensOf } from '../sql/tokens.ts';
 import { Obstacle } from './obstacle.ts';
-import { PLAIN_ENGINE } from './temporary.ts';
 
 const HARMLESS_SETTINGS = new Set([
   'NAMES',

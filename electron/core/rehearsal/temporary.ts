@@ -4,9 +4,6 @@ import { quoted } from '../sql/references.ts';
 import { namesOf } from '../sql/stage.ts';
 import { readShape } from '../sql/tableShape.ts';
 
-/** Other engines, such as MERGE and FEDERATED, pass a temporary table's writes on to real ones. */
-export const PLAIN_ENGINE = /^(InnoDB|MyISAM|MEMORY|HEAP|Aria)$/i;
-
 let tables = 0;
 
 export function temporaryName(): string {

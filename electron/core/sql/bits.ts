@@ -1,7 +1,7 @@
 import { type Edit, edited } from './references.ts';
 import { columnNamed, type TableShape } from './tableShape.ts';
-import { keyword, type Token } from './tokens.ts';
-import { itemsOf, type WriteStatement } from './writeStatement.ts';
+import { itemsOf, keyword, type Token } from './tokens.ts';
+import type { WriteStatement } from './writeStatement.ts';
 
 /** Each value that stands alone after `column =` or in a row of VALUES, with its column. */
 function storedValues(write: WriteStatement, shape: TableShape): [column: string, value: Token[]][] {
@@ -9,9 +9,8 @@ function storedValues(write: WriteStatement, shape: TableShape): [column: string
     keyword(token) === '=' ? [[write.tokens[at - 1]?.text ?? '', write.tokens.slice(at + 1, at + 2)]] : [],
   );
   if (write.verb !== 'insert') return assigned;
-  const start = write.source.findIndex((token) => token.depth === 0 && /^VALUES?$/.test(keyword(token)));
-  const rows = start < 0 ? [] : itemsOf(write.source.slice(start + 1));
-  const names = write.columns ?? shape.names;
+  const rows = /^VALUES?$/.test(keyword(write.values[0])) ? itemsOf(write.values.slice(1)) : [];
+  const names = write.columns ?? shape.visibleNames;
   return assigned.concat(
     rows.flatMap((row) => itemsOf(row.slice(1, -1), 1).map((value, at): [string, Token[]] => [names[at] ?? '', value])),
   );

@@ -3,13 +3,32 @@ import { sql } from '../database/sql.ts';
 import type { Store } from '../store/store.ts';
 import { withBitsAsNumbers } from './bits.ts';
 import { readForeignKeys } from './foreignKeys.ts';
-import { unknownCalls } from './functions.ts';
+import { hasWrite, unknownCalls } from './functions.ts';
 import type { ModuleConnection } from './moduleConnection.ts';
-import type { Reference } from './references.ts';
+import { edited, quoted, type Reference, referencesOf } from './references.ts';
 import { readShape, type TableShape } from './tableShape.ts';
+import { keyword, tokensOf } from './tokens.ts';
+import { readTriggers, seesTriggers, type Trigger } from './triggers.ts';
 import { parseWrite, type WriteStatement } from './writeStatement.ts';
 
 export type StoredFunction = { name: string; mayWrite: boolean };
+
+/** MariaDB's sequences move on for good. */
+const SEQUENCE_FUNCTIONS = ['nextval', 'setval'];
+const NOT_A_VIEW_MS = 60_000;
+
+/** Until when a name is taken to be no view, which spares most reads a question. */
+const knownTables = new WeakMap<Store, Map<string, number>>();
+
+/** On MySQL this word is never a clause, and may be any name. */
+function withReturningQuoted(statement: string): string {
+  const words = /returning/i.test(statement) ? [...tokensOf(statement)] : [];
+  const names = words.filter((token) => token.depth === 0 && keyword(token) === 'RETURNING');
+  return edited(
+    statement,
+    names.map((token) => ({ ...token, text: quoted(token.text) })),
+  );
+}
 
 /** What the database says of its tables, asked at most once in a call. */
 export class Catalog {
@@ -19,13 +38,16 @@ export class Catalog {
       SELECT LOWER(routine_name) AS name, routine_definition AS body FROM information_schema.routines
       WHERE routine_type = 'FUNCTION' AND routine_schema <> 'sys'`);
     const callsAnother = (body: string): boolean =>
-      unknownCalls(body).some((called) => rows.some(({ name }) => name === called));
+      unknownCalls(body).some(
+        (called) => SEQUENCE_FUNCTIONS.includes(called) || rows.some(({ name }) => name === called),
+      );
     // A login may be kept from reading a function's body.
     return rows.map(({ name, body }) => ({
       name,
-      mayWrite: !body || /\b(INSERT|REPLACE|UPDATE|DELETE|CALL)\s+[^\s(]/i.test(body) || callsAnother(body),
+      mayWrite: !body || hasWrite(body) || callsAnother(body),
     }));
   });
+  readonly #triggers = new Map<string, Trigger[]>();
   readonly #store: Store;
   readonly #connect: () => Promise<ModuleConnection>;
   readonly #shapes = new Map<string, TableShape | undefined>();
@@ -50,29 +72,55 @@ export class Catalog {
   /** After a statement that may have defined or dropped a table. */
   forgetShapes(): void {
     this.#shapes.clear();
+    this.#triggers.clear();
   }
 
   /** A writing statement in its parts, as it should be sent. */
   async parse(statement: string): Promise<WriteStatement | undefined> {
-    const write = parseWrite(statement);
+    const write = parseWrite((await this.#connect()).isMariaDb ? statement : withReturningQuoted(statement));
+    if (!write) return undefined;
     const shapes: TableShape[] = [];
-    for (const reference of write?.references.filter(({ isOuter }) => isOuter) ?? []) {
+    for (const reference of write.references.filter(({ isOuter }) => isOuter)) {
       const shape = await this.shapeOf(reference);
       if (shape) shapes.push(shape);
     }
-    const fitted = write && withBitsAsNumbers(write, shapes);
-    return fitted && fitted !== statement ? parseWrite(fitted) : write;
+    const fitted = withBitsAsNumbers(write, shapes);
+    const parsed = fitted === write.sql ? write : parseWrite(fitted);
+    const storedCalls = (await this.#calledIn(statement)).map(({ name }) => name);
+    return parsed && { ...parsed, storedCalls };
   }
 
+  /** The stored functions that a statement calls, by itself or through the views that it names. */
   async calledFunctions(statement: string): Promise<StoredFunction[]> {
-    const called = unknownCalls(statement);
-    return called.length === 0 ? [] : (await this.storedFunctions()).filter(({ name }) => called.includes(name));
+    const called = await this.#calledIn(statement);
+    const known = knownTables.get(this.#store) ?? new Map<string, number>();
+    knownTables.set(this.#store, known);
+    for (const { database = this.#store.address.database ?? '', table } of referencesOf([...tokensOf(statement)])) {
+      const name = `${database}.${table}`;
+      if ((known.get(name) ?? 0) > Date.now()) continue;
+      const view = await this.#store.db.first<{ body: string }>(sql`
+        SELECT view_definition AS body FROM information_schema.views WHERE table_schema = ${database} AND table_name = ${table}`);
+      if (!view) known.set(name, Date.now() + NOT_A_VIEW_MS);
+      // A login may be kept from reading a view's definition, which may then call any function.
+      else called.push(...(await (view.body ? this.calledFunctions(view.body) : this.storedFunctions())));
+    }
+    return called;
   }
 
-  /** The names of a table's triggers. */
-  async triggersOf(table: string): Promise<string[]> {
-    const rows = await this.#store.db.rows<{ name: string }>(sql`
-      SELECT trigger_name AS name FROM information_schema.triggers WHERE event_object_schema = DATABASE() AND event_object_table = ${table}`);
-    return rows.map(({ name }) => name);
+  async triggersOf(table: string): Promise<Trigger[]> {
+    const triggers = this.#triggers.get(table) ?? (await readTriggers(this.#store, table));
+    this.#triggers.set(table, triggers);
+    return triggers;
+  }
+
+  seesTriggers(table: string): Promise<boolean> {
+    return seesTriggers(this.#store, table);
+  }
+
+  async #calledIn(statement: string): Promise<StoredFunction[]> {
+    const called = unknownCalls(statement);
+    if (called.length === 0) return [];
+    const sequences = SEQUENCE_FUNCTIONS.map((name) => ({ name, mayWrite: true }));
+    return [...sequences, ...(await this.storedFunctions())].filter(({ name }) => called.includes(name));
   }
 }

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { literal } from './bind.ts';
 import { quoted } from './references.ts';
 
@@ -6,7 +7,19 @@ export type Cell = string | null;
 
 export type ColumnKind = 'integer' | 'decimal' | 'float' | 'bit' | 'bytes' | 'timestamp' | 'enum' | 'long' | 'text';
 
-export type TypedColumn = { name: string; kind: ColumnKind };
+export type TypedColumn = {
+  name: string;
+  kind: ColumnKind;
+  /** Set where its printed text may not give the same bytes back: a character set other than UTF-8, or MySQL's `json`. */
+  encoding?: string;
+};
+
+/** In a cell, the value's own bytes follow this in hex, or nothing if they cannot be read. No stored text can hold it. */
+const BYTES_FOLLOW = '\udcff';
+/** Two bytes that UTF-8 never uses, by which `cellOf` hands bytes to `decodeCell`. */
+const [ONLY_BYTES, TEXT_THEN_BYTES] = [0xfe, 0xff];
+/** The server's HEX() gives NULL for more than half a packet, so longer values are sent as they are. */
+const LONGEST_HEX_BYTES = 100_000;
 
 const KINDS: readonly (readonly [RegExp, ColumnKind])[] = [
   [/^(tiny|small|medium|big)?int\b/, 'integer'],
@@ -37,6 +50,26 @@ export function columnOf(alias: string, { name }: Pick<TypedColumn, 'name'>): st
   return `${quoted(alias)}.${quoted(name)}`;
 }
 
+/** MySQL prints a decimal or a date inside JSON as it would a double or a string, and reads it back as one. */
+function survivesPrinting(json: string): string {
+  const values = `JSON_TABLE(JSON_EXTRACT(JSON_ARRAY(${json}), '$**.*', '$**[*]'), '$[*]' COLUMNS (toolroom_value JSON PATH '$'))`;
+  return `CAST(CAST(${json} AS CHAR) AS JSON) = ${json} AND NOT EXISTS (SELECT 1 FROM ${values} AS toolroom_values
+    WHERE JSON_TYPE(toolroom_value) IN ('DECIMAL', 'DATE', 'TIME', 'DATETIME', 'BLOB', 'BIT', 'OPAQUE'))`;
+}
+
+/** Binary functions give NULL past a packet's size, which must not pass for the value. */
+function unlessCut(value: string, bytes: string): string {
+  return `IF(${value} IS NULL, NULL, IFNULL(${bytes}, X'FF'))`;
+}
+
+function encodedCell(value: string, encoding: string): string {
+  const text = `CONVERT(${value} USING utf8mb4)`;
+  const [printed, stored] = [`CAST(${text} AS BINARY)`, `CAST(${value} AS BINARY)`];
+  if (encoding === 'json') return unlessCut(value, `CONCAT(${printed}, IF(${survivesPrinting(value)}, '', X'FF'))`);
+  const isSame = `CAST(CONVERT(${text} USING ${encoding}) AS BINARY) = ${stored}`;
+  return unlessCut(value, `IF(${isSame}, ${printed}, CONCAT(${printed}, X'FF', ${stored}))`);
+}
+
 function cellOf(alias: string, column: TypedColumn): string {
   const value = columnOf(alias, column);
   switch (column.kind) {
@@ -46,13 +79,33 @@ function cellOf(alias: string, column: TypedColumn): string {
     case 'bit':
       return `${value} + 0`;
     case 'bytes':
-      return `HEX(${value})`;
+      return `IF(LENGTH(${value}) > ${LONGEST_HEX_BYTES}, IFNULL(CONCAT(X'FE', ${value}), X'FF'), HEX(${value}))`;
     case 'timestamp':
       // The session's offset changes with the seasons.
       return `UNIX_TIMESTAMP(${value})`;
     default:
-      return value;
+      return column.encoding ? encodedCell(value, column.encoding) : value;
   }
+}
+
+/** The cell for what the server has sent. A UTF-8 column may hold bytes that are not UTF-8, such as half of an emoji. */
+export function decodeCell(sent: Buffer): string {
+  const hexFrom = (start: number): string => sent.toString('hex', start).toUpperCase();
+  if (sent[0] === ONLY_BYTES) return hexFrom(1);
+  const text = sent.toString();
+  if (!text.includes('\ufffd') || isUtf8(sent)) return text;
+  const at = sent.indexOf(TEXT_THEN_BYTES);
+  return (at < 0 ? text : sent.toString('utf8', 0, at)) + BYTES_FOLLOW + hexFrom(at + 1);
+}
+
+/** A cell as people read it. */
+export function textOfCell(cell: string): string {
+  return cell.split(BYTES_FOLLOW, 1)[0] ?? '';
+}
+
+/** Writing it back would not give the same value. */
+export function isInexact(cell: Cell): boolean {
+  return cell?.endsWith(BYTES_FOLLOW) ?? false;
 }
 
 /** The select list that reads these columns as cells. */
@@ -62,7 +115,7 @@ export function cellsOf(alias: string, columns: readonly TypedColumn[]): string 
 
 /** An expression that is the same for two rows only when these columns are, byte for byte. */
 export function digestOf(alias: string, columns: readonly TypedColumn[]): string {
-  const cells = columns.map((column) => `IFNULL(HEX(CAST(${cellOf(alias, column)} AS BINARY)), 'null')`);
+  const cells = columns.map((column) => `IFNULL(SHA2(CAST(${cellOf(alias, column)} AS BINARY), 224), 'null')`);
   return `SHA2(CONCAT_WS(',', ${cells}), 224)`;
 }
 
@@ -78,9 +131,11 @@ export function cellLiteral({ kind }: TypedColumn, cell: Cell): string {
     case 'bytes':
       return literal(Buffer.from(cell, 'hex'));
     case 'timestamp':
-      return Number(cell) ? `FROM_UNIXTIME(${literal(cell)} + 0.000000)` : "'0000-00-00 00:00:00'";
-    default:
-      return literal(cell);
+      return Number(cell) ? `FROM_UNIXTIME(CAST(${literal(cell)} AS DECIMAL(20, 6)))` : "'0000-00-00 00:00:00'";
+    default: {
+      const [text = '', bytes] = cell.split(BYTES_FOLLOW);
+      return literal(bytes ? Buffer.from(bytes, 'hex') : text);
+    }
   }
 }
 

@@ -1,7 +1,7 @@
-import { keyword, type Token } from './tokens.ts';
+import { keyword, type Token, tokensOf } from './tokens.ts';
 
-/** Words before a parenthesis that give the same for the same rows: built-in functions, types and syntax. */
-const STEADY = new Set(
+/** Common words before a parenthesis that name no stored function, so that the server need not be asked. */
+const BUILT_IN = new Set(
   `ALL AND ANY AS BETWEEN BY CASE DISTINCT DIV ELSE EXISTS FROM HAVING IN INDEX INTERVAL JOIN KEY LIKE NOT ON OR OVER
   PARTITION ROW SELECT SET SOME THEN UNION USING VALUE VALUES WHEN WHERE XOR AGAINST MATCH BINARY CAST CHAR CONVERT
   DECIMAL ABS CEIL CEILING CRC32 EXP FLOOR LN LOG MOD POW POWER ROUND SIGN SQRT TRUNCATE GREATEST LEAST COALESCE IF IFNULL
@@ -9,32 +9,63 @@ const STEADY = new Set(
   HEX INSTR LEFT LENGTH LOCATE LOWER LPAD LTRIM MD5 QUOTE REGEXP_REPLACE REPEAT REPLACE REVERSE RIGHT RPAD RTRIM SHA1 SHA2
   SUBSTR SUBSTRING SUBSTRING_INDEX TRIM UNHEX UPPER DATE DATE_ADD DATE_FORMAT DATE_SUB DATEDIFF DAY EXTRACT FROM_UNIXTIME
   HOUR MINUTE MONTH STR_TO_DATE TIME TIMESTAMPDIFF YEAR JSON_ARRAY JSON_EXTRACT JSON_OBJECT JSON_SET JSON_UNQUOTE
-  DATABASE`.split(/\s+/),
+  DATABASE NOW LAST_INSERT_ID`.split(/\s+/),
 );
+const VOLATILE_CALL =
+  /^(RAND|RANDOM_BYTES|UUID\w*|SYS_GUID|ENCRYPT|SLEEP|BENCHMARK|\w+_LOCKS?|\w+_WAIT|LAST_INSERT_ID|ROW_COUNT|FOUND_ROWS|ROWNUM|(NEXT|LAST|SET)VAL)$/;
 const CLOCK_CALL = /^(NOW|CURDATE|CURTIME|SYSDATE|UNIX_TIMESTAMP)$/;
 const CLOCK_WORD = /^(CURRENT_(DATE|TIME|TIMESTAMP)|LOCALTIME(STAMP)?|UTC_(DATE|TIME|TIMESTAMP))$/;
 
 /**
  * What a second evaluation would give. `steady`: the same. `clock`: the same but for the time. `once`: anything, or it
- * has an effect of its own, as RAND(), `@n := …` and every function not known here may.
+ * has an effect of its own, as RAND(), `@n := …` and a stored function may.
  */
 export type Repeatability = 'steady' | 'clock' | 'once';
 
-export function repeatabilityOf(tokens: readonly Token[]): Repeatability {
+function takesSequence(tokens: readonly Token[], at: number): boolean {
+  return keyword(tokens[at]) === 'NEXT' && keyword(tokens[at + 1]) === 'VALUE' && keyword(tokens[at + 2]) === 'FOR';
+}
+
+export function repeatabilityOf(tokens: readonly Token[], storedCalls: readonly string[]): Repeatability {
   let found: Repeatability = 'steady';
   for (const [at, token] of tokens.entries()) {
     const word = keyword(token);
     const isCall = (token.kind === 'word' || token.kind === 'name') && keyword(tokens[at + 1]) === '(';
     if (CLOCK_WORD.test(word) || (isCall && CLOCK_CALL.test(word))) found = 'clock';
-    else if (word === ':' || (isCall && !STEADY.has(word))) return 'once';
+    else if (
+      word === ':' ||
+      takesSequence(tokens, at) ||
+      (isCall && (VOLATILE_CALL.test(token.text.toUpperCase()) || storedCalls.includes(token.text.toLowerCase())))
+    )
+      return 'once';
   }
   return found;
 }
 
-/** Names that may be calls of stored functions, in lower case. It reads quoted text too, and so errs towards more. */
+/** With the content of the comments that the server runs. */
+function allTokens(sql: string): Token[] {
+  return [...tokensOf(sql)].flatMap((token) =>
+    token.kind === 'hidden' ? allTokens(token.text.replace(/^\/\*M?!\d*|\*\/$/g, '')) : token,
+  );
+}
+
+/** Names that may be calls of stored functions, in lower case. */
 export function unknownCalls(sql: string): string[] {
-  return [...sql.replace(/\bINTO\s+\S+?\s*(?=\()/i, '').matchAll(/(?<!\w)(\w+)`?\s*\(/g)]
-    .map(([, name = '']) => name.toUpperCase())
-    .filter((name) => !STEADY.has(name) && !CLOCK_CALL.test(name))
-    .map((name) => name.toLowerCase());
+  const tokens = allTokens(sql);
+  return tokens.flatMap((token, at) => {
+    if (takesSequence(tokens, at)) return 'nextval';
+    if (tokens[at + 1]?.text !== '(' || token.kind === 'mark' || keyword(tokens[at - 1]) === 'INTO') return [];
+    const isBuiltIn = BUILT_IN.has(keyword(token)) && keyword(tokens[at - 1]) !== '.';
+    // Under ANSI_QUOTES a name stands in double quotes.
+    return isBuiltIn ? [] : token.text.replaceAll('"', '').toLowerCase();
+  });
+}
+
+/** Whether a stored function's body has a statement that writes. INSERT() and REPLACE() are functions of text. */
+export function hasWrite(body: string): boolean {
+  return allTokens(body).some(
+    (token, at, tokens) =>
+      /^(UPDATE|DELETE|CALL)$/.test(keyword(token)) ||
+      (/^(INSERT|REPLACE)$/.test(keyword(token)) && keyword(tokens[at + 1]) !== '('),
+  );
 }

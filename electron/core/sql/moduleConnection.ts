@@ -1,6 +1,7 @@
 import mysql, {
   type Connection,
   type FieldPacket,
+  type QueryOptions,
   type ResultSetHeader,
   type TypeCastField,
   type TypeCastNext,
@@ -11,7 +12,7 @@ import { hangUp, socketOf } from '../database/connectionWatch.ts';
 import { driverOptions, STRICT_MODE } from '../database/database.ts';
 import type { WriteResult } from '../database/sql.ts';
 import type { Store } from '../store/store.ts';
-import type { Cell } from './cells.ts';
+import { type Cell, decodeCell } from './cells.ts';
 import { type OnPart, type RawCell, ResultRows } from './resultRows.ts';
 import { splitStatements } from './tokens.ts';
 
@@ -24,6 +25,7 @@ const IDLE_SECONDS = 30;
 const HEARTBEAT_MS = 10_000;
 const IN_TRANSACTION = 1;
 const AUTOCOMMIT = 2;
+const NO_BACKSLASH_ESCAPES = 512;
 export const BATCH_ROWS = 5000;
 const BATCH_CHARACTERS = 1_000_000;
 const TOO_MANY_ROWS = `the statement returned more than ${inMegabytes(limits.answerBytes)}; read it in pages`;
@@ -31,9 +33,10 @@ const TOO_MANY_ROWS = `the statement returned more than ${inMegabytes(limits.ans
 const WHOLE_UNICODE = `character_set_client = utf8mb4, character_set_results = utf8mb4,
   collation_connection = IF(@@character_set_connection = 'utf8mb4', @@collation_connection, 'utf8mb4_general_ci')`;
 
-type Written = WriteResult & { warnings: number };
+type Written = WriteResult & { warningCount: number };
 
-export type StatementResult = Written & { rows: ResultRows };
+/** `warnings` are those of a statement that gives no rows: each one's level, code and message. */
+export type StatementResult = WriteResult & { rows: ResultRows; warnings: Cell[][] };
 
 /** Hands over each value as the server printed it, as PHP's drivers do. */
 function asPrinted(field: TypeCastField, next: TypeCastNext): unknown {
@@ -41,8 +44,10 @@ function asPrinted(field: TypeCastField, next: TypeCastNext): unknown {
   return field.type === 'GEOMETRY' || field.type === 'VECTOR' ? field.buffer() : next();
 }
 
-function asCells(cells: RawCell[]): Cell[] {
-  return cells.some(Buffer.isBuffer) ? cells.map((cell) => cell?.toString() ?? null) : (cells as Cell[]);
+function asCell(field: TypeCastField): Cell {
+  if (NUMBER_TYPES.has(field.type)) return field.string('ascii');
+  const sent = field.buffer();
+  return sent && decodeCell(sent);
 }
 
 function offsetOf(store: Store): string {
@@ -55,6 +60,9 @@ function offsetOf(store: Store): string {
 export class ModuleConnection {
   isAlive = true;
   cleanedAt = 0;
+  /** The longest statement or value that the server takes. */
+  packetBytes = 0;
+  isMariaDb = false;
   #isReadOnly = false;
   /** The server's flags after the last statement that gave neither rows nor an error. */
   #status = AUTOCOMMIT;
@@ -89,12 +97,21 @@ export class ModuleConnection {
     return this.hasOpenTransaction || (this.#status & AUTOCOMMIT) === 0;
   }
 
+  /** In this `sql_mode` a text may end where `tokensOf` does not expect it to. */
+  get ignoresBackslashes(): boolean {
+    return (this.#status & NO_BACKSLASH_ESCAPES) !== 0;
+  }
+
   async setUp(): Promise<void> {
     await this.send('SET NAMES utf8mb4');
     for (const statement of splitStatements(this.#store.config.MELBIS_DB_COMMAND)) await this.send(statement);
     await this.send(
       `SET SESSION ${STRICT_MODE}, wait_timeout = ${IDLE_SECONDS}, time_zone = '${offsetOf(this.#store)}', ${WHOLE_UNICODE}`,
     );
+    if (this.packetBytes === 0) {
+      const [[packetBytes, version] = []] = await this.cells('SELECT @@max_allowed_packet, VERSION()');
+      [this.packetBytes, this.isMariaDb] = [Number(packetBytes), /MariaDB/.test(version ?? '')];
+    }
     this.cleanedAt = Date.now();
   }
 
@@ -131,8 +148,8 @@ export class ModuleConnection {
   /** Runs a module's statement. Its rows are gathered for PHP. */
   async send(sql: string, onPart?: OnPart): Promise<StatementResult> {
     let rows = new ResultRows([]);
-    const written = await this.#query(
-      sql,
+    const { warningCount, ...written } = await this.#query(
+      { sql },
       (cells) => {
         if (rows.bytes <= limits.answerBytes) rows.add(cells);
         else if (this.isAlive) void this.kill(new Refusal('too_large', TOO_MANY_ROWS));
@@ -141,13 +158,13 @@ export class ModuleConnection {
         rows = new ResultRows(fields, onPart);
       },
     );
-    return { ...written, rows };
+    return { ...written, rows, warnings: warningCount > 0 ? await this.cells('SHOW WARNINGS') : [] };
   }
 
   /** Runs a statement of Toolroom's own, and gives its rows as lists. */
   async cells(sql: string): Promise<Cell[][]> {
     const rows: Cell[][] = [];
-    await this.#query(sql, (cells) => rows.push(asCells(cells)));
+    await this.#query({ sql, typeCast: asCell }, (cells) => rows.push(cells as Cell[]));
     return rows;
   }
 
@@ -163,20 +180,24 @@ export class ModuleConnection {
       taken = taken.then(() => take(rows)).finally(() => this.#link.resume());
       taken.catch(() => {});
     };
-    await this.#query(sql, (cells) => {
+    await this.#query({ sql, typeCast: asCell }, (cells) => {
       for (const cell of cells) characters += cell?.length ?? 0;
-      if (batch.push(asCells(cells)) >= BATCH_ROWS || characters >= BATCH_CHARACTERS) handOver();
+      if (batch.push(cells as Cell[]) >= BATCH_ROWS || characters >= BATCH_CHARACTERS) handOver();
     }).finally(() => taken);
     if (batch.length > 0) await take(batch);
   }
 
-  #query(sql: string, onRow: (cells: RawCell[]) => void, onFields?: (fields: FieldPacket[]) => void): Promise<Written> {
+  #query(
+    query: QueryOptions,
+    onRow: (cells: RawCell[]) => void,
+    onFields?: (fields: FieldPacket[]) => void,
+  ): Promise<Written> {
     const answer = new Promise<Written>((resolve, reject) => {
       if (!this.isAlive) throw new Refusal('no_connection', 'the connection to the database was lost');
       this.#failPending = reject;
-      let written: Written = { affectedRows: 0, insertId: '0', warnings: 0 };
+      let written: Written = { affectedRows: 0, insertId: '0', warningCount: 0 };
       this.#link
-        .query(sql)
+        .query(query)
         .on('fields', (fields?: FieldPacket | FieldPacket[]) => {
           if (Array.isArray(fields)) onFields?.(fields);
         })
@@ -185,7 +206,7 @@ export class ModuleConnection {
           written = {
             affectedRows: Number(row.affectedRows),
             insertId: String(row.insertId),
-            warnings: row.warningStatus,
+            warningCount: row.warningStatus,
           };
           this.#status = row.serverStatus;
         })

@@ -1,4 +1,4 @@
-import { keyword, type Token } from './tokens.ts';
+import { keyword, type Token, withoutFalseKeywords } from './tokens.ts';
 
 /** A place where a statement names a table. `start` and `end` span the name, with its database if it has one. */
 export type Reference = {
@@ -11,6 +11,8 @@ export type Reference = {
   isOuter: boolean;
   start: number;
   end: number;
+  /** The end of the name with its list of partitions. */
+  sourceEnd: number;
   /** The end of its alias and index hints. */
   tailEnd: number;
 };
@@ -18,7 +20,7 @@ export type Reference = {
 const ENDS_TABLES =
   /^(WHERE|GROUP|HAVING|ORDER|LIMIT|UNION|EXCEPT|INTERSECT|SET|WINDOW|LOCK|INTO|RETURNING|DUPLICATE|FOR|PROCEDURE)$/;
 const FOLLOWS_TABLE =
-  /^(JOIN|INNER|LEFT|RIGHT|CROSS|NATURAL|STRAIGHT_JOIN|ON|USING|USE|FORCE|IGNORE|PARTITION|READ|WRITE|LOW_PRIORITY)$/;
+  /^(JOIN|INNER|LEFT|RIGHT|CROSS|NATURAL|STRAIGHT_JOIN|ON|USING|USE|FORCE|IGNORE|PARTITION|VALUES|WITH|READ|WRITE|LOW_PRIORITY)$/;
 const PRECEDES_TABLE = /^(LOW_PRIORITY|IGNORE|LATERAL|DUAL)$/;
 
 export function isName(token: Token | undefined): token is Token {
@@ -29,6 +31,10 @@ export function quoted(name: string): string {
   return `\`${name.replaceAll('`', '``')}\``;
 }
 
+function afterParenthesis(tokens: readonly Token[], at: number): number {
+  return tokens.findIndex((token, place) => place > at && keyword(token) === ')') + 1 || tokens.length;
+}
+
 /** The table whose name begins at this token, taken as having no alias. */
 export function tableAt(tokens: readonly Token[], at: number): { reference: Reference; next: number } | undefined {
   const first = tokens[at];
@@ -36,10 +42,11 @@ export function tableAt(tokens: readonly Token[], at: number): { reference: Refe
   const last = isQualified ? tokens[at + 2] : first;
   if (!isName(first) || !isName(last)) return undefined;
   const names = { database: isQualified ? first.text : undefined, table: last.text, alias: last.text };
-  return {
-    reference: { ...names, hasAlias: false, isOuter: true, start: first.start, end: last.end, tailEnd: last.end },
-    next: at + (isQualified ? 3 : 1),
-  };
+  let next = at + (isQualified ? 3 : 1);
+  if (keyword(tokens[next]) === 'PARTITION' && keyword(tokens[next + 1]) === '(') next = afterParenthesis(tokens, next);
+  const sourceEnd = tokens[next - 1]?.end ?? last.end;
+  const span = { start: first.start, end: last.end, sourceEnd, tailEnd: sourceEnd };
+  return { reference: { ...names, ...span, hasAlias: false, isOuter: true }, next };
 }
 
 function aliasAt(tokens: readonly Token[], at: number): string | undefined {
@@ -51,7 +58,7 @@ function aliasAt(tokens: readonly Token[], at: number): string | undefined {
 
 function endOfHints(tokens: readonly Token[], at: number): number {
   if (!/^(USE|FORCE|IGNORE)$/.test(keyword(tokens[at]))) return tokens[at - 1]?.end ?? 0;
-  return endOfHints(tokens, tokens.findIndex((token, place) => place > at && keyword(token) === ')') + 1);
+  return endOfHints(tokens, afterParenthesis(tokens, at));
 }
 
 /** The names that WITH defines, which look like tables and are none. */
@@ -64,14 +71,17 @@ export function commonTableNames(tokens: readonly Token[]): Set<string> {
 }
 
 /** Every table that follows FROM, JOIN, UPDATE or LOCK TABLES, at any depth. An INSERT's own table is not among them. */
-export function referencesOf(tokens: readonly Token[]): Reference[] {
+export function referencesOf(statement: readonly Token[]): Reference[] {
+  const tokens = withoutFalseKeywords(statement);
   const references: Reference[] = [];
   let group = { isQuery: false, isListing: false, isOuter: true };
   const enclosing: (typeof group)[] = [];
   let expectsTable = false;
+  let hasJoined = false;
   tokens.forEach((token, at) => {
     const word = keyword(token);
     const previous = keyword(tokens[at - 1]);
+    hasJoined ||= /^(STRAIGHT_)?JOIN$/.test(word) && group.isOuter;
     const wasExpected = expectsTable;
     expectsTable = false;
     if (word === '(') {
@@ -79,7 +89,6 @@ export function referencesOf(tokens: readonly Token[]): Reference[] {
       group = { isQuery: false, isListing: wasExpected, isOuter: group.isOuter };
       expectsTable = wasExpected;
     } else if (word === ')') group = enclosing.pop() ?? group;
-    else if (previous === '.') return;
     else if (word === 'SELECT' || word === 'WITH')
       group = { isQuery: true, isListing: false, isOuter: group.isOuter && word === 'WITH' };
     else if (word === 'DELETE') group.isQuery = true;
@@ -90,7 +99,7 @@ export function referencesOf(tokens: readonly Token[]): Reference[] {
     )
       expectsTable = group.isListing = true;
     else if (/^(,|JOIN|STRAIGHT_JOIN)$/.test(word)) expectsTable = group.isListing;
-    else if (word === 'USING' && keyword(tokens[at + 1]) !== '(' && group.isListing) {
+    else if (word === 'USING' && group.isListing && group.isOuter && !hasJoined) {
       // In `DELETE FROM a USING …`, what came before named the targets.
       references.length = references.findLastIndex(({ isOuter }) => !isOuter) + 1;
       expectsTable = true;

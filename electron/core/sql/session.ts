@@ -5,13 +5,12 @@ import type { Queryable, Sql } from '../database/sql.ts';
 import type { Store } from '../store/store.ts';
 import { render, withWideTexts } from './bind.ts';
 import { Catalog } from './catalog.ts';
+import { LastStatement } from './lastStatement.ts';
 import type { ModuleConnection, StatementResult } from './moduleConnection.ts';
-import { type Edit, edited } from './references.ts';
 import type { OnPart } from './resultRows.ts';
 import type { SpareConnections } from './spareConnections.ts';
 import { kindOf, reachesFiles, type StatementKind } from './statementKind.ts';
 import { bareName } from './tableNames.ts';
-import { keyword, tokensOf } from './tokens.ts';
 import type { GivenRows } from './writeStatement.ts';
 
 const LOGGED_STATEMENTS = 500;
@@ -48,17 +47,6 @@ export class StatementLog {
   ms = 0;
 }
 
-/** Toolroom's own statements come between a module's, so the server's count would be of one of those. */
-function withRowCount(sql: string, count: number): string {
-  if (!/ROW_COUNT/i.test(sql)) return sql;
-  const tokens = [...tokensOf(sql)];
-  const edits = tokens.flatMap((token, at): Edit[] => {
-    const isCall = keyword(token) === 'ROW_COUNT' && keyword(tokens[at + 1]) === '(';
-    return isCall ? [{ start: token.start, end: tokens[at + 2]?.end ?? token.end, text: `(${count})` }] : [];
-  });
-  return edited(sql, edits);
-}
-
 /** One call's SQL: its connection and its log. */
 export class Session implements Queryable {
   log = new StatementLog();
@@ -82,7 +70,7 @@ export class Session implements Queryable {
   #isTainted = false;
   /** Locks or a transaction may still be open. */
   #mayHoldLocks = false;
-  #rowCount = 0;
+  readonly #last = new LastStatement();
 
   constructor(store: Store, spares: SpareConnections, runnerFor: (catalog: Catalog) => StatementRunner) {
     this.#store = store;
@@ -104,15 +92,14 @@ export class Session implements Queryable {
 
   async send(text: string, { given, onPart }: Sending = {}): Promise<StatementResult> {
     if (this.halt) throw this.halt;
-    const sql = given ? text : withRowCount(text, this.#rowCount);
-    const kind = kindOf(sql);
+    const kind = kindOf(text);
     const connection = await this.connect();
+    const sql = (await this.#last.answered(connection, given ? '' : text, kind.kind === 'read')) || text;
     const entry: LoggedStatement = { sql: sql.trim().slice(0, LOGGED_CHARACTERS), ms: 0, rows: 0, line: this.line };
     if (this.log.count++ < LOGGED_STATEMENTS) this.log.statements.push(entry);
     const started = performance.now();
     this.#isTainted ||= kind.kind === 'other';
     this.#mayHoldLocks ||= /^(begin|lock|set)$/.test(kind.kind);
-    this.#rowCount = -1;
     this.#isSending = true;
     try {
       if (!given && reachesFiles(sql)) throw new Refusal('denied', "a module cannot reach the database server's files");
@@ -122,11 +109,12 @@ export class Session implements Queryable {
       });
       if (/^(begin|commit|rollback|lock)$/.test(kind.kind)) this.hasBegun = kind.kind === 'begin';
       if (kind.kind === 'set') await connection.speakUnicode();
-      if (result.rows.fields.length === 0) this.#rowCount = result.affectedRows;
+      this.#last.noteResult(text, result);
       if (result.insertId !== '0' && this.insertIds.length < KEPT_IDS) this.insertIds.push(Number(result.insertId));
       entry.rows = result.rows.count || result.affectedRows;
       return result;
     } catch (error) {
+      this.#last.noteError(error);
       if (error instanceof Halt) this.halt = error;
       if (error instanceof Error && isUnkeepable(error)) error.message += UNKEEPABLE;
       entry.error = messageOf(error);

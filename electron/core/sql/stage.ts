@@ -1,4 +1,5 @@
 import { type Cell, cellLiteral, cellsOf, columnOf, type TypedColumn } from './cells.ts';
+import { sendWithLongValues } from './longValues.ts';
 import type { ModuleConnection } from './moduleConnection.ts';
 import { quoted } from './references.ts';
 import type { ShapeColumn, TableShape, UniqueKey } from './tableShape.ts';
@@ -33,6 +34,10 @@ export function literalsOf(columns: readonly TypedColumn[]): (row: readonly Cell
   return (row) => columns.map((column, at) => cellLiteral(column, row[at] ?? null)).join();
 }
 
+function indexed(value: string, prefixLength: number): string {
+  return prefixLength ? `LEFT(${value}, ${prefixLength})` : value;
+}
+
 /**
  * A temporary table with a table's column types and defaults, and none of its keys. What is put in comes out as the
  * table would store it.
@@ -42,27 +47,31 @@ export class Stage {
   readonly #connection: ModuleConnection;
   readonly #shape: TableShape;
   readonly #alias: string;
+  readonly #columns: readonly ShapeColumn[];
 
   /** `alias` is the name under which the table is locked. */
-  private constructor(connection: ModuleConnection, shape: TableShape, alias: string) {
+  private constructor(connection: ModuleConnection, shape: TableShape, alias: string, columns: readonly ShapeColumn[]) {
+    this.#columns = columns;
     this.#connection = connection;
     this.#shape = shape;
     this.#alias = alias;
   }
 
+  /** The columns that are `filledLater`, by the server or by a trigger, take NULL and have no default. */
   static async create(
     connection: ModuleConnection,
     { shape, alias }: { shape: TableShape; alias: string },
     columns: readonly ShapeColumn[],
+    filledLater: readonly ShapeColumn[] = [],
   ): Promise<Stage> {
-    const stage = new Stage(connection, shape, alias);
-    const auto = columns
-      .filter((column) => column === shape.auto)
-      .map(({ name, type }) => `${quoted(name)} ${type} NULL`);
+    const stage = new Stage(connection, shape, alias, columns);
+    const open = columns
+      .filter((column) => column === shape.auto || filledLater.includes(column))
+      .map(({ name, type, collation }) => `${quoted(name)} ${type} ${collation ? `COLLATE ${collation}` : ''} NULL`);
     const engine = shape.engine === 'MyISAM' ? 'ENGINE = MyISAM' : '';
     await connection.whileWritable(() =>
       connection.send(
-        `CREATE TEMPORARY TABLE ${stage.name} (${[`${PLACE} SERIAL`, ...auto]}) ${engine}
+        `CREATE TEMPORARY TABLE ${stage.name} (${[`${PLACE} SERIAL`, ...open]}) ${engine}
         SELECT ${namesOf(columns)} FROM ${quoted(shape.name)} AS ${quoted(alias)} LIMIT 0`,
       ),
     );
@@ -83,7 +92,10 @@ export class Stage {
   async add(columns: readonly TypedColumn[], rows: readonly (readonly Cell[])[]): Promise<void> {
     const literals = literalsOf(columns);
     for (const [list] of valueLists(rows.entries(), ([at, row]) => `${at + 1},${literals(row)}`))
-      await this.#connection.send(`INSERT IGNORE INTO ${this.name} (${PLACE}, ${namesOf(columns)}) VALUES ${list}`);
+      await sendWithLongValues(
+        this.#connection,
+        `INSERT IGNORE INTO ${this.name} (${PLACE}, ${namesOf(columns)}) VALUES ${list}`,
+      );
   }
 
   read(columns: readonly TypedColumn[], where = 'TRUE'): Promise<Cell[][]> {
@@ -92,17 +104,38 @@ export class Stage {
     );
   }
 
-  /** The table's rows that share this unique key with a staged row: that row's place, then these cells of theirs. */
-  collisions(unique: UniqueKey, columns: readonly TypedColumn[], where = 'TRUE'): Promise<Cell[][]> {
+  /** How many staged rows have this unique key in common with an earlier one. */
+  async repeats(unique: UniqueKey): Promise<number> {
+    const values = unique.map(({ column, length }) => indexed(quoted(column.name), length));
+    const [[count] = []] = await this.#connection.cells(
+      `SELECT COUNT(*) - COUNT(DISTINCT ${values}) FROM ${this.name} WHERE ${values.map((value) => `${value} IS NOT NULL`).join(' AND ')}`,
+    );
+    return Number(count);
+  }
+
+  /**
+   * The table's rows that share this unique key with a staged row: that row's place, then these cells of theirs, then
+   * `values`. In those, `stagedName` gives a staged column, and a bare name is the table's.
+   */
+  collisions(
+    unique: UniqueKey,
+    columns: readonly TypedColumn[],
+    where = 'TRUE',
+    values: readonly string[] = [],
+    lock = '',
+  ): Promise<Cell[][]> {
+    const renamed = this.#columns.map((column) => `${quoted(column.name)} AS ${this.stagedName(column)}`);
     const equal = unique.map(({ column, length }) =>
-      [this.#alias, this.name]
-        .map((alias) => (length ? `LEFT(${columnOf(alias, column)}, ${length})` : columnOf(alias, column)))
-        .join(' = '),
+      [columnOf(this.#alias, column), this.stagedName(column)].map((value) => indexed(value, length)).join(' = '),
     );
     return this.#connection.cells(
-      `SELECT ${PLACE}, ${cellsOf(this.#alias, columns)} FROM ${this.name}
-      JOIN ${quoted(this.#shape.name)} AS ${quoted(this.#alias)} ON ${equal.join(' AND ')} WHERE ${where}`,
+      `SELECT ${[PLACE, cellsOf(this.#alias, columns), ...values].filter(Boolean)} FROM (SELECT ${PLACE}, ${renamed} FROM ${this.name} WHERE ${where}) AS toolroom_rows
+      JOIN ${quoted(this.#shape.name)} AS ${quoted(this.#alias)} ON ${equal.join(' AND ')} ${lock}`,
     );
+  }
+
+  stagedName(column: ShapeColumn): string {
+    return `toolroom_${this.#columns.indexOf(column)}`;
   }
 
   async [Symbol.asyncDispose](): Promise<void> {

@@ -1,6 +1,5 @@
 import { tableAt } from './references.ts';
-import { keyword, type Token, tokensOf } from './tokens.ts';
-import { itemsOf } from './writeStatement.ts';
+import { itemsOf, keyword, type Token, tokensOf, withoutFalseKeywords } from './tokens.ts';
 
 /** What a statement does. Tables are named as the statement names them, with `database.` if it has one. */
 export type StatementKind =
@@ -9,16 +8,37 @@ export type StatementKind =
   | { kind: 'create_temporary' | 'drop_temporary' | 'drop' | 'alter'; tables: string[] }
   | { kind: 'other'; verb: string };
 
-/** The tables listed after the first keyword that matches. */
+/** The tables listed after the first keyword that matches. One that cannot be read is an empty name. */
 function tablesAfter(tokens: readonly Token[], pattern: RegExp): string[] {
   const rest = tokens.slice(tokens.findIndex((token) => pattern.test(keyword(token))) + 1);
-  return itemsOf(rest.filter((token) => !/^(IF|NOT|EXISTS)$/.test(keyword(token)))).flatMap((item) => {
+  const named = itemsOf(rest.filter((token) => !/^(IF|NOT|EXISTS)$/.test(keyword(token))));
+  return named.map((item) => {
     const found = tableAt(item, 0)?.reference;
-    return found ? [found.database, found.table].filter(Boolean).join('.') : [];
+    return [found?.database, found?.table].filter(Boolean).join('.');
   });
 }
 
 function definition(verb: string, tokens: readonly Token[]): StatementKind {
+  const found = tablesDefined(verb, tokens);
+  const isUnread = 'tables' in found && (found.tables.length === 0 || found.tables.includes(''));
+  // An executed comment may name more tables to drop.
+  return isUnread || (verb === 'DROP' && tokens.some(isHidden)) ? { kind: 'other', verb } : found;
+}
+
+function isHidden({ kind }: Token): boolean {
+  return kind === 'hidden';
+}
+
+/** Whether a SET reaches beyond the session, or carries another statement as MariaDB's `SET STATEMENT … FOR` does. */
+function setsMoreThanSession(tokens: readonly Token[]): boolean {
+  const reachesFar = (item: Token[]): boolean =>
+    /^((@ @ )?(GLOBAL|PERSIST|PERSIST_ONLY)|STATEMENT|PASSWORD|DEFAULT|RESOURCE)\b/.test(
+      item.slice(0, 3).map(keyword).join(' '),
+    );
+  return tokens.some(isHidden) || itemsOf(tokens).some(reachesFar);
+}
+
+function tablesDefined(verb: string, tokens: readonly Token[]): StatementKind {
   const words = tokens.slice(0, 4).map(keyword).join(' ');
   if (/^((UNIQUE|FULLTEXT) )?INDEX /.test(words))
     return { kind: 'alter', tables: tablesAfter(tokens, /^ON$/).slice(0, 1) };
@@ -37,6 +57,7 @@ function transaction(verb: string, tokens: readonly Token[]): StatementKind {
   const name = rest.at(-1)?.text.toLowerCase() ?? '';
   if (statement === 'BEGIN' || statement === 'START TRANSACTION') return { kind: 'begin' };
   if (statement === 'COMMIT') return { kind: 'commit' };
+  if (verb === 'START' && !statement.startsWith('START TRANSACTION')) return { kind: 'other', verb: statement };
   if (verb === 'SAVEPOINT') return { kind: 'savepoint', name };
   if (statement.startsWith('ROLLBACK TO')) return { kind: 'rollback_to', name };
   return statement === 'ROLLBACK' ? { kind: 'rollback' } : { kind: 'other', verb };
@@ -51,14 +72,22 @@ export function kindOf(sql: string): StatementKind {
     case '(':
       return { kind: 'read' };
     case 'SHOW':
+    case 'CHECKSUM':
+      return { kind: 'show' };
     case 'DESCRIBE':
     case 'DESC':
     case 'EXPLAIN':
-    case 'CHECKSUM':
-      return { kind: 'show' };
+      // MySQL runs the statement that it analyses.
+      return [...tokens].some((token) => isHidden(token) || keyword(token) === 'ANALYZE') &&
+        /\b(UPDATE|DELETE)\b/i.test(sql)
+        ? { kind: 'other', verb: 'profiled' }
+        : { kind: 'show' };
     case 'WITH': {
-      const main = [...tokens].find((token) => token.depth === 0 && /^(SELECT|UPDATE|DELETE)$/.test(keyword(token)));
-      return { kind: main && keyword(main) !== 'SELECT' ? 'write' : 'read' };
+      const outer = withoutFalseKeywords([...tokens]).filter(({ depth }) => depth === 0);
+      const main = outer.find(
+        (token) => isHidden(token) || /^(SELECT|UPDATE|DELETE|INSERT|REPLACE)$/.test(keyword(token)),
+      );
+      return { kind: !main || keyword(main) === 'SELECT' ? 'read' : 'write' };
     }
     case 'INSERT':
     case 'REPLACE':
@@ -71,11 +100,13 @@ export function kindOf(sql: string): StatementKind {
     case 'DROP':
       return definition(verb, [...tokens]);
     case 'SET':
-      // MariaDB's `SET STATEMENT … FOR` carries another statement.
-      return keyword(tokens.next().value) === 'STATEMENT' ? { kind: 'other', verb } : { kind: 'set' };
+      return setsMoreThanSession([...tokens]) ? { kind: 'other', verb } : { kind: 'set' };
     case 'ANALYZE':
       // MariaDB runs the statement that it analyses.
-      return { kind: 'other', verb: [...tokens].some((token) => keyword(token) === 'TABLE') ? verb : 'profiled' };
+      return {
+        kind: 'other',
+        verb: /^(TABLES?|LOCAL|NO_WRITE_TO_BINLOG)$/.test(keyword(tokens.next().value)) ? verb : 'profiled',
+      };
     case 'LOCK':
       return { kind: 'lock' };
     case 'UNLOCK':

@@ -5,13 +5,19 @@ import { literal } from './bind.ts';
 import { kindOfType, type TypedColumn } from './cells.ts';
 import type { ModuleConnection } from './moduleConnection.ts';
 import { quoted } from './references.ts';
+import { itemsOf, keyword, tokensOf } from './tokens.ts';
 
 const KEPT_SHAPES = 500;
+/** Other engines, such as MERGE and FEDERATED, pass a temporary table's writes on to real ones. */
+export const PLAIN_ENGINE = /^(InnoDB|MyISAM|MEMORY|HEAP|Aria)$/i;
 
 export type ShapeColumn = TypedColumn & {
   type: string;
+  collation: string | undefined;
   isNullable: boolean;
   isSetOnUpdate: boolean;
+  /** Its default is an expression, such as the time or a UUID. */
+  hasComputedDefault: boolean;
 };
 
 /** `length` is that of an indexed prefix. */
@@ -26,6 +32,8 @@ export type TableShape = {
   columns: ShapeColumn[];
   /** Every column's name, generated ones too. */
   names: string[];
+  /** Those that `*` stands for, and that an INSERT with no list of columns fills. */
+  visibleNames: string[];
   /** The primary key, or else a unique one. Empty when there is none. */
   key: ShapeColumn[];
   /** The key has no NULL in it, and so names every row. */
@@ -54,15 +62,33 @@ async function engineOf(connection: ModuleConnection, name: string, definition: 
   return stated ?? (await connection.cells(`SHOW TABLE STATUS WHERE Name = ${literal(name)}`))[0]?.[1] ?? '';
 }
 
+function computedDefaults(definition: string): string[] {
+  const body = [...tokensOf(definition)].filter(({ depth }) => depth > 0);
+  return itemsOf(body, 1).flatMap((line) => {
+    const at = line.findIndex((token) => token.depth === 1 && keyword(token) === 'DEFAULT');
+    const isConstant = /^('|-|\d|NULL$|[bx]$|_)/i.test(line[at + 1]?.text ?? '');
+    // Under ANSI_QUOTES a name stands in double quotes.
+    return at < 0 || isConstant ? [] : (line[0]?.text.replace(/^"(.*)"$/, '$1') ?? []);
+  });
+}
+
 async function describe(connection: ModuleConnection, name: string, definition: string): Promise<TableShape> {
-  const listed = await connection.cells(`SHOW COLUMNS FROM ${quoted(name)}`);
-  const stored = listed.filter(([, , , , , extra]) => !GENERATED_COLUMN.test(extra ?? ''));
-  const columns = stored.map(([column, type, nullable, , , extra]) => ({
+  const listed = await connection.cells(`SHOW FULL COLUMNS FROM ${quoted(name)}`);
+  const all = listed.map(([column, type, collation, nullable, , , extra]) => ({
     name: String(column),
     type: String(type),
-    kind: kindOfType(String(type)),
+    collation: collation ?? undefined,
     isNullable: nullable === 'YES',
-    isSetOnUpdate: /on update/i.test(extra ?? ''),
+    extra: extra ?? '',
+  }));
+  const stored = all.filter(({ extra }) => !GENERATED_COLUMN.test(extra));
+  const computed = computedDefaults(definition);
+  const columns = stored.map(({ extra, ...column }) => ({
+    ...column,
+    kind: kindOfType(column.type),
+    encoding: column.type === 'json' ? 'json' : /^(?!utf8|binary)[a-z\d]+(?=_)/.exec(column.collation ?? '')?.[0],
+    isSetOnUpdate: /on update/i.test(extra),
+    hasComputedDefault: computed.includes(column.name),
   }));
   const parts = (await connection.cells(`SHOW KEYS FROM ${quoted(name)}`)).map(
     ([, mayRepeat, index, place, column, , , length]) => ({
@@ -77,14 +103,15 @@ async function describe(connection: ModuleConnection, name: string, definition: 
   const uniques = declared.filter((unique) => unique.every(({ column }) => column)) as UniqueKey[];
   // The server lists the primary key first, then the unique keys that admit no NULL.
   const key = uniques[0]?.map(({ column }) => column) ?? [];
-  const auto = columns[stored.findIndex(([, , , , , extra]) => extra?.includes('auto_increment'))];
+  const auto = columns[stored.findIndex(({ extra }) => extra.includes('auto_increment'))];
   return {
     name,
     isTemporary: definition.startsWith('CREATE TEMPORARY'),
     isView: !/^CREATE (TEMPORARY )?TABLE/.test(definition),
     engine: await engineOf(connection, name, definition),
     columns,
-    names: listed.map(([column]) => String(column)),
+    names: all.map((column) => column.name),
+    visibleNames: all.filter(({ extra }) => !extra.includes('INVISIBLE')).map((column) => column.name),
     key,
     isKeyed: key.length > 0 && key.every(({ isNullable }) => !isNullable),
     uniques,

@@ -63,6 +63,45 @@ export function keyword(token: Token | undefined): string {
   return token?.kind === 'word' || token?.kind === 'mark' ? token.text.toUpperCase() : '';
 }
 
+/** Whether this word is a name, or part of an index hint, although elsewhere it begins a clause. */
+function isFalseKeyword(tokens: readonly Token[], at: number): boolean {
+  const near = (step: number): string => keyword(tokens[at + step]);
+  if (near(-1) === '.' || near(-1) === '@') return true;
+  switch (near(0)) {
+    case 'DUPLICATE':
+      return near(-1) !== 'ON' || near(1) !== 'KEY';
+    case 'WINDOW':
+      return near(2) !== 'AS' || near(3) !== '(';
+    case 'RETURNING':
+      return tokens[at]?.depth !== 0 || !/^(INSERT|REPLACE|UPDATE|DELETE)$/.test(keyword(tokens[0]));
+    case 'FOR':
+      return /^(INDEX|KEY)$/.test(near(-1));
+    case 'JOIN':
+    case 'ORDER':
+    case 'GROUP':
+      return near(-1) === 'FOR';
+    default:
+      return false;
+  }
+}
+
+/** The same tokens, with no word left that only looks like the start of a clause. */
+export function withoutFalseKeywords(tokens: readonly Token[]): Token[] {
+  return tokens.map((token, at) =>
+    token.kind === 'word' && isFalseKeyword(tokens, at) ? { ...token, kind: 'name' } : token,
+  );
+}
+
+/** The items of a list whose commas stand at this depth. */
+export function itemsOf(tokens: readonly Token[], depth = 0): Token[][] {
+  const items: Token[][] = [[]];
+  for (const token of tokens) {
+    if (token.depth === depth && keyword(token) === ',') items.push([]);
+    else items.at(-1)?.push(token);
+  }
+  return tokens.length === 0 ? [] : items;
+}
+
 export function splitStatements(sql: string): string[] {
   const ends = [...tokensOf(sql)].filter((token) => keyword(token) === ';').map((token) => token.end);
   return [0, ...ends].map((start, at) => sql.slice(start, (ends[at] ?? sql.length + 1) - 1).trim()).filter(Boolean);

@@ -1,8 +1,8 @@
 import type { SqlValue } from '../database/sql.ts';
 import { isName, type Reference, referencesOf, tableAt } from './references.ts';
-import { keyword, type Token, tokensOf } from './tokens.ts';
+import { itemsOf, keyword, type Token, tokensOf, withoutFalseKeywords } from './tokens.ts';
 
-const MODIFIER = /^(LOW_PRIORITY|HIGH_PRIORITY|DELAYED|QUICK|IGNORE|INTO|TABLE)$/;
+const MODIFIER = /^(\w+ (LOW_PRIORITY|HIGH_PRIORITY|DELAYED|IGNORE|INTO|TABLE)|DELETE QUICK)$/;
 
 export type Assignment = { qualifier: string | undefined; column: string; value: Token[] };
 
@@ -13,6 +13,8 @@ type Parsed = {
   references: Reference[];
   /** Those of SET or of ON DUPLICATE KEY UPDATE. */
   assignments: Assignment[];
+  /** The stored functions that it calls, in lower case. Only the catalog can fill it in. */
+  storedCalls: string[];
 };
 
 export type Insert = Parsed & {
@@ -24,6 +26,11 @@ export type Insert = Parsed & {
   columns: string[] | undefined;
   /** The list of columns, and the VALUES, SET or SELECT after it. */
   source: Token[];
+  /** What follows the list of columns. */
+  values: Token[];
+  isSelect: boolean;
+  /** The name that MySQL's `VALUES … AS name` gives the new row. */
+  rowAlias: string | undefined;
   /** From ON DUPLICATE KEY UPDATE to the end. */
   onDuplicate: Token[];
   /** The update names the source's own columns or alias, so the source cannot be swapped for a copy. */
@@ -64,20 +71,8 @@ export function textOf({ sql }: Pick<Parsed, 'sql'>, tokens: readonly Token[]): 
 
 /** Cuts before the first outer keyword that matches. */
 function cutAt(tokens: readonly Token[], pattern: RegExp): [Token[], Token[]] {
-  const at = tokens.findIndex(
-    (token, place) => token.depth === 0 && pattern.test(keyword(token)) && keyword(tokens[place - 1]) !== '.',
-  );
+  const at = tokens.findIndex((token) => token.depth === 0 && pattern.test(keyword(token)));
   return at < 0 ? [[...tokens], []] : [tokens.slice(0, at), tokens.slice(at)];
-}
-
-/** The items of a list whose commas stand at this depth. */
-export function itemsOf(tokens: readonly Token[], depth = 0): Token[][] {
-  const items: Token[][] = [[]];
-  for (const token of tokens) {
-    if (token.depth === depth && keyword(token) === ',') items.push([]);
-    else items.at(-1)?.push(token);
-  }
-  return tokens.length === 0 ? [] : items;
 }
 
 function assignmentsOf(tokens: readonly Token[]): Assignment[] {
@@ -114,6 +109,10 @@ function parseInsert(sql: string, tokens: Token[], first: number): Insert | unde
     ignores: tokens.slice(0, first).some((token) => keyword(token) === 'IGNORE'),
     columns,
     source,
+    values: source.slice(afterList),
+    isSelect,
+    rowAlias: rowAlias[1]?.text,
+    storedCalls: [],
     onDuplicate,
     assignments: assignmentsOf(onDuplicate.slice(4)),
     isSourceNamed: onDuplicate.length > 0 && (isSelect || rowAlias.length > 0),
@@ -128,7 +127,7 @@ function parseAlteration(sql: string, tokens: Token[], verbAt: number, first: nu
   const [beforeSet, set] = cutAt(head, /^SET$/);
   const [beforeFrom, afterFrom] = cutAt(head, /^FROM$/);
   const [named, using] = cutAt(afterFrom.slice(1), /^USING$/);
-  const hasUsing = using.length > 0 && keyword(using[1]) !== '(';
+  const hasUsing = using.length > 0 && !named.some((token) => /JOIN$/.test(keyword(token)));
   const deletion = hasUsing
     ? { from: using.slice(1), listed: named }
     : { from: afterFrom.slice(1), listed: beforeFrom };
@@ -140,9 +139,10 @@ function parseAlteration(sql: string, tokens: Token[], verbAt: number, first: nu
     tokens,
     references: verb === 'truncate' && truncated ? [truncated] : referencesOf(tokens),
     assignments: assignmentsOf(set.slice(1)),
+    storedCalls: [],
     with: tokens.slice(0, verbAt),
     from: verb === 'delete' ? deletion.from : beforeSet,
-    listed: verb === 'delete' ? deletion.listed.filter(isName) : [],
+    listed: verb === 'delete' ? itemsOf(deletion.listed).flatMap((item) => item.findLast(isName) ?? []) : [],
     where: where.slice(1),
     order,
     whereSpan: { start: headEnd, end: where.at(-1)?.end ?? headEnd },
@@ -151,13 +151,22 @@ function parseAlteration(sql: string, tokens: Token[], verbAt: number, first: nu
 
 /** The parts of a writing statement. Undefined where it is too broken to have them, or hides some in a comment. */
 export function parseWrite(sql: string): WriteStatement | undefined {
-  const tokens = [...tokensOf(sql)];
+  const tokens = withoutFalseKeywords([...tokensOf(sql)]);
   if (keyword(tokens.at(-1)) === ';') tokens.pop();
   if (tokens.some(({ kind }) => kind === 'hidden')) return undefined;
-  const verbAt = cutAt(tokens, /^(INSERT|REPLACE|UPDATE|DELETE|TRUNCATE)$/)[0].length;
-  const first = tokens.findIndex((token, at) => at > verbAt && !MODIFIER.test(keyword(token)));
+  const verbAt = keyword(tokens[0]) === 'WITH' ? cutAt(tokens, /^(UPDATE|DELETE)$/)[0].length : 0;
+  const verb = keyword(tokens[verbAt]);
+  const first = tokens.findIndex((token, at) => at > verbAt && !MODIFIER.test(`${verb} ${keyword(token)}`));
   if (first < 0) return undefined;
-  const isInsert = /^(INSERT|REPLACE)$/.test(keyword(tokens[verbAt]));
+  const isInsert = /^(INSERT|REPLACE)$/.test(verb);
   const write = isInsert ? parseInsert(sql, tokens, first) : parseAlteration(sql, tokens, verbAt, first);
+  // Such as FOR PORTION OF, which adds rows, or PARTITION after an alias, which no SELECT takes.
+  const isUnknownForm = (token: Token, at: number): boolean =>
+    token.depth === 0 &&
+    (/^(FOR|\{)$/.test(keyword(token)) ||
+      (keyword(token) === 'PARTITION' &&
+        write?.verb === 'delete' &&
+        !write.references.some(({ end }) => end === write.from[at - 1]?.end)));
+  if (write && write.verb !== 'insert' && write.from.some(isUnknownForm)) return undefined;
   return write?.references.some(({ isOuter }) => isOuter) ? write : undefined;
 }

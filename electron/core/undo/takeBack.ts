@@ -69,7 +69,7 @@ async function restoreRows(
   store: Store,
   spares: SpareConnections,
   db: HeldConnection,
-  { id, at }: { id: number; at: number },
+  { id, at, isLate }: { id: number; at: number; isLate: boolean },
   isShortOfSpace: boolean,
 ): Promise<{ way: WayBack; stayed: Summary; tables: string[] }> {
   const found = await readRecord(db, [id]);
@@ -78,7 +78,7 @@ async function restoreRows(
   await repairAfterRestart(store, db, at, tables);
   return restoring(store, spares, async (session) => {
     const { connection, catalog } = session;
-    for (const { seq } of found.pending) await settlePending(session, record, seq);
+    for (const { seq } of found.pending) await settlePending(session, record, seq, isLate);
     await record.flush();
     const parts = isShortOfSpace ? [...found.parts, ...record.parts] : (await readRecord(db, [id])).parts;
     const way = await readWayBack(session, { parts, notes: found.notes, isRollback: true });
@@ -124,7 +124,7 @@ export async function takeBack(
   );
   if (!call) return stayedOfEnded(db, id);
   const restore = (isShortOfSpace: boolean) =>
-    restoreRows(store, spares, db, { id, at: Number(call.at) }, isShortOfSpace);
+    restoreRows(store, spares, db, { id, at: Number(call.at), isLate: end === undefined }, isShortOfSpace);
   const { way, stayed, tables } = await restore(false).catch((error: unknown) => {
     if (isOutOfSpace(error)) return restore(true);
     throw error;

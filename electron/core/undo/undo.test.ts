@@ -329,7 +329,7 @@ test('what has no record runs, and the call says so', async () => {
     'ALTER TABLE ms_line COMMENT "x"',
   ]);
   await shop.rows('DROP TRIGGER ms_watch');
-  expect(outcome.written.unrecorded).toEqual(['a CALL statement', 'ALTER TABLE ms_line', 'the trigger ms_watch']);
+  expect(outcome.written.unrecorded).toEqual(['the trigger ms_watch', 'a CALL statement', 'ALTER TABLE ms_line']);
   expect(await brands()).toEqual([]);
 });
 

@@ -22,6 +22,10 @@ export type PendingPart = Layout & {
   effect: 'add' | 'change' | 'remove' | 'any';
   /** The columns that it assigns in a row that is already there. Absent where it may write them all. */
   sets?: string[];
+  /** The columns of an added row that do not just take a constant default. Absent where that is not known. */
+  fills?: string[];
+  /** For `any`: the kind of INSERT. Absent for an UPDATE. */
+  insert?: 'plain' | 'upsert' | 'replace';
   /** What it will write, where that is known, to tell its work from another writer's. For `change`, row by row. */
   expected?: { columns: string[]; rows: Row[] };
 };

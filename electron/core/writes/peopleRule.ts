@@ -20,8 +20,8 @@ type Rule = (
   operations: Map<string, string>,
 ) => void;
 
-function requireKnown({ before, after }: Pick<PlannedChange, 'before' | 'after'>, columns: readonly string[]): void {
-  const unknown = columns.find((name) => before && after && name in after && after[name] === undefined);
+function requireKnown({ after }: Pick<PlannedChange, 'after'>, columns: readonly string[]): void {
+  const unknown = columns.find((name) => after && name in after && after[name] === undefined);
   if (unknown)
     throw new Refusal('denied', {
       en: `Only the owner may set ${unknown} to a value that cannot be checked beforehand. Give the value itself.`,
@@ -33,7 +33,7 @@ function requireKnown({ before, after }: Pick<PlannedChange, 'before' | 'after'>
 const changeUser: Rule = (manager, change) => {
   const { users, groups } = manager.people;
   const { before, after } = change;
-  requireKnown(change, ['group_id', 'add_group_id', 'is_blocked']);
+  requireKnown(change, ['group_id', 'add_group_id', ...(before ? ['is_blocked'] : [])]);
   const user = users.find(({ id }) => id === Number(before?.id));
   const sets = (name: string): boolean => after !== null && name in after;
   const takesOver =
@@ -63,6 +63,7 @@ const changeRight: Rule = (manager, { before, after }, operations) => {
       ru: 'Передать право другому может только владелец. Вместо этого добавьте одно право и удалите другое.',
       uk: 'Передати право іншому може лише власник. Натомість додайте одне право й видаліть інше.',
     });
+  requireKnown({ after }, ['oper_id']);
   const operation = operations.get(String(Math.round(Number((after ?? before)?.oper_id))));
   if (operation) manager.requireOperation(operation);
 };

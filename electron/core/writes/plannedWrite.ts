@@ -26,7 +26,7 @@ export type PlannedWrite =
 export type WriteRules = {
   /** Before any table is locked. `table` is undefined for what cannot be recorded. */
   prepare(table: string | undefined): Promise<void>;
-  /** Just before each writing statement is sent, under its locks. */
+  /** Just before each writing statement is sent, under its locks. It is asked again if a backup makes the statement wait. */
   allow(write: PlannedWrite): Promise<void>;
 };
 
@@ -63,7 +63,7 @@ export function plannedChanges(part: PendingPart): PlannedChange[] {
   const added = (expected?.rows.length ? expected.rows : [undefined]).map((row) => ({
     id: '',
     before: null,
-    after: written(all, row),
+    after: written(part.fills ?? all, row),
   }));
   switch (effect) {
     case 'add':
@@ -77,6 +77,6 @@ export function plannedChanges(part: PendingPart): PlannedChange[] {
       );
     }
     case 'any':
-      return [...before.map((row) => ({ ...row, after: written(part.sets ?? all) })), ...added];
+      return [...before.map((row) => ({ ...row, after: written(part.sets ?? all) })), ...(part.insert ? added : [])];
   }
 }

@@ -1,6 +1,7 @@
 import { chunk } from 'es-toolkit';
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { FULL } from '../../testing/full.ts';
 import { startTestStore, type TestStore } from '../../testing/testStore.ts';
 import { addSqlTool, checksums } from '../../testing/writes.ts';
 
@@ -208,7 +209,7 @@ describe.each(['MyISAM', 'InnoDB'] as const)('the record on %s', (engine) => {
   test('equals a full diff and the rehearsal, and an undo or a crash restores the checksums', {
     timeout: 600_000,
   }, async () => {
-    const numRuns = Number(process.env.TOOLROOM_RUNS ?? 25);
+    const numRuns = FULL ? 100 : 8;
     await fc.assert(fc.asyncProperty(fc.array(statement, { minLength: 1, maxLength: 8, size: 'max' }), check), {
       seed: Number(process.env.TOOLROOM_SEED ?? 14),
       numRuns,

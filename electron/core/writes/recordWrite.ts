@@ -1,5 +1,6 @@
 import { LookAlikes } from '../sql/cells.ts';
 import type { ForeignKey } from '../sql/foreignKeys.ts';
+import { requireRestorable, sendWithLongValues } from '../sql/longValues.ts';
 import type { ModuleConnection, StatementResult } from '../sql/moduleConnection.ts';
 import { edited, quoted } from '../sql/references.ts';
 import { columnNamed, type TableShape } from '../sql/tableShape.ts';
@@ -12,12 +13,13 @@ import {
   type WriteStatement,
 } from '../sql/writeStatement.ts';
 import type { CallRecord } from './callRecord.ts';
-import { type PendingPart, pairsOf, type Row } from './parts.ts';
+import { countsOfPair, type PendingPart, pairsOf, type Row, type SettledPart } from './parts.ts';
 import { type PlannedChange, plannedChanges } from './plannedWrite.ts';
 import { type ShapeOf, setColumns, type Target, targetsOf, type WrittenTable } from './targets.ts';
 import { noteTree } from './trees.ts';
 import { regionQuery, type Search, watchRegion } from './watch.ts';
 import { watchAlteration } from './watchAlteration.ts';
+import type { Watchdog } from './watchdog.ts';
 import { watchGivenRows, watchInsert } from './watchInsert.ts';
 
 /** Rows before a statement stay at hand up to this many cells. Further ones are read back from the record. */
@@ -29,6 +31,10 @@ export type Recording = {
   record: CallRecord;
   shapeOf: ShapeOf;
   locksRows?: boolean;
+  /** The server's count includes rows that need no record, such as a temporary table's. */
+  writesOthers?: boolean;
+  /** Takes each wait for the record while the tables are locked, and may cut it short. */
+  watchdog?: Watchdog;
   cascades?: readonly ForeignKey[];
   /** Is asked once the statement's rows have been read. If it throws, the statement is not sent. */
   allow?(rows: number, changes: (table: string) => Promise<PlannedChange[]>): Promise<void>;
@@ -63,56 +69,78 @@ export function withWhere(write: Alteration, conditions: readonly string[]): str
 
 /** One statement's parts, from before it runs until its outcome has been read. */
 class RecordedWrite {
-  rowsFound = 0;
+  /** The differences in the tables that the statement itself writes. */
+  readonly found = { added: 0, changed: 0, removed: 0 };
+  /** How much of the server's count may leave no difference behind. */
+  traceless = 0;
   readonly #recording: Recording;
-  readonly #pending: { seq: number; table: string; part: PendingPart | undefined }[] = [];
+  readonly #pending: { seq: number; table: string; isCascade: boolean; part: PendingPart | undefined }[] = [];
   /** For each foreign key, the parents' rows that may go or change their key. */
   readonly #passedOn: { key: ForeignKey; removes: boolean; parents: LookAlikes }[] = [];
   #cells = 0;
+  #isCascading = false;
+  #isSent = false;
   #rowsPlanned = 0;
 
   constructor(recording: Recording) {
     this.#recording = recording;
   }
 
-  search(): Search {
+  /** Unless `isChecked`, it takes values that could not be put back, as a rollback must. */
+  search(isChecked = true): Search {
     const { connection, record, locksRows = false, cascades = [] } = this.#recording;
     const found = async (part: PendingPart): Promise<void> => {
+      if (isChecked)
+        requireRestorable(
+          this.#recording.realName?.(part.table) ?? part.table,
+          part.columns,
+          part.before,
+          connection.packetBytes,
+        );
       this.#cells += part.before.length * part.columns.length;
-      const seq = await record.addPending(part);
-      this.#pending.push({
-        seq,
-        table: part.table,
-        part: this.#cells <= KEPT_CELLS ? { ...part, expected: undefined } : undefined,
-      });
+      const adding = record.addPending(part);
+      const kept = this.#cells <= KEPT_CELLS ? { ...part, expected: undefined } : undefined;
+      this.#pending.push({ seq: record.lastSeq, table: part.table, isCascade: this.#isCascading, part: kept });
+      await this.#beforeSending(adding);
       for (const key of cascades) if (key.parent === part.table && part.effect !== 'add') this.#passOn(key, part);
     };
-    const count = (rows: number): void => {
+    const count = (rows: number, traceless = 0): void => {
+      if (!this.#isCascading) this.traceless += traceless;
       this.#rowsPlanned += rows;
     };
     return { connection, locksRows, needsWholeRows: cascades.length > 0, found, count };
   }
 
-  /** `meanwhile` runs while the database works. */
-  async send(sql: string, meanwhile?: () => void): Promise<StatementResult> {
+  async send(sending: () => Promise<StatementResult>): Promise<StatementResult> {
     const { connection, record } = this.#recording;
     await this.#watchCascades();
-    await this.#recording.allow?.(this.#rowsPlanned, (table) => this.#changesOf(table));
-    await record.flush();
+    await this.#beforeSending(this.#recording.allow?.(this.#rowsPlanned, (table) => this.#changesOf(table)));
+    await this.#beforeSending(record.flush());
+    this.#isSent = true;
     try {
-      const sent = connection.send(sql);
-      meanwhile?.();
-      return await sent;
+      return await sending();
     } finally {
       // MyISAM keeps the part of a write that came before its failure.
       if (connection.isAlive) await this.settle();
     }
   }
 
-  /** Clears the parts of a statement that was never sent. */
-  async discard(): Promise<void> {
+  async #beforeSending(wait: Promise<unknown> | undefined): Promise<void> {
+    await (this.#recording.watchdog?.orLetGo(wait) ?? wait);
+  }
+
+  /** The tables must stay locked until the outcome has been read, so a blocked record is left to catch up. */
+  #settlePart(part: SettledPart, seq?: number): Promise<void> {
+    const { record, watchdog } = this.#recording;
+    const settling = record.settle(part, seq);
+    return watchdog?.orGoOn(settling) ?? settling;
+  }
+
+  /** Clears the parts of a statement that was never sent. Those of one that was cut off stay for the recovery. */
+  async discardIfUnsent(): Promise<void> {
+    if (this.#isSent) return;
     for (const { seq, table } of this.#pending.splice(0))
-      await this.#recording.record.settle({ table, columns: [], keyLength: 0, pairs: [] }, seq);
+      await this.#settlePart({ table, columns: [], keyLength: 0, pairs: [] }, seq);
   }
 
   async #changesOf(table: string): Promise<PlannedChange[]> {
@@ -129,9 +157,10 @@ class RecordedWrite {
       const part = pending.part ?? (await record.load<PendingPart>(pending.seq));
       const settle = (rows: readonly Row[], seq?: number): Promise<void> => {
         const pairs = pairsOf(part, rows);
-        this.rowsFound += pairs.length;
+        for (const [kind, count] of pending.isCascade ? [] : pairs.map((pair) => countsOfPair(...pair)))
+          this.found[kind] += count;
         const { columns, keyLength, table } = part;
-        return record.settle({ table: realName?.(table) ?? table, columns, keyLength, pairs }, seq);
+        return this.#settlePart({ table: realName?.(table) ?? table, columns, keyLength, pairs }, seq);
       };
       const query = regionQuery(part, locksRows && part.effect !== 'add');
       if (part.before.length > 0 || part.keyLength === 0) {
@@ -165,6 +194,7 @@ class RecordedWrite {
   /** A cascade touches the rows that a statement of its own on the child table would. */
   async #watchCascades(): Promise<void> {
     const watched = new Set<string>();
+    this.#isCascading = true;
     for (const { key, parents, removes } of this.#passedOn) {
       const set = key.childColumns.map((name) => `${quoted(name)} = DEFAULT`);
       const head = removes ? `DELETE FROM ${quoted(key.child)}` : `UPDATE ${quoted(key.child)} SET ${set}`;
@@ -175,14 +205,6 @@ class RecordedWrite {
         await watchAlteration(this.search(), write, target);
     }
   }
-}
-
-/** Whether each row that the server counts must show in the record. A swap of two keys or of look-alikes need not. */
-function countsRows(write: WriteStatement | undefined, targets: readonly WrittenTable[]): boolean {
-  if (write?.verb === 'insert' && (write.replaces || write.onDuplicate.length > 0)) return false;
-  return targets.every(
-    (target) => target.shape.isKeyed && !setColumns(target).some((column) => target.shape.key.includes(column)),
-  );
 }
 
 async function recorded(
@@ -200,13 +222,16 @@ async function recorded(
     if (movesNodes) await noteTree(connection, record, target);
   }
   const result = await work(statement).catch(async (error: unknown) => {
-    await statement.discard();
+    await statement.discardIfUnsent();
     throw error;
   });
-  const [target, another] = targets;
-  const isAlone = !write || write.verb === 'insert' || write.references.filter(({ isOuter }) => isOuter).length === 1;
-  if (target && !another && isAlone && statement.rowsFound < result.affectedRows && countsRows(write, targets))
-    record.noteUnrecorded(`some rows of ${realName?.(target.shape.name) ?? target.shape.name}`);
+  const { added, changed, removed } = statement.found;
+  // The server counts twice a row that an INSERT has changed.
+  const explained = added + removed + changed * (write?.verb === 'insert' ? 2 : 1) + statement.traceless;
+  if (result.affectedRows > explained && !recording.writesOthers)
+    record.noteUnrecorded(
+      `some rows of ${targets.map(({ shape }) => realName?.(shape.name) ?? shape.name).join(' or ')}`,
+    );
   return result;
 }
 
@@ -217,7 +242,7 @@ export function recordWrite(
   targets: readonly Target[],
 ): Promise<StatementResult> {
   return recorded(recording, write, targets, (statement) =>
-    watchWrite(statement.search(), write, targets, (sql) => statement.send(sql)),
+    watchWrite(statement.search(), write, targets, (sql) => statement.send(() => recording.connection.send(sql))),
   );
 }
 
@@ -230,8 +255,14 @@ export function recordGivenRows(
 ): Promise<StatementResult> {
   return recorded(recording, undefined, [target], async (statement) => {
     if (!(await watchGivenRows(statement.search(), target, given)))
-      return watchInsert(statement.search(), parseWrite(sql) as Insert, target, (text) => statement.send(text));
-    return statement.send(sql, given.meanwhile);
+      return watchInsert(statement.search(), parseWrite(sql) as Insert, target, (text) =>
+        statement.send(() => recording.connection.send(text)),
+      );
+    return statement.send(() => {
+      const sent = recording.connection.send(sql);
+      given.meanwhile?.();
+      return sent;
+    });
   });
 }
 
@@ -245,7 +276,7 @@ export async function recordKnown(
   const statement = new RecordedWrite(recording);
   const place = { shape, alias: shape.name };
   await noteTree(recording.connection, recording.record, place);
-  if ('before' in part) await statement.search().found({ ...part, alias: shape.name });
-  else await watchRegion(statement.search(), place, part);
-  await statement.send(sql);
+  if ('before' in part) await statement.search(false).found({ ...part, alias: shape.name });
+  else await watchRegion(statement.search(false), place, part);
+  await statement.send(() => sendWithLongValues(recording.connection, sql));
 }

@@ -1,3 +1,5 @@
+import { Refusal } from '../../../shared/util/refusal.ts';
+import { UNSEEN_TRIGGERS } from '../../../shared/writes/changes.ts';
 import { sqlErrorNumber } from '../database/databaseErrors.ts';
 import type { Catalog } from '../sql/catalog.ts';
 import { cascadesFrom, type ForeignKey } from '../sql/foreignKeys.ts';
@@ -5,21 +7,37 @@ import type { ModuleConnection, StatementResult } from '../sql/moduleConnection.
 import { commonTableNames, quoted } from '../sql/references.ts';
 import type { Statement, StatementRunner } from '../sql/session.ts';
 import { isBookkeeping, requireStoreTable } from '../sql/tableNames.ts';
-import type { TableShape } from '../sql/tableShape.ts';
+import { PLAIN_ENGINE, type TableShape } from '../sql/tableShape.ts';
+import type { Trigger } from '../sql/triggers.ts';
 import type { GivenRows, WriteStatement } from '../sql/writeStatement.ts';
 import type { Store } from '../store/store.ts';
 import type { CallRecord } from './callRecord.ts';
+import { type Classified, classify, requireValid } from './classify.ts';
 import type { WriteRules } from './plannedWrite.ts';
 import { type Recording, recordGivenRows, recordWrite } from './recordWrite.ts';
 import { lockingFor } from './tableLocks.ts';
 import { setColumns, targetsOf, type WrittenTable, writtenReferences } from './targets.ts';
+import { RecordBlocked, Watchdog } from './watchdog.ts';
 
-const SYNTAX_ERROR = 1064;
 const DEADLOCK = 1213;
-const CHANGES_NO_ROW = /^(USE|START|COMMIT|RELEASE|PREPARE|DEALLOCATE|OPTIMIZE|ANALYZE|CHECK|FLUSH|TABLE|VALUES)$/;
+
+/** `lock` is the statement that locks its tables. One that `setsVariables` would give other values if begun again. */
+type GuardedWrite = {
+  lock: string | undefined;
+  targets: readonly WrittenTable[];
+  cascades: readonly ForeignKey[];
+  setsVariables?: boolean;
+};
 
 function isTransactional({ engine }: TableShape): boolean {
   return engine === 'InnoDB';
+}
+
+function eventsOf(write: WriteStatement): Trigger['event'][] {
+  if (write.verb !== 'insert')
+    return { update: ['UPDATE' as const], delete: ['DELETE' as const], truncate: [] }[write.verb];
+  if (write.replaces) return ['INSERT', 'DELETE'];
+  return write.onDuplicate.length > 0 ? ['INSERT', 'UPDATE'] : ['INSERT'];
 }
 
 /** Each mention opens the tables behind it anew, under names that cannot be locked. */
@@ -36,10 +54,10 @@ export class Recorder implements StatementRunner {
   readonly #catalog: Catalog;
   readonly #record: CallRecord;
   readonly #rules: WriteRules;
-  /** The triggers of each written table. */
-  readonly #triggers = new Map<string, string[]>();
   /** The tables that a rollback would reach, and the record's length at the transaction's start and at each savepoint. */
   #transaction = { tables: new Set<string>(), marks: new Map<string, number>(), start: 0 };
+  /** The written tables that may have triggers which this login cannot see. */
+  readonly #unseen = new Set<string>();
   #holdsOwnLocks = false;
   #hasLeftDatabase = false;
 
@@ -104,62 +122,45 @@ export class Recorder implements StatementRunner {
 
   async #send(connection: ModuleConnection, statement: Statement): Promise<StatementResult> {
     const { sql, given } = statement;
-    const called = given ? [] : await this.#catalog.calledFunctions(sql);
-    for (const { name } of called.filter(({ mayWrite }) => mayWrite))
-      await this.#noteUnrecorded(`the function ${name}`);
-    switch (statement.kind) {
-      case 'write':
-        if (this.#hasLeftDatabase) return this.#sendUnrecorded(connection, sql, 'a write after USE');
-        return given ? this.#insertGiven(connection, sql, given) : this.#write(connection, sql, called.length === 0);
-      case 'alter':
-      case 'drop':
-        for (const table of statement.tables) {
-          requireStoreTable(this.#store, table);
-          if (table.includes('.') || (await this.#catalog.shapeOf({ table }))?.isTemporary === false)
-            await this.#noteUnrecorded(`${statement.kind.toUpperCase()} TABLE ${table}`);
-        }
-        return connection.send(sql);
-      case 'other':
-        if (CHANGES_NO_ROW.test(statement.verb)) return connection.send(sql);
-        return this.#sendUnrecorded(connection, sql, `a ${statement.verb || 'commented'} statement`);
-      default:
-        return connection.send(sql, statement.onPart);
+    if (statement.kind === 'write' && this.#hasLeftDatabase) {
+      await requireValid(connection, statement);
+      await this.#declare(sql, ['a write after USE']);
+      return connection.send(sql);
     }
+    if (given) return this.#insertGiven(connection, sql, given);
+    const { unrecordable, write, callsStoredFunction } = await classify(connection, this.#catalog, statement);
+    await this.#declare(sql, unrecordable);
+    // A stored function would find its own tables not locked.
+    return write ? this.#write(connection, write, !callsStoredFunction) : connection.send(sql, statement.onPart);
   }
 
-  async #noteUnrecorded(what: string): Promise<void> {
+  /** Asks leave for what a statement cannot record, and notes it where a crash cannot lose it. */
+  async #declare(sql: string, unrecordable: readonly string[]): Promise<void> {
+    if (unrecordable.length === 0) return;
+    requireStoreTable(this.#store, sql);
     await this.#rules.prepare(undefined);
-    await this.#rules.allow({ unrecordable: what });
-    this.#record.noteUnrecorded(what);
+    for (const what of unrecordable) await this.#rules.allow({ unrecordable: what });
+    for (const what of unrecordable) this.#record.noteUnrecorded(what);
     await this.#record.flush();
   }
 
-  async #sendUnrecorded(connection: ModuleConnection, sql: string, what: string): Promise<StatementResult> {
-    requireStoreTable(this.#store, sql);
-    const { notes } = this.#record;
-    const known = notes.unrecorded.length;
-    await this.#noteUnrecorded(what);
-    return connection.send(sql).catch((error: unknown) => {
-      if (sqlErrorNumber(error) === SYNTAX_ERROR) notes.unrecorded.length = known;
-      throw error;
-    });
-  }
-
-  /** The targets that are recorded, once the call is allowed to write them. */
-  async #admit(targets: readonly WrittenTable[]): Promise<WrittenTable[]> {
-    const admitted: WrittenTable[] = [];
-    for (const target of targets) {
-      const { name, isTemporary, isView } = target.shape;
-      if (isTemporary) continue;
+  /** The targets that are recorded, each with the triggers of these events, once the call is allowed to write them. */
+  async #admit<T extends WrittenTable>(targets: readonly T[], events: readonly Trigger['event'][]): Promise<T[]> {
+    const admitted: T[] = [];
+    const real = targets.filter(({ shape }) => !shape.isTemporary && !shape.isView);
+    for (const target of real) {
+      const { name } = target.shape;
       if (isTransactional(target.shape)) this.#transaction.tables.add(name);
       requireStoreTable(this.#store, name);
-      await this.#rules.prepare(name);
-      if (isView) await this.#noteUnrecorded(`a write to the view ${name}`);
-      if (isView || isBookkeeping(this.#store, name)) continue;
-      if (!this.#triggers.has(name)) this.#triggers.set(name, await this.#catalog.triggersOf(name));
-      admitted.push(target);
+      if (isBookkeeping(this.#store, name)) {
+        await this.#rules.prepare(name);
+        continue;
+      }
+      const [triggers] = await Promise.all([this.#catalog.triggersOf(name), this.#rules.prepare(name)]);
+      if (!(await this.#catalog.seesTriggers(name)) && triggers.length === 0) this.#unseen.add(name);
+      admitted.push({ ...target, triggers: triggers.filter(({ event }) => events.includes(event)) });
     }
-    if (admitted.length === 0 && targets.some(({ shape }) => !shape.isTemporary && !shape.isView))
+    if (admitted.length === 0 && real.length > 0)
       await this.#rules.allow({ rows: 0, tables: [], triggers: [], changes: async () => [] });
     return admitted;
   }
@@ -167,24 +168,22 @@ export class Recorder implements StatementRunner {
   async #insertGiven(connection: ModuleConnection, sql: string, given: GivenRows): Promise<StatementResult> {
     const { table } = given;
     const shape = await this.#catalog.shapeOf({ table });
-    const [target] = await this.#admit(shape ? [{ shape, alias: table, assignments: [] }] : []);
+    if (!shape || shape.isView || !PLAIN_ENGINE.test(shape.engine))
+      return this.#send(connection, { kind: 'write', sql });
+    const [target] = await this.#admit([{ shape, alias: table, assignments: [] }], ['INSERT']);
     if (!target) return connection.send(sql);
     const lock = this.#mayLock(connection) ? `LOCK TABLES ${quoted(table)} WRITE` : undefined;
-    return this.#recording(connection, lock, [target], [], (recording) =>
+    return this.#recording(connection, { lock, targets: [target], cascades: [] }, (recording) =>
       recordGivenRows(recording, sql, given, target),
     );
   }
 
-  /** A stored function would find its own tables not locked. */
-  async #write(connection: ModuleConnection, sql: string, isLockable: boolean): Promise<StatementResult> {
-    const { shapeOf } = this.#catalog;
-    const write = await this.#catalog.parse(sql);
-    if (!write) return this.#sendUnrecorded(connection, sql, 'a statement that Toolroom cannot read');
-    for (const { reference } of await writtenReferences(write, shapeOf))
-      if (!this.#catalog.isLocal(reference))
-        await this.#noteUnrecorded(`a write to the database ${reference.database}`);
-    const all = await targetsOf(write, shapeOf);
-    const targets = await this.#admit(all);
+  async #write(
+    connection: ModuleConnection,
+    { statement: write, targets: all }: NonNullable<Classified['write']>,
+    isLockable: boolean,
+  ): Promise<StatementResult> {
+    const targets = await this.#admit(all, eventsOf(write));
     if (targets.length === 0) return connection.send(write.sql);
     const cascades = await this.#cascadesOf(write, targets);
     const children = cascades.map(({ child }) => child);
@@ -194,18 +193,25 @@ export class Recorder implements StatementRunner {
       await connection.send('COMMIT');
       this.#beginAfresh();
     }
-    const locking = isLockable && this.#mayLock(connection) && !namesCommonTableTwice(write);
-    const { lock, sql: text } = lockingFor(
+    const isLocal = (await writtenReferences(write, this.#catalog.shapeOf)).length === all.length;
+    const locking = isLockable && isLocal && this.#mayLock(connection) && !namesCommonTableTwice(write);
+    const { lock, sql } = lockingFor(
       write.sql,
       write.references,
       all.map(({ reference }) => reference),
       children,
     );
-    const locked = locking && text !== write.sql ? ((await this.#catalog.parse(text)) ?? write) : write;
-    const aliases = targets.map(({ alias }) => alias);
-    const recorded = (await targetsOf(locked, shapeOf)).filter(({ alias }) => aliases.includes(alias));
-    return this.#recording(connection, locking ? lock : undefined, targets, cascades, (recording) =>
-      recordWrite(recording, locked, recorded),
+    const locked = locking && sql !== write.sql ? ((await this.#catalog.parse(sql)) ?? write) : write;
+    const recorded = (await targetsOf(locked, this.#catalog.shapeOf)).flatMap((target) => {
+      const admitted = targets.find(({ alias }) => alias === target.alias);
+      return admitted ? { ...target, triggers: admitted.triggers } : [];
+    });
+    const writesOthers = !isLocal || targets.length < all.length;
+    const setsVariables = write.tokens.some(({ text }) => text === ':');
+    return this.#recording(
+      connection,
+      { lock: locking ? lock : undefined, targets, cascades, setsVariables },
+      (recording) => recordWrite({ ...recording, writesOthers }, locked, recorded),
     );
   }
 
@@ -232,33 +238,35 @@ export class Recorder implements StatementRunner {
 
   async #recording(
     connection: ModuleConnection,
-    lock: string | undefined,
-    targets: readonly WrittenTable[],
-    cascades: readonly ForeignKey[],
+    guarded: GuardedWrite,
     work: (recording: Recording) => Promise<StatementResult>,
   ): Promise<StatementResult> {
+    const { lock, targets, cascades } = guarded;
+    const record = this.#record;
     const wasInTransaction = connection.isInTransaction;
     const locksRows = !lock && !this.#holdsOwnLocks;
-    const triggers = targets.flatMap(({ shape }) => this.#triggers.get(shape.name) ?? []);
+    const triggers = targets.flatMap((target) => target.triggers?.map(({ name }) => name) ?? []);
     const tables = [...new Set([...targets.map(({ shape }) => shape.name), ...cascades.map(({ child }) => child)])];
     const allow: Recording['allow'] = async (rows, changes) => {
       await this.#rules.allow({ rows, tables, triggers, changes });
-      for (const name of triggers) this.#record.noteUnrecorded(`the trigger ${name}`);
+      for (const name of triggers) record.noteUnrecorded(`the trigger ${name}`);
+      if (rows > 0 && tables.some((table) => this.#unseen.has(table))) record.noteUnrecorded(UNSEEN_TRIGGERS);
     };
-    try {
-      if (lock) await connection.send(lock);
-      return await work({
-        connection,
-        record: this.#record,
-        shapeOf: this.#catalog.shapeOf,
-        cascades,
-        locksRows,
-        allow,
-      });
-    } finally {
-      // Starting a transaction unlocks the tables too.
-      if (lock && connection.isAlive) await connection.send(wasInTransaction ? 'START TRANSACTION' : 'UNLOCK TABLES');
-      if (lock) this.#beginAfresh();
+    for (;;) {
+      const watchdog = lock ? new Watchdog(this.#store) : undefined;
+      try {
+        if (lock) await connection.send(lock);
+        return await work({ connection, record, shapeOf: this.#catalog.shapeOf, cascades, locksRows, allow, watchdog });
+      } catch (error) {
+        if (!(error instanceof RecordBlocked)) throw error;
+      } finally {
+        // Starting a transaction unlocks the tables too.
+        if (lock && connection.isAlive) await connection.send(wasInTransaction ? 'START TRANSACTION' : 'UNLOCK TABLES');
+        if (lock) this.#beginAfresh();
+      }
+      if (guarded.setsVariables)
+        throw new Refusal('busy', 'a backup has locked the database. Call again when it has ended');
+      await record.flush();
     }
   }
 }

@@ -3,7 +3,7 @@ import { isSecretColumn } from '../../../shared/util/columnPrivacy.ts';
 import { MASK, maskRow } from '../../../shared/util/secrets.ts';
 import { NAMING_COLUMNS, type RowValues } from '../../../shared/writes/changes.ts';
 import { raw } from '../database/sql.ts';
-import { type Cell, cellsOf, hasKeys, type TypedColumn } from '../sql/cells.ts';
+import { type Cell, cellsOf, hasKeys, type TypedColumn, textOfCell } from '../sql/cells.ts';
 import { quoted } from '../sql/references.ts';
 import type { Store } from '../store/store.ts';
 import type { Values } from './net.ts';
@@ -25,7 +25,7 @@ function shownCell(store: Store, kind: TypedColumn['kind'] | undefined, cell: Ce
   if (cell === null) return null;
   if (kind === 'float') return shortestFloat(cell);
   if (kind === 'timestamp') return Number(cell) ? store.now(new Date(Number(cell) * 1000)) : '0000-00-00 00:00:00';
-  const text = kind === 'bytes' ? `0x${cell}` : cell;
+  const text = kind === 'bytes' ? `0x${cell}` : textOfCell(cell);
   return text.length > SHOWN_CHARACTERS ? `${text.slice(0, SHOWN_CHARACTERS)}…` : text;
 }
 

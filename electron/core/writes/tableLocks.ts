@@ -22,7 +22,8 @@ export function lockingFor(
       free.toLowerCase(),
       `${name} AS ${quoted(free)} ${written.includes(reference) || /\bFOR\s+UPDATE\b/i.test(sql) ? 'WRITE' : 'READ'}`,
     );
-    if (isTaken) edits.push(standIn(reference, `(SELECT * FROM ${name} AS ${free})`));
+    if (isTaken)
+      edits.push(standIn(reference, `(SELECT * FROM ${sql.slice(reference.start, reference.sourceEnd)} AS ${free})`));
   }
   for (const table of alsoWritten) locks.set(table.toLowerCase(), `${quoted(table)} WRITE`);
   return { lock: `LOCK TABLES ${[...locks.values()].join(', ')}`, sql: edited(sql, edits) };

@@ -16,8 +16,11 @@ export type Search = {
   /** Keep every column, since a foreign key may pass the change on. */
   needsWholeRows: boolean;
   found(part: PendingPart): Promise<void>;
-  /** The statement can add, change or remove this many more rows. */
-  count(rows: number): void;
+  /**
+   * The statement can add, change or remove this many more rows. `traceless` is how much of the server's count may leave
+   * no difference behind, as when two rows swap keys.
+   */
+  count(rows: number, traceless?: number): void;
 };
 
 export function regionQuery(
@@ -32,7 +35,7 @@ export function regionQuery(
 export async function watchRegion(
   { connection, locksRows, found }: Search,
   { shape, alias }: Pick<Target, 'shape' | 'alias'>,
-  part: Pick<PendingPart, 'region' | 'effect' | 'expected' | 'sets'>,
+  part: Pick<PendingPart, 'region' | 'effect' | 'expected' | 'sets' | 'insert'>,
 ): Promise<number> {
   if (part.region === 'FALSE') return 0;
   const pending = { ...layoutOf(shape), alias, ...part };

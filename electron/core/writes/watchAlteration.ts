@@ -2,33 +2,47 @@ import { cellsOf, columnOf, hasKeys, isComparable, isPrinted, LookAlikes } from 
 import { repeatabilityOf } from '../sql/functions.ts';
 import { quoted } from '../sql/references.ts';
 import { columnNamed, type ShapeColumn } from '../sql/tableShape.ts';
-import { keyword } from '../sql/tokens.ts';
-import { type Alteration, textOf } from '../sql/writeStatement.ts';
+import { keyword, type Token } from '../sql/tokens.ts';
+import { type Alteration, textOf, type WriteStatement } from '../sql/writeStatement.ts';
 import { keyOf, type PendingPart, type Row } from './parts.ts';
 import { mayChange } from './plannedWrite.ts';
-import { assignedNames, layoutOf, setColumns, type Target } from './targets.ts';
+import { assignedNames, filledByTriggers, layoutOf, setColumns, type Target, type WrittenTable } from './targets.ts';
 import { type Search, watchRegion } from './watch.ts';
 
 /** A longer value is not worth reading once more for every row. */
 const PREDICTED_CHARACTERS = 300;
 
-export type Prediction = { column: ShapeColumn; value: string };
+export type Prediction = { column: ShapeColumn; value: string; tokens: Token[] };
+
+/** Whether this name is a column of the row that an upsert brings, as in `VALUES(name)`. */
+export function isNewValue(write: WriteStatement, tokens: readonly Token[], at: number): boolean {
+  const [first, second] = [tokens[at - 2], keyword(tokens[at - 1])];
+  if (write.verb !== 'insert' || !first) return false;
+  return second === '(' ? /^VALUES?$/.test(keyword(first)) : second === '.' && first.text === write.rowAlias;
+}
 
 /** The assignments that a SELECT can compute beforehand. */
-export function predictionsOf(write: Alteration, { shape, assignments }: Target): Prediction[] {
+export function predictionsOf(write: WriteStatement, target: WrittenTable): Prediction[] {
+  const { shape, assignments } = target;
   const names = write.assignments.map(({ column }) => column.toLowerCase());
+  const overruled = filledByTriggers(target, 'UPDATE');
   return assignments.flatMap((assignment) => {
     const place = write.assignments.indexOf(assignment);
     const column = columnNamed(shape, assignment.column);
     const value = textOf(write, assignment.value);
     // A later assignment sees what an earlier one has set.
     const isIndependent = !assignment.value.some(
-      (token) => names.slice(0, place).includes(token.text.toLowerCase()) || keyword(token) === 'DEFAULT',
+      (token, at, tokens) =>
+        (names.slice(0, place).includes(token.text.toLowerCase()) && !isNewValue(write, tokens, at)) ||
+        keyword(token) === 'DEFAULT',
     );
     const isLast = names.lastIndexOf(names[place] ?? '') === place;
     const isSteady =
-      repeatabilityOf(assignment.value) === 'steady' && !assignment.value.some(({ text }) => text === '@');
-    return column && isPrinted(column) && isIndependent && isLast && isSteady ? { column, value } : [];
+      repeatabilityOf(assignment.value, write.storedCalls) === 'steady' &&
+      !assignment.value.some(({ text }) => text === '@');
+    return column && isPrinted(column) && !overruled.includes(column) && isIndependent && isLast && isSteady
+      ? { column, value, tokens: assignment.value }
+      : [];
   });
 }
 
@@ -61,7 +75,7 @@ function effectOnUnkeyed(write: Alteration, target: Target): Pick<PendingPart, '
 }
 
 /** Where a key does not stay with its row, the rows are found again by the columns that do. */
-async function watchUnkeyed(search: Search, write: Alteration, target: Target, select: Select) {
+async function watchUnkeyed(search: Search, write: Alteration, target: Target, select: Select): Promise<string> {
   const { shape, alias } = target;
   const set = setColumns(target);
   const [only] = shape.key.length === 1 ? shape.key : [];
@@ -74,7 +88,7 @@ async function watchUnkeyed(search: Search, write: Alteration, target: Target, s
   const known = next ? [next.column] : lasting(shape.key).length > 0 ? lasting(shape.key) : lasting(shape.columns);
   const rows = new LookAlikes(known);
   await search.connection.inBatches(select(cellsOf(alias, known), next && nextKeys(next)), (batch) => {
-    search.count(batch.length);
+    search.count(batch.length, write.verb === 'update' ? batch.length : 0);
     rows.add(next ? batch.flat().map((cell) => [cell]) : batch);
   });
   const region = rows.condition(alias);
@@ -96,11 +110,14 @@ export async function watchAlteration(
   const keepsKeys = !shape.key.some((column) => set.includes(column)) && (await namesEveryRow(search, target));
   const filter = [...write.with, ...write.from, ...write.where, ...write.order];
   const readsWhatItSets = filter.some(({ text }) => text === '@') && write.tokens.some(({ text }) => text === ':');
-  const isOnce = repeatabilityOf(filter) === 'once' || readsWhatItSets;
-  const isAlone = write.from.length <= 3 && write.references.filter(({ isOuter }) => isOuter).length === 1;
+  const repeatability = repeatabilityOf(filter, write.storedCalls);
+  const isOnce = repeatability === 'once' || readsWhatItSets;
+  const isAlone = write.references.some(
+    ({ start, tailEnd }) => start === write.from[0]?.start && tailEnd === write.from.at(-1)?.end,
+  );
   const replacesWhere = isOnce && keepsKeys && isAlone && !readsWhatItSets;
   const takesAll = isOnce && !replacesWhere;
-  const mayDiffer = search.locksRows || repeatabilityOf(filter) !== 'steady' || write.order.length > 0;
+  const mayDiffer = search.locksRows || repeatability !== 'steady' || write.order.length > 0;
   const isHeld = mayDiffer && !takesAll && write.verb !== 'truncate';
   const select: Select = (cells, values) =>
     (takesAll
@@ -111,6 +128,7 @@ export async function watchAlteration(
     if (takesAll)
       return void search.count(
         await watchRegion(search, target, { region: 'TRUE', ...effectOnUnkeyed(write, target) }),
+        Infinity,
       );
     const condition = await watchUnkeyed(search, write, target, select);
     return isHeld ? { condition, replacesWhere } : undefined;

@@ -1,11 +1,12 @@
 import { noop } from 'es-toolkit';
 import type { Effects } from '../../../shared/call/outcome.ts';
 import { MIB } from '../../../shared/util/limits.ts';
-import { type Changes, isUnchanged, NO_CHANGES } from '../../../shared/writes/changes.ts';
+import { type Changes, isUnchanged, NO_CHANGES, UNSEEN_TRIGGERS } from '../../../shared/writes/changes.ts';
 import { logError } from '../../base/log.ts';
 import type { CallEnd } from '../activity/callRows.ts';
 import type { Queryable } from '../database/sql.ts';
 import { endStaleSignIns } from '../people/staleSignIns.ts';
+import { readSchema } from '../schema/schema.ts';
 import type { Store } from '../store/store.ts';
 import { afterWrite, type KnownSite } from '../storefront/afterWrite.ts';
 import { enqueue } from '../storefront/queue.ts';
@@ -35,7 +36,12 @@ export type Recorded =
 
 /** Makes the writes final, and tells whoever must know. Once it has committed, it does not fail. */
 async function keep(store: Store, ledger: Ledger, { end, changes, marked = [], also }: Kept): Promise<Effects> {
-  const tables = [...new Set([...changes.tables.map(({ table }) => table), ...marked])];
+  // What has no record may have changed any table.
+  const isUnknown = changes.unrecorded?.some((what) => what !== UNSEEN_TRIGGERS);
+  const anyTable = isUnknown
+    ? [...(await readSchema(store.db)).keys()].filter((name) => !name.startsWith('toolroom_'))
+    : [];
+  const tables = [...new Set([...changes.tables.map(({ table }) => table), ...marked, ...anyTable])];
   const effects = ledger.id === undefined || isUnchanged(changes) ? {} : { written: { call: ledger.id, ...changes } };
   let known: KnownSite | undefined;
   if (ledger.id !== undefined || also) {
