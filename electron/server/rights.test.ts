@@ -23,6 +23,7 @@ const LINES: Record<string, Line> = {
   'auth.signOut': { needs: [] },
   'request.cancel': { needs: [], key: 'read' },
   'session.get': { needs: [], key: 'read' },
+  'session.hostProblems': { needs: [VIEW] },
   'tools.list': { needs: [LIST], key: 'read' },
   'search.commands': { needs: [LIST], key: 'read' },
   'tools.listAs': { needs: [VIEW] },

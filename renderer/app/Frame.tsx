@@ -12,6 +12,7 @@ import { useRight, useSession } from '../model/session.ts';
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
 import { lazyView } from '../ui/lazyView.tsx';
 import { ConnectionBanner, ConnectionStatus } from './Connection.tsx';
+import { HostBanner, HostStatus } from './HostProblems.tsx';
 import { PauseBanner, PauseSwitch } from './Pause.tsx';
 import { Rail } from './Rail.tsx';
 import { StoreMenu } from './StoreMenu.tsx';
@@ -57,6 +58,7 @@ function StatusBar(): ReactNode {
       sx={{ ...bar, height: 25, px: 0.5, fontSize: 12, borderTopStyle: 'solid', borderTopWidth: 1 }}
     >
       <ConnectionStatus />
+      <HostStatus />
       <StorefrontStatus />
       {mayView && (
         <ErrorBoundary fallback={null}>
@@ -95,6 +97,7 @@ export function Frame(): ReactNode {
     <Stack sx={{ height: '100%' }}>
       <TopBar />
       <ConnectionBanner />
+      <HostBanner />
       <PauseBanner />
       <Stack direction="row" sx={{ flex: 1, minHeight: 0 }}>
         <Rail />

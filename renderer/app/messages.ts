@@ -82,6 +82,15 @@ export const t = defineMessages('shell', {
     ru: 'Этот пользователь базы не может создать таблицы Toolroom. Откройте магазин один раз с пользователем, который может.',
     uk: 'Цей користувач бази не може створити таблиці Toolroom. Відкрийте магазин один раз із користувачем, який може.',
   },
+  hostTitle: { en: 'The database needs attention', ru: 'База требует внимания', uk: 'База потребує уваги' },
+  howToFix: { en: 'How to fix it', ru: 'Как исправить', uk: 'Як виправити' },
+  checkAgain: { en: 'Check again', ru: 'Проверить снова', uk: 'Перевірити знову' },
+  askHost: {
+    en: 'Send this to your host’s support, or run it as the database’s administrator. Then open the store again.',
+    ru: 'Отправьте это в поддержку хостинга или выполните от имени администратора базы. Затем откройте магазин заново.',
+    uk: 'Надішліть це в підтримку хостингу або виконайте від імені адміністратора бази. Потім відкрийте магазин знову.',
+  },
+  hostStatements: { en: 'SQL for the administrator', ru: 'SQL для администратора', uk: 'SQL для адміністратора' },
   folderCopy: { en: 'Modules are read-only', ru: 'Модули только для чтения', uk: 'Модулі лише для читання' },
   folderCopyHint: {
     en: 'The database host is overridden, so this folder may be only a copy. If it is the live one, say so in the store settings.',

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Actor } from '../access/rights.ts';
+import type { Wording } from '../util/refusal.ts';
 import type { KeyScope } from './keys.ts';
 import { type MethodTable, returns } from './method.ts';
 
@@ -29,6 +30,17 @@ export type Session = {
   build: string;
 };
 
+/** Something that Toolroom needs of the database's host. With an `error`, a part of Toolroom does not work. */
+export type HostProblem = {
+  code: 'privileges' | 'connectionLimit' | 'readOnly' | 'ownTables' | 'remadeTables';
+  level: 'error' | 'warning';
+  message: Wording;
+  /** The SQL with which the database's administrator mends it. */
+  statement?: string;
+};
+
 export const sessionApi = {
+  /** Tests the login's privileges, its connection limit and Toolroom's own tables, and changes nothing. */
+  'session.hostProblems': { right: 'viewRegistry', input: z.strictObject({}), output: returns<HostProblem[]>() },
   'session.get': { right: 'signedIn', forAgents: true, input: z.strictObject({}), output: returns<Session>() },
 } satisfies MethodTable;

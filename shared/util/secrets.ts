@@ -48,6 +48,13 @@ function maskText(text: string, found: string[] = []): string {
   });
 }
 
+/** The secrets inside a text, such as the password of an address. */
+export function secretsInText(text: string): string[] {
+  const found: string[] = [];
+  if (/[=:]/.test(text)) maskText(text, found);
+  return found;
+}
+
 function textOf(token = ''): string {
   if (!token.includes('\\')) return token.replaceAll('"', '');
   try {

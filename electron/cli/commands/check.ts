@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import type { HostProblem } from '../../../shared/api/session.ts';
 import type { Finding } from '../../../shared/check/finding.ts';
 import { withClient } from './connect.ts';
 import { lineOf } from './terminal.ts';
@@ -24,16 +25,28 @@ function asLine({ level, unit, message, file, at }: Finding): string {
   return lineOf(`${place}: ${level}: ${message}`);
 }
 
+function hostAsJson({ level, code, message, statement }: HostProblem): object {
+  return { level, unit: '', message: message.en, code, statement };
+}
+
+function hostAsLines({ level, message, statement }: HostProblem): string[] {
+  const advice = statement ? [`  Ask the database's administrator to run: ${statement}`] : [];
+  return [`database: ${level}: ${message.en}`, ...advice].map(lineOf);
+}
+
 export function addCheckCommands(program: Command): void {
   program
     .command('check')
-    .description('check the registry against the modules; exits with 1 if there is an error')
+    .description('check the database login, and the registry against the modules; exits with 1 if there is an error')
     .option('--json', 'print {"findings": [...]} for programs')
     .action((options: { json?: boolean }, command: Command) =>
       withClient(command, async (client, signal) => {
-        const findings = await client.call('units.check', {}, { signal });
-        if (options.json) console.log(JSON.stringify({ findings: findings.map(asJson) }, null, 2));
-        else if (findings.length > 0) console.log(findings.map(asLine).join('\n'));
+        const ofHost = await client.call('session.hostProblems', {}, { signal });
+        const ofUnits = await client.call('units.check', {}, { signal });
+        const findings = [...ofHost, ...ofUnits];
+        if (options.json)
+          console.log(JSON.stringify({ findings: [...ofHost.map(hostAsJson), ...ofUnits.map(asJson)] }, null, 2));
+        else if (findings.length > 0) console.log([...ofHost.flatMap(hostAsLines), ...ofUnits.map(asLine)].join('\n'));
         const errors = findings.filter(({ level }) => level === 'error').length;
         console.error(
           findings.length === 0 ? 'No problems.' : `${errors} error(s), ${findings.length - errors} warning(s).`,

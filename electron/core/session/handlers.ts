@@ -5,8 +5,10 @@ import { sql } from '../database/sql.ts';
 import { featureTables } from '../registry/featureTables.ts';
 import type { Handlers } from '../store/context.ts';
 import { isLiveFolder } from '../store/store.ts';
+import { findHostProblems } from './hostProblems.ts';
 
 export const sessionHandlers: Handlers<typeof sessionApi> = {
+  'session.hostProblems': (_input, { store }) => findHostProblems(store),
   async 'session.get'(_input, { store, actor, caller }) {
     const [group, tools] = await Promise.all([
       store.db.first<NonNullable<Session['group']>>(
