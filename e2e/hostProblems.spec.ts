@@ -1,3 +1,5 @@
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
 import { configFor, writeConfig } from '../electron/core/store/init.ts';
 import { expect, expectAccessible, screenshots, smallScreenshot, test } from './fixtures.ts';
 
@@ -10,6 +12,7 @@ test('opening a store names what its login lacks, until the host has granted it'
   const account = `'${user}'@'${socket ? 'localhost' : '%'}'`;
   await store.rows(`CREATE USER ${account} IDENTIFIED BY 'sample' WITH MAX_USER_CONNECTIONS 5`);
   await store.rows(`GRANT SELECT, INSERT, UPDATE, DELETE, CREATE, ALTER, DROP ON ${user}.* TO ${account}`);
+  await rm(join(store.folder, 'config.json'));
   await writeConfig(store.folder, configFor({ ...store.address, user, password: 'sample' }, 'ms'));
   await openWindow(store);
   await expect(page.getByRole('alert')).toContainText('LOCK TABLES, CREATE TEMPORARY TABLES, TRIGGER');

@@ -78,7 +78,9 @@ export function HostBanner(): ReactNode {
           </Button>
         }
       >
-        {worst.message[currentLanguage()]}
+        <Typography variant="inherit" noWrap>
+          {worst.message[currentLanguage()]}
+        </Typography>
       </Alert>
       {isOpen && <ProblemsDialog onClose={() => setOpen(false)} />}
     </>

@@ -12,6 +12,8 @@ export type Answer = {
   tables: AnswerTable[];
   files: string;
   extra: [key: string, json: string][];
+  /** The module wrote to a secret column, so its answer may tell a new password. */
+  mayTellSecret?: true;
 };
 
 /** There is no answer, and the agent gets only this text. */

@@ -9,6 +9,7 @@ import { readActor } from '../people/actor.ts';
 import type { Admission, Caller, CallOptions } from '../store/context.ts';
 import type { App } from './app.ts';
 import { admissions, handlers } from './features.ts';
+import { forAgent } from './forAgent.ts';
 import { parseInput } from './parseInput.ts';
 import { say } from './wordings.ts';
 
@@ -54,6 +55,7 @@ export function dispatch(
     if (spec.writes === true) await requireWritable(base);
     // The table ties each handler to its method's input, which the compiler cannot follow through a variable.
     const handle = handlers[method as Method] as (input: unknown, context: typeof base) => Promise<unknown>;
-    return handle(parseInput(spec.input, input), { ...base, ...admitted });
+    const result = await handle(parseInput(spec.input, input), { ...base, ...admitted });
+    return caller.isAgent ? forAgent(method, result) : result;
   });
 }

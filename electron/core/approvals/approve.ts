@@ -21,6 +21,7 @@ import { readActor } from '../people/actor.ts';
 import type { Store } from '../store/store.ts';
 import { type UndoParts, undo } from '../undo/undo.ts';
 import { FIRST_PAGE } from '../writes/summary.ts';
+import { readAnswer } from './newSecrets.ts';
 import { say } from './wordings.ts';
 
 type ApprovalContext = EngineContext & UndoParts;
@@ -115,9 +116,10 @@ export function approve(given: ApprovalContext, id: number, revision: number): P
 }
 
 export async function statusOf(
-  { store }: EngineContext,
+  context: EngineContext,
   { id, state, decidedBy, reason }: HeldRequest,
+  answerOf = readAnswer,
 ): Promise<RequestStatus> {
   const hasAnswer = state === 'approved' || state === 'failed';
-  return { id, state, decidedBy, reason, ...(hasAnswer && (await readKept(store.db, id, 'answer'))) };
+  return { id, state, decidedBy, reason, ...(hasAnswer && (await answerOf(context, id))) };
 }

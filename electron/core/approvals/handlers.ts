@@ -11,6 +11,7 @@ import { requirePerson } from '../guards/setGuards.ts';
 import type { Handlers } from '../store/context.ts';
 import type { UndoParts } from '../undo/undo.ts';
 import { approve, statusOf } from './approve.ts';
+import { takeAnswer } from './newSecrets.ts';
 import { say } from './wordings.ts';
 
 const POLL_MS = 400;
@@ -58,7 +59,7 @@ export const approvalsHandlers: Handlers<typeof approvalsApi, UndoParts> = {
     const deadline = performance.now() + waitSeconds * 1000;
     for (;;) {
       const request = await readRequest(store, id, sql`user_id = ${actor.id}`);
-      if (request.state !== 'waiting' || performance.now() >= deadline) return statusOf(context, request);
+      if (request.state !== 'waiting' || performance.now() >= deadline) return statusOf(context, request, takeAnswer);
       await sleep(POLL_MS, undefined, { signal });
     }
   },

@@ -1,3 +1,4 @@
+import { remove } from 'es-toolkit';
 import type { Connection } from 'mysql2';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { Slots } from '../../base/slots.ts';
@@ -24,6 +25,8 @@ export class ConnectionPool {
   readonly #options: PoolOptions;
   readonly #slots: Slots;
   readonly #idle: Idle[] = [];
+  /** They keep a named lock for someone, so they stay open while they are idle. */
+  readonly pinned = new Set<Connection>();
   readonly #inUse = new Set<Connection>();
   readonly #timer = setInterval(() => this.#closeIdle(), IDLE_MS / 3).unref();
   readonly #scarceTimer = setTimeout(() => this.#watch.limit.isScarce && this.#closeAllIdle(), SCARCE_IDLE_MS).unref();
@@ -54,7 +57,7 @@ export class ConnectionPool {
     if (!this.#inUse.delete(connection)) return;
     const { limit } = this.#watch;
     if (limit.isScarce) this.#scarceTimer.refresh();
-    if (this.#isClosed || limit.isAwaited) hangUp(connection);
+    if (this.#isClosed || (limit.isAwaited && !this.pinned.has(connection))) hangUp(connection);
     else if (socketOf(connection).writable) this.#idle.push({ connection, since: Date.now() });
     this.#slots.giveBack();
   }
@@ -67,7 +70,8 @@ export class ConnectionPool {
   }
 
   #closeAllIdle(): void {
-    for (const { connection } of this.#idle.splice(0)) hangUp(connection);
+    const unpinned = remove(this.#idle, ({ connection }) => this.#isClosed || !this.pinned.has(connection));
+    for (const { connection } of unpinned) hangUp(connection);
   }
 
   async #takeIdle(): Promise<Connection | undefined> {
@@ -99,6 +103,7 @@ export class ConnectionPool {
   }
 
   #closeIdle(): void {
+    if (this.pinned.size > 0) return;
     const old = this.#idle.filter(({ since }) => Date.now() - since >= IDLE_MS).length;
     for (const { connection } of this.#idle.splice(0, Math.min(old, this.#idle.length - this.#options.kept)))
       hangUp(connection);

@@ -115,6 +115,8 @@ export class HeldConnection extends Statements {
   readonly release: () => void;
   /** Closes it, and with that the database lets go of all that it held. */
   readonly destroy: () => void;
+  /** Lets others hold it meanwhile. From then on its first holder may only release its named lock. */
+  readonly share: () => void;
   readonly #connection: Connection;
   #lends: boolean;
 
@@ -124,8 +126,15 @@ export class HeldConnection extends Statements {
     this.#lends = lends;
     const beat = (): Promise<unknown> => this.watch.during(connection, connection.promise().ping()).catch(() => {});
     const heartbeat = setInterval(beat, HEARTBEAT_MS).unref();
+    let isShared = false;
+    this.share = () => {
+      isShared = true;
+      pool.pinned.add(connection);
+      pool.giveBack(connection);
+    };
     this.release = once(() => {
       clearInterval(heartbeat);
+      if (isShared) return void pool.pinned.delete(connection);
       this.#lends = false;
       db.limit.lent.delete(connection);
       pool.giveBack(connection);

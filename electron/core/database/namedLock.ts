@@ -1,9 +1,16 @@
 import { Refusal, type Wording } from '../../../shared/util/refusal.ts';
 import { Slots } from '../../base/slots.ts';
+import { CONNECTIONS_PER_CALL } from './connectionLimit.ts';
 import type { Database, HeldConnection } from './database.ts';
 import { raw, sql } from './sql.ts';
 
-export type NamedLock = { name: string; waitSeconds: number; busyMessage: Wording | string };
+export type NamedLock = {
+  name: string;
+  waitSeconds: number;
+  busyMessage: Wording | string;
+  /** The work does not use the lock's connection, so a login that has none to spare may use it for a call. */
+  isOnlyKept?: boolean;
+};
 
 // Waiting here, and not each on a connection of its own, leaves the pool to the work that is under way.
 const queues = new WeakMap<Database, Map<string, Slots>>();
@@ -33,6 +40,7 @@ export function withNamedLock<T>(
         sql`SELECT GET_LOCK(${name}, ${raw(String(lock.waitSeconds))}) AS got`,
       );
       if (Number(answer?.got) !== 1) throw new Refusal('busy', lock.busyMessage);
+      if (lock.isOnlyKept && db.limit.allowed <= CONNECTIONS_PER_CALL + 1) connection.share();
       return await work(connection);
     } finally {
       await connection.run(sql`DO RELEASE_LOCK(${name})`).then(connection.release, connection.destroy);

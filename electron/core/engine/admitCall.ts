@@ -5,10 +5,15 @@ import type { Verdict } from '../../../shared/call/outcome.ts';
 import { isRecord } from '../../../shared/registry/fields.ts';
 import { inMegabytes, limits } from '../../../shared/util/limits.ts';
 import { messageOf, Refusal } from '../../../shared/util/refusal.ts';
+import { MASK } from '../../../shared/util/secrets.ts';
 import { requireLiveFolder, type Store } from '../store/store.ts';
 import { type CheckedAttachment, checkAttachments } from './attachments.ts';
 import { type CallLookup, commandNamesOf, pathOfTool } from './signature.ts';
 import { noSuchTool, notGranted, sentences, unknownCommand } from './texts.ts';
+
+/** An agent that reads a row and writes it back would put the mask in its secret's place. */
+const HIDDEN_VALUE = new RegExp(`[:=]\\s*"?${MASK}["@&]`);
+const HIDDEN_VALUE_SENT = `A field holds ${MASK}, which stands for a hidden secret and would overwrite it - leave that field out`;
 
 /** A call that has passed everything that the registry can check. `unit` is the module's file name. */
 export type Admitted = {
@@ -58,6 +63,7 @@ export async function admitCall(
   if (problems.length > 0)
     return turnAway('bad_fields', sentences([...problems.map(({ message }) => message), filesProblem ?? '']));
   if (filesProblem) return turnAway('bad_files', filesProblem);
+  if (!request.rehearse && HIDDEN_VALUE.test(request.params)) return turnAway('bad_fields', HIDDEN_VALUE_SENT);
 
   const admitted: Admitted = { verdict: 'admitted', unit, command: command.name, fields, attachments: [] };
   if (request.files.length === 0) return admitted;

@@ -5,6 +5,7 @@ import { answerQuestion } from '../methods/index.ts';
 import { ModuleCall } from '../methods/moduleCall.ts';
 import { TimeLimitError } from '../php/pool.ts';
 import type { Ending } from '../php/worker/protocol.ts';
+import { hideInAnswer } from '../secrets/hideInAnswer.ts';
 import { Halt } from '../sql/session.ts';
 import type { Admitted } from './admitCall.ts';
 import { LaidFiles } from './attachments.ts';
@@ -68,7 +69,7 @@ export class ModuleRun {
     await this.#question;
     const end = this.#ending?.end;
     return {
-      reply,
+      reply: await hideInAnswer(reply, session.secrets),
       isBroken,
       halt,
       busyTables: this.#call.busyTables,

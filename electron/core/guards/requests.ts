@@ -45,6 +45,11 @@ export async function readKept<Name extends keyof Kept>(
   return bytes && (decode(bytes) as Kept[Name]);
 }
 
+export async function replaceAnswer(db: Queryable, id: number, answer: Kept['answer']): Promise<void> {
+  await forgetWork(db, id);
+  await keep(db, id, 'answer', answer);
+}
+
 /** A decided request keeps only its answer: its fields may hold a password. */
 function forgetWork(db: Queryable, id: number): Promise<void> {
   return removeBlobs(db, `request ${id}`);
@@ -196,7 +201,7 @@ export async function listRequests(store: Store): Promise<HeldRequest[]> {
 export function whileDeciding<T>(store: Store, id: number, work: (request: HeldRequest) => Promise<T>): Promise<T> {
   return withNamedLock(
     store.db,
-    { name: `request-${id}`, waitSeconds: 0, busyMessage: say.beingDecided(id) },
+    { name: `request-${id}`, waitSeconds: 0, busyMessage: say.beingDecided(id), isOnlyKept: true },
     async () => {
       await endStaleSignIns(store);
       const request = await readRequest(store, id);

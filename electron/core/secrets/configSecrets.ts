@@ -4,7 +4,7 @@ import type { StoreConfig } from '../store/config.ts';
 
 /** No module is given these, and a database's password is often its name as well. */
 const UNREACHABLE = /^(?:MELBIS_DB_|TOOLROOM_)/;
-const KEY_NAME = /key|licen[cs]e|sign|hook|dsn/i;
+const KEY_NAME = /key$|(?:^|_)(?:key|licen[cs]e|sign|signature|webhook|dsn)(?:_|$)/i;
 /** One long word with a digit, and no address or path. */
 const LIKE_A_KEY = /^(?![./]|\w+:\/\/|.*@.*\.)(?=.*\d)\S{12,}$/;
 

@@ -33,7 +33,7 @@ export class KnownSecrets {
   readonly #starts = new Set<string>();
 
   add(value: string, column?: string): void {
-    if (value === '') return;
+    if (value === '' || (value.length < SHORTEST && column === undefined)) return;
     if (column !== undefined) this.#columns.add(column);
     if (this.#values.has(value)) return;
     this.#values.add(value);

@@ -7,12 +7,12 @@ export const say = {
     uk: `Користувач бази не має цих привілеїв: ${names}.`,
   }),
   nothingSaved: (names: string) => ({
-    en: `Without ${names}, saving, commands that write and undo fail.`,
+    en: `Saving, undo and commands that write need ${names}.`,
     ru: `Без ${names} не работают сохранение, изменяющие команды и отмена.`,
     uk: `Без ${names} не працюють збереження, команди зі змінами та скасування.`,
   }),
   noRehearsals: (names: string) => ({
-    en: `Without ${names}, rehearsals, approvals and many imports fail.`,
+    en: `Rehearsals, approvals and many imports need ${names}.`,
     ru: `Без ${names} не работают репетиции, одобрения и многие импорты.`,
     uk: `Без ${names} не працюють репетиції, схвалення та багато імпортів.`,
   }),

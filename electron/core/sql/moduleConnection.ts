@@ -10,6 +10,8 @@ import { inMegabytes, limits } from '../../../shared/util/limits.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { hangUp, socketOf } from '../database/connectionWatch.ts';
 import { driverOptions, STRICT_MODE } from '../database/database.ts';
+import { namingPrivilege } from '../database/databaseErrors.ts';
+import { withRequiredKey } from '../database/requiredKey.ts';
 import type { WriteResult } from '../database/sql.ts';
 import type { Store } from '../store/store.ts';
 import { type Cell, decodeCell } from './cells.ts';
@@ -32,6 +34,7 @@ const TOO_MANY_ROWS = `the statement returned more than ${inMegabytes(limits.ans
 /** The bridge speaks UTF-8, and under `SET NAMES utf8` every literal would lose its emoji. */
 const WHOLE_UNICODE = `character_set_client = utf8mb4, character_set_results = utf8mb4,
   collation_connection = IF(@@character_set_connection = 'utf8mb4', @@collation_connection, 'utf8mb4_general_ci')`;
+const OWN_TEMPORARY = /^CREATE TEMPORARY TABLE `?toolroom_\w+`? (?!LIKE )/;
 
 type Written = WriteResult & { warningCount: number };
 
@@ -157,7 +160,11 @@ export class ModuleConnection {
       (fields) => {
         rows = new ResultRows(fields, onPart);
       },
-    );
+    ).catch((error: unknown) => {
+      const keyed = OWN_TEMPORARY.test(sql) && withRequiredKey(sql, error);
+      if (!keyed) throw namingPrivilege(error, sql);
+      return this.#query({ sql: keyed }, () => {});
+    });
     return { ...written, rows, warnings: warningCount > 0 ? await this.cells('SHOW WARNINGS') : [] };
   }
 

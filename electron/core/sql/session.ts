@@ -2,6 +2,7 @@ import type { LoggedStatement, Verdict } from '../../../shared/call/outcome.ts';
 import { messageOf, Refusal } from '../../../shared/util/refusal.ts';
 import { isCharsetClash, isUnkeepable } from '../database/databaseErrors.ts';
 import type { Queryable, Sql } from '../database/sql.ts';
+import { ReadSecrets } from '../secrets/readSecrets.ts';
 import type { Store } from '../store/store.ts';
 import { render, withWideTexts } from './bind.ts';
 import { Catalog } from './catalog.ts';
@@ -51,6 +52,7 @@ export class StatementLog {
 export class Session implements Queryable {
   log = new StatementLog();
   readonly catalog: Catalog;
+  readonly secrets: ReadSecrets;
   /** Bare names of the tables that the module has marked as changed. */
   readonly changedTables = new Set<string>();
   /** The first ids that the database handed out, by which two runs of a call are compared. */
@@ -75,6 +77,7 @@ export class Session implements Queryable {
   constructor(store: Store, spares: SpareConnections, runnerFor: (catalog: Catalog) => StatementRunner) {
     this.#store = store;
     this.#spares = spares;
+    this.secrets = new ReadSecrets(store);
     this.catalog = new Catalog(store, () => this.connect());
     this.#runner = runnerFor(this.catalog);
   }
@@ -111,6 +114,8 @@ export class Session implements Queryable {
       if (kind.kind === 'set') await connection.speakUnicode();
       this.#last.noteResult(text, result);
       if (result.insertId !== '0' && this.insertIds.length < KEPT_IDS) this.insertIds.push(Number(result.insertId));
+      this.secrets.noteResult(sql, result.rows);
+      for (const [, , message] of result.warnings) this.secrets.noteError(sql, message ?? '');
       entry.rows = result.rows.count || result.affectedRows;
       return result;
     } catch (error) {
@@ -118,6 +123,7 @@ export class Session implements Queryable {
       if (error instanceof Halt) this.halt = error;
       if (error instanceof Error && isUnkeepable(error)) error.message += UNKEEPABLE;
       entry.error = messageOf(error);
+      this.secrets.noteError(sql, entry.error);
       throw error;
     } finally {
       this.#isSending = false;
