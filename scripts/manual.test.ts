@@ -37,6 +37,8 @@ const LIMITS: Record<keyof typeof limits, string> = {
   keptRowsBytes: 'Rows kept for `tool_rows`, for one caller',
   keptRowsMs: 'How long they are kept, at most',
   poolSteps: 'Steps in a pool',
+  sqlBytes: 'A pool of SQL steps',
+  sqlReadMs: 'One select in it',
   rehearsalRowsPerTable: 'Rows of a table that a rehearsal copies whole',
 };
 
@@ -51,7 +53,8 @@ const ARCHIVE_LIMITS: Record<keyof typeof archiveLimits, string> = {
 
 function amount(name: string, value: number) {
   if (/bytes$/i.test(name)) return value < 2 ** 20 ? `${value / 1024} KB` : inMegabytes(value);
-  return name.endsWith('Ms') ? `${value / 3_600_000} hours` : value.toLocaleString('en');
+  if (name.endsWith('Ms')) return value < 60_000 ? `${value / 1000} seconds` : `${value / 3_600_000} hours`;
+  return value.toLocaleString('en');
 }
 
 test('the manual has the limits that the code holds', async () => {

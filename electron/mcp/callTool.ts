@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { holds } from '../../shared/access/rights.ts';
 import type { Session } from '../../shared/api/session.ts';
 import { isRecord } from '../../shared/registry/fields.ts';
 import type { SendOptions } from '../../shared/transport/send.ts';
@@ -82,10 +83,15 @@ async function connect({ client, diskOf }: AgentLink, gates: Gates, topic: strin
   return success(answer, `Call tool_list next, and send session in every call.${files}\n\n${rules}`);
 }
 
-async function find({ client }: AgentLink, gates: Gates, words: string, sent: string | undefined): Promise<AgentReply> {
+async function find(
+  { client, session }: AgentLink,
+  gates: Gates,
+  words: string,
+  sent: string | undefined,
+): Promise<AgentReply> {
   client.warmUp();
   const [matches, briefing] = await Promise.all([client.call('search.commands', { words }), gates.brief(sent)]);
-  return success(describeMatches(matches, briefing));
+  return success(describeMatches(matches, briefing, holds(session.actor, 'selectSql')));
 }
 
 function unknownTool(name: string): Refusal {

@@ -1,6 +1,7 @@
 import { archiveTools } from './archiveTools.ts';
 import type { Family } from './mcpTool.ts';
 import { memoryFamily } from './memoryTools.ts';
+import { queryFamily } from './queryTools.ts';
 import { repoFamily } from './repoTools.ts';
 import { storeTools } from './storeTools.ts';
 import { writeTools } from './writeTools.ts';
@@ -12,4 +13,5 @@ export const families: readonly Family[] = [
   { rules: MAIN_RULES, tools: [...storeTools, ...writeTools, ...archiveTools] },
   memoryFamily,
   repoFamily,
+  queryFamily,
 ];

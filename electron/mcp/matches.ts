@@ -12,7 +12,9 @@ const WITH_FIELDS = 3;
 
 const NEXT = 'Send session in every later call. tool_list with unit gives the fields that are not shown here.';
 const NONE =
-  'No command fits these words. Name the kind of thing in other words, or call tool_list with this session and no find for all the tools. If none does it, tell the person.';
+  'No command fits these words. Name the kind of thing in other words, or call tool_list with this session and no find for all the tools. If nothing does it, tell the person.';
+const SQL_INSTEAD =
+  'If no command fits, answer it with SQL: engine_db_tables describes the tables, and engine_db_select reads them.';
 const MORE_NOTES = 'More critical notes follow. Your next call is refused with them, and is then to be repeated.';
 const NO_DESCRIPTIONS = "The fields' descriptions are left out. Read them in tool_list with unit before you call.";
 
@@ -35,9 +37,15 @@ function fullerForms(match: Match, isFirstOfTool: boolean): object[] {
 }
 
 /** The answer of `tool_list` with `find`: every match in brief, and the best with their fields while there is room. */
-export function describeMatches(matches: readonly Match[], { session, hasMoreNotes, ...texts }: Briefed): string {
+export function describeMatches(
+  matches: readonly Match[],
+  { session, hasMoreNotes, ...texts }: Briefed,
+  hasSql: boolean,
+): string {
   const shown = matches.map(brief);
-  const next = `${matches.length > 0 ? NEXT : NONE}${hasMoreNotes ? ` ${MORE_NOTES}` : ''}`;
+  const next = [matches.length > 0 ? NEXT : NONE, hasSql && SQL_INSTEAD, hasMoreNotes && MORE_NOTES]
+    .filter(Boolean)
+    .join(' ');
   const answer = { session, matches: shown, ...texts, next };
   const most = Math.min(PAGE_BYTES, Math.max(USUAL_BYTES, bytesOf(texts) + LEAST_ROOM));
   // The notes count as read, so it is the matches that give way.

@@ -25,7 +25,7 @@ export const writeTools: readonly StoreTool[] = [
       call: z.int({ error: "call is required - the number under written in the call's answer." }).positive(),
       rehearse: z.boolean().optional(),
     }),
-    rights: ['runTools'],
+    rights: ['followCalls'],
     effect: 'writes',
     async run({ client }, { call, rehearse }) {
       const undo = await client.call('undo.run', { of: [call], rehearse });
@@ -38,7 +38,7 @@ export const writeTools: readonly StoreTool[] = [
     input: z.strictObject({
       request: z.int({ error: "request is required - the number under waiting in the call's answer." }).positive(),
     }),
-    rights: ['runTools'],
+    rights: ['followCalls'],
     effect: 'reads',
     async run(context, { request }) {
       const status = await context.client.call('approvals.status', { id: request });

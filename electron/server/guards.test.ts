@@ -87,7 +87,12 @@ describe.each([
 
 test('a person guards, decides and undoes at the terminal, where an agent does none of it', async () => {
   const guarded = await toolroom('guard', '--ask', `${unit}.CmdGrow`, '--no-ask', `${unit}.CmdList`, '--max-rows', '5');
-  expect(JSON.parse(guarded.stdout)).toEqual({ paused: false, maxRows: 5, askFirst: [`${unit}.CmdGrow`] });
+  expect(JSON.parse(guarded.stdout)).toEqual({
+    paused: false,
+    maxRows: 5,
+    askFirst: [`${unit}.CmdGrow`],
+    askForSql: true,
+  });
   await using agent = await connectAgent(server.url, key);
   await agent.begin();
   const ask = async () => (await agent.call('tool_run', { unit, command: 'CmdGrow' })).json.waiting.request;

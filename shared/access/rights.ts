@@ -14,6 +14,11 @@ export const rights = {
   saveRegistry: ['PUT_AGENT_OPTION'],
   listTools: ['AGENT_TOOL_LIST'],
   runTools: ['AGENT_TOOL_RUN'],
+  listTables: ['AGENT_ENGINE_DB_TABLES'],
+  selectSql: ['AGENT_ENGINE_DB_SELECT'],
+  executeSql: ['AGENT_ENGINE_DB_EXECUTE'],
+  /** Reading a call's further rows, asking after its approval, and undoing it. */
+  followCalls: ['AGENT_TOOL_RUN', 'AGENT_ENGINE_DB_SELECT', 'AGENT_ENGINE_DB_EXECUTE'],
   exportTools: exporters,
   compareArchives: [...exporters, ...registryViewers],
   readModules: ['SCRIPTS_PHP_LOAD', 'AGENT_ENGINE_DEV_READ', ...moduleSavers],

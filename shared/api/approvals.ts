@@ -76,7 +76,7 @@ export const approvalsApi = {
   /** For the employee who asked. It waits up to `waitSeconds` for a decision. */
   'approvals.status': {
     forAgents: true,
-    right: 'runTools',
+    right: 'followCalls',
     input: z.strictObject({ id, waitSeconds: z.number().min(0).max(45).default(20) }),
     output: returns<RequestStatus>(),
   },

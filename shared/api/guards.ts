@@ -6,15 +6,17 @@ export type Guards = {
   maxRows: number | null;
   /** The ids of the commands that are marked "ask first". */
   askFirst: number[];
+  /** `engine_db_execute` is marked too. `ask` and `noAsk` take it by that name. */
+  asksForSql: boolean;
 };
 
-/** `subject` is a command as `UNIT.Command`, or the new limit. */
+/** `subject` is a command as `UNIT.Command`, the new limit, or a column as `table.column`. */
 export type GuardEvent = {
   id: number;
   /** Milliseconds since 1970. */
   at: number;
   author: string;
-  action: 'ask' | 'noAsk' | 'maxRows' | 'noMaxRows' | 'pause' | 'resume';
+  action: 'ask' | 'noAsk' | 'maxRows' | 'noMaxRows' | 'pause' | 'resume' | 'hideColumn' | 'openColumn';
   subject: string;
 };
 

@@ -8,6 +8,7 @@ import { keysApi } from './keys.ts';
 import { memoryApi } from './memory.ts';
 import type { MethodSpec } from './method.ts';
 import { peopleApi } from './people.ts';
+import { queriesApi } from './queries.ts';
 import { registryApi } from './registry.ts';
 import { repositoryApi } from './repository.ts';
 import { searchApi } from './search.ts';
@@ -35,6 +36,7 @@ export const api = {
   ...undoApi,
   ...guardsApi,
   ...approvalsApi,
+  ...queriesApi,
 };
 
 export type ResultOf<Spec extends Pick<MethodSpec, 'output'>> = Required<Spec['output']>['type'];

@@ -12,7 +12,7 @@ const attachment = z.strictObject({
 
 export type Attachment = z.infer<typeof attachment>;
 
-const callRequest = z.strictObject({
+export const callRequest = z.strictObject({
   unit: z.string().max(200),
   command: z.string().max(200),
   /** The object of fields as JSON text, which the engine alone parses. */

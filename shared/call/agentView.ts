@@ -1,7 +1,8 @@
+import { commandAddress } from '../registry/registry.ts';
 import { MASK } from '../util/secrets.ts';
 import type { ChangedRow } from '../writes/changes.ts';
 import { changesForAgent } from '../writes/forAgent.ts';
-import type { AnswerTable, Effects, Outcome, Rehearsal } from './outcome.ts';
+import type { Answer, AnswerTable, Effects, Outcome, QueryReport, Rehearsal } from './outcome.ts';
 
 // Both Node and browsers have it, but this folder is compiled with the types of neither.
 declare const TextDecoder: new () => { decode(bytes: Uint8Array): string };
@@ -17,7 +18,7 @@ export type TablePlace = { file?: string; call?: string; job?: string; job_rows?
 export type ViewContext = { placeOf: (table: AnswerTable) => TablePlace; tripMs: number };
 
 export function tableFileName(outcome: Pick<Outcome, 'unit' | 'command'>, table: string): string {
-  return `${outcome.unit}.${outcome.command}.${table}.jsonl`;
+  return `${commandAddress(outcome.unit, outcome.command)}.${table}.jsonl`;
 }
 
 function cut(text: string): string {
@@ -96,8 +97,26 @@ export function answerMembers(outcome: Outcome, { placeOf, tripMs }: ViewContext
   return members.flatMap(([key, json]) => (json === undefined ? [] : `${JSON.stringify(key)}:${json}`)).join(',');
 }
 
+/** The answer of a pool of SQL steps. */
+function queryView(outcome: Outcome & Answer, { placeOf }: ViewContext): string {
+  const { steps = [], ...rest } = JSON.parse(outcome.detail) as Partial<QueryReport>;
+  return JSON.stringify({
+    ok: outcome.result,
+    message: outcome.message || undefined,
+    steps: steps.map((step) => {
+      const table = outcome.tables.find(({ name }) => name === step.table);
+      return table ? { ...step, ...placeOf(table), head: headOf(table) } : step;
+    }),
+    ...rest,
+    changed: [...new Set([...outcome.changedTables, ...(rest.changed ?? [])])],
+    ...effectsView(outcome),
+    ms: outcome.time.server,
+  });
+}
+
 /** Exactly what the agent reads of a call. Every door renders it here, so they cannot differ. */
 export function agentView(outcome: Outcome, context: ViewContext): string {
+  if (outcome.kind === 'answer' && outcome.unit === '') return queryView(outcome, context);
   if (outcome.kind === 'answer') return `{${answerMembers(outcome, context)}}`;
   return outcome.rehearsal ? `${outcome.text}\nThis was a rehearsal: nothing was written.` : outcome.text;
 }

@@ -106,3 +106,10 @@ export type PoolOutcome = Effects & {
   /** What the agent must know of the pool as a whole, such as that its writes were taken back. */
   message?: string;
 };
+
+/** The `detail` of a pool of SQL steps. A select's rows are in its `data`, or in the answer's table that `table` names. */
+export type QueryReport = {
+  steps: ({ num: number; do: string; name?: string; table?: string; error?: string } & Record<string, unknown>)[];
+  changed: string[];
+  unlocked: string[];
+};

@@ -38,3 +38,8 @@ export function pathsOf(nodes: readonly Pick<CatalogNode, 'id' | 'parentId' | 'n
   }
   return paths;
 }
+
+/** `UNIT.Command`, or the name alone of a command that is built in. */
+export function commandAddress(unit: string, command: string): string {
+  return unit ? `${unit}.${command}` : command;
+}

@@ -22,6 +22,9 @@ export const limits = {
   keptRowsBytes: 256 * MIB,
   keptRowsMs: 24 * 60 * 60_000,
   poolSteps: 1000,
+  sqlBytes: 16 * MIB,
+  /** While a MyISAM table is being read, the shop cannot write an order to it. */
+  sqlReadMs: 5000,
   rehearsalRowsPerTable: 500_000,
 } as const;
 

@@ -28,7 +28,7 @@ function addGuardCommand(program: Command): void {
   program
     .command('guard')
     .description('print or change the guards that bind agents')
-    .option('--ask <unit.command>', 'hold this command until a person approves; may be repeated')
+    .option('--ask <unit.command>', 'hold this command, or engine_db_execute, until a person approves; may be repeated')
     .option('--no-ask <unit.command>', 'stop holding it')
     .on('option:ask', (name: string) => ask.push(name))
     .on('option:no-ask', (name: string) => noAsk.push(name))
@@ -50,7 +50,13 @@ function addGuardCommand(program: Command): void {
           ? client.call('guards.set', changes)
           : client.call('guards.get', {}));
         const askFirst = await namesOf(client, guards.askFirst);
-        console.log(JSON.stringify({ paused: guards.isPaused, maxRows: guards.maxRows, askFirst }, null, 2));
+        console.log(
+          JSON.stringify(
+            { paused: guards.isPaused, maxRows: guards.maxRows, askFirst, askForSql: guards.asksForSql },
+            null,
+            2,
+          ),
+        );
       }),
     );
 }

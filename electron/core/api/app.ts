@@ -1,8 +1,10 @@
 import type { ConnectionOverrides } from '../../../shared/store/settings.ts';
 import { Journal } from '../activity/journal.ts';
+import type { EngineParts } from '../engine/context.ts';
 import { requireNotesRead } from '../memory/agentReads.ts';
 import { requireMayUndoNote } from '../memory/undoRule.ts';
 import { PhpPool } from '../php/pool.ts';
+import { queryCommands } from '../queries/builtIns.ts';
 import { requireMayUndoRecord } from '../repository/undoRule.ts';
 import { openStore, type Store } from '../store/store.ts';
 import { keepRefreshing } from '../storefront/refresh.ts';
@@ -11,7 +13,7 @@ import { Recovery } from '../undo/recovery.ts';
 import type { UndoParts } from '../undo/undo.ts';
 
 /** An open store with the services that outlive a request. */
-export type App = UndoParts & NotesRule & { store: Store; close(): Promise<void> };
+export type App = UndoParts & EngineParts & NotesRule & { store: Store; close(): Promise<void> };
 
 export async function openApp(folder: string, overrides?: ConnectionOverrides): Promise<App> {
   const store = await openStore(folder, overrides);
@@ -26,6 +28,7 @@ export async function openApp(folder: string, overrides?: ConnectionOverrides): 
     journal,
     recovery,
     requireNotesRead,
+    builtIns: queryCommands,
     undoRules: [requireMayUndoNote, requireMayUndoRecord],
     async close() {
       await recovery.close();

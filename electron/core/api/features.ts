@@ -6,6 +6,7 @@ import { guardsHandlers } from '../guards/handlers.ts';
 import { keysHandlers } from '../keys/handlers.ts';
 import { memoryHandlers } from '../memory/handlers.ts';
 import { peopleHandlers } from '../people/handlers.ts';
+import { queriesAdmissions, queriesHandlers } from '../queries/handlers.ts';
 import { registryHandlers } from '../registry/handlers.ts';
 import { repositoryHandlers } from '../repository/handlers.ts';
 import { searchHandlers } from '../search/handlers.ts';
@@ -34,6 +35,7 @@ export const handlers: Handlers<typeof api, App> = {
   ...undoHandlers,
   ...guardsHandlers,
   ...approvalsHandlers,
+  ...queriesHandlers,
 };
 
-export const admissions: Partial<Record<Method, Admission<App>>> = toolsAdmissions;
+export const admissions: Partial<Record<Method, Admission<App>>> = { ...toolsAdmissions, ...queriesAdmissions };

@@ -84,10 +84,10 @@ async function runHeldUndo(context: ApprovalContext, request: HeldRequest, calls
     );
 }
 
-async function askerOf(store: Store, { userId, login, undoes }: HeldRequest): Promise<Actor> {
+async function askerOf(store: Store, { userId, login, steps }: HeldRequest): Promise<Actor> {
   try {
     const actor = await readActor(store, userId);
-    if (!undoes) requireRight(actor, 'runTools');
+    if (steps.some(({ unit }) => unit)) requireRight(actor, 'runTools');
     return actor;
   } catch (error) {
     if (!(error instanceof Refusal) || error.code !== 'denied') throw error;

@@ -6,6 +6,7 @@ import type { Effects } from '../../../shared/call/outcome.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { countsOf } from '../../../shared/writes/changes.ts';
 import { sql } from '../database/sql.ts';
+import type { EngineParts } from '../engine/context.ts';
 import { conclude, listRequests, readKept, readRequest, whileDeciding } from '../guards/requests.ts';
 import { requirePerson } from '../guards/setGuards.ts';
 import type { Handlers } from '../store/context.ts';
@@ -16,7 +17,7 @@ import { say } from './wordings.ts';
 
 const POLL_MS = 400;
 
-export const approvalsHandlers: Handlers<typeof approvalsApi, UndoParts> = {
+export const approvalsHandlers: Handlers<typeof approvalsApi, UndoParts & EngineParts> = {
   async 'approvals.list'(_input, { store, actor }) {
     const requests = await listRequests(store);
     return holds(actor, 'saveModules')

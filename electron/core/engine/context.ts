@@ -1,9 +1,25 @@
+import type { Right } from '../../../shared/access/rights.ts';
 import type { Journal } from '../activity/journal.ts';
 import type { GateContext } from '../guards/gate.ts';
 import type { PhpPool } from '../php/pool.ts';
 import type { Context } from '../store/context.ts';
 import type { Recovery } from '../undo/recovery.ts';
+import type { StepResources } from './environment.ts';
+import type { ModuleResult } from './runModule.ts';
 
-export type EngineParts = { php: PhpPool; journal: Journal; recovery: Recovery };
+export type BuiltInResult = Pick<ModuleResult, 'reply' | 'isBroken' | 'halt' | 'busyTables'>;
+
+/** A command that Toolroom runs itself, with no PHP. Its `unit` is empty, and a right stands in for its grant. */
+export type BuiltIn = {
+  right: Right;
+  run(context: EngineContext, resources: StepResources, userId: number, params: string): Promise<BuiltInResult>;
+};
+
+export type EngineParts = {
+  php: PhpPool;
+  journal: Journal;
+  recovery: Recovery;
+  builtIns: Readonly<Record<string, BuiltIn>>;
+};
 
 export type EngineContext = Context<EngineParts> & GateContext;

@@ -46,10 +46,10 @@ export class LiveEnvironment extends Environment {
     this.mayWriteFiles = isLiveFolder(context.store);
   }
 
-  open({ actor, signature }: CallLookup): StepResources {
+  open({ actor, asksFirst }: Pick<CallLookup, 'actor' | 'asksFirst'>): StepResources {
     const { store, php } = this.#context;
     // A pool's command may have been marked since the pool began.
-    this.#gate.asksFirst ||= signature?.command?.asksFirst ?? false;
+    this.#gate.asksFirst ||= asksFirst;
     const people = new PeopleRule(store, actor);
     const rules = this.#rulesFor(people);
     let recorder: Recorder | undefined;

@@ -28,9 +28,11 @@ export function unitsToLoad(store: Store, unit: string, unsaved: CallRequest['un
 const CHANCE = /\b((\w+_)?rand(om)?(_\w+)?|uuid\w*|uniqid|(\w+_)?shuffle|microtime|hrtime)\s*\(/i;
 
 /** Whether its code or its fields call something, in PHP or in SQL, that gives another value each time. */
-export function mayBeRandom(store: Store, unit: string, { params, unsaved }: CallRequest): boolean {
+export function mayBeRandom(store: Store, unit: string | undefined, { params, unsaved }: CallRequest): boolean {
   const codeOf = (name: string): string => unsaved[name] ?? readFileSync(join(store.unitsFolder, name), 'latin1');
-  return CHANCE.test(params) || unitsToLoad(store, unit, unsaved).some((name) => CHANCE.test(codeOf(name)));
+  return (
+    CHANCE.test(params) || (unit ? unitsToLoad(store, unit, unsaved) : []).some((name) => CHANCE.test(codeOf(name)))
+  );
 }
 
 export function functionOf({ unit, command }: Pick<Admitted, 'unit' | 'command'>): string {

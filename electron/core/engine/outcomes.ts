@@ -35,33 +35,34 @@ export function withoutAnswers(finished: Finished): Finished {
   };
 }
 
-/** Rows are for the caller who may see them. An employee whom a developer stands in for might not. */
-function seenEffects({ actor }: Pick<EngineContext, 'actor'>, effects: Effects, employee = actor): Effects {
+type Viewer = Pick<EngineContext, 'actor' | 'caller'>;
+
+/**
+ * Rows are for the caller who may see them. An employee whom a developer stands in for might not. After SQL an agent
+ * gets only counts, since a changed row is shown with its name, which may be a hidden column.
+ */
+function seenEffects({ actor, caller }: Viewer, { steps, effects }: Finished, employee = actor): Effects {
+  const isSql = steps.some(({ outcome }) => outcome.unit === '');
   const seen = <T extends NonNullable<Effects['rehearsal']>>(changes: T): T =>
-    holds(actor, 'saveModules')
-      ? { ...changes, isCountsOnlyForAgent: !holds(employee, 'saveModules') }
+    holds(actor, 'saveModules') && !(isSql && caller.isAgent)
+      ? { ...changes, isCountsOnlyForAgent: isSql || !holds(employee, 'saveModules') }
       : countsOf(changes);
   const { written, rehearsal } = effects;
   return { ...effects, ...(written && { written: seen(written) }), ...(rehearsal && { rehearsal: seen(rehearsal) }) };
 }
 
-export function callOutcome(
-  context: Pick<EngineContext, 'actor'>,
-  { steps, effects, remark }: Finished,
-  lookup?: CallLookup,
-): Outcome {
+export function callOutcome(context: Viewer, finished: Finished, lookup?: CallLookup): Outcome {
+  const { steps, effects, remark } = finished;
   const { outcome } = steps[0] as Step;
   const changedTables = effects.written?.tables.map(({ table }) => table) ?? [];
   return {
     ...(remark ? withRemark(outcome, remark) : outcome),
-    ...seenEffects(context, effects, lookup?.actor),
+    ...seenEffects(context, finished, lookup?.actor),
     changedTables,
   };
 }
 
-export function poolOutcome(
-  context: Pick<EngineContext, 'actor'>,
-  { steps, stopped, effects, remark }: Finished,
-): PoolOutcome {
-  return { steps: steps.map(({ outcome }) => outcome), stopped, message: remark, ...seenEffects(context, effects) };
+export function poolOutcome(context: Viewer, finished: Finished): PoolOutcome {
+  const { steps, stopped, remark } = finished;
+  return { steps: steps.map(({ outcome }) => outcome), stopped, message: remark, ...seenEffects(context, finished) };
 }

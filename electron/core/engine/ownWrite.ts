@@ -3,7 +3,6 @@ import { messageOf, Refusal } from '../../../shared/util/refusal.ts';
 import { isUnchanged } from '../../../shared/writes/changes.ts';
 import type { CallEnd } from '../activity/callRows.ts';
 import { Gate, Held } from '../guards/gate.ts';
-import { NO_LIMITS } from '../guards/guards.ts';
 import { withTables } from '../locks/withTables.ts';
 import { Halt, type Session } from '../sql/session.ts';
 import { Ledger } from '../writes/ledger.ts';
@@ -42,7 +41,7 @@ export function writeRecorded<T>(
       context,
       ledger,
       async () => {
-        const { session, finish } = environment.open({ actor, signature: undefined, guards: NO_LIMITS });
+        const { session, finish } = environment.open({ actor, asksFirst: false });
         try {
           value = await work(session);
           await finish();

@@ -1,4 +1,4 @@
-import { isUnchanged } from '../../../shared/writes/changes.ts';
+import { isUnchanged, sizeOf } from '../../../shared/writes/changes.ts';
 import type { Gate } from '../guards/gate.ts';
 import { Halt } from '../sql/session.ts';
 import { differingColumns, isAsPredicted, type Prediction, statementCheck } from '../writes/prediction.ts';
@@ -24,7 +24,7 @@ export async function previewOf(
   const prediction = await rehearsed.prediction();
   const isSteady =
     isUnchanged(rehearsed.changes) ||
-    !(isSuspect || rehearsed.steps.some(({ request, unit }) => unit && mayBeRandom(context.store, unit, request)));
+    !(isSuspect || rehearsed.steps.some(({ request, unit }) => mayBeRandom(context.store, unit, request)));
   if (isSteady) return { rehearsed, prediction };
   const random = differingColumns(prediction, await (await rehearse(context, job, undefined)).prediction());
   return { rehearsed, prediction: { ...prediction, random: [...(random ?? [])] } };
@@ -52,7 +52,7 @@ export async function runAsShown(
       checkWrite: isAllowed && (async (write) => stopUnless(await isAllowed(write))),
       checkPass: async (found) => stopUnless(isAsPredicted(shown, await found.prediction())),
     });
-    if (pass.halt?.verdict !== 'changed_since' || !pass.left || !isUnchanged(pass.left)) return pass;
+    if (pass.halt?.verdict !== 'changed_since' || !pass.left || sizeOf(pass.left) > 0) return pass;
     if ('pool' in job && pass.entryId !== undefined) journalSteps(context, pass.steps, pass.entryId);
     return undefined;
   };

@@ -124,18 +124,18 @@ async function runJob(
 }
 
 export async function runCall(context: EngineContext, call: CallRequest, lookup: CallLookup): Promise<Outcome> {
-  const asksFirst = lookup.signature?.command?.asksFirst ?? false;
-  const finished = await runJob(context, { call, lookup }, { ...lookup.guards, asksFirst });
+  const finished = await runJob(context, { call, lookup }, { ...lookup.guards, asksFirst: lookup.asksFirst });
   if (finished.entryId === undefined) journalSteps(context, finished.steps);
   return callOutcome(context, finished, lookup);
 }
 
 async function guardsOf(context: EngineContext, { steps }: PoolRequest): Promise<AgentLimits & { asksFirst: boolean }> {
   if (!context.caller.isAgent) return { ...NO_LIMITS, asksFirst: false };
-  const { askFirst, ...limits } = await readGuards(context.store);
+  const { askFirst, asksForSql: _, ...limits } = await readGuards(context.store);
   const addresses = new Map(steps.map((step) => [`${step.unit} ${step.command}`, step]));
-  for (const address of askFirst.length > 0 ? addresses.values() : [])
-    if ((await lookUpStep(context, address)).signature?.command?.asksFirst) return { ...limits, asksFirst: true };
+  for (const address of addresses.values())
+    if ((askFirst.length > 0 || address.unit === '') && (await lookUpStep(context, address)).asksFirst)
+      return { ...limits, asksFirst: true };
   return { ...limits, asksFirst: false };
 }
 

@@ -1,5 +1,5 @@
 import { POOL } from '../../../shared/api/activity.ts';
-import { addressOf } from '../../../shared/registry/registry.ts';
+import { addressOf, commandAddress } from '../../../shared/registry/registry.ts';
 import { messageOf } from '../../../shared/util/refusal.ts';
 import { type Changes, NO_CHANGES } from '../../../shared/writes/changes.ts';
 import { logError } from '../../base/log.ts';
@@ -39,7 +39,9 @@ function ledgerFor(context: EngineContext, job: Job): Ledger {
     };
     return new Ledger(context.store, startOf(context, call, names));
   }
-  const commands = [...new Set(job.pool.steps.map(({ unit, command }) => `${addressOf(unit)}.${command.trim()}`))];
+  const commands = [
+    ...new Set(job.pool.steps.map(({ unit, command }) => commandAddress(addressOf(unit), command.trim()))),
+  ];
   const params = JSON.stringify({ steps: job.pool.steps.length, commands });
   const ledger = new Ledger(
     context.store,

@@ -5,7 +5,7 @@ import { addressOf } from '../../../shared/registry/registry.ts';
 import type { CallEnd, CallStart } from '../activity/callRows.ts';
 import type { Halt } from '../sql/session.ts';
 import { admitCall } from './admitCall.ts';
-import type { EngineContext } from './context.ts';
+import type { BuiltIn, EngineContext } from './context.ts';
 import type { Environment } from './environment.ts';
 import { crash, refusal } from './moduleReply.ts';
 import { ModuleRun } from './runModule.ts';
@@ -27,6 +27,27 @@ export type Step = {
   busyTables?: readonly string[];
 };
 
+function builtInAt(
+  { builtIns }: EngineContext,
+  { unit, command }: Pick<CallRequest, 'unit' | 'command'>,
+): BuiltIn | undefined {
+  return unit === '' && Object.hasOwn(builtIns, command) ? builtIns[command] : undefined;
+}
+
+async function runBuiltIn(
+  context: EngineContext,
+  environment: Environment,
+  request: CallRequest,
+  lookup: CallLookup,
+  builtIn: BuiltIn,
+): Promise<Step> {
+  const started = performance.now();
+  requireRight(lookup.actor, builtIn.right);
+  const { reply, ...ended } = await builtIn.run(context, environment.open(lookup), lookup.actor.id, request.params);
+  const time = { server: Math.round(performance.now() - started) };
+  return { request, outcome: { ...reply, unit: '', command: request.command, changedTables: [], time }, ...ended };
+}
+
 /** Reads the employee afresh, since an earlier step or another person may have changed their rights. */
 export async function lookUpStep(
   context: EngineContext,
@@ -34,7 +55,7 @@ export async function lookUpStep(
   userId = context.actor.id,
 ): Promise<CallLookup> {
   const lookup = await lookUpCall(context, userId, address);
-  requireRight(lookup.actor, 'runTools');
+  requireRight(lookup.actor, builtInAt(context, address)?.right ?? 'runTools');
   return lookup;
 }
 
@@ -45,6 +66,8 @@ export async function runStep(
   request: CallRequest,
   lookup: CallLookup,
 ): Promise<Step> {
+  const builtIn = builtInAt(context, request);
+  if (builtIn) return runBuiltIn(context, environment, request, lookup, builtIn);
   const started = performance.now();
   const elapsed = (): number => Math.round(performance.now() - started);
   const call = await admitCall(context.store, lookup, request);

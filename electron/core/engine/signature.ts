@@ -1,10 +1,11 @@
 import { type Actor, holds } from '../../../shared/access/rights.ts';
+import { SQL_EXECUTE } from '../../../shared/api/queries.ts';
 import { chooseCommand, type OfferedCommand, unitFileOf } from '../../../shared/call/admission.ts';
 import type { DeclaredField } from '../../../shared/call/checkFields.ts';
 import { pathsOf } from '../../../shared/registry/registry.ts';
 import { groupBy } from '../../../shared/registry/tree.ts';
 import { sql } from '../database/sql.ts';
-import { type AgentLimits, isMarked, limitsOf, limitsValue } from '../guards/guards.ts';
+import { type AgentLimits, isMarked, limitsOf, limitsValue, SQL_COMMAND } from '../guards/guards.ts';
 import { hasAbandonedLocks, releaseAbandonedLocks } from '../locks/locks.ts';
 import { type ActorRow, actorColumns, hasGrant, toActor } from '../people/actor.ts';
 import { hasUnfinishedSave, settleSaves } from '../registry/recovery.ts';
@@ -12,13 +13,13 @@ import { valueColumns } from '../registry/storedRows.ts';
 import type { Store } from '../store/store.ts';
 import { hasCutOffCalls, type Recovery } from '../undo/recovery.ts';
 
-export type CommandSignature = OfferedCommand & { toolId: number; asksFirst: boolean };
+export type CommandSignature = OfferedCommand & { toolId: number };
 
 /** `unit` is the module's file name as the registry has it. */
 export type Signature = { unit: string; command: CommandSignature | undefined };
 
 /** `signature` is undefined when the registry has no such tool. */
-export type CallLookup = { actor: Actor; signature: Signature | undefined; guards: AgentLimits };
+export type CallLookup = { actor: Actor; signature: Signature | undefined; guards: AgentLimits; asksFirst: boolean };
 
 type Address = { unit: string; command: string };
 
@@ -44,7 +45,7 @@ type SignatureRow = ActorRow &
 function readRows(store: Store, userId: number, { unit, command }: Address): Promise<SignatureRow[]> {
   return store.db.rows<SignatureRow>(sql`
     SELECT ${actorColumns(store, userId)}, ${hasUnfinishedSave(store)} AS unfinished, ${hasAbandonedLocks(store)} AS abandoned,
-      ${hasCutOffCalls(store)} AS cutOff, ${limitsValue(store)} AS guards, ${isMarked(store, sql`c.id`)} AS asksFirst,
+      ${hasCutOffCalls(store)} AS cutOff, ${limitsValue(store)} AS guards, ${isMarked(store, unit === '' && command === SQL_EXECUTE ? sql`${SQL_COMMAND.id}` : sql`c.id`)} AS asksFirst,
       t.unit, t.id AS toolId, c.id AS commandId, c.name AS command,
       ${hasGrant(store)} AS hasGrant,
       p.id AS fieldId, p.pos, ${valueColumns('fields', 'p')}
@@ -72,6 +73,8 @@ export async function lookUpCall(
     actor,
     signature: signatureOf(rows, address.command, holds(actor, 'saveRegistry')),
     guards: limitsOf(rows[0]?.guards),
+    // Namesakes are one PHP function, so a mark on any of them holds them all.
+    asksFirst: rows.some((row) => Number(row.asksFirst)),
   };
 }
 
@@ -92,8 +95,6 @@ function signatureOf(rows: SignatureRow[], command: string, holdsEveryCommand: b
         name: first.command,
         toolId: first.toolId,
         isGranted: holdsEveryCommand || Boolean(Number(first.hasGrant)),
-        // Namesakes are one PHP function, so a mark on any of them holds them all.
-        asksFirst: rows.some((row) => Number(row.asksFirst)),
         fields,
       },
     ];

@@ -1,4 +1,5 @@
 import type { GuardEvent, Guards } from '../../../shared/api/guards.ts';
+import { SQL_EXECUTE } from '../../../shared/api/queries.ts';
 import { addressOf } from '../../../shared/registry/registry.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { type Sql, sql } from '../database/sql.ts';
@@ -35,6 +36,9 @@ async function readLimits(store: Store): Promise<AgentLimits> {
 
 export type NamedCommand = { id: number; address: string };
 
+/** SQL is marked as a command is. No real command has this id. */
+export const SQL_COMMAND: NamedCommand = { id: 0, address: SQL_EXECUTE };
+
 /** The commands `c` that `chosen` picks, each with its address as `UNIT.Command`. */
 export async function readCommands(store: Store, chosen: Sql): Promise<NamedCommand[]> {
   const rows = await store.db.rows<{ id: number; unit: string; name: string }>(sql`
@@ -46,9 +50,16 @@ function readMarked(store: Store): Promise<NamedCommand[]> {
   return readCommands(store, isMarked(store, sql`c.id`));
 }
 
+async function asksForSql(store: Store): Promise<boolean> {
+  const row = await store.db.first<{ isMarked: unknown }>(
+    sql`SELECT ${isMarked(store, sql`${SQL_COMMAND.id}`)} AS isMarked`,
+  );
+  return Boolean(Number(row?.isMarked));
+}
+
 export async function readGuards(store: Store): Promise<Guards> {
-  const [limits, marked] = await Promise.all([readLimits(store), readMarked(store)]);
-  return { ...limits, askFirst: marked.map(({ id }) => id) };
+  const [limits, marked, isSqlMarked] = await Promise.all([readLimits(store), readMarked(store), asksForSql(store)]);
+  return { ...limits, asksForSql: isSqlMarked, askFirst: marked.map(({ id }) => id) };
 }
 
 export async function readGuardLog(store: Store): Promise<GuardEvent[]> {
@@ -66,9 +77,10 @@ export async function requireUnguarded({ store, caller }: Context): Promise<void
 
 /** Whether any of these commands is marked. One that has been renamed since may be any of the marked ones. */
 export async function isAnyMarked(store: Store, commands: readonly string[]): Promise<boolean> {
+  if (commands.includes(SQL_EXECUTE) && (await asksForSql(store))) return true;
   const marked = await readMarked(store);
   if (marked.length === 0) return false;
-  const known = await readCommands(store, sql`TRUE`);
+  const known = [SQL_COMMAND, ...(await readCommands(store, sql`TRUE`))];
   const isAmong = (named: readonly NamedCommand[], command: string): boolean =>
     named.some(({ address }) => address.toLowerCase() === command.toLowerCase());
   return commands.some((command) => isAmong(marked, command) || !isAmong(known, command));

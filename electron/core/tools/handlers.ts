@@ -16,7 +16,7 @@ import { listTools } from './listTools.ts';
 export type NotesRule = { requireNotesRead(store: Store, actor: Actor, digest: string): Promise<void> };
 
 /** `admitCaller` adds the lookup. */
-type Parts = EngineParts & NotesRule & Partial<Omit<CallLookup, 'actor'>>;
+export type CallParts = EngineParts & NotesRule & Partial<Omit<CallLookup, 'actor'>>;
 
 /** As much of a call as is read before its caller's rights are known. */
 const callHead = z.object({ unit: z.string().max(200), command: z.string().max(200), params: z.string().catch('{}') });
@@ -37,7 +37,7 @@ function recordDenial(
 }
 
 /** Reads the command in the same round trip as its caller. */
-const admitCaller: Admission<EngineParts> = async (input, context, check) => {
+export const admitCaller: Admission<EngineParts> = async (input, context, check) => {
   const head = callHead.safeParse(input).data;
   try {
     const lookup = await lookUpCall(context, context.caller.userId, head ?? { unit: '', command: '' });
@@ -57,10 +57,10 @@ function requireDeveloper({ actor, caller }: Context): void {
   requireRight(actor, 'saveModules');
 }
 
-async function lookUpEmployee(context: Context<Parts>, request: CallRequest): Promise<CallLookup> {
-  const { actor, signature, guards } = context;
+async function lookUpEmployee(context: Context<CallParts>, request: CallRequest): Promise<CallLookup> {
+  const { actor, signature, guards, asksFirst = false } = context;
   const { asUserId = actor.id } = request;
-  if (asUserId === actor.id && guards) return { actor, signature, guards };
+  if (asUserId === actor.id && guards) return { actor, signature, guards, asksFirst };
   requireDeveloper(context);
   return lookUpStep(context, request, asUserId).catch((error: unknown) => {
     recordDenial(context, request, error);
@@ -68,7 +68,10 @@ async function lookUpEmployee(context: Context<Parts>, request: CallRequest): Pr
   });
 }
 
-async function run({ notesRead, ...request }: CallRequest, context: Context<Parts>): Promise<Outcome> {
+export async function runRequest(
+  { notesRead, ...request }: CallRequest,
+  context: Context<CallParts>,
+): Promise<Outcome> {
   if (notesRead !== undefined) await context.requireNotesRead(context.store, context.actor, notesRead);
   if (Object.keys(request.unsaved).length > 0) {
     requireDeveloper(context);
@@ -83,13 +86,13 @@ async function run({ notesRead, ...request }: CallRequest, context: Context<Part
   return runCall(context, { ...request, inspect }, await lookUpEmployee(context, request));
 }
 
-export const toolsHandlers: Handlers<typeof toolsApi, Parts> = {
+export const toolsHandlers: Handlers<typeof toolsApi, CallParts> = {
   'tools.list': ({ unit }, { store, actor }) => listTools(store, actor, unit),
   async 'tools.listAs'({ userId, unit }, { store }) {
     const employee = await readActor(store, userId);
     requireRight(employee, 'listTools');
     return listTools(store, employee, unit);
   },
-  'tools.run': (request, context) => context.php.admit(() => run(request, context), context.signal),
+  'tools.run': (request, context) => context.php.admit(() => runRequest(request, context), context.signal),
   'tools.pool': (pool, context) => context.php.admit(() => runPool(context, pool), context.signal),
 };

@@ -1,8 +1,10 @@
 import { sumBy } from 'es-toolkit';
 import { requireRight } from '../../../shared/access/rights.ts';
 import { type JournalEntry, UNDO } from '../../../shared/api/activity.ts';
+import { SQL_EXECUTE } from '../../../shared/api/queries.ts';
 import type { UndoResult } from '../../../shared/api/undo.ts';
 import type { HeldBy } from '../../../shared/call/outcome.ts';
+import { commandAddress } from '../../../shared/registry/registry.ts';
 import { messageOf, Refusal, wordingOf } from '../../../shared/util/refusal.ts';
 import { type Changes, countsOf, isUnchanged, NO_CHANGES, sizeOf } from '../../../shared/writes/changes.ts';
 import { logError } from '../../base/log.ts';
@@ -165,7 +167,9 @@ export async function undo(
     store.db,
     calls.map(({ id }) => id),
   );
-  const own = calls.filter(({ unit }) => unit).map(({ unit, command }) => `${unit}.${command}`);
+  const own = calls
+    .filter(({ unit, command }) => unit || command === SQL_EXECUTE)
+    .map(({ unit, command }) => commandAddress(unit, command));
   const chosen = { calls, stored, commands: [...new Set([...own, ...stored.notes.commands])] };
   await requireMayUndo(context, calls, chosen.commands);
   if (skipConflicts && caller.isAgent) throw new Refusal('denied', say.onlyPersonSkips);

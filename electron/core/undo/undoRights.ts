@@ -1,5 +1,6 @@
 import { holds, requireRight } from '../../../shared/access/rights.ts';
 import type { JournalEntry } from '../../../shared/api/activity.ts';
+import { SQL_EXECUTE } from '../../../shared/api/queries.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { readCalls } from '../activity/readJournal.ts';
 import { list, sql } from '../database/sql.ts';
@@ -27,10 +28,12 @@ async function requireFeatureRules(context: Context<UndoRules>, calls: readonly 
 export async function requireMayUndo(
   context: Context<UndoRules>,
   calls: readonly JournalEntry[],
-  commands: readonly string[],
+  addresses: readonly string[],
 ): Promise<void> {
   const { store, actor } = context;
   if (holds(actor, 'saveModules')) return;
+  const commands = addresses.filter((address) => address !== SQL_EXECUTE);
+  if (commands.length < addresses.length) requireRight(actor, 'executeSql');
   if (commands.length > 0) requireRight(actor, 'runTools');
   const held = await readCommands(store, holdsCommand(store, actor));
   const lacking = commands.find(

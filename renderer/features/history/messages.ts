@@ -69,6 +69,16 @@ export const t = defineMessages('history', {
     uk: 'Ліміт рядків: {{subject}}',
   },
   guard_noMaxRows: { en: 'Row limit removed', ru: 'Лимит строк снят', uk: 'Ліміт рядків знято' },
+  guard_hideColumn: {
+    en: 'Hid {{subject}} from SQL',
+    ru: 'Столбец {{subject}} скрыт от SQL',
+    uk: 'Стовпець {{subject}} приховано від SQL',
+  },
+  guard_openColumn: {
+    en: 'Opened {{subject}} to SQL',
+    ru: 'Столбец {{subject}} открыт для SQL',
+    uk: 'Стовпець {{subject}} відкрито для SQL',
+  },
   guard_pause: {
     en: 'Agents’ writes paused',
     ru: 'Запись для агентов приостановлена',

@@ -7,6 +7,7 @@ import { memory } from './007-memory.ts';
 import { poolSteps } from './008-poolSteps.ts';
 import { noteAuthors } from './009-noteAuthors.ts';
 import { guardsBeforeWrites } from './010-guardsBeforeWrites.ts';
+import { queries } from './011-queries.ts';
 
 /**
  * The statements that bring Toolroom's own tables to each version, in order. A released entry never changes. Each
@@ -22,4 +23,5 @@ export const migrations: readonly (readonly [version: number, statements: readon
   [8, poolSteps],
   [9, noteAuthors],
   [10, guardsBeforeWrites],
+  [11, queries],
 ];

@@ -1,0 +1,116 @@
+import type { TablePrivacy } from '../../../shared/api/queries.ts';
+import { sql } from '../database/sql.ts';
+import type { PhpPool } from '../php/pool.ts';
+import { parentOf, readLinks } from '../schema/links.ts';
+import { readSchema } from '../schema/schema.ts';
+import { quoted } from '../sql/references.ts';
+import { Session } from '../sql/session.ts';
+import { bareName } from '../sql/tableNames.ts';
+import type { Context } from '../store/context.ts';
+import { privacyOf, readChoices, suggestedFor } from './hiddenColumns.ts';
+import { requireOpenTable } from './screenSql.ts';
+import { readTableList, realNameOf } from './tableList.ts';
+
+type QueryContext = Context<{ php: PhpPool }>;
+
+async function describing<T>({ store, php }: QueryContext, work: (session: Session) => Promise<T>): Promise<T> {
+  const session = new Session(store, php.connections, () => ({
+    run: (connection, { sql }) => connection.send(sql),
+    noteScope() {},
+  }));
+  return work(session).finally(() => session.end());
+}
+
+async function allTables({ store }: QueryContext): Promise<string[]> {
+  return [...(await readTableList(store, true)).tables.values()].flat().sort();
+}
+
+export async function listTables(context: QueryContext): Promise<object> {
+  const tables = (await allTables(context)).filter((name) => !/(^|_)toolroom_/.test(name));
+  return { tables, next: 'Call it with name for the columns and links of a table.' };
+}
+
+/** Other shops' tables name a key after its table, such as `oc_product.product_id`. */
+function guessedTarget(
+  table: string,
+  column: string,
+  keys: readonly { table: string; column: string }[],
+): string | undefined {
+  const stem = column.replace(/_id$/i, '');
+  const prefix = table.slice(0, table.indexOf('_') + 1);
+  const names = [prefix + stem, `${prefix + stem}s`, stem, `${stem}s`];
+  const target = stem === column ? undefined : keys.find((key) => key.table !== table && names.includes(key.table));
+  return target && `${target.table}.${target.column}`;
+}
+
+export function describeTable(context: QueryContext, given: string): Promise<object> {
+  const { store } = context;
+  const { db } = store;
+  return describing(context, async (session) => {
+    const name = await realNameOf(store, given, true);
+    const { catalog } = session;
+    const privacy = await requireOpenTable({ store, catalog, choices: await readChoices(store) }, name);
+    const bare = bareName(store, name);
+    const [columns, schema, foreignKeys, counter, keys] = await Promise.all([
+      (await session.connect()).cells(`SHOW FULL COLUMNS FROM ${quoted(name)}`),
+      readSchema(db),
+      catalog.foreignKeys(),
+      db.first(sql`SELECT 1 FROM {DBNICK}_generator WHERE table_name = ${bare}`),
+      db.rows<{ table: string; column: string }>(sql`
+        SELECT table_name AS \`table\`, MIN(column_name) AS \`column\` FROM information_schema.columns
+        WHERE table_schema = DATABASE() AND column_key = 'PRI' GROUP BY table_name HAVING COUNT(*) = 1`),
+    ]);
+    const { hard, soft } = await readLinks(store, schema);
+    const targetOf = (column: string): string | undefined => {
+      const declared = foreignKeys.find(({ child, childColumns }) => child === name && childColumns.includes(column));
+      if (declared) return `${declared.parent}.${declared.parentColumns[declared.childColumns.indexOf(column)]}`;
+      const parent = bare === name ? undefined : parentOf(bare, column, schema);
+      return parent && schema.get(parent)?.some((own) => own.name === 'id')
+        ? `${db.nick}_${parent}.id`
+        : guessedTarget(name, column, keys);
+    };
+    const referrers = [
+      ...[...hard, ...soft].filter(({ main }) => main === bare).map(({ table, key }) => `${db.nick}_${table}.${key}`),
+      ...foreignKeys
+        .filter(({ parent }) => parent === name)
+        .map(({ child, childColumns }) => `${child}.${childColumns}`),
+    ];
+    return {
+      name,
+      engine: privacy?.shape.engine,
+      gen: Boolean(counter),
+      columns: {
+        columns: ['name', 'type', 'key', 'means', 'refers_to', 'hidden'],
+        rows: columns.map(([column, type, , , key, , , , comment]) => [
+          column,
+          type,
+          key,
+          comment ?? '',
+          targetOf(String(column)) ?? '',
+          privacy?.hidden.get(String(column)) ?? '',
+        ]),
+      },
+      referred_by: [...new Set(referrers)],
+    };
+  });
+}
+
+export function listPrivacy(context: QueryContext): Promise<TablePrivacy[]> {
+  return describing(context, async ({ catalog }) => {
+    const choices = await readChoices(context.store);
+    const listed: TablePrivacy[] = [];
+    for (const table of await allTables(context)) {
+      // A view whose table is gone cannot be described.
+      const shape = await catalog.shapeOf({ table }).catch(() => undefined);
+      if (!shape) continue;
+      const { hiddenWhy, hidden } = privacyOf(shape, choices);
+      const columns = shape.names.map((name) => ({
+        name,
+        hiddenWhy: hidden.get(name),
+        ...(!hidden.has(name) && suggestedFor(table, name) && { isOpened: true as const }),
+      }));
+      listed.push({ table, hiddenWhy, columns });
+    }
+    return listed;
+  });
+}
