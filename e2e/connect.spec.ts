@@ -96,6 +96,8 @@ test('an agent’s key reaches a server until it is revoked', async ({ page, ope
   await page.getByRole('button', { name: 'Revoke', exact: true }).click();
   await expect(page.getByRole('button', { name: 'Revoke Laptop' })).toBeHidden();
   await check(page, 'unknown or revoked');
+  await shop.owner.call('keys.issue', { name: 'Issued elsewhere' });
+  await expect(page.getByRole('list', { name: 'Personal keys' })).toContainText('Issued elsewhere');
   await server.close();
 });
 

@@ -188,8 +188,6 @@ test("the agent's view is MCP's text, the grid keeps every digit, and a crash le
   await expect(page.locator('.active-line-number')).toHaveText('19');
   await screenshots(page, 'console-crash');
 
-  await page.keyboard.press('End');
-  await page.keyboard.press('Shift+Home');
   await page.keyboard.insertText("return ['result' => true, 'message' => 'Mended'];");
   await expect(con.pane).toContainText('A rehearsal takes your unsaved code');
   await con.rehearse();
@@ -198,7 +196,7 @@ test("the agent's view is MCP's text, the grid keeps every digit, and a crash le
   await expect(con.answer).toContainText('Crashed');
 });
 
-test('a large answer draws only the rows in sight, and old answers leave memory', async ({
+test('a large answer draws only the rows in sight, and old answers leave memory @full', async ({
   page,
   store,
   openWindow,
@@ -226,9 +224,14 @@ test('a large answer draws only the rows in sight, and old answers leave memory'
   const devtools = await page.context().newCDPSession(page);
   const megabytesAfter = async (calls: number) => {
     for (let made = 0; made < calls; made++) await con.rehearse();
-    await devtools.send('HeapProfiler.collectGarbage');
-    const { usedSize, backingStorageSize } = await devtools.send('Runtime.getHeapUsage');
-    return (usedSize + backingStorageSize) / 1e6;
+    // One reading may count garbage that is not swept yet, while a leak would show in all of them.
+    const readings = [];
+    while (readings.length < 5) {
+      await devtools.send('HeapProfiler.collectGarbage');
+      const { usedSize, backingStorageSize } = await devtools.send('Runtime.getHeapUsage');
+      readings.push((usedSize + backingStorageSize) / 1e6);
+    }
+    return Math.min(...readings);
   };
   const full = await megabytesAfter(6);
   expect((await megabytesAfter(6)) - full, 'after 36 MB more of answers').toBeLessThan(10);
@@ -320,7 +323,7 @@ test('a rehearsal predicts a run, files come by drop, and a saved call is a test
   await writeFile(join(folder, 'wrong.call.json'), JSON.stringify(wrong));
   await con.tab('Saved calls');
   await con.button('Rehearse all').click();
-  await expect(con.pane).toContainText('Rehearsed: 2 passed, 1 failed');
+  await expect(con.pane).toContainText(/Rehearsed at [\d:]+ 2 passed, 1 failed/);
   await expect(con.pane).toContainText('rows.currency: expected 9, got 2');
   await screenshots(page, 'console-saved');
   await expectAccessible(page);
@@ -346,7 +349,8 @@ test("through a server, saved calls go into a folder of the browser's computer",
     await con.button('Save this call').click();
     const dialog = page.getByRole('dialog');
     await dialog.getByRole('button', { name: 'Folder…' }).click();
-    await dialog.getByRole('checkbox', { name: 'Detail' }).check();
+    await dialog.getByRole('checkbox', { name: 'detail.got.limit' }).uncheck();
+    await expect(dialog).toContainText(/"got": \{\s+"id": 7\s+\}/);
     await dialog.getByRole('button', { name: 'Save' }).click();
     await expect(dialog).toBeHidden();
     await con.field('id').fill('8');
@@ -354,7 +358,7 @@ test("through a server, saved calls go into a folder of the browser's computer",
     await page.reload();
     await con.tab('Saved calls');
     await con.button('Rehearse all').click();
-    await expect(con.pane).toContainText('Rehearsed: 1 passed, 0 failed');
+    await expect(con.pane).toContainText('1 passed, 0 failed');
     await con.pane.getByRole('button', { name: /lab CmdEcho/ }).click();
     await expect(con.field('id')).toHaveValue('7');
     await page.getByRole('button', { name: 'Bring mine back' }).click();

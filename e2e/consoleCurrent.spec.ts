@@ -12,8 +12,11 @@ const LIST = `return ['result' => true, 'message' => 'Rows',
 
 const shop = sharedStore(async () => {
   const store = await startTestStore();
-  await store.addTables({ stock: 'id INT PRIMARY KEY, how INT' });
+  await store.addTables({ stock: 'id INT PRIMARY KEY, how INT', bin: 'id INT PRIMARY KEY, how INT' });
+  await store.rows('INSERT INTO ms_bin VALUES (1, 5), (2, 0), (3, 0)');
   await store.rows('INSERT INTO ms_stock VALUES (1, 5), (2, 6), (3, 7), (4, 8), (5, 9)');
+  const php = `function CmdGo($u, $p) { MELBIS()->SqlQuery(__LINE__, 'UPDATE {DBNICK}_bin SET how = how + 1 WHERE id = 3'); ${DONE} }`;
+  await store.addTool('acme_restock', { commands: { CmdGo: {} }, php });
   return store;
 });
 
@@ -55,14 +58,75 @@ test('a prediction does not outlive its fields or its code', async ({ page, open
   await con.button('Run…').click();
   await expect(page.getByRole('dialog')).toContainText(/as admin.*"note":"other".*5 changed/s);
   await expect(page.getByRole('dialog').getByRole('status')).toHaveText(
-    'A run would make these changes: stock: 5 changed',
+    /^As of \d\d:\d\d:\d\d, a run would make these changes: stock: 5 changed$/,
   );
   await screenshots(page, 'console-run');
   await page.getByRole('dialog').getByRole('button', { name: 'Cancel' }).click();
   await expect(con.answer).toContainText('Out of date');
 });
 
-test('a tally of saved calls is marked as old when the code changes', async ({ page, openWindow }) => {
+test('a run does what its dialog showed or asks again, and can be undone after a restart', async ({
+  page,
+  openWindow,
+}) => {
+  const body = `MELBIS()->SqlQuery(__LINE__, 'UPDATE {DBNICK}_bin SET how = 0 WHERE id < 3'); ${DONE}`;
+  const con = await openTool(page, openWindow, 'acme_run', body);
+  const dialog = page.getByRole('dialog');
+  const amounts = async () =>
+    (await shop.rows('SELECT how FROM ms_bin WHERE id < 3 ORDER BY id')).map(({ how }) => Number(how));
+  await con.rehearse();
+  await expect(con.answer).toContainText('bin: 1 changed');
+  await con.button('Run…').dblclick({ delay: 100 });
+  await expect(dialog.getByRole('status')).toContainText('bin: 1 changed');
+
+  await shop.run('acme_restock', 'CmdGo', {});
+  await expect(dialog).toContainText('data has changed since');
+  await dialog.getByRole('button', { name: 'Rehearse again' }).click();
+  await expect(dialog.getByRole('status')).toContainText('bin: 1 changed');
+  await shop.rows('UPDATE ms_bin SET how = 9 WHERE id = 2');
+  await dialog.getByRole('button', { name: 'Run', exact: true }).click();
+  await expect(dialog).toContainText(/decide again.*bin: 2 changed/s);
+  await expect(dialog).not.toContainText('Out of date');
+  expect(await amounts()).toEqual([5, 9]);
+  await screenshots(page, 'console-run-again');
+  await con.confirmRun();
+  expect(await amounts()).toEqual([0, 0]);
+
+  await con.tab('Recent');
+  await con.pane.getByRole('button', { name: /Rehearsed Out of date/ }).click();
+  await expect(con.answer).toContainText('data has changed since');
+  await expect(con.answer).not.toContainText('bin: 1 changed');
+
+  await openWindow(shop);
+  await con.button('Undo…').click();
+  await expect(dialog).toContainText('2 changed');
+  await dialog.getByRole('button', { name: 'Undo', exact: true }).dblclick();
+  await expect(con.pane).toContainText('Undone by admin');
+  await expect(page.getByText(/^Undone.*2 changed/)).toBeVisible();
+  expect(await amounts()).toEqual([5, 9]);
+});
+
+test('a prediction of the present code stays, whether that was saved after it or edited outside before it', async ({
+  page,
+  openWindow,
+}) => {
+  const con = await openTool(page, openWindow, 'acme_fresh', DONE);
+  await page.getByRole('tab', { name: 'Module' }).click();
+  await expect(page.locator('.view-lines')).toContainText('Fine');
+  await writeCommand('acme_fresh', `${DONE} // theirs`);
+  await con.rehearse();
+  await page.locator('.view-lines').getByText('theirs').click();
+  await expect(con.answer).toContainText('would change nothing');
+
+  await page.keyboard.type('mine');
+  await expect(con.answer).toContainText('Out of date');
+  await con.rehearse();
+  await page.getByRole('button', { name: 'Save module' }).click();
+  await expect(page.getByText('Saved', { exact: true })).toBeVisible();
+  await expect(con.answer).toContainText('would change nothing');
+});
+
+test('a tally of saved calls is marked as old when the code or the data changes', async ({ page, openWindow }) => {
   const con = await openTool(page, openWindow, 'acme_tally', DONE);
   const folder = await scratchFolder('calls');
   await writeFile(join(folder, 'go.call.json'), '{"unit": "ACME_TALLY", "command": "CmdGo"}');
@@ -72,9 +136,17 @@ test('a tally of saved calls is marked as old when the code changes', async ({ p
   await page.keyboard.press('Enter');
   await con.button('Rehearse all').click();
   await expect(con.pane).toContainText('1 passed');
-  await writeCommand('acme_tally', 'return 1;');
+  await writeCommand('acme_tally', 'return 1 +;');
   await expect(con.pane.getByRole('img', { name: 'Out of date' })).toBeVisible();
   await expect(con.pane).not.toContainText('passed');
+
+  await con.button('Rehearse all').click();
+  await expect(con.pane).toContainText('1 failed');
+  await shop.run('acme_restock', 'CmdGo', {});
+  await expect(con.pane.getByRole('img', { name: 'Out of date' })).toBeVisible();
+  await con.button('Rehearse all').click();
+  await con.button('acme_tally.php:4').click();
+  await expect(page.locator('.active-line-number')).toHaveText('4');
 });
 
 test('Recent names the files and secrets that it did not keep', async ({ page, openWindow }) => {
@@ -100,12 +172,26 @@ test('Recent names the files and secrets that it did not keep', async ({ page, o
   await expect(con.field('rows')).toHaveValue('');
 });
 
-test('an attachment without its elem_id is held back', async ({ page, openWindow }) => {
+test('an attachment without its elem_id is held back, and one that Recent replaced comes back', async ({
+  page,
+  openWindow,
+}) => {
+  await page.setViewportSize(SMALLEST);
   const con = await openTool(page, openWindow, 'acme_photo', DONE, { files: 'files' });
-  await dropFile(page, con.button('Drop files here, or choose them'), 'a.gif', Buffer.from('GIF'));
-  await expect(con.field('elem_id')).toBeVisible();
+  await con.rehearse();
+  for (const name of ['a.gif', 'b.gif'])
+    await dropFile(page, con.button('Drop files here, or choose them'), name, Buffer.from('GIF'));
+  await expect(con.field('elem_id')).toHaveCount(2);
   await con.button('Rehearse').click();
-  await expect(con.pane).toContainText('Give the elem_id of a.gif');
+  await expect(con.pane.getByText('Give the elem_id of a.gif')).toBeInViewport({ ratio: 0.9 });
+
+  for (const field of await con.field('elem_id').all()) await field.fill('1');
+  await con.tab('Recent');
+  await con.pane.getByRole('button', { name: /CmdGo/ }).click();
+  await expect(page.getByText('Taken out of the form: a.gif, b.gif')).toBeVisible();
+  await page.getByRole('button', { name: 'Bring mine back' }).click();
+  await con.button('Run…').click();
+  await expect(page.getByRole('dialog')).toContainText(/a\.gif\s+b\.gif/);
 });
 
 test('the grid keeps its filter across tabs, and shows rows in the smallest window', async ({ page, openWindow }) => {
@@ -125,11 +211,18 @@ test('the grid keeps its filter across tabs, and shows rows in the smallest wind
   await smallScreenshot(page, 'console-rows');
 });
 
-test('a syntax error leads to its line', async ({ page, openWindow }) => {
+test('a syntax error and a die lead to their lines, also from the enlarged answer', async ({ page, openWindow }) => {
   const con = await openTool(page, openWindow, 'acme_syntax', 'return 1 +;');
   await con.rehearse();
   await con.button('acme_syntax.php:4').click();
   await expect(page.locator('.active-line-number')).toHaveText('4');
+
+  await writeCommand('acme_syntax', "\n\ndie('here');");
+  await con.rehearse();
+  await con.button('Enlarge the answer').click();
+  await page.getByRole('dialog').getByRole('button', { name: 'acme_syntax.php:6' }).click();
+  await expect(page.getByRole('dialog')).toBeHidden();
+  await expect(page.locator('.active-line-number')).toHaveText('6');
 });
 
 test("a colleague's edit is announced, and undo does not cross it", async ({ page, openWindow }) => {
@@ -160,13 +253,21 @@ test('a double click applies a quick fix once', async ({ page, openWindow }) => 
   await expect(page.locator('.view-lines')).toContainText("$p['prices'];");
 });
 
-test('an apply inside another field does not hide the second call', async ({ page, openWindow }) => {
+test('the second call is offered only for what the form holds, whatever apply another field has', async ({
+  page,
+  openWindow,
+}) => {
   const body = "return ['result' => $p['apply'] ?? false, 'message' => 'Sure?'];";
   const con = await openTool(page, openWindow, 'acme_apply', body, { rule: 'json', apply: 'bool' });
   await con.field('rule').fill('{"apply": true}');
   await con.rehearse();
   await con.answered(() => con.button('Rehearse with apply').click());
   await expect(con.answer).toContainText('Done');
+
+  await con.run();
+  await expect(con.button('Run with apply…')).toBeVisible();
+  await con.field('rule').fill('{"id": 2}');
+  await expect(con.button('Run with apply…')).toBeHidden();
 });
 
 test('typed rows that are brought back replace the rows of the reopened call', async ({ page, openWindow }) => {

@@ -162,6 +162,15 @@ test("a section's records are compared, and deleting it keeps its topics", async
   await page.locator('.MuiMenu-list').getByText('Old look').click();
   await expect(page.getByText('Old price').first()).toBeVisible();
   await screenshots(page, 'repository');
+  await store.owner.call('repo.write', {
+    action: 'store_write',
+    topic: 1,
+    author: 'Sample',
+    comment: 'Later look',
+    body: 'Later',
+  });
+  await expect(page.getByRole('option', { name: /#3 .*Later look/ })).toBeVisible();
+  await expect(page.getByRole('option', { name: /New look/ })).toHaveAttribute('aria-selected', 'true');
 
   await page.getByRole('treeitem').click();
   await page.keyboard.press('Delete');

@@ -261,6 +261,6 @@ test("the manual's stock tool is registered by quick fixes, crashes, is mended a
   await page.getByRole('dialog').getByRole('button', { name: 'Save' }).click();
   await con.tab('Saved calls');
   await page.keyboard.press('ControlOrMeta+Enter');
-  await expect(con.pane).toContainText('Rehearsed: 1 passed, 0 failed');
+  await expect(con.pane).toContainText('1 passed, 0 failed');
   expect(await stock()).toEqual([before]);
 });

@@ -3,10 +3,15 @@ import { type AgentReport, type AgentRoute, countTools } from '../../../shared/a
 import type { Session } from '../../../shared/api/session.ts';
 import { overHttp } from '../../../shared/transport/overHttp.ts';
 import { unwrap } from '../../../shared/util/refusal.ts';
-import { peopleQuery } from '../../model/people/queries.ts';
+import { peopleQuery, pollUnlessRefused } from '../../model/people/queries.ts';
 import { call, callOf, host, hostKind } from '../../platform/api.ts';
 
-export const keysQuery = queryOptions({ queryKey: ['keys'], queryFn: () => call('keys.list', {}) });
+export const keysQuery = queryOptions({
+  queryKey: ['keys'],
+  queryFn: () => call('keys.list', {}),
+  // An agent that signs in by itself gets its key outside this window.
+  refetchInterval: pollUnlessRefused,
+});
 
 export const launcherQuery = queryOptions({
   queryKey: ['launcher'],

@@ -48,6 +48,13 @@ export const t = defineMessages('console', {
     ru: 'Репетиция не удалась: {{cause}}',
     uk: 'Репетиція не вдалася: {{cause}}',
   },
+  changedSince: {
+    en: 'The run would have changed other rows or values than were shown, so it was not kept. Look at these, and decide again.',
+    ru: 'Выполнение изменило бы не те строки или значения, что были показаны, поэтому оно не состоялось. Посмотрите новые и решите заново.',
+    uk: 'Виконання змінило б не ті рядки чи значення, що було показано, тому воно не відбулося. Перегляньте нові й вирішіть знову.',
+  },
+  rehearseAgain: { en: 'Rehearse again', ru: 'Повторить репетицию', uk: 'Повторити репетицію' },
+  old: { en: 'Out of date', ru: 'Устарел', uk: 'Застарів' },
   allFields: { en: 'its fields', ru: 'его поля', uk: 'його поля' },
   runTakesSaved: {
     en: 'It runs the saved code, without your unsaved edits.',

@@ -7,7 +7,9 @@ import { Refusal } from '../../../shared/util/refusal.ts';
 import { MASK, maskJson } from '../../../shared/util/secrets.ts';
 import { type Address, keyOf } from '../../model/draft/callTarget.ts';
 import { persisted } from '../../platform/persisted.ts';
+import { takeBases } from './basis.ts';
 import { withinBudget } from './budget.ts';
+import type { Basis } from './outdated.ts';
 import { invalidateAfterCall, runTool } from './queries.ts';
 
 /** A line of the history. It outlives a restart, and its answer does not. */
@@ -22,12 +24,14 @@ export type Run = Address & {
   params?: string;
   /** The names of its attachments, which are not kept. */
   fileNames?: string[];
+  /** Its number in Activity, if it wrote. */
+  call?: number;
 };
 
-/** `basis` is that of the form when the call was made. */
-export type Answered = { request: CallRequest; outcome: Outcome; tripMs: number; basis: string };
+export type Answered = { request: CallRequest; outcome: Outcome; at: number; tripMs: number; basis: Basis };
 
-export type Exchange = { id: string } & (Answered | { request: CallRequest; error: unknown });
+/** `form` stands for what the form held when the call was made. */
+export type Exchange = { id: string; form: string } & (Answered | { request: CallRequest; error: unknown });
 
 type Exchanges = {
   /** Newest first. */
@@ -62,17 +66,27 @@ export function keptParams(params: string, standIn = MASK): string | undefined {
   }
 }
 
+/** Makes a call, and notes what its result rests on. */
+export async function answerTo(request: CallRequest, signal: AbortSignal): Promise<Answered> {
+  const [at, started] = [Date.now(), performance.now()];
+  const reply = runTool(request, { signal }).then((outcome) => ({ outcome, tripMs: performance.now() - started }));
+  const takeBasis = async (): Promise<Basis> => (await takeBases([request], request.unsaved))[0] as Basis;
+  const [answer, before] = await Promise.all([reply, takeBasis()]);
+  // Such a run may have written and taken back before it made its new prediction.
+  const basis = answer.outcome.verdict === 'changed_since' ? await takeBasis() : before;
+  return { ...answer, request, at, basis };
+}
+
 /** Makes one call at a time, and adds it to the history however it ends. */
-export async function send(request: CallRequest, basis: string): Promise<void> {
-  if (useExchanges.getState().cancel) return;
+export async function send(request: CallRequest, form: string): Promise<Exchange | undefined> {
+  if (useExchanges.getState().cancel) return undefined;
   const { unit, command, asUserId, rehearse, params } = request;
-  const [id, at, started] = [crypto.randomUUID(), Date.now(), performance.now()];
+  const [id, at] = [crypto.randomUUID(), Date.now()];
   const controller = new AbortController();
-  const reply = runTool(request, { signal: controller.signal });
   useExchanges.setState({ cancel: () => controller.abort() });
-  const exchange: Exchange = await reply.then(
-    (outcome) => ({ id, request, outcome, tripMs: performance.now() - started, basis }),
-    (error: unknown) => ({ id, request, error }),
+  const exchange: Exchange = await answerTo(request, controller.signal).then(
+    (answered) => ({ id, form, ...answered }),
+    (error: unknown) => ({ id, form, request, error }),
   );
   const run: Run = {
     id,
@@ -84,6 +98,7 @@ export async function send(request: CallRequest, basis: string): Promise<void> {
     verdict: verdictOf(exchange),
     params: keptParams(params),
     fileNames: request.files.map(({ entry }) => String(entry.real_name)),
+    call: 'outcome' in exchange ? exchange.outcome.written?.call : undefined,
   };
   useHistory.setState(({ runs }) => ({ runs: [run, ...runs].slice(0, KEPT_RUNS) }));
   useExchanges.setState(({ kept }) => ({
@@ -92,6 +107,7 @@ export async function send(request: CallRequest, basis: string): Promise<void> {
     cancel: undefined,
   }));
   void invalidateAfterCall(rehearse);
+  return exchange;
 }
 
 export function clearHistory(): void {
@@ -99,13 +115,13 @@ export function clearHistory(): void {
   useExchanges.setState({ kept: [] });
 }
 
-/** The call of a command whose answer is on show, while that answer is still in memory. */
-export function useShownExchange(key: string): { exchange?: Exchange; isChosen: boolean } {
+/** The call of a command that is on show, with its answer while that is still in memory. */
+export function useShownExchange(key: string): { run?: Run; exchange?: Exchange } {
   const chosenId = useExchanges((state) => state.chosenId);
-  const shownId = useHistory(({ runs }) => {
+  const run = useHistory(({ runs }) => {
     const own = runs.filter((run) => keyOf(run) === key);
-    return (own.find(({ id }) => id === chosenId) ?? own[0])?.id;
+    return own.find(({ id }) => id === chosenId) ?? own[0];
   });
-  const exchange = useExchanges(({ kept }) => kept.find(({ id }) => id === shownId));
-  return { exchange, isChosen: chosenId !== undefined && shownId === chosenId };
+  const exchange = useExchanges(({ kept }) => kept.find(({ id }) => id === run?.id));
+  return { run, exchange };
 }

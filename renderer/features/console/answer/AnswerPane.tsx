@@ -1,18 +1,22 @@
 import { Box, Dialog, Stack, Tab, Tabs, Typography } from '@mui/material';
 import { BookmarkPlus, Maximize2, Minimize2 } from 'lucide-react';
-import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
+import { type ReactNode, useDeferredValue, useEffect, useMemo, useState } from 'react';
 import { Refusal } from '../../../../shared/util/refusal.ts';
 import { isUnchanged } from '../../../../shared/writes/changes.ts';
 import { type CallTarget, keyOf } from '../../../model/draft/callTarget.ts';
+import { useUnitView } from '../../../model/units/openModule.ts';
 import { CodeBlock } from '../../../ui/CodeBlock.tsx';
-import { formatMs } from '../../../ui/calls/format.ts';
+import { formatMoment, formatMs } from '../../../ui/calls/format.ts';
 import { RehearsedMark, VerdictMark } from '../../../ui/calls/VerdictMark.tsx';
 import { EmptyState } from '../../../ui/EmptyState.tsx';
 import { ErrorNotice } from '../../../ui/ErrorNotice.tsx';
 import { IconAction } from '../../../ui/IconAction.tsx';
 import { shortcutLabel } from '../../../ui/Kbd.tsx';
 import { ChangesView } from '../../undo/ChangesView.tsx';
-import { type Answered, useShownExchange } from '../runs.ts';
+import { UndoOffer } from '../../undo/UndoOffer.tsx';
+import { useBasisOf } from '../basis.ts';
+import { outdatedBy } from '../outdated.ts';
+import { type Answered, type Run, useShownExchange } from '../runs.ts';
 import { SaveCallDialog } from '../saved/SaveCallDialog.tsx';
 import { type AnswerTab, useConsole } from '../state.ts';
 import { AgentText } from './AgentText.tsx';
@@ -21,7 +25,7 @@ import { REHEARSE_KEYS } from './CallButtons.tsx';
 import { t } from './messages.ts';
 import { Statements } from './Statements.tsx';
 import { Tables } from './Tables.tsx';
-import { useFormBasis } from './useFormBasis.ts';
+import { useFormState } from './useFormState.ts';
 
 /** The parts that this answer has. */
 function partsOf(answered: Answered, isOld: boolean): Partial<Record<AnswerTab, ReactNode>> {
@@ -57,11 +61,16 @@ function Printed({ text }: { text: string }): ReactNode {
 
 const statusStyle = { flex: 1, minWidth: 0, alignItems: 'center', flexWrap: 'wrap', columnGap: 1 };
 
-type AnswerProps = { answered: Answered; target: CallTarget; sizeButton: ReactNode };
+type AnswerProps = { answered: Answered & { form: string }; target: CallTarget; sizeButton: ReactNode };
 
 function Answer({ answered, target, sizeButton }: AnswerProps): ReactNode {
   const [isSaving, setSaving] = useState(false);
-  const isOld = useFormBasis(target) !== answered.basis && answered.request.rehearse;
+  const sameForm = useFormState(target) === answered.form ? answered.form : undefined;
+  const isPrediction = answered.request.rehearse || answered.outcome.verdict === 'changed_since';
+  const basisOf = useBasisOf(isPrediction ? [target] : []);
+  const cause = sameForm ? outdatedBy(answered.basis, basisOf(target)) : 'call';
+  const outdated = isPrediction ? cause : undefined;
+  const isOld = outdated !== undefined;
   const parts = useMemo(() => partsOf(answered, isOld), [answered, isOld]);
   // Deferred, so that the verdict shows before a large part is drawn.
   const showsPart = useDeferredValue(true, false);
@@ -80,7 +89,7 @@ function Answer({ answered, target, sizeButton }: AnswerProps): ReactNode {
         <IconAction icon={BookmarkPlus} label={t('saveCall')} onClick={() => setSaving(true)} />
         {sizeButton}
       </Stack>
-      <AnswerSummary {...answered} target={target} isOld={isOld} />
+      <AnswerSummary {...answered} target={target} outdated={outdated} sameForm={sameForm} />
       <Tabs
         value={tab}
         onChange={(_event, answerTab: AnswerTab) => useConsole.setState({ answerTab })}
@@ -107,18 +116,26 @@ function Answer({ answered, target, sizeButton }: AnswerProps): ReactNode {
   );
 }
 
+/** A run that wrote can be undone for as long as it is in the history, although its answer is gone. */
+function NoAnswer({ run }: { run?: Run }): ReactNode {
+  if (run?.call !== undefined)
+    return <EmptyState title={t('ranAt', { time: formatMoment(run.at) })} action={<UndoOffer call={run.call} />} />;
+  return (
+    <EmptyState title={t('noAnswer')}>
+      {run ? t('answerGone') : t('noAnswerHint', { keys: shortcutLabel(REHEARSE_KEYS) })}
+    </EmptyState>
+  );
+}
+
 /** Give it a new key for a new target. */
 export function AnswerPane({ target }: { target: CallTarget }): ReactNode {
-  const { exchange: latest, isChosen } = useShownExchange(keyOf(target));
+  const { exchange: latest, run } = useShownExchange(keyOf(target));
   // Deferred, so that the buttons respond while the answer is drawn.
   const exchange = useDeferredValue(latest);
   const [isLarge, setLarge] = useState(false);
-  if (!exchange)
-    return (
-      <EmptyState title={t('noAnswer')}>
-        {isChosen ? t('answerGone') : t('noAnswerHint', { keys: shortcutLabel(REHEARSE_KEYS) })}
-      </EmptyState>
-    );
+  // The enlarged answer would cover the line that its link leads to.
+  useEffect(() => useUnitView.subscribe(({ cursorTarget }) => cursorTarget && setLarge(false)), []);
+  if (!exchange) return latest ? null : <NoAnswer run={run} />;
   if ('error' in exchange) {
     const { error, request } = exchange;
     if (!(error instanceof Refusal && error.code === 'cancelled')) return <ErrorNotice error={error} sx={{ m: 1.5 }} />;

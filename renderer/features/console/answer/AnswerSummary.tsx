@@ -1,20 +1,21 @@
-import { Box, Button, Link, Stack } from '@mui/material';
-import type { ReactNode } from 'react';
+import { Box, Button, Stack } from '@mui/material';
+import { type ReactNode, useMemo } from 'react';
+import type { CallRequest } from '../../../../shared/api/tools.ts';
 import type { Inspection } from '../../../../shared/call/outcome.ts';
-import { UNIT_FILE } from '../../../../shared/registry/registry.ts';
 import { namespaceOf, shortName } from '../../../../shared/units/outline.ts';
 import { parseExact, writeExact } from '../../../../shared/util/exactJson.ts';
 import type { CallTarget } from '../../../model/draft/callTarget.ts';
-import { openModule } from '../../../model/units/openModule.ts';
 import { codeToRehearse } from '../../../model/units/unsaved.ts';
-import { notifyError } from '../../../platform/notify.tsx';
 import { mono } from '../../../ui/theme/theme.ts';
 import { UndoOffer } from '../../undo/UndoOffer.tsx';
+import { crashPlaces } from '../crashPlaces.ts';
 import { objectIn } from '../form/entries.ts';
+import type { Basis, Outdated } from '../outdated.ts';
+import { PlaceLink } from '../PlaceLink.tsx';
 import { type Answered, useExchanges } from '../runs.ts';
-import { ChangeSummary } from './ChangeSummary.tsx';
+import { ChangeSummary, OutOfDate, Prediction } from './ChangeSummary.tsx';
 import { t } from './messages.ts';
-import { rehearseOrRun } from './rehearseOrRun.tsx';
+import { rehearseOrRun } from './RunDialog.tsx';
 
 const MESSAGE_CHARACTERS = 600;
 
@@ -27,30 +28,29 @@ function CallStack({ stack }: Pick<Inspection, 'stack'>): ReactNode {
       {frames.map(({ file, line, function: name }, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: a stack never changes, and a frame may repeat.
         <li key={index}>
-          {UNIT_FILE.test(file) ? (
-            <Link
-              component="button"
-              onClick={() => openModule(file, line)}
-              sx={{ font: 'inherit', verticalAlign: 'baseline', textAlign: 'left', py: 0.5 }}
-            >
-              {file}:{line}
-            </Link>
-          ) : (
-            `${file}:${line}`
-          )}{' '}
-          {!isOurs(name) && shortName(name)}
+          <PlaceLink file={file} line={line} /> {!isOurs(name) && shortName(name)}
         </li>
       ))}
     </Box>
   );
 }
 
+function Exits({ text, code }: { text: string; code: Basis['code'] }): ReactNode {
+  const places = useMemo(() => crashPlaces(text, code), [text, code]);
+  if (places.length === 0) return null;
+  return (
+    <div>
+      {t('exits')} <CallStack stack={places.map((place) => ({ ...place, function: '' }))} />
+    </div>
+  );
+}
+
 /** The same call with `apply`. The form is left without it, so that the next deletion asks again. */
-function SecondCall({ request, basis }: Pick<Answered, 'request' | 'basis'>): ReactNode {
+function SecondCall({ request, form }: { request: CallRequest; form: string }): ReactNode {
   const isBusy = useExchanges((state) => state.cancel !== undefined);
   const repeat = (rehearse: boolean): void => {
     const params = writeExact({ ...(parseExact(request.params, 'lastWins') as object), apply: true });
-    rehearseOrRun({ ...request, params, rehearse, unsaved: codeToRehearse() }, basis).catch(notifyError);
+    rehearseOrRun({ ...request, params, rehearse, unsaved: codeToRehearse(), asPredicted: undefined }, form);
   };
   return (
     <Stack direction="row" sx={{ flexWrap: 'wrap', gap: 0.75, py: 0.25 }}>
@@ -64,10 +64,11 @@ function SecondCall({ request, basis }: Pick<Answered, 'request' | 'basis'>): Re
   );
 }
 
-type Props = Answered & { target: CallTarget; isOld: boolean };
+/** `sameForm` is the form's state, while that is still the one that the call was made with. */
+type Props = Answered & { target: CallTarget; outdated?: Outdated; sameForm?: string };
 
 /** What the answer says in words, what the call did to the store, and the next step if there is one. */
-export function AnswerSummary({ request, outcome, basis, target, isOld }: Props): ReactNode {
+export function AnswerSummary({ request, outcome, at, basis, target, outdated, sameForm }: Props): ReactNode {
   const { rehearsal, written, afterWriteError, inspection, verdict } = outcome;
   const message = outcome.kind === 'answer' ? outcome.message : outcome.text;
   const asksForApply =
@@ -79,13 +80,16 @@ export function AnswerSummary({ request, outcome, basis, target, isOld }: Props)
     <Stack
       sx={{ flex: 'none', maxHeight: '45%', overflow: 'auto', gap: 0.5, px: 1.5, pb: 0.25, overflowWrap: 'anywhere' }}
     >
-      <div>{message.length > MESSAGE_CHARACTERS ? `${message.slice(0, MESSAGE_CHARACTERS)}…` : message}</div>
+      {verdict !== 'changed_since' && (
+        <div>{message.length > MESSAGE_CHARACTERS ? `${message.slice(0, MESSAGE_CHARACTERS)}…` : message}</div>
+      )}
       {inspection && inspection.stack.length > 0 && <CallStack stack={inspection.stack} />}
-      {asksForApply && !isOld && <SecondCall request={request} basis={basis} />}
-      {isOld && <Box sx={{ typography: 'caption', color: 'warning.main' }}>{t('outOfDate')}</Box>}
+      {outcome.kind === 'crash' && inspection?.stack.length === 0 && <Exits text={message} code={basis.code} />}
+      {asksForApply && sameForm && !outdated && <SecondCall request={request} form={sameForm} />}
+      {outdated && <OutOfDate cause={outdated} at={at} />}
       <Box sx={{ typography: 'caption', color: 'text.secondary' }}>
-        {predicts && !isOld && <ChangeSummary changes={rehearsal} rehearsed />}
-        {written && <ChangeSummary changes={written} rehearsed={false} />}
+        {predicts && !outdated && <Prediction changes={rehearsal} at={at} />}
+        {written && <ChangeSummary changes={written} />}
       </Box>
       {written && (
         <div>

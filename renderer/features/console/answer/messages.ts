@@ -14,6 +14,7 @@ export const t = defineMessages('consoleAnswer', {
     ru: 'Репетиция ({{keys}}) выполняет настоящий код на настоящих данных, ничего не записывает и показывает, что изменилось бы.',
     uk: 'Репетиція ({{keys}}) виконує справжній код на справжніх даних, нічого не записує й показує, що змінилося б.',
   },
+  ranAt: { en: 'Run for real at {{time}}', ru: 'Выполнено в {{time}}', uk: 'Виконано о {{time}}' },
   answerGone: {
     en: 'Only the latest answers are kept, until the window closes. Rehearse the call to see it again.',
     ru: 'Хранятся только последние ответы, до закрытия окна. Повторите вызов репетицией.',
@@ -57,19 +58,29 @@ export const t = defineMessages('consoleAnswer', {
   line: { en: 'line {{line}}', ru: 'строка кода {{line}}', uk: 'рядок коду {{line}}' },
   stack: { en: 'Where it crashed', ru: 'Место сбоя', uk: 'Місце збою' },
   wouldChange: {
-    en: 'A run would make these changes:',
-    ru: 'Выполнение внесло бы такие изменения:',
-    uk: 'Виконання внесло б такі зміни:',
+    en: 'As of {{time}}, a run would make these changes:',
+    ru: 'На {{time}} выполнение внесло бы такие изменения:',
+    uk: 'Станом на {{time}} виконання внесло б такі зміни:',
   },
   wouldChangeNothing: {
-    en: 'A run would change nothing.',
-    ru: 'Выполнение ничего не изменило бы.',
-    uk: 'Виконання нічого не змінило б.',
+    en: 'As of {{time}}, a run would change nothing.',
+    ru: 'На {{time}} выполнение ничего не изменило бы.',
+    uk: 'Станом на {{time}} виконання нічого не змінило б.',
   },
   outOfDate: {
     en: 'Out of date: the code, fields or employee changed. Rehearse again.',
     ru: 'Устарело: изменились код, поля или сотрудник. Повторите репетицию.',
     uk: 'Застаріло: змінилися код, поля або працівник. Повторіть репетицію.',
+  },
+  writtenSince: {
+    en: 'Out of date: the store’s data has changed since {{time}}. Rehearse again.',
+    ru: 'Устарело: после {{time}} данные магазина изменились. Повторите репетицию.',
+    uk: 'Застаріло: після {{time}} дані магазину змінилися. Повторіть репетицію.',
+  },
+  exits: {
+    en: 'The code has exit or die at:',
+    ru: 'В коде exit или die стоит здесь:',
+    uk: 'У коді exit або die стоїть тут:',
   },
   rehearseApply: { en: 'Rehearse with apply', ru: 'Репетиция с apply', uk: 'Репетиція з apply' },
   runApply: { en: 'Run with apply…', ru: 'Выполнить с apply…', uk: 'Виконати з apply…' },

@@ -10,7 +10,7 @@ type Props = { field: DeclaredField; noteId: string; problem?: string; actions?:
 export function FieldFrame({ field, noteId, problem, actions, children }: Props): ReactNode {
   const { name, type, required, descr } = field;
   return (
-    <Box role="group" aria-label={t('fieldGroup', { name })} data-problem={problem && true}>
+    <Box role="group" aria-label={t('fieldGroup', { name })}>
       <Box
         sx={{ display: 'flex', alignItems: 'center', gap: 0.75, height: 22, '& > button': { p: 0.375, flex: 'none' } }}
       >
@@ -32,9 +32,10 @@ export function FieldFrame({ field, noteId, problem, actions, children }: Props)
       {problem && (
         <Typography
           id={noteId}
+          data-problem
           variant="caption"
           component="p"
-          sx={{ color: 'error.main', mt: 0.25, overflowWrap: 'anywhere' }}
+          sx={{ color: 'error.main', mt: 0.25, scrollMarginTop: 24, overflowWrap: 'anywhere' }}
         >
           {problem}
         </Typography>

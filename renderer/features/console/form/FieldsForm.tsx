@@ -6,7 +6,7 @@ import { CodeEditor } from '../../../ui/monaco/CodeEditor.tsx';
 import { Attachments } from './Attachments.tsx';
 import { typeOf } from './entries.ts';
 import { FieldRow } from './FieldRow.tsx';
-import { entryOf, type Form, type FormProblem, jsonView, withJson } from './form.ts';
+import { entryOf, type Form, type FormProblem, fileNamesOf, jsonView, withJson } from './form.ts';
 import { updateForm } from './forms.ts';
 import { t } from './messages.ts';
 
@@ -64,7 +64,7 @@ export function FieldsForm({ formKey, fields, form, problems }: Props): ReactNod
 }
 
 export function FieldsJson({ formKey, fields, form, problems }: Props): ReactNode {
-  const files = [...Object.values(form.rowFiles), ...form.attachments].map(({ name }) => name);
+  const files = fileNamesOf(form);
   return (
     <Box sx={{ display: 'flex', flexDirection: 'column', flexGrow: 1 }}>
       <Box sx={{ flex: 1, minHeight: 44, display: 'grid', border: 1, borderColor: 'divider' }}>

@@ -27,6 +27,10 @@ export function entryOf(form: Form, name: string): Entries[string] | undefined {
   return Object.hasOwn(form.entries, name) ? form.entries[name] : undefined;
 }
 
+export function fileNamesOf({ rowFiles, attachments }: Form): string[] {
+  return [...Object.values(rowFiles), ...attachments].map(({ name }) => name);
+}
+
 /** Adds members, each given as JSON text, to the text of an object without parsing either. */
 export function withMembers(json: string, members: readonly (readonly [name: string, json: string])[]): string {
   // Cutting the last character off half-typed text could make it whole, with another value.

@@ -27,9 +27,24 @@ function fileIds(form: Form): string[] {
   return [...Object.values(form.rowFiles), ...form.attachments].map(({ id }) => id);
 }
 
+export function formOf(key: string): Form {
+  return useForms.getState()[key] ?? EMPTY_FORM;
+}
+
+function setForms(forms: Record<string, Form>): void {
+  const before = Object.keys(forms).map(formOf).flatMap(fileIds);
+  useForms.setState(forms);
+  for (const id of difference(before, Object.values(forms).flatMap(fileIds))) dropKeptFile(id).catch(console.error);
+}
+
 export function updateForm(key: string, change: (form: Form) => Form): void {
-  const before = useForms.getState()[key] ?? EMPTY_FORM;
-  const after = change(before);
-  useForms.setState({ [key]: after });
-  for (const id of difference(fileIds(before), fileIds(after))) dropKeptFile(id).catch(console.error);
+  setForms({ [key]: change(formOf(key)) });
+}
+
+/** Sets the form aside with its files, until the next one is set aside. Gives the way to bring it back. */
+export function replaceForm(key: string, form: Form): () => void {
+  const aside = `${key} replaced`;
+  const swapIn = (next: Form): void => setForms({ [key]: next, [aside]: formOf(key) });
+  swapIn(form);
+  return () => swapIn(formOf(aside));
 }

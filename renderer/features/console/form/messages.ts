@@ -29,6 +29,11 @@ export const t = defineMessages('consoleForm', {
     ru: 'С этим вызовом не сохранилось, укажите заново: {{names}}',
     uk: 'З цим викликом не збереглося, вкажіть заново: {{names}}',
   },
+  filesRemoved: {
+    en: 'Taken out of the form: {{names}}',
+    ru: 'Из формы убрано: {{names}}',
+    uk: 'З форми прибрано: {{names}}',
+  },
   needsElement: {
     en: 'Give the elem_id of {{name}}: the id of the row that it belongs to.',
     ru: 'Укажите elem_id для {{name}}: id строки, к которой относится файл.',

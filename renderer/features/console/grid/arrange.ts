@@ -7,17 +7,18 @@ export type Arrangement = { filter: string; sort?: Sort };
 
 type Compare = (a: number, b: number) => number;
 
-/** A column of numbers is ordered by value to the last digit, any other as people read it. Empty cells come first. */
+/** Empty cells come first, then numbers by value to the last digit, then texts as people read them. */
 function comparerOf(rows: readonly Row[], column: string): Compare {
   const texts = rows.map((row) => row.get(column) ?? '');
   const textAt = (index: number): string => texts[index] ?? '';
-  if (!texts.every((text) => text === '' || isDigits(text))) {
-    const { compare } = new Intl.Collator(undefined, { numeric: true });
-    return (a, b) => compare(textAt(a), textAt(b));
-  }
-  const numbers = texts.map((text) => (text === '' ? -Number.MAX_VALUE : Number(text)));
-  return (a, b) =>
-    (numbers[a] ?? 0) - (numbers[b] ?? 0) || (texts[a] === texts[b] ? 0 : compareDigits(textAt(a), textAt(b)));
+  const { compare } = new Intl.Collator(undefined, { numeric: true });
+  const numbers = texts.map((text) => (text === '' ? -Number.MAX_VALUE : isDigits(text) ? Number(text) : undefined));
+  return (a, b) => {
+    const [one, other] = [numbers[a], numbers[b]];
+    if (one === undefined) return other === undefined ? compare(textAt(a), textAt(b)) : 1;
+    if (other === undefined) return -1;
+    return one - other || (texts[a] === texts[b] ? 0 : compareDigits(textAt(a), textAt(b)));
+  };
 }
 
 /** The numbers of the rows that hold the filter's text in any cell, in the order asked for. */

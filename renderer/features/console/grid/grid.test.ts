@@ -38,6 +38,12 @@ test('numbers sort by value to the last digit, whether or not they are quoted', 
   expect([...arrange(rows, { filter: '', sort: { column: 'n', descending: false } })]).toEqual([3, 4, 1, 2, 0]);
 });
 
+test('a text among numbers goes after them, and leaves their order alone', () => {
+  const rows = rowsOf('{"n":"on request"}', '{"n":1.5}', '{"n":-3}', '{"n":1.25}', '{"n":-20}');
+
+  expect([...arrange(rows, { filter: '', sort: { column: 'n', descending: false } })]).toEqual([4, 2, 3, 1, 0]);
+});
+
 test('a filter looks at values in any letter case, and never at column names', () => {
   const rows = rowsOf('{"чай":"Item 2"}', '{"чай":"\\u0427ай 9"}', '{"чай":"ЧАЙ 10"}');
 

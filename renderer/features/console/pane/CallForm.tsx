@@ -5,8 +5,8 @@ import { useRight } from '../../../model/session.ts';
 import { codeToRehearse, unsavedUnits, useUnsaved } from '../../../model/units/unsaved.ts';
 import { notifyError } from '../../../platform/notify.tsx';
 import { CallButtons } from '../answer/CallButtons.tsx';
-import { rehearseOrRun } from '../answer/rehearseOrRun.tsx';
-import { useFormBasis } from '../answer/useFormBasis.ts';
+import { rehearseOrRun } from '../answer/RunDialog.tsx';
+import { useFormState } from '../answer/useFormState.ts';
 import { typeOf } from '../form/entries.ts';
 import { FieldsForm, FieldsJson } from '../form/FieldsForm.tsx';
 import { withFiles } from '../form/files.ts';
@@ -37,7 +37,7 @@ export function CallForm({ target, notice }: { target: CallTarget; notice: React
   const showsJson = useConsole((state) => state.showsJson) || isBroken;
   const scroller = useRef<HTMLDivElement>(null);
   const asUserId = useChosenEmployee();
-  const basis = useFormBasis(target);
+  const formState = useFormState(target);
   const unsavedFiles = unsavedUnits(useUnsaved((state) => state.files)).join(', ');
   const maySave = useRight('saveModules');
   const mayCall = useRight('runTools');
@@ -47,7 +47,7 @@ export function CallForm({ target, notice }: { target: CallTarget; notice: React
     setHeldBack(undefined);
     const { unit, command } = target;
     const options = { asUserId, rehearse, unsaved: codeToRehearse(), debug: false, inspect: true };
-    await rehearseOrRun({ unit, command, ...(await withFiles(params, form)), ...options }, basis);
+    rehearseOrRun({ unit, command, ...(await withFiles(params, form)), ...options }, formState);
   };
   const submit = (rehearse: boolean): void => {
     if (problems.length > 0) setHeldBack({ rehearse });

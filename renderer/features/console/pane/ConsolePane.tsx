@@ -5,6 +5,7 @@ import { useActions } from '../../../model/actions.ts';
 import { PaneHeader } from '../../../ui/Pane.tsx';
 import { ChangeDialogs } from '../../undo/ChangeDialogs.tsx';
 import { REHEARSE_KEYS } from '../answer/CallButtons.tsx';
+import { RunDialog } from '../answer/RunDialog.tsx';
 import { t } from '../messages.ts';
 import { SavedCalls } from '../saved/SavedCalls.tsx';
 import { testSavedCalls } from '../saved/testRun.ts';
@@ -40,6 +41,7 @@ export function ConsolePane(): ReactNode {
       <Stack role="tabpanel" aria-label={t(tab)} sx={{ flex: 1, minHeight: 0 }}>
         <Panel />
       </Stack>
+      <RunDialog />
       <ChangeDialogs />
     </Stack>
   );

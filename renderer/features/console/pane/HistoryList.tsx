@@ -7,8 +7,10 @@ import { formatMoment } from '../../../ui/calls/format.ts';
 import { RehearsedMark, VerdictMark } from '../../../ui/calls/VerdictMark.tsx';
 import { EmptyState } from '../../../ui/EmptyState.tsx';
 import { mono } from '../../../ui/theme/theme.ts';
+import { useBasisOf } from '../basis.ts';
 import { t } from '../messages.ts';
 import { openInConsole } from '../openInConsole.ts';
+import { outdatedBy } from '../outdated.ts';
 import { clearHistory, type Run, useExchanges, useHistory } from '../runs.ts';
 
 async function reopen(run: Run): Promise<void> {
@@ -25,6 +27,13 @@ async function reopen(run: Run): Promise<void> {
 export function HistoryList(): ReactNode {
   const runs = useHistory((history) => history.runs);
   const users = useQuery(peopleQuery).data?.users;
+  const kept = useExchanges((state) => state.kept);
+  const basisOf = useBasisOf(kept.map(({ request }) => request));
+  // What a rehearsal rested on goes with its answer, and without that it cannot be vouched for.
+  const isOld = (run: Run): boolean => {
+    const exchange = kept.find(({ id }) => id === run.id);
+    return run.rehearsed && (!exchange || ('basis' in exchange && Boolean(outdatedBy(exchange.basis, basisOf(run)))));
+  };
   if (runs.length === 0)
     return (
       <EmptyState icon={History} title={t('noHistory')}>
@@ -42,7 +51,13 @@ export function HistoryList(): ReactNode {
                   {run.command}
                 </Typography>
                 {run.rehearsed && <RehearsedMark />}
-                <VerdictMark verdict={run.verdict} />
+                {isOld(run) ? (
+                  <Box component="span" sx={{ color: 'text.secondary' }}>
+                    {t('old')}
+                  </Box>
+                ) : (
+                  <VerdictMark verdict={run.verdict} />
+                )}
               </Box>
               <Typography variant="caption" component="p" noWrap sx={{ color: 'text.secondary' }}>
                 {[formatMoment(run.at), users?.find(({ id }) => id === run.asUserId)?.login, run.unit]

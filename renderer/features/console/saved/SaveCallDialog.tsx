@@ -15,11 +15,13 @@ import { ErrorNotice } from '../../../ui/ErrorNotice.tsx';
 import { FormDialog } from '../../../ui/FormDialog.tsx';
 import type { Answered } from '../runs.ts';
 import { ChooseFolder } from './ChooseFolder.tsx';
+import { detailKeys, detailOf, isLikelyToRepeat } from './detailKeys.ts';
 import { t } from './messages.ts';
 import { type OpenFolder, savedCallsQuery } from './queries.ts';
 import { isMasked, possibleExpectations, toSavedCall } from './toSavedCall.ts';
 
-const OPTIONAL = ['message', 'detail', 'rows', 'changes'] as const;
+const OPTIONAL = ['message', 'rows', 'changes'] as const;
+const OFFERED_KEYS = 100;
 const PREVIEW_CHARACTERS = 5000;
 
 type Optional = (typeof OPTIONAL)[number];
@@ -47,12 +49,15 @@ export function SaveCallDialog({ request, outcome, onClose }: Answered & { onClo
   const possible = useMemo(() => possibleExpectations(request.params, outcome), [request, outcome]);
   const [name, setName] = useState(`${entityOf(request.unit).toLowerCase()} ${request.command}`);
   const [message, setMessage] = useState(possible.message ?? '');
-  // A success may carry a generated password, and a new row's id is never the same twice.
-  const [leftOut, setLeftOut] = useState<Optional[]>(possible.result ? ['message', 'detail'] : ['detail']);
+  // A success may carry a generated password or a new row's id.
+  const [leftOut, setLeftOut] = useState<Optional[]>(possible.result ? ['message'] : []);
+  const keys = useMemo(() => detailKeys(possible.detail ?? {}).slice(0, OFFERED_KEYS), [possible]);
+  const [picked, setPicked] = useState(() => keys.filter((key) => isLikelyToRepeat(key, outcome)));
   const saved = useMemo(() => {
-    const expected = omit({ ...possible, message }, possible.message === undefined ? OPTIONAL : leftOut);
+    const detail = picked.length > 0 ? detailOf(picked) : undefined;
+    const expected = omit({ ...possible, message, detail }, possible.message === undefined ? OPTIONAL : leftOut);
     return toSavedCall(request, name.trim(), as, expected);
-  }, [request, name, as, possible, message, leftOut]);
+  }, [request, name, as, possible, message, leftOut, picked]);
   const path = fileStem(name) + CALL_SUFFIX;
   const save = useMutation({
     async mutationFn() {
@@ -82,7 +87,17 @@ export function SaveCallDialog({ request, outcome, onClose }: Answered & { onClo
         <Box
           role="group"
           aria-label={t('expect')}
-          sx={{ display: 'flex', flexWrap: 'wrap', alignItems: 'center', columnGap: 1 }}
+          sx={{
+            display: 'flex',
+            flexWrap: 'wrap',
+            alignItems: 'center',
+            columnGap: 1,
+            flex: 'none',
+            maxHeight: 150,
+            overflow: 'auto',
+            px: 0.5,
+            mx: -0.5,
+          }}
         >
           <Box sx={{ width: 1, typography: 'caption', fontWeight: 500, color: 'text.secondary' }}>{t('expect')}</Box>
           {OPTIONAL.filter((key) => possible[key] !== undefined).map((key) => (
@@ -90,6 +105,13 @@ export function SaveCallDialog({ request, outcome, onClose }: Answered & { onClo
               key={key}
               label={t(key)}
               control={<Checkbox checked={!leftOut.includes(key)} onChange={() => setLeftOut(xor(leftOut, [key]))} />}
+            />
+          ))}
+          {keys.map((key) => (
+            <FormControlLabel
+              key={key.name}
+              label={<code>{key.name}</code>}
+              control={<Checkbox checked={picked.includes(key)} onChange={() => setPicked(xor(picked, [key]))} />}
             />
           ))}
         </Box>

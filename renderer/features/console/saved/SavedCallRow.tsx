@@ -1,6 +1,7 @@
 import { Box, ListItem, ListItemButton, Typography } from '@mui/material';
 import { Circle, CircleCheck, CircleDashed, CircleX, FlaskConical, Trash2 } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
+import type { SourcePlace } from '../../../../shared/call/outcome.ts';
 import { type CallFile, type CallFolder, readAttachments, removeCall } from '../../../../shared/savedCalls/folder.ts';
 import { writeExact } from '../../../../shared/util/exactJson.ts';
 import { common } from '../../../platform/common.ts';
@@ -9,6 +10,7 @@ import { invalidate } from '../../../platform/queryClient.ts';
 import { confirm } from '../../../ui/confirm.tsx';
 import { IconAction } from '../../../ui/IconAction.tsx';
 import { openInConsole } from '../openInConsole.ts';
+import { PlaceLink } from '../PlaceLink.tsx';
 import { t } from './messages.ts';
 import { savedCallsQuery, userIdOfLogin } from './queries.ts';
 import { testSavedCalls } from './testRun.ts';
@@ -34,7 +36,7 @@ async function remove(folder: CallFolder, file: CallFile): Promise<void> {
   await invalidate(savedCallsQuery);
 }
 
-type Props = { folder: CallFolder; file: CallFile; failures?: string[]; isOld?: boolean };
+type Props = { folder: CallFolder; file: CallFile; failures?: string[]; places?: SourcePlace[]; isOld?: boolean };
 
 export const SavedCallRow = memo(function SavedCallRow({ folder, file, isOld, ...result }: Props): ReactNode {
   const { path } = file;
@@ -70,6 +72,12 @@ export const SavedCallRow = memo(function SavedCallRow({ folder, file, isOld, ..
           {failure}
         </Typography>
       ))}
+      {!isOld &&
+        result.places?.map((place) => (
+          <Typography key={`${place.file}:${place.line}`} variant="caption" sx={{ width: 1, pl: 4.5 }}>
+            <PlaceLink {...place} />
+          </Typography>
+        ))}
     </ListItem>
   );
 });

@@ -5,6 +5,7 @@ import type { ReactNode } from 'react';
 import type { CallFile } from '../../../../shared/savedCalls/folder.ts';
 import { useSession } from '../../../model/session.ts';
 import { common } from '../../../platform/common.ts';
+import { formatMoment } from '../../../ui/calls/format.ts';
 import { confirm } from '../../../ui/confirm.tsx';
 import { EmptyState } from '../../../ui/EmptyState.tsx';
 import { ErrorNotice } from '../../../ui/ErrorNotice.tsx';
@@ -24,6 +25,7 @@ function RunBar({ files, results }: { files: CallFile[]; results: Results }): Re
   const finished = [...results.values()].filter(({ isOld }) => !isOld);
   const old = results.size - finished.length;
   const failed = finished.filter(({ failures }) => failures.length > 0).length;
+  const time = formatMoment(finished[0]?.at ?? 0);
   const runAll = async (): Promise<void> => {
     const question = {
       title: t('runAllTitle'),
@@ -52,7 +54,7 @@ function RunBar({ files, results }: { files: CallFile[]; results: Results }): Re
       >
         {finished.length === 0
           ? t('callCount', { count: files.length })
-          : t(rehearsed ? 'rehearsedTally' : 'runTally', { passed: finished.length - failed, failed })}
+          : t(rehearsed ? 'rehearsedTally' : 'runTally', { passed: finished.length - failed, failed, time })}
         {old > 0 && <Box sx={{ color: 'warning.main' }}>{t('oldTally', { count: old })}</Box>}
         {finished.length > 0 && tookUnsaved && (
           <Box sx={{ color: 'warning.main' }}>{consoleText('rehearsesUnsaved')}</Box>
@@ -79,6 +81,7 @@ export function SavedCalls(): ReactNode {
                 folder={opened.folder}
                 file={file}
                 failures={results.get(file.path)?.failures}
+                places={results.get(file.path)?.places}
                 isOld={results.get(file.path)?.isOld}
               />
             ))}

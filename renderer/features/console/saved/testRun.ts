@@ -1,5 +1,6 @@
 import { omit } from 'es-toolkit';
 import { create } from 'zustand';
+import type { SourcePlace } from '../../../../shared/call/outcome.ts';
 import type { CallFile } from '../../../../shared/savedCalls/folder.ts';
 import { formatSavedCall } from '../../../../shared/savedCalls/format.ts';
 import { type CallResult, runSavedCalls } from '../../../../shared/savedCalls/run.ts';
@@ -7,28 +8,35 @@ import { codeToRehearse } from '../../../model/units/unsaved.ts';
 import { call } from '../../../platform/api.ts';
 import { notifyError } from '../../../platform/notify.tsx';
 import { queryClient } from '../../../platform/queryClient.ts';
-import { basisOf, useBasisOf } from '../basis.ts';
+import { takeBases, useBasisOf } from '../basis.ts';
+import { crashPlaces } from '../crashPlaces.ts';
+import { type Basis, outdatedBy } from '../outdated.ts';
 import { invalidateAfterCall } from '../queries.ts';
 import { savedCallsQuery } from './queries.ts';
 
-type Result = CallResult & { basis: string };
+/** `text` is the file as it ran. A file that could not be read has no basis. */
+type Result = CallResult & { at: number; text: string; basis?: Basis; places: SourcePlace[] };
 
 type TestRun = { results: Record<string, Result>; rehearsed: boolean; tookUnsaved?: boolean; cancel?: () => void };
 
 export const useTestRun = create<TestRun>(() => ({ results: {}, rehearsed: true }));
 
-function basisOfFile(file: CallFile): string {
-  return 'call' in file ? basisOf(file.call) + formatSavedCall(file.call) : file.problem;
+function textOf(file: CallFile): string {
+  return 'call' in file ? formatSavedCall(file.call) : file.problem;
 }
 
-/** Each file's last result, by path, and whether the file or the code has changed since. */
-export function useResults(files: readonly CallFile[]): Map<string, CallResult & { isOld: boolean }> {
-  const results = useTestRun((run) => run.results);
-  useBasisOf();
+/** Each file's last result, by path, and whether the file, the code or a rehearsal's data has changed since. */
+export function useResults(files: readonly CallFile[]): Map<string, Result & { isOld: boolean }> {
+  const { results, rehearsed } = useTestRun();
+  const basisOf = useBasisOf(files.flatMap((file) => ('call' in file && results[file.path] ? file.call : [])));
+  const isOld = (file: CallFile, { text, basis }: Result): boolean => {
+    const cause = basis && 'call' in file && outdatedBy(basis, basisOf(file.call, rehearsed ? undefined : {}));
+    return text !== textOf(file) || cause === 'call' || (cause === 'store' && rehearsed);
+  };
   return new Map(
     files.flatMap((file) => {
       const result = results[file.path];
-      return result ? [[file.path, { ...result, isOld: result.basis !== basisOfFile(file) }] as const] : [];
+      return result ? [[file.path, { ...result, isOld: isOld(file, result) }] as const] : [];
     }),
   );
 }
@@ -48,13 +56,21 @@ export async function testSavedCalls(rehearse: boolean, path?: string): Promise<
     const opened = await queryClient.fetchQuery(savedCallsQuery);
     if (!opened) return;
     const files = opened.files.filter((file) => path === undefined || file.path === path);
-    const bases = new Map(files.map((file) => [file.path, basisOfFile(file)]));
+    const calls = files.filter((file) => 'call' in file);
+    const taken = await takeBases(
+      calls.map((file) => file.call),
+      unsaved,
+    );
+    const bases = new Map(calls.map((file, index) => [file.path, taken[index]]));
+    const texts = new Map(files.map((file) => [file.path, textOf(file)]));
     const cancellable: typeof call = (method, input) => call(method, input, { signal: controller.signal });
     const run = runSavedCalls(cancellable, opened.folder, files, { rehearse, unsaved });
-    for await (const result of run)
-      useTestRun.setState(({ results }) => ({
-        results: { ...results, [result.path]: { ...result, basis: bases.get(result.path) ?? '' } },
-      }));
+    for await (const result of run) {
+      const [basis, text = ''] = [bases.get(result.path), texts.get(result.path)];
+      const places = crashPlaces(result.failures.join('\n'), basis?.code ?? {});
+      const kept = { ...result, at: Date.now(), text, basis, places };
+      useTestRun.setState(({ results }) => ({ results: { ...results, [result.path]: kept } }));
+    }
   } catch (error) {
     notifyError(error);
   } finally {

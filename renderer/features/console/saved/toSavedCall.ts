@@ -1,4 +1,4 @@
-import { omit, omitBy } from 'es-toolkit';
+import { omit } from 'es-toolkit';
 import type { CallRequest } from '../../../../shared/api/tools.ts';
 import type { Outcome } from '../../../../shared/call/outcome.ts';
 import { changesOf } from '../../../../shared/savedCalls/expectations.ts';
@@ -13,12 +13,13 @@ export function isMasked(value: unknown): boolean {
 
 /** All that could be expected of the same call next time. After a crash, that is only that it should succeed. */
 export function possibleExpectations(params: string, outcome: Outcome): Expectation {
-  if (outcome.kind === 'crash' || outcome.verdict === 'not_rehearsable') return { result: true };
+  if (outcome.kind === 'crash' || outcome.verdict === 'not_rehearsable' || outcome.verdict === 'changed_since')
+    return { result: true };
   return {
     result: outcome.result,
     // It is matched as a part, so the part before any secret will do.
     message: maskSecrets(params, outcome.message).reason.split(MASK)[0],
-    detail: outcome.detail === '{}' ? undefined : omitBy(objectIn(maskJson(outcome.detail)) ?? {}, isMasked),
+    detail: objectIn(maskJson(outcome.detail)),
     rows:
       outcome.tables.length > 0 ? Object.fromEntries(outcome.tables.map(({ name, rows }) => [name, rows])) : undefined,
     changes: outcome.rehearsal && changesOf(outcome.rehearsal),

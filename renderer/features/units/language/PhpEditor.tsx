@@ -84,7 +84,7 @@ export function PhpEditor({ file, tool, value, base, onChange, readOnly }: Props
     if (cursorTarget.line !== undefined) {
       const position = { lineNumber: cursorTarget.line, column: cursorTarget.column ?? 1 };
       instance.setPosition(position);
-      instance.revealPositionInCenterIfOutsideViewport(position);
+      instance.revealPositionInCenter(position);
     }
     instance.focus();
     useUnitView.setState({ cursorTarget: undefined });

@@ -1,0 +1,115 @@
+import { Alert, Box, Button } from '@mui/material';
+import { useQuery } from '@tanstack/react-query';
+import { type ReactNode, useEffect } from 'react';
+import { create } from 'zustand';
+import type { CallRequest } from '../../../../shared/api/tools.ts';
+import { isUnchanged } from '../../../../shared/writes/changes.ts';
+import { peopleQuery } from '../../../model/people/queries.ts';
+import { useSession } from '../../../model/session.ts';
+import { common } from '../../../platform/common.ts';
+import { ErrorNotice } from '../../../ui/ErrorNotice.tsx';
+import { FormDialog } from '../../../ui/FormDialog.tsx';
+import { mono } from '../../../ui/theme/theme.ts';
+import { ChangesView } from '../../undo/ChangesView.tsx';
+import { useBasisOf } from '../basis.ts';
+import { t } from '../messages.ts';
+import { outdatedBy } from '../outdated.ts';
+import { type Answered, answerTo, keptParams, send } from '../runs.ts';
+import { OutOfDate, Prediction } from './ChangeSummary.tsx';
+
+/** `changed` is the answer of a run that found other rows than were shown. It holds the new prediction. */
+type Question = { id: string; request: CallRequest; form: string; changed?: Answered };
+
+const useQuestion = create<Question | null>(() => null);
+
+function ask(question: Omit<Question, 'id'>): void {
+  useQuestion.setState({ ...question, id: crypto.randomUUID() }, true);
+}
+
+function close(): void {
+  useQuestion.setState(null, true);
+}
+
+/** Rehearses at once, but asks before a real run. */
+export function rehearseOrRun(request: CallRequest, form: string): void {
+  if (request.rehearse) void send(request, form);
+  else ask({ request, form });
+}
+
+/** A real run never takes unsaved code, and writes only the rows that were shown. */
+async function run({ request, form }: Question, shown: Answered): Promise<void> {
+  close();
+  const exchange = await send({ ...request, unsaved: {}, asPredicted: shown.outcome.prediction }, form);
+  if (exchange && 'outcome' in exchange && exchange.outcome.verdict === 'changed_since')
+    ask({ request, form, changed: exchange });
+}
+
+function Predicted({ outcome, at }: Answered): ReactNode {
+  if (outcome.rehearsal && (outcome.verdict === 'done' || outcome.verdict === 'changed_since'))
+    return <Prediction changes={outcome.rehearsal} at={at} />;
+  return t('noPrediction', { cause: (outcome.kind === 'answer' ? outcome.message : outcome.text).slice(0, 300) });
+}
+
+function RunQuestion({ question }: { question: Question }): ReactNode {
+  const { id, request, changed } = question;
+  const { actor, store } = useSession();
+  const employee = useQuery(peopleQuery).data?.users.find((user) => user.id === request.asUserId) ?? actor;
+  const { data, error, isFetching, refetch } = useQuery({
+    queryKey: ['prediction', id],
+    queryFn: ({ signal }) =>
+      answerTo({ ...request, unsaved: {}, rehearse: true, keepsPrediction: true, inspect: false }, signal),
+    initialData: changed,
+    staleTime: Number.POSITIVE_INFINITY,
+    gcTime: 0,
+    structuralSharing: false,
+  });
+  const shown = isFetching ? undefined : data;
+  const basisOf = useBasisOf([request]);
+  const outdated = shown && outdatedBy(shown.basis, basisOf(request, {}));
+  const changes = shown?.outcome.rehearsal;
+  const actions = (
+    <>
+      {outdated && (
+        <Button onClick={() => refetch()} sx={{ mr: 'auto' }}>
+          {t('rehearseAgain')}
+        </Button>
+      )}
+      <Button variant="outlined" autoFocus onClick={close}>
+        {common('cancel')}
+      </Button>
+      {/* Made anew when it is ready, to take the focus. A second question is not answered by a second Enter. */}
+      <Button key={shown?.at} type="submit" variant="contained" disabled={!shown} autoFocus={!changed}>
+        {t('run')}
+      </Button>
+    </>
+  );
+  return (
+    <FormDialog
+      title={t('runTitle', { command: request.command })}
+      actions={actions}
+      outcome={outdated && <OutOfDate cause={outdated} at={shown.at} />}
+      onSubmit={() => shown && run(question, shown)}
+      onClose={close}
+    >
+      {changed && <Alert severity="warning">{t('changedSince')}</Alert>}
+      <div>
+        {t('runWrites', { store: store.name, login: employee.login })}
+        <Box sx={{ ...mono, maxHeight: 120, overflow: 'auto', whiteSpace: 'pre-line', overflowWrap: 'anywhere' }}>
+          {[keptParams(request.params, '…'), ...request.files.map(({ entry }) => entry.real_name)].join('\n')}
+        </Box>
+        {Object.keys(request.unsaved).length > 0 && t('runTakesSaved')}
+      </div>
+      <ErrorNotice error={error} onRetry={refetch} />
+      <Box role="status" sx={{ fontWeight: 500, overflowWrap: 'anywhere' }}>
+        {shown ? <Predicted {...shown} /> : isFetching && t('predicting')}
+      </Box>
+      {changes && !isUnchanged(changes) && <ChangesView key={shown.at} changes={changes} />}
+    </FormDialog>
+  );
+}
+
+export function RunDialog(): ReactNode {
+  const question = useQuestion();
+  useEffect(() => close, []);
+  return question && <RunQuestion key={question.id} question={question} />;
+}
