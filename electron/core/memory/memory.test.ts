@@ -148,6 +148,12 @@ test('a critical note binds an agent that has no right to notes, and opens no ot
   await using agent = await startAgent(['--store', shop.folder, '--as', 'new']);
 
   expect((await agent.call('tool_list', { find: 'price' })).json.critical).toMatchObject([{ body: 'Never' }]);
+  await agent.call('session_connect', { topic: 'test' });
+  expect(await agent.call('tool_list')).toMatchObject({
+    isError: true,
+    text: expect.stringContaining('"body":"Never"'),
+  });
+  expect((await agent.call('tool_list')).text).toContain('RULES_REQUIRED');
   expect((await shop.owner.call('memory.seenBy', { userId })).notes).toMatchObject([{ name: 'Cost' }]);
   await shop.rows('DELETE FROM ms_agent_memory');
 });
