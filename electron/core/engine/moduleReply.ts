@@ -21,11 +21,11 @@ export function crash(text: string, verdict: Verdict = 'crashed'): Reply {
   return { kind: 'crash', verdict, text };
 }
 
-function fromAnswer(name: string, answer: ModuleAnswer, lastLargeSelect?: () => Lines): Reply {
+function fromAnswer(name: string, answer: ModuleAnswer, lastLargeSelect?: Lines): Reply {
   const misnamed = answer.tables.find((table) => !TABLE_NAME.test(table.name));
   if (misnamed)
     return crash(`${name} failed: the table name [${misnamed.name.slice(0, 100)}] of its answer is not one word`);
-  const tables = answer.tables.map(({ name, lines }) => ({ name, ...(lines ?? (lastLargeSelect?.() as Lines)) }));
+  const tables = answer.tables.map(({ name, lines }) => ({ name, ...(lines ?? (lastLargeSelect as Lines)) }));
   if (sumBy(tables, ({ jsonl }) => jsonl.length) > limits.answerBytes)
     return crash(
       `${name} failed: the answer's tables come to more than ${inMegabytes(limits.answerBytes)}; read them in pages`,
@@ -40,7 +40,7 @@ function fromAnswer(name: string, answer: ModuleAnswer, lastLargeSelect?: () => 
 }
 
 /** How a module ended, as the agent is told. `name` is `UNIT\Command`. */
-export function replyOf(name: string, end: Ending['end'], lastLargeSelect?: () => Lines): Reply {
+export function replyOf(name: string, end: Ending['end'], lastLargeSelect?: Lines): Reply {
   switch (end.kind) {
     case 'answer':
       return fromAnswer(name, end, lastLargeSelect);

@@ -108,7 +108,7 @@ export class ModuleRun {
       signal,
     );
     if (this.#step.session.halt) throw this.#step.session.halt;
-    const reply = replyOf(functionOf(admitted), this.#ending.end, this.#call.lastLargeSelect);
+    const reply = replyOf(functionOf(admitted), this.#ending.end, await this.#call.lastLargeSelect);
     if (reply.kind === 'crash') return reply;
     const remark = reply.files === '[]' ? await this.#sweep() : '';
     await this.#step.finish();

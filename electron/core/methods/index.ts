@@ -1,4 +1,4 @@
-import { once } from 'es-toolkit';
+import { setImmediate } from 'node:timers/promises';
 import { type MelbisMethod, melbisMethods, STOREFRONT_ONLY } from '../../../shared/units/melbisMethods.ts';
 import { parsePlain } from '../../../shared/util/exactJson.ts';
 import { didYouMean } from '../../../shared/util/nearest.ts';
@@ -69,11 +69,9 @@ function replyWithPart(
 function replyWithRows(call: ModuleCall, rows: ResultRows): ToWorker {
   const { names, count, hasBytes } = rows;
   const isKept = !call.isSelectInAnswer && rows.isLarge && !hasBytes && new Set(names).size === names.length;
-  if (isKept) {
-    call.lastLargeSelect = once(() => selectedToLines({ json: rows.toJson() as Buffer, names, count }));
-    // While PHP decodes the last of them.
-    setImmediate(call.lastLargeSelect);
-  }
+  // PHP gets its reply first, and decodes the rows while they are turned into lines here.
+  if (isKept)
+    call.lastLargeSelect = setImmediate().then(() => selectedToLines({ json: rows.toJson() as Buffer, names, count }));
   return replyWithPart(rows.lastPart(), { isKept });
 }
 

@@ -27,7 +27,7 @@ export class ModuleCall {
   /** Hands PHP a large select's rows to decode while the rest are fetched. */
   onPart: OnPart | undefined;
   /** Its rows as an answer's table, which a module often returns them as. */
-  lastLargeSelect: (() => Lines) | undefined;
+  lastLargeSelect: Promise<Lines> | undefined;
   /** The module has returned that select. A generator or a destructor may still make others. */
   isSelectInAnswer = false;
   /** Answers about directories and rights, by question. Libraries ask for them in loops. */

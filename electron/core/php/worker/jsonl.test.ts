@@ -16,14 +16,18 @@ test('any list becomes one line for each of its items', () => {
   fc.assert(property, { seed: 1 });
 });
 
-test("a select's rows become named lines, across the chunks in which they are gathered", () => {
+test("a select's rows become named lines, across the chunks in which they are gathered", async () => {
   const long = text.map((piece) => piece.repeat(3000));
   const cells = fc.array(fc.oneof(text, long, fc.constant(null)), { minLength: 4, maxLength: 4 });
-  const property = fc.property(fc.uniqueArray(text, { minLength: 1, maxLength: 4 }), fc.array(cells), (names, all) => {
-    const rows = new ResultRows(names.map((name) => ({ name })));
-    for (const row of all) rows.add(row.slice(0, names.length));
-    const lines = selectedToLines({ json: Buffer.from(rows.toJson()), names, count: rows.count });
-    expect(parsed(lines)).toEqual(all.map((row) => zipObject(names, row.slice(0, names.length))));
-  });
-  fc.assert(property, { seed: 1 });
+  const property = fc.asyncProperty(
+    fc.uniqueArray(text, { minLength: 1, maxLength: 4 }),
+    fc.array(cells),
+    async (names, all) => {
+      const rows = new ResultRows(names.map((name) => ({ name })));
+      for (const row of all) rows.add(row.slice(0, names.length));
+      const lines = await selectedToLines({ json: Buffer.from(rows.toJson()), names, count: rows.count });
+      expect(parsed(lines)).toEqual(all.map((row) => zipObject(names, row.slice(0, names.length))));
+    },
+  );
+  await fc.assert(property, { seed: 1 });
 });

@@ -1,7 +1,11 @@
+import { range } from 'es-toolkit';
+import { paced } from '../../../base/paced.ts';
+
 const [QUOTE, BACKSLASH, COMMA, NEWLINE] = [0x22, 0x5c, 0x2c, 0x0a];
 // With this bit set, `[` and `]` become `{` and `}`.
 const BRACKET_BIT = 0x20;
 const [OPEN, CLOSE] = [0x7b, 0x7d];
+const STEP_BYTES = 64 * 1024;
 
 export type Lines = { jsonl: Uint8Array; rows: number };
 
@@ -36,18 +40,24 @@ export function listToLines(json: Uint8Array): Lines {
 type SelectedRows = { json: Uint8Array; names: readonly string[]; count: number };
 
 /** The same for a select's rows, each of which becomes an object with these names. */
-export function selectedToLines({ json, names, count }: SelectedRows): Lines {
+export async function selectedToLines({ json, names, count }: SelectedRows): Promise<Lines> {
   const keys = names.map((name, column) => Buffer.from(`${column === 0 ? '{' : ','}${JSON.stringify(name)}:`));
   // Each key takes the place of a bracket or a comma, and the outer list's first bracket goes.
   const jsonl = new Uint8Array(json.length - 1 + count * keys.reduce((sum, key) => sum + key.length - 1, 0));
-  for (let at = 1, to = 0; to < jsonl.length; at += 2) {
-    for (const key of keys) {
-      for (let letter = 0; letter < key.length; letter++) jsonl[to++] = key[letter] as number;
-      const end = json[++at] === QUOTE ? closingQuote(json, at) + 1 : at + 'null'.length;
-      while (at < end) jsonl[to++] = json[at++] as number;
+  const copyRows = (at: number, to: number, until: number): [at: number, to: number] => {
+    for (; to < until; at += 2) {
+      for (const key of keys) {
+        for (let letter = 0; letter < key.length; letter++) jsonl[to++] = key[letter] as number;
+        const end = json[++at] === QUOTE ? closingQuote(json, at) + 1 : at + 'null'.length;
+        while (at < end) jsonl[to++] = json[at++] as number;
+      }
+      jsonl[to++] = CLOSE;
+      jsonl[to++] = NEWLINE;
     }
-    jsonl[to++] = CLOSE;
-    jsonl[to++] = NEWLINE;
-  }
+    return [at, to];
+  };
+  let place: [at: number, to: number] = [1, 0];
+  for await (const start of paced(range(0, jsonl.length, STEP_BYTES)))
+    place = copyRows(...place, Math.min(start + STEP_BYTES, jsonl.length));
   return { jsonl, rows: count };
 }
