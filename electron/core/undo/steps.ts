@@ -1,5 +1,6 @@
 import { unionBy } from 'es-toolkit';
 import { groupBy } from '../../../shared/registry/tree.ts';
+import { paced } from '../../base/paced.ts';
 import { BATCH_ROWS } from '../sql/moduleConnection.ts';
 import type { TableShape } from '../sql/tableShape.ts';
 import type { Notes } from '../writes/callRecord.ts';
@@ -93,7 +94,7 @@ export class StepSorter {
     const steps = [step];
     for (const heads of inOrder([...things.keys()], orders)) {
       const isDivisible = heads.length === 1 && !heads.some((head) => indivisible.has(head));
-      for (const [at, thing] of heads.flatMap((head) => things.get(head) ?? []).entries()) {
+      for await (const [at, thing] of paced(heads.flatMap((head) => things.get(head) ?? []).entries())) {
         if (rows >= STEP_ROWS && (isDivisible || at === 0)) {
           [step, rows] = [new RestoreStep(), 0];
           steps.push(step);
