@@ -1,3 +1,5 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { buildIfStale } from './freshBuild.ts';
 import { step } from './step.ts';
 import { browser, database, nativePhp, nginx, provide, sshServer } from './systemPackages.ts';
 
@@ -6,10 +8,20 @@ if (process.platform === 'linux')
   for (const program of [sshServer, nativePhp, nginx]) provided.push(await provide(program, 'the tests'));
 if (provided.includes(false)) process.exit(1);
 
-step('Style', 'npm run -s lint');
-step('Types', 'npm run -s typecheck');
-step('Unused code', 'npm run -s knip');
-step('Building', 'npm run -s build');
 process.env.TOOLROOM_SKIP_BUILD = 'all';
-step('Tests', 'npx vitest run');
-step('Tests in the browser', 'npx playwright test --grep-invert @full');
+if (process.argv.includes('--full')) {
+  buildIfStale();
+  const files = ['shared', 'electron', 'renderer', 'demo', 'scripts']
+    .flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => `${folder}/${name}`))
+    .filter((file) => file.endsWith('.test.ts') && readFileSync(file, 'utf8').includes('testing/full.ts'));
+  process.env.TOOLROOM_FULL = '1';
+  step('The exhaustive runs', `npx vitest run ${files.join(' ')}`);
+  step('The long journeys in the browser', 'npx playwright test --grep @full');
+} else {
+  step('Style', 'npm run -s lint');
+  step('Types', 'npm run -s typecheck');
+  step('Unused code', 'npm run -s knip');
+  step('Building', 'npm run -s build');
+  step('Tests', 'npx vitest run');
+  step('Tests in the browser', 'npx playwright test --grep-invert @full');
+}

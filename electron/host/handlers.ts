@@ -8,7 +8,7 @@ import type { Store } from '../core/store/store.ts';
 import { connectHandlers } from './connect/handlers.ts';
 import { launcherFor } from './connect/launcherFor.ts';
 import { readEntries, readForeignEntries, writeEntry } from './entries.ts';
-import type { Opened } from './openTarget.ts';
+import { type Opened, openTarget } from './openTarget.ts';
 import type { Desktop } from './platform.ts';
 import { callFolderHandlers } from './savedCalls/callFolderHandlers.ts';
 import { say } from './wordings.ts';
@@ -53,7 +53,6 @@ export const hostHandlers: HostHandlers = {
   },
 
   async 'host.test'({ target }, { options }) {
-    const { openTarget } = await import('./openTarget.ts');
     const { client, session } = await openTarget(target, options);
     await client.close();
     const { store, actor, toolCount } = session;

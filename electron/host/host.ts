@@ -6,8 +6,8 @@ import { dataPath } from '../base/paths.ts';
 import { parseInput } from '../core/api/parseInput.ts';
 import { toReply } from '../core/database/toRefusal.ts';
 import { type HostContext, hostHandlers } from './handlers.ts';
-import type { OpenOptions } from './openTarget.ts';
 import type { Desktop } from './platform.ts';
+import type { ReachOptions } from './reach.ts';
 import { Workspace } from './workspace.ts';
 
 export type Host = {
@@ -18,7 +18,7 @@ export type Host = {
   quit(): Promise<void>;
 };
 
-type HostOptions = { desktop?: Desktop; profileFile?: string; openApp?: OpenOptions['openApp'] };
+type HostOptions = { desktop?: Desktop; profileFile?: string; openApp?: ReachOptions['openApp'] };
 
 /** A store that is open over SSH keeps its settings where its modules run. */
 const SSH_HOST_METHODS = ['host.settings', 'host.saveSettings'];

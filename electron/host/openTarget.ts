@@ -6,8 +6,6 @@ import type { Client } from '../client/client.ts';
 import type { Store } from '../core/store/store.ts';
 import { cleanPath, type ReachOptions, reach } from './reach.ts';
 
-export type OpenOptions = ReachOptions;
-
 export type Opened = {
   id: string;
   target: Target;
@@ -24,7 +22,7 @@ function targetToRemember(target: Target, client: Client): Target {
   return { ...target, keyFile: target.keyFile && resolve(cleanPath(target.keyFile)), fingerprint: undefined };
 }
 
-export async function openTarget(target: Target, options: OpenOptions = {}): Promise<Opened> {
+export async function openTarget(target: Target, options: ReachOptions = {}): Promise<Opened> {
   const cleaned = target.kind === 'folder' ? { ...target, folder: cleanPath(target.folder) } : target;
   const { app, ...client } = await reach(cleaned, { door: 'window', client: 'Toolroom' }, options);
   try {

@@ -8,9 +8,10 @@ import { logError } from '../base/log.ts';
 import { version } from '../base/paths.ts';
 import { toRefusal } from '../core/database/toRefusal.ts';
 import { adoptOldEntries, entriesFolder } from './entries.ts';
-import type { Opened, OpenOptions } from './openTarget.ts';
+import { type Opened, openTarget } from './openTarget.ts';
 import type { Secrets } from './platform.ts';
 import { changeProfile, placeOf, type Recent, readProfile } from './profile.ts';
+import { type ReachOptions, sshTargetOf } from './reach.ts';
 import { needsSecret, targetOf, toRecent } from './recents.ts';
 import { Resumption } from './resumption.ts';
 import { say } from './wordings.ts';
@@ -27,9 +28,9 @@ export class Workspace {
   readonly #inTurn = pLimit(1);
   readonly #profileFile: string;
   readonly #secrets: Secrets | undefined;
-  readonly #openApp: OpenOptions['openApp'];
+  readonly #openApp: ReachOptions['openApp'];
 
-  constructor(profileFile: string, secrets?: Secrets, openApp?: OpenOptions['openApp']) {
+  constructor(profileFile: string, secrets?: Secrets, openApp?: ReachOptions['openApp']) {
     this.#openApp = openApp;
     this.#profileFile = profileFile;
     this.#secrets = secrets;
@@ -66,7 +67,7 @@ export class Workspace {
     });
   }
 
-  open(target: Target, keepSecret: boolean, options?: OpenOptions): Promise<void> {
+  open(target: Target, keepSecret: boolean, options?: ReachOptions): Promise<void> {
     return this.#inTurn(() => this.#switchTo(target, keepSecret, options));
   }
 
@@ -123,10 +124,7 @@ export class Workspace {
   async uninstall(opened: Opened): Promise<void> {
     const { target } = opened;
     if (target.kind !== 'ssh') throw new Refusal('invalid', untranslated('This store is not open over SSH.'));
-    const [{ removeFromHost }, { sshTargetOf }] = await Promise.all([
-      import('../ssh/connect.ts'),
-      import('./reach.ts'),
-    ]);
+    const { removeFromHost } = await import('../ssh/connect.ts');
     await this.#inTurn(async () => {
       await this.#leave(opened);
       await removeFromHost(sshTargetOf(target)).catch((error: unknown) => {
@@ -175,9 +173,8 @@ export class Workspace {
   }
 
   /** The store that is open stays open if the next one fails. */
-  async #switchTo(target: Target, keepSecret: boolean, options?: OpenOptions): Promise<void> {
+  async #switchTo(target: Target, keepSecret: boolean, options?: ReachOptions): Promise<void> {
     // Loaded only now, so that the window can be on its way meanwhile.
-    const { openTarget } = await import('./openTarget.ts');
     const opening = openTarget(target, { ...options, openApp: this.#openApp });
     const opened = await this.#unlessCancelled(opening, options?.signal);
     await this.#replace(opened);

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
 import { sumBy } from 'es-toolkit';
 import { Refusal } from '../../../shared/util/refusal.ts';
+import { paced } from '../../base/paced.ts';
 import { sha256 } from '../../base/sha256.ts';
 import type { Queryable } from '../database/sql.ts';
 import { BATCH_ROWS } from '../sql/moduleConnection.ts';
@@ -61,9 +61,7 @@ export async function readWayBack(session: Restoring, { only, isRollback, ...rec
   const chosen = only && new Set(only.map(({ table, id }) => things.of(rowName(table, id))));
   const isChosen = ({ thing }: { thing: string }): boolean => chosen?.has(thing) !== false;
   async function* batches(): AsyncGenerator<ThingBatch> {
-    for (const load of loads) {
-      // Nothing here waits for the database, so a large record would hold up the window.
-      await setImmediate();
+    for await (const load of paced(loads)) {
       const batch = load();
       const isParent = links.some(({ parent }) => parent.name === batch.table);
       for (const change of batch.changes) {
