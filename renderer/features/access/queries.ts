@@ -21,7 +21,13 @@ import { confirm } from '../../ui/confirm.tsx';
 import { type NamedHolder, nameOfHolder } from './holders.ts';
 import { t } from './messages.ts';
 
-const POWERFUL_OPERATIONS: readonly string[] = [...rights.saveRegistry, ...rights.saveModules, ...rights.managePeople];
+const POWERFUL_OPERATIONS: readonly string[] = [
+  ...rights.saveRegistry,
+  ...rights.saveModules,
+  ...rights.managePeople,
+  ...rights.selectSql,
+  ...rights.executeSql,
+];
 
 export function refreshPeople(): Promise<void> {
   return invalidate(peopleQuery, sessionQuery, toolsQueries, notesQueries);

@@ -30,8 +30,10 @@ function listOperations({ operations }: People, needs: Needs): Listed[] {
     rights[right].filter((command, at) => at === 0 || stored.includes(command)),
   );
   const ofAgents = stored.filter((command) => command.startsWith('AGENT_') && hasPlainName(command));
+  // An older store lacks their rows until one is given.
+  const toSql = [...rights.listTables, ...rights.selectSql, ...rights.executeSql];
   const asked = [...needs.values()].flatMap((need) => need.operations.filter((one) => !isCatalogRight(one))).sort();
-  const used = new Set([...own, ...ofAgents, ...asked, ...stored.filter(hasPlainName)]);
+  const used = new Set([...own, ...ofAgents, ...toSql, ...asked, ...stored.filter(hasPlainName)]);
   return [...new Set([...used, ...stored])].map((command) => ({
     command,
     name: nameOfOperation(command, operations),
