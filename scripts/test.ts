@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { findElectron, hasDisplay } from './electronBinary.ts';
 import { buildIfStale } from './freshBuild.ts';
 import { step } from './step.ts';
 import { browser, database, nativePhp, nginx, provide, sshServer } from './systemPackages.ts';
@@ -24,4 +25,6 @@ if (process.argv.includes('--full')) {
   step('Building', 'npm run -s build');
   step('Tests', 'npx vitest run');
   step('Tests in the browser', 'npx playwright test --grep-invert @full');
+  if (!findElectron() || !hasDisplay())
+    console.error('Electron was not started: its test needs a display, and the binary from "npx install-electron".');
 }
