@@ -1,7 +1,7 @@
 import { type Queryable, sql } from '../database/sql.ts';
 
 /** Under the smallest `max_allowed_packet` in use. */
-const PIECE_BYTES = 900_000;
+export const PIECE_BYTES = 900_000;
 
 /** Keeps bytes in the database, where every server reaches them and the web does not. */
 export async function putBlob(db: Queryable, owner: string, name: string, bytes: Uint8Array): Promise<void> {

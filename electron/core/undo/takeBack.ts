@@ -10,7 +10,7 @@ import { afterWrite } from '../storefront/afterWrite.ts';
 import { CallRecord, type PartSink } from '../writes/callRecord.ts';
 import { writeFiles } from '../writes/files.ts';
 import { isOutOfSpace } from '../writes/outOfSpace.ts';
-import { dropRecord } from '../writes/retention.ts';
+import { blobOwner, dropRecord } from '../writes/retention.ts';
 import { readPartBody, readRecord, writeParts } from '../writes/storedRecord.ts';
 import { Summary } from '../writes/summary.ts';
 import { rowName } from '../writes/things.ts';
@@ -142,7 +142,8 @@ export async function takeBack(
     tables.map((table) => bareName(store, table)),
   );
   const [{ bytes = 0 } = {}] = await db.rows<{ bytes: number }>(
-    sql`SELECT SUM(LENGTH(body)) AS bytes FROM {DBNICK}_toolroom_part WHERE call_id = ${id}`,
+    sql`SELECT SUM(LENGTH(body)) + (SELECT IFNULL(SUM(LENGTH(b.bytes)), 0) FROM {DBNICK}_toolroom_blob b WHERE owner = ${blobOwner(id)}) AS bytes
+      FROM {DBNICK}_toolroom_part WHERE call_id = ${id}`,
   );
   await endCall(
     db,

@@ -388,9 +388,11 @@ test('cascades of foreign keys are recorded, and a row does not come back withou
   ]);
 });
 
-test("a call that only just fitted the record's size can be undone", async () => {
+test("a record is stored in pieces that fit a packet, and is undone although it fills the record's size", async () => {
   await shop.addTables({ full: 'id INT PRIMARY KEY, raw MEDIUMBLOB' });
   const call = await act(`$m->SqlInsert(0, 'ms_full', ['id' => 1, 'raw' => random_bytes(1_200_000)]);`);
+  const [{ longest }] = await shop.rows('SELECT MAX(LENGTH(body)) AS longest FROM ms_toolroom_part');
+  expect(Number(longest)).toBeLessThan(1_000_000);
   await writeOption(shop.db, 'recordLimits', { days: 30, megabytes: 1 });
   const undone = await tool.undo(call).finally(() => shop.owner.call('undo.setLimits', { megabytes: 1024 }));
   expect([undone.state, await shop.rows('SELECT id FROM ms_full')]).toEqual(['done', []]);

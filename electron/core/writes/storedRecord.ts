@@ -1,27 +1,44 @@
 import { list, type Queryable, type Sql, sql } from '../database/sql.ts';
+import { PIECE_BYTES, putBlob, readBlob } from '../store/blobs.ts';
 import { emptyNotes, NOTES, type Notes, type StoredPart } from './callRecord.ts';
 import { type PartHandle, unpack } from './parts.ts';
+import { blobOwner } from './retention.ts';
 
 export type StoredHandle = PartHandle & { callId: number; seq: number; isPending: boolean };
 
+/** A pending part and the settled one that replaces it have two names, so that a kill in between spoils neither. */
+function blobName(seq: number, isPending: boolean): string {
+  return `${isPending ? 'pending' : 'settled'} part ${seq}`;
+}
+
+/** A body that might not fit one packet is stored as a blob, and its row has an empty one. */
 export async function writeParts(db: Queryable, callId: number, parts: readonly StoredPart[]): Promise<void> {
+  for (const { seq, isPending, body } of parts)
+    if (body.length > PIECE_BYTES) await putBlob(db, blobOwner(callId), blobName(seq, isPending), body);
   const rows = parts.map(
     ({ seq, table, isPending, low, high, added, changed, removed, body }) =>
-      sql`(${callId}, ${seq}, UTC_TIMESTAMP(6), ${list([table, isPending, low, high, added, changed, removed, body])})`,
+      sql`(${callId}, ${seq}, UTC_TIMESTAMP(6), ${list([table, isPending, low, high, added, changed, removed, body.length > PIECE_BYTES ? '' : body])})`,
   );
   // A settled part keeps the moment of its pending one, which was taken under the table's lock.
   await db.run(sql`
     INSERT INTO {DBNICK}_toolroom_part VALUES ${list(rows)}
     ON DUPLICATE KEY UPDATE table_name = VALUES(table_name), is_pending = VALUES(is_pending), low = VALUES(low), high = VALUES(high),
       added = VALUES(added), changed = VALUES(changed), removed = VALUES(removed), body = VALUES(body)`);
+  for (const { seq, isPending, body } of parts)
+    if (!isPending && body.length > PIECE_BYTES)
+      await db.run(
+        sql`DELETE FROM {DBNICK}_toolroom_blob WHERE owner = ${blobOwner(callId)} AND name = ${blobName(seq, true)}`,
+      );
 }
 
 export async function readPartBody(db: Queryable, callId: number, seq: number): Promise<Buffer> {
-  const [row] = await db.rows<{ body: Buffer }>(
-    sql`SELECT body FROM {DBNICK}_toolroom_part WHERE call_id = ${callId} AND seq = ${seq}`,
+  const [row] = await db.rows<{ body: Buffer; isPending: number }>(
+    sql`SELECT body, is_pending AS isPending FROM {DBNICK}_toolroom_part WHERE call_id = ${callId} AND seq = ${seq}`,
   );
-  if (!row) throw new Error(`The record of call ${callId} has lost its part ${seq}.`);
-  return row.body;
+  const body =
+    row?.body.length === 0 ? await readBlob(db, blobOwner(callId), blobName(seq, Boolean(row.isPending))) : row?.body;
+  if (!body) throw new Error(`The record of call ${callId} has lost its part ${seq}.`);
+  return body;
 }
 
 /** The parts that `chosen` picks, in the order of their writing. Their rows are read only when they are asked for. */
