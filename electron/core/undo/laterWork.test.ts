@@ -215,6 +215,28 @@ describe.each(['MyISAM', 'InnoDB'] as const)('later work on %s', (engine) => {
     expect(await shop.owner.call('activity.calls', { filter: { verdicts: ['running'] } })).toEqual([]);
   });
 
+  test.runIf(engine === 'InnoDB')(
+    'an undo that fails just before its commit is known to have changed nothing',
+    async () => {
+      const call = await tool.run(restock(50));
+      const { send } = ModuleConnection.prototype;
+      let isCut = false;
+      using _spy = vi.spyOn(ModuleConnection.prototype, 'send').mockImplementation(async function (sql, ...more) {
+        if (isCut || sql !== 'COMMIT') return send.call(this, sql, ...more);
+        isCut = true;
+        await this.kill();
+        await shop.rows(SALE);
+        throw new Error('Connection lost');
+      });
+      await expect(tool.undo(call)).rejects.toThrow();
+      expect(await read('how FROM ms_store WHERE id = 1')).toEqual(['149']);
+      expect((await shop.owner.call('activity.calls', {}))[0]).toMatchObject({
+        verdict: 'crashed',
+        written: undefined,
+      });
+    },
+  );
+
   describe('a long undo', () => {
     const ids = Array.from({ length: 1200 }, (_, at) => at + 10);
     const IMPORT = [

@@ -7,6 +7,7 @@ import type { FileWrite } from '../writes/files.ts';
 import type { Ledger } from '../writes/ledger.ts';
 import type { StoredRecord } from '../writes/storedRecord.ts';
 import { applyPlan } from './applyPlan.ts';
+import { recordTransaction } from './commitMark.ts';
 import { UndoPlan } from './plan.ts';
 import { countPriorReferrers } from './planLinks.ts';
 import { planSteps, type Restoring, restoring, takeStep } from './restore.ts';
@@ -23,11 +24,12 @@ export type UndoWriting = { ledger: Ledger; beforeStep(): Promise<void> };
 async function takeSteps(
   session: Restoring,
   way: WayBack,
-  { ledger: { record }, beforeStep }: UndoWriting,
+  { ledger, beforeStep }: UndoWriting,
   mayWrite: () => boolean,
   signal: AbortSignal | undefined,
 ): Promise<number> {
   const { connection, catalog } = session;
+  const { record } = ledger;
   for (const [at, step] of way.steps.entries()) {
     await beforeStep();
     await takeStep(session, way, step, async ({ plan, links, locksRows }) => {
@@ -37,7 +39,7 @@ async function takeSteps(
       // A transaction's writes do not last until its commit, so they are recorded in one go just before it.
       const written = locksRows ? new CallRecord(undefined, { lastSeq: NOTES, notes: record.notes }) : record;
       await applyPlan({ connection, record: written, shapeOf: catalog.shapeOf, locksRows }, plan, { signal });
-      if (locksRows) await record.append(written).then(() => record.flush());
+      if (locksRows) await recordTransaction(session, ledger, written);
     });
     if (!mayWrite()) return at;
   }

@@ -15,6 +15,7 @@ import { readPartBody, readRecord, writeParts } from '../writes/storedRecord.ts'
 import { Summary } from '../writes/summary.ts';
 import { rowName } from '../writes/things.ts';
 import { applyPlan } from './applyPlan.ts';
+import { withoutUncommitted } from './commitMark.ts';
 import type { UndoPlan } from './plan.ts';
 import { restoring, takeStep } from './restore.ts';
 import { settlePending } from './settlePending.ts';
@@ -72,12 +73,14 @@ async function restoreRows(
   { id, at, isLate }: { id: number; at: number; isLate: boolean },
   isShortOfSpace: boolean,
 ): Promise<{ way: WayBack; stayed: Summary; tables: string[] }> {
-  const found = await readRecord(db, [id]);
-  const tables = [...new Set([...found.parts, ...found.pending].map(({ table }) => table))];
-  const record = new CallRecord(sinkFor(db, id, isShortOfSpace), found);
+  const stored = await readRecord(db, [id]);
+  const tables = [...new Set([...stored.parts, ...stored.pending].map(({ table }) => table))];
+  let record: CallRecord | undefined;
   await repairAfterRestart(store, db, at, tables);
   return restoring(store, spares, async (session) => {
     const { connection, catalog } = session;
+    const found = await withoutUncommitted(session, db, id, stored);
+    record = new CallRecord(sinkFor(db, id, isShortOfSpace), found);
     for (const { seq } of found.pending) await settlePending(session, record, seq, isLate);
     await record.flush();
     const parts = isShortOfSpace ? [...found.parts, ...record.parts] : (await readRecord(db, [id])).parts;
@@ -85,7 +88,7 @@ async function restoreRows(
     if (isLiveFolder(store)) await checkFiles(store, way);
     const stayed = new Summary(undefined);
     for (const step of way.steps) {
-      let written = record;
+      let written: CallRecord = record;
       const plan = await takeStep(session, way, step, ({ plan, locksRows }) => {
         // A transaction is recorded once it is committed, or a cut would leave its rows on record as taken back.
         if (locksRows) written = new CallRecord();
@@ -97,7 +100,7 @@ async function restoreRows(
       countStayed(stayed, step, plan);
     }
     return { way, stayed, tables };
-  }).finally(() => record.flush());
+  }).finally(() => record?.flush());
 }
 
 /** For a call that has ended already: by another process's recovery, or by a commit whose reply was lost. */

@@ -72,6 +72,7 @@ export async function readRecord(db: Queryable, callIds: readonly number[]): Pro
     notes.trees = { ...own.trees, ...notes.trees };
     Object.assign(notes.scopes, own.scopes);
     Object.assign(notes.priorReferrers, own.strays, own.priorReferrers);
+    notes.lastTransaction = own.lastTransaction;
     notes.dangling = notes.dangling.concat(own.dangling);
   }
   return {
