@@ -67,7 +67,9 @@ export function DifferenceList({ differences, shownId, onShow, mayTick }: Props)
       return (
         <>
           {tick}
-          <Clipped style={{ fontWeight: 600 }}>{heading}</Clipped>
+          <Clipped title={heading} style={{ fontWeight: 600 }}>
+            {heading}
+          </Clipped>
         </>
       );
     return (
@@ -75,7 +77,9 @@ export function DifferenceList({ differences, shownId, onShow, mayTick }: Props)
         <span style={{ flex: '0 0 8px' }} />
         {tick}
         <span style={{ minWidth: 62, fontSize: 12, color: palette.text.secondary }}>{t(`kind.${one.kind}`)}</span>{' '}
-        <Clipped style={one.file || one.command || one.kind === 'tool' ? mono : undefined}>{nameOf(one)}</Clipped>{' '}
+        <Clipped title={nameOf(one)} style={one.file || one.command || one.kind === 'tool' ? mono : undefined}>
+          {nameOf(one)}
+        </Clipped>{' '}
         <span style={{ marginLeft: 'auto', fontSize: 12, color: palette[TONES[one.change]].main }}>
           {t(`change.${one.change}`)}
         </span>

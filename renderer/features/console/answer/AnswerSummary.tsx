@@ -77,26 +77,25 @@ export function AnswerSummary({ request, outcome, at, basis, target, outdated, s
     objectIn(request.params)?.apply !== true;
   const predicts = rehearsal && verdict !== 'not_rehearsable' && (verdict === 'done' || rehearsal.tables.length > 0);
   return (
-    <Stack
-      sx={{ flex: 'none', maxHeight: '45%', overflow: 'auto', gap: 0.5, px: 1.5, pb: 0.25, overflowWrap: 'anywhere' }}
-    >
-      {verdict !== 'changed_since' && (
-        <div>{message.length > MESSAGE_CHARACTERS ? `${message.slice(0, MESSAGE_CHARACTERS)}…` : message}</div>
-      )}
-      {inspection && inspection.stack.length > 0 && <CallStack stack={inspection.stack} />}
-      {outcome.kind === 'crash' && inspection?.stack.length === 0 && <Exits text={message} code={basis.code} />}
-      {asksForApply && sameForm && !outdated && <SecondCall request={request} form={sameForm} />}
-      {outdated && <OutOfDate cause={outdated} at={at} />}
-      <Box sx={{ typography: 'caption', color: 'text.secondary' }}>
-        {predicts && !outdated && <Prediction changes={rehearsal} at={at} />}
-        {written && <ChangeSummary changes={written} />}
-      </Box>
-      {written && (
-        <div>
-          <UndoOffer call={written.call} />
-        </div>
-      )}
-      {afterWriteError && <Box sx={{ typography: 'caption', color: 'warning.main' }}>{afterWriteError}</Box>}
-    </Stack>
+    <>
+      <Stack sx={{ flex: 'none', maxHeight: '40%', overflow: 'auto', gap: 0.5, px: 1.5, overflowWrap: 'anywhere' }}>
+        {verdict !== 'changed_since' && (
+          <div>{message.length > MESSAGE_CHARACTERS ? `${message.slice(0, MESSAGE_CHARACTERS)}…` : message}</div>
+        )}
+        {inspection && inspection.stack.length > 0 && <CallStack stack={inspection.stack} />}
+        {outcome.kind === 'crash' && inspection?.stack.length === 0 && <Exits text={message} code={basis.code} />}
+        <Box sx={{ typography: 'caption', color: 'text.secondary' }}>
+          {predicts && !outdated && <Prediction changes={rehearsal} at={at} />}
+          {written && <ChangeSummary changes={written} />}
+        </Box>
+      </Stack>
+      {/* Below what scrolls, so that a long message never hides a warning or the next step. */}
+      <Stack sx={{ flex: 'none', alignItems: 'start', gap: 0.5, px: 1.5, pt: 0.5, '&:empty': { display: 'none' } }}>
+        {outdated && <OutOfDate cause={outdated} at={at} />}
+        {afterWriteError && <Box sx={{ typography: 'caption', color: 'warning.main' }}>{afterWriteError}</Box>}
+        {asksForApply && sameForm && !outdated && <SecondCall request={request} form={sameForm} />}
+        {written && <UndoOffer call={written.call} />}
+      </Stack>
+    </>
   );
 }

@@ -87,7 +87,6 @@ export function CallForm({ target, notice }: { target: CallTarget; notice: React
       {maySave && unsavedFiles !== '' && (
         <Typography
           variant="caption"
-          noWrap
           title={unsavedFiles}
           sx={{ flex: 'none', px: 1.5, pb: 0.25, color: 'warning.main' }}
         >

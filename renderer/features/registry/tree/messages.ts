@@ -3,7 +3,7 @@ import { defineMessages } from '../../../platform/defineMessages.ts';
 export const t = defineMessages('catalog', {
   catalog: { en: 'Catalog', ru: 'Каталог', uk: 'Каталог' },
   catalogActions: { en: 'Catalog actions', ru: 'Действия с каталогом', uk: 'Дії з каталогом' },
-  filter: { en: 'Filter tools', ru: 'Фильтр инструментов', uk: 'Фільтр інструментів' },
+  filter: { en: 'Filter tools', ru: 'Фильтр', uk: 'Фільтр' },
   empty: { en: 'The catalog is empty', ru: 'Каталог пуст', uk: 'Каталог порожній' },
   emptyHint: {
     en: 'Tools and their folders will be listed here.',

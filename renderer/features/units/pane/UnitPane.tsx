@@ -110,8 +110,7 @@ export function UnitPane({ name, tool }: { name: string; tool: CatalogNode | und
         <Typography
           variant="caption"
           role="status"
-          noWrap
-          sx={{ flex: 1, textAlign: 'right', color: 'text.secondary' }}
+          sx={{ flex: 1, lineHeight: 1.1, textAlign: 'right', color: 'text.secondary' }}
         >
           {readOnly ? t('readOnly') : !isLiveFolder ? t('notLive') : saving.isSuccess && !isUnsaved && t('saved')}
         </Typography>
