@@ -16,6 +16,9 @@ export type StoredFunction = { name: string; mayWrite: boolean };
 /** MariaDB's sequences move on for good. */
 const SEQUENCE_FUNCTIONS = ['nextval', 'setval'];
 const NOT_A_VIEW_MS = 60_000;
+const KEPT_NAMES = 2000;
+/** Spares a long list of VALUES being read once more. */
+const NAMES_TABLES = /\bFROM\b|(?<!KEY )\bUPDATE\b/i;
 
 /** Until when a name is taken to be no view, which spares most reads a question. */
 const knownTables = new WeakMap<Store, Map<string, number>>();
@@ -47,9 +50,9 @@ export class Catalog {
       mayWrite: !body || hasWrite(body) || callsAnother(body),
     }));
   });
-  readonly #triggers = new Map<string, Trigger[]>();
   readonly #store: Store;
   readonly #connect: () => Promise<ModuleConnection>;
+  readonly #triggers = new Map<string, Trigger[]>();
   readonly #shapes = new Map<string, TableShape | undefined>();
 
   constructor(store: Store, connect: () => Promise<ModuleConnection>) {
@@ -76,7 +79,7 @@ export class Catalog {
   }
 
   /** A writing statement in its parts, as it should be sent. */
-  async parse(statement: string): Promise<WriteStatement | undefined> {
+  async parse(statement: string, storedCalls: string[] = []): Promise<WriteStatement | undefined> {
     const write = parseWrite((await this.#connect()).isMariaDb ? statement : withReturningQuoted(statement));
     if (!write) return undefined;
     const shapes: TableShape[] = [];
@@ -86,23 +89,27 @@ export class Catalog {
     }
     const fitted = withBitsAsNumbers(write, shapes);
     const parsed = fitted === write.sql ? write : parseWrite(fitted);
-    const storedCalls = (await this.#calledIn(statement)).map(({ name }) => name);
     return parsed && { ...parsed, storedCalls };
   }
 
   /** The stored functions that a statement calls, by itself or through the views that it names. */
-  async calledFunctions(statement: string): Promise<StoredFunction[]> {
+  async calledFunctions(statement: string, seenViews = new Set<string>()): Promise<StoredFunction[]> {
     const called = await this.#calledIn(statement);
+    if (!NAMES_TABLES.test(statement)) return called;
     const known = knownTables.get(this.#store) ?? new Map<string, number>();
+    if (known.size > KEPT_NAMES) known.clear();
     knownTables.set(this.#store, known);
     for (const { database = this.#store.address.database ?? '', table } of referencesOf([...tokensOf(statement)])) {
       const name = `${database}.${table}`;
-      if ((known.get(name) ?? 0) > Date.now()) continue;
+      if ((known.get(name) ?? 0) > Date.now() || seenViews.has(name)) continue;
       const view = await this.#store.db.first<{ body: string }>(sql`
         SELECT view_definition AS body FROM information_schema.views WHERE table_schema = ${database} AND table_name = ${table}`);
       if (!view) known.set(name, Date.now() + NOT_A_VIEW_MS);
       // A login may be kept from reading a view's definition, which may then call any function.
-      else called.push(...(await (view.body ? this.calledFunctions(view.body) : this.storedFunctions())));
+      else
+        called.push(
+          ...(await (view.body ? this.calledFunctions(view.body, seenViews.add(name)) : this.storedFunctions())),
+        );
     }
     return called;
   }

@@ -13,7 +13,7 @@ type Parsed = {
   references: Reference[];
   /** Those of SET or of ON DUPLICATE KEY UPDATE. */
   assignments: Assignment[];
-  /** The stored functions that it calls, in lower case. Only the catalog can fill it in. */
+  /** The stored functions that it calls, in lower case. Empty unless `Catalog.parse` was given them. */
   storedCalls: string[];
 };
 

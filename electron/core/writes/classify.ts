@@ -18,7 +18,6 @@ export type Classified = {
   /** What it may do that no record can hold, in words. */
   unrecordable: string[];
   write?: { statement: WriteStatement; targets: Target[] };
-  callsStoredFunction: boolean;
 };
 
 /** A statement that the server would reject fails here as it would by itself, rather than count as unrecordable. */
@@ -48,21 +47,22 @@ async function classifyWrite(
   connection: ModuleConnection,
   catalog: Catalog,
   statement: Statement,
+  storedCalls: string[],
 ): Promise<Pick<Classified, 'unrecordable' | 'write'>> {
-  const write = await catalog.parse(statement.sql);
+  const write = await catalog.parse(statement.sql, storedCalls);
   const written = write ? await writtenReferences(write, catalog.shapeOf) : [];
   const foreign = written.find(({ reference }) => !catalog.isLocal(reference))?.reference;
   const targets = write ? await targetsOf(write, catalog.shapeOf) : [];
   const isMisread = connection.ignoresBackslashes && /\\['"]/.test(statement.sql);
   if (!write || isMisread || (!foreign && (targets.length < written.length || !isAccountedFor(write, targets)))) {
     // A read-only session would refuse the statement before it looks at the names, and is opened to no function.
-    if ((await catalog.calledFunctions(statement.sql)).length === 0)
-      await connection.whileWritable(() => requireValid(connection, statement));
+    if (storedCalls.length === 0) await connection.whileWritable(() => requireValid(connection, statement));
     return { unrecordable: [UNREAD] };
   }
   const unrecordable = targets.flatMap(({ shape: { name, isView, isTemporary, engine } }) => {
     if (isView) return `a write to the view ${name}`;
-    return isTemporary && !PLAIN_ENGINE.test(engine) ? `a write through the ${engine} table ${name}` : [];
+    // The ANSI modes hide a temporary table's engine.
+    return isTemporary && engine && !PLAIN_ENGINE.test(engine) ? `a write through the ${engine} table ${name}` : [];
   });
   if (foreign) unrecordable.push(`a write to the database ${foreign.database}`);
   return { unrecordable, write: { statement: write, targets } };
@@ -72,10 +72,11 @@ async function classifyKind(
   connection: ModuleConnection,
   catalog: Catalog,
   statement: Statement,
+  storedCalls: string[],
 ): Promise<Pick<Classified, 'unrecordable' | 'write'>> {
   switch (statement.kind) {
     case 'write':
-      return classifyWrite(connection, catalog, statement);
+      return classifyWrite(connection, catalog, statement, storedCalls);
     case 'alter':
     case 'drop': {
       const unrecordable: string[] = [];
@@ -103,7 +104,12 @@ export async function classify(
   statement: Statement,
 ): Promise<Classified> {
   const called = await catalog.calledFunctions(statement.sql);
-  const { unrecordable, write } = await classifyKind(connection, catalog, statement);
+  const { unrecordable, write } = await classifyKind(
+    connection,
+    catalog,
+    statement,
+    called.map(({ name }) => name),
+  );
   const writers = called.filter(({ mayWrite }) => mayWrite).map(({ name }) => `the function ${name}`);
-  return { unrecordable: [...writers, ...unrecordable], write, callsStoredFunction: called.length > 0 };
+  return { unrecordable: [...writers, ...unrecordable], write };
 }

@@ -134,6 +134,8 @@ test('a decimal inside JSON comes back, or the write is not sent', async () => {
   if (other.isMariaDb) await tool.undo(call);
   else expect(wordsOf(call)).toContain('ms_paper.doc holds a decimal');
   expect(await stored()).toEqual(before);
+  await other.send('UPDATE ms_paper SET doc = CAST(doc AS CHAR)');
+  expect(await tool.run('DELETE FROM ms_paper')).toMatchObject({ verdict: 'done' });
 });
 
 /** Loses the call's connection just after its statement has run, and lets the shop write before the recovery. */

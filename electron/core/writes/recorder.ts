@@ -128,10 +128,9 @@ export class Recorder implements StatementRunner {
       return connection.send(sql);
     }
     if (given) return this.#insertGiven(connection, sql, given);
-    const { unrecordable, write, callsStoredFunction } = await classify(connection, this.#catalog, statement);
+    const { unrecordable, write } = await classify(connection, this.#catalog, statement);
     await this.#declare(sql, unrecordable);
-    // A stored function would find its own tables not locked.
-    return write ? this.#write(connection, write, !callsStoredFunction) : connection.send(sql, statement.onPart);
+    return write ? this.#write(connection, write) : connection.send(sql, statement.onPart);
   }
 
   /** Asks leave for what a statement cannot record, and notes it where a crash cannot lose it. */
@@ -181,7 +180,6 @@ export class Recorder implements StatementRunner {
   async #write(
     connection: ModuleConnection,
     { statement: write, targets: all }: NonNullable<Classified['write']>,
-    isLockable: boolean,
   ): Promise<StatementResult> {
     const targets = await this.#admit(all, eventsOf(write));
     if (targets.length === 0) return connection.send(write.sql);
@@ -194,7 +192,9 @@ export class Recorder implements StatementRunner {
       this.#beginAfresh();
     }
     const isLocal = (await writtenReferences(write, this.#catalog.shapeOf)).length === all.length;
-    const locking = isLockable && isLocal && this.#mayLock(connection) && !namesCommonTableTwice(write);
+    // A stored function would find its own tables not locked.
+    const locking =
+      write.storedCalls.length === 0 && isLocal && this.#mayLock(connection) && !namesCommonTableTwice(write);
     const { lock, sql } = lockingFor(
       write.sql,
       write.references,

@@ -30,7 +30,14 @@ export class Watchdog {
     if (this.#isBlocked) return;
     let timer: NodeJS.Timeout | undefined;
     const blocked = new Promise<boolean>((resolve) => {
-      timer = setInterval(() => this.#isWaitingForLock().then((is) => is && resolve(true), noop), LOOK_EVERY_MS);
+      let isLooking = false;
+      timer = setInterval(async () => {
+        // No answer to the last look means that the pool's connections are blocked too.
+        if (isLooking) return resolve(true);
+        isLooking = true;
+        if (await this.#isWaitingForLock().catch(() => false)) resolve(true);
+        isLooking = false;
+      }, LOOK_EVERY_MS);
     });
     this.#isBlocked = await Promise.race([Promise.resolve(wait).then(() => false), blocked]).finally(() =>
       clearInterval(timer),
