@@ -51,7 +51,7 @@ async function doomedParents(
 async function countDependents(call: ModuleCall, main: string, ids: string[]): Promise<Record<string, number>> {
   const counts: Record<string, number> = {};
   if (ids.length === 0) return counts;
-  const { hard } = await call.links();
+  const { hard } = await call.session.catalog.links();
   const doomed = await doomedParents(call, hard, main, ids);
   // One count for each table, so that a row which two links reach is counted once.
   for (const [table, links] of groupBy(
@@ -75,7 +75,7 @@ async function countDependents(call: ModuleCall, main: string, ids: string[]): P
 async function countReferences(call: ModuleCall, main: string, ids: string[]): Promise<Record<string, number>> {
   const counts: Record<string, number> = {};
   if (ids.length === 0) return counts;
-  const { hard, soft, guessed } = await call.links();
+  const { hard, soft, guessed } = await call.session.catalog.links();
   const doomed = await doomedParents(call, hard, main, ids, soft);
   for (const link of [...soft.filter((one) => doomed.has(one.main)), ...from(guessed, main)]) {
     const count = await countWhere(call, link.table, keyIn(link, doomed.get(link.main) ?? []));
@@ -131,7 +131,7 @@ function nameOf({ main, table, key }: Link): Omit<Link, 'nullable'> {
 type Swept = Omit<Link, 'nullable'> & { gone: number; busy: boolean };
 
 async function sweepDependents(call: ModuleCall, main: string, patience: Patience): Promise<Swept[]> {
-  const { hard } = await call.links();
+  const { hard } = await call.session.catalog.links();
   const report = new Map<Link, Swept>();
   const parents = [main];
   for (const parent of parents) {
@@ -150,13 +150,15 @@ async function sweepDependents(call: ModuleCall, main: string, patience: Patienc
 }
 
 async function sweepReferences(call: ModuleCall, main: string, patience: Patience): Promise<unknown[]> {
-  const { hard, soft } = await call.links();
+  const { hard, soft } = await call.session.catalog.links();
   const report = [];
   const parents = new Set([main]);
   for (const parent of parents) {
     const onOrphans = orphansOf(call, parent, patience);
     for (const link of from(soft, parent)) {
-      const isNullable = (await call.schema()).get(link.table)?.find(({ name }) => name === link.key)?.nullable;
+      const isNullable = (await call.session.catalog.schema())
+        .get(link.table)
+        ?.find(({ name }) => name === link.key)?.nullable;
       const cleared = await onOrphans(
         link,
         sql`UPDATE ${storeTable(link.table)} SET ${identifier(link.key)} = ${isNullable ? null : 0}`,
@@ -169,8 +171,8 @@ async function sweepReferences(call: ModuleCall, main: string, patience: Patienc
 }
 
 export const linkMethods = {
-  SysDepends: async (call, table) => from((await call.links()).hard, bareTable(table)),
-  SysRelates: async (call, table) => from((await call.links()).soft, bareTable(table)).map(nameOf),
+  SysDepends: async (call, table) => from((await call.session.catalog.links()).hard, bareTable(table)),
+  SysRelates: async (call, table) => from((await call.session.catalog.links()).soft, bareTable(table)).map(nameOf),
   async SysDependAdd(call, main, table, key, nullable) {
     const link: Link = {
       main: bareTable(main),
@@ -178,7 +180,7 @@ export const linkMethods = {
       key: text(key, '$key'),
       nullable: truthy(nullable),
     };
-    const [schema, links] = [await call.schema(), await call.links()];
+    const [schema, links] = [await call.session.catalog.schema(), await call.session.catalog.links()];
     if (!hasColumn(schema, link.main, 'id') || !hasColumn(schema, link.table, link.key)) {
       throw misuse(`the store has no ${link.main}.id or no ${link.table}.${link.key} to link`);
     }
@@ -194,5 +196,5 @@ export const linkMethods = {
   SysRelateCount: (call, table, ids) => countReferences(call, bareTable(table), parentIds(ids)),
   SysDependSweep: (call, table, tries, pauseMs) => sweepDependents(call, bareTable(table), [tries, pauseMs]),
   SysRelateSweep: (call, table, tries, pauseMs) => sweepReferences(call, bareTable(table), [tries, pauseMs]),
-  SysFileEntities: async (call) => fileEntities(await call.schema()),
+  SysFileEntities: async (call) => fileEntities(await call.session.catalog.schema()),
 } satisfies MethodGroup;

@@ -1,11 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { once } from 'es-toolkit';
 import type { MelbisMethod } from '../../../shared/units/melbisMethods.ts';
 import type { Locker } from '../locks/locks.ts';
 import type { Lines } from '../php/worker/jsonl.ts';
 import type { ToWorker } from '../php/worker/protocol.ts';
-import { type LinkMap, readLinks } from '../schema/links.ts';
-import { readSchema, type Schema } from '../schema/schema.ts';
 import type { OnPart } from '../sql/resultRows.ts';
 import type { Session } from '../sql/session.ts';
 import type { Store } from '../store/store.ts';
@@ -32,8 +29,6 @@ export class ModuleCall {
   isSelectInAnswer = false;
   /** Answers about directories and rights, by question. Libraries ask for them in loops. */
   readonly answers = new Map<string, ToWorker>();
-  readonly schema: () => Promise<Schema> = once(() => readSchema(this.store.db));
-  readonly links: () => Promise<LinkMap> = once(async () => readLinks(this.store, await this.schema()));
 
   constructor(store: Store, session: Session, locker: Locker) {
     this.store = store;

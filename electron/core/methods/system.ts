@@ -23,7 +23,7 @@ function isSigned(message: string, signature: unknown, publicKey: unknown): bool
 }
 
 async function markEveryTable(call: ModuleCall): Promise<void> {
-  for (const table of (await call.schema()).keys())
+  for (const table of (await call.session.catalog.schema()).keys())
     if (!table.startsWith('toolroom_')) call.session.changedTables.add(table);
 }
 

@@ -190,7 +190,7 @@ export class QueryRun {
 
   async #dependent({ table, ids }: Step<'dependent'>): Promise<Result> {
     const bare = await this.#bare(table);
-    const { hard, soft } = await this.#call.links();
+    const { hard, soft } = await this.#call.session.catalog.links();
     const depend = [...hard, ...soft.map((link) => ({ ...link, nullable: true }))].filter(({ main }) => main === bare);
     if (!ids) return { depend };
     const counts: Record<string, number[]> = {};

@@ -1,5 +1,6 @@
 import { uniqBy } from 'es-toolkit';
-import { type Queryable, sql } from '../database/sql.ts';
+import type { Database } from '../database/database.ts';
+import { readForeignKeys } from './foreignKeys.ts';
 import { hasColumn, type Schema } from './schema.ts';
 
 /** `table.key` holds ids of `main`. In a key, NULL and 0 both mean none. */
@@ -107,17 +108,6 @@ export function fileEntities(schema: Schema): string[] {
   return [...schema.keys()].filter((name) => hasColumn(schema, `files_${name}`, 'elem_id')).sort();
 }
 
-async function foreignKeys(db: Queryable): Promise<(Link & { rule: string })[]> {
-  const rows = await db.rows<Link & { rule: string }>(sql`
-    SELECT SUBSTRING(k.referenced_table_name, CHAR_LENGTH('{DBNICK}_') + 1) AS main, k.column_name AS \`key\`,
-      SUBSTRING(k.table_name, CHAR_LENGTH('{DBNICK}_') + 1) AS \`table\`, c.delete_rule AS rule
-    FROM information_schema.key_column_usage k
-    JOIN information_schema.referential_constraints c ON c.constraint_name = k.constraint_name AND c.table_name = k.table_name
-    WHERE k.table_schema = DATABASE() AND c.constraint_schema = DATABASE() AND k.referenced_table_schema = DATABASE()
-      AND k.referenced_column_name = 'id' AND k.table_name LIKE '{DBNICK}|_%' ESCAPE '|' AND k.referenced_table_name LIKE '{DBNICK}|_%' ESCAPE '|'`);
-  return rows.map((row) => ({ ...row, nullable: false }));
-}
-
 type Tables = Pick<ReadonlySet<string>, 'has'>;
 
 function guessedParent(table: string, key: string, tables: Tables): string | undefined {
@@ -146,13 +136,18 @@ export function parentOf(table: string, key: string, tables: Tables): string | u
 }
 
 /** The links that this store has. Where two sources speak of one column, the store's own foreign key wins. */
-export async function readLinks({ db, version }: { db: Queryable; version: string }, schema: Schema): Promise<LinkMap> {
+export async function readLinks({ db, version }: { db: Database; version: string }, schema: Schema): Promise<LinkMap> {
+  const bare = (table: string): string => (table.startsWith(`${db.nick}_`) ? table.slice(db.nick.length + 1) : '');
   const byRule: Record<string, LinkKind> = { CASCADE: 'hard', 'SET NULL': 'soft' };
   const as = (kind: LinkKind, links: readonly Link[]): [LinkKind, Link][] => links.map((link) => [kind, link]);
   const known = [HARD, version === '402' ? {} : HARD_SINCE_520, ...OPTION_ENTITIES.map(optionLinks)];
   const declared = [...known.flatMap(linksOf), ...FILE_ENTITIES.map(fileLink)];
   const candidates = [
-    ...(await foreignKeys(db)).flatMap(({ rule, ...link }) => as(byRule[rule] ?? 'guessed', [link])),
+    ...(await readForeignKeys(db)).flatMap(({ parent, parentColumns, child, childColumns, onDelete }) => {
+      const key = childColumns[parentColumns.indexOf('id')];
+      const link = key ? [{ main: bare(parent), table: bare(child), key, nullable: false }] : [];
+      return as(byRule[onDelete] ?? 'guessed', link);
+    }),
     ...as('hard', [...declared, ...fileEntities(schema).map(fileLink)]),
     ...as('soft', linksOf(SOFT)),
     ...as('guessed', lookAlikes(schema)),

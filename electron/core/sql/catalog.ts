@@ -1,8 +1,10 @@
 import { once } from 'es-toolkit';
 import { sql } from '../database/sql.ts';
+import { readForeignKeys } from '../schema/foreignKeys.ts';
+import { readLinks } from '../schema/links.ts';
+import { readSchema } from '../schema/schema.ts';
 import type { Store } from '../store/store.ts';
 import { withBitsAsNumbers } from './bits.ts';
-import { readForeignKeys } from './foreignKeys.ts';
 import { hasWrite, unknownCalls } from './functions.ts';
 import type { ModuleConnection } from './moduleConnection.ts';
 import { edited, quoted, type Reference, referencesOf } from './references.ts';
@@ -36,6 +38,8 @@ function withReturningQuoted(statement: string): string {
 /** What the database says of its tables, asked at most once in a call. */
 export class Catalog {
   readonly foreignKeys = once(() => readForeignKeys(this.#store.db));
+  readonly schema = once(() => readSchema(this.#store.db));
+  readonly links = once(async () => readLinks(this.#store, await this.schema()));
   readonly storedFunctions = once(async (): Promise<StoredFunction[]> => {
     const rows = await this.#store.db.rows<{ name: string; body: string | null }>(sql`
       SELECT LOWER(routine_name) AS name, routine_definition AS body FROM information_schema.routines

@@ -1,8 +1,7 @@
 import { uniqBy } from 'es-toolkit';
 import { isWorkspace } from '../locks/locks.ts';
-import { readLinks } from '../schema/links.ts';
-import { hasColumn, readSchema } from '../schema/schema.ts';
-import type { ForeignKey } from '../sql/foreignKeys.ts';
+import type { ForeignKey } from '../schema/foreignKeys.ts';
+import { hasColumn } from '../schema/schema.ts';
 import type { TableShape } from '../sql/tableShape.ts';
 import { type OwnerLink, ownerLinks } from '../writes/things.ts';
 import { isTree } from '../writes/trees.ts';
@@ -50,8 +49,8 @@ export async function linksOf(
   }
   const resized = new Set(parts.filter(({ added, removed }) => added + removed > 0).map(({ table }) => table));
   if (resized.size === 0 && !needsOwners) return { links, owners: [] };
-  const schema = await readSchema(store.db);
-  const known = await readLinks(store, schema);
+  const schema = await catalog.schema();
+  const known = await catalog.links();
   const owners = await ownerLinks(store.db.nick, known, catalog);
   const full = (table: string): string => `${store.db.nick}_${table}`;
   for (const { parent, parentColumn, child, column } of owners)

@@ -1,5 +1,5 @@
+import type { ForeignKey } from '../schema/foreignKeys.ts';
 import { LookAlikes } from '../sql/cells.ts';
-import type { ForeignKey } from '../sql/foreignKeys.ts';
 import { requireRestorable, sendWithLongValues } from '../sql/longValues.ts';
 import type { ModuleConnection, StatementResult } from '../sql/moduleConnection.ts';
 import { edited, quoted } from '../sql/references.ts';

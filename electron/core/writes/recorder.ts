@@ -1,8 +1,8 @@
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { UNSEEN_TRIGGERS } from '../../../shared/writes/changes.ts';
 import { sqlErrorNumber } from '../database/databaseErrors.ts';
+import { cascadesFrom, type ForeignKey } from '../schema/foreignKeys.ts';
 import type { Catalog } from '../sql/catalog.ts';
-import { cascadesFrom, type ForeignKey } from '../sql/foreignKeys.ts';
 import type { ModuleConnection, StatementResult } from '../sql/moduleConnection.ts';
 import { commonTableNames, quoted } from '../sql/references.ts';
 import type { Statement, StatementRunner } from '../sql/session.ts';
