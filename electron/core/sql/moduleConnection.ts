@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import mysql, {
   type Connection,
   type FieldPacket,
@@ -184,7 +185,11 @@ export class ModuleConnection {
       const rows = batch;
       [batch, characters] = [[], 0];
       this.#link.pause();
-      taken = taken.then(() => take(rows)).finally(() => this.#link.resume());
+      // A turn of the event loop between batches keeps the window alive.
+      taken = taken
+        .then(() => take(rows))
+        .then(() => setImmediate())
+        .finally(() => this.#link.resume());
       taken.catch(() => {});
     };
     await this.#query({ sql, typeCast: asCell }, (cells) => {
