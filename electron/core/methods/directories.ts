@@ -5,7 +5,7 @@ import { identifier, type Sql, sql, table as storeTable } from '../database/sql.
 import { OPTION_ENTITIES } from '../schema/links.ts';
 import { bareTable, misuse, text, whole } from './arguments.ts';
 import { type MethodGroup, type MethodHandler, type ModuleCall, ReadyJson } from './moduleCall.ts';
-import { noneIfAbsent, type Row, typedRows } from './typedRows.ts';
+import { type ModuleRow, noneIfAbsent, typedRows } from './typedRows.ts';
 
 type Directory = {
   table: string;
@@ -14,18 +14,18 @@ type Directory = {
   /** Lists that each row gains, by their key. */
   nested?: Record<string, Nested>;
   /** What stands for the row in the answer. */
-  shape?: (row: Row) => unknown;
+  shape?: (row: ModuleRow) => unknown;
 };
 
 /** The rows in which any of the columns `by` holds the parent's id, or its column `of`. */
 type Nested = Directory & { by: string[]; of?: string };
 
-function withRate(currency: Row): Row {
+function withRate(currency: ModuleRow): ModuleRow {
   const multiplex = Number(currency.multiplex);
   return { ...currency, rate: multiplex !== 0 && currency.division ? 1 / multiplex : multiplex };
 }
 
-function publicUser(user: Row): Row {
+function publicUser(user: ModuleRow): ModuleRow {
   const groups = uniq([user.group_id, user.add_group_id].filter(Boolean));
   return {
     ...omit(user, ['pass_code', 'pass_key']),
@@ -89,12 +89,12 @@ const DIRECTORIES = {
 } satisfies Partial<Record<MelbisMethod, Directory>>;
 
 /** Sorted here, which spares asking first which columns the table has. */
-async function readTable(call: ModuleCall, { table, order }: Directory, where: Sql = sql`TRUE`): Promise<Row[]> {
+async function readTable(call: ModuleCall, { table, order }: Directory, where: Sql = sql`TRUE`): Promise<ModuleRow[]> {
   const rows = await typedRows(call, sql`SELECT * FROM ${storeTable(table)} WHERE ${where}`).catch(noneIfAbsent);
   return sortBy(rows, [(row) => Number((order ? row[order] : (row.absindex ?? row.pos)) ?? 0), 'id']);
 }
 
-async function readWithNested(call: ModuleCall, directory: Directory): Promise<Row[]> {
+async function readWithNested(call: ModuleCall, directory: Directory): Promise<ModuleRow[]> {
   const rows = await readTable(call, directory);
   for (const [key, nested] of Object.entries(directory.nested ?? {})) {
     const children = (await readWithNested(call, nested)).flatMap((row) =>
@@ -126,7 +126,7 @@ function mapsByOwner(
 }
 
 async function entityValues(call: ModuleCall, entity: string, id: number): Promise<ReadyJson> {
-  const byId = async (table: string): Promise<Map<unknown, Row>> =>
+  const byId = async (table: string): Promise<Map<unknown, ModuleRow>> =>
     new Map((await readTable(call, { table })).map((row) => [row.id, row]));
   const [options, values] = [await byId(`${entity}_key`), await byId(`${entity}_key_value`)];
   const column = `${entity}_id`;

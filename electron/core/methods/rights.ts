@@ -5,7 +5,7 @@ import { identifier, type Sql, sql, table } from '../database/sql.ts';
 import { reachesUser } from '../people/actor.ts';
 import { misuse, scalar, truthy } from './arguments.ts';
 import { type MethodHandler, type ModuleCall, ReadyJson } from './moduleCall.ts';
-import { noneIfAbsent, type Row } from './typedRows.ts';
+import { type ModuleRow, noneIfAbsent } from './typedRows.ts';
 
 type RightKind = {
   /** The table of grants, and its column that names the object. */
@@ -93,9 +93,10 @@ export async function heldBy(
   if (mode !== undefined && !kind.modes?.includes(mode)) throw misuse(`$for is one of: ${kind.modes?.join(', ')}`);
   if (userId === OWNER_ID) return true;
   if (kind.master && includes(await heldBy(call, 'SysOperRight', userId), kind.master)) return true;
-  const rows = await call.session.rows<Row>(grantedRows(call, kind, userId)).catch(noneIfAbsent);
+  const rows = await call.session.rows<ModuleRow>(grantedRows(call, kind, userId)).catch(noneIfAbsent);
   // Where browsing has no flag of its own, any grant on the section gives it.
-  const isSet = (row: Row): boolean => truthy(row[`for_${mode}`]) || (mode === 'browse' && !('for_browse' in row));
+  const isSet = (row: ModuleRow): boolean =>
+    truthy(row[`for_${mode}`]) || (mode === 'browse' && !('for_browse' in row));
   return new Map(rows.filter((row) => !mode || isSet(row)).map((row) => [String(row.held_name), Number(row.held_id)]));
 }
 

@@ -13,8 +13,6 @@ import { remember } from './statements.ts';
 const STAGING = 'toolroom_block';
 const YEAR_FIRST = /^\s*(\d{4}\D|\d{8}(\d{6})?$|0?$)/;
 
-type Row = Record<string, unknown>;
-
 /** Rows with the same keys, as the shim sends them: one list of values for each name. */
 type Block = { count: number; names: string[]; columns: unknown[][] };
 
@@ -67,7 +65,7 @@ function column(name: string): string {
   return quoted(unquoted(name));
 }
 
-function pairs(table: RowTable, row: Row, names: readonly string[]): string[] {
+function pairs(table: RowTable, row: Record<string, unknown>, names: readonly string[]): string[] {
   return names.map((name) => `${column(name)} = ${table.writer(name)(row[name])}`);
 }
 

@@ -3,13 +3,13 @@ import { sql, table as storeTable } from '../database/sql.ts';
 import { bareTable, scalar, text } from './arguments.ts';
 import { type MethodGroup, type ModuleCall, ReadyJson } from './moduleCall.ts';
 import { employee, heldBy } from './rights.ts';
-import { noneIfAbsent, type Row } from './typedRows.ts';
+import { type ModuleRow, noneIfAbsent } from './typedRows.ts';
 
 const SIGNATURE_LIFE_MS = 10 * 60_000;
 const PUBLIC_KEY_BYTES = 32;
 
-async function userPassing(call: ModuleCall, login: unknown, passes: (user: Row) => boolean): Promise<number> {
-  const users = await call.session.rows<Row>(
+async function userPassing(call: ModuleCall, login: unknown, passes: (user: ModuleRow) => boolean): Promise<number> {
+  const users = await call.session.rows<ModuleRow>(
     sql`SELECT * FROM {DBNICK}_user WHERE login = ${String(login)} AND is_blocked = 0 ORDER BY id`,
   );
   return Number(users.find(passes)?.id ?? 0);
@@ -32,7 +32,7 @@ const nothing = (): null => null;
 export const systemMethods = {
   async SysTableColumns(call, table) {
     const columns = await call.session
-      .rows<Row>(sql`SHOW COLUMNS FROM ${storeTable(bareTable(table))}`)
+      .rows<ModuleRow>(sql`SHOW COLUMNS FROM ${storeTable(bareTable(table))}`)
       .catch(noneIfAbsent);
     return ReadyJson.of(new Map(columns.map(({ Field, Type }) => [Field, Type])));
   },

@@ -14,7 +14,7 @@ import { copyingExactly, temporaryName } from './temporary.ts';
 
 /** How long one step of a whole copy should hold the real table. */
 const STEP_MS = 20;
-/** Without a key each step must skip all the rows before it. */
+/** Without a key, each step of a copy reads past all earlier rows again. */
 const MAX_KEYLESS_ROWS = 50_000;
 
 /** The temporary tables of an overlay. MySQL names each only once in a statement, so a second mention takes a duplicate. */

@@ -13,7 +13,7 @@ import { predictionsOf, selectAffected } from '../writes/watchAlteration.ts';
 import type { Overlay } from './overlay.ts';
 
 /** Whether the rows that a write needs can be found beforehand, by running its clauses a second time. */
-export function isForeseeable(write: WriteStatement, targetCount: number): boolean {
+export function canFindRowsFirst(write: WriteStatement, targetCount: number): boolean {
   if (write.verb === 'insert') return !write.source.some(({ text }) => text === ':');
   const isOuterJoined = targetCount > 1 && write.from.some((token) => /^(LEFT|RIGHT)$/.test(keyword(token)));
   const readsVariable = write.where.some(({ text }) => text === '@') && write.tokens.some(({ text }) => text === ':');

@@ -15,7 +15,7 @@ import { type Target, targetsOf } from '../writes/targets.ts';
 import { Obstacle } from './obstacle.ts';
 import { Overlay } from './overlay.ts';
 import { PretendTransaction } from './pretendTransaction.ts';
-import { isForeseeable, pullHolders, pullTouched } from './pullRows.ts';
+import { canFindRowsFirst, pullHolders, pullTouched } from './pullRows.ts';
 import { Redirect } from './redirect.ts';
 import { requireHarmlessSet, requireSelfContained } from './screening.ts';
 import { dropTemporary, inMode } from './temporary.ts';
@@ -201,7 +201,7 @@ export class Rehearser implements StatementRunner {
     for (const target of targets) {
       const overlay = await this.#overlayFor(connection, target);
       if (overlay) overlays.set(target, overlay);
-      if (overlay && (write.verb === 'truncate' || !isForeseeable(write, targets.length))) await overlay.copyWhole();
+      if (overlay && (write.verb === 'truncate' || !canFindRowsFirst(write, targets.length))) await overlay.copyWhole();
     }
     await using redirect = new Redirect(connection, this.#catalog, this.#overlays, write);
     await redirect.prepare(written);

@@ -68,7 +68,7 @@ export class Session implements Queryable {
   #connection: Promise<ModuleConnection> | undefined;
   #isEnded = false;
   #isSending = false;
-  /** A statement ran whose traces a wipe may not remove, such as USE. */
+  /** A statement such as USE ran, whose effect outlasts a reset, so the connection is not used again. */
   #isTainted = false;
   /** Locks or a transaction may still be open. */
   #mayHoldLocks = false;

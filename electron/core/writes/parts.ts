@@ -1,13 +1,11 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import type { Cell, TypedColumn } from '../sql/cells.ts';
 
-export type Row = Cell[];
-
 /** Which cells a part's rows hold. The first `keyLength` are the table's key. */
 export type Layout = { table: string; columns: TypedColumn[]; keyLength: number };
 
 /** A row that no key names is known by its cells, and `copies` counts its like before and after. */
-export type RowPair = [before: Row | null, after: Row | null, copies?: [before: number, after: number]];
+export type RowPair = [before: Cell[] | null, after: Cell[] | null, copies?: [before: number, after: number]];
 
 /** What one statement did to some rows of one table. */
 export type SettledPart = Layout & { pairs: RowPair[] };
@@ -17,7 +15,7 @@ export type PendingPart = Layout & {
   alias: string;
   /** A condition on `alias` that is true for these rows, before the statement and after it. */
   region: string;
-  before: Row[];
+  before: Cell[][];
   /** What the statement can do to them. `change` reads only the key and the columns that are set. */
   effect: 'add' | 'change' | 'remove' | 'any';
   /** The columns that it assigns in a row that is already there. Absent where it may write them all. */
@@ -27,7 +25,7 @@ export type PendingPart = Layout & {
   /** For `any`: the kind of INSERT. Absent for an UPDATE. */
   insert?: 'plain' | 'upsert' | 'replace';
   /** What it will write, where that is known, to tell its work from another writer's. For `change`, row by row. */
-  expected?: { columns: string[]; rows: Row[] };
+  expected?: { columns: string[]; rows: Cell[][] };
 };
 
 export type Counts = { added: number; changed: number; removed: number };
@@ -52,10 +50,10 @@ export function keyOf(row: readonly Cell[], keyLength: number): string | undefin
   return keyLength === 0 || key.includes(null) ? undefined : JSON.stringify(key);
 }
 
-export function pairsOf({ before, keyLength, effect }: PendingPart, after: readonly Row[]): RowPair[] {
-  const keyed = new Map<string, Row>();
+export function pairsOf({ before, keyLength, effect }: PendingPart, after: readonly Cell[][]): RowPair[] {
+  const keyed = new Map<string, Cell[]>();
   const keyless = new Map<string, Required<RowPair>>();
-  const count = (row: Row, side: 0 | 1): void => {
+  const count = (row: Cell[], side: 0 | 1): void => {
     const cells = JSON.stringify(row);
     const pair = keyless.get(cells) ?? [row, row, [0, 0]];
     pair[2][side]++;

@@ -1,5 +1,5 @@
 import type { ForeignKey } from '../schema/foreignKeys.ts';
-import { LookAlikes } from '../sql/cells.ts';
+import { type Cell, LookAlikes } from '../sql/cells.ts';
 import { requireRestorable, sendWithLongValues } from '../sql/longValues.ts';
 import type { ModuleConnection, StatementResult } from '../sql/moduleConnection.ts';
 import { edited, quoted } from '../sql/references.ts';
@@ -13,11 +13,11 @@ import {
   type WriteStatement,
 } from '../sql/writeStatement.ts';
 import type { CallRecord } from './callRecord.ts';
-import { countsOfPair, type PendingPart, pairsOf, type Row, type SettledPart } from './parts.ts';
+import { countsOfPair, type PendingPart, pairsOf, type SettledPart } from './parts.ts';
 import { type PlannedChange, plannedChanges } from './plannedWrite.ts';
 import { type ShapeOf, setColumns, type Target, targetsOf, type WrittenTable } from './targets.ts';
 import { noteTree } from './trees.ts';
-import { regionQuery, type Search, watchRegion } from './watch.ts';
+import { type RowSearch, regionQuery, watchRegion } from './watch.ts';
 import { watchAlteration } from './watchAlteration.ts';
 import type { Watchdog } from './watchdog.ts';
 import { watchGivenRows, watchInsert } from './watchInsert.ts';
@@ -44,7 +44,7 @@ export type Recording = {
 
 /** Reports the rows that a statement will touch in these tables, and then has `run` send it. */
 export async function watchWrite<T>(
-  search: Search,
+  search: RowSearch,
   write: WriteStatement,
   targets: readonly Target[],
   run: (sql: string) => Promise<T>,
@@ -87,7 +87,7 @@ class RecordedWrite {
   }
 
   /** Unless `isChecked`, it takes values that could not be put back, as a rollback must. */
-  search(isChecked = true): Search {
+  search(isChecked = true): RowSearch {
     const { connection, record, locksRows = false, cascades = [] } = this.#recording;
     const found = async (part: PendingPart): Promise<void> => {
       if (isChecked)
@@ -155,7 +155,7 @@ class RecordedWrite {
     const newRegions = new Set<string>();
     for (const pending of this.#pending.splice(0)) {
       const part = pending.part ?? (await record.load<PendingPart>(pending.seq));
-      const settle = (rows: readonly Row[], seq?: number): Promise<void> => {
+      const settle = (rows: readonly Cell[][], seq?: number): Promise<void> => {
         const pairs = pairsOf(part, rows);
         for (const [kind, count] of pending.isCascade ? [] : pairs.map((pair) => countsOfPair(...pair)))
           this.found[kind] += count;
@@ -168,7 +168,7 @@ class RecordedWrite {
         continue;
       }
       // The first batch takes the pending part's place last, so that a kill in between loses none.
-      let first: Row[] | undefined;
+      let first: Cell[][] | undefined;
       if (!newRegions.has(query))
         await connection.inBatches(query, async (rows) => {
           if (first) await settle(rows);

@@ -40,7 +40,7 @@ function eventsOf(write: WriteStatement): Trigger['event'][] {
   return write.onDuplicate.length > 0 ? ['INSERT', 'UPDATE'] : ['INSERT'];
 }
 
-/** Each mention opens the tables behind it anew, under names that cannot be locked. */
+/** Each mention of a CTE opens its tables again, under names that LOCK TABLES cannot list. */
 function namesCommonTableTwice({ tokens }: WriteStatement): boolean {
   const names = [...commonTableNames(tokens)];
   return names.some(
@@ -133,7 +133,7 @@ export class Recorder implements StatementRunner {
     return write ? this.#write(connection, write) : connection.send(sql, statement.onPart);
   }
 
-  /** Asks leave for what a statement cannot record, and notes it where a crash cannot lose it. */
+  /** Asks the guards about what cannot be recorded, and stores the note of it before the statement runs. */
   async #declare(sql: string, unrecordable: readonly string[]): Promise<void> {
     if (unrecordable.length === 0) return;
     requireStoreTable(this.#store, sql);

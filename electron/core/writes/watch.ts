@@ -1,19 +1,19 @@
 import { Refusal } from '../../../shared/util/refusal.ts';
-import { cellsOf, type TypedColumn } from '../sql/cells.ts';
+import { type Cell, cellsOf, type TypedColumn } from '../sql/cells.ts';
 import type { ModuleConnection } from '../sql/moduleConnection.ts';
 import { quoted } from '../sql/references.ts';
-import type { PendingPart, Row } from './parts.ts';
+import type { PendingPart } from './parts.ts';
 import { layoutOf, type Target } from './targets.ts';
 
 /** Rows that no key tells apart are compared all at once, in memory. */
 const MOST_UNKEYED_ROWS = 500_000;
 
 /** How the rows that a statement will touch are looked for. */
-export type Search = {
+export type RowSearch = {
   connection: ModuleConnection;
   /** The tables are not locked, since that would commit the module's transaction. Its rows are locked instead. */
   locksRows: boolean;
-  /** Keep every column, since a foreign key may pass the change on. */
+  /** Every column is read, since a foreign key may pass the change on to other tables. */
   needsWholeRows: boolean;
   found(part: PendingPart): Promise<void>;
   /**
@@ -33,13 +33,13 @@ export function regionQuery(
 
 /** Reports every row of a region, whole, and gives their number. */
 export async function watchRegion(
-  { connection, locksRows, found }: Search,
+  { connection, locksRows, found }: RowSearch,
   { shape, alias }: Pick<Target, 'shape' | 'alias'>,
   part: Pick<PendingPart, 'region' | 'effect' | 'expected' | 'sets' | 'insert'>,
 ): Promise<number> {
   if (part.region === 'FALSE') return 0;
   const pending = { ...layoutOf(shape), alias, ...part };
-  const batches: Row[][] = [];
+  const batches: Cell[][][] = [];
   let count = 0;
   // Locking a gap that nobody has filled would deadlock two inserts.
   await connection.inBatches(regionQuery(pending, locksRows && part.effect !== 'add'), (rows) => {

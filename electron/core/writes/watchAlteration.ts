@@ -4,10 +4,10 @@ import { quoted } from '../sql/references.ts';
 import { columnNamed, type ShapeColumn } from '../sql/tableShape.ts';
 import { keyword, type Token } from '../sql/tokens.ts';
 import { type Alteration, textOf, type WriteStatement } from '../sql/writeStatement.ts';
-import { keyOf, type PendingPart, type Row } from './parts.ts';
+import { keyOf, type PendingPart } from './parts.ts';
 import { mayChange } from './plannedWrite.ts';
 import { assignedNames, filledByTriggers, layoutOf, setColumns, type Target, type WrittenTable } from './targets.ts';
-import { type Search, watchRegion } from './watch.ts';
+import { type RowSearch, watchRegion } from './watch.ts';
 
 /** A longer value is not worth reading once more for every row. */
 const PREDICTED_CHARACTERS = 300;
@@ -55,8 +55,8 @@ export function selectAffected(write: Alteration, cells: string, values: readonl
 
 type Select = (cells: string, values?: readonly string[]) => string;
 
-/** A workspace's key admits NULL and never holds one, so it names every row all the same. */
-async function namesEveryRow({ connection }: Search, { shape, alias }: Target): Promise<boolean> {
+/** A key that admits NULL still tells all rows apart while none holds one, as in a workspace table. */
+async function namesEveryRow({ connection }: RowSearch, { shape, alias }: Target): Promise<boolean> {
   if (shape.isKeyed || shape.key.length === 0) return shape.isKeyed;
   const unnamed = shape.key
     .filter(({ isNullable }) => isNullable)
@@ -65,7 +65,7 @@ async function namesEveryRow({ connection }: Search, { shape, alias }: Target): 
   return (await connection.cells(query)).length === 0;
 }
 
-/** A new whole number may be rounded either way. */
+/** The keys that a row may have afterwards. A fraction may be rounded either way. */
 function nextKeys({ column, value }: Prediction): string[] {
   return column.kind === 'integer' ? [`FLOOR(${value})`, `CEIL(${value})`] : [value];
 }
@@ -74,8 +74,8 @@ function effectOnUnkeyed(write: Alteration, target: Target): Pick<PendingPart, '
   return write.verb === 'update' ? { effect: 'any', sets: assignedNames(target) } : { effect: 'remove' };
 }
 
-/** Where a key does not stay with its row, the rows are found again by the columns that do. */
-async function watchUnkeyed(search: Search, write: Alteration, target: Target, select: Select): Promise<string> {
+/** Where the key changes or there is none, the rows are found afterwards by the columns that do not change. */
+async function watchUnkeyed(search: RowSearch, write: Alteration, target: Target, select: Select): Promise<string> {
   const { shape, alias } = target;
   const set = setColumns(target);
   const [only] = shape.key.length === 1 ? shape.key : [];
@@ -101,7 +101,7 @@ async function watchUnkeyed(search: Search, write: Alteration, target: Target, s
  * others the second time, it gives a condition that holds the statement to these.
  */
 export async function watchAlteration(
-  search: Search,
+  search: RowSearch,
   write: Alteration,
   target: Target,
 ): Promise<{ condition: string; replacesWhere: boolean } | undefined> {
@@ -146,7 +146,7 @@ export async function watchAlteration(
       cellsOf(alias, layout.columns),
       predicted.map(({ value }) => value),
     ),
-    async (rows: Row[]) => {
+    async (rows) => {
       // An outer join gives NULLs where this table has no row.
       const before = rows.filter(([key]) => key !== null);
       if (before.length === 0) return;

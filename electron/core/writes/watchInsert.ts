@@ -10,12 +10,12 @@ import { itemsOf, keyword } from '../sql/tokens.ts';
 import { type GivenRows, type Insert, textOf } from '../sql/writeStatement.ts';
 import type { PendingPart } from './parts.ts';
 import { assignedNames, filledByTriggers, layoutOf, type WrittenTable } from './targets.ts';
-import { type Search, watchRegion } from './watch.ts';
+import { type RowSearch, watchRegion } from './watch.ts';
 import { fateOf, watchUpdatedRows } from './watchUpsert.ts';
 
 /** True for every row that AUTO_INCREMENT will add from now on. */
 async function newRowsRegion(
-  { connection }: Search,
+  { connection }: RowSearch,
   { shape, alias }: WrittenTable,
   auto: ShapeColumn,
 ): Promise<string> {
@@ -25,7 +25,7 @@ async function newRowsRegion(
 }
 
 function watchNewRows(
-  search: Search,
+  search: RowSearch,
   place: WrittenTable,
   region: string,
   columns: readonly ShapeColumn[],
@@ -35,13 +35,13 @@ function watchNewRows(
   return search.found({ ...layoutOf(place.shape), alias: place.alias, region, before: [], effect: 'add', expected });
 }
 
-function filling(search: Search, columns: readonly (ShapeColumn | undefined)[]): Search {
+function filling(search: RowSearch, columns: readonly (ShapeColumn | undefined)[]): RowSearch {
   const fills = columns.flatMap((column) => column?.name ?? []);
   return { ...search, found: (part) => search.found({ ...part, fills }) };
 }
 
 /** Reports where these rows will lie. False where their keys cannot be told from their values alone. */
-export async function watchGivenRows(anyRows: Search, place: WrittenTable, given: GivenRows): Promise<boolean> {
+export async function watchGivenRows(anyRows: RowSearch, place: WrittenTable, given: GivenRows): Promise<boolean> {
   const { shape, alias } = place;
   const filled = filledByTriggers(place, 'INSERT');
   if (shape.key.length === 0 || shape.key.some((column) => column.kind !== 'integer' || filled.includes(column)))
@@ -109,7 +109,7 @@ function effectOf(write: Insert, target: WrittenTable): Pick<PendingPart, 'effec
 
 /** `told` are the columns whose staged values are those that will be stored. */
 async function watchStaged(
-  search: Search,
+  search: RowSearch,
   write: Insert,
   target: WrittenTable,
   {
@@ -186,7 +186,7 @@ async function watchStaged(
 }
 
 /** Where nothing tells which rows an INSERT will add or meet, the whole table is compared. */
-async function watchWholeTable(search: Search, write: Insert, target: WrittenTable): Promise<void> {
+async function watchWholeTable(search: RowSearch, write: Insert, target: WrittenTable): Promise<void> {
   const count = keyword(write.values[0]) === 'SET' ? 1 : itemsOf(write.values).length;
   search.count(
     write.isSelect ? Infinity : count * (write.replaces ? Math.max(target.shape.uniques.length, 1) : 1),
@@ -197,7 +197,7 @@ async function watchWholeTable(search: Search, write: Insert, target: WrittenTab
 
 /** Reports where an INSERT's rows will lie and which rows they will meet, and then has `run` send it. */
 export async function watchInsert<T>(
-  search: Search,
+  search: RowSearch,
   write: Insert,
   target: WrittenTable,
   run: (sql: string) => Promise<T>,
@@ -246,7 +246,7 @@ export async function watchInsert<T>(
   const count = await stage.fill(intoStage(write, stage, listed));
   const told = repeatability === 'steady' || usesStage ? listed.filter((column) => !filledLater.includes(column)) : [];
   const isKeyKnown = shape.key.length > 0 && !shape.key.some((column) => filledLater.includes(column));
-  // A number that the server has yet to give cannot find its row.
+  // An AUTO_INCREMENT value is not known yet, so the new rows cannot be found by it.
   const finding = isKeyKnown ? told : told.filter((column) => column !== shape.auto);
   await watchStaged(filling(search, [...listed, ...filledLater]), write, target, {
     stage,

@@ -7,7 +7,7 @@ import type { Insert } from '../sql/writeStatement.ts';
 import { keyOf, type PendingPart } from './parts.ts';
 import { mayChange } from './plannedWrite.ts';
 import { assignedNames, layoutOf, setColumns, type WrittenTable } from './targets.ts';
-import type { Search } from './watch.ts';
+import type { RowSearch } from './watch.ts';
 import { isNewValue, type Prediction, predictionsOf } from './watchAlteration.ts';
 
 /** What ON DUPLICATE KEY UPDATE does to a column: nothing, give it the new row's value, or anything else. */
@@ -58,7 +58,7 @@ function stagedPredictions(
  * staged rows that meet one. Undefined, with nothing reported, where a row may get another key or be met twice.
  */
 export async function watchUpdatedRows(
-  search: Search,
+  search: RowSearch,
   write: Insert,
   target: WrittenTable,
   { stage, page, told, keys }: { stage: Stage; page: string; told: readonly ShapeColumn[]; keys: Map<number, Cell[]> },
