@@ -65,6 +65,13 @@ test('with no address a write is queued, and its answer says so', async () => {
   expect(await status()).toEqual({ setting: '', address: null, problem: 'noAddress', waiting: ['store'] });
 });
 
+test('a write through a view is queued, although no record names its table', async () => {
+  await shop.rows('DELETE FROM ms_toolroom_stale');
+  await shop.rows('CREATE VIEW priced AS SELECT id, price FROM ms_store');
+  await sandboxOf(shop).value(`$m->SqlQuery(0, 'UPDATE priced SET price = price + 1 LIMIT 1');`);
+  expect((await status()).waiting).toContain('store');
+});
+
 test('a registry save and a call that was taken back are queued too', async () => {
   await shop.rows('DELETE FROM ms_toolroom_stale');
   const rows = changesBy(await shop.owner.call('registry.get', {}), ({ fields }) => {

@@ -74,7 +74,6 @@ const STATEMENTS = [
   'REPLACE INTO ms_any (id, %c) VALUES (2, %v)',
   "INSERT IGNORE INTO ms_any (id, n) VALUES (1, 1), (7, '1x')",
 ];
-const DEPRECATED = '1287';
 const BEFORE = 'SELECT SQL_CALC_FOUND_ROWS id FROM ms_other ORDER BY id LIMIT 1';
 const AFTER = 'SELECT @@warning_count AS warnings';
 
@@ -156,7 +155,7 @@ async function check({ statement, type: [type, ...values], keys, hint, storage, 
   const answer = await bare.send(sql).then(
     ({ affectedRows, warnings }) => [
       affectedRows,
-      [{ warnings: String(warnings.filter(([, code]) => code !== DEPRECATED).length) }],
+      [{ warnings: String(warnings.filter(([, , text]) => !text.includes('FOUND_ROWS() is deprecated')).length) }],
     ],
     (error) => [`SQL error ${error.errno}`.slice(0, 14)],
   );

@@ -134,7 +134,8 @@ test('a decimal inside JSON comes back, or the write is not sent', async () => {
   if (other.isMariaDb) await tool.undo(call);
   else expect(wordsOf(call)).toContain('ms_paper.doc holds a decimal');
   expect(await stored()).toEqual(before);
-  await other.send('UPDATE ms_paper SET doc = CAST(doc AS CHAR)');
+  await other.send("UPDATE ms_paper SET doc = CONCAT('[', doc, ']')");
+  await other.send("UPDATE ms_paper SET doc = JSON_EXTRACT(doc, '$[0]')");
   expect(await tool.run('DELETE FROM ms_paper')).toMatchObject({ verdict: 'done' });
 });
 
