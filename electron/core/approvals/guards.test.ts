@@ -403,16 +403,13 @@ test('revoking a key ends its requests', async () => {
 test("a module's write to the owner's password is refused before it is sent", async () => {
   const userId = await shop.addUser('manager', ['AGENT_TOOL_RUN', 'PUT_USERS']);
   const groupId = await shop.insert('user_group', { name: 'Sample developers' });
-  await shop.insert('oper_right', {
-    oper_id: await shop.insert('oper', { command: 'SAMPLE_RIGHT' }),
-    group_id: groupId,
-  });
+  await shop.insert('agent_tool_right', { command_id: tool.commands.CmdOther, group_id: groupId });
   await shop.insert('agent_tool_right', { command_id: tool.commands.CmdRun, user_id: userId });
   const sent = await statementsSentDuring(async () => {
     for (const sql of [
       "UPDATE ms_user SET pass_code = MD5('new') WHERE id = 1",
       'UPDATE ms_user SET pass_code = MD5(RAND())',
-      "INSERT INTO ms_user (id, login) VALUES (1, 'admin') ON DUPLICATE KEY UPDATE pass_code = ''",
+      "INSERT INTO ms_user (id, login) VALUES (1, 'admin') ON DUPLICATE KEY UPDATE pass_code = MD5('new')",
       'DELETE FROM ms_user WHERE id = 1',
       `INSERT INTO ms_user (id, login, group_id) VALUES (901, 'mine', ${groupId})`,
       `INSERT INTO ms_user (id, login, group_id) SELECT 901, 'mine', id FROM ms_user_group WHERE id = ${groupId}`,
