@@ -4,7 +4,7 @@ import { parsePlain } from '../../../shared/util/exactJson.ts';
 import { didYouMean } from '../../../shared/util/nearest.ts';
 import { messageOf } from '../../../shared/util/refusal.ts';
 import { sqlErrorNumber } from '../database/databaseErrors.ts';
-import { selectedToLines } from '../php/worker/jsonl.ts';
+import { selectedToLinesInSteps } from '../php/worker/jsonl.ts';
 import type { ReplyHead, ToWorker } from '../php/worker/protocol.ts';
 import { ResultRows, type RowsPart } from '../sql/resultRows.ts';
 import { directoryMethods } from './directories.ts';
@@ -71,7 +71,9 @@ function replyWithRows(call: ModuleCall, rows: ResultRows): ToWorker {
   const isKept = !call.isSelectInAnswer && rows.isLarge && !hasBytes && new Set(names).size === names.length;
   // PHP gets its reply first, and decodes the rows while they are turned into lines here.
   if (isKept)
-    call.lastLargeSelect = setImmediate().then(() => selectedToLines({ json: rows.toJson() as Buffer, names, count }));
+    call.lastLargeSelect = setImmediate().then(() =>
+      selectedToLinesInSteps({ json: rows.toJson() as Buffer, names, count }),
+    );
   return replyWithPart(rows.lastPart(), { isKept });
 }
 

@@ -2,7 +2,7 @@ import { zipObject } from 'es-toolkit';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ResultRows } from '../../sql/resultRows.ts';
-import { listToLines, selectedToLines } from './jsonl.ts';
+import { listToLines, selectedToLinesInSteps } from './jsonl.ts';
 
 const text = fc.string({ unit: fc.constantFrom(...'"\\[]{},:\n nullЇ😀') });
 const parsed = ({ jsonl }) => Buffer.from(jsonl).toString().split('\n').slice(0, -1).map(JSON.parse);
@@ -25,7 +25,7 @@ test("a select's rows become named lines, across the chunks in which they are ga
     async (names, all) => {
       const rows = new ResultRows(names.map((name) => ({ name })));
       for (const row of all) rows.add(row.slice(0, names.length));
-      const lines = await selectedToLines({ json: Buffer.from(rows.toJson()), names, count: rows.count });
+      const lines = await selectedToLinesInSteps({ json: Buffer.from(rows.toJson()), names, count: rows.count });
       expect(parsed(lines)).toEqual(all.map((row) => zipObject(names, row.slice(0, names.length))));
     },
   );

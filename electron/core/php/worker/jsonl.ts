@@ -39,13 +39,15 @@ export function listToLines(json: Uint8Array): Lines {
 /** A select's rows as the host sent them: a compact JSON list of `count` lists of texts and nulls. */
 type SelectedRows = { json: Uint8Array; names: readonly string[]; count: number };
 
-/** The same for a select's rows, each of which becomes an object with these names. */
-export async function selectedToLines({ json, names, count }: SelectedRows): Promise<Lines> {
+/** Room for a select's lines, and the way to fill it with whole rows up to a byte. */
+function linesToFill({ json, names, count }: SelectedRows): [lines: Lines, fillTo: (until: number) => void] {
   const keys = names.map((name, column) => Buffer.from(`${column === 0 ? '{' : ','}${JSON.stringify(name)}:`));
   // Each key takes the place of a bracket or a comma, and the outer list's first bracket goes.
   const jsonl = new Uint8Array(json.length - 1 + count * keys.reduce((sum, key) => sum + key.length - 1, 0));
-  const copyRows = (at: number, to: number, until: number): [at: number, to: number] => {
-    for (; to < until; at += 2) {
+  let place: [at: number, to: number] = [1, 0];
+  const fillTo = (until: number): void => {
+    let [at, to] = place;
+    for (; to < until && to < jsonl.length; at += 2) {
       for (const key of keys) {
         for (let letter = 0; letter < key.length; letter++) jsonl[to++] = key[letter] as number;
         const end = json[++at] === QUOTE ? closingQuote(json, at) + 1 : at + 'null'.length;
@@ -54,10 +56,21 @@ export async function selectedToLines({ json, names, count }: SelectedRows): Pro
       jsonl[to++] = CLOSE;
       jsonl[to++] = NEWLINE;
     }
-    return [at, to];
+    place = [at, to];
   };
-  let place: [at: number, to: number] = [1, 0];
-  for await (const start of paced(range(0, jsonl.length, STEP_BYTES)))
-    place = copyRows(...place, Math.min(start + STEP_BYTES, jsonl.length));
-  return { jsonl, rows: count };
+  return [{ jsonl, rows: count }, fillTo];
+}
+
+/** Turns a select's rows into JSON lines. Each becomes an object with these names. */
+export function selectedToLines(rows: SelectedRows): Lines {
+  const [lines, fillTo] = linesToFill(rows);
+  fillTo(lines.jsonl.length);
+  return lines;
+}
+
+/** The same in short steps, for a select that may be large. */
+export async function selectedToLinesInSteps(rows: SelectedRows): Promise<Lines> {
+  const [lines, fillTo] = linesToFill(rows);
+  for await (const start of paced(range(0, lines.jsonl.length, STEP_BYTES))) fillTo(start + STEP_BYTES);
+  return lines;
 }
