@@ -252,7 +252,8 @@ test("the manual's stock tool is registered by quick fixes, crashes, is mended a
   await expect(page.getByRole('textbox', { name: /^Code of/ })).toBeFocused();
   await screenshots(page, 'manual-crash');
 
-  await page.keyboard.press('Shift+End');
+  // The first press stops where the line wraps.
+  for (let presses = 0; presses < 2; presses++) await page.keyboard.press('Shift+End');
   await page.keyboard.insertText("return ['result' => true, 'message' => 'The stock was ' . $row['how']];");
   await con.answered(() => page.keyboard.press('ControlOrMeta+Enter'));
   await expect(con.answer).toContainText(`${before?.how} → ${Number(before?.how) + 10}`);
