@@ -1,4 +1,5 @@
 import type { TablePrivacy } from '../../../shared/api/queries.ts';
+import { columnWord, tableWord } from '../../../shared/words/shopWords.ts';
 import { sql } from '../database/sql.ts';
 import type { PhpPool } from '../php/pool.ts';
 import { parentOf, readLinks } from '../schema/links.ts';
@@ -25,9 +26,16 @@ async function allTables({ store }: QueryContext): Promise<string[]> {
   return [...(await readTableList(store, true)).tables.values()].flat().sort();
 }
 
+/** Undefined for a table that is not one of a stock store's. */
+function meaningOf({ store }: QueryContext, table: string): string | undefined {
+  const bare = bareName(store, table);
+  return bare === table ? undefined : tableWord(bare, 'en');
+}
+
 export async function listTables(context: QueryContext): Promise<object> {
   const tables = (await allTables(context)).filter((name) => !/(^|_)toolroom_/.test(name));
-  return { tables, next: 'Call it with name for the columns and links of a table.' };
+  const means = Object.fromEntries(tables.map((name) => [name, meaningOf(context, name)]).filter(([, word]) => word));
+  return { tables, means, next: 'Call it with name for the columns and links of a table.' };
 }
 
 /** Other shops' tables name a key after its table, such as `oc_product.product_id`. */
@@ -75,8 +83,10 @@ export function describeTable(context: QueryContext, given: string): Promise<obj
         .filter(({ parent }) => parent === name)
         .map(({ child, childColumns }) => `${child}.${childColumns}`),
     ];
+    const means = meaningOf(context, name);
     return {
       name,
+      means,
       engine: privacy?.shape.engine,
       gen: Boolean(counter),
       columns: {
@@ -85,7 +95,7 @@ export function describeTable(context: QueryContext, given: string): Promise<obj
           column,
           type,
           key,
-          comment ?? '',
+          (means && columnWord(String(column), 'en', bare)) ?? comment ?? '',
           targetOf(String(column)) ?? '',
           privacy?.hidden.get(String(column)) ?? '',
         ]),

@@ -42,7 +42,8 @@ test('over MCP an agent finds SQL, reads the schema and many rows, and its write
     gen: true,
     referred_by: ['ms_topic_store.store_id'],
   });
-  expect(table.columns.rows[3]).toContain('ms_brand.id');
+  expect(table.columns.rows[3]).toEqual(expect.arrayContaining(['Brand', 'ms_brand.id']));
+  expect((await call('engine_db_tables', {})).means).toMatchObject({ ms_topic_store: 'Products in sections' });
 
   const many =
     'WITH RECURSIVE n AS (SELECT 1 AS k UNION ALL SELECT k + 1 FROM n WHERE k < 80) SELECT a.k, b.k FROM n a, n b';
