@@ -24,9 +24,6 @@ async function requireCopyable(catalog: Catalog, { name, engine }: TableShape): 
   if (!PLAIN_ENGINE.test(engine)) throw new Obstacle(`it writes to ${name}, whose engine ${engine} cannot be copied`);
   if ((await catalog.triggersOf(name)).length > 0)
     throw new Obstacle(`it writes to ${name}, and a copy would not run that table's triggers`);
-  const keys = engine === 'InnoDB' ? await catalog.foreignKeys() : [];
-  if (keys.some(({ parent, child }) => parent === name || child === name))
-    throw new Obstacle(`it writes to ${name}, and a copy would not keep that table's foreign keys`);
 }
 
 /**

@@ -4,6 +4,7 @@ import type { Catalog } from '../sql/catalog.ts';
 import type { ModuleConnection, StatementResult } from '../sql/moduleConnection.ts';
 import { quoted, type Reference, referencesOf } from '../sql/references.ts';
 import { Halt, type Statement, type StatementRunner } from '../sql/session.ts';
+import { kindOf } from '../sql/statementKind.ts';
 import { isBookkeeping, requireStoreTable } from '../sql/tableNames.ts';
 import { keyword, tokensOf } from '../sql/tokens.ts';
 import { parseWrite, type WriteStatement } from '../sql/writeStatement.ts';
@@ -12,6 +13,7 @@ import type { CallRecord } from '../writes/callRecord.ts';
 import { type Classified, classify } from '../writes/classify.ts';
 import { recordWrite } from '../writes/recordWrite.ts';
 import { type Target, targetsOf } from '../writes/targets.ts';
+import { followForeignKeys, requireFollowable } from './followForeignKeys.ts';
 import { Obstacle } from './obstacle.ts';
 import { Overlay } from './overlay.ts';
 import { PretendTransaction } from './pretendTransaction.ts';
@@ -111,7 +113,7 @@ export class Rehearser implements StatementRunner {
           throw new Obstacle('it asks for a checksum after it has written');
         return connection.send(sql);
       case 'write':
-        return this.#write(connection, write as NonNullable<Classified['write']>);
+        return this.#writeAndFollow(connection, write as NonNullable<Classified['write']>);
       case 'set':
         requireHarmlessSet(sql);
         return this.#read(connection, sql, (text) => connection.send(text));
@@ -187,6 +189,22 @@ export class Rehearser implements StatementRunner {
     this.#overlays.set(shape.name, overlay);
     await this.#transaction?.keep(connection, shape, overlay);
     return overlay;
+  }
+
+  async #writeAndFollow(
+    connection: ModuleConnection,
+    write: NonNullable<Classified['write']>,
+  ): Promise<StatementResult> {
+    const linked = write.targets.filter(({ shape }) => shape.engine === 'InnoDB' && !shape.isTemporary);
+    const keys = this.#mayPretend && linked.length > 0 ? await this.#catalog.foreignKeys() : [];
+    for (const { shape } of linked) requireFollowable(write.statement, shape.name, keys);
+    const earlier = keys.length > 0 ? this.#record.parts.length : 0;
+    const result = await this.#write(connection, write);
+    if (keys.length > 0)
+      await followForeignKeys(write.statement, this.#record.parts.slice(earlier), keys, (sql) =>
+        this.#rehearse(connection, { ...kindOf(sql), sql }),
+      );
+    return result;
   }
 
   async #write(
