@@ -31,7 +31,7 @@ async function submitForm(page: Page) {
   await page.keyboard.press('Enter');
 }
 
-test('over SSH: trust the host, edit, grant, save a module, call with a photo, undo and export', async ({
+test('over SSH: trust the host, edit, grant, save a module, call with a photo, undo and export @full', async ({
   page,
   openWindow,
 }) => {
@@ -132,7 +132,7 @@ test('over SSH: trust the host, edit, grant, save a module, call with a photo, u
   });
 });
 
-test('over SSH: a draft outlives a dropped link, an agent is set up, and Toolroom is removed', async ({
+test('over SSH: a draft outlives a dropped link, an agent is set up, and Toolroom is removed @full', async ({
   page,
   openWindow,
 }) => {

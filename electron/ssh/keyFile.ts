@@ -16,8 +16,13 @@ const LOCKED_PUTTY_3 = /^PuTTY-User-Key-File-3:.*\s+Encryption: (?!none)/m;
 /** The key's passphrase is missing or wrong. */
 export class LockedKey extends Refusal {}
 
+/** A key that was pasted from a letter or a hosting panel has spaces around its lines. */
 async function readText(file: string): Promise<string> {
-  return new TextDecoder().decode(await readFile(file));
+  return new TextDecoder()
+    .decode(await readFile(file))
+    .split(/\r\n?|\n/)
+    .map((line) => line.trim())
+    .join('\n');
 }
 
 /** The bytes of a key in OpenSSH's format. They hold the public key, and the name of any encryption, in the clear. */

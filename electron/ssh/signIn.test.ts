@@ -127,7 +127,7 @@ describe.runIf(process.platform === 'linux')('signing in over SSH', () => {
       const text = await puttyKey(name);
       const [, type, lines] = /: (\S+).*Public-Lines: \d+(.*)Private-Lines/s.exec(text);
       await appendFile(host.authorizedKeys, `${type} ${lines.replace(/\s/g, '')}\n`);
-      await enter({ keyFile: await saveKey(`\uFEFF${text.replace(/\r?\n/g, '\r\n')}\r\n`), passphrase });
+      await enter({ keyFile: await saveKey(`\uFEFF${text.replace(/\r?\n/g, ' \r\n')}\r\n`), passphrase });
     },
   );
 
