@@ -43,6 +43,12 @@ export default [
     'dist',
   ),
   { ...forNode, input: 'electron/core/php/worker/main.ts', output: { file: 'dist/php-worker.js' } },
+  {
+    ...forNode,
+    input: 'electron/core/sheets/worker/main.ts',
+    output: { file: 'dist/sheets-worker.js' },
+    plugins: [licenceNotices('dist/licences/sheets.txt')],
+  },
   // A sandboxed preload can only be one CommonJS file.
   { ...forNode, input: 'electron/desktop/preload.ts', output: { file: 'dist/preload.cjs', format: 'cjs' } },
 ] satisfies BuildOptions[];

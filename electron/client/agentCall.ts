@@ -8,6 +8,7 @@ import { inMegabytes, limits } from '../../shared/util/limits.ts';
 import { messageOf, Refusal } from '../../shared/util/refusal.ts';
 import type { Client } from './client.ts';
 import type { KeptRows } from './keptRows.ts';
+import { previewText, readRowsSource, rowsSourceArgument } from './rowsSource.ts';
 import { readAttachments, readListSource, readParamsSource, requireOne } from './sources.ts';
 import type { TableFolder } from './tableFolder.ts';
 
@@ -64,6 +65,7 @@ export const callArguments = z.strictObject({
   params_source: z.string().optional().describe('JSON file of params'),
   files: z.array(fileEntry, { error: 'files is a list of entries, each with file, entity and elem_id.' }).optional(),
   files_source: z.string().optional(),
+  rows_source: rowsSourceArgument.optional(),
   into: jobName.optional().describe('Job that gathers the rows'),
   debug: z.boolean().optional(),
   rehearse: z.boolean().optional().describe('Only report what would change'),
@@ -152,8 +154,12 @@ export async function replyOf(
 /** One call as `tool_run`, `tool_read` and `toolroom call` make it. */
 export async function agentCall(context: CallContext, given: CallArguments, readOnly = false): Promise<AgentReply> {
   const request = await requestOf(context, given);
+  const source = given.rows_source === undefined ? undefined : await readRowsSource(given.rows_source, context.disk);
+  const { columns } = source ?? {};
+  if (source && !columns) return { text: await previewText(context.client, source), isError: false };
+  const rowsSource = source && columns && { ...source, columns };
   context.disk?.tables.prepare();
   const started = performance.now();
-  const outcome = await context.client.call('tools.run', { ...request, readOnly });
+  const outcome = await context.client.call('tools.run', { ...request, rowsSource, readOnly });
   return replyOf(context, outcome, { into: given.into, tripMs: performance.now() - started });
 }

@@ -9,7 +9,7 @@ import { readToSend, sizeOf } from './ownFiles.ts';
 
 // Files that a caller names are read here, on the caller's computer, and never by a server.
 
-type Base = { baseFolder: string } | undefined;
+export type Base = { baseFolder: string } | undefined;
 
 export function refuse(message: string): never {
   throw new Refusal('invalid', message);
@@ -64,7 +64,7 @@ export async function readListSource(disk: Base, name: string, items: 'entries' 
   return Array.isArray(list) ? list : refuse(`${path} holds no list of ${items} - write a JSON list of objects.`);
 }
 
-function decodeContent(content: unknown): Buffer<ArrayBuffer> {
+export function decodeContent(content: unknown): Buffer<ArrayBuffer> {
   const base64 = typeof content === 'string' ? content.replace(/^data:[^,]*;base64,|\s+/g, '') : '?';
   // Node's decoder skips what it does not know, and would store a damaged file without a word.
   if (/[^\w+/-]/.test(base64.replace(/={1,2}$/, '')) || base64.length % 4 === 1)

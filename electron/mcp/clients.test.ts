@@ -274,7 +274,7 @@ test('over HTTP no argument names a file, and an attachment comes inline', async
   ] as const)
     expect((await agent.call(name, input)).text).toMatch(/^A server reads and writes no file of yours/);
   expect((await agent.call('tool_export', { session })).text).toMatch(/^Unknown tool/);
-  expect(JSON.stringify(await agent.client.listTools())).not.toMatch(/_source|"into"|"file"|tool_export/);
+  expect(JSON.stringify(await agent.client.listTools())).not.toMatch(/(?<!rows)_source|"into"|"file"|tool_export/);
 
   const send = (content: string) => agent.call('tool_run', { ...photo, files: [{ ...entry, content }] });
   expect((await send('not Base64!')).text).toMatch(/Base64/);

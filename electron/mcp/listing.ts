@@ -7,7 +7,8 @@ import type { StoreTool } from './mcpTool.ts';
 
 export type Described = Pick<StoreTool, 'name' | 'description' | 'input' | 'effect'>;
 
-const NAMES_A_FILE = /^(file|into|output|\w+_source)$/;
+/** `rows_source` can also carry its file. */
+const NAMES_A_FILE = /^(file|into|output|(?!rows_)\w+_source)$/;
 
 export function namesFile(argument: string): boolean {
   return NAMES_A_FILE.test(argument);

@@ -10,7 +10,7 @@ export type ToolReply = AgentReply & { loadedNotes?: readonly NotePart[] };
 export type StoreTool<Input extends z.ZodObject = z.ZodObject> = {
   name: string;
   description: string;
-  /** `session` is added to it. Over HTTP it loses `into`, `output` and each `*_source`, which name files. */
+  /** `session` is added to it. Over HTTP it loses `into`, `output` and each `*_source` that names a file. */
   input: Input;
   /** Arguments for which the empty text is a value, and does not mean "left out". */
   mayBeEmpty?: readonly string[];

@@ -14,7 +14,7 @@ const POOL_ERROR = 'pool is required - a list of steps, each with unit and comma
 const SECONDS = 50;
 
 const stepArguments = callArguments
-  .omit({ files_source: true, files: true })
+  .omit({ files_source: true, files: true, rows_source: true })
   .extend({ name: z.string().max(100).default('') });
 
 const text = { type: 'string' };

@@ -29,7 +29,7 @@ export const storeTools: readonly StoreTool[] = [
     name: 'tool_read',
     isOneCall: true,
     description: 'Runs a command that only reads; any write is refused.',
-    input: callArguments.omit({ files: true, files_source: true, rehearse: true }),
+    input: callArguments.omit({ files: true, files_source: true, rows_source: true, rehearse: true }),
     rights: ['runTools'],
     effect: 'reads',
     run: (context, input) => agentCall(context, input, true),

@@ -28,6 +28,8 @@ const LINES: Record<string, Line> = {
   'search.commands': { needs: [LIST], key: 'read' },
   'tools.listAs': { needs: [VIEW] },
   'tools.run': { needs: [RUN], key: 'read', writes: 'ungated' },
+  'sheets.preview': { needs: [RUN], key: 'read' },
+  'sheets.check': { needs: [RUN] },
   'tools.pool': { needs: [RUN], key: 'read', writes: 'ungated' },
   'undo.changes': { needs: [] },
   'undo.run': { needs: [], key: 'read', writes: 'ungated' },

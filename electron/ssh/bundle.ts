@@ -24,7 +24,11 @@ function packageFolder(name: string, dependant: string): string {
 export const readBundle = memoize(async (build: PhpBuild): Promise<Bundle> => {
   const php = packageFolder('@php-wasm/node-8-3', shippedPath());
   const parts: [prefix: string, folder: string, wanted: RegExp][] = [
-    ['dist', shippedPath('dist'), /^(ssh-guest\.js|php-worker\.js|chunks\/.+\.cjs|licences\/back-end\.txt)$/],
+    [
+      'dist',
+      shippedPath('dist'),
+      /^(ssh-guest\.js|(php|sheets)-worker\.js|chunks\/.+\.cjs|licences\/(back-end|sheets)\.txt)$/,
+    ],
     ['demo', shippedPath('demo'), /\.(php|json)$/],
     ['electron', shippedPath('electron'), /\.(php|md)$/],
     [

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { HeldBy, Outcome, PoolOutcome } from '../call/outcome.ts';
+import type { SourceReport } from '../sheets/mapping.ts';
 import type { Changes } from '../writes/changes.ts';
 import { type MethodTable, returns } from './method.ts';
 import type { UndoResult } from './undo.ts';
@@ -15,6 +16,8 @@ export type HeldStep = {
   /** JSON text with password-like values masked. It does not parse when `isCut`. */
   params: string;
   isCut: boolean;
+  /** The file that its rows came from. `params` then has its mapping, as `rows_source`. */
+  source?: SourceReport;
   attachments: { name: string; bytes: number; entity: string; elemId: string }[];
 };
 

@@ -13,6 +13,7 @@ import { registryApi } from './registry.ts';
 import { repositoryApi } from './repository.ts';
 import { searchApi } from './search.ts';
 import { sessionApi } from './session.ts';
+import { sheetsApi } from './sheets.ts';
 import { storefrontApi } from './storefront.ts';
 import { toolsApi } from './tools.ts';
 import { undoApi } from './undo.ts';
@@ -23,6 +24,7 @@ export const api = {
   ...authApi,
   ...sessionApi,
   ...toolsApi,
+  ...sheetsApi,
   ...registryApi,
   ...peopleApi,
   ...unitsApi,

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Outcome, PoolOutcome } from '../call/outcome.ts';
+import { type RowsFromFile, rowsSource } from '../sheets/mapping.ts';
 import { UNIT_BYTES, UNIT_OR_MANIFEST } from '../units/unitText.ts';
 import { limits } from '../util/limits.ts';
 import { type MethodTable, returns } from './method.ts';
@@ -18,6 +19,8 @@ export const callRequest = z.strictObject({
   /** The object of fields as JSON text, which the engine alone parses. */
   params: z.string().default('{}'),
   files: z.array(attachment).default([]),
+  /** A spreadsheet whose rows fill a `jsonl` field. */
+  rowsSource: rowsSource.optional(),
   debug: z.boolean().default(false),
   rehearse: z.boolean().default(false),
   /** Asks a person's rehearsal for a `prediction`. */
@@ -40,7 +43,8 @@ export const callRequest = z.strictObject({
   unsaved: z.record(z.string().regex(UNIT_OR_MANIFEST), z.string().max(UNIT_BYTES)).default({}),
 });
 
-export type CallRequest = z.infer<typeof callRequest>;
+/** Once the file has been read, its rows are in `params`, and `fromFile` stands in place of `rowsSource`. */
+export type CallRequest = z.infer<typeof callRequest> & { fromFile?: RowsFromFile };
 
 const poolRequest = z.strictObject({
   /** In `params`, a text such as `@name.id` stands for that field of an earlier step's answer. */

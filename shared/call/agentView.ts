@@ -91,6 +91,7 @@ export function answerMembers(outcome: Outcome, { placeOf, tripMs }: ViewContext
     ['tables', `{${tables.join(',')}}`],
     ['files', outcome.files],
     ...outcome.extra,
+    ['rows_source', JSON.stringify(outcome.source)],
     ...Object.entries(effectsView(outcome)).map(([key, value]) => [key, JSON.stringify(value)] as const),
     ['time', JSON.stringify({ server, module, trip: Math.round(tripMs), sql, sql_ms })],
   ];

@@ -1,3 +1,4 @@
+import type { SourceReport } from '../sheets/mapping.ts';
 import type { Changes, Written } from '../writes/changes.ts';
 
 /** A table of an answer: UTF-8, one JSON object a line, each line ended. Kept as bytes so that no digit is rounded. */
@@ -95,6 +96,8 @@ export type Outcome = (Answer | Crash) &
     /** Bare names of the tables that the call really wrote. */
     changedTables: string[];
     inspection?: Inspection;
+    /** For a call whose rows came from a file. */
+    source?: SourceReport;
   };
 
 /** A pool that is atomic, rehearsed or under a guard has its effects here. In any other, each step has its own. */

@@ -135,7 +135,7 @@ export function structureProblem(base: 'json' | 'jsonl', value: unknown): string
   if (base === 'json')
     return typeof value === 'object' ? undefined : `takes a list or an object, and [${shown(value)}] is neither`;
   if (!Array.isArray(value))
-    return `takes a list of rows, and [${shown(value)}] is not one - rows from a file go in through params_source`;
+    return `takes a list of rows, and [${shown(value)}] is not one - rows from a file go in through rows_source or params_source`;
   const stray = value.findIndex((row) => !isRecord(row));
   return stray < 0
     ? undefined

@@ -1,4 +1,5 @@
 import type { Attachment } from '../api/tools.ts';
+import type { RowsSource } from '../sheets/mapping.ts';
 import { decodeText } from '../util/decodeText.ts';
 import { parsePlain, writeExact } from '../util/exactJson.ts';
 import { messageOf } from '../util/refusal.ts';
@@ -48,10 +49,22 @@ export function readAttachments(folder: CallFolder, path: string, call: SavedCal
   );
 }
 
+export async function readRowsSource(
+  folder: CallFolder,
+  path: string,
+  call: SavedCall,
+): Promise<RowsSource | undefined> {
+  if (!call.rows_source) return undefined;
+  const { file, ...mapping } = call.rows_source;
+  return { ...mapping, name: file.replace(/^.*[\\/]/, ''), content: await folder.read(attachmentPath(path, file)) };
+}
+
 /** Removes a saved call with the attachments that were saved for it. A file that another call names stays. */
 export async function removeCall(folder: CallFolder, removed: CallFile): Promise<void> {
   const attachmentsOf = (one: CallFile): string[] =>
-    ('call' in one ? (one.call.files ?? []) : []).map(({ file }) => attachmentPath(one.path, file));
+    ('call' in one ? [...(one.call.files ?? []), one.call.rows_source] : []).flatMap((entry) =>
+      entry ? attachmentPath(one.path, entry.file) : [],
+    );
   const ownFolder = `${removed.path.slice(0, -CALL_SUFFIX.length)}.files/`;
   await folder.remove(removed.path);
   const inUse = new Set((await readCallFiles(folder)).flatMap(attachmentsOf));

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { mapping } from '../sheets/mapping.ts';
 import { isExactNumber, isExactObject, parseExact, writeExact } from '../util/exactJson.ts';
 import { messageOf, Refusal } from '../util/refusal.ts';
 import { say } from './wordings.ts';
@@ -32,6 +33,9 @@ const savedCall = z.strictObject({
   params: object.default({}),
   /** Each `file` is a path from the call's own folder. */
   files: z.array(z.looseObject({ file: z.string().min(1) })).optional(),
+  rows_source: mapping
+    .extend({ field: z.string().min(1).optional(), file: z.string().min(1), header: count.optional() })
+    .optional(),
   expect: expectation.default({ result: true }),
 });
 

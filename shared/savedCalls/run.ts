@@ -3,7 +3,7 @@ import { writeExact } from '../util/exactJson.ts';
 import { messageOf, Refusal, type RefusalCode } from '../util/refusal.ts';
 import { MASK } from '../util/secrets.ts';
 import { unmetExpectations } from './expectations.ts';
-import { type CallFile, type CallFolder, readAttachments } from './folder.ts';
+import { type CallFile, type CallFolder, readAttachments, readRowsSource } from './folder.ts';
 
 /** The store as the runner needs it. The door adds its own way to cancel. */
 type Call = <M extends Method>(method: M, input: Input<M>) => Promise<Output<M>>;
@@ -46,6 +46,7 @@ export async function* runSavedCalls(
       command,
       params: writeExact(params),
       files: await readAttachments(folder, file.path, file.call),
+      rowsSource: await readRowsSource(folder, file.path, file.call),
       asUserId: employees.get(as),
       ...mode,
     });

@@ -70,3 +70,12 @@ export function indentJson(text: string): string {
     return text;
   }
 }
+
+/** Adds members, each given as JSON text, to the text of an object without parsing either. */
+export function withMembers(json: string, members: readonly (readonly [name: string, json: string])[]): string {
+  // Cutting the last character off half-typed text could make it whole, with another value.
+  if (members.length === 0 || !json.trim().endsWith('}')) return json;
+  const open = json.trim().slice(0, -1);
+  const added = members.map(([name, value]) => `${JSON.stringify(name)}:${value}`).join(',');
+  return `${open}${/^\{\s*$/.test(open) ? '' : ','}${added}}`;
+}

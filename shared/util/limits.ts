@@ -21,6 +21,12 @@ export const limits = {
   /** For `tool_rows`, of each employee on a computer and of each key on a server. */
   keptRowsBytes: 256 * MIB,
   keptRowsMs: 24 * 60 * 60_000,
+  /** A spreadsheet that is read into a `jsonl` field. 500,000 rows of 12 columns fit. */
+  sheetBytes: 64 * MIB,
+  sheetUnpackedBytes: 512 * MIB,
+  sheetRows: 1_048_576,
+  sheetMemoryBytes: 1024 * MIB,
+  sheetMs: 120_000,
   poolSteps: 1000,
   sqlBytes: 16 * MIB,
   /** While a MyISAM table is being read, the shop cannot write an order to it. */

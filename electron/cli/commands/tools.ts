@@ -7,6 +7,7 @@ type CallOptions = {
   params?: string;
   paramsSource?: string;
   filesSource?: string;
+  rowsSource?: string;
   into?: string;
   debug?: true;
   rehearse?: true;
@@ -19,12 +20,13 @@ async function call(unit: string, commandName: string, options: CallOptions, com
     import('../../client/agentCall.ts'),
     import('../../client/tableFolder.ts'),
   ]);
-  const { params, paramsSource, filesSource, out, into, debug, rehearse } = options;
+  const { params, paramsSource, filesSource, rowsSource, out, into, debug, rehearse } = options;
   const given = callArguments.safeParse({
     unit,
     command: commandName,
     params_source: paramsSource,
     files_source: filesSource,
+    rows_source: rowsSource,
     into,
     debug,
     rehearse,
@@ -55,6 +57,10 @@ export function addToolCommands(program: Command): void {
     .addOption(new Option('--params <json>', 'the fields, as a JSON object').conflicts('paramsSource'))
     .option('--params-source <file>', 'a JSON file with the fields')
     .option('--files-source <file>', 'a JSON file that lists the attachments')
+    .option(
+      '--rows-source <json>',
+      'a spreadsheet for a jsonl field: {"file": …, "columns": {KEY: HEADER}, "numbers": [KEY]}',
+    )
     .option('--into <job>', "also append the answer's tables to this job's files")
     .option('--debug', "add the count and time of the module's SQL")
     .option('--rehearse', 'write nothing, and report what would change')

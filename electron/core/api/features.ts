@@ -11,6 +11,7 @@ import { registryHandlers } from '../registry/handlers.ts';
 import { repositoryHandlers } from '../repository/handlers.ts';
 import { searchHandlers } from '../search/handlers.ts';
 import { sessionHandlers } from '../session/handlers.ts';
+import { sheetsHandlers } from '../sheets/handlers.ts';
 import type { Admission, Handlers } from '../store/context.ts';
 import { storefrontHandlers } from '../storefront/handlers.ts';
 import { toolsAdmissions, toolsHandlers } from '../tools/handlers.ts';
@@ -22,6 +23,7 @@ import type { App } from './app.ts';
 export const handlers: Handlers<typeof api, App> = {
   ...sessionHandlers,
   ...toolsHandlers,
+  ...sheetsHandlers,
   ...registryHandlers,
   ...peopleHandlers,
   ...unitsHandlers,

@@ -2,6 +2,7 @@ import { holds } from '../../../shared/access/rights.ts';
 import { succeeded } from '../../../shared/call/agentView.ts';
 import type { Effects, Outcome, PoolOutcome } from '../../../shared/call/outcome.ts';
 import { countsOf } from '../../../shared/writes/changes.ts';
+import { withFileReport } from '../sheets/fileCall.ts';
 import type { EngineContext } from './context.ts';
 import type { Finished } from './job.ts';
 import { refusal, withRemark } from './moduleReply.ts';
@@ -53,10 +54,10 @@ function seenEffects({ actor, caller }: Viewer, { steps, effects }: Finished, em
 
 export function callOutcome(context: Viewer, finished: Finished, lookup?: CallLookup): Outcome {
   const { steps, effects, remark } = finished;
-  const { outcome } = steps[0] as Step;
+  const { outcome, request } = steps[0] as Step;
   const changedTables = effects.written?.tables.map(({ table }) => table) ?? [];
   return {
-    ...(remark ? withRemark(outcome, remark) : outcome),
+    ...withFileReport(remark ? withRemark(outcome, remark) : outcome, request),
     ...seenEffects(context, finished, lookup?.actor),
     changedTables,
   };

@@ -97,7 +97,13 @@ export async function runStep(
 
 export function startOf(
   { caller, approver }: Pick<EngineContext, 'caller' | 'approver'>,
-  { params, files, rehearse, asUserId }: Pick<CallRequest, 'params' | 'files' | 'rehearse' | 'asUserId'>,
+  {
+    params,
+    fromFile,
+    files,
+    rehearse,
+    asUserId,
+  }: Pick<CallRequest, 'params' | 'fromFile' | 'files' | 'rehearse' | 'asUserId'>,
   names: Pick<Outcome, 'unit' | 'command'>,
 ): CallStart {
   const { userId, door, client, conversation } = caller;
@@ -112,7 +118,7 @@ export function startOf(
     approver,
     unit,
     command,
-    params,
+    params: fromFile?.shownParams ?? params,
     attachments: files.length,
     rehearsed: rehearse,
   };

@@ -60,16 +60,24 @@ function stepsOf(work: Work): HeldStep[] {
   const steps =
     'call' in work
       ? [{ ...work.call, name: undefined }]
-      : work.pool.steps.slice(0, SHOWN_STEPS).map((step) => ({ ...step, files: [] }));
-  return steps.map(({ name, unit, command, params, files }) => {
-    const kept = keptTexts(params);
+      : work.pool.steps.slice(0, SHOWN_STEPS).map((step) => ({ ...step, files: [], fromFile: undefined }));
+  return steps.map(({ name, unit, command, params, files, fromFile }) => {
+    const kept = keptTexts(fromFile?.shownParams ?? params);
     const attachments = files.map(({ entry, content }) => ({
       name: String(entry.real_name),
       bytes: content.length,
       entity: String(entry.entity),
       elemId: String(entry.elem_id),
     }));
-    return { name, unit, command, params: kept.params, isCut: kept.isCut, attachments };
+    return {
+      name,
+      unit,
+      command,
+      params: kept.params,
+      isCut: kept.isCut,
+      attachments,
+      ...(fromFile && { source: fromFile.report }),
+    };
   });
 }
 

@@ -9,6 +9,7 @@ import { runCall, runPool } from '../engine/runJob.ts';
 import { lookUpStep, startOf } from '../engine/runStep.ts';
 import { type CallLookup, lookUpCall } from '../engine/signature.ts';
 import { readActor } from '../people/actor.ts';
+import { withFileRows } from '../sheets/fileCall.ts';
 import type { Admission, Context, Handlers } from '../store/context.ts';
 import type { Store } from '../store/store.ts';
 import { listTools } from './listTools.ts';
@@ -69,7 +70,7 @@ async function lookUpEmployee(context: Context<CallParts>, request: CallRequest)
 }
 
 export async function runRequest(
-  { notesRead, ...request }: CallRequest,
+  { notesRead, rowsSource, ...request }: CallRequest,
   context: Context<CallParts>,
 ): Promise<Outcome> {
   if (notesRead !== undefined) await context.requireNotesRead(context.store, context.actor, notesRead);
@@ -83,7 +84,14 @@ export async function runRequest(
       });
   }
   const inspect = request.inspect && context.caller.scope === 'full';
-  return runCall(context, { ...request, inspect }, await lookUpEmployee(context, request));
+  const lookup = await lookUpEmployee(context, request);
+  const command = lookup.signature?.command;
+  // A call that is going to be turned away has no file read for it.
+  const filled =
+    rowsSource && command?.isGranted
+      ? await withFileRows(request, rowsSource, command.fields, context.signal)
+      : request;
+  return runCall(context, { ...filled, inspect }, lookup);
 }
 
 export const toolsHandlers: Handlers<typeof toolsApi, CallParts> = {

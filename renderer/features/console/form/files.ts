@@ -1,12 +1,12 @@
 import type { Attachment } from '../../../../shared/api/tools.ts';
 import { decodeText } from '../../../../shared/util/decodeText.ts';
-import { isDigits, numberOrDigits, parsePlain } from '../../../../shared/util/exactJson.ts';
+import { isDigits, numberOrDigits, parsePlain, withMembers } from '../../../../shared/util/exactJson.ts';
 import { limits } from '../../../../shared/util/limits.ts';
 import { messageOf, Refusal } from '../../../../shared/util/refusal.ts';
 import { hasSecrets } from '../../../../shared/util/secrets.ts';
 import { formatBytes } from '../../../platform/format.ts';
 import { objectIn } from './entries.ts';
-import { type Form, type FormAttachment, withMembers } from './form.ts';
+import type { Form, FormAttachment } from './form.ts';
 import { jsonRows } from './jsonRows.ts';
 import { keepFile, readKeptFile } from './keptFiles.ts';
 import { t } from './messages.ts';

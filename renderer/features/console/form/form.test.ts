@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { FIELD_TYPES } from '../../../../shared/registry/fields.ts';
+import { withMembers } from '../../../../shared/util/exactJson.ts';
 import { EMPTY_TEXT, typedEntry, typeOf } from './entries.ts';
-import { EMPTY_FORM, jsonView, readForm, withJson, withMembers } from './form.ts';
+import { EMPTY_FORM, jsonView, readForm, withJson } from './form.ts';
 import { jsonRows } from './jsonRows.ts';
 
 const field = (type: string, name = 'x') => ({ name, type, descr: '', required: false, default: '' });

@@ -1,6 +1,6 @@
 import { differenceBy, omit } from 'es-toolkit';
 import { checkFields, type DeclaredField } from '../../../../shared/call/checkFields.ts';
-import { indentJson } from '../../../../shared/util/exactJson.ts';
+import { indentJson, withMembers } from '../../../../shared/util/exactJson.ts';
 import { messageOf } from '../../../../shared/util/refusal.ts';
 import { type Entries, entriesOfJson, entryJson, objectIn, typeOf } from './entries.ts';
 
@@ -29,15 +29,6 @@ export function entryOf(form: Form, name: string): Entries[string] | undefined {
 
 export function fileNamesOf({ rowFiles, attachments }: Form): string[] {
   return [...Object.values(rowFiles), ...attachments].map(({ name }) => name);
-}
-
-/** Adds members, each given as JSON text, to the text of an object without parsing either. */
-export function withMembers(json: string, members: readonly (readonly [name: string, json: string])[]): string {
-  // Cutting the last character off half-typed text could make it whole, with another value.
-  if (members.length === 0 || !json.trim().endsWith('}')) return json;
-  const open = json.trim().slice(0, -1);
-  const added = members.map(([name, value]) => `${JSON.stringify(name)}:${value}`).join(',');
-  return `${open}${/^\{\s*$/.test(open) ? '' : ','}${added}}`;
 }
 
 export function typedParams(fields: readonly DeclaredField[], form: Form): { params: string; problems: FormProblem[] } {

@@ -1,0 +1,45 @@
+import { basename } from 'node:path';
+import { attempt, pick } from 'es-toolkit';
+import { z } from 'zod';
+import { isRecord } from '../../shared/registry/fields.ts';
+import { type RowsSource, rowsSource } from '../../shared/sheets/mapping.ts';
+import { inMegabytes, limits } from '../../shared/util/limits.ts';
+import type { Client } from './client.ts';
+import { readToSend, sizeOf } from './ownFiles.ts';
+import { readArguments } from './readArguments.ts';
+import { type Base, decodeContent, localPath, refuse } from './sources.ts';
+
+type Source = Omit<RowsSource, 'columns'> & Partial<Pick<RowsSource, 'columns'>>;
+
+/** Every conversation pays for the list of tools, so only the usual keys are named. An answer names any other. */
+export const rowsSourceArgument = z.unknown().meta({
+  type: 'object',
+  description: 'Spreadsheet for a jsonl field: {file or Base64 content, columns: {key: header}, numbers: [key]}',
+  additionalProperties: true,
+});
+
+const given = rowsSource.extend({ file: z.string(), content: z.string() }).partial();
+
+/** Reads the file that the argument names or carries. Its path stays behind. */
+export async function readRowsSource(argument: unknown, disk: Base): Promise<Source> {
+  const value = typeof argument === 'string' ? attempt(() => JSON.parse(argument))[1] : argument;
+  if (!isRecord(value)) refuse('rows_source is a JSON object, such as {"file": "prices.xlsx"}.');
+  const { file, content, columns, ...rest } = readArguments(given, value, { lead: 'In rows_source: ' });
+  const source = { ...rest, columns: Object.keys(columns ?? {}).length > 0 ? columns : undefined };
+  if (file === undefined && content !== undefined) return { name: 'file', ...source, content: decodeContent(content) };
+  if (file === undefined || content !== undefined)
+    refuse(
+      `rows_source needs ${disk ? 'either file - a path on this machine - or ' : ''}content - the file in Base64.`,
+    );
+  const path = localPath(disk, file);
+  if ((await sizeOf(path)) > limits.sheetBytes)
+    refuse(`${path} is larger than ${inMegabytes(limits.sheetBytes)} - split it.`);
+  return { name: basename(path), ...source, content: await readToSend(path) };
+}
+
+export async function previewText(client: Client, source: Source): Promise<string> {
+  const preview = await client.call('sheets.preview', pick(source, ['name', 'content', 'sheet', 'header']));
+  const message =
+    'Nothing was run. Call again with columns, as {KEY: "Header"}, and with numbers and dates, as [KEY]. Add sheet, or header with a row number, if this is the wrong table.';
+  return JSON.stringify({ result: true, message, rows_source: { name: source.name, ...preview } });
+}
