@@ -36,6 +36,11 @@ const LIMITS: Record<keyof typeof limits, string> = {
   inlineAttachmentBytes: 'Attachments in it',
   keptRowsBytes: 'Rows kept for `tool_rows`, for one caller',
   keptRowsMs: 'How long they are kept, at most',
+  sheetBytes: 'A spreadsheet for a `jsonl` field',
+  sheetUnpackedBytes: 'That workbook unpacked',
+  sheetRows: 'Its rows',
+  sheetMemoryBytes: 'Memory to read it',
+  sheetMs: 'Time to read it',
   poolSteps: 'Steps in a pool',
   sqlBytes: 'A pool of SQL steps',
   sqlReadMs: 'One select in it',
@@ -53,7 +58,7 @@ const ARCHIVE_LIMITS: Record<keyof typeof archiveLimits, string> = {
 
 function amount(name: string, value: number) {
   if (/bytes$/i.test(name)) return value < 2 ** 20 ? `${value / 1024} KB` : inMegabytes(value);
-  if (name.endsWith('Ms')) return value < 60_000 ? `${value / 1000} seconds` : `${value / 3_600_000} hours`;
+  if (name.endsWith('Ms')) return value < 3_600_000 ? `${value / 1000} seconds` : `${value / 3_600_000} hours`;
   return value.toLocaleString('en');
 }
 
