@@ -211,6 +211,21 @@ test('the grid keeps its filter across tabs, and shows rows in the smallest wind
   await smallScreenshot(page, 'console-rows');
 });
 
+test('a run that cannot be checked says so, and a long answer leaves Undo in sight @full', async ({
+  page,
+  openWindow,
+}) => {
+  await page.setViewportSize(SMALLEST);
+  const body = `MELBIS()->SqlQuery(__LINE__, 'UPDATE {DBNICK}_bin SET how = how + 1 WHERE id = 3');
+    MELBIS()->SqlQuery(__LINE__, 'SAVEPOINT a'); return ['result' => true, 'message' => str_repeat('Long text. ', 50)];`;
+  const con = await openTool(page, openWindow, 'acme_small', body);
+  await con.button('Run…').click();
+  await expect(page.getByRole('dialog')).toContainText('kept without being checked');
+  await screenshots(page, 'console-run-unchecked');
+  await con.confirmRun();
+  await expect(con.button('Undo…')).toBeInViewport({ ratio: 0.9 });
+});
+
 test('a syntax error and a die lead to their lines, also from the enlarged answer', async ({ page, openWindow }) => {
   const con = await openTool(page, openWindow, 'acme_syntax', 'return 1 +;');
   await con.rehearse();

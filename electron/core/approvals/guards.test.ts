@@ -476,4 +476,8 @@ test("a person's run does what its rehearsal showed, or shows the new rows", asy
     result: true,
   });
   expect(await prices()).toEqual([11, 21, 6]);
+
+  const halfWay = await tool.run([RAISE, 'INSERT INTO ms_watched VALUES (2)'], { asPredicted: prediction });
+  expect(halfWay).toMatchObject({ verdict: 'changed_since', message: expect.stringContaining('triggers') });
+  expect([halfWay.rehearsal, await prices()]).toEqual([undefined, [11, 21, 6]]);
 });

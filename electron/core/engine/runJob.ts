@@ -90,10 +90,14 @@ async function runAsPredicted(context: EngineContext, job: Job, gate: Gate, name
     : await previewOf(context, job, await rehearse(context, job, FIRST_PAGE));
   if (!('rehearsed' in result)) return result;
   if (isTurnedAway(result.rehearsed)) return turnedAway(result.rehearsed);
-  const message = 'The rows have changed since they were shown, and nothing was written. Look at the new ones';
+  const { obstacle } = result.rehearsed;
+  const message = obstacle
+    ? `Nothing was written. The call can no longer be rehearsed, since ${obstacle}`
+    : 'The rows have changed since they were shown, and nothing was written. Look at the new ones';
   return {
     steps: answeredWith(result.rehearsed, 'changed_since', message),
-    effects: await previewEffects(context, result),
+    // A rehearsal that stopped half way has only some of the rows.
+    effects: obstacle ? {} : await previewEffects(context, result),
   };
 }
 

@@ -48,6 +48,11 @@ export const t = defineMessages('console', {
     ru: 'Репетиция не удалась: {{cause}}',
     uk: 'Репетиція не вдалася: {{cause}}',
   },
+  unchecked: {
+    en: 'If you run it, its changes are kept without being checked against a rehearsal.',
+    ru: 'Если выполнить вызов, его изменения сохранятся без сверки с репетицией.',
+    uk: 'Якщо виконати виклик, його зміни збережуться без звірки з репетицією.',
+  },
   changedSince: {
     en: 'The run would have changed other rows or values than were shown, so it was not kept. Look at these, and decide again.',
     ru: 'Выполнение изменило бы не те строки или значения, что были показаны, поэтому оно не состоялось. Посмотрите новые и решите заново.',

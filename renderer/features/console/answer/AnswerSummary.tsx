@@ -79,7 +79,7 @@ export function AnswerSummary({ request, outcome, at, basis, target, outdated, s
   return (
     <>
       <Stack sx={{ flex: 'none', maxHeight: '40%', overflow: 'auto', gap: 0.5, px: 1.5, overflowWrap: 'anywhere' }}>
-        {verdict !== 'changed_since' && (
+        {!(verdict === 'changed_since' && rehearsal) && (
           <div>{message.length > MESSAGE_CHARACTERS ? `${message.slice(0, MESSAGE_CHARACTERS)}…` : message}</div>
         )}
         {inspection && inspection.stack.length > 0 && <CallStack stack={inspection.stack} />}

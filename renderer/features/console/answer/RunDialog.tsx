@@ -66,7 +66,8 @@ function RunQuestion({ question }: { question: Question }): ReactNode {
   const shown = isFetching ? undefined : data;
   const basisOf = useBasisOf([request]);
   const outdated = shown && outdatedBy(shown.basis, basisOf(request, {}));
-  const changes = shown?.outcome.rehearsal;
+  const isChecked = shown?.outcome.prediction !== undefined;
+  const changes = isChecked && shown.outcome.rehearsal;
   const actions = (
     <>
       {outdated && (
@@ -91,7 +92,7 @@ function RunQuestion({ question }: { question: Question }): ReactNode {
       onSubmit={() => shown && run(question, shown)}
       onClose={close}
     >
-      {changed && <Alert severity="warning">{t('changedSince')}</Alert>}
+      {changed?.outcome.rehearsal && <Alert severity="warning">{t('changedSince')}</Alert>}
       <div>
         {t('runWrites', { store: store.name, login: employee.login })}
         <Box sx={{ ...mono, maxHeight: 120, overflow: 'auto', whiteSpace: 'pre-line', overflowWrap: 'anywhere' }}>
@@ -103,6 +104,7 @@ function RunQuestion({ question }: { question: Question }): ReactNode {
       <Box role="status" sx={{ fontWeight: 500, overflowWrap: 'anywhere' }}>
         {shown ? <Predicted {...shown} /> : isFetching && t('predicting')}
       </Box>
+      {shown && !isChecked && <Alert severity="warning">{t('unchecked')}</Alert>}
       {changes && !isUnchanged(changes) && <ChangesView key={shown.at} changes={changes} />}
     </FormDialog>
   );
