@@ -182,7 +182,7 @@ test('View as is a readable list, with the agent’s own text a click away', asy
   await screenshots(page, 'access-view-as');
   await expectAccessible(page);
   await dialog.getByRole('tab', { name: 'Rights' }).click();
-  await expect(dialog.getByText('The right PUT_GIFT_CARD PUT_GIFT_CARD')).toBeVisible();
+  await expect(dialog.getByText('The right PUT_GIFT_CARD', { exact: true })).toBeVisible();
   await dialog.getByRole('tab', { name: 'What the agent reads' }).click();
   await expect(dialog.getByRole('region')).toHaveText(await shop.as(userId).call('tools.list', {}));
 });

@@ -46,14 +46,17 @@ function Rights({ user }: { user: User }): ReactNode {
   if (held.length === 0) return <EmptyState icon={Ban} title={t('noRights')} />;
   return (
     <Box component="ul" aria-label={t('operations')} tabIndex={0} sx={{ m: 0, pl: 2.5, overflow: 'auto' }}>
-      {held.map((command) => (
-        <li key={command}>
-          {nameOfOperation(command, operations)}{' '}
-          <Box component="span" sx={{ ...mono, color: 'text.secondary' }}>
-            {!isCatalogRight(command) && command}
-          </Box>
-        </li>
-      ))}
+      {held.map((command) => {
+        const name = nameOfOperation(command, operations);
+        return (
+          <li key={command}>
+            {name}{' '}
+            <Box component="span" sx={{ ...mono, color: 'text.secondary' }}>
+              {!isCatalogRight(command) && !name.includes(command) && command}
+            </Box>
+          </li>
+        );
+      })}
     </Box>
   );
 }
