@@ -51,6 +51,7 @@ test('a new tool is checked while typed, survives a restart with its undo, and i
   await button(page, 'New field').click();
   await page.keyboard.type('amount');
   await field(page, 'amount').getByLabel('Type').selectOption('int');
+  await expect(field(page, 'amount').getByLabel('Default')).toHaveAttribute('placeholder', 'no default');
   await field(page, 'amount').getByLabel('Default').fill('ten');
   await expect(field(page, 'amount')).toContainText('The default does not fit the type int');
   await screenshots(page, 'tools-problems');

@@ -180,6 +180,7 @@ test("a section's records are compared, and deleting it keeps its topics", async
   await save(page);
 
   await screenshots(page, 'section');
+  await expect(page.getByRole('combobox', { name: 'Kind' })).toHaveAccessibleDescription(/It hides nothing/);
   await store.insert('agent_repo_right', { repo_id: repo + 1, group_id: 1, topic_list: 1 });
   await expect(page.getByText('List topics')).toBeVisible();
   await page.getByRole('button', { name: 'New section inside' }).click();
