@@ -47,6 +47,8 @@ const LINES: Record<string, Line> = {
   'queries.tables': { needs: [['AGENT_ENGINE_DB_TABLES']], key: 'read' },
   'queries.select': { needs: [['AGENT_ENGINE_DB_SELECT']], key: 'read' },
   'queries.execute': { needs: [['AGENT_ENGINE_DB_EXECUTE']], key: 'read', writes: 'ungated' },
+  'sqlText.ofCall': { needs: [] },
+  'sqlText.ofRequest': { needs: [SAVE] },
   'queries.privacy': { needs: [VIEW] },
   'queries.setHidden': { needs: [SAVE], writes: 'ungated' },
   'approvals.status': { needs: [[...RUN, 'AGENT_ENGINE_DB_SELECT', 'AGENT_ENGINE_DB_EXECUTE']], key: 'read' },

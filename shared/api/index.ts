@@ -14,6 +14,7 @@ import { repositoryApi } from './repository.ts';
 import { searchApi } from './search.ts';
 import { sessionApi } from './session.ts';
 import { sheetsApi } from './sheets.ts';
+import { sqlTextApi } from './sqlText.ts';
 import { storefrontApi } from './storefront.ts';
 import { toolsApi } from './tools.ts';
 import { undoApi } from './undo.ts';
@@ -32,6 +33,7 @@ export const api = {
   ...activityApi,
   ...keysApi,
   ...searchApi,
+  ...sqlTextApi,
   ...memoryApi,
   ...repositoryApi,
   ...storefrontApi,

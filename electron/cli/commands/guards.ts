@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { holds } from '../../../shared/access/rights.ts';
 import type { HeldRequest } from '../../../shared/api/approvals.ts';
+import { SQL_EXECUTE } from '../../../shared/api/queries.ts';
 import { addressOf } from '../../../shared/registry/registry.ts';
 import type { Client } from '../../client/client.ts';
 import { withClient } from './connect.ts';
@@ -87,6 +88,14 @@ function requestLines({
   ];
 }
 
+/** The list has only the start of a long SQL call, and an approver must see all of it. */
+async function withWholeSql(client: Client, request: HeldRequest): Promise<HeldRequest> {
+  const steps = [...request.steps];
+  for (const { step, params } of await client.call('sqlText.ofRequest', { id: request.id }))
+    steps[step - 1] = { unit: '', command: SQL_EXECUTE, attachments: [], ...steps[step - 1], params, isCut: false };
+  return { ...request, steps: steps.filter(Boolean) };
+}
+
 async function approve(client: Client, id: number, revision: number | undefined, signal: AbortSignal): Promise<void> {
   const { state, outcome, pool, undo } = await client.call('approvals.approve', { id, revision }, { signal });
   if (state !== 'approved') process.exitCode = 1;
@@ -116,7 +125,9 @@ export function addGuardCommands(program: Command): void {
     .option('--json', 'print {requests: [...]}')
     .action(({ json }: { json?: true }, command: Command) =>
       withClient(command, async (client) => {
-        const requests = (await client.call('approvals.list', {})).filter(({ state }) => state === 'waiting');
+        const requests: HeldRequest[] = [];
+        for (const request of await client.call('approvals.list', {}))
+          if (request.state === 'waiting') requests.push(await withWholeSql(client, request));
         if (json) console.log(JSON.stringify({ requests }));
         else if (requests.length > 0) console.log(requests.flatMap(requestLines).join('\n'));
         else console.error('Nothing is waiting.');

@@ -1,8 +1,11 @@
 import type { Door } from '../../../shared/api/index.ts';
+import { isSqlCall } from '../../../shared/api/sqlText.ts';
 import type { Verdict } from '../../../shared/call/outcome.ts';
 import { maskSecrets } from '../../../shared/util/secrets.ts';
 import type { Changes } from '../../../shared/writes/changes.ts';
+import { logError } from '../../base/log.ts';
 import { list, type Queryable, type Sql, sql } from '../database/sql.ts';
+import { keepLongSql } from './longSql.ts';
 
 /** What is known of a call when it begins. */
 export type CallStart = {
@@ -39,8 +42,8 @@ const REASON_CHARACTERS = 1000;
 const READ_CHARACTERS = 8000;
 
 /** A copy, since a slice would keep the whole of a 64 MB text alive. */
-export function headOf(text: string): string {
-  return text.length > READ_CHARACTERS ? Buffer.from(text.slice(0, READ_CHARACTERS)).toString() : text;
+export function headOf(text: string, characters = READ_CHARACTERS): string {
+  return text.length > characters ? Buffer.from(text.slice(0, characters)).toString() : text;
 }
 
 /** The fields and the reason as they are kept: masked, and cut. */
@@ -69,7 +72,12 @@ export async function insertCalls(
     INSERT INTO {DBNICK}_toolroom_call (at, caller_id, user_id, door, client, conversation, approver, unit, command, params,
       is_cut, attachments, rehearsed, verdict, reason, ms, holder, pool_id)
     VALUES ${list(calls.map((call) => rowOf(call, holder)))}`);
-  return Number(insertId);
+  const firstId = Number(insertId);
+  for (const [index, call] of calls.entries())
+    if (isSqlCall(call) && keptTexts(call.params).isCut)
+      // The entries are in already, and a caller that tried again would enter them twice.
+      await keepLongSql(db, { id: firstId + index, at: call.at }, call.params).catch(logError);
+  return firstId;
 }
 
 /** Enters a call that is about to write. `holder` names the lock that is its sign of life. */

@@ -1,9 +1,11 @@
+import { isSqlCall } from '../../../shared/api/sqlText.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { logError } from '../../base/log.ts';
 import { explainDatabaseError } from '../database/databaseErrors.ts';
 import { sql } from '../database/sql.ts';
 import type { Store } from '../store/store.ts';
 import { type CallEnd, type CallStart, headOf, insertCalls } from './callRows.ts';
+import { SQL_CHARACTERS } from './longSql.ts';
 
 type WaitingCall = CallStart & CallEnd;
 
@@ -30,7 +32,8 @@ export class Journal {
 
   record(call: WaitingCall): void {
     if (this.#waiting.length >= MOST_WAITING) return;
-    this.#waiting.push({ ...call, params: headOf(call.params), reason: headOf(call.reason) });
+    const params = headOf(call.params, isSqlCall(call) ? SQL_CHARACTERS : undefined);
+    this.#waiting.push({ ...call, params, reason: headOf(call.reason) });
     this.#flushIn(WRITE_AFTER_MS);
   }
 

@@ -12,6 +12,7 @@ import { repositoryHandlers } from '../repository/handlers.ts';
 import { searchHandlers } from '../search/handlers.ts';
 import { sessionHandlers } from '../session/handlers.ts';
 import { sheetsHandlers } from '../sheets/handlers.ts';
+import { sqlTextHandlers } from '../sqlText/handlers.ts';
 import type { Admission, Handlers } from '../store/context.ts';
 import { storefrontHandlers } from '../storefront/handlers.ts';
 import { toolsAdmissions, toolsHandlers } from '../tools/handlers.ts';
@@ -31,6 +32,7 @@ export const handlers: Handlers<typeof api, App> = {
   ...activityHandlers,
   ...keysHandlers,
   ...searchHandlers,
+  ...sqlTextHandlers,
   ...memoryHandlers,
   ...repositoryHandlers,
   ...storefrontHandlers,
