@@ -11,7 +11,7 @@ const shop = sharedStore(async () => {
   const store = await startTestStore({ engine: 'MyISAM' });
   await fillDemo(store.store, { goods: 5 });
   tool = await addSqlTool(store);
-  const ask = ['MELBIS_AGENT_CURRENCY.CmdUpdate', 'MELBIS_AGENT_PRODUCT.CmdPhotoAdd', 'SAMPLE_AGENT_SQL.CmdRun'];
+  const ask = ['MELBIS_AGENT_CURRENCY.CmdUpdate', 'TOOLROOM_AGENT_PRODUCT.CmdPhotoAdd', 'SAMPLE_AGENT_SQL.CmdRun'];
   await store.owner.call('guards.set', { ask });
   return store;
 });
@@ -76,7 +76,7 @@ test('an attachment can be looked at before it is approved', async ({ page, open
   const content = new Uint8Array(await page.screenshot({ clip: { x: 0, y: 0, width: 40, height: 20 } }));
   const files = [{ content, entry: { real_name: 'Фото.png', entity: 'store', elem_id: 1 } }];
   const { request } = await hold(page, openWindow, {
-    unit: 'MELBIS_AGENT_PRODUCT',
+    unit: 'TOOLROOM_AGENT_PRODUCT',
     command: 'CmdPhotoAdd',
     params: '{}',
     files,

@@ -1,8 +1,10 @@
 import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fillDemo } from '../demo/fillDemo.ts';
+import { startStockStore } from '../demo/tests/stockStore.ts';
 import { differencesOf, inBrief, withFiles } from '../electron/testing/archives.ts';
 import { expect, expectAccessible, goTo, screenshots, test } from './fixtures.ts';
+import { smallScreenshot } from './shots.ts';
 
 test('an export brings back a deleted command, and the transfer is reverted', async ({ page, store, openWindow }) => {
   await fillDemo(store.store, { goods: 1 });
@@ -84,4 +86,26 @@ test('an export brings back a deleted command, and the transfer is reverted', as
   await page.getByRole('button', { name: 'Close the comparison' }).click();
   await page.getByRole('button', { name: 'Compare with the shipped tools' }).click();
   await expect(page.getByRole('option', { name: 'melbis_agent_task.php only in the archive' })).toBeVisible();
+});
+
+test('one button adds Orders and Products to a stock store, and offers to grant them', async ({ page, openWindow }) => {
+  await using shop = await startStockStore({ engine: 'MyISAM' }, 20);
+  await openWindow(shop);
+  const add = page.getByRole('button', { name: 'Add Orders and Products' });
+  await expect(add).toBeVisible();
+  await screenshots(page, 'add-button');
+  await smallScreenshot(page, 'add-button');
+  await add.click();
+  const dialog = page.getByRole('dialog');
+  await dialog.getByRole('group', { name: 'Orders' }).getByRole('combobox').fill('Managers');
+  await page.getByRole('option', { name: /^Managers/ }).click();
+  await expectAccessible(page);
+  await screenshots(page, 'add-offer');
+  await dialog.getByRole('button', { name: 'Review the grants' }).click();
+  await screenshots(page, 'add-review');
+  await dialog.getByRole('button', { name: /^Save/ }).click();
+  await expect(dialog).toBeHidden();
+  await expect(add).toBeHidden();
+  expect(await shop.tool('ORDER', 'manager')('CmdFind')).toMatchObject({ result: true });
+  expect(await shop.tool('PRODUCT', 'manager')('CmdQuery')).toMatchObject({ result: false });
 });

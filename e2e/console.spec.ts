@@ -303,12 +303,12 @@ test('a rehearsal predicts a run, files come by drop, and a saved call is a test
   await dropFile(page, con.field('rows'), 'bad.jsonl', Buffer.from('{"price": 1}\n{"price": }'));
   await expect(page.getByRole('alert')).toContainText('line 2');
   const prices =
-    '\uFEFF{"code_shop": "SAMPLE-00001", "price": 10.50}\r\n\r\n{"code_shop": "SAMPLE-00002", "price": 3}\r\n';
+    '\uFEFF{"code_shop": "SAMPLE-00001", "price": 180.50}\r\n\r\n{"code_shop": "SAMPLE-00002", "price": 73}\r\n';
   await dropFile(page, con.field('rows'), 'prices.jsonl', Buffer.from(prices));
   await expect(con.fieldRow('rows')).toContainText('prices.jsonl · 2 rows');
   await openWindow(store);
   await con.rehearse();
-  await expect(con.answer).toContainText('→ 10.50');
+  await expect(con.answer).toContainText('→ 180.50');
 
   await con.chooseCommand('CmdPhotoAdd');
   const gif = Buffer.from('R0lGODlhAQABAAAAACwAAAAAAQABAAACAkQBADs=', 'base64');

@@ -27,8 +27,12 @@ async function askToRemove(app: App): Promise<void> {
 
 /** Really runs them: one finished conversation to undo, and one request that waits for the owner. */
 export async function addAgentWork(app: App): Promise<void> {
-  const rows = [101, 102, 103].map((number) => ({ code_shop: `SAMPLE-00${number}`, price: '19.90' }));
-  await runAsAgent(app, 'manager', 'MELBIS_AGENT_PRODUCT', 'CmdPriceImport', { rows });
+  const rows = [
+    { code: 'SAMPLE-00101', price: '17.90' },
+    { code: 'SAMPLE-00102', price: '479.00' },
+    { code: 'SAMPLE-00103', price: '149.90' },
+  ];
+  await runAsAgent(app, 'manager', 'TOOLROOM_AGENT_PRODUCT', 'CmdPriceImport', { rows });
   await runAsAgent(app, 'manager', 'MELBIS_AGENT_TASK', 'CmdNoteAdd', {
     task_id: 2,
     content: 'Sample: the first three prices are imported.',

@@ -7,7 +7,7 @@ test('the samples are a conversation to undo, and a request that is renewed unti
   const prices = () => shop.column('SELECT price FROM ms_store WHERE id IN (101, 102, 103) ORDER BY id');
   const before = await prices();
   await addAgentWork(shop.app);
-  expect(await prices()).toEqual(['19.90', '19.90', '19.90']);
+  expect(await prices()).toEqual(['17.90', '479.00', '149.90']);
   const written = await shop.column(
     "SELECT id FROM ms_toolroom_call WHERE conversation = 'sample-manager' AND written IS NOT NULL",
   );

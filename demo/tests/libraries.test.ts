@@ -275,9 +275,9 @@ test("a store without the reference tools' tables gets refusals, not crashes", a
   expect((await shop.tool('USER')('CmdRemove', { id: shop.users.former, apply: true })).result).toBe(true);
   expect((await shop.tool('PRODUCT', 'editor')('CmdQuery')).detail).toEqual({ found: 0 });
   const products = shop.tool('PRODUCT');
-  expect(Object.keys((await products('CmdQuery')).tables)).toEqual(['store', 'topic_store']);
+  expect(Object.keys((await products('CmdQuery')).tables)).toEqual(['store', 'brand', 'topic_store']);
   expect((await products('CmdUpdate', { id: 1, name: 'x' })).result).toBe(true);
-  expect((await products('CmdPriceImport', { rows: [{ code_shop: 'SAMPLE-00001', price: 1 }] })).detail.changed).toBe(
+  expect((await products('CmdPriceImport', { rows: [{ code_shop: 'SAMPLE-00001', price: 170 }] })).detail.changed).toBe(
     1,
   );
 });

@@ -3,16 +3,17 @@ import { readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isEqual, pickBy } from 'es-toolkit';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { answerOf, type DemoStore, photoOf, startDemoStore } from '../../electron/testing/demoStore.ts';
+import { answerOf, type DemoStore, demoUnit, photoOf, startDemoStore } from '../../electron/testing/demoStore.ts';
 import type { RowValues, TableChanges } from '../../shared/writes/changes.ts';
 import { readShippedTools } from '../shippedTools.ts';
 
-const READING = /^Cmd(Sign|Query|Find|Read|\w*List|ListClosed)$/;
+const READING = /^Cmd(Sign|Sales|Query|Find|Read|\w*List|ListClosed)$/;
 
 /** In an order in which each succeeds: the real run of one is the ground of the next. */
 const WRITES: [tool: string, command: string, params: object, files?: ReturnType<typeof photoOf>[]][] = [
   ['ORDER', 'CmdCreate', { lines: [{ store_id: 10, amount: 2 }], buyer: { NAME: 'Sample buyer' } }],
   ['ORDER', 'CmdState', { id: 4, options: { STATE: 'PACKED' } }],
+  ['ORDER', 'CmdBuyer', { id: 4, buyer: { ADDRESS: '9 Sample Street' } }],
   ['CURRENCY', 'CmdAdd', { name: 'Pound', multiplex: 1.25 }],
   ['CURRENCY', 'CmdUpdate', { id: [3, 4], skey: 'XXX' }],
   ['CURRENCY', 'CmdPos', { type: 'POS', data: [{ id: 4 }] }],
@@ -31,7 +32,8 @@ const WRITES: [tool: string, command: string, params: object, files?: ReturnType
   ['TASK', 'CmdPass', { task_id: 6, exec_id: 2 }],
   ['TASK', 'CmdClose', { task_id: 6 }],
   ['PRODUCT', 'CmdUpdate', { id: [1, 2], no_visible: true }],
-  ['PRODUCT', 'CmdPriceImport', { rows: [3, 4].map((number) => ({ code_shop: `SAMPLE-0000${number}`, price: 9.99 })) }],
+  ['PRODUCT', 'CmdPriceImport', { rows: [3, 4].map((number) => ({ code: `SAMPLE-0000${number}`, how: 99 })) }],
+  ['PRODUCT', 'CmdReprice', { query: { store: { brand: { field: 'id', op: 'eq', value: 2 } } }, percent: 7 }],
   ['PRODUCT', 'CmdPhotoAdd', {}, [photoOf(1), photoOf(2)]],
   ['PRODUCT', 'CmdPhotoRemove', { id: 1, apply: true }],
   ['PRODUCT', 'CmdRemove', { id: 2, apply: true }],
@@ -93,7 +95,7 @@ test('every writing command of the demo is rehearsed below', async () => {
   const writing = (await readShippedTools()).tools.flatMap(({ unit, commands }) =>
     commands.filter(({ name }) => !READING.test(name)).map(({ name }) => `${unit} ${name}`),
   );
-  const rehearsed = WRITES.map(([tool, command]) => `melbis_agent_${tool.toLowerCase()}.php ${command}`);
+  const rehearsed = WRITES.map(([tool, command]) => `${demoUnit(tool).toLowerCase()}.php ${command}`);
   expect(rehearsed.sort()).toEqual(writing.sort());
 });
 
@@ -107,8 +109,7 @@ describe.each(['MyISAM', 'InnoDB'] as const)('%s', (engine) => {
   test.each(WRITES)(
     '%s %s is rehearsed truly, recorded, undone and redone',
     async (tool, command, params, files = []) => {
-      const run = (rehearse: boolean) =>
-        shop.run(`MELBIS_AGENT_${tool}`, command, params, { files, rehearse, inspect: true });
+      const run = (rehearse: boolean) => shop.run(demoUnit(tool), command, params, { files, rehearse, inspect: true });
       const before = await snapshot(shop);
       const rehearsed = await run(true);
       expect(answerOf(rehearsed)).toMatchObject({ result: true });

@@ -258,40 +258,6 @@ describe.each(STORE_KINDS)('$engine, $version', (kind) => {
     expect(await products('CmdQuery', { limit: 0 })).toMatchObject(refusal('The [limit] is 1 or more'));
   });
 
-  test('Products: an import is all or nothing, unless told to skip', async () => {
-    const products = shop.tool('PRODUCT', 'manager');
-    const prices = () => shop.column('SELECT price FROM ms_store WHERE id IN (1, 2, 3, 4, 5) ORDER BY id');
-    await shop.rows("UPDATE ms_store SET code_shop = 'TWIN' WHERE id IN (7, 8)");
-    await shop.rows(
-      'UPDATE ms_topic_right SET for_price = 0 WHERE topic_id = (SELECT topic_id FROM ms_topic_store WHERE store_id = 5)',
-    );
-    const before = await prices();
-    const rows = [
-      { code_shop: 'SAMPLE-00001', price: 10.5 },
-      { code_shop: ' sample-00002 ', price: before[1] },
-      { code_shop: 'SAMPLE-00003', price: '12,50' },
-      { code_shop: 'SAMPLE-00004', price: 1 },
-      { code_shop: 'sample-00004', price: 2 },
-      { code_shop: 'SAMPLE-00005', price: 1 },
-      { code_shop: 'TWIN', price: 1 },
-      { code_shop: ['x'], price: 1 },
-      { code_shop: 'SAMPLE-00003', price: 1.005 },
-      { code_shop: 'SAMPLE-00003', price: 1, how: 2 },
-    ];
-    const refused = await products('CmdPriceImport', { rows });
-    expect(refused).toMatchObject(refusal('nothing is written'));
-    expect(refused.tables.errors?.map(({ line, problem }) => `${line} ${problem?.slice(0, 16)}`)).toEqual([
-      ...['3 price is a numbe', '5 the code is in t', '6 no product with ', '7 several products'],
-      ...['8 code_shop is a t', '9 price is a numbe', '10 a row holds only'],
-    ]);
-    expect(await prices()).toEqual(before);
-
-    const skipped = await products('CmdPriceImport', { rows, skip_errors: true });
-    expect(skipped.detail).toEqual({ changed: 1, same: 1, skipped: 8 });
-    expect(await prices()).toEqual(['10.50', ...before.slice(1)]);
-    expect((await products('CmdPriceImport', { rows: [] })).message).toBe('0 price(s) changed');
-  });
-
   test('Products: photos stay only if all are pictures of permitted products', async () => {
     const products = shop.tool('PRODUCT', 'editor');
     const onDisk = async () =>

@@ -8,6 +8,7 @@ use MELBIS_INC_AGENT_SYSTEM as SYS;
 
 const MAX_CONDITIONS = 20;
 const MAX_LIST_VALUES = 1000;
+const RANGE_ROWS = 2000;
 
 const NUMBER_OPS = ['eq', 'in', 'between', 'ge', 'le'];
 const MOMENT_OPS = ['eq', 'between', 'ge', 'le'];
@@ -57,12 +58,15 @@ function Sign($mSchema)
     return SYS\Done('The fields that a query may name', ['tables' => ['sign' => $rows]]);
 }
 
-/** How a child table joins the root: [its foreign key, the root's primary key]. */
+/** How a table joins the root: [its column, the root's]. A child names the root, and the root names a directory. */
 function Tie($mSchema, $mTable)
 {
     $root = array_key_first($mSchema);
     $foreign = KeysOf($mSchema[$mTable], 'FK.');
     $named = "{$root}_id";
+    if (IsDirectory($mSchema, $mTable)) {
+        return [KeysOf($mSchema[$mTable], 'PK.')[0] ?? 'id', "{$mTable}_id"];
+    }
 
     return [!$foreign || in_array($named, $foreign, true) ? $named : $foreign[0], KeysOf($mSchema[$root], 'PK.')[0] ?? 'id'];
 }
@@ -124,13 +128,44 @@ function PullFull($mSchema, $mPull)
         $list = 't.`' . implode('`, t.`', array_keys($columns)) . '`';
         $order = implode('', array_map(fn($name) => ", t.$name", array_intersect(['pos', 'id'], array_keys($columns))));
         $command = "SELECT $list FROM $mPull p JOIN {DBNICK}_$table t ON t.`$key` = p.id ORDER BY p.pull_pos$order";
+        if (IsDirectory($mSchema, $table)) {
+            $named = "SELECT r.`$primary` FROM $mPull p JOIN {DBNICK}_" . array_key_first($mSchema) . ' r ON r.id = p.id';
+            $command = "SELECT $list FROM {DBNICK}_$table t WHERE t.`$foreign` IN ($named) ORDER BY t.`$foreign`";
+        }
         $tables[$table] = MELBIS()->SqlSelect(__LINE__, $command);
     }
 
     return $tables;
 }
 
+/**
+ * Cuts the rows of a table into runs by a column of distinct whole numbers: each has SQL in `between`, and a `count`.
+ * A statement holds a MyISAM table for as long as it runs, so long work goes a run at a time.
+ */
+function Ranges($mTable, $mColumn, $mWhere = 'TRUE', $mBind = [])
+{
+    $ranges = [];
+    for ($last = -1, $count = RANGE_ROWS; $count === RANGE_ROWS;) {
+        $run = "SELECT $mColumn AS n FROM $mTable WHERE $mColumn > $last AND $mWhere ORDER BY $mColumn LIMIT " . RANGE_ROWS;
+        $found = MELBIS()->SqlSelectFlat(__LINE__, "SELECT MIN(n) AS low, MAX(n) AS high, COUNT(*) AS size FROM ($run) run", $mBind);
+        [$last, $count] = [$found['high'], (int) $found['size']];
+        if ($count) {
+            $ranges[] = ['between' => "BETWEEN {$found['low']} AND $last", 'count' => $count];
+        }
+    }
+
+    return $ranges;
+}
+
 // The rest serves the functions above.
+
+/** Such as `brand`, where the root has `brand_id`. */
+function IsDirectory($mSchema, $mTable)
+{
+    $root = array_key_first($mSchema);
+
+    return $mTable !== $root && isset($mSchema[$root]["{$mTable}_id"]) && !KeysOf($mSchema[$mTable], 'FK.');
+}
 
 /** The schema without the tables and columns that this store lacks. */
 function Present($mSchema)

@@ -5,7 +5,7 @@ import { consoleOf } from '../consolePane.ts';
 import { expect, goTo, screenshots, test } from '../fixtures.ts';
 
 const SAMPLE_CALLS: [login: string, unit: string, command: string, params: object][] = [
-  ['manager', 'MELBIS_AGENT_PRODUCT', 'CmdTopicList', {}],
+  ['manager', 'TOOLROOM_AGENT_PRODUCT', 'CmdTopicList', {}],
   ['trainee', 'MELBIS_AGENT_CURRENCY', 'CmdList', {}],
   ['editor', 'MELBIS_AGENT_CURRENCY', 'CmdList', {}],
   ['manager', 'MELBIS_AGENT_CURRENCY', 'CmdUpdate', { id: 3, rate: 41.75 }],
@@ -57,7 +57,7 @@ test("the manual's pictures", async ({ page, openWindow }) => {
   await expect(button('Undo…')).toBeVisible();
   await picture('activity');
   await button('Undo…').click();
-  await expect(page.getByRole('dialog')).toContainText('19.90');
+  await expect(page.getByRole('dialog')).toContainText('17.90');
   await picture('undo');
   await page.keyboard.press('Escape');
 

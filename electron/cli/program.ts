@@ -1,5 +1,6 @@
 import { Command, Option } from 'commander';
 import { version } from '../base/paths.ts';
+import { addShopToolCommands } from './commands/add.ts';
 import { addArchiveCommands } from './commands/archive.ts';
 import { addCheckCommands } from './commands/check.ts';
 import { addDemoCommands } from './commands/demo.ts';
@@ -33,6 +34,7 @@ export function createProgram(): Command {
   addSshCommands(program);
   addDemoCommands(program);
   addInitCommands(program);
+  addShopToolCommands(program);
   addOpenCommands(program);
   addToolCommands(program);
   addWriteCommands(program);

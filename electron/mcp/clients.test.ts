@@ -261,7 +261,7 @@ test('over HTTP no argument names a file, and an attachment comes inline', async
   await using agent = await overHttp('admin');
   const session = await sessionOf(agent);
   const path = `${shop.folder}/units/acme_agent_bin.json`;
-  const photo = { session, unit: 'MELBIS_AGENT_PRODUCT', command: 'CmdPhotoAdd' };
+  const photo = { session, unit: 'TOOLROOM_AGENT_PRODUCT', command: 'CmdPhotoAdd' };
   const entry = { entity: 'store', elem_id: 1, real_name: 'photo.gif' };
   const step = { unit: BIN, command: 'CmdEcho' };
   for (const [name, input] of [
@@ -301,7 +301,7 @@ test('a wish in any of the three languages finds its command', async () => {
     ['add a new currency', CURRENCY, 'CmdAdd'],
     ['удали валюту', CURRENCY, 'CmdRemove'],
     ['оновити курс долара', CURRENCY, 'CmdUpdate'],
-    ['прикрепить фотографию к товару', 'MELBIS_AGENT_PRODUCT', 'CmdPhotoAdd'],
+    ['прикрепить фотографию к товару', 'TOOLROOM_AGENT_PRODUCT', 'CmdPhotoAdd'],
   ])
     expect((await shop.owner.call('search.commands', { words }))[0], words).toMatchObject({ unit, command });
 

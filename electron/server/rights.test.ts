@@ -88,6 +88,7 @@ const LINES: Record<string, Line> = {
   'archive.export': { needs: [EXPORT], key: 'read' },
   'archive.compare': { needs: [[...EXPORT, ...VIEW]], key: 'read' },
   'archive.transfer': { needs: [SAVE], key: 'agent', writes: true },
+  'archive.add': { needs: [SAVE, SAVE_CODE], writes: true },
   'activity.calls': { needs: [] },
   'activity.chart': { needs: [] },
   'activity.refusals': { needs: [] },

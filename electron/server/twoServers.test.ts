@@ -123,7 +123,7 @@ test('an agent lists, attaches, pools and exports through one server, and the ot
   await writeFile(join(out, 'photo.gif'), photoOf(1).content);
   await using agent = await startAgent(['--server', first.url, '--out', out], { TOOLROOM_KEY: key });
   await agent.begin();
-  const unit = 'MELBIS_AGENT_PRODUCT';
+  const unit = 'TOOLROOM_AGENT_PRODUCT';
   expect((await agent.call('tool_list')).text).toContain(unit);
   const files = [{ file: 'photo.gif', entity: 'store', elem_id: 1 }];
   expect((await agent.call('tool_run', { unit, command: 'CmdPhotoAdd', files })).json).toMatchObject({ result: true });

@@ -16,6 +16,11 @@ const DEMO_TO_520 = [
     ADD end_time DATETIME NOT NULL DEFAULT '2000-01-01 00:00:00'`,
 ];
 
+/** The address of a reference tool, such as `CURRENCY`. */
+export function demoUnit(name: string): string {
+  return `${name === 'ORDER' || name === 'PRODUCT' ? 'TOOLROOM' : 'MELBIS'}_AGENT_${name}`;
+}
+
 const ONE_PIXEL_GIF = Buffer.from('R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7', 'base64');
 
 export function photoOf(productId: number, content: Uint8Array = ONE_PIXEL_GIF) {
@@ -48,7 +53,7 @@ export async function startDemoStore(options: TestStoreOptions = {}, goods = 120
     /** Calls a reference tool, such as `CURRENCY`, as one of the sample people. */
     tool(name: string, login: Login = 'admin') {
       return async (command: string, params: object = {}, rest: Partial<Input<'tools.run'>> = {}) =>
-        answerOf(await shop.run(`MELBIS_AGENT_${name}`, command, params, { ...rest, userId: users[login] }));
+        answerOf(await shop.run(demoUnit(name), command, params, { ...rest, userId: users[login] }));
     },
     /** The first column of every row, as text. */
     async column(statement: string) {

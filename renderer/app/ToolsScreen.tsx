@@ -1,6 +1,7 @@
 import { Box, Stack, Tab, Tabs } from '@mui/material';
 import { CodeXml, ListTree, PanelRightClose, PanelRightOpen } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { AddShopTools } from '../features/archive/AddShopTools.tsx';
 import { CommandsPane } from '../features/registry/commands/CommandsPane.tsx';
 import { CatalogPane } from '../features/registry/tree/CatalogPane.tsx';
 import { useActions } from '../model/actions.ts';
@@ -73,6 +74,7 @@ export function ToolsScreen(): ReactNode {
     <Box sx={{ flex: 1, minHeight: 0, display: 'flex', flexDirection: 'column', bgcolor: 'background.chrome' }}>
       <ErrorBoundary>
         <CatalogPane />
+        <AddShopTools />
       </ErrorBoundary>
     </Box>
   );

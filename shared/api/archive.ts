@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Comparison, Export } from '../archive/archive.ts';
+import { SHOP_TOOL_NAMES } from '../archive/shopTools.ts';
 import { type MethodTable, returns } from './method.ts';
 import type { SaveResult } from './registry.ts';
 
@@ -36,5 +37,15 @@ export const archiveApi = {
       summary: z.string().default('Transfer from an archive'),
     }),
     output: returns<Transferred>(),
+  },
+  /** Transfers what the store lacks of these shipped tools. `differing` counts what it has in another version. */
+  'archive.add': {
+    right: ['saveRegistry', 'saveModules'],
+    writes: true,
+    input: z.strictObject({
+      tools: z.array(z.enum(SHOP_TOOL_NAMES)).min(1),
+      summary: z.string().default('Add shipped tools'),
+    }),
+    output: returns<Pick<Transferred, 'changeSetId' | 'transferred' | 'afterWriteError'> & { differing: number }>(),
   },
 } satisfies MethodTable;

@@ -20,4 +20,9 @@ export const archiveHandlers: Handlers<typeof archiveApi, WithPhp> = {
     const { transfer } = await import('./transfer.ts');
     return transfer(context, request);
   },
+  async 'archive.add'(request, context) {
+    await requireUnguarded(context);
+    const { addShipped } = await import('./addShipped.ts');
+    return addShipped(context, request);
+  },
 };

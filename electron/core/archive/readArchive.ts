@@ -9,6 +9,7 @@ import { decodeText } from '../../../shared/util/decodeText.ts';
 import { messageOf, Refusal } from '../../../shared/util/refusal.ts';
 import { paced } from '../../base/paced.ts';
 import { shippedPath } from '../../base/paths.ts';
+import { readShippedUnits } from '../store/shippedUnits.ts';
 import { commandSchema, INDEX_FILE, indexSchema, md5Of, nodeSchema, toolFileOf, toolSchema } from './format.ts';
 import { damaged, safePath, tooLarge, unzip, type ZipEntries } from './unzip.ts';
 import { say } from './wordings.ts';
@@ -153,10 +154,9 @@ async function readZip(bytes: Uint8Array, isKnown: IsKnown): Promise<Archive> {
 async function readShipped(isKnown: IsKnown): Promise<Archive> {
   const root = shippedPath('demo');
   const files: Files = new Map();
-  for (const folder of ['tools', 'units']) {
-    const paths = (await readdir(join(root, folder))).map((name) => `${folder}/${name}`).filter(isContent);
-    for (const path of paths) files.set(path, await readFile(join(root, path)));
-  }
+  for (const name of await readdir(join(root, 'tools')))
+    files.set(`tools/${name}`, await readFile(join(root, 'tools', name)));
+  for (const [name, text] of await readShippedUnits()) files.set(`units/${name}`, Buffer.from(text));
   const { tree } = parseJson(indexSchema.pick({ tree: true }), await readFile(join(root, INDEX_FILE)), INDEX_FILE);
   return { ...(await contentOf(tree, files, isKnown)), origin: { domain: '', stamp: '' }, warnings: [] };
 }

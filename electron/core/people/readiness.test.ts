@@ -35,13 +35,14 @@ test('operation rights are followed through helpers and libraries', async () => 
 });
 
 test('rights on catalog sections are followed through libraries, and other elements need none', async () => {
-  const needs = await needsOf('melbis_agent_product.php');
+  const needs = await needsOf('toolroom_agent_product.php');
   expect(Object.fromEntries(needs.map(({ command, operations }) => [command, operations.join()]))).toEqual({
     cmdquery: 'catalog:browse',
     cmdtopiclist: 'catalog:browse',
     cmdupdate: 'catalog:descr',
     cmdremove: 'catalog:place',
     cmdpriceimport: 'catalog:price',
+    cmdreprice: 'catalog:price',
     cmdphotoadd: 'catalog:descr',
     cmdphotoremove: 'catalog:descr',
   });
@@ -58,14 +59,14 @@ test('a command works once its section’s right is given, which takes the right
   const userId = await shop.addUser('writer', ['AGENT_TOOL_LIST', 'AGENT_TOOL_RUN']);
   const [{ id: command_id }] =
     await shop.rows(`SELECT c.id FROM ms_agent_tool_command c JOIN ms_agent_tool t ON t.id = c.tool_id
-    WHERE t.unit = 'melbis_agent_product.php' AND c.name = 'CmdUpdate'`);
+    WHERE t.unit = 'toolroom_agent_product.php' AND c.name = 'CmdUpdate'`);
   await shop.insert('agent_tool_right', { command_id, user_id: userId });
   const holder = { kind: 'user', id: userId } as const;
   const sectionIds = (await shop.owner.call('people.catalog', { holder })).map(({ id }) => id);
   const change = { holder, right: 'catalog:descr', sectionIds } as const;
   const state = async () => [
     (await shop.owner.call('people.readiness', { login: 'writer' })).lacking.map(({ command }) => command),
-    (await shop.run('melbis_agent_product', 'CmdUpdate', { id: 1, name: 'Lamp' }, { userId })).verdict,
+    (await shop.run('toolroom_agent_product', 'CmdUpdate', { id: 1, name: 'Lamp' }, { userId })).verdict,
   ];
   expect(await state()).toEqual([['catalog:descr'], 'module_refused']);
 
@@ -121,7 +122,10 @@ test('a note stays hidden from a group whose key changes', async () => {
 });
 
 test('a right that only lifts a limit is not asked for', async () => {
-  expect((await needsOf('melbis_agent_order.php')).flatMap(({ operations }) => operations)).toEqual(['catalog:browse']);
+  expect((await needsOf('toolroom_agent_order.php')).flatMap(({ operations }) => operations)).toEqual([
+    'catalog:browse',
+    'catalog:browse',
+  ]);
   const { held, callable } = await shop.owner.call('people.readiness', { login: 'manager' });
   expect(callable).toHaveLength(held);
 });

@@ -31,7 +31,7 @@ const THINGS: readonly string[] = [
   'import load upload bulk batch csv excel импорт імпорт загруз завантаж массов масов пакет',
   'link tie bind hang place put привяз привяж прив связ звяз помест помес поміс размес розміс полож поклас',
   'lost restore recover recovery orphan nowhere потер загубл втрач восстанов віднов',
-  'price cost cheaper expensive цена цены цену цене цен. ценой ценами ценах ценник ціна ціни ціну цін. ціні ціною цінами цінник стоим стоит вартіс кошту прайс',
+  'price reprice cost cheaper expensive переоцен переоцін цена цены цену цене цен. ценой ценами ценах ценник ціна ціни ціну цін. ціні ціною цінами цінник стоим стоит вартіс кошту прайс',
   'stock quantity inventory availability остат залишок залишк налич наявн склад количеств кількіст',
   'rule rate threshold правил порог поріг ставк',
   'alternative alt menu альтернатив меню',
@@ -59,9 +59,11 @@ const THINGS: readonly string[] = [
   'delivery shipping доставк',
   'payment pay оплат платеж платіж',
   'code article barcode код артикул штрихкод',
+  'percent percentage процент відсот',
+  'address адрес',
   'size размер розмір',
   'tree дерев',
-  'sales revenue turnover продаж выручк виручк оборот',
+  'sales sold sell bestseller revenue turnover продаж продав продал продан выручк виручк оборот',
 ];
 
 export const MEANINGS: readonly string[] = [...ACTIONS, ...SUBJECTS, ...THINGS];

@@ -14,6 +14,7 @@ export function wordsOf(text: string): string[] {
   const plain = text
     .replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' ')
     .toLowerCase()
+    .replaceAll('%', ' percent ')
     .replaceAll('ё', 'е')
     .replace(/['’ʼ]/g, '');
   return (plain.match(/\p{L}[\p{L}\p{N}]*/gu) ?? []).filter((word) => !STOP_WORDS.has(word));

@@ -1,15 +1,15 @@
-import { constants, existsSync } from 'node:fs';
-import { copyFile, mkdir, readdir, writeFile } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { OWNER_ID } from '../../../shared/access/rights.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
-import { shippedPath } from '../../base/paths.ts';
 import { Database, type DatabaseAddress } from '../database/database.ts';
 import { explainDatabaseError, sqlErrorNumber } from '../database/databaseErrors.ts';
 import { identifier, list, raw, sql, table } from '../database/sql.ts';
 import { agentTables, coreTables } from '../schema/coreTables.ts';
 import { takeIds } from '../schema/ids.ts';
 import { hasColumn, readSchema } from '../schema/schema.ts';
+import { readShippedUnits } from './shippedUnits.ts';
 
 const UNKNOWN_DATABASE = 1049;
 
@@ -93,14 +93,13 @@ export async function addAgentTables(db: Database): Promise<string[]> {
 
 /** Copies shipped modules with their manifests. A module that the store has keeps its own manifest too. */
 export async function addUnits(folder: string, isWanted: (name: string) => boolean): Promise<string[]> {
-  const shipped = shippedPath('demo/units');
   const units = join(folder, 'units');
-  const missing = (await readdir(shipped)).filter(
-    (name) => isWanted(name) && !existsSync(join(units, name.replace(/\.json$/, '.php'))),
+  const isAbsent = (name: string): boolean => !existsSync(join(units, name));
+  const added = [...(await readShippedUnits())].filter(
+    ([name]) => isWanted(name) && isAbsent(name) && isAbsent(name.replace(/\.json$/, '.php')),
   );
-  const added = missing.filter((name) => !existsSync(join(units, name)));
-  for (const name of added) await copyFile(join(shipped, name), join(units, name), constants.COPYFILE_EXCL);
-  return added;
+  for (const [name, text] of added) await writeFile(join(units, name), text, { flag: 'wx' });
+  return added.map(([name]) => name);
 }
 
 async function createDatabaseIfMissing(db: Database, address: DatabaseAddress): Promise<void> {

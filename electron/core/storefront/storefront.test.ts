@@ -26,7 +26,7 @@ const choose = (setting: string) => shop.owner.call('storefront.set', { setting 
 
 async function setPrice(price: string, options = {}) {
   const rows = [{ code_shop: 'SAMPLE-00001', price }];
-  const outcome = await shop.run('MELBIS_AGENT_PRODUCT', 'CmdPriceImport', { rows }, options);
+  const outcome = await shop.run('TOOLROOM_AGENT_PRODUCT', 'CmdPriceImport', { rows, max_change: 100_000 }, options);
   expect(outcome).toMatchObject({ result: true });
   return outcome.afterWriteError;
 }
@@ -122,8 +122,9 @@ describe.skipIf(!hasNativePhp)('on native PHP', () => {
 
   test('an undo shows too', async () => {
     const before = await site.page();
-    const { written } = await shop.run('MELBIS_AGENT_PRODUCT', 'CmdPriceImport', {
+    const { written } = await shop.run('TOOLROOM_AGENT_PRODUCT', 'CmdPriceImport', {
       rows: [{ code_shop: 'SAMPLE-00001', price: '70.00' }],
+      max_change: 100_000,
     });
     expect(await site.page()).toBe('70.00');
     await shop.owner.call('undo.run', { of: [written?.call ?? 0] });

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { cp, mkdir } from 'node:fs/promises';
+import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import type { z } from 'zod';
 import type { callFolderApi } from '../../../shared/api/callFolder.ts';
@@ -19,12 +19,22 @@ type CallFolderHandlers = {
   ) => Promise<ResultOf<Api[M]>>;
 };
 
+/** A demo that an earlier release made has Orders and Products under their earlier names. */
+async function copyDemoCalls(demoFolder: string, folder: string): Promise<void> {
+  const isEarlier = existsSync(join(demoFolder, 'units', 'melbis_agent_product.php'));
+  await mkdir(folder, { recursive: true });
+  for (const name of await readdir(shippedPath('demo', 'calls'))) {
+    const text = await readFile(shippedPath('demo', 'calls', name), 'utf8');
+    await writeFile(join(folder, name), isEarlier ? text.replace('"TOOLROOM_AGENT_', '"MELBIS_AGENT_') : text);
+  }
+}
+
 /** Null is the store's own folder of calls, which is made on first use. The demo's starts with the demo's calls. */
 async function folderPath(client: Client, chosen: string | null): Promise<string> {
   const folder = resolve(chosen ?? join(client.workFolder, 'calls'));
   if (chosen !== null || existsSync(folder)) return folder;
   const { store } = await client.call('session.get', {});
-  if (store.isDemo) await cp(shippedPath('demo', 'calls'), folder, { recursive: true });
+  if (store.isDemo) await copyDemoCalls(client.place, folder);
   else await mkdir(folder, { recursive: true, mode: 0o700 });
   return folder;
 }

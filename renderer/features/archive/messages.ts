@@ -71,6 +71,42 @@ export const t = defineMessages('backup', {
     uk: 'Пропущено, бо їх немає в описі архіву: {{subjects}}',
   },
 
+  'add.both': {
+    en: 'Add Orders and Products',
+    ru: 'Добавить «Заказы» и «Товары»',
+    uk: 'Додати «Замовлення» і «Товари»',
+  },
+  'add.orders': { en: 'Add Orders', ru: 'Добавить «Заказы»', uk: 'Додати «Замовлення»' },
+  'add.products': { en: 'Add Products', ru: 'Добавить «Товары»', uk: 'Додати «Товари»' },
+  addHint: {
+    en: 'Ready tools for price lists, repricing, orders and sales. None of the store’s files is changed.',
+    ru: 'Готовые инструменты для прайс-листов, переоценки, заказов и продаж. Файлы магазина не меняются.',
+    uk: 'Готові інструменти для прайс-листів, переоцінки, замовлень і продажів. Файли магазину не змінюються.',
+  },
+  'tool.orders': { en: 'Orders', ru: 'Заказы (Orders)', uk: 'Замовлення (Orders)' },
+  'tool.products': { en: 'Products', ru: 'Товары (Products)', uk: 'Товари (Products)' },
+  'about.orders': {
+    en: 'Find and create orders, change their state or address, and see what sold.',
+    ru: 'Искать и создавать заказы, менять их состояние или адрес, смотреть продажи.',
+    uk: 'Шукати й створювати замовлення, змінювати їхній стан чи адресу, переглядати продажі.',
+  },
+  'about.products': {
+    en: 'Import price lists, reprice, describe and delete products, and attach photos.',
+    ru: 'Загружать прайс-листы, переоценивать, описывать и удалять товары, прикреплять фото.',
+    uk: 'Завантажувати прайс-листи, переоцінювати, описувати й видаляти товари, прикріплювати фото.',
+  },
+  offerTitle: {
+    en: 'Added. Who may use the new commands?',
+    ru: 'Добавлено. Кому разрешить новые команды?',
+    uk: 'Додано. Кому дозволити нові команди?',
+  },
+  offerHint: {
+    en: 'You can use them already. Those whom you name get all of a tool’s commands, within their own rights on sections and orders. To grant single commands, go to Access.',
+    ru: 'Вам они уже доступны. Те, кого вы укажете, получат все команды инструмента в пределах своих прав на разделы и заказы. Отдельные команды выдаются в разделе «Доступ».',
+    uk: 'Вам вони вже доступні. Ті, кого ви вкажете, отримають усі команди інструмента в межах своїх прав на розділи й замовлення. Окремі команди надаються в розділі «Доступ».',
+  },
+  offerReview: { en: 'Review the grants', ru: 'Проверить права', uk: 'Перевірити права' },
+
   compareTitle: {
     en: 'Bring something back, or take an update',
     ru: 'Верните удалённое или возьмите обновление',

@@ -1,6 +1,9 @@
 import { queryOptions } from '@tanstack/react-query';
-import { archiveQueries } from '../../model/queryGroups.ts';
+import { registryQuery } from '../../model/draft/registry.ts';
+import { archiveQueries, historyQueries, toolsQueries, unitsQueries } from '../../model/queryGroups.ts';
+import { sessionQuery } from '../../model/session.ts';
 import { call, callOf } from '../../platform/api.ts';
+import { invalidate } from '../../platform/queryClient.ts';
 import type { Opened } from './state.ts';
 
 export const comparisonQuery = (opened: Opened) =>
@@ -14,3 +17,8 @@ export const comparisonQuery = (opened: Opened) =>
 export const exportArchive = callOf('archive.export');
 export const transferArchive = callOf('archive.transfer');
 export const revertTransfer = callOf('history.revert');
+export const addShopTools = callOf('archive.add');
+
+export function refreshAfterTransfer(): Promise<void> {
+  return invalidate(archiveQueries, registryQuery, historyQueries, unitsQueries, toolsQueries, sessionQuery);
+}

@@ -3,20 +3,13 @@ import { useMutation } from '@tanstack/react-query';
 import { countBy, difference, sumBy } from 'es-toolkit';
 import type { ReactNode } from 'react';
 import type { Comparison, Difference } from '../../../shared/archive/archive.ts';
-import { registryQuery } from '../../model/draft/registry.ts';
-import { archiveQueries, historyQueries, toolsQueries, unitsQueries } from '../../model/queryGroups.ts';
-import { currentSession, sessionQuery } from '../../model/session.ts';
+import { currentSession } from '../../model/session.ts';
 import { notify } from '../../platform/notify.tsx';
-import { invalidate } from '../../platform/queryClient.ts';
 import { confirm } from '../../ui/confirm.tsx';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { t } from './messages.ts';
-import { revertTransfer, transferArchive } from './queries.ts';
+import { refreshAfterTransfer, revertTransfer, transferArchive } from './queries.ts';
 import { type Opened, useComparison, useHasUnsavedEdits } from './state.ts';
-
-function refresh(): Promise<void> {
-  return invalidate(archiveQueries, registryQuery, historyQueries, unitsQueries, toolsQueries, sessionQuery);
-}
 
 /** The files of the tools being added that the store lacks, and that are not chosen. */
 function filesLeftOut(chosen: readonly Difference[], all: readonly Difference[]): string[] {
@@ -68,7 +61,7 @@ export function useTransfer({ name, source }: Opened): Transfer {
     meta: { showsError: true },
     mutationFn: (differences: string[]) => transferArchive({ source, differences, summary: t('summary', { name }) }),
     onSuccess: () => useComparison.setState({ ticked: new Set() }),
-    onSettled: refresh,
+    onSettled: refreshAfterTransfer,
   });
   const revert = useMutation({
     mutationFn: (id: number) => revertTransfer({ id, summary: t('revertSummary', { name }) }),
@@ -76,7 +69,7 @@ export function useTransfer({ name, source }: Opened): Transfer {
       transfer.reset();
       notify(t('reverted'));
     },
-    onSettled: refresh,
+    onSettled: refreshAfterTransfer,
   });
   const { changeSetId, transferred = 0, afterWriteError } = transfer.data ?? {};
   const revertButton = changeSetId && (

@@ -1,16 +1,19 @@
 <?php
 // Orders. Shows the store's directories, rights by option, sums in several currencies, and versions instead of edits.
 
-namespace MELBIS_AGENT_ORDER;
+namespace TOOLROOM_AGENT_ORDER;
 
-use MELBIS_INC_AGENT_STORE as STORE;
+use TOOLROOM_INC_AGENT_SALES as SALES;
+use TOOLROOM_INC_AGENT_STORE as STORE;
 
 const MAX_PAGE = 500;
+const MAX_CHOICES = 50;
 const MAX_AMOUNT = 100000;
 // What a column of sums can hold.
 const MAX_TOTAL = 99999999.99;
 // `source_num`: an option changes the sum of the goods, or the total after that.
 const SOURCES = [1, 2];
+const PRICES = ['pprice', 'rprice', 'price', 'price2', 'price3'];
 const SNAPSHOTS = ['orders_client_field', 'orders_store', 'orders_store_option', 'orders_option'];
 
 function CmdList($mUserId, $mParam)
@@ -92,8 +95,8 @@ function CmdCreate($mUserId, $mParam)
     $clientId = MELBIS()->SqlGenId('client');
     MELBIS()->SqlInsert(__LINE__, '{DBNICK}_client', ['id' => $clientId, 'reg_date' => $now, 'last_date' => $now]);
     foreach ($buyer as $field) {
-        $row = ['id' => MELBIS()->SqlGenId('client_field'), 'client_id' => $clientId, 'field_id' => $field['field_id'], 'value_txt' => $field['value_txt']];
-        MELBIS()->SqlInsert(__LINE__, '{DBNICK}_client_field', $row);
+        $row = ['id' => MELBIS()->SqlGenId('client_field'), 'client_id' => $clientId] + $field;
+        MELBIS()->SqlInsert(__LINE__, '{DBNICK}_client_field', array_intersect_key($row, MELBIS()->SysTableColumns('client_field')));
     }
     $id = MELBIS()->SqlGenId('orders');
     $version = ['order_id' => $id, 'user_id' => $mUserId, 'client_id' => $clientId, 'total_sum' => $total];
@@ -138,13 +141,79 @@ function CmdState($mUserId, $mParam)
         return $refusal;
     }
 
-    $version = ['order_id' => $order['id'], 'user_id' => $mUserId, 'client_id' => $order['client_id'], 'total_sum' => $order['total_sum']];
-    $versionId = AddVersion($version, ['orders_option' => $after] + $rows);
+    return SaveVersion($mUserId, $order, ['orders_option' => $after] + $rows);
+}
+
+/** Only this order changes. The buyer's own card, and their other orders, stay as they are. */
+function CmdBuyer($mUserId, $mParam)
+{
+    $order = OpenOrder($mUserId, $mParam['id']);
+    $buyer = Buyer($mParam['buyer']);
+    if (!$order || is_string($buyer)) {
+        return $order ? Refuse($buyer) : NoOrder($mParam['id']);
+    }
+    $rows = Snapshots($order['version_id']);
+    $fields = $rows['orders_client_field'];
+    foreach ($buyer as $field) {
+        $at = array_search($field['field_id'], array_column($fields, 'field_id'));
+        if ($at === false) {
+            $fields[] = $field;
+        } elseif ($fields[$at]['value_txt'] !== $field['value_txt']) {
+            $fields[$at] = $field + $fields[$at];
+        }
+    }
+    if ($fields === $rows['orders_client_field']) {
+        return ['result' => true, 'message' => "The order [{$order['code']}] is so already"];
+    }
+
+    return SaveVersion($mUserId, $order, ['orders_client_field' => $fields] + $rows);
+}
+
+function CmdSales($mUserId, $mParam)
+{
+    ['from' => $from, 'to' => $to, 'by' => $by, 'sort' => $sort, 'limit' => $limit] = $mParam;
+    $named = NamedValues($mParam['options'] ?? []);
+    $without = $mParam['without'] ?? [];
+    $unknown = array_diff($without, array_column(MELBIS()->SysPickBranch(MELBIS()->SysOrderOptionValues(), 'value'), 'id'));
+    $problem = match (true) {
+        is_string($named) => $named,
+        (bool) $unknown => 'No value of an option has the id [' . reset($unknown) . '] - CmdList shows them',
+        $from > $to => 'The day [from] is after the day [to]',
+        !in_array($by, ['product', 'brand', 'day'], true) => 'The [by] is product, brand or day',
+        !in_array($sort, ['sum', 'amount'], true) => 'The [sort] is sum or amount',
+        $limit < 1 || $limit > MAX_PAGE => 'The [limit] is 1 to ' . MAX_PAGE,
+        default => null,
+    };
+    $refusal = $problem ? Refuse($problem) : STORE\NoCatalog(['orders', 'brand']);
+    if ($refusal) {
+        return $refusal;
+    }
+    $where = [OpenTo($mUserId), 'NOT ' . StandsAt($without), ...array_map(fn($value) => StandsAt([$value['id']]), $named)];
+    $totals = SALES\Gather(implode(' AND ', $where), ['from' => "$from 00:00:00", 'to' => "$to 23:59:59"]);
+    // One row more tells whether there are others.
+    $rows = match ($by) {
+        'product' => SALES\ByProduct($mUserId, $sort, $limit + 1),
+        'brand' => SALES\ByBrand($mUserId, $sort, $limit + 1),
+        'day' => SALES\ByDay($limit + 1),
+    };
+    $detail = ['orders' => (int) $totals['orders'], 'amount' => (int) $totals['amount'], 'sum' => $totals['sum'] ?? '0.00'];
+    $message = "{$detail['orders']} order(s) open to you hold goods for {$detail['sum']}"
+        . (count($rows) > $limit ? ". The table has only the first $limit rows" : '')
+        . ($rows ? '. If the table states shows cancelled orders, name those ids in [without]' : '');
+
+    return ['result' => true, 'message' => $message, 'detail' => $detail, 'tables' => ['sales' => array_slice($rows, 0, $limit), 'states' => SALES\States()]];
+}
+
+/** Makes these rows the order's next version, and gives the answer. */
+function SaveVersion($mUserId, $mOrder, $mRows)
+{
+    $version = ['order_id' => $mOrder['id'], 'user_id' => $mUserId, 'client_id' => $mOrder['client_id'], 'total_sum' => $mOrder['total_sum']];
+    $versionId = AddVersion($version, $mRows);
     // No lock: the order moves to the new version only if nobody has saved another meanwhile.
     $command = 'UPDATE {DBNICK}_orders SET version_id = :NEW WHERE id = :ID AND version_id = :OLD';
-    MELBIS()->SqlQuery(__LINE__, $command, ['new' => $versionId, 'id' => $order['id'], 'old' => $order['version_id']]);
+    MELBIS()->SqlQuery(__LINE__, $command, ['new' => $versionId, 'id' => $mOrder['id'], 'old' => $mOrder['version_id']]);
     if (!MELBIS()->SqlTableChange(__LINE__, '{DBNICK}_orders')) {
-        foreach (array_keys($rows) as $table) {
+        foreach (array_keys($mRows) as $table) {
             MELBIS()->SqlDelete(__LINE__, "{DBNICK}_$table", 'version_id', $versionId);
         }
         MELBIS()->SqlDelete(__LINE__, '{DBNICK}_orders_version', 'id', $versionId);
@@ -152,7 +221,7 @@ function CmdState($mUserId, $mParam)
         return Refuse('Someone has just saved this order - read it again, and then repeat');
     }
 
-    return ['result' => true, 'message' => "The order [{$order['code']}] is changed", 'detail' => ['version_id' => $versionId]];
+    return ['result' => true, 'message' => "The order [{$mOrder['code']}] is changed", 'detail' => ['version_id' => $versionId]];
 }
 
 function Refuse($mMessage)
@@ -257,16 +326,40 @@ function NamedValues($mNames)
     return $named;
 }
 
+/** The rows that a text names: by skey, or else by name, since a shop need not fill in its skeys. */
+function Called($mRows, $mText)
+{
+    $by = fn($column) => array_values(array_filter($mRows, fn($row) => $row[$column] !== '' && mb_strtolower($row[$column]) === mb_strtolower($mText)));
+
+    return $by('skey') ?: $by('name');
+}
+
+function Choices($mRows)
+{
+    return implode(', ', array_map(fn($row) => $row['skey'] ?: $row['name'], array_slice($mRows, 0, MAX_CHOICES))) . (count($mRows) > MAX_CHOICES ? ' and more' : '');
+}
+
 /** The rows of the buyer's snapshot, or the text of a refusal. */
 function Buyer($mTexts)
 {
-    $fields = MELBIS()->SysPickFlat(MELBIS()->SysFieldValues(), 'skey');
+    $fields = array_filter(MELBIS()->SysFieldValues(), fn($field) => empty($field['folder']) && empty($field['order_skip']));
     $rows = [];
-    foreach ((array) $mTexts as $skey => $text) {
-        if (!isset($fields[$skey]) || !is_string($text)) {
-            return "The buyer has no text field [$skey] - the fields are: " . implode(', ', array_filter(array_keys($fields)));
+    foreach ((array) $mTexts as $name => $text) {
+        $called = Called($fields, "$name");
+        if (count($called) > 1) {
+            return "Several fields of the buyer are called [$name] - ask the owner to give each its own skey";
         }
-        $rows[] = ['value_txt' => $text] + Prefixed('field', $fields[$skey]);
+        if (!$called || !is_string($text)) {
+            return "The buyer has no text field [$name] - the fields are: " . Choices($fields);
+        }
+        $field = $called[0];
+        $isListed = !empty($field['fixed_set']) && $text !== '';
+        $values = $isListed ? Called($field['value'], $text) : [];
+        if ($isListed && count($values) !== 1) {
+            return "The field [{$field['name']}] takes one of: " . Choices($field['value']);
+        }
+        $value = ($values[0] ?? []) + ['id' => null, 'skey' => '', 'code' => '', 'kind_key' => '', 'name' => $text];
+        $rows[$field['id']] = ['value_txt' => $value['name']] + Prefixed('value', $value) + Prefixed('field', $field);
     }
 
     return $rows ?: 'Name at least one field of the [buyer]';
@@ -287,8 +380,10 @@ function Lines($mUserId, $mLines)
     $rows = [];
     foreach ($mLines as $line) {
         $product = MELBIS()->SqlSelectEnumFlat(__LINE__, $command, 'id', $line['store_id']);
-        $price = round(InBase($product['price'], $product['price_curr_id']), 2);
-        $rows[] = ['store_price' => $price, 'out_price' => $price, 'amount' => $line['amount'], 'pos' => count($rows) + 1] + Prefixed('store', $product);
+        foreach (array_intersect(PRICES, array_keys($product)) as $column) {
+            $product[$column] = round(InBase($product[$column], $product["{$column}_curr_id"] ?? 0), 2);
+        }
+        $rows[] = ['out_price' => $product['price'], 'amount' => $line['amount'], 'pos' => count($rows) + 1] + Prefixed('store', $product);
     }
 
     return $rows;
