@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 const ENGLISH_ONLY = [
   /^electron\/(cli|mcp|testing)\//,
   /^electron\/client\/(?!remote)/,
-  /^electron\/core\/(engine|tools|methods|sql|writes)\//,
+  /^electron\/core\/(engine|tools|methods|proposals|queries|sql|writes)\//,
   /^electron\/core\/(store\/(adoptFolder|init)|schema\/positions)\.ts/,
   /^electron\/core\/(\w+\/agent[A-Z]|memory\/visibleNotes|repository\/sections|keys\/identify)/,
   /^electron\/(http\/listen|server\/mcpEndpoint)\.ts/,

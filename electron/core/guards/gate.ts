@@ -22,8 +22,8 @@ export class Held extends Halt {
   }
 }
 
-export function refusalOf({ cause, why }: Decision & { action: 'refuse' }): Refusal {
-  return new Refusal(cause === 'closed' ? 'busy' : 'denied', why);
+export function refusalOf({ cause, why: wording }: Decision & { action: 'refuse' }): Refusal {
+  return new Refusal(cause === 'closed' ? 'busy' : 'denied', wording);
 }
 
 /** Gathers what `decide` needs to know of one job, and keeps the job's share of its employee's row limit. */

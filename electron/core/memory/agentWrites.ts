@@ -8,7 +8,7 @@ import type { EngineContext } from '../engine/context.ts';
 import { writeRecorded } from '../engine/ownWrite.ts';
 import { insertion, update } from '../registry/agentRows.ts';
 import { fitNoteColumns, hasNoteColumn } from '../registry/noteColumns.ts';
-import { DIGEST, markAgentSave } from '../registry/noteMarks.ts';
+import { digestIn, markAgentSave } from '../registry/noteMarks.ts';
 import { takeNewIds } from '../schema/newIds.ts';
 import { noteKinds } from './noteHeads.ts';
 import { ownNote } from './ownNotes.ts';
@@ -82,7 +82,7 @@ export async function saveNote(context: EngineContext, given: Given): Promise<Ou
       await session.run(insertion(store, NOTES, fitNoteColumns(store, { ...blank, ...columns })));
     }
     const [row] = await session.rows<{ digest: string }>(
-      sql`SELECT ${DIGEST} AS digest FROM {DBNICK}_agent_memory WHERE id = ${id}`,
+      sql`SELECT ${digestIn(store)} AS digest FROM {DBNICK}_agent_memory WHERE id = ${id}`,
     );
     digest = row?.digest ?? digest;
     return { id, name: values.name ?? known?.name ?? '', saved: known ? ('updated' as const) : ('created' as const) };

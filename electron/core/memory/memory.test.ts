@@ -91,8 +91,11 @@ test('an agent changes only the notes that it or its employee wrote', async () =
   const { id: promoted } = (await agent.call('memory.save', { name: 'Tone' })).value;
   const edit = await agent.call('memory.save', { id: promoted, body: 'Briefly' });
   await write(1, (await shop.owner.call('registry.notes', { ids: [promoted] }))[0], { kind: 'kCritical' });
+  const { id: promotedElsewhere } = (await agent.call('memory.save', { name: 'Returns' })).value;
+  await shop.rows(`UPDATE ms_agent_memory SET kind_key = 'kCritical' WHERE id = ${promotedElsewhere}`);
   const others = [
     promoted,
+    promotedElsewhere,
     await write(1, null, {}),
     await shop.insert('agent_memory', { name: 'Old', user_id: lee, body: '' }),
   ];

@@ -129,7 +129,7 @@ async function write(store: Store, connection: HeldConnection, actor: Actor, req
   try {
     for (const { name, after } of files) await writeUnitContent(store, actor, name, after);
     await writeRows(connection, stored, plan.writes);
-    if (!earlier) await markPersonSave(connection, actor.id, plan.rows);
+    if (!earlier) await markPersonSave(store, connection, actor.id, plan.rows);
     await queueStale(store, tablesOf(plan.writes));
     await connection.run(sql`UPDATE {DBNICK}_toolroom_change_set SET state = 'saved' WHERE id = ${id}`);
   } catch (error) {
