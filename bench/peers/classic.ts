@@ -6,11 +6,11 @@ import getPort from 'get-port';
 import type { TestStore } from '../../electron/testing/testStore.ts';
 import { start, untilListening } from '../processes.ts';
 
-const PACKAGES = ['php-cli', 'php-mysql'];
+const PACKAGES = ['php-cli', 'php-mysql', 'php-xml', 'php-zip'];
 
 function hasPhp(): boolean {
   const modules = spawnSync('php', ['-m'], { encoding: 'utf8' }).stdout ?? '';
-  return modules.includes('pdo_mysql') && modules.includes('Zend OPcache');
+  return ['pdo_mysql', 'Zend OPcache', 'SimpleXML', 'zip'].every((name) => modules.includes(name));
 }
 
 /** Installs PHP where it can, and returns its version. */
@@ -22,9 +22,17 @@ export function installClassic(): string {
   }
   if (!hasPhp())
     throw new Error(
-      `The classic stack needs PHP with PDO and opcache. Run: sudo apt-get install ${PACKAGES.join(' ')}`,
+      `The classic stack needs PHP with PDO, opcache, XML and zip. Run: sudo apt-get install ${PACKAGES.join(' ')}`,
     );
   return execFileSync('php', ['-r', 'echo PHP_VERSION;'], { encoding: 'utf8' });
+}
+
+export function databaseOf({ address }: Pick<TestStore, 'address'>): Record<string, string> {
+  return {
+    DSN: `mysql:host=${address.host};port=${address.port};dbname=${address.database};charset=utf8mb4`,
+    DB_USER: address.user,
+    DB_PASSWORD: address.password,
+  };
 }
 
 export type Classic = { post(body: string | Buffer): Promise<string>; [Symbol.asyncDispose](): Promise<void> };
@@ -40,12 +48,7 @@ export async function startClassic({ address, store }: TestStore): Promise<Class
   const server = start({
     command: 'php',
     args: [...settings, '-q', '-S', `127.0.0.1:${port}`, resolve('bench/peers/classic.php')],
-    env: {
-      DSN: `mysql:host=${address.host};port=${address.port};dbname=${address.database};charset=utf8mb4`,
-      DB_USER: address.user,
-      DB_PASSWORD: address.password,
-      UNITS: store.unitsFolder,
-    },
+    env: { ...databaseOf({ address }), UNITS: store.unitsFolder },
   });
   await untilListening(port);
   const options = { host: '127.0.0.1', port, method: 'POST', headers: { 'content-type': 'application/json' } };

@@ -11,8 +11,12 @@ const NUMBER = /^-?(?:0|[1-9]\d{0,10})(?:\.(\d{1,4}))?$/;
 const DECIMALS = [1, 2, 3, 4];
 const NOT_IN_XML = /(?![\t\n])[\p{Cc}\uFFFE\uFFFF]|_(?=x[\da-fA-F]{4}_)/gu;
 
-/** Excel opens no workbook with more. */
-export const XLSX_LIMITS = { rows: 1_048_576, cellCharacters: 32_767 };
+type Rows = readonly (readonly (string | null | undefined)[])[];
+
+/** Excel opens no workbook with more rows or a longer cell. */
+export function fitsXlsx(rows: Rows): boolean {
+  return rows.length <= 1_048_576 && rows.every((cells) => cells.every((text) => (text?.length ?? 0) <= 32_767));
+}
 
 function cellXml(text: string | null | undefined, place: string): string {
   if (!text) return '';
@@ -32,7 +36,7 @@ function relations(...targets: [type: string, target: string][]): string {
 }
 
 /** A workbook of one sheet. No cell is a formula, whatever its text. */
-export function writeXlsx(rows: readonly (readonly (string | null | undefined)[])[]): Uint8Array {
+export function writeXlsx(rows: Rows): Uint8Array {
   const data = rows.map(
     (cells, at) =>
       `<row r="${at + 1}">${cells.map((text, column) => cellXml(text, columnLetter(column) + (at + 1))).join('')}</row>`,

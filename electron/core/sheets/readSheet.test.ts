@@ -178,6 +178,11 @@ test('titles, headings, totals and a header in two rows give no false product', 
   await expect(read(content)).rejects.toThrow('no column [Цена]');
 });
 
+test('a header that is repeated on each page is no row', async () => {
+  const { passed } = await read('Артикул;Цена\nA;1\nАртикул;Цена\nB;2', { columns: PRICES.columns });
+  expect(passed).toEqual(['3 heading']);
+});
+
 test('a list without a header loses no row, and is mapped by letters', async () => {
   const { rowNumbers } = await read('A1;Tea;1\nA2;Milk;2\nA3;Salt;по запросу', {
     ...PRICES,

@@ -10,6 +10,7 @@ import { registryQuery } from '../../model/draft/registry.ts';
 import { useRight } from '../../model/session.ts';
 import { CodeBlock } from '../../ui/CodeBlock.tsx';
 import { entityOf } from '../../ui/calls/format.ts';
+import { sourceName, sourceText, sourceWords } from '../../ui/calls/sourceText.ts';
 import { columnWord } from '../undo/shopWords.ts';
 import { Attachment } from './Attachment.tsx';
 import { t } from './messages.ts';
@@ -41,9 +42,13 @@ function inWords(value: unknown, steps: readonly HeldStep[]): string {
 }
 
 /** Undefined where the text is cut short, or is no object of fields. */
-function fieldsOf({ params }: HeldStep): [string, unknown][] | undefined {
+function fieldsOf({ params, source }: HeldStep): [string, unknown][] | undefined {
   const [, fields] = attempt(() => parseExact(params, 'lastWins'));
-  return isExactObject(fields) ? Object.entries(fields) : undefined;
+  if (!isExactObject(fields)) return undefined;
+  const { rows_source: mapping, ...typed } = fields;
+  return Object.entries(
+    source && isExactObject(mapping) ? { [sourceWords('columns')]: mapping.columns, ...typed } : fields,
+  );
 }
 
 const fieldsStyle = {
@@ -69,6 +74,17 @@ export function Step({ request, step }: { request: HeldRequest; step: HeldStep }
       </Typography>
       <Typography sx={{ color: 'text.secondary' }}>{target?.descr}</Typography>
       <Box component="dl" sx={fieldsStyle}>
+        {step.source && (
+          <>
+            <dt>{sourceWords('file')}</dt>
+            <dd>
+              {sourceName(step.source)}
+              <Typography variant="caption" component="div" sx={{ color: 'text.secondary' }}>
+                {sourceText(step.source)}
+              </Typography>
+            </dd>
+          </>
+        )}
         {fields?.map(([name, value]) => (
           <Fragment key={name}>
             <dt>

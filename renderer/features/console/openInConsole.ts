@@ -1,4 +1,5 @@
 import type { Attachment } from '../../../shared/api/tools.ts';
+import type { RowsSource } from '../../../shared/sheets/mapping.ts';
 import { type Address, findCallTarget, findTool } from '../../model/draft/callTarget.ts';
 import { registryQuery } from '../../model/draft/registry.ts';
 import { navigate } from '../../model/navigation.ts';
@@ -11,6 +12,7 @@ type Call = Address & {
   /** JSON text. Without it the form stays as it is. */
   params?: string;
   files?: Attachment[];
+  rowsSource?: RowsSource;
   /** What the call had besides. Masked fields are added to it. */
   notKept?: string[];
   /** Null for the person at the keyboard. Without it the chosen employee stays. */
@@ -27,7 +29,8 @@ export async function openInConsole({ params, files = [], notKept = [], asUserId
       navigate({ screen: 'tools', toolId, commandId: target?.commandId ?? null, isConsoleOpen: true });
     if (!target)
       return notify(t('notInRegistry', { unit: address.unit, command: address.command }), { tone: 'warning' });
-    if (params !== undefined) await (await import('./form/fillForm.ts')).fillForm(target, params, files, notKept);
+    if (params !== undefined)
+      await (await import('./form/fillForm.ts')).fillForm(target, params, files, notKept, address.rowsSource);
     if (asUserId !== undefined) callAs(asUserId);
     useConsole.setState({ tab: 'call' });
   } catch (error) {

@@ -22,7 +22,7 @@ export type Run = Address & {
   verdict: Verdict | null;
   /** With a mask for each secret or long value. */
   params?: string;
-  /** The names of its attachments, which are not kept. */
+  /** The names of its files, which are not kept. */
   fileNames?: string[];
   /** Its number in Activity, if it wrote. */
   call?: number;
@@ -66,6 +66,10 @@ export function keptParams(params: string, standIn = MASK): string | undefined {
   }
 }
 
+function fileNamesIn({ files, rowsSource }: CallRequest): string[] {
+  return [...(rowsSource ? [rowsSource.name] : []), ...files.map(({ entry }) => String(entry.real_name))];
+}
+
 /** Makes a call, and notes what its result rests on. */
 export async function answerTo(request: CallRequest, signal: AbortSignal): Promise<Answered> {
   const [at, started] = [Date.now(), performance.now()];
@@ -97,7 +101,7 @@ export async function send(request: CallRequest, form: string): Promise<Exchange
     rehearsed: rehearse,
     verdict: verdictOf(exchange),
     params: keptParams(params),
-    fileNames: request.files.map(({ entry }) => String(entry.real_name)),
+    fileNames: fileNamesIn(request),
     call: 'outcome' in exchange ? exchange.outcome.written?.call : undefined,
   };
   useHistory.setState(({ runs }) => ({ runs: [run, ...runs].slice(0, KEPT_RUNS) }));

@@ -13,6 +13,8 @@ type ConsoleState = {
   indentsAnswer: boolean;
   /** Null until the person picks a part of the answer. */
   answerTab: AnswerTab | null;
+  /** The table last looked at, which is shown of any answer that has one of this name. */
+  answerTable?: string;
   /** Null for the person at the keyboard. It counts only under the "View as" that it was chosen under. */
   asUserId: number | null;
   underViewAs: number | null;

@@ -12,7 +12,7 @@ export type XmlHandlers = {
 };
 
 /** The parser searches an unfinished text again with each chunk. */
-const LONGEST_TEXT = 16 * MIB;
+const LONGEST_TEXT = 4 * MIB;
 
 function localName(name: string): string {
   const colon = name.indexOf(':');

@@ -1,5 +1,4 @@
 import { maxBy } from 'es-toolkit';
-import { foldHeader } from '../../../../shared/sheets/headers.ts';
 import type { Mapping, PassReason, SourceReport } from '../../../../shared/sheets/mapping.ts';
 import { say } from '../../../../shared/sheets/wordings.ts';
 import { limits } from '../../../../shared/util/limits.ts';
@@ -49,10 +48,7 @@ function layoutTest(
   const body = table.top.filter(({ number }) => number > table.headerEnd);
   const isWide = body.filter((row) => filledCells(row).length > 1).length * 3 > body.length;
   const needsNumber = columns.some(({ kind }) => kind === 'number');
-  const headers = columns.map(({ at }) => foldHeader(textOf(headerCells?.[at])));
-  const isHeaderAgain = ({ cells }: Row): boolean =>
-    headerCells !== undefined &&
-    columns.every(({ at }, index) => typeof cells[at] !== 'object' && foldHeader(textOf(cells[at])) === headers[index]);
+  const isHeaderAgain = ({ cells }: Row): boolean => columns.every(({ at }) => cells[at] === headerCells?.[at]);
   return (row) => {
     if (row.number < table.header) return 'above_header';
     if (columns.every(({ at }) => row.cells[at] === undefined) && (table.sheet.isFeed || filledCells(row).length > 1))

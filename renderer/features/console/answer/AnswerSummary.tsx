@@ -14,6 +14,7 @@ import type { Basis, Outdated } from '../outdated.ts';
 import { PlaceLink } from '../PlaceLink.tsx';
 import { type Answered, useExchanges } from '../runs.ts';
 import { ChangeSummary, OutOfDate, Prediction } from './ChangeSummary.tsx';
+import { FileReport } from './FileReport.tsx';
 import { t } from './messages.ts';
 import { rehearseOrRun } from './RunDialog.tsx';
 
@@ -92,6 +93,7 @@ export function AnswerSummary({ request, outcome, at, basis, target, outdated, s
       {/* Below what scrolls, so that a long message never hides a warning or the next step. */}
       <Stack sx={{ flex: 'none', alignItems: 'start', gap: 0.5, px: 1.5, pt: 0.5, '&:empty': { display: 'none' } }}>
         {outdated && <OutOfDate cause={outdated} at={at} />}
+        {!outdated && <FileReport outcome={outcome} />}
         {afterWriteError && <Box sx={{ typography: 'caption', color: 'warning.main' }}>{afterWriteError}</Box>}
         {asksForApply && sameForm && !outdated && <SecondCall request={request} form={sameForm} />}
         {written && <UndoOffer call={written.call} />}

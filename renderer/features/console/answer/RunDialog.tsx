@@ -7,6 +7,7 @@ import { isUnchanged } from '../../../../shared/writes/changes.ts';
 import { peopleQuery } from '../../../model/people/queries.ts';
 import { useSession } from '../../../model/session.ts';
 import { common } from '../../../platform/common.ts';
+import { sourceName, sourceText } from '../../../ui/calls/sourceText.ts';
 import { ErrorNotice } from '../../../ui/ErrorNotice.tsx';
 import { FormDialog } from '../../../ui/FormDialog.tsx';
 import { mono } from '../../../ui/theme/theme.ts';
@@ -100,6 +101,11 @@ function RunQuestion({ question }: { question: Question }): ReactNode {
         </Box>
         {Object.keys(request.unsaved).length > 0 && t('runTakesSaved')}
       </div>
+      {shown?.outcome.source && (
+        <div>
+          {sourceName(shown.outcome.source)}. {sourceText(shown.outcome.source)}
+        </div>
+      )}
       <ErrorNotice error={error} onRetry={refetch} />
       <Box role="status" sx={{ fontWeight: 500, overflowWrap: 'anywhere' }}>
         {shown ? <Predicted {...shown} /> : isFetching && t('predicting')}

@@ -1,15 +1,15 @@
 import { Chip, Stack } from '@mui/material';
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import type { AnswerTable } from '../../../../shared/call/outcome.ts';
 import { formatNumber } from '../../../platform/format.ts';
 import { TableView } from '../grid/TableView.tsx';
-
-/** An answer keeps its chosen table while another tab is shown. */
-const lastChosen = new WeakMap<AnswerTable[], AnswerTable | undefined>();
+import { useConsole } from '../state.ts';
+import { withReasonsInWords } from './FileReport.tsx';
 
 export function Tables({ tables }: { tables: AnswerTable[] }): ReactNode {
-  const [chosen, setChosen] = useState(lastChosen.get(tables) ?? tables[0]);
-  useEffect(() => void lastChosen.set(tables, chosen), [tables, chosen]);
+  const wanted = useConsole((state) => state.answerTable);
+  const chosen = tables.find(({ name }) => name === wanted) ?? tables[0];
+  const shown = useMemo(() => chosen && withReasonsInWords(chosen), [chosen]);
   return (
     <Stack sx={{ height: 1 }}>
       {tables.length > 1 && (
@@ -23,12 +23,12 @@ export function Tables({ tables }: { tables: AnswerTable[] }): ReactNode {
               label={`${table.name} · ${formatNumber(table.rows)}`}
               color={table === chosen ? 'primary' : 'default'}
               aria-pressed={table === chosen}
-              onClick={() => setChosen(table)}
+              onClick={() => useConsole.setState({ answerTable: table.name })}
             />
           ))}
         </Stack>
       )}
-      {chosen && <TableView key={chosen.name} table={chosen} />}
+      {shown && <TableView key={shown.name} table={shown} />}
     </Stack>
   );
 }

@@ -1,10 +1,12 @@
 import { difference, isEqual, mapValues, omit, pickBy } from 'es-toolkit';
 import type { Attachment } from '../../../../shared/api/tools.ts';
+import type { RowsSource } from '../../../../shared/sheets/mapping.ts';
 import { MASK } from '../../../../shared/util/secrets.ts';
 import { type CallTarget, keyOf } from '../../../model/draft/callTarget.ts';
 import { notify } from '../../../platform/notify.tsx';
+import { checkSheet, previewSheet } from '../sheet/queries.ts';
 import { typeOf } from './entries.ts';
-import { keepAttachment, keepRows } from './files.ts';
+import { keepAttachment, keepRows, keepSheet, sheetScope } from './files.ts';
 import { EMPTY_FORM, type Form, fileNamesOf, isJsonBroken, withJson } from './form.ts';
 import { formOf, replaceForm, updateForm } from './forms.ts';
 import { t } from './messages.ts';
@@ -12,17 +14,30 @@ import { t } from './messages.ts';
 /** More than a text control takes without slowing the typing in every other. */
 const LONGEST_TYPED_ROWS = 20_000;
 
+/** Its mapping is remembered too, so that the supplier's next list is one drop. */
+async function sheetOf(
+  target: CallTarget,
+  { field, name, content, ...mapping }: RowsSource,
+): Promise<Form['rowFiles']> {
+  const into = field ?? target.fields.find((each) => typeOf(each).base === 'jsonl')?.name ?? 'rows';
+  const file = { name, content };
+  const [found, { rows }] = await Promise.all([previewSheet(file), checkSheet(file, mapping)]);
+  return { [into]: await keepSheet(sheetScope(keyOf(target), into), file, found, mapping, rows) };
+}
+
 /** Puts a call into its command's form, and says what of it was not kept. The notice can bring back what the form held. */
 export async function fillForm(
   target: CallTarget,
   params: string,
   files: readonly Attachment[],
   notKept: readonly string[],
+  source?: RowsSource,
 ): Promise<void> {
   const form: Form = withJson(target.fields, EMPTY_FORM, params);
-  const masked = Object.keys(pickBy(form.entries, ({ text }) => text.includes(MASK)));
+  // The journal has only the name of a call's spreadsheet.
+  const masked = Object.keys(pickBy(form.entries, ({ text }, name) => text.includes(MASK) || name === 'rows_source'));
   const entries: Form['entries'] = omit(form.entries, masked);
-  const rowFiles: Form['rowFiles'] = {};
+  const rowFiles = source ? await sheetOf(target, source) : {};
   for (const { name } of target.fields.filter((field) => typeOf(field).base === 'jsonl')) {
     const json = entries[name]?.json ?? '';
     if (json.length <= LONGEST_TYPED_ROWS || !json.startsWith('[')) continue;

@@ -1,11 +1,15 @@
 import { differenceBy, omit } from 'es-toolkit';
 import { checkFields, type DeclaredField } from '../../../../shared/call/checkFields.ts';
+import type { Mapping } from '../../../../shared/sheets/mapping.ts';
 import { indentJson, withMembers } from '../../../../shared/util/exactJson.ts';
 import { messageOf } from '../../../../shared/util/refusal.ts';
 import { type Entries, entriesOfJson, entryJson, objectIn, typeOf } from './entries.ts';
 
 /** A file given to the form. Its content is kept apart, under `id`, so that typing never copies it. */
 export type KeptFile = { id: string; name: string; bytes: number };
+
+/** With a `mapping` it is a spreadsheet, kept as it came. Otherwise it is a JSON list. */
+export type RowFile = KeptFile & { rows: number; mapping?: Mapping };
 
 export type FormAttachment = KeptFile & { entity: string; elemId: string; kindKey: string; extra: string };
 
@@ -14,7 +18,7 @@ export type Form = {
   entries: Entries;
   /** The JSON view as it was typed. While it is set, it is what is sent. */
   json?: string;
-  rowFiles: Record<string, KeptFile & { rows: number }>;
+  rowFiles: Record<string, RowFile>;
   attachments: FormAttachment[];
 };
 

@@ -12,9 +12,9 @@ export const t = defineMessages('consoleForm', {
   listByCommas: { en: 'values with commas between', ru: 'значения через запятую', uk: 'значення через кому' },
   listByLines: { en: 'one value a line', ru: 'по значению в строке', uk: 'по значенню в рядку' },
   rowsByLines: {
-    en: 'one object a line, or drop a file',
-    ru: 'по объекту в строке, или перетащите файл',
-    uk: 'по об’єкту в рядку, або перетягніть файл',
+    en: 'drop a spreadsheet, or type one object a line',
+    ru: 'перетащите таблицу или введите по объекту в строке',
+    uk: 'перетягніть таблицю або введіть по об’єкту в рядку',
   },
   sendEmptyText: { en: 'Send empty text', ru: 'Передать пустой текст', uk: 'Передати порожній текст' },
   emptyTextSent: { en: 'Empty text is sent', ru: 'Передаётся пустой текст', uk: 'Передається порожній текст' },

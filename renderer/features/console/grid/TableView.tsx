@@ -1,8 +1,9 @@
 import { Box, CircularProgress, Typography } from '@mui/material';
 import { clamp } from 'es-toolkit';
-import { Copy, Download } from 'lucide-react';
+import { Copy, Download, FileSpreadsheet } from 'lucide-react';
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import type { AnswerTable } from '../../../../shared/call/outcome.ts';
+import { Refusal } from '../../../../shared/util/refusal.ts';
 import { saveFile } from '../../../platform/files.ts';
 import { formatNumber } from '../../../platform/format.ts';
 import { notifyError } from '../../../platform/notify.tsx';
@@ -47,7 +48,7 @@ export function TableView({ table }: { table: AnswerTable }): ReactNode {
   const [arrangement, setArrangement] = useState(arrangements.get(table) ?? { filter: '' });
   useEffect(() => void arrangements.set(table, arrangement), [table, arrangement]);
   const [active, setActive] = useState<Cell>();
-  const { arranged, isBusy, toCsv } = useArrangement(table, arrangement);
+  const { arranged, isBusy, toCsv, toXlsx } = useArrangement(table, arrangement);
   const [columns, setColumns] = useState(() => sizeColumns(rows, []));
   // A row further down may bring a column of its own.
   const addNewColumns = (): void => {
@@ -59,6 +60,10 @@ export function TableView({ table }: { table: AnswerTable }): ReactNode {
   const value =
     active && active.row >= 0 && active.row < count && rowAt(active.row).get(columns[active.column]?.name ?? '');
   const saveCsv = async (): Promise<unknown> => saveFile(`${table.name}.csv`, await toCsv(','));
+  const saveXlsx = async (): Promise<unknown> => {
+    const workbook = await toXlsx();
+    return workbook ? saveFile(`${table.name}.xlsx`, workbook) : notifyError(new Refusal('too_large', t('notForXlsx')));
+  };
   return (
     <Box sx={{ display: 'flex', flexDirection: 'column', flex: 1, minHeight: 0 }}>
       <Box sx={{ display: 'flex', alignItems: 'center', gap: 0.5, px: 1.5, py: 0.5 }}>
@@ -78,6 +83,7 @@ export function TableView({ table }: { table: AnswerTable }): ReactNode {
         </Typography>
         <IconAction icon={Copy} label={t('copyRows')} onClick={() => toCsv('\t').then(copy).catch(notifyError)} />
         <IconAction icon={Download} label={t('saveCsv')} onClick={() => saveCsv().catch(notifyError)} />
+        <IconAction icon={FileSpreadsheet} label={t('saveXlsx')} onClick={() => saveXlsx().catch(notifyError)} />
       </Box>
       {rows.count > 0 && (
         <Grid

@@ -17,8 +17,8 @@ class Arranger {
     this.#table = table;
   }
 
-  ask(arrangement: Arrangement, delimiter?: Delimiter): Promise<Arranged> {
-    const question: Question = { table: this.#worker ? undefined : this.#table, arrangement, delimiter };
+  ask(arrangement: Arrangement, format?: Question['format']): Promise<Arranged> {
+    const question: Question = { table: this.#worker ? undefined : this.#table, arrangement, format };
     this.#worker ??= new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
     const worker = this.#worker;
     const { port1, port2 } = new MessageChannel();
@@ -41,7 +41,12 @@ class Arranger {
   }
 }
 
-type Result = { arranged?: Arranged; isBusy: boolean; toCsv: (delimiter: Delimiter) => Promise<string> };
+type Result = {
+  arranged?: Arranged;
+  isBusy: boolean;
+  toCsv: (delimiter: Delimiter) => Promise<string>;
+  toXlsx: () => Promise<Uint8Array | undefined>;
+};
 
 /** `arranged` is absent while the rows stand in their own order. `arrangement` must keep its identity between renders. */
 export function useArrangement(table: AnswerTable, arrangement: Arrangement): Result {
@@ -65,5 +70,6 @@ export function useArrangement(table: AnswerTable, arrangement: Arrangement): Re
     arranged: isPlain ? undefined : done?.arranged,
     isBusy: !isPlain && done?.asked !== arrangement,
     toCsv: async (delimiter) => (await arranger.ask(arrangement, delimiter)).csv,
+    toXlsx: async () => (await arranger.ask(arrangement, 'xlsx')).xlsx,
   };
 }

@@ -2,7 +2,7 @@ import { Alert, Box, Checkbox, FormControlLabel, TextField } from '@mui/material
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { omit, pickBy, xor } from 'es-toolkit';
 import { type ReactNode, useMemo, useState } from 'react';
-import type { Attachment } from '../../../../shared/api/tools.ts';
+import type { CallRequest } from '../../../../shared/api/tools.ts';
 import { CALL_SUFFIX, fileStem, formatSavedCall, type SavedCall } from '../../../../shared/savedCalls/format.ts';
 import { peopleQuery } from '../../../model/people/queries.ts';
 import { common } from '../../../platform/common.ts';
@@ -31,13 +31,14 @@ async function writeCall(
   { folder }: OpenFolder,
   path: string,
   saved: SavedCall,
-  attachments: Attachment[],
+  { files, rowsSource }: CallRequest,
 ): Promise<boolean> {
   const isTaken = (await folder.list()).some((other) => other.toLowerCase() === path);
   if (isTaken && !(await confirm({ title: t('replaceTitle', { path }), confirmLabel: t('replace'), danger: true })))
     return false;
   for (const [index, { file }] of (saved.files ?? []).entries())
-    await folder.write(file, attachments[index]?.content ?? new Uint8Array());
+    await folder.write(file, files[index]?.content ?? new Uint8Array());
+  if (saved.rows_source && rowsSource) await folder.write(saved.rows_source.file, rowsSource.content);
   await folder.write(path, new TextEncoder().encode(formatSavedCall(saved)));
   await invalidate(savedCallsQuery);
   return true;
@@ -61,7 +62,7 @@ export function SaveCallDialog({ request, outcome, onClose }: Answered & { onClo
   const path = fileStem(name) + CALL_SUFFIX;
   const save = useMutation({
     async mutationFn() {
-      if (!opened || !saved || !(await writeCall(opened, path, saved, request.files))) return;
+      if (!opened || !saved || !(await writeCall(opened, path, saved, request))) return;
       notify(t('savedAs', { path }));
       onClose();
     },

@@ -2,7 +2,13 @@ import { Box, ListItem, ListItemButton, Typography } from '@mui/material';
 import { Circle, CircleCheck, CircleDashed, CircleX, FlaskConical, Trash2 } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import type { SourcePlace } from '../../../../shared/call/outcome.ts';
-import { type CallFile, type CallFolder, readAttachments, removeCall } from '../../../../shared/savedCalls/folder.ts';
+import {
+  type CallFile,
+  type CallFolder,
+  readAttachments,
+  readRowsSource,
+  removeCall,
+} from '../../../../shared/savedCalls/folder.ts';
 import { writeExact } from '../../../../shared/util/exactJson.ts';
 import { common } from '../../../platform/common.ts';
 import { notifyError } from '../../../platform/notify.tsx';
@@ -26,7 +32,15 @@ async function open(folder: CallFolder, file: CallFile): Promise<void> {
   if ('problem' in file) return;
   const { unit, command, params, as } = file.call;
   const files = await readAttachments(folder, file.path, file.call);
-  await openInConsole({ unit, command, params: writeExact(params), files, asUserId: await userIdOfLogin(as) });
+  const rowsSource = await readRowsSource(folder, file.path, file.call);
+  await openInConsole({
+    unit,
+    command,
+    params: writeExact(params),
+    files,
+    rowsSource,
+    asUserId: await userIdOfLogin(as),
+  });
 }
 
 async function remove(folder: CallFolder, file: CallFile): Promise<void> {

@@ -51,8 +51,10 @@ export type SavedCallOutline = {
 function outlines(opened: OpenFolder | null): SavedCallOutline[] {
   return (opened?.files ?? []).flatMap((file) => {
     if ('problem' in file) return [];
-    const { name = file.path, unit, command, as, params, files = [] } = file.call;
-    return { path: file.path, name, unit, command, as, params: writeExact(params), attachments: files.length };
+    const { name = file.path, unit, command, as, params, files = [], rows_source } = file.call;
+    // Its file stands in for the rows, so that the field counts as given.
+    const given = rows_source?.field ? { ...params, [rows_source.field]: [{}] } : params;
+    return { path: file.path, name, unit, command, as, params: writeExact(given), attachments: files.length };
   });
 }
 

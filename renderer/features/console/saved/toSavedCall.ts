@@ -26,7 +26,7 @@ export function possibleExpectations(params: string, outcome: Outcome): Expectat
   };
 }
 
-/** Undefined where the fields that were sent are no JSON object. Attachments go into a folder beside the call. */
+/** Undefined where the fields that were sent are no JSON object. Its files go into a folder beside the call. */
 export function toSavedCall(
   request: CallRequest,
   name: string,
@@ -34,10 +34,15 @@ export function toSavedCall(
   expect: Expectation,
 ): SavedCall | undefined {
   const params = objectIn(maskJson(request.params));
-  const files = request.files.map(({ entry }, index) => {
-    const fileName = String(entry.real_name).replace(/[^\p{L}\p{N}._-]+/gu, '-');
-    return { file: `${fileStem(name)}.files/${index + 1}-${fileName}`, ...omit(entry, ['file']) };
-  });
-  const { unit, command } = request;
-  return params && { name, unit, command, as, params, files: files.length > 0 ? files : undefined, expect };
+  const pathOf = (fileName: string): string =>
+    `${fileStem(name)}.files/${fileName.replace(/[^\p{L}\p{N}._-]+/gu, '-')}`;
+  const files = request.files.map(({ entry }, index) => ({
+    file: pathOf(`${index + 1}-${entry.real_name}`),
+    ...omit(entry, ['file']),
+  }));
+  const { unit, command, rowsSource } = request;
+  const rows_source = rowsSource && { file: pathOf(rowsSource.name), ...omit(rowsSource, ['name', 'content']) };
+  return (
+    params && { name, unit, command, as, params, rows_source, files: files.length > 0 ? files : undefined, expect }
+  );
 }

@@ -1,0 +1,16 @@
+import { expect, test } from 'vitest';
+import { choicesOf, exampleKeys, guessChoices, mappingOf } from './choices.ts';
+
+const KEYS = exampleKeys('rows such as {"code": "A-1", "price": 12.50, "pprice": 9, "how": 4}');
+
+test("a supplier's headers are guessed, and a mapping comes back only for a file that has its columns", () => {
+  const columns = ['Код', 'Штрихкод', 'Артикул', 'Стара ціна', 'Цена опт', 'Цена, грн', 'Остаток'];
+  const choices = guessChoices(columns, KEYS);
+  const mapping = mappingOf(columns, choices);
+  expect(mapping).toEqual({
+    columns: { code: 'Артикул', pprice: 'Цена опт', price: 'Цена, грн', how: 'Остаток' },
+    numbers: ['pprice', 'price', 'how'],
+  });
+  expect(choicesOf(columns, mapping)).toEqual(choices);
+  expect(choicesOf(columns.slice(0, -1), mapping)).toBeUndefined();
+});

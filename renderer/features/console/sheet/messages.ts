@@ -1,0 +1,41 @@
+import { defineMessages } from '../../../platform/defineMessages.ts';
+
+export const t = defineMessages('consoleSheet', {
+  title: { en: 'Columns of {{name}}', ru: 'Столбцы файла {{name}}', uk: 'Стовпці файлу {{name}}' },
+  use: { en: 'Use these columns', ru: 'Взять эти столбцы', uk: 'Узяти ці стовпці' },
+  change: { en: 'Columns…', ru: 'Столбцы…', uk: 'Стовпці…' },
+  sheet: { en: 'Sheet', ru: 'Лист', uk: 'Аркуш' },
+  headerRow: { en: 'Header row (0: none)', ru: 'Строка шапки (0: нет)', uk: 'Рядок шапки (0: немає)' },
+  column: { en: 'In the file', ru: 'В файле', uk: 'У файлі' },
+  takeAs: { en: 'Take as', ru: 'Взять как', uk: 'Узяти як' },
+  takeColumnAs: { en: 'Take {{name}} as', ru: 'Взять {{name}} как', uk: 'Узяти {{name}} як' },
+  kind: { en: 'Holds', ru: 'Содержит', uk: 'Містить' },
+  kindOf: { en: '{{name}} holds', ru: '{{name}} содержит', uk: '{{name}} містить' },
+  notTaken: { en: 'Not taken', ru: 'Не брать', uk: 'Не брати' },
+  text: { en: 'Text', ru: 'Текст', uk: 'Текст' },
+  number: { en: 'Number', ru: 'Число', uk: 'Число' },
+  date: { en: 'Date', ru: 'Дату', uk: 'Дату' },
+  reading: { en: 'Reading the file…', ru: 'Файл читается…', uk: 'Файл читається…' },
+  chooseColumns: {
+    en: 'Say what to take each needed column as.',
+    ru: 'Укажите, как взять каждый нужный столбец.',
+    uk: 'Укажіть, як узяти кожен потрібний стовпець.',
+  },
+  twice: {
+    en: 'Two columns are taken as {{name}}. Keep one.',
+    ru: 'Два столбца взяты как {{name}}. Оставьте один.',
+    uk: 'Два стовпці взято як {{name}}. Залиште один.',
+  },
+  decimal: { en: '1,800 means', ru: '1,800 означает', uk: '1,800 означає' },
+  date_order: { en: '01/02/2026 means', ru: '01/02/2026 означает', uk: '01/02/2026 означає' },
+  dmy: { en: '1 February', ru: '1 февраля', uk: '1 лютого' },
+  mdy: { en: '2 January', ru: '2 января', uk: '2 січня' },
+  oneSheet: {
+    en: 'A call takes one spreadsheet, and {{name}} has it. Give this field’s rows as JSON.',
+    ru: 'В одном вызове одна таблица, и она уже в поле {{name}}. Задайте строки этого поля в JSON.',
+    uk: 'В одному виклику одна таблиця, і вона вже в полі {{name}}. Задайте рядки цього поля в JSON.',
+  },
+  unmatched: { en: 'Did not match', ru: 'Не найдены', uk: 'Не знайдено' },
+  skipped: { en: 'Skipped', ru: 'Пропущены', uk: 'Пропущено' },
+  passed_over: { en: 'Passed over', ru: 'Не взяты из файла', uk: 'Не взято з файлу' },
+});
