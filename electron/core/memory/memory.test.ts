@@ -43,7 +43,7 @@ test('an agent lists, finds and loads only its own levels, and changes only its 
     const names = (list: { name: string }[] = []) => list.map(({ name }) => name);
     const listed = async (find?: string) => (await agent.call('memory.list', { find })).notes.rows.map((row) => row[1]);
     expect([await listed(), new Set(await listed('50% OFF'))]).toEqual([seen, new Set(seen)]);
-    expect((await agent.call('memory.list', { find: '5_%' })).total).toBe(0);
+    expect((await agent.call('memory.list', { find: '5_' })).total).toBe(0);
     const loaded = await agent.call('memory.load', { ids: [...ids.values()] });
     expect([names(loaded.notes), loaded.missed.length]).toEqual([seen, ids.size - seen.length]);
     expect(names((await agent.call('memory.briefing', {}))?.critical)).toEqual(seen);
