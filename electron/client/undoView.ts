@@ -5,14 +5,21 @@ import { conflictForAgent } from '../../shared/writes/forAgent.ts';
 
 const SHOWN_CONFLICTS = 10;
 
-export function undoMessage({ state, conflictCount, changes, waiting }: UndoResult): string {
+export function undoMessage({ state, conflictCount, changes, waiting, things, callsNotKept }: UndoResult): string {
   if (waiting) return `${waiting.message}.`;
   if (state === 'conflicts') return `Nothing was undone: ${conflictCount} change(s) conflict with later work.`;
-  const left = conflictCount > 0 ? ` ${conflictCount} change(s) conflict with later work, and stay as they are.` : '';
+  const left = [
+    conflictCount > 0 && ` ${conflictCount} change(s) conflict with later work, and stay as they are.`,
+    things?.unchosen && ` ${things.unchosen} other thing(s) stay, and can be undone later.`,
+    callsNotKept && ` ${callsNotKept} call(s) stay, since their rows are no longer kept.`,
+  ]
+    .filter(Boolean)
+    .join('');
   if (state === 'rehearsed') return `This was a rehearsal: nothing was written.${left}`;
   const { unrecorded, ...recorded } = changes;
   const unknown = unrecorded ? ` What has no record stays as it is: ${unrecorded.join(', ')}.` : '';
   if (!isUnchanged(recorded)) return `${left || unknown ? 'Undone in part.' : 'Undone.'}${left}${unknown}`;
+  if (conflictCount === 0 && things?.unchosen) return 'Nothing was undone. The chosen things are already as they were.';
   return `Nothing was undone.${left + unknown || ' All that the call wrote is already as it was before.'}`;
 }
 

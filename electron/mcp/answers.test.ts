@@ -111,7 +111,7 @@ describe.each([
       [30, '1 bin added', undefined],
     ]);
     expect(json.totals).toMatchObject({ steps: 30, succeeded: 30 });
-    expect(json.written?.tables ?? json.totals.tables).toMatchObject([{ table: 'bin', added: 30 }]);
+    expect(json.written.tables).toMatchObject([{ table: 'bin', added: 30 }]);
     expect(text.length).toBeLessThan(2600);
   });
 

@@ -185,6 +185,7 @@ describe.each([
       tool_run: false,
       tool_pool: false,
       tool_undo: false,
+      tool_history: true,
     });
     expect(schemaOf('tool_run').params).toMatchObject({ type: 'object', additionalProperties: true });
     expect(schemaOf('tool_run').files.items.properties).toHaveProperty('elem_id');

@@ -33,11 +33,11 @@ export function usableTools(session: Session | undefined, hasDisk: boolean): Sto
 }
 
 export function listed({ name, description, input, effect }: Described, hasDisk: boolean): Tool {
-  // Limits are enforced with a message, and would only lengthen every conversation.
+  // Limits and unknown names are refused with a message, and would only lengthen every conversation.
   const isLeftOut = (key: string): boolean =>
     /^(\$schema|m(in|ax)(Length|Items|imum)|exclusiveMinimum|pattern)$/.test(key) || (!hasDisk && namesFile(key));
   const schema = JSON.stringify(z.toJSONSchema(input, { io: 'input' }), (key, value) =>
-    isLeftOut(key) ? undefined : value,
+    isLeftOut(key) || (key === 'additionalProperties' && value === false) ? undefined : value,
   );
   const hints = effect === 'reads' ? { readOnlyHint: true } : { readOnlyHint: false, destructiveHint: true };
   return { name, description, inputSchema: JSON.parse(schema), annotations: { ...hints, openWorldHint: false } };

@@ -52,18 +52,6 @@ function differing(reports: readonly StepReport[]): string[] {
   return sortBy(shown, ['at']).map(({ text }) => text);
 }
 
-function totalsOf(outcomes: readonly Outcome[]): object {
-  const written = outcomes.flatMap(({ written }) => written?.tables ?? []);
-  const tables = [...groupBy(written, ({ table }) => table)].map(([table, counts]) => ({
-    table,
-    added: sumBy(counts, ({ added }) => added),
-    changed: sumBy(counts, ({ changed }) => changed),
-    removed: sumBy(counts, ({ removed }) => removed),
-  }));
-  const done = outcomes.filter(succeeded).length;
-  return { steps: outcomes.length, succeeded: done, tables: tables.length > 0 ? tables : undefined };
-}
-
 /** A long report shrinks to its totals and the steps that differ. All of them go into a table. */
 export async function fitReports(
   context: CallContext,
@@ -75,7 +63,7 @@ export async function fitReports(
   const placeOf = await placeTables(context, [table], { fileName: () => 'pool.steps.jsonl' }).catch(() => undefined);
   const note =
     'Only some steps are shown; alike counts the later ones with the same command and message. The table steps holds every answer whole.';
-  const totals = totalsOf(reports.map(({ outcome }) => outcome));
+  const totals = { steps: reports.length, succeeded: reports.filter(({ outcome }) => succeeded(outcome)).length };
   return {
     shown: differing(reports),
     more: { totals, note, tables: { steps: { rows: table.rows, ...placeOf?.(table) } } },

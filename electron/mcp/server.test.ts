@@ -51,7 +51,16 @@ test('the gates come in order: connect, then the rules, which a reconnect resets
     user: { login: 'clerk' },
     tools: 1,
     folder: join(out, 'mcp/sample_agent/prices'),
-    granted: ['tool_list', 'tool_read', 'tool_run', 'tool_rows', 'tool_pool', 'tool_undo', 'tool_status'],
+    granted: [
+      'tool_list',
+      'tool_read',
+      'tool_run',
+      'tool_rows',
+      'tool_pool',
+      'tool_undo',
+      'tool_history',
+      'tool_status',
+    ],
   });
   expect((await agent.call('tool_list')).isError).toBe(false);
 

@@ -1,9 +1,32 @@
 import { z } from 'zod';
 import type { RequestStatus } from '../../shared/api/approvals.ts';
 import { replyOf } from '../client/agentCall.ts';
+import { type History, readHistory } from '../client/historyView.ts';
 import { undoView } from '../client/undoView.ts';
-import { type StoreTool, storeTool } from './mcpTool.ts';
+import { bytesOf, firstThatFit, PAGE_BYTES } from './answerSize.ts';
+import { type StoreTool, storeTool, success } from './mcpTool.ts';
 import { poolReply } from './pool.ts';
+
+const thingId = z.union([z.string(), z.int()]);
+
+/** Drops the oldest entries, and says how to go on, until the answer fits. */
+function fitHistory(history: History): History {
+  if ('calls' in history) {
+    const calls = firstThatFit(history.calls, PAGE_BYTES);
+    return { ...history, calls, before: calls.length < history.calls.length ? calls.at(-1)?.call : history.before };
+  }
+  const room = PAGE_BYTES / history.things.length;
+  const things = history.things.map((thing) => {
+    const entries = firstThatFit(thing.history, room - bytesOf({ ...thing, history: [] }));
+    return {
+      ...thing,
+      history: entries,
+      before: entries.length < thing.history.length ? entries.at(-1)?.call : thing.before,
+    };
+  });
+  const fitting = firstThatFit(things, PAGE_BYTES);
+  return { ...history, things: fitting, more: history.more || fitting.length < things.length || undefined };
+}
 
 function undecided({ id, state, decidedBy, reason }: RequestStatus): object {
   const messages: Record<RequestStatus['state'], string> = {
@@ -23,14 +46,33 @@ export const writeTools: readonly StoreTool[] = [
     description: 'Takes back what a call wrote, unless later work conflicts.',
     input: z.strictObject({
       call: z.int({ error: "call is required - the number under written in the call's answer." }).positive(),
+      only: z.array(z.strictObject({ table: z.string(), id: thingId })).optional(),
       rehearse: z.boolean().optional(),
     }),
     rights: ['followCalls'],
     effect: 'writes',
-    async run({ client }, { call, rehearse }) {
-      const undo = await client.call('undo.run', { of: [call], rehearse });
+    async run({ client }, { call, only, rehearse }) {
+      const undo = await client.call('undo.run', {
+        of: [call],
+        only: only?.map(({ table, id }) => ({ table, id: String(id) })),
+        rehearse,
+      });
       return { text: JSON.stringify(undoView(undo)), isError: undo.state === 'conflicts' };
     },
+  }),
+  storeTool({
+    name: 'tool_history',
+    description: 'Which calls changed a thing. Give find (name, article or number), table and id, or since (a date).',
+    input: z.strictObject({
+      find: z.string().optional(),
+      table: z.string().optional(),
+      id: thingId.optional(),
+      since: z.string().optional(),
+      before: z.int().positive().optional(),
+    }),
+    rights: ['followCalls'],
+    effect: 'reads',
+    run: async ({ client }, asked) => success(fitHistory(await readHistory(client, asked))),
   }),
   storeTool({
     name: 'tool_status',

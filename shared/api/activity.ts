@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import type { Verdict } from '../call/outcome.ts';
 import type { Changes } from '../writes/changes.ts';
+import type { CallLine } from '../writes/things.ts';
+import type { HeldRequest } from './approvals.ts';
 import type { Door } from './index.ts';
 import { type MethodTable, returns } from './method.ts';
 
@@ -28,18 +30,29 @@ export type JournalEntry = {
   ms: number;
   /** Empty outside an agent's conversation. */
   conversation: string;
+  /** The word that its agent gave the conversation, such as `prices-sept`. */
+  topic?: string;
+  /** The request that it became or ran as, in its present state. `ranAs` is the entry of the approved run. */
+  request?: Pick<HeldRequest, 'id' | 'state' | 'decidedBy' | 'reason'> & { ranAs?: number };
   /** Who approved it, if a guard had held it. */
   approver: string;
   /** The counts of what it changed. */
   written?: Changes;
+  /** What it did. It comes a moment after a large call, and never for one whose record was gone before it was read. */
+  line?: CallLine;
   /** Its rows are still kept, so that it can be shown and undone. */
   isKept: boolean;
   /** For an undo: the calls that it took back. */
   undoes?: number[];
+  /** It has been undone wholly. This is the undo that took the last of it. */
   undoneBy?: number;
+  /** It has been undone in part: `stayed` of its `things` are still as it left them. `by` is the latest such undo. */
+  partlyUndone?: { by: number; things: number; stayed: number };
   undoneByLogin?: string;
-  /** For a step of a pool that ran as one: the entry that has its changes, and with which it is undone. */
+  /** For a step of a pool: the entry by which the whole pool is shown and undone. */
   poolId?: number;
+  /** For a plain pool, whose steps each have a record of their own: those that wrote. */
+  steps?: number[];
   /** The step itself succeeded, but its pool did not, and nothing of it stayed. */
   isTakenBack: boolean;
 };
@@ -53,6 +66,9 @@ export type ActivityBucket = { at: number; calls: number; refused: number; meanM
 
 /** Calls that ended badly in one way, on one command and, where a right was missing, for one employee. */
 export type RefusalGroup = { count: number; latest: JournalEntry };
+
+/** `undoable` counts the calls that undoing the conversation would take back, however long ago they were. */
+export type Conversation = { topic?: string; calls: number; firstAt: number; lastAt: number; undoable: number };
 
 export type HeldTable = {
   table: string;
@@ -103,6 +119,11 @@ export const activityApi = {
     right: 'signedIn',
     input: z.strictObject({ filter: filter.default({}) }),
     output: returns<RefusalGroup[]>(),
+  },
+  'activity.conversation': {
+    right: 'signedIn',
+    input: z.strictObject({ conversation: z.string().min(1).max(100) }),
+    output: returns<Conversation>(),
   },
   /** A text that changes whenever anybody's call or undo writes. It tells nothing of what was written. */
   'activity.lastWrite': { right: 'signedIn', input: z.strictObject({}), output: returns<string>() },

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { HeldBy, Outcome, PoolOutcome } from '../call/outcome.ts';
+import type { HeldBy, Outcome, PoolOutcome, Verdict } from '../call/outcome.ts';
 import type { SourceReport } from '../sheets/mapping.ts';
 import type { Changes } from '../writes/changes.ts';
 import { type MethodTable, returns } from './method.ts';
@@ -37,6 +37,12 @@ export type HeldRequest = {
   steps: HeldStep[];
   /** The calls that it would undo. */
   undoes?: number[];
+  /** For an undo of just some things: how many. */
+  onlyThings?: number;
+  /** The journal's entry of the call that asked, and its conversation. */
+  askedAs?: { call: number; conversation: string; topic?: string };
+  /** What really happened after the approval. `changes` is only what was foreseen; without `written` nothing changed. */
+  ranAs?: { call: number; verdict: Verdict; reason: string; written?: Changes };
   /** Rows only for holders of the module-save right. Absent when it cannot be rehearsed, for the reason in `obstacle`. */
   changes?: Changes;
   obstacle?: string;

@@ -4,6 +4,7 @@ import { approvalsApi } from './approvals.ts';
 import { archiveApi } from './archive.ts';
 import { authApi } from './auth.ts';
 import { guardsApi } from './guards.ts';
+import { historyApi } from './history.ts';
 import { keysApi } from './keys.ts';
 import { memoryApi } from './memory.ts';
 import type { MethodSpec } from './method.ts';
@@ -38,6 +39,7 @@ export const api = {
   ...repositoryApi,
   ...storefrontApi,
   ...undoApi,
+  ...historyApi,
   ...guardsApi,
   ...approvalsApi,
   ...queriesApi,

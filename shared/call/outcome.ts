@@ -100,7 +100,7 @@ export type Outcome = (Answer | Crash) &
     source?: SourceReport;
   };
 
-/** A pool that is atomic, rehearsed or under a guard has its effects here. In any other, each step has its own. */
+/** A pool that is atomic, rehearsed or under a guard has its effects here. In any other, each step has its own, and `written` here sums them. */
 export type PoolOutcome = Effects & {
   /** Those that ran. The pool stops after the first that fails. */
   steps: Outcome[];

@@ -80,7 +80,14 @@ export type Conflict = {
   name?: string;
   other?: string;
   /** For `changed`: what the undo would put back, what the call left, and what is there now. */
-  values?: { column: string; before: string | null; after: string | null; now: string | null }[];
+  values?: {
+    column: string;
+    before: string | null;
+    after: string | null;
+    now: string | null;
+    /** In `changes.view`: the names of what the three point to. */
+    names?: { before?: string; after?: string; now?: string };
+  }[];
 };
 
 /** In the order of their worth as a row's name. */

@@ -1,19 +1,56 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 import type { JournalEntry } from '../../../shared/api/activity.ts';
 import type { Conflict } from '../../../shared/writes/changes.ts';
+import type { ThingId } from '../../../shared/writes/things.ts';
+import type { ThingHistory } from '../../client/historyView.ts';
 import { withClient } from './connect.ts';
 import { countsOf, idFrom, lineOf, timeOf } from './terminal.ts';
 
-type UndoOptions = { rehearse?: true; skipConflicts?: true; json?: true };
+type UndoOptions = { only?: ThingId[]; rehearse?: true; skipConflicts?: true; json?: true };
 
-function callLine({ id, at, login, unit, command, rehearsed, verdict, written, undoneBy }: JournalEntry): string {
-  const notes = [rehearsed && 'rehearsed', written && countsOf(written), undoneBy && `undone by ${undoneBy}`];
+function callLine({
+  id,
+  at,
+  login,
+  unit,
+  command,
+  rehearsed,
+  verdict,
+  written,
+  undoneBy,
+  partlyUndone,
+  request,
+}: JournalEntry): string {
+  const notes = [
+    rehearsed && 'rehearsed',
+    written && countsOf(written),
+    undoneBy && `undone by ${undoneBy}`,
+    partlyUndone && `undone in part: ${partlyUndone.stayed} of ${partlyUndone.things} things stay`,
+    request && `request ${request.id}: ${request.state}`,
+  ];
   return lineOf(id, timeOf(at), login, `${unit} ${command}`.trim(), verdict, notes.filter(Boolean).join('; '));
 }
 
 function conflictLine({ kind, table, key, name, other, values = [] }: Conflict): string {
   const now = values.map(({ column, after, now }) => `${column}: the call left ${after}, now ${now}`);
   return lineOf(kind, table || 'file', table ? JSON.stringify(key) : '', name, other ?? now.join('; '));
+}
+
+function addThing(text: string, earlier: ThingId[] = []): ThingId[] {
+  const [, table, id] = /^([^:]*):(.+)$/.exec(text) ?? [];
+  if (table !== undefined && id) return [...earlier, { table, id }];
+  throw new InvalidArgumentError('Write it as TABLE:ID, such as store:30. "toolroom history" shows both.');
+}
+
+function historyLines({ table, id, name, code, deleted, history, before }: ThingHistory): string[] {
+  const entries = history.map(({ call, at, by, topic, command, changes, put_back }) =>
+    lineOf('', call, timeOf(Date.parse(at)), by, topic, command, changes.join('; '), `put back: ${put_back}`),
+  );
+  return [
+    lineOf(`${table}:${id}`, name, code, deleted && 'deleted').trimEnd(),
+    ...(entries.length > 0 ? entries : [lineOf('', 'No recorded call has changed it.')]),
+    ...(before ? [lineOf('', 'Older changes are in the window, under Activity.')] : []),
+  ];
 }
 
 export function addWriteCommands(program: Command): void {
@@ -32,16 +69,38 @@ export function addWriteCommands(program: Command): void {
     );
 
   program
+    .command('history')
+    .description('find a product, an order or another thing, and list the calls that changed it')
+    .argument('<text>', 'words of its name, its article, number or id, or TABLE:ID')
+    .option('--json', "print tool_history's answer")
+    .action((text: string, { json }: { json?: true }, command: Command) =>
+      withClient(command, async (client, signal) => {
+        const { readThingHistories } = await import('../../client/historyView.ts');
+        const [, table, id] = /^([a-z_\d]+):(\d+)$/.exec(text) ?? [];
+        const asked = table && id ? { table, id } : { find: text };
+        let history = await readThingHistories(client, asked, signal);
+        // What a process reads of older records is kept, but it stops reading when it ends.
+        while (history.unread_calls) history = await readThingHistories(client, asked, signal);
+        if (history.things.length === 0) process.exitCode = 1;
+        if (json) return console.log(JSON.stringify(history));
+        if (history.things.length > 0) console.log(history.things.flatMap(historyLines).join('\n'));
+        const putBack = history.things.some((thing) => thing.history.length > 0);
+        console.error(history.note ?? (putBack ? '"toolroom undo CALL --only TABLE:ID" puts one change back.' : ''));
+      }),
+    );
+
+  program
     .command('undo')
     .description('take back what a call wrote; with any conflict, write nothing and exit 1')
     .argument('<id>', "the call's number", idFrom('activity'))
+    .option('--only <table:id>', 'take back just this thing, such as store:30; may be repeated', addThing)
     .option('--rehearse', 'write nothing, and report what would go back')
     .option('--skip-conflicts', 'undo the rest, and leave what has been changed since')
     .option('--json', "print tool_undo's answer")
-    .action((id: number, { rehearse, skipConflicts, json }: UndoOptions, command: Command) =>
+    .action((id: number, { only, rehearse, skipConflicts, json }: UndoOptions, command: Command) =>
       withClient(command, async (client, signal) => {
         const { undoMessage, undoView } = await import('../../client/undoView.ts');
-        const undo = await client.call('undo.run', { of: [id], rehearse, skipConflicts }, { signal });
+        const undo = await client.call('undo.run', { of: [id], only, rehearse, skipConflicts }, { signal });
         if (undo.state === 'conflicts' || undo.waiting) process.exitCode = 1;
         if (json) return console.log(JSON.stringify(undoView(undo)));
         const counts = undo.state === 'conflicts' ? '' : lineOf(countsOf(undo.changes));

@@ -18,6 +18,8 @@ export type CallStart = {
   client: string;
   conversation: string;
   approver?: string;
+  /** The request that it became or, with an approver, ran as. */
+  requestId?: number;
   unit: string;
   command: string;
   /** The fields as JSON text, as they were sent. */
@@ -59,7 +61,7 @@ function rowOf(call: CallStart & CallEnd, holder: string | null): Sql {
     name.slice(0, NAME_CHARACTERS),
   );
   return sql`(${call.at}, ${call.callerId}, ${call.userId}, ${call.door}, ${list(names)}, ${params}, ${isCut},
-    ${call.attachments}, ${call.rehearsed}, ${call.verdict}, ${reason}, ${call.ms}, ${holder}, ${call.poolId ?? null})`;
+    ${call.attachments}, ${call.rehearsed}, ${call.verdict}, ${reason}, ${call.ms}, ${holder}, ${call.poolId ?? null}, ${call.requestId ?? null})`;
 }
 
 /** Gives the id of the first. */
@@ -70,7 +72,7 @@ export async function insertCalls(
 ): Promise<number> {
   const { insertId } = await db.run(sql`
     INSERT INTO {DBNICK}_toolroom_call (at, caller_id, user_id, door, client, conversation, approver, unit, command, params,
-      is_cut, attachments, rehearsed, verdict, reason, ms, holder, pool_id)
+      is_cut, attachments, rehearsed, verdict, reason, ms, holder, pool_id, request_id)
     VALUES ${list(calls.map((call) => rowOf(call, holder)))}`);
   const firstId = Number(insertId);
   for (const [index, call] of calls.entries())
@@ -94,6 +96,6 @@ export async function endCall(
 ): Promise<void> {
   await db.run(sql`
     UPDATE {DBNICK}_toolroom_call SET holder = NULL, verdict = ${verdict}, reason = ${reason && keptTexts(params, reason).reason}, ms = ${ms},
-      written = ${written ? JSON.stringify(written.counts) : null}, record_bytes = ${written?.bytes ?? 0}
+      written = ${written ? JSON.stringify(written.counts) : null}, record_bytes = ${written?.bytes ?? 0}, is_unread = ${written !== undefined}
     WHERE id = ${id}`);
 }

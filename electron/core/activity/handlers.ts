@@ -1,11 +1,29 @@
+import { holds } from '../../../shared/access/rights.ts';
 import type { ActivityFilter, activityApi } from '../../../shared/api/activity.ts';
 import type { Sql } from '../database/sql.ts';
 import { forceRelease, listLocks, releaseAbandonedLocks } from '../locks/locks.ts';
 import type { Context, Handlers } from '../store/context.ts';
+import { readConversation } from './conversation.ts';
 import type { Journal } from './journal.ts';
-import { readCalls, readChart, readLastWrite, readRefusals, visibleCalls } from './readJournal.ts';
+import {
+  readCalls,
+  readChart,
+  readLastWrite,
+  readRefusals,
+  searchCalls,
+  visibleCalls,
+  withLines,
+} from './readJournal.ts';
+import { inLane } from './slowReads.ts';
 
-type Parts = { journal: Journal; recovery: { settle(): Promise<void> } };
+type Parts = {
+  journal: Journal;
+  recovery: { settle(): Promise<void> };
+  thingIndex: { catchUp(ms: number): Promise<number> };
+};
+
+/** A large call's line comes with a later look. */
+const WAIT_FOR_LINES_MS = 300;
 
 /** The rows that the actor may see, once this process's latest calls are among them and no dead one shows as running. */
 async function currentCalls({ journal, recovery, actor }: Context<Parts>, filter: ActivityFilter): Promise<Sql> {
@@ -18,11 +36,29 @@ function secondsOf(moment: string): number {
 }
 
 export const activityHandlers: Handlers<typeof activityApi, Parts> = {
-  'activity.calls': async ({ filter, after, limit }, context) =>
-    readCalls(context.store, await currentCalls(context, filter), limit, after),
-  'activity.chart': async ({ filter, stepMs }, context) =>
-    readChart(context.store, await currentCalls(context, filter), filter.since, stepMs),
-  'activity.refusals': async ({ filter }, context) => readRefusals(context.store, await currentCalls(context, filter)),
+  async 'activity.calls'({ filter, after, limit }, context) {
+    const { store, actor, thingIndex } = context;
+    const chosen = await currentCalls(context, filter);
+    const calls = await (filter.text
+      ? inLane(context, 'journal', () => searchCalls(store, chosen, limit, after))
+      : readCalls(store, chosen, limit, after));
+    const lined = await withLines(store, calls, holds(actor, 'saveModules'));
+    if (lined.every(({ isKept, line }) => line || !isKept)) return lined;
+    await thingIndex.catchUp(WAIT_FOR_LINES_MS);
+    return withLines(store, calls, holds(actor, 'saveModules'));
+  },
+  async 'activity.chart'({ filter, stepMs }, context) {
+    const chosen = await currentCalls(context, filter);
+    return inLane(context, 'journal', () => readChart(context.store, chosen, filter.since, stepMs));
+  },
+  async 'activity.refusals'({ filter }, context) {
+    const chosen = await currentCalls(context, filter);
+    return inLane(context, 'journal', () => readRefusals(context.store, chosen));
+  },
+  async 'activity.conversation'({ conversation }, { store, actor, journal }) {
+    await journal.flush();
+    return readConversation(store, actor, conversation);
+  },
   'activity.lastWrite': (_input, { store }) => readLastWrite(store),
   async 'activity.locks'(_input, { store }) {
     await releaseAbandonedLocks(store);

@@ -6,10 +6,14 @@ import {
   POOL,
   type RefusalGroup,
 } from '../../../shared/api/activity.ts';
+import type { CallLine } from '../../../shared/writes/things.ts';
 import { contains, list, raw, type Sql, sql } from '../database/sql.ts';
 import type { Store } from '../store/store.ts';
+import { readLinkedRequests } from './requestLinks.ts';
 
 const MOST_GROUPS = 100;
+/** Of a plain pool `c`. Its record is the first of the pool's to be dropped. */
+const FIRST_STEP = sql`CAST(SUBSTRING(SUBSTRING_INDEX(c.steps, ',', 1), 2) AS UNSIGNED)`;
 
 type Stored<Row> = { [Key in keyof Row]: Row[Key] extends string ? Row[Key] : unknown };
 
@@ -46,23 +50,41 @@ function ofPool(value: Sql): Sql {
   return sql`(SELECT ${value} FROM {DBNICK}_toolroom_call pool WHERE pool.id = c.pool_id)`;
 }
 
+function olderThan(call: Pick<JournalEntry, 'at' | 'id'> | undefined): Sql {
+  return call ? sql`at <= ${call.at} AND (at < ${call.at} OR id < ${call.id})` : sql`TRUE`;
+}
+
+/** A conversation's name is its topic and a random ending, or only that. */
+export function topicOf(conversation: string): string | undefined {
+  return /^(.+)\.[0-9a-f]{8}$/.exec(conversation)?.[1];
+}
+
 export async function readCalls(
   store: Store,
   chosen: Sql,
   limit: number,
   after?: Pick<JournalEntry, 'at' | 'id'>,
 ): Promise<JournalEntry[]> {
-  const older = after ? sql`at <= ${after.at} AND (at < ${after.at} OR id < ${after.id})` : sql`TRUE`;
   const undoneBy = sql`COALESCE(c.undone_by, ${ofPool(sql`pool.undone_by`)})`;
   const rows = await store.own.rows<Stored<JournalEntry>>(sql`
     SELECT id, at, caller_id AS callerId, ${loginOf(sql`caller_id`)} AS callerLogin, user_id AS userId,
       ${loginOf(sql`user_id`)} AS login, door, client, unit, command, params, is_cut AS isCut, attachments, rehearsed,
-      verdict, reason, ms, conversation, approver, written, record_bytes > 0 AS isKept, undoes, ${undoneBy} AS undoneBy,
+      verdict, reason, ms, conversation, approver, written, undoes, steps, partly_undone AS partlyUndone, request_id AS request,
+      IF(steps IS NULL, record_bytes, (SELECT step.record_bytes FROM {DBNICK}_toolroom_call step WHERE step.id = ${FIRST_STEP})) > 0 AS isKept,
+      ${undoneBy} AS undoneBy,
       (SELECT u.login FROM {DBNICK}_toolroom_call later JOIN {DBNICK}_user u ON u.id = later.caller_id WHERE later.id = ${undoneBy}) AS undoneByLogin,
       pool_id AS poolId, verdict = 'done' AND ${ofPool(sql`pool.verdict <> 'done' AND pool.written IS NULL`)} AS isTakenBack
-    FROM {DBNICK}_toolroom_call c WHERE ${chosen} AND ${older} ORDER BY at DESC, id DESC LIMIT ${limit}`);
+    FROM {DBNICK}_toolroom_call c WHERE ${chosen} AND ${olderThan(after)} ORDER BY at DESC, id DESC LIMIT ${limit}`);
+  const requests = await readLinkedRequests(
+    store,
+    rows.map(({ request }) => Number(request)),
+  );
   return rows.map((row) => ({
     ...(row as JournalEntry),
+    topic: topicOf(row.conversation),
+    request: requests.get(Number(row.request)),
+    steps: row.steps ? JSON.parse(String(row.steps)) : undefined,
+    partlyUndone: row.partlyUndone ? JSON.parse(String(row.partlyUndone)) : undefined,
     id: Number(row.id),
     at: Number(row.at),
     isCut: Boolean(row.isCut),
@@ -77,6 +99,32 @@ export async function readCalls(
   }));
 }
 
+/** These entries with their lines. A line names a thing and its values only `withValues`. */
+export async function withLines(store: Store, calls: JournalEntry[], withValues: boolean): Promise<JournalEntry[]> {
+  const ids = calls.filter(({ written }) => written).map(({ id }) => id);
+  if (ids.length === 0) return calls;
+  const rows = await store.own.rows<{ id: string; line: string }>(
+    sql`SELECT id, line FROM {DBNICK}_toolroom_call WHERE id IN (${raw(ids.join())}) AND line IS NOT NULL`,
+  );
+  const lines = new Map(rows.map(({ id, line }): [number, CallLine] => [Number(id), JSON.parse(line)]));
+  return calls.map((call) => {
+    const line = lines.get(call.id);
+    return line ? { ...call, line: withValues ? line : { things: line.things, columns: line.columns } } : call;
+  });
+}
+
+/** The newest of the chosen calls. The search names none of the shop's tables, which MyISAM would lock for as long. */
+export async function searchCalls(
+  store: Store,
+  chosen: Sql,
+  limit: number,
+  after?: Pick<JournalEntry, 'at' | 'id'>,
+): Promise<JournalEntry[]> {
+  const found = await store.own.rows<{ id: string }>(sql`
+    SELECT id FROM {DBNICK}_toolroom_call WHERE ${chosen} AND ${olderThan(after)} ORDER BY at DESC, id DESC LIMIT ${limit}`);
+  return found.length > 0 ? readCalls(store, raw(`id IN (${found.map(({ id }) => Number(id))})`), limit) : [];
+}
+
 /** A long call may end after a later one has, so those that are still writing count too. */
 export async function readLastWrite(store: Store): Promise<string> {
   if (!store.hasState) return '';
@@ -89,7 +137,7 @@ export async function readLastWrite(store: Store): Promise<string> {
 /** False for a pool's own entry where its steps among `chosen` tell the same outcome, so that nothing counts twice. */
 function isCounted(chosen: Sql): Sql {
   const pools = sql`SELECT pool_id FROM {DBNICK}_toolroom_call WHERE ${chosen} AND pool_id > 0`;
-  return sql`(command <> ${POOL} OR IF(verdict = 'done', id NOT IN (${pools}), id NOT IN (${pools} AND verdict <> 'done')))`;
+  return sql`(command <> ${POOL} OR steps IS NULL AND IF(verdict = 'done', id NOT IN (${pools}), id NOT IN (${pools} AND verdict <> 'done')))`;
 }
 
 /** Only the stretches that have calls. */

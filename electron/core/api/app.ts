@@ -8,6 +8,7 @@ import { queryCommands } from '../queries/builtIns.ts';
 import { requireMayUndoRecord } from '../repository/undoRule.ts';
 import { openStore, type Store } from '../store/store.ts';
 import { keepRefreshing } from '../storefront/refresh.ts';
+import { ThingIndex } from '../things/thingIndex.ts';
 import type { NotesRule } from '../tools/handlers.ts';
 import { Recovery } from '../undo/recovery.ts';
 import type { UndoParts } from '../undo/undo.ts';
@@ -21,16 +22,19 @@ export async function openApp(folder: string, overrides?: ConnectionOverrides): 
   const journal = new Journal(store);
   const recovery = new Recovery(store, php.connections);
   recovery.watch();
+  const thingIndex = new ThingIndex(store, php);
   const stopRefreshing = keepRefreshing(store);
   return {
     store,
     php,
     journal,
     recovery,
+    thingIndex,
     requireNotesRead,
     builtIns: queryCommands,
     undoRules: [requireMayUndoNote, requireMayUndoRecord],
     async close() {
+      await thingIndex.close();
       await recovery.close();
       await php.close();
       await journal.close();

@@ -3,6 +3,7 @@ import { activityHandlers } from '../activity/handlers.ts';
 import { approvalsHandlers } from '../approvals/handlers.ts';
 import { archiveHandlers } from '../archive/handlers.ts';
 import { guardsHandlers } from '../guards/handlers.ts';
+import { historyHandlers } from '../history/handlers.ts';
 import { keysHandlers } from '../keys/handlers.ts';
 import { memoryHandlers } from '../memory/handlers.ts';
 import { peopleHandlers } from '../people/handlers.ts';
@@ -37,6 +38,7 @@ export const handlers: Handlers<typeof api, App> = {
   ...repositoryHandlers,
   ...storefrontHandlers,
   ...undoHandlers,
+  ...historyHandlers,
   ...guardsHandlers,
   ...approvalsHandlers,
   ...queriesHandlers,

@@ -14,7 +14,7 @@ import { rehearse } from '../engine/runPass.ts';
 import { journalSteps, lookUpStep } from '../engine/runStep.ts';
 import { hasSucceeded } from '../engine/runSteps.ts';
 import { Gate } from '../guards/gate.ts';
-import { conclude, readKept, showAgain, whileDeciding } from '../guards/requests.ts';
+import { conclude, readKept, showAgain, type Work, whileDeciding } from '../guards/requests.ts';
 import { say as guardsSay } from '../guards/wordings.ts';
 import { listLocks } from '../locks/locks.ts';
 import { readActor } from '../people/actor.ts';
@@ -71,10 +71,14 @@ async function runHeldJob(context: ApprovalContext, request: HeldRequest, job: J
   await store.db.transaction((db) => finish(db, isDone ? 'approved' : 'failed', finished));
 }
 
-async function runHeldUndo(context: ApprovalContext, request: HeldRequest, calls: number[]): Promise<void> {
+async function runHeldUndo(
+  context: ApprovalContext,
+  request: HeldRequest,
+  { undo: of, only }: Extract<Work, { undo: unknown }>,
+): Promise<void> {
   const login = context.approver ?? '';
   let isConcluded = false;
-  const result = await undo(context, { of: calls, rehearse: false, skipConflicts: false }, async (db, done) => {
+  const result = await undo(context, { of, only, rehearse: false, skipConflicts: false }, async (db, done) => {
     await conclude(db, request, { state: 'approved', login, answer: { undo: done } });
     isConcluded = true;
   });
@@ -105,8 +109,8 @@ export function approve(given: ApprovalContext, id: number, revision: number): P
     const { work, caller } = held;
     const actor = await askerOf(store, request);
     // The approver's closing a window is no reason to break off the agent's call.
-    const context = { ...given, caller, actor, approver: given.actor.login, signal: undefined };
-    if ('undo' in work) return runHeldUndo(context, request, work.undo);
+    const context = { ...given, caller, actor, approver: given.actor.login, requestId: id, signal: undefined };
+    if ('undo' in work) return runHeldUndo(context, request, work);
     return runHeldJob(
       context,
       request,

@@ -18,7 +18,8 @@ import { say } from './wordings.ts';
 const POLL_MS = 400;
 
 export const approvalsHandlers: Handlers<typeof approvalsApi, UndoParts & EngineParts> = {
-  async 'approvals.list'(_input, { store, actor }) {
+  async 'approvals.list'(_input, { store, actor, journal }) {
+    await journal.flush();
     const requests = await listRequests(store);
     return holds(actor, 'saveModules')
       ? requests

@@ -1,5 +1,6 @@
 import type { HeldBy } from '../../../shared/call/outcome.ts';
 import { countsOf } from '../../../shared/writes/changes.ts';
+import { sql } from '../database/sql.ts';
 import type { Gate } from '../guards/gate.ts';
 import { hold, type Shown } from '../guards/requests.ts';
 import { waitsForApproval } from '../guards/wordings.ts';
@@ -7,7 +8,8 @@ import type { EngineContext } from './context.ts';
 import type { Finished, Job } from './job.ts';
 import { refusal } from './moduleReply.ts';
 import type { Preview } from './runAsShown.ts';
-import type { Step } from './runStep.ts';
+import { poolStart } from './runLive.ts';
+import { endOf, journalSteps, type Step } from './runStep.ts';
 import type { Ran } from './runSteps.ts';
 
 export function shownOf(heldBy: HeldBy, { rehearsed, prediction }: Preview): Shown {
@@ -41,4 +43,19 @@ export async function holdJob(
     steps: answeredWith(preview.rehearsed, 'waiting', message),
     effects: { waiting: { request, heldBy, changes: shown.changes && countsOf(shown.changes) } },
   };
+}
+
+/** Enters a job that waits in the journal, with its request. One that began to write has its entry already. */
+export async function journalHeld(
+  context: EngineContext,
+  job: Job,
+  { steps, effects, entryId }: Finished,
+): Promise<void> {
+  const asking = { ...context, requestId: effects.waiting?.request };
+  if (entryId !== undefined)
+    await context.store.db.run(
+      sql`UPDATE {DBNICK}_toolroom_call SET request_id = ${asking.requestId ?? null} WHERE id = ${entryId}`,
+    );
+  else if ('call' in job) journalSteps(asking, steps);
+  else context.journal.record({ ...poolStart(asking, job.pool), ...endOf(steps[0] as Step) });
 }

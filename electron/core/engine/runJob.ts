@@ -1,16 +1,18 @@
 import type { CallRequest, PoolRequest } from '../../../shared/api/tools.ts';
 import type { Outcome, PoolOutcome } from '../../../shared/call/outcome.ts';
 import { isUnchanged, sizeOf } from '../../../shared/writes/changes.ts';
+import { logError } from '../../base/log.ts';
 import type { KnownWrite, Mode } from '../guards/decide.ts';
 import { Gate, Held } from '../guards/gate.ts';
 import { type AgentLimits, NO_LIMITS, readGuards } from '../guards/guards.ts';
 import { FIRST_PAGE, pageFor } from '../writes/summary.ts';
 import { areOrdinaryFiles } from './attachments.ts';
 import type { EngineContext } from './context.ts';
-import { answeredWith, holdJob } from './holdJob.ts';
+import { answeredWith, holdJob, journalHeld } from './holdJob.ts';
 import type { Finished, Job } from './job.ts';
 import { keepPrediction, readPrediction } from './keptPredictions.ts';
 import { callOutcome, poolOutcome, withoutAnswers } from './outcomes.ts';
+import { enterPlainPool } from './plainPool.ts';
 import { checkReferences } from './poolReferences.ts';
 import { type Preview, previewOf, runAsShown } from './runAsShown.ts';
 import { runLive } from './runLive.ts';
@@ -129,7 +131,8 @@ async function runJob(
 
 export async function runCall(context: EngineContext, call: CallRequest, lookup: CallLookup): Promise<Outcome> {
   const finished = await runJob(context, { call, lookup }, { ...lookup.guards, asksFirst: lookup.asksFirst });
-  if (finished.entryId === undefined) journalSteps(context, finished.steps);
+  if (finished.effects.waiting) await journalHeld(context, { call }, finished);
+  else if (finished.entryId === undefined) journalSteps(context, finished.steps);
   return callOutcome(context, finished, lookup);
 }
 
@@ -149,13 +152,17 @@ export async function runPool(context: EngineContext, pool: PoolRequest): Promis
   const guards = await guardsOf(context, pool);
   if (pool.atomic || pool.rehearse || guards.asksFirst || guards.maxRows !== null) {
     const finished = await runJob(context, { pool }, guards);
-    journalSteps(context, finished.steps, finished.entryId);
+    if (finished.effects.waiting) await journalHeld(context, { pool }, finished);
+    else journalSteps(context, finished.steps, finished.entryId);
     return poolOutcome(context, finished);
   }
+  const startedAt = Date.now();
   const ran = await runSteps(context, pool, async (request) => ({
     request,
     outcome: await runCall(context, request, await lookUpStep(context, request)),
     isBroken: false,
   }));
-  return poolOutcome(context, { ...ran, effects: {} });
+  // The steps have written, so their answers must go out even if the pool cannot be entered.
+  const written = await enterPlainPool(context, pool, ran, startedAt).catch((error: unknown) => void logError(error));
+  return poolOutcome(context, { ...ran, effects: written ? { written } : {} });
 }

@@ -1,9 +1,10 @@
 import { POOL } from '../../../shared/api/activity.ts';
+import type { PoolRequest } from '../../../shared/api/tools.ts';
 import { addressOf, commandAddress } from '../../../shared/registry/registry.ts';
 import { messageOf } from '../../../shared/util/refusal.ts';
 import { type Changes, NO_CHANGES } from '../../../shared/writes/changes.ts';
 import { logError } from '../../base/log.ts';
-import type { CallEnd } from '../activity/callRows.ts';
+import type { CallEnd, CallStart } from '../activity/callRows.ts';
 import type { Queryable } from '../database/sql.ts';
 import type { Gate } from '../guards/gate.ts';
 import { addOperationEvent } from '../methods/events.ts';
@@ -30,6 +31,16 @@ export type Conditions = LiveConditions & {
 /** `left` is what stays of a broken pass. It is undefined while the taking back must wait. */
 export type LivePass = Pass & Finished & { left: Changes | undefined };
 
+function commandsOf({ steps }: PoolRequest): string[] {
+  return [...new Set(steps.map(({ unit, command }) => commandAddress(addressOf(unit), command.trim())))];
+}
+
+/** The journal's entry for a pool as a whole. */
+export function poolStart(context: EngineContext, pool: PoolRequest): CallStart {
+  const params = JSON.stringify({ steps: pool.steps.length, commands: commandsOf(pool) });
+  return startOf(context, { params, files: [], rehearse: false }, { unit: '', command: POOL });
+}
+
 function ledgerFor(context: EngineContext, job: Job): Ledger {
   if ('call' in job) {
     const { call, lookup } = job;
@@ -39,15 +50,8 @@ function ledgerFor(context: EngineContext, job: Job): Ledger {
     };
     return new Ledger(context.store, startOf(context, call, names));
   }
-  const commands = [
-    ...new Set(job.pool.steps.map(({ unit, command }) => commandAddress(addressOf(unit), command.trim()))),
-  ];
-  const params = JSON.stringify({ steps: job.pool.steps.length, commands });
-  const ledger = new Ledger(
-    context.store,
-    startOf(context, { params, files: [], rehearse: false }, { unit: '', command: POOL }),
-  );
-  ledger.record.notes.commands = commands;
+  const ledger = new Ledger(context.store, poolStart(context, job.pool));
+  ledger.record.notes.commands = commandsOf(job.pool);
   return ledger;
 }
 

@@ -96,7 +96,7 @@ export async function runStep(
 }
 
 export function startOf(
-  { caller, approver }: Pick<EngineContext, 'caller' | 'approver'>,
+  { caller, approver, requestId }: Pick<EngineContext, 'caller' | 'approver' | 'requestId'>,
   {
     params,
     fromFile,
@@ -116,6 +116,7 @@ export function startOf(
     client,
     conversation,
     approver,
+    requestId,
     unit,
     command,
     params: fromFile?.shownParams ?? params,

@@ -9,8 +9,8 @@ import { type Decision, decide, type KnownWrite, type Mode } from './decide.ts';
 import { type AgentLimits, limitsOf, limitsValue, NO_LIMITS } from './guards.ts';
 import { RECENT_MINUTES } from './wordings.ts';
 
-/** `approver` is the person who let a held job run. */
-export type GateContext = Pick<Context, 'store' | 'caller'> & { approver?: string };
+/** `approver` is the person who let a held job run, and `requestId` its request. */
+export type GateContext = Pick<Context, 'store' | 'caller'> & { approver?: string; requestId?: number };
 
 /** Stops a job that must wait for a person. The message says why it cannot go on by itself. */
 export class Held extends Halt {

@@ -3,9 +3,12 @@ import { decode, encode } from '@msgpack/msgpack';
 import type { HeldRequest, HeldStep, RequestStatus } from '../../../shared/api/approvals.ts';
 import type { CallRequest, PoolRequest } from '../../../shared/api/tools.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
+import type { ThingId } from '../../../shared/writes/things.ts';
 import { keptTexts } from '../activity/callRows.ts';
+import { readCalls } from '../activity/readJournal.ts';
+import { ASKED_AS, HAS_KEY, RAN_AS, requestState } from '../activity/requestLinks.ts';
 import { withNamedLock } from '../database/namedLock.ts';
-import { type Queryable, type Sql, sql } from '../database/sql.ts';
+import { type Queryable, raw, type Sql, sql } from '../database/sql.ts';
 import { endStaleSignIns } from '../people/staleSignIns.ts';
 import { putBlob, readBlob, removeBlobs } from '../store/blobs.ts';
 import type { Caller } from '../store/context.ts';
@@ -20,7 +23,7 @@ const MOST_WAITING = 50;
 const SHOWN_STEPS = 200;
 
 /** An undo names the calls that it takes back. */
-export type Work = { call: CallRequest } | { pool: PoolRequest } | { undo: number[] };
+export type Work = { call: CallRequest } | { pool: PoolRequest } | { undo: number[]; only?: ThingId[] };
 
 /** All that is needed to run a held call later, as its agent asked for it. */
 export type HeldWork = { work: Work; caller: Caller };
@@ -28,9 +31,20 @@ export type HeldWork = { work: Work; caller: Caller };
 /** What the approver is shown. */
 export type Shown = Pick<HeldRequest, 'heldBy' | 'changes' | 'obstacle' | 'random'>;
 
-type Kept = { work: HeldWork; prediction: Prediction | null; answer: Pick<RequestStatus, 'outcome' | 'pool' | 'undo'> };
+type Kept = {
+  work: HeldWork;
+  prediction: Prediction | null;
+  /** The prediction that was shown before this one. */
+  earlier: Prediction | null;
+  answer: Pick<RequestStatus, 'outcome' | 'pool' | 'undo'>;
+};
 
-const BLOB_NAMES: Record<keyof Kept, string> = { work: 'work', prediction: 'foreseen', answer: 'answer' };
+const BLOB_NAMES: Record<keyof Kept, string> = {
+  work: 'work',
+  prediction: 'foreseen',
+  earlier: 'earlier',
+  answer: 'answer',
+};
 
 function keep<Name extends keyof Kept>(db: Queryable, id: number, name: Name, value: Kept[Name]): Promise<void> {
   return putBlob(db, `request ${id}`, BLOB_NAMES[name], encode(value, { ignoreUndefined: true }));
@@ -90,8 +104,6 @@ async function clearExpired(db: Queryable): Promise<void> {
   }
 }
 
-const HAS_KEY = sql`(key_id IS NULL OR EXISTS (SELECT 1 FROM {DBNICK}_toolroom_key k WHERE k.id = key_id))`;
-
 function isWaiting(): Sql {
   return sql`state = 'waiting' AND expires_at >= ${Date.now()} AND ${HAS_KEY}`;
 }
@@ -111,12 +123,12 @@ export async function showAgain(
   shown: Shown,
   prediction: Prediction | null,
 ): Promise<void> {
-  await db.run(
-    sql`DELETE FROM {DBNICK}_toolroom_blob WHERE owner = ${`request ${id}`} AND name = ${BLOB_NAMES.prediction}`,
-  );
+  const named = (name: keyof Kept): Sql => sql`owner = ${`request ${id}`} AND name = ${BLOB_NAMES[name]}`;
+  await db.run(sql`DELETE FROM {DBNICK}_toolroom_blob WHERE ${named('earlier')}`);
+  await db.run(sql`UPDATE {DBNICK}_toolroom_blob SET name = ${BLOB_NAMES.earlier} WHERE ${named('prediction')}`);
   await keep(db, id, 'prediction', prediction);
   await db.run(sql`
-    UPDATE {DBNICK}_toolroom_held SET revision = revision + 1, shown = ${pack({ ...shown, steps: stepsOf(work), ...('undo' in work && { undoes: work.undo }) })} WHERE id = ${id}`);
+    UPDATE {DBNICK}_toolroom_held SET revision = revision + 1, shown = ${pack({ ...shown, steps: stepsOf(work), ...('undo' in work && { undoes: work.undo, onlyThings: work.only?.length }) })} WHERE id = ${id}`);
 }
 
 /** Keeps a call for a person to decide, and gives its number. The same call, asked for again, has the same number. */
@@ -164,33 +176,29 @@ export async function conclude(
 }
 
 async function readRequests(store: Store, rest: Sql): Promise<HeldRequest[]> {
-  type Stored = Omit<HeldRequest, 'decidedBy' | 'reason'> & {
-    shown: Buffer;
-    hasKey: unknown;
-    decidedBy: string | null;
-    reason: string | null;
-  };
+  type Stored = Omit<HeldRequest, 'decidedBy' | 'reason'> &
+    Record<'decidedBy' | 'reason' | 'asked' | 'ran', string | null> & { shown: Buffer; stateNow: HeldRequest['state'] };
   const rows = await store.own.rows<Stored>(sql`
-    SELECT id, revision, state, at, expires_at AS expiresAt, user_id AS userId, client, shown, decided_by AS decidedBy, reason,
-      ${HAS_KEY} AS hasKey,
+    SELECT id, revision, ${requestState()} AS stateNow, at, expires_at AS expiresAt, user_id AS userId, client, shown,
+      decided_by AS decidedBy, reason, ${ASKED_AS} AS asked, ${RAN_AS} AS ran,
       COALESCE((SELECT login FROM {DBNICK}_user u WHERE u.id = user_id), CONCAT('#', user_id)) AS login
-    FROM {DBNICK}_toolroom_held WHERE ${rest}`);
-  return rows.map(({ shown, hasKey, ...row }) => ({
-    ...row,
-    ...unpack<Shown & Pick<HeldRequest, 'steps' | 'undoes'>>(shown),
-    at: Number(row.at),
-    expiresAt: Number(row.expiresAt),
-    state:
-      row.state !== 'waiting'
-        ? row.state
-        : Number(row.expiresAt) < Date.now()
-          ? 'expired'
-          : Number(hasKey)
-            ? 'waiting'
-            : 'revoked',
-    decidedBy: row.decidedBy ?? undefined,
-    reason: row.reason ?? undefined,
-  }));
+    FROM {DBNICK}_toolroom_held h WHERE ${rest}`);
+  const ids = rows.flatMap(({ asked, ran }) => [Number(asked), Number(ran)]).filter(Boolean);
+  const calls = ids.length > 0 ? await readCalls(store, raw(`id IN (${ids})`), ids.length) : [];
+  return rows.map(({ shown, stateNow, asked, ran, ...row }) => {
+    const [asking, run] = [asked, ran].map((call) => calls.find(({ id }) => id === Number(call)));
+    return {
+      ...row,
+      ...unpack<Shown & Pick<HeldRequest, 'steps' | 'undoes' | 'onlyThings'>>(shown),
+      at: Number(row.at),
+      expiresAt: Number(row.expiresAt),
+      state: stateNow,
+      decidedBy: row.decidedBy ?? undefined,
+      reason: row.reason ?? undefined,
+      askedAs: asking && { call: asking.id, conversation: asking.conversation, topic: asking.topic },
+      ranAs: run && { call: run.id, verdict: run.verdict, reason: run.reason, written: run.written },
+    };
+  });
 }
 
 export async function readRequest(store: Store, id: number, chosen = sql`TRUE`): Promise<HeldRequest> {

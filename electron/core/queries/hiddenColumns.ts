@@ -54,7 +54,11 @@ export function suggestedFor(table: string, column: string): HiddenWhy | undefin
     : undefined;
 }
 
-function reasonFor(table: string, column: string, choices: Choices): HiddenWhy | undefined {
+export function isOwnTable(table: string): boolean {
+  return OWN_TABLE.test(table);
+}
+
+export function reasonFor(table: string, column: string, choices: Choices): HiddenWhy | undefined {
   const suggested = suggestedFor(table, column);
   const chosen = choices.get(choiceKey(table, column));
   if (chosen === undefined || suggested === 'secret' || suggested === 'setting') return suggested;
@@ -77,7 +81,7 @@ export function privacyOf(shape: TableShape, choices: Choices): Privacy {
     }),
   );
   const privacy: Privacy = { shape, hidden, hiddenIndexes: [], tied: new Set() };
-  if (shape.isView || OWN_TABLE.test(name)) return { ...privacy, hiddenWhy: shape.isView ? 'view' : 'own' };
+  if (shape.isView || isOwnTable(name)) return { ...privacy, hiddenWhy: shape.isView ? 'view' : 'own' };
   if (hidden.size === 0) return privacy;
 
   const tokens = [...tokensOf(shape.definition)];

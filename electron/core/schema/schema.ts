@@ -8,6 +8,9 @@ export type Column = {
   type: string;
   nullable: boolean;
   primary: boolean;
+  /** An index begins with it. */
+  isIndexed: boolean;
+  isSetOnUpdate: boolean;
   autoIncrement: boolean;
   generated: boolean;
   hasDefault: boolean;
@@ -50,6 +53,8 @@ export async function readSchema(db: Queryable, names?: readonly string[]): Prom
     type,
     nullable: nullable === 'YES',
     primary: keyKind === 'PRI',
+    isIndexed: keyKind !== '',
+    isSetOnUpdate: /on update/i.test(extra),
     autoIncrement: extra.includes('auto_increment'),
     generated: GENERATED_COLUMN.test(extra),
     hasDefault: fallback !== null,

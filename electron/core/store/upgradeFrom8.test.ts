@@ -37,3 +37,11 @@ test("version 8's waiting call and pool are shown, and run", async () => {
     'Pan ',
   ]);
 });
+
+test("version 8's records are in a thing's history", async () => {
+  await app.thingIndex.catchUp(60_000);
+  const { things } = await owner.call('history.find', { text: 'лампа' });
+  const { entries } = await owner.call('history.ofThing', { table: things[0].table, id: things[0].id });
+
+  expect(entries.at(-1)).toMatchObject({ call: { id: 1 }, change: { name: 'Лампа' } });
+});

@@ -11,12 +11,12 @@ import { type UndoParts, undo } from './undo.ts';
 
 export const undoHandlers: Handlers<typeof undoApi, UndoParts> = {
   async 'undo.changes'({ call, skip }, { store, actor }) {
-    const { written, isKept, verdict } = await readCall(store, actor, call);
+    const { written, isKept, verdict, steps } = await readCall(store, actor, call);
     const page = pageFor(actor, skip);
     const isRead = verdict === 'running' || (isKept && page);
     return {
       call,
-      ...(isRead ? await changesOf(store, await readRecord(store.db, [call]), page) : (written ?? NO_CHANGES)),
+      ...(isRead ? await changesOf(store, await readRecord(store.db, steps ?? [call]), page) : (written ?? NO_CHANGES)),
     };
   },
   'undo.run': (request, context) => context.php.admit(() => undo(context, request), context.signal),

@@ -182,7 +182,7 @@ describe.each(['MyISAM', 'InnoDB'] as const)('later work on %s', (engine) => {
     const { written } = await tool.run([restock(1), ...ADD_PRODUCT]);
     const stored = await readRecord(shop.db, [written.call]);
     const plan = await restoring(shop.store, shop.app.php.connections, async (session) => {
-      const way = await readWayBack(session, { ...stored, isRollback: false, only: [{ table: 'ms_store', id: '3' }] });
+      const way = await readWayBack(session, { ...stored, isRollback: false, only: new Set(['ms_store:3']) });
       return planSteps(session, way, way.steps);
     });
     expect((await showPlan(shop.store, plan, [], [], undefined)).tables).toEqual([

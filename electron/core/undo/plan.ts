@@ -1,10 +1,11 @@
 import { unionBy } from 'es-toolkit';
 import type { ConflictKind } from '../../../shared/writes/changes.ts';
+import { sha256 } from '../../base/sha256.ts';
 import type { TypedColumn } from '../sql/cells.ts';
 import type { TableShape } from '../sql/tableShape.ts';
+import { Backlog } from '../writes/backlog.ts';
 import type { Values } from '../writes/net.ts';
 import { rowName } from '../writes/things.ts';
-import { Backlog } from './backlog.ts';
 
 const SHOWN_CONFLICTS = 100;
 
@@ -70,7 +71,7 @@ export function isAddition({ now, copies }: Reversal): boolean {
 /** What stands in the way of an undo, over all of its steps. */
 export class Conflicts {
   /** The first ones. */
-  readonly shown: FoundConflict[] = [];
+  readonly shown: (FoundConflict & { thing: string })[] = [];
   /** The things that stay as they are, with all their rows and files. */
   readonly keptThings = new Set<string>();
   /** The key and the columns of each table, as its record has them. */
@@ -81,12 +82,18 @@ export class Conflicts {
     return this.#rows.size;
   }
 
+  /** A short name for each, which tells nothing of its row. */
+  get ids(): string[] {
+    return [...this.#rows].map((row) => sha256(row).slice(0, 12));
+  }
+
   describe(table: string, key: readonly string[], columns: readonly TypedColumn[]): void {
     this.kinds.set(table, { key, columns: unionBy(columns, this.kinds.get(table)?.columns ?? [], ({ name }) => name) });
   }
 
   add(id: string, conflict: FoundConflict, keptThing: string | undefined): void {
-    if (!this.has(conflict.table, id) && this.shown.length < SHOWN_CONFLICTS) this.shown.push(conflict);
+    if (!this.has(conflict.table, id) && this.shown.length < SHOWN_CONFLICTS)
+      this.shown.push({ ...conflict, thing: keptThing ?? rowName(conflict.table, id) });
     this.#rows.add(rowName(conflict.table, id));
     if (keptThing !== undefined) this.keptThings.add(keptThing);
   }

@@ -3,13 +3,13 @@ import { cellsOf, digestOf } from '../sql/cells.ts';
 import { BATCH_ROWS, type ModuleConnection } from '../sql/moduleConnection.ts';
 import { quoted } from '../sql/references.ts';
 import type { ShapeColumn, TableShape } from '../sql/tableShape.ts';
+import type { ThingBatch, ThingChange } from '../things/groupByThings.ts';
 import type { Notes } from '../writes/callRecord.ts';
 import { type ChangeBatch, idOf, type RowChange, type Values, valuesOf } from '../writes/net.ts';
 import { regionOf } from '../writes/targets.ts';
 import { isStamp, rowName } from '../writes/things.ts';
 import { isTree } from '../writes/trees.ts';
 import type { Reversal, UndoPlan } from './plan.ts';
-import type { ThingBatch, ThingChange } from './steps.ts';
 import type { WayBack } from './wayBack.ts';
 
 export type Planning = WayBack & {

@@ -2,6 +2,7 @@ import { Refusal } from '../../../shared/util/refusal.ts';
 import type { PhpPool } from '../php/pool.ts';
 import { Halt } from '../sql/session.ts';
 import type { Context } from '../store/context.ts';
+import type { ThingFile } from '../things/groupByThings.ts';
 import { CallRecord, NOTES } from '../writes/callRecord.ts';
 import type { FileWrite } from '../writes/files.ts';
 import type { Ledger } from '../writes/ledger.ts';
@@ -15,7 +16,7 @@ import { checkFiles, fileWrites, type Restorable, readWayBack, type WayBack } fr
 import { say } from './wordings.ts';
 
 /** `plan` has the conflicts and, unless it `isWritten`, the rows that would go back. The files are still to be written. */
-type Restored = { plan: UndoPlan; files: FileWrite[]; isWritten: boolean };
+type Restored = { plan: UndoPlan; way: WayBack; files: (FileWrite & ThingFile)[]; isWritten: boolean };
 
 /** `beforeStep` throws to stop the undo, while no table is locked. */
 export type UndoWriting = { ledger: Ledger; beforeStep(): Promise<void> };
@@ -46,26 +47,28 @@ async function takeSteps(
   return way.steps.length;
 }
 
-/** Plans the way back and, given `writing`, takes it. */
+/** Plans the way back and, given `writing`, takes it. `skipConflicts` may list the only conflicts that may be skipped. */
 export function restoreCalls(
   { store, php, signal }: Context<{ php: PhpPool }>,
   stored: StoredRecord & Pick<Restorable, 'only'>,
   ids: number[],
   writing: UndoWriting | undefined,
-  skipConflicts: boolean,
+  skipConflicts: boolean | readonly string[],
 ): Promise<Restored> {
   return restoring(store, php.connections, async (session) => {
-    const way = await readWayBack(session, { ...stored, isRollback: false });
-    const mayWrite = (): boolean => skipConflicts || way.conflicts.count === 0;
+    const way = await readWayBack(session, { ...stored, isRollback: false, isShown: !writing });
+    const seen = new Set(typeof skipConflicts === 'boolean' ? [] : skipConflicts);
+    const mayWrite = (): boolean => skipConflicts === true || way.conflicts.ids.every((id) => seen.has(id));
     const result = (plan: UndoPlan, isWritten: boolean): Restored => ({
       plan,
+      way,
       files: fileWrites(store.db, way, ids),
       isWritten,
     });
     await checkFiles(store, way);
     const isLong = way.steps.length > 1;
     // A conflict in the last step must be known before the first is written. This look takes no lock.
-    if (!writing || (isLong && !skipConflicts)) {
+    if (!writing || (isLong && skipConflicts !== true)) {
       const plan = await planSteps(session, way, way.steps);
       if (!writing || !mayWrite()) return result(plan, false);
     }

@@ -1,21 +1,31 @@
 import { pick } from 'es-toolkit';
 import { type Changes, type Conflict, nameOf } from '../../../shared/writes/changes.ts';
+import { paced } from '../../base/paced.ts';
 import { bareName } from '../sql/tableNames.ts';
 import type { Store } from '../store/store.ts';
+import type { ThingBatch, ThingChange } from '../things/groupByThings.ts';
 import type { FileChange } from '../writes/callRecord.ts';
-import type { RowChange } from '../writes/net.ts';
 import { shownValues, withNames } from '../writes/showValues.ts';
 import { type Page, Summary } from '../writes/summary.ts';
 import type { FoundConflict, Reversal, UndoPlan } from './plan.ts';
 
-function changeOf({ id, now, wanted, copies }: Reversal, key: readonly string[]): RowChange {
-  if (copies || !now || !wanted) return { id, before: now, after: wanted, copies };
+function changeOf({ id, thing, now, wanted, copies }: Reversal, key: readonly string[]): ThingChange {
+  if (copies || !now || !wanted) return { id, thing, before: now, after: wanted, copies };
   const before = pick(now, [...key, ...Object.keys(wanted)]);
-  return { id, before, after: { ...before, ...wanted } };
+  return { id, thing, before, after: { ...before, ...wanted } };
 }
 
-/** What an undo would change. */
-export function showPlan(
+/** The rows that an undo would change. */
+export async function* plannedBatches(plan: UndoPlan): AsyncGenerator<ThingBatch> {
+  for (const table of plan.tables.values()) {
+    const { name, columns } = table.shape;
+    const key = table.shape.key.map((column) => column.name);
+    for await (const reversals of paced(table.reversals()))
+      yield { table: name, key, columns, changes: reversals.map((reversal) => changeOf(reversal, key)) };
+  }
+}
+
+export async function showPlan(
   store: Store,
   plan: UndoPlan,
   files: readonly FileChange[],
@@ -23,12 +33,7 @@ export function showPlan(
   page: Page,
 ): Promise<Changes> {
   const summary = new Summary(page);
-  for (const table of plan.tables.values()) {
-    const { name, columns } = table.shape;
-    const key = table.shape.key.map((column) => column.name);
-    for (const reversals of table.reversals())
-      summary.add({ table: name, key, columns, changes: reversals.map((reversal) => changeOf(reversal, key)) });
-  }
+  for await (const batch of plannedBatches(plan)) summary.add(batch);
   return summary.changes(store, files, unrecorded);
 }
 

@@ -101,6 +101,8 @@ test('a value changed since is a conflict: nothing is written until a person ski
 
   await tool.undo(call, { skipConflicts: true });
   expect(await brands()).toEqual(['1,Oak,10.00', '2,x,5.00']);
+  await shop.rows('UPDATE ms_brand SET price = 0 WHERE id = 2');
+  expect(await tool.undo(call)).toMatchObject({ state: 'done', things: { back: 1 } });
   await expect(tool.undo(call)).rejects.toThrow('undone already');
 });
 

@@ -1,13 +1,12 @@
-import { sumBy } from 'es-toolkit';
 import { requireRight } from '../../../shared/access/rights.ts';
-import { type JournalEntry, UNDO } from '../../../shared/api/activity.ts';
-import { SQL_EXECUTE } from '../../../shared/api/queries.ts';
+import { UNDO } from '../../../shared/api/activity.ts';
 import type { UndoResult } from '../../../shared/api/undo.ts';
 import type { HeldBy } from '../../../shared/call/outcome.ts';
-import { commandAddress } from '../../../shared/registry/registry.ts';
 import { messageOf, Refusal, wordingOf } from '../../../shared/util/refusal.ts';
 import { type Changes, countsOf, isUnchanged, NO_CHANGES, sizeOf } from '../../../shared/writes/changes.ts';
+import type { ThingId } from '../../../shared/writes/things.ts';
 import { logError } from '../../base/log.ts';
+import type { CallStart } from '../activity/callRows.ts';
 import type { Journal } from '../activity/journal.ts';
 import { type Queryable, sql } from '../database/sql.ts';
 import { Gate, type GateContext, refusalOf } from '../guards/gate.ts';
@@ -21,86 +20,106 @@ import { Halt } from '../sql/session.ts';
 import { bareName } from '../sql/tableNames.ts';
 import type { Context } from '../store/context.ts';
 import { requireLiveFolder } from '../store/store.ts';
+import type { ThingIndex } from '../things/thingIndex.ts';
 import { writeRecordedFiles } from '../writes/files.ts';
 import { Ledger } from '../writes/ledger.ts';
 import { PeopleRule } from '../writes/peopleRule.ts';
-import { readRecord, type StoredRecord } from '../writes/storedRecord.ts';
 import { changesOf, FIRST_PAGE, pageFor } from '../writes/summary.ts';
 import { type Kept, withRecord } from '../writes/withRecord.ts';
-import { chooseCalls, markUndone } from './chooseCalls.ts';
+import { type Chosen, chooseCalls, type UndoSubject } from './chooseCalls.ts';
+import { Marks, type Picker } from './marks.ts';
 import type { Recovery } from './recovery.ts';
 import { restoreCalls, type UndoWriting } from './restoreCalls.ts';
 import { showConflicts, showPlan } from './showPlan.ts';
 import { requireMayUndo, type UndoRules } from './undoRights.ts';
+import type { WayBack } from './wayBack.ts';
 import { say } from './wordings.ts';
 
-export type UndoParts = UndoRules & { php: PhpPool; journal: Journal; recovery: Recovery };
+export type UndoParts = UndoRules & { php: PhpPool; journal: Journal; recovery: Recovery; thingIndex: ThingIndex };
 
 type UndoContext = Context<UndoParts> & GateContext;
 
-type UndoRequest = { of: number[] | { conversation: string }; rehearse: boolean; skipConflicts: boolean };
-
-type Chosen = { calls: JournalEntry[]; stored: StoredRecord; commands: string[] };
+type UndoRequest = { of: UndoSubject; only?: ThingId[]; rehearse: boolean; skipConflicts: boolean | string[] };
 
 /** Is written in the transaction that makes an undo final. */
 type Also = (db: Queryable, result: UndoResult) => Promise<void>;
 
-function ledgerFor({ store, caller, approver }: UndoContext, { calls, stored, commands }: Chosen): Ledger {
+function startOf({ caller, approver, requestId }: UndoContext, { ids }: Chosen): CallStart {
   const { userId, door, client, conversation } = caller;
-  const params = JSON.stringify({ calls: calls.map(({ id }) => id) });
+  const params = JSON.stringify({ calls: ids });
   const start = { callerId: userId, userId, door, client, conversation, params, attachments: 0, rehearsed: false };
-  const ledger = new Ledger(store, { ...start, approver, at: Date.now(), unit: '', command: UNDO });
-  Object.assign(ledger.record.notes, { scopes: stored.notes.scopes, commands });
+  return { ...start, approver, requestId, at: Date.now(), unit: '', command: UNDO };
+}
+
+function ledgerFor(context: UndoContext, chosen: Chosen): Ledger {
+  const ledger = new Ledger(context.store, startOf(context, chosen));
+  Object.assign(ledger.record.notes, { scopes: chosen.stored.notes.scopes, commands: chosen.commands });
   return ledger;
 }
 
 /** Plans the undo and, given a ledger, writes it unless a conflict is in the way. */
 async function restore(
   context: UndoContext,
-  { calls, stored }: Chosen,
-  skipConflicts: boolean,
+  { calls, ids, stored, callsNotKept }: Chosen,
+  skipConflicts: UndoRequest['skipConflicts'],
   writing?: UndoWriting,
   page = pageFor(context.actor),
-): Promise<{ result: UndoResult; written?: Changes }> {
+): Promise<{ result: UndoResult; way: WayBack; written?: Changes }> {
   const { store } = context;
-  const ids = calls.map(({ id }) => id);
-  const { plan, files, isWritten } = await restoreCalls(context, stored, ids, writing, skipConflicts);
+  const recordIds = calls.map(({ id }) => id);
+  const { plan, way, files, isWritten } = await restoreCalls(context, stored, recordIds, writing, skipConflicts);
   const { unrecorded } = stored.notes;
+  const [{ all, chosen }, kept] = [way.thingCounts, way.keptThings().size];
   const found = {
     calls: ids,
     conflictCount: plan.conflictCount,
     conflicts: page ? await showConflicts(store, plan) : [],
+    ...(page && !context.caller.isAgent && { conflictIds: plan.conflicts.ids }),
+    things: { back: chosen - kept, kept, unchosen: all - chosen },
+    ...(callsNotKept > 0 && { callsNotKept }),
   };
   if (!writing || !isWritten) {
     const changes = await showPlan(store, plan, files, unrecorded, page);
-    return { result: { ...found, state: writing ? 'conflicts' : 'rehearsed', changes } };
+    return { result: { ...found, state: writing ? 'conflicts' : 'rehearsed', changes }, way };
   }
   await writeRecordedFiles(store, writing.ledger, files);
   const written = await changesOf(store, writing.ledger.record, page);
   const changes = { ...written, ...(unrecorded.length > 0 && { unrecorded }) };
-  return { result: { ...found, state: 'done', changes }, written };
+  return { result: { ...found, state: 'done', changes }, way, written };
 }
 
 /** An undo that would meet a conflict is nothing to ask a person about. */
-async function holdUndo(context: UndoContext, chosen: Chosen, heldBy: HeldBy, gate: Gate): Promise<UndoResult> {
-  const { store, caller, actor } = context;
+async function holdUndo(
+  context: UndoContext,
+  chosen: Chosen,
+  only: UndoRequest['only'],
+  heldBy: HeldBy,
+  gate: Gate,
+): Promise<UndoResult> {
+  const { store, caller, actor, journal } = context;
   const { result } = await restore(context, chosen, false, undefined, FIRST_PAGE);
   const seen = { ...result, conflicts: pageFor(actor) ? result.conflicts : [], changes: countsOf(result.changes) };
   if (result.conflictCount > 0) return { ...seen, state: 'conflicts' };
-  const request = await hold(
-    store,
-    { work: { undo: result.calls }, caller },
-    { heldBy, changes: result.changes },
-    null,
-  );
+  const work = { undo: result.calls, only };
+  const request = await hold(store, { work, caller }, { heldBy, changes: result.changes }, null);
   const message = waitsForApproval(request, heldBy, gate.maxRows, 'Nothing was changed');
+  journal.record({ ...startOf(context, chosen), requestId: request, verdict: 'waiting', reason: message, ms: 0 });
   return { ...seen, state: 'waiting', waiting: { request, heldBy, changes: seen.changes, message } };
+}
+
+/** Which of the calls' things an undo has taken back, unless that is all of them. */
+async function takenBy(way: WayBack, { stored: { only }, isPartial }: Chosen): Promise<Picker | undefined> {
+  if (!isPartial && way.keptThings().size === 0) return undefined;
+  const fates = await way.fates();
+  // A thing has no fate where one call's change to it cancels another's.
+  return ({ rows }) =>
+    rows.every((row) => fates.get(row) !== false) && rows.some((row) => fates.get(row) ?? only?.has(row) ?? true);
 }
 
 async function write(
   context: UndoContext,
   chosen: Chosen,
-  skipConflicts: boolean,
+  skipConflicts: UndoRequest['skipConflicts'],
   gate: Gate,
   also: Also | undefined,
 ): Promise<UndoResult> {
@@ -116,22 +135,26 @@ async function write(
   const work = async (): Promise<Kept> => {
     await new PeopleRule(store, actor).requireAllowedIn(chosen.stored.parts, true);
     await ledger.open();
-    const beforeStep = (): Promise<void> => requireOpen(sizeOfCalls(chosen.calls));
-    const { result: restored, written } = await restore(context, chosen, skipConflicts, { ledger, beforeStep });
+    const beforeStep = (): Promise<void> => requireOpen(chosen.size);
+    const { result: restored, way, written } = await restore(context, chosen, skipConflicts, { ledger, beforeStep });
     result = restored;
     const end = { verdict: 'done', reason: '', ms: performance.now() - started } as const;
     if (!written) return { end, changes: NO_CHANGES };
     await requireOpen(sizeOf(written));
+    const [marks, taken] = [new Marks(store, context.thingIndex), await takenBy(way, chosen)];
+    const undone = chosen.calls.map(({ id }) => id);
+    // A record that is still in memory has no number yet.
+    if (ledger.id === undefined) await ledger.record.flush();
+    if (ledger.id !== undefined) await marks.takeBack(undone, taken, ledger.id);
     return {
       end,
       changes: written,
       async also(db, effects) {
         await also?.(db, { ...restored, written: effects.written });
         if (ledger.id === undefined) return;
-        await db.run(
-          sql`UPDATE {DBNICK}_toolroom_call SET undoes = ${JSON.stringify(restored.calls)} WHERE id = ${ledger.id}`,
-        );
-        await markUndone(db, restored.calls, ledger.id);
+        await db.run(sql`
+          UPDATE {DBNICK}_toolroom_call SET undoes = ${JSON.stringify(undone)}, is_partial = ${taken !== undefined} WHERE id = ${ledger.id}`);
+        await marks.write(db);
       },
     };
   };
@@ -150,27 +173,16 @@ async function write(
   throw new Refusal(error.verdict === 'no_right' ? 'denied' : 'failed', say.nothingUndone(why));
 }
 
-function sizeOfCalls(calls: readonly JournalEntry[]): number {
-  return sumBy(calls, ({ written }) => (written ? sizeOf(written) : 0));
-}
-
 /** Takes calls back as one. It is recorded like any call, and so can itself be undone. */
 export async function undo(
   context: UndoContext,
-  { of, rehearse, skipConflicts }: UndoRequest,
+  { of, only, rehearse, skipConflicts }: UndoRequest,
   also?: Also,
 ): Promise<UndoResult> {
   const { store, actor, caller, recovery } = context;
   await recovery.settle();
-  const calls = await chooseCalls(store, actor, of);
-  const stored = await readRecord(
-    store.db,
-    calls.map(({ id }) => id),
-  );
-  const own = calls
-    .filter(({ unit, command }) => unit || command === SQL_EXECUTE)
-    .map(({ unit, command }) => commandAddress(unit, command));
-  const chosen = { calls, stored, commands: [...new Set([...own, ...stored.notes.commands])] };
+  const chosen = await chooseCalls(context, of, only);
+  const { calls, stored } = chosen;
   await requireMayUndo(context, calls, chosen.commands);
   if (skipConflicts && caller.isAgent) throw new Refusal('denied', say.onlyPersonSkips);
   if (skipConflicts) requireRight(actor, 'saveModules');
@@ -181,11 +193,11 @@ export async function undo(
   gate.asksFirst = gate.isGuarded && (await isAnyMarked(store, chosen.commands));
   const reversesPerson = calls.some(({ undoes, door, approver }) => undoes && (door !== 'mcp' || approver));
   const decision = await gate.decideAfresh({
-    rows: sizeOfCalls(calls),
+    rows: chosen.size,
     risk: reversesPerson ? 'personsUndo' : undefined,
   });
   if (decision.action === 'refuse') throw refusalOf(decision);
-  if (decision.action === 'hold') return holdUndo(context, chosen, decision.heldBy, gate);
+  if (decision.action === 'hold') return holdUndo(context, chosen, only, decision.heldBy, gate);
   if (stored.notes.files.length > 0) requireLiveFolder(store);
   // A workspace is locked by its own person for as long as they work in it.
   const tables = [...new Set(stored.parts.map(({ table }) => bareName(store, table)))].filter(

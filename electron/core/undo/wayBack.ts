@@ -1,23 +1,22 @@
 import { join } from 'node:path';
 import { sumBy } from 'es-toolkit';
 import { Refusal } from '../../../shared/util/refusal.ts';
-import { paced } from '../../base/paced.ts';
 import { sha256 } from '../../base/sha256.ts';
 import type { Queryable } from '../database/sql.ts';
 import { BATCH_ROWS } from '../sql/moduleConnection.ts';
 import type { TableShape } from '../sql/tableShape.ts';
 import { readBlob } from '../store/blobs.ts';
 import type { Store } from '../store/store.ts';
-import type { FileChange, Notes } from '../writes/callRecord.ts';
-import { type FileWrite, FOLDER, netFiles, stateOf } from '../writes/files.ts';
+import { type Grouped, groupByThings, isFolder, type ThingBatch, type ThingFile } from '../things/groupByThings.ts';
+import type { Notes } from '../writes/callRecord.ts';
+import { type FileWrite, netFiles, stateOf } from '../writes/files.ts';
 import { netChanges } from '../writes/net.ts';
 import type { PartHandle } from '../writes/parts.ts';
 import { blobOwner } from '../writes/retention.ts';
-import { rowName, Things } from '../writes/things.ts';
-import { Backlog } from './backlog.ts';
+import { rowName } from '../writes/things.ts';
 import { Conflicts } from './plan.ts';
 import type { Restoring } from './restore.ts';
-import { type RestoreStep, StepSorter, type ThingBatch } from './steps.ts';
+import { type RestoreStep, StepSorter } from './steps.ts';
 import { linksOf, type TableLink } from './tableLinks.ts';
 import { say } from './wordings.ts';
 
@@ -26,63 +25,84 @@ export type Restorable = {
   notes: Notes;
   /** The calls failed, and the database may have rolled some of their writes back by itself. */
   isRollback: boolean;
-  /** The things to take back, each named by the row that heads it. Without this, all of them. */
-  only?: readonly { table: string; id: string }[];
+  /** Rows and files, by `rowName`, whose things are to go back. Without this, all things do. */
+  only?: ReadonlySet<string>;
+  /** Its things will be shown, so even a lone row must be known by the thing that it hangs on. */
+  isShown?: boolean;
 };
 
 /** A record, sorted by things. What the rows hold now is looked at later, step by step. */
 export type WayBack = Pick<Restorable, 'notes' | 'isRollback'> & {
   links: TableLink[];
   steps: RestoreStep[];
-  files: (FileChange & { thing: string })[];
+  files: ThingFile[];
   /** The thing of each removed row that others may refer to, by the row's table and its key in lower case. */
   removedParents: Map<string, string>;
   conflicts: Conflicts;
+  /** How many things the record has, and how many of them are to go back. */
+  thingCounts: { all: number; chosen: number };
+  /** Those of the chosen things that conflicts keep. */
+  keptThings(): Set<string>;
+  /** For each row and file, by `rowName`: whether its thing goes back. */
+  fates(): Promise<Map<string, boolean>>;
 };
 
-export async function readWayBack(session: Restoring, { only, isRollback, ...record }: Restorable): Promise<WayBack> {
-  const { connection, catalog } = session;
+async function* rowsIn({ batches, files }: Grouped): AsyncGenerator<[row: string, thing: string][]> {
+  for await (const { table, changes } of batches()) yield changes.map(({ id, thing }) => [rowName(table, id), thing]);
+  yield files.filter((file) => !isFolder(file)).map(({ path, thing }) => [rowName('', path), thing]);
+}
+
+export async function readWayBack(
+  session: Restoring,
+  { only, isRollback, isShown, ...record }: Restorable,
+): Promise<WayBack> {
   const { parts, notes } = record;
   const changedFiles = netFiles(notes.files);
-  const rows = sumBy(parts, ({ added, changed, removed }) => added + changed + removed);
-  const { links, owners } = await linksOf(session, record, rows + changedFiles.length > 1 || only !== undefined);
-  const paths = changedFiles.filter((file) => !isFolder(file)).map(({ path }) => path);
-  const things = new Things(connection, catalog, owners, paths);
-  const [backlog, loads, shapes] = [new Backlog(), [] as (() => ThingBatch)[], new Set<TableShape>()];
-  for await (const batch of netChanges(parts, BATCH_ROWS)) {
-    const names = await things.add(batch);
-    const changes = batch.changes.map((change, at) => ({ ...change, thing: names[at] ?? '' }));
-    loads.push(backlog.keep({ ...batch, changes }, changes.length));
-    const shape = await catalog.shapeOf(batch);
-    if (shape) shapes.add(shape);
-  }
+  const size = sumBy(parts, ({ added, changed, removed }) => added + changed + removed) + changedFiles.length;
+  const { links, owners } = await linksOf(session, record, size > 1 || Boolean(only ?? isShown));
+  const grouped = await groupByThings({ ...session, owners }, netChanges(parts, BATCH_ROWS), changedFiles);
+  const [all, picked] = [new Set<string>(), new Set<string>()];
+  for await (const rows of rowsIn(grouped))
+    for (const [row, thing] of rows) {
+      all.add(thing);
+      if (only?.has(row)) picked.add(thing);
+    }
   const conflicts = new Conflicts();
-  const removedParents = new Map<string, string>();
-  const chosen = only && new Set(only.map(({ table, id }) => things.of(rowName(table, id))));
-  const isChosen = ({ thing }: { thing: string }): boolean => chosen?.has(thing) !== false;
+  const [removedParents, shapes] = [new Map<string, string>(), new Set<TableShape>()];
+  const isChosen = (thing: string): boolean => !only || picked.has(thing);
   async function* batches(): AsyncGenerator<ThingBatch> {
-    for await (const load of paced(loads)) {
-      const batch = load();
+    for await (const batch of grouped.batches()) {
+      const shape = await session.catalog.shapeOf(batch);
+      if (shape) shapes.add(shape);
       const isParent = links.some(({ parent }) => parent.name === batch.table);
       for (const change of batch.changes) {
-        change.thing = things.of(change.thing);
         if (!isParent || change.after) continue;
         const key = batch.key.map((name) => change.before?.[name]).join();
         removedParents.set(rowName(batch.table, key.toLowerCase()), change.thing);
-        if (!isChosen(change)) conflicts.keptThings.add(change.thing);
+        if (!isChosen(change.thing)) conflicts.keptThings.add(change.thing);
       }
-      yield { ...batch, changes: batch.changes.filter(isChosen) };
+      yield { ...batch, changes: batch.changes.filter(({ thing }) => isChosen(thing)) };
     }
   }
   const sorter = new StepSorter();
   for await (const batch of batches()) sorter.count(batch);
-  const steps = await sorter.steps(batches(), [...shapes], { links, owners }, notes);
-  const files = changedFiles.map((file) => ({ ...file, thing: things.of(rowName('', file.path)) })).filter(isChosen);
-  return { notes, isRollback, links, steps, files, removedParents, conflicts };
-}
-
-function isFolder({ before, after }: FileChange): boolean {
-  return before === FOLDER || after === FOLDER;
+  return {
+    notes,
+    isRollback,
+    links,
+    steps: await sorter.steps(batches(), [...shapes], { links, owners }, notes),
+    files: grouped.files.filter(({ thing }) => isChosen(thing)),
+    removedParents,
+    conflicts,
+    thingCounts: { all: all.size, chosen: only ? picked.size : all.size },
+    keptThings: () => new Set([...conflicts.keptThings].filter(isChosen)),
+    async fates() {
+      const fates = new Map<string, boolean>();
+      for await (const rows of rowsIn(grouped))
+        for (const [row, thing] of rows) fates.set(row, isChosen(thing) && !conflicts.keptThings.has(thing));
+      return fates;
+    },
+  };
 }
 
 /** Looks at the files as they are now. A changed one keeps its thing, so this comes before the rows are planned. */
@@ -100,11 +120,16 @@ export async function checkFiles({ filesFolder }: Store, way: WayBack): Promise<
 }
 
 /** The writes that take back the files of all things that no conflict keeps. Old contents lie with the records of `callIds`. */
-export function fileWrites(db: Queryable, { files, conflicts }: WayBack, callIds: readonly number[]): FileWrite[] {
+export function fileWrites(
+  db: Queryable,
+  { files, conflicts }: WayBack,
+  callIds: readonly number[],
+): (FileWrite & ThingFile)[] {
   return files
     .filter(({ thing }) => !conflicts.keptThings.has(thing))
-    .map(({ path, before, after }) => ({
+    .map(({ path, before, after, thing }) => ({
       path,
+      thing,
       before: after,
       after: before,
       async content() {

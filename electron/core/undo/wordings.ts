@@ -37,6 +37,17 @@ export const say = {
     ru: `Вызов ${id} уже отменён вызовом ${by}. Чтобы вернуть его, отмените тот вызов.`,
     uk: `Виклик ${id} уже скасовано викликом ${by}. Щоб повернути його, скасуйте той виклик.`,
   }),
+  thingUndone: (thing: string) => ({
+    en: `${thing} has been put back already. Leave it out, and undo the others.`,
+    ru: `${thing} уже возвращён. Исключите его и отмените остальное.`,
+    uk: `${thing} уже повернуто. Виключіть його й скасуйте решту.`,
+  }),
+  noSuchThing: (thing: string) => ({
+    en: `${thing} is not among the things that this changed. Take the table and the id from the thing's history.`,
+    ru: `${thing} нет среди изменённого. Возьмите таблицу и номер из истории.`,
+    uk: `${thing} немає серед зміненого. Візьміть таблицю й номер з історії.`,
+    agent: `${thing} is not among the things that this changed. Take call, table and id from tool_history.`,
+  }),
   notYours: (id: number) => ({
     en: `The call ${id} is not yours. Ask the owner to undo it in Activity.`,
     ru: `Вызов ${id} не ваш. Попросите владельца отменить его.`,

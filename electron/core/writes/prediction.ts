@@ -8,6 +8,7 @@ import { FOLDER } from './files.ts';
 import { netChanges, type RowChange, type Values } from './net.ts';
 import { type PartHandle, pack, unpack } from './parts.ts';
 import type { PlannedChange, PlannedWrite } from './plannedWrite.ts';
+import { rowName } from './things.ts';
 
 /** How far a module's "now" may be from the moment of its run. */
 const CLOCK_SLACK_MS = 2 * 60_000;
@@ -27,6 +28,8 @@ export type Prediction = {
   rows: Uint8Array;
   /** The files that it replaced or removed, and how many it added. */
   files: string;
+  /** Every file that it wrote or removed, to be shown. Those that earlier releases kept lack it. */
+  paths?: FileChange[];
   /** The columns, as `table.column`, that get other values in every run. */
   random?: string[];
   /** It adds no row and writes none twice, so each statement of another run can be held against it before it is sent. */
@@ -54,7 +57,12 @@ export async function predictionOf(
   const isOneWriteARow =
     rows.every(({ before, copies }) => before && !copies) &&
     rows.length === sumBy(parts, ({ added, changed, removed }) => added + changed + removed);
-  return { at: clockOf(store), ids, rows: pack(tables), files: named.sort().join('\n'), isOneWriteARow };
+  const paths = touched.map(({ path, before, after }) => ({ path, before, after }));
+  return { at: clockOf(store), ids, rows: pack(tables), files: named.sort().join('\n'), paths, isOneWriteARow };
+}
+
+export function predictedRows({ rows }: Prediction): Tables {
+  return unpack<Tables>(rows);
 }
 
 function millisecondsOf(piece: string): number {
@@ -113,27 +121,61 @@ class RunComparison {
   }
 }
 
+function isAdded({ before, copies }: RowChange): boolean {
+  return copies ? copies[1] > copies[0] : !before;
+}
+
+/** `columns` is undefined where one run lacks the row, or found other old values in it. */
+type RowMatch = { table: string; was?: RowChange; is?: RowChange; columns?: string[] };
+
+/** Each row of two runs beside its like in the other. Added rows are matched by their order, since their ids move. */
+function* matchRows(first: Prediction, second: Prediction): Generator<RowMatch> {
+  const [shown, found] = [predictedRows(first), predictedRows(second)];
+  const comparison = new RunComparison(first, second, Object.values(shown).flat().filter(isAdded).length);
+  for (const table of Object.keys({ ...shown, ...found })) {
+    const unmatched = new Set(found[table]);
+    const [added, byId] = [
+      [...unmatched].filter(isAdded),
+      new Map([...unmatched].map((change) => [change.id, change])),
+    ];
+    let place = 0;
+    for (const was of shown[table] ?? []) {
+      const is = isAdded(was) ? added[place++] : byId.get(was.id);
+      if (is) unmatched.delete(is);
+      yield { table, was, is, columns: comparison.differingColumns(was, is) };
+    }
+    for (const is of unmatched) yield { table, is };
+  }
+}
+
 /**
  * The columns, as `table.column`, to which two runs gave other values. Undefined where they changed other rows or files.
  * Generated ids, times and passwords are no difference.
  */
 export function differingColumns(first: Prediction, second: Prediction): Set<string> | undefined {
-  const [shown, found] = [unpack<Tables>(first.rows), unpack<Tables>(second.rows)];
-  const isAdded = ({ before, copies }: RowChange): boolean => (copies ? copies[1] > copies[0] : !before);
-  const comparison = new RunComparison(first, second, Object.values(shown).flat().filter(isAdded).length);
   const differing = new Set<string>();
-  for (const table of Object.keys({ ...shown, ...found })) {
-    const [was = [], is = []] = [shown[table], found[table]];
-    if (was.length !== is.length) return undefined;
-    const [added, byId] = [is.filter(isAdded), new Map(is.map((change) => [change.id, change]))];
-    let place = 0;
-    for (const change of was) {
-      const names = comparison.differingColumns(change, isAdded(change) ? added[place++] : byId.get(change.id));
-      if (!names) return undefined;
-      for (const name of names) differing.add(`${table}.${name}`);
-    }
+  for (const { table, columns } of matchRows(first, second)) {
+    if (!columns) return undefined;
+    for (const name of columns) differing.add(`${table}.${name}`);
   }
   return first.files === second.files ? differing : undefined;
+}
+
+/** The rows of a later run that a person has not seen so, by `rowName`, and those that it no longer changes. */
+export function rowDifferences(
+  first: Prediction,
+  second: Prediction,
+): { marks: Map<string, 'new' | 'other'>; dropped: Tables } {
+  const [marks, dropped] = [new Map<string, 'new' | 'other'>(), {} as Tables];
+  for (const { table, was, is, columns } of matchRows(first, second)) {
+    if (was && !is) {
+      dropped[table] ??= [];
+      dropped[table].push(was);
+    }
+    if (is && !columns?.every((name) => second.random?.includes(`${table}.${name}`)))
+      marks.set(rowName(table, is.id), was ? 'other' : 'new');
+  }
+  return { marks, dropped };
 }
 
 export function isAsPredicted(shown: Prediction, found: Prediction): boolean {

@@ -1,6 +1,6 @@
 import { list, type Queryable, type Sql, sql } from '../database/sql.ts';
 import { PIECE_BYTES, putBlob, readBlob } from '../store/blobs.ts';
-import { emptyNotes, NOTES, type Notes, type StoredPart } from './callRecord.ts';
+import { emptyNotes, type FileChange, NOTES, type Notes, type StoredPart } from './callRecord.ts';
 import { type PartHandle, unpack } from './parts.ts';
 import { blobOwner } from './retention.ts';
 
@@ -59,13 +59,17 @@ type StoredNotes = Partial<Notes> & { strays?: Notes['priorReferrers'] };
 
 export type StoredRecord = { parts: StoredHandle[]; pending: StoredHandle[]; notes: Notes; lastSeq: number };
 
-/** The records of these calls as one. */
-export async function readRecord(db: Queryable, callIds: readonly number[]): Promise<StoredRecord> {
+/** The records of these calls as one, with the files that `hasFile` picks. */
+export async function readRecord(
+  db: Queryable,
+  callIds: readonly number[],
+  hasFile = (_callId: number, _file: FileChange): boolean => true,
+): Promise<StoredRecord> {
   const all = await listParts(db, sql`call_id IN (${list(callIds)})`);
   const notes = emptyNotes();
   for (const { callId } of all.filter(({ seq }) => seq === NOTES)) {
     const own = { ...emptyNotes(), ...unpack<StoredNotes>(await readPartBody(db, callId, NOTES)) };
-    notes.files = notes.files.concat(own.files);
+    notes.files = notes.files.concat(own.files.filter((file) => hasFile(callId, file)));
     notes.unrecorded = [...new Set([...notes.unrecorded, ...own.unrecorded])];
     notes.commands = [...new Set([...notes.commands, ...own.commands])];
     // The earliest call's checksum wins, since that is the tree to go back to.

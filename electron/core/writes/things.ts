@@ -125,6 +125,11 @@ export class Things {
     return head;
   }
 
+  /** The names that are now part of another's thing. */
+  joined(): string[] {
+    return [...this.#owners.keys()];
+  }
+
   #join(member: string, owner: string): void {
     const [from, to] = [this.of(member), this.of(owner)];
     if (from !== to) this.#owners.set(from, to);

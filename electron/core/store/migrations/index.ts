@@ -8,6 +8,7 @@ import { poolSteps } from './008-poolSteps.ts';
 import { noteAuthors } from './009-noteAuthors.ts';
 import { guardsBeforeWrites } from './010-guardsBeforeWrites.ts';
 import { queries } from './011-queries.ts';
+import { things } from './012-things.ts';
 
 /**
  * The statements that bring Toolroom's own tables to each version, in order. A released entry never changes. Each
@@ -24,4 +25,5 @@ export const migrations: readonly (readonly [version: number, statements: readon
   [9, noteAuthors],
   [10, guardsBeforeWrites],
   [11, queries],
+  [12, things],
 ];

@@ -1,4 +1,4 @@
-import { pack, unpack } from '../writes/parts.ts';
+import { pack, unpack } from './parts.ts';
 
 const PLAIN_ROWS = 60_000;
 

@@ -1,0 +1,33 @@
+import type { historyApi } from '../../../shared/api/history.ts';
+import { inLane } from '../activity/slowReads.ts';
+import type { Context, Handlers } from '../store/context.ts';
+import { Names } from '../things/names.ts';
+import type { UndoParts } from '../undo/undo.ts';
+import { findThings } from './find.ts';
+import { historyOfThing, historySince } from './ofThing.ts';
+import { type Reader, readerOf } from './sight.ts';
+import { loadChanges } from './sources.ts';
+import { viewOf } from './view.ts';
+
+/** How long an answer waits for the calls that are not in the index yet. An agent pays dearly for asking again. */
+const WAIT_MS = { person: 2000, agent: 20_000 };
+
+function fromIndex<Asked, Answer>(
+  answer: (context: Context, names: Names, reader: Reader, asked: Asked) => Promise<Answer>,
+): (asked: Asked, context: Context<UndoParts>) => Promise<Answer & { unreadCalls: number }> {
+  return async (asked, context) => {
+    const unreadCalls = await context.thingIndex.catchUp(context.caller.isAgent ? WAIT_MS.agent : WAIT_MS.person);
+    const names = await inLane(context, 'things', () => Names.read(context.store));
+    return { ...(await answer(context, names, await readerOf(context, names), asked)), unreadCalls };
+  };
+}
+
+export const historyHandlers: Handlers<typeof historyApi, UndoParts> = {
+  'history.find': fromIndex(findThings),
+  'history.ofThing': fromIndex(historyOfThing),
+  'history.since': fromIndex(historySince),
+  'changes.view': ({ source, ...asked }, context) =>
+    inLane(context, 'changes', async () =>
+      viewOf(await context.php.admit(() => loadChanges(context, source), context.signal), asked),
+    ),
+};

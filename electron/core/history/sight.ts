@@ -1,0 +1,34 @@
+import { holds } from '../../../shared/access/rights.ts';
+import { isOwnTable, readChoices, reasonFor } from '../queries/hiddenColumns.ts';
+import type { Context } from '../store/context.ts';
+import { type Names, WORD_COLUMNS } from '../things/names.ts';
+import { FULL_SIGHT, type Sight } from '../things/showThings.ts';
+
+/** What the storefront itself names. */
+const CATALOG = ['store', 'topic', 'brand'];
+/** The tables that are known to name no person. An order's name is its number. */
+const NAMED_FOR_AGENTS = [...CATALOG, 'orders', 'currency', 'info', 'info_value', 'param', 'param_value'];
+
+/** `tables` are those whose things the reader may search by name. Without it, all. */
+export type Reader = Sight & { seesValues: boolean; tables?: readonly string[] };
+
+/** A history holds other people's calls too, so an agent reads it through the rule that hides columns from its SQL. */
+export async function readerOf({ store, actor, caller }: Context, { schema }: Names): Promise<Reader> {
+  const seesValues = holds(actor, 'saveModules');
+  if (seesValues && !caller.isAgent) return { ...FULL_SIGHT, seesValues };
+  const choices = await readChoices(store);
+  const isHidden = (table: string, column: string): boolean => {
+    const name = schema.has(table) ? `${store.db.nick}_${table}` : table;
+    return isOwnTable(name) || reasonFor(name, column, choices) !== undefined;
+  };
+  const tables = (seesValues ? NAMED_FOR_AGENTS : CATALOG).filter((table) =>
+    schema.get(table)?.every(({ name }) => !WORD_COLUMNS.includes(name) || !isHidden(table, name)),
+  );
+  return {
+    isFull: false,
+    seesValues,
+    tables,
+    seesName: (table) => tables.includes(table),
+    valuesOf: (table, column) => (!seesValues ? 'none' : isHidden(table, column) ? 'masked' : 'shown'),
+  };
+}
