@@ -8,7 +8,7 @@ final class Engine
 
     public function __construct(private array $config)
     {
-        [$host, $place] = explode(':', $config['MELBIS_DB_HOST_NAME'], 2);
+        [$host, $place] = explode(':', $config['MELBIS_DB_HOST_NAME'], 2) + [1 => '3306'];
         $this->db = new mysqli($host, $config['MELBIS_DB_USER_NAME'], $config['MELBIS_DB_USER_PASS'], $config['MELBIS_DB_NAME'],
             is_numeric($place) ? (int) $place : null, is_numeric($place) ? null : $place);
     }
