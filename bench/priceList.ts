@@ -2,6 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type DemoStore, startDemoStore } from '../electron/testing/demoStore.ts';
+import { runCli } from '../electron/testing/runCli.ts';
 import type { TestStore } from '../electron/testing/testStore.ts';
 import { writeXlsx } from '../shared/sheets/writeXlsx.ts';
 import { Dice, IMPORT_ROWS } from './data.ts';
@@ -49,6 +50,8 @@ async function prepare(shop: DemoStore, dice: Dice, count: number): Promise<stri
 /** A workbook of 12 columns goes into the demo's prices. Each sample has a new process, whose peak is then its own. */
 export async function priceList(_shop: TestStore, seed: number): Promise<Comparison[]> {
   await using shop = await startDemoStore({ engine: 'MyISAM' });
+  // The module needs more than the default limits for 500,000 rows.
+  await runCli(['settings', '--store', shop.folder, '--memory-limit', '1536', '--time-limit', '600']);
   const dice = new Dice(seed);
   const reset = (): Promise<unknown> => shop.rows('UPDATE ms_store SET price = 100');
   const ours = (file: string, count: number) => async (): Promise<Sample> => {
@@ -58,7 +61,7 @@ export async function priceList(_shop: TestStore, seed: number): Promise<Compari
     const call = { unit: 'TOOLROOM_AGENT_PRODUCT', command: 'CmdPriceImport', rows_source: { file, ...MAPPING } };
     const ms = await timed(async () => {
       const text = await agent.callTool('tool_run', call);
-      ensure(JSON.parse(text).written?.tables[0].changed === count, text);
+      ensure(text.startsWith('{') && JSON.parse(text).written?.tables[0].changed === count, text);
     });
     return { ms, MiB: memoryOf(agent.child.pid, 'VmHWM') };
   };
