@@ -72,7 +72,7 @@ async function admit(app: App, traffic: Traffic, visit: McpVisit): Promise<KeyDo
   const identify = () => identifyAgent(store, token, address);
   const { keyId, keyName, ...identity } = await identify();
   const identifiedAt = Date.now();
-  const facts = { ...identity, door: 'mcp', address, isDirect: false } as const;
+  const facts = { ...identity, keyId, door: 'mcp', address, isDirect: false } as const;
   await requireAccessTo(app, callerOf({ ...facts, client: keyName }), 'session.get');
   const cancelled = new AbortController();
   // Older clients name themselves only in the handshake, which another server may have taken.
