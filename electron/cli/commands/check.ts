@@ -31,7 +31,7 @@ function hostAsJson({ level, code, message, statement }: HostProblem): object {
 
 function hostAsLines({ level, message, statement }: HostProblem): string[] {
   const advice = statement ? [`  Ask the database's administrator to run: ${statement}`] : [];
-  return [`database: ${level}: ${message.en}`, ...advice].map(lineOf);
+  return [`database: ${level}: ${message.en}`, ...advice].map((line) => lineOf(line));
 }
 
 export function addCheckCommands(program: Command): void {

@@ -63,6 +63,7 @@ test('check and a failed call name the privilege, and nothing is written', async
   const { code, stdout } = await runCli(['check', '--store', shop.folder], { env: { TOOLROOM_DB_URL: url } });
   expect(code).toBe(1);
   expect(stdout).toMatch(/^database: error: .*LOCK TABLES, CREATE TEMPORARY TABLES\..*\n.*GRANT SELECT, /);
+  expect(stdout.match(/GRANT SELECT/g)).toHaveLength(1);
 });
 
 test.each([3, 5])('with %i connections, calls at once, a crash, undo, approval and saving all work', async (limit) => {
