@@ -85,6 +85,22 @@ describe.each([
   });
 });
 
+test('a request made by URL belongs to its key, and ends with it', async () => {
+  await shop.owner.call('guards.set', { ask: [`${unit}.CmdGrow`] });
+  const other = await shop.owner.call('keys.issue', { name: 'A lost laptop', scope: 'agent' });
+  const askWith = async (secret: string) => {
+    const door = await throughMcp(connectAgent(server.url, secret));
+    return JSON.parse(await door.call('CmdGrow').finally(door.close)).waiting.request;
+  };
+  const [lost, kept] = [await askWith(other.secret), await askWith(key)];
+  await shop.owner.call('keys.revoke', { id: other.id });
+
+  await expect(shop.owner.call('approvals.approve', { id: lost })).rejects.toThrow('was revoked');
+  expect(await sizes()).toEqual([0, 0]);
+  await shop.owner.call('approvals.approve', { id: kept });
+  expect(await sizes()).toEqual([1, 1]);
+});
+
 test('a person guards, decides and undoes at the terminal, where an agent does none of it', async () => {
   const guarded = await toolroom('guard', '--ask', `${unit}.CmdGrow`, '--no-ask', `${unit}.CmdList`, '--max-rows', '5');
   expect(JSON.parse(guarded.stdout)).toEqual({
@@ -98,7 +114,9 @@ test('a person guards, decides and undoes at the terminal, where an agent does n
   const ask = async () => (await agent.call('tool_run', { unit, command: 'CmdGrow' })).json.waiting.request;
 
   const declined = await ask();
-  expect((await toolroom('approvals', 'list')).stdout).toMatch(new RegExp(`^${declined}\\t.*bin: 2 changed`));
+  const { stdout: listed } = await toolroom('approvals', 'list');
+  expect(listed).toMatch(new RegExp(`^${declined}\\t.*bin: 2 changed`));
+  expect(listed).toContain('changed\tbin\t{"id":"2"}\t\tsize: 0 → 1');
   for (const args of [
     ['approvals', 'approve', `${declined}`],
     ['guard', '--max-rows', 'off'],

@@ -3,11 +3,14 @@ import { holds } from '../../../shared/access/rights.ts';
 import type { HeldRequest } from '../../../shared/api/approvals.ts';
 import { SQL_EXECUTE } from '../../../shared/api/queries.ts';
 import { addressOf } from '../../../shared/registry/registry.ts';
+import type { RowValues, TableChanges } from '../../../shared/writes/changes.ts';
 import type { Client } from '../../client/client.ts';
 import { withClient } from './connect.ts';
 import { countsOf, idFrom, lineOf, timeOf } from './terminal.ts';
 
 type GuardOptions = { maxRows?: number | 'off'; pause?: 'yes' | 'no' };
+
+const SHOWN_ROWS = 5;
 
 function parseLimit(text: string): number | 'off' {
   if (text === 'off') return text;
@@ -62,6 +65,29 @@ function addGuardCommand(program: Command): void {
     );
 }
 
+/** The first rows of each kind, so that nobody approves bare counts. */
+function rowLines({ table, rows, ...counts }: TableChanges): string[] {
+  if (!rows) return [];
+  const keyOf = (row: RowValues): string => JSON.stringify(row, rows.key.length > 0 ? rows.key : null);
+  const cells = {
+    added: rows.added.map((row) => [JSON.stringify(row)]),
+    changed: rows.changed.map(({ before, after, name }) => [
+      keyOf(before),
+      name,
+      Object.keys(after)
+        .filter((column) => !rows.key.includes(column) || before[column] !== after[column])
+        .map((column) => `${column}: ${before[column] ?? 'NULL'} → ${after[column] ?? 'NULL'}`)
+        .join(', '),
+    ]),
+    removed: rows.removed.map((row) => [JSON.stringify(row)]),
+  };
+  return (['added', 'changed', 'removed'] as const).flatMap((kind) => {
+    const shown = cells[kind].slice(0, SHOWN_ROWS);
+    if (counts[kind] > shown.length) shown.push([`and ${counts[kind] - shown.length} more`]);
+    return shown.map((row) => lineOf('', kind, table, ...row));
+  });
+}
+
 function requestLines({
   id,
   revision,
@@ -84,6 +110,7 @@ function requestLines({
     ...steps.map(({ unit, command, params, attachments }) =>
       lineOf('', `${unit} ${command}`, params, attachments.map(({ name }) => name).join(', ')),
     ),
+    ...(changes?.tables.flatMap(rowLines) ?? []),
     ...notes.filter(Boolean).map((note) => lineOf('', note)),
   ];
 }
@@ -110,7 +137,10 @@ async function approve(client: Client, id: number, revision: number | undefined,
   console.log(
     lineOf(`Request ${id} ${state === 'approved' ? 'ran' : 'failed'}.`, message, written && countsOf(written)),
   );
-  if (written) console.error(`"toolroom undo ${written.call}" takes it back.`);
+  if (written)
+    console.error(
+      `"toolroom undo ${written.call}" takes ${written.unrecorded ? 'back what was recorded' : 'it back'}.`,
+    );
   if (last && (last.kind === 'crash' || !last.result)) process.exitCode = 1;
 }
 
