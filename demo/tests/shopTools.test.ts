@@ -171,10 +171,12 @@ describe.each(FULL ? STORE_KINDS : STORE_KINDS.slice(0, 1))('a stock store, $eng
 
   test('a rehearsal of several statements shows what the run then writes', async () => {
     await reset();
+    await shop.rows('UPDATE ms_store SET price_curr_id = ELT(id % 3, 1, 2), relate_type = id = 1');
     const run = (rehearse: boolean) =>
       shop.run(PRODUCT, 'CmdReprice', { query: { store: [] }, percent: -5 }, { rehearse });
     const [rehearsed, real] = [await run(true), await run(false)];
     expect(answerOf(rehearsed)).toEqual(answerOf(real));
+    expect(answerOf(real).message).toMatch(/in 2 currencies.*In 1 of them other prices follow/);
     expect([rehearsed.rehearsal?.tables, real.written?.tables]).toMatchObject(Array(2).fill([{ changed: GOODS }]));
   });
 

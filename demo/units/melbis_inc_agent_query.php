@@ -159,6 +159,12 @@ function Ranges($mTable, $mColumn, $mWhere = 'TRUE', $mBind = [])
 
 // The rest serves the functions above.
 
+/** A condition for the rows of one run. Given a bare EXISTS, the database may read its whole table again for each run. */
+function RowByRow($mWhere)
+{
+    return "IF($mWhere, 1, 0)";
+}
+
 /** Such as `brand`, where the root has `brand_id`. */
 function IsDirectory($mSchema, $mTable)
 {

@@ -159,11 +159,12 @@ function PlanRepricing($mUserId, $mParam, $mBuilt)
     PRICE\CreatePlan();
     $percent = PRICE\Decimal($mParam['percent']);
     $price = PRICE\Rounded("s.price * (100 + $percent) * 0.01", $mParam['round'], $mParam['ending']);
-    [$currency, $link, $permitted] = [PRICE\Column('price_curr_id'), PRICE\Column('relate_type'), PRICE\Permitted($mUserId)];
+    [$currency, $link] = [PRICE\Column('price_curr_id'), PRICE\Column('relate_type')];
+    $chosen = QUERY\RowByRow("{$mBuilt['where']} AND " . PRICE\Permitted($mUserId));
     foreach (QUERY\Ranges('{DBNICK}_store', 'id') as $range) {
         MELBIS()->SqlQuery(__LINE__, 'INSERT INTO ' . PRICE\PLAN . " (line, id, code, price, was_price, currency_id, is_linked)
             SELECT s.id, s.id, s.code_shop, $price, s.price, $currency, $link > 0 FROM {DBNICK}_store s
-             WHERE s.id {$range['between']} AND {$mBuilt['where']} AND $permitted", $mBuilt['param']);
+             WHERE s.id {$range['between']} AND $chosen", $mBuilt['param']);
     }
     PRICE\Skip('was_price <= 0', 'it has no price');
     PRICE\Skip("(price - was_price) * $percent < 0", 'rounding would move its price the other way');

@@ -81,8 +81,11 @@ function Apply($mColumns)
     }
 
     $plan = PLAN;
+    // No currency is the base one.
+    $base = (int) array_search(1, array_column(MELBIS()->SysCurrencies(), 'rate', 'id'));
     $totals = MELBIS()->SqlSelectFlat(__LINE__, "
-        SELECT COUNT(*) AS changed, SUM(is_linked) AS linked, COUNT(DISTINCT currency_id) AS currencies FROM $plan p WHERE $due");
+        SELECT COUNT(*) AS changed, SUM(is_linked) AS linked, COUNT(DISTINCT IF(currency_id > 0, currency_id, $base)) AS currencies
+          FROM $plan p WHERE $due");
     $changed = (int) $totals['changed'];
     $detail = ['changed' => $changed, 'same' => QUERY\TotalCount("FROM $plan WHERE problem = ''") - $changed];
     $notes = $prices ? array_filter([

@@ -20,7 +20,7 @@ function Gather($mWhere, $mBind)
     MELBIS()->SqlQuery(__LINE__, "CREATE TEMPORARY TABLE $states (value_id BIGINT, orders INT)");
     $brandThen = isset(SYS\Columns('orders_store')['store_brand_id']) ? 'l.store_brand_id' : '0';
     foreach (QUERY\Ranges('{DBNICK}_orders o', 'o.id', 'o.date_time BETWEEN :FROM AND :TO', $mBind) as $range) {
-        $where = "o.id {$range['between']} AND o.date_time BETWEEN :FROM AND :TO AND $mWhere";
+        $where = "o.id {$range['between']} AND o.date_time BETWEEN :FROM AND :TO AND " . QUERY\RowByRow($mWhere);
         MELBIS()->SqlQuery(__LINE__, "INSERT INTO $sold
             SELECT l.id, o.id, DATE(o.date_time), l.store_id, COALESCE(IF(g.id IS NULL, $brandThen, g.brand_id), 0), l.amount, l.out_price * l.amount
               FROM {DBNICK}_orders o JOIN {DBNICK}_orders_store l ON l.version_id = o.version_id
@@ -59,7 +59,7 @@ function ByProduct($mUserId, $mSort, $mLimit)
 /** The stock is that of all the brand's products, sold or not. */
 function ByBrand($mUserId, $mSort, $mLimit)
 {
-    $open = STORE\Permitted($mUserId, 'browse', 's.id');
+    $open = QUERY\RowByRow(STORE\Permitted($mUserId, 'browse', 's.id'));
     MELBIS()->SqlQuery(__LINE__, 'CREATE TEMPORARY TABLE {DBNICK}_tmp_sold_stock (brand_id BIGINT, how BIGINT, KEY (brand_id))');
     foreach (QUERY\Ranges('{DBNICK}_store', 'id') as $range) {
         MELBIS()->SqlQuery(__LINE__, "INSERT INTO {DBNICK}_tmp_sold_stock

@@ -45,7 +45,7 @@ export function AddShopTools(): ReactNode {
             startIcon={<PackagePlus />}
             loading={add.isPending}
             onClick={() => add.mutate(addable)}
-            sx={{ height: 'auto', whiteSpace: 'normal' }}
+            sx={{ height: 'auto', py: 0.75, lineHeight: 1.25, textAlign: 'left', whiteSpace: 'normal' }}
           >
             {label}
           </Button>
