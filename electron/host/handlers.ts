@@ -36,6 +36,7 @@ export const hostHandlers: HostHandlers = {
   ...callFolderHandlers,
   'host.state': (_input, { workspace, options }) => workspace.state(options),
   'host.open': ({ target, keepSecret }, { workspace, options }) => workspace.open(target, keepSecret, options),
+  'host.addToDatabase': async (connection) => (await import('./addToDatabase.ts')).addToDatabase(connection),
   'host.openRecent': ({ place }, { workspace, options }) => workspace.openRecent(place, options),
   'host.forget': ({ place }, { workspace }) => workspace.forget(place),
   'host.close': (_input, { workspace, opened }) => workspace.closeStore(opened()),

@@ -43,6 +43,10 @@ const TO_520 = [
   'ALTER TABLE {DBNICK}_user_group DROP phone, DROP email',
 ];
 
+async function applyEngine(db: Database, engine: string, names: string[]) {
+  if (engine === 'MyISAM') for (const name of names) await db.run(sql`ALTER TABLE ${table(name)} ENGINE = MyISAM`);
+}
+
 /** A real store as `toolroom init` makes it, in a throwaway database and folder, and open in this process. */
 export async function startTestStore({ engine = 'InnoDB', version = '402', config }: TestStoreOptions = {}) {
   const folder = await scratchFolder('store');
@@ -50,13 +54,13 @@ export async function startTestStore({ engine = 'InnoDB', version = '402', confi
   await initStore(folder, address, 'ms');
   await writeConfig(folder, { ...configFor(address, 'ms'), ...config });
   const setup = new Database(address, 'ms');
-  const applyEngine = async (db: Database, names: string[]) => {
-    if (engine === 'MyISAM') for (const name of names) await db.run(sql`ALTER TABLE ${table(name)} ENGINE = MyISAM`);
-  };
-  await applyEngine(setup, Object.keys(coreTables));
+  await applyEngine(setup, engine, Object.keys(coreTables));
   if (version === '520') for (const statement of TO_520) await setup.run(raw(statement));
   await setup.close();
+  return openTestStore(folder, address, engine);
+}
 
+export async function openTestStore(folder: string, address: DatabaseAddress, engine = 'InnoDB') {
   const app = await openApp(folder, {});
   const { db } = app.store;
   const as = (userId: number) => clientOf(app, { userId, door: 'cli', client: 'test', isDirect: true });
@@ -82,7 +86,7 @@ export async function startTestStore({ engine = 'InnoDB', version = '402', confi
     writeUnit,
     rows: (text: string) => db.rows<Record<string, unknown>>(raw(text)),
     async addTables(tables: Record<string, string>) {
-      await applyEngine(db, await addTables(db, tables));
+      await applyEngine(db, engine, await addTables(db, tables));
     },
     /** Adds an employee who holds these operations; by default, those that an agent needs. */
     async addUser(

@@ -79,5 +79,6 @@ export function uninstall(): Promise<void> {
   return changeStore(() => host('host.uninstall', {}));
 }
 
+export const addToDatabase = hostOf('host.addToDatabase');
 export const forgetRecent = hostOf('host.forget');
 export const pickFolder = hostOf('host.pickFolder');

@@ -97,6 +97,11 @@ export const hostApi = {
   'host.savePreferences': { input: preferences, output: returns<void>() },
   'host.test': { input: z.strictObject({ target }), output: returns<ConnectionReport>() },
   'host.open': { input: z.strictObject({ target, keepSecret: z.boolean().default(false) }), output: returns<void>() },
+  /** Adds Toolroom's tables to another shop's database, and answers with the folder to open. */
+  'host.addToDatabase': {
+    input: connectionOverrides.extend({ user: z.string().min(1), database: z.string().min(1) }),
+    output: returns<string>(),
+  },
   'host.openRecent': { input: place, output: returns<void>() },
   'host.forget': { input: place, output: returns<void>() },
   'host.close': { input: nothing, output: returns<void>() },

@@ -11,10 +11,16 @@ export type StoreColumn = {
   comment: string;
 };
 
-/** One of the store's tables, by its name without the prefix. */
+/** A table of the store's database. */
 export type StoreTable = {
+  /** Without the store's prefix, if it has that. */
   name: string;
+  fullName: string;
   columns: StoreColumn[];
   /** Where a new row's id comes from, if anywhere. */
   newIds: 'counter' | 'autoIncrement' | null;
 };
+
+export function hasStorePrefix({ name, fullName }: StoreTable): boolean {
+  return name !== fullName;
+}

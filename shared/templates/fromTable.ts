@@ -1,76 +1,45 @@
-import type { StoreTable } from '../store/storeTable.ts';
+import { hasStorePrefix, type StoreColumn, type StoreTable } from '../store/storeTable.ts';
+import { listCommand } from './listCommand.ts';
 import { functionText, moduleText, type NamedCommand, unwrittenCommands } from './skeleton.ts';
 import {
   APPLY_FIELD,
   columnField,
   isTree,
+  isWhole,
+  keyOf,
+  type NewCommand,
   type NewField,
   optionalField,
   shownColumns,
   writableColumns,
 } from './tableFields.ts';
+import { fitsLibrary, libraryCode, plainCode } from './writingCode.ts';
 
 export const TABLE_LIBRARY = 'melbis_inc_agent_table.php';
 
-export type NewCommand = { name: string; descr: string; fields: NewField[]; body: string };
-
 /** Why a table gets fewer than the four commands. */
-export type TableLimit = 'noId' | 'tree' | 'noNewRows';
+export type TableLimit = 'counters' | 'noKey' | 'tree' | 'noNewRows';
 
-const PAGE_ROWS = 100;
-const LONGEST_PAGE = 10_000;
-
+/** Its name goes into PHP and SQL as it is. */
 export function canBecomeTool(table: StoreTable): boolean {
-  return /^\w+$/.test(table.name) && shownColumns(table).length > 0;
+  return (hasStorePrefix(table) ? /^\w+$/ : /^[\p{L}\p{N}_-]+$/u).test(table.name) && shownColumns(table).length > 0;
 }
 
 export function limitOf(table: StoreTable): TableLimit | null {
-  const [key, ...otherKeys] = table.columns.filter((column) => column.primary);
-  if (key?.name !== 'id' || !/^\w*int\b/.test(key.type) || otherKeys.length > 0) return 'noId';
+  const key = keyOf(table);
+  if (hasStorePrefix(table) && table.name === 'generator') return 'counters';
+  if (!key) return 'noKey';
   if (isTree(table)) return 'tree';
   const writable = writableColumns(table);
   const lacksValue = table.columns.some(
     (column) => column.required && !column.primary && !column.generated && !writable.includes(column),
   );
-  return table.newIds === null || lacksValue ? 'noNewRows' : null;
+  return lacksValue || (table.newIds === null && fitsLibrary(table, key)) ? 'noNewRows' : null;
 }
 
-function idsField(purpose: string): NewField {
-  return { name: 'id', descr: `The ids of the rows to ${purpose}`, type: 'int/json', required: true, default: '' };
-}
-
-function listCommand(table: StoreTable): NewCommand {
-  const shown = shownColumns(table);
-  const keys = shown.filter((column) => column.primary);
-  const quoted = (columns: typeof shown): string[] => columns.map(({ name }) => `\`${name}\``);
-  const selected = quoted(shown)
-    .join(', ')
-    .replace(/(.{70,}?,) /g, '$1\n                   ');
-  return {
-    name: 'CmdList',
-    descr: `Lists the rows of ${table.name}, a page at a time. detail.found is the number of all rows.`,
-    fields: [
-      optionalField('limit', 'int', `${PAGE_ROWS}`, `How many rows, up to ${LONGEST_PAGE}`),
-      optionalField('offset', 'int', '0', 'How many rows to skip'),
-    ],
-    body: `if ($mParam['limit'] < 1 || $mParam['limit'] > ${LONGEST_PAGE} || $mParam['offset'] < 0) {
-    return ['result' => false, 'message' => 'The limit is from 1 to ${LONGEST_PAGE}, and the offset is 0 or more'];
-}
-
-$command = 'SELECT ${selected}
-              FROM {DBNICK}_${table.name}
-          ORDER BY ${quoted(keys.length > 0 ? keys : shown).join(', ')}
-             LIMIT :LIMIT OFFSET :OFFSET';
-$rows = MELBIS()->SqlSelect(__LINE__, $command, ['limit' => $mParam['limit'], 'offset' => $mParam['offset']]);
-$found = MELBIS()->SqlSelectValue(__LINE__, 'SELECT COUNT(*) FROM {DBNICK}_${table.name}', 0);
-
-return [
-    'result'  => true,
-    'message' => 'The rows of ${table.name}',
-    'detail'  => ['found' => (int) $found],
-    'tables'  => ['${table.name}' => $rows]
-];`,
-  };
+function keysField(key: StoreColumn, purpose: string): NewField {
+  const type = isWhole(key) ? 'int/json' : 'str/json';
+  return { name: key.name, descr: `The keys of the rows to ${purpose}`, type, required: true, default: '' };
 }
 
 const RELATION_FIELD = optionalField(
@@ -102,32 +71,40 @@ foreach ($mParam['clear'] ?? [] as $column) {
 /** List, add, update and remove, as far as the table allows them. */
 export function commandsFor(table: StoreTable): NewCommand[] {
   const { name } = table;
+  const key = keyOf(table);
   const limit = limitOf(table);
+  if (!key || limit === 'counters') return [listCommand(table)];
   const columns = writableColumns(table);
+  const usesLibrary = fitsLibrary(table, key);
+  const code = usesLibrary ? libraryCode(table) : plainCode(table, key);
+  const takesKey = !usesLibrary && table.newIds !== 'autoIncrement';
   const add: NewCommand = {
     name: 'CmdAdd',
-    descr: `Adds a row to ${name}, and returns its id.`,
-    fields: columns.map((column) => columnField(column, column.required)),
-    body: `return TABLE\\Add($mUserId, '${name}', $mParam${table.newIds === 'autoIncrement' ? ', false' : ''});`,
+    descr: `Adds a row to ${name}, and returns its ${key.name}.`,
+    fields: [
+      ...(takesKey ? [columnField(key, true)] : []),
+      ...columns.map((column) => columnField(column, column.required)),
+    ],
+    body: code.add,
   };
   const clear = clearing(table);
   const update: NewCommand = {
     name: 'CmdUpdate',
     descr: `Changes rows of ${name}. Only the fields that are named change.`,
-    fields: [idsField('change'), ...columns.map((column) => columnField(column, false)), ...clear.fields],
-    body: `${clear.code}return TABLE\\Update($mUserId, '${name}', $mParam['id'], $mParam);`,
+    fields: [keysField(key, 'change'), ...columns.map((column) => columnField(column, false)), ...clear.fields],
+    body: clear.code + code.update,
   };
   const remove: NewCommand = {
     name: 'CmdRemove',
     descr: `Deletes rows of ${name}. The first call tells what would go; repeat it with apply once the person agrees.`,
-    fields: [idsField('delete'), APPLY_FIELD, RELATION_FIELD],
-    body: `return TABLE\\Remove($mUserId, '${name}', $mParam['id'], $mParam);`,
+    fields: [keysField(key, 'delete'), APPLY_FIELD, ...(usesLibrary ? [RELATION_FIELD] : [])],
+    body: code.remove,
   };
   return [
     listCommand(table),
     ...(limit === null ? [add] : []),
-    ...(limit !== 'noId' && columns.length > 0 ? [update] : []),
-    ...(limit === null || limit === 'noNewRows' ? [remove] : []),
+    ...(columns.length > 0 ? [update] : []),
+    ...(limit === 'tree' ? [] : [remove]),
   ];
 }
 

@@ -1,8 +1,10 @@
 import type { Field } from '../registry/registry.ts';
-import type { StoreColumn, StoreTable } from '../store/storeTable.ts';
-import { isSecretName } from '../util/secrets.ts';
+import { suggestedFor } from '../store/hiddenNames.ts';
+import { hasStorePrefix, type StoreColumn, type StoreTable } from '../store/storeTable.ts';
 
 export type NewField = Pick<Field, 'name' | 'descr' | 'type' | 'required' | 'default'>;
+
+export type NewCommand = { name: string; descr: string; fields: NewField[]; body: string };
 
 export function optionalField(name: string, type: string, byDefault: string, descr: string): NewField {
   return { name, descr, type, required: false, default: byDefault };
@@ -15,7 +17,6 @@ export const APPLY_FIELD = optionalField(
   'True carries it out. Without it the answer only tells what would happen',
 );
 
-const SALT = /(^|_)salt(_|$)/i;
 const BINARY = /^(\w*blob|\w*binary|bit|geom\w*|(multi)?(point|linestring|polygon)|vector)\b/;
 const TREE_COLUMNS = ['tindex', 'tlevel', 'absindex'];
 const FLAG_NAME = /^(is|has|no|can)_/;
@@ -51,10 +52,29 @@ export function isTree({ columns }: StoreTable): boolean {
 }
 
 /** The columns that may reach an agent: no secrets, no bytes, and no names that would need escaping in PHP or SQL. */
-export function shownColumns({ columns }: StoreTable): StoreColumn[] {
-  return columns.filter(
-    ({ name, type }) => /^[A-Za-z_]\w*$/.test(name) && !isSecretName(name) && !SALT.test(name) && !BINARY.test(type),
-  );
+export function shownColumns({ fullName, columns }: StoreTable): StoreColumn[] {
+  const maySecretBeIn = (name: string): boolean => (suggestedFor(fullName, name) ?? 'personal') !== 'personal';
+  return columns.filter(({ name, type }) => /^[A-Za-z_]\w*$/.test(name) && !maySecretBeIn(name) && !BINARY.test(type));
+}
+
+/** The table's key, if that is one column which an agent may see. */
+export function keyOf(table: StoreTable): StoreColumn | undefined {
+  const [key, ...others] = table.columns.filter((column) => column.primary);
+  return key && others.length === 0 && shownColumns(table).includes(key) ? key : undefined;
+}
+
+export function isWhole({ type }: StoreColumn): boolean {
+  return /^\w*int\b/.test(type);
+}
+
+/** The table as a module's SQL names it. */
+export function sqlNameOf(table: StoreTable): string {
+  return hasStorePrefix(table) ? `{DBNICK}_${table.name}` : `\`${table.name}\``;
+}
+
+/** Names for a PHP list or an SQL one, in lines of a readable length. */
+export function wrapped(items: readonly string[], indent: number): string {
+  return items.join(', ').replace(/(.{70,}?,) /g, `$1\n${' '.repeat(indent)}`);
 }
 
 export function writableColumns(table: StoreTable): StoreColumn[] {

@@ -1,3 +1,4 @@
+import { once } from 'es-toolkit';
 import { z } from 'zod';
 import { type QueryStep, queryStep, SQL_EXECUTE, SQL_SELECT } from '../../../shared/api/queries.ts';
 import type { QueryReport } from '../../../shared/call/outcome.ts';
@@ -13,14 +14,15 @@ import { Halt } from '../sql/session.ts';
 import { readChoices } from './hiddenColumns.ts';
 import { QueryRun } from './queryRun.ts';
 
+const poolShape = z.object({ pool: z.array(z.unknown()).min(1).max(limits.poolSteps) });
+
 function readSteps(params: string, mayWrite: boolean): QueryStep[] {
   const refuse = (why: string): never => {
     throw new Refusal('invalid', why);
   };
   if (Buffer.byteLength(params) > limits.sqlBytes)
     refuse(`A pool holds ${inMegabytes(limits.sqlBytes)} at most - split it`);
-  const pool = z.object({ pool: z.array(z.unknown()).min(1).max(limits.poolSteps) }).safeParse(parsePlain(params))
-    .data?.pool;
+  const pool = poolShape.safeParse(parsePlain(params)).data?.pool;
   if (!pool)
     return refuse(`pool is a list of 1 to ${limits.poolSteps} steps, such as [{"do": "select", "sql": "SELECT 1"}]`);
   return pool.map((given, at) => {
@@ -79,7 +81,11 @@ async function runPool(
   let current: QueryReport['steps'][number] | undefined;
   try {
     const steps = readSteps(params, mayWrite);
-    const run = new QueryRun(call, { store, catalog: session.catalog, choices: await readChoices(store) }, userId);
+    const run = new QueryRun(
+      call,
+      { store, catalog: session.catalog, choices: once(() => readChoices(store)) },
+      userId,
+    );
     for (const [at, step] of steps.entries()) {
       current = { num: at + 1, do: step.do, name: step.name };
       report.steps.push(current);

@@ -1,4 +1,5 @@
 import type { TablePrivacy } from '../../../shared/api/queries.ts';
+import { suggestedFor } from '../../../shared/store/hiddenNames.ts';
 import { columnWord, tableWord } from '../../../shared/words/shopWords.ts';
 import { sql } from '../database/sql.ts';
 import type { PhpPool } from '../php/pool.ts';
@@ -8,7 +9,7 @@ import { quoted } from '../sql/references.ts';
 import { Session } from '../sql/session.ts';
 import { bareName } from '../sql/tableNames.ts';
 import type { Context } from '../store/context.ts';
-import { privacyOf, readChoices, suggestedFor } from './hiddenColumns.ts';
+import { privacyOf, readChoices } from './hiddenColumns.ts';
 import { requireOpenTable } from './screenSql.ts';
 import { readTableList, realNameOf } from './tableList.ts';
 
@@ -45,8 +46,8 @@ function guessedTarget(
   keys: readonly { table: string; column: string }[],
 ): string | undefined {
   const stem = column.replace(/_id$/i, '');
-  const prefix = table.slice(0, table.indexOf('_') + 1);
-  const names = [prefix + stem, `${prefix + stem}s`, stem, `${stem}s`];
+  const prefixes = ['', ...[...table.matchAll(/_/g)].map(({ index }) => table.slice(0, index + 1))].slice(0, 3);
+  const names = prefixes.flatMap((prefix) => [prefix + stem, `${prefix + stem}s`]);
   const target = stem === column ? undefined : keys.find((key) => key.table !== table && names.includes(key.table));
   return target && `${target.table}.${target.column}`;
 }
@@ -57,9 +58,9 @@ export function describeTable(context: QueryContext, given: string): Promise<obj
   return describing(context, async (session) => {
     const name = await realNameOf(store, given, true);
     const { catalog } = session;
-    const privacy = await requireOpenTable({ store, catalog, choices: await readChoices(store) }, name);
+    const privacy = await requireOpenTable({ store, catalog, choices: () => readChoices(store) }, name);
     const bare = bareName(store, name);
-    const [columns, schema, foreignKeys, counter, keys] = await Promise.all([
+    const [columns, schema, foreignKeys, counter, keys, pointers] = await Promise.all([
       (await session.connect()).cells(`SHOW FULL COLUMNS FROM ${quoted(name)}`),
       readSchema(db),
       catalog.foreignKeys(),
@@ -67,6 +68,10 @@ export function describeTable(context: QueryContext, given: string): Promise<obj
       db.rows<{ table: string; column: string }>(sql`
         SELECT table_name AS \`table\`, MIN(column_name) AS \`column\` FROM information_schema.columns
         WHERE table_schema = DATABASE() AND column_key = 'PRI' GROUP BY table_name HAVING COUNT(*) = 1`),
+      db.rows<{ table: string; column: string }>(sql`
+        SELECT table_name AS \`table\`, column_name AS \`column\` FROM information_schema.columns
+        WHERE table_schema = DATABASE() AND column_name LIKE '%|_id' ESCAPE '|' AND table_name NOT LIKE '{DBNICK}|_%' ESCAPE '|'
+        ORDER BY 1, 2`),
     ]);
     const { hard, soft } = await readLinks(store, schema);
     const targetOf = (column: string): string | undefined => {
@@ -77,11 +82,15 @@ export function describeTable(context: QueryContext, given: string): Promise<obj
         ? `${db.nick}_${parent}.id`
         : guessedTarget(name, column, keys);
     };
+    const ownKey = keys.filter(({ table }) => table === name);
     const referrers = [
       ...[...hard, ...soft].filter(({ main }) => main === bare).map(({ table, key }) => `${db.nick}_${table}.${key}`),
       ...foreignKeys
         .filter(({ parent }) => parent === name)
         .map(({ child, childColumns }) => `${child}.${childColumns}`),
+      ...pointers
+        .filter(({ table, column }) => guessedTarget(table, column, ownKey))
+        .map(({ table, column }) => `${table}.${column}`),
     ];
     const means = meaningOf(context, name);
     return {

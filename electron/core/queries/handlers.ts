@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { type queriesApi, SQL_EXECUTE, SQL_SELECT } from '../../../shared/api/queries.ts';
 import type { Outcome } from '../../../shared/call/outcome.ts';
+import { suggestedFor } from '../../../shared/store/hiddenNames.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { sql } from '../database/sql.ts';
 import { logGuardChange, requirePerson } from '../guards/setGuards.ts';
@@ -8,7 +9,6 @@ import type { Admission, Context, Handlers } from '../store/context.ts';
 import { requireState } from '../store/store.ts';
 import { admitCaller, type CallParts, runRequest } from '../tools/handlers.ts';
 import { describeTable, listPrivacy, listTables } from './describeTables.ts';
-import { suggestedFor } from './hiddenColumns.ts';
 
 type PoolRequest = z.output<(typeof queriesApi)['queries.select']['input']>;
 

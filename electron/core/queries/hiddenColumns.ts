@@ -1,5 +1,5 @@
 import type { HiddenWhy, TableHiddenWhy } from '../../../shared/api/queries.ts';
-import { isPersonalColumn, isPersonTable, isSecretColumn } from '../../../shared/util/columnPrivacy.ts';
+import { suggestedFor } from '../../../shared/store/hiddenNames.ts';
 import { sql } from '../database/sql.ts';
 import type { TableShape } from '../sql/tableShape.ts';
 import { itemsOf, keyword, type Token, tokensOf } from '../sql/tokens.ts';
@@ -7,15 +7,6 @@ import type { Store } from '../store/store.ts';
 
 /** Notes and the repository have tools of their own, which keep to their own rights. */
 const OWN_TABLE = /(^|_)(toolroom_|agent_(memory|repo))/i;
-const SETTINGS_TABLE = /(^|_)(self_key_value|settings?|config(_data|uration)?|options|sitemeta|usermeta)$/i;
-const SETTING_VALUE = /^((option|setting|config|meta)_)?value(_txt)?$/i;
-const SESSION_TABLE = /(^|_)(sessions?|api|api_keys)$/i;
-const SESSION_SECRET = /^(session_\w+|data|key|consumer_key|truncated_key)$/i;
-/** What people write, or is kept about them in no fixed shape. */
-const FREE_TEXT =
-  /^(message_txt|content|vars|params|notice|comment|(customer_)?note|meta_value|\w*custom_field|nicename)$/i;
-/** An order's lines and totals name goods. */
-const GOODS_TABLE = /_(products?|items?|totals?|store|lookup)$/i;
 
 /** The owner's choices, by `table.column` in lower case. True hides. */
 export type Choices = ReadonlyMap<string, boolean>;
@@ -39,19 +30,6 @@ export async function readChoices(store: Store): Promise<Choices> {
     sql`SELECT table_name AS tableName, column_name AS columnName, is_hidden AS isHidden FROM {DBNICK}_toolroom_hidden`,
   );
   return new Map(rows.map((row) => [choiceKey(row.tableName, row.columnName), Boolean(row.isHidden)]));
-}
-
-/** What a column's name says of it, before the owner has chosen. */
-export function suggestedFor(table: string, column: string): HiddenWhy | undefined {
-  if (isSecretColumn(table, column) || column === 'auth' || (SESSION_TABLE.test(table) && SESSION_SECRET.test(column)))
-    return 'secret';
-  if (SETTINGS_TABLE.test(table) && SETTING_VALUE.test(column)) return 'setting';
-  if (GOODS_TABLE.test(table)) return isPersonalColumn('', column) ? 'personal' : undefined;
-  const isAboutPeople = isPersonTable(table) || /(^|_)(post|comment)meta$/i.test(table);
-  const isPersonal = isPersonalColumn(table, column) || (isAboutPeople && FREE_TEXT.test(column.replace(/^user_/, '')));
-  return isPersonal || (isAboutPeople && /^(display_name|comment_author|user_url)$/.test(column))
-    ? 'personal'
-    : undefined;
 }
 
 export function isOwnTable(table: string): boolean {

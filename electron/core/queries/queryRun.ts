@@ -7,7 +7,7 @@ import { isWorkspace } from '../locks/locks.ts';
 import { linkMethods } from '../methods/links.ts';
 import type { ModuleCall } from '../methods/moduleCall.ts';
 import { treeMethods } from '../methods/trees.ts';
-import { selectedToLines } from '../php/worker/jsonl.ts';
+import { selectedToLinesInSteps } from '../php/worker/jsonl.ts';
 import { takeIds } from '../schema/ids.ts';
 import { bindNamed, render } from '../sql/bind.ts';
 import type { ResultRows } from '../sql/resultRows.ts';
@@ -40,10 +40,10 @@ function distinctNames(names: readonly string[]): string[] {
   });
 }
 
-function tableOf(name: string, rows: ResultRows): AnswerTable {
+async function tableOf(name: string, rows: ResultRows): Promise<AnswerTable> {
   const names = distinctNames(rows.names);
   if (rows.count > 0 && !rows.hasBytes)
-    return { name, ...selectedToLines({ json: Buffer.from(rows.toJson()), names, count: rows.count }) };
+    return { name, ...(await selectedToLinesInSteps({ json: Buffer.from(rows.toJson()), names, count: rows.count })) };
   const lines = rows
     .toLists()
     .map((cells) => `${JSON.stringify(Object.fromEntries(names.map((key, at) => [key, cells[at]])))}\n`);
@@ -159,7 +159,7 @@ export class QueryRun {
       !/^step\d+$/.test(wanted) &&
       this.tables.every(({ name }) => name !== wanted);
     const table = isUsable ? wanted : `step${num}`;
-    const lines = tableOf(table, rows);
+    const lines = await tableOf(table, rows);
     const result = { rows: rows.count, ...(hidden.length > 0 && { hidden }) };
     if (step.big || step.output || this.#inlineBytes + lines.jsonl.length > INLINE_BYTES) {
       this.tables.push(lines);

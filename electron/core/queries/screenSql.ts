@@ -27,7 +27,7 @@ const WHY_HIDDEN: Record<NonNullable<Privacy['hiddenWhy']>, string> = {
 };
 
 /** What a statement is screened against. */
-export type Screening = { store: Store; catalog: Catalog; choices: Choices };
+export type Screening = { store: Store; catalog: Catalog; choices(): Promise<Choices> };
 
 type Screened = { sql: string; tokens: Token[]; named: Privacy[] };
 
@@ -58,8 +58,8 @@ function cleaned(given: string): { sql: string; tokens: Token[] } {
 }
 
 export async function requireOpenTable({ catalog, choices }: Screening, table: string): Promise<Privacy | undefined> {
-  const shape = await catalog.shapeOf({ table });
-  const privacy = shape && privacyOf(shape, choices);
+  const [shape, chosen] = await Promise.all([catalog.shapeOf({ table }), choices()]);
+  const privacy = shape && privacyOf(shape, chosen);
   if (privacy?.hiddenWhy) refuse(`${table} ${WHY_HIDDEN[privacy.hiddenWhy]}`);
   return privacy;
 }

@@ -1,6 +1,6 @@
 import { groupBy } from '../../../shared/registry/tree.ts';
 import { Refusal, type Wording } from '../../../shared/util/refusal.ts';
-import { type Queryable, sql } from '../database/sql.ts';
+import { type Queryable, type Sql, sql } from '../database/sql.ts';
 import { say } from './wordings.ts';
 
 export type Column = {
@@ -37,16 +37,26 @@ type ColumnRow = {
 };
 
 /** Reads the tables that carry the store's prefix: all of them, or the named ones. */
-export async function readSchema(db: Queryable, names?: readonly string[]): Promise<Schema> {
+export function readSchema(db: Queryable, names?: readonly string[]): Promise<Schema> {
   const chosen = names
     ? sql`AND FIND_IN_SET(SUBSTRING(table_name, CHAR_LENGTH('{DBNICK}_') + 1), ${names.join(',')})`
     : sql``;
+  const bare = sql`SUBSTRING(table_name, CHAR_LENGTH('{DBNICK}_') + 1)`;
+  return readColumns(db, bare, sql`AND table_name LIKE '{DBNICK}|_%' ESCAPE '|' ${chosen}`);
+}
+
+/** Every table of the database, by its full name. */
+export function readAllTables(db: Queryable): Promise<Map<string, Column[]>> {
+  return readColumns(db, sql`table_name`, sql``);
+}
+
+async function readColumns(db: Queryable, tableName: Sql, condition: Sql): Promise<Map<string, Column[]>> {
   const rows = await db.rows<ColumnRow>(sql`
-    SELECT SUBSTRING(table_name, CHAR_LENGTH('{DBNICK}_') + 1) AS owner, column_name AS name, column_type AS type,
+    SELECT ${tableName} AS owner, column_name AS name, column_type AS type,
       is_nullable AS nullable, column_key AS keyKind, extra AS extra, column_default AS fallback, column_comment AS comment,
       character_set_name AS charset
     FROM information_schema.columns
-    WHERE table_schema = DATABASE() AND table_name LIKE '{DBNICK}|_%' ESCAPE '|' ${chosen}
+    WHERE table_schema = DATABASE() ${condition}
     ORDER BY ordinal_position`);
   const toColumn = ({ name, type, nullable, keyKind, extra, fallback, comment, charset }: ColumnRow): Column => ({
     name,

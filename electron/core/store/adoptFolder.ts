@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { addressFromConfig, parseDatabaseUrl, readConfig, tablePrefix, withOverrides } from './config.ts';
-import { configFor, type InitReport, initStore, writeConfig } from './init.ts';
+import { configFor, type InitReport, initStore, writeConfig, ZERO_DATES } from './init.ts';
 
 function wrongUsage(message: string): Refusal {
   return new Refusal('no_connection', message);
@@ -24,6 +24,6 @@ export async function adoptFolder(folder: string, url: string, chosenNick: strin
   const address = withOverrides(config ? addressFromConfig(config) : { user: '', password: '' }, named);
   const report = await initStore(folder, address, nick);
   if (config) return report;
-  await writeConfig(folder, configFor(address, nick));
+  await writeConfig(folder, { ...configFor(address, nick), ...ZERO_DATES });
   return { ...report, files: ['config.json', ...report.files] };
 }

@@ -2,13 +2,13 @@ import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { OWNER_ID } from '../../../shared/access/rights.ts';
-import { Refusal } from '../../../shared/util/refusal.ts';
 import { Database, type DatabaseAddress } from '../database/database.ts';
 import { explainDatabaseError, sqlErrorNumber } from '../database/databaseErrors.ts';
 import { identifier, list, raw, sql, table } from '../database/sql.ts';
 import { agentTables, coreTables } from '../schema/coreTables.ts';
 import { takeIds } from '../schema/ids.ts';
-import { hasColumn, readSchema } from '../schema/schema.ts';
+import { readSchema } from '../schema/schema.ts';
+import { requireOwnNames } from './prefixes.ts';
 import { readShippedUnits } from './shippedUnits.ts';
 
 const UNKNOWN_DATABASE = 1049;
@@ -136,6 +136,12 @@ export function configFor(address: DatabaseAddress, nick: string): Record<string
   };
 }
 
+/** For a store beside another shop's tables. OpenCart and WordPress keep dates of zero, which MySQL would refuse. */
+export const ZERO_DATES = {
+  MELBIS_DB_COMMAND:
+    "SET SESSION sql_mode = CONCAT(REGEXP_REPLACE(@@sql_mode, 'NO_ZERO_(IN_)?DATE|TRADITIONAL', ''), ',NO_UNSIGNED_SUBTRACTION')",
+};
+
 export async function writeConfig(folder: string, config: Record<string, unknown>): Promise<void> {
   await writeFile(join(folder, 'config.json'), `${JSON.stringify(config, null, 2)}\n`, { flag: 'wx', mode: 0o600 });
 }
@@ -147,16 +153,7 @@ export async function initStore(folder: string, address: DatabaseAddress, nick: 
   const db = new Database(address, nick);
   try {
     await createDatabaseIfMissing(db, address);
-    const people = await readSchema(db, ['user']);
-    if (
-      people.has('user') &&
-      !['login', 'group_id', 'is_blocked'].every((column) => hasColumn(people, 'user', column))
-    ) {
-      throw new Refusal(
-        'conflict',
-        `The table ${nick}_user belongs to another program. Choose another prefix with --nick.`,
-      );
-    }
+    await requireOwnNames(db);
     const tables = await addTables(db, coreTables);
     const owner = await addOwner(db);
     await addOperations(db, OPERATIONS);

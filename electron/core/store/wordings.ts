@@ -11,6 +11,11 @@ export const say = {
     ru: `В базе ${database} нет ${tables}. Проверьте MELBIS_DB_NICK в config.json или добавьте таблицы командой "toolroom init".`,
     uk: `У базі ${database} немає ${tables}. Перевірте MELBIS_DB_NICK у config.json або додайте таблиці командою "toolroom init".`,
   }),
+  storeAlready: (prefix: string) => ({
+    en: `This database holds a store already, with the prefix ${prefix}. Open that store's folder, or open it over SSH.`,
+    ru: `В этой базе уже есть магазин с префиксом ${prefix}. Откройте его папку или откройте его по SSH.`,
+    uk: `У цій базі вже є магазин із префіксом ${prefix}. Відкрийте його теку або відкрийте його через SSH.`,
+  }),
   badSettingsFile: (file: string, cause: string) => ({
     en: `${file} cannot be read (${cause}). Repair or delete it.`,
     ru: `${file} не читается (${cause}). Исправьте или удалите его.`,

@@ -1,20 +1,22 @@
 import type { StoreTable } from '../../../shared/store/storeTable.ts';
 import { sql } from '../database/sql.ts';
-import { readSchema } from '../schema/schema.ts';
+import { readAllTables } from '../schema/schema.ts';
+import { bareName } from '../sql/tableNames.ts';
 import type { Store } from '../store/store.ts';
 
-/** The store's tables by name. Toolroom's own are no business of a module. */
+/** The database's tables by name. Toolroom's own are no business of a module. */
 export async function readStoreTables({ db }: Store): Promise<StoreTable[]> {
   const [schema, counters] = await Promise.all([
-    readSchema(db),
+    readAllTables(db),
     db.rows<{ name: string }>(sql`SELECT table_name AS name FROM {DBNICK}_generator`),
   ]);
-  const counted = new Set(counters.map(({ name }) => name));
+  const counted = new Set(counters.map(({ name }) => `${db.nick}_${name}`));
   return [...schema]
-    .filter(([name]) => !name.startsWith('toolroom_'))
+    .filter(([name]) => !name.includes('_toolroom_'))
     .sort(([one], [other]) => one.localeCompare(other, 'en'))
     .map(([name, columns]) => ({
-      name,
+      name: bareName({ db }, name),
+      fullName: name,
       newIds: columns.some((column) => column.autoIncrement) ? 'autoIncrement' : counted.has(name) ? 'counter' : null,
       columns: columns.map(({ name, type, primary, generated, comment, nullable, hasDefault }) => ({
         name,

@@ -2,8 +2,9 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import type { StoreTable } from '../../../shared/store/storeTable.ts';
-import { commandsFor, type NewCommand, tableModule } from '../../../shared/templates/fromTable.ts';
+import { commandsFor, tableModule } from '../../../shared/templates/fromTable.ts';
 import { FIRST_COMMAND, skeletonModule } from '../../../shared/templates/skeleton.ts';
+import type { NewCommand } from '../../../shared/templates/tableFields.ts';
 import { editManifest } from '../../../shared/units/editManifest.ts';
 import { startTestStore, type TestStore } from '../../testing/testStore.ts';
 

@@ -1,6 +1,15 @@
 import { Box, ButtonBase, CircularProgress, List, ListItem, ListItemButton, Stack, Typography } from '@mui/material';
 import { useMutation, useSuspenseQuery } from '@tanstack/react-query';
-import { ChevronRight, FlaskConical, FolderOpen, type LucideIcon, Server, SquareTerminal, X } from 'lucide-react';
+import {
+  ChevronRight,
+  DatabaseZap,
+  FlaskConical,
+  FolderOpen,
+  type LucideIcon,
+  Server,
+  SquareTerminal,
+  X,
+} from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { RecentStore, Target } from '../../../shared/api/host.ts';
 import { toError } from '../../../shared/util/refusal.ts';
@@ -11,6 +20,7 @@ import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { IconAction } from '../../ui/IconAction.tsx';
 import logo from '../../ui/logo.svg';
 import { AppearanceMenu } from '../settings/AppearanceMenu.tsx';
+import { DatabaseDialog } from './DatabaseDialog.tsx';
 import { FolderDialog } from './FolderDialog.tsx';
 import { t } from './messages.ts';
 import { ServerDialog } from './ServerDialog.tsx';
@@ -93,6 +103,7 @@ type Form = { target: Target; error?: Error };
 export function StartScreen({ initialForm }: { initialForm?: Form }): ReactNode {
   const { recents, problem, version } = useSuspenseQuery(hostStateQuery).data;
   const [form, setForm] = useState(initialForm);
+  const [isAdding, setAdding] = useState(false);
   const open = useMutation({
     mutationFn: (recent: RecentStore | 'demo') =>
       recent === 'demo' ? openStore({ target: { kind: 'demo' } }) : openRecent(recent.place),
@@ -149,6 +160,7 @@ export function StartScreen({ initialForm }: { initialForm?: Form }): ReactNode 
             hint={t('serverHint')}
             onClick={() => setForm({ target: { kind: 'server', url: '' } })}
           />
+          <WayIn icon={DatabaseZap} title={t('anyShop')} hint={t('anyShopHint')} onClick={() => setAdding(true)} />
         </Stack>
         {recents.length > 0 && (
           <Recents
@@ -164,6 +176,7 @@ export function StartScreen({ initialForm }: { initialForm?: Form }): ReactNode 
           {t('independent', { version })}
         </Typography>
       </Stack>
+      {isAdding && <DatabaseDialog onClose={() => setAdding(false)} />}
       {form?.target.kind === 'folder' && <FolderDialog initial={form.target} error={form.error} onClose={closeForm} />}
       {form?.target.kind === 'ssh' && <SshDialog initial={form.target} error={form.error} onClose={closeForm} />}
       {form?.target.kind === 'server' && <ServerDialog initial={form.target} error={form.error} onClose={closeForm} />}

@@ -23,6 +23,27 @@ export const t = defineMessages('start', {
     ru: 'Папка с config.json и units. Toolroom подключится прямо к её базе данных.',
     uk: 'Тека з config.json і units. Toolroom під’єднається просто до її бази даних.',
   },
+  anyShop: {
+    en: 'Add Toolroom to a database',
+    ru: 'Добавить Toolroom в базу данных',
+    uk: 'Додати Toolroom до бази даних',
+  },
+  anyShopHint: {
+    en: 'OpenCart, WooCommerce or any other shop on MySQL or MariaDB.',
+    ru: 'OpenCart, WooCommerce или любой другой магазин на MySQL или MariaDB.',
+    uk: 'OpenCart, WooCommerce або будь-який інший магазин на MySQL чи MariaDB.',
+  },
+  anyShopAdds: {
+    en: 'Toolroom adds tables of its own, under a prefix that the shop does not use, and changes none of the shop’s. You will find these details in OpenCart’s config.php or WordPress’s wp-config.php.',
+    ru: 'Toolroom добавит свои таблицы с префиксом, которого нет у магазина, и не изменит ни одной таблицы магазина. Эти данные есть в config.php у OpenCart или в wp-config.php у WordPress.',
+    uk: 'Toolroom додасть свої таблиці з префіксом, якого немає в магазину, і не змінить жодної таблиці магазину. Ці дані є в config.php в OpenCart або у wp-config.php у WordPress.',
+  },
+  anyShopKeeps: {
+    en: 'The password is saved unencrypted in Toolroom’s data folder on this computer, so that your agent can connect too.',
+    ru: 'Пароль сохраняется без шифрования в папке данных Toolroom на этом компьютере, чтобы мог подключаться и ваш агент.',
+    uk: 'Пароль зберігається без шифрування в теці даних Toolroom на цьому комп’ютері, щоб міг під’єднуватися і ваш агент.',
+  },
+  addAndOpen: { en: 'Add and open', ru: 'Добавить и открыть', uk: 'Додати й відкрити' },
   server: { en: 'Connect to a server', ru: 'Подключиться к серверу', uk: 'Під’єднатися до сервера' },
   serverHint: {
     en: 'A hosted store that runs Toolroom’s server. You need only your own login or key.',

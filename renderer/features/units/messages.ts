@@ -191,10 +191,15 @@ export const t = defineMessages('module', {
   showTables: { en: 'Show the tables', ru: 'Показать таблицы', uk: 'Показати таблиці' },
   noSuchTable: { en: 'No table matches', ru: 'Таких таблиц нет', uk: 'Таких таблиць немає' },
   create: { en: 'Create', ru: 'Создать', uk: 'Створити' },
-  noId: {
-    en: 'The table has no whole-number key named id, so its rows can only be listed.',
-    ru: 'У таблицы нет целочисленного ключа id, поэтому строки можно только просматривать.',
-    uk: 'Таблиця не має цілочислового ключа id, тому рядки можна лише переглядати.',
+  counters: {
+    en: 'The store keeps its id counters itself, so they can only be listed.',
+    ru: 'Счётчики id магазин ведёт сам, поэтому их можно только просматривать.',
+    uk: 'Лічильники id магазин веде сам, тому їх можна лише переглядати.',
+  },
+  noKey: {
+    en: 'The table has no key of one column, so its rows can only be listed.',
+    ru: 'У таблицы нет ключа из одного столбца, поэтому строки можно только просматривать.',
+    uk: 'Таблиця не має ключа з одного стовпця, тому рядки можна лише переглядати.',
   },
   tree: {
     en: 'The table is a tree, so adding and deleting are left for you to write with the TABLE library’s tree functions.',

@@ -1,5 +1,6 @@
 import { editor, type IMarkdownString, languages, type Position, Range } from 'monaco-editor/editor';
 import { type Signature, toolsOf } from '../../../../shared/check/tools.ts';
+import { hasStorePrefix } from '../../../../shared/store/storeTable.ts';
 import { currentRegistry } from '../../../model/draft/registry.ts';
 import { useChecked } from '../../../model/units/checked.ts';
 import { openModule } from '../../../model/units/openModule.ts';
@@ -33,7 +34,7 @@ export function commandsIn(file: string): Signature[] {
 
 function contextOf(model: editor.ITextModel): FileContext {
   const file = fileOf(model.uri);
-  const tables = queryClient.getQueryData(storeTablesQuery.queryKey) ?? [];
+  const tables = queryClient.getQueryData(storeTablesQuery.queryKey)?.filter(hasStorePrefix) ?? [];
   return { file, commands: commandsIn(file), units: useChecked.getState().units, tables };
 }
 

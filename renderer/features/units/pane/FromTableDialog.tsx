@@ -64,8 +64,8 @@ export function FromTableDialog({ tool, onClose }: { tool: CatalogNode; onClose(
         options={tables.data?.filter(canBecomeTool) ?? []}
         value={table}
         onChange={(_event, chosen) => setTable(chosen)}
-        getOptionLabel={({ name }) => name}
-        isOptionEqualToValue={(one, other) => one.name === other.name}
+        getOptionLabel={({ fullName }) => fullName}
+        isOptionEqualToValue={(one, other) => one.fullName === other.fullName}
         loading={tables.isPending}
         loadingText={common('loading')}
         noOptionsText={t('noSuchTable')}
