@@ -182,7 +182,7 @@ test("the agent's view is MCP's text, the grid keeps every digit, and a crash le
   await expect(con.pane).toContainText('The call was cancelled');
 
   await con.chooseCommand('CmdBreak');
-  await con.tab('SQL');
+  await con.answer.getByRole('tab', { name: 'SQL' }).click();
   await expect(con.pane.getByRole('tabpanel', { name: 'SQL' })).toContainText(/SELECT missing.*Unknown column/);
   await con.button('acme_agent_lab.php:19').click();
   await expect(page.locator('.active-line-number')).toHaveText('19');

@@ -199,7 +199,7 @@ test('the grid keeps its filter across tabs, and shows rows in the smallest wind
   const con = await openTool(page, openWindow, 'acme_grid', LIST, { note: 'str' });
   await con.rehearse();
   await con.pane.getByRole('searchbox').fill('9');
-  await con.tab('SQL');
+  await con.answer.getByRole('tab', { name: 'SQL' }).click();
   await con.tab('Rows');
   await expect(con.answer).toContainText('1 of 5');
 

@@ -389,6 +389,27 @@ export const t = defineMessages('access', {
     uk: 'Ключі працівника теж перестануть діяти: агентам знадобляться нові.',
   },
   'tab.guards': { en: 'Guards', ru: 'Ограничения', uk: 'Обмеження' },
+  'tab.hidden': { en: 'Hidden columns', ru: 'Скрытые столбцы', uk: 'Приховані стовпці' },
+  sqlAsksFirst: {
+    en: 'SQL changes ask first',
+    ru: 'Изменения через SQL ждут одобрения',
+    uk: 'Зміни через SQL чекають на схвалення',
+  },
+  sqlAsksFirstHint: {
+    en: 'SQL goes round the rules that your commands keep. Its changes are recorded and can be undone either way.',
+    ru: 'SQL обходит правила, которые соблюдают ваши команды. Его изменения в любом случае записываются, и их можно отменить.',
+    uk: 'SQL оминає правила, яких дотримуються ваші команди. Його зміни в будь-якому разі записуються, і їх можна скасувати.',
+  },
+  sqlNowAsks: {
+    en: 'Agents’ SQL changes now wait for approval.',
+    ru: 'Теперь изменения агентов через SQL ждут одобрения.',
+    uk: 'Тепер зміни агентів через SQL чекають на схвалення.',
+  },
+  sqlNoLongerAsks: {
+    en: 'Agents’ SQL changes no longer ask first.',
+    ru: 'Изменения агентов через SQL больше не требуют одобрения.',
+    uk: 'Зміни агентів через SQL більше не потребують схвалення.',
+  },
   guardsHint: {
     en: 'Guards hold an agent’s call until a person approves it under Waiting. They are saved at once, without review.',
     ru: 'Ограничения задерживают вызов агента, пока его не одобрит человек. Они сохраняются сразу, без проверки.',

@@ -4,6 +4,7 @@ import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Access, userHolder } from '../../../shared/access/access.ts';
 import type { JournalEntry } from '../../../shared/api/activity.ts';
+import { SQL_EXECUTE, SQL_SELECT } from '../../../shared/api/queries.ts';
 import type { Verdict } from '../../../shared/call/outcome.ts';
 import { changeOf } from '../../../shared/registry/changeSet.ts';
 import type { Registry } from '../../../shared/registry/registry.ts';
@@ -56,6 +57,8 @@ export function CallActions({ entry }: { entry: JournalEntry }): ReactNode {
   const registry = useSavedRegistry();
   const [maySave, mayReadCode] = [useRight('saveRegistry'), useRight('readModules')];
   const { verdict } = entry;
+  const hasSql = [useRight('selectSql'), useRight('executeSql')].includes(true);
+  const isSql = hasSql && entry.unit === '' && [SQL_SELECT, SQL_EXECUTE].includes(entry.command);
   const tool = findTool(registry, entry.unit);
   const target = findCallTarget(registry, entry);
   const showTool = (): void => (target ? reveal('commands', target.commandId) : tool && reveal('nodes', tool.id));
@@ -77,7 +80,7 @@ export function CallActions({ entry }: { entry: JournalEntry }): ReactNode {
           showTool();
           openModule(tool.unit);
         })}
-      {target && action(t('openInConsole'), () => reopen(entry))}
+      {(target || isSql) && action(t('openInConsole'), () => reopen(entry))}
     </>
   );
 }

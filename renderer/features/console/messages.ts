@@ -2,6 +2,7 @@ import { defineMessages } from '../../platform/defineMessages.ts';
 
 export const t = defineMessages('console', {
   call: { en: 'Console', ru: 'Консоль', uk: 'Консоль' },
+  sql: { en: 'SQL', ru: 'SQL', uk: 'SQL' },
   history: { en: 'Recent', ru: 'Недавние', uk: 'Нещодавні' },
   saved: { en: 'Saved calls', ru: 'Сохранённые', uk: 'Збережені' },
   commandToCall: { en: 'Command to call', ru: 'Вызываемая команда', uk: 'Команда для виклику' },

@@ -6,7 +6,9 @@ import { navigate } from '../../model/navigation.ts';
 import { notify, notifyError } from '../../platform/notify.tsx';
 import { queryClient } from '../../platform/queryClient.ts';
 import { t } from './messages.ts';
-import { callAs, useConsole } from './state.ts';
+import { t as sqlText } from './sql/messages.ts';
+import { textOfCall } from './sql/pool.ts';
+import { callAs, useConsole, useSql } from './state.ts';
 
 type Call = Address & {
   /** JSON text. Without it the form stays as it is. */
@@ -19,8 +21,21 @@ type Call = Address & {
   asUserId?: number | null;
 };
 
+function openSql(params: string | undefined, asUserId?: number | null): void {
+  const text = textOfCall(params ?? '');
+  if (text === undefined) {
+    notify(sqlText('notKept'), { tone: 'warning' });
+    return;
+  }
+  useSql.setState({ text, big: false });
+  if (asUserId !== undefined) callAs(asUserId);
+  useConsole.setState({ tab: 'sql' });
+  navigate({ screen: 'tools', isConsoleOpen: true });
+}
+
 /** Shows a command in the console, ready to be called. `unit` is a module's file name or its address. */
 export async function openInConsole({ params, files = [], notKept = [], asUserId, ...address }: Call): Promise<void> {
+  if (address.unit === '') return openSql(params, asUserId);
   try {
     const registry = await queryClient.ensureQueryData(registryQuery);
     const target = findCallTarget(registry, address);

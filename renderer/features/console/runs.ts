@@ -119,11 +119,11 @@ export function clearHistory(): void {
   useExchanges.setState({ kept: [] });
 }
 
-/** The call of a command that is on show, with its answer while that is still in memory. */
-export function useShownExchange(key: string): { run?: Run; exchange?: Exchange } {
+/** The call of a command that is on show, with its answer while that is still in memory. All SQL counts as one command. */
+export function useShownExchange(address: Address): { run?: Run; exchange?: Exchange } {
   const chosenId = useExchanges((state) => state.chosenId);
   const run = useHistory(({ runs }) => {
-    const own = runs.filter((run) => keyOf(run) === key);
+    const own = runs.filter((run) => (address.unit === '' ? run.unit === '' : keyOf(run) === keyOf(address)));
     return own.find(({ id }) => id === chosenId) ?? own[0];
   });
   const exchange = useExchanges(({ kept }) => kept.find(({ id }) => id === run?.id));

@@ -1,10 +1,11 @@
 import { useQuery } from '@tanstack/react-query';
+import { create } from 'zustand';
 import { useNavigation } from '../../model/navigation.ts';
 import { peopleQuery } from '../../model/people/queries.ts';
 import { useRight, useSession } from '../../model/session.ts';
 import { persisted } from '../../platform/persisted.ts';
 
-export type ConsoleTab = 'call' | 'history' | 'saved';
+export type ConsoleTab = 'call' | 'sql' | 'history' | 'saved';
 export type AnswerTab = 'agent' | 'rows' | 'changes' | 'sql' | 'printed';
 
 type ConsoleState = {
@@ -28,6 +29,9 @@ export const useConsole = persisted<ConsoleState>('console', {
   asUserId: null,
   underViewAs: null,
 });
+
+/** Only in memory, since SQL may hold a secret. Recent keeps what was sent, masked. */
+export const useSql = create(() => ({ text: '', big: false }));
 
 export function callAs(asUserId: number | null): void {
   useConsole.setState({ asUserId, underViewAs: useNavigation.getState().viewAsUserId });

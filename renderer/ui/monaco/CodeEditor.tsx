@@ -3,7 +3,7 @@ import { Loading } from '../Loading.tsx';
 import { lazyView } from '../lazyView.tsx';
 import { withMonaco } from './load.ts';
 
-export type CodeLanguage = 'php' | 'json' | 'plaintext';
+export type CodeLanguage = 'php' | 'json' | 'mysql' | 'plaintext';
 
 export type CodeEditorProps = {
   value: string;

@@ -1,5 +1,6 @@
 import { editor, KeyCode, KeyMod, Range } from 'monaco-editor/editor';
 import 'monaco-editor/features/register.all';
+import 'monaco-editor/languages/definitions/mysql/register';
 import 'monaco-editor/languages/definitions/php/register';
 import 'monaco-editor/languages/features/json/register';
 import EditorWorker from 'monaco-editor/editor/editor.worker?worker';

@@ -1,7 +1,8 @@
-import { Button, Stack, Typography } from '@mui/material';
+import { Button, FormControlLabel, Stack, Switch, Typography } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
 import { Hand } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
+import { SQL_EXECUTE } from '../../../../shared/api/queries.ts';
 import { summaryOf } from '../../../../shared/call/agentView.ts';
 import { useReadOnlyReason } from '../../../model/draft/readOnly.ts';
 import { useSavedRegistry } from '../../../model/draft/registry.ts';
@@ -10,7 +11,7 @@ import { ErrorNotice } from '../../../ui/ErrorNotice.tsx';
 import { Loading } from '../../../ui/Loading.tsx';
 import { catalogRows } from '../commandRows.ts';
 import { t } from '../messages.ts';
-import { setAskFirst, useAskFirst } from '../queries.ts';
+import { setAskFirst, setGuards, useAskFirst } from '../queries.ts';
 import { CommandChecklist } from './CommandChecklist.tsx';
 import { DeletingDialog } from './DeletingDialog.tsx';
 import { RowLimit } from './RowLimit.tsx';
@@ -23,6 +24,23 @@ function Heading({ title, hint }: { title: string; hint: string }): ReactNode {
       </Typography>
       <Typography sx={{ color: 'text.secondary' }}>{hint}</Typography>
     </div>
+  );
+}
+
+function SqlSwitch({ asks, isReadOnly }: { asks: boolean; isReadOnly: boolean }): ReactNode {
+  const toggle = (): Promise<void> =>
+    setGuards({ [asks ? 'noAsk' : 'ask']: [SQL_EXECUTE] }, t(asks ? 'sqlNoLongerAsks' : 'sqlNowAsks'));
+  return (
+    <Stack sx={{ mt: 1, alignItems: 'flex-start' }}>
+      <FormControlLabel
+        label={t('sqlAsksFirst')}
+        disabled={isReadOnly}
+        control={<Switch checked={asks} onChange={toggle} />}
+        slotProps={{ typography: { variant: 'subtitle2' } }}
+        sx={{ ml: -0.5, gap: 0.5 }}
+      />
+      <Typography sx={{ color: 'text.secondary' }}>{t('sqlAsksFirstHint')}</Typography>
+    </Stack>
   );
 }
 
@@ -46,6 +64,7 @@ export function GuardsTab(): ReactNode {
       <Typography>{readOnlyReason ?? t('guardsHint')}</Typography>
       <Heading title={t('rowLimit')} hint={t('rowLimitHint')} />
       <RowLimit key={guards.maxRows} saved={guards.maxRows} isReadOnly={readOnlyReason !== null} />
+      <SqlSwitch asks={guards.asksForSql} isReadOnly={readOnlyReason !== null} />
       <Stack direction="row" sx={{ mt: 1, gap: 2, alignItems: 'flex-end', justifyContent: 'space-between' }}>
         <Heading title={t('askFirst')} hint={t(listed.length > 0 ? 'askFirstHint' : 'noneAskFirst')} />
         <Button

@@ -10,6 +10,7 @@ import { ErrorNotice } from '../../../ui/ErrorNotice.tsx';
 import { Loading } from '../../../ui/Loading.tsx';
 import { Screen } from '../../../ui/Screen.tsx';
 import { GuardsTab } from '../guards/GuardsTab.tsx';
+import { HiddenTab } from '../hidden/HiddenTab.tsx';
 import { filterHolders, holdersOf } from '../holders.ts';
 import { MatrixTab } from '../matrix/MatrixTab.tsx';
 import { t } from '../messages.ts';
@@ -33,13 +34,16 @@ export function AccessScreen(): ReactNode {
     [everyone, holderSearch, holderFilter, flags],
   );
 
-  const tab = { commands: mayView, guards: mayView, people: true, log: mayManage }[chosenTab] ? chosenTab : 'people';
+  const tab = { commands: mayView, guards: mayView, hidden: mayView, people: true, log: mayManage }[chosenTab]
+    ? chosenTab
+    : 'people';
   const unready = queries.find(({ data, isEnabled }) => isEnabled && !data);
   const tabs = (
     <Tabs value={tab} onChange={(_event, value) => useAccessState.setState({ tab: value })} sx={{ ml: 1.5 }}>
       {mayView && <Tab value="commands" label={t('tab.commands')} />}
       <Tab value="people" label={t('tab.people')} />
       {mayView && <Tab value="guards" label={t('tab.guards')} />}
+      {mayView && <Tab value="hidden" label={t('tab.hidden')} />}
       {mayManage && <Tab value="log" label={t('tab.log')} />}
     </Tabs>
   );
@@ -58,6 +62,7 @@ export function AccessScreen(): ReactNode {
           {tab === 'commands' && <MatrixTab holders={holders} flags={flags} needs={needs} />}
           {tab === 'people' && <PeopleTab everyone={everyone} holders={holders} flags={flags} needs={needs} />}
           {tab === 'guards' && <GuardsTab />}
+          {tab === 'hidden' && <HiddenTab />}
           {tab === 'log' && <PeopleLog />}
         </Stack>
       )}

@@ -3,7 +3,7 @@ import { BookmarkPlus, Maximize2, Minimize2 } from 'lucide-react';
 import { type ReactNode, useDeferredValue, useEffect, useMemo, useState } from 'react';
 import { Refusal } from '../../../../shared/util/refusal.ts';
 import { isUnchanged } from '../../../../shared/writes/changes.ts';
-import { type CallTarget, keyOf } from '../../../model/draft/callTarget.ts';
+import type { CallTarget } from '../../../model/draft/callTarget.ts';
 import { useUnitView } from '../../../model/units/openModule.ts';
 import { CodeBlock } from '../../../ui/CodeBlock.tsx';
 import { formatMoment, formatMs } from '../../../ui/calls/format.ts';
@@ -18,9 +18,10 @@ import { useBasisOf } from '../basis.ts';
 import { outdatedBy } from '../outdated.ts';
 import { type Answered, type Run, useShownExchange } from '../runs.ts';
 import { SaveCallDialog } from '../saved/SaveCallDialog.tsx';
+import { tablesOf } from '../sql/pool.ts';
 import { type AnswerTab, useConsole } from '../state.ts';
 import { AgentText } from './AgentText.tsx';
-import { AnswerSummary } from './AnswerSummary.tsx';
+import { AnswerSummary, type Callee } from './AnswerSummary.tsx';
 import { REHEARSE_KEYS } from './CallButtons.tsx';
 import { t } from './messages.ts';
 import { Statements } from './Statements.tsx';
@@ -32,9 +33,10 @@ function partsOf(answered: Answered, isOld: boolean): Partial<Record<AnswerTab, 
   const { outcome } = answered;
   const { rehearsal, written, inspection } = outcome;
   const changes = isOld ? undefined : (written ?? rehearsal);
+  const tables = tablesOf(outcome);
   return {
     agent: <AgentText {...answered} />,
-    ...(outcome.kind === 'answer' && outcome.tables.length > 0 && { rows: <Tables tables={outcome.tables} /> }),
+    ...(tables.length > 0 && { rows: <Tables tables={tables} /> }),
     ...(changes &&
       !isUnchanged(changes) && {
         changes: (
@@ -61,11 +63,11 @@ function Printed({ text }: { text: string }): ReactNode {
 
 const statusStyle = { flex: 1, minWidth: 0, alignItems: 'center', flexWrap: 'wrap', columnGap: 1 };
 
-type AnswerProps = { answered: Answered & { form: string }; target: CallTarget; sizeButton: ReactNode };
+type AnswerProps = { answered: Answered & { form: string }; target: Callee; form: string; sizeButton: ReactNode };
 
-function Answer({ answered, target, sizeButton }: AnswerProps): ReactNode {
+function Answer({ answered, target, form, sizeButton }: AnswerProps): ReactNode {
   const [isSaving, setSaving] = useState(false);
-  const sameForm = useFormState(target) === answered.form ? answered.form : undefined;
+  const sameForm = form === answered.form ? answered.form : undefined;
   const isPrediction = answered.request.rehearse || answered.outcome.verdict === 'changed_since';
   const basisOf = useBasisOf(isPrediction ? [target] : []);
   const cause = sameForm ? outdatedBy(answered.basis, basisOf(target)) : 'call';
@@ -86,7 +88,7 @@ function Answer({ answered, target, sizeButton }: AnswerProps): ReactNode {
             {formatMs(answered.tripMs)}
           </Typography>
         </Stack>
-        <IconAction icon={BookmarkPlus} label={t('saveCall')} onClick={() => setSaving(true)} />
+        {target.unit !== '' && <IconAction icon={BookmarkPlus} label={t('saveCall')} onClick={() => setSaving(true)} />}
         {sizeButton}
       </Stack>
       <AnswerSummary {...answered} target={target} outdated={outdated} sameForm={sameForm} />
@@ -129,7 +131,12 @@ function NoAnswer({ run }: { run?: Run }): ReactNode {
 
 /** Give it a new key for a new target. */
 export function AnswerPane({ target }: { target: CallTarget }): ReactNode {
-  const { exchange: latest, run } = useShownExchange(keyOf(target));
+  return <AnswerOf target={target} form={useFormState(target)} />;
+}
+
+/** `form` stands for what would be sent now. */
+export function AnswerOf({ target, form }: { target: Callee; form: string }): ReactNode {
+  const { exchange: latest, run } = useShownExchange(target);
   // Deferred, so that the buttons respond while the answer is drawn.
   const exchange = useDeferredValue(latest);
   const [isLarge, setLarge] = useState(false);
@@ -148,7 +155,7 @@ export function AnswerPane({ target }: { target: CallTarget }): ReactNode {
       onClick={() => setLarge(!isLarge)}
     />
   );
-  const answer = <Answer key={exchange.id} answered={exchange} target={target} sizeButton={sizeButton} />;
+  const answer = <Answer key={exchange.id} answered={exchange} target={target} form={form} sizeButton={sizeButton} />;
   if (!isLarge)
     return (
       <Stack component="section" aria-label={t('answer')} sx={{ height: 1, overflow: 'auto' }}>

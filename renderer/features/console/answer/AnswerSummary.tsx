@@ -13,6 +13,8 @@ import { objectIn } from '../form/entries.ts';
 import type { Basis, Outdated } from '../outdated.ts';
 import { PlaceLink } from '../PlaceLink.tsx';
 import { type Answered, useExchanges } from '../runs.ts';
+import { t as sqlText } from '../sql/messages.ts';
+import { hiddenColumnsOf } from '../sql/pool.ts';
 import { ChangeSummary, OutOfDate, Prediction } from './ChangeSummary.tsx';
 import { FileReport } from './FileReport.tsx';
 import { t } from './messages.ts';
@@ -65,8 +67,10 @@ function SecondCall({ request, form }: { request: CallRequest; form: string }): 
   );
 }
 
+export type Callee = Pick<CallTarget, 'unit' | 'command' | 'fields'>;
+
 /** `sameForm` is the form's state, while that is still the one that the call was made with. */
-type Props = Answered & { target: CallTarget; outdated?: Outdated; sameForm?: string };
+type Props = Answered & { target: Callee; outdated?: Outdated; sameForm?: string };
 
 /** What the answer says in words, what the call did to the store, and the next step if there is one. */
 export function AnswerSummary({ request, outcome, at, basis, target, outdated, sameForm }: Props): ReactNode {
@@ -76,6 +80,7 @@ export function AnswerSummary({ request, outcome, at, basis, target, outdated, s
     verdict === 'module_refused' &&
     target.fields.some(({ name }) => name === 'apply') &&
     objectIn(request.params)?.apply !== true;
+  const hidden = hiddenColumnsOf(outcome).join(', ');
   const predicts = rehearsal && verdict !== 'not_rehearsable' && (verdict === 'done' || rehearsal.tables.length > 0);
   return (
     <>
@@ -86,6 +91,7 @@ export function AnswerSummary({ request, outcome, at, basis, target, outdated, s
         {inspection && inspection.stack.length > 0 && <CallStack stack={inspection.stack} />}
         {outcome.kind === 'crash' && inspection?.stack.length === 0 && <Exits text={message} code={basis.code} />}
         <Box sx={{ typography: 'caption', color: 'text.secondary' }}>
+          {hidden && <div>{sqlText('hidden', { columns: hidden })}</div>}
           {predicts && !outdated && <Prediction changes={rehearsal} at={at} />}
           {written && <ChangeSummary changes={written} />}
         </Box>

@@ -2,7 +2,6 @@ import { Box, Button, CircularProgress } from '@mui/material';
 import { FlaskConical, Play, Square } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useActions } from '../../../model/actions.ts';
-import { useRight } from '../../../model/session.ts';
 import { common } from '../../../platform/common.ts';
 import { shortcutLabel } from '../../../ui/Kbd.tsx';
 import { t } from '../messages.ts';
@@ -11,12 +10,21 @@ import { useExchanges } from '../runs.ts';
 export const REHEARSE_KEYS = '$mod+Enter';
 const RUN_KEYS = '$mod+Shift+Enter';
 
-type Props = { command: string; onCall: (rehearse: boolean) => void; children: ReactNode };
+type Props = {
+  command: string;
+  mayCall: boolean;
+  /** There is nothing to rehearse, so one button runs it. */
+  onlyReads?: boolean;
+  onCall: (rehearse: boolean) => void;
+  children: ReactNode;
+};
 
-export function CallButtons({ command, onCall, children }: Props): ReactNode {
+export function CallButtons({ command, mayCall, onlyReads, onCall, children }: Props): ReactNode {
   const cancel = useExchanges((state) => state.cancel);
-  const mayCall = useRight('runTools');
   const isIdle = mayCall && !cancel;
+  const first = onlyReads
+    ? { label: t('run'), hint: t('run'), icon: <Play /> }
+    : { label: t('rehearse'), hint: t('rehearseHint'), icon: <FlaskConical /> };
   useActions([
     {
       id: 'console.rehearse',
@@ -55,23 +63,25 @@ export function CallButtons({ command, onCall, children }: Props): ReactNode {
       <Button
         variant="contained"
         // The system's hint goes at a click, and so does not cover what the form then says.
-        title={cancel ? undefined : `${t('rehearseHint')} (${shortcutLabel(REHEARSE_KEYS)})`}
-        startIcon={cancel ? <CircularProgress disableShrink size={14} color="inherit" aria-hidden /> : <FlaskConical />}
+        title={cancel ? undefined : `${first.hint} (${shortcutLabel(REHEARSE_KEYS)})`}
+        startIcon={cancel ? <CircularProgress disableShrink size={14} color="inherit" aria-hidden /> : first.icon}
         onClick={(event) => (cancel ? event.detail < 2 && cancel() : onCall(true))}
         sx={{ minWidth: 88 }}
       >
-        {cancel ? common('cancel') : t('rehearse')}
+        {cancel ? common('cancel') : first.label}
       </Button>
-      <Button
-        variant="outlined"
-        color="warning"
-        startIcon={<Play />}
-        disabled={!isIdle}
-        onClick={() => onCall(false)}
-        sx={{ mr: 'auto' }}
-      >
-        {t('runAsks')}
-      </Button>
+      {!onlyReads && (
+        <Button
+          variant="outlined"
+          color="warning"
+          startIcon={<Play />}
+          disabled={!isIdle}
+          onClick={() => onCall(false)}
+          sx={{ mr: 'auto' }}
+        >
+          {t('runAsks')}
+        </Button>
+      )}
       {children}
     </Box>
   );

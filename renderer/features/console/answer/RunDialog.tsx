@@ -16,6 +16,8 @@ import { useBasisOf } from '../basis.ts';
 import { t } from '../messages.ts';
 import { outdatedBy } from '../outdated.ts';
 import { type Answered, answerTo, keptParams, send } from '../runs.ts';
+import { t as sqlText } from '../sql/messages.ts';
+import { textOfCall } from '../sql/pool.ts';
 import { OutOfDate, Prediction } from './ChangeSummary.tsx';
 
 /** `changed` is the answer of a run that found other rows than were shown. It holds the new prediction. */
@@ -69,6 +71,9 @@ function RunQuestion({ question }: { question: Question }): ReactNode {
   const outdated = shown && outdatedBy(shown.basis, basisOf(request, {}));
   const isChecked = shown?.outcome.prediction !== undefined;
   const changes = isChecked && shown.outcome.rehearsal;
+  const isSql = request.unit === '';
+  const sent = isSql ? textOfCall(request.params) : keptParams(request.params, '…');
+  const who = { store: store.name, login: employee.login };
   const actions = (
     <>
       {outdated && (
@@ -87,7 +92,7 @@ function RunQuestion({ question }: { question: Question }): ReactNode {
   );
   return (
     <FormDialog
-      title={t('runTitle', { command: request.command })}
+      title={t('runTitle', { command: isSql ? 'SQL' : request.command })}
       actions={actions}
       outcome={outdated && <OutOfDate cause={outdated} at={shown.at} />}
       onSubmit={() => shown && run(question, shown)}
@@ -95,9 +100,9 @@ function RunQuestion({ question }: { question: Question }): ReactNode {
     >
       {changed?.outcome.rehearsal && <Alert severity="warning">{t('changedSince')}</Alert>}
       <div>
-        {t('runWrites', { store: store.name, login: employee.login })}
+        {isSql ? sqlText('runWrites', who) : t('runWrites', who)}
         <Box sx={{ ...mono, maxHeight: 120, overflow: 'auto', whiteSpace: 'pre-line', overflowWrap: 'anywhere' }}>
-          {[keptParams(request.params, '…'), ...request.files.map(({ entry }) => entry.real_name)].join('\n')}
+          {[sent, ...request.files.map(({ entry }) => entry.real_name)].join('\n')}
         </Box>
         {Object.keys(request.unsaved).length > 0 && t('runTakesSaved')}
       </div>

@@ -93,7 +93,7 @@ export function CallForm({ target, notice }: { target: CallTarget; notice: React
           {t('rehearsesUnsaved')}
         </Typography>
       )}
-      <CallButtons command={target.command} onCall={submit}>
+      <CallButtons command={target.command} mayCall={mayCall} onCall={submit}>
         <ViewSwitch showsJson={showsJson} isLocked={isBroken} />
       </CallButtons>
     </>

@@ -10,7 +10,7 @@ import { mono } from '../../../ui/theme/theme.ts';
 import { t } from '../messages.ts';
 import { callAs, useChosenEmployee, useConsole } from '../state.ts';
 
-function EmployeePicker(): ReactNode {
+export function EmployeePicker(): ReactNode {
   const { actor } = useSession();
   const users = useQuery(peopleQuery).data?.users ?? [];
   const chosen = useChosenEmployee() ?? actor.id;

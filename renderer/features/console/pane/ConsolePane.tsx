@@ -2,6 +2,7 @@ import { Stack, Tab, Tabs } from '@mui/material';
 import { ListChecks } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useActions } from '../../../model/actions.ts';
+import { useRight } from '../../../model/session.ts';
 import { PaneHeader } from '../../../ui/Pane.tsx';
 import { ChangeDialogs } from '../../undo/ChangeDialogs.tsx';
 import { REHEARSE_KEYS } from '../answer/CallButtons.tsx';
@@ -12,11 +13,19 @@ import { testSavedCalls } from '../saved/testRun.ts';
 import { type ConsoleTab, useConsole } from '../state.ts';
 import { CallPanel } from './CallPanel.tsx';
 import { HistoryList } from './HistoryList.tsx';
+import { SqlPanel } from './SqlPanel.tsx';
 
-const PANELS: Record<ConsoleTab, () => ReactNode> = { call: CallPanel, history: HistoryList, saved: SavedCalls };
+const PANELS: Record<ConsoleTab, () => ReactNode> = {
+  call: CallPanel,
+  sql: SqlPanel,
+  history: HistoryList,
+  saved: SavedCalls,
+};
 
 export function ConsolePane(): ReactNode {
-  const tab = useConsole((state) => state.tab);
+  const hasSql = [useRight('selectSql'), useRight('executeSql')].includes(true);
+  const tabs = (Object.keys(PANELS) as ConsoleTab[]).filter((name) => name !== 'sql' || hasSql);
+  const tab = useConsole((state) => (tabs.includes(state.tab) ? state.tab : 'call'));
   const rehearseSaved = (): Promise<void> => {
     useConsole.setState({ tab: 'saved' });
     return testSavedCalls(true);
@@ -31,10 +40,12 @@ export function ConsolePane(): ReactNode {
           value={tab}
           onChange={(_event, next: ConsoleTab) => useConsole.setState({ tab: next })}
           aria-label={t('call')}
-          sx={{ ml: -1.5 }}
+          variant="scrollable"
+          scrollButtons={false}
+          sx={{ mx: -1.25, flex: '0 1 340px' }}
         >
-          {(['call', 'history', 'saved'] as const).map((name) => (
-            <Tab key={name} value={name} label={t(name)} />
+          {tabs.map((name) => (
+            <Tab key={name} value={name} label={t(name)} sx={{ px: 0.625, minWidth: 0, flex: '1 0 auto' }} />
           ))}
         </Tabs>
       </PaneHeader>
