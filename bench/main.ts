@@ -10,6 +10,7 @@ import { compareAgainstFirstRelease, featuresAtScale } from './features.ts';
 import { buildBare } from './peers/bare.ts';
 import { installClassic } from './peers/classic.ts';
 import { DBHUB_VERSION, installDbhub } from './peers/dbhub.ts';
+import { queries } from './queries.ts';
 import { type Report, toMarkdown } from './report.ts';
 import { responsiveness } from './responsiveness.ts';
 import { roundTrips } from './roundTrips.ts';
@@ -25,6 +26,7 @@ const AGAINST_PEERS = {
   first: firstResult,
   rows: largeAnswer,
   calls: smallCalls,
+  sql: queries,
   import: largeImport,
   writes: writesAgainstFirstRelease,
   compare: compareAgainstFirstRelease,

@@ -23,7 +23,7 @@ export async function installDbhub(): Promise<void> {
   });
 }
 
-/** DBHub over the same database, with `count` custom SQL tools. It runs on the same Node as Toolroom. */
+/** DBHub over the same database, with `count` custom SQL tools, or with its own `execute_sql` for 0. */
 export async function dbhubOn(shop: TestStore, count: number): Promise<{ stdio: Launch; http(port: number): Launch }> {
   const { user, password, host, port, database } = shop.address;
   const [server] = await shop.rows('SELECT VERSION() AS version');
@@ -44,7 +44,10 @@ export async function dbhubOn(shop: TestStore, count: number): Promise<{ stdio: 
   const file = join(shop.folder, `dbhub-${count}.toml`);
   await writeFile(
     file,
-    stringify({ sources: [{ id: 'shop', dsn: `${scheme}://${user}:${password}@${host}:${port}/${database}` }], tools }),
+    stringify({
+      sources: [{ id: 'shop', dsn: `${scheme}://${user}:${password}@${host}:${port}/${database}` }],
+      ...(count > 0 && { tools }),
+    }),
   );
   const launch = (...args: string[]): Launch => ({
     command: process.execPath,
