@@ -10,6 +10,7 @@ import { compareAgainstFirstRelease, featuresAtScale } from './features.ts';
 import { buildBare } from './peers/bare.ts';
 import { installClassic } from './peers/classic.ts';
 import { DBHUB_VERSION, installDbhub } from './peers/dbhub.ts';
+import { priceList } from './priceList.ts';
 import { queries } from './queries.ts';
 import { type Report, toMarkdown } from './report.ts';
 import { responsiveness } from './responsiveness.ts';
@@ -28,6 +29,7 @@ const AGAINST_PEERS = {
   calls: smallCalls,
   sql: queries,
   import: largeImport,
+  sheets: priceList,
   writes: writesAgainstFirstRelease,
   compare: compareAgainstFirstRelease,
 };
