@@ -49,7 +49,11 @@ export async function runAsShown(
   const run = async (isAllowed?: ReturnType<typeof statementCheck>): Promise<LivePass | undefined> => {
     const pass = await runLive(context, job, gate, FIRST_PAGE, {
       also,
-      checkWrite: isAllowed && (async (write) => stopUnless(await isAllowed(write))),
+      async checkWrite(write) {
+        // A rehearsal cannot show either of these, and they could not be taken back.
+        stopUnless(!('unrecordable' in write) && write.triggers.length === 0);
+        if (isAllowed) stopUnless(await isAllowed(write));
+      },
       checkPass: async (found) => stopUnless(isAsPredicted(shown, await found.prediction())),
     });
     if (pass.halt?.verdict !== 'changed_since' || !pass.left || sizeOf(pass.left) > 0) return pass;
@@ -59,6 +63,8 @@ export async function runAsShown(
   const checked = shown.isOneWriteARow ? await run(statementCheck(context.store, shown)) : undefined;
   if (checked) return checked;
   const fresh = await rehearse(context, job, FIRST_PAGE);
+  // One that broke off predicts no change, whatever it would have done.
+  if (fresh.obstacle || fresh.isBroken) return previewOf(context, job, fresh);
   const predicted = await fresh.prediction();
   // Where only new values differ, chance that the code did not show may be the cause.
   if (!isAsPredicted(shown, predicted))
