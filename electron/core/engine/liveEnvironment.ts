@@ -107,9 +107,9 @@ export class LiveEnvironment extends Environment {
             `it runs ${write.unrecordable}, which cannot be undone`,
           );
         await people.requireAllowed(write);
-        // Nobody can count what a trigger does.
-        if (write.rows > 0)
-          obey(await this.#claim({ rows: write.triggers.length > 0 ? Infinity : this.#counted(write.rows) }));
+        // Nobody can count what a trigger does, and it fires even for a row that stays as it is.
+        if (write.triggers.length > 0) obey(await this.#claim({ rows: Infinity }));
+        else if (write.rows > 0) obey(await this.#claim({ rows: this.#counted(write.rows) }));
       },
     };
   }
