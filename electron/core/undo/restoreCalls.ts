@@ -9,6 +9,7 @@ import type { Ledger } from '../writes/ledger.ts';
 import type { StoredRecord } from '../writes/storedRecord.ts';
 import { applyPlan } from './applyPlan.ts';
 import { recordTransaction } from './commitMark.ts';
+import { noteTriggers } from './noteTriggers.ts';
 import { UndoPlan } from './plan.ts';
 import { countPriorReferrers } from './planLinks.ts';
 import { planSteps, type Restoring, restoring, takeStep } from './restore.ts';
@@ -56,6 +57,7 @@ export function restoreCalls(
   skipConflicts: boolean | readonly string[],
 ): Promise<Restored> {
   return restoring(store, php.connections, async (session) => {
+    await noteTriggers(session.catalog, stored);
     const way = await readWayBack(session, { ...stored, isRollback: false, isShown: !writing });
     const seen = new Set(typeof skipConflicts === 'boolean' ? [] : skipConflicts);
     const mayWrite = (): boolean => skipConflicts === true || way.conflicts.ids.every((id) => seen.has(id));

@@ -16,6 +16,7 @@ import { Summary } from '../writes/summary.ts';
 import { rowName } from '../writes/things.ts';
 import { applyPlan } from './applyPlan.ts';
 import { withoutUncommitted } from './commitMark.ts';
+import { noteTriggers } from './noteTriggers.ts';
 import type { UndoPlan } from './plan.ts';
 import { restoring, takeStep } from './restore.ts';
 import { settlePending } from './settlePending.ts';
@@ -84,6 +85,7 @@ async function restoreRows(
     for (const { seq } of found.pending) await settlePending(session, record, seq, isLate);
     await record.flush();
     const parts = isShortOfSpace ? [...found.parts, ...record.parts] : (await readRecord(db, [id])).parts;
+    await noteTriggers(catalog, { parts, notes: found.notes });
     const way = await readWayBack(session, { parts, notes: found.notes, isRollback: true });
     if (isLiveFolder(store)) await checkFiles(store, way);
     const stayed = new Summary(undefined);

@@ -207,6 +207,17 @@ test("a crash's answer names a trigger, and what a trigger set in the row itself
   expect(unfired.written.unrecorded).toBeUndefined();
 });
 
+test('a rollback and an undo name a trigger that only they fire', async () => {
+  await other.send(
+    "CREATE TRIGGER ms_gone AFTER DELETE ON ms_item FOR EACH ROW INSERT INTO ms_sale (body) VALUES ('gone')",
+  );
+  const add = 'INSERT INTO ms_item (id) VALUES (4)';
+  const [crashed, undone] = [await tool.run([add, 'crash']), await tool.undo(await tool.run(add))];
+  await other.send('DROP TRIGGER ms_gone');
+  expect(wordsOf(crashed)).toContain('except for the trigger ms_gone');
+  expect(undone.changes.unrecorded).toEqual(['the trigger ms_gone']);
+});
+
 test('a login that cannot see triggers says so, in a rehearsal too', async () => {
   const user = `u${randomUUID().slice(0, 8)}`;
   await other.send(`CREATE USER ${user}@localhost IDENTIFIED BY 'sample'`);
