@@ -1,7 +1,8 @@
 import type { UndoResult } from '../../shared/api/undo.ts';
-import { changesView, effectsView } from '../../shared/call/agentView.ts';
+import { changesView, effectsView, TRIGGERS_DOUBT } from '../../shared/call/agentView.ts';
 import { isUnchanged } from '../../shared/writes/changes.ts';
 import { conflictForAgent } from '../../shared/writes/forAgent.ts';
+import { hasUnseenTriggers, withoutUnseenTriggers } from '../../shared/writes/unseenTriggers.ts';
 
 const SHOWN_CONFLICTS = 10;
 
@@ -16,9 +17,10 @@ export function undoMessage({ state, conflictCount, changes, waiting, things, ca
     .filter(Boolean)
     .join('');
   if (state === 'rehearsed') return `This was a rehearsal: nothing was written.${left}`;
-  const { unrecorded, ...recorded } = changes;
+  const { unrecorded, ...recorded } = withoutUnseenTriggers(changes);
+  const doubt = hasUnseenTriggers(changes) ? ` ${TRIGGERS_DOUBT}` : '';
   const unknown = unrecorded ? ` What has no record stays as it is: ${unrecorded.join(', ')}.` : '';
-  if (!isUnchanged(recorded)) return `${left || unknown ? 'Undone in part.' : 'Undone.'}${left}${unknown}`;
+  if (!isUnchanged(recorded)) return `${left || unknown ? 'Undone in part.' : 'Undone.'}${left}${unknown}${doubt}`;
   if (conflictCount === 0 && things?.unchosen) return 'Nothing was undone. The chosen things are already as they were.';
   return `Nothing was undone.${left + unknown || ' All that the call wrote is already as it was before.'}`;
 }

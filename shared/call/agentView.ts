@@ -2,6 +2,7 @@ import { commandAddress } from '../registry/registry.ts';
 import { MASK } from '../util/secrets.ts';
 import type { ChangedRow } from '../writes/changes.ts';
 import { changesForAgent } from '../writes/forAgent.ts';
+import { hasUnseenTriggers, withoutUnseenTriggers } from '../writes/unseenTriggers.ts';
 import type { Answer, AnswerTable, Effects, Outcome, QueryReport, Rehearsal } from './outcome.ts';
 
 // Both Node and browsers have it, but this folder is compiled with the types of neither.
@@ -11,6 +12,9 @@ const HEAD_ROWS = 3;
 const HEAD_CHARACTERS = 300;
 const SUMMARY_CHARACTERS = 160;
 const NEWLINE = 10;
+
+export const TRIGGERS_DOUBT =
+  'If these tables have triggers, their work has no record: the database login lacks the TRIGGER privilege, and cannot see them.';
 
 /** Where a table's rows are: in a file on the caller's computer, or with a `call` that `tool_rows` reads. */
 export type TablePlace = { file?: string; call?: string; job?: string; job_rows?: number };
@@ -46,9 +50,15 @@ function changeOf({ before, after }: ChangedRow): object {
   return Object.fromEntries(entries);
 }
 
+function noteOn(changes: Rehearsal): string | undefined {
+  if (changes.unrecorded && withoutUnseenTriggers(changes).unrecorded)
+    return `This call cannot be fully undone: nothing is recorded of ${changes.unrecorded.join(', ')}.`;
+  return hasUnseenTriggers(changes) ? TRIGGERS_DOUBT : undefined;
+}
+
 /** Counts, and a head like a table's, so that the text does not grow with the rows. */
 export function changesView(changes: Rehearsal): object {
-  const { tables, files, unrecorded, isCountsOnlyForAgent } = changesForAgent(changes);
+  const { tables, files, isCountsOnlyForAgent } = changesForAgent(changes);
   const head = (rows: readonly object[]): string[] | undefined =>
     rows.length > 0 ? rows.slice(0, HEAD_ROWS).map((row) => cut(JSON.stringify(row))) : undefined;
   return {
@@ -60,7 +70,7 @@ export function changesView(changes: Rehearsal): object {
       };
     }),
     files: { written: files.written, removed: files.removed },
-    note: unrecorded && `This call cannot be fully undone: nothing is recorded of ${unrecorded.join(', ')}.`,
+    note: noteOn(changes),
   };
 }
 

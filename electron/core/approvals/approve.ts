@@ -1,7 +1,8 @@
 import { type Actor, requireRight } from '../../../shared/access/rights.ts';
 import type { HeldRequest, RequestStatus } from '../../../shared/api/approvals.ts';
 import { Refusal, wordingOf } from '../../../shared/util/refusal.ts';
-import { isUnchanged } from '../../../shared/writes/changes.ts';
+import { isUnchanged, NO_CHANGES } from '../../../shared/writes/changes.ts';
+import { withoutUnseenTriggers } from '../../../shared/writes/unseenTriggers.ts';
 import type { Queryable } from '../database/sql.ts';
 import type { EngineContext } from '../engine/context.ts';
 import { shownOf } from '../engine/holdJob.ts';
@@ -9,10 +10,10 @@ import type { Finished, Job } from '../engine/job.ts';
 import { callOutcome, poolOutcome } from '../engine/outcomes.ts';
 import { runAsShown } from '../engine/runAsShown.ts';
 import { isTurnedAway, modeOf, turnedAway } from '../engine/runJob.ts';
-import { runLive } from '../engine/runLive.ts';
+import { type LivePass, runLive } from '../engine/runLive.ts';
 import { rehearse } from '../engine/runPass.ts';
 import { journalSteps, lookUpStep } from '../engine/runStep.ts';
-import { hasSucceeded } from '../engine/runSteps.ts';
+import { hasSucceeded, type Ran } from '../engine/runSteps.ts';
 import { Gate } from '../guards/gate.ts';
 import { conclude, readKept, showAgain, type Work, whileDeciding } from '../guards/requests.ts';
 import { say as guardsSay } from '../guards/wordings.ts';
@@ -27,8 +28,9 @@ import { say } from './wordings.ts';
 type ApprovalContext = EngineContext & UndoParts;
 
 /** A table in a colleague's hands, or a closed shop, is no answer to the request, which stays as it is. */
-async function requireNotInTheWay({ store }: EngineContext, { steps }: Finished): Promise<void> {
-  const last = steps.at(-1);
+async function requireNotInTheWay({ store }: EngineContext, ran: Ran): Promise<void> {
+  if (hasSucceeded(ran)) return;
+  const last = ran.steps.at(-1);
   if (last?.outcome.verdict === 'closed') throw new Refusal('busy', say.closedMeanwhile);
   if (!last?.busyTables?.length) return;
   const lock = (await listLocks(store)).find(({ table }) => last.busyTables?.includes(table));
@@ -57,18 +59,20 @@ async function runHeldJob(context: ApprovalContext, request: HeldRequest, job: J
     gate.mode === 'read'
       ? { ...(await rehearse(context, job, FIRST_PAGE, 'read')), effects: {} }
       : await (shown ? runAsShown(context, job, gate, shown, also) : runLive(context, job, gate, FIRST_PAGE, { also }));
-  if ('rehearsed' in result && !isTurnedAway(result.rehearsed))
+  if ('rehearsed' in result && !isTurnedAway(result.rehearsed)) {
+    await requireNotInTheWay(context, result.rehearsed);
     return store.db.transaction((db) =>
       showAgain(db, request.id, job, shownOf(request.heldBy, result), result.prediction),
     );
-  const finished: Finished & { left?: HeldRequest['changes'] } =
+  }
+  const finished: Finished & Partial<Pick<LivePass, 'left'>> =
     'rehearsed' in result ? turnedAway(result.rehearsed) : result;
   if (finished.entryId === undefined || 'pool' in job) journalSteps(context, finished.steps, finished.entryId);
   // A failed commit has taken the conclusion back with it.
   if (isConcluded && !finished.remark) return;
-  const isDone = hasSucceeded(finished);
-  if (!isDone && (!finished.left || isUnchanged(finished.left))) await requireNotInTheWay(context, finished);
-  await store.db.transaction((db) => finish(db, isDone ? 'approved' : 'failed', finished));
+  const left = 'left' in finished ? finished.left : NO_CHANGES;
+  if (left && isUnchanged(withoutUnseenTriggers(left))) await requireNotInTheWay(context, finished);
+  await store.db.transaction((db) => finish(db, hasSucceeded(finished) ? 'approved' : 'failed', finished));
 }
 
 async function runHeldUndo(

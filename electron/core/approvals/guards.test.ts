@@ -1,8 +1,10 @@
+import { randomUUID } from 'node:crypto';
 import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { inspect } from 'node:util';
-import { afterAll, beforeAll, beforeEach, expect, test, vi } from 'vitest';
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { clientOf } from '../../client/direct.ts';
+import { undoView } from '../../client/undoView.ts';
 import { sandboxOf, wordsOf } from '../../testing/sandbox.ts';
 import { startTestStore, type TestStore } from '../../testing/testStore.ts';
 import { addSqlTool, agentOf, checksums, SQL_UNIT } from '../../testing/writes.ts';
@@ -380,6 +382,75 @@ test('an approval sends no statement that was not shown, and runs the module onc
   expect(
     await statementsSentDuring(async () => expect(await approve(held)).toMatchObject({ state: 'waiting' })),
   ).toEqual([]);
+});
+
+test('a request that was shown as changing nothing waits again when it would do what cannot be undone', async () => {
+  const unit = await sandboxOf(shop).add(
+    `if ($m->SqlSelect(0, 'SELECT id FROM ms_item WHERE price = 0')) $m->SqlQuery(0, 'CREATE TABLE ms_unshown (id INT)');
+    return ['result' => true];`,
+  );
+  await guard({ ask: [`${unit}.CmdTry`] });
+  const held = await agent.call('tools.run', { unit, command: 'CmdTry' });
+  await shop.rows('UPDATE ms_item SET price = 0');
+
+  expect([(await approve(held)).state, await shop.rows("SHOW TABLES LIKE 'ms_unshown'")]).toEqual(['waiting', []]);
+  expect(await approve(held, 2)).toMatchObject({ state: 'approved' });
+});
+
+test('under a row limit an update waits for its trigger, even if it leaves its own row as it is', async () => {
+  await shop.addTables({ touched: 'id INT PRIMARY KEY, state INT' });
+  await shop.rows('INSERT INTO ms_touched VALUES (1, 0)');
+  await shop.rows('CREATE TRIGGER ms_touch AFTER UPDATE ON ms_touched FOR EACH ROW DELETE FROM ms_item');
+  await guard({ maxRows: 2 });
+  expect([(await ask('UPDATE ms_touched SET state = 0')).verdict, await prices()]).toEqual(['waiting', [10, 20, 30]]);
+});
+
+test('an approved pool whose later step meets a held table names its holder too', async () => {
+  const unit = await sandboxOf(
+    shop,
+  ).add(`if (!$m->SqlTableLock(0, ['{DBNICK}_watched'], $userId, 1)) return ['result' => false];
+    $m->SqlQuery(0, 'DELETE FROM ms_item WHERE id = 103'); return ['result' => true];`);
+  await guard({ ask: [tool.commands.CmdRun] });
+  const held = await agent.call('tools.pool', { steps: [tool.request(RAISE), { unit, command: 'CmdTry' }] });
+  const colleague = new LockHolder(shop.store);
+  await colleague.take(['watched'], await shop.addUser('neighbour'));
+  await expect(approve(held).finally(() => colleague.close())).rejects.toThrow('neighbour has held the table watched');
+
+  expect([(await approve(held)).state, await prices()]).toEqual(['approved', [11, 21]]);
+});
+
+test('a login that cannot see triggers holds no more calls, loses no request and undoes whole', async () => {
+  const user = `u${randomUUID().slice(0, 8)}`;
+  await shop.rows(`CREATE USER ${user}@localhost IDENTIFIED BY 'sample'`);
+  await shop.rows(
+    `GRANT SELECT, INSERT, UPDATE, DELETE, CREATE, ALTER, DROP, LOCK TABLES, CREATE TEMPORARY TABLES ON ${shop.address.database}.* TO ${user}@localhost`,
+  );
+  const unit = await sandboxOf(shop).add(
+    `$m->SqlQuery(0, 'SAVEPOINT a'); $m->SqlQuery(0, '${RAISE}');
+    if (!$m->SqlTableLock(0, ['{DBNICK}_watched'], $userId, 1)) throw new \\RuntimeException('Busy');
+    return ['result' => true];`,
+  );
+  await guard({ ask: [tool.commands.CmdRun, `${unit}.CmdTry`] });
+  const app = await openApp(shop.folder, { user, password: 'sample' });
+  onTestFinished(async () => {
+    await app.close();
+    await shop.rows(`DROP USER ${user}@localhost`);
+  });
+  const doorOf = (door) => clientOf(app, { userId: 1, door, client: '', isDirect: true });
+  const [asker, owner] = [doorOf('mcp'), doorOf('window')];
+  expect.soft((await ask([`${RAISE} WHERE id = 0`, 'refuse'], asker)).verdict).toBe('module_refused');
+
+  const { waiting } = await asker.call('tools.run', { unit, command: 'CmdTry' });
+  const colleague = new LockHolder(shop.store);
+  await colleague.take(['watched'], await shop.addUser('holder'));
+  const approving = () => owner.call('approvals.approve', { id: waiting.request });
+  await expect(approving().finally(() => colleague.close())).rejects.toThrow('holder has held the table watched');
+
+  const { outcome } = await approving();
+  expect(undoView(await owner.call('undo.run', { of: [outcome.written.call] }))).toMatchObject({
+    message: expect.stringMatching(/^Undone\. .*TRIGGER privilege/),
+  });
+  expect(await prices()).toEqual([10, 20, 30]);
 });
 
 test('the approver is told which values cannot be compared', async () => {

@@ -1,6 +1,7 @@
 import type { Effects } from '../../../shared/call/outcome.ts';
 import { messageOf, Refusal } from '../../../shared/util/refusal.ts';
 import { isUnchanged } from '../../../shared/writes/changes.ts';
+import { withoutUnseenTriggers } from '../../../shared/writes/unseenTriggers.ts';
 import type { CallEnd } from '../activity/callRows.ts';
 import { Gate, Held } from '../guards/gate.ts';
 import { withTables } from '../locks/withTables.ts';
@@ -55,7 +56,7 @@ export function writeRecorded<T>(
     if (ledger.id === undefined) journal.record({ ...start, ...endOf(recorded.isKept ? undefined : recorded.error) });
     if (recorded.isKept) return { ...recorded.effects, value: value as T };
     const { error, left } = recorded;
-    if (!(error instanceof Halt) && left && isUnchanged(left)) throw error;
+    if (!(error instanceof Halt) && left && isUnchanged(withoutUnseenTriggers(left))) throw error;
     // Nobody can approve it, since only commands and undos are held.
     const why = error instanceof Held ? `ACCESS_DENIED: ${error.message}. Ask the owner` : messageOf(error);
     throw new Refusal(error instanceof Held ? 'denied' : 'failed', sentences([why, takenBack(left)]));

@@ -4,10 +4,13 @@ import {
   type ChangedRow,
   type Changes,
   type FileChanges,
+  isUnchanged,
+  NO_CHANGES,
   nameOf,
   PAGE_ROWS,
   type TableChanges,
 } from '../../../shared/writes/changes.ts';
+import { withoutUnseenTriggers } from '../../../shared/writes/unseenTriggers.ts';
 import { bareName } from '../sql/tableNames.ts';
 import type { Store } from '../store/store.ts';
 import type { FileChange, Notes } from './callRecord.ts';
@@ -125,7 +128,9 @@ export async function changesOf(
     if (set.length === 1 && set.every((part) => summary.addUnread(part))) continue;
     for await (const batch of netOf(set)) summary.add(batch);
   }
-  return summary.changes(store, netFiles(notes.files), notes.unrecorded);
+  const changes = await summary.changes(store, netFiles(notes.files), notes.unrecorded);
+  // A doubt alone is nothing to approve or undo.
+  return isUnchanged(withoutUnseenTriggers(changes)) ? NO_CHANGES : changes;
 }
 
 /** Values show more than a grant does, so they are for those who could read them with a module of their own. */

@@ -1,7 +1,8 @@
 import { noop } from 'es-toolkit';
 import type { Effects } from '../../../shared/call/outcome.ts';
 import { MIB } from '../../../shared/util/limits.ts';
-import { type Changes, isUnchanged, NO_CHANGES, UNSEEN_TRIGGERS } from '../../../shared/writes/changes.ts';
+import { type Changes, isUnchanged, NO_CHANGES } from '../../../shared/writes/changes.ts';
+import { withoutUnseenTriggers } from '../../../shared/writes/unseenTriggers.ts';
 import { logError } from '../../base/log.ts';
 import type { CallEnd } from '../activity/callRows.ts';
 import type { Queryable } from '../database/sql.ts';
@@ -37,7 +38,7 @@ export type Recorded =
 /** Makes the writes final, and tells whoever must know. Once it has committed, it does not fail. */
 async function keep(store: Store, ledger: Ledger, { end, changes, marked = [], also }: Kept): Promise<Effects> {
   // What has no record may have changed any table.
-  const isUnknown = changes.unrecorded?.some((what) => what !== UNSEEN_TRIGGERS);
+  const isUnknown = withoutUnseenTriggers(changes).unrecorded !== undefined;
   const anyTable = isUnknown
     ? [...(await readSchema(store.db)).keys()].filter((name) => !name.startsWith('toolroom_'))
     : [];

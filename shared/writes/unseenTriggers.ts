@@ -1,0 +1,11 @@
+import { type Changes, UNSEEN_TRIGGERS } from './changes.ts';
+
+export function hasUnseenTriggers({ unrecorded }: Changes): boolean {
+  return unrecorded?.includes(UNSEEN_TRIGGERS) ?? false;
+}
+
+/** What is known to have happened, without the doubt about triggers that may not exist. */
+export function withoutUnseenTriggers({ unrecorded = [], ...recorded }: Changes): Changes {
+  const known = unrecorded.filter((what) => what !== UNSEEN_TRIGGERS);
+  return known.length > 0 ? { ...recorded, unrecorded: known } : recorded;
+}
