@@ -7,6 +7,7 @@ import { joinPrivateServer } from '../electron/core/privateServer/privateServer.
 import { firstResult, largeAnswer, largeImport, mcpStart, memoryOverCalls, smallCalls } from './agentCalls.ts';
 import { GOODS_ROWS, generateStore } from './data.ts';
 import { compareAgainstFirstRelease, featuresAtScale } from './features.ts';
+import { history } from './history.ts';
 import { buildBare } from './peers/bare.ts';
 import { installClassic } from './peers/classic.ts';
 import { DBHUB_VERSION, installDbhub } from './peers/dbhub.ts';
@@ -33,7 +34,16 @@ const AGAINST_PEERS = {
   writes: writesAgainstFirstRelease,
   compare: compareAgainstFirstRelease,
 };
-const PARTS = [...Object.keys(AGAINST_PEERS), 'memory', 'responsiveness', 'stalls', 'features', 'latency', 'ssh'];
+const PARTS = [
+  ...Object.keys(AGAINST_PEERS),
+  'memory',
+  'responsiveness',
+  'stalls',
+  'history',
+  'features',
+  'latency',
+  'ssh',
+];
 
 const { seed, only, json } = new Command('npm run bench --')
   .option('--seed <n>', 'the seed of the generated data', Number, 1)
@@ -78,6 +88,7 @@ async function measure(): Promise<Report> {
     memory,
     responsiveness: await part('responsiveness', () => responsiveness(shop)),
     stalls: await part('stalls', () => stalls(seed)),
+    history: await part('history', history),
     features: await part('features', () => featuresAtScale(seed)),
     roundTrips: await part('latency', () => roundTrips(seed)),
     ssh: await part('ssh', overSsh),

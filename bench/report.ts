@@ -10,6 +10,7 @@ export type Report = {
   peers: Comparison[];
   responsiveness: { work: string; figure: Figure }[];
   stalls: { work: string; figure: Figure }[];
+  history: { work: string; figure: Figure }[];
   features: FeatureRow[];
   roundTrips: RoundTrips[];
   ssh: SshRow[];
@@ -32,6 +33,7 @@ export function toMarkdown({
   peers,
   responsiveness,
   stalls,
+  history,
   features,
   roundTrips,
   ssh,
@@ -61,6 +63,10 @@ export function toMarkdown({
     ...table(
       ['In the process that holds the engine', 'Longest stall'],
       stalls.map(({ work, figure }) => [work, withSpread(figure, 'ms')]),
+    ),
+    ...table(
+      ['With 200,000 products and a full record', 'Time'],
+      history.map(({ work, figure }) => [work, withSpread(figure, 'ms')]),
     ),
     ...table(
       ['Feature', 'Door', ...SCALES.map((scale) => `×${scale}, ms`)],

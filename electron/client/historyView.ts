@@ -77,7 +77,11 @@ function commonOf(unreadCalls: number, note?: string): Common {
   return { now, unread_calls: unreadCalls, note: 'Some calls are still being read, and may be missing. Ask again.' };
 }
 
-async function historyOf(client: Client, asked: ThingId & { before?: number; limit: number }, signal?: AbortSignal) {
+async function historyOf(
+  client: Client,
+  asked: ThingId & { before?: number; limit: number; waits?: boolean },
+  signal?: AbortSignal,
+) {
   const { thing, entries, hasMore, unreadCalls } = await client.call('history.ofThing', asked, { signal });
   const { isGone, changedAt: _, ...named } = thing;
   const history = entries.map(({ call, change, putBack }) => ({
@@ -110,8 +114,8 @@ export async function readThingHistories(
   const things: ThingHistory[] = [];
   for (const { table, id, name, code, changedAt } of found)
     things.push(
-      changedAt && unreadCalls === 0
-        ? (await historyOf(client, { table, id, limit }, signal)).shown
+      changedAt
+        ? (await historyOf(client, { table, id, limit, waits: false }, signal)).shown
         : { table, id, name, code, history: [] },
     );
   const none = 'Nothing that you may see has that name, article or number. Try fewer words, or the start of one.';

@@ -62,7 +62,12 @@ export const historyApi = {
   'history.ofThing': {
     right: 'signedIn',
     forAgents: true,
-    input: thingId.extend({ before: id.optional(), limit: z.int().min(1).max(100).default(20) }),
+    input: thingId.extend({
+      before: id.optional(),
+      limit: z.int().min(1).max(100).default(20),
+      /** False does not wait for unread calls, as right after a search that has. */
+      waits: z.boolean().default(true),
+    }),
     output: returns<Unread & { thing: FoundThing; entries: HistoryEntry[]; hasMore: boolean }>(),
   },
   /** The calls that have changed something since then, newest first, each with its `line`. */

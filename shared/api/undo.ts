@@ -35,7 +35,7 @@ export type RecordLimits = { days: number; megabytes: number };
 
 const callId = z.int().positive();
 
-export const thingId = z.strictObject({ table: z.string().max(64), id: z.string().min(1).max(20_000) });
+export const thingId = z.strictObject({ table: z.string().max(64), id: z.string().min(1).max(4000) });
 
 export const someThings = z.array(thingId).min(1).max(100_000);
 

@@ -1,7 +1,10 @@
 // Changes as people read them. A thing is a row with the rows that hang on it, and their files: a product, an order.
 import type { Changes, Conflict, RowValues } from './changes.ts';
 
-/** The row that heads a thing. `table` has no prefix. A file that belongs to no row has no table, and its path as `id`. */
+/**
+ * The row that heads a thing. `table` has no prefix. A file that belongs to no row has no table, and its path as `id`.
+ * A row without a key has an `id` that begins with `~`, and means nothing to people.
+ */
 export type ThingId = { table: string; id: string };
 
 /** `code` is a product's article. An order's number is its `name`. Either is absent where it is unknown or may not be seen. */

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type Command, InvalidArgumentError } from 'commander';
 import type { JournalEntry } from '../../../shared/api/activity.ts';
 import type { Conflict } from '../../../shared/writes/changes.ts';
@@ -5,6 +6,9 @@ import type { ThingId } from '../../../shared/writes/things.ts';
 import type { ThingHistory } from '../../client/historyView.ts';
 import { withClient } from './connect.ts';
 import { countsOf, idFrom, lineOf, timeOf } from './terminal.ts';
+
+/** How long `history` waits for records that are not in the index yet. */
+const READ_MS = 60_000;
 
 type UndoOptions = { only?: ThingId[]; rehearse?: true; skipConflicts?: true; json?: true };
 
@@ -80,7 +84,10 @@ export function addWriteCommands(program: Command): void {
         const asked = table && id ? { table, id } : { find: text };
         let history = await readThingHistories(client, asked, signal);
         // What a process reads of older records is kept, but it stops reading when it ends.
-        while (history.unread_calls) history = await readThingHistories(client, asked, signal);
+        for (const until = Date.now() + READ_MS; history.unread_calls && Date.now() < until; ) {
+          await sleep(500, undefined, { signal });
+          history = await readThingHistories(client, asked, signal);
+        }
         if (history.things.length === 0) process.exitCode = 1;
         if (json) return console.log(JSON.stringify(history));
         if (history.things.length > 0) console.log(history.things.flatMap(historyLines).join('\n'));

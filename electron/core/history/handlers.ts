@@ -12,11 +12,12 @@ import { viewOf } from './view.ts';
 /** How long an answer waits for the calls that are not in the index yet. An agent pays dearly for asking again. */
 const WAIT_MS = { person: 2000, agent: 20_000 };
 
-function fromIndex<Asked, Answer>(
+function fromIndex<Asked extends object, Answer>(
   answer: (context: Context, names: Names, reader: Reader, asked: Asked) => Promise<Answer>,
 ): (asked: Asked, context: Context<UndoParts>) => Promise<Answer & { unreadCalls: number }> {
   return async (asked, context) => {
-    const unreadCalls = await context.thingIndex.catchUp(context.caller.isAgent ? WAIT_MS.agent : WAIT_MS.person);
+    const waitMs = 'waits' in asked && !asked.waits ? 0 : WAIT_MS[context.caller.isAgent ? 'agent' : 'person'];
+    const unreadCalls = await context.thingIndex.catchUp(waitMs);
     const names = await inLane(context, 'things', () => Names.read(context.store));
     return { ...(await answer(context, names, await readerOf(context, names), asked)), unreadCalls };
   };

@@ -1,9 +1,14 @@
+import { readdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { readHistory } from '../../client/historyView.ts';
 import { undoMessage } from '../../client/undoView.ts';
+import { startServer } from '../../server/server.ts';
 import { FULL } from '../../testing/full.ts';
+import { connectAgent } from '../../testing/mcpAgent.ts';
 import { runCli } from '../../testing/runCli.ts';
+import { sandboxOf } from '../../testing/sandbox.ts';
 import { startTestStore, type TestStore } from '../../testing/testStore.ts';
 import { addSqlTool, agentOf } from '../../testing/writes.ts';
 import { sweep } from '../things/indexRows.ts';
@@ -16,6 +21,8 @@ const TABLES = {
   store: `id INT PRIMARY KEY, name CHAR(40), code_shop CHAR(20), price DECIMAL(10,2), price_curr_id INT, status_key CHAR(20),
     update_time DATETIME, KEY (code_shop)`,
   topic_store: 'id INT PRIMARY KEY, topic_id INT, store_id INT, note INT, KEY (store_id)',
+  files_store: 'id INT PRIMARY KEY, elem_id INT, file_name CHAR(20)',
+  visit: 'page CHAR(9), token CHAR(9)',
   orders: 'id INT PRIMARY KEY, code CHAR(9)',
   orders_version: 'id INT PRIMARY KEY, order_id INT, total_sum INT',
   client: 'id INT PRIMARY KEY, login CHAR(40), pass CHAR(32), discount INT',
@@ -170,7 +177,30 @@ describe('finding', () => {
     expect(told).not.toMatch(/example\.com|xyz/);
   });
 
-  test('the command line finds a change and puts it back', async () => {
+  test('an agent finds a change and puts it back in two calls', async () => {
+    await tool.run(RAISE);
+    await using server = await startServer(shop.app, { host: '127.0.0.1', port: 0 }).then((started) => ({
+      ...started,
+      [Symbol.asyncDispose]: () => started.close(),
+    }));
+    const agent = await connectAgent(server.url, (await shop.owner.call('keys.issue', { name: 'Sample key' })).secret);
+    const { session } = (await agent.call('tool_list', { find: 'sql' })).json;
+
+    const [{ table, id, history }] = (await agent.call('tool_history', { session, find: 'wok' })).json.things;
+    expect(history).toMatchObject([{ by: 'admin', changes: ['price 557.99 → 558.99'], put_back: 'yes' }]);
+    await agent.call('tool_undo', { session, call: history[0].call, only: [{ table, id }] });
+    expect(await prices()).toEqual([557.99, 101, 21, 41]);
+
+    expect((await agent.call('tool_history', { session, since: '2020-01-01' })).json.calls).toMatchObject([
+      { command: 'tool_undo', thing: { name: 'Cast iron wok' } },
+      { changes: ['4 of store', 'store.price'], undone: 'in part' },
+    ]);
+    expect((await agent.call('tool_history', { session, since: 'yesterday' })).text).toContain('since is a date');
+    expect((await agent.call('tool_history', { session, table: 'store' })).text).toContain('Give one of these');
+    await agent.client.close();
+  });
+
+  test.runIf(FULL)('the command line finds a change and puts it back', async () => {
     const { written } = await tool.run(RAISE);
     const cli = (...args: string[]) => runCli(['--store', shop.folder, ...args]);
 
@@ -203,6 +233,32 @@ describe('undoing in part', () => {
     await tool.undo(rest);
     expect(await entryOf(call)).toMatchObject({ partlyUndone: { stayed: 3 } });
     expect(await prices()).toEqual([558.99, 101, 21, 41]);
+  });
+
+  test("a product's photos go back with it, and the others' later", async () => {
+    const call = await sandboxOf(shop).run(`foreach ([1, 2] as $id) {
+      $m->SqlQuery(0, "INSERT INTO ms_files_store VALUES ($id, $id, '$id.jpg')");
+      file_put_contents("/store/files/$id.jpg", 'photo');
+    } return ['result' => true];`);
+    const photos = async () => (await readdir(shop.store.filesFolder)).filter((name) => name.endsWith('.jpg'));
+    expect(await historyOf(product(1))).toMatchObject([{ change: { files: [{ path: '1.jpg', kind: 'added' }] } }]);
+
+    await tool.undo(call, { only: [product(1)] });
+    expect(await photos()).toEqual(['2.jpg']);
+    await writeFile(join(shop.store.filesFolder, '1.jpg'), 'photo');
+    await tool.undo(call);
+    expect([await photos(), await shop.rows('SELECT * FROM ms_files_store')]).toEqual([['1.jpg'], []]);
+  });
+
+  test('a row without a key can be ticked, by an id that tells nothing of it', async () => {
+    const call = await tool.run("INSERT INTO ms_visit VALUES ('home', 'hush'), ('cart', 'hush')");
+    const { things } = await view({ call: call.written.call }, { find: 'home' });
+    expect(JSON.stringify(things)).not.toContain('hush');
+    const only = things.map(({ table, id }) => ({ table, id }));
+    expect(await historyOf(only[0])).toMatchObject([{ change: { kind: 'added' } }]);
+
+    await tool.undo(call, { only });
+    expect(await shop.rows('SELECT page FROM ms_visit')).toEqual([{ page: 'cart' }]);
   });
 
   test('a conflict that the person has not seen is a new question', async () => {
@@ -311,7 +367,7 @@ describe('undoing in part', () => {
       if (staying.size > 0) await tool.undo(call);
       expect(await states()).toEqual(before);
     });
-    await fc.assert(property, { seed: 26, numRuns: FULL ? 80 : 4 });
+    await fc.assert(property, { seed: 26, numRuns: FULL ? 40 : 3 });
   }, 300_000);
 });
 

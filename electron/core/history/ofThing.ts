@@ -11,7 +11,7 @@ import { BATCH_ROWS } from '../sql/moduleConnection.ts';
 import { bareName } from '../sql/tableNames.ts';
 import type { Context } from '../store/context.ts';
 import { callsOfThing, type ThingInCall, thingKey } from '../things/indexRows.ts';
-import type { Names } from '../things/names.ts';
+import { type Names, thingIdOf } from '../things/names.ts';
 import { type Gathered, isPlainId, type KindedChange, ThingViewer } from '../things/showThings.ts';
 import { withOnlyRows } from '../things/someRows.ts';
 import { gather, inBrief } from '../things/survey.ts';
@@ -33,7 +33,9 @@ type Page = { before?: number; limit: number };
 /** Reads just those parts of a record that hold the thing's rows. */
 async function changesIn({ store, schema }: Names, { callId, thing }: ThingInCall): Promise<Gathered> {
   const rows = new Set(thing.rows);
-  const name = rowName(schema.has(thing.table) ? `${store.db.nick}_${thing.table}` : thing.table, thing.id);
+  const name =
+    thing.rows.find((row) => thingKey(thingIdOf(store, row)) === thingKey(thing)) ??
+    rowName(schema.has(thing.table) ? `${store.db.nick}_${thing.table}` : thing.table, thing.id);
   const seqs = raw([NOTES, ...thing.parts].join());
   const parts = (await listParts(store.db, sql`call_id = ${raw(String(callId))} AND seq IN (${seqs})`))
     .filter(({ seq }) => seq !== NOTES)

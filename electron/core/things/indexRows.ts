@@ -77,7 +77,7 @@ export function writeNames(
 ): Promise<void> {
   function* rows(): Generator<string> {
     for (const { table, id, name = '', code = '', words } of things) {
-      if (id.length > ID_CHARACTERS || id.startsWith('\0')) continue;
+      if (id.length > ID_CHARACTERS) continue;
       const lines = Buffer.from(`\n${[...new Set(words.map(searchText))].join('\n')}\n`).subarray(0, WORDS_BYTES);
       yield `(${hexOf(table)}, ${hexOf(id)}, ${callId}, ${hexOf(name)}, ${hexOf(code)}, ${literal(lines)})`;
     }

@@ -2,6 +2,7 @@ import { chunk, once, pickBy } from 'es-toolkit';
 import { isSecretColumn } from '../../../shared/util/columnPrivacy.ts';
 import { NAMING_COLUMNS, nameOf } from '../../../shared/writes/changes.ts';
 import type { Thing, ThingId } from '../../../shared/writes/things.ts';
+import { sha256 } from '../../base/sha256.ts';
 import { list, raw, sql } from '../database/sql.ts';
 import { parentOf } from '../schema/links.ts';
 import { hasColumn, readSchema, type Schema } from '../schema/schema.ts';
@@ -29,9 +30,11 @@ export function labelOf(words: Values | undefined): Pick<Thing, 'name' | 'code'>
   return pickBy({ name: words && nameOf(words), code: code ?? undefined }, Boolean);
 }
 
+/** A row without a key is known by all of its cells, which may be secret, so its id is a digest of them. */
 export function thingIdOf(store: Store, name: string): ThingId {
   const table = tableOf(name);
-  return { table: bareName(store, table), id: name.slice(table.length + 1) };
+  const id = name.slice(table.length + 1);
+  return { table: bareName(store, table), id: id.startsWith('\0') ? `~${sha256(id).slice(0, 16)}` : id };
 }
 
 function cellOf(value: unknown): Cell {

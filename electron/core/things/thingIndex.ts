@@ -43,13 +43,12 @@ export class ThingIndex {
   async catchUp(ms: number): Promise<number> {
     const deadline = performance.now() + ms;
     for (;;) {
-      const row = await this.#store.own.first<{ count: string }>(
-        sql`SELECT COUNT(*) AS count FROM {DBNICK}_toolroom_call WHERE ${this.#due}`,
+      const row = await this.#store.own.first<{ unread: string; due: string | null }>(
+        sql`SELECT COUNT(*) AS unread, SUM(${this.#due}) AS due FROM {DBNICK}_toolroom_call WHERE is_unread = 1`,
       );
-      const [count, left] = [Number(row?.count ?? 0), deadline - performance.now()];
-      if (count === 0 || left <= 0) return count;
-      if (await Promise.race([this.#start(false), sleep(left, true, { ref: false })])) continue;
-      if (this.#isClosed) return count;
+      const left = deadline - performance.now();
+      if (!Number(row?.due) || left <= 0 || this.#isClosed) return Number(row?.unread ?? 0);
+      await Promise.race([this.#start(false), sleep(left, undefined, { ref: false })]);
     }
   }
 
