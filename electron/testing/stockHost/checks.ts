@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import type { Client } from '../../client/client.ts';
 import { connectOverSsh } from '../../ssh/connect.ts';
-import { answerOf, photoOf } from '../demoStore.ts';
+import { answerOf, demoUnit, photoOf } from '../demoStore.ts';
 import { runCli } from '../runCli.ts';
 import { SHOP_NAME, TOOLS_NAME } from '../shopProxy.ts';
 import { startWire } from '../sshHost.ts';
@@ -15,6 +15,10 @@ import { installShop, upload } from './shop.ts';
 
 /** For a command, whose usual 30 seconds are too few on an emulated processor. */
 const TIME_LIMIT = 600;
+const PRODUCT = demoUnit('PRODUCT');
+
+/** Sets the price that the storefront shows, however far it is from the old one. */
+const priceList = (price: string) => ({ rows: [{ code_shop: 'SAMPLE-00001', price }], max_change: 1000 });
 
 let scratch: string;
 let shell: Shell;
@@ -59,7 +63,7 @@ describe('over SSH', () => {
     connectOverSsh({ address: address(), password: ROOT_PASSWORD, ...more }, { door: 'cli', client: 'test' }, options);
   const uninstall = () => runCli(['--ssh', address(), 'uninstall'], { env: { TOOLROOM_SSH_PASSWORD: ROOT_PASSWORD } });
   const products = (command: string, params = {}, rest = {}) =>
-    store.call('tools.run', { unit: 'MELBIS_AGENT_PRODUCT', command, params: JSON.stringify(params), ...rest });
+    store.call('tools.run', { unit: PRODUCT, command, params: JSON.stringify(params), ...rest });
   const newestCall = async () => (await store.call('activity.calls', {}))[0]?.id as number;
   afterAll(() => store?.close());
 
@@ -94,8 +98,8 @@ describe('over SSH', () => {
 
   test("a new price reaches the storefront's cached page, with no setting", async () => {
     firstPrice = await storefrontPrice();
-    const outcome = await products('CmdPriceImport', { rows: [{ code_shop: 'SAMPLE-00001', price: '77.70' }] });
-    expect(answerOf(outcome)).toMatchObject({ result: true });
+    const outcome = await products('CmdPriceImport', priceList('77.70'));
+    expect(answerOf(outcome).detail).toMatchObject({ changed: 1 });
     priceCall = await newestCall();
     await expect.poll(storefrontPrice).toBe('77.70');
   });
@@ -141,8 +145,8 @@ describe('as a server, from the Dockerfile and compose.yaml', () => {
   test('a key issued in the container writes through the published port, and the storefront follows', async () => {
     const [key] = /tr\w_\w+/.exec(await compose('exec -T toolroom toolroom key issue "First key"')) ?? [];
     using tunnel = await shell.forward(8640);
-    const params = JSON.stringify({ rows: [{ code_shop: 'SAMPLE-00001', price: '88.80' }] });
-    const call = ['--server', tunnel.url, 'call', 'MELBIS_AGENT_PRODUCT', 'CmdPriceImport', '--params', params];
+    const params = JSON.stringify(priceList('88.80'));
+    const call = ['--server', tunnel.url, 'call', PRODUCT, 'CmdPriceImport', '--params', params];
     expect(await runCli(call, { env: { TOOLROOM_KEY: key as string } })).toMatchObject({ code: 0 });
     await expect.poll(storefrontPrice).toBe('88.80');
   });

@@ -13,7 +13,7 @@ export async function packForDocker() {
   // Without its scripts, or packing would build `dist` again.
   const { scripts: _scripts, ...manifest } = JSON.parse(await readFile(shippedPath('package.json'), 'utf8'));
   await writeFile(join(project, 'package.json'), JSON.stringify(manifest));
-  for (const path of ['dist', 'demo', 'electron'])
+  for (const path of ['dist', 'demo', 'docs', 'electron'])
     await cp(shippedPath(path), join(project, path), { recursive: true });
   execFileSync('sh', ['-c', `npm pack --silent && tar -xzf toolroom-*.tgz -C "$0"`, folder], { cwd: project });
   const locked: Record<string, { dev?: boolean }> = JSON.parse(
