@@ -2,7 +2,16 @@ import type { Page } from '@playwright/test';
 import { startTestStore } from '../electron/testing/testStore.ts';
 import { addSqlTool, agentOf } from '../electron/testing/writes.ts';
 import { chooseTool, consoleOf } from './consolePane.ts';
-import { expect, expectAccessible, goTo, screenshots, sharedStore, smallScreenshot, test } from './fixtures.ts';
+import {
+  expect,
+  expectAccessible,
+  goTo,
+  screenshots,
+  sharedStore,
+  smallScreenshot,
+  switchLanguage,
+  test,
+} from './fixtures.ts';
 
 let tool: Awaited<ReturnType<typeof addSqlTool>>;
 
@@ -27,8 +36,8 @@ const prices = async () =>
 const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 const calls = (page: Page) => page.getByRole('table', { name: 'Calls' }).locator('tbody tr:has(td)');
 
-async function confirmUndo(page: Page) {
-  await button(page, 'Undo').last().click();
+async function confirmUndo(page: Page, name = 'Undo') {
+  await button(page, name).last().click();
   await expect(page.getByRole('dialog')).toBeHidden();
 }
 
@@ -38,25 +47,35 @@ test('a call shows every row that it changed by name, and is undone and redone',
   await openWindow(shop);
   await goTo(page, 'Activity');
   await button(page, 'Changed something').click();
-  await expect(calls(page)).toHaveText([/Products: 130 changed/]);
+  await expect(calls(page)).toHaveText([/Products \(130\): price/]);
   await calls(page).click();
-  const rows = page.getByRole('region', { name: 'Products: 130 changed' });
-  await expect(rows.getByRole('listitem').first()).toHaveText('Sample tea 1 no. 1Price 10.00 → 0.00');
+  const rows = page.getByRole('region', { name: 'What it changed' });
+  await expect(rows.getByRole('group')).toContainText(/Price.*130 fell.*130 became empty or zero.*-100%/);
+  await expect(rows.getByRole('listitem').first()).toHaveText(/^Sample tea 1\s+Price 10.00 → 0.00/);
   await screenshots(page, 'activity-changes');
   await expectAccessible(page);
-  for (let turn = 0; turn < 6; turn++) await button(page, 'Next rows').click();
-  await expect(rows.getByRole('listitem').last()).toContainText('Sample tea 130');
+  await rows.getByRole('checkbox', { name: 'Select Sample tea 2', exact: true }).check();
+  await button(page, 'Next page').click();
+  await expect(rows).toContainText('26–50 of 130');
+  await rows.getByRole('searchbox').fill('tea 130');
+  await rows.getByRole('checkbox', { name: 'Select Sample tea 130' }).check();
+  await button(page, 'Put back the selected (2)…').click();
+  await expect(page.getByRole('dialog').getByRole('listitem')).toHaveCount(2);
+  await confirmUndo(page, 'Put back');
+  expect(await prices()).toEqual([0, 10, 0]);
+  await expect(calls(page).last()).toContainText('128 of 130 stayed');
+  await screenshots(page, 'activity-stayed');
 
-  await button(page, 'Undo…').click();
+  await button(page, 'Undo the rest…').click();
   await expect(page.getByRole('dialog')).toContainText('0.00 → 10.00');
-  expect(await prices()).toEqual([0, 0, 0]);
+  expect(await prices()).toEqual([0, 10, 0]);
   await confirmUndo(page);
   expect(await prices()).toEqual([10, 10, 10]);
-  await expect(calls(page)).toHaveText([/Undo of 1 call/, /Undone by admin/]);
+  await expect(calls(page)).toHaveText([/Products \(128\)/, /Products \(2\)/, /Undone by admin/]);
   await button(page, 'Show the undo').click();
   await button(page, 'Undo…').click();
   await confirmUndo(page);
-  expect(await prices()).toEqual([0, 0, 0]);
+  expect(await prices()).toEqual([0, 10, 0]);
   await smallScreenshot(page, 'activity-changes', () => page.locator('tbody tr').first().click());
 });
 
@@ -73,11 +92,11 @@ test('undoing a conversation leaves later work alone, once a person has chosen t
   await smallScreenshot(page, 'activity-conversation');
   await button(page, 'Undo all…').click();
   const dialog = page.getByRole('dialog');
-  await expect(dialog).toContainText('Products 2 changed');
+  await expect(dialog).toContainText('Products: 2 changed');
 
   await shop.rows(setPrice(2, 99));
   await dialog.getByRole('button', { name: 'Undo' }).click();
-  await expect(dialog.getByRole('region', { name: 'Conflicts' })).toContainText(
+  await expect(dialog.getByRole('listitem').first()).toContainText(
     /Sample tea 2.*was 10.00, the call left 12.00, now 99.00/,
   );
   await expect(dialog.getByRole('button', { name: 'Undo' })).toBeDisabled();
@@ -86,7 +105,7 @@ test('undoing a conversation leaves later work alone, once a person has chosen t
   await expectAccessible(page);
   await dialog.getByRole('checkbox').check();
   await confirmUndo(page);
-  await expect(page.getByText('Undone in part.')).toBeVisible();
+  await expect(page.getByText('Undone in part. ')).toBeVisible();
   await screenshots(page, 'activity-partly-undone');
   expect(await prices()).toEqual([10, 99, 13]);
 });
@@ -101,22 +120,38 @@ test('only the ticked calls are undone', async ({ page, openWindow }) => {
   expect(await prices()).toEqual([10, 20, 10]);
 });
 
-test("a row's history opens by its number, and from a shown row", async ({ page, openWindow }) => {
-  for (const price of [11, 12]) await tool.run(setPrice(77, price));
+test('an owner finds one product by name and puts just that back, in Ukrainian', async ({ page, openWindow }) => {
+  await shop.rows("UPDATE ms_store SET name = 'Чавунний вок', price = 557.99 WHERE id = 2");
+  await agentOf(shop).call('tools.run', tool.request('UPDATE ms_store SET price = 9.90 WHERE id <= 60'));
+  await tool.run('DELETE FROM ms_store WHERE id = 77');
   await openWindow(shop);
-  await goTo(page, 'Activity');
-  await button(page, 'History of a row').click();
-  await page.getByRole('combobox', { name: 'Table' }).fill('Prod');
-  await page.getByRole('option', { name: 'Products' }).click();
-  await page.getByRole('textbox', { name: 'Number (id)' }).fill('77');
-  await page.keyboard.press('Enter');
-  const events = page.getByRole('list', { name: 'History of a row' }).getByRole('listitem');
-  await expect(events).toHaveText([/admin.*11.00 → 12.00/, /admin.*10.00 → 11.00/]);
-  await screenshots(page, 'activity-row');
-  await button(page, 'Close').click();
-  await calls(page).first().click();
-  await button(page, 'Sample tea 77 no. 77').click();
-  await expect(events).toHaveCount(2);
+  await switchLanguage(page, 'uk');
+  await page.keyboard.press('Control+k');
+  await page.getByRole('dialog').getByRole('combobox').fill('вок');
+  await page.getByRole('option', { name: /^Чавунний вок/ }).click();
+  const entries = page.getByRole('list', { name: 'Історія' }).getByRole('listitem');
+  await expect(entries).toHaveText([/admin.*Ціна 557.99 → 9.90/]);
+  await screenshots(page, 'activity-history');
+  await expectAccessible(page);
+  await button(page, 'Повернути…').click();
+  await expect(page.getByRole('dialog', { name: 'Повернути «Чавунний вок» як було?' })).toContainText('9.90 → 557.99');
+  await screenshots(page, 'activity-put-back');
+  await button(page, 'Повернути').click();
+  await expect(entries).toHaveText([/Ціна 9.90 → 557.99/, /557.99 → 9.90.*Повернуто/]);
+  expect(await prices()).toEqual([9.9, 557.99, 9.9]);
+
+  await button(page, 'Закрити').click();
+  await goTo(page, 'Журнал');
+  await expect(page.getByRole('table', { name: 'Виклики' })).toContainText(
+    /Чавунний вок: ціна 9.90 → 557.99.*Sample tea 77: видалено.*Лишилося 59 із 60/,
+  );
+  await page.getByRole('searchbox').fill('tea 77');
+  await expect(button(page, 'Sample tea 77')).toBeVisible();
+  await screenshots(page, 'activity-found');
+  await button(page, 'Знайти товар або замовлення').click();
+  await page.getByRole('dialog').getByRole('combobox').fill('tea 77');
+  await page.getByRole('option', { name: /Sample tea 77.*видалено/ }).click();
+  await expect(entries).toHaveText([/видалено.*Повернути…/]);
 });
 
 test('the owner sets how long calls can be undone', async ({ page, openWindow }) => {
@@ -152,7 +187,7 @@ test('an employee sees only counts, and cannot skip a conflict', async ({ page, 
   await goTo(page, 'Activity');
   await calls(page).click();
   await expect(page.getByRole('region', { name: 'What it changed' })).toContainText(
-    /Products 2 changed.*shown to the owner/,
+    /Products: 2 changed.*shown to the owner/,
   );
   await button(page, 'Undo…').click();
   await expect(page.getByRole('dialog')).toContainText('Ask the owner');
@@ -190,6 +225,7 @@ test('the steps of an atomic pool lead to its changes, and share its fate', asyn
   await button(page, 'Undo…').click();
   await confirmUndo(page);
   expect(await prices()).toEqual([10, 10, 10]);
+  await page.getByRole('button', { name: 'Close' }).first().click();
   await expect(calls(page)).toHaveText([/Undo of 1 call/, ...failed, ...Array(3).fill(/Undone by admin/)]);
   expect(await shop.owner.call('activity.refusals', {})).toMatchObject([{ count: 1, latest: { command: 'CmdRun' } }]);
 });

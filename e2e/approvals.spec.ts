@@ -47,7 +47,7 @@ test('an approval whose rows have changed writes nothing, and shows the new ones
 
   await shop.rows("UPDATE ms_currency SET name = 'Theirs' WHERE id = 2");
   await button(page, 'Approve and run').click();
-  await expect(request).toContainText(/Theirs → Asked.*Nothing was written/);
+  await expect(request).toContainText(/Other values than before.*Theirs → Asked.*Nothing was written/);
   expect(await nameNow()).toBe('Theirs');
   await button(page, 'Approve and run').click();
   await expect(request).toContainText('Approved by admin');
@@ -69,6 +69,13 @@ test('a declined request carries its reason to the agent', async ({ page, openWi
     reason: 'Keep the name',
   });
   expect(await nameNow()).not.toBe('Unwanted');
+  await button(page, 'Show in Activity').click();
+  const call = page.getByRole('region', { name: 'The call' });
+  await expect(call).toContainText(/Declined by admin.*Keep the name.*marked “Ask first”/);
+  await expect(call.getByText('Tell the person')).toBeHidden();
+  await screenshots(page, 'activity-declined');
+  await button(page, 'Show the request').click();
+  await expect(request).toContainText('Declined by admin');
 });
 
 test('an attachment can be looked at before it is approved', async ({ page, openWindow }) => {
@@ -81,7 +88,7 @@ test('an attachment can be looked at before it is approved', async ({ page, open
     params: '{}',
     files,
   });
-  await expect(request).toContainText('Products no. 1');
+  await expect(request).toContainText(String((await shop.rows('SELECT name FROM ms_store WHERE id = 1'))[0]?.name));
   const picture = request.getByRole('img', { name: 'Фото.png' });
   const drawnHeight = (canvas: HTMLCanvasElement) => createImageBitmap(canvas).then(({ height }) => height);
   await expect.poll(() => picture.evaluate(drawnHeight)).toBe(128);
@@ -93,7 +100,7 @@ test('an attachment can be looked at before it is approved', async ({ page, open
 
 test('a call that cannot be rehearsed says so, and can be approved', async ({ page, openWindow }) => {
   const { request } = await hold(page, openWindow, tool.request('CREATE TABLE ms_made (id INT)'));
-  await expect(request).toContainText('cannot be shown beforehand');
+  await expect(request).toContainText(/cannot be shown beforehand.*cannot be undone: the SQL command CREATE/);
   await button(page, 'Approve and run').click();
   await expect(request).toContainText('Approved by admin');
   expect(await shop.rows('SELECT * FROM ms_made')).toEqual([]);
@@ -118,4 +125,28 @@ test('a held pool says which call a field comes from', async ({ page, openWindow
   expect(await shop.rows('SELECT name FROM ms_currency WHERE multiplex = 47')).toEqual([{ name: '@no.step' }]);
   const [second, first, pool] = await shop.owner.call('activity.calls', {});
   expect([first?.poolId, second?.poolId]).toEqual([pool?.id, pool?.id]);
+});
+
+test('held SQL is shown whole, above its rows in the shop’s words @full', async ({ page, openWindow }) => {
+  const ids = Array.from({ length: 600 }, (_, at) => at + 1);
+  const sql = `UPDATE {DBNICK}_store SET price = price * :by, intro = '<p>On <b>sale</b></p>', no_visible = 1,\n  price_curr_id = 2 WHERE id IN (${ids.join(', ')}) AND name <> 'the end'`;
+  const pool = [
+    { do: 'modify', sql, params: { by: 0.5 } },
+    { do: 'modify', sql: 'DELETE FROM {DBNICK}_topic_store WHERE store_id = 1' },
+  ];
+  await agentOf(shop).call('queries.execute', { params: JSON.stringify({ pool }) });
+  await openWindow(shop);
+  await goTo(page, 'Waiting');
+  await page.getByRole('button', { name: 'Change with SQL' }).click();
+  const statement = page.getByRole('region', { name: 'SQL of step 1' });
+  await expect(statement).toContainText(/'the end'\s+-- :by = 0.5$/);
+  const things = page.getByRole('region', { name: 'The request' }).getByRole('listitem');
+  await expect(things.first()).toContainText(/→ On sale.*Hidden no → yes/);
+  await things.last().scrollIntoViewIfNeeded();
+  await screenshots(page, 'approvals-sql');
+  await expectAccessible(page);
+  await button(page, 'Approve and run').click();
+  await button(page, 'Show in Activity').click();
+  await expect(page.getByRole('region', { name: 'The call' }).locator(statement)).toContainText("'the end'");
+  await smallScreenshot(page, 'activity-sql');
 });

@@ -258,9 +258,7 @@ test('a rehearsal predicts a run, files come by drop, and a saved call is a test
   await expect(con.answer).toContainText('is not granted to you');
   await con.callAs('manager');
   await con.rehearse();
-  await expect(con.pane.getByRole('region', { name: 'Currencies: 1 changed' })).toContainText(
-    `${before[1]?.name} → Renamed`,
-  );
+  await expect(con.answer.getByRole('listitem')).toContainText(`${before[1]?.name} → Renamed`);
   expect(await currencies()).toEqual(before);
   await screenshots(page, 'console-changes');
 

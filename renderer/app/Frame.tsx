@@ -1,6 +1,7 @@
 import { Box, Stack } from '@mui/material';
 import { type ReactNode, useEffect } from 'react';
 import { ViewAsPicker } from '../features/access/ViewAsPicker.tsx';
+import { ChangeDialogs } from '../features/activity/ChangeDialogs.tsx';
 import { LocksStatus } from '../features/activity/LocksStatus.tsx';
 import { SearchButton } from '../features/palette/SearchButton.tsx';
 import { DraftStatus } from '../features/review/DraftStatus.tsx';
@@ -107,6 +108,9 @@ export function Frame(): ReactNode {
       </Stack>
       <StatusBar />
       <ErrorBoundary fallback={null}>{showsSettings && <StoreSettingsDialog />}</ErrorBoundary>
+      <ErrorBoundary fallback={null}>
+        <ChangeDialogs />
+      </ErrorBoundary>
     </Stack>
   );
 }

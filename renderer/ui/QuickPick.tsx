@@ -7,6 +7,8 @@ import { type Choice, finderOf } from './choices.ts';
 import { Kbd, shortcutLabel } from './Kbd.tsx';
 
 const SHOWN = 40;
+/** What a search finds later comes after these, so that the marked choice does not move. */
+const BEFORE_LATE = 6;
 
 const Option = styled('div')(({ theme }) => ({
   display: 'flex',
@@ -24,16 +26,20 @@ const Option = styled('div')(({ theme }) => ({
   '& > .place, & > svg': { color: theme.vars.palette.text.secondary },
 }));
 
-type Props = { label: string; choices: readonly Choice[]; onClose(): void };
+/** A search that the caller makes for the typed text, besides the one through `choices`. */
+type LateSearch = { text: string; onChange(text: string): void; found?: readonly Choice[]; status?: string };
+
+type Props = { label: string; choices: readonly Choice[]; search?: LateSearch; onClose(): void };
 
 /** A search box over a long list, where Enter runs the marked choice. */
-export function QuickPick({ label, choices, onClose }: Props): ReactNode {
+export function QuickPick({ label, choices, search, onClose }: Props): ReactNode {
   const listId = useId();
-  const [query, setQuery] = useState('');
+  const [ownQuery, setOwnQuery] = useState('');
+  const { text: query = ownQuery, onChange: setQuery = setOwnQuery, found: late, status } = search ?? {};
   // By key, since the choices may change under the mark.
   const [markedKey, setMarkedKey] = useState<string>();
   const find = useMemo(() => finderOf(choices), [choices]);
-  const found = useMemo(() => find(query, SHOWN), [find, query]);
+  const found = useMemo(() => find(query, SHOWN).toSpliced(BEFORE_LATE, 0, ...(late ?? [])), [find, query, late]);
   const index = Math.max(
     0,
     found.findIndex(({ key }) => key === markedKey),
@@ -108,9 +114,9 @@ export function QuickPick({ label, choices, onClose }: Props): ReactNode {
           </Option>
         ))}
       </Box>
-      {found.length === 0 && (
+      {(found.length === 0 || status) && (
         <Typography role="status" sx={{ p: 2, color: 'text.secondary' }}>
-          {common('noChoices')}
+          {status ?? common('noChoices')}
         </Typography>
       )}
     </Dialog>

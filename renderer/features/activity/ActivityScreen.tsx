@@ -6,12 +6,11 @@ import { useRight } from '../../model/session.ts';
 import { invalidate } from '../../platform/queryClient.ts';
 import { IconAction } from '../../ui/IconAction.tsx';
 import { Screen } from '../../ui/Screen.tsx';
-import { ChangeDialogs } from '../undo/ChangeDialogs.tsx';
-import { t as changesText } from '../undo/messages.ts';
-import { showRowHistory } from '../undo/state.ts';
+import { findThing } from '../undo/state.ts';
 import { CallsTable } from './CallsTable.tsx';
 import { Chart } from './Chart.tsx';
 import { FilterBar } from './FilterBar.tsx';
+import { FoundThings } from './FoundThings.tsx';
 import { type ActivityTab, useActivity } from './filters.ts';
 import { Locks } from './Locks.tsx';
 import { t as lockText } from './lockMessages.ts';
@@ -38,11 +37,9 @@ export function ActivityScreen(): ReactNode {
   const actions = (
     <>
       {!maySave && !maySeeRows && <Box sx={{ color: 'text.secondary' }}>{t('ownOnly')}</Box>}
-      {maySeeRows && (
-        <Button color="inherit" startIcon={<History />} onClick={() => showRowHistory()} sx={{ flex: 'none' }}>
-          {changesText('rowHistory')}
-        </Button>
-      )}
+      <Button variant="outlined" startIcon={<History />} onClick={() => findThing()} sx={{ flex: 'none' }}>
+        {t('findThing')}
+      </Button>
       <RecordLimits />
       <IconAction icon={RefreshCw} label={t('refresh')} onClick={() => invalidate(activityQueries)} />
     </>
@@ -53,6 +50,7 @@ export function ActivityScreen(): ReactNode {
         {tab !== 'locks' && (
           <Box sx={{ borderBottom: 1, borderColor: 'divider' }}>
             <FilterBar filters={filters} />
+            {filters.text && <FoundThings text={filters.text} />}
             <Box sx={{ '@media (max-height: 680px)': { height: 10, overflow: 'hidden', visibility: 'hidden' } }}>
               <Chart filters={filters} />
             </Box>
@@ -62,7 +60,6 @@ export function ActivityScreen(): ReactNode {
         {tab === 'refusals' && <Refusals filters={filters} />}
         {tab === 'locks' && <Locks />}
       </Stack>
-      <ChangeDialogs />
     </Screen>
   );
 }

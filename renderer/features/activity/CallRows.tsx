@@ -1,4 +1,5 @@
-import { Box, Button, ButtonBase, Checkbox, Stack, TableBody, TableCell, TableRow } from '@mui/material';
+import { Box, Button, ButtonBase, Checkbox, Chip, Stack, TableBody, TableCell, TableRow } from '@mui/material';
+import { useQuery } from '@tanstack/react-query';
 import { groupBy } from 'es-toolkit';
 import { CornerLeftDown, MessagesSquare } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -6,11 +7,12 @@ import type { JournalEntry } from '../../../shared/api/activity.ts';
 import { entityOf, formatMoment } from '../../ui/calls/format.ts';
 import { RehearsedMark, VerdictMark } from '../../ui/calls/VerdictMark.tsx';
 import { mono } from '../../ui/theme/theme.ts';
-import { commandOf, isReverted, isUndoable, UndoneMark, whoOf } from '../undo/CallMarks.tsx';
-import { describeChanges } from '../undo/describe.ts';
+import { commandOf, isReverted, isUndoable, stateOf, UndoneMark, whoOf } from '../undo/CallMarks.tsx';
+import { describeLine } from '../undo/describe.ts';
 import { askToUndo } from '../undo/state.ts';
 import { setFilters, useActivity } from './filters.ts';
 import { t } from './messages.ts';
+import { conversationQuery } from './queries.ts';
 
 export type Selection = {
   chosenId?: number;
@@ -26,9 +28,19 @@ export function byConversation(entries: readonly JournalEntry[]): JournalEntry[]
   );
 }
 
+/** How a call stands now. For one that was held, that is what became of its request. */
+export function Standing({ entry }: { entry: JournalEntry }): ReactNode {
+  const { verdict, request } = entry;
+  return verdict === 'waiting' && request ? (
+    <Chip component="span" label={stateOf(request)} title={stateOf(request)} />
+  ) : (
+    <VerdictMark verdict={verdict} />
+  );
+}
+
 function CallRow({ entry, chosenId, ticked, onChoose, onTick }: Selection & { entry: JournalEntry }): ReactNode {
   const { id, unit, written, params } = entry;
-  const changes = written && describeChanges(written);
+  const changes = written && describeLine(entry.line, written);
   return (
     <TableRow hover selected={id === chosenId} onClick={() => onChoose(entry)}>
       <TableCell>
@@ -49,18 +61,20 @@ function CallRow({ entry, chosenId, ticked, onChoose, onTick }: Selection & { en
       <TableCell data-wide title={`${whoOf(entry)} · ${t(entry.door)}`}>
         {whoOf(entry)} <small>{t(entry.door)}</small>
       </TableCell>
-      <TableCell title={`${commandOf(entry)} ${unit}`} sx={unit ? mono : undefined}>
+      <TableCell data-wide title={`${commandOf(entry)} ${unit}`} sx={unit ? mono : undefined}>
         {entry.poolId && (
           <CornerLeftDown size={12} style={{ verticalAlign: 'middle' }} role="img" aria-label={t('poolStep')} />
         )}{' '}
         {commandOf(entry)} <small>{entityOf(unit)}</small>
       </TableCell>
-      <TableCell data-wide title={changes} sx={changes ? undefined : { ...mono, color: 'text.secondary' }}>
+      <TableCell title={changes} sx={changes ? undefined : { ...mono, color: 'text.secondary' }}>
+        {/* Beside a call's pane, the column of commands is hidden. */}
+        {(!changes || !unit) && chosenId !== undefined && <small>{commandOf(entry)} </small>}
         {changes || (params !== '{}' && params.slice(0, 200))}
       </TableCell>
       <TableCell>
         <Stack direction="row" sx={{ alignItems: 'center', gap: 1 }}>
-          {isReverted(entry) ? <UndoneMark entry={entry} /> : <VerdictMark verdict={entry.verdict} />}
+          {isReverted(entry) || entry.partlyUndone ? <UndoneMark entry={entry} isShort /> : <Standing entry={entry} />}
           {entry.rehearsed && <RehearsedMark />}
           {entry.approver && <small>{t('approvedBy', { login: entry.approver })}</small>}
         </Stack>
@@ -71,6 +85,10 @@ function CallRow({ entry, chosenId, ticked, onChoose, onTick }: Selection & { en
 
 function ConversationRow({ entries, columns }: { entries: JournalEntry[]; columns: number }): ReactNode {
   const { conversation, login, client } = entries[0] as JournalEntry;
+  const hasUndoable = entries.some(isUndoable);
+  // Its writes may lie on other pages.
+  const whole = useQuery({ ...conversationQuery(conversation), enabled: !hasUndoable }).data;
+  const topic = entries.find((entry) => entry.topic)?.topic ?? whole?.topic;
   const isAlone = useActivity(({ choices }) => choices.conversation === conversation);
   return (
     <TableRow>
@@ -78,14 +96,14 @@ function ConversationRow({ entries, columns }: { entries: JournalEntry[]; column
         <Stack direction="row" sx={{ alignItems: 'center', gap: 1, height: 32, '& > button': { flex: 'none' } }}>
           <MessagesSquare size={14} />
           <Box sx={{ flex: 1, overflow: 'hidden', textOverflow: 'ellipsis', color: 'text.primary' }}>
-            {[t('conversationOf', { login }), client].filter(Boolean).join(' · ')}
+            {[t('conversationOf', { login }), topic, client].filter(Boolean).join(' · ')}
           </Box>
           {!isAlone && (
             <Button onClick={() => setFilters({ conversation, period: 'always', stretch: undefined })}>
               {t('showWhole')}
             </Button>
           )}
-          {entries.some(isUndoable) && (
+          {(hasUndoable || Boolean(whole?.undoable)) && (
             <Button onClick={() => askToUndo({ conversation })}>{t('undoConversation')}</Button>
           )}
         </Stack>

@@ -1,7 +1,7 @@
 import { Box, Button, Stack, Table, TableCell, TableHead, TableRow } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
 import { xor } from 'es-toolkit';
-import { Activity, ChevronLeft, ChevronRight, Undo2 } from 'lucide-react';
+import { Activity, ChevronLeft, ChevronRight, History, Undo2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { JournalEntry } from '../../../shared/api/activity.ts';
 import { useSession } from '../../model/session.ts';
@@ -17,13 +17,15 @@ import { byConversation, CallRows } from './CallRows.tsx';
 import { clearFilters, type Filters, hasFilters } from './filters.ts';
 import { t } from './messages.ts';
 import { callsQuery, PAGE_ROWS } from './queries.ts';
+import { WHOLE_SHOP } from './thingChoices.ts';
+import { useFoundThings } from './useFoundThings.ts';
 
 /** Wide columns are hidden while a call's pane is open, which shows their content. */
 const COLUMNS = [
   { name: 'when', width: 132 },
-  { name: 'employee', width: '15%', isWide: true },
-  { name: 'command' },
-  { name: 'what', width: '27%', isWide: true },
+  { name: 'employee', width: '13%', isWide: true },
+  { name: 'command', width: '21%', isWide: true },
+  { name: 'what' },
   { name: 'outcome', width: 190 },
 ] as const;
 
@@ -41,6 +43,13 @@ const tableStyle = {
 
 function NoCalls({ filters }: { filters: Filters }): ReactNode {
   const { hasState } = useSession().store;
+  const found = useFoundThings(filters.text ?? '').choices;
+  if (found?.some(({ key }) => key !== WHOLE_SHOP))
+    return (
+      <EmptyState icon={History} title={t('history')}>
+        {t('onlyInHistory')}
+      </EmptyState>
+    );
   if (hasFilters(filters))
     return <EmptyState title={t('noneMatch')} action={<Button onClick={clearFilters}>{t('clearFilters')}</Button>} />;
   return (
@@ -53,16 +62,17 @@ function NoCalls({ filters }: { filters: Filters }): ReactNode {
 /** Give it a new key for new filters, so that it returns to the first page. */
 export function CallsTable({ filters }: { filters: Filters }): ReactNode {
   const [pageEnds, setPageEnds] = useState<Pick<JournalEntry, 'at' | 'id'>[]>([]);
-  const [chosen, setChosen] = useState<JournalEntry>();
+  // Null once the person has closed the pane.
+  const [choice, setChoice] = useState<JournalEntry | null>();
   const [ticks, setTicks] = useState<number[]>([]);
   const { data, error, isPlaceholderData, refetch } = useQuery(callsQuery(filters, pageEnds.at(-1)));
   if (!data) return error ? <ErrorNotice error={error} onRetry={refetch} sx={{ m: 2 }} /> : <Loading />;
   if (data.length === 0 && pageEnds.length === 0) return <NoCalls filters={filters} />;
   const page = data.slice(0, PAGE_ROWS);
   const last = data.length > PAGE_ROWS && !isPlaceholderData ? page.at(-1) : undefined;
+  const chosen = choice === undefined ? page.find(({ id }) => id === filters.id) : (choice ?? undefined);
   const columns = COLUMNS.filter((column) => !(chosen && 'isWide' in column));
-  // Only what is in sight and can still be undone counts as ticked.
-  const ticked = page.filter((entry) => ticks.includes(entry.id) && isUndoable(entry)).map(({ id }) => id);
+  const ticked = ticks.filter((id) => !page.some((entry) => entry.id === id && !isUndoable(entry)));
   const table = (
     <>
       <Box key={pageEnds.length} sx={{ flex: 1, minHeight: 0, overflow: 'auto' }}>
@@ -88,7 +98,7 @@ export function CallsTable({ filters }: { filters: Filters }): ReactNode {
               columns={columns.length + 1}
               chosenId={chosen?.id}
               ticked={ticked}
-              onChoose={setChosen}
+              onChoose={setChoice}
               onTick={(id) => setTicks(xor(ticked, [id]))}
             />
           ))}
@@ -96,7 +106,11 @@ export function CallsTable({ filters }: { filters: Filters }): ReactNode {
       </Box>
       {ticked.length > 0 && (
         <Stack direction="row" sx={{ gap: 1, px: 2, py: 0.75, borderTop: 1, borderColor: 'divider' }}>
-          <Button variant="contained" startIcon={<Undo2 />} onClick={() => askToUndo(ticked)}>
+          <Button
+            variant="contained"
+            startIcon={<Undo2 />}
+            onClick={() => askToUndo(ticked, { onDone: () => setTicks([]) })}
+          >
             {t('undoTicked', { count: ticked.length })}
           </Button>
           <Button onClick={() => setTicks([])}>{common('cancel')}</Button>
@@ -126,7 +140,7 @@ export function CallsTable({ filters }: { filters: Filters }): ReactNode {
       )}
     </>
   );
-  const details = chosen && <CallDetails key={chosen.id} chosen={chosen} onChoose={setChosen} />;
+  const details = chosen && <CallDetails key={chosen.id} chosen={chosen} onChoose={setChoice} />;
   return (
     <Split
       id="activity"

@@ -161,6 +161,7 @@ export function FilterBar({ filters }: { filters: Filters }): ReactNode {
       {filters.conversation && (
         <Chip color="primary" label={t('conversation')} onDelete={() => setFilters({ conversation: undefined })} />
       )}
+      {filters.id && <Chip color="primary" label={t('singleCall')} onDelete={() => setFilters({ id: undefined })} />}
       {filters.stretch && (
         <Chip
           color="primary"

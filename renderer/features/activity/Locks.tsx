@@ -13,6 +13,7 @@ import { EmptyState } from '../../ui/EmptyState.tsx';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { Loading } from '../../ui/Loading.tsx';
 import { mono } from '../../ui/theme/theme.ts';
+import { tableWord } from '../undo/shopWords.ts';
 import { t } from './lockMessages.ts';
 import { locksQuery, releaseLock } from './queries.ts';
 
@@ -28,10 +29,11 @@ function formatAge(seconds: number): string {
 }
 
 async function releaseAfterAsking({ table, userId, since, login, ageSeconds }: HeldTable): Promise<void> {
+  const named = { table: tableWord(table) };
   const body = t('releaseBody', { login, age: formatAge(ageSeconds) });
-  if (!(await confirm({ title: t('releaseTitle', { table }), body, confirmLabel: t('release'), danger: true }))) return;
+  if (!(await confirm({ title: t('releaseTitle', named), body, confirmLabel: t('release'), danger: true }))) return;
   const wasHeld = await releaseLock({ table, userId, since });
-  notify(t(wasHeld ? 'released' : 'alreadyFree', { table }));
+  notify(t(wasHeld ? 'released' : 'alreadyFree', named));
   await invalidate(activityQueries);
 }
 
@@ -60,7 +62,12 @@ export function Locks(): ReactNode {
         <TableBody>
           {data.map((lock) => (
             <TableRow key={`${lock.table} ${lock.userId} ${lock.since}`} hover>
-              <TableCell sx={mono}>{lock.table}</TableCell>
+              <TableCell>
+                {tableWord(lock.table) !== lock.table && `${tableWord(lock.table)} `}
+                <Box component="span" sx={{ ...mono, color: 'text.secondary' }}>
+                  {lock.table}
+                </Box>
+              </TableCell>
               <TableCell>{lock.login}</TableCell>
               <TableCell>{lock.operation ? t('byWindow', { operation: lock.operation }) : t('byModule')}</TableCell>
               <TableCell>{formatAge(lock.ageSeconds)}</TableCell>

@@ -11,12 +11,13 @@ import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { Loading } from '../../ui/Loading.tsx';
 import { mono } from '../../ui/theme/theme.ts';
 import { commandOf, whoOf } from '../undo/CallMarks.tsx';
+import { Reason } from '../undo/Reason.tsx';
 import { CallActions } from './CallActions.tsx';
 import { type Filters, setFilters, useActivity } from './filters.ts';
 import { t } from './messages.ts';
 import { refusalsQuery } from './queries.ts';
 
-function showCalls({ verdict, unit, command, userId }: JournalEntry): void {
+function showGroup({ verdict, unit, command, userId }: JournalEntry): void {
   const isPersonal = verdict === 'no_right' || verdict === 'not_granted';
   setFilters({ outcome: verdict, ...(verdict !== 'no_right' && { unit, command }), ...(isPersonal && { userId }) });
   useActivity.setState({ tab: 'calls' });
@@ -34,14 +35,14 @@ function RefusalRow({ count, latest }: RefusalGroup): ReactNode {
               <b>{commandOf(latest)}</b> {latest.unit}
             </Typography>
           )}
-          <Link component="button" onClick={() => showCalls(latest)} sx={{ font: 'inherit', minHeight: 24 }}>
+          <Link component="button" onClick={() => showGroup(latest)} sx={{ font: 'inherit', minHeight: 24 }}>
             {t('callCount', { count })}
           </Link>
           <Typography variant="caption" sx={{ color: 'text.secondary' }}>
             {t('latest', { who: whoOf(latest), when: formatMoment(latest.at) })}
           </Typography>
         </Stack>
-        <Typography sx={{ color: 'text.secondary', overflowWrap: 'anywhere' }}>{latest.reason}</Typography>
+        <Reason verdict={latest.verdict} text={latest.reason} />
       </Box>
       {mayAct && (
         <Stack direction="row" sx={{ alignItems: 'center', gap: 0.75 }}>

@@ -1,6 +1,8 @@
 import type { ActivityFilter } from '../../../shared/api/activity.ts';
 import type { Verdict } from '../../../shared/call/outcome.ts';
+import { navigate } from '../../model/navigation.ts';
 import { persisted } from '../../platform/persisted.ts';
+import { closeChangeDialogs } from '../undo/state.ts';
 
 const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
@@ -42,7 +44,7 @@ const NOT_FAILED: readonly Verdict[] = ['done', 'running', 'waiting', 'asked_to_
 
 export type Filters = Pick<
   ActivityFilter,
-  'userId' | 'door' | 'unit' | 'command' | 'rehearsed' | 'text' | 'conversation' | 'hasWritten'
+  'userId' | 'door' | 'unit' | 'command' | 'rehearsed' | 'text' | 'conversation' | 'hasWritten' | 'id'
 > & {
   period: Period;
   outcome?: Verdict | 'notDone';
@@ -60,6 +62,13 @@ export const useActivity = persisted<{ tab: ActivityTab; choices: Filters }>('ac
 
 export function setFilters(changes: Partial<Filters>): void {
   useActivity.setState(({ choices }) => ({ choices: { ...choices, ...changes } }));
+}
+
+/** Goes to one call or one conversation, from anywhere. */
+export function showCalls(filter: Pick<Filters, 'id' | 'conversation'>): void {
+  useActivity.setState({ tab: 'calls', choices: { period: 'always', ...filter } });
+  closeChangeDialogs();
+  navigate({ screen: 'activity' });
 }
 
 export function hasFilters({ period: _period, ...narrowing }: Filters): boolean {

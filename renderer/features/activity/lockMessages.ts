@@ -24,16 +24,24 @@ export const t = defineMessages('locks', {
   byModule: { en: 'A command or a save', ru: 'Команда или сохранение', uk: 'Команда або збереження' },
   release: { en: 'Release', ru: 'Снять', uk: 'Зняти' },
   releaseAsks: { en: 'Release…', ru: 'Снять…', uk: 'Зняти…' },
-  releaseTitle: { en: 'Release {{table}}?', ru: 'Снять блокировку {{table}}?', uk: 'Зняти блокування {{table}}?' },
+  releaseTitle: {
+    en: 'Release the lock on “{{table}}”?',
+    ru: 'Снять блокировку таблицы «{{table}}»?',
+    uk: 'Зняти блокування таблиці «{{table}}»?',
+  },
   releaseBody: {
     en: '{{login}} has held it for {{age}}. If they are still at work, they may lose unsaved edits or overwrite someone else’s. Ask them first.',
     ru: 'Её держит {{login}}, уже {{age}}. Если работа ещё идёт, несохранённые правки могут пропасть или затереть чужие. Сначала спросите.',
     uk: 'Його тримає {{login}}, уже {{age}}. Якщо робота ще триває, незбережені правки можуть зникнути або затерти чужі. Спершу запитайте.',
   },
-  released: { en: '{{table}} is released.', ru: 'Блокировка {{table}} снята.', uk: 'Блокування {{table}} знято.' },
+  released: {
+    en: 'The lock on “{{table}}” is released.',
+    ru: 'Блокировка «{{table}}» снята.',
+    uk: 'Блокування «{{table}}» знято.',
+  },
   alreadyFree: {
-    en: 'That lock on {{table}} had already ended.',
-    ru: 'Эта блокировка {{table}} уже закончилась.',
-    uk: 'Це блокування {{table}} вже закінчилося.',
+    en: 'That lock on “{{table}}” had already ended.',
+    ru: 'Эта блокировка «{{table}}» уже закончилась.',
+    uk: 'Це блокування «{{table}}» вже закінчилося.',
   },
 });

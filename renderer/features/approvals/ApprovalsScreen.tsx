@@ -1,20 +1,32 @@
 import { Box, List, ListItem, ListItemButton, Typography } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
 import { Inbox } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import type { HeldRequest } from '../../../shared/api/approvals.ts';
+import { sizeOf } from '../../../shared/writes/changes.ts';
 import { formatMoment } from '../../ui/calls/format.ts';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { Loading } from '../../ui/Loading.tsx';
 import { Screen } from '../../ui/Screen.tsx';
 import { Split } from '../../ui/Split.tsx';
-import { ChangeDialogs } from '../undo/ChangeDialogs.tsx';
-import { describeChanges } from '../undo/describe.ts';
+import { stateOf } from '../undo/CallMarks.tsx';
+import { describeLine } from '../undo/describe.ts';
+import { viewQuery } from '../undo/queries.ts';
+import { useChosenRequest } from '../undo/state.ts';
 import { t } from './messages.ts';
 import { requestsQuery } from './queries.ts';
-import { RequestDetails, stateOf } from './RequestDetails.tsx';
+import { RequestDetails } from './RequestDetails.tsx';
 import { titleOf, useVisibleRegistry } from './Step.tsx';
+
+/** Up to this many rows may be one thing, which the list then names. */
+const FEW_ROWS = 20;
+
+function RequestLine({ id, revision, changes }: HeldRequest): ReactNode {
+  const enabled = changes !== undefined && sizeOf(changes) <= FEW_ROWS;
+  const view = useQuery({ ...viewQuery({ source: { request: id }, limit: 1 }, revision), enabled }).data;
+  return changes && describeLine(view?.line, changes);
+}
 
 type ListProps = { label: string; requests: HeldRequest[]; chosenId?: number; onChoose(id: number): void };
 
@@ -28,7 +40,7 @@ function RequestList({ label, requests, chosenId, onChoose }: ListProps): ReactN
       </Typography>
       <List disablePadding aria-label={label}>
         {requests.map((request) => {
-          const { id, steps, undoes, state, changes } = request;
+          const { id, steps, undoes, state, onlyThings } = request;
           return (
             <ListItem key={id} disablePadding divider>
               <ListItemButton
@@ -38,12 +50,12 @@ function RequestList({ label, requests, chosenId, onChoose }: ListProps): ReactN
               >
                 <Box sx={{ fontWeight: 600 }}>
                   {undoes
-                    ? t('undoOf', { calls: undoes.join(', ') })
+                    ? t(onlyThings ? 'undoOfSome' : 'undoOf', { calls: undoes.join(', ') })
                     : steps.length === 1 && steps[0]
                       ? titleOf(registry, steps[0])
                       : t('stepCount', { count: steps.length })}
                 </Box>
-                <div>{state === 'waiting' ? changes && describeChanges(changes) : stateOf(request)}</div>
+                <div>{state === 'waiting' ? <RequestLine {...request} /> : stateOf(request)}</div>
                 <Box sx={{ typography: 'caption' }}>
                   {request.login} · {formatMoment(request.at)}
                 </Box>
@@ -56,11 +68,18 @@ function RequestList({ label, requests, chosenId, onChoose }: ListProps): ReactN
   );
 }
 
+function setChosenId(id: number | undefined): void {
+  useChosenRequest.setState({ id });
+}
+
 function Requests({ requests }: { requests: HeldRequest[] }): ReactNode {
   const waiting = requests.filter(({ state }) => state === 'waiting');
-  const [chosenId, setChosenId] = useState<number>();
+  const chosenId = useChosenRequest(({ id }) => id);
+  const firstId = waiting[0]?.id;
   // Chosen once: the pane must not switch to another request just before a click on Approve.
-  if (chosenId === undefined && waiting[0]) setChosenId(waiting[0].id);
+  useEffect(() => {
+    if (chosenId === undefined && firstId !== undefined) setChosenId(firstId);
+  }, [chosenId, firstId]);
   const chosen = requests.find(({ id }) => id === chosenId);
   const details = chosen ? (
     <RequestDetails key={chosen.id} request={chosen} />
@@ -94,11 +113,11 @@ function Requests({ requests }: { requests: HeldRequest[] }): ReactNode {
 
 export function ApprovalsScreen(): ReactNode {
   const { data, error, refetch } = useQuery(requestsQuery);
+  useEffect(() => () => setChosenId(undefined), []);
   return (
     <Screen title={t('title')} description={t('about')}>
       <ErrorNotice error={error} onRetry={refetch} sx={{ m: 2 }} />
       {data ? <Requests requests={data} /> : !error && <Loading />}
-      <ChangeDialogs />
     </Screen>
   );
 }

@@ -5,10 +5,9 @@ import type { HeldStep } from '../../../shared/api/approvals.ts';
 import { saveFile } from '../../platform/files.ts';
 import { formatBytes } from '../../platform/format.ts';
 import { notifyError } from '../../platform/notify.tsx';
-import { describeKey } from '../undo/describe.ts';
-import { tableWord } from '../undo/shopWords.ts';
+import { describeThing } from '../undo/describe.ts';
 import { t } from './messages.ts';
-import { attachmentQuery, readAttachment } from './queries.ts';
+import { attachmentQuery, readAttachment, thingQuery } from './queries.ts';
 
 const PICTURE = /\.(jpe?g|png|gif|webp|avif|bmp)$/i;
 const PREVIEWED = { files: 12, bytes: 8e6, height: 128 };
@@ -41,6 +40,8 @@ type Props = Place & HeldStep['attachments'][number] & { isKept: boolean };
 
 /** The content is kept only while the request waits. */
 export function Attachment({ id, index, isKept, name, bytes, entity, elemId }: Props): ReactNode {
+  const thing = { table: entity, id: elemId };
+  const owner = useQuery(thingQuery(thing)).data;
   const save = async (): Promise<unknown> => saveFile(name, await readAttachment(id, index));
   return (
     <Stack direction="row" sx={{ alignItems: 'center', gap: 1, mb: 0.5 }}>
@@ -61,7 +62,7 @@ export function Attachment({ id, index, isKept, name, bytes, entity, elemId }: P
           name
         )}
         <Box sx={{ color: 'text.secondary' }}>
-          {formatBytes(bytes)} · {tableWord(entity)} {describeKey({ id: elemId })}
+          {formatBytes(bytes)} · {describeThing(owner ?? thing)}
         </Box>
       </div>
     </Stack>

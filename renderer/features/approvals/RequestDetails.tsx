@@ -1,16 +1,24 @@
 import { Alert, Box, Button, Stack, TextField, Typography } from '@mui/material';
-import { useMutation } from '@tanstack/react-query';
+import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import type { HeldRequest, RequestStatus } from '../../../shared/api/approvals.ts';
+import { isSqlCall } from '../../../shared/api/sqlText.ts';
+import { obstacleInWords } from '../../../shared/words/reasons.ts';
+import { currentLanguage } from '../../platform/defineMessages.ts';
 import { formatMoment } from '../../ui/calls/format.ts';
 import { VerdictMark } from '../../ui/calls/VerdictMark.tsx';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { FormDialog } from '../../ui/FormDialog.tsx';
-import { ChangesView, Note } from '../undo/ChangesView.tsx';
+import { showCalls } from '../activity/filters.ts';
+import { stateOf } from '../undo/CallMarks.tsx';
+import { ChangesView } from '../undo/ChangesView.tsx';
+import { Note } from '../undo/Note.tsx';
+import { AgentsText, Reason } from '../undo/Reason.tsx';
+import { CallSql, SqlSteps } from '../undo/SqlSteps.tsx';
 import { columnWord } from '../undo/shopWords.ts';
 import { UndoOffer } from '../undo/UndoOffer.tsx';
 import { t } from './messages.ts';
-import { approve, decline, invalidateAfterDecision } from './queries.ts';
+import { approve, decline, invalidateAfterDecision, requestSqlQuery } from './queries.ts';
 import { Step } from './Step.tsx';
 
 const FIRST_STEPS = 5;
@@ -43,32 +51,50 @@ function DeclineDialog({ id, onClose }: { id: number; onClose(): void }): ReactN
   );
 }
 
-/** How the approved call ended. Of a pool, that is how its last step did. */
-function Result({ outcome, pool, undo }: RequestStatus): ReactNode {
-  if (undo?.written) return <UndoOffer call={undo.written.call} />;
-  const last = outcome ?? pool?.steps.at(-1);
-  const effects = outcome ?? pool;
-  if (!last) return null;
+/** How the approved call ended. `status` is the approval's own answer, which only the window that approved has. */
+function Result({ ranAs, status }: Pick<HeldRequest, 'ranAs'> & { status?: RequestStatus }): ReactNode {
+  const last = status?.outcome ?? status?.pool?.steps.at(-1);
+  const verdict = ranAs?.verdict ?? last?.verdict;
+  if (!verdict) return null;
+  const text = ranAs?.reason || (last?.kind === 'crash' ? last.text : last?.message) || '';
   return (
-    <Stack direction="row" sx={{ alignItems: 'center', gap: 1 }}>
-      <VerdictMark verdict={last.verdict} />
-      <Box sx={{ flex: 1, maxHeight: 80, overflow: 'auto' }}>
-        {[last.kind === 'answer' ? last.message : last.text, pool?.message, effects?.afterWriteError]
-          .filter(Boolean)
-          .join(' ')}
+    <Stack direction="row" sx={{ alignItems: 'baseline', gap: 1 }}>
+      <VerdictMark verdict={verdict} />
+      <Box sx={{ flex: 1, maxHeight: 100, overflow: 'auto' }}>
+        <Reason verdict={verdict} text={text} />
+        {(status?.outcome ?? status?.pool)?.afterWriteError}
       </Box>
-      {effects?.written && <UndoOffer call={effects.written.call} />}
+      {ranAs?.written && <UndoOffer call={ranAs.call} />}
     </Stack>
   );
 }
 
-export function stateOf({ state, decidedBy = '' }: HeldRequest): string {
-  return t(state, { login: decidedBy });
+/** What a request would change or, once it has run, what it really did. */
+function RequestChanges({ id, revision, state, changes, obstacle = '', ranAs }: HeldRequest): ReactNode {
+  const shown = ranAs ? ranAs.written : changes;
+  const version = `${revision} ${state}`;
+  return (
+    <div>
+      <Typography component="h3" variant="subtitle1">
+        {t(state === 'waiting' ? 'wouldChange' : ranAs ? 'didChange' : 'asShown')}
+      </Typography>
+      {shown ? (
+        <ChangesView key={version} changes={shown} source={{ request: id }} version={version} />
+      ) : ranAs ? (
+        t('changedNothing')
+      ) : (
+        <Alert severity="warning">
+          {t('obstacle', { cause: obstacleInWords(obstacle, currentLanguage()) })}
+          <AgentsText text={obstacle} />
+        </Alert>
+      )}
+    </div>
+  );
 }
 
 /** Give it a new key for a new request. */
 export function RequestDetails({ request }: { request: HeldRequest }): ReactNode {
-  const { id, revision, state, steps, changes } = request;
+  const { id, revision, state, steps, askedAs, ranAs } = request;
   const [firstRevision] = useState(revision);
   const [isDeclining, setDeclining] = useState(false);
   const [showsAll, setShowsAll] = useState(false);
@@ -78,7 +104,10 @@ export function RequestDetails({ request }: { request: HeldRequest }): ReactNode
     meta: { showsError: true },
   });
   const isWaiting = state === 'waiting';
-  const facts = [t('askedBy', { login: request.login }), request.client, formatMoment(request.at)];
+  const sql = useQuery({ ...requestSqlQuery(id), enabled: isWaiting });
+  const call = ranAs?.call ?? askedAs?.call;
+  const commands = steps.filter((step) => !isSqlCall(step));
+  const facts = [t('askedBy', { login: request.login }), askedAs?.topic, request.client, formatMoment(request.at)];
   return (
     <Stack component="section" aria-label={t('request')} sx={{ flex: 1, minHeight: 0, overflowWrap: 'anywhere' }}>
       <Box tabIndex={0} sx={{ flex: 1, minHeight: 0, overflow: 'auto' }}>
@@ -89,26 +118,30 @@ export function RequestDetails({ request }: { request: HeldRequest }): ReactNode
               {t(request.heldBy)} {isWaiting && t('expires', { when: formatMoment(request.expiresAt) })}
             </Note>
           </div>
-          <div>
-            <Typography component="h3" variant="subtitle1">
-              {t(isWaiting ? 'wouldChange' : 'asShown')}
-            </Typography>
-            {changes ? (
-              <ChangesView key={revision} changes={changes} />
-            ) : (
-              <Alert severity="warning">{t('obstacle', { cause: request.obstacle ?? '' })}</Alert>
-            )}
-          </div>
+          {isWaiting
+            ? sql.data?.map(({ step, params }) => (
+                <div key={step}>
+                  <Typography component="h3" variant="subtitle1">
+                    {steps.length > 1 && `${step}. `}SQL
+                  </Typography>
+                  <SqlSteps params={params} isCut={false} />
+                </div>
+              ))
+            : steps.filter(isSqlCall).map((step, at) => (
+                // biome-ignore lint/suspicious/noArrayIndexKey: the steps never change, and may repeat.
+                <CallSql key={at} call={steps.length === 1 ? call : undefined} start={step} />
+              ))}
+          <RequestChanges {...request} />
           {isWaiting && request.random && (
             <Alert severity="warning">
               {t('random', { columns: request.random.map((name) => columnWord(name.replace(/^.*\./, ''))).join(', ') })}
             </Alert>
           )}
-          {(showsAll ? steps : steps.slice(0, FIRST_STEPS)).map((step, at) => (
+          {(showsAll ? commands : commands.slice(0, FIRST_STEPS)).map((step, at) => (
             // biome-ignore lint/suspicious/noArrayIndexKey: the steps never change, and may repeat.
             <Step key={at} request={request} step={step} />
           ))}
-          {!showsAll && steps.length > FIRST_STEPS && (
+          {!showsAll && commands.length > FIRST_STEPS && (
             <Button onClick={() => setShowsAll(true)}>{t('allSteps', { count: steps.length })}</Button>
           )}
         </Stack>
@@ -116,11 +149,14 @@ export function RequestDetails({ request }: { request: HeldRequest }): ReactNode
       <Stack sx={{ flex: 'none', px: 2, py: 1, gap: 1, borderTop: 1, borderColor: 'divider' }}>
         {isWaiting && revision !== firstRevision && <Alert severity="warning">{t('rowsChanged')}</Alert>}
         <ErrorNotice error={approving.error} />
+        {isWaiting && <ErrorNotice error={sql.error} onRetry={sql.refetch} />}
         {isWaiting ? (
-          <Stack direction="row" sx={{ gap: 1 }}>
+          // On the right, clear of the notices in the window's left corner.
+          <Stack direction="row" sx={{ gap: 1, justifyContent: 'flex-end' }}>
             {/* A double click must not approve rows that came up after the first. */}
             <Button
               variant="contained"
+              disabled={!sql.data}
               loading={approving.isPending}
               onClick={(event) => event.detail < 2 && approving.mutate()}
             >
@@ -131,11 +167,14 @@ export function RequestDetails({ request }: { request: HeldRequest }): ReactNode
             </Button>
           </Stack>
         ) : (
-          <Typography role="status" sx={{ fontWeight: 500 }}>
-            {[stateOf(request), request.reason].filter(Boolean).join(': ')}
-          </Typography>
+          <Stack direction="row" sx={{ alignItems: 'center', gap: 1 }}>
+            <Typography role="status" sx={{ flex: 1, fontWeight: 500 }}>
+              {[stateOf(request), state === 'declined' && request.reason].filter(Boolean).join(': ')}
+            </Typography>
+            {call !== undefined && <Button onClick={() => showCalls({ id: call })}>{t('showInActivity')}</Button>}
+          </Stack>
         )}
-        {approving.data && <Result {...approving.data} />}
+        {!isWaiting && <Result ranAs={ranAs} status={approving.data} />}
       </Stack>
       {isDeclining && <DeclineDialog id={id} onClose={() => setDeclining(false)} />}
     </Stack>

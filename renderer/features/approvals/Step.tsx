@@ -11,6 +11,7 @@ import { useRight } from '../../model/session.ts';
 import { CodeBlock } from '../../ui/CodeBlock.tsx';
 import { entityOf } from '../../ui/calls/format.ts';
 import { sourceName, sourceText, sourceWords } from '../../ui/calls/sourceText.ts';
+import { commandOf } from '../undo/CallMarks.tsx';
 import { columnWord } from '../undo/shopWords.ts';
 import { Attachment } from './Attachment.tsx';
 import { t } from './messages.ts';
@@ -20,6 +21,7 @@ export function useVisibleRegistry(): Registry | undefined {
 }
 
 export function titleOf(registry: Registry | undefined, { unit, command }: HeldStep): string {
+  if (unit === '') return commandOf({ unit, command });
   return `${(registry && findTool(registry, unit)?.name) || entityOf(unit)} · ${command}`;
 }
 

@@ -16,15 +16,6 @@ export const t = defineMessages('approvals', {
   },
   waiting: { en: 'Waiting', ru: 'Ждут решения', uk: 'Чекають на рішення' },
   decided: { en: 'Decided', ru: 'Решённые', uk: 'Вирішені' },
-  approved: { en: 'Approved by {{login}}', ru: 'Одобрено: {{login}}', uk: 'Схвалено: {{login}}' },
-  failed: {
-    en: 'Approved by {{login}}, but it did not succeed',
-    ru: 'Одобрено ({{login}}), но не выполнено',
-    uk: 'Схвалено ({{login}}), але не виконано',
-  },
-  revoked: { en: 'Ended: its key was revoked', ru: 'Снят: его ключ отозван', uk: 'Знято: його ключ відкликано' },
-  declined: { en: 'Declined by {{login}}', ru: 'Отклонено: {{login}}', uk: 'Відхилено: {{login}}' },
-  expired: { en: 'Expired without a decision', ru: 'Срок истёк без решения', uk: 'Термін минув без рішення' },
   request: { en: 'The request', ru: 'Запрос', uk: 'Запит' },
   askedBy: {
     en: 'Asked by the agent of {{login}}',
@@ -87,9 +78,9 @@ export const t = defineMessages('approvals', {
     uk: 'Зміни не можна показати заздалегідь, але схвалити виклик можна. {{cause}}',
   },
   rowsChanged: {
-    en: 'Nothing was written: the rows have changed since they were shown. Look at the new ones above, and decide again.',
-    ru: 'Ничего не записано: строки изменились с тех пор, как были показаны. Посмотрите новые выше и решите ещё раз.',
-    uk: 'Нічого не записано: рядки змінилися відтоді, як їх було показано. Перегляньте нові вище й вирішіть ще раз.',
+    en: 'Nothing was written: the rows have changed since they were shown. Look at the rows above, and decide again.',
+    ru: 'Ничего не записано: строки изменились с тех пор, как были показаны. Посмотрите строки выше и решите ещё раз.',
+    uk: 'Нічого не записано: рядки змінилися відтоді, як їх було показано. Перегляньте рядки вище й вирішіть ще раз.',
   },
   approve: { en: 'Approve and run', ru: 'Одобрить и выполнить', uk: 'Схвалити й виконати' },
   decline: { en: 'Decline', ru: 'Отклонить', uk: 'Відхилити' },
@@ -100,5 +91,13 @@ export const t = defineMessages('approvals', {
     en: 'The agent reads it, so say what to do instead.',
     ru: 'Её прочитает агент: напишите, что сделать вместо этого.',
     uk: 'Її прочитає агент: напишіть, що зробити натомість.',
+  },
+  didChange: { en: 'What it changed', ru: 'Что изменилось', uk: 'Що змінилося' },
+  changedNothing: { en: 'Nothing was changed.', ru: 'Ничего не изменилось.', uk: 'Нічого не змінилося.' },
+  showInActivity: { en: 'Show in Activity', ru: 'Показать в журнале', uk: 'Показати в журналі' },
+  undoOfSome: {
+    en: 'Undo of part of call {{calls}}',
+    ru: 'Отмена части вызова {{calls}}',
+    uk: 'Скасування частини виклику {{calls}}',
   },
 });

@@ -1,4 +1,5 @@
 import { queryOptions } from '@tanstack/react-query';
+import type { ThingId } from '../../../shared/writes/things.ts';
 import { guardsQuery } from '../../model/people/guards.ts';
 import { call, callOf } from '../../platform/api.ts';
 import { invalidate, queryClient } from '../../platform/queryClient.ts';
@@ -16,6 +17,21 @@ export const attachmentQuery = (id: number, index: number) =>
     queryKey: ['approvalAttachment', id, index],
     queryFn: async ({ signal }) => new Uint8Array(await call('approvals.attachment', { id, index }, { signal })),
     staleTime: Number.POSITIVE_INFINITY,
+    gcTime: 0,
+  });
+
+export const requestSqlQuery = (id: number) =>
+  queryOptions({
+    queryKey: ['approvalSql', id],
+    queryFn: ({ signal }) => call('sqlText.ofRequest', { id }, { signal }),
+    staleTime: Number.POSITIVE_INFINITY,
+    gcTime: 0,
+  });
+
+export const thingQuery = (thing: ThingId) =>
+  queryOptions({
+    queryKey: ['thing', thing],
+    queryFn: async () => (await call('history.ofThing', { ...thing, limit: 1 })).thing,
     gcTime: 0,
   });
 

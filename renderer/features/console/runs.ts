@@ -88,8 +88,10 @@ export async function send(request: CallRequest, form: string): Promise<Exchange
   const [id, at] = [crypto.randomUUID(), Date.now()];
   const controller = new AbortController();
   useExchanges.setState({ cancel: () => controller.abort() });
-  const exchange: Exchange = await answerTo(request, controller.signal).then(
-    (answered) => ({ id, form, ...answered }),
+  // The store keeps a rehearsal's rows, so that all of them can be searched and named.
+  const sent = rehearse ? { ...request, keepsPrediction: true } : request;
+  const exchange: Exchange = await answerTo(sent, controller.signal).then(
+    (answered) => ({ id, form, ...answered, request }),
     (error: unknown) => ({ id, form, request, error }),
   );
   const run: Run = {

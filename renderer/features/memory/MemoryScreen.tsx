@@ -19,7 +19,6 @@ import { Loading } from '../../ui/Loading.tsx';
 import { Screen } from '../../ui/Screen.tsx';
 import { SearchField } from '../../ui/SearchField.tsx';
 import { Split } from '../../ui/Split.tsx';
-import { ChangeDialogs } from '../undo/ChangeDialogs.tsx';
 import { t } from './messages.ts';
 import { NoteCard } from './NoteCard.tsx';
 import { NotesPane } from './NotesPane.tsx';
@@ -157,7 +156,6 @@ export function MemoryScreen(): ReactNode {
       ) : (
         !failed && <Loading />
       )}
-      <ChangeDialogs />
     </Screen>
   );
 }

@@ -14,6 +14,7 @@ import type { Choice } from '../../ui/choices.ts';
 import { Kbd, shortcutLabel } from '../../ui/Kbd.tsx';
 import { QuickPick } from '../../ui/QuickPick.tsx';
 import { showPerson } from '../access/state.ts';
+import { useFoundThings } from '../activity/useFoundThings.ts';
 import { t } from './messages.ts';
 import { screenChoices } from './screenChoices.ts';
 
@@ -55,7 +56,9 @@ function Palette({ onClose }: { onClose(): void }): ReactNode {
     ],
     [actions, registry, people],
   );
-  return <QuickPick label={t('findAnything')} choices={choices} onClose={onClose} />;
+  const [text, setText] = useState('');
+  const search = { text, onChange: setText, found: useFoundThings(text).choices };
+  return <QuickPick label={t('findAnything')} choices={choices} search={search} onClose={onClose} />;
 }
 
 export function SearchButton(): ReactNode {

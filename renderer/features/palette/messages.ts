@@ -2,9 +2,9 @@ import { defineMessages } from '../../platform/defineMessages.ts';
 
 export const t = defineMessages('palette', {
   findAnything: {
-    en: 'Find a tool, command, field, person or action',
-    ru: 'Найти инструмент, команду, поле, сотрудника или действие',
-    uk: 'Знайти інструмент, команду, поле, працівника або дію',
+    en: 'Find a product, order, tool, command, person or action',
+    ru: 'Найти товар, заказ, инструмент, команду, сотрудника или действие',
+    uk: 'Знайти товар, замовлення, інструмент, команду, працівника або дію',
   },
   addUser: { en: 'New employee', ru: 'Новый сотрудник', uk: 'Новий працівник' },
   addGroup: { en: 'New group', ru: 'Новая группа', uk: 'Нова група' },

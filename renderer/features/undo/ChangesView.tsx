@@ -1,178 +1,200 @@
-// biome-ignore-all lint/suspicious/noArrayIndexKey: recorded rows never change, and a table may have no key.
-import { Alert, Box, Link, Stack, Typography } from '@mui/material';
-import { useQuery } from '@tanstack/react-query';
-import { mapValues, pick } from 'es-toolkit';
-import { ChevronLeft, ChevronRight } from 'lucide-react';
+import { Alert, Box, Button, Stack, Typography } from '@mui/material';
+import { keepPreviousData, skipToken, useQuery } from '@tanstack/react-query';
+import { sumBy, xorBy } from 'es-toolkit';
+import { ChevronLeft, ChevronRight, Undo2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import {
-  type ChangedRow,
-  type Changes,
-  isUnchanged,
-  nameOf,
-  PAGE_ROWS,
-  type RowValues,
-  type TableChanges,
-} from '../../../shared/writes/changes.ts';
-import { useRight } from '../../model/session.ts';
-import { formatList, formatNumber } from '../../platform/format.ts';
+import type { ChangesSource } from '../../../shared/api/history.ts';
+import type { Input } from '../../../shared/api/index.ts';
+import { type Changes, isUnchanged, PAGE_ROWS } from '../../../shared/writes/changes.ts';
+import type { Thing, ThingId, ChangesView as View } from '../../../shared/writes/things.ts';
+import { hasUnseenTriggers, withoutUnseenTriggers } from '../../../shared/writes/unseenTriggers.ts';
+import { common } from '../../platform/common.ts';
+import { formatNumber } from '../../platform/format.ts';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { IconAction } from '../../ui/IconAction.tsx';
-import { describeKey, FILE_KINDS, KINDS, type Kind } from './describe.ts';
+import { Loading } from '../../ui/Loading.tsx';
+import { SearchField } from '../../ui/SearchField.tsx';
+import { useSettled } from '../../ui/useSettled.ts';
+import { describeChanges, describeThing, describeUnrecorded } from './describe.ts';
+import { firstThings } from './firstThings.ts';
 import { t } from './messages.ts';
-import { writtenQuery } from './queries.ts';
-import { RowList, RowValuesView } from './RowValuesView.tsx';
-import { tableWord } from './shopWords.ts';
-import { showRowHistory } from './state.ts';
+import { Note } from './Note.tsx';
+import { viewQuery } from './queries.ts';
+import { FilterChip, Shape } from './Shape.tsx';
+import { askToUndo } from './state.ts';
+import { ThingItem } from './ThingItem.tsx';
+import { DetailsToggle, ThingList } from './ThingRows.tsx';
 
-/** It divides `PAGE_ROWS`, so that a page on screen never lies in two of the store's. */
-const SHOWN_ROWS = 20;
-const TONES = { added: 'success.main', written: 'success.main', changed: 'warning.main', removed: 'error.main' };
+const PAGE_THINGS = 25;
+/** Fewer are read at a glance, without a summary or a search. */
+const MANY_THINGS = 6;
 
-/** A row's name and key, which lead to its history. */
-export function RowName({ table, name, rowKey }: { table: string; name?: string; rowKey: RowValues }): ReactNode {
-  const hasHistory = useRight('saveModules') && Object.keys(rowKey).length > 0;
-  const label = (
-    <>
-      {name} <small style={{ display: 'inline-block' }}>{describeKey(rowKey)}</small>
-    </>
-  );
-  if (!hasHistory) return label;
+type Narrowing = Pick<Input<'changes.view'>, 'column' | 'marked'>;
+
+const keyOf = ({ table, id }: ThingId): string => `${table} ${id}`;
+
+function Pager({ skip, found, onSkip }: { skip: number; found: number; onSkip(skip: number): void }): ReactNode {
+  const end = Math.min(skip + PAGE_THINGS, found);
   return (
-    <Link
-      component="button"
-      type="button"
-      color="inherit"
-      underline="hover"
-      title={t('rowHistory')}
-      onClick={() => showRowHistory({ table, key: mapValues(rowKey, (value) => value ?? '') })}
-      sx={{ font: 'inherit', fontWeight: 500, textAlign: 'left', display: 'block', minHeight: 24 }}
-    >
-      {label}
-    </Link>
+    <Stack direction="row" sx={{ alignItems: 'center' }}>
+      <IconAction
+        icon={ChevronLeft}
+        label={t('previous')}
+        disabled={skip === 0}
+        onClick={() => onSkip(skip - PAGE_THINGS)}
+      />
+      <Typography variant="caption" sx={{ whiteSpace: 'nowrap' }}>
+        {t('pageOf', { from: formatNumber(skip + 1), to: formatNumber(end), count: found })}
+      </Typography>
+      <IconAction icon={ChevronRight} label={t('next')} disabled={end === found} onClick={() => onSkip(end)} />
+    </Stack>
   );
 }
 
-function rowItems({ table, rows }: TableChanges, kind: Kind): ReactNode[] {
-  if (!rows) return [];
-  const versions: Partial<ChangedRow>[] =
-    kind === 'changed'
-      ? // A renamed row goes by the name that people knew.
-        rows.changed.map((row) => ({ ...row, name: row.before.name || row.name }))
-      : rows[kind].map((row) => ({ [kind === 'added' ? 'after' : 'before']: row, name: nameOf(row) }));
-  return versions.map((row, at) => {
-    const values = row.after ?? row.before ?? {};
-    const naming =
-      kind === 'changed'
-        ? []
-        : Object.keys(values).filter((column) => column.endsWith('name') && values[column] === row.name);
-    return (
-      <li key={at}>
-        {(row.name || rows.key.length > 0) && (
-          <div>
-            <RowName table={table} name={row.name} rowKey={pick(values, rows.key)} />
-          </div>
-        )}
-        <RowValuesView {...row} skipped={[...rows.key, ...naming]} />
-      </li>
-    );
-  });
+type MarksProps = { view: View; total: number; chosen: Narrowing['marked']; onChoose(mark: Narrowing['marked']): void };
+
+function Marks({ view: { marked }, total, chosen, onChoose }: MarksProps): ReactNode {
+  const counts = { ...marked, staying: marked.undone > 0 ? total - marked.undone : 0 };
+  return (
+    <Stack direction="row" sx={{ flexWrap: 'wrap', gap: 0.5, '&:empty': { display: 'none' } }}>
+      {(['differing', 'kept', 'undone', 'staying'] as const)
+        .filter((mark) => counts[mark] > 0 || mark === chosen)
+        .map((mark) => (
+          <FilterChip
+            key={mark}
+            label={t(`marked_${mark}`, { count: counts[mark] })}
+            isOn={mark === chosen}
+            isAlarming={mark === 'differing' || mark === 'kept'}
+            onToggle={(isOn) => onChoose(isOn ? mark : undefined)}
+          />
+        ))}
+    </Stack>
+  );
 }
 
-type SectionProps = {
-  subject: string;
-  code?: string;
-  kind: keyof typeof TONES;
-  count: number;
+function PutBackBar({ call, ticked, onClear }: { call: number; ticked: Thing[]; onClear(): void }): ReactNode {
+  const ask = (): void =>
+    askToUndo([call], {
+      only: ticked.map(({ table, id }) => ({ table, id })),
+      name: ticked.length === 1 ? describeThing(ticked[0] as Thing) : undefined,
+      onDone: onClear,
+    });
+  return (
+    <Stack direction="row" sx={{ position: 'sticky', bottom: 0, gap: 1, py: 0.75, bgcolor: 'background.paper' }}>
+      <Button variant="contained" startIcon={<Undo2 />} onClick={ask}>
+        {t('putBackTicked', { count: ticked.length })}
+      </Button>
+      <Button onClick={onClear}>{common('cancel')}</Button>
+    </Stack>
+  );
+}
+
+type Props = {
+  /** Shown until the source has answered, and where there is none. */
   changes: Changes;
-  call?: number;
-  itemsOf(changes: Changes): ReactNode[];
+  source?: ChangesSource;
+  /** Changes whenever the source has something else to show. */
+  version?: string | number;
+  /** The call whose things can be ticked and put back. */
+  undoableCall?: number;
 };
 
-/** The rows or files of one kind. Those past the first `PAGE_ROWS` are read from the call's record, if it has one. */
-function Section({ subject, code, kind, count, changes, call, itemsOf }: SectionProps): ReactNode {
-  const [start, setStart] = useState(0);
-  const skip = start - (start % PAGE_ROWS);
-  const later = useQuery({ ...writtenQuery(call ?? 0, skip), enabled: skip > 0 });
-  const first = itemsOf(changes);
-  const loaded = skip === 0 ? first : later.data && itemsOf(later.data);
-  const items = loaded?.slice(start - skip, start - skip + SHOWN_ROWS) ?? [];
-  const reachable = call !== undefined && first.length > 0 ? count : first.length;
-  const end = Math.min(start + SHOWN_ROWS, reachable);
-  const counted = t(kind, { count });
+/** What a rehearsal, a call, an undo or a request changes, thing by thing. Give it a new key for a new showing. */
+export function ChangesView({ changes, source, version, undoableCall }: Props): ReactNode {
+  const [typed, setTyped] = useState('');
+  const find = useSettled(typed.trim());
+  const [narrowing, setNarrowing] = useState<Narrowing>({});
+  const search = JSON.stringify([find, narrowing]);
+  const [page, setPage] = useState({ search, skip: 0 });
+  const skip = page.search === search ? page.skip : 0;
+  const [isDetailed, setDetailed] = useState(false);
+  const [ticked, setTicked] = useState<Thing[]>([]);
+  const query = source && viewQuery({ source, find, ...narrowing, skip, limit: PAGE_THINGS }, version);
+  const {
+    data: view,
+    error,
+    isLoading,
+    refetch,
+  } = useQuery({
+    ...(query ?? { queryKey: ['noChangesView'], queryFn: skipToken }),
+    placeholderData: keepPreviousData,
+  } as ReturnType<typeof viewQuery>);
+
+  const isRead = view !== undefined && view.rows !== 'gone';
+  const counts = view && isRead ? view.counts : changes;
+  const things = view && isRead ? view.things : isLoading ? [] : firstThings(changes);
+  const total = view && isRead ? sumBy(view.line.things, ({ count }) => count) : things.length;
+  const isMany = isRead && view.rows !== 'hidden' && total >= MANY_THINGS;
+  const hasOnlyFirst = isRead ? view.rows === 'first' : total > 0;
+  const isCut =
+    hasOnlyFirst && counts.tables.some((table) => Math.max(table.added, table.changed, table.removed) > PAGE_ROWS);
+  const mayTick = undoableCall !== undefined && isRead && total > 1;
+  const namesTable = things.some(({ table }) => table !== things[0]?.table) || counts.tables.length > 1;
+  const { unrecorded, ...recorded } = withoutUnseenTriggers(counts);
   return (
-    <Box component="section" aria-label={`${subject}: ${counted}`}>
-      <Stack direction="row" sx={{ alignItems: 'center', flexWrap: 'wrap', minHeight: 28 }}>
-        <Typography component="h3" sx={{ mr: 'auto', overflowWrap: 'anywhere' }}>
-          <b title={code}>{subject}</b>{' '}
-          <Box component="span" sx={{ color: TONES[kind] }}>
-            {counted}
-          </Box>
-        </Typography>
-        {reachable > SHOWN_ROWS && (
-          <>
-            <IconAction
-              icon={ChevronLeft}
-              label={t('previousRows')}
-              disabled={start === 0}
-              onClick={() => setStart(start - SHOWN_ROWS)}
-            />
-            <Typography variant="caption">
-              {formatNumber(start + 1)}–{formatNumber(end)}
-            </Typography>
-            <IconAction
-              icon={ChevronRight}
-              label={t('nextRows')}
-              disabled={end === reachable}
-              onClick={() => setStart(end)}
-            />
-          </>
-        )}
+    <Stack sx={{ gap: 0.75 }}>
+      {unrecorded && <Alert severity="warning">{t('unrecorded', { what: describeUnrecorded(unrecorded) })}</Alert>}
+      <Stack direction="row" sx={{ alignItems: 'center', gap: 1 }}>
+        <Box sx={{ flex: 1, fontWeight: 500, overflowWrap: 'anywhere' }}>
+          {!unrecorded && isUnchanged(recorded) ? t('nothing') : describeChanges(recorded)}
+        </Box>
+        {things.length > 0 && <DetailsToggle isOn={isDetailed} onToggle={setDetailed} />}
       </Stack>
-      <ErrorNotice error={later.error} onRetry={later.refetch} />
-      {items.length > 0 && <RowList>{items}</RowList>}
-      {reachable > 0 && reachable < count && <Note>{t('firstShown', { count: reachable })}</Note>}
-    </Box>
-  );
-}
-
-export function Note({ children }: { children: ReactNode }): ReactNode {
-  return (
-    <Typography variant="caption" component="p" sx={{ color: 'text.secondary' }}>
-      {children}
-    </Typography>
-  );
-}
-
-/** What a rehearsal, a call, an undo or a request changes. Give it a new key for new changes. */
-export function ChangesView({ changes, call }: { changes: Changes; call?: number }): ReactNode {
-  const { tables, files, unrecorded } = changes;
-  const maySeeRows = useRight('saveModules');
-  if (isUnchanged(changes)) return <Note>{t('nothing')}</Note>;
-  return (
-    <Stack sx={{ gap: 1 }}>
-      {unrecorded && <Alert severity="warning">{t('unrecorded', { what: formatList(unrecorded) })}</Alert>}
-      {tables.flatMap(({ table, ...counts }) =>
-        KINDS.filter((kind) => counts[kind] > 0).map((kind) => (
-          <Section
-            key={`${table} ${kind}`}
-            {...{ kind, changes, call }}
-            subject={tableWord(table)}
-            code={table}
-            count={counts[kind]}
-            itemsOf={(page) => page.tables.flatMap((one) => (one.table === table ? rowItems(one, kind) : []))}
-          />
-        )),
-      )}
-      {FILE_KINDS.filter((kind) => files[kind] > 0).map((kind) => (
-        <Section
-          key={kind}
-          {...{ kind, changes, call }}
-          subject={t('files')}
-          count={files[kind]}
-          itemsOf={(page) => page.files.paths?.[kind].map((path) => <li key={path}>{path}</li>) ?? []}
+      {isMany && view.shape.length > 0 && (
+        <Shape
+          shape={view.shape}
+          chosen={narrowing.column}
+          onChoose={(column) => setNarrowing({ ...narrowing, column })}
         />
-      ))}
-      {!maySeeRows && <Note>{t('rowsNeedRight')}</Note>}
+      )}
+      {isRead && total > 1 && (
+        <Marks
+          {...{ view, total }}
+          chosen={narrowing.marked}
+          onChoose={(marked) => setNarrowing({ ...narrowing, marked })}
+        />
+      )}
+      {isMany && (
+        <Stack direction="row" sx={{ flexWrap: 'wrap', gap: 0.5 }}>
+          <SearchField
+            label={t('findInChanges')}
+            value={typed}
+            onChange={(text) => setTyped(text.slice(0, 200))}
+            // In a dialog, Enter would agree to the whole change.
+            onKeyDown={(event) => event.key === 'Enter' && event.preventDefault()}
+            sx={{ flex: '1 1 150px' }}
+          />
+          {(view.found > PAGE_THINGS || skip > 0) && (
+            <Pager skip={skip} found={view.found} onSkip={(next) => setPage({ search, skip: next })} />
+          )}
+        </Stack>
+      )}
+      <ErrorNotice error={error} onRetry={refetch} />
+      {isLoading && <Loading />}
+      {things.length > 0 && (
+        <ThingList>
+          {things.map((thing, at) => (
+            <ThingItem
+              key={isRead ? keyOf(thing) : at}
+              {...{ thing, isDetailed, namesTable }}
+              source={isRead ? source : undefined}
+              tick={
+                mayTick
+                  ? {
+                      isOn: ticked.some((one) => keyOf(one) === keyOf(thing)),
+                      onToggle: () => setTicked(xorBy(ticked, [thing], keyOf)),
+                    }
+                  : undefined
+              }
+            />
+          ))}
+        </ThingList>
+      )}
+      {isMany && view.found === 0 && <Note>{common('noChoices')}</Note>}
+      {hasUnseenTriggers(counts) && <Note>{t('unseenTriggers')}</Note>}
+      {isCut && <Note>{t('onlyFirst')}</Note>}
+      {view?.rows === 'hidden' && <Note>{t('rowsNeedRight')}</Note>}
+      {mayTick && ticked.length > 0 && <PutBackBar call={undoableCall} ticked={ticked} onClear={() => setTicked([])} />}
     </Stack>
   );
 }

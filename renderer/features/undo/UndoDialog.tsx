@@ -2,7 +2,8 @@ import { Alert, Box, Button, Checkbox, FormControlLabel, Typography } from '@mui
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import type { UndoResult } from '../../../shared/api/undo.ts';
-import { type Conflict, isUnchanged } from '../../../shared/writes/changes.ts';
+import { isUnchanged } from '../../../shared/writes/changes.ts';
+import { withoutUnseenTriggers } from '../../../shared/writes/unseenTriggers.ts';
 import { useRight } from '../../model/session.ts';
 import { common } from '../../platform/common.ts';
 import { notify } from '../../platform/notify.tsx';
@@ -10,119 +11,107 @@ import { queryClient } from '../../platform/queryClient.ts';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { FormDialog } from '../../ui/FormDialog.tsx';
 import { Loading } from '../../ui/Loading.tsx';
-import { ChangesView, Note, RowName } from './ChangesView.tsx';
+import { ChangesView } from './ChangesView.tsx';
 import { describeChanges } from './describe.ts';
 import { t } from './messages.ts';
-import { invalidateAfterWrite, type UndoSubject, undoCalls, undoPreviewQuery } from './queries.ts';
-import { RowList, Value } from './RowValuesView.tsx';
-import { columnWord, tableWord } from './shopWords.ts';
+import { Note } from './Note.tsx';
+import { invalidateAfterWrite, undoCalls, undoPreviewQuery } from './queries.ts';
+import type { UndoQuestion } from './state.ts';
 
-function ConflictRow({ conflict }: { conflict: Conflict }): ReactNode {
-  const { kind, table, key, name, other = '', values = [] } = conflict;
-  return (
-    <li>
-      <div>
-        <small>{table ? tableWord(table) : t('files')}</small> <RowName table={table} name={name} rowKey={key} />
-      </div>
-      <div>
-        <span>{t(`conflict_${kind}`, { other: tableWord(other || table) })}</span>
-        {values.map(({ column, before, after, now }) => (
-          <span key={column}>
-            <small>
-              {columnWord(column)}: {t('wasBefore')}
-            </small>{' '}
-            <Value value={before} other={now} />
-            <small>, {t('leftByCall')}</small> <Value value={after} other={now} />
-            <small>, {t('isNow')}</small>{' '}
-            <b>
-              <Value value={now} other={after} />
-            </b>
-          </span>
-        ))}
-      </div>
-    </li>
-  );
+function keptOf({ things, conflictCount }: UndoResult): number {
+  return things?.kept ?? conflictCount;
 }
 
-function Conflicts({ conflicts, conflictCount }: UndoResult): ReactNode {
-  return (
-    <Box component="section" aria-label={t('conflicts')}>
-      <Alert severity="warning" sx={{ mb: 1 }}>
-        {t('conflictCount', { count: conflictCount })}
-      </Alert>
-      <RowList>
-        {conflicts.map((conflict, at) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: a row may conflict twice, and a table may have no key.
-          <ConflictRow key={at} conflict={conflict} />
-        ))}
-      </RowList>
-      {conflicts.length > 0 && conflicts.length < conflictCount && (
-        <Note>{t('firstShown', { count: conflicts.length })}</Note>
-      )}
-    </Box>
-  );
+function announce(result: UndoResult): void {
+  const { changes, warning } = result;
+  const { unrecorded, ...recorded } = withoutUnseenTriggers(changes);
+  const kept = keptOf(result);
+  const isWhole = !unrecorded && kept === 0 && !isUnchanged(recorded);
+  const text = isUnchanged(recorded)
+    ? t('nothingUndoneNotice')
+    : t(isWhole ? 'undoneNotice' : 'partlyUndoneNotice', { changes: describeChanges(changes) });
+  const lines = [text, kept > 0 && t('stayedNotice', { count: kept }), warning].filter(Boolean);
+  notify(lines.join('\n'), { tone: warning || !isWhole ? 'warning' : 'success' });
 }
 
-/** Shows what will go back and what conflicts, and takes back exactly the calls that it showed. */
-export function UndoDialog({ of, onClose }: { of: UndoSubject; onClose(): void }): ReactNode {
-  const preview = useQuery(undoPreviewQuery(of));
+function titleOf({ of, only, name }: UndoQuestion, plan: UndoResult | undefined): string {
+  if (only) return name ? t('putBackOneTitle', { name }) : t('putBackTitle', { count: only.length });
+  if (!Array.isArray(of)) return t('undoConversationTitle');
+  const count = plan?.calls.length ?? of.length;
+  return t(count === 1 ? 'undoOneTitle' : 'undoManyTitle', { count });
+}
+
+/** Shows what will go back and what conflicts. It takes back the calls that it showed, and skips only conflicts that it showed. */
+export function UndoDialog({ onClose, ...question }: UndoQuestion & { onClose(): void }): ReactNode {
+  const { of, only, onDone } = question;
+  const previewQuery = undoPreviewQuery({ of, only });
+  const preview = useQuery(previewQuery);
   const maySkip = useRight('saveModules');
-  const [skipConflicts, setSkipConflicts] = useState(false);
+  const [skipsConflicts, setSkipsConflicts] = useState(false);
   const undoing = useMutation({
-    mutationFn: (calls: number[]) => undoCalls({ of: calls, skipConflicts }),
+    mutationFn: ({ calls, conflictIds = [] }: UndoResult) =>
+      undoCalls({ of: calls, only, skipConflicts: skipsConflicts && conflictIds }),
     async onSuccess(result) {
-      const { state, changes, conflictCount, warning } = result;
-      if (state !== 'done') return void queryClient.setQueryData(undoPreviewQuery(of).queryKey, result);
+      setSkipsConflicts(false);
+      if (result.state !== 'done') return void queryClient.setQueryData(previewQuery.queryKey, result);
       await invalidateAfterWrite();
-      const { unrecorded, ...recorded } = changes;
-      const isWhole = !unrecorded && conflictCount === 0 && !isUnchanged(recorded);
-      const text = isUnchanged(recorded)
-        ? t('nothingUndoneNotice')
-        : t(isWhole ? 'undoneNotice' : 'partlyUndoneNotice', { changes: describeChanges(changes) });
-      notify(warning ? `${text}\n${warning}` : text, { tone: warning || !isWhole ? 'warning' : 'success' });
+      announce(result);
+      onDone?.();
       onClose();
     },
     meta: { showsError: true },
   });
   const plan = preview.data;
   const hasConflicts = Boolean(plan?.conflictCount);
-  const isReady = plan && !isUnchanged(plan.changes) && (!hasConflicts || skipConflicts);
+  const hasWork = plan !== undefined && !isUnchanged(withoutUnseenTriggers(plan.changes));
+  const isReady = hasWork && (!hasConflicts || skipsConflicts);
   const actions = (
     <>
       <Button variant="outlined" autoFocus disabled={undoing.isPending} onClick={onClose}>
         {common('cancel')}
       </Button>
       <Button type="submit" variant="contained" disabled={!isReady} loading={undoing.isPending}>
-        {t('undo')}
+        {t(only ? 'putBack' : 'undo')}
       </Button>
     </>
   );
-  const skip = <Checkbox checked={skipConflicts} onChange={(_event, on) => setSkipConflicts(on)} />;
+  const skip = <Checkbox checked={skipsConflicts} onChange={(_event, on) => setSkipsConflicts(on)} />;
   const outcome = (
     <>
       {hasConflicts &&
+        hasWork &&
         (maySkip ? <FormControlLabel label={t('skipConflicts')} control={skip} /> : <Note>{t('askOwner')}</Note>)}
       {undoing.data?.state === 'conflicts' && <Alert severity="info">{t('newConflicts')}</Alert>}
       <ErrorNotice error={undoing.error} />
     </>
   );
-  const count = plan?.calls.length ?? (Array.isArray(of) ? of.length : 0);
-  const callsTitle = t(count === 1 ? 'undoOneTitle' : 'undoManyTitle', { count });
+  const unchosen = plan?.things?.unchosen ?? 0;
   return (
     <FormDialog
-      title={Array.isArray(of) ? callsTitle : t('undoConversationTitle')}
+      title={titleOf(question, plan)}
       actions={actions}
       outcome={outcome}
-      onSubmit={() => isReady && !undoing.isPending && undoing.mutate(plan.calls)}
+      onSubmit={() => isReady && !undoing.isPending && undoing.mutate(plan)}
       onClose={() => undoing.isPending || onClose()}
     >
       <ErrorNotice error={preview.error} onRetry={preview.refetch} />
       {preview.isPending && <Loading />}
-      {plan && hasConflicts && <Conflicts {...plan} />}
+      {plan && hasConflicts && (
+        <Alert severity="warning">
+          {hasWork ? t('keptCount', { count: keptOf(plan) }) : `${t('keptAll')} ${t('undoLaterFirst')}`}
+        </Alert>
+      )}
+      {plan?.callsNotKept ? <Alert severity="warning">{t('callsNotKept', { count: plan.callsNotKept })}</Alert> : null}
       {plan && (
         <Box component="section" aria-label={t('goesBack')}>
-          <Typography sx={{ color: 'text.secondary', mb: 0.5 }}>{t('goesBack')}</Typography>
-          <ChangesView key={preview.dataUpdatedAt} changes={plan.changes} />
+          <Typography sx={{ color: 'text.secondary' }}>{t('goesBack')}</Typography>
+          <ChangesView
+            key={preview.dataUpdatedAt}
+            changes={plan.changes}
+            source={plan.calls.length > 0 ? { undo: plan.calls, only } : undefined}
+            version={preview.dataUpdatedAt}
+          />
+          {unchosen > 0 && <Note>{t('unchosen', { count: unchosen })}</Note>}
         </Box>
       )}
     </FormDialog>

@@ -1,14 +1,20 @@
-import type { Changes, RowValues } from '../../../shared/writes/changes.ts';
+import { uniq } from 'es-toolkit';
+import { unrecordedInWords } from '../../../shared/words/reasons.ts';
+import type { Changes } from '../../../shared/writes/changes.ts';
+import type { CallLine, RowView, Thing, ThingChanges } from '../../../shared/writes/things.ts';
+import { withoutUnseenTriggers } from '../../../shared/writes/unseenTriggers.ts';
+import { currentLanguage } from '../../platform/defineMessages.ts';
+import { formatNumber } from '../../platform/format.ts';
 import { t } from './messages.ts';
-import { tableWord } from './shopWords.ts';
+import { columnWord, tableWord } from './shopWords.ts';
+import { excerpt, textsOf } from './values.ts';
 
-export const KINDS = ['changed', 'added', 'removed'] as const;
-export const FILE_KINDS = ['written', 'removed'] as const;
+const KINDS = ['changed', 'added', 'removed'] as const;
+const FILE_KINDS = ['written', 'removed'] as const;
 
-export type Kind = (typeof KINDS)[number];
+type Kind = (typeof KINDS)[number];
 
-const VALUE_CHARACTERS = 160;
-const CONTEXT_CHARACTERS = 30;
+const LINE_VALUE_CHARACTERS = 40;
 
 function describeCounts<Counted extends Kind | 'written'>(
   counts: Record<Counted, number>,
@@ -18,29 +24,59 @@ function describeCounts<Counted extends Kind | 'written'>(
 }
 
 /** One line, such as "Products: 3 changed; Files: 1 written". Empty where nothing changed. */
-export function describeChanges({ tables, files, unrecorded }: Changes): string {
+export function describeChanges(changes: Changes): string {
+  const { tables, files, unrecorded } = withoutUnseenTriggers(changes);
   return [
     ...tables.map((table) => [tableWord(table.table), describeCounts(table, KINDS)]),
     [t('files'), describeCounts(files, FILE_KINDS)],
-    [t('unrecordedShort'), unrecorded?.join(', ')],
+    [t('unrecordedShort'), unrecorded && describeUnrecorded(unrecorded)],
   ]
     .flatMap(([name, counts]) => (counts ? `${name}: ${counts}` : []))
     .join('; ');
 }
 
-export function describeKey(key: RowValues): string {
-  const entries = Object.entries(key);
-  return entries.length === 1 && 'id' in key
-    ? t('number', { id: key.id ?? '' })
-    : entries.map((pair) => pair.join(' ')).join(', ');
+export function describeUnrecorded(unrecorded: readonly string[]): string {
+  return unrecorded.map((what) => unrecordedInWords(what, currentLanguage())).join('; ');
 }
 
-/** A long value, cut so that the place where it parts from `other` is in sight. */
-export function excerpt(value: string, other?: string | null): string {
-  if (value.length <= VALUE_CHARACTERS) return value;
-  let same = 0;
-  while (same < value.length && value[same] === other?.[same]) same++;
-  const start = value === other ? 0 : Math.max(0, same - CONTEXT_CHARACTERS);
-  const end = start + VALUE_CHARACTERS;
-  return `${start > 0 ? '…' : ''}${value.slice(start, end)}${end < value.length ? '…' : ''}`;
+export function describeThing({ table, id, name, code }: Thing): string {
+  return name || code || (table ? `${tableWord(table)} ${t('number', { id: excerpt(id) })}` : id);
+}
+
+/** For the middle of a sentence. An abbreviation keeps its capitals. */
+function lowered(word: string): string {
+  return word.replace(/^\p{Lu}(?=\p{Ll})/u, (letter) => letter.toLowerCase());
+}
+
+function describeRow({ table, kind, name, values }: RowView): string[] {
+  if (kind !== 'changed')
+    return [[lowered(tableWord(table)), '—', t(`kind_${kind}`), name && `“${name}”`].filter(Boolean).join(' ')];
+  return values.flatMap(({ column, before, after, isStamp }) => {
+    if (isStamp) return [];
+    const word = lowered(columnWord(column, table));
+    if (!before || !after) return word;
+    const [was = '', is = ''] = textsOf(column, [before, after]);
+    return `${word} ${excerpt(was, is, LINE_VALUE_CHARACTERS)} → ${excerpt(is, was, LINE_VALUE_CHARACTERS)}`;
+  });
+}
+
+function describeOne(thing: ThingChanges): string {
+  const parts = thing.kind === 'changed' ? thing.rows.flatMap(describeRow) : [];
+  const isCut = parts.length > 0 && thing.rowCount > thing.rows.length;
+  return `${describeThing(thing)}: ${parts.join(', ') || t(`kind_${thing.kind}`)}${isCut ? ', …' : ''}`;
+}
+
+/** What a change does, such as "Cast iron wok: price 557.99 → 9.90" or "Products (60): price, quantity". */
+export function describeLine(line: CallLine | undefined, counts: Changes): string {
+  if (line?.only) {
+    const { unrecorded } = withoutUnseenTriggers(counts);
+    return [describeOne(line.only), ...(unrecorded ? [t('unrecordedShort')] : [])].join('; ');
+  }
+  if (!line?.columns.length) return describeChanges(counts);
+  const things = line.things.map(
+    ({ table, count }) => `${table ? tableWord(table) : t('files')} (${formatNumber(count)})`,
+  );
+  const columns = uniq(line.columns.map(({ table, column }) => lowered(columnWord(column, table))));
+  const others = describeChanges({ ...counts, tables: counts.tables.map((table) => ({ ...table, changed: 0 })) });
+  return [`${things.join(', ')}: ${columns.join(', ')}`, others].filter(Boolean).join('; ');
 }

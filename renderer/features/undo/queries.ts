@@ -6,10 +6,6 @@ import { activityQueries, toolsQueries } from '../../model/queryGroups.ts';
 import { call, callOf } from '../../platform/api.ts';
 import { invalidate } from '../../platform/queryClient.ts';
 
-export type UndoSubject = Input<'undo.run'>['of'];
-
-export type RowAddress = Input<'undo.rowHistory'>;
-
 export const entryQuery = (id: number) =>
   queryOptions({
     queryKey: [...activityQueries.queryKey, 'entry', id],
@@ -18,35 +14,31 @@ export const entryQuery = (id: number) =>
     staleTime: 0,
   });
 
-export const writtenQuery = (id: number, skip = 0) =>
+/** `version` tells showings of one source apart. Only a call's view follows later writes: the others are what is agreed to. */
+export const viewQuery = (input: Input<'changes.view'>, version?: string | number) =>
   queryOptions({
-    queryKey: ['written', id, skip],
-    queryFn: ({ signal }) => call('undo.changes', { call: id, skip }, { signal }),
-    gcTime: 60_000,
-  });
-
-/** Asked anew each time that the dialog opens, and never while it is open. */
-export const undoPreviewQuery = (of: UndoSubject) =>
-  queryOptions({
-    queryKey: ['undoPreview', of],
-    queryFn: ({ signal }) => call('undo.run', { of, rehearse: true }, { signal }),
+    queryKey: [...('call' in input.source ? activityQueries.queryKey : []), 'changesView', input, version],
+    queryFn: ({ signal }) => call('changes.view', input, { signal }),
     staleTime: Number.POSITIVE_INFINITY,
     gcTime: 0,
   });
 
-export const rowHistoryQuery = (row: RowAddress) =>
+/** Asked anew each time that the dialog opens, and never while it is open. */
+export const undoPreviewQuery = (undo: Pick<Input<'undo.run'>, 'of' | 'only'>) =>
   queryOptions({
-    queryKey: [...activityQueries.queryKey, 'row', row],
-    queryFn: ({ signal }) => call('undo.rowHistory', row, { signal }),
-    staleTime: 0,
+    queryKey: ['undoPreview', undo],
+    queryFn: ({ signal }) => call('undo.run', { ...undo, rehearse: true }, { signal }),
+    staleTime: Number.POSITIVE_INFINITY,
     gcTime: 0,
   });
 
-export const recordedTablesQuery = queryOptions({
-  queryKey: [...activityQueries.queryKey, 'tables'],
-  queryFn: () => call('undo.tables', {}),
-  staleTime: 0,
-});
+/** The journal's entry has only the start of a long SQL call. */
+export const callSqlQuery = (id: number) =>
+  queryOptions({
+    queryKey: ['callSql', id],
+    queryFn: ({ signal }) => call('sqlText.ofCall', { call: id }, { signal }),
+    gcTime: 0,
+  });
 
 export const undoCalls = callOf('undo.run');
 

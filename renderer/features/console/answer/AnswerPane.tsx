@@ -31,7 +31,7 @@ import { useFormState } from './useFormState.ts';
 /** The parts that this answer has. */
 function partsOf(answered: Answered, isOld: boolean): Partial<Record<AnswerTab, ReactNode>> {
   const { outcome } = answered;
-  const { rehearsal, written, inspection } = outcome;
+  const { rehearsal, written, prediction, inspection } = outcome;
   const changes = isOld ? undefined : (written ?? rehearsal);
   const tables = tablesOf(outcome);
   return {
@@ -41,7 +41,11 @@ function partsOf(answered: Answered, isOld: boolean): Partial<Record<AnswerTab, 
       !isUnchanged(changes) && {
         changes: (
           <Box sx={{ px: 1.5, py: 0.5 }}>
-            <ChangesView changes={changes} call={written?.call} />
+            <ChangesView
+              key={answered.at}
+              changes={changes}
+              source={written ? { call: written.call } : prediction ? { rehearsal: prediction } : undefined}
+            />
           </Box>
         ),
       }),

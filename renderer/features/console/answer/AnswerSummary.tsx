@@ -1,12 +1,13 @@
 import { Box, Button, Stack } from '@mui/material';
 import { type ReactNode, useMemo } from 'react';
 import type { CallRequest } from '../../../../shared/api/tools.ts';
-import type { Inspection } from '../../../../shared/call/outcome.ts';
+import type { Inspection, Verdict } from '../../../../shared/call/outcome.ts';
 import { namespaceOf, shortName } from '../../../../shared/units/outline.ts';
 import { parseExact, writeExact } from '../../../../shared/util/exactJson.ts';
 import type { CallTarget } from '../../../model/draft/callTarget.ts';
 import { codeToRehearse } from '../../../model/units/unsaved.ts';
 import { mono } from '../../../ui/theme/theme.ts';
+import { Reason } from '../../undo/Reason.tsx';
 import { UndoOffer } from '../../undo/UndoOffer.tsx';
 import { crashPlaces } from '../crashPlaces.ts';
 import { objectIn } from '../form/entries.ts';
@@ -21,6 +22,16 @@ import { t } from './messages.ts';
 import { rehearseOrRun } from './RunDialog.tsx';
 
 const MESSAGE_CHARACTERS = 600;
+
+/** A developer needs the module's own words and its crash as they are. Toolroom's refusals are put in the reader's. */
+function Message({ verdict, text }: { verdict: Verdict; text: string }): ReactNode {
+  const shown = text.length > MESSAGE_CHARACTERS ? `${text.slice(0, MESSAGE_CHARACTERS)}…` : text;
+  return verdict === 'crashed' || verdict === 'module_refused' ? (
+    <div>{shown}</div>
+  ) : (
+    <Reason verdict={verdict} text={shown} />
+  );
+}
 
 function CallStack({ stack }: Pick<Inspection, 'stack'>): ReactNode {
   // A warning is raised by a handler of the runtime's, at the module's own line, which then stands twice.
@@ -85,9 +96,7 @@ export function AnswerSummary({ request, outcome, at, basis, target, outdated, s
   return (
     <>
       <Stack sx={{ flex: 'none', maxHeight: '40%', overflow: 'auto', gap: 0.5, px: 1.5, overflowWrap: 'anywhere' }}>
-        {!(verdict === 'changed_since' && rehearsal) && (
-          <div>{message.length > MESSAGE_CHARACTERS ? `${message.slice(0, MESSAGE_CHARACTERS)}…` : message}</div>
-        )}
+        {!(verdict === 'changed_since' && rehearsal) && <Message verdict={verdict} text={message} />}
         {inspection && inspection.stack.length > 0 && <CallStack stack={inspection.stack} />}
         {outcome.kind === 'crash' && inspection?.stack.length === 0 && <Exits text={message} code={basis.code} />}
         <Box sx={{ typography: 'caption', color: 'text.secondary' }}>

@@ -3,10 +3,12 @@ import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useEffect } from 'react';
 import { create } from 'zustand';
 import type { CallRequest } from '../../../../shared/api/tools.ts';
+import { reasonInWords } from '../../../../shared/words/reasons.ts';
 import { isUnchanged } from '../../../../shared/writes/changes.ts';
 import { peopleQuery } from '../../../model/people/queries.ts';
 import { useSession } from '../../../model/session.ts';
 import { common } from '../../../platform/common.ts';
+import { currentLanguage } from '../../../platform/defineMessages.ts';
 import { sourceName, sourceText } from '../../../ui/calls/sourceText.ts';
 import { ErrorNotice } from '../../../ui/ErrorNotice.tsx';
 import { FormDialog } from '../../../ui/FormDialog.tsx';
@@ -50,7 +52,9 @@ async function run({ request, form }: Question, shown: Answered): Promise<void> 
 function Predicted({ outcome, at }: Answered): ReactNode {
   if (outcome.rehearsal && (outcome.verdict === 'done' || outcome.verdict === 'changed_since'))
     return <Prediction changes={outcome.rehearsal} at={at} />;
-  return t('noPrediction', { cause: (outcome.kind === 'answer' ? outcome.message : outcome.text).slice(0, 300) });
+  const text = outcome.kind === 'answer' ? outcome.message : outcome.text;
+  const words = outcome.verdict === 'crashed' ? undefined : reasonInWords(outcome.verdict, text, currentLanguage());
+  return t('noPrediction', { cause: words ?? text.slice(0, 300) });
 }
 
 function RunQuestion({ question }: { question: Question }): ReactNode {
@@ -74,6 +78,7 @@ function RunQuestion({ question }: { question: Question }): ReactNode {
   const isSql = request.unit === '';
   const sent = isSql ? textOfCall(request.params) : keptParams(request.params, '…');
   const who = { store: store.name, login: employee.login };
+  const rehearsal = shown?.outcome.prediction;
   const actions = (
     <>
       {outdated && (
@@ -116,7 +121,13 @@ function RunQuestion({ question }: { question: Question }): ReactNode {
         {shown ? <Predicted {...shown} /> : isFetching && t('predicting')}
       </Box>
       {shown && !isChecked && <Alert severity="warning">{t('unchecked')}</Alert>}
-      {changes && !isUnchanged(changes) && <ChangesView key={shown.at} changes={changes} />}
+      {changes && !isUnchanged(changes) && (
+        <ChangesView
+          key={shown.at}
+          changes={changes}
+          source={rehearsal ? { rehearsal, earlier: changed?.request.asPredicted } : undefined}
+        />
+      )}
     </FormDialog>
   );
 }

@@ -4,7 +4,6 @@ import type { ReactNode } from 'react';
 import { useActions } from '../../../model/actions.ts';
 import { useRight } from '../../../model/session.ts';
 import { PaneHeader } from '../../../ui/Pane.tsx';
-import { ChangeDialogs } from '../../undo/ChangeDialogs.tsx';
 import { REHEARSE_KEYS } from '../answer/CallButtons.tsx';
 import { RunDialog } from '../answer/RunDialog.tsx';
 import { t } from '../messages.ts';
@@ -53,7 +52,6 @@ export function ConsolePane(): ReactNode {
         <Panel />
       </Stack>
       <RunDialog />
-      <ChangeDialogs />
     </Stack>
   );
 }
