@@ -1,9 +1,9 @@
 // The answer of `tool_history` and of `toolroom history`.
 import type { JournalEntry } from '../../shared/api/activity.ts';
 import type { FoundThing, HistoryEntry } from '../../shared/api/history.ts';
+import { refuse } from '../../shared/util/refusal.ts';
 import type { CallLine, RowView, ShownValue, ThingChanges, ThingId } from '../../shared/writes/things.ts';
 import type { Client } from './client.ts';
-import { refuse } from './sources.ts';
 
 const FOUND_THINGS = 10;
 /** Of one thing, and of each of several. */

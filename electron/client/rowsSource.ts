@@ -4,10 +4,11 @@ import { z } from 'zod';
 import { isRecord } from '../../shared/registry/fields.ts';
 import { type RowsSource, rowsSource } from '../../shared/sheets/mapping.ts';
 import { inMegabytes, limits } from '../../shared/util/limits.ts';
+import { refuse } from '../../shared/util/refusal.ts';
 import type { Client } from './client.ts';
 import { readToSend, sizeOf } from './ownFiles.ts';
 import { readArguments } from './readArguments.ts';
-import { type Base, decodeContent, localPath, refuse } from './sources.ts';
+import { type Base, decodeContent, localPath } from './sources.ts';
 
 type Source = Omit<RowsSource, 'columns'> & Partial<Pick<RowsSource, 'columns'>>;
 

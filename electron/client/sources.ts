@@ -4,16 +4,12 @@ import type { Attachment } from '../../shared/api/tools.ts';
 import { isRecord } from '../../shared/registry/fields.ts';
 import { decodeText } from '../../shared/util/decodeText.ts';
 import { inMegabytes, limits } from '../../shared/util/limits.ts';
-import { messageOf, Refusal } from '../../shared/util/refusal.ts';
+import { messageOf, refuse } from '../../shared/util/refusal.ts';
 import { readToSend, sizeOf } from './ownFiles.ts';
 
 // Files that a caller names are read here, on the caller's computer, and never by a server.
 
 export type Base = { baseFolder: string } | undefined;
-
-export function refuse(message: string): never {
-  throw new Refusal('invalid', message);
-}
 
 export function requireDisk(disk: Base): NonNullable<Base> {
   return (

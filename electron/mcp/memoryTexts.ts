@@ -1,10 +1,10 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Listed } from '../../shared/registry/agentInput.ts';
-import { messageOf } from '../../shared/util/refusal.ts';
+import { messageOf, refuse } from '../../shared/util/refusal.ts';
 import { liesIn } from '../base/liesIn.ts';
 import type { Disk } from '../client/agentCall.ts';
-import { localPath, readSource, refuse, requireDisk, requireOne } from '../client/sources.ts';
+import { localPath, readSource, requireDisk, requireOne } from '../client/sources.ts';
 import { firstThatFit, PAGE_BYTES } from './answerSize.ts';
 
 // Notes and records travel alike: in the call, or in the agent's own files.

@@ -4,9 +4,10 @@ import { effectsView, succeeded } from '../../shared/call/agentView.ts';
 import type { PoolOutcome } from '../../shared/call/outcome.ts';
 import { isRecord } from '../../shared/registry/fields.ts';
 import { limits } from '../../shared/util/limits.ts';
+import { refuse } from '../../shared/util/refusal.ts';
 import { type AgentReply, type CallContext, callArguments, paramsOf } from '../client/agentCall.ts';
 import { readArguments } from '../client/readArguments.ts';
-import { readListSource, refuse, requireDisk, requireOne } from '../client/sources.ts';
+import { readListSource, requireDisk, requireOne } from '../client/sources.ts';
 import { fitReports, reportStep, type StepReport } from './poolReport.ts';
 
 const POOL_ERROR = 'pool is required - a list of steps, each with unit and command.';

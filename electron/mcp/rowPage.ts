@@ -1,10 +1,9 @@
 import { z } from 'zod';
 import { isExactObject, parseExact, writeExact } from '../../shared/util/exactJson.ts';
 import { didYouMean } from '../../shared/util/nearest.ts';
-import { Refusal } from '../../shared/util/refusal.ts';
+import { Refusal, refuse } from '../../shared/util/refusal.ts';
 import type { CallContext } from '../client/agentCall.ts';
 import type { RowStretch } from '../client/keptRows.ts';
-import { refuse } from '../client/sources.ts';
 import { bytesOf, PAGE_BYTES, startOf } from './answerSize.ts';
 
 const NEWLINE = 10;

@@ -70,10 +70,13 @@ export type RefusalGroup = { count: number; latest: JournalEntry };
 /** `undoable` counts the calls that undoing the conversation would take back, however long ago they were. */
 export type Conversation = { topic?: string; calls: number; firstAt: number; lastAt: number; undoable: number };
 
+/** A row of `oper_block`: this user has held this table since then, for an operation (a window) or none (a module). */
 export type HeldTable = {
   table: string;
   userId: number;
+  /** The holder's login; user 0 is `MELBIS SYSTEM`. */
   login: string;
+  /** Empty outside an operation. */
   operation: string;
   since: string;
   ageSeconds: number;

@@ -39,6 +39,11 @@ export class Refusal extends Error {
   }
 }
 
+/** Refuses bad input, as an expression. */
+export function refuse(message: string): never {
+  throw new Refusal('invalid', message);
+}
+
 /** Errors cross IPC and HTTP as data, since a thrown one would lose its code. */
 export type Reply<T = unknown> = { ok: true; value: T } | { ok: false; error: RefusalData };
 

@@ -39,13 +39,13 @@ export const PAGE_ROWS = 100;
 
 export const NO_CHANGES: Changes = { tables: [], files: { written: 0, removed: 0 } };
 
-export function rowCountOf({ tables }: Changes): number {
+export function rowCountOf(tables: readonly Record<'added' | 'changed' | 'removed', number>[]): number {
   return tables.reduce((sum, { added, changed, removed }) => sum + added + changed + removed, 0);
 }
 
 /** Rows and files together. */
 export function sizeOf(changes: Changes): number {
-  return rowCountOf(changes) + changes.files.written + changes.files.removed;
+  return rowCountOf(changes.tables) + changes.files.written + changes.files.removed;
 }
 
 export function isUnchanged(changes: Changes): boolean {

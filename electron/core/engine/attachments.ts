@@ -4,7 +4,7 @@ import type { Attachment } from '../../../shared/api/tools.ts';
 import { contentProblem } from '../../../shared/call/checkFields.ts';
 import { numberOrDigits } from '../../../shared/util/exactJson.ts';
 import { inMegabytes, limits } from '../../../shared/util/limits.ts';
-import { Refusal } from '../../../shared/util/refusal.ts';
+import { Refusal, refuse } from '../../../shared/util/refusal.ts';
 import { identifier, list, matching, type Queryable, type Sql, sql, table } from '../database/sql.ts';
 import { secretIn } from '../keys/secretContent.ts';
 import { blocks, isWorkspace, listLocks } from '../locks/locks.ts';
@@ -34,10 +34,6 @@ function fileTableOf(entity: string): string {
 /** A workspace's ids repeat between people. */
 function isOwnRow(entity: string, userId: number): Sql {
   return matching(isWorkspace(entity) ? { user_id: userId } : {});
-}
-
-function refuse(message: string): never {
-  throw new Refusal('invalid', message);
 }
 
 async function checkOne(

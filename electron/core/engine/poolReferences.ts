@@ -1,14 +1,10 @@
 import type { PoolRequest } from '../../../shared/api/tools.ts';
 import type { Answer } from '../../../shared/call/outcome.ts';
 import { parsePlain } from '../../../shared/util/exactJson.ts';
-import { Refusal } from '../../../shared/util/refusal.ts';
+import { refuse } from '../../../shared/util/refusal.ts';
 
 /** A whole JSON text. The group is there for one that is a value and reads `@step.field`. */
 const JSON_TEXT = /"(@[^"\\.]+\.[^"\\]*)"(?!\s*:)|"[^"\\]*(?:\\.[^"\\]*)*"/g;
-
-function refuse(message: string): never {
-  throw new Refusal('invalid', message);
-}
 
 function stepNameOf(reference: string): string {
   return reference.slice(1, reference.indexOf('.')).toLowerCase();

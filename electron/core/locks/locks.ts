@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { HeldTable } from '../../../shared/api/activity.ts';
 import type { Database, HeldConnection } from '../database/database.ts';
 import type { OwnTables } from '../database/ownTables.ts';
 import { list, type Sql, sql } from '../database/sql.ts';
@@ -6,16 +7,7 @@ import { isLockOf, type LockRecords, releaseRecorded, releaseUnrecorded, storedN
 
 export type LockingStore = { db: Database; own: OwnTables; lockRecords: LockRecords; now(): string };
 
-/** A row of `oper_block`: this user has held this table since then, for an operation (a window) or none (a module). */
-export type TableLock = {
-  table: string;
-  userId: number;
-  /** The holder's login; user 0 is `MELBIS SYSTEM`. */
-  login: string;
-  /** Empty outside an operation. */
-  operation: string;
-  since: string;
-};
+export type TableLock = Omit<HeldTable, 'ageSeconds'>;
 
 /** An expression that is true when a process died holding locks, for callers to add to a query of their own. */
 export function hasAbandonedLocks(store: LockingStore): Sql {

@@ -1,4 +1,5 @@
 import { groupBy } from '../../../shared/registry/tree.ts';
+import { rowCountOf } from '../../../shared/writes/changes.ts';
 import type { Cell, TypedColumn } from '../sql/cells.ts';
 import type { NumberedPart } from './callRecord.ts';
 import { keyOf, type PartHandle, type RowPair, type SettledPart } from './parts.ts';
@@ -95,13 +96,9 @@ export function overlapping(parts: readonly PartHandle[]): PartHandle[][] {
   return sets;
 }
 
-function rowsIn(parts: readonly PartHandle[]): number {
-  return parts.reduce((sum, { added, changed, removed }) => sum + added + changed + removed, 0);
-}
-
 /** What these parts of one table came to, row by row. */
 export async function* netOf(parts: readonly (PartHandle & { callId?: number })[]): AsyncGenerator<ChangeBatch> {
-  const shares = Math.ceil(rowsIn(parts) / ROWS_AT_ONCE);
+  const shares = Math.ceil(rowCountOf(parts) / ROWS_AT_ONCE);
   for (let share = 0; share < shares; share++) {
     const changes = new Map<string, RowChange>();
     const columns = new Map<string, TypedColumn>();
@@ -139,7 +136,7 @@ export async function* netChanges(parts: readonly PartHandle[], batchRows: numbe
       [gathered, rows] = [[], 0];
     }
     gathered = gathered.concat(set);
-    rows += rowsIn(set);
+    rows += rowCountOf(set);
   }
   yield* netOf(gathered);
 }

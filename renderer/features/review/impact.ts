@@ -1,4 +1,4 @@
-import { differenceBy } from 'es-toolkit';
+import { attempt, differenceBy } from 'es-toolkit';
 import { Access, userHolder } from '../../../shared/access/access.ts';
 import { type AnyGrant, grantsOf } from '../../../shared/access/grants.ts';
 import type { People, User } from '../../../shared/access/people.ts';
@@ -66,12 +66,8 @@ export type Objection =
   { code: 'noTool' | 'noCommand' | 'notGranted' | 'files' } | { code: 'field'; field: string; message: string };
 
 function parseParams(params: string | null): Record<string, unknown> | undefined {
-  try {
-    const parsed: unknown = JSON.parse(params ?? '');
-    return isRecord(parsed) ? parsed : undefined;
-  } catch {
-    return undefined;
-  }
+  const [, parsed] = attempt((): unknown => JSON.parse(params ?? ''));
+  return isRecord(parsed) ? parsed : undefined;
 }
 
 /** What the engine would object to in a call, given this state of the registry. */

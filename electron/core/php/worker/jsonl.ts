@@ -61,14 +61,7 @@ function linesToFill({ json, names, count }: SelectedRows): [lines: Lines, fillT
   return [{ jsonl, rows: count }, fillTo];
 }
 
-/** Turns a select's rows into JSON lines. Each becomes an object with these names. */
-export function selectedToLines(rows: SelectedRows): Lines {
-  const [lines, fillTo] = linesToFill(rows);
-  fillTo(lines.jsonl.length);
-  return lines;
-}
-
-/** The same in short steps, for a select that may be large. */
+/** Turns a select's rows into JSON lines of objects with these names, in steps that let the event loop turn. */
 export async function selectedToLinesInSteps(rows: SelectedRows): Promise<Lines> {
   const [lines, fillTo] = linesToFill(rows);
   for await (const start of paced(range(0, lines.jsonl.length, STEP_BYTES))) fillTo(start + STEP_BYTES);

@@ -1,5 +1,5 @@
 import type { MessagePort } from 'node:worker_threads';
-import type { Inspection } from '../../../../shared/call/outcome.ts';
+import type { Answer, Inspection } from '../../../../shared/call/outcome.ts';
 import type { Lines } from './jsonl.ts';
 
 /** What a worker starts with. Its `WorkerSetup` follows as a message. */
@@ -42,14 +42,9 @@ export type ReplyHead = {
 /** The first frame is the value. A job's second frame is the call's own JSON text. */
 export type ToWorker = { head: ReplyHead; frames: (string | Uint8Array)[]; access?: FolderAccess };
 
-export type ModuleAnswer = {
-  kind: 'answer';
-  result: boolean;
-  message: string;
-  detail: string;
+export type ModuleAnswer = Pick<Answer, 'kind' | 'result' | 'message' | 'detail' | 'extra'> & {
   /** Null when the answer has no such key. */
   files: string | null;
-  extra: [string, string][];
   /** One without `lines` is the last large select, untouched. */
   tables: { name: string; lines: Lines | undefined }[];
 };
