@@ -35,18 +35,18 @@ export const poolArguments = z.strictObject({
   seconds: z.number().min(0).max(3600).optional().describe(`Time to stop by; ${SECONDS} by default`),
 });
 
-type Step = Input<'tools.pool'>['steps'][number] & { into?: string };
+type AskedStep = Input<'tools.pool'>['steps'][number] & { into?: string };
 
 function isGiven(value: unknown): boolean {
   return Array.isArray(value) ? value.length > 0 : Boolean(value);
 }
 
 /** Every step is checked, and its file read, before the first one runs. */
-async function readSteps(context: CallContext, listed: readonly unknown[]): Promise<Step[]> {
+async function readSteps(context: CallContext, listed: readonly unknown[]): Promise<AskedStep[]> {
   if (listed.length === 0) refuse(POOL_ERROR);
   if (listed.length > limits.poolSteps)
     refuse(`A pool holds ${limits.poolSteps} steps at most - split it, or use a command that takes rows.`);
-  const steps: Step[] = [];
+  const steps: AskedStep[] = [];
   let characters = 0;
   for (const [index, given] of listed.entries()) {
     const num = index + 1;
@@ -77,7 +77,7 @@ function stopNote({ stopped, steps: { length } }: PoolOutcome, isUndone: boolean
 export async function poolReply(
   context: CallContext,
   pool: PoolOutcome,
-  { steps = [], isWhole = false, tripMs }: { steps?: readonly Step[]; isWhole?: boolean; tripMs: number },
+  { steps = [], isWhole = false, tripMs }: { steps?: readonly AskedStep[]; isWhole?: boolean; tripMs: number },
 ): Promise<AgentReply> {
   const result = !pool.stopped && !pool.waiting && pool.steps.length >= steps.length && pool.steps.every(succeeded);
   const isTakenBack = pool.rehearsal || (isWhole && !result);

@@ -21,9 +21,9 @@ export const rowsArguments = z.strictObject({
 });
 
 type Wanted = z.infer<typeof rowsArguments>;
-type Row = Record<string, unknown>;
+type AnswerRow = Record<string, unknown>;
 
-function* rowsIn({ jsonl, skip }: RowStretch): Generator<Row> {
+function* rowsIn({ jsonl, skip }: RowStretch): Generator<AnswerRow> {
   for (let line = 0, start = 0, end = jsonl.indexOf(NEWLINE); end >= 0; line++) {
     if (line >= skip) {
       const row = parseExact(jsonl.toString('utf8', start, end), 'lastWins');
@@ -34,20 +34,20 @@ function* rowsIn({ jsonl, skip }: RowStretch): Generator<Row> {
   }
 }
 
-function only(row: Row, columns: readonly string[] | undefined): Row {
+function only(row: AnswerRow, columns: readonly string[] | undefined): AnswerRow {
   return columns ? Object.fromEntries(Object.entries(row).filter(([name]) => columns.includes(name))) : row;
 }
 
 /** A row too long for a page comes as pieces of its JSON text. */
-function partOf(row: Row, from: number): object {
+function partOf(row: AnswerRow, from: number): object {
   const text = writeExact(row);
   const part = startOf(text.slice(from), PAGE_BYTES);
   return { from, part, next_from: from + part.length < text.length ? from + part.length : undefined };
 }
 
 /** Takes rows while the page has room. */
-function fill(rows: Iterable<Row>, { columns: wanted, limit }: Wanted): { columns: string[]; rows: unknown[][] } {
-  const taken: Row[] = [];
+function fill(rows: Iterable<AnswerRow>, { columns: wanted, limit }: Wanted): { columns: string[]; rows: unknown[][] } {
+  const taken: AnswerRow[] = [];
   const seen = new Set<string>();
   let columns = new Set(wanted);
   let [values, bytes] = [0, 0];

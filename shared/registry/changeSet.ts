@@ -127,16 +127,16 @@ export function mergeChanges(registry: Registry, rows: readonly RowChange[]): Re
 export function inTreeOrder<Node extends TreeLink>(nodes: readonly Node[]): Node[] {
   const known = byId(nodes);
   const walkOf = new Map<number, number>();
-  const strays = new Set<number>();
+  const unrooted = new Set<number>();
   for (const start of nodes) {
     for (let node: Node | undefined = start; node && !walkOf.has(node.id); node = known.get(node.parentId)) {
       walkOf.set(node.id, start.id);
       if (node.parentId !== 0 && (!known.has(node.parentId) || walkOf.get(node.parentId) === start.id))
-        strays.add(node.id);
+        unrooted.add(node.id);
     }
   }
-  const lifted = nodes.filter((node) => strays.has(node.id)).map((node) => ({ ...node, parentId: 0 }));
-  return layOut([...nodes.filter((node) => !strays.has(node.id)), ...lifted]).map((place) => place.node);
+  const lifted = nodes.filter((node) => unrooted.has(node.id)).map((node) => ({ ...node, parentId: 0 }));
+  return layOut([...nodes.filter((node) => !unrooted.has(node.id)), ...lifted]).map((place) => place.node);
 }
 
 /** The registry as it would be after the changes. Tables that they leave alone keep their identity. */

@@ -94,18 +94,18 @@ function inheritIds(merged: Items, store: Items): Set<number> {
     [...own.values()].filter(({ kind, key }) => kind === 'command' && !other.has(key));
   const [removed, added] = [commandsOnlyIn(store, merged), new Set(commandsOnlyIn(merged, store))];
   const inherited = new Set<number>();
-  const likenesses: ((row: Item['row']) => string)[] = [
+  const matchKeys: ((row: Item['row']) => string)[] = [
     ({ name, descr }) => `${name.toLowerCase()} ${descr}`,
     ({ descr }) => descr,
     ({ name }) => name.toLowerCase(),
   ];
-  for (const likeness of likenesses) {
+  for (const matchKey of matchKeys) {
     const free = groupBy(
       removed.filter(({ row }) => !inherited.has(row.id)),
-      ({ row }) => likeness(row),
+      ({ row }) => matchKey(row),
     );
     for (const item of added) {
-      const id = likeness(item.row) && free.get(likeness(item.row))?.shift()?.row.id;
+      const id = matchKey(item.row) && free.get(matchKey(item.row))?.shift()?.row.id;
       if (!id) continue;
       merged.set(item.key, { ...item, row: { ...item.row, id } } as Item);
       inherited.add(id);

@@ -24,19 +24,19 @@ export function isCritical(store: Store): Sql {
 
 const LEVELS = ['all', 'group', 'own'];
 
-type Row = AgentNote & ListedNote & { ownerId: unknown; hiddenFrom: string; pos: number };
+type StoredNote = AgentNote & ListedNote & { ownerId: unknown; hiddenFrom: string; pos: number };
 
 /**
  * The one rule of what an employee's agent sees: notes for everyone, for their groups and for themselves, unless a note
  * names their login or a group's key as hidden from. No right widens it.
  */
-async function visible(store: Store, actor: Actor, where: Sql, columns: Sql): Promise<Row[]> {
+async function visible(store: Store, actor: Actor, where: Sql, columns: Sql): Promise<StoredNote[]> {
   const owner = ownerExpression(store);
   // Implied by the test of the owner below, but this form can use the index.
   const mayBeOwn = hasNoteColumn(store, 'shared')
     ? raw('TRUE')
     : sql`(${isAmong('user_id', [0, actor.id])} OR user_id IS NULL)`;
-  const rows = await store.db.rows<Row>(sql`
+  const rows = await store.db.rows<StoredNote>(sql`
     SELECT id, name, ${noteColumn(store, 'kind_key', "'kDefault'")} AS kind_key, ${owner} AS ownerId,
       ${noteColumn(store, 'category')} AS category, info, ${noteColumn(store, 'for_skip')} AS hiddenFrom,
       ${noteColumn(store, 'pos', 'id')} AS pos, ${columns}
@@ -50,7 +50,7 @@ async function visible(store: Store, actor: Actor, where: Sql, columns: Sql): Pr
   const ownNames = [actor.login, ...groups.map(({ skey }) => skey)];
   return rows
     .filter(({ hiddenFrom }) => !isHiddenFrom(hiddenFrom, ownNames))
-    .map((row): Row => {
+    .map((row): StoredNote => {
       const ownerId = Number(row.ownerId);
       const group = groups.find(({ id }) => id === -ownerId)?.name ?? '';
       return { ...row, level: ownerId === 0 ? 'all' : ownerId < 0 ? 'group' : 'own', group };
@@ -60,7 +60,7 @@ async function visible(store: Store, actor: Actor, where: Sql, columns: Sql): Pr
     );
 }
 
-function described({ id, name, kind_key, level, group, category, info }: Row): Omit<AgentNote, 'body'> {
+function described({ id, name, kind_key, level, group, category, info }: StoredNote): Omit<AgentNote, 'body'> {
   return { id, name, kind_key, level, group, category, info };
 }
 

@@ -43,7 +43,7 @@ export const systemMethods = {
     );
     if (!first) return 'ABSENT';
     const held = await heldBy(call, 'SysSelfKeyRight', userId);
-    // Nothing keeps codes unique, so the row is the one that the right is on.
+    // Two rows may have one code, so this takes the row that the employee has the right to.
     const id = held === true ? first.id : held.get(first.code);
     if (id === undefined) return 'DENIED';
     if (!(await call.lock(['self_key_value'], userId, tries, pauseMs))) return 'BUSY';

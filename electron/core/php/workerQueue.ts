@@ -73,7 +73,7 @@ export class WorkerQueue {
       this.#growTimer?.refresh();
     } else {
       void this.#drop(worker);
-      // Not at once: a door that is about to close has no use for another.
+      // Unless a call waits, the next worker starts later: this process may be about to exit.
       setTimeout(() => this.warmUp(), this.#waiters.length > 0 ? 0 : PATIENCE_MS).unref();
     }
   }

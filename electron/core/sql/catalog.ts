@@ -19,10 +19,10 @@ export type StoredFunction = { name: string; mayWrite: boolean };
 const SEQUENCE_FUNCTIONS = ['nextval', 'setval'];
 const NOT_A_VIEW_MS = 60_000;
 const KEPT_NAMES = 2000;
-/** Spares a long list of VALUES being read once more. */
+/** A statement without these words reads no view, so a long list of VALUES need not be tokenized again. */
 const NAMES_TABLES = /\bFROM\b|(?<!KEY )\bUPDATE\b/i;
 
-/** Until when a name is taken to be no view, which spares most reads a question. */
+/** Names that were found not to be views, each with the time until which the database is not asked again. */
 const knownTables = new WeakMap<Store, Map<string, number>>();
 
 /** On MySQL this word is never a clause, and may be any name. */

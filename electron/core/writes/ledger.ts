@@ -45,7 +45,7 @@ export class Ledger {
   /** Called before any table is locked, so that no lock is held while a connection is waited for. */
   async open(): Promise<void> {
     requireState(this.#store);
-    // The named lock is taken meanwhile. Whatever needs it waits for it.
+    // This waits only for the connection. Whatever needs its named lock waits for that later.
     this.connect().catch(() => {});
     await this.#held;
   }

@@ -129,7 +129,7 @@ export async function changesOf(
     for await (const batch of netOf(set)) summary.add(batch);
   }
   const changes = await summary.changes(store, netFiles(notes.files), notes.unrecorded);
-  // A doubt alone is nothing to approve or undo.
+  // With no change but triggers that may exist unseen, there is nothing to approve or undo.
   return isUnchanged(withoutUnseenTriggers(changes)) ? NO_CHANGES : changes;
 }
 

@@ -1,12 +1,12 @@
 import type { RowChange } from '../../../shared/registry/changeSet.ts';
 import { persisted } from '../../platform/persisted.ts';
 import { useNavigation } from '../navigation.ts';
-import { type Step, swapsBetween, withSwaps } from './draftSteps.ts';
+import { type DraftStep, swapsBetween, withSwaps } from './draftSteps.ts';
 
 type Draft = {
   rows: RowChange[];
-  undo: Step[];
-  redo: Step[];
+  undo: DraftStep[];
+  redo: DraftStep[];
   /** What the person wrote about these changes for the history. */
   note: string;
   /** Set once these very rows have been sent, so that a save whose answer was lost can be recognised. */
@@ -30,11 +30,11 @@ export function noteSavedAtOnce(): void {
 }
 
 /** Whether the step is the last thing that the person did, on the screen that they see. */
-export function isInSight(step: Step): boolean {
+export function isInSight(step: DraftStep): boolean {
   return !isSavedSince && step.screen === useNavigation.getState().screen;
 }
 
-function newest(steps: readonly Step[]): Step[] {
+function newest(steps: readonly DraftStep[]): DraftStep[] {
   let swaps = 0;
   const tooOld = steps.findLastIndex((step, index) => {
     swaps += step.swaps.length;

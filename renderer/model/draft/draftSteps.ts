@@ -14,7 +14,7 @@ import { withoutMoveInto } from '../../../shared/registry/takeBack.ts';
 import { groupBy } from '../../../shared/registry/tree.ts';
 
 /** One undo or redo: the changes to put in place, by row, where null takes a row's change away. `screen` is where it was made. */
-export type Step = { label: string; swaps: [key: string, change: RowChange | null][]; screen?: string };
+export type DraftStep = { label: string; swaps: [key: string, change: RowChange | null][]; screen?: string };
 
 /** One change of a row followed by another, as one. Null where they cancel out. */
 function compose(first: RowChange | undefined, second: RowChange): RowChange | null {
@@ -98,9 +98,9 @@ export function withEdits(saved: Registry, rows: readonly RowChange[], edits: re
 }
 
 /** The swaps that turn one draft into another. */
-export function swapsBetween(from: readonly RowChange[], to: readonly RowChange[]): Step['swaps'] {
+export function swapsBetween(from: readonly RowChange[], to: readonly RowChange[]): DraftStep['swaps'] {
   const left = new Map(from.map((change) => [changeKey(change), change]));
-  const swaps: Step['swaps'] = [];
+  const swaps: DraftStep['swaps'] = [];
   for (const change of to) {
     const key = changeKey(change);
     if (left.get(key) !== change) swaps.push([key, change]);
@@ -110,7 +110,7 @@ export function swapsBetween(from: readonly RowChange[], to: readonly RowChange[
   return swaps;
 }
 
-export function withSwaps(rows: readonly RowChange[], swaps: Step['swaps']): RowChange[] {
+export function withSwaps(rows: readonly RowChange[], swaps: DraftStep['swaps']): RowChange[] {
   const changes = new Map<string, RowChange | null>([...rows.map((one) => [changeKey(one), one] as const), ...swaps]);
   return [...changes.values()].filter((change) => change !== null);
 }

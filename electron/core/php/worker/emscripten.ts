@@ -202,7 +202,7 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
     onStderr: (bytes: Int8Array): void => options.onErrorLog(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)),
     onHeaders: (): void => {},
   });
-  // The code cache starts only under a server that it knows.
+  // OPcache starts only under a SAPI name that it knows.
   php.ccall('wasm_set_sapi_name', 'number', ['string'], ['fpm-fcgi']);
   php.ccall('wasm_set_phpini_path', null, ['string'], ['/shim/php.ini']);
   await php.ccall('php_wasm_init', null, [], [], { async: true });

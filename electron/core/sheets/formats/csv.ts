@@ -4,7 +4,7 @@ import { parse as parseWhole } from 'csv-parse/sync';
 import { countBy, maxBy } from 'es-toolkit';
 import { say } from '../../../../shared/sheets/wordings.ts';
 import { Refusal } from '../../../../shared/util/refusal.ts';
-import { type Row, type Sheet, textCell } from './sheet.ts';
+import { type Sheet, type SheetRow, textCell } from './sheet.ts';
 
 /** Of two that fit as well, the earlier counts: a comma may be a decimal mark. */
 const DELIMITERS = ['\t', ';', ',', '|'];
@@ -44,9 +44,9 @@ function* chunksOf(bytes: Buffer): Generator<Buffer> {
 export function readCsv(text: string): Sheet {
   const { delimiter, width } = dialectOf(text.slice(0, CHUNK_BYTES));
   const bytes = Buffer.from(text);
-  async function* rows(): AsyncGenerator<Row[]> {
+  async function* rows(): AsyncGenerator<SheetRow[]> {
     const parser = Readable.from(chunksOf(bytes)).pipe(parse({ ...OPTIONS, delimiter, ltrim: delimiter !== '\t' }));
-    const batch: Row[] = [];
+    const batch: SheetRow[] = [];
     let number = 0;
     try {
       for await (const record of parser as AsyncIterable<string[]>) {

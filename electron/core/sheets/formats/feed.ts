@@ -1,4 +1,4 @@
-import { type Row, type Sheet, textCell } from './sheet.ts';
+import { type Sheet, type SheetRow, textCell } from './sheet.ts';
 import { attribute, readXml } from './xml.ts';
 
 const MOST_COLUMNS = 2000;
@@ -6,7 +6,7 @@ const MOST_COLUMNS = 2000;
 /** A YML feed's offers, numbered from 1. Attributes, elements and named `param`s are its columns. */
 export async function readFeed(xml: string): Promise<Sheet> {
   const columns = new Map<string, number>();
-  const rows: Row[] = [];
+  const rows: SheetRow[] = [];
   let cells: (string | undefined)[] = [];
   let [depth, column, text] = [0, '', ''];
   const put = (name: string, value: string): void => {

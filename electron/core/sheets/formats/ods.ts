@@ -1,7 +1,7 @@
 import { say } from '../../../../shared/sheets/wordings.ts';
 import { limits } from '../../../../shared/util/limits.ts';
 import { Refusal } from '../../../../shared/util/refusal.ts';
-import { type Cell, plainDigits, type Row, type Sheet, textCell } from './sheet.ts';
+import { type Cell, plainDigits, type Sheet, type SheetRow, textCell } from './sheet.ts';
 import { type Attributes, attribute, readXml } from './xml.ts';
 import type { Zip } from './zip.ts';
 
@@ -42,8 +42,8 @@ export async function readOds(zip: Zip): Promise<Sheet[]> {
   const sheets: Sheet[] = [];
   const hiddenStyles = new Set<string | undefined>();
   let style: string | undefined;
-  let rows: Row[] = [];
-  let cells: Row['cells'] = [];
+  let rows: SheetRow[] = [];
+  let cells: SheetRow['cells'] = [];
   let cell: Attributes = {};
   let paragraphs: string[] = [];
   let [rowNumber, rowRepeats, column, rowCount] = [1, 1, 0, 0];
@@ -73,7 +73,7 @@ export async function readOds(zip: Zip): Promise<Sheet[]> {
       else if (name === 'style') style = attributes()['style:name'];
       else if (name === 'table-properties' && attributes()['table:display'] === 'false') hiddenStyles.add(style);
       else if (name === 'table') {
-        const own: Row[] = [];
+        const own: SheetRow[] = [];
         const isHidden = hiddenStyles.has(attributes()['table:style-name']);
         sheets.push({ name: attribute(attributes(), 'name'), isHidden, rows: () => [own] });
         [rows, rowNumber] = [own, 1];

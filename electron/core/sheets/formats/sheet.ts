@@ -5,7 +5,7 @@ export type NumberCell = { number: number; mask?: string };
 export type Cell = string | NumberCell | { date: string } | { error: string };
 
 /** `number` counts from 1, as a spreadsheet shows it. An empty cell is a hole. */
-export type Row = { number: number; cells: (Cell | undefined)[] };
+export type SheetRow = { number: number; cells: (Cell | undefined)[] };
 
 export type Sheet = {
   /** Absent where a file is one table. */
@@ -16,7 +16,7 @@ export type Sheet = {
   /** A feed names its own columns, in a row numbered 0. */
   isFeed?: boolean;
   /** The rows that hold something, in batches. Each call starts again from the top. */
-  rows(): AsyncIterable<Row[]> | Iterable<Row[]>;
+  rows(): AsyncIterable<SheetRow[]> | Iterable<SheetRow[]>;
 };
 
 /** The text without the spaces around it. Undefined if nothing is left. */

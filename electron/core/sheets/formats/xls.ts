@@ -4,7 +4,7 @@ import { say } from '../../../../shared/sheets/wordings.ts';
 import { Refusal } from '../../../../shared/util/refusal.ts';
 import { type BiffRecord, recordsFrom, TextReader } from './biff.ts';
 import { type NumberReader, numberReader } from './numberFormats.ts';
-import { type Cell, type Row, type Sheet, textCell } from './sheet.ts';
+import { type Cell, type Sheet, type SheetRow, textCell } from './sheet.ts';
 
 const RECORD = {
   formula: 0x06,
@@ -51,8 +51,8 @@ function boolOrError(value: number | undefined, isError: boolean): Cell {
   return value ? 'TRUE' : 'FALSE';
 }
 
-function readRows(records: Iterable<BiffRecord>, { strings, styles, textAt }: Book): Row[] {
-  const rows: Row[] = [];
+function readRows(records: Iterable<BiffRecord>, { strings, styles, textAt }: Book): SheetRow[] {
+  const rows: SheetRow[] = [];
   /** A formula's text comes in a record of its own. */
   let formula: Buffer | undefined;
   const put = (place: Buffer, cell: Cell | undefined, columnsOn = 0): void => {
@@ -139,7 +139,7 @@ export function readXls(bytes: Buffer): Sheet[] | undefined {
         break;
       }
       case RECORD.sheet: {
-        const rows = (): Row[][] => [readRows(recordsFrom(stream, data.readUInt32LE()), book)];
+        const rows = (): SheetRow[][] => [readRows(recordsFrom(stream, data.readUInt32LE()), book)];
         const isWorksheet = data[5] === 0;
         if (isWorksheet) sheets.push({ name: book.textAt(record, 6, 1), isHidden: (data.readUInt8(4) & 3) > 0, rows });
       }

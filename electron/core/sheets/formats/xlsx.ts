@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { type NumberReader, numberReader } from './numberFormats.ts';
-import { type Cell, type Row, type Sheet, textCell } from './sheet.ts';
+import { type Cell, type Sheet, type SheetRow, textCell } from './sheet.ts';
 import { type Attributes, attribute, readXml, walkXml } from './xml.ts';
 import type { Zip } from './zip.ts';
 
@@ -96,9 +96,9 @@ function cellOf({ strings, styles }: Book, { t: type = 'n', s: style }: Attribut
   }
 }
 
-async function* readRows(xml: AsyncIterable<string>, book: Book): AsyncGenerator<Row[]> {
-  const rows: Row[] = [];
-  let row: Row = { number: 0, cells: [] };
+async function* readRows(xml: AsyncIterable<string>, book: Book): AsyncGenerator<SheetRow[]> {
+  const rows: SheetRow[] = [];
+  let row: SheetRow = { number: 0, cells: [] };
   let cell: Attributes = {};
   let [column, value, isValue, isPhonetic, isFormula] = [-1, '', false, false, false];
   const chunks = walkXml(xml, {

@@ -3,15 +3,15 @@ import { columnLetter, foldHeader, usualColumnOf } from '../../../../shared/shee
 import type { Mapping } from '../../../../shared/sheets/mapping.ts';
 import { say } from '../../../../shared/sheets/wordings.ts';
 import { Refusal } from '../../../../shared/util/refusal.ts';
-import { type Cell, type Row, type Sheet, textOf } from '../formats/sheet.ts';
+import { type Cell, type Sheet, type SheetRow, textOf } from '../formats/sheet.ts';
 import { readNumber } from './values.ts';
 
 /** `top` is a sheet's first rows. A header takes the rows from `header` to `headerEnd`, which are 0 if there is none. */
-export type Table = { sheet: Sheet; top: Row[]; header: number; headerEnd: number; columns: string[] };
+export type Table = { sheet: Sheet; top: SheetRow[]; header: number; headerEnd: number; columns: string[] };
 
 const TOP_ROWS = 100;
 
-export function filledCells({ cells }: Row): Cell[] {
+export function filledCells({ cells }: SheetRow): Cell[] {
   return cells.filter((cell) => cell !== undefined);
 }
 
@@ -19,17 +19,17 @@ export function isWord(cell: Cell): cell is string {
   return typeof cell === 'string' && !readNumber(cell);
 }
 
-async function topOf(sheet: Sheet, header = 0): Promise<Row[]> {
-  const top: Row[] = [];
+async function topOf(sheet: Sheet, header = 0): Promise<SheetRow[]> {
+  const top: SheetRow[] = [];
   for await (const rows of sheet.rows())
     for (const row of rows) if (row.number >= header && top.push(row) === TOP_ROWS) return top;
   return top;
 }
 
 /** A header in two rows has a merged cell, such as Price, over several of its own. */
-function isLowerHeader(upper: Row, lower: Row | undefined): lower is Row {
+function isLowerHeader(upper: SheetRow, lower: SheetRow | undefined): lower is SheetRow {
   if (lower?.number !== upper.number + 1 || !filledCells(lower).every(isWord)) return false;
-  const has = ({ cells }: Row, at: number): boolean => cells[at] !== undefined;
+  const has = ({ cells }: SheetRow, at: number): boolean => cells[at] !== undefined;
   return (
     upper.cells.some((_cell, at) => has(upper, at) && !has(lower, at)) &&
     upper.cells.some((_cell, at) => has(upper, at) && has(lower, at) && !has(upper, at + 1) && has(lower, at + 1))
@@ -37,10 +37,10 @@ function isLowerHeader(upper: Row, lower: Row | undefined): lower is Row {
 }
 
 /** A column without a header is named by its letter, and so is one whose header stands twice. */
-function tableAt(sheet: Sheet, top: Row[], row: Row | undefined): Table {
+function tableAt(sheet: Sheet, top: SheetRow[], row: SheetRow | undefined): Table {
   const next = row && top[top.indexOf(row) + 1];
   const lower = row && !sheet.isFeed && isLowerHeader(row, next) ? next : undefined;
-  const lastFilled = ({ cells }: Row): number => cells.findLastIndex((cell) => cell !== undefined);
+  const lastFilled = ({ cells }: SheetRow): number => cells.findLastIndex((cell) => cell !== undefined);
   const width = Math.max(-1, ...top.filter(({ number }) => number >= (row?.number ?? 0)).map(lastFilled)) + 1;
   let above = '';
   const names = Array.from({ length: width }, (_, at) => {
@@ -58,7 +58,7 @@ function tableAt(sheet: Sheet, top: Row[], row: Row | undefined): Table {
 }
 
 /** How much a row looks like a header: many words, the usual ones above all, and no number unless it has those. */
-function headerScore(row: Row): number {
+function headerScore(row: SheetRow): number {
   const cells = filledCells(row);
   const words = cells.filter(isWord);
   const usual =
@@ -68,7 +68,7 @@ function headerScore(row: Row): number {
   return words.length < cells.length && usual < 2 ? 0 : words.length + 2 * usual;
 }
 
-function guessTable(sheet: Sheet, top: Row[], header: number | undefined): Table {
+function guessTable(sheet: Sheet, top: SheetRow[], header: number | undefined): Table {
   if (sheet.isFeed) return tableAt(sheet, top, top[0]);
   if (header !== undefined) return tableAt(sheet, top, top[0]?.number === header ? top[0] : undefined);
   const sizes = countBy(top, (row) => filledCells(row).length);

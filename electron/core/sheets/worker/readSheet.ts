@@ -6,7 +6,7 @@ import type { Sheet } from '../formats/sheet.ts';
 import { findTable, sheetNames } from './findTable.ts';
 import { sampleRows, type Taken, takeRows } from './takeRows.ts';
 
-export type SheetRows = Omit<Taken, 'counts'> & { report: SourceReport };
+export type TakenRows = Omit<Taken, 'counts'> & { report: SourceReport };
 
 const SAMPLE_ROWS = 3;
 
@@ -21,7 +21,7 @@ async function preview(source: SheetFile & Pick<Mapping, 'sheet' | 'header'>): P
   return { sheets: sheetNames(sheets), sheet: sheet.name, header, columns, rows: sampleRows(table, SAMPLE_ROWS) };
 }
 
-async function rows(source: SheetFile & Mapping): Promise<SheetRows> {
+async function rows(source: SheetFile & Mapping): Promise<TakenRows> {
   const { name, columns, numbers = [], dates = [] } = source;
   const unmapped = [...numbers, ...dates].filter((key) => !Object.hasOwn(columns, key));
   if (unmapped.length > 0 || Object.keys(columns).length === 0)

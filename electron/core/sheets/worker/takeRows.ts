@@ -3,7 +3,7 @@ import type { Mapping, PassReason, SourceReport } from '../../../../shared/sheet
 import { say } from '../../../../shared/sheets/wordings.ts';
 import { limits } from '../../../../shared/util/limits.ts';
 import { Refusal } from '../../../../shared/util/refusal.ts';
-import { type Cell, type Row, textOf } from '../formats/sheet.ts';
+import { type Cell, type SheetRow, textOf } from '../formats/sheet.ts';
 import { columnIndex, filledCells, isWord, type Table } from './findTable.ts';
 import { type Reading, readDate, readNumber } from './values.ts';
 
@@ -43,12 +43,12 @@ const ENGLISH_TOTAL = /^((grand |sub-?)?totals?|sum)(\s*:.*|\s+(for|of)\s.*)?$/i
 function layoutTest(
   table: Table,
   columns: readonly Pick<Column, 'at' | 'kind'>[],
-): (row: Row) => PassReason | undefined {
+): (row: SheetRow) => PassReason | undefined {
   const headerCells = table.top.find(({ number }) => number === table.header)?.cells;
   const body = table.top.filter(({ number }) => number > table.headerEnd);
   const isWide = body.filter((row) => filledCells(row).length > 1).length * 3 > body.length;
   const needsNumber = columns.some(({ kind }) => kind === 'number');
-  const isHeaderAgain = ({ cells }: Row): boolean => columns.every(({ at }) => cells[at] === headerCells?.[at]);
+  const isHeaderAgain = ({ cells }: SheetRow): boolean => columns.every(({ at }) => cells[at] === headerCells?.[at]);
   return (row) => {
     if (row.number < table.header) return 'above_header';
     if (columns.every(({ at }) => row.cells[at] === undefined) && (table.sheet.isFeed || filledCells(row).length > 1))
@@ -128,7 +128,7 @@ export async function takeRows(table: Table, mapping: Mapping): Promise<Taken> {
   const passed: Passed[] = [];
   const kept: { row: number; values: Value[] }[] = [];
   let [last, empty, characters] = [table.headerEnd, 0, 0];
-  const take = (row: Row): void => {
+  const take = (row: SheetRow): void => {
     const layout = layoutOf(row);
     const values = layout ? [] : columns.map((column) => readCell(column, row.cells[column.at]));
     const why = layout ?? values.find((value) => typeof value === 'object' && 'why' in value)?.why;
