@@ -13,6 +13,10 @@ export class Slots {
     this.#limits = limits;
   }
 
+  get load(): { taken: number; waiting: number } {
+    return { taken: this.#taken, waiting: this.#waiting.size };
+  }
+
   async take(signal?: AbortSignal): Promise<void> {
     signal?.throwIfAborted();
     const { size, maxWaiting, maxWaitMs, busyMessage } = this.#limits;

@@ -50,6 +50,11 @@ export function list(items: readonly (SqlValue | Sql)[], separator = ', '): Sql 
   );
 }
 
+/** Written out, since a prepared statement for each length of list would fill the server's cache. Empty, it matches no id. */
+export function idList(ids: Iterable<number>): Sql {
+  return raw([0, ...ids].map(Number).join());
+}
+
 export function identifier(name: string): Sql {
   return raw(`\`${name.replaceAll('`', '``')}\``);
 }

@@ -48,7 +48,13 @@ async function findRecorded(context: Context, { tables }: Reader, text: string, 
 }
 
 /** Yields the matches in each slice of a table, from its newest rows back. The first slice is what its keys find. */
-async function* findInTable(context: Context, { schema }: Names, table: string, text: string, limit: number) {
+async function* findInTable(
+  context: Context,
+  { schema }: Names,
+  table: string,
+  text: string,
+  limit: number,
+): AsyncGenerator<Match[]> {
   const { db } = context.store;
   const columns = WORD_COLUMNS.filter((name) => hasColumn(schema, table, name) && !isSecretColumn(table, name));
   if (columns.length === 0 || !schema.get(table)?.some(({ name, primary }) => primary && name === 'id')) return;

@@ -10,6 +10,7 @@ import { textOfCell } from '../sql/cells.ts';
 import { BATCH_ROWS } from '../sql/moduleConnection.ts';
 import { bareName } from '../sql/tableNames.ts';
 import type { Context } from '../store/context.ts';
+import type { ThingBatch } from '../things/groupByThings.ts';
 import { callsOfThing, type ThingInCall, thingKey } from '../things/indexRows.ts';
 import { type Names, thingIdOf } from '../things/names.ts';
 import { type Gathered, isPlainId, type KindedChange, ThingViewer } from '../things/showThings.ts';
@@ -45,7 +46,7 @@ async function changesIn({ store, schema }: Names, { callId, thing }: ThingInCal
   const files = (hasFiles ? netFiles(unpack<Notes>(await readPartBody(store.db, callId, NOTES)).files) : [])
     .filter(({ path }) => rows.has(rowName('', path)))
     .map((file) => ({ ...file, thing: name }));
-  async function* batches() {
+  async function* batches(): AsyncGenerator<ThingBatch> {
     for await (const batch of netChanges(parts, BATCH_ROWS))
       yield { ...batch, changes: batch.changes.map((change) => ({ ...change, thing: name })) };
   }

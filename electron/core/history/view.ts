@@ -90,7 +90,13 @@ async function withNames(viewer: ThingViewer, conflict: Conflict): Promise<Confl
   return { ...conflict, ...(conflict.values && { values: named }) };
 }
 
-async function showPage(rows: Rows, viewer: ThingViewer, page: readonly string[], skip: number, limit: number) {
+async function showPage(
+  rows: Rows,
+  viewer: ThingViewer,
+  page: readonly string[],
+  skip: number,
+  limit: number,
+): Promise<ThingChanges[]> {
   const { isUndone, kept, differing, dropped } = rows;
   const present = await gather(rows, page, skip, limit);
   const earlier = dropped ? await gather(dropped, page, skip, limit) : [];

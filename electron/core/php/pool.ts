@@ -73,6 +73,11 @@ export class PhpPool {
     return this.track(this.#turns.run(call, signal));
   }
 
+  /** How many calls have a turn, and how many wait for one. */
+  get turns(): Slots['load'] {
+    return this.#turns.load;
+  }
+
   /** Keeps the store open until this call has cleaned up after itself. */
   track<T>(call: Promise<T>): Promise<T> {
     this.#calls.add(call);

@@ -19,14 +19,20 @@ export type ThingFile = FileChange & { thing: string };
 /** Changes, each with the name of its thing. The batches can be gone through many times, and take little memory. */
 export type Grouped = { batches(): AsyncIterable<ThingBatch>; files: ThingFile[] };
 
-export type Grouping = { connection: ModuleConnection; catalog: Catalog; owners: readonly OwnerLink[] };
+/** `giveWay` is awaited before each batch, by work that can wait for other work. */
+export type Grouping = {
+  connection: ModuleConnection;
+  catalog: Catalog;
+  owners: readonly OwnerLink[];
+  giveWay?(): Promise<void>;
+};
 
 export function isFolder({ before, after }: FileChange): boolean {
   return before === FOLDER || after === FOLDER;
 }
 
 export async function groupByThings(
-  { connection, catalog, owners }: Grouping,
+  { connection, catalog, owners, giveWay }: Grouping,
   source: AsyncIterable<ChangeBatch> | Iterable<ChangeBatch>,
   files: readonly FileChange[],
 ): Promise<Grouped & { things: Things }> {
@@ -35,6 +41,7 @@ export async function groupByThings(
   const backlog = new Backlog();
   const loads: (() => ThingBatch)[] = [];
   for await (const batch of source) {
+    await giveWay?.();
     const names = await things.add(batch);
     const changes = batch.changes.map((change, at) => ({ ...change, thing: names[at] ?? '' }));
     loads.push(backlog.keep({ ...batch, changes }, changes.length));
@@ -44,6 +51,7 @@ export async function groupByThings(
     files: files.map((file) => ({ ...file, thing: things.of(rowName('', file.path)) })),
     async *batches() {
       for await (const load of paced(loads)) {
+        await giveWay?.();
         const batch = load();
         for (const change of batch.changes) change.thing = things.of(change.thing);
         yield batch;

@@ -33,6 +33,7 @@ function notingRows(part: StoredHandle, partsOf: Map<string, number[]>): PartHan
 
 /** `recorded` has what the call found and left as the names of each thing. */
 async function indexNames(
+  { giveWay }: Grouping,
   names: Names,
   callId: number,
   things: Iterable<IndexedThing>,
@@ -40,6 +41,7 @@ async function indexNames(
 ): Promise<void> {
   for (const [table, ofTable] of groupBy(things, (thing) => thing.table))
     for (let start = 0; table && start < ofTable.length; start += BATCH_ROWS) {
+      await giveWay?.();
       const some = ofTable.slice(start, start + BATCH_ROWS);
       const present = await names.readWords(
         table,
@@ -85,7 +87,7 @@ export async function indexCall(grouping: Grouping, names: Names, callId: number
     if (thing) things.set(name, { ...thing, ...thingIdOf(store, name), head: thing.id });
   }
   await writeMembers(store, callId, things.values());
-  await indexNames(names, callId, things.values(), recorded);
+  await indexNames(grouping, names, callId, things.values(), recorded);
   return (await Survey.of(grouped, names, new ThingViewer(names))).line();
 }
 

@@ -3,7 +3,7 @@ import { crc32 } from 'node:zlib';
 import { groupBy } from '../../../shared/registry/tree.ts';
 import type { Thing, ThingId } from '../../../shared/writes/things.ts';
 import { paced } from '../../base/paced.ts';
-import { list, raw, type Sql, sql } from '../database/sql.ts';
+import { idList, raw, type Sql, sql } from '../database/sql.ts';
 import { literal } from '../sql/bind.ts';
 import type { Store } from '../store/store.ts';
 import { pack, unpack } from '../writes/parts.ts';
@@ -18,7 +18,7 @@ const ID_CHARACTERS = 120;
  * What one call did to one thing: its rows and files by `rowName`, and the parts of the record that hold them. Where the
  * call moved a row between two things they are one, and the second has the `head` of the first.
  */
-export type Members = { rows: string[]; parts: number[]; head?: string };
+type Members = { rows: string[]; parts: number[]; head?: string };
 
 export type IndexedThing = ThingId & Members;
 
@@ -111,7 +111,7 @@ export async function sweep({ db }: Store): Promise<void> {
 export async function readThings(store: Store, callIds: readonly number[]): Promise<Map<number, IndexedThing[]>> {
   const rows = await store.own.rows<{ callId: string; tableName: string; members: Buffer }>(sql`
     SELECT call_id AS callId, table_name AS tableName, members FROM {DBNICK}_toolroom_thing_call
-    WHERE call_id IN (${list(callIds.map((id) => raw(String(id))))})`);
+    WHERE call_id IN (${idList(callIds)})`);
   const things = new Map<number, IndexedThing[]>(callIds.map((id) => [id, []]));
   for await (const { callId, tableName, members } of paced(rows))
     things

@@ -18,7 +18,7 @@ const TO_NOTHING = 1e6;
 const NO_AMOUNT = /_id$|^(pos|tindex|tlevel|absindex)$/;
 
 /** One value's change. `weight` is 0 but for an amount, and the same for a doubling as for a halving. */
-export type Move = { column: string; rose: boolean; fell: boolean; emptied: boolean; weight: number };
+type Move = { column: string; rose: boolean; fell: boolean; emptied: boolean; weight: number };
 
 type Tally = Omit<ColumnShape, 'largest'> & { largest: (KindedChange & { weight: number })[] };
 
@@ -47,7 +47,12 @@ export function movesIn(names: Names, batch: ThingBatch): (change: ThingChange) 
 }
 
 /** These things' rows and files, in the order of `wanted`: of each, `limit` after the first `skip`. */
-export async function gather(grouped: Grouped, wanted: readonly string[], skip: number, limit: number) {
+export async function gather(
+  grouped: Grouped,
+  wanted: readonly string[],
+  skip: number,
+  limit: number,
+): Promise<Required<Gathered>[]> {
   const things = new Map(
     wanted.map((thing): [string, Required<Gathered>] => [thing, { thing, rows: [], files: [], rowCount: 0 }]),
   );
@@ -99,7 +104,7 @@ export class Survey {
   readonly #names: Names;
   readonly #viewer: ThingViewer;
 
-  constructor(grouped: Grouped, names: Names, viewer: ThingViewer) {
+  private constructor(grouped: Grouped, names: Names, viewer: ThingViewer) {
     this.#grouped = grouped;
     this.#names = names;
     this.#viewer = viewer;

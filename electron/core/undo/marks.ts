@@ -1,6 +1,6 @@
 // Which calls, and which of their things, count as undone.
 import { groupBy } from '../../../shared/registry/tree.ts';
-import { list, type Queryable, raw, sql } from '../database/sql.ts';
+import { idList, type Queryable, sql } from '../database/sql.ts';
 import { putBlob, readBlob } from '../store/blobs.ts';
 import type { Store } from '../store/store.ts';
 import { type IndexedThing, thingKey } from '../things/indexRows.ts';
@@ -24,10 +24,6 @@ export async function readStaying(db: Queryable, callId: number): Promise<Set<st
   return new Set(packed ? unpack<string[]>(packed) : []);
 }
 
-function idsIn(ids: readonly number[]) {
-  return list(ids.map((id) => raw(String(id))));
-}
-
 /** Works out an undo's marks by reading alone, so that its last transaction has only to write them. */
 export class Marks {
   readonly #store: Store;
@@ -46,7 +42,7 @@ export class Marks {
     const poolIds = [...new Set([...this.#changed].map(({ poolId }) => poolId))];
     const pools = await (poolIds.some(Boolean)
       ? this.#store.db.rows<{ id: string; steps: string }>(
-          sql`SELECT id, steps FROM {DBNICK}_toolroom_call WHERE id IN (${idsIn(poolIds)}) AND steps IS NOT NULL`,
+          sql`SELECT id, steps FROM {DBNICK}_toolroom_call WHERE id IN (${idList(poolIds)}) AND steps IS NOT NULL`,
         )
       : []);
     for (const { id, steps } of pools) await this.#followSteps(Number(id), JSON.parse(steps));
@@ -59,7 +55,7 @@ export class Marks {
       const [by, partly] = JSON.parse(values);
       await db.run(sql`
         UPDATE {DBNICK}_toolroom_call SET undone_by = ${by}, partly_undone = ${partly && JSON.stringify(partly)}
-        WHERE id IN (${idsIn(calls.map(({ id }) => id))})`);
+        WHERE id IN (${idList(calls.map(({ id }) => id))})`);
     }
     for (const { id, partly } of this.#changed) {
       if (!partly) continue;
@@ -120,7 +116,7 @@ export class Marks {
     type Row = Record<'id' | 'undoneBy' | 'partly' | 'undoes' | 'isPartial' | 'poolId', string | null>;
     const rows = await db.rows<Row>(sql`
       SELECT id, undone_by AS undoneBy, partly_undone AS partly, undoes, is_partial AS isPartial, pool_id AS poolId
-      FROM {DBNICK}_toolroom_call WHERE id IN (${idsIn(ids)})`);
+      FROM {DBNICK}_toolroom_call WHERE id IN (${idList(ids)})`);
     for (const row of rows.filter(({ id }) => !this.#calls.has(Number(id)))) {
       const [id, partly] = [Number(row.id), row.partly && JSON.parse(row.partly)];
       this.#calls.set(id, {
