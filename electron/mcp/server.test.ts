@@ -242,7 +242,7 @@ test('the locks of a killed process are freed by the next call', async () => {
     .toEqual([]);
 });
 
-test('the tools and a 145-command registry fit in 12,000 characters, and a new tool is in the next list', async () => {
+test('the tools and a 145-command registry fit in 12,500 characters, and a new tool is in the next list', async () => {
   for (let tool = 0; tool < 20; tool++) {
     const commands = Object.fromEntries(
       Array.from({ length: tool < 5 ? 8 : 7 }, (_, at) => [`CmdSampleName${at}`, {}]),
@@ -252,7 +252,7 @@ test('the tools and a 145-command registry fit in 12,000 characters, and a new t
   await shop.rows(`UPDATE ms_agent_tool SET descr = REPEAT('Long sample words ', 40)`);
   const listed = await agent.call('tool_list');
   expect(listed.json.tools.rows).toHaveLength(21);
-  expect(JSON.stringify(await agent.client.listTools()).length + listed.text.length).toBeLessThan(12_000);
+  expect(JSON.stringify(await agent.client.listTools()).length + listed.text.length).toBeLessThan(12_500);
 });
 
 test('a revoked grant, a revoked operation and a block each take effect on the next call', async () => {

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import type { Waiting } from '../call/outcome.ts';
-import type { ChangedRow, Changes, Conflict, Written } from '../writes/changes.ts';
-import type { JournalEntry } from './activity.ts';
+import type { Changes, Conflict, Written } from '../writes/changes.ts';
 import { type MethodTable, returns } from './method.ts';
 
 export type UndoResult = {
@@ -28,9 +27,6 @@ export type UndoResult = {
   warning?: string;
 };
 
-/** One call's change to one row. An added row has no `before`, and a removed one no `after`. */
-export type RowEvent = Partial<ChangedRow> & { call: JournalEntry };
-
 export type RecordLimits = { days: number; megabytes: number };
 
 const callId = z.int().positive();
@@ -46,12 +42,6 @@ export const undoSubject = z.union([
 ]);
 
 export const undoApi = {
-  /** Rows come only to holders of the module-save right. `skip` pages through the rows of each kind. */
-  'undo.changes': {
-    right: 'signedIn',
-    input: z.strictObject({ call: callId, skip: z.int().nonnegative().default(0) }),
-    output: returns<Written>(),
-  },
   /** Of a call that is partly undone, it takes back the rest. */
   'undo.run': {
     right: 'signedIn',
@@ -69,18 +59,6 @@ export const undoApi = {
       skipConflicts: z.union([z.boolean(), z.array(z.string().max(20))]).default(false),
     }),
     output: returns<UndoResult>(),
-  },
-  /** Newest first. `key` names the row by its key columns, such as `{"id": "7"}`. */
-  'undo.rowHistory': {
-    right: 'saveModules',
-    input: z.strictObject({ table: z.string().max(64), key: z.record(z.string().max(64), z.string().max(1000)) }),
-    output: returns<{ name?: string; events: RowEvent[]; hasMore: boolean }>(),
-  },
-  /** The tables that the kept records speak of, each with its key columns. */
-  'undo.tables': {
-    right: 'saveModules',
-    input: z.strictObject({}),
-    output: returns<{ table: string; key: string[] }[]>(),
   },
   'undo.limits': {
     right: 'signedIn',

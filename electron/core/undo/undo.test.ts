@@ -53,7 +53,7 @@ test('a call shows its rows by name, masks secrets, and names only the tables th
   ];
 
   expect(outcome.changedTables).toEqual(['brand']);
-  expect((await shop.owner.call('undo.changes', { call: outcome.written.call })).tables).toEqual(tables);
+  expect(outcome.written.tables).toEqual(tables);
   expect((await tool.run('UPDATE ms_brand SET price = price')).written).toBeUndefined();
 });
 
@@ -221,20 +221,16 @@ test("a conversation is undone as one, and a row's history says who changed it, 
   const undone = await shop.owner.call('undo.run', { of: { conversation: 'sample-prices' } });
 
   expect(await brands()).toEqual(['1,Oak,10.00', '2,Elm,20.00']);
-  const { name, events } = await shop.owner.call('undo.rowHistory', { table: 'brand', key: { id: '1' } });
-  expect(name).toBe('Oak');
-  expect(events.slice(0, 3)).toMatchObject([
-    { call: { command: 'tool_undo', undoes: ids }, before: { price: '12.00' }, after: { price: '10.00' } },
-    {
-      call: { login: 'admin', client: 'sample agent', undoneBy: undone.written.call },
-      before: { price: '11.00' },
-      after: { price: '12.00' },
-    },
-    { call: { id: ids[0] }, before: { price: '10.00' } },
+  await shop.app.thingIndex.catchUp(60_000);
+  const { thing, entries } = await shop.owner.call('history.ofThing', { table: 'brand', id: '1' });
+  expect(thing.name).toBe('Oak');
+  expect(entries.slice(0, 3)).toMatchObject([
+    { call: { command: 'tool_undo', undoes: ids }, putBack: 'yes' },
+    { call: { login: 'admin', client: 'sample agent', undoneBy: undone.written.call }, putBack: 'undone' },
+    { call: { id: ids[0] } },
   ]);
   await tool.undo(undone);
   expect(await shop.owner.call('activity.calls', { filter: { id: ids[0] } })).toMatchObject([{ undoneBy: undefined }]);
-  expect(await shop.owner.call('undo.tables', {})).toContainEqual({ table: 'brand', key: ['id'] });
 });
 
 test('an employee sees counts, and undoes only their own call while they hold its command', async () => {
@@ -249,7 +245,7 @@ test('an employee sees counts, and undoes only their own call while they hold it
 
   const counts = [{ table: 'brand', added: 0, changed: 1, removed: 0 }];
   expect(own.written.tables).toEqual(counts);
-  expect((await clerk.call('undo.changes', { call: own.written.call })).tables).toEqual(counts);
+  expect((await clerk.call('changes.view', { source: { call: own.written.call } })).counts.tables).toEqual(counts);
   await expect(clerk.call('undo.run', { of: [owners.written.call] })).rejects.toThrow('There is no call');
   expect((await clerk.call('undo.run', { of: [own.written.call] })).changes.tables).toEqual(counts);
   await shop.rows(`DELETE FROM ms_agent_tool_right WHERE id = ${grant}`);
@@ -407,7 +403,10 @@ test('the oldest records go first, and a call too large for the limit is refused
   await shop.owner.call('undo.setLimits', { megabytes: 1 });
   const [first, second] = [await fill(1, 500_000), await fill(2, 500_000)];
   await expect(tool.undo(first)).rejects.toThrow('no longer kept');
-  expect(await shop.owner.call('undo.changes', { call: first.written.call })).toMatchObject({ tables: [{ added: 1 }] });
+  expect(await shop.owner.call('changes.view', { source: { call: first.written.call } })).toMatchObject({
+    rows: 'gone',
+    counts: { tables: [{ added: 1 }] },
+  });
   expect(wordsOf(await fill(3, 1_200_000))).toContain('its record would pass the 1 MB');
   expect(await shop.rows('SELECT id FROM ms_wide ORDER BY id')).toEqual([{ id: 1 }, { id: 2 }]);
 

@@ -86,9 +86,4 @@ export const say = {
     ru: `Прежнее содержимое files/${path} не сохранилось. Восстановите его из резервной копии.`,
     uk: `Попередній вміст files/${path} не зберігся. Відновіть його з резервної копії.`,
   }),
-  nameByKey: (table: string, key: string) => ({
-    en: `A row of ${table} is named by its key (${key}). Fill in each part of it.`,
-    ru: `Строка таблицы ${table} задаётся ключом (${key}). Заполните все его части.`,
-    uk: `Рядок таблиці ${table} задається ключем (${key}). Заповніть усі його частини.`,
-  }),
 } satisfies Wordings;

@@ -82,7 +82,7 @@ export function countsOfPair(before: unknown, after: unknown, copies?: RowPair[2
 }
 
 /** The last whole number of the key, which in a workspace's `(user_id, id)` is the telling one. -1 when there is none. */
-export function numberedColumn({ columns, keyLength }: Omit<Layout, 'table'>): number {
+function numberedColumn({ columns, keyLength }: Omit<Layout, 'table'>): number {
   return columns.slice(0, keyLength).findLastIndex(({ kind }) => kind === 'integer');
 }
 

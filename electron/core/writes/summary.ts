@@ -21,18 +21,14 @@ import { type RowKinds, shownValues, withNames } from './showValues.ts';
 
 const KINDS = ['added', 'changed', 'removed'] as const;
 
-/** Which rows are shown: those of each kind that come after the first `skip`. With none, only counts are. */
-export type Page = { skip: number } | undefined;
+/** The first rows of each kind are shown. With no page, only counts are. */
+export type Page = { rows: number } | undefined;
 
-export const FIRST_PAGE: Page = { skip: 0 };
+export const FIRST_PAGE: Page = { rows: PAGE_ROWS };
 
 type Tally = { counts: Counts; kinds?: RowKinds; rows: Record<keyof Counts, RowChange[]> };
 
-export async function shownChanges(
-  store: Store,
-  kinds: RowKinds,
-  changes: readonly RowChange[],
-): Promise<ChangedRow[]> {
+async function shownChanges(store: Store, kinds: RowKinds, changes: readonly RowChange[]): Promise<ChangedRow[]> {
   const named = await withNames(
     store,
     kinds,
@@ -60,9 +56,7 @@ export class Summary {
   /** Counts a part unread, unless some of its rows are to be shown. */
   addUnread(part: PartHandle): boolean {
     const { counts } = this.#tallyOf(part.table);
-    const skip = this.#page?.skip ?? Infinity;
-    if (KINDS.some((kind) => part[kind] > 0 && counts[kind] + part[kind] > skip && counts[kind] < skip + PAGE_ROWS))
-      return false;
+    if (KINDS.some((kind) => part[kind] > 0 && counts[kind] < (this.#page?.rows ?? 0))) return false;
     for (const kind of KINDS) counts[kind] += part[kind];
     return true;
   }
@@ -70,11 +64,10 @@ export class Summary {
   add({ changes, ...kinds }: ChangeBatch): void {
     const tally = this.#tallyOf(kinds.table);
     tally.kinds = { ...kinds, columns: unionBy(kinds.columns, tally.kinds?.columns ?? [], ({ name }) => name) };
-    const skip = this.#page?.skip ?? Infinity;
+    const shown = this.#page?.rows ?? 0;
     for (const change of changes) {
       const [kind, count] = countsOfPair(change.before, change.after, change.copies);
-      for (let copy = 0; copy < count; copy++)
-        if (tally.counts[kind]++ >= skip && tally.rows[kind].length < PAGE_ROWS) tally.rows[kind].push(change);
+      for (let copy = 0; copy < count; copy++) if (tally.counts[kind]++ < shown) tally.rows[kind].push(change);
     }
   }
 
@@ -97,8 +90,7 @@ export class Summary {
     const isFile = (state: string | null): boolean => state !== null && state !== FOLDER;
     const written = changes.filter(({ after }) => isFile(after));
     const removed = changes.filter(({ before, after }) => isFile(before) && !isFile(after));
-    const skip = this.#page?.skip ?? 0;
-    const paths = (files: FileChange[]): string[] => files.slice(skip, skip + PAGE_ROWS).map(({ path }) => path);
+    const paths = (files: FileChange[]): string[] => files.slice(0, this.#page?.rows).map(({ path }) => path);
     const isShown = this.#page && written.length + removed.length > 0;
     return {
       written: written.length,
@@ -134,6 +126,6 @@ export async function changesOf(
 }
 
 /** Values show more than a grant does, so they are for those who could read them with a module of their own. */
-export function pageFor(actor: Actor, skip = 0): Page {
-  return holds(actor, 'saveModules') ? { skip } : undefined;
+export function pageFor(actor: Actor): Page {
+  return holds(actor, 'saveModules') ? FIRST_PAGE : undefined;
 }
