@@ -13,6 +13,7 @@ files:
   - dist/**
   - build/icon.png
   - demo/**
+  - docs/modules.md
   - electron/**/*.{php,md}
   - LICENSE
   - "!**/*.ts"
@@ -24,6 +25,7 @@ asarUnpack:
   - "!dist/{chunks/desktop.cjs,preload.cjs}"
   - build/**
   - demo/**
+  - docs/modules.md
   - electron/**
   - node_modules/**
 

@@ -150,3 +150,38 @@ test('held SQL is shown whole, above its rows in the shop’s words @full', asyn
   await expect(page.getByRole('region', { name: 'The call' }).locator(statement)).toContainText("'the end'");
   await smallScreenshot(page, 'activity-sql');
 });
+
+test('an owner reads a proposed tool without its PHP, publishes it and grants it @full', async ({
+  page,
+  openWindow,
+}) => {
+  const agent = agentOf(shop);
+  const guide = await agent.call('proposals.guide', {});
+  const example = JSON.parse(/```json\n(.*?)```/s.exec(guide)?.[1] ?? '');
+  const tries = example.try.map(({ command, params }) => ({ command, params: JSON.stringify(params ?? {}) }));
+  await agent.call('proposals.propose', { ...example, try: tries });
+  await openWindow(shop);
+  await goTo(page, 'Waiting');
+  await page
+    .getByRole('list', { name: 'Waiting' })
+    .getByRole('button', { name: /^New tool/ })
+    .click();
+  const request = page.getByRole('region', { name: 'The request' });
+  await expect(request).toContainText(/CmdLow.*Reads: Product.*Changes: None found.*Rows returned/);
+  await screenshots(page, 'proposal');
+  await smallScreenshot(page, 'proposal');
+  await expectAccessible(page);
+
+  await button(page, 'Show the code and fields').click();
+  await expect(request).toContainText('namespace');
+  await screenshots(page, 'proposal-diff');
+  await page.getByRole('checkbox', { name: /call its new commands/ }).check();
+  await button(page, 'Publish').click();
+  await expect(request).toContainText('Published.');
+  await screenshots(page, 'proposal-published');
+  expect(await agent.call('tools.run', { unit: example.unit, command: 'CmdLow', params: '{}' })).toMatchObject({
+    verdict: 'done',
+  });
+  await goTo(page, 'History');
+  await expect(page.getByRole('main')).toContainText(example.name);
+});

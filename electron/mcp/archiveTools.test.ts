@@ -52,7 +52,9 @@ test('an agent exports, compares, and transfers only with both rights', async ()
 
   await expect(editor('tool_transfer', { archive, ids: [id] })).rejects.toThrow('SCRIPTS_PHP_SAVE');
   await expect(coder('tool_transfer', { archive, ids: [id] })).rejects.toThrow('PUT_AGENT_OPTION');
-  expect(await developer('tool_transfer', { archive, ids: [id] })).toMatchObject({ transferred: 1 });
+  const { waiting } = await developer('tool_transfer', { archive, ids: [id] });
+  expect((await developer('tool_compare', { archive })).total).toBe(3);
+  await shop.owner.call('approvals.approve', { id: waiting.request });
   expect((await developer('tool_compare', { archive })).total).toBe(2);
 });
 

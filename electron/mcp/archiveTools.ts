@@ -8,6 +8,7 @@ import { exportToFile, readLocalArchive } from '../client/localArchive.ts';
 import { localPath } from '../client/sources.ts';
 import { type StoreTool, storeTool, success } from './mcpTool.ts';
 import { fitPage, nextPage } from './memoryTexts.ts';
+import { waitsForReview } from './proposalTools.ts';
 
 const PAGE_ROWS = 100;
 const COLUMNS = ['id', 'kind', 'change', 'unit', 'name', 'differs'];
@@ -49,7 +50,7 @@ export const archiveTools: readonly StoreTool[] = [
   storeTool({
     name: 'tool_compare',
     description:
-      'Lists what differs between the store and an archive; change is what tool_transfer would do to the store. With id, shows both sides of one difference.',
+      'Lists how an archive differs; change is what tool_transfer would do to the store. With id, shows both sides of one difference.',
     input: z.strictObject({
       archive,
       unit: z.string().optional(),
@@ -75,8 +76,7 @@ export const archiveTools: readonly StoreTool[] = [
   }),
   storeTool({
     name: 'tool_transfer',
-    description:
-      'Applies named differences of tool_compare to the store, all or none. Ask the person first. They can revert it under History.',
+    description: 'Proposes named differences of tool_compare, for a person to publish.',
     input: z.strictObject({
       archive,
       ids: z.array(z.string(), { error: 'ids is required - a list of ids from tool_compare.' }).min(1),
@@ -85,8 +85,8 @@ export const archiveTools: readonly StoreTool[] = [
     effect: 'writes',
     needsDisk: true,
     async run(context, { archive: path, ids }) {
-      const request = { source: await sourceOf(context, path), differences: ids, summary: 'Transfer by an agent' };
-      return success(await context.client.call('archive.transfer', request));
+      const request = { source: await sourceOf(context, path), differences: ids };
+      return success(waitsForReview(await context.client.call('proposals.transfer', request)));
     },
   }),
 ];

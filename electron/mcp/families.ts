@@ -1,6 +1,7 @@
 import { archiveTools } from './archiveTools.ts';
 import type { Family } from './mcpTool.ts';
 import { memoryFamily } from './memoryTools.ts';
+import { proposalTools } from './proposalTools.ts';
 import { queryFamily } from './queryTools.ts';
 import { repoFamily } from './repoTools.ts';
 import { storeTools } from './storeTools.ts';
@@ -10,7 +11,7 @@ export const MAIN_RULES = 'tool.md';
 
 /** A family of MCP tools is one line here. */
 export const families: readonly Family[] = [
-  { rules: MAIN_RULES, tools: [...storeTools, ...writeTools, ...archiveTools] },
+  { rules: MAIN_RULES, tools: [...storeTools, ...writeTools, ...archiveTools, ...proposalTools] },
   memoryFamily,
   repoFamily,
   queryFamily,

@@ -84,6 +84,12 @@ export const writeTools: readonly StoreTool[] = [
     effect: 'reads',
     async run(context, { request }) {
       const status = await context.client.call('approvals.status', { id: request });
+      if (status.published) {
+        const next = status.published.isGranted
+          ? 'You can call it now.'
+          : 'Its new commands work once the owner grants them.';
+        return success({ result: true, state: status.state, message: `${status.decidedBy} published it. ${next}` });
+      }
       if (status.undo) return { text: JSON.stringify(undoView(status.undo)), isError: status.state === 'failed' };
       if (status.pool) return poolReply(context, status.pool, { tripMs: 0 });
       if (status.outcome) return replyOf(context, status.outcome, { tripMs: 0 });

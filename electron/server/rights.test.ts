@@ -46,6 +46,12 @@ const LINES: Record<string, Line> = {
   'approvals.attachment': { needs: [SAVE] },
   'approvals.approve': { needs: [SAVE], writes: true },
   'approvals.decline': { needs: [SAVE], writes: 'ungated' },
+  'proposals.guide': { needs: [SAVE_CODE], key: 'read' },
+  'proposals.propose': { needs: [SAVE_CODE], key: 'agent', writes: true },
+  'proposals.transfer': { needs: [SAVE, SAVE_CODE], key: 'agent', writes: true },
+  'proposals.changeSet': { needs: [SAVE, READ_CODE] },
+  'proposals.load': { needs: [READ_CODE], key: 'read' },
+  'proposals.search': { needs: [READ_CODE], key: 'read' },
   'queries.tables': { needs: [['AGENT_ENGINE_DB_TABLES']], key: 'read' },
   'queries.select': { needs: [['AGENT_ENGINE_DB_SELECT']], key: 'read' },
   'queries.execute': { needs: [['AGENT_ENGINE_DB_EXECUTE']], key: 'read', writes: 'ungated' },
@@ -89,7 +95,7 @@ const LINES: Record<string, Line> = {
   'units.check': { needs: [VIEW, READ_CODE] },
   'archive.export': { needs: [EXPORT], key: 'read' },
   'archive.compare': { needs: [[...EXPORT, ...VIEW]], key: 'read' },
-  'archive.transfer': { needs: [SAVE], key: 'agent', writes: true },
+  'archive.transfer': { needs: [SAVE], writes: true },
   'archive.add': { needs: [SAVE, SAVE_CODE], writes: true },
   'activity.calls': { needs: [] },
   'activity.chart': { needs: [] },
@@ -169,9 +175,9 @@ test.each(Object.entries(LINES))('%s admits exactly those on its line', async (m
   expect(await tryMethod(method, await keyWith(OPERATIONS, 'read'))).toBe(key === 'read' ? 'admitted' : 'denied');
 });
 
-test('an agent transfers only with the right to save modules, whatever door its key claims', async () => {
-  expect(await tryMethod('archive.transfer', await keyWith(SAVE), 'mcp')).toBe('denied');
-  expect(await tryMethod('archive.transfer', await keyWith(SAVE, 'agent'), 'window')).toBe('denied');
+test('an agent cannot transfer by itself, whatever its rights and whatever door its key claims', async () => {
+  expect(await tryMethod('archive.transfer', await keyWith(OPERATIONS), 'mcp')).toBe('denied');
+  expect(await tryMethod('archive.transfer', await keyWith(OPERATIONS, 'agent'), 'window')).toBe('denied');
 });
 
 test("the methods of a window's own computer are not served", async () => {

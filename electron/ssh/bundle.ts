@@ -30,6 +30,7 @@ export const readBundle = memoize(async (build: PhpBuild): Promise<Bundle> => {
       /^(ssh-guest\.js|(php|sheets)-worker\.js|chunks\/.+\.cjs|licences\/(back-end|sheets)\.txt)$/,
     ],
     ['demo', shippedPath('demo'), /\.(php|json)$/],
+    ['docs', shippedPath('docs'), /^modules\.md$/],
     ['electron', shippedPath('electron'), /\.(php|md)$/],
     [
       'node_modules/@php-wasm/node-8-3',

@@ -3,6 +3,7 @@ import type { HeldBy, Outcome, PoolOutcome, Verdict } from '../call/outcome.ts';
 import type { SourceReport } from '../sheets/mapping.ts';
 import type { Changes } from '../writes/changes.ts';
 import { type MethodTable, returns } from './method.ts';
+import type { Proposal, Published } from './proposals.ts';
 import type { UndoResult } from './undo.ts';
 
 /** `failed`: it was approved, and then refused or broken off. `revoked`: the key that asked has ended. */
@@ -33,10 +34,11 @@ export type HeldRequest = {
   login: string;
   client: string;
   heldBy: HeldBy;
-  /** Empty for an undo. */
+  /** Empty for an undo and a proposal. */
   steps: HeldStep[];
   /** The calls that it would undo. */
   undoes?: number[];
+  proposal?: Proposal;
   /** For an undo of just some things: how many. */
   onlyThings?: number;
   /** The journal's entry of the call that asked, and its conversation. */
@@ -57,6 +59,7 @@ export type RequestStatus = Pick<HeldRequest, 'id' | 'state' | 'decidedBy' | 're
   outcome?: Outcome;
   pool?: PoolOutcome;
   undo?: UndoResult;
+  published?: Published;
 };
 
 const id = z.int().positive();
@@ -73,7 +76,12 @@ export const approvalsApi = {
   'approvals.approve': {
     writes: true,
     right: 'saveRegistry',
-    input: z.strictObject({ id, revision: z.int().default(1) }),
+    input: z.strictObject({
+      id,
+      revision: z.int().default(1),
+      /** Gives a proposal's new commands to the employee who asked. */
+      grants: z.boolean().default(false),
+    }),
     output: returns<RequestStatus>(),
   },
   'approvals.decline': {

@@ -28,8 +28,6 @@ export const archiveApi = {
   /** Saves the named differences as one change set. Files need the module-save right too. */
   'archive.transfer': {
     right: 'saveRegistry',
-    agentRight: 'saveModules',
-    forAgents: true,
     writes: true,
     input: z.strictObject({
       source,

@@ -9,6 +9,7 @@ import { keysApi } from './keys.ts';
 import { memoryApi } from './memory.ts';
 import type { MethodSpec } from './method.ts';
 import { peopleApi } from './people.ts';
+import { proposalsApi } from './proposals.ts';
 import { queriesApi } from './queries.ts';
 import { registryApi } from './registry.ts';
 import { repositoryApi } from './repository.ts';
@@ -43,6 +44,7 @@ export const api = {
   ...guardsApi,
   ...approvalsApi,
   ...queriesApi,
+  ...proposalsApi,
 };
 
 export type ResultOf<Spec extends Pick<MethodSpec, 'output'>> = Required<Spec['output']>['type'];

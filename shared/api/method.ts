@@ -11,10 +11,8 @@ export function returns<T>(): Returns<T> {
 export type MethodSpec = {
   /** `signedIn`: any employee who is not blocked. With a list, every right in it is needed. */
   right: Right | readonly Right[] | 'signedIn' | 'anyone';
-  /** It is part of the MCP surface, and so open to `agent` and `read` keys. */
+  /** It is part of the MCP surface, and so open to agents. */
   forAgents?: true;
-  /** An agent needs this right too. */
-  agentRight?: Right;
   /**
    * A write is never run twice, and outlives a dropped connection. `true` is also refused wherever the store may not
    * be written. `ungated` decides that for itself, as a module's call does, or changes only Toolroom's own tables.

@@ -11,6 +11,7 @@ import { countsOf, idFrom, lineOf, timeOf } from './terminal.ts';
 type GuardOptions = { maxRows?: number | 'off'; pause?: 'yes' | 'no' };
 
 const SHOWN_ROWS = 5;
+type ApproveOptions = { revision?: number; grant?: true };
 
 function parseLimit(text: string): number | 'off' {
   if (text === 'off') return text;
@@ -99,14 +100,25 @@ function requestLines({
   changes,
   obstacle,
   random,
+  proposal,
 }: HeldRequest): string[] {
   const notes = [
+    ...(proposal?.tools.map(({ change, unit, name, descr }) => `${change} tool ${unit}, ${name}: ${descr}`) ?? []),
+    proposal && `files: ${proposal.files.map(({ name }) => name).join(', ') || 'none'}`,
+    proposal &&
+      `its code names ${proposal.reads.join(', ') || 'no table'}, and writes ${[...proposal.writes, ...(proposal.writesOthers ? ['tables that it does not spell out'] : [])].join(', ') || 'none that was found'}`,
     undoes && `undoes call ${undoes.join(', ')}`,
     random && `other values in every run, which cannot be compared: ${random.join(', ')}`,
     revision > 1 && `changed since it was asked for: approve it with --revision ${revision}`,
   ];
   return [
-    lineOf(id, timeOf(at), login, client, changes ? countsOf(changes) || 'changes nothing' : obstacle),
+    lineOf(
+      id,
+      timeOf(at),
+      login,
+      client,
+      changes ? countsOf(changes) || 'changes nothing' : (obstacle ?? 'a proposal'),
+    ),
     ...steps.map(({ unit, command, params, attachments }) =>
       lineOf('', `${unit} ${command}`, params, attachments.map(({ name }) => name).join(', ')),
     ),
@@ -123,13 +135,23 @@ async function withWholeSql(client: Client, request: HeldRequest): Promise<HeldR
   return { ...request, steps: steps.filter(Boolean) };
 }
 
-async function approve(client: Client, id: number, revision: number | undefined, signal: AbortSignal): Promise<void> {
-  const { state, outcome, pool, undo } = await client.call('approvals.approve', { id, revision }, { signal });
+async function approve(
+  client: Client,
+  id: number,
+  { revision, grant }: ApproveOptions,
+  signal: AbortSignal,
+): Promise<void> {
+  const { state, outcome, pool, undo, published } = await client.call(
+    'approvals.approve',
+    { id, revision, grants: grant },
+    { signal },
+  );
   if (state !== 'approved') process.exitCode = 1;
   if (state === 'waiting')
     return console.error(
       `Request ${id} did not run, because its rows have changed. "toolroom approvals list" shows the new ones.`,
     );
+  if (published) return console.log(`Request ${id} is published. History, in the window, reverts it.`);
   const last = outcome ?? pool?.steps.at(-1);
   const { undoMessage } = await import('../../client/undoView.ts');
   const message = undo ? undoMessage(undo) : last?.kind === 'crash' ? last.text : last?.message;
@@ -166,15 +188,16 @@ export function addGuardCommands(program: Command): void {
 
   approvals
     .command('approve')
-    .description('run a request once, as the employee who asked')
+    .description('run a request once, as the employee who asked, or publish a proposal')
     .argument(...requestId)
     .option(
       '--revision <n>',
       'for a request whose rows have changed: the number that the list shows',
       idFrom('approvals list'),
     )
-    .action((id: number, { revision }: { revision?: number }, command: Command) =>
-      withClient(command, (client, signal) => approve(client, id, revision, signal)),
+    .option('--grant', "give a proposal's new commands to the employee who asked")
+    .action((id: number, options: ApproveOptions, command: Command) =>
+      withClient(command, (client, signal) => approve(client, id, options, signal)),
     );
 
   approvals

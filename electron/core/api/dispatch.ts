@@ -27,10 +27,9 @@ function requireSpec(method: string): MethodSpec {
 
 function requireAccess({ store }: App, spec: MethodSpec, caller: Caller, actor: Actor): void {
   if (!caller.isDirect) requireListedAddress(store, caller.address, actor);
-  if (caller.scope !== 'full' && !spec.forAgents) throw new Refusal('denied', say.agentKey);
+  if (caller.isAgent && !spec.forAgents) throw new Refusal('denied', say.agentKey);
   if (spec.right !== 'signedIn' && spec.right !== 'anyone')
     for (const needed of [spec.right].flat()) requireRight(actor, needed);
-  if (caller.isAgent && spec.agentRight) requireRight(actor, spec.agentRight);
 }
 
 /** Lets a door refuse a large request before it reads the body. */

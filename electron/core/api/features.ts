@@ -7,6 +7,7 @@ import { historyHandlers } from '../history/handlers.ts';
 import { keysHandlers } from '../keys/handlers.ts';
 import { memoryHandlers } from '../memory/handlers.ts';
 import { peopleHandlers } from '../people/handlers.ts';
+import { proposalsHandlers } from '../proposals/handlers.ts';
 import { queriesAdmissions, queriesHandlers } from '../queries/handlers.ts';
 import { registryHandlers } from '../registry/handlers.ts';
 import { repositoryHandlers } from '../repository/handlers.ts';
@@ -42,6 +43,7 @@ export const handlers: Handlers<typeof api, App> = {
   ...guardsHandlers,
   ...approvalsHandlers,
   ...queriesHandlers,
+  ...proposalsHandlers,
 };
 
 export const admissions: Partial<Record<Method, Admission<App>>> = { ...toolsAdmissions, ...queriesAdmissions };

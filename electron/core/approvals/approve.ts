@@ -19,6 +19,7 @@ import { conclude, readKept, showAgain, type Work, whileDeciding } from '../guar
 import { say as guardsSay } from '../guards/wordings.ts';
 import { listLocks } from '../locks/locks.ts';
 import { readActor } from '../people/actor.ts';
+import { publish } from '../proposals/publish.ts';
 import type { Store } from '../store/store.ts';
 import { type UndoParts, undo } from '../undo/undo.ts';
 import { FIRST_PAGE } from '../writes/summary.ts';
@@ -104,7 +105,7 @@ async function askerOf(store: Store, { userId, login, steps }: HeldRequest): Pro
 }
 
 /** Runs a held request once, as the employee who asked, under their rights of this moment. */
-export function approve(given: ApprovalContext, id: number, revision: number): Promise<void> {
+export function approve(given: ApprovalContext, id: number, revision: number, grants: boolean): Promise<void> {
   const { store } = given;
   return whileDeciding(store, id, async (request) => {
     if (request.revision !== revision) throw new Refusal('conflict', say.unseen(id, request.revision));
@@ -112,6 +113,7 @@ export function approve(given: ApprovalContext, id: number, revision: number): P
     if (!held) throw new Refusal('conflict', guardsSay.expired(request));
     const { work, caller } = held;
     const actor = await askerOf(store, request);
+    if ('changeSet' in work) return publish(given, request, work.changeSet, actor, grants);
     // The approver's closing a window is no reason to break off the agent's call.
     const context = { ...given, caller, actor, approver: given.actor.login, requestId: id, signal: undefined };
     if ('undo' in work) return runHeldUndo(context, request, work);

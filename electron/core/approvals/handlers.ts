@@ -23,7 +23,14 @@ export const approvalsHandlers: Handlers<typeof approvalsApi, UndoParts & Engine
     const requests = await listRequests(store);
     return holds(actor, 'saveModules')
       ? requests
-      : requests.map((request) => ({ ...request, changes: request.changes && countsOf(request.changes) }));
+      : requests.map((request) => ({
+          ...request,
+          changes: request.changes && countsOf(request.changes),
+          proposal: request.proposal && {
+            ...request.proposal,
+            tries: request.proposal.tries.map((tried) => ({ ...tried, changes: countsOf(tried.changes) })),
+          },
+        }));
   },
   async 'approvals.attachment'({ id, index }, { store }) {
     const { work } = (await readKept(store.own, id, 'work')) ?? {};
@@ -31,9 +38,9 @@ export const approvalsHandlers: Handlers<typeof approvalsApi, UndoParts & Engine
     if (!attachment) throw new Refusal('not_found', say.attachmentGone);
     return attachment.content;
   },
-  async 'approvals.approve'({ id, revision }, context) {
+  async 'approvals.approve'({ id, revision, grants }, context) {
     requirePerson(context);
-    await context.php.admit(() => approve(context, id, revision), context.signal);
+    await context.php.admit(() => approve(context, id, revision, grants), context.signal);
     const status = await statusOf(context, await readRequest(context.store, id));
     if (holds(context.actor, 'saveModules')) return status;
     // The approver holds every command, and so may see its answer, but not the values of the record.

@@ -1,6 +1,5 @@
 import { holds } from '../../../shared/access/rights.ts';
 import type { archiveApi } from '../../../shared/api/archive.ts';
-import { requireUnguarded } from '../guards/guards.ts';
 import type { WithPhp } from '../php/pool.ts';
 import type { Handlers } from '../store/context.ts';
 
@@ -16,12 +15,10 @@ export const archiveHandlers: Handlers<typeof archiveApi, WithPhp> = {
     return { origin, warnings, differences: seesCode ? differences : differences.map(({ texts, ...rest }) => rest) };
   },
   async 'archive.transfer'(request, context) {
-    await requireUnguarded(context);
     const { transfer } = await import('./transfer.ts');
     return transfer(context, request);
   },
   async 'archive.add'(request, context) {
-    await requireUnguarded(context);
     const { addShipped } = await import('./addShipped.ts');
     return addShipped(context, request);
   },

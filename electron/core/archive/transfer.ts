@@ -1,6 +1,7 @@
 import { requireRight } from '../../../shared/access/rights.ts';
 import type { Input, Output } from '../../../shared/api/index.ts';
-import { diffRegistry, type FileChange } from '../../../shared/registry/changeSet.ts';
+import { type ChangeSet, diffRegistry, type FileChange } from '../../../shared/registry/changeSet.ts';
+import type { Registry } from '../../../shared/registry/registry.ts';
 import { withDescendants } from '../../../shared/registry/registryEdits.ts';
 import { withLineEndsOf } from '../../../shared/units/unitText.ts';
 import { decodeText } from '../../../shared/util/decodeText.ts';
@@ -16,7 +17,14 @@ import { say } from './wordings.ts';
 import { requireWorkingCode } from './workingCode.ts';
 
 /** A store may hold these, so its export may. They cannot be corrected in an archive, and the editor and Check mark them. */
-const MARKED_FAULTS = ['noName', 'commandName', 'fieldName', 'unknownType', 'badDefault', 'secondFiles'] as const;
+export const MARKED_FAULTS = [
+  'noName',
+  'commandName',
+  'fieldName',
+  'unknownType',
+  'badDefault',
+  'secondFiles',
+] as const;
 
 /** A file that the store has keeps its own line ends. */
 async function fileChange(store: Store, name: string, bytes: Uint8Array | undefined): Promise<FileChange> {
@@ -26,11 +34,11 @@ async function fileChange(store: Store, name: string, bytes: Uint8Array | undefi
   return { name, before, after: before === null ? text : withLineEndsOf(before, text) };
 }
 
-/** Applies the named differences as one change set, or none of them. */
-export async function transfer(
+/** The change set that the named differences come to, with the registry before it and after. */
+export async function planTransfer(
   context: Context<WithPhp>,
-  { source, differences, summary }: Required<Input<'archive.transfer'>>,
-): Promise<Output<'archive.transfer'>> {
+  { source, differences }: Omit<Input<'archive.transfer'>, 'summary'>,
+): Promise<ChangeSet & { before: Registry; after: Registry }> {
   const { store, actor } = context;
   const { archive, registry, items, found } = await compare(store, source);
   const chosen = [...new Set(differences)].map((id) => {
@@ -48,7 +56,16 @@ export async function transfer(
   for (const { key } of chosenFiles) files.push(await fileChange(store, key, archive.units.get(key)));
   const allFiles = [...found.values()].filter(({ kind }) => kind === 'file');
   await requireWorkingCode(context, files, archive.units, files.length === allFiles.length);
+  return { rows, files, before: registry, after };
+}
 
+/** Applies the named differences as one change set, or none of them. */
+export async function transfer(
+  context: Context<WithPhp>,
+  { summary, ...request }: Required<Input<'archive.transfer'>>,
+): Promise<Output<'archive.transfer'>> {
+  const { store, actor } = context;
+  const { rows, files } = await planTransfer(context, request);
   context.signal?.throwIfAborted();
   const { id, newIds, written, ...rest } = await saveChangeSet(store, actor, {
     summary,
@@ -56,5 +73,5 @@ export async function transfer(
     files,
     tolerated: MARKED_FAULTS,
   });
-  return { ...rest, changeSetId: id, transferred: chosen.length };
+  return { ...rest, changeSetId: id, transferred: new Set(request.differences).size };
 }

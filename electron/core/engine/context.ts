@@ -2,6 +2,7 @@ import type { Right } from '../../../shared/access/rights.ts';
 import type { Journal } from '../activity/journal.ts';
 import type { GateContext } from '../guards/gate.ts';
 import type { PhpPool } from '../php/pool.ts';
+import type { Catalog } from '../sql/catalog.ts';
 import type { Context } from '../store/context.ts';
 import type { Recovery } from '../undo/recovery.ts';
 import type { StepResources } from './environment.ts';
@@ -22,4 +23,8 @@ export type EngineParts = {
   builtIns: Readonly<Record<string, BuiltIn>>;
 };
 
-export type EngineContext = Context<EngineParts> & GateContext;
+export type EngineContext = Context<EngineParts> &
+  GateContext & {
+    /** The code has not been reviewed. Each statement passes through this, and the store's own constants are withheld. */
+    untrusted?(catalog: Catalog, sql: string): Promise<string>;
+  };

@@ -1,12 +1,16 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { mapValues } from 'es-toolkit';
 import type { CallRequest } from '../../../shared/api/tools.ts';
 import { addressOf } from '../../../shared/registry/registry.ts';
 import { loadOrder, manifestNameOf, parseManifest } from '../../../shared/units/manifest.ts';
 import { decodeText } from '../../../shared/util/decodeText.ts';
+import { MASK } from '../../../shared/util/secrets.ts';
+import { constantsOf } from '../php/constants.ts';
 import type { Store } from '../store/store.ts';
 import type { Admitted } from './admitCall.ts';
 import type { LaidFile } from './attachments.ts';
+import type { EngineContext } from './context.ts';
 
 export class MissingModule extends Error {}
 
@@ -41,7 +45,7 @@ export function functionOf({ unit, command }: Pick<Admitted, 'unit' | 'command'>
 
 /** What the shim is sent. Fields are joined as text, so that no number passes through JavaScript again. */
 export function jobFrames(
-  store: Store,
+  { store, untrusted }: EngineContext,
   call: Admitted,
   request: CallRequest,
   userId: number,
@@ -50,7 +54,9 @@ export function jobFrames(
 ): string[] {
   const fields = files.length > 0 ? [...call.fields, ['files', JSON.stringify(files)]] : call.fields;
   const structures = call.fields.filter(([, json]) => json === null).map(([name]) => name);
+  const { own } = constantsOf(store.config);
   const head = JSON.stringify({
+    constants: untrusted ? mapValues(own, () => MASK) : own,
     function: functionOf(call),
     userId,
     agentId: userId,

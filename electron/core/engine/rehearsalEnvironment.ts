@@ -16,13 +16,14 @@ export class RehearsalEnvironment extends Environment {
   readonly #session: Session;
   #rehearser: Rehearser | undefined;
 
-  constructor({ store, php }: EngineContext, mayPretend: boolean) {
+  constructor({ store, php, untrusted }: EngineContext, mayPretend: boolean) {
     super(store);
     this.mayWriteFiles = mayPretend;
     this.#session = new Session(store, php.connections, (catalog) => {
       this.#rehearser = new Rehearser(store, catalog, this.record, mayPretend);
       return this.#rehearser;
     });
+    this.#session.screen = untrusted;
     this.sessions.add(this.#session);
   }
 

@@ -92,7 +92,7 @@ export class ModuleRun {
     if (admitted.attachments.length > 0) await this.#files.lay(store, admitted.attachments);
     this.#ending = await php.run(
       {
-        frames: jobFrames(store, admitted, request, this.#userId, units, this.#files.entries),
+        frames: jobFrames(this.#context, admitted, request, this.#userId, units, this.#files.entries),
         access: {
           scratch: scratch.path,
           hasUnsaved: Object.keys(request.unsaved).length > 0,

@@ -1,12 +1,9 @@
 import type { GuardEvent, Guards } from '../../../shared/api/guards.ts';
 import { SQL_EXECUTE } from '../../../shared/api/queries.ts';
 import { addressOf } from '../../../shared/registry/registry.ts';
-import { Refusal } from '../../../shared/util/refusal.ts';
 import { type Sql, sql } from '../database/sql.ts';
-import type { Context } from '../store/context.ts';
 import { optionValue } from '../store/options.ts';
 import type { Store } from '../store/store.ts';
-import { say } from './wordings.ts';
 
 /** The guards that hold for every command. */
 export type AgentLimits = Pick<Guards, 'isPaused' | 'maxRows'>;
@@ -67,12 +64,6 @@ export async function readGuardLog(store: Store): Promise<GuardEvent[]> {
     sql`SELECT id, at, author, action, subject FROM {DBNICK}_toolroom_guard_log ORDER BY id DESC LIMIT 1000`,
   );
   return rows.map((row) => ({ ...row, at: Number(row.at) }));
-}
-
-/** For a way of writing that no guard can see into, such as replacing a command's row or its code. */
-export async function requireUnguarded({ store, caller }: Context): Promise<void> {
-  const guards = caller.isAgent ? await readGuards(store) : undefined;
-  if (guards && (guards.askFirst.length > 0 || guards.maxRows !== null)) throw new Refusal('denied', say.guardsAreOn);
 }
 
 /** Whether any of these commands is marked. One that has been renamed since may be any of the marked ones. */

@@ -2,6 +2,8 @@ import { createHash } from 'node:crypto';
 import { decode, encode } from '@msgpack/msgpack';
 import type { HeldRequest, HeldStep, RequestStatus } from '../../../shared/api/approvals.ts';
 import type { CallRequest, PoolRequest } from '../../../shared/api/tools.ts';
+import type { ChangeSet } from '../../../shared/registry/changeSet.ts';
+import type { ProblemCode } from '../../../shared/registry/saveProblems.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import type { ThingId } from '../../../shared/writes/things.ts';
 import { keptTexts } from '../activity/callRows.ts';
@@ -22,21 +24,24 @@ const KEPT_MS = 24 * 3_600_000;
 const MOST_WAITING = 50;
 const SHOWN_STEPS = 200;
 
+export type ProposedChanges = ChangeSet & { summary: string; tolerated?: readonly ProblemCode[] };
+
 /** An undo names the calls that it takes back. */
-export type Work = { call: CallRequest } | { pool: PoolRequest } | { undo: number[]; only?: ThingId[] };
+export type Work =
+  { call: CallRequest } | { pool: PoolRequest } | { changeSet: ProposedChanges } | { undo: number[]; only?: ThingId[] };
 
 /** All that is needed to run a held call later, as its agent asked for it. */
 export type HeldWork = { work: Work; caller: Caller };
 
 /** What the approver is shown. */
-export type Shown = Pick<HeldRequest, 'heldBy' | 'changes' | 'obstacle' | 'random'>;
+export type Shown = Pick<HeldRequest, 'heldBy' | 'changes' | 'obstacle' | 'random' | 'proposal'>;
 
 type Kept = {
   work: HeldWork;
   prediction: Prediction | null;
   /** The prediction that was shown before this one. */
   earlier: Prediction | null;
-  answer: Pick<RequestStatus, 'outcome' | 'pool' | 'undo'>;
+  answer: Pick<RequestStatus, 'outcome' | 'pool' | 'undo' | 'published'>;
 };
 
 const BLOB_NAMES: Record<keyof Kept, string> = {
@@ -70,7 +75,7 @@ function forgetWork(db: Queryable, id: number): Promise<void> {
 }
 
 function stepsOf(work: Work): HeldStep[] {
-  if ('undo' in work) return [];
+  if ('undo' in work || 'changeSet' in work) return [];
   const steps =
     'call' in work
       ? [{ ...work.call, name: undefined }]
@@ -131,16 +136,33 @@ export async function showAgain(
     UPDATE {DBNICK}_toolroom_held SET revision = revision + 1, shown = ${pack({ ...shown, steps: stepsOf(work), ...('undo' in work && { undoes: work.undo, onlyThings: work.only?.length }) })} WHERE id = ${id}`);
 }
 
-/** Keeps a call for a person to decide, and gives its number. The same call, asked for again, has the same number. */
-export async function hold(store: Store, held: HeldWork, shown: Shown, prediction: Prediction | null): Promise<number> {
+/**
+ * Keeps a call for a person to decide, and gives its number. The same call, asked for again, has the same number. So has
+ * other work on the same `subject`, which takes the earlier one's place as a new revision.
+ */
+export async function hold(
+  store: Store,
+  held: HeldWork,
+  shown: Shown,
+  prediction: Prediction | null,
+  subject?: string,
+): Promise<number> {
   const { userId, client, keyId = null } = held.caller;
   const sum = createHash('sha256')
-    .update(encode(held.work, { ignoreUndefined: true }))
+    .update(subject ?? encode(held.work, { ignoreUndefined: true }))
     .digest('hex');
   await clearExpired(store.db);
   const same = await store.db.first<{ id: number }>(
     sql`SELECT id FROM {DBNICK}_toolroom_held WHERE ${isWaiting()} AND user_id = ${userId} AND key_id <=> ${keyId} AND sum = ${sum}`,
   );
+  if (same && subject)
+    await whileDeciding(store, same.id, () =>
+      store.db.transaction(async (db) => {
+        await forgetWork(db, same.id);
+        await keep(db, same.id, 'work', held);
+        await showAgain(db, same.id, held.work, shown, prediction);
+      }),
+    );
   if (same) return same.id;
   if ((await waitingIds(store.db, sql`user_id = ${userId}`)).length >= MOST_WAITING)
     throw new Refusal('busy', say.tooManyWaiting(MOST_WAITING));

@@ -13,9 +13,6 @@ export const say = {
   paused: untranslated(
     'AGENTS_PAUSED: the owner has paused agents, so nothing can be changed now. Reading still works. Tell the person.',
   ),
-  guardsAreOn: untranslated(
-    'ACCESS_DENIED: while the owner has guards on, only a person may change the tools. Ask the owner to do it in Toolroom.',
-  ),
   tooManyWaiting: (most: number) =>
     untranslated(
       `${most} of your requests are waiting already, and nothing was changed. Ask the owner to decide them first.`,
@@ -74,6 +71,8 @@ export function waitsForApproval(request: number, heldBy: HeldBy, maxRows: numbe
     maxRows: `Your employee's agents may change ${maxRows} rows and files in ${RECENT_MINUTES} minutes without asking`,
     unrecordable: 'Some of this work could not be undone',
     attachment: 'An attachment is no picture, video or document, and the shop would publish it',
+    registry: 'This would change the tools themselves',
+    proposal: 'Only a person publishes a change to the tools',
     personsUndo: 'This would reverse an undo that a person made',
   };
   return `${why[heldBy]}, so it waits for approval as request ${request}. ${claim}. Tell the person, and learn the outcome with tool_status {"request": ${request}}. Do not call it again or split it up`;

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads';
 import { shippedPath } from '../../base/paths.ts';
 import type { Store } from '../store/store.ts';
+import { constantsOf } from './constants.ts';
 import { compilePhp } from './worker/compilePhp.ts';
 import type { Ending, FolderAccess, FromWorker, ToWorker, WorkerLine, WorkerSetup } from './worker/protocol.ts';
 
@@ -10,7 +11,6 @@ const SCRIPT_VERSION = {
   402: { MELBIS_SCRIPT_VERSION: '6.5.0', MELBIS_SCRIPT_BUILD: '402' },
   520: { MELBIS_SCRIPT_VERSION: '6.5.1', MELBIS_SCRIPT_BUILD: '520' },
 };
-const WITHHELD = /^(MELBIS_DB_(HOST_NAME|USER_NAME|USER_PASS|NAME)|TOOLROOM_.*)$/;
 
 const START_MS = 60_000;
 
@@ -23,12 +23,11 @@ export function forgetCompiledPhp(): void {
 }
 
 function setupOf({ config, version, settings, folder, unitsFolder, filesFolder }: Store): WorkerSetup {
-  const scalars = Object.entries(config).filter(([name, value]) => !WITHHELD.test(name) && typeof value !== 'object');
   return {
     unitsFolder,
     filesFolder,
     vendorFolder: join(folder, 'vendor'),
-    constants: { ...Object.fromEntries(scalars), ...SCRIPT_VERSION[version] } as WorkerSetup['constants'],
+    constants: { ...constantsOf(config).plain, ...SCRIPT_VERSION[version] },
     timeZone: config.MELBIS_TIME_ZONE,
     memoryLimitMb: settings.memoryLimitMb,
   };

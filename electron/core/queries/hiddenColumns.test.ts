@@ -187,7 +187,7 @@ test('the owner opens a personal column and hides another, and a secret stays hi
   await expect(choose('pass', false)).rejects.toThrow('stays hidden');
   await expect(
     agentOf(shop).call('queries.setHidden', { table: 'ms_client', column: 'phone', isHidden: false }),
-  ).rejects.toThrow('only a person');
+  ).rejects.toThrow('ACCESS_DENIED');
 
   expect((await seenIn(WORLDS[0], 'select', 'SELECT * FROM ms_client WHERE id = 1')).text).toContain(
     '{"id":"1","discount":"5","memo":"•••","email":"ann@sample","pass":"•••","phone":"•••","initial":"a"}',

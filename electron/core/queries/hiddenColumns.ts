@@ -21,7 +21,7 @@ export type Privacy = {
   tied: Set<string>;
 };
 
-export function choiceKey(table: string, column: string): string {
+function choiceKey(table: string, column: string): string {
   return `${table}.${column}`.toLowerCase();
 }
 

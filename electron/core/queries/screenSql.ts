@@ -27,7 +27,7 @@ const WHY_HIDDEN: Record<NonNullable<Privacy['hiddenWhy']>, string> = {
 };
 
 /** What a statement is screened against. */
-export type Screening = { store: Store; catalog: Catalog; choices(): Promise<Choices> };
+export type Screening = { store: Store; catalog: Catalog; choices(): Promise<Choices>; isRehearsal?: true };
 
 type Screened = { sql: string; tokens: Token[]; named: Privacy[] };
 
@@ -152,8 +152,24 @@ export async function screenRead(screening: Screening, given: string): Promise<{
   return { sql: (start > 0 ? 'EXPLAIN ' : '') + shadowed, hidden: hiddenIn(found) };
 }
 
+function refuseHidden(found: Screened): void {
+  const [hidden] = hiddenIn(found);
+  if (hidden)
+    refuse(
+      `A write may not name the hidden column ${hidden}, nor use * or NATURAL beside it. The owner opens columns under Access`,
+    );
+}
+
+/** For a statement that is neither a read nor a write of rows, such as one that makes a temporary table. */
+export async function requireNoHiddenColumn(screening: Screening, given: string): Promise<string> {
+  const found = await screened(screening, given);
+  refuseHidden(found);
+  return found.sql;
+}
+
 export async function requireWritableTable(screening: Screening, table: string): Promise<Privacy | undefined> {
   const privacy = await requireOpenTable(screening, table);
+  if (screening.isRehearsal) return privacy;
   if (CLOSED_TO_WRITES.test(bareName(screening.store, table).toLowerCase()))
     refuse(
       `SQL may not write ${table}. Tools and their grants change in Toolroom, and ids and locks have steps of their own`,
@@ -172,11 +188,7 @@ export async function screenWrite(screening: Screening, given: string): Promise<
     refuse(
       'A modify step takes one INSERT, REPLACE, UPDATE or DELETE that Toolroom can record. Anything else could not be undone',
     );
-  const [hidden] = hiddenIn(found);
-  if (hidden)
-    refuse(
-      `A write may not name the hidden column ${hidden}, nor use * or NATURAL beside it. The owner opens columns under Access`,
-    );
+  refuseHidden(found);
   for (const target of await targetsOf(write, screening.catalog.shapeOf)) {
     const privacy = await requireWritableTable(screening, target.shape.name);
     if (!privacy || privacy.hidden.size === 0) continue;

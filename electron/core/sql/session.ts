@@ -60,6 +60,8 @@ export class Session implements Queryable {
   /** The module's line that the next statements are logged under. */
   line = 0;
   halt: Halt | undefined;
+  /** Gives each statement as it may be sent, or throws. */
+  screen: ((catalog: Catalog, sql: string) => Promise<string>) | undefined;
   /** The module has begun a transaction and not ended it. */
   hasBegun = false;
   readonly #store: Store;
@@ -93,8 +95,14 @@ export class Session implements Queryable {
     return this.#connection?.catch(() => undefined);
   }
 
-  async send(text: string, { given, onPart }: Sending = {}): Promise<StatementResult> {
+  async send(asked: string, { given, onPart }: Sending = {}): Promise<StatementResult> {
     if (this.halt) throw this.halt;
+    const text = this.screen
+      ? await this.screen(this.catalog, asked).catch((error: unknown) => {
+          if (error instanceof Halt) this.halt = error;
+          throw error;
+        })
+      : asked;
     const kind = kindOf(text);
     const connection = await this.connect();
     const sql = (await this.#last.answered(connection, given ? '' : text, kind.kind === 'read')) || text;

@@ -3,6 +3,7 @@ import { useQuery } from '@tanstack/react-query';
 import { Inbox } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import type { HeldRequest } from '../../../shared/api/approvals.ts';
+import type { Registry } from '../../../shared/registry/registry.ts';
 import { sizeOf } from '../../../shared/writes/changes.ts';
 import { formatMoment } from '../../ui/calls/format.ts';
 import { EmptyState } from '../../ui/EmptyState.tsx';
@@ -10,6 +11,7 @@ import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { Loading } from '../../ui/Loading.tsx';
 import { Screen } from '../../ui/Screen.tsx';
 import { Split } from '../../ui/Split.tsx';
+import { titleOfProposal } from '../proposals/ProposalView.tsx';
 import { stateOf } from '../undo/CallMarks.tsx';
 import { describeLine } from '../undo/describe.ts';
 import { viewQuery } from '../undo/queries.ts';
@@ -28,6 +30,12 @@ function RequestLine({ id, revision, changes }: HeldRequest): ReactNode {
   return changes && describeLine(view?.line, changes);
 }
 
+function titleOfRequest(registry: Registry | undefined, { proposal, undoes, onlyThings, steps }: HeldRequest): string {
+  if (proposal) return titleOfProposal(proposal);
+  if (undoes) return t(onlyThings ? 'undoOfSome' : 'undoOf', { calls: undoes.join(', ') });
+  return steps.length === 1 && steps[0] ? titleOf(registry, steps[0]) : t('stepCount', { count: steps.length });
+}
+
 type ListProps = { label: string; requests: HeldRequest[]; chosenId?: number; onChoose(id: number): void };
 
 function RequestList({ label, requests, chosenId, onChoose }: ListProps): ReactNode {
@@ -40,7 +48,7 @@ function RequestList({ label, requests, chosenId, onChoose }: ListProps): ReactN
       </Typography>
       <List disablePadding aria-label={label}>
         {requests.map((request) => {
-          const { id, steps, undoes, state, onlyThings } = request;
+          const { id, state } = request;
           return (
             <ListItem key={id} disablePadding divider>
               <ListItemButton
@@ -48,13 +56,7 @@ function RequestList({ label, requests, chosenId, onChoose }: ListProps): ReactN
                 onClick={() => onChoose(id)}
                 sx={{ display: 'block', px: 2, py: 0.75, overflowWrap: 'anywhere' }}
               >
-                <Box sx={{ fontWeight: 600 }}>
-                  {undoes
-                    ? t(onlyThings ? 'undoOfSome' : 'undoOf', { calls: undoes.join(', ') })
-                    : steps.length === 1 && steps[0]
-                      ? titleOf(registry, steps[0])
-                      : t('stepCount', { count: steps.length })}
-                </Box>
+                <Box sx={{ fontWeight: 600 }}>{titleOfRequest(registry, request)}</Box>
                 <div>{state === 'waiting' ? <RequestLine {...request} /> : stateOf(request)}</div>
                 <Box sx={{ typography: 'caption' }}>
                   {request.login} · {formatMoment(request.at)}

@@ -1,15 +1,18 @@
-import { Alert, Box, Button, Stack, TextField, Typography } from '@mui/material';
+import { Alert, Box, Button, Checkbox, FormControlLabel, Stack, TextField, Typography } from '@mui/material';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import type { HeldRequest, RequestStatus } from '../../../shared/api/approvals.ts';
 import { isSqlCall } from '../../../shared/api/sqlText.ts';
 import { obstacleInWords } from '../../../shared/words/reasons.ts';
+import { useRight } from '../../model/session.ts';
 import { currentLanguage } from '../../platform/defineMessages.ts';
 import { formatMoment } from '../../ui/calls/format.ts';
 import { VerdictMark } from '../../ui/calls/VerdictMark.tsx';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { FormDialog } from '../../ui/FormDialog.tsx';
 import { showCalls } from '../activity/filters.ts';
+import { t as proposalText } from '../proposals/messages.ts';
+import { ProposalView } from '../proposals/ProposalView.tsx';
 import { stateOf } from '../undo/CallMarks.tsx';
 import { ChangesView } from '../undo/ChangesView.tsx';
 import { Note } from '../undo/Note.tsx';
@@ -94,12 +97,15 @@ function RequestChanges({ id, revision, state, changes, obstacle = '', ranAs }: 
 
 /** Give it a new key for a new request. */
 export function RequestDetails({ request }: { request: HeldRequest }): ReactNode {
-  const { id, revision, state, steps, askedAs, ranAs } = request;
+  const { id, revision, state, steps, askedAs, ranAs, proposal } = request;
   const [firstRevision] = useState(revision);
   const [isDeclining, setDeclining] = useState(false);
   const [showsAll, setShowsAll] = useState(false);
+  const [grants, setGrants] = useState(false);
+  const mayGrant =
+    useRight('saveRegistry') && proposal?.tools.some((tool) => tool.commands.some(({ change }) => change === 'added'));
   const approving = useMutation({
-    mutationFn: () => approve({ id, revision }),
+    mutationFn: () => approve({ id, revision, grants }),
     onSettled: invalidateAfterDecision,
     meta: { showsError: true },
   });
@@ -131,7 +137,7 @@ export function RequestDetails({ request }: { request: HeldRequest }): ReactNode
                 // biome-ignore lint/suspicious/noArrayIndexKey: the steps never change, and may repeat.
                 <CallSql key={at} call={steps.length === 1 ? call : undefined} start={step} />
               ))}
-          <RequestChanges {...request} />
+          {proposal ? <ProposalView request={request} proposal={proposal} /> : <RequestChanges {...request} />}
           {isWaiting && request.random && (
             <Alert severity="warning">
               {t('random', { columns: request.random.map((name) => columnWord(name.replace(/^.*\./, ''))).join(', ') })}
@@ -152,7 +158,13 @@ export function RequestDetails({ request }: { request: HeldRequest }): ReactNode
         {isWaiting && <ErrorNotice error={sql.error} onRetry={sql.refetch} />}
         {isWaiting ? (
           // On the right, clear of the notices in the window's left corner.
-          <Stack direction="row" sx={{ gap: 1, justifyContent: 'flex-end' }}>
+          <Stack direction="row" sx={{ gap: 1, justifyContent: 'flex-end', flexWrap: 'wrap' }}>
+            {mayGrant && (
+              <FormControlLabel
+                label={proposalText('grant', { login: request.login })}
+                control={<Checkbox checked={grants} onChange={(_event, isOn) => setGrants(isOn)} />}
+              />
+            )}
             {/* A double click must not approve rows that came up after the first. */}
             <Button
               variant="contained"
@@ -160,7 +172,7 @@ export function RequestDetails({ request }: { request: HeldRequest }): ReactNode
               loading={approving.isPending}
               onClick={(event) => event.detail < 2 && approving.mutate()}
             >
-              {t('approve')}
+              {proposal ? proposalText('publish') : t('approve')}
             </Button>
             <Button variant="outlined" color="error" disabled={approving.isPending} onClick={() => setDeclining(true)}>
               {t('declineAsks')}
@@ -174,6 +186,7 @@ export function RequestDetails({ request }: { request: HeldRequest }): ReactNode
             {call !== undefined && <Button onClick={() => showCalls({ id: call })}>{t('showInActivity')}</Button>}
           </Stack>
         )}
+        {proposal && state === 'approved' && <Note>{proposalText('published')}</Note>}
         {!isWaiting && <Result ranAs={ranAs} status={approving.data} />}
       </Stack>
       {isDeclining && <DeclineDialog id={id} onClose={() => setDeclining(false)} />}

@@ -27,6 +27,16 @@ export const t = defineMessages('approvals', {
     ru: 'Задержан отметкой «С одобрения».',
     uk: 'Затримано позначкою «Зі схвалення».',
   },
+  registry: {
+    en: 'Held because it would change the tools themselves.',
+    ru: 'Задержан, потому что изменит сами инструменты.',
+    uk: 'Затримано, бо змінить самі інструменти.',
+  },
+  proposal: {
+    en: 'A change to tools always waits for a person.',
+    ru: 'Изменение инструментов всегда ждёт решения человека.',
+    uk: 'Зміна інструментів завжди чекає на рішення людини.',
+  },
   maxRows: { en: 'Held by the row limit.', ru: 'Задержан лимитом строк.', uk: 'Затримано лімітом рядків.' },
   unrecordable: {
     en: 'Held because some of its work could not be undone.',

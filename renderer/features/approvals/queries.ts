@@ -1,6 +1,7 @@
 import { queryOptions } from '@tanstack/react-query';
 import type { ThingId } from '../../../shared/writes/things.ts';
 import { guardsQuery } from '../../model/people/guards.ts';
+import { historyQueries, unitsQueries } from '../../model/queryGroups.ts';
 import { call, callOf } from '../../platform/api.ts';
 import { invalidate, queryClient } from '../../platform/queryClient.ts';
 import { invalidateAfterWrite } from '../undo/queries.ts';
@@ -41,5 +42,5 @@ export const approve = callOf('approvals.approve');
 export const decline = callOf('approvals.decline');
 
 export async function invalidateAfterDecision(): Promise<void> {
-  await Promise.all([invalidate(requestsQuery, guardsQuery), invalidateAfterWrite()]);
+  await Promise.all([invalidate(requestsQuery, guardsQuery, historyQueries, unitsQueries), invalidateAfterWrite()]);
 }

@@ -8,8 +8,8 @@ import { mono } from '../../ui/theme/theme.ts';
 import { Paged } from '../review/Section.tsx';
 
 /** Changed files of `units/`, of which one at a time opens as a comparison. */
-export function FileChanges({ files }: { files: readonly FileChange[] }): ReactNode {
-  const [opened, setOpened] = useState<string>();
+export function FileChanges({ files, opensFirst }: { files: readonly FileChange[]; opensFirst?: boolean }): ReactNode {
+  const [opened, setOpened] = useState(opensFirst ? files[0]?.name : undefined);
   return (
     <Paged items={files}>
       {({ name, before, after }) => (

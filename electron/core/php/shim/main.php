@@ -87,6 +87,7 @@ function serve(array $job): array
             opcache_compile_file("/store/units/$job[lint]");
             return [['kind' => 'no_result']];
         }
+        foreach ($job['constants'] as $name => $value) defined((string) $name) || define((string) $name, $value);
         $params = paramsOf($job);
         if ($job['hasPackages']) loadPackages();
         set_error_handler(haltOnWarning(...));
