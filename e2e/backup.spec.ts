@@ -1,10 +1,12 @@
-import { readFile, rm } from 'node:fs/promises';
+import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fillDemo } from '../demo/fillDemo.ts';
 import { startStockStore } from '../demo/tests/stockStore.ts';
+import { startServer } from '../electron/server/server.ts';
 import { differencesOf, inBrief, withFiles } from '../electron/testing/archives.ts';
+import { scratchFolder } from '../electron/testing/testStore.ts';
 import { expect, expectAccessible, goTo, screenshots, test } from './fixtures.ts';
-import { smallScreenshot } from './shots.ts';
+import { loadRegistryDump, smallScreenshot } from './shots.ts';
 
 test('an export brings back a deleted command, and the transfer is reverted', async ({ page, store, openWindow }) => {
   await fillDemo(store.store, { goods: 1 });
@@ -108,4 +110,64 @@ test('one button adds Orders and Products to a stock store, and offers to grant 
   await expect(add).toBeHidden();
   expect(await shop.tool('ORDER', 'manager')('CmdFind')).toMatchObject({ result: true });
   expect(await shop.tool('PRODUCT', 'manager')('CmdQuery')).toMatchObject({ result: false });
+});
+
+test('some tools go to a folder, and an edit made there is transferred @full', async ({ page, store, openWindow }) => {
+  await fillDemo(store.store, { goods: 1 });
+  await loadRegistryDump(store);
+  await openWindow(store);
+  const folder = join(await scratchFolder(), 'shop-tools');
+  const dialog = page.getByRole('dialog');
+  const exportCurrencies = async () => {
+    await goTo(page, 'Backup');
+    await page.getByRole('button', { name: 'Export to a folder' }).click();
+    await dialog.getByRole('combobox', { name: 'Tools' }).fill('Curr');
+    await page.keyboard.press('Enter');
+  };
+
+  await exportCurrencies();
+  await dialog.getByRole('textbox', { name: 'Folder' }).fill(store.folder);
+  await page.keyboard.press('Enter');
+  await expect(dialog).toContainText("the store's own modules lie there");
+  await dialog.getByRole('textbox', { name: 'Folder' }).fill(folder);
+  await screenshots(page, 'folder-export');
+  await expectAccessible(page);
+  await page.keyboard.press('Enter');
+  await expect(page.getByText(/Tools: 1\..*partial set/)).toBeVisible();
+  await screenshots(page, 'folder-exported');
+  await smallScreenshot(page, 'folder-screen');
+
+  await page.getByRole('button', { name: 'Compare with a folder' }).click();
+  await dialog.getByRole('button', { name: 'Compare' }).click();
+  await expect(page.getByText('No differences')).toBeVisible();
+  const file = join(folder, 'tools/melbis_agent_currency.json');
+  await writeFile(file, (await readFile(file, 'utf8')).replace('"descr": "', '$&Edited in git. '));
+  await page.getByRole('button', { name: 'Compare again' }).click();
+  await page.getByRole('option', { name: 'Tool melbis_agent_currency.php' }).click();
+  await page.keyboard.press('Space');
+  await expect(page.getByText('Edited in git').first()).toBeVisible();
+  await screenshots(page, 'folder-compare');
+  await page.getByRole('button', { name: /^Transfer/ }).click();
+  await dialog.getByRole('button', { name: 'Transfer' }).click();
+  await expect(page.getByText('No differences')).toBeVisible();
+  expect(await store.rows("SELECT id FROM {DBNICK}_agent_tool WHERE descr LIKE 'Edited in git%'")).toHaveLength(1);
+
+  const server = await startServer(store.app, { host: '127.0.0.1', port: 0 });
+  const { secret } = await store.owner.call('keys.issue', { name: 'test' });
+  // The system's folder dialog cannot be driven, so it answers with the browser's own private folder.
+  await page.addInitScript((key) => {
+    sessionStorage.setItem('toolroom.token', key);
+    Object.assign(window, { showDirectoryPicker: () => navigator.storage.getDirectory() });
+  }, secret);
+  try {
+    await page.goto(server.url);
+    await exportCurrencies();
+    await dialog.getByRole('button', { name: 'Choose the folder' }).click();
+    await expect(page.getByText(/Tools: 1\./)).toBeVisible();
+    await store.rows("UPDATE {DBNICK}_agent_tool SET descr = 'Reworded.'");
+    await page.getByRole('button', { name: 'Compare with a folder' }).click();
+    await expect(page.getByRole('option', { name: 'Tool melbis_agent_currency.php' })).toBeVisible();
+  } finally {
+    await server.close();
+  }
 });

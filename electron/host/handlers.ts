@@ -1,8 +1,11 @@
+import { isAbsolute } from 'node:path';
 import type { z } from 'zod';
 import type { HostMethod, HostOutput, hostApi } from '../../shared/api/host.ts';
+import { say as sayOfFolder } from '../../shared/archive/wordings.ts';
 import type { SendOptions } from '../../shared/transport/send.ts';
 import { Refusal, untranslated } from '../../shared/util/refusal.ts';
 import { writeWhole } from '../base/writeWhole.ts';
+import { exportToFolder, readLocalFolder } from '../client/localArchive.ts';
 import { saveSettings } from '../core/store/settings.ts';
 import type { Store } from '../core/store/store.ts';
 import { connectHandlers } from './connect/handlers.ts';
@@ -31,9 +34,18 @@ function requireLocalStore({ opened }: HostContext): Store {
   throw new Refusal('denied', say.settingsOnServer);
 }
 
+/** A window has no current folder that a person could know of. */
+function requireFullPath(path: string): string {
+  if (isAbsolute(path)) return path;
+  throw new Refusal('invalid', sayOfFolder.notFullPath(path));
+}
+
 export const hostHandlers: HostHandlers = {
   ...connectHandlers,
   ...callFolderHandlers,
+  'toolFolder.read': async ({ folder }) => readLocalFolder(requireFullPath(folder)),
+  'toolFolder.export': async ({ folder, units }, { opened, options }) =>
+    exportToFolder(opened().client, { folder: requireFullPath(folder), units }, options),
   'host.state': (_input, { workspace, options }) => workspace.state(options),
   'host.open': ({ target, keepSecret }, { workspace, options }) => workspace.open(target, keepSecret, options),
   'host.addToDatabase': async (connection) => (await import('./addToDatabase.ts')).addToDatabase(connection),

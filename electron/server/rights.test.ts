@@ -94,6 +94,7 @@ const LINES: Record<string, Line> = {
   'units.tables': { needs: [READ_CODE] },
   'units.check': { needs: [VIEW, READ_CODE] },
   'archive.export': { needs: [EXPORT], key: 'read' },
+  'archive.exportFolder': { needs: [EXPORT], key: 'read' },
   'archive.compare': { needs: [[...EXPORT, ...VIEW]], key: 'read' },
   'archive.transfer': { needs: [SAVE], writes: true },
   'archive.add': { needs: [SAVE, SAVE_CODE], writes: true },

@@ -21,6 +21,11 @@ export const common = defineMessages('common', {
   },
   yes: { en: 'yes', ru: 'да', uk: 'так' },
   no: { en: 'no', ru: 'нет', uk: 'ні' },
+  noFolderAccess: {
+    en: 'This browser cannot open a folder. Use Chrome, Edge or the Toolroom app.',
+    ru: 'Этот браузер не умеет открывать папки. Используйте Chrome, Edge или приложение Toolroom.',
+    uk: 'Цей браузер не вміє відкривати теки. Скористайтеся Chrome, Edge або застосунком Toolroom.',
+  },
   notKept: {
     en: 'Your unsaved work could not be stored on this computer. Save it before you quit. {{cause}}',
     ru: 'Не удалось записать черновики на этом компьютере. Сохраните работу перед выходом. {{cause}}',

@@ -1,11 +1,17 @@
 import { z } from 'zod';
 import type { Comparison, Export } from '../archive/archive.ts';
 import { SHOP_TOOL_NAMES } from '../archive/shopTools.ts';
+import type { FolderExport } from '../archive/toolFolder.ts';
 import { type MethodTable, returns } from './method.ts';
 import type { SaveResult } from './registry.ts';
 
-/** An archive's bytes, or the set of tools that Toolroom ships. */
-const source = z.union([z.custom<Uint8Array>((value) => value instanceof Uint8Array), z.literal('shipped')]);
+const bytes = z.custom<Uint8Array>((value) => value instanceof Uint8Array);
+
+/** Some tools, by module or address. None means all. */
+const units = z.array(z.string().max(255)).default([]);
+
+/** An archive's bytes, a folder's files by path, or the set of tools that Toolroom ships. */
+const source = z.union([bytes, z.strictObject({ files: z.record(z.string(), bytes) }), z.literal('shipped')]);
 
 export type ArchiveSource = z.infer<typeof source>;
 
@@ -17,12 +23,23 @@ export type Transferred = Omit<SaveResult, 'id' | 'newIds' | 'written'> & {
 
 export const archiveApi = {
   /** The caller writes the bytes on their own computer. */
-  'archive.export': { right: 'exportTools', forAgents: true, input: z.strictObject({}), output: returns<Export>() },
+  'archive.export': {
+    right: 'exportTools',
+    forAgents: true,
+    input: z.strictObject({ units }),
+    output: returns<Export>(),
+  },
+  'archive.exportFolder': {
+    right: 'exportTools',
+    forAgents: true,
+    input: z.strictObject({ units }),
+    output: returns<FolderExport>(),
+  },
   /** Code is shown only to those who may read or export it. */
   'archive.compare': {
     right: 'compareArchives',
     forAgents: true,
-    input: z.strictObject({ source }),
+    input: z.strictObject({ source, units }),
     output: returns<Comparison>(),
   },
   /** Saves the named differences as one change set. Files need the module-save right too. */

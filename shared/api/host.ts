@@ -5,6 +5,7 @@ import { callFolderApi } from './callFolder.ts';
 import { connectApi } from './connect.ts';
 import { type Progress, type Returns, returns } from './method.ts';
 import type { SshProgress } from './ssh.ts';
+import { toolFolderApi } from './toolFolder.ts';
 
 /** What serves the window: Electron, `toolroom open`, or `toolroom serve`, which has no host API. */
 export type HostKind = 'desktop' | 'local' | 'server';
@@ -92,6 +93,7 @@ const place = z.strictObject({ place: z.string() });
 export const hostApi = {
   ...callFolderApi,
   ...connectApi,
+  ...toolFolderApi,
   /** It waits for last time's store to open, with that opening's progress. A cancel gives the opening up. */
   'host.state': { input: nothing, output: returns<HostState>() },
   'host.savePreferences': { input: preferences, output: returns<void>() },

@@ -1,4 +1,5 @@
 import type { ValueKey } from '../registry/tables.ts';
+import { UNIT_OR_MANIFEST } from '../units/unitText.ts';
 import { inMegabytes, MIB } from '../util/limits.ts';
 import { Refusal } from '../util/refusal.ts';
 
@@ -12,13 +13,25 @@ export const archiveLimits = {
   depth: 100,
 } as const;
 
+export const INDEX_FILE = 'index.json';
+
+export function toolFileOf(unit: string): string {
+  return `tools/${unit.toLowerCase().replace(/\.php$/, '')}.json`;
+}
+
+export function isContent(path: string): boolean {
+  const [folder, name = '', deeper] = path.split('/');
+  return (folder === 'units' || folder === 'tools') && UNIT_OR_MANIFEST.test(name) && deeper === undefined;
+}
+
 /** A folder has `children`; a tool has `unit` and the number of its commands. */
 export type ArchiveNode = { name: string; descr: string; unit?: string; commands?: number; children?: ArchiveNode[] };
 
-export type ArchiveFile = { name: string; size: number; md5: string; library?: true };
+type ArchiveFile = { name: string; size: number; md5: string; library?: true };
 
 export type ArchiveIndex = {
   melbis: { format: 1; version: string; build: string; domain: string; stamp: string };
+  partial?: true;
   tree: ArchiveNode[];
   files: ArchiveFile[];
 };
@@ -32,7 +45,8 @@ export type ArchiveWarning = {
     | 'brokenManifest'
     | 'outsideUnits'
     | 'noAddress'
-    | 'unlisted';
+    | 'unlisted'
+    | 'webRoot';
   subject: string;
 };
 
@@ -64,8 +78,10 @@ export type Difference = {
 };
 
 export type Comparison = {
-  /** Where and when the archive was made; empty for the shipped set. */
+  /** Where and when the archive was made; empty for a folder and the shipped set. */
   origin: { domain: string; stamp: string };
+  /** It holds only some of a store's tools, so the others are no difference. */
+  partial: boolean;
   differences: Difference[];
   warnings: ArchiveWarning[];
 };
@@ -86,6 +102,8 @@ export function describeWarning({ code, subject }: ArchiveWarning): string {
       return `The commands of [${subject}] are left out: it has no valid module name of its own.`;
     case 'unlisted':
       return `${subject} is not listed in the archive's index and is ignored.`;
+    case 'webRoot':
+      return "The export lies in the store's folder, where a web server may hand it to anyone. Move it out.";
   }
 }
 

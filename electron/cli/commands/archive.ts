@@ -1,47 +1,119 @@
-import type { Command } from 'commander';
+import { basename, resolve } from 'node:path';
+import { type Command, Option } from 'commander';
+import type { ArchiveSource } from '../../../shared/api/archive.ts';
 import { type Difference, describeWarning } from '../../../shared/archive/archive.ts';
+import type { Client } from '../../client/client.ts';
 import { withClient } from './connect.ts';
 import { lineOf } from './terminal.ts';
 
-const SIDES = { add: 'only in the archive', remove: 'only in the store', change: 'differs' } as const;
+type Options = { output?: string; dir?: string; unit?: string[]; shipped?: boolean; json?: boolean };
 
-function describeDifference({ kind, change, unit, path, command, field, file, values }: Difference): string {
+type Verbs = Record<Difference['change'], string>;
+
+const DONE: Verbs = { add: 'added', remove: 'removed', change: 'changed' };
+
+function sidesOf(source: ArchiveSource): Verbs {
+  const other = typeof source === 'object' && 'files' in source ? 'folder' : 'archive';
+  return { add: `only in the ${other}`, remove: 'only in the store', change: 'differs' };
+}
+
+function describeDifference(
+  { kind, change, unit, path, command, field, file, values }: Difference,
+  words: Verbs,
+): string {
   const name = file ? `units/${file}` : [unit || path || 'the catalog', command, field].filter(Boolean).join(' ');
   const properties = change === 'change' && kind !== 'order' ? values.map(({ property }) => property).join(', ') : '';
-  return lineOf(`${kind.padEnd(8)}${name}: ${SIDES[change]}${properties && ` in ${properties}`}`);
+  return lineOf(`${kind.padEnd(8)}${name}: ${words[change]}${properties && ` in ${properties}`}`);
+}
+
+function printDifferences(differences: readonly Difference[], words: Verbs): void {
+  console.log(differences.map((one) => describeDifference(one, words)).join('\n') || 'No differences.');
+}
+
+function unitOption(): Option {
+  return new Option('--unit <unit>', 'only this tool, with its libraries; may be repeated').argParser(
+    (unit, earlier: string[] = []) => [...earlier, unit],
+  );
+}
+
+async function readSource(path: string): Promise<ArchiveSource> {
+  return (await import('../../client/localArchive.ts')).readLocalArchive(path);
+}
+
+async function compare(
+  client: Client,
+  source: ArchiveSource,
+  { unit: units }: Options,
+  signal: AbortSignal,
+): Promise<{ differences: Difference[]; partial: boolean }> {
+  const { differences, partial, warnings } = await client.call('archive.compare', { source, units }, { signal });
+  for (const warning of warnings) console.error(lineOf(describeWarning(warning)));
+  if (partial) console.error("This is a partial set. The store's other tools are not compared.");
+  return { differences, partial };
 }
 
 export function addArchiveCommands(program: Command): void {
   program
     .command('export')
-    .description('write the tools and their modules into a zip archive, and print its path')
-    .option('--output <file>', "where to write it (default: here, or the work folder if here is the store's)")
-    .option('--json', 'print {file, bytes, index}')
-    .action(({ output, json }: { output?: string; json?: boolean }, command: Command) =>
-      withClient(command, async (client, signal) => {
-        const { exportToFile } = await import('../../client/localArchive.ts');
-        const written = await exportToFile(client, { output, folder: process.cwd() }, { signal });
-        for (const warning of written.warnings ?? []) console.error(lineOf(warning));
-        console.log(json ? JSON.stringify(written) : written.file);
-      }),
-    );
+    .description('write the tools and their modules into a zip archive or a folder, and print its path')
+    .option('--output <file>', "where to write the zip (default: here, or the work folder if here is the store's)")
+    .addOption(new Option('--dir <dir>', 'write a folder for git instead').conflicts('output'))
+    .addOption(unitOption())
+    .option('--json', 'print {file, bytes, index}, or {folder, tools, partial, written, removed, warnings}')
+    .action(({ output, dir, unit: units, json }: Options, command: Command) => {
+      if (dir === '') command.error('error: --dir needs a folder');
+      return withClient(command, async (client, signal) => {
+        const { exportToFile, exportToFolder } = await import('../../client/localArchive.ts');
+        if (dir === undefined) {
+          const written = await exportToFile(client, { output, units, folder: process.cwd() }, { signal });
+          for (const warning of written.warnings ?? []) console.error(lineOf(warning));
+          return console.log(json ? JSON.stringify(written) : written.file);
+        }
+        const written = await exportToFolder(client, { folder: dir, units }, { signal });
+        const warnings = written.warnings.map(describeWarning);
+        for (const line of [...written.removed.map((path) => `Removed ${path}.`), ...warnings])
+          console.error(lineOf(line));
+        console.log(json ? JSON.stringify({ ...written, warnings }) : written.folder);
+      });
+    });
 
   program
     .command('compare')
-    .description('list what differs between the store and an archive; exit 1 if anything does')
-    .argument('[archive]', 'a zip written by an export')
+    .description('list what differs between the store and an archive or a folder; exit 1 if anything does')
+    .argument('[archive]', 'a zip or a folder written by an export')
     .option('--shipped', 'compare with the tools that Toolroom ships')
+    .addOption(unitOption())
     .option('--json', 'print {differences: [{kind, unit, ...}]}')
-    .action(async (path: string | undefined, options: { shipped?: boolean; json?: boolean }, command: Command) => {
-      if ((path === undefined) !== Boolean(options.shipped)) command.error('error: name an archive, or say --shipped');
-      const { readLocalArchive } = await import('../../client/localArchive.ts');
-      const source = path === undefined ? 'shipped' : await readLocalArchive(path);
+    .action(async (path: string | undefined, options: Options, command: Command) => {
+      if ((path === undefined) !== Boolean(options.shipped))
+        command.error('error: name an archive or a folder, or say --shipped');
+      const source = path === undefined ? 'shipped' : await readSource(path);
       await withClient(command, async (client, signal) => {
-        const { differences, warnings } = await client.call('archive.compare', { source }, { signal });
-        for (const warning of warnings) console.error(lineOf(describeWarning(warning)));
-        if (options.json) console.log(JSON.stringify({ differences }));
-        else console.log(differences.map(describeDifference).join('\n') || 'No differences.');
+        const { differences, partial } = await compare(client, source, options, signal);
+        if (options.json) console.log(JSON.stringify({ differences, ...(partial && { partial }) }));
+        else printDifferences(differences, sidesOf(source));
         if (differences.length > 0) process.exitCode = 1;
+      });
+    });
+
+  program
+    .command('transfer')
+    .description('apply all that compare lists, removals too, as one save that History can revert')
+    .argument('<archive>', 'a zip or a folder written by an export')
+    .addOption(unitOption())
+    .option('--json', 'print {changeSetId, differences}')
+    .action(async (path: string, options: Options, command: Command) => {
+      const source = await readSource(path);
+      await withClient(command, async (client, signal) => {
+        const { differences } = await compare(client, source, options, signal);
+        const ids = differences.map(({ id }) => id);
+        const request = { source, differences: ids, summary: `Transfer from ${basename(resolve(path))}` };
+        const done = ids.length > 0 ? await client.call('archive.transfer', request, { signal }) : undefined;
+        if (options.json) console.log(JSON.stringify({ changeSetId: done?.changeSetId ?? null, differences }));
+        else printDifferences(differences, DONE);
+        if (differences.some(({ kind, change }) => change === 'add' && (kind === 'tool' || kind === 'command')))
+          console.error('To grant the added commands, run "toolroom open" and go to Access.');
+        if (done?.afterWriteError) console.error(lineOf(done.afterWriteError));
       });
     });
 }

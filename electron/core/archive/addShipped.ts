@@ -1,11 +1,8 @@
 import type { Input, Output } from '../../../shared/api/index.ts';
 import { SHOP_TOOLS } from '../../../shared/archive/shopTools.ts';
-import { loadOrder, manifestNameOf } from '../../../shared/units/manifest.ts';
 import type { WithPhp } from '../php/pool.ts';
 import type { Context } from '../store/context.ts';
-import { looseText } from '../unitFiles/unitFiles.ts';
-import { compare } from './compare.ts';
-import { includesIn } from './storeFiles.ts';
+import { compare, differencesOfTools } from './compare.ts';
 import { transfer } from './transfer.ts';
 
 /** Transfers the shipped tools and files that the store lacks. Whatever it has stays as it is, and is only counted. */
@@ -13,11 +10,8 @@ export async function addShipped(
   context: Context<WithPhp>,
   { tools, summary }: Required<Input<'archive.add'>>,
 ): Promise<Output<'archive.add'>> {
-  const { archive, differences } = await compare(context.store, 'shipped');
-  const includesOf = (name: string): string[] =>
-    includesIn(looseText(archive.units.get(manifestNameOf(name)) ?? new Uint8Array())) ?? [];
-  const units = new Set(tools.flatMap((tool) => loadOrder(SHOP_TOOLS[tool], includesOf)));
-  const own = differences.filter(({ unit }) => units.has(unit.toLowerCase()));
+  const units = tools.map((tool) => SHOP_TOOLS[tool]);
+  const own = differencesOfTools(await compare(context.store, 'shipped'), units);
   const absent = own.filter(({ kind, change }) => change === 'add' && (kind === 'tool' || kind === 'file'));
   const differing = own.length - absent.length;
   if (absent.length === 0) return { changeSetId: null, transferred: 0, differing };

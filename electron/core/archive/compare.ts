@@ -1,18 +1,22 @@
 import { isDeepStrictEqual } from 'node:util';
+import { trimEnd } from 'es-toolkit';
 import type { ArchiveSource } from '../../../shared/api/archive.ts';
 import type { Comparison, Difference } from '../../../shared/archive/archive.ts';
 import type { Registry } from '../../../shared/registry/registry.ts';
 import { groupBy } from '../../../shared/registry/tree.ts';
+import { loadOrder, manifestNameOf } from '../../../shared/units/manifest.ts';
 import { withPlainLineEnds } from '../../../shared/units/unitText.ts';
+import { Refusal } from '../../../shared/util/refusal.ts';
 import { paced } from '../../base/paced.ts';
 import { readRegistry } from '../registry/readRegistry.ts';
 import type { Store } from '../store/store.ts';
 import { looseText } from '../unitFiles/unitFiles.ts';
 import { compareItems, type KeyedDifference } from './compareItems.ts';
 import { describeTool, md5Of } from './format.ts';
-import { type Items, itemsOf, nodeItemsOf } from './items.ts';
+import { type Items, itemsOf, nodeItemsOf, toolNamed } from './items.ts';
 import { type Archive, readArchive } from './readArchive.ts';
-import { StoreFiles } from './storeFiles.ts';
+import { includesIn, StoreFiles } from './storeFiles.ts';
+import { say } from './wordings.ts';
 
 /** A comparison with all that a transfer needs of it. */
 export type Compared = Comparison & {
@@ -23,11 +27,11 @@ export type Compared = Comparison & {
   found: Map<string, KeyedDifference>;
 };
 
-/** Byte for byte, since two files in another encoding may read the same as UTF-8. A BOM and CRLF do not count. */
+/** Byte for byte, since two files in another encoding may read the same as UTF-8. A BOM and line ends do not count. */
 function isSameFile(name: string, one: Uint8Array, other: Uint8Array): boolean {
   if (Buffer.compare(one, other) === 0) return true;
   const plain = (bytes: Uint8Array): string =>
-    withPlainLineEnds(Buffer.from(bytes).toString('latin1')).replace(/^\xEF\xBB\xBF/, '');
+    trimEnd(withPlainLineEnds(Buffer.from(bytes).toString('latin1')), '\n').replace(/^\xEF\xBB\xBF/, '');
   if (plain(one) === plain(other)) return true;
   try {
     return name.endsWith('.json') && isDeepStrictEqual(JSON.parse(looseText(one)), JSON.parse(looseText(other)));
@@ -85,11 +89,18 @@ export async function compare(store: Store, source: ArchiveSource): Promise<Comp
 
   // Only files behind the store's tools or in the archive: the storefront's modules are no difference.
   const storeFiles = new StoreFiles(store);
-  for (const item of items.store.values()) if (item.kind === 'tool') await storeFiles.gather(item.unit);
+  for (const { kind, key, unit } of items.store.values()) {
+    if (kind !== 'tool') continue;
+    if (!archive.partial) await storeFiles.gather(unit);
+    // A library that a partial set lacks may serve the other tools.
+    else if (items.archive.has(key)) for (const name of [unit, manifestNameOf(unit)]) await storeFiles.read(name);
+  }
   for (const name of archive.units.keys()) await storeFiles.read(name);
 
+  const isLeftOut = ({ kind, change }: KeyedDifference): boolean =>
+    archive.partial && change === 'remove' && (kind === 'tool' || kind === 'folder');
   const found = [
-    ...(await compareItems(items.store, items.archive)),
+    ...(await compareItems(items.store, items.archive)).filter((difference) => !isLeftOut(difference)),
     ...compareFiles(storeFiles, archive.units, items),
   ];
   countGrants(found, registry, items.store);
@@ -102,6 +113,7 @@ export async function compare(store: Store, source: ArchiveSource): Promise<Comp
   const notes = storeFiles.warnings.filter(({ code }) => code === 'folderCopy' || code === 'outsideUnits');
   return {
     origin: archive.origin,
+    partial: archive.partial,
     differences,
     warnings: [...notes, ...archive.warnings],
     archive,
@@ -109,4 +121,17 @@ export async function compare(store: Store, source: ArchiveSource): Promise<Comp
     items,
     found: byId,
   };
+}
+
+/** The differences of these tools of the archive, and of the libraries that they include there. */
+export function differencesOfTools({ archive, items, differences }: Compared, units: readonly string[]): Difference[] {
+  const includesOf = (name: string): string[] =>
+    includesIn(looseText(archive.units.get(manifestNameOf(name)) ?? new Uint8Array())) ?? [];
+  const modules = units.flatMap((unit) => {
+    const tool = toolNamed(items.archive, unit);
+    if (!tool) throw new Refusal('not_found', say.notInArchive(unit));
+    return loadOrder(tool.unit, includesOf);
+  });
+  const wanted = new Set(modules.map((module) => module.toLowerCase()));
+  return differences.filter(({ unit }) => wanted.has(unit.toLowerCase()));
 }

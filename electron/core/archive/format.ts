@@ -6,19 +6,21 @@ import { type CatalogNode, type Registry, UNIT_FILE } from '../../../shared/regi
 import { childrenOf } from '../../../shared/registry/registryEdits.ts';
 import { type Property, TABLES, type ValuesOf, valuesOf } from '../../../shared/registry/tables.ts';
 
-export const INDEX_FILE = 'index.json';
+export function compact(value: unknown): Buffer {
+  return Buffer.from(JSON.stringify(value));
+}
 
-export function toolFileOf(unit: string): string {
-  return `tools/${unit.toLowerCase().replace(/\.php$/, '')}.json`;
+export function indented(value: unknown): Buffer {
+  return Buffer.from(`${JSON.stringify(value, null, 2)}\n`);
 }
 
 /** The content of a tool's file. */
-export function describeTool(registry: Registry, { id, unit, name, descr }: CatalogNode): Buffer {
+export function describeTool(registry: Registry, { id, unit, name, descr }: CatalogNode, write = compact): Buffer {
   const commands = childrenOf(registry, 'commands', id).map((command) => ({
     ...valuesOf('commands', command),
     params: childrenOf(registry, 'fields', command.id).map((field) => valuesOf('fields', field)),
   }));
-  return Buffer.from(JSON.stringify({ unit, name, descr, commands }));
+  return write({ unit, name, descr, commands });
 }
 
 export function md5Of(content: Uint8Array | string): string {
@@ -60,9 +62,19 @@ export const nodeSchema = z.object({
   children: z.array(z.unknown()).optional(),
 });
 
-export const indexSchema = z.object({
+const format = z.literal([1, '1'], 'only format 1 is known');
+
+export const folderIndexSchema = z.object({
   tree: z.array(z.unknown()),
-  melbis: z.object({ format: z.literal([1, '1'], 'only format 1 is known'), domain: text, stamp: text }),
+  partial: flag,
+  melbis: z.object({ format }).optional(),
+});
+
+/** A folder that was zipped, as git hosts do it: its files are listed without sums. */
+export const zippedFolderSchema = z.object({ files: listOf(z.string()).refine((names) => names.length > 0) });
+
+export const indexSchema = folderIndexSchema.extend({
+  melbis: z.object({ format, domain: text, stamp: text }),
   files: z.union([
     listOf(z.object({ name: z.string(), md5 })),
     z
@@ -72,6 +84,8 @@ export const indexSchema = z.object({
 });
 
 export const toolSchema = z.object({ commands: z.array(z.unknown()) });
+
+export const toolTitleSchema = nodeSchema.pick({ name: true, descr: true });
 
 const SCHEMAS: Record<Property['kind'], z.ZodType> = { flag, line: chars, text, holder: z.never() };
 

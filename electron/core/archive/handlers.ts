@@ -4,15 +4,26 @@ import type { WithPhp } from '../php/pool.ts';
 import type { Handlers } from '../store/context.ts';
 
 export const archiveHandlers: Handlers<typeof archiveApi, WithPhp> = {
-  async 'archive.export'(_input, { store, signal, onProgress }) {
+  async 'archive.export'({ units }, { store, signal, onProgress }) {
     const { exportTools } = await import('./exportTools.ts');
-    return exportTools(store, { signal, onProgress });
+    return exportTools(store, units, { signal, onProgress });
   },
-  async 'archive.compare'({ source }, { store, actor }) {
-    const { compare } = await import('./compare.ts');
-    const { origin, differences, warnings } = await compare(store, source);
+  async 'archive.exportFolder'({ units }, { store, signal, onProgress }) {
+    const { exportFolder } = await import('./exportTools.ts');
+    return exportFolder(store, units, { signal, onProgress });
+  },
+  async 'archive.compare'({ source, units }, { store, actor }) {
+    const { compare, differencesOfTools } = await import('./compare.ts');
+    const compared = await compare(store, source);
+    const { origin, partial, warnings } = compared;
+    const differences = units.length > 0 ? differencesOfTools(compared, units) : compared.differences;
     const seesCode = holds(actor, 'exportTools') || holds(actor, 'readModules');
-    return { origin, warnings, differences: seesCode ? differences : differences.map(({ texts, ...rest }) => rest) };
+    return {
+      origin,
+      partial,
+      warnings,
+      differences: seesCode ? differences : differences.map(({ texts, ...rest }) => rest),
+    };
   },
   async 'archive.transfer'(request, context) {
     const { transfer } = await import('./transfer.ts');

@@ -1,4 +1,5 @@
 import {
+  addressOf,
   type CatalogNode,
   type Command,
   type Field,
@@ -79,4 +80,9 @@ export async function itemsOf(registry: Registry): Promise<Items> {
 
 export function nodeItemsOf(registry: Registry): Promise<Items> {
   return itemsOf({ ...registry, commands: [], fields: [] });
+}
+
+/** By its module's file name or its address, in any letter case. */
+export function toolNamed(items: Items, unit: string): Item | undefined {
+  return items.get(`${addressOf(unit).toLowerCase()}.php`);
 }

@@ -1,21 +1,40 @@
-import { readdir, readFile } from 'node:fs/promises';
-import { join } from 'node:path';
-import type { z } from 'zod';
+import { z } from 'zod';
 import type { ArchiveSource } from '../../../shared/api/archive.ts';
-import { type ArchiveWarning, archiveLimits, type Comparison } from '../../../shared/archive/archive.ts';
+import {
+  type ArchiveWarning,
+  archiveLimits,
+  type Comparison,
+  INDEX_FILE,
+  isContent,
+  toolFileOf,
+} from '../../../shared/archive/archive.ts';
+import { type FolderFiles, isFolderFile, readToolFolder } from '../../../shared/archive/toolFolder.ts';
 import type { Registry } from '../../../shared/registry/registry.ts';
-import { UNIT_OR_MANIFEST } from '../../../shared/units/unitText.ts';
 import { decodeText } from '../../../shared/util/decodeText.ts';
 import { messageOf, Refusal } from '../../../shared/util/refusal.ts';
 import { paced } from '../../base/paced.ts';
 import { shippedPath } from '../../base/paths.ts';
 import { readShippedUnits } from '../store/shippedUnits.ts';
-import { commandSchema, INDEX_FILE, indexSchema, md5Of, nodeSchema, toolFileOf, toolSchema } from './format.ts';
-import { damaged, safePath, tooLarge, unzip, type ZipEntries } from './unzip.ts';
+import { diskFolder } from './diskFolder.ts';
+import { plainFiles, underCalledNames } from './folderFiles.ts';
+import {
+  commandSchema,
+  folderIndexSchema,
+  indexSchema,
+  md5Of,
+  nodeSchema,
+  toolSchema,
+  toolTitleSchema,
+  zippedFolderSchema,
+} from './format.ts';
+import { Damaged, damaged, safePath, tooLarge, unzip, type ZipEntries } from './unzip.ts';
 import { say } from './wordings.ts';
 
 /** An archive's content. Its rows have negative ids, as unsaved rows do, and `units` are by bare name. */
-export type Archive = Pick<Comparison, 'origin' | 'warnings'> & { registry: Registry; units: Map<string, Uint8Array> };
+export type Archive = Pick<Comparison, 'origin' | 'partial' | 'warnings'> & {
+  registry: Registry;
+  units: Map<string, Uint8Array>;
+};
 
 type Files = Map<string, Uint8Array>;
 
@@ -66,15 +85,31 @@ function unwrap(entries: ZipEntries): ZipEntries {
   );
 }
 
-function isContent(path: string): boolean {
-  const [folder, name = '', deeper] = path.split('/');
-  return (folder === 'units' || folder === 'tools') && UNIT_OR_MANIFEST.test(name) && deeper === undefined;
-}
-
 /** Says that a tool's file need not be parsed. The tool then comes without its commands. */
 type IsKnown = (unit: string, toolFile: Uint8Array) => boolean;
 
-async function registryOf(tree: readonly unknown[], files: Files, isKnown: IsKnown): Promise<Registry> {
+type Title = z.output<typeof toolTitleSchema>;
+
+/** In a folder a tool's name and description stand in its own file, so that an edit changes one line. */
+function titleInFolder(inTree: Title, unit: string, files: Files): Title {
+  const file = toolFileOf(unit);
+  const bytes = files.get(file);
+  if (!bytes) throw damaged(say.lacks(file));
+  const own = parseJson(toolTitleSchema, bytes, file);
+  const either = (property: keyof Title): string => {
+    if (own[property] && inTree[property] && own[property] !== inTree[property])
+      throw damaged(say.titlesDisagree(property, file));
+    return own[property] || inTree[property];
+  };
+  return { name: either('name'), descr: either('descr') };
+}
+
+async function registryOf(
+  tree: readonly unknown[],
+  files: Files,
+  isKnown: IsKnown,
+  isFolder: boolean,
+): Promise<Registry> {
   const registry: Registry = { nodes: [], commands: [], fields: [], grants: [] };
   const described = new Set<string>();
   let rows = 0;
@@ -99,10 +134,12 @@ async function registryOf(tree: readonly unknown[], files: Files, isKnown: IsKno
   const addNodes = async (entries: readonly unknown[], parentId: number, depth: number): Promise<void> => {
     if (depth > archiveLimits.depth) throw damaged(say.tooDeep(archiveLimits.depth));
     for await (const [pos, entry] of paced(entries.entries())) {
-      const { name, descr, unit = '', children } = parse(nodeSchema, entry, `the tree in ${INDEX_FILE}`);
+      const { unit = '', children, ...inTree } = parse(nodeSchema, entry, `the tree in ${INDEX_FILE}`);
+      const isTool = unit !== '' && !described.has(toolFileOf(unit));
+      const { name, descr } = isTool && isFolder ? titleInFolder(inTree, unit, files) : inTree;
       const id = newId();
       registry.nodes.push({ id, parentId, pos, name, descr, unit, folder: unit === '' && children !== undefined });
-      if (unit !== '' && !described.has(toolFileOf(unit))) addCommands(id, unit);
+      if (isTool) addCommands(id, unit);
       await addNodes(children ?? [], id, depth + 1);
     }
   };
@@ -114,10 +151,11 @@ async function contentOf(
   tree: readonly unknown[],
   files: Files,
   isKnown: IsKnown,
+  isFolder = false,
 ): Promise<Pick<Archive, 'registry' | 'units'>> {
   const units = [...files].filter(([path]) => path.startsWith('units/'));
   return {
-    registry: await registryOf(tree, files, isKnown),
+    registry: await registryOf(tree, files, isKnown, isFolder),
     units: new Map(units.map(([path, bytes]) => [path.slice('units/'.length), bytes])),
   };
 }
@@ -130,7 +168,13 @@ async function readZip(bytes: Uint8Array, isKnown: IsKnown): Promise<Archive> {
     if (!unpack) throw damaged(say.listedButAbsent(path));
     return unpack();
   };
-  const index = parseJson(indexSchema, await read(INDEX_FILE), INDEX_FILE);
+  const given = parseJson(z.unknown(), await read(INDEX_FILE), INDEX_FILE);
+  if (zippedFolderSchema.safeParse(given).success) {
+    const unpacked: FolderFiles = {};
+    for (const [path, unpack] of entries) if (isFolderFile(path)) unpacked[path] = await unpack();
+    return readFolder(unpacked, isKnown);
+  }
+  const index = parse(indexSchema, given, INDEX_FILE);
   const files: Files = new Map();
   const taken = new Set<string>();
   for (const { name, md5 } of index.files) {
@@ -147,20 +191,38 @@ async function readZip(bytes: Uint8Array, isKnown: IsKnown): Promise<Archive> {
     .filter((path) => isContent(path) && !taken.has(path.toLowerCase()))
     .map((subject): ArchiveWarning => ({ code: 'unlisted', subject }));
   const { domain, stamp } = index.melbis;
-  return { ...(await contentOf(index.tree, files, isKnown)), origin: { domain, stamp }, warnings };
+  return {
+    ...(await contentOf(index.tree, files, isKnown)),
+    origin: { domain, stamp },
+    partial: index.partial,
+    warnings,
+  };
 }
 
-/** The shipped set lies unpacked, and has no sums. */
-async function readShipped(isKnown: IsKnown): Promise<Archive> {
-  const root = shippedPath('demo');
-  const files: Files = new Map();
-  for (const name of await readdir(join(root, 'tools')))
-    files.set(`tools/${name}`, await readFile(join(root, 'tools', name)));
-  for (const [name, text] of await readShippedUnits()) files.set(`units/${name}`, Buffer.from(text));
-  const { tree } = parseJson(indexSchema.pick({ tree: true }), await readFile(join(root, INDEX_FILE)), INDEX_FILE);
-  return { ...(await contentOf(tree, files, isKnown)), origin: { domain: '', stamp: '' }, warnings: [] };
+/** People edit a folder, so it has no sums, and every file in it counts whether or not the index lists it. */
+async function readFolder(given: FolderFiles, isKnown: IsKnown): Promise<Archive> {
+  try {
+    const files = plainFiles(given);
+    const { tree, partial } = parseJson(folderIndexSchema, files.get(INDEX_FILE) as Uint8Array, INDEX_FILE);
+    const { registry, units } = await contentOf(tree, files, isKnown, true);
+    const inTree = new Set(registry.nodes.map(({ unit }) => toolFileOf(unit)));
+    const warnings = [...files.keys()]
+      .filter((path) => path.startsWith('tools/') && !inTree.has(path))
+      .map((subject): ArchiveWarning => ({ code: 'unlisted', subject }));
+    return { registry, units: underCalledNames(units, registry), partial, origin: { domain: '', stamp: '' }, warnings };
+  } catch (error) {
+    throw error instanceof Damaged ? new Refusal('invalid', say.folderFault(error.fault)) : error;
+  }
 }
 
-export function readArchive(source: ArchiveSource, isKnown: IsKnown = () => false): Promise<Archive> {
-  return source === 'shipped' ? readShipped(isKnown) : readZip(source, isKnown);
+/** The shipped folder, with its libraries under both of their names. */
+async function shippedFiles(): Promise<FolderFiles> {
+  const files = await readToolFolder(diskFolder(shippedPath('demo')));
+  for (const [name, text] of await readShippedUnits()) files[`units/${name}`] = Buffer.from(text);
+  return files;
+}
+
+export async function readArchive(source: ArchiveSource, isKnown: IsKnown = () => false): Promise<Archive> {
+  if (source instanceof Uint8Array) return readZip(source, isKnown);
+  return readFolder(source === 'shipped' ? await shippedFiles() : source.files, isKnown);
 }

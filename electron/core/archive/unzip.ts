@@ -10,8 +10,18 @@ import { say } from './wordings.ts';
 /** A zip's files by path, each unpacked only when asked for. */
 export type ZipEntries = Map<string, () => Promise<Uint8Array>>;
 
+/** It keeps its cause, which is worded otherwise for a folder. */
+export class Damaged extends Refusal {
+  readonly fault: Wording;
+
+  constructor(fault: Wording) {
+    super('invalid', say.damaged(fault));
+    this.fault = fault;
+  }
+}
+
 export function damaged(cause: Wording): Refusal {
-  return new Refusal('invalid', say.damaged(cause));
+  return new Damaged(cause);
 }
 
 /** A path as a plain relative one. Some zip programs write `\` or `./`. */

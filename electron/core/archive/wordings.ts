@@ -6,6 +6,31 @@ export const say = {
     ru: `Архив повреждён: ${cause.ru}. Экспортируйте его заново или возьмите другую копию.`,
     uk: `Архів пошкоджено: ${cause.uk}. Експортуйте його знову або візьміть іншу копію.`,
   }),
+  folderFault: (cause: Wording) => ({
+    en: `The folder cannot be read: ${cause.en}. Correct that, and try again.`,
+    ru: `Папка не читается: ${cause.ru}. Исправьте это и повторите.`,
+    uk: `Тека не читається: ${cause.uk}. Виправте це й повторіть.`,
+  }),
+  lacks: (path: string) => ({
+    en: `it has no ${path}`,
+    ru: `в ней нет ${path}`,
+    uk: `у ній немає ${path}`,
+  }),
+  titlesDisagree: (property: string, file: string) => ({
+    en: `index.json and ${file} each give the tool another "${property}"`,
+    ru: `в index.json и в ${file} у инструмента разные "${property}"`,
+    uk: `в index.json і в ${file} інструмент має різні "${property}"`,
+  }),
+  notInStore: (unit: string) => ({
+    en: `The store has no tool [${unit}]. Name a tool by its module.`,
+    ru: `В магазине нет инструмента [${unit}]. Укажите инструмент по имени модуля.`,
+    uk: `У магазині немає інструмента [${unit}]. Укажіть інструмент за назвою модуля.`,
+  }),
+  notInArchive: (unit: string) => ({
+    en: `The archive or folder has no tool [${unit}]. Name a tool by its module.`,
+    ru: `В архиве или папке нет инструмента [${unit}]. Укажите инструмент по имени модуля.`,
+    uk: `В архіві чи теці немає інструмента [${unit}]. Укажіть інструмент за назвою модуля.`,
+  }),
   pathEscapes: (path: string) => ({
     en: `The archive is refused: the path [${path}] climbs out of it. Do not use this archive.`,
     ru: `Архив отклонён: путь [${path}] ведёт за его пределы. Не используйте этот архив.`,

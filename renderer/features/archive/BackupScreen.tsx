@@ -1,12 +1,15 @@
 import { Box, Button, Paper, Stack, Typography } from '@mui/material';
-import { Download, FileDiff, type LucideIcon, Package } from 'lucide-react';
-import { type ReactNode, useEffect } from 'react';
+import { Download, FileDiff, FolderGit2, FolderOutput, type LucideIcon, Package } from 'lucide-react';
+import { type ReactNode, useEffect, useState } from 'react';
+import type { WrittenFolder } from '../../../shared/archive/toolFolder.ts';
 import { useRight } from '../../model/session.ts';
 import { notifyError } from '../../platform/notify.tsx';
 import { Screen } from '../../ui/Screen.tsx';
 import { ComparisonView } from './ComparisonView.tsx';
+import { CompareFolderDialog, ExportedFolder, ExportFolderDialog } from './FolderDialogs.tsx';
 import { t } from './messages.ts';
-import { openArchive, openShipped, useComparison, useExportRequest } from './state.ts';
+import { openArchive, openFolder, openShipped, useComparison, useExportRequest } from './state.ts';
+import { isPickedByBrowser, pickBrowserFolder } from './toolFolder.ts';
 import { useExport } from './useExport.tsx';
 
 type TaskCardProps = { icon: LucideIcon; title: string; hint: string; children: ReactNode };
@@ -65,6 +68,14 @@ export function BackupScreen(): ReactNode {
       {t('compareArchive')}
     </Button>
   );
+  const [dialog, setDialog] = useState<'export' | 'compare'>();
+  const [written, setWritten] = useState<WrittenFolder>();
+  useEffect(() => useComparison.subscribe((now, before) => now.opened !== before.opened && setWritten(undefined)), []);
+  const compareFolder = async (): Promise<void> => {
+    if (!isPickedByBrowser) return setDialog('compare');
+    const folder = await pickBrowserFolder('read');
+    if (folder) openFolder(folder);
+  };
   if (opened) {
     return (
       <Screen
@@ -97,7 +108,22 @@ export function BackupScreen(): ReactNode {
             </Button>
           </Stack>
         </TaskCard>
+        <TaskCard icon={FolderGit2} title={t('gitTitle')} hint={t('gitHint')}>
+          <Stack direction="row" sx={{ gap: 1, flexWrap: 'wrap' }}>
+            {mayExport && (
+              <Button variant="outlined" startIcon={<FolderOutput />} onClick={() => setDialog('export')}>
+                {t('exportFolder')}
+              </Button>
+            )}
+            <Button variant="outlined" startIcon={<FileDiff />} onClick={() => compareFolder().catch(notifyError)}>
+              {t('compareFolder')}
+            </Button>
+          </Stack>
+          {written && <ExportedFolder result={written} onClose={() => setWritten(undefined)} />}
+        </TaskCard>
       </Stack>
+      {dialog === 'export' && <ExportFolderDialog onExported={setWritten} onClose={() => setDialog(undefined)} />}
+      {dialog === 'compare' && <CompareFolderDialog onClose={() => setDialog(undefined)} />}
     </Screen>
   );
 }

@@ -25,7 +25,9 @@ function useWhyNoFiles(): string | null {
 }
 
 export function ComparisonView({ opened }: { opened: Opened }): ReactNode {
-  const { data, error, isFetching, refetch } = useQuery(comparisonQuery(opened));
+  const { data: latest, error, isFetching, refetch } = useQuery(comparisonQuery(opened));
+  // What a folder held before it became unreadable is no longer true.
+  const data = error ? undefined : latest;
   const ticked = useComparison((state) => state.ticked);
   const [shownId, setShownId] = useState<string>();
   const transfer = useTransfer(opened);
@@ -69,6 +71,7 @@ export function ComparisonView({ opened }: { opened: Opened }): ReactNode {
         <ErrorNotice error={error} />
         {transfer.status}
         <Warnings warnings={data?.warnings ?? []} />
+        {data?.partial && <Typography sx={{ pl: 0.5, color: 'text.secondary' }}>{t('partial')}</Typography>}
         {whyDisabled && (
           <Alert severity="info" role="note">
             {whyDisabled}
@@ -78,7 +81,7 @@ export function ComparisonView({ opened }: { opened: Opened }): ReactNode {
       {!data && !error && <Loading />}
       {data && !shown && (
         <EmptyState icon={CircleCheck} title={t('same')}>
-          {t('sameHint')}
+          {t(data.partial ? 'samePartial' : 'sameHint')}
         </EmptyState>
       )}
       {shown && (

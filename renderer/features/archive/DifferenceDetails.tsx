@@ -9,6 +9,7 @@ import { EmptyState } from '../../ui/EmptyState.tsx';
 import { DiffView } from '../../ui/monaco/DiffView.tsx';
 import { nameOf } from './DifferenceList.tsx';
 import { t } from './messages.ts';
+import { ofSource } from './state.ts';
 
 function shownValue(property: Property, value: string | null): string {
   if (TABLES.fields.values[property]?.kind === 'flag' && value) return common(value === 'true' ? 'yes' : 'no');
@@ -29,7 +30,7 @@ function Values({ values }: Pick<Difference, 'values'>): ReactNode {
           <TableRow>
             <TableCell component="td" sx={{ width: 140 }} />
             <TableCell>{t('inStore')}</TableCell>
-            <TableCell>{t('inArchive')}</TableCell>
+            <TableCell>{ofSource('inArchive')}</TableCell>
           </TableRow>
         </TableHead>
         <TableBody>
@@ -54,7 +55,7 @@ function Texts({ texts, label, language }: TextsProps): ReactNode {
   return (
     <Stack sx={{ flex: 1, minHeight: 200 }}>
       <Typography variant="caption" sx={{ px: 2, py: 0.5, color: 'text.secondary' }}>
-        {label}: {t('diffHint')}
+        {label}: {ofSource('diffHint')}
       </Typography>
       <Box sx={{ flex: 1, minHeight: 0 }}>
         <DiffView before={texts.store ?? ''} after={texts.archive ?? ''} language={language} label={label} />
@@ -76,7 +77,8 @@ export function DifferenceDetails({ difference }: { difference: Difference }): R
           {t(`kind.${kind}`)}: {[command && path, nameOf(difference)].filter(Boolean).join(' · ')}
         </Typography>
         <Typography variant="caption" sx={{ color: change === 'remove' ? 'error.main' : 'text.secondary' }}>
-          {t(`effect.${change}`)} {grants ? t('grantsGo', { count: grants }) : ''}
+          {change === 'change' ? ofSource('effect.change') : t(`effect.${change}`)}{' '}
+          {grants ? t('grantsGo', { count: grants }) : ''}
         </Typography>
       </Box>
       {short.length > 0 && <Values values={short} />}

@@ -11,12 +11,16 @@ import { mono } from '../../ui/theme/theme.ts';
 import { Clipped, VirtualList } from '../../ui/VirtualList.tsx';
 import { matcherOf } from '../access/holders.ts';
 import { t } from './messages.ts';
-import { setTicked, useComparison } from './state.ts';
+import { ofSource, setTicked, useComparison } from './state.ts';
 
 /** A module's heading, which stands for all of its differences, or one difference. */
 type Row = { key: string; heading?: string; differences: Difference[] };
 
 const TONES = { add: 'success', remove: 'error', change: 'warning' } as const;
+
+function sideOf({ change }: Difference): string {
+  return change === 'add' ? ofSource('change.add') : t(`change.${change}`);
+}
 
 export function nameOf({ kind, unit, file, command, field, path }: Difference): string {
   const place = kind === 'tool' ? unit : path;
@@ -44,9 +48,7 @@ export function DifferenceList({ differences, shownId, onShow, mayTick }: Props)
   const [activeKey, setActiveKey] = useState(shownId);
   const found = useMemo(() => {
     const matches = matcherOf(search);
-    return differences.filter((one) =>
-      matches(`${one.unit} ${one.path} ${nameOf(one)} ${t(`change.${one.change}`)}`.toLowerCase()),
-    );
+    return differences.filter((one) => matches(`${one.unit} ${one.path} ${nameOf(one)} ${sideOf(one)}`.toLowerCase()));
   }, [differences, search]);
   const rows = useMemo(() => rowsOf(found), [found]);
 
@@ -80,9 +82,7 @@ export function DifferenceList({ differences, shownId, onShow, mayTick }: Props)
         <Clipped title={nameOf(one)} style={one.file || one.command || one.kind === 'tool' ? mono : undefined}>
           {nameOf(one)}
         </Clipped>{' '}
-        <span style={{ marginLeft: 'auto', fontSize: 12, color: palette[TONES[one.change]].main }}>
-          {t(`change.${one.change}`)}
-        </span>
+        <span style={{ marginLeft: 'auto', fontSize: 12, color: palette[TONES[one.change]].main }}>{sideOf(one)}</span>
       </>
     );
   };

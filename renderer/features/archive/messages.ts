@@ -70,6 +70,91 @@ export const t = defineMessages('backup', {
     ru: 'Пропущены, так как их нет в описи архива: {{subjects}}',
     uk: 'Пропущено, бо їх немає в описі архіву: {{subjects}}',
   },
+  'warning.webRoot': {
+    en: 'The export lies in the store’s folder, where a web server may hand it to anyone. Move it out.',
+    ru: 'Экспорт лежит в папке магазина, откуда веб-сервер может отдать его кому угодно. Переместите его.',
+    uk: 'Експорт лежить у теці магазину, звідки вебсервер може віддати його будь-кому. Перемістіть його.',
+  },
+
+  gitTitle: { en: 'Keep your tools in git', ru: 'Храните инструменты в git', uk: 'Зберігайте інструменти в git' },
+  gitHint: {
+    en: 'A folder of plain files that you can review, edit and commit. Export it from a test shop, then compare the live shop with it and transfer.',
+    ru: 'Папка с обычными файлами, которые можно просматривать, править и коммитить. Экспортируйте её из тестового магазина, затем сравните с ней рабочий и перенесите.',
+    uk: 'Тека зі звичайними файлами, які можна переглядати, правити й комітити. Експортуйте її з тестового магазину, потім порівняйте з нею робочий і перенесіть.',
+  },
+  exportFolder: { en: 'Export to a folder…', ru: 'Экспорт в папку…', uk: 'Експорт до теки…' },
+  exportFolderTitle: { en: 'Export to a folder', ru: 'Экспорт в папку', uk: 'Експорт до теки' },
+  exportFolderHint: {
+    en: 'The files of an earlier export are replaced, so commit your edits to them first. Other files stay as they are.',
+    ru: 'Файлы прежнего экспорта заменяются, поэтому сначала закоммитьте правки в них. Остальные файлы не меняются.',
+    uk: 'Файли попереднього експорту буде замінено, тож спершу закомітьте зміни в них. Інші файли не змінюються.',
+  },
+  compareFolder: { en: 'Compare with a folder…', ru: 'Сравнить с папкой…', uk: 'Порівняти з текою…' },
+  compareFolderTitle: { en: 'Compare with a folder', ru: 'Сравнение с папкой', uk: 'Порівняння з текою' },
+  compare: { en: 'Compare', ru: 'Сравнить', uk: 'Порівняти' },
+  folder: { en: 'Folder', ru: 'Папка', uk: 'Тека' },
+  folderHint: {
+    en: 'The full path of a folder on this computer, outside the store’s own.',
+    ru: 'Полный путь к папке на этом компьютере, вне папки магазина.',
+    uk: 'Повний шлях до теки на цьому комп’ютері, поза текою магазину.',
+  },
+  browse: { en: 'Browse…', ru: 'Обзор…', uk: 'Огляд…' },
+  chooseFolder: { en: 'Choose the folder…', ru: 'Выбрать папку…', uk: 'Вибрати теку…' },
+  tools: { en: 'Tools', ru: 'Инструменты', uk: 'Інструменти' },
+  allTools: { en: 'All tools', ru: 'Все инструменты', uk: 'Усі інструменти' },
+  noTools: { en: 'No such tool', ru: 'Такого инструмента нет', uk: 'Такого інструмента немає' },
+  unsavedFolder: {
+    en: 'Only what is saved is exported. Save your edits first if you want them in the folder.',
+    ru: 'Экспортируется только сохранённое. Если правки нужны в папке, сначала сохраните их.',
+    uk: 'Експортується лише збережене. Якщо зміни потрібні в теці, спершу збережіть їх.',
+  },
+  exportedFolder: {
+    en: 'Exported to {{folder}}. Tools: {{tools}}. Files written: {{written}}, removed: {{removed}}.',
+    ru: 'Экспортировано в {{folder}}. Инструментов: {{tools}}. Файлов записано: {{written}}, удалено: {{removed}}.',
+    uk: 'Експортовано до {{folder}}. Інструментів: {{tools}}. Файлів записано: {{written}}, видалено: {{removed}}.',
+  },
+  exportedPartial: {
+    en: 'The folder is marked as a partial set.',
+    ru: 'Папка помечена как неполный набор.',
+    uk: 'Теку позначено як неповний набір.',
+  },
+  partial: {
+    en: 'This is a partial set. The store’s other tools are not compared.',
+    ru: 'Это неполный набор. Остальные инструменты магазина не сравниваются.',
+    uk: 'Це неповний набір. Інші інструменти магазину не порівнюються.',
+  },
+  samePartial: {
+    en: 'The store has these tools and their files as they are here.',
+    ru: 'Эти инструменты и их файлы в магазине такие же.',
+    uk: 'Ці інструменти та їхні файли в магазині такі самі.',
+  },
+  'inFolder.change.add': { en: 'only in the folder', ru: 'только в папке', uk: 'лише в теці' },
+  'inFolder.inArchive': { en: 'In the folder', ru: 'В папке', uk: 'У теці' },
+  'inFolder.effect.change': {
+    en: 'A transfer replaces the store’s version with the folder’s.',
+    ru: 'Перенос заменит версию магазина версией из папки.',
+    uk: 'Перенесення замінить версію магазину версією з теки.',
+  },
+  'inFolder.diffHint': {
+    en: 'lines with − are the store’s, lines with + are the folder’s',
+    ru: 'строки с − из магазина, строки с + из папки',
+    uk: 'рядки з − із магазину, рядки з + із теки',
+  },
+  'inFolder.transferCode': {
+    en: 'Code from the folder will run in your store. Transfer it only from a source that you trust.',
+    ru: 'Код из папки будет выполняться в вашем магазине. Переносите его только из источника, которому доверяете.',
+    uk: 'Код із теки виконуватиметься у вашому магазині. Переносьте його лише з джерела, якому довіряєте.',
+  },
+  'inFolder.transferUngranted': {
+    en: 'The folder holds no grants, so grant the added commands under Access.',
+    ru: 'В папке нет прав, поэтому выдайте добавленные команды в разделе «Доступ».',
+    uk: 'У теці немає прав, тож надайте додані команди в розділі «Доступ».',
+  },
+  'inFolder.transferNoModule': {
+    en: 'These files are in the folder but not ticked, and the added tools will not work without them: {{files}}.',
+    ru: 'Эти файлы есть в папке, но не отмечены, а без них добавленные инструменты не заработают: {{files}}.',
+    uk: 'Ці файли є в теці, але не позначені, а без них додані інструменти не працюватимуть: {{files}}.',
+  },
 
   'add.both': {
     en: 'Add Orders and Products',

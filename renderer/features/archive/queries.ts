@@ -9,9 +9,10 @@ import type { Opened } from './state.ts';
 export const comparisonQuery = (opened: Opened) =>
   queryOptions({
     queryKey: [...archiveQueries.queryKey, opened.key],
-    queryFn: ({ signal }) => call('archive.compare', { source: opened.source }, { signal }),
+    queryFn: async ({ signal }) => call('archive.compare', { source: await opened.read() }, { signal }),
     gcTime: 0,
-    refetchOnWindowFocus: false,
+    // A folder is edited and pulled outside the window.
+    refetchOnWindowFocus: opened.isFolder && 'always',
   });
 
 export const exportArchive = callOf('archive.export');

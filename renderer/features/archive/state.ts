@@ -5,9 +5,10 @@ import { useDraftChanges } from '../../model/draft/draft.ts';
 import { useUnsavedCode } from '../../model/units/unsaved.ts';
 import { pickFile } from '../../platform/files.ts';
 import { t } from './messages.ts';
+import type { ToolFolder } from './toolFolder.ts';
 
-/** `key` tells this opening from an earlier one of the same name. */
-export type Opened = { key: number; name: string; source: ArchiveSource };
+/** `key` tells this opening from an earlier one of the same name. A folder is read anew each time. */
+export type Opened = { key: number; name: string; isFolder: boolean; read(): Promise<ArchiveSource> };
 
 /** Kept while the person visits other screens, but not across restarts: it holds a whole archive. */
 export const useComparison = create<{ opened: Opened | null; ticked: ReadonlySet<string> }>(() => ({
@@ -25,7 +26,29 @@ export function askForExport(): void {
 let lastKey = 0;
 
 function open(name: string, source: ArchiveSource): void {
-  useComparison.setState({ opened: { key: ++lastKey, name, source }, ticked: new Set() });
+  useComparison.setState({
+    opened: { key: ++lastKey, name, isFolder: false, read: async () => source },
+    ticked: new Set(),
+  });
+}
+
+export function openFolder({ name, read }: ToolFolder): void {
+  useComparison.setState({ opened: { key: ++lastKey, name, isFolder: true, read }, ticked: new Set() });
+}
+
+/** The text for an archive, or its twin for a folder while one is compared. */
+export function ofSource(
+  key:
+    | 'change.add'
+    | 'effect.change'
+    | 'diffHint'
+    | 'inArchive'
+    | 'transferCode'
+    | 'transferUngranted'
+    | 'transferNoModule',
+  values?: { files: string },
+): string {
+  return t(useComparison.getState().opened?.isFolder ? `inFolder.${key}` : key, values);
 }
 
 export function openShipped(): void {

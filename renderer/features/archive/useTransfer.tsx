@@ -9,7 +9,7 @@ import { confirm } from '../../ui/confirm.tsx';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { t } from './messages.ts';
 import { refreshAfterTransfer, revertTransfer, transferArchive } from './queries.ts';
-import { type Opened, useComparison, useHasUnsavedEdits } from './state.ts';
+import { type Opened, ofSource, useComparison, useHasUnsavedEdits } from './state.ts';
 
 /** The files of the tools being added that the store lacks, and that are not chosen. */
 function filesLeftOut(chosen: readonly Difference[], all: readonly Difference[]): string[] {
@@ -34,10 +34,10 @@ function confirmTransfer(
   const lines = [
     isForeign && t('transferForeign', { origin, here }),
     t('transferTotals', { add, change, remove }),
-    leftOut.length > 0 && t('transferNoModule', { files: leftOut.join(', ') }),
-    addsCommands && t('transferUngranted'),
+    leftOut.length > 0 && ofSource('transferNoModule', { files: leftOut.join(', ') }),
+    addsCommands && ofSource('transferUngranted'),
     grants > 0 && t('transferGrants', { count: grants }),
-    chosen.some((one) => one.kind === 'file' && one.change !== 'remove') && t('transferCode'),
+    chosen.some((one) => one.kind === 'file' && one.change !== 'remove') && ofSource('transferCode'),
     hasUnsaved && t('transferUnsaved'),
   ];
   return confirm({
@@ -55,11 +55,12 @@ type Transfer = {
 };
 
 /** Starts a transfer; `status` shows its refusal, or its result with the way back. */
-export function useTransfer({ name, source }: Opened): Transfer {
+export function useTransfer({ name, read }: Opened): Transfer {
   const hasUnsaved = useHasUnsavedEdits();
   const transfer = useMutation({
     meta: { showsError: true },
-    mutationFn: (differences: string[]) => transferArchive({ source, differences, summary: t('summary', { name }) }),
+    mutationFn: async (differences: string[]) =>
+      transferArchive({ source: await read(), differences, summary: t('summary', { name }) }),
     onSuccess: () => useComparison.setState({ ticked: new Set() }),
     onSettled: refreshAfterTransfer,
   });

@@ -1,16 +1,13 @@
 import { get, set } from 'idb-keyval';
 import { type CallFolder, isPassedOver } from '../../../../shared/savedCalls/folder.ts';
 import { CALL_SUFFIX } from '../../../../shared/savedCalls/format.ts';
-import { Refusal } from '../../../../shared/util/refusal.ts';
 import { currentSession } from '../../../model/session.ts';
-import { t } from './messages.ts';
+import { pickDirectory } from '../../../platform/pickDirectory.ts';
 
 type Mode = { mode: 'readwrite' };
 
 /** With the parts of the File System Access API that only Chromium has. */
 type Directory = FileSystemDirectoryHandle & Record<'queryPermission', (mode: Mode) => Promise<PermissionState>>;
-
-declare const showDirectoryPicker: ((options: Mode & { startIn?: Directory }) => Promise<Directory>) | undefined;
 
 const READ_WRITE: Mode = { mode: 'readwrite' };
 
@@ -71,10 +68,6 @@ export async function browserFolder(): Promise<{ place: string; folder: CallFold
 }
 
 export async function pickBrowserFolder(): Promise<void> {
-  if (typeof showDirectoryPicker === 'undefined') throw new Refusal('failed', t('noFolderAccess'));
-  try {
-    await set(storageKey(), await showDirectoryPicker({ ...READ_WRITE, startIn: await get(storageKey()) }));
-  } catch (error) {
-    if (!(error instanceof DOMException && error.name === 'AbortError')) throw error;
-  }
+  const root = await pickDirectory({ ...READ_WRITE, startIn: await get(storageKey()) });
+  if (root) await set(storageKey(), root);
 }

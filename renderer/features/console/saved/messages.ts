@@ -12,11 +12,6 @@ export const t = defineMessages('savedCalls', {
     ru: 'Сохранённые вызовы — это файлы на вашем компьютере. Выберите папку для них.',
     uk: 'Збережені виклики — це файли на вашому комп’ютері. Виберіть теку для них.',
   },
-  noFolderAccess: {
-    en: 'This browser cannot open a folder. Use Chrome, Edge or the Toolroom app.',
-    ru: 'Этот браузер не умеет открывать папки. Используйте Chrome, Edge или приложение Toolroom.',
-    uk: 'Цей браузер не вміє відкривати теки. Скористайтеся Chrome, Edge або застосунком Toolroom.',
-  },
   chooseFolder: { en: 'Folder…', ru: 'Папка…', uk: 'Тека…' },
   folderTitle: {
     en: 'Where saved calls are kept',
