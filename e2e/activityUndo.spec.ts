@@ -37,7 +37,7 @@ const button = (page: Page, name: string) => page.getByRole('button', { name, ex
 const calls = (page: Page) => page.getByRole('table', { name: 'Calls' }).locator('tbody tr:has(td)');
 
 async function confirmUndo(page: Page, name = 'Undo') {
-  await button(page, name).last().click();
+  await page.getByRole('dialog').getByRole('button', { name, exact: true }).click();
   await expect(page.getByRole('dialog')).toBeHidden();
 }
 

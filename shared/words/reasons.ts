@@ -212,6 +212,18 @@ const CAUSES: Partial<Record<Verdict, Phrase[]>> = {
   ],
   waiting: [
     [
+      /change the tools themselves/,
+      ['It would change the tools themselves.', 'Он изменил бы сами инструменты.', 'Він змінив би самі інструменти.'],
+    ],
+    [
+      /publishes a change to the tools/,
+      [
+        'Only a person publishes a change to the tools.',
+        'Изменение инструментов публикует только человек.',
+        'Зміну інструментів публікує лише людина.',
+      ],
+    ],
+    [
       /wants to be asked/,
       [
         'The command is marked “Ask first”.',

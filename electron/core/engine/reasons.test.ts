@@ -9,7 +9,7 @@ test('each thing that an agent is told has words of its own for a person, with n
   const field = { name: '1', descr: '', type: 'int', required: true, default: '' };
   const problem = (params) => checkFields('Cmd', [field], params).problems[0]?.message;
   const stayed = { ...NO_CHANGES, tables: [{ table: 'store', added: 0, changed: 1, removed: 0 }] };
-  const holds = ['askFirst', 'maxRows', 'unrecordable', 'attachment', 'personsUndo'] as const;
+  const holds = ['askFirst', 'maxRows', 'unrecordable', 'attachment', 'personsUndo', 'registry', 'proposal'] as const;
   const told = [
     ...['', ...holds.map((heldBy) => waitsForApproval(1, heldBy, 50, ''))].map((text) => ['waiting', text]),
     ...['', say.paused.en, say.readKey.agent].map((text) => ['closed', text]),

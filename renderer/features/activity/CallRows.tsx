@@ -10,7 +10,7 @@ import { mono } from '../../ui/theme/theme.ts';
 import { commandOf, isReverted, isUndoable, stateOf, UndoneMark, whoOf } from '../undo/CallMarks.tsx';
 import { describeLine } from '../undo/describe.ts';
 import { askToUndo } from '../undo/state.ts';
-import { setFilters, useActivity } from './filters.ts';
+import { showCalls, useActivity } from './filters.ts';
 import { t } from './messages.ts';
 import { conversationQuery } from './queries.ts';
 
@@ -98,11 +98,7 @@ function ConversationRow({ entries, columns }: { entries: JournalEntry[]; column
           <Box sx={{ flex: 1, overflow: 'hidden', textOverflow: 'ellipsis', color: 'text.primary' }}>
             {[t('conversationOf', { login }), topic, client].filter(Boolean).join(' · ')}
           </Box>
-          {!isAlone && (
-            <Button onClick={() => setFilters({ conversation, period: 'always', stretch: undefined })}>
-              {t('showWhole')}
-            </Button>
-          )}
+          {!isAlone && <Button onClick={() => showCalls({ conversation })}>{t('showWhole')}</Button>}
           {(hasUndoable || Boolean(whole?.undoable)) && (
             <Button onClick={() => askToUndo({ conversation })}>{t('undoConversation')}</Button>
           )}

@@ -124,12 +124,14 @@ export function ChangesView({ changes, source, version, undoableCall }: Props): 
   const counts = view && isRead ? view.counts : changes;
   const things = view && isRead ? view.things : isLoading ? [] : firstThings(changes);
   const total = view && isRead ? sumBy(view.line.things, ({ count }) => count) : things.length;
-  const isMany = isRead && view.rows !== 'hidden' && total >= MANY_THINGS;
+  // Things that a conflict keeps, or that no longer change, are listed besides those that do.
+  const mostListed = total + (view ? view.marked.kept + view.marked.differing : 0);
+  const isMany = isRead && view.rows !== 'hidden' && mostListed >= MANY_THINGS;
   const hasOnlyFirst = isRead ? view.rows === 'first' : total > 0;
   const isCut =
     hasOnlyFirst && counts.tables.some((table) => Math.max(table.added, table.changed, table.removed) > PAGE_ROWS);
   const mayTick = undoableCall !== undefined && isRead && total > 1;
-  const namesTable = things.some(({ table }) => table !== things[0]?.table) || counts.tables.length > 1;
+  const namesTable = things.some(({ table }) => table !== things[0]?.table) || (view?.line.things.length ?? 0) > 1;
   const { unrecorded, ...recorded } = withoutUnseenTriggers(counts);
   return (
     <Stack sx={{ gap: 0.75 }}>

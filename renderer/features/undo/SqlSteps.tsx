@@ -26,6 +26,11 @@ function textOf(step: unknown): string {
   ].join('\n');
 }
 
+/** An unseen mark, such as one that turns the text's direction, could make a statement look like another. */
+function withVisibleMarks(text: string): string {
+  return text.replace(/\p{Cf}/gu, (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`);
+}
+
 /** The steps of `engine_db_select` or `engine_db_execute`. No part of them scrolls out of sight on its own. */
 export function SqlSteps({ params, isCut }: SqlText): ReactNode {
   const [, fields] = attempt(() => parseExact(params, 'lastWins'));
@@ -35,7 +40,7 @@ export function SqlSteps({ params, isCut }: SqlText): ReactNode {
     <Stack sx={{ gap: 0.5 }}>
       {steps.map((step, at) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: the steps never change, and may repeat.
-        <CodeBlock key={at} label={t('sqlOfStep', { number: at + 1 })} text={textOf(step)} />
+        <CodeBlock key={at} label={t('sqlOfStep', { number: at + 1 })} text={withVisibleMarks(textOf(step))} />
       ))}
     </Stack>
   );

@@ -1,7 +1,7 @@
 import { Box, Checkbox, Chip, Link } from '@mui/material';
 import type { ComponentProps, ReactNode } from 'react';
 import type { ThingChanges } from '../../../shared/writes/things.ts';
-import { describeThing } from './describe.ts';
+import { describeId, describeThing } from './describe.ts';
 import { t } from './messages.ts';
 import { tableWord } from './shopWords.ts';
 import { showHistory } from './state.ts';
@@ -25,7 +25,7 @@ export function ThingItem({ namesTable, tick, ...props }: Props): ReactNode {
   const name = describeThing(thing);
   const isForeseen = thing.kind === 'added' && source && ('request' in source || 'rehearsal' in source);
   const facts = thing.name
-    ? [namesTable && tableWord(thing.table), thing.code, isDetailed && t('number', { id: thing.id })]
+    ? [namesTable && tableWord(thing.table), thing.code, isDetailed && describeId(thing.id)]
     : [];
   return (
     <li>
@@ -55,7 +55,8 @@ export function ThingItem({ namesTable, tick, ...props }: Props): ReactNode {
           ) : (
             <b>{name}</b>
           )}{' '}
-          <small>{facts.filter(Boolean).join(' · ')}</small> <KindMark kind={thing.kind} /> <Mark {...thing} />
+          <small style={{ display: 'inline-block' }}>{facts.filter(Boolean).join(' · ')}</small>{' '}
+          <KindMark kind={thing.kind} /> <Mark {...thing} />
         </div>
       </Box>
       <ThingRows {...props} />

@@ -39,8 +39,14 @@ export function describeUnrecorded(unrecorded: readonly string[]): string {
   return unrecorded.map((what) => unrecordedInWords(what, currentLanguage())).join('; ');
 }
 
+/** Empty for a row without a key, whose id is a digest. */
+export function describeId(id: string): string {
+  return id.startsWith('~') ? '' : t('number', { id: excerpt(id) });
+}
+
 export function describeThing({ table, id, name, code }: Thing): string {
-  return name || code || (table ? `${tableWord(table)} ${t('number', { id: excerpt(id) })}` : id);
+  if (!table) return name || id;
+  return name || code || [tableWord(table), describeId(id)].filter(Boolean).join(' ');
 }
 
 /** For the middle of a sentence. An abbreviation keeps its capitals. */
