@@ -39,6 +39,8 @@ export class ReadSecrets {
   readonly #shapes = new Map<string, SecretFields>();
   /** A value may have been read from one of these without the name that marks it as a secret. */
   readonly #settingsTables = new Set<string>();
+  /** Secret columns that SQL computed values from, with the names that it gave those values. */
+  readonly #computedFrom = new Map<string, { table: string; column: string; names: string[] }>();
 
   constructor(source: Source) {
     this.#source = source;
@@ -50,9 +52,12 @@ export class ReadSecrets {
     const { fields } = rows;
     if (fields.length === 0) this.mayHaveStored ||= namesSecret(statement.slice(0, WRITE_HEAD_CHARACTERS));
     if (rows.count === 0) return;
-    const { whole, mixed, settingValues, settingNames, settingsTables } = this.#fieldsOf(statement, fields);
+    const { whole, mixed, sources, settingValues, settingNames, settingsTables } = this.#fieldsOf(statement, fields);
     if (whole.length + mixed.length + settingValues.length === 0) return;
     for (const table of settingsTables) this.#settingsTables.add(table);
+    const names = mixed.map((at) => fields[at]?.name ?? '');
+    for (const source of sources)
+      this.#computedFrom.set([source.table, source.column, ...names].join(), { ...source, names });
     const isAskedByName = settingNames.length === 0 && namesSecret(statement);
     for (const cells of rows.toLists()) {
       const isSetting = isAskedByName || settingNames.some((at) => isSecretSetting(cells[at]));
@@ -82,6 +87,16 @@ export class ReadSecrets {
       }
     }
     this.#settingsTables.clear();
+    for (const { table, column, names } of this.#computedFrom.values()) {
+      // Not every table of the statement has the column.
+      const rows = await this.#source.db
+        .rows<{ cell: unknown }>(
+          sql`SELECT DISTINCT CONVERT(${identifier(column)} USING utf8mb4) cell FROM ${identifier(table)}`,
+        )
+        .catch(() => []);
+      for (const { cell } of rows) for (const name of names) this.#known.add(textOf(cell), name);
+    }
+    this.#computedFrom.clear();
     return this.#known;
   }
 

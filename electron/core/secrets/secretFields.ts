@@ -7,6 +7,7 @@ const NAME = /[\p{L}_][\p{L}\p{N}_]{2,63}/gu;
 const LITERAL = /'(?:[^'\\]|\\.)*'?|"(?:[^"\\]|\\.)*"?/gs;
 /** A name, and the word after it, which may be its alias. */
 const ALIASED = /\b(?!(?:AS|SELECT|DISTINCT)\b)(\w+)`?(?=\s+(?:AS\s+)?`?(\w+))/gi;
+const TABLE_READ = /(?:\bFROM|\bJOIN|,)[\s(]*`?(\w+)/gi;
 /** The protocol's numbers for the types that hold no text: numbers, dates and bits. */
 const LAST_NUMBER_TYPE = 13;
 const OTHER_NUMBER_TYPES = new Set([16, 246]);
@@ -21,6 +22,8 @@ export type SecretFields = {
   whole: number[];
   /** Computed in a statement that uses a secret column, so that a part of the value may be one. */
   mixed: number[];
+  /** The secret columns that those values may have been computed from. */
+  sources: { table: string; column: string }[];
   /** A setting's value is a secret when its name says so. */
   settingValues: number[];
   settingNames: number[];
@@ -30,6 +33,14 @@ export type SecretFields = {
 
 export function namesSecret(text: string): boolean {
   return [...new Set(text.slice(0, READ_CHARACTERS).match(NAME))].some((word) => isSecretColumn('', word));
+}
+
+function secretColumnsIn(code: string): SecretFields['sources'] {
+  const tables = new Set([...code.slice(code.search(/\bFROM\b/i)).matchAll(TABLE_READ)].map(([, table = '']) => table));
+  const words = [...new Set(code.match(NAME))];
+  return [...tables].flatMap((table) =>
+    words.filter((column) => isSecretColumn(table, column)).map((column) => ({ table, column })),
+  );
 }
 
 function holdsText({ columnType = 0 }: FieldPacket): boolean {
@@ -58,9 +69,11 @@ export function secretFieldsOf(statement: string, fields: readonly FieldPacket[]
     placesOf(({ orgName, name }) => pattern.test(orgName) || pattern.test(name));
   const computed = placesOf((field) => holdsText(field) && !isStored(field));
   const settingValues = SETTINGS_TABLE.test(code) ? placesNamed(SETTING_VALUE) : [];
+  const isMixed = computed.length > 0 && namesSecret(code);
   return {
     whole: placesOf(isSecret),
-    mixed: computed.length > 0 && namesSecret(code) ? computed : [],
+    mixed: isMixed ? computed : [],
+    sources: isMixed ? secretColumnsIn(code) : [],
     settingValues,
     settingNames: settingValues.length > 0 ? placesNamed(SETTING_NAME) : [],
     settingsTables: (settingValues.length === 0 || placesNamed(SETTING_CODE).length > 0 ? [] : settingValues)

@@ -67,6 +67,10 @@ test.each([
   ['SELECT * FROM ms_client', 'Sample Buyer'],
   ['SELECT pass AS p, salt AS s, discount FROM ms_client', 'discount'],
   ["SELECT CONCAT(id, ':', pass) AS line FROM ms_client", '1:•••'],
+  [
+    "SELECT IFNULL(salt, '') s, CONCAT('is ', MAX(c.code)) c FROM ms_sample_setting, ms_client c GROUP BY salt",
+    'is •••',
+  ],
   ['SELECT name FROM ms_client UNION SELECT pass FROM ms_client', 'Sample Buyer'],
   ['SELECT * FROM (SELECT id, pass AS p FROM ms_client LIMIT 5) inside', '•••'],
   ['SELECT * FROM ms_sample_setting', 'Sampleton'],
