@@ -156,15 +156,16 @@ export function RequestDetails({ request }: { request: HeldRequest }): ReactNode
         {isWaiting && revision !== firstRevision && <Alert severity="warning">{t('rowsChanged')}</Alert>}
         <ErrorNotice error={approving.error} />
         {isWaiting && <ErrorNotice error={sql.error} onRetry={sql.refetch} />}
+        {isWaiting && mayGrant && (
+          <FormControlLabel
+            sx={{ alignSelf: 'flex-end', mr: 0 }}
+            label={proposalText('grant', { login: request.login })}
+            control={<Checkbox checked={grants} onChange={(_event, isOn) => setGrants(isOn)} />}
+          />
+        )}
         {isWaiting ? (
           // On the right, clear of the notices in the window's left corner.
-          <Stack direction="row" sx={{ gap: 1, justifyContent: 'flex-end', flexWrap: 'wrap' }}>
-            {mayGrant && (
-              <FormControlLabel
-                label={proposalText('grant', { login: request.login })}
-                control={<Checkbox checked={grants} onChange={(_event, isOn) => setGrants(isOn)} />}
-              />
-            )}
+          <Stack direction="row" sx={{ gap: 1, justifyContent: 'flex-end' }}>
             {/* A double click must not approve rows that came up after the first. */}
             <Button
               variant="contained"
