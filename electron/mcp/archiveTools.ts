@@ -14,8 +14,8 @@ const PAGE_ROWS = 100;
 const COLUMNS = ['id', 'kind', 'change', 'unit', 'name', 'differs'];
 
 const archive = z
-  .string({ error: 'archive is required - the path of a zip, or "shipped".' })
-  .describe('Path of a zip, or "shipped" for the tools that Toolroom ships');
+  .string({ error: 'archive is required - the path of a zip or a folder, or "shipped".' })
+  .describe('Path of a zip or folder, or "shipped" for the tools that Toolroom ships');
 
 async function sourceOf({ disk }: CallContext, path: string): Promise<ArchiveSource> {
   return path === 'shipped' ? path : readLocalArchive(localPath(disk, path));
@@ -70,7 +70,7 @@ export const archiveTools: readonly StoreTool[] = [
       const found = compared.differences.filter((one) => !unit || addressOf(one.unit) === addressOf(unit));
       const differences = fitPage({ columns: COLUMNS, rows: found.slice(offset, offset + PAGE_ROWS).map(rowOf) });
       const warnings = compared.warnings.length > 0 ? compared.warnings.map(describeWarning) : undefined;
-      const page = { total: found.length, offset, differences, warnings };
+      const page = { total: found.length, partial: compared.partial || undefined, offset, differences, warnings };
       return success(page, nextPage(page, differences));
     },
   }),

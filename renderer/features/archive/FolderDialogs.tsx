@@ -41,8 +41,8 @@ export function CompareFolderDialog({ onClose }: { onClose(): void }): ReactNode
   const [path, setPath] = useState(useLastFolder.getState().path);
   const open = useMutation({
     meta: { showsError: true },
-    async mutationFn() {
-      const folder = folderAt(path.trim());
+    async mutationFn(typed: string) {
+      const folder = folderAt(typed.trim());
       // A wrong path is answered here, where it can be corrected.
       await folder.read();
       useLastFolder.setState({ path });
@@ -54,8 +54,8 @@ export function CompareFolderDialog({ onClose }: { onClose(): void }): ReactNode
     <FormDialog
       title={t('compareFolderTitle')}
       submit={{ children: t('compare'), loading: open.isPending, disabled: !path.trim() }}
-      outcome={<ErrorNotice error={open.error} />}
-      onSubmit={open.mutate}
+      outcome={<ErrorNotice error={open.variables === path ? open.error : null} />}
+      onSubmit={() => open.mutate(path)}
       onClose={onClose}
     >
       <PathField path={path} onChange={setPath} />
@@ -81,6 +81,10 @@ export function ExportFolderDialog({ onExported, onClose }: ExportProps): ReactN
       onClose();
     },
   });
+  const choose = (choice: { path: string; units: string[] }): void => {
+    if (run.isError) run.reset();
+    setChoice(choice);
+  };
   const submit = isPickedByBrowser
     ? { children: t('chooseFolder') }
     : { children: t('export'), disabled: !path.trim() };
@@ -93,7 +97,7 @@ export function ExportFolderDialog({ onExported, onClose }: ExportProps): ReactN
       onClose={onClose}
     >
       <Typography sx={{ color: 'text.secondary' }}>{t('exportFolderHint')}</Typography>
-      {!isPickedByBrowser && <PathField path={path} onChange={(typed) => setChoice({ path: typed, units })} />}
+      {!isPickedByBrowser && <PathField path={path} onChange={(typed) => choose({ path: typed, units })} />}
       <Autocomplete
         multiple
         autoHighlight
@@ -101,7 +105,7 @@ export function ExportFolderDialog({ onExported, onClose }: ExportProps): ReactN
         value={chosen}
         getOptionKey={({ id }) => id}
         getOptionLabel={({ name, unit }) => name || unit}
-        onChange={(_event, nodes) => setChoice({ path, units: unitsOf(nodes) })}
+        onChange={(_event, nodes) => choose({ path, units: unitsOf(nodes) })}
         noOptionsText={t('noTools')}
         openText={t('tools')}
         closeText={common('close')}
@@ -115,11 +119,22 @@ export function ExportFolderDialog({ onExported, onClose }: ExportProps): ReactN
   );
 }
 
+/** In a small window the result would come up below the fold. */
+function bringIntoView(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: 'start' });
+}
+
 export function ExportedFolder({ result, onClose }: { result: WrittenFolder; onClose(): void }): ReactNode {
   const { folder, tools, partial, written, removed, warnings } = result;
   return (
     <>
-      <Alert role="status" onClose={onClose} closeText={common('close')} sx={{ overflowWrap: 'anywhere' }}>
+      <Alert
+        ref={bringIntoView}
+        role="status"
+        onClose={onClose}
+        closeText={common('close')}
+        sx={{ overflowWrap: 'anywhere' }}
+      >
         {t('exportedFolder', { folder, tools, written: written.length, removed: removed.length })}{' '}
         {partial && t('exportedPartial')}
       </Alert>
