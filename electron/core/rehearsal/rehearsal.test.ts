@@ -95,6 +95,14 @@ describe.each(['MyISAM', 'InnoDB'] as const)('a rehearsal on %s', (engine) => {
     expect(outcome.rehearsal?.tables[0].rows?.removed).toHaveLength(100);
   });
 
+  test("a block of rows in a module's own temporary table is seen, and is taken back by a rollback", async () => {
+    const outcome = await rehearse(`$m->SqlQuery(0, 'CREATE TEMPORARY TABLE own (n INT) ENGINE = InnoDB');
+      $m->SqlInsertBlock(0, 'own', [['n' => 1], ['n' => 2]]);
+      $m->SqlQuery(0, 'BEGIN'); $m->SqlInsertBlock(0, 'own', [['n' => 4]]); $m->SqlQuery(0, 'ROLLBACK');
+      $seen = [$m->SqlSelectValue(0, 'SELECT SUM(n) FROM own')];`);
+    expect(outcome).toMatchObject({ result: true, detail: '["3"]' });
+  });
+
   test("a module's own temporary tables, joined updates and TRUNCATE work", async () => {
     const outcome =
       await rehearse(`$m->SqlQuery(0, 'DROP TABLE IF EXISTS picked'); $m->SqlQuery(0, 'CREATE TEMPORARY TABLE picked ENGINE = Memory SELECT id FROM ms_item WHERE id = 101');

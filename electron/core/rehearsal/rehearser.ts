@@ -101,6 +101,14 @@ export class Rehearser implements StatementRunner {
   }
 
   async #rehearse(connection: ModuleConnection, statement: Statement): Promise<StatementResult> {
+    const { given } = statement;
+    const own =
+      given && this.#temporary.has(given.table) ? await this.#catalog.shapeOf({ table: given.table }) : undefined;
+    // Toolroom wrote this INSERT of plain values, and parsing a long one takes more time than running it.
+    if (own?.isTemporary) {
+      await this.#transaction?.keep(connection, own);
+      return connection.send(statement.sql);
+    }
     // A rehearsal must not hold the shop's rows, and READ ONLY would refuse it anyway.
     const sql = statement.sql.replace(ROW_LOCK, '');
     const { unrecordable, write } = await classify(connection, this.#catalog, { ...statement, sql });
