@@ -142,6 +142,13 @@ test('what is no price never becomes one', async () => {
   expect((await read('Артикул,Цена\nA,12,50\nB,3')).passed).toEqual(['2 extra_cells']);
 });
 
+test('a price in dollars among unmarked ones, or in another currency than its header names, is not taken', async () => {
+  expect(await pricesOf(list('100', '200', '5 $'))).toEqual(['100', '200']);
+  expect(await pricesOf(list('$1', '$2', '3'))).toEqual(['1', '2', '3']);
+  const inDollars = list('1', '2', '3 $', '160 грн', '200 грн').replace('Цена', 'Цена, $/шт');
+  expect(await pricesOf(inDollars, { columns: { code: 'A', price: 'B' } })).toEqual(['1', '2', '3']);
+});
+
 test('an article is the text that the supplier meant, or is reported as lost', async () => {
   const book = workbook([number('456', 1), number('4.8200000000123E13', 3)].map((cell) => cell + number('1')));
   expect((await read(book)).rows.map(({ code }) => code)).toEqual(['000456', '48200000000123']);

@@ -5,7 +5,7 @@ import { limits } from '../../../../shared/util/limits.ts';
 import { Refusal } from '../../../../shared/util/refusal.ts';
 import { type Cell, type SheetRow, textOf } from '../formats/sheet.ts';
 import { columnIndex, filledCells, isWord, type Table } from './findTable.ts';
-import { type Reading, readDate, readNumber } from './values.ts';
+import { currencyIn, type Reading, readDate, readNumber } from './values.ts';
 
 /** `json` is the list for the module, `rowNumbers` the file's own for it, and `passedOver` a table's lines. */
 export type Taken = {
@@ -17,7 +17,7 @@ export type Taken = {
 
 type Passed = { row: number; why: PassReason; text: string };
 
-/** `seenWays` has a bit for each way that was the only one to fit some cell. */
+/** `seenWays` has a bit for each way that was the only one to fit some cell. `units` counts the cells without one as ''. */
 type Column = {
   key: string;
   header: string;
@@ -31,6 +31,8 @@ type Column = {
 type Value = string | Reading | undefined;
 
 const SHOWN_CHARACTERS = 120;
+/** A list whose own currency goes without saying marks its imported goods with one of these. */
+const FOREIGN = ['USD', 'EUR', 'GBP'];
 const ERROR_TEXT = /^#(N\/A|Н\/Д|(REF|VALUE|DIV\/0|NUM|NULL|ССЫЛКА|ЗНАЧ|ДЕЛ\/0|ЧИСЛО|ПУСТО)!|(NAME|ИМЯ)\?|##+)$/;
 /** What Excel saves in a CSV for a long number that it had no room to show. */
 const EXPONENT = /^\d([.,]\d+)?E\+\d\d$/i;
@@ -79,8 +81,14 @@ function readCell(column: Column, cell: Cell | undefined): Value | { why: PassRe
   const { ways, unit } = reading;
   const isOneWay = ways[0] === undefined || ways[1] === undefined;
   if (isOneWay) column.seenWays |= ways[0] === undefined ? 2 : 1;
-  if (unit) column.units.set(unit, (column.units.get(unit) ?? 0) + 1);
+  column.units.set(unit ?? '', (column.units.get(unit ?? '') ?? 0) + 1);
   return !unit && (isOneWay || ways[0] === ways[1]) ? (ways[0] ?? ways[1]) : reading;
+}
+
+function usualUnitOf({ header, units }: Column): string | undefined {
+  const unmarked = units.get('') ?? 0;
+  const marked = [...units].filter(([unit, count]) => unit !== '' && (count >= unmarked || !FOREIGN.includes(unit)));
+  return currencyIn(header) ?? maxBy(marked, ([, count]) => count)?.[0];
 }
 
 /** Gives the value of a reading, once the whole column is known. Undefined for a unit that is not the column's. */
@@ -93,7 +101,7 @@ function decider(
   const named = isNumber ? [',', '.'].indexOf(mapping.decimal ?? '') : ['dmy', 'mdy'].indexOf(mapping.date_order ?? '');
   const seen = [undefined, 0, 1][column.seenWays];
   const way = seen ?? (named >= 0 ? named : isFeed && isNumber ? 1 : undefined);
-  const [usualUnit] = maxBy([...column.units], ([, count]) => count) ?? [];
+  const usualUnit = usualUnitOf(column);
   return ({ ways: [first, second], unit }, row) => {
     if (unit && unit !== usualUnit) return undefined;
     if (first === undefined || second === undefined || first === second) return first ?? second;
@@ -106,7 +114,7 @@ function decider(
 function columnsOf(table: Table, { columns, numbers = [], dates = [] }: Mapping): Column[] {
   return Object.entries(columns).map(([key, header]) => ({
     key,
-    header,
+    header: table.columns[columnIndex(table, header)] ?? header,
     at: columnIndex(table, header),
     kind: numbers.includes(key) ? 'number' : dates.includes(key) ? 'date' : 'text',
     seenWays: 0,

@@ -17,6 +17,17 @@ const UNITS = Object.entries({
   pieces: 'шт|pcs',
 }).map(([unit, spellings]) => [unit, new RegExp(`^(${spellings})\\.?$`, 'i')] as const);
 
+function unitOf(mark: string): string | undefined {
+  return UNITS.find(([, spelling]) => spelling.test(mark))?.[0];
+}
+
+/** The currency of a header such as "Цена, грн/шт", if it names just one. */
+export function currencyIn(header: string): string | undefined {
+  const named = new Set(header.split(/[\s,()/[\]]+/).map(unitOf));
+  const currencies = [...named].filter((unit) => unit && unit !== 'pieces');
+  return currencies.length === 1 ? currencies[0] : undefined;
+}
+
 const AMOUNT = /^([-+−]?)([^\d\s,.+−-]*\.??)\s*([-+−]?)([.,]?\d(?:[\d.,'’\s]*\d)?)\s*(\D*)$/;
 const WITH_COMMA = /^(\d*|[1-9]\d{0,2}(?:\.\d{3})+|[1-9]\d{0,2}(?: \d{3})+)(?:,(\d+))?$/;
 const WITH_POINT = /^(\d*|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d{0,2}(?: \d{3})+)(?:\.(\d+))?$/;
@@ -38,7 +49,7 @@ export function readNumber(cell: Cell): Reading | undefined {
   const [, first = '', before = '', second = '', digits, after = ''] =
     (cell.length <= LONGEST_VALUE && AMOUNT.exec(cell)) || [];
   const mark = before + after;
-  const unit = mark === '' ? undefined : UNITS.find(([, spelling]) => spelling.test(mark))?.[0];
+  const unit = mark === '' ? undefined : unitOf(mark);
   if (digits === undefined || (mark !== '' && !unit) || (first && second)) return undefined;
   const sign = /[-−]/.test(first + second) ? '-' : '';
   const spaced = digits.replace(/['’]|[^\S\r\n]/g, ' ');
