@@ -11,8 +11,8 @@ const USUAL_HEADERS = {
   barcode: /штрих|barcode|^(ean|gtin|upc)/,
   pprice: /закуп|вход|вхід|^опт|(цена|ціна).?опт|дилер|purchase|wholesale|^cost|dealer|^pprice$/,
   price: /^(?!.*(стар|old)).*(цен[аы]|цін[аи]|price|стоимость|вартість|ррц|rrp|розн|роздр)/,
-  code: /артикул|^арт\.?$|^код|sku|article|code|^part.?n/,
-  how: /остат|залиш|кол-?во|количество|кількість|к-сть|налич|наявн|stock|qty|quantity|^how$/,
+  code: /^(?!.*(зед|вэд|^hs|customs)).*(артикул|^арт\.?$|^код|sku|article|code|^part.?n)/,
+  how: /^(?!.*(упак|уп\.?$|ящ|короб|м[иі]н|за[мк]|box|pack|min|order)).*(остат|залиш|кол-?во|количество|кількість|к-сть|налич|наявн|stock|qty|quantity|^how$)/,
   name: /наимен|наймен|назв|номенклатура|^товар$|name|^title$|^product$/,
 };
 

@@ -14,3 +14,15 @@ test("a supplier's headers are guessed, and a mapping comes back only for a file
   expect(choicesOf(columns, mapping)).toEqual(choices);
   expect(choicesOf(columns.slice(0, -1), mapping)).toBeUndefined();
 });
+
+test('a customs code is not guessed as the article, nor the size of a pack or an order as the stock', () => {
+  const columns = [
+    'Код УКТ ЗЕД',
+    'Код',
+    'Кол-во в упаковке',
+    'Min order qty',
+    'Кількість в ящ.',
+    'Доступное количество',
+  ];
+  expect(mappingOf(columns, guessChoices(columns, KEYS)).columns).toEqual({ code: 'Код', how: 'Доступное количество' });
+});
