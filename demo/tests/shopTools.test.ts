@@ -91,6 +91,7 @@ describe.each(FULL ? STORE_KINDS : STORE_KINDS.slice(0, 1))('a stock store, $eng
     expect(answer.tables.skipped).toMatchObject(
       skipped.map(([, reason], at) => ({ row: String(at + 6), reason: expect.stringContaining(reason) })),
     );
+    expect(answer.tables.skipped?.[3]).toMatchObject({ code: 'TWIN', was_price: null });
     expect(await figures('1, 2')).toEqual(['149.90 61.50 4', '100.00 60.00 0']);
     expect(await shop.column('SELECT id FROM ms_store WHERE (price, pprice, how) <> (100, 60, 10)')).toHaveLength(2);
 

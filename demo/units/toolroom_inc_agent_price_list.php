@@ -66,7 +66,8 @@ function Plan($mUserId, $mRows, $mParam)
 
     PRICE\CreatePlan();
     $price = PRICE\Rounded('MIN(l.price)', $mParam['round'] ?? 0.01);
-    $now = array_map(fn($name) => 'MIN(' . PRICE\Column($name) . ')', ['price', 'pprice', 'how', 'price_curr_id', 'relate_type']);
+    // A code that several products have gets no figures: they may be those of a section that this person cannot see.
+    $now = array_map(fn($name) => 'IF(COUNT(*) = 1, MIN(' . PRICE\Column($name) . '), NULL)', ['price', 'pprice', 'how', 'price_curr_id', 'relate_type']);
     $supplier = isset($mParam['provider_id']) ? 'AND s.provider_id = ' . (int) $mParam['provider_id'] : '';
     $permitted = PRICE\Permitted($mUserId);
     foreach (QUERY\Ranges($list, 'line') as $range) {
