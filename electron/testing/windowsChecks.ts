@@ -51,7 +51,9 @@ before(async () => {
   await toolroom('init', STORE, '--db', process.argv[2] as string);
   const db = new Database(addressFromConfig(await readConfig(STORE)), 'ms');
   await addTables(db, demoTables);
-  await db.run(sql`INSERT INTO {DBNICK}_store (id, name) VALUES (1, 'Sample kettle')`);
+  await db.run(sql`INSERT INTO {DBNICK}_store (id, name, code_shop, price) VALUES (1, 'Sample kettle', 'Ч-1', 10)`);
+  await db.run(sql`INSERT INTO {DBNICK}_topic (id, name) VALUES (1, 'Sample section')`);
+  await db.run(sql`INSERT INTO {DBNICK}_topic_store (id, topic_id, store_id) VALUES (1, 1, 1)`);
   await db.close();
   await writeFile(ATTACHMENT.file, 'вложение');
   await writeFile('список.json', JSON.stringify([ATTACHMENT]));
@@ -111,7 +113,7 @@ test('a crash leaves the files as they were, and an undo brings back those that 
   assert.equal(await readFile(join(STORE, 'files/копии/b/итог.txt'), 'utf8'), 'in tmp+вложение');
 });
 
-test('an agent sends an attachment over MCP, directly and through the server', async () => {
+test("an agent's attachment waits and is approved, directly and through the server", async () => {
   for (const args of [
     ['--store', STORE, '--as', 'admin'],
     ['--server', server.url],
@@ -123,7 +125,9 @@ test('an agent sends an attachment over MCP, directly and through the server', a
         ...CALL,
         files: [{ ...ATTACHMENT, file: resolve(ATTACHMENT.file) }],
       });
-      assert.match(text, /in tmp\+вложение/);
+      const { request } = JSON.parse(text).waiting;
+      await toolroom('approvals', 'approve', String(request));
+      assert.match((await agent.call('tool_status', { request })).text, /in tmp\+вложение/);
     } finally {
       await agent.client.close();
     }
@@ -132,7 +136,25 @@ test('an agent sends an attachment over MCP, directly and through the server', a
 
 test('an export compares as equal to its store', async () => {
   await toolroom('export', '--output', 'Копия инструментов.zip');
-  assert.deepEqual(JSON.parse(await toolroom('compare', 'Копия инструментов.zip', '--json')).differences, []);
+  await toolroom('export', '--dir', 'Папка инструментов');
+  for (const copy of ['Копия инструментов.zip', 'Папка инструментов'])
+    assert.deepEqual(JSON.parse(await toolroom('compare', copy, '--json')).differences, []);
+});
+
+test('a price list is imported, read back in SQL, and put back from its history', async (t) => {
+  await toolroom('add', 'products');
+  await writeFile('Прайс.csv', '\uFEFFАртикул;Цена\r\nЧ-1;12,50\r\n');
+  const source = { file: 'Прайс.csv', columns: { code: 'Артикул', price: 'Цена' }, numbers: ['price'] };
+  await toolroom('call', 'TOOLROOM_AGENT_PRODUCT', 'CmdPriceImport', '--rows-source', JSON.stringify(source));
+  const agent = await startAgent(['--store', STORE, '--as', 'admin']);
+  t.after(() => agent.client.close());
+  await agent.begin();
+  const price = async (): Promise<string> =>
+    (await agent.call('engine_db_select', { pool: [{ do: 'select', sql: 'SELECT price FROM {DBNICK}_store' }] })).text;
+  assert.match(await price(), /12\.50/);
+  const [, call] = /"call":(\d+)/.exec((await agent.call('tool_history', { find: 'kettle' })).text) ?? [];
+  await toolroom('undo', String(call), '--only', 'store:1');
+  assert.match(await price(), /10\.00/);
 });
 
 test('a save waits for another program to let go of the file', async () => {
