@@ -50,7 +50,14 @@ export function keyOf(row: readonly Cell[], keyLength: number): string | undefin
   return keyLength === 0 || key.includes(null) ? undefined : JSON.stringify(key);
 }
 
-export function pairsOf({ before, keyLength, effect }: PendingPart, after: readonly Cell[][]): RowPair[] {
+/** Two runs' added rows are matched by their order, and the server gives that of whichever index it reads. */
+function inIdOrder(part: PendingPart, rows: readonly Cell[][]): readonly Cell[][] {
+  const isNumbered = part.keyLength === 1 && numberedColumn(part) === 0;
+  return isNumbered && part.effect === 'add' ? rows.toSorted(([a], [b]) => Number(a) - Number(b)) : rows;
+}
+
+export function pairsOf(part: PendingPart, after: readonly Cell[][]): RowPair[] {
+  const { before, keyLength, effect } = part;
   const keyed = new Map<string, Cell[]>();
   const keyless = new Map<string, Required<RowPair>>();
   const count = (row: Cell[], side: 0 | 1): void => {
@@ -65,7 +72,7 @@ export function pairsOf({ before, keyLength, effect }: PendingPart, after: reado
     else keyed.set(key, row);
   }
   const pairs: RowPair[] = [];
-  for (const row of after) {
+  for (const row of inIdOrder(part, after)) {
     const key = keyOf(row, keyLength);
     const was = key === undefined ? undefined : keyed.get(key);
     if (key === undefined) count(row, 1);
