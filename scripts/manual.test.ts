@@ -43,6 +43,7 @@ const LIMITS: Record<keyof typeof limits, string> = {
   sheetMs: 'Time to read it',
   poolSteps: 'Steps in a pool',
   sqlBytes: 'A pool of SQL steps',
+  sqlTokens: 'Words and signs of one statement in it',
   sqlReadMs: 'One select in it',
   rehearsalRowsPerTable: 'Rows of a table that a rehearsal copies whole',
 };

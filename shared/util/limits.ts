@@ -29,6 +29,7 @@ export const limits = {
   sheetMs: 120_000,
   poolSteps: 1000,
   sqlBytes: 16 * MIB,
+  sqlTokens: 500_000,
   /** While a MyISAM table is being read, the shop cannot write an order to it. */
   sqlReadMs: 5000,
   rehearsalRowsPerTable: 500_000,

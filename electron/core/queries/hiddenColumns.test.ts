@@ -13,6 +13,8 @@ beforeAll(async () => {
     client: `id INT PRIMARY KEY, discount INT, memo VARCHAR(80), email VARCHAR(40), pass VARCHAR(40), phone VARCHAR(20),
       initial CHAR(1) AS (LEFT(email, 1)) VIRTUAL, KEY by_email (email), KEY by_both (discount, phone)`,
     member: 'id INT PRIMARY KEY, shop INT, email VARCHAR(40), UNIQUE KEY (shop, email)',
+    reader: `id INT PRIMARY KEY, name VARCHAR(40), gone INT, email VARCHAR(40),
+      live VARCHAR(40) AS (IF(gone, NULL, email)) STORED, UNIQUE KEY (live)`,
     item: 'id INT AUTO_INCREMENT PRIMARY KEY, title VARCHAR(200), price INT',
   });
   await shop.rows('ALTER TABLE ms_member ENGINE = MyISAM');
@@ -159,6 +161,9 @@ test.each([
   ['select', 'SHOW INDEX FROM ms_client'],
   ['select', 'SHOW TABLES WHERE (SELECT MIN(LENGTH(pass)) FROM ms_client) > 3'],
   ['select', 'CHECKSUM TABLE ms_client'],
+  ['select', 'SELECT reach 1.e(1) AS v'],
+  ['select', 'SELECT reach 1.5e(1) AS v'],
+  ['select', 'SELECT COUNT(*) AS n FROM information_schema 1.e.engines'],
   ['select', 'HANDLER ms_client OPEN'],
   ['select', 'SELECT body FROM ms_toolroom_part'],
   ['select', 'SELECT id FROM ms_client FORCE INDEX (by_email) INTO @x'],
@@ -174,9 +179,43 @@ test.each([
     'INSERT INTO ms_item (title) SELECT e FROM (SELECT 1 a, 1 b, 1 c, 1 e, 1 f, 1 g, 1 h UNION SELECT * FROM ms_client) x',
   ],
   ['modify', 'UPDATE ms_item i JOIN (SELECT id FROM ms_member NATURAL JOIN ms_client) x ON 1 SET price = 0'],
+  [
+    'modify',
+    "UPDATE ms_item SET price = (SELECT COUNT(*) FROM (SELECT 'bob@sample' AS 'email') a JOIN (SELECT 1) b ON 1.e1NATURAL JOIN ms_client)",
+  ],
   ['modify', 'CREATE TABLE ms_copy SELECT * FROM ms_client'],
 ])('a %s that cannot be made safe is refused: %s', async (kind, statement) => {
   expect(await expectBlind(kind, statement)).toBe(false);
+});
+
+const execute = (kind: string, sql: string, params = {}) =>
+  agentOf(shop).call('queries.execute', { params: JSON.stringify({ pool: [{ do: kind, sql, params }] }) });
+
+test('the error of a computed column shows no hidden value', async () => {
+  await shop.rows(
+    "INSERT INTO ms_reader (id, name, gone, email) VALUES (1, 'planted1', 0, 'planted2'), (2, 'planted3', 1, 'planted2')",
+  );
+  await shop.owner.call('queries.setHidden', { table: 'ms_reader', column: 'name', isHidden: true });
+  expect((await execute('modify', 'UPDATE ms_reader SET gone = 0')).message).toContain('would tell of a hidden');
+});
+
+test('numbers in every usual form are admitted', async () => {
+  expect((await execute('select', 'SELECT 1.5, 1., .5, 1e3, 1.5e-3, 2E+2, 0x1f')).message).toBe('');
+});
+
+test.each([
+  ['may not be named', 'UPDATE ms_item SET title = (SELECT GROUP_CONCAT(id) FROM ms_client WINDOW ms_client AS ())'],
+  ['Name only open columns', 'UPDATE ms_client SET memo = pass'],
+  ['The owner can open it', 'UPDATE ms_client SET memo = phone'],
+])('a refused write says: %s', async (words, sql) => {
+  expect((await execute('modify', sql)).message).toContain(words);
+});
+
+test.each([
+  ['words and signs', `SELECT ${'1,'.repeat(300_000)}1`, {}],
+  ['with its params', `SELECT ${':A,'.repeat(100)}1`, { A: 'x'.repeat(200_000) }],
+])('a statement past its limit is refused: %s', async (words, sql, params) => {
+  expect((await execute('select', sql, params)).message).toContain(words);
 });
 
 test('the owner opens a personal column and hides another, and a secret stays hidden', async () => {

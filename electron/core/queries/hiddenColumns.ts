@@ -17,7 +17,7 @@ export type Privacy = {
   hidden: Map<string, HiddenWhy>;
   /** The indexes over a hidden column. Reading through one would sort rows by its values. */
   hiddenIndexes: string[];
-  /** The columns that share a unique key, a check or a foreign key with a hidden one, and the hidden ones among them. */
+  /** The columns that share a unique key, a check, a foreign key or a formula with a hidden one. */
   tied: Set<string>;
 };
 
@@ -80,6 +80,8 @@ export function privacyOf(shape: TableShape, choices: Choices): Privacy {
     for (const [at, column] of names.entries())
       if (!hidden.has(column) && namesHidden(columnLines[at] ?? [])) hidden.set(column, 'derived');
   }
+  for (const line of columnLines.filter((_, at) => hidden.has(names[at] ?? '')))
+    for (const column of columnsIn(line)) if (!hidden.has(column)) privacy.tied.add(column);
   for (const line of lines.slice(names.length).filter(namesHidden)) {
     const kind = keyword(line[0]);
     const index = line[line.findIndex((token) => keyword(token) === 'KEY') + 1];

@@ -1,6 +1,7 @@
 import { mapValues, pickBy, sum } from 'es-toolkit';
 import type { QueryStep } from '../../../shared/api/queries.ts';
 import type { AnswerTable } from '../../../shared/call/outcome.ts';
+import { inMegabytes, limits } from '../../../shared/util/limits.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { identifier, list, type SqlValue, sql } from '../database/sql.ts';
 import { isWorkspace } from '../locks/locks.ts';
@@ -12,6 +13,7 @@ import { takeIds } from '../schema/ids.ts';
 import { bindNamed, render } from '../sql/bind.ts';
 import type { ResultRows } from '../sql/resultRows.ts';
 import { bareName } from '../sql/tableNames.ts';
+import { tokensOf } from '../sql/tokens.ts';
 import { requireOpenTable, requireWritableTable, type Screening, screenRead, screenWrite } from './screenSql.ts';
 import { realNameOf } from './tableList.ts';
 
@@ -27,6 +29,13 @@ type Result = Record<string, unknown>;
 
 function refuse(why: string): never {
   throw new Refusal('invalid', why);
+}
+
+/** Reading a statement takes memory for each of its tokens. */
+function requireFewTokens(text: string): void {
+  let count = 0;
+  for (const _token of text.length > limits.sqlTokens ? tokensOf(text) : [])
+    if (++count > limits.sqlTokens) refuse(`A statement holds ${limits.sqlTokens} words and signs at most - split it`);
 }
 
 /** Two columns of one name would lose one of them in a row's object. */
@@ -129,7 +138,15 @@ export class QueryRun {
     const values = new Map(
       Object.entries(params).map(([name, value]) => [name.replace(/^:/, '').toUpperCase(), this.#valueOf(value)]),
     );
-    return bindNamed(text.replaceAll('{DBNICK}', this.#call.store.db.nick), (name) => values.get(name));
+    requireFewTokens(text);
+    let boundLength = 0;
+    return bindNamed(text.replaceAll('{DBNICK}', this.#call.store.db.nick), (name) => {
+      const value = values.get(name);
+      boundLength += typeof value === 'string' ? value.length : 0;
+      if (boundLength > limits.sqlBytes)
+        refuse(`A statement with its params holds ${inMegabytes(limits.sqlBytes)} at most - split it`);
+      return value;
+    });
   }
 
   /** For the steps that know only the store's own tables. */
@@ -193,6 +210,7 @@ export class QueryRun {
     const { hard, soft } = await this.#call.session.catalog.links();
     const depend = [...hard, ...soft.map((link) => ({ ...link, nullable: true }))].filter(({ main }) => main === bare);
     if (!ids) return { depend };
+    if (ids.length > MOST_VALUES) refuse(`A dependent step holds ${MOST_VALUES} ids at most - split it`);
     const counts: Record<string, number[]> = {};
     for (const { table: child, key } of depend) {
       const statement = sql`SELECT COUNT(*) FROM ${identifier(`${this.#call.store.db.nick}_${child}`)} WHERE ${identifier(key)} IN (${list([null, ...ids.map((id) => this.#valueOf(id))])})`;

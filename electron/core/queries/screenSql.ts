@@ -2,7 +2,7 @@ import { Refusal } from '../../../shared/util/refusal.ts';
 import { MASK } from '../../../shared/util/secrets.ts';
 import { literal } from '../sql/bind.ts';
 import type { Catalog } from '../sql/catalog.ts';
-import { edited, quoted, referencesOf } from '../sql/references.ts';
+import { commonTableNames, edited, quoted, referencesOf } from '../sql/references.ts';
 import { kindOf } from '../sql/statementKind.ts';
 import { bareName } from '../sql/tableNames.ts';
 import { keyword, type Token, tokensOf } from '../sql/tokens.ts';
@@ -14,7 +14,8 @@ import { folded, readTableList } from './tableList.ts';
 /** Words that reach beyond the statement: to files, variables, locks, sequences or a column by another name. */
 const REFUSED_WORD =
   /^(@|\\|\{|;|OUTFILE|DUMPFILE|LOAD_FILE|PROCEDURE|GET_LOCK|RELEASE_(ALL_)?LOCKS?|IS_(USED|FREE)_LOCK|(NEXT|LAST|SET)VAL|_ROWID)$/;
-const NUMBER = /^(\d+(e\d*)?|0x[\da-f]+|0b[01]+)$/i;
+/** With the start of an exponent's signed digits, which are tokens of their own. */
+const NUMBER = /^(\d+(e\d+|e[-+]\d)?|0x[\da-f]+|0b[01]+)$/i;
 const DESCRIBING =
   /^(SHOW (FULL )?TABLES|SHOW (FULL )?(COLUMNS|FIELDS) (FROM|IN) \S+|SHOW CREATE TABLE \S+|(DESCRIBE|DESC|EXPLAIN) \S+)( LIKE \?)?$/;
 /** Tools and rights change only in the window, and counters and locks by their own steps, none of which is recorded. */
@@ -35,16 +36,22 @@ function refuse(why: string): never {
   throw new Refusal('denied', why);
 }
 
+/** The server may read such a word as a number and a keyword, as in `1.e1JOIN`, or drop it, as in `1.e(`. */
+function isOddNumber(sql: string, { text, start, end }: Token, earlier: Token | undefined): boolean {
+  if (/^\d/.test(text)) return !NUMBER.test(/^\d+e$/i.test(text) ? sql.slice(start, end + 2) : text);
+  return sql[start - 1] === '.' && earlier?.kind === 'word' && earlier.end === start - 1 && NUMBER.test(earlier.text);
+}
+
 /** Without comments, so that the server reads the same tokens that are screened here. */
 function cleaned(given: string): { sql: string; tokens: Token[] } {
   const all = [...tokensOf(given)];
   const found = keyword(all.at(-1)) === ';' ? all.slice(0, -1) : all;
-  for (const token of found) {
+  for (const [at, token] of found.entries()) {
     const { kind, text } = token;
     if (kind === 'hidden') refuse('A comment that the server runs (/*! … */) is refused. Write its content out');
     if (kind === 'string' && /\\['"]/.test(text))
       refuse('A backslash before a quote is refused. Pass that text in params');
-    if (kind === 'word' && /^\d/.test(text) && !NUMBER.test(text))
+    if (kind === 'word' && isOddNumber(given, token, found[at - 2]))
       refuse(`Put a space or backticks into ${text.slice(0, 60)}`);
     if (REFUSED_WORD.test(kind === 'string' ? '' : text.toUpperCase()))
       refuse(
@@ -154,10 +161,14 @@ export async function screenRead(screening: Screening, given: string): Promise<{
 
 function refuseHidden(found: Screened): void {
   const [hidden] = hiddenIn(found);
-  if (hidden)
-    refuse(
-      `A write may not name the hidden column ${hidden}, nor use * or NATURAL beside it. The owner opens columns under Access`,
-    );
+  if (!hidden) return;
+  const staysHidden = found.named.some((privacy) =>
+    [...privacy.hidden].some(
+      ([column, why]) => `${privacy.shape.name}.${column}` === hidden && why !== 'personal' && why !== 'chosen',
+    ),
+  );
+  const next = staysHidden ? 'Name only open columns' : 'The owner can open it under Access';
+  refuse(`A write may not name the hidden column ${hidden}, nor use * or NATURAL beside it. ${next}`);
 }
 
 /** For a statement that is neither a read nor a write of rows, such as one that makes a temporary table. */
@@ -208,6 +219,10 @@ export async function screenWrite(screening: Screening, given: string): Promise<
     refuse(
       'An index hint, or a DELETE with LIMIT, is refused beside an index over a hidden column. Pick the rows by id',
     );
+  // Such a name is not among the references, so its table would get no hint.
+  const common = commonTableNames(tokens);
+  const namesake = indexed.find(({ shape }) => common.has(shape.name))?.shape.name;
+  if (namesake) refuse(`A WITH or WINDOW may not be named ${namesake}, as a table with hidden columns is`);
   const hints = referencesOf(tokens).flatMap(({ table, isOuter, tailEnd }) => {
     const privacy = indexed.find(({ shape }) => shape.name === table);
     return privacy && !(isOuter && write.verb === 'delete')

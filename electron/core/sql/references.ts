@@ -32,7 +32,8 @@ export function quoted(name: string): string {
 }
 
 function afterParenthesis(tokens: readonly Token[], at: number): number {
-  return tokens.findIndex((token, place) => place > at && keyword(token) === ')') + 1 || tokens.length;
+  for (let place = at + 1; place < tokens.length; place++) if (keyword(tokens[place]) === ')') return place + 1;
+  return tokens.length;
 }
 
 /** The table whose name begins at this token, taken as having no alias. */
@@ -63,11 +64,15 @@ function endOfHints(tokens: readonly Token[], at: number): number {
 
 /** The names that WITH defines, which look like tables and are none. */
 export function commonTableNames(tokens: readonly Token[]): Set<string> {
-  const names = tokens.flatMap((token, at) => {
-    if (keyword(token) !== 'AS' || keyword(tokens[at + 1]) !== '(') return [];
-    return tokens.findLast((before, place) => place < at && before.depth === token.depth && isName(before))?.text ?? [];
-  });
-  return new Set(names);
+  const names = new Set<string>();
+  const lastByDepth = new Map<number, string>();
+  for (const [at, token] of tokens.entries()) {
+    const { depth, text } = token;
+    const last = lastByDepth.get(depth);
+    if (last !== undefined && keyword(token) === 'AS' && keyword(tokens[at + 1]) === '(') names.add(last);
+    if (isName(token)) lastByDepth.set(depth, text);
+  }
+  return names;
 }
 
 /** Every table that follows FROM, JOIN, UPDATE or LOCK TABLES, at any depth. An INSERT's own table is not among them. */
