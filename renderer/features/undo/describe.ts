@@ -72,13 +72,22 @@ function describeOne(thing: ThingChanges): string {
   return `${describeThing(thing)}: ${parts.join(', ') || t(`kind_${thing.kind}`)}${isCut ? ', …' : ''}`;
 }
 
+/** Where whole things came or went, the rows that hang on them go without saying, as an order's lines do. */
+function withoutInnerRows({ things }: CallLine, counts: Changes): Changes {
+  const heads = things.flatMap(
+    ({ table, count }) => counts.tables.find((one) => one.table === table && one.added + one.removed === count) ?? [],
+  );
+  return heads.length > 0 && heads.length === things.length ? { ...counts, tables: heads } : counts;
+}
+
 /** What a change does, such as "Cast iron wok: price 557.99 → 9.90" or "Products (60): price, quantity". */
 export function describeLine(line: CallLine | undefined, counts: Changes): string {
   if (line?.only) {
     const { unrecorded } = withoutUnseenTriggers(counts);
     return [describeOne(line.only), ...(unrecorded ? [t('unrecordedShort')] : [])].join('; ');
   }
-  if (!line?.columns.length) return describeChanges(counts);
+  if (!line) return describeChanges(counts);
+  if (line.columns.length === 0) return describeChanges(withoutInnerRows(line, counts));
   const things = line.things.map(
     ({ table, count }) => `${table ? tableWord(table) : t('files')} (${formatNumber(count)})`,
   );
