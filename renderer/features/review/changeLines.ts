@@ -27,6 +27,7 @@ import { groupBy } from '../../../shared/registry/tree.ts';
 import { SECTION_FLAGS } from '../../../shared/repository/flags.ts';
 import { kindLabel, ownerLabel, valueLabel } from '../../model/draft/labels.ts';
 import { common } from '../../platform/common.ts';
+import { textsOf } from '../undo/values.ts';
 import { t } from './messages.ts';
 
 /** A value before and after. `before` is undefined for one that is only stated. */
@@ -87,6 +88,16 @@ export function valueText(names: Names, { table, row }: TableRow, key: string): 
   return parent ? fullName(names, parent) : t(parentRef({ table, row }) ? 'gone' : 'topLevel');
 }
 
+/** A note's text is read without its formatting, unless that is all that changed. */
+function valueTexts(names: Names, table: RegistryTable, key: string, rows: readonly AnyRow[]): string[] {
+  const texts = rows.map((row) => valueText(names, { table, row }, key));
+  if (table !== 'notes' || key !== 'body') return texts;
+  return textsOf(
+    key,
+    texts.map((text) => ({ text })),
+  );
+}
+
 /** What is worth saying of a new row beside its name and its kind. */
 function statedValues(names: Names, { table, row }: TableRow): ValueLine[] {
   const keys = Object.entries(TABLES[table].values).flatMap(([key, { blank }]) =>
@@ -94,17 +105,17 @@ function statedValues(names: Names, { table, row }: TableRow): ValueLine[] {
   );
   return [...(isTree(table) && row.parentId ? ['parentId'] : []), ...keys].map((key) => ({
     label: labelIn(table, key),
-    after: valueText(names, { table, row }, key),
+    after: valueTexts(names, table, key, [row])[0] ?? '',
   }));
 }
 
 function valueLines(names: Names, { table, before, after }: RowChange): ValueLine[] {
   if (!after) return [];
   if (!before) return statedValues(names, { table, row: after });
-  const text = (row: AnyRow, key: string): string => valueText(names, { table, row }, key);
   const keys = changedKeys(before, after);
   return keys.flatMap((key): ValueLine[] => {
-    if (key !== 'pos') return [{ label: labelIn(table, key), before: text(before, key), after: text(after, key) }];
+    const [was, is = ''] = valueTexts(names, table, key, [before, after]);
+    if (key !== 'pos') return [{ label: labelIn(table, key), before: was, after: is }];
     return keys.includes(TABLES[table].parent.key) ? [] : [{ label: valueLabel('order'), after: t('reordered') }];
   });
 }
