@@ -42,6 +42,7 @@ export const common = defineMessages('common', {
     uk: 'Незбережені зміни не втрачено. Перезавантажте вікно, щоб продовжити.',
   },
   reload: { en: 'Reload', ru: 'Перезагрузить', uk: 'Перезавантажити' },
+  showChoices: { en: 'Show the choices', ru: 'Показать варианты', uk: 'Показати варіанти' },
   results: { en: 'Results', ru: 'Результаты', uk: 'Результати' },
   noChoices: {
     en: 'Nothing matches. Try fewer letters.',

@@ -24,7 +24,7 @@ export function Notice({ fix, children }: NoticeProps): ReactNode {
   return (
     <Stack direction="row" sx={{ gap: 0.75, py: 0.25, fontSize: 12, overflowWrap: 'anywhere' }}>
       <Box component={TriangleAlert} size={14} sx={{ flex: 'none', mt: '2px', color: 'warning.main' }} />
-      <Stack direction="row" sx={{ columnGap: 1.5, rowGap: 0.5, flexWrap: 'wrap', alignItems: 'center' }}>
+      <Stack direction="row" sx={{ columnGap: 1.5, rowGap: 0.5, flexWrap: 'wrap', alignItems: 'start' }}>
         <div style={{ flex: '1 1 320px' }}>
           {children} {fix && !mayFix && t('flag.ask')}
         </div>

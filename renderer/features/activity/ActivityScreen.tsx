@@ -51,7 +51,7 @@ export function ActivityScreen(): ReactNode {
           <Box sx={{ borderBottom: 1, borderColor: 'divider' }}>
             <FilterBar filters={filters} />
             {filters.text && <FoundThings text={filters.text} />}
-            <Box sx={{ '@media (max-height: 680px)': { height: 10, overflow: 'hidden', visibility: 'hidden' } }}>
+            <Box sx={{ '@media (max-height: 710px)': { height: 10, overflow: 'hidden', visibility: 'hidden' } }}>
               <Chart filters={filters} />
             </Box>
           </Box>

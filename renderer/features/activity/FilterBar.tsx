@@ -8,6 +8,7 @@ import { findTool } from '../../model/draft/callTarget.ts';
 import { registryQuery } from '../../model/draft/registry.ts';
 import { peopleQuery } from '../../model/people/queries.ts';
 import { useRight } from '../../model/session.ts';
+import { autocompleteTexts } from '../../ui/autocompleteTexts.ts';
 import { formatMoment } from '../../ui/calls/format.ts';
 import { t as callText } from '../../ui/calls/messages.ts';
 import { SearchField } from '../../ui/SearchField.tsx';
@@ -47,6 +48,7 @@ type NameProps = { label: string; value?: string; names: string[]; width: number
 function NameFilter({ label, value, names, width, onChange }: NameProps): ReactNode {
   return (
     <Autocomplete
+      {...autocompleteTexts()}
       autoHighlight
       value={value ?? null}
       options={uniq([...names, ...(value ? [value] : [])]).toSorted()}

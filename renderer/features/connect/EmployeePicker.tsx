@@ -6,6 +6,7 @@ import type { User } from '../../../shared/access/people.ts';
 import { OWNER_ID } from '../../../shared/access/rights.ts';
 import { peopleQuery } from '../../model/people/queries.ts';
 import { useSession } from '../../model/session.ts';
+import { autocompleteTexts } from '../../ui/autocompleteTexts.ts';
 import { t } from './messages.ts';
 
 export type Employee = Pick<User, 'id' | 'login' | 'name'> & { blocked?: boolean };
@@ -36,6 +37,7 @@ export function EmployeePicker({ employee, onChange }: Props): ReactNode {
   const employees = useEmployees() ?? [];
   return (
     <Autocomplete
+      {...autocompleteTexts()}
       options={employees.filter(({ id, blocked }) => !blocked || id === employee.id)}
       value={employee}
       disableClearable

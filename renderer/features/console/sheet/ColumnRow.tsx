@@ -1,5 +1,6 @@
 import { Autocomplete, Box, MenuItem, Select, TableCell, TableRow, TextField, Typography } from '@mui/material';
 import type { ReactNode } from 'react';
+import { autocompleteTexts } from '../../../ui/autocompleteTexts.ts';
 import { columnWord } from '../../undo/shopWords.ts';
 import { type Choice, KINDS } from './choices.ts';
 import { t } from './messages.ts';
@@ -31,6 +32,7 @@ export function ColumnRow({ header, samples, choice, keys, onChange }: Props): R
       </TableCell>
       <TableCell>
         <Autocomplete
+          {...autocompleteTexts()}
           freeSolo
           forcePopupIcon={keys.length > 0}
           openOnFocus
