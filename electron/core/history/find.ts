@@ -59,7 +59,8 @@ async function* findInTable(
   const columns = WORD_COLUMNS.filter((name) => hasColumn(schema, table, name) && !isSecretColumn(table, name));
   if (columns.length === 0 || !schema.get(table)?.some(({ name, primary }) => primary && name === 'id')) return;
   const cells = list(columns.map(identifier));
-  const isId = /^\d{1,18}$/.test(text) ? sql`id = ${raw(text)}` : sql`FALSE`;
+  // A number with leading zeros is a part of an article.
+  const isId = /^[1-9]\d{0,17}$/.test(text) ? sql`id = ${raw(text)}` : sql`FALSE`;
   const hasWords = allOf(wordsOf(text).map((word) => contains(sql`CONCAT_WS(' ', ${cells})`, word)));
   const matches = async (chosen: Sql): Promise<Match[]> => {
     const rows = await inLane(context, 'things', () =>
