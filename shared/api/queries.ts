@@ -8,7 +8,9 @@ export const SQL_SELECT = 'engine_db_select';
 export const SQL_EXECUTE = 'engine_db_execute';
 
 const name = z.string().min(1).max(100);
-const value = z.union([z.string(), z.number(), z.boolean(), z.null()]);
+const value = z.union([z.string(), z.number(), z.boolean(), z.null()], {
+  error: 'is one text, number, true, false or null. For a list, name each value: IN (:A, :B)',
+});
 /** An id, or `@name` of an earlier step. */
 const id = z.union([z.string().regex(/^(\d{1,19}|@.+)$/), z.int().nonnegative()]);
 const tables = z.array(name).min(1).max(500);

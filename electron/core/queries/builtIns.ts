@@ -16,6 +16,12 @@ import { QueryRun } from './queryRun.ts';
 
 const poolShape = z.object({ pool: z.array(z.unknown()).min(1).max(limits.poolSteps) });
 
+/** By the server's error number. */
+const NEXT_STEPS: Readonly<Record<number, string>> = {
+  1054: '. engine_db_tables with name lists the columns',
+  1146: '. In SQL a table needs its prefix, as engine_db_tables lists it',
+};
+
 function readSteps(params: string, mayWrite: boolean): QueryStep[] {
   const refuse = (why: string): never => {
     throw new Refusal('invalid', why);
@@ -107,7 +113,7 @@ async function runPool(
   } catch (error) {
     await session.end();
     const halt = error instanceof Halt ? error : undefined;
-    const why = `${sqlErrorNumber(error) ? `SQL error ${sqlErrorNumber(error)}: ` : ''}${messageOf(error)}`;
+    const why = `${sqlErrorNumber(error) ? `SQL error ${sqlErrorNumber(error)}: ` : ''}${messageOf(error)}${NEXT_STEPS[sqlErrorNumber(error) ?? 0] ?? ''}`;
     if (current) current.error = why;
     const reply = halt
       ? haltReply(mayWrite ? SQL_EXECUTE : SQL_SELECT, halt)

@@ -4,7 +4,7 @@ import { columnWord, tableWord } from '../../../shared/words/shopWords.ts';
 import { sql } from '../database/sql.ts';
 import type { PhpPool } from '../php/pool.ts';
 import { parentOf, readLinks } from '../schema/links.ts';
-import { readSchema } from '../schema/schema.ts';
+import { hasColumn, readSchema } from '../schema/schema.ts';
 import { quoted } from '../sql/references.ts';
 import { Session } from '../sql/session.ts';
 import { bareName } from '../sql/tableNames.ts';
@@ -14,6 +14,24 @@ import { requireOpenTable } from './screenSql.ts';
 import { readTableList, realNameOf } from './tableList.ts';
 
 type QueryContext = Context<{ php: PhpPool }>;
+
+/** The links among orders, where the names would give none or a wrong one. */
+const ORDER_PARENTS: Readonly<Record<string, string>> = {
+  'orders.version_id': 'orders_version',
+  'orders_version.order_id': 'orders',
+  'orders_client_field.version_id': 'orders_version',
+  'orders_option.version_id': 'orders_version',
+  'orders_option.option_id': 'order_option',
+  'orders_option.value_id': 'order_option_value',
+  'orders_store.version_id': 'orders_version',
+  'orders_store_option.version_id': 'orders_version',
+  'orders_store_option.order_store_id': 'orders_store',
+  'orders_store_option.option_id': 'order_store_option',
+  'orders_store_option.value_id': 'order_store_option_value',
+};
+
+const ORDER_VERSIONS =
+  'Each edit of an order adds a version with its own lines and options. Join on {DBNICK}_orders.version_id to get only the current one, or sums count an order several times.';
 
 async function describing<T>({ store, php }: QueryContext, work: (session: Session) => Promise<T>): Promise<T> {
   const session = new Session(store, php.connections, () => ({
@@ -73,18 +91,26 @@ export function describeTable(context: QueryContext, given: string): Promise<obj
         WHERE table_schema = DATABASE() AND column_name LIKE '%|_id' ESCAPE '|' AND table_name NOT LIKE '{DBNICK}|_%' ESCAPE '|'
         ORDER BY 1, 2`),
     ]);
-    const { hard, soft } = await readLinks(store, schema);
+    const { hard, soft, guessed } = await readLinks(store, schema);
     const targetOf = (column: string): string | undefined => {
       const declared = foreignKeys.find(({ child, childColumns }) => child === name && childColumns.includes(column));
       if (declared) return `${declared.parent}.${declared.parentColumns[declared.childColumns.indexOf(column)]}`;
-      const parent = bare === name ? undefined : parentOf(bare, column, schema);
+      const parent = bare === name ? undefined : (ORDER_PARENTS[`${bare}.${column}`] ?? parentOf(bare, column, schema));
       return parent && schema.get(parent)?.some((own) => own.name === 'id')
         ? `${db.nick}_${parent}.id`
         : guessedTarget(name, column, keys);
     };
     const ownKey = keys.filter(({ table }) => table === name);
     const referrers = [
-      ...[...hard, ...soft].filter(({ main }) => main === bare).map(({ table, key }) => `${db.nick}_${table}.${key}`),
+      ...Object.entries({
+        ...Object.fromEntries([...hard, ...soft, ...guessed].map(({ main, table, key }) => [`${table}.${key}`, main])),
+        ...ORDER_PARENTS,
+      })
+        .filter(
+          ([link, main]) =>
+            `${db.nick}_${main}` === name && hasColumn(schema, ...(link.split('.') as [string, string])),
+        )
+        .map(([link]) => `${db.nick}_${link}`),
       ...foreignKeys
         .filter(({ parent }) => parent === name)
         .map(({ child, childColumns }) => `${child}.${childColumns}`),
@@ -96,6 +122,7 @@ export function describeTable(context: QueryContext, given: string): Promise<obj
     return {
       name,
       means,
+      note: means && /^orders(_|$)/.test(bare) ? ORDER_VERSIONS : undefined,
       engine: privacy?.shape.engine,
       gen: Boolean(counter),
       columns: {

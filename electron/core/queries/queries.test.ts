@@ -13,6 +13,8 @@ beforeAll(async () => {
     store: 'id INT PRIMARY KEY, name VARCHAR(40), price DECIMAL(9,2), brand_id INT',
     topic:
       'id INT PRIMARY KEY, name VARCHAR(40), tindex INT DEFAULT 0, tlevel INT DEFAULT 0, absindex INT DEFAULT 0, folder INT DEFAULT 0',
+    orders: 'id INT PRIMARY KEY, version_id INT',
+    orders_version: 'id INT PRIMARY KEY, order_id INT',
     topic_store: 'id INT PRIMARY KEY, topic_id INT, store_id INT',
   });
 });
@@ -43,6 +45,16 @@ test('over MCP an agent finds SQL, reads the schema and many rows, and its write
     referred_by: ['ms_topic_store.store_id'],
   });
   expect(table.columns.rows[3]).toEqual(expect.arrayContaining(['Brand', 'ms_brand.id']));
+  const orders = await call('engine_db_tables', { name: 'orders' });
+  expect(orders).toMatchObject({
+    note: expect.stringContaining('current'),
+    referred_by: ['ms_orders_version.order_id'],
+  });
+  expect(orders.columns.rows[1]).toContain('ms_orders_version.id');
+  const mistake = async (sql, params?) =>
+    (await call('engine_db_select', { pool: [{ do: 'select', sql, params }] })).message;
+  expect(await mistake('SELECT id FROM store')).toContain('needs its prefix');
+  expect(await mistake('SELECT 1 IN (:IDS)', { IDS: [1] })).toContain('For a list');
   expect((await call('engine_db_tables', {})).means).toMatchObject({ ms_topic_store: 'Products in sections' });
 
   const many =
