@@ -91,7 +91,8 @@ async function find(
 ): Promise<AgentReply> {
   client.warmUp();
   const [matches, briefing] = await Promise.all([client.call('search.commands', { words }), gates.brief(sent)]);
-  return success(describeMatches(matches, briefing, holds(session.actor, 'selectSql')));
+  const may = { select: holds(session.actor, 'selectSql'), propose: holds(session.actor, 'saveModules') };
+  return success(describeMatches(matches, briefing, may));
 }
 
 function unknownTool(name: string): Refusal {

@@ -12,9 +12,11 @@ const WITH_FIELDS = 3;
 
 const NEXT = 'Send session in every later call. tool_list with unit gives the fields that are not shown here.';
 const NONE =
-  'No command fits these words. Name the kind of thing in other words, or call tool_list with this session and no find for all the tools. If nothing does it, tell the person.';
+  'No command fits these words. Name the kind of thing in other words, or call tool_list with this session and no find for all the tools.';
+const GIVE_UP = 'If nothing does it, tell the person.';
 const SQL_INSTEAD =
   'If no command fits, answer it with SQL: engine_db_tables describes the tables, and engine_db_select reads them.';
+const PROPOSE = 'If the person wants a new or changed tool, call tool_propose.';
 const MORE_NOTES = 'More critical notes follow. Your next call is refused with them, and is then to be repeated.';
 const NO_DESCRIPTIONS = "The fields' descriptions are left out. Read them in tool_list with unit before you call.";
 
@@ -40,10 +42,16 @@ function fullerForms(match: Match, isFirstOfTool: boolean): object[] {
 export function describeMatches(
   matches: readonly Match[],
   { session, hasMoreNotes, ...texts }: Briefed,
-  hasSql: boolean,
+  may: { select?: boolean; propose?: boolean } = {},
 ): string {
   const shown = matches.map(brief);
-  const next = [matches.length > 0 ? NEXT : NONE, hasSql && SQL_INSTEAD, hasMoreNotes && MORE_NOTES]
+  const next = [
+    matches.length > 0 ? NEXT : NONE,
+    may.select && SQL_INSTEAD,
+    may.propose && PROPOSE,
+    matches.length === 0 && GIVE_UP,
+    hasMoreNotes && MORE_NOTES,
+  ]
     .filter(Boolean)
     .join(' ');
   const answer = { session, matches: shown, ...texts, next };

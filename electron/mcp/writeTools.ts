@@ -87,7 +87,7 @@ export const writeTools: readonly StoreTool[] = [
       if (status.published) {
         const next = status.published.isGranted
           ? 'You can call it now.'
-          : 'Its new commands work once the owner grants them.';
+          : 'A command that you did not hold before works once the owner grants it.';
         return success({ result: true, state: status.state, message: `${status.decidedBy} published it. ${next}` });
       }
       if (status.undo) return { text: JSON.stringify(undoView(status.undo)), isError: status.state === 'failed' };

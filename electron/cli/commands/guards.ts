@@ -103,7 +103,16 @@ function requestLines({
   proposal,
 }: HeldRequest): string[] {
   const notes = [
-    ...(proposal?.tools.map(({ change, unit, name, descr }) => `${change} tool ${unit}, ${name}: ${descr}`) ?? []),
+    ...(proposal?.tools ?? []).flatMap(({ change, unit, name, descr, commands }) => [
+      `${change} tool ${unit}, ${name}: ${descr}`,
+      ...commands.map(
+        (one) => `${one.change ?? 'kept'} command ${one.name}${one.isGranted ? ', already granted' : ''}: ${one.descr}`,
+      ),
+    ]),
+    ...(proposal?.tries ?? []).map(
+      ({ command, params, verdict, changes: tried }) =>
+        `rehearsed ${command} ${params}: ${verdict}, ${countsOf(tried) || 'changes nothing'}`,
+    ),
     proposal && `files: ${proposal.files.map(({ name }) => name).join(', ') || 'none'}`,
     proposal &&
       `its code names ${proposal.reads.join(', ') || 'no table'}, and writes ${[...proposal.writes, ...(proposal.writesOthers ? ['tables that it does not spell out'] : [])].join(', ') || 'none that was found'}`,

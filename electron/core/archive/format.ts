@@ -96,7 +96,9 @@ function valuesIn<Table extends 'commands' | 'fields'>(
   return mapValues(TABLES[table].values, ({ kind, blank }) => SCHEMAS[kind].default(blank)) as never;
 }
 
+export const fieldSchema = z.object(valuesIn('fields'));
+
 export const commandSchema = z.object({
   ...valuesIn('commands'),
-  params: listOf(z.object(valuesIn('fields'))).default([]),
+  params: listOf(fieldSchema).default([]),
 });

@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import type { ProposalRequest } from '../../../shared/api/proposals.ts';
 import { unitFileOf } from '../../../shared/call/admission.ts';
 import { type ChangeSet, diffRegistry, type FileChange, NOT_UTF8 } from '../../../shared/registry/changeSet.ts';
@@ -8,7 +9,7 @@ import { isLibrary, manifestNameOf } from '../../../shared/units/manifest.ts';
 import { withLineEndsOf } from '../../../shared/units/unitText.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { compareItems } from '../archive/compareItems.ts';
-import { commandSchema } from '../archive/format.ts';
+import { commandSchema, fieldSchema } from '../archive/format.ts';
 import { itemsOf } from '../archive/items.ts';
 import { registryAfter } from '../archive/planRows.ts';
 import { readRegistry } from '../registry/readRegistry.ts';
@@ -22,14 +23,20 @@ function refuse(why: string): never {
   throw new Refusal('invalid', why);
 }
 
+// A key that was dropped in silence, such as `description`, would erase what the tool has under the right one.
+const proposedCommand = z.strictObject({
+  ...commandSchema.shape,
+  params: z.array(z.strictObject(fieldSchema.shape)).default([]),
+});
+
 function signatureOf(tool: CatalogNode, given: readonly unknown[]): Pick<Registry, 'commands' | 'fields'> {
   const rows: Pick<Registry, 'commands' | 'fields'> = { commands: [], fields: [] };
   let lastId = -1;
   for (const [pos, entry] of given.entries()) {
-    const { data, error } = commandSchema.safeParse(entry);
+    const { data, error } = proposedCommand.safeParse(entry);
     if (!data)
       refuse(
-        `Command ${pos + 1}, ${error.issues[0]?.path.join('.')}: ${error.issues[0]?.message}. tool_propose with no arguments shows the form`,
+        `${[`Command ${pos + 1}`, ...(error.issues[0]?.path ?? [])].join(', ')}: ${error.issues[0]?.message}. tool_propose with no arguments shows the form`,
       );
     const { params, ...command } = data;
     const commandId = --lastId;
@@ -52,6 +59,8 @@ async function filesOf(
   if ([code, manifest].some((text) => text?.startsWith(NOT_UTF8)))
     refuse(`units/${unit} is not UTF-8. A developer must change it`);
   if (php !== undefined) requireUnitSize(unit, Buffer.byteLength(php));
+  if (php !== undefined && php !== code && !/^\uFEFF?\s*<\?php/i.test(php))
+    refuse('php is the whole file, so it begins with <?php and has no Markdown fence');
   const libraries = includes?.map((name) => unitFileOf(name.replace(/^units\//, '')));
   const odd = libraries?.find((name) => !UNIT_FILE.test(name));
   if (odd) refuse(`includes takes the libraries' file names, and [${odd}] is none`);

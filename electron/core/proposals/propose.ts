@@ -6,12 +6,14 @@ import type { Outcome } from '../../../shared/call/outcome.ts';
 import type { CatalogNode } from '../../../shared/registry/registry.ts';
 import { childrenOf } from '../../../shared/registry/registryEdits.ts';
 import type { ProblemCode } from '../../../shared/registry/saveProblems.ts';
+import { Refusal } from '../../../shared/util/refusal.ts';
 import { countsOf } from '../../../shared/writes/changes.ts';
 import { keptTexts } from '../activity/callRows.ts';
 import { MARKED_FAULTS, planTransfer } from '../archive/transfer.ts';
 import type { EngineContext } from '../engine/context.ts';
 import { rehearse } from '../engine/runPass.ts';
 import { journalSteps, type Step } from '../engine/runStep.ts';
+import { unknownCommand } from '../engine/texts.ts';
 import { NO_LIMITS } from '../guards/guards.ts';
 import { hold } from '../guards/requests.ts';
 import { screenUntrusted } from '../queries/screenUntrusted.ts';
@@ -21,7 +23,7 @@ import { describePlan } from './describe.ts';
 import { type Plan, planProposal } from './plan.ts';
 
 /** A try that ends so shows a mistake in the code or the sample. A module's own refusal may be what was tried. */
-const MISTAKES = /^(crashed|timed_out|unknown_command|bad_fields|bad_files)$/;
+const MISTAKES = /^(crashed|timed_out|bad_fields|bad_files)$/;
 const MESSAGE_CHARACTERS = 500;
 
 async function tryCommand(
@@ -37,6 +39,15 @@ async function tryCommand(
     fields: childrenOf(after, 'fields', id),
   }));
   const signature = { unit: tool.unit, command: chooseCommand(offered, command) };
+  // The engine would list the commands that the store has, which are not the proposed ones.
+  if (!signature.command)
+    throw new Refusal(
+      'invalid',
+      `Nothing was proposed. Correct try: ${unknownCommand(
+        command,
+        offered.map(({ name }) => name),
+      )}`,
+    );
   const unsaved = Object.fromEntries(files.map(({ name, after: text }) => [name, text ?? '']));
   const call = { unit: tool.unit, command, params, files: [], debug: false, rehearse: true, inspect: false, unsaved };
   const lookup = { actor: context.actor, signature, guards: NO_LIMITS, asksFirst: false };

@@ -1,9 +1,12 @@
+import { mapValues } from 'es-toolkit';
 import { type Actor, holds, requireRight } from '../../../shared/access/rights.ts';
 import type { HeldRequest } from '../../../shared/api/approvals.ts';
 import type { RowChange } from '../../../shared/registry/changeSet.ts';
+import { Refusal, wordingOf } from '../../../shared/util/refusal.ts';
 import { sha256 } from '../../base/sha256.ts';
 import { conclude, type ProposedChanges } from '../guards/requests.ts';
 import { saveChangeSet } from '../registry/saveChangeSet.ts';
+import { say } from '../registry/wordings.ts';
 import type { Context } from '../store/context.ts';
 
 function grantsTo(userId: number, rows: readonly RowChange[]): RowChange[] {
@@ -14,6 +17,17 @@ function grantsTo(userId: number, rows: readonly RowChange[]): RowChange[] {
       before: null,
       after: { id: commandId, commandId, userId, groupId: null },
     }));
+}
+
+/** A save tells its author to review or correct the changes, which the reviewer of a proposal cannot do. */
+function adviseReviewer(error: unknown): never {
+  const found = wordingOf(error);
+  const heading = [say.changedMeanwhile, say.correctFirst].find(({ en }) => found.en.startsWith(en));
+  if (!heading) throw error;
+  throw new Refusal(
+    'conflict',
+    mapValues(say.proposalOutdated, (advice, language) => found[language].replace(heading[language], advice)),
+  );
 }
 
 /**
@@ -32,7 +46,7 @@ export async function publish(
   const rows = [...changes.rows, ...(grants && !holdsAll ? grantsTo(asker.id, changes.rows) : [])];
   // Should this process die before the request is marked, a second approval finds the save made.
   const token = sha256(`request ${request.id} ${request.at} ${request.revision}`).slice(0, 32);
-  const { id } = await saveChangeSet(store, actor, { ...changes, rows, token });
+  const { id } = await saveChangeSet(store, actor, { ...changes, rows, token }).catch(adviseReviewer);
   const answer = { published: { changeSetId: id, isGranted: grants || holdsAll } };
   await store.db.transaction((db) => conclude(db, request, { state: 'approved', login: actor.login, answer }));
 }

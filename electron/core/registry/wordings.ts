@@ -66,6 +66,11 @@ export const say = {
     ru: `Файл [${name}] изменён.`,
     uk: `Файл [${name}] змінено.`,
   }),
+  proposalOutdated: {
+    en: 'Nothing was published, because the store has changed since this was proposed. Decline it, and let the agent propose again.',
+    ru: 'Ничего не опубликовано: после этого предложения магазин изменился. Отклоните его, и пусть агент предложит заново.',
+    uk: 'Нічого не опубліковано: після цієї пропозиції магазин змінився. Відхиліть її, і нехай агент запропонує знову.',
+  },
   changedMeanwhile: {
     en: 'Nothing was saved, because the store has changed meanwhile. Review the changes again.',
     ru: 'Ничего не сохранено: магазин тем временем изменился. Просмотрите изменения заново.',

@@ -60,7 +60,7 @@ function TryResult({ command, params, verdict, message, tables, changes }: Tried
         {params !== '{}' && <code>{params}</code>}
         <VerdictMark verdict={verdict} />
       </Stack>
-      <div>{message}</div>
+      {message && <div>{message}</div>}
       {rows.length > 0 && <div>{t('returned', { count: sum(rows) })}</div>}
       {!isUnchanged(changes) && <ChangesView changes={changes} />}
     </Stack>
@@ -87,7 +87,7 @@ export function ProposalView({ request, proposal }: { request: HeldRequest; prop
         </div>
       </Part>
       <Part title={t('tries')}>
-        {tries.length === 0 && t('notTried')}
+        <Typography color="textSecondary">{t(tries.length === 0 ? 'notTried' : 'onlyRehearsed')}</Typography>
         {tries.map((tried, at) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: the tries never change, and may repeat.
           <TryResult key={at} {...tried} />

@@ -29,6 +29,11 @@ export const t = defineMessages('proposals', {
     uk: 'Це те, що названо в коді й зроблено в пробах; код може приховувати більше. Після публікації він зможе читати будь-які таблиці, зокрема приховані стовпці. Його зміни записуються, і їх можна скасувати.',
   },
   tries: { en: 'What the tries did', ru: 'Что показали пробы', uk: 'Що показали проби' },
+  onlyRehearsed: {
+    en: 'These were rehearsals: nothing was written.',
+    ru: 'Это были репетиции: ничего не записано.',
+    uk: 'Це були репетиції: нічого не записано.',
+  },
   notTried: { en: 'It has not been tried.', ru: 'Проб не было.', uk: 'Проб не було.' },
   returned: { en: 'Rows returned: {{count}}.', ru: 'Строк в ответе: {{count}}.', uk: 'Рядків у відповіді: {{count}}.' },
   warnings: { en: 'What Check found', ru: 'Замечания проверки', uk: 'Зауваження перевірки' },
