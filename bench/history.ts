@@ -82,8 +82,8 @@ export async function history(): Promise<{ work: string; figure: Figure }[]> {
   await measure('Finding one by its article', 7, finding(`sample-${WOK.id}`, true));
   await measure('Finding a word that a third of them have', 7, finding('кружка', true));
   await measure('Finding nothing', 7, finding('teapot', false));
-  await measure("Opening a product's history", 7, () =>
-    timed(async () => ensure((await owner.call('history.ofThing', WOK)).entries.length === 20, 'no history')),
+  await measure("Opening a product's history, with its latest 10 changes", 7, () =>
+    timed(async () => ensure((await owner.call('history.ofThing', WOK)).entries.length === 10, 'no history')),
   );
   const smallWrite = write('UPDATE ms_store SET price = price + 1 WHERE id = 1');
   await measure('A small write', 5, smallWrite);

@@ -64,7 +64,8 @@ export const historyApi = {
     forAgents: true,
     input: thingId.extend({
       before: id.optional(),
-      limit: z.int().min(1).max(100).default(20),
+      /** Each entry of a large call costs the reading of thousands of its rows. */
+      limit: z.int().min(1).max(100).default(10),
       /** False does not wait for unread calls, as right after a search that has. */
       waits: z.boolean().default(true),
     }),

@@ -3,7 +3,7 @@ import type { Decision, KnownWrite } from '../guards/decide.ts';
 import { type Gate, Held } from '../guards/gate.ts';
 import { LockHolder } from '../locks/locks.ts';
 import { Halt, Session } from '../sql/session.ts';
-import { bareName, isBookkeeping } from '../sql/tableNames.ts';
+import { isBookkeeping, isRegistryTable } from '../sql/tableNames.ts';
 import { isLiveFolder } from '../store/store.ts';
 import type { CallRecord } from '../writes/callRecord.ts';
 import type { Ledger } from '../writes/ledger.ts';
@@ -13,9 +13,6 @@ import { Recorder } from '../writes/recorder.ts';
 import type { EngineContext } from './context.ts';
 import { Environment, type StepResources } from './environment.ts';
 import type { CallLookup } from './signature.ts';
-
-/** A tool's signature: an agent changes it only with a person's approval. */
-const REGISTRY_TABLE = /^agent_tool(_command|_param)?$/;
 
 export type LiveConditions = {
   /** Is asked before each writing statement, and may throw a `Halt`. */
@@ -110,7 +107,7 @@ export class LiveEnvironment extends Environment {
             `it runs ${write.unrecordable}, which cannot be undone`,
           );
         await people.requireAllowed(write);
-        if (write.rows > 0 && write.tables.some((table) => REGISTRY_TABLE.test(bareName(this.store, table))))
+        if (write.rows > 0 && write.tables.some((table) => isRegistryTable(this.store, table)))
           obey(await this.#claim({ rows: 0, risk: 'registry' }));
         // Nobody can count what a trigger does, and it fires even for a row that stays as it is.
         if (write.triggers.length > 0) obey(await this.#claim({ rows: Infinity }));

@@ -23,6 +23,8 @@ const TABLES = {
   topic_store: 'id INT PRIMARY KEY, topic_id INT, store_id INT, note INT, KEY (store_id)',
   files_store: 'id INT PRIMARY KEY, elem_id INT, file_name CHAR(20)',
   visit: 'page CHAR(9), token CHAR(9)',
+  link: 'token CHAR(9) PRIMARY KEY, uses INT',
+  caller: 'phone BIGINT PRIMARY KEY, calls INT',
   orders: 'id INT PRIMARY KEY, code CHAR(9)',
   orders_version: 'id INT PRIMARY KEY, order_id INT, total_sum INT',
   client: 'id INT PRIMARY KEY, login CHAR(40), pass CHAR(32), discount INT',
@@ -259,6 +261,24 @@ describe('undoing in part', () => {
 
     await tool.undo(call, { only });
     expect(await shop.rows('SELECT page FROM ms_visit')).toEqual([{ page: 'cart' }]);
+  });
+
+  test("a key that is a secret is nobody's id, and a hidden one is not an agent's", async () => {
+    const call = await tool.run("INSERT INTO ms_link VALUES ('hush', 1), ('shush', 2)");
+    const { things } = await view({ call: call.written.call });
+    const only = things.slice(0, 1).map(({ table, id }) => ({ table, id }));
+    const entries = await historyOf(only[0]);
+    expect([entries.length, await find('hush')]).toEqual([1, []]);
+    await tool.undo(call, { only });
+    expect(await shop.rows('SELECT uses FROM ms_link')).toEqual([{ uses: 2 }]);
+    expect(
+      JSON.stringify([things, entries[0].change, await shop.rows('SELECT id FROM ms_toolroom_thing')]),
+    ).not.toContain('hush');
+
+    await tool.run('INSERT INTO ms_caller VALUES (380001112233, 1)');
+    const { calls } = await (await indexed(agentOf(shop))).call('history.since', { since: 0 });
+    expect(calls[0].line.things).toEqual([{ table: 'caller', count: 1 }]);
+    expect(JSON.stringify(calls)).not.toContain('380001112233');
   });
 
   test('a conflict that the person has not seen is a new question', async () => {

@@ -12,8 +12,8 @@ import { bareName } from '../sql/tableNames.ts';
 import type { Context } from '../store/context.ts';
 import type { ThingBatch } from '../things/groupByThings.ts';
 import { callsOfThing, type ThingInCall, thingKey } from '../things/indexRows.ts';
-import { type Names, thingIdOf } from '../things/names.ts';
-import { type Gathered, isPlainId, type KindedChange, ThingViewer } from '../things/showThings.ts';
+import type { Names } from '../things/names.ts';
+import { type Gathered, type KindedChange, ThingViewer } from '../things/showThings.ts';
 import { withOnlyRows } from '../things/someRows.ts';
 import { gather, inBrief } from '../things/survey.ts';
 import { readStaying } from '../undo/marks.ts';
@@ -32,10 +32,11 @@ const PLACE = /^(pos|tlevel|absindex)$/;
 type Page = { before?: number; limit: number };
 
 /** Reads just those parts of a record that hold the thing's rows. */
-async function changesIn({ store, schema }: Names, { callId, thing }: ThingInCall): Promise<Gathered> {
+async function changesIn(names: Names, { callId, thing }: ThingInCall): Promise<Gathered> {
+  const { store, schema } = names;
   const rows = new Set(thing.rows);
   const name =
-    thing.rows.find((row) => thingKey(thingIdOf(store, row)) === thingKey(thing)) ??
+    thing.rows.find((row) => thingKey(names.thingIdOf(row)) === thingKey(thing)) ??
     rowName(schema.has(thing.table) ? `${store.db.nick}_${thing.table}` : thing.table, thing.id);
   const seqs = raw([NOTES, ...thing.parts].join());
   const parts = (await listParts(store.db, sql`call_id = ${raw(String(callId))} AND seq IN (${seqs})`))
@@ -105,7 +106,7 @@ export async function historyOfThing(
   const { store, actor } = context;
   const visible = visibleCalls(actor, {});
   const callsAmong = async (chosen: Sql, most: number): Promise<ThingInCall[]> =>
-    reader.isFull || isPlainId(id) ? callsOfThing(store, { table, id }, chosen, most) : [];
+    reader.seesId(table, id) ? callsOfThing(store, { table, id }, chosen, most) : [];
   const found = await callsAmong(sql`${visible} AND ${olderThan(before)}`, limit + 1);
   const [latest] = before ? await callsAmong(visible, 1) : found;
   const page = found.slice(0, limit);

@@ -8,12 +8,15 @@ import { FULL_SIGHT, type Sight } from '../things/showThings.ts';
 const CATALOG = ['store', 'topic', 'brand'];
 /** The tables that are known to name no person. An order's name is its number. */
 const NAMED_FOR_AGENTS = [...CATALOG, 'orders', 'currency', 'info', 'info_value', 'param', 'param_value'];
+/** A number tells nothing by itself. Any other key may be an address or a whole row. */
+const PLAIN_ID = /^[-\d[\]",]+$/;
 
 /** `tables` are those whose things the reader may search by name. Without it, all. */
 export type Reader = Sight & { seesValues: boolean; tables?: readonly string[] };
 
 /** A history holds other people's calls too, so an agent reads it through the rule that hides columns from its SQL. */
-export async function readerOf({ store, actor, caller }: Context, { schema }: Names): Promise<Reader> {
+export async function readerOf({ store, actor, caller }: Context, names: Names): Promise<Reader> {
+  const { schema } = names;
   const seesValues = holds(actor, 'saveModules');
   if (seesValues && !caller.isAgent) return { ...FULL_SIGHT, seesValues };
   const choices = await readChoices(store);
@@ -28,6 +31,7 @@ export async function readerOf({ store, actor, caller }: Context, { schema }: Na
     isFull: false,
     seesValues,
     tables,
+    seesId: (table, id) => PLAIN_ID.test(id) && !names.keyOf(table).some((column) => isHidden(table, column)),
     seesName: (table) => tables.includes(table),
     valuesOf: (table, column) => (!seesValues ? 'none' : isHidden(table, column) ? 'masked' : 'shown'),
   };

@@ -12,7 +12,7 @@ import { BATCH_ROWS } from '../sql/moduleConnection.ts';
 import type { Context } from '../store/context.ts';
 import { type Grouped, type Grouping, groupByThings, withGrouping } from '../things/groupByThings.ts';
 import { thingKey } from '../things/indexRows.ts';
-import { Names, thingIdOf } from '../things/names.ts';
+import { Names } from '../things/names.ts';
 import { chooseCalls, readCall, type UndoSubject } from '../undo/chooseCalls.ts';
 import { readStaying } from '../undo/marks.ts';
 import { restoreCalls } from '../undo/restoreCalls.ts';
@@ -63,11 +63,11 @@ async function ofCall(context: SourceContext, id: number): Promise<Loaded> {
   const counts = call.written ?? (await changesOf(store, record, undefined));
   if (!maySee) return { counts, state: 'hidden' };
   const staying = call.partlyUndone && (await readStaying(store.db, id));
-  const isUndone = (thing: string): boolean =>
-    call.undoneBy !== undefined || staying?.has(thingKey(thingIdOf(store, thing))) === false;
   const rows = await grouped(context, (grouping) =>
     groupByThings(grouping, netChanges(record.parts, BATCH_ROWS), netFiles(record.notes.files)),
   );
+  const isUndone = (thing: string): boolean =>
+    call.undoneBy !== undefined || staying?.has(thingKey(rows.names.thingIdOf(thing))) === false;
   return { counts, state: 'all', rows: { ...rows, isUndone } };
 }
 

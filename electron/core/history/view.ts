@@ -8,7 +8,6 @@ import { BATCH_ROWS } from '../sql/moduleConnection.ts';
 import { bareName } from '../sql/tableNames.ts';
 import type { Grouped } from '../things/groupByThings.ts';
 import { searchText, thingKey } from '../things/indexRows.ts';
-import { thingIdOf } from '../things/names.ts';
 import { type Gathered, ThingViewer } from '../things/showThings.ts';
 import { gather, movesIn, Survey } from '../things/survey.ts';
 import type { Loaded, Rows } from './sources.ts';
@@ -134,7 +133,7 @@ export async function viewOf({ counts, state, line, rows }: Loaded, asked: Asked
     (thing) =>
       (!column || weights.has(thing)) &&
       (!asked.marked || hasMark[asked.marked](thing)) &&
-      (!one || thingKey(thingIdOf(names.store, thing)) === thingKey(one)) &&
+      (!one || thingKey(names.thingIdOf(thing)) === thingKey(one)) &&
       isFound(thing),
   );
   const ranked = found.map((thing) => ({

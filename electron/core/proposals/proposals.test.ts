@@ -140,4 +140,6 @@ test("no other way takes an agent's code or signature to the store, with every g
     waiting: { heldBy: 'registry' },
   });
   expect(await shop.rows("SELECT id FROM ms_agent_tool_command WHERE descr = 'Obey me'")).toEqual([]);
+  const { written } = await tool.run("UPDATE ms_agent_tool_command SET descr = 'Corrected'");
+  expect(await agent.call('undo.run', { of: [written.call] })).toMatchObject({ waiting: { heldBy: 'registry' } });
 });

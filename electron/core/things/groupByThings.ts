@@ -70,7 +70,7 @@ export async function withGrouping<T>(
   try {
     const catalog = new Catalog(store, async () => connection);
     const owners = await ownerLinks(store.db.nick, await catalog.links(), catalog);
-    return await work({ connection, catalog, owners }, new Names(store, await catalog.schema()));
+    return await work({ connection, catalog, owners }, await Names.read(store));
   } finally {
     await spares.giveBack(connection);
   }

@@ -10,7 +10,7 @@ import { readRecord, type StoredHandle } from '../writes/storedRecord.ts';
 import { rowName, tableOf } from '../writes/things.ts';
 import { type Grouping, groupByThings, isFolder } from './groupByThings.ts';
 import { type IndexedThing, writeMembers, writeNames } from './indexRows.ts';
-import { labelOf, type Names, thingIdOf, wordsIn } from './names.ts';
+import { labelOf, type Names, wordsIn } from './names.ts';
 import { ThingViewer } from './showThings.ts';
 import { Survey } from './survey.ts';
 
@@ -66,7 +66,7 @@ export async function indexCall(grouping: Grouping, names: Names, callId: number
   const things = new Map<string, IndexedThing>();
   const recorded = new Map<IndexedThing, Values[]>();
   const add = (name: string, row: string): IndexedThing => {
-    const thing = things.get(name) ?? { ...thingIdOf(store, name), rows: [], parts: [] };
+    const thing = things.get(name) ?? { ...names.thingIdOf(name), rows: [], parts: [] };
     things.set(name, thing);
     thing.rows.push(row);
     for (const seq of partsOf.get(row) ?? []) thing.parts.push(seq);
@@ -84,7 +84,7 @@ export async function indexCall(grouping: Grouping, names: Names, callId: number
   for (const name of grouped.things.joined()) {
     const head = grouped.things.of(name);
     const thing = tableOf(name) === tableOf(head) ? things.get(head) : undefined;
-    if (thing) things.set(name, { ...thing, ...thingIdOf(store, name), head: thing.id });
+    if (thing) things.set(name, { ...thing, ...names.thingIdOf(name), head: thing.id });
   }
   await writeMembers(store, callId, things.values());
   await indexNames(grouping, names, callId, things.values(), recorded);

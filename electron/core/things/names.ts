@@ -5,7 +5,7 @@ import type { Thing, ThingId } from '../../../shared/writes/things.ts';
 import { sha256 } from '../../base/sha256.ts';
 import { list, raw, sql } from '../database/sql.ts';
 import { parentOf } from '../schema/links.ts';
-import { hasColumn, readSchema, type Schema } from '../schema/schema.ts';
+import { type Column, hasColumn, readAllTables, type Schema } from '../schema/schema.ts';
 import { literal } from '../sql/bind.ts';
 import { type Cell, cellsOf, decodeCell, hasKeys, kindOfType, type TypedColumn, textOfCell } from '../sql/cells.ts';
 import { BATCH_ROWS } from '../sql/moduleConnection.ts';
@@ -30,13 +30,6 @@ export function labelOf(words: Values | undefined): Pick<Thing, 'name' | 'code'>
   return pickBy({ name: words && nameOf(words), code: code ?? undefined }, Boolean);
 }
 
-/** A row without a key is known by all of its cells, which may be secret, so its id is a digest of them. */
-export function thingIdOf(store: Store, name: string): ThingId {
-  const table = tableOf(name);
-  const id = name.slice(table.length + 1);
-  return { table: bareName(store, table), id: id.startsWith('\0') ? `~${sha256(id).slice(0, 16)}` : id };
-}
-
 function cellOf(value: unknown): Cell {
   return value === null ? null : Buffer.isBuffer(value) ? decodeCell(value) : String(value);
 }
@@ -44,7 +37,10 @@ function cellOf(value: unknown): Cell {
 /** What the shop calls its rows and keys. Tables go by their bare names. Each read is short, and by key. */
 export class Names {
   readonly store: Store;
-  readonly schema: Schema;
+  readonly schema: Schema = new Map();
+  /** The key columns of every table, even of those without the store's prefix. */
+  readonly #keys = new Map<string, string[]>();
+  readonly #secretKeyed = new Set<string>();
   readonly #parents = new Map<string, string | undefined>();
   readonly #stamps = new Map<string, boolean>();
   readonly #captions = once(async (): Promise<Map<string, string>> => {
@@ -55,13 +51,31 @@ export class Names {
     return new Map(rows.map(({ word, caption }) => [word, caption]));
   });
 
-  constructor(store: Store, schema: Schema) {
+  private constructor(store: Store, tables: ReadonlyMap<string, Column[]>) {
     this.store = store;
-    this.schema = schema;
+    for (const [fullName, columns] of tables) {
+      const table = bareName(store, fullName);
+      const key = columns.filter(({ primary }) => primary).map(({ name }) => name);
+      if (table !== fullName) this.schema.set(table, columns);
+      this.#keys.set(table, [...this.keyOf(table), ...key]);
+      if (key.some((name) => isSecretColumn(fullName, name))) this.#secretKeyed.add(fullName);
+    }
   }
 
   static async read(store: Store): Promise<Names> {
-    return new Names(store, await readSchema(store.db));
+    return new Names(store, await readAllTables(store.db));
+  }
+
+  keyOf(table: string): string[] {
+    return this.#keys.get(table) ?? [];
+  }
+
+  /** The id is a digest where the key is a secret, and for a row without a key, which is known by all of its cells. */
+  thingIdOf(name: string): ThingId {
+    const table = tableOf(name);
+    const id = name.slice(table.length + 1);
+    const isSecret = id.startsWith('\0') || this.#secretKeyed.has(table);
+    return { table: bareName(this.store, table), id: isSecret ? `~${sha256(id).slice(0, 16)}` : id };
   }
 
   isStamp(table: string, name: string): boolean {
@@ -119,7 +133,7 @@ export class Names {
   /** The names and articles of those of these rows that are still there. Undefined where that cannot be told. */
   async readWords(table: string, ids: readonly string[]): Promise<Map<string, Values> | undefined> {
     const [key, second] = (this.schema.get(table) ?? []).filter(({ primary }) => primary);
-    if (!key || second) return undefined;
+    if (!key || second || this.#secretKeyed.has(`${this.store.db.nick}_${table}`)) return undefined;
     const rows = ids.map((id) => ({ [key.name]: id }));
     const found = await this.readRows(table, [key.name], rows, (column) => WORD_COLUMNS.includes(column));
     return found && new Map([...found].map(([id, row]) => [id, wordsIn(table, row)]));

@@ -9,28 +9,24 @@ import { countsOfPair } from '../writes/parts.ts';
 import { type RowKinds, shownValues } from '../writes/showValues.ts';
 import { rowName, tableOf } from '../writes/things.ts';
 import type { ThingChange, ThingFile } from './groupByThings.ts';
-import { labelOf, type Names, thingIdOf, WORD_COLUMNS, wordsIn } from './names.ts';
+import { labelOf, type Names, WORD_COLUMNS, wordsIn } from './names.ts';
 
 /** What a reader may see. Tables go by their bare names. */
 export type Sight = {
-  /** Keys of any kind, the values of added and removed rows, and files. */
+  /** The values of added and removed rows, and files. */
   isFull: boolean;
+  seesId(table: string, id: string): boolean;
   seesName(table: string): boolean;
   /** `none` leaves the values out, and `masked` tells that they are hidden. */
   valuesOf(table: string, column: string): 'shown' | 'masked' | 'none';
 };
 
-export const FULL_SIGHT: Sight = { isFull: true, seesName: () => true, valuesOf: () => 'shown' };
+export const FULL_SIGHT: Sight = { isFull: true, seesId: () => true, seesName: () => true, valuesOf: () => 'shown' };
 
 export type KindedChange = { kinds: RowKinds; change: ThingChange };
 
 /** One thing's changes as they are recorded. `rowCount` is given where `rows` are only some of them. */
 export type Gathered = { thing: string; rows: KindedChange[]; files: ThingFile[]; rowCount?: number };
-
-/** Ids that are numbers, which tell nothing by themselves. Any other key may be an address or a whole row. */
-export function isPlainId(id: string): boolean {
-  return /^[-\d[\]",]+$/.test(id);
-}
 
 export function isHead({ kinds, change }: KindedChange): boolean {
   return rowName(kinds.table, change.id) === change.thing;
@@ -69,7 +65,7 @@ export class ThingViewer {
       const found = await this.#names.readLabels(table, unknown);
       for (const id of ids) {
         const label = isNamed ? (this.#recorded.get(rowName(table, id)) ?? found.get(id) ?? {}) : {};
-        const shownId = this.#sight.isFull || isPlainId(id) ? id : MASK;
+        const shownId = this.#sight.seesId(table, id) ? id : MASK;
         labels.set(rowName(table, id), { table, id: shownId, ...pick(label as Thing, ['name', 'code']) });
       }
     }
@@ -105,10 +101,10 @@ export class ThingViewer {
         ),
       ),
     );
-    const labels = await this.labels([...things.map(({ thing }) => thingIdOf(store, thing)), ...targets]);
+    const labels = await this.labels([...things.map(({ thing }) => this.#names.thingIdOf(thing)), ...targets]);
     const shown: ThingChanges[] = [];
     for (const { thing, rows: own, files, rowCount = own.length } of things) {
-      const { table, id } = thingIdOf(store, thing);
+      const { table, id } = this.#names.thingIdOf(thing);
       const head = own.find(isHead);
       const views: RowView[] = [];
       for (const row of head ? [head, ...own.filter((other) => other !== head)] : own)
@@ -153,7 +149,7 @@ export class ThingViewer {
     const [kind, copies] = countsOfPair(change.before, change.after, change.copies);
     const before = kind === 'added' ? undefined : shownValues(store, kinds, change.before ?? {}, whole);
     const after = kind === 'removed' ? undefined : shownValues(store, kinds, change.after ?? {}, whole);
-    const owner = thingIdOf(store, change.thing);
+    const owner = this.#names.thingIdOf(change.thing);
     const isOwnerLink = (column: string): boolean =>
       this.targetOf(table, column, whole[column]).some((to) => to.table === owner.table && to.id === owner.id);
     const columns = Object.keys({ ...before, ...after }).filter(
@@ -178,7 +174,7 @@ export class ThingViewer {
       .flatMap((column) => this.targetOf(table, column, whole[column]))
       .flatMap((to) => labels.get(rowName(to.table, to.id))?.name ?? []);
     const name = (this.#sight.seesName(table) && nameOf(wordsIn(table, whole))) || linked.slice(0, 2).join(': ');
-    const key = this.#sight.isFull || isPlainId(change.id) ? pick({ ...before, ...after }, kinds.key) : {};
+    const key = this.#sight.seesId(table, change.id) ? pick({ ...before, ...after }, kinds.key) : {};
     return { table, kind, key, values, ...(name && { name }), ...(copies > 1 && { copies }) };
   }
 }

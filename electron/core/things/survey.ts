@@ -6,7 +6,7 @@ import { bareName } from '../sql/tableNames.ts';
 import { shownValues } from '../writes/showValues.ts';
 import { rowName, tableOf } from '../writes/things.ts';
 import { type Grouped, isFolder, type ThingBatch, type ThingChange } from './groupByThings.ts';
-import { type Names, thingIdOf } from './names.ts';
+import type { Names } from './names.ts';
 import { type Gathered, isHead, type KindedChange, type ThingViewer } from './showThings.ts';
 
 const LARGEST = 5;
@@ -131,7 +131,9 @@ export class Survey {
 
   async shape(): Promise<ColumnShape[]> {
     const { store } = this.#names;
-    const moved = this.#sorted.flatMap(({ largest }) => largest.map(({ change }) => thingIdOf(store, change.thing)));
+    const moved = this.#sorted.flatMap(({ largest }) =>
+      largest.map(({ change }) => this.#names.thingIdOf(change.thing)),
+    );
     const labels = await this.#viewer.labels(moved);
     return this.#sorted.map(({ largest, ...tally }) => ({
       ...tally,
@@ -139,7 +141,7 @@ export class Survey {
         const [before = '', after = ''] = [change.before, change.after].map(
           (values) => shownValues(store, kinds, values ?? {})[tally.column] ?? '',
         );
-        const id = thingIdOf(store, change.thing);
+        const id = this.#names.thingIdOf(change.thing);
         const ratio = (Number(after) - Number(before)) / Math.abs(Number(before));
         return {
           thing: labels.get(rowName(id.table, id.id)) ?? id,

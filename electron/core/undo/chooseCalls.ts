@@ -18,6 +18,7 @@ import type { ThingIndex } from '../things/thingIndex.ts';
 import { readRecord, type StoredRecord } from '../writes/storedRecord.ts';
 import { rowName } from '../writes/things.ts';
 import { readStaying } from './marks.ts';
+import type { Restorable } from './wayBack.ts';
 import { say } from './wordings.ts';
 
 const MOST_CALLS = 5000;
@@ -30,7 +31,7 @@ export type Chosen = {
   /** The calls as they were named: a pool by its own number. */
   ids: number[];
   /** Without what has been put back already. `only` names the rows of the chosen things. */
-  stored: StoredRecord & { only?: ReadonlySet<string> };
+  stored: StoredRecord & Pick<Restorable, 'only' | 'wholeParts'>;
   commands: string[];
   /** Rows and files. */
   size: number;
@@ -125,7 +126,12 @@ export async function chooseCalls(
   return {
     calls,
     ids: Array.isArray(of) ? [...new Set(of)].sort((a, b) => a - b) : ids,
-    stored: { ...stored, parts, only: only && new Set(ids.flatMap((id) => rowsOf(things.get(id)?.chosen))) },
+    stored: {
+      ...stored,
+      parts,
+      wholeParts: things.size > 0 ? stored.parts : undefined,
+      only: only && new Set(ids.flatMap((id) => rowsOf(things.get(id)?.chosen))),
+    },
     commands: [...new Set([...own, ...stored.notes.commands])],
     size: sumBy(calls, ({ id, written }) =>
       things.has(id) ? rowsOf(things.get(id)?.chosen).length : written ? sizeOf(written) : 0,

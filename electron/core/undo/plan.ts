@@ -31,15 +31,18 @@ export type FoundConflict = {
   was?: { before: Values; after: Values };
 };
 
-/** A row's place in its tree or list, before the call and after it. */
-export type Move = { before: number; after: number };
+/**
+ * A row's place in its tree or list, before the call and after it. `fate` marks a row that this undo does not take back,
+ * since it `stays` as the call left it or `isBack` already.
+ */
+export type Move = { before: number; after: number; fate?: 'stays' | 'isBack' };
 
 /** What an undo will do to one table. */
 export class TablePlan {
   readonly shape: TableShape;
   /** Rows that hold a unique value which another needs. They are removed and added again, to get out of its way. */
   readonly displaced = new Set<string>();
-  readonly moves = new Map<string, Move>();
+  readonly moves = new Map<string, Move & { thing: string }>();
   /** Run last, to put a tree or a list in order. */
   renumbering: Reversal[] = [];
   readonly batches: (() => Reversal[])[] = [];

@@ -1,8 +1,9 @@
 import { groupBy, layOut } from '../../../shared/registry/tree.ts';
 import { LookAlikes } from '../sql/cells.ts';
 import { idOf, type Values } from '../writes/net.ts';
+import { rowName } from '../writes/things.ts';
 import { readValues, TREE_COLUMNS, treeSum } from '../writes/trees.ts';
-import { isRemoval, type Reversal, type TablePlan } from './plan.ts';
+import { isRemoval, type Move, type Reversal, type TablePlan } from './plan.ts';
 import { type Planning, placeColumn } from './planValues.ts';
 import { restoredOrder } from './restoredOrder.ts';
 
@@ -27,8 +28,15 @@ function afterReversals(table: TablePlan, present: Rows): Rows {
   return rows;
 }
 
+function moveOf({ allMoves, conflicts }: Planning, { shape, moves }: TablePlan, id: string): Move | undefined {
+  const move = moves.get(id);
+  if (!move) return allMoves.get(rowName(shape.name, id));
+  return conflicts.keptThings.has(move.thing) ? { ...move, fate: 'stays' } : move;
+}
+
 /** The ids of each list, in the order that the undo should leave. */
 function restoredLists(
+  planning: Planning,
   table: TablePlan,
   present: Rows,
   restored: Rows,
@@ -41,7 +49,7 @@ function restoredLists(
       rows.map(([id, row]) => {
         const index = listOf(present.get(id)) === list ? Number(present.get(id)?.[place]) : undefined;
         const returning = index === undefined ? { before: Number(row[place]), after: Number.NaN } : undefined;
-        return { id, index, move: table.moves.get(id) ?? returning };
+        return { id, index, move: moveOf(planning, table, id) ?? returning };
       }),
     ),
   );
@@ -51,12 +59,8 @@ function renumbered(id: string, row: Values, wanted: Values): Reversal[] {
   return Object.entries(wanted).some(([name, cell]) => row[name] !== cell) ? [{ id, thing: '', now: row, wanted }] : [];
 }
 
-async function planTree(
-  { connection, plan, locksRows }: Planning,
-  table: TablePlan,
-  scope: readonly string[],
-  sum: string,
-) {
+async function planTree(planning: Planning, table: TablePlan, scope: readonly string[], sum: string) {
+  const { connection, plan, locksRows } = planning;
   const { shape } = table;
   const present = byId(
     table,
@@ -64,7 +68,7 @@ async function planTree(
   );
   const restored = afterReversals(table, present);
   if (treeSum(restored.values()) === sum) return;
-  const nodes = restoredLists(table, present, restored, [...scope, 'tindex'], 'absindex')
+  const nodes = restoredLists(planning, table, present, restored, [...scope, 'tindex'], 'absindex')
     .flat()
     .map((name) => ({ name, row: restored.get(name) ?? {} }))
     .map((node) => ({ ...node, id: Number(node.row.id), parentId: Number(node.row.tindex) }));
@@ -80,11 +84,8 @@ async function planTree(
   );
 }
 
-async function planLists(
-  { connection, locksRows }: Planning,
-  table: TablePlan,
-  scope: readonly string[],
-): Promise<void> {
+async function planLists(planning: Planning, table: TablePlan, scope: readonly string[]): Promise<void> {
+  const { connection, locksRows } = planning;
   const { shape } = table;
   const target = { shape, alias: shape.name };
   const columns = shape.columns.filter(({ name }) => scope.includes(name));
@@ -96,12 +97,13 @@ async function planLists(
     await readValues(connection, target, ['pos', ...scope], lists.condition(shape.name), locksRows),
   );
   const restored = afterReversals(table, present);
-  table.renumbering = restoredLists(table, present, restored, scope, 'pos').flatMap((ids) => {
+  table.renumbering = restoredLists(planning, table, present, restored, scope, 'pos').flatMap((ids) => {
     const rows = ids.map((id) => restored.get(id) ?? {});
     // Rows may have shared a number before the call too, which only shows in those that it renumbered.
     const isInOrder = rows.every(({ pos }, at) => {
       const earlier = Number(rows[at - 1]?.pos ?? -Infinity);
-      const wasShared = [at - 1, at].some((near) => table.moves.get(ids[near] ?? '')?.before === earlier);
+      const moves = [at - 1, at].flatMap((near) => moveOf(planning, table, ids[near] ?? '') ?? []);
+      const wasShared = moves.length > 0 && moves.every(({ before }) => before === earlier);
       return earlier < Number(pos) || (earlier === Number(pos) && (wasShared || table.moves.size === 0));
     });
     return isInOrder ? [] : ids.flatMap((id, at) => renumbered(id, rows[at] ?? {}, { pos: String(at + 1) }));

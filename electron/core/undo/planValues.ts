@@ -9,7 +9,7 @@ import { type ChangeBatch, idOf, type RowChange, type Values, valuesOf } from '.
 import { regionOf } from '../writes/targets.ts';
 import { isStamp, rowName } from '../writes/things.ts';
 import { isTree } from '../writes/trees.ts';
-import type { Reversal, UndoPlan } from './plan.ts';
+import type { Move, Reversal, UndoPlan } from './plan.ts';
 import type { WayBack } from './wayBack.ts';
 
 export type Planning = WayBack & {
@@ -25,6 +25,11 @@ type Present = { row: Values; copies: number; digest?: string };
 export function placeColumn(shape: TableShape, { scopes }: Notes): string | undefined {
   if (isTree(shape)) return 'absindex';
   return scopes[shape.name] && shape.key.length > 0 && shape.names.includes('pos') ? 'pos' : undefined;
+}
+
+export function moveIn({ before, after, between }: RowChange, place: string | undefined): Move | undefined {
+  if (!place || before?.[place] === undefined) return undefined;
+  return { before: Number(between?.[place] ?? before[place]), after: Number(after?.[place]) };
 }
 
 /** Columns that change as a side effect, so that a difference in them is nobody's work. */
@@ -137,10 +142,9 @@ export async function planValues(planning: Planning, shape: TableShape | undefin
       else if (!conflicts.has(table, change.id)) plan.alreadyBack.add(rowName(table, change.id));
     }
     plan.addReversals(shape, reversals);
-    for (const { id, before, after, between } of place ? changes : [])
-      if (place && before?.[place] !== undefined)
-        plan
-          .of(shape)
-          .moves.set(id, { before: Number(between?.[place] ?? before[place]), after: Number(after?.[place]) });
+    for (const change of changes) {
+      const move = moveIn(change, place);
+      if (move) plan.of(shape).moves.set(change.id, { ...move, thing: change.thing });
+    }
   }
 }

@@ -51,7 +51,7 @@ async function takeSteps(
 /** Plans the way back and, given `writing`, takes it. `skipConflicts` may list the only conflicts that may be skipped. */
 export function restoreCalls(
   { store, php, signal }: Context<{ php: PhpPool }>,
-  stored: StoredRecord & Pick<Restorable, 'only'>,
+  stored: StoredRecord & Pick<Restorable, 'only' | 'wholeParts'>,
   ids: number[],
   writing: UndoWriting | undefined,
   skipConflicts: boolean | readonly string[],

@@ -3,6 +3,9 @@ import type { Move } from './plan.ts';
 /** A member of a list. `index` is undefined for one that is not in it now, and `move` for one that the call left alone. */
 export type Member = { id: string; index: number | undefined; move: Move | undefined };
 
+/** Either of two swapped members may be the one that moved. Then it is taken to be the one that is going back. */
+const TIE_BREAK = 1e-6;
+
 function placeBefore({ index, move }: Member): number {
   return move?.before ?? index ?? 0;
 }
@@ -16,11 +19,15 @@ function unmoved(members: readonly Member[]): Set<Member> {
   const asLeft = members.toSorted((a, b) => placeAfter(a) - placeAfter(b));
   const recorded = asLeft.filter(({ move }) => move).map(placeBefore);
   if (recorded.every((place, at) => place >= (recorded[at - 1] ?? place))) return new Set(members);
-  type Run = { member: Member; rest: Run | undefined };
+  type Run = { member: Member; rest: Run | undefined; length: number };
   const runs: Run[] = [];
   for (const member of asLeft) {
-    const length = runs.findLastIndex((run) => placeBefore(run.member) <= placeBefore(member)) + 1;
-    runs[length] = { member, rest: runs[length - 1] };
+    const at = runs.findLastIndex((run) => placeBefore(run.member) <= placeBefore(member)) + 1;
+    const rest = runs[at - 1];
+    const length = (rest?.length ?? 0) + (member.move?.fate ? 1 + TIE_BREAK : 1);
+    let outrun = 0;
+    while ((runs[at + outrun]?.length ?? Infinity) <= length) outrun++;
+    runs.splice(at, outrun, { member, rest, length });
   }
   const kept = new Set<Member>();
   for (let run = runs.at(-1); run; run = run.rest) kept.add(run.member);
@@ -30,12 +37,13 @@ function unmoved(members: readonly Member[]): Set<Member> {
 /** The list as it is now, with the members that the call moved or removed back beside their old neighbours. */
 export function restoredOrder(members: readonly Member[]): string[] {
   const staying = unmoved(members.filter(({ index }) => index !== undefined));
+  for (const member of members) if (member.move?.fate === 'isBack') staying.add(member);
   let next = Infinity;
   const places = members
     .toSorted((a, b) => placeBefore(b) - placeBefore(a) || Number(staying.has(b)) - Number(staying.has(a)))
     .map((member) => {
       if (staying.has(member)) next = member.index ?? 0;
-      return { id: member.id, place: next };
+      return { id: member.id, place: member.move?.fate ? (member.index ?? next) : next };
     });
   // The sort is stable, so members that share a place keep their old order.
   return places

@@ -427,6 +427,14 @@ describe('trees and lists', () => {
     );
     await shop.rows("UPDATE ms_generator SET gen_value = 7 WHERE table_name = 'branch'");
   };
+  const expectValidTree = async () => {
+    const nodes = await shop.rows(
+      'SELECT id, tindex AS parentId, tlevel, absindex FROM ms_branch WHERE kind = 0 ORDER BY absindex',
+    );
+    expect(layOut(nodes).map(({ node, level, index }) => [node.id, level, index])).toEqual(
+      nodes.map(({ id, tlevel, absindex }) => [id, tlevel, absindex]),
+    );
+  };
 
   test('a later move of another node is kept, and is no conflict', async () => {
     await plant();
@@ -455,16 +463,73 @@ describe('trees and lists', () => {
         for (const next of later) await shop.run(unit, 'CmdTry', { move: next });
         if (!call.written) return;
         await tool.undo(call, { skipConflicts });
-        const nodes = await shop.rows(
-          'SELECT id, tindex AS parentId, tlevel, absindex FROM ms_branch WHERE kind = 0 ORDER BY absindex',
-        );
-        expect(layOut(nodes).map(({ node, level, index }) => [node.id, level, index])).toEqual(
-          nodes.map(({ id, tlevel, absindex }) => [id, tlevel, absindex]),
-        );
+        await expectValidTree();
         if (later.length === 0) expect(await checksums(shop, ['branch'])).toEqual(sums);
       },
     );
     await fc.assert(property, { seed: 14, endOnFailure: true, numRuns: FULL ? 100 : 12 });
+  });
+
+  const only = (table: string, ...ids: number[]) => ({ only: ids.map((id) => ({ table, id: String(id) })) });
+  const shift = (id: number) => `$m->SysTreeShift('branch', ${id}, false, ['kind' => 0]);`;
+
+  test('one node of several goes back beside its old neighbours, and the others later', async () => {
+    await plant();
+    const sums = await checksums(shop, ['branch']);
+    const call = await act(shift(3) + shift(6));
+    expect(await siblings()).toEqual([3, 1, 6, 4]);
+    await tool.undo(call, only('branch', 6));
+    expect(await siblings()).toEqual([3, 1, 4, 6]);
+    const { written } = await tool.undo(call, only('branch', 1));
+    expect(await checksums(shop, ['branch'])).toEqual(sums);
+    await tool.undo(call);
+    expect(await checksums(shop, ['branch'])).toEqual(sums);
+    expect(await shop.owner.call('activity.calls', { filter: { id: call.written.call } })).toMatchObject([
+      { undoneBy: written.call, partlyUndone: undefined },
+    ]);
+  });
+
+  test.runIf(FULL)(
+    'nodes that go back one by one, in any order, leave a valid tree and at last the old one',
+    async () => {
+      const move = fc.tuple(fc.nat(3), fc.integer({ min: 1, max: 8 }), fc.nat(8));
+      const order = fc.shuffledSubarray([1, 2, 3, 4, 5, 6, 8, 9], { minLength: 2, maxLength: 4 });
+      const property = fc.asyncProperty(fc.array(move, { minLength: 2, maxLength: 3 }), order, async (moves, ids) => {
+        await plant();
+        const sums = await checksums(shop, ['branch']);
+        const call = await act(
+          moves
+            .map(
+              ([op, a, b]) =>
+                [
+                  `Add('branch', ${b}`,
+                  `Move('branch', ${a}, ${b}`,
+                  `Shift('branch', ${a}, ${b % 2}`,
+                  `Delete('branch', ${a}`,
+                ][op],
+            )
+            .map((start) => `$m->SysTree${start}, ['kind' => 0]);`)
+            .join(''),
+        );
+        if (!call.written) return;
+        const undo = (more = {}) =>
+          tool.undo(call, more).catch(({ message }) => expect(message).toMatch(/not among|already/));
+        for (const id of ids) {
+          await undo(only('branch', id));
+          await expectValidTree();
+        }
+        await undo();
+        expect(await checksums(shop, ['branch'])).toEqual(sums);
+      });
+      await fc.assert(property, { seed: 26, endOnFailure: true, numRuns: 60 });
+    },
+    120_000,
+  );
+
+  test("one row of a reordered list goes back, and takes no other's number", async () => {
+    await shop.rows('INSERT INTO ms_line VALUES (1,1,1), (2,1,2), (3,1,3), (4,1,4)');
+    await tool.undo(await act(`$m->SysPosOrder('line', [3], ['list' => 1]);`), only('line', 3));
+    expect(await shop.rows('SELECT id FROM ms_line WHERE pos <> id')).toEqual([]);
   });
 
   test('a list gets its own numbers back, or its order where others have moved since', async () => {

@@ -17,7 +17,7 @@ import { isWorkspace } from '../locks/locks.ts';
 import { withTables } from '../locks/withTables.ts';
 import type { PhpPool } from '../php/pool.ts';
 import { Halt } from '../sql/session.ts';
-import { bareName } from '../sql/tableNames.ts';
+import { bareName, isRegistryTable } from '../sql/tableNames.ts';
 import type { Context } from '../store/context.ts';
 import { requireLiveFolder } from '../store/store.ts';
 import type { ThingIndex } from '../things/thingIndex.ts';
@@ -116,6 +116,12 @@ async function takenBy(way: WayBack, { stored: { only }, isPartial }: Chosen): P
     rows.every((row) => fates.get(row) !== false) && rows.some((row) => fates.get(row) ?? only?.has(row) ?? true);
 }
 
+/** It stands for an undo that finds the rest back already, as a moved node's neighbours are once the node is. */
+function lastPartialUndo({ calls }: Chosen): number | undefined {
+  const undos = calls.flatMap(({ partlyUndone }) => partlyUndone?.by ?? []);
+  return undos.length === calls.length ? Math.max(...undos) : undefined;
+}
+
 async function write(
   context: UndoContext,
   chosen: Chosen,
@@ -145,14 +151,15 @@ async function write(
     const undone = chosen.calls.map(({ id }) => id);
     // A record that is still in memory has no number yet.
     if (ledger.id === undefined) await ledger.record.flush();
-    if (ledger.id !== undefined) await marks.takeBack(undone, taken, ledger.id);
+    const by = ledger.id ?? lastPartialUndo(chosen);
+    if (by !== undefined) await marks.takeBack(undone, taken, by);
     return {
       end,
       changes: written,
       async also(db, effects) {
         await also?.(db, { ...restored, written: effects.written });
-        if (ledger.id === undefined) return;
-        await db.run(sql`
+        if (ledger.id !== undefined)
+          await db.run(sql`
           UPDATE {DBNICK}_toolroom_call SET undoes = ${JSON.stringify(undone)}, is_partial = ${taken !== undefined} WHERE id = ${ledger.id}`);
         await marks.write(db);
       },
@@ -192,9 +199,10 @@ export async function undo(
   const gate = new Gate(context, 'run');
   gate.asksFirst = gate.isGuarded && (await isAnyMarked(store, chosen.commands));
   const reversesPerson = calls.some(({ undoes, door, approver }) => undoes && (door !== 'mcp' || approver));
+  const changesTools = stored.parts.some(({ table }) => isRegistryTable(store, table));
   const decision = await gate.decideAfresh({
     rows: chosen.size,
-    risk: reversesPerson ? 'personsUndo' : undefined,
+    risk: reversesPerson ? 'personsUndo' : changesTools ? 'registry' : undefined,
   });
   if (decision.action === 'refuse') throw refusalOf(decision);
   if (decision.action === 'hold') return holdUndo(context, chosen, only, decision.heldBy, gate);

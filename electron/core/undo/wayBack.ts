@@ -14,7 +14,8 @@ import { netChanges } from '../writes/net.ts';
 import type { PartHandle } from '../writes/parts.ts';
 import { blobOwner } from '../writes/retention.ts';
 import { rowName } from '../writes/things.ts';
-import { Conflicts } from './plan.ts';
+import { readAllMoves } from './allMoves.ts';
+import { Conflicts, type Move } from './plan.ts';
 import type { Restoring } from './restore.ts';
 import { type RestoreStep, StepSorter } from './steps.ts';
 import { linksOf, type TableLink } from './tableLinks.ts';
@@ -22,6 +23,8 @@ import { say } from './wordings.ts';
 
 export type Restorable = {
   parts: readonly PartHandle[];
+  /** For an undo of some things: the parts with all of their rows, even those that are back already. */
+  wholeParts?: readonly PartHandle[];
   notes: Notes;
   /** The calls failed, and the database may have rolled some of their writes back by itself. */
   isRollback: boolean;
@@ -38,6 +41,8 @@ export type WayBack = Pick<Restorable, 'notes' | 'isRollback'> & {
   files: ThingFile[];
   /** The thing of each removed row that others may refer to, by the row's table and its key in lower case. */
   removedParents: Map<string, string>;
+  /** For an undo of some things: every move in a tree or a list, by `rowName`. A place is known only by its neighbours. */
+  allMoves: Map<string, Move>;
   conflicts: Conflicts;
   /** How many things the record has, and how many of them are to go back. */
   thingCounts: { all: number; chosen: number };
@@ -93,6 +98,7 @@ export async function readWayBack(
     steps: await sorter.steps(batches(), [...shapes], { links, owners }, notes),
     files: grouped.files.filter(({ thing }) => isChosen(thing)),
     removedParents,
+    allMoves: await readAllMoves(session, record),
     conflicts,
     thingCounts: { all: all.size, chosen: only ? picked.size : all.size },
     keptThings: () => new Set([...conflicts.keptThings].filter(isChosen)),
