@@ -39,6 +39,7 @@ export type PassReason =
   | 'not_a_date'
   | 'digits_lost'
   | 'other_unit'
+  | 'twin_passed_over'
   | 'extra_cells';
 
 /** What was taken from a file, as an answer's `rows_source` gives it. */

@@ -142,6 +142,20 @@ test('what is no price never becomes one', async () => {
   expect((await read('Артикул,Цена\nA,12,50\nB,3')).passed).toEqual(['2 extra_cells']);
 });
 
+test("a currency's own column counts, and so does an article's other row that could not be read", async () => {
+  const mixed = 'Артикул;Цена;Валюта\nA;100;UAH\nB;3;USD\nC;200;uah\nD;7;UAH\nd;по запросу;UAH\nb;120;UAH';
+  expect(await read(mixed)).toMatchObject({
+    rows: [{ code: 'A' }, { code: 'C' }],
+    passed: ['3 other_unit', '5 twin_passed_over', '6 not_a_number', '7 twin_passed_over'],
+  });
+  expect(await pricesOf(mixed, { columns: { ...PRICES.columns, currency: 'Валюта' } })).toEqual([
+    '100',
+    '3',
+    '200',
+    '120',
+  ]);
+});
+
 test('a price in dollars among unmarked ones, or in another currency than its header names, is not taken', async () => {
   expect(await pricesOf(list('100', '200', '5 $'))).toEqual(['100', '200']);
   expect(await pricesOf(list('$1', '$2', '3'))).toEqual(['1', '2', '3']);

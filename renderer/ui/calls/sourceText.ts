@@ -23,6 +23,11 @@ export const sourceWords = defineMessages('rowsSource', {
   not_a_date: { en: 'not a date', ru: 'не дата', uk: 'не дата' },
   digits_lost: { en: 'digits lost', ru: 'потеряны цифры', uk: 'втрачено цифри' },
   other_unit: { en: 'another currency or unit', ru: 'другая валюта или единица', uk: 'інша валюта чи одиниця' },
+  twin_passed_over: {
+    en: 'repeats a row that was passed over',
+    ru: 'повтор пропущенной строки',
+    uk: 'повтор пропущеного рядка',
+  },
   extra_cells: { en: 'too many cells', ru: 'лишние ячейки', uk: 'зайві клітинки' },
 });
 

@@ -1,4 +1,4 @@
-import { maxBy } from 'es-toolkit';
+import { countBy, maxBy } from 'es-toolkit';
 import type { Mapping, PassReason, SourceReport } from '../../../../shared/sheets/mapping.ts';
 import { say } from '../../../../shared/sheets/wordings.ts';
 import { limits } from '../../../../shared/util/limits.ts';
@@ -33,6 +33,7 @@ type Value = string | Reading | undefined;
 const SHOWN_CHARACTERS = 120;
 /** A list whose own currency goes without saying marks its imported goods with one of these. */
 const FOREIGN = ['USD', 'EUR', 'GBP'];
+const CURRENCY_HEADER = /^(currency(\s?id)?|валюта)$/i;
 const ERROR_TEXT = /^#(N\/A|Н\/Д|(REF|VALUE|DIV\/0|NUM|NULL|ССЫЛКА|ЗНАЧ|ДЕЛ\/0|ЧИСЛО|ПУСТО)!|(NAME|ИМЯ)\?|##+)$/;
 /** What Excel saves in a CSV for a long number that it had no room to show. */
 const EXPONENT = /^\d([.,]\d+)?E\+\d\d$/i;
@@ -122,6 +123,19 @@ function columnsOf(table: Table, { columns, numbers = [], dates = [] }: Mapping)
   }));
 }
 
+/** The column that names each row's currency, or -1. If it is taken, the command minds it. */
+function currencyColumn(table: Table, columns: readonly Column[]): number {
+  const at = table.columns.findIndex((header) => CURRENCY_HEADER.test(header));
+  return columns.some(({ kind }) => kind === 'number') && columns.every((column) => column.at !== at) ? at : -1;
+}
+
+/** What tells a row's item from others: its texts, such as the article. */
+function itemOf(columns: readonly Column[], values: readonly unknown[]): string {
+  return columns
+    .flatMap(({ kind }, at) => (kind === 'text' && typeof values[at] === 'string' ? values[at].toLowerCase() : []))
+    .join('\n');
+}
+
 function shownText(texts: readonly string[]): string {
   return texts
     .join(' | ')
@@ -134,7 +148,9 @@ export async function takeRows(table: Table, mapping: Mapping): Promise<Taken> {
   const columns = columnsOf(table, mapping);
   const layoutOf = layoutTest(table, columns);
   const passed: Passed[] = [];
-  const kept: { row: number; values: Value[] }[] = [];
+  const kept: { row: number; values: Value[]; currency: string }[] = [];
+  const currencyAt = currencyColumn(table, columns);
+  const passedItems = new Set<string>();
   let [last, empty, characters] = [table.headerEnd, 0, 0];
   const take = (row: SheetRow): void => {
     const layout = layoutOf(row);
@@ -143,7 +159,9 @@ export async function takeRows(table: Table, mapping: Mapping): Promise<Taken> {
     if (why) {
       const cells = layout ? filledCells(row) : columns.map(({ at }) => row.cells[at]);
       passed.push({ row: row.number, why, text: shownText(cells.map(textOf)) });
-    } else kept.push({ row: row.number, values: values as Value[] });
+      passedItems.add(itemOf(columns, values));
+    } else
+      kept.push({ row: row.number, values: values as Value[], currency: textOf(row.cells[currencyAt]).toUpperCase() });
     for (const value of values) characters += typeof value === 'string' ? value.length : 0;
     if (kept.length + passed.length > limits.sheetRows || characters > limits.paramsBytes)
       throw new Refusal('too_large', say.tooManyRows);
@@ -157,15 +175,27 @@ export async function takeRows(table: Table, mapping: Mapping): Promise<Taken> {
     }
 
   const deciders = columns.map((column) => decider(column, mapping, table.sheet.isFeed));
+  const currencies = Object.entries(countBy(kept, ({ currency }) => currency));
+  const usualCurrency = maxBy(currencies, ([, count]) => count)?.[0];
+  const decided = kept.flatMap(({ row, values, currency }) => {
+    const texts = values.map((value, at) => (typeof value === 'object' ? deciders[at]?.(value, row) : value));
+    const hasOtherUnit = texts.some((text, at) => text === undefined && values[at] !== undefined);
+    if (!hasOtherUnit && ['', usualCurrency].includes(currency)) return { row, texts };
+    const shown = values.map((value) =>
+      typeof value === 'object' ? `${value.ways.find(Boolean)} ${value.unit ?? ''}` : (value ?? ''),
+    );
+    passed.push({ row, why: 'other_unit', text: shownText(currency ? [...shown, currency] : shown) });
+    passedItems.add(itemOf(columns, values));
+    return [];
+  });
+  passedItems.delete('');
+
   const names = columns.map(({ key }) => JSON.stringify(key));
   const [lines, rowNumbers]: [string[], number[]] = [[], []];
-  for (const { row, values } of kept) {
-    const texts = values.map((value, at) => (typeof value === 'object' ? deciders[at]?.(value, row) : value));
-    if (texts.some((text, at) => text === undefined && values[at] !== undefined)) {
-      const shown = values.map((value) =>
-        typeof value === 'object' ? `${value.ways.find(Boolean)} ${value.unit ?? ''}` : (value ?? ''),
-      );
-      passed.push({ row, why: 'other_unit', text: shownText(shown) });
+  for (const { row, texts } of decided) {
+    // The command would not learn that the list says two things of this item.
+    if (passedItems.size > 0 && passedItems.has(itemOf(columns, texts))) {
+      passed.push({ row, why: 'twin_passed_over', text: shownText(texts.map((text) => text ?? '')) });
       continue;
     }
     lines.push(
