@@ -7,8 +7,9 @@ const ENGLISH_ONLY = [
   /^electron\/(cli|mcp|testing)\//,
   /^electron\/client\/(?!remote)/,
   /^electron\/core\/(engine|tools|methods|proposals|queries|sql|writes)\//,
-  /^electron\/core\/(store\/(adoptFolder|init)|schema\/positions)\.ts/,
+  /^electron\/core\/(store\/(adoptFolder|init|prefixes)|schema\/positions)\.ts/,
   /^electron\/core\/(\w+\/agent[A-Z]|memory\/visibleNotes|repository\/sections|keys\/identify)/,
+  /^shared\/util\/refusal\.ts/,
   /^electron\/(http\/listen|server\/mcpEndpoint)\.ts/,
 ];
 
@@ -28,6 +29,9 @@ function plainRefusals(file: string, source: string): string[] {
     NewExpression({ callee, arguments: [code, text], start, end }) {
       if (callee.name !== 'Refusal' || code.value === 'cancelled') return;
       if (isPlainText(text, source)) found.push(`${file}: ${source.slice(start, end).replace(/\s+/g, ' ')}`);
+    },
+    ImportSpecifier({ imported }) {
+      if (imported.name === 'refuse') found.push(`${file}: refuse takes plain text`);
     },
   }).visit(parseSync(file, source).program);
   return found;
