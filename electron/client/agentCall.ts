@@ -115,6 +115,8 @@ export async function placeTables(
   tables: readonly AnswerTable[],
   { into, fileName }: Placing,
 ): Promise<ViewContext['placeOf']> {
+  // A conversation may begin by asking for the answer of an earlier one's request.
+  if (tables.length > 0) disk?.tables.prepare();
   const call = tables.length > 0 ? await rows?.keep(tables) : undefined;
   const places = new Map<AnswerTable, TablePlace>(
     tables.map((table) => [table, { ...disk?.tables.write(fileName(table.name), table, into, askedAt), call }]),

@@ -23,6 +23,9 @@ export type KeptCode = {
 /** Kept in place of a code once a search has given one out, so that a call which forgets it is told so. */
 const GIVEN_BY_FIND = 'find';
 
+/** The methods that take `notesRead`. */
+const CHECKING_NOTES = ['tools.run', 'queries.select', 'queries.execute'];
+
 /** A code, and what its conversation had not been given yet. */
 export type Briefed = { session: string; rules?: string; critical?: NotePart[]; hasMoreNotes?: boolean };
 
@@ -134,14 +137,19 @@ export class Gates {
   /** The store compares the notes as it admits the call, which spares a round trip. */
   #checkingNotes(known: readonly AgentNote[], current: CurrentCode): Client {
     const client = this.#client;
-    const call: Client['call'] = (method, input, options) =>
-      client
+    const call: Client['call'] = async (method, input, options) => {
+      if (!CHECKING_NOTES.includes(method)) {
+        await this.#requireNotes(current);
+        return client.call(method, input, options);
+      }
+      return client
         .call(method, { ...(input as object), notesRead: notesDigest(known) } as typeof input, options)
         .catch(async (error: unknown) => {
           if (!(error instanceof Refusal && error.subject === NOTES_CHANGED)) throw error;
           await this.#requireNotes(current);
           return client.call(method, input, options);
         });
+    };
     return { ...client, call };
   }
 

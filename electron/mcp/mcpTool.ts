@@ -22,7 +22,7 @@ export type StoreTool<Input extends z.ZodObject = z.ZodObject> = {
   needsDisk?: true;
   /** It is how critical notes are read, so they do not hold it back. */
   readsNotes?: true;
-  /** All that it does is one `tools.run`, which can check the critical notes itself. */
+  /** It makes one call to the store, usually one that can check the critical notes itself. */
   isOneCall?: true;
   run(context: CallContext, input: z.output<Input>): Promise<ToolReply>;
 };

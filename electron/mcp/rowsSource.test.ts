@@ -1,4 +1,4 @@
-import { writeFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { writeXlsx } from '../../shared/sheets/writeXlsx.ts';
@@ -7,6 +7,7 @@ import { FULL } from '../testing/full.ts';
 import { connectAgent, startAgent } from '../testing/mcpAgent.ts';
 import { runCli } from '../testing/runCli.ts';
 import { scratchFolder, startTestStore, type TestStore } from '../testing/testStore.ts';
+import { agentOf } from '../testing/writes.ts';
 
 const CALL = { unit: 'ACME_AGENT_PRICE', command: 'CmdLoad' };
 const MAPPING = { columns: { code: 'Article', price: 'Price' }, numbers: ['price'] };
@@ -79,6 +80,23 @@ test("an agent without files loads a workbook as one approval and one undo, with
   ]);
   await agent.call('tool_undo', { session, call: outcome.written.call });
   expect(await prices()).toEqual(['5.00', '5.00', '5.00']);
+});
+
+test("a later conversation gets an approved call's tables, and a file's columns after a call of its own", async () => {
+  await shop.owner.call('guards.set', { ask: [`${CALL.unit}.${CALL.command}`] });
+  const params = { rows: [{ code: 'X', price: 1 }] };
+  const { waiting } = await agentOf(shop).call('tools.run', { ...CALL, params: JSON.stringify(params) });
+  await shop.owner.call('approvals.approve', { id: waiting.request });
+  await shop.owner.call('guards.set', { ask: [] });
+
+  await using agent = await startAgent(['--store', shop.folder, '--as', 'admin']);
+  const { session } = (await agent.call('tool_list', { find: 'prices' })).json;
+  const { tables } = (await agent.call('tool_status', { session, request: waiting.request })).json;
+  expect(await readFile(tables.unmatched.file, 'utf8')).toContain('"X"');
+
+  await agent.call('tool_run', { ...CALL, session, params });
+  const rows_source = { content: Buffer.from(LIST).toString('base64') };
+  expect((await agent.call('tool_run', { ...CALL, session, rows_source })).text).toContain('["Article","Price"]');
 });
 
 test.runIf(FULL)('the command line, a saved call and an agent with files name the file by its path', async () => {
