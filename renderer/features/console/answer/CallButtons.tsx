@@ -51,6 +51,7 @@ export function CallButtons({ command, mayCall, onlyReads, onCall, children }: P
         display: 'flex',
         containerType: 'inline-size',
         '& .MuiButton-startIcon': { '@container (max-width: 330px)': { display: 'none' } },
+        '& .MuiButton-root': { '@container (max-width: 280px)': { px: 0.75 } },
         alignItems: 'center',
         gap: 0.75,
         px: 1.5,

@@ -64,7 +64,7 @@ export function ColumnRow({ header, samples, choice, keys, onChange }: Props): R
                       {slotProps.input.endAdornment}
                     </>
                   ),
-                  sx: { flexWrap: 'nowrap !important' },
+                  sx: { flexWrap: 'nowrap !important', '& input': { minWidth: '6ch !important' } },
                 },
                 htmlInput: { ...slotProps.htmlInput, 'aria-label': t('takeColumnAs', { name: header }) },
               }}

@@ -129,7 +129,7 @@ export function MappingDialog({ file, found, earlier, description, onDone, onClo
           <TableHead>
             <TableRow>
               <TableCell>{t('column')}</TableCell>
-              <TableCell width="42%">{t('takeAs')}</TableCell>
+              <TableCell width="46%">{t('takeAs')}</TableCell>
               <TableCell width={108}>{t('kind')}</TableCell>
             </TableRow>
           </TableHead>
