@@ -4,6 +4,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { shippedPath } from '../../base/paths.ts';
 import { startServer } from '../../server/server.ts';
 import { connectAgent } from '../../testing/mcpAgent.ts';
+import { runCli } from '../../testing/runCli.ts';
 import { startTestStore, type TestStore } from '../../testing/testStore.ts';
 import { addSqlTool, agentOf } from '../../testing/writes.ts';
 
@@ -39,7 +40,8 @@ test("with only a URL, an agent gets the manual's stock report in five calls and
   const server = await startServer(shop.app, { host: '127.0.0.1', port: 0 });
   const { secret } = await shop.owner.call('keys.issue', { name: 'Sample', scope: 'agent', login: 'dev' });
   await using agent = await connectAgent(server.url, secret);
-  const { session } = (await agent.call('tool_list', { find: 'products that are running out' })).json;
+  const { session, next } = (await agent.call('tool_list', { find: 'products that are running out' })).json;
+  expect(next).toContain('tool_propose');
   const guide = (await agent.call('tool_propose', { session })).text;
   const example = JSON.parse(/```json\n(.*?)```/s.exec(guide)[1]);
   const proposed = (await agent.call('tool_propose', { session, ...example })).json;
@@ -73,6 +75,15 @@ test("with only a URL, an agent gets the manual's stock report in five calls and
   await server.close();
 });
 
+test.each([
+  [{ commands: [{ name: 'CmdTry', description: 'Tries.' }] }, /Command 1: .*"description"/],
+  [{ commands: [{ name: 'CmdTry', params: [{ name: 'id', optional: false }] }] }, /"optional"/],
+  [{ php: '```php\n<?php\n```' }, /begins with <\?php/],
+  [{ try: [{ command: 'CmdTyr' }] }, /The tool has: CmdTry/],
+])('a slip in the form is named: %j', async (slip, message) => {
+  await expect(propose('ACME_AGENT_SLIP', saying("''"), slip)).rejects.toThrow(message);
+});
+
 test('errors come with their lines and nothing waits; a correction replaces the proposal, and is seen before it is published', async () => {
   const unit = 'ACME_AGENT_FIX';
   expect(await propose(unit, 'return nothing_here();')).toMatchObject({
@@ -100,7 +111,12 @@ test('errors come with their lines and nothing waits; a correction replaces the 
 
   const third = await propose(unit, saying("'three'"));
   await shop.writeUnit('acme_agent_fix.php', '<?php // edited meanwhile');
-  await expect(approve(third.request)).rejects.toMatchObject({ code: 'conflict' });
+  await expect(approve(third.request)).rejects.toMatchObject({
+    code: 'conflict',
+    wording: { ru: expect.stringMatching(/предложит заново.*acme_agent_fix/s) },
+  });
+  const listed = await runCli(['--store', shop.folder, 'approvals', 'list']);
+  expect(listed.stdout).toContain('command CmdTry: Tries.');
 });
 
 test.each([
