@@ -1,5 +1,7 @@
 import { groupBy } from '../../../shared/registry/tree.ts';
-import { netOf, type RowChange } from '../writes/net.ts';
+import { BATCH_ROWS } from '../sql/moduleConnection.ts';
+import type { Grouped } from '../things/groupByThings.ts';
+import { netChanges, netOf, type RowChange, type Values } from '../writes/net.ts';
 import type { PartHandle } from '../writes/parts.ts';
 import { rowName } from '../writes/things.ts';
 import type { Move } from './plan.ts';
@@ -34,4 +36,17 @@ export async function readAllMoves(
     }
   }
   return moves;
+}
+
+/** The rows that an undo has `written` back to what they were, chosen or not, as a moved node's neighbours are with it. */
+export async function* renumberedBack(grouped: Grouped, written: readonly PartHandle[]): AsyncGenerator<string> {
+  const left = new Map<string, Values | null>();
+  for await (const { table, changes } of netChanges(written, BATCH_ROWS))
+    for (const { id, before, after } of changes) if (before) left.set(rowName(table, id), after);
+  for await (const { table, changes } of grouped.batches())
+    for (const { id, before, after, copies } of changes) {
+      const now = left.get(rowName(table, id));
+      if (now && before && after && !copies && Object.keys(before).every((name) => now[name] === before[name]))
+        yield rowName(table, id);
+    }
 }

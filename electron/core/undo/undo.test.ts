@@ -473,7 +473,7 @@ describe('trees and lists', () => {
   const only = (table: string, ...ids: number[]) => ({ only: ids.map((id) => ({ table, id: String(id) })) });
   const shift = (id: number) => `$m->SysTreeShift('branch', ${id}, false, ['kind' => 0]);`;
 
-  test('one node of several goes back beside its old neighbours, and the others later', async () => {
+  test('one node of several goes back beside its old neighbours, whose numbers go back with it', async () => {
     await plant();
     const sums = await checksums(shop, ['branch']);
     const call = await act(shift(3) + shift(6));
@@ -481,8 +481,6 @@ describe('trees and lists', () => {
     await tool.undo(call, only('branch', 6));
     expect(await siblings()).toEqual([3, 1, 4, 6]);
     const { written } = await tool.undo(call, only('branch', 1));
-    expect(await checksums(shop, ['branch'])).toEqual(sums);
-    await tool.undo(call);
     expect(await checksums(shop, ['branch'])).toEqual(sums);
     expect(await shop.owner.call('activity.calls', { filter: { id: call.written.call } })).toMatchObject([
       { undoneBy: written.call, partlyUndone: undefined },

@@ -108,18 +108,16 @@ async function holdUndo(
 }
 
 /** Which of the calls' things an undo has taken back, unless that is all of them. */
-async function takenBy(way: WayBack, { stored: { only }, isPartial }: Chosen): Promise<Picker | undefined> {
+async function takenBy(
+  way: WayBack,
+  { stored: { only }, isPartial }: Chosen,
+  { record }: Ledger,
+): Promise<Picker | undefined> {
   if (!isPartial && way.keptThings().size === 0) return undefined;
-  const fates = await way.fates();
+  const fates = await way.fates(record.parts);
   // A thing has no fate where one call's change to it cancels another's.
   return ({ rows }) =>
     rows.every((row) => fates.get(row) !== false) && rows.some((row) => fates.get(row) ?? only?.has(row) ?? true);
-}
-
-/** It stands for an undo that finds the rest back already, as a moved node's neighbours are once the node is. */
-function lastPartialUndo({ calls }: Chosen): number | undefined {
-  const undos = calls.flatMap(({ partlyUndone }) => partlyUndone?.by ?? []);
-  return undos.length === calls.length ? Math.max(...undos) : undefined;
 }
 
 async function write(
@@ -147,19 +145,18 @@ async function write(
     const end = { verdict: 'done', reason: '', ms: performance.now() - started } as const;
     if (!written) return { end, changes: NO_CHANGES };
     await requireOpen(sizeOf(written));
-    const [marks, taken] = [new Marks(store, context.thingIndex), await takenBy(way, chosen)];
+    const [marks, taken] = [new Marks(store, context.thingIndex), await takenBy(way, chosen, ledger)];
     const undone = chosen.calls.map(({ id }) => id);
     // A record that is still in memory has no number yet.
     if (ledger.id === undefined) await ledger.record.flush();
-    const by = ledger.id ?? lastPartialUndo(chosen);
-    if (by !== undefined) await marks.takeBack(undone, taken, by);
+    if (ledger.id !== undefined) await marks.takeBack(undone, taken, ledger.id);
     return {
       end,
       changes: written,
       async also(db, effects) {
         await also?.(db, { ...restored, written: effects.written });
-        if (ledger.id !== undefined)
-          await db.run(sql`
+        if (ledger.id === undefined) return;
+        await db.run(sql`
           UPDATE {DBNICK}_toolroom_call SET undoes = ${JSON.stringify(undone)}, is_partial = ${taken !== undefined} WHERE id = ${ledger.id}`);
         await marks.write(db);
       },

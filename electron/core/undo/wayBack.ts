@@ -14,7 +14,7 @@ import { netChanges } from '../writes/net.ts';
 import type { PartHandle } from '../writes/parts.ts';
 import { blobOwner } from '../writes/retention.ts';
 import { rowName } from '../writes/things.ts';
-import { readAllMoves } from './allMoves.ts';
+import { readAllMoves, renumberedBack } from './allMoves.ts';
 import { Conflicts, type Move } from './plan.ts';
 import type { Restoring } from './restore.ts';
 import { type RestoreStep, StepSorter } from './steps.ts';
@@ -48,8 +48,8 @@ export type WayBack = Pick<Restorable, 'notes' | 'isRollback'> & {
   thingCounts: { all: number; chosen: number };
   /** Those of the chosen things that conflicts keep. */
   keptThings(): Set<string>;
-  /** For each row and file, by `rowName`: whether its thing goes back. */
-  fates(): Promise<Map<string, boolean>>;
+  /** For each row and file, by `rowName`: whether it is back once the undo has `written` these parts. */
+  fates(written: readonly PartHandle[]): Promise<Map<string, boolean>>;
 };
 
 async function* rowsIn({ batches, files }: Grouped): AsyncGenerator<[row: string, thing: string][]> {
@@ -89,6 +89,7 @@ export async function readWayBack(
       yield { ...batch, changes: batch.changes.filter(({ thing }) => isChosen(thing)) };
     }
   }
+  const allMoves = await readAllMoves(session, record);
   const sorter = new StepSorter();
   for await (const batch of batches()) sorter.count(batch);
   return {
@@ -98,14 +99,15 @@ export async function readWayBack(
     steps: await sorter.steps(batches(), [...shapes], { links, owners }, notes),
     files: grouped.files.filter(({ thing }) => isChosen(thing)),
     removedParents,
-    allMoves: await readAllMoves(session, record),
+    allMoves,
     conflicts,
     thingCounts: { all: all.size, chosen: only ? picked.size : all.size },
     keptThings: () => new Set([...conflicts.keptThings].filter(isChosen)),
-    async fates() {
+    async fates(written) {
       const fates = new Map<string, boolean>();
       for await (const rows of rowsIn(grouped))
         for (const [row, thing] of rows) fates.set(row, isChosen(thing) && !conflicts.keptThings.has(thing));
+      if (allMoves.size > 0) for await (const row of renumberedBack(grouped, written)) fates.set(row, true);
       return fates;
     },
   };
