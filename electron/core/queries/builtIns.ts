@@ -5,7 +5,7 @@ import type { QueryReport } from '../../../shared/call/outcome.ts';
 import { parsePlain } from '../../../shared/util/exactJson.ts';
 import { inMegabytes, limits } from '../../../shared/util/limits.ts';
 import { messageOf, Refusal } from '../../../shared/util/refusal.ts';
-import { sqlErrorNumber } from '../database/databaseErrors.ts';
+import { NO_SUCH_TABLE, sqlErrorNumber } from '../database/databaseErrors.ts';
 import type { BuiltIn, BuiltInResult, EngineContext } from '../engine/context.ts';
 import type { StepResources } from '../engine/environment.ts';
 import { haltReply, refusal } from '../engine/moduleReply.ts';
@@ -13,14 +13,22 @@ import { ModuleCall } from '../methods/moduleCall.ts';
 import { Halt } from '../sql/session.ts';
 import { readChoices } from './hiddenColumns.ts';
 import { QueryRun } from './queryRun.ts';
+import { realNameOf } from './tableList.ts';
 
 const poolShape = z.object({ pool: z.array(z.unknown()).min(1).max(limits.poolSteps) });
 
-/** By the server's error number. */
-const NEXT_STEPS: Readonly<Record<number, string>> = {
-  1054: '. engine_db_tables with name lists the columns',
-  1146: '. In SQL a table needs its prefix, as engine_db_tables lists it',
-};
+const UNKNOWN_COLUMN = 1054;
+
+async function explained({ store }: EngineContext, error: unknown): Promise<string> {
+  const number = sqlErrorNumber(error);
+  if (!number) return messageOf(error);
+  const text = `SQL error ${number}: ${messageOf(error)}`;
+  if (number === UNKNOWN_COLUMN) return `${text}. engine_db_tables with name lists the columns`;
+  if (number !== NO_SUCH_TABLE) return text;
+  const missing = /\.([^.']+)'/.exec(text)?.[1] ?? '';
+  const real = await realNameOf(store, missing).catch(() => undefined);
+  return `${text}. ${real ? `In SQL a table needs its prefix: write ${real}` : 'engine_db_tables lists the tables'}`;
+}
 
 function readSteps(params: string, mayWrite: boolean): QueryStep[] {
   const refuse = (why: string): never => {
@@ -113,7 +121,7 @@ async function runPool(
   } catch (error) {
     await session.end();
     const halt = error instanceof Halt ? error : undefined;
-    const why = `${sqlErrorNumber(error) ? `SQL error ${sqlErrorNumber(error)}: ` : ''}${messageOf(error)}${NEXT_STEPS[sqlErrorNumber(error) ?? 0] ?? ''}`;
+    const why = await explained(context, error);
     if (current) current.error = why;
     const reply = halt
       ? haltReply(mayWrite ? SQL_EXECUTE : SQL_SELECT, halt)

@@ -54,7 +54,10 @@ function meaningOf({ store }: QueryContext, table: string): string | undefined {
 export async function listTables(context: QueryContext): Promise<object> {
   const tables = (await allTables(context)).filter((name) => !/(^|_)toolroom_/.test(name));
   const means = Object.fromEntries(tables.map((name) => [name, meaningOf(context, name)]).filter(([, word]) => word));
-  return { tables, means, next: 'Call it with name for the columns and links of a table.' };
+  const closed = (await listPrivacy(context))
+    .filter(({ table, hiddenWhy }) => hiddenWhy && tables.includes(table))
+    .map(({ table }) => table);
+  return { tables, means, closed_to_sql: closed, next: 'Call it with name for the columns and links of a table.' };
 }
 
 /** Other shops' tables name a key after its table, such as `oc_product.product_id`. */

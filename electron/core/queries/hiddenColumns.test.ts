@@ -191,12 +191,25 @@ test.each([
 const execute = (kind: string, sql: string, params = {}) =>
   agentOf(shop).call('queries.execute', { params: JSON.stringify({ pool: [{ do: kind, sql, params }] }) });
 
-test('the error of a computed column shows no hidden value', async () => {
+test('neither the error of a computed column nor the undo of SQL shows a hidden value', async () => {
   await shop.rows(
     "INSERT INTO ms_reader (id, name, gone, email) VALUES (1, 'planted1', 0, 'planted2'), (2, 'planted3', 1, 'planted2')",
   );
   await shop.owner.call('queries.setHidden', { table: 'ms_reader', column: 'name', isHidden: true });
   expect((await execute('modify', 'UPDATE ms_reader SET gone = 0')).message).toContain('would tell of a hidden');
+
+  const { written } = await execute('modify', 'DELETE FROM ms_reader WHERE id = 1');
+  for (const rehearse of [true, false]) {
+    const undone = await agentOf(shop).call('undo.run', { of: [written.call], rehearse });
+    expect(undone.changes.tables).toMatchObject([{ added: 1 }]);
+    expect(JSON.stringify(undone)).not.toContain('planted');
+  }
+});
+
+test('the list of tables says which cannot be queried', async () => {
+  const { closed_to_sql: closed } = await agentOf(shop).call('queries.tables', {});
+  expect(closed).toContain('everyone');
+  expect(closed).not.toContain('ms_client');
 });
 
 test('numbers in every usual form are admitted', async () => {

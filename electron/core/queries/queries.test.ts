@@ -53,7 +53,7 @@ test('over MCP an agent finds SQL, reads the schema and many rows, and its write
   expect(orders.columns.rows[1]).toContain('ms_orders_version.id');
   const mistake = async (sql, params?) =>
     (await call('engine_db_select', { pool: [{ do: 'select', sql, params }] })).message;
-  expect(await mistake('SELECT id FROM store')).toContain('needs its prefix');
+  expect(await mistake('SELECT id FROM store')).toContain('needs its prefix: write ms_store');
   expect(await mistake('SELECT 1 IN (:IDS)', { IDS: [1] })).toContain('For a list');
   expect((await call('engine_db_tables', {})).means).toMatchObject({ ms_topic_store: 'Products in sections' });
 

@@ -1,5 +1,6 @@
 import { requireRight } from '../../../shared/access/rights.ts';
 import { UNDO } from '../../../shared/api/activity.ts';
+import { SQL_EXECUTE } from '../../../shared/api/queries.ts';
 import type { UndoResult } from '../../../shared/api/undo.ts';
 import type { HeldBy } from '../../../shared/call/outcome.ts';
 import { messageOf, Refusal, wordingOf } from '../../../shared/util/refusal.ts';
@@ -24,7 +25,7 @@ import type { ThingIndex } from '../things/thingIndex.ts';
 import { writeRecordedFiles } from '../writes/files.ts';
 import { Ledger } from '../writes/ledger.ts';
 import { PeopleRule } from '../writes/peopleRule.ts';
-import { changesOf, FIRST_PAGE, pageFor } from '../writes/summary.ts';
+import { changesOf, FIRST_PAGE, type Page, pageFor } from '../writes/summary.ts';
 import { type Kept, withRecord } from '../writes/withRecord.ts';
 import { type Chosen, chooseCalls, type UndoSubject } from './chooseCalls.ts';
 import { Marks, type Picker } from './marks.ts';
@@ -57,13 +58,18 @@ function ledgerFor(context: UndoContext, chosen: Chosen): Ledger {
   return ledger;
 }
 
+/** An agent picks the rows of its SQL freely, so their names and values would show it hidden columns. */
+function pageOf({ actor, caller }: UndoContext, commands: readonly string[]): Page {
+  return caller.isAgent && commands.includes(SQL_EXECUTE) ? undefined : pageFor(actor);
+}
+
 /** Plans the undo and, given a ledger, writes it unless a conflict is in the way. */
 async function restore(
   context: UndoContext,
-  { calls, ids, stored, callsNotKept }: Chosen,
+  { calls, ids, stored, commands, callsNotKept }: Chosen,
   skipConflicts: UndoRequest['skipConflicts'],
   writing?: UndoWriting,
-  page = pageFor(context.actor),
+  page = pageOf(context, commands),
 ): Promise<{ result: UndoResult; way: WayBack; written?: Changes }> {
   const { store } = context;
   const recordIds = calls.map(({ id }) => id);
@@ -96,9 +102,10 @@ async function holdUndo(
   heldBy: HeldBy,
   gate: Gate,
 ): Promise<UndoResult> {
-  const { store, caller, actor, journal } = context;
+  const { store, caller, journal } = context;
   const { result } = await restore(context, chosen, false, undefined, FIRST_PAGE);
-  const seen = { ...result, conflicts: pageFor(actor) ? result.conflicts : [], changes: countsOf(result.changes) };
+  const conflicts = pageOf(context, chosen.commands) ? result.conflicts : [];
+  const seen = { ...result, conflicts, changes: countsOf(result.changes) };
   if (result.conflictCount > 0) return { ...seen, state: 'conflicts' };
   const work = { undo: result.calls, only };
   const request = await hold(store, { work, caller }, { heldBy, changes: result.changes }, null);
