@@ -8,6 +8,7 @@ import { inLane } from '../activity/slowReads.ts';
 import { contains, identifier, list, raw, type Sql, sql, table as tableNamed } from '../database/sql.ts';
 import { hasColumn } from '../schema/schema.ts';
 import type { Context } from '../store/context.ts';
+import { CUSTOMERS, DETAILS, hasDetails } from '../things/customers.ts';
 import { callsOfThing, FIRST_KEPT, searchText, thingKey } from '../things/indexRows.ts';
 import { type Names, WORD_COLUMNS } from '../things/names.ts';
 import type { Reader } from './sight.ts';
@@ -56,25 +57,35 @@ async function* findInTable(
   limit: number,
 ): AsyncGenerator<Match[]> {
   const { db } = context.store;
-  const columns = WORD_COLUMNS.filter((name) => hasColumn(schema, table, name) && !isSecretColumn(table, name));
-  if (columns.length === 0 || !schema.get(table)?.some(({ name, primary }) => primary && name === 'id')) return;
-  const cells = list(columns.map(identifier));
+  const isDetails = table === DETAILS.table;
+  const columns = isDetails
+    ? [DETAILS.text]
+    : WORD_COLUMNS.filter((name) => hasColumn(schema, table, name) && !isSecretColumn(table, name));
+  const [thingTable, thingId] = isDetails ? [CUSTOMERS, identifier(DETAILS.owner)] : [table, sql`id`];
+  if (!schema.get(table)?.some(({ name, primary }) => primary && name === 'id')) return;
+  const cells = columns.length > 0 ? list(columns.map(identifier)) : sql`NULL`;
   // A number with leading zeros is a part of an article.
-  const isId = /^[1-9]\d{0,17}$/.test(text) ? sql`id = ${raw(text)}` : sql`FALSE`;
+  const isId = !isDetails && /^[1-9]\d{0,17}$/.test(text) ? sql`id = ${raw(text)}` : sql`FALSE`;
   const hasWords = allOf(wordsOf(text).map((word) => contains(sql`CONCAT_WS(' ', ${cells})`, word)));
   const matches = async (chosen: Sql): Promise<Match[]> => {
     const rows = await inLane(context, 'things', () =>
-      db.rows<{ id: unknown; isExact: unknown }>(sql`
-        SELECT id, ${isId} OR ${text} IN (${cells}) AS isExact FROM ${tableNamed(table)} WHERE ${chosen}
+      db.rows<{ thing: unknown; isExact: unknown }>(sql`
+        SELECT ${thingId} AS thing, ${isId} OR ${text} IN (${cells}) AS isExact FROM ${tableNamed(table)}
+        WHERE ${chosen} AND ${thingId} IS NOT NULL
         ORDER BY isExact DESC, id DESC LIMIT ${raw(String(limit))}`),
     );
-    return rows.map(({ id, isExact }) => ({ table, id: String(id), isExact: Boolean(Number(isExact)) }));
+    return rows.map(({ thing, isExact }) => ({
+      table: thingTable,
+      id: String(thing),
+      isExact: Boolean(Number(isExact)),
+    }));
   };
   const indexed = schema.get(table)?.filter(({ name, isIndexed }) => isIndexed && columns.includes(name)) ?? [];
   const byKey: Match[] = [];
   for (const term of [isId, ...indexed.map(({ name }) => sql`${identifier(name)} = ${text}`)])
     byKey.push(...(await matches(term)));
   yield byKey;
+  if (columns.length === 0) return;
   for (let below = sql`TRUE`; ; ) {
     const last = await db.first<{ id: unknown }>(
       sql`SELECT id FROM ${tableNamed(table)} WHERE ${below} ORDER BY id DESC LIMIT ${raw(String(SLICE_ROWS))}, 1`,
@@ -94,6 +105,7 @@ async function findInShop(
   deadline: number,
 ): Promise<{ matches: Match[]; isPartial: boolean }> {
   const searched = SHOP_TABLES.filter((table) => tables.includes(table));
+  if (searched.includes(CUSTOMERS) && hasDetails(names.schema)) searched.push(DETAILS.table);
   const scans = new Set(searched.map((table) => findInTable(context, names, table, text, limit + 1)));
   const matches: Match[] = [];
   for (let round = 0; scans.size > 0; round++) {

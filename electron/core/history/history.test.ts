@@ -28,6 +28,7 @@ const TABLES = {
   orders: 'id INT PRIMARY KEY, code CHAR(9)',
   orders_version: 'id INT PRIMARY KEY, order_id INT, total_sum INT',
   client: 'id INT PRIMARY KEY, login CHAR(40), pass CHAR(32), discount INT',
+  client_field: 'id INT PRIMARY KEY, client_id INT, field_id INT, value_txt TEXT, KEY (client_id)',
 };
 
 const ROWS = [
@@ -97,7 +98,19 @@ describe('finding', () => {
       expect((await find(text))[0]).toMatchObject({ ...product(2), name: 'Чавунна сковорідка', isGone: true });
     expect(await find('1042')).toMatchObject([{ table: 'orders', id: '1', name: 'A-1042' }]);
     expect(await find('rake')).toEqual([{ ...product(4), name: 'Rake', code: 'RK-1', isGone: false }]);
-    for (const text of ['%', "'; --", '{DBNICK}', 'abc', '😀']) expect(await find(text), text).toEqual([]);
+    for (const text of ['%', "'; --", '{DBNICK}', 'abc', '😀', '002']) expect(await find(text), text).toEqual([]);
+  });
+
+  test('a customer is found by a detail, but not by an agent, and goes by the first where there is no login', async () => {
+    await tool.run([
+      "INSERT INTO ms_client VALUES (2, '', '', 0)",
+      `INSERT INTO ms_client_field VALUES (1, 2, 2, '5 Sample Street'), (2, 2, 1, 'Олена Зразок'), (3, 1, 1, 'Іван Зразок'),
+        (4, NULL, 1, 'Зразок')`,
+    ]);
+    expect(await find('sample street')).toMatchObject([{ table: 'client', id: '2', name: 'Олена Зразок' }]);
+    expect(await find('іван')).toMatchObject([{ name: 'sample@example.com' }]);
+    expect(await find('зразок')).toHaveLength(2);
+    expect(await find('зразок', agentOf(shop))).toEqual([]);
   });
 
   test('a history says who changed what, in names, and whether it can be put back', async () => {

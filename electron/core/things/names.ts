@@ -14,6 +14,7 @@ import { bareName } from '../sql/tableNames.ts';
 import type { Store } from '../store/store.ts';
 import { idOf, type Values, valuesOf } from '../writes/net.ts';
 import { isStamp, tableOf } from '../writes/things.ts';
+import { CUSTOMERS, firstDetails, hasDetails } from './customers.ts';
 
 const ARTICLE_COLUMNS = ['code_shop', 'code_prov', 'code_made'];
 /** What a thing is called and searched by. */
@@ -136,7 +137,13 @@ export class Names {
     if (!key || second || this.#secretKeyed.has(`${this.store.db.nick}_${table}`)) return undefined;
     const rows = ids.map((id) => ({ [key.name]: id }));
     const found = await this.readRows(table, [key.name], rows, (column) => WORD_COLUMNS.includes(column));
-    return found && new Map([...found].map(([id, row]) => [id, wordsIn(table, row)]));
+    if (!found) return undefined;
+    const words = new Map([...found].map(([id, row]) => [id, wordsIn(table, row)]));
+    if (table === CUSTOMERS && hasDetails(this.schema)) {
+      const nameless = [...words].flatMap(([id, row]) => (nameOf(row) ? [] : id));
+      for (const [id, name] of await firstDetails(this.store, nameless)) words.set(id, { name });
+    }
+    return words;
   }
 
   /** As they are called now or, once they are gone, as they were called last. */
