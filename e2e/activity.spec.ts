@@ -4,7 +4,7 @@ import { expect, expectAccessible, goTo, screenshots, test } from './fixtures.ts
 
 const CURRENCIES = 'MELBIS_AGENT_CURRENCY';
 
-test('an owner finds calls, cures refusals and releases a lock; an employee sees only their own', async ({
+test('an owner finds calls, cures refusals and releases a lock; an employee sees only their own @full', async ({
   page,
   store,
   openWindow,

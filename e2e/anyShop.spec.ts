@@ -4,7 +4,10 @@ import { createOtherShop } from '../electron/testing/otherShops.ts';
 import { consoleOf } from './consolePane.ts';
 import { expect, expectAccessible, goTo, screenshots, smallScreenshot, test } from './fixtures.ts';
 
-test("another shop's owner adds Toolroom, tries SQL, and chooses what it may see", async ({ page, openWindow }) => {
+test("another shop's owner adds Toolroom, tries SQL, and chooses what it may see @full", async ({
+  page,
+  openWindow,
+}) => {
   const address = await createOtherShop();
   const inDatabase = <T>(work: (db: Database) => Promise<T>) => {
     const db = new Database(address, '');

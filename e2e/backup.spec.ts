@@ -8,7 +8,11 @@ import { scratchFolder } from '../electron/testing/testStore.ts';
 import { expect, expectAccessible, goTo, screenshots, test } from './fixtures.ts';
 import { loadRegistryDump, smallScreenshot } from './shots.ts';
 
-test('an export brings back a deleted command, and the transfer is reverted', async ({ page, store, openWindow }) => {
+test('an export brings back a deleted command, and the transfer is reverted @full', async ({
+  page,
+  store,
+  openWindow,
+}) => {
   await fillDemo(store.store, { goods: 1 });
   await rm(join(store.store.unitsFolder, 'melbis_agent_task.php'));
   await openWindow(store);

@@ -73,7 +73,7 @@ test('the chosen employee stays after a visit to another screen', async ({ page,
   expect(await configuration(page)).toContain('"--as", "trainee"');
 });
 
-test('an agent’s key reaches a server until it is revoked', async ({ page, openWindow }) => {
+test('an agent’s key reaches a server until it is revoked @full', async ({ page, openWindow }) => {
   const server = await startServer(shop.app, LOOPBACK);
   await openWindow(shop);
   await goTo(page, 'Connect');

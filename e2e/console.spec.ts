@@ -46,7 +46,7 @@ async function addLab(store: TestStore) {
 
 test.use({ timezoneId: 'America/Los_Angeles' });
 
-test('the form sends what it shows, and is there after another tool and a restart', async ({
+test('the form sends what it shows, and is there after another tool and a restart @full', async ({
   page,
   store,
   openWindow,
@@ -121,7 +121,7 @@ test('the form sends what it shows, and is there after another tool and a restar
   await expect(con.field('day')).toHaveValue('');
 });
 
-test("the agent's view is MCP's text, the grid keeps every digit, and a crash leads to its line", async ({
+test("the agent's view is MCP's text, the grid keeps every digit, and a crash leads to its line @full", async ({
   page,
   store,
   openWindow,
@@ -237,7 +237,7 @@ test('a large answer draws only the rows in sight, and old answers leave memory 
   expect((await megabytesAfter(6)) - full, 'after 36 MB more of answers').toBeLessThan(10);
 });
 
-test('a rehearsal predicts a run, files come by drop, and a saved call is a test', async ({
+test('a rehearsal predicts a run, files come by drop, and a saved call is a test @full', async ({
   page,
   store,
   openWindow,

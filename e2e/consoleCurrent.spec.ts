@@ -126,7 +126,10 @@ test('a prediction of the present code stays, whether that was saved after it or
   await expect(con.answer).toContainText('would change nothing');
 });
 
-test('a tally of saved calls is marked as old when the code or the data changes', async ({ page, openWindow }) => {
+test('a tally of saved calls is marked as old when the code or the data changes @full', async ({
+  page,
+  openWindow,
+}) => {
   const con = await openTool(page, openWindow, 'acme_tally', DONE);
   const folder = await scratchFolder('calls');
   await writeFile(join(folder, 'go.call.json'), '{"unit": "ACME_TALLY", "command": "CmdGo"}');

@@ -30,7 +30,7 @@ async function outline(store: TestStore) {
   );
 }
 
-test('a new tool is checked while typed, survives a restart with its undo, and is saved and reverted', async ({
+test('a new tool is checked while typed, survives a restart with its undo, and is saved and reverted @full', async ({
   page,
   store,
   openWindow,
@@ -86,7 +86,7 @@ test('a new tool is checked while typed, survives a restart with its undo, and i
   await expectAccessible(page);
 });
 
-test('rows are moved, copied and deleted by mouse and by keyboard', async ({ page, store, openWindow }) => {
+test('rows are moved, copied and deleted by mouse and by keyboard @full', async ({ page, store, openWindow }) => {
   await saveEdit(store, addSampleRows);
   await openWindow(store);
 
@@ -149,7 +149,7 @@ test('rows are moved, copied and deleted by mouse and by keyboard', async ({ pag
   ]);
 });
 
-test('the review shows impact, conflicts and locks, and the draft outlasts them', async ({
+test('the review shows impact, conflicts and locks, and the draft outlasts them @full', async ({
   page,
   store,
   openWindow,

@@ -143,7 +143,11 @@ test('the review leads to a faulty note that a search hides, and a deleted note 
   await expect(page.getByText('1 unsaved change')).toBeVisible();
 });
 
-test("a section's records are compared, and deleting it keeps its topics", async ({ page, store, openWindow }) => {
+test("a section's records are compared, and deleting it keeps its topics @full", async ({
+  page,
+  store,
+  openWindow,
+}) => {
   const repo = await store.insert('agent_repo', { name: 'Market research' });
   await store.owner.call('repo.write', { action: 'topic_create', repo, name: 'Lamps', descr: 'Prices of lamps' });
   for (const body of ['Old', 'New'])

@@ -19,7 +19,11 @@ const listOf = (price: string) =>
     ]),
   );
 
-test("an owner loads a price list, and the supplier's next one is one drop", async ({ page, store, openWindow }) => {
+test("an owner loads a price list, and the supplier's next one is one drop @full", async ({
+  page,
+  store,
+  openWindow,
+}) => {
   await fillDemo(store.store, { goods: 3 });
   await store.rows('UPDATE ms_store SET price = 1500');
   const prices = async () => (await store.rows('SELECT price FROM ms_store ORDER BY id')).map(({ price }) => price);

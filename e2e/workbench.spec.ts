@@ -92,7 +92,7 @@ test('broken code stays a draft through a restart; repaired, it saves, runs, and
   await expect(code(page)).toContainText('// later', { timeout: 20_000 });
 });
 
-test('the editor knows fields, methods, libraries and tables, and fixes what Check finds', async ({
+test('the editor knows fields, methods, libraries and tables, and fixes what Check finds @full', async ({
   page,
   store,
   openWindow,

@@ -9,6 +9,7 @@ import { beforeAll, expect, test } from 'vitest';
 import { cliLauncher } from '../electron/base/launcher.ts';
 import { shippedPath } from '../electron/base/paths.ts';
 import { checkAgent } from '../electron/host/connect/checkAgent.ts';
+import { FULL } from '../electron/testing/full.ts';
 import { spawnServer } from '../electron/testing/serverProcess.ts';
 import { scratchFolder } from '../electron/testing/testStore.ts';
 
@@ -58,7 +59,7 @@ async function expectWorkingPackage(root: string) {
   expect(existsSync(join(store, 'database/server.pid')), "the demo's database outlives its last user").toBe(false);
 }
 
-test.runIf(process.platform === 'linux')(
+test.runIf(FULL && process.platform === 'linux')(
   'electron-builder accepts its configuration, sets the fuses and packs a working CLI',
   async () => {
     // Stands in for Electron's download: a binary that holds only the wire of fuses, all unset.
@@ -88,7 +89,7 @@ test.runIf(process.platform === 'linux')(
   240_000,
 );
 
-test.skipIf(process.platform === 'win32')(
+test.runIf(FULL && process.platform !== 'win32')(
   'the npm package works outside the checkout with only the PHP runtime beside it',
   async () => {
     expect(Object.keys(locked[''].dependencies).filter((name) => !name.startsWith('@php-wasm/'))).toEqual([]);

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { isEqual, pickBy } from 'es-toolkit';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { answerOf, type DemoStore, demoUnit, photoOf, startDemoStore } from '../../electron/testing/demoStore.ts';
+import { FULL } from '../../electron/testing/full.ts';
 import type { RowValues, TableChanges } from '../../shared/writes/changes.ts';
 import { readShippedTools } from '../shippedTools.ts';
 
@@ -99,7 +100,7 @@ test('every writing command of the demo is rehearsed below', async () => {
   expect(rehearsed.sort()).toEqual(writing.sort());
 });
 
-describe.each(['MyISAM', 'InnoDB'] as const)('%s', (engine) => {
+describe.each([FULL ? 'InnoDB' : 'MyISAM'] as const)('%s', (engine) => {
   let shop: DemoStore;
   beforeAll(async () => {
     shop = await startDemoStore({ engine }, 30);

@@ -20,7 +20,7 @@ const PEOPLE = ['PUT_USERS'];
 type Line = { needs: string[][]; key?: KeyScope; writes?: true | 'ungated' };
 
 const LINES: Record<string, Line> = {
-  'auth.signOut': { needs: [] },
+  'auth.signOut': { needs: [], key: 'read' },
   'request.cancel': { needs: [], key: 'read' },
   'session.get': { needs: [], key: 'read' },
   'session.hostProblems': { needs: [VIEW] },

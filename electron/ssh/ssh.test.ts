@@ -7,6 +7,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import { writeConfig } from '../core/store/init.ts';
 import { createHost } from '../host/host.ts';
 import { startRelay } from '../testing/databaseRelay.ts';
+import { FULL } from '../testing/full.ts';
 import { startAgent } from '../testing/mcpAgent.ts';
 import { runCli } from '../testing/runCli.ts';
 import { type SshHost, startSshHost } from '../testing/sshHost.ts';
@@ -25,7 +26,7 @@ function CmdSlow($user, $in) {
   return ['result' => true, 'message' => 'done'];
 }`;
 
-describe.runIf(process.platform === 'linux')('a store over SSH', () => {
+describe.runIf(FULL && process.platform === 'linux')('a store over SSH', () => {
   let host: SshHost;
   let shop: TestStore;
   beforeAll(async () => {

@@ -8,7 +8,7 @@ export const authApi = {
     input: z.strictObject({ login: z.string(), password: z.string() }),
     output: returns<{ token: string }>(),
   },
-  'auth.signOut': { right: 'signedIn', input: z.strictObject({}), output: returns<null>() },
+  'auth.signOut': { right: 'signedIn', forAgents: true, input: z.strictObject({}), output: returns<null>() },
   /** Takes the id of a request that its caller is about to hang up on, on purpose. */
   'request.cancel': { right: 'signedIn', forAgents: true, input: z.uuid(), output: returns<null>() },
 } satisfies MethodTable;

@@ -257,12 +257,14 @@ test("the shop's own gates stop everyone's writes in its words, and reads go on"
   await rm(join(shop.folder, 'shop.lock'));
 
   const { now, config } = shop.store;
+  // The zone's offset is found by asking about a given moment.
+  const stoppedAt = (time: string) => (moment?: Date) => (moment ? now(moment) : time);
   Object.assign(shop.store, {
-    now: () => '2026-03-01 05:30:00',
+    now: stoppedAt('2026-03-01 05:30:00'),
     config: { ...config, MELBIS_BACKUP_TIME_BEGIN: '05:00:00', MELBIS_BACKUP_TIME_END: '05:30:00' },
   });
   await tryAll('BACKUP_TIME: 05:00:00 - 05:30:00');
-  shop.store.now = () => '2026-03-01 05:30:01';
+  shop.store.now = stoppedAt('2026-03-01 05:30:01');
   expect(await tool.run(RAISE)).toMatchObject({ result: true });
   Object.assign(shop.store, { now, config });
   expect(await prices()).toEqual([12, 22, 32]);
