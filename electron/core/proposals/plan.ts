@@ -7,7 +7,7 @@ import { withDescendants } from '../../../shared/registry/registryEdits.ts';
 import { editManifest } from '../../../shared/units/editManifest.ts';
 import { isLibrary, manifestNameOf } from '../../../shared/units/manifest.ts';
 import { withLineEndsOf } from '../../../shared/units/unitText.ts';
-import { Refusal } from '../../../shared/util/refusal.ts';
+import { refuse } from '../../../shared/util/refusal.ts';
 import { compareItems } from '../archive/compareItems.ts';
 import { commandSchema, fieldSchema } from '../archive/format.ts';
 import { itemsOf } from '../archive/items.ts';
@@ -18,10 +18,6 @@ import { readUnitContent, requireUnitSize } from '../unitFiles/unitFiles.ts';
 
 /** A change set, with the registry before it and after. */
 export type Plan = ChangeSet & { before: Registry; after: Registry };
-
-function refuse(why: string): never {
-  throw new Refusal('invalid', why);
-}
 
 // A key that was dropped in silence, such as `description`, would erase what the tool has under the right one.
 const proposedCommand = z.strictObject({

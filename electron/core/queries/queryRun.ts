@@ -2,7 +2,7 @@ import { mapValues, pickBy, sum } from 'es-toolkit';
 import type { QueryStep } from '../../../shared/api/queries.ts';
 import type { AnswerTable } from '../../../shared/call/outcome.ts';
 import { inMegabytes, limits } from '../../../shared/util/limits.ts';
-import { Refusal } from '../../../shared/util/refusal.ts';
+import { Refusal, refuse } from '../../../shared/util/refusal.ts';
 import { identifier, list, type SqlValue, sql } from '../database/sql.ts';
 import { isWorkspace } from '../locks/locks.ts';
 import { linkMethods } from '../methods/links.ts';
@@ -26,10 +26,6 @@ const NO_TREE = /^(oper|orders_client_field|u_.*)$/;
 
 type Step<Do> = Extract<QueryStep, { do: Do }>;
 type Result = Record<string, unknown>;
-
-function refuse(why: string): never {
-  throw new Refusal('invalid', why);
-}
 
 /** Reading a statement takes memory for each of its tokens. */
 function requireFewTokens(text: string): void {
