@@ -9,6 +9,7 @@ import { noteAuthors } from './009-noteAuthors.ts';
 import { guardsBeforeWrites } from './010-guardsBeforeWrites.ts';
 import { queries } from './011-queries.ts';
 import { things } from './012-things.ts';
+import { web } from './013-web.ts';
 
 /**
  * The statements that bring Toolroom's own tables to each version, in order. A released entry never changes. Each
@@ -26,4 +27,5 @@ export const migrations: readonly (readonly [version: number, statements: readon
   [10, guardsBeforeWrites],
   [11, queries],
   [12, things],
+  [13, web],
 ];
