@@ -31,7 +31,7 @@ function fromText(schema: z.ZodType | undefined, value: unknown): unknown {
 export type Reading = {
   /** Begins a refusal. */
   lead?: string;
-  /** Arguments for which the empty text is a value. */
+  /** Arguments for which an empty text or list does not mean "left out". */
   mayBeEmpty?: readonly string[];
 };
 

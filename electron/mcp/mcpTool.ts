@@ -12,7 +12,7 @@ export type StoreTool<Input extends z.ZodObject = z.ZodObject> = {
   description: string;
   /** `session` is added to it. Over HTTP it loses `into`, `output` and each `*_source` that names a file. */
   input: Input;
-  /** Arguments for which the empty text is a value, and does not mean "left out". */
+  /** Arguments for which an empty text or list does not mean "left out". */
   mayBeEmpty?: readonly string[];
   /** They decide whether it is listed. The API itself enforces them at each call. */
   rights: readonly Right[];

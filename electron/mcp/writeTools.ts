@@ -32,7 +32,7 @@ function undecided({ id, state, decidedBy, reason }: RequestStatus): object {
   const messages: Record<RequestStatus['state'], string> = {
     waiting: 'Still waiting for a person to approve it. Tell the person, and ask again later. Do not repeat the call.',
     approved: 'It was approved and has run. Its answer is no longer kept: see Activity.',
-    failed: 'It was approved, and did not succeed. Its answer is no longer kept: see Activity.',
+    failed: 'It was approved, and did not succeed. Some of its work may stay: see Activity before you repeat it.',
     revoked: 'The key that asked for it was revoked, and nothing was written.',
     declined: `${decidedBy} declined it, and nothing was written.${reason ? ` Their reason: ${reason}` : ''}`,
     expired: 'Nobody decided it in time, and nothing was written. Ask the person before you call again.',
@@ -46,9 +46,16 @@ export const writeTools: readonly StoreTool[] = [
     description: 'Takes back what a call wrote, unless later work conflicts.',
     input: z.strictObject({
       call: z.int({ error: "call is required - the number under written in the call's answer." }).positive(),
-      only: z.array(z.strictObject({ table: z.string(), id: thingId })).optional(),
+      only: z
+        .array(z.strictObject({ table: z.string(), id: thingId }))
+        .min(
+          1,
+          'only is empty, so nothing was undone. Name the things, or leave it out (or null) to undo the whole call.',
+        )
+        .optional(),
       rehearse: z.boolean().optional(),
     }),
+    mayBeEmpty: ['only'],
     rights: ['followCalls'],
     effect: 'writes',
     async run({ client }, { call, only, rehearse }) {

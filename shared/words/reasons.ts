@@ -213,7 +213,11 @@ const CAUSES: Partial<Record<Verdict, Phrase[]>> = {
   waiting: [
     [
       /change the tools themselves/,
-      ['It would change the tools themselves.', 'Он изменил бы сами инструменты.', 'Він змінив би самі інструменти.'],
+      [
+        'It would change the tools themselves, or who may use them.',
+        'Он изменил бы сами инструменты или доступ к ним.',
+        'Він змінив би самі інструменти або доступ до них.',
+      ],
     ],
     [
       /publishes a change to the tools/,

@@ -1,8 +1,8 @@
 import { type Actor, requireRight } from '../../../shared/access/rights.ts';
 import type { HeldRequest, RequestStatus } from '../../../shared/api/approvals.ts';
 import { Refusal, wordingOf } from '../../../shared/util/refusal.ts';
-import { isUnchanged, NO_CHANGES } from '../../../shared/writes/changes.ts';
-import { withoutUnseenTriggers } from '../../../shared/writes/unseenTriggers.ts';
+import { NO_CHANGES } from '../../../shared/writes/changes.ts';
+import { leftNoTrace } from '../../../shared/writes/unseenTriggers.ts';
 import type { Queryable } from '../database/sql.ts';
 import type { EngineContext } from '../engine/context.ts';
 import { shownOf } from '../engine/holdJob.ts';
@@ -72,7 +72,7 @@ async function runHeldJob(context: ApprovalContext, request: HeldRequest, job: J
   // A failed commit has taken the conclusion back with it.
   if (isConcluded && !finished.remark) return;
   const left = 'left' in finished ? finished.left : NO_CHANGES;
-  if (left && isUnchanged(withoutUnseenTriggers(left))) await requireNotInTheWay(context, finished);
+  if (leftNoTrace(left)) await requireNotInTheWay(context, finished);
   await store.db.transaction((db) => finish(db, hasSucceeded(finished) ? 'approved' : 'failed', finished));
 }
 

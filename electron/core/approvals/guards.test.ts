@@ -5,6 +5,7 @@ import { inspect } from 'node:util';
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { clientOf } from '../../client/direct.ts';
 import { undoView } from '../../client/undoView.ts';
+import { startRelay } from '../../testing/databaseRelay.ts';
 import { sandboxOf, wordsOf } from '../../testing/sandbox.ts';
 import { startTestStore, type TestStore } from '../../testing/testStore.ts';
 import { addSqlTool, agentOf, checksums, SQL_UNIT } from '../../testing/writes.ts';
@@ -553,4 +554,56 @@ test("a person's run does what its rehearsal showed, or shows the new rows", asy
   const halfWay = await tool.run([RAISE, 'INSERT INTO ms_watched VALUES (2)'], { asPredicted: prediction });
   expect(halfWay).toMatchObject({ verdict: 'changed_since', message: expect.stringContaining('triggers') });
   expect([halfWay.rehearsal, await prices()]).toEqual([undefined, [11, 21, 6]]);
+});
+
+test.each([
+  ['a CALL', 'CALL ms_count()'],
+  ['a trigger', 'INSERT INTO ms_counting VALUES (1)'],
+])('an approval that is cut off after %s cannot be given again', async (_, statement) => {
+  await shop.rows('DROP TABLE IF EXISTS ms_counting');
+  await shop.rows('DROP PROCEDURE IF EXISTS ms_count');
+  await shop.addTables({ counting: 'id INT PRIMARY KEY' });
+  await shop.rows(`CREATE TRIGGER ms_counts AFTER INSERT ON ms_counting FOR EACH ROW ${RAISE}`);
+  await shop.rows(`CREATE PROCEDURE ms_count() ${RAISE}`);
+  await guard({ ask: [tool.commands.CmdRun] });
+  const held = await ask([statement, "DO GET_LOCK(CONCAT(DATABASE(), 'cut'), 60)"]);
+  const door = await shop.db.hold();
+  await door.run(raw("DO GET_LOCK(CONCAT(DATABASE(), 'cut'), 60)"));
+  using relay = await startRelay(shop.address);
+  const doomed = await openApp(shop.folder, relay.overrides);
+  const approving = clientOf(doomed, { userId: 1, door: 'window', client: '', isDirect: true })
+    .call('approvals.approve', { id: held.waiting.request })
+    .catch(() => {});
+  await expect.poll(prices, { timeout: 30_000 }).toEqual([11, 21, 31]);
+  expect(await status(held)).toMatchObject({ state: 'waiting' });
+  relay[Symbol.dispose]();
+  door.destroy();
+  await approving;
+  await doomed.close();
+
+  await expect.poll(() => status(held), { timeout: 30_000 }).toMatchObject({ state: 'failed', decidedBy: 'admin' });
+  await expect(approve(held)).rejects.toThrow('approved already');
+  expect(await prices()).toEqual([11, 21, 31]);
+});
+
+test('a call that has fired a trigger makes no request, whose approval would fire it again', async () => {
+  const refused = await ask(['INSERT INTO ms_watched VALUES (7)', 'CREATE TABLE ms_never (id INT)']);
+  expect(wordsOf(refused)).toMatch(/Ask first.*except for the trigger ms_watch/);
+  expect([refused.verdict, await shop.owner.call('approvals.list', {})]).toEqual(['closed', []]);
+});
+
+test('under a row limit an undo that fires a trigger waits, as a write does', async () => {
+  await shop.rows('INSERT INTO ms_watched VALUES (8)');
+  const { written } = await ask('DELETE FROM ms_watched WHERE id = 8');
+  await guard({ maxRows: 100 });
+  const held = await agent.call('undo.run', { of: [written.call] });
+  expect([held.waiting?.heldBy, (await approve(held)).state]).toEqual(['maxRows', 'approved']);
+});
+
+test("an agent's module changes grants, or what a right means, only with approval", async () => {
+  for (const sql of [
+    `INSERT INTO ms_agent_tool_right (id, command_id, user_id) VALUES (900, ${tool.commands.CmdRun}, 2)`,
+    "UPDATE ms_oper SET command = 'PUT_AGENT_OPTION' WHERE command = 'AGENT_TOOL_RUN'",
+  ])
+    expect(await ask(sql)).toMatchObject({ waiting: { heldBy: 'registry' } });
 });

@@ -2,7 +2,7 @@ import { Refusal, type Wording } from '../../../shared/util/refusal.ts';
 import { Slots } from '../../base/slots.ts';
 import { CONNECTIONS_PER_CALL } from './connectionLimit.ts';
 import type { Database, HeldConnection } from './database.ts';
-import { raw, sql } from './sql.ts';
+import { raw, type Sql, sql } from './sql.ts';
 
 export type NamedLock = {
   name: string;
@@ -22,6 +22,11 @@ function queueOf(db: Database, { name, waitSeconds, busyMessage }: NamedLock): S
   return queue;
 }
 
+/** Named locks are shared by all of a server's databases, and a name takes 64 characters. */
+export function lockName(name: Sql): Sql {
+  return sql`LEFT(CONCAT('toolroom-', ${name}, '-', SHA2(CONCAT(DATABASE(), '/{DBNICK}'), 256)), 64)`;
+}
+
 /**
  * Runs `work` while no other process of this store runs work under the same name. The database frees the lock when the
  * connection ends, so writes that go through that connection cannot outlive it.
@@ -31,8 +36,7 @@ export function withNamedLock<T>(
   lock: NamedLock,
   work: (connection: HeldConnection) => Promise<T>,
 ): Promise<T> {
-  // Named locks are shared by all of a server's databases, and a name takes 64 characters.
-  const name = sql`LEFT(CONCAT('toolroom-${raw(lock.name)}-', SHA2(CONCAT(DATABASE(), '/{DBNICK}'), 256)), 64)`;
+  const name = lockName(raw(`'${lock.name}'`));
   return queueOf(db, lock).run(async () => {
     const connection = await db.hold();
     try {

@@ -92,6 +92,10 @@ export class LiveEnvironment extends Environment {
     return this.#gate.isGuarded ? this.#gate.claim(write, await this.#ledger.connect()) : this.#gate.decide(write);
   }
 
+  #beforeIrreversible(): Promise<void> {
+    return this.#gate.beforeIrreversible(() => this.#ledger.connect());
+  }
+
   #rulesFor(people: PeopleRule): WriteRules {
     return {
       prepare: async (table) => {
@@ -101,17 +105,21 @@ export class LiveEnvironment extends Environment {
       },
       allow: async (write) => {
         await this.#conditions.checkWrite?.(write);
-        if ('unrecordable' in write)
-          return obey(
+        if ('unrecordable' in write) {
+          obey(
             await this.#claim({ rows: 0, risk: 'unrecordable' }),
             `it runs ${write.unrecordable}, which cannot be undone`,
           );
+          return this.#beforeIrreversible();
+        }
         await people.requireAllowed(write);
         if (write.rows > 0 && write.tables.some((table) => isRegistryTable(this.store, table)))
           obey(await this.#claim({ rows: 0, risk: 'registry' }));
         // Nobody can count what a trigger does, and it fires even for a row that stays as it is.
-        if (write.triggers.length > 0) obey(await this.#claim({ rows: Infinity }));
-        else if (write.rows > 0) obey(await this.#claim({ rows: this.#counted(write.rows) }));
+        if (write.triggers.length > 0) {
+          obey(await this.#claim({ rows: Infinity }));
+          await this.#beforeIrreversible();
+        } else if (write.rows > 0) obey(await this.#claim({ rows: this.#counted(write.rows) }));
       },
     };
   }

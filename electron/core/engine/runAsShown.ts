@@ -1,4 +1,5 @@
-import { isUnchanged, sizeOf } from '../../../shared/writes/changes.ts';
+import { isUnchanged } from '../../../shared/writes/changes.ts';
+import { leftNoTrace } from '../../../shared/writes/unseenTriggers.ts';
 import type { Gate } from '../guards/gate.ts';
 import { Halt } from '../sql/session.ts';
 import { differingColumns, isAsPredicted, type Prediction, statementCheck } from '../writes/prediction.ts';
@@ -56,7 +57,7 @@ export async function runAsShown(
       },
       checkPass: async (found) => stopUnless(isAsPredicted(shown, await found.prediction())),
     });
-    if (pass.halt?.verdict !== 'changed_since' || !pass.left || sizeOf(pass.left) > 0) return pass;
+    if (pass.halt?.verdict !== 'changed_since' || !leftNoTrace(pass.left)) return pass;
     if ('pool' in job && pass.entryId !== undefined) journalSteps(context, pass.steps, pass.entryId);
     return undefined;
   };

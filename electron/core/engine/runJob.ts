@@ -1,6 +1,7 @@
 import type { CallRequest, PoolRequest } from '../../../shared/api/tools.ts';
 import type { Outcome, PoolOutcome } from '../../../shared/call/outcome.ts';
 import { isUnchanged, sizeOf } from '../../../shared/writes/changes.ts';
+import { leftNoTrace } from '../../../shared/writes/unseenTriggers.ts';
 import { logError } from '../../base/log.ts';
 import type { KnownWrite, Mode } from '../guards/decide.ts';
 import { Gate, Held } from '../guards/gate.ts';
@@ -46,9 +47,10 @@ async function runOrHold(context: EngineContext, job: Job, gate: Gate, rehearsed
   const pass = await runLive(context, job, gate, pageFor(context.actor), { uncountedRows });
   const { halt, left, entryId, remark } = pass;
   if (!(halt instanceof Held)) return pass;
-  // Approval would apply a second time the rows that stayed.
-  if (!left || sizeOf(left) > 0)
-    return { ...pass, steps: answeredWith(pass, 'closed', `This needs the owner's approval, since ${halt.message}`) };
+  if (!leftNoTrace(left)) {
+    const why = `This needs the owner's approval, since ${halt.message}. It cannot wait for that, because an approval would repeat what stays of it. Do not call it again until the owner has marked the command Ask first`;
+    return { ...pass, steps: answeredWith(pass, 'closed', why) };
+  }
   const preview =
     halt.heldBy === 'unrecordable' || rehearsed?.obstacle
       ? {

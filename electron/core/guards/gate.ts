@@ -7,6 +7,7 @@ import type { Context } from '../store/context.ts';
 import { closedGate } from '../store/gates.ts';
 import { type Decision, decide, type KnownWrite, type Mode } from './decide.ts';
 import { type AgentLimits, limitsOf, limitsValue, NO_LIMITS } from './guards.ts';
+import { markBegun } from './requests.ts';
 import { RECENT_MINUTES } from './wordings.ts';
 
 /** `approver` is the person who let a held job run, and `requestId` its request. */
@@ -93,6 +94,12 @@ export class Gate {
         VALUES (${this.#shareId}, ${this.#context.caller.userId}, ${Date.now()}, ${write.rows})`);
     }
     return this.decideAfresh(write, db);
+  }
+
+  /** Before anything is sent that no rollback takes back. An approved request must never do that twice. */
+  async beforeIrreversible(connect: () => Promise<Queryable>): Promise<void> {
+    const { approver, requestId } = this.#context;
+    if (approver !== undefined && requestId !== undefined) await markBegun(await connect(), requestId, approver);
   }
 
   /** After the job's writes have been taken back. */

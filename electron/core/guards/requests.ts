@@ -110,7 +110,7 @@ async function clearExpired(db: Queryable): Promise<void> {
 }
 
 function isWaiting(): Sql {
-  return sql`state = 'waiting' AND expires_at >= ${Date.now()} AND ${HAS_KEY}`;
+  return sql`state IN ('waiting', 'begun') AND ${requestState()} = 'waiting'`;
 }
 
 export async function waitingIds(db: Queryable, chosen = sql`TRUE`): Promise<number[]> {
@@ -191,10 +191,17 @@ export async function conclude(
 ): Promise<void> {
   const { affectedRows } = await db.run(sql`
     UPDATE {DBNICK}_toolroom_held SET state = ${state}, decided_by = ${login}, reason = ${reason ?? null}, expires_at = ${Date.now() + KEPT_MS}
-    WHERE id = ${id} AND state = 'waiting' AND revision = ${revision} AND ${HAS_KEY}`);
+    WHERE id = ${id} AND state IN ('waiting', 'begun') AND revision = ${revision} AND ${HAS_KEY}`);
   if (affectedRows === 0) throw new Refusal('conflict', say.beingDecided(id));
   await forgetWork(db, id);
   if (answer) await keep(db, id, 'answer', answer);
+}
+
+/** From now on the request cannot be approved again, even if this process dies. */
+export async function markBegun(db: Queryable, id: number, login: string): Promise<void> {
+  await db.run(sql`
+    UPDATE {DBNICK}_toolroom_held SET state = 'begun', decided_by = ${login}, expires_at = ${Date.now() + KEPT_MS}
+    WHERE id = ${id} AND state = 'waiting'`);
 }
 
 async function readRequests(store: Store, rest: Sql): Promise<HeldRequest[]> {
@@ -242,6 +249,8 @@ export function whileDeciding<T>(store: Store, id: number, work: (request: HeldR
     { name: `request-${id}`, waitSeconds: 0, busyMessage: say.beingDecided(id), isOnlyKept: true },
     async () => {
       await endStaleSignIns(store);
+      // Whoever began it has lost this lock.
+      await store.db.run(sql`UPDATE {DBNICK}_toolroom_held SET state = 'failed' WHERE id = ${id} AND state = 'begun'`);
       const request = await readRequest(store, id);
       if (request.state !== 'waiting') throw new Refusal('conflict', say[request.state](request));
       return work(request);

@@ -71,7 +71,7 @@ export function waitsForApproval(request: number, heldBy: HeldBy, maxRows: numbe
     maxRows: `Your employee's agents may change ${maxRows} rows and files in ${RECENT_MINUTES} minutes without asking`,
     unrecordable: 'Some of this work could not be undone',
     attachment: 'An attachment is no picture, video or document, and the shop would publish it',
-    registry: 'This would change the tools themselves',
+    registry: 'This would change the tools themselves, or who may use them',
     proposal: 'Only a person publishes a change to the tools',
     personsUndo: 'This would reverse an undo that a person made',
   };

@@ -203,6 +203,9 @@ describe('finding', () => {
 
     const [{ table, id, history }] = (await agent.call('tool_history', { session, find: 'wok' })).json.things;
     expect(history).toMatchObject([{ by: 'admin', changes: ['price 557.99 → 558.99'], put_back: 'yes' }]);
+    expect((await agent.call('tool_undo', { session, call: history[0].call, only: [] })).text).toContain(
+      'only is empty',
+    );
     await agent.call('tool_undo', { session, call: history[0].call, only: [{ table, id }] });
     expect(await prices()).toEqual([557.99, 101, 21, 41]);
 

@@ -5,7 +5,7 @@ import type { Catalog } from '../sql/catalog.ts';
 import { commonTableNames, edited, quoted, referencesOf } from '../sql/references.ts';
 import { kindOf } from '../sql/statementKind.ts';
 import { bareName } from '../sql/tableNames.ts';
-import { keyword, type Token, tokensOf } from '../sql/tokens.ts';
+import { isOddNumber, keyword, type Token, tokensOf } from '../sql/tokens.ts';
 import type { Store } from '../store/store.ts';
 import { setColumns, targetsOf } from '../writes/targets.ts';
 import { type Choices, nameIn, type Privacy, privacyOf } from './hiddenColumns.ts';
@@ -14,8 +14,6 @@ import { folded, readTableList } from './tableList.ts';
 /** Words that reach beyond the statement: to files, variables, locks, sequences or a column by another name. */
 const REFUSED_WORD =
   /^(@|\\|\{|;|OUTFILE|DUMPFILE|LOAD_FILE|PROCEDURE|GET_LOCK|RELEASE_(ALL_)?LOCKS?|IS_(USED|FREE)_LOCK|(NEXT|LAST|SET)VAL|_ROWID)$/;
-/** With the start of an exponent's signed digits, which are tokens of their own. */
-const NUMBER = /^(\d+(e\d+|e[-+]\d)?|0x[\da-f]+|0b[01]+)$/i;
 const DESCRIBING =
   /^(SHOW (FULL )?TABLES|SHOW (FULL )?(COLUMNS|FIELDS) (FROM|IN) \S+|SHOW CREATE TABLE \S+|(DESCRIBE|DESC|EXPLAIN) \S+)( LIKE \?)?$/;
 /** Tools and rights change only in the window, and counters and locks by their own steps, none of which is recorded. */
@@ -34,12 +32,6 @@ type Screened = { sql: string; tokens: Token[]; named: Privacy[] };
 
 function refuse(why: string): never {
   throw new Refusal('denied', why);
-}
-
-/** The server may read such a word as a number and a keyword, as in `1.e1JOIN`, or drop it, as in `1.e(`. */
-function isOddNumber(sql: string, { text, start, end }: Token, earlier: Token | undefined): boolean {
-  if (/^\d/.test(text)) return !NUMBER.test(/^\d+e$/i.test(text) ? sql.slice(start, end + 2) : text);
-  return sql[start - 1] === '.' && earlier?.kind === 'word' && earlier.end === start - 1 && NUMBER.test(earlier.text);
 }
 
 /** Without comments, so that the server reads the same tokens that are screened here. */

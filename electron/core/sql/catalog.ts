@@ -9,7 +9,7 @@ import { hasWrite, unknownCalls } from './functions.ts';
 import type { ModuleConnection } from './moduleConnection.ts';
 import { edited, quoted, type Reference, referencesOf } from './references.ts';
 import { readShape, type TableShape } from './tableShape.ts';
-import { keyword, tokensOf } from './tokens.ts';
+import { keyword, splitsOddly, tokensOf } from './tokens.ts';
 import { readTriggers, seesTriggers, type Trigger } from './triggers.ts';
 import { parseWrite, type WriteStatement } from './writeStatement.ts';
 
@@ -51,7 +51,7 @@ export class Catalog {
     // A login may be kept from reading a function's body.
     return rows.map(({ name, body }) => ({
       name,
-      mayWrite: !body || hasWrite(body) || callsAnother(body),
+      mayWrite: !body || splitsOddly(body) || hasWrite(body) || callsAnother(body),
     }));
   });
   readonly #store: Store;

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { writtenReferences } from '../writes/targets.ts';
 import { bindNamed } from './bind.ts';
 import { kindOf, reachesFiles } from './statementKind.ts';
+import { splitsOddly } from './tokens.ts';
 import { parseWrite } from './writeStatement.ts';
 
 test.each([
@@ -62,4 +63,10 @@ test('placeholders are found by whole name, and never inside text or comments', 
 test("SQL that reaches the server's files is told from text that mentions it", () => {
   expect(reachesFiles("SELECT 1 INTO OUTFILE '/tmp/x'")).toBe(true);
   expect(reachesFiles("SELECT 'into outfile'")).toBe(false);
+});
+
+test('a word that touches a number is found, unless it is a plain name', () => {
+  const odd = ['f 1.e()', 'f 1.1e()', 'f .1e()', '1.0FROM v', '1e1FROM v', '1e+1FROM v', '\\NFROM v', '/*!f 1.e()*/'];
+  const plain = ['1.5e+3, 1e5, .5, 0x1f', '3d_model, t1.3d, t1.e, `t`.e', "'1.e(' FROM v", '\\N'];
+  expect([...odd, ...plain].filter((sql) => splitsOddly(`SELECT ${sql}`))).toEqual(odd);
 });

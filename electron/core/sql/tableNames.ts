@@ -9,9 +9,9 @@ export function bareName({ db }: Pick<Store, 'db'>, table: string): string {
   return table.startsWith(`${db.nick}_`) ? table.slice(db.nick.length + 1) : table;
 }
 
-/** It holds tools' signatures, which an agent changes only with a person's approval. */
+/** It holds tools' signatures, their grants or what each right means, which an agent changes only with a person's approval. */
 export function isRegistryTable(store: Store, table: string): boolean {
-  return /^agent_tool(_command|_param)?$/.test(bareName(store, table));
+  return /^(agent_tool(_command|_param|_right)?|oper)$/.test(bareName(store, table));
 }
 
 export function isBookkeeping(store: Store, table: string): boolean {

@@ -11,6 +11,8 @@ export type Token = {
 
 const WORD = /[\w$\u0080-\uffff]+/y;
 const PLACEHOLDER = /:\w+/y;
+/** With the start of an exponent's signed digits, which are tokens of their own. */
+const NUMBER = /^(\d+(e\d+|e[-+]\d)?|0x[\da-f]+|0b[01]+)$/i;
 
 function endOfMatch(pattern: RegExp, text: string, start: number): number {
   pattern.lastIndex = start;
@@ -105,4 +107,27 @@ export function itemsOf(tokens: readonly Token[], depth = 0): Token[][] {
 export function splitStatements(sql: string): string[] {
   const ends = [...tokensOf(sql)].filter((token) => keyword(token) === ';').map((token) => token.end);
   return [0, ...ends].map((start, at) => sql.slice(start, (ends[at] ?? sql.length + 1) - 1).trim()).filter(Boolean);
+}
+
+/** The server may read such a word as a number and a keyword, as in `1.e1JOIN`, or drop it, as in `1.e(`. */
+export function isOddNumber(sql: string, { text, start, end }: Token, earlier: Token | undefined): boolean {
+  if (/^\d/.test(text)) return !NUMBER.test(/^\d+e$/i.test(text) ? sql.slice(start, end + 2) : text);
+  return sql[start - 1] === '.' && earlier?.kind === 'word' && earlier.end === start - 1 && NUMBER.test(earlier.text);
+}
+
+/** Whether the server may find other tokens in it than `tokensOf` does. A name such as `3d_model` is read alike. */
+export function splitsOddly(sql: string): boolean {
+  if (!/\d\.?[a-z_$\u0080-\uffff]|\\N/i.test(sql)) return false;
+  return [...tokensOf(sql)].some((token, at, tokens) => {
+    const { kind, text, start } = token;
+    if (kind === 'hidden') return splitsOddly(text.replace(/^\/\*M?!\d*/, ''));
+    if (kind !== 'word') return false;
+    // MariaDB reads `\NFROM` as NULL and FROM.
+    if (sql[start - 1] === '\\') return text !== 'N';
+    const earlier = tokens[at - 2];
+    const isQualified = earlier?.end === start - 1 && /^\D/.test(earlier.text) && earlier.kind === 'word';
+    const endsNumber =
+      sql[start - 1] === '.' ? !isQualified : /\de[-+]$/i.test(sql.slice(Math.max(0, start - 3), start));
+    return (endsNumber || /^\d+e\d/i.test(text)) && isOddNumber(sql, token, earlier);
+  });
 }

@@ -19,6 +19,7 @@ import { withTables } from '../locks/withTables.ts';
 import type { PhpPool } from '../php/pool.ts';
 import { Halt } from '../sql/session.ts';
 import { bareName, isRegistryTable } from '../sql/tableNames.ts';
+import { readTriggers } from '../sql/triggers.ts';
 import type { Context } from '../store/context.ts';
 import { requireLiveFolder } from '../store/store.ts';
 import type { ThingIndex } from '../things/thingIndex.ts';
@@ -29,6 +30,7 @@ import { changesOf, FIRST_PAGE, type Page, pageFor } from '../writes/summary.ts'
 import { type Kept, withRecord } from '../writes/withRecord.ts';
 import { type Chosen, chooseCalls, type UndoSubject } from './chooseCalls.ts';
 import { Marks, type Picker } from './marks.ts';
+import { triggersFired } from './noteTriggers.ts';
 import type { Recovery } from './recovery.ts';
 import { restoreCalls, type UndoWriting } from './restoreCalls.ts';
 import { showConflicts, showPlan } from './showPlan.ts';
@@ -204,8 +206,9 @@ export async function undo(
   gate.asksFirst = gate.isGuarded && (await isAnyMarked(store, chosen.commands));
   const reversesPerson = calls.some(({ undoes, door, approver }) => undoes && (door !== 'mcp' || approver));
   const changesTools = stored.parts.some(({ table }) => isRegistryTable(store, table));
+  const triggers = caller.isAgent ? await triggersFired((table) => readTriggers(store, table), stored.parts) : [];
   const decision = await gate.decideAfresh({
-    rows: chosen.size,
+    rows: triggers.length > 0 ? Infinity : chosen.size,
     risk: reversesPerson ? 'personsUndo' : changesTools ? 'registry' : undefined,
   });
   if (decision.action === 'refuse') throw refusalOf(decision);
@@ -215,5 +218,8 @@ export async function undo(
   const tables = [...new Set(stored.parts.map(({ table }) => bareName(store, table)))].filter(
     (table) => !isWorkspace(table),
   );
-  return withTables(store, actor.id, tables, () => write(context, chosen, skipConflicts, gate, also));
+  return withTables(store, actor.id, tables, async () => {
+    if (triggers.length > 0) await gate.beforeIrreversible(async () => store.db);
+    return write(context, chosen, skipConflicts, gate, also);
+  });
 }

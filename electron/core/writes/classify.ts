@@ -4,6 +4,7 @@ import type { Catalog } from '../sql/catalog.ts';
 import type { ModuleConnection } from '../sql/moduleConnection.ts';
 import type { Statement } from '../sql/session.ts';
 import { columnNamed, PLAIN_ENGINE } from '../sql/tableShape.ts';
+import { splitsOddly } from '../sql/tokens.ts';
 import type { WriteStatement } from '../sql/writeStatement.ts';
 import { namedBy, type Target, targetsOf, writtenReferences } from './targets.ts';
 
@@ -103,6 +104,7 @@ export async function classify(
   catalog: Catalog,
   statement: Statement,
 ): Promise<Classified> {
+  if (splitsOddly(statement.sql)) return { unrecordable: [UNREAD] };
   const called = await catalog.calledFunctions(statement.sql);
   const { unrecordable, write } = await classifyKind(
     connection,

@@ -94,6 +94,7 @@ test.each([
   ],
   ['UPDATE ms_cheap SET price = 0', { unrecordable: 'a write to the view ms_cheap' }],
   ['SELECT ms_sell /* now */ ()', { unrecordable: 'the function ms_sell' }],
+  ['SELECT ms_sell 1.e()', { unrecordable: 'a statement that Toolroom cannot read' }],
   ['SELECT * FROM ms_selling', { unrecordable: 'the function ms_sell' }],
   ['DELETE FROM ms_item /*! WHERE id = 1 */', { unrecordable: 'a statement that Toolroom cannot read' }],
   ['DROP TABLE IF EXISTS ms_none /*!, ms_item */', { unrecordable: 'a DROP statement' }],

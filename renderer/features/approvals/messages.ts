@@ -28,9 +28,9 @@ export const t = defineMessages('approvals', {
     uk: 'Затримано позначкою «Зі схвалення».',
   },
   registry: {
-    en: 'Held because it would change the tools themselves.',
-    ru: 'Задержан, потому что изменит сами инструменты.',
-    uk: 'Затримано, бо змінить самі інструменти.',
+    en: 'Held because it would change the tools themselves, or who may use them.',
+    ru: 'Задержан, потому что изменит сами инструменты или доступ к ним.',
+    uk: 'Затримано, бо змінить самі інструменти або доступ до них.',
   },
   proposal: {
     en: 'A change to tools always waits for a person.',
