@@ -1,6 +1,6 @@
 // The answer of `tool_history` and of `toolroom history`.
 import type { JournalEntry } from '../../shared/api/activity.ts';
-import type { FoundThing, HistoryEntry } from '../../shared/api/history.ts';
+import type { FoundThing, ThingHistoryEntry } from '../../shared/api/thingHistory.ts';
 import { refuse } from '../../shared/util/refusal.ts';
 import type { CallLine, RowView, ShownValue, ThingChanges, ThingId } from '../../shared/writes/things.ts';
 import type { Client } from './client.ts';
@@ -12,7 +12,7 @@ const SHOWN_CHANGES = 8;
 const VALUE_CHARACTERS = 60;
 const MOMENT = /^\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)?)?$/;
 
-const PUT_BACK: Record<HistoryEntry['putBack'], string> = {
+const PUT_BACK: Record<ThingHistoryEntry['putBack'], string> = {
   yes: 'yes',
   undone: 'done already',
   changedSince: 'no, it has been changed since',

@@ -4,7 +4,6 @@ import { approvalsApi } from './approvals.ts';
 import { archiveApi } from './archive.ts';
 import { authApi } from './auth.ts';
 import { guardsApi } from './guards.ts';
-import { historyApi } from './history.ts';
 import { keysApi } from './keys.ts';
 import { memoryApi } from './memory.ts';
 import type { MethodSpec } from './method.ts';
@@ -18,6 +17,7 @@ import { sessionApi } from './session.ts';
 import { sheetsApi } from './sheets.ts';
 import { sqlTextApi } from './sqlText.ts';
 import { storefrontApi } from './storefront.ts';
+import { thingHistoryApi } from './thingHistory.ts';
 import { toolsApi } from './tools.ts';
 import { undoApi } from './undo.ts';
 import { unitsApi } from './units.ts';
@@ -40,7 +40,7 @@ export const api = {
   ...repositoryApi,
   ...storefrontApi,
   ...undoApi,
-  ...historyApi,
+  ...thingHistoryApi,
   ...guardsApi,
   ...approvalsApi,
   ...queriesApi,

@@ -14,6 +14,11 @@ export function manifestNameOf(unit: string): string {
   return unit.replace(/\.php$/i, '.json');
 }
 
+/** The module that a file of `units/` belongs to. A module's own name stays as it is. */
+export function moduleNameOf(file: string): string {
+  return file.replace(/\.json$/, '.php');
+}
+
 export function isLibrary(unit: string): boolean {
   const words = unit
     .replace(/\.php$/i, '')

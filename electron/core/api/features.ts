@@ -3,7 +3,6 @@ import { activityHandlers } from '../activity/handlers.ts';
 import { approvalsHandlers } from '../approvals/handlers.ts';
 import { archiveHandlers } from '../archive/handlers.ts';
 import { guardsHandlers } from '../guards/handlers.ts';
-import { historyHandlers } from '../history/handlers.ts';
 import { keysHandlers } from '../keys/handlers.ts';
 import { memoryHandlers } from '../memory/handlers.ts';
 import { peopleHandlers } from '../people/handlers.ts';
@@ -17,6 +16,7 @@ import { sheetsHandlers } from '../sheets/handlers.ts';
 import { sqlTextHandlers } from '../sqlText/handlers.ts';
 import type { Admission, Handlers } from '../store/context.ts';
 import { storefrontHandlers } from '../storefront/handlers.ts';
+import { thingHistoryHandlers } from '../thingHistory/handlers.ts';
 import { toolsAdmissions, toolsHandlers } from '../tools/handlers.ts';
 import { undoHandlers } from '../undo/handlers.ts';
 import { unitsHandlers } from '../units/handlers.ts';
@@ -39,7 +39,7 @@ export const handlers: Handlers<typeof api, App> = {
   ...repositoryHandlers,
   ...storefrontHandlers,
   ...undoHandlers,
-  ...historyHandlers,
+  ...thingHistoryHandlers,
   ...guardsHandlers,
   ...approvalsHandlers,
   ...queriesHandlers,

@@ -26,7 +26,7 @@ function undoForAgent(undo: UndoResult): UndoResult {
   return { ...effectsForAgent(undo), changes: changesForAgent(changes), conflicts: conflicts.map(conflictForAgent) };
 }
 
-/** The methods that are open to agents and whose results hold recorded rows. A history is cut down by `history/sight.ts`. */
+/** The methods that are open to agents and whose results hold recorded rows. A history is cut down by `thingHistory/sight.ts`. */
 const FILTERS: { [M in Method]?: (result: Output<M>) => Output<M> } = {
   'tools.run': outcomeForAgent,
   'tools.pool': poolForAgent,

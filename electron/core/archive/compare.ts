@@ -4,7 +4,7 @@ import type { ArchiveSource } from '../../../shared/api/archive.ts';
 import type { Comparison, Difference } from '../../../shared/archive/archive.ts';
 import type { Registry } from '../../../shared/registry/registry.ts';
 import { groupBy } from '../../../shared/registry/tree.ts';
-import { loadOrder, manifestNameOf } from '../../../shared/units/manifest.ts';
+import { loadOrder, manifestNameOf, moduleNameOf } from '../../../shared/units/manifest.ts';
 import { withPlainLineEnds } from '../../../shared/units/unitText.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { paced } from '../../base/paced.ts';
@@ -48,7 +48,7 @@ function compareFiles(storeFiles: StoreFiles, units: Archive['units'], items: Co
     if (own && other ? isSameFile(file, own, other) : !own && !other) return [];
     const change = own && other ? 'change' : own ? 'remove' : 'add';
     const texts = { store: textOf(own), archive: textOf(other) };
-    const unit = file.replace(/json$/, 'php');
+    const unit = moduleNameOf(file);
     const path = (items.store.get(unit.toLowerCase()) ?? items.archive.get(unit.toLowerCase()))?.path ?? '';
     return [{ key: file, kind: 'file', change, unit, path, file, values: [], texts }];
   });

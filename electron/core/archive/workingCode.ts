@@ -1,5 +1,5 @@
 import type { FileChange } from '../../../shared/registry/changeSet.ts';
-import { loadOrder, manifestNameOf, parseManifest } from '../../../shared/units/manifest.ts';
+import { loadOrder, manifestNameOf, moduleNameOf, parseManifest } from '../../../shared/units/manifest.ts';
 import { type PhpCall, phpKey, qualifiedName, shortName } from '../../../shared/units/outline.ts';
 import { joinWordings, messageOf, Refusal, untranslated, type Wording } from '../../../shared/util/refusal.ts';
 import type { WithPhp } from '../php/pool.ts';
@@ -71,7 +71,7 @@ function lostLibraries(before: UnitTexts, after: UnitTexts): Wording[] {
 
 /** What a module has in the archive but would lack here, because only a part of the files was chosen. */
 function leftBehind(changed: readonly string[], before: UnitTexts, after: UnitTexts, archive: UnitTexts): Wording[] {
-  const modules = new Set(changed.map((file) => file.replace(/json$/, 'php')));
+  const modules = new Set(changed.map(moduleNameOf));
   return [...modules].flatMap((module) => {
     const text = after.get(module);
     if (text === undefined) return [];

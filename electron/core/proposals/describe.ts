@@ -7,7 +7,7 @@ import { Linker } from '../../../shared/check/linker.ts';
 import { rowOf } from '../../../shared/registry/changeSet.ts';
 import { addressOf, type CatalogNode, isTool } from '../../../shared/registry/registry.ts';
 import { childrenOf } from '../../../shared/registry/registryEdits.ts';
-import { manifestNameOf } from '../../../shared/units/manifest.ts';
+import { manifestNameOf, moduleNameOf } from '../../../shared/units/manifest.ts';
 import { phpKey, qualifiedName } from '../../../shared/units/outline.ts';
 import { manifestStateOf, type Unit } from '../../../shared/units/unit.ts';
 import type { WithPhp } from '../php/pool.ts';
@@ -34,7 +34,7 @@ function toolsIn({ before, after, rows, files }: Plan): CatalogNode[] {
     ...rows.flatMap((change) => (change.table === 'nodes' ? rowOf(change).id : [])),
     ...[...before.commands, ...after.commands].flatMap(({ id, toolId }) => (commandIds.has(id) ? toolId : [])),
   ]);
-  const names = new Set(files.map(({ name }) => name.replace(/json$/, 'php')));
+  const names = new Set(files.map(({ name }) => moduleNameOf(name)));
   const nodes = new Map([...before.nodes, ...after.nodes].map((node) => [node.id, node]));
   return [...nodes.values()].filter((node) => isTool(node) && (toolIds.has(node.id) || names.has(node.unit)));
 }
@@ -101,9 +101,7 @@ export async function describePlan(
   const { after, files } = plan;
   const tools = toolsIn(plan);
   const staying = tools.filter(({ id }) => after.nodes.some((node) => node.id === id));
-  const names = [
-    ...new Set([...staying.map(({ unit }) => unit), ...files.map(({ name }) => name.replace(/json$/, 'php'))]),
-  ];
+  const names = [...new Set([...staying.map(({ unit }) => unit), ...files.map(({ name }) => moduleNameOf(name))])];
   const units = await unitsAfter(services, plan, names);
   const commands = after.commands.filter(({ toolId }) => staying.some(({ id }) => id === toolId));
   const fields = commands.flatMap(({ id }) => childrenOf(after, 'fields', id));

@@ -51,11 +51,7 @@ async function tryCommand(
   const unsaved = Object.fromEntries(files.map(({ name, after: text }) => [name, text ?? '']));
   const call = { unit: tool.unit, command, params, files: [], debug: false, rehearse: true, inspect: false, unsaved };
   const lookup = { actor: context.actor, signature, guards: NO_LIMITS, asksFirst: false };
-  const { steps, changes } = await rehearse(
-    { ...context, untrusted: await screenUntrusted(context.store) },
-    { call, lookup },
-    FIRST_PAGE,
-  );
+  const { steps, changes } = await rehearse(context, { call, lookup }, FIRST_PAGE);
   journalSteps(context, steps);
   const { outcome } = steps[0] as Step;
   const [message, tables] = outcome.kind === 'answer' ? [outcome.message, outcome.tables] : [outcome.text, []];
@@ -90,8 +86,9 @@ export async function propose(context: EngineContext, request: ProposalRequest):
   checkRows(plan.before, plan.rows, []);
   const { proposal, findings } = await describePlan(context, plan);
   if (findings.some(({ level }) => level === 'error')) return { findings, tries: [] };
+  const screened = { ...context, untrusted: await screenUntrusted(context.store) };
   const results = [];
-  for (const sample of request.try) results.push(await tryCommand(context, plan, sample));
+  for (const sample of request.try) results.push(await tryCommand(screened, plan, sample));
   const found = { findings, tries: results.map(({ outcome }) => outcome) };
   if (found.tries.some(({ verdict }) => MISTAKES.test(verdict))) return found;
   const tries = results.map(({ tried }) => tried);

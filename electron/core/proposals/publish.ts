@@ -1,10 +1,9 @@
-import { mapValues } from 'es-toolkit';
 import { type Actor, holds, requireRight } from '../../../shared/access/rights.ts';
 import type { HeldRequest } from '../../../shared/api/approvals.ts';
 import type { RowChange } from '../../../shared/registry/changeSet.ts';
-import { Refusal, wordingOf } from '../../../shared/util/refusal.ts';
 import { sha256 } from '../../base/sha256.ts';
 import { conclude, type ProposedChanges } from '../guards/requests.ts';
+import { UnfitChanges } from '../registry/checkChanges.ts';
 import { saveChangeSet } from '../registry/saveChangeSet.ts';
 import { say } from '../registry/wordings.ts';
 import type { Context } from '../store/context.ts';
@@ -21,13 +20,7 @@ function grantsTo(userId: number, rows: readonly RowChange[]): RowChange[] {
 
 /** A save tells its author to review or correct the changes, which the reviewer of a proposal cannot do. */
 function adviseReviewer(error: unknown): never {
-  const found = wordingOf(error);
-  const heading = [say.changedMeanwhile, say.correctFirst].find(({ en }) => found.en.startsWith(en));
-  if (!heading) throw error;
-  throw new Refusal(
-    'conflict',
-    mapValues(say.proposalOutdated, (advice, language) => found[language].replace(heading[language], advice)),
-  );
+  throw error instanceof UnfitChanges ? new UnfitChanges('conflict', say.proposalOutdated, error.reasons) : error;
 }
 
 /**

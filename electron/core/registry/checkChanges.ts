@@ -34,10 +34,20 @@ function conflictWords(conflict: Conflict): Wording {
   return conflict.kind === 'value' ? say.hasOtherValue(conflict.key) : CONFLICTS[conflict.kind];
 }
 
+/** The changes do not fit the store as it is now. */
+export class UnfitChanges extends Refusal {
+  readonly reasons: Wording;
+
+  constructor(code: RefusalCode, heading: Wording, reasons: Wording) {
+    super(code, joinWordings([heading, reasons], '\n'));
+    this.reasons = reasons;
+  }
+}
+
 function refuse(code: RefusalCode, heading: Wording, reasons: readonly Wording[]): void {
   if (reasons.length === 0) return;
   const rest = reasons.length > LISTED_REASONS ? [say.andMore(reasons.length - LISTED_REASONS)] : [];
-  throw new Refusal(code, joinWordings([heading, ...reasons.slice(0, LISTED_REASONS), ...rest], '\n'));
+  throw new UnfitChanges(code, heading, joinWordings([...reasons.slice(0, LISTED_REASONS), ...rest], '\n'));
 }
 
 /** What can be refused without reading the store. */

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { OWNER_ID } from '../../../shared/access/rights.ts';
+import { moduleNameOf } from '../../../shared/units/manifest.ts';
 import { Database, type DatabaseAddress } from '../database/database.ts';
 import { explainDatabaseError, sqlErrorNumber } from '../database/databaseErrors.ts';
 import { identifier, list, raw, sql, table } from '../database/sql.ts';
@@ -96,7 +97,7 @@ export async function addUnits(folder: string, isWanted: (name: string) => boole
   const units = join(folder, 'units');
   const isAbsent = (name: string): boolean => !existsSync(join(units, name));
   const added = [...(await readShippedUnits())].filter(
-    ([name]) => isWanted(name) && isAbsent(name) && isAbsent(name.replace(/\.json$/, '.php')),
+    ([name]) => isWanted(name) && isAbsent(name) && isAbsent(moduleNameOf(name)),
   );
   for (const [name, text] of added) await writeFile(join(units, name), text, { flag: 'wx' });
   return added.map(([name]) => name);

@@ -2,7 +2,7 @@ import { Box, Button, Chip, Dialog, DialogActions, DialogContent, DialogTitle, L
 import { useInfiniteQuery } from '@tanstack/react-query';
 import { Undo2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { HistoryEntry } from '../../../shared/api/history.ts';
+import type { ThingHistoryEntry } from '../../../shared/api/thingHistory.ts';
 import type { Thing, ThingId } from '../../../shared/writes/things.ts';
 import { common } from '../../platform/common.ts';
 import { formatMoment } from '../../ui/calls/format.ts';
@@ -21,7 +21,7 @@ import { factsOf } from './thingChoices.ts';
 
 const linkStyle = { font: 'inherit', verticalAlign: 'baseline', textAlign: 'left', minHeight: 24 };
 
-function PutBack({ entry: { call, putBack }, thing }: { entry: HistoryEntry; thing: Thing }): ReactNode {
+function PutBack({ entry: { call, putBack }, thing }: { entry: ThingHistoryEntry; thing: Thing }): ReactNode {
   if (putBack === 'undone') return <Chip icon={<Undo2 size={12} />} label={changesText('isUndone')} />;
   if (putBack === 'notYours') return <Note>{t('notYours')}</Note>;
   const ask = (): void =>
@@ -36,7 +36,15 @@ function PutBack({ entry: { call, putBack }, thing }: { entry: HistoryEntry; thi
   );
 }
 
-function Entry({ entry, thing, isDetailed }: { entry: HistoryEntry; thing: Thing; isDetailed: boolean }): ReactNode {
+function Entry({
+  entry,
+  thing,
+  isDetailed,
+}: {
+  entry: ThingHistoryEntry;
+  thing: Thing;
+  isDetailed: boolean;
+}): ReactNode {
   const { call, change } = entry;
   const { conversation } = call;
   return (

@@ -1,5 +1,5 @@
 import { History, Search } from 'lucide-react';
-import type { FoundThing } from '../../../shared/api/history.ts';
+import type { FoundThing } from '../../../shared/api/thingHistory.ts';
 import { call } from '../../platform/api.ts';
 import { formatMoment } from '../../ui/calls/format.ts';
 import type { Choice } from '../../ui/choices.ts';

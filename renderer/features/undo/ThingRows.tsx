@@ -3,7 +3,7 @@ import { Link, styled } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
 import { Code } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { ChangesSource } from '../../../shared/api/history.ts';
+import type { ChangesSource } from '../../../shared/api/thingHistory.ts';
 import type { Conflict } from '../../../shared/writes/changes.ts';
 import type { RowView, ThingChanges, ValueChange } from '../../../shared/writes/things.ts';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';

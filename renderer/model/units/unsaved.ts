@@ -1,7 +1,7 @@
 import { mapValues, omit } from 'es-toolkit';
 import { useMemo } from 'react';
 import { holds } from '../../../shared/access/rights.ts';
-import { manifestNameOf } from '../../../shared/units/manifest.ts';
+import { manifestNameOf, moduleNameOf } from '../../../shared/units/manifest.ts';
 import { persisted } from '../../platform/persisted.ts';
 import { currentSession } from '../session.ts';
 
@@ -31,7 +31,7 @@ export function filesOfUnit(unit: string): string[] {
 
 /** The units whose code or manifest is unsaved. */
 export function unsavedUnits(files: Record<string, UnsavedFile>): string[] {
-  return [...new Set(Object.keys(files).map((name) => name.replace(/\.json$/, '.php')))];
+  return [...new Set(Object.keys(files).map(moduleNameOf))];
 }
 
 export function discardFiles(names: string[]): void {

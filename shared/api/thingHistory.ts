@@ -12,7 +12,7 @@ export type FoundThing = Thing & {
 };
 
 /** One call's change to one thing. `undo.run` with `of: [call.id]` and `only: [the thing]` puts it back. */
-export type HistoryEntry = {
+export type ThingHistoryEntry = {
   call: JournalEntry;
   change: ThingChanges;
   /**
@@ -44,7 +44,8 @@ export type ChangesSource = z.infer<typeof source>;
  * Without the module-save right a person finds only the products, sections and brands that the calls which they see in
  * Activity have changed, and gets no values.
  */
-export const historyApi = {
+/** The methods keep the names by which earlier releases' agents call a server. */
+export const thingHistoryApi = {
   /** By words of a name, an article, an order's number or an id. Exact matches come first, then the latest changed. */
   'history.find': {
     right: 'signedIn',
@@ -69,7 +70,7 @@ export const historyApi = {
       /** False does not wait for unread calls, as right after a search that has. */
       waits: z.boolean().default(true),
     }),
-    output: returns<Unread & { thing: FoundThing; entries: HistoryEntry[]; hasMore: boolean }>(),
+    output: returns<Unread & { thing: FoundThing; entries: ThingHistoryEntry[]; hasMore: boolean }>(),
   },
   /** The calls that have changed something since then, newest first, each with its `line`. */
   'history.since': {

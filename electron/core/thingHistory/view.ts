@@ -1,6 +1,6 @@
 import { chunk, sortBy } from 'es-toolkit';
 import type { z } from 'zod';
-import type { historyApi } from '../../../shared/api/history.ts';
+import type { thingHistoryApi } from '../../../shared/api/thingHistory.ts';
 import { groupBy } from '../../../shared/registry/tree.ts';
 import type { Conflict } from '../../../shared/writes/changes.ts';
 import type { ChangesView, ThingChanges } from '../../../shared/writes/things.ts';
@@ -15,7 +15,7 @@ import type { Loaded, Rows } from './sources.ts';
 const THING_ROWS = 20;
 const MOST_WORDS = 8;
 
-type Asked = Omit<z.output<(typeof historyApi)['changes.view']['input']>, 'source'>;
+type Asked = Omit<z.output<(typeof thingHistoryApi)['changes.view']['input']>, 'source'>;
 
 /** The things in which a column moved in the asked way, each with the weight of that move. */
 async function movedIn(

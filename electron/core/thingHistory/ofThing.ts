@@ -1,6 +1,6 @@
 import { holds } from '../../../shared/access/rights.ts';
 import type { JournalEntry } from '../../../shared/api/activity.ts';
-import type { FoundThing, HistoryEntry } from '../../../shared/api/history.ts';
+import type { FoundThing, ThingHistoryEntry } from '../../../shared/api/thingHistory.ts';
 import { groupBy } from '../../../shared/registry/tree.ts';
 import type { ThingId } from '../../../shared/writes/things.ts';
 import { readCalls, visibleCalls, withLines } from '../activity/readJournal.ts';
@@ -102,7 +102,7 @@ export async function historyOfThing(
   names: Names,
   reader: Reader,
   { before, limit, table, id }: ThingId & Page,
-): Promise<{ thing: FoundThing; entries: HistoryEntry[]; hasMore: boolean }> {
+): Promise<{ thing: FoundThing; entries: ThingHistoryEntry[]; hasMore: boolean }> {
   const { store, actor } = context;
   const visible = visibleCalls(actor, {});
   const callsAmong = async (chosen: Sql, most: number): Promise<ThingInCall[]> =>
@@ -121,7 +121,7 @@ export async function historyOfThing(
     context,
     page.map(({ callId }) => callId),
   );
-  const entries: HistoryEntry[] = [];
+  const entries: ThingHistoryEntry[] = [];
   for (const [at, { callId, thing }] of page.entries()) {
     const [call, change] = [calls.find((entry) => entry.id === callId), shown[at]];
     if (!call || !change) continue;

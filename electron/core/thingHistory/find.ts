@@ -1,5 +1,5 @@
 import { sortBy, uniqBy } from 'es-toolkit';
-import type { FoundThing } from '../../../shared/api/history.ts';
+import type { FoundThing } from '../../../shared/api/thingHistory.ts';
 import { groupBy } from '../../../shared/registry/tree.ts';
 import { isSecretColumn } from '../../../shared/util/columnPrivacy.ts';
 import type { ThingId } from '../../../shared/writes/things.ts';

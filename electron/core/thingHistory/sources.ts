@@ -2,7 +2,7 @@
 import { chunk } from 'es-toolkit';
 import { requireRight } from '../../../shared/access/rights.ts';
 import type { HeldRequest } from '../../../shared/api/approvals.ts';
-import type { ChangesSource } from '../../../shared/api/history.ts';
+import type { ChangesSource } from '../../../shared/api/thingHistory.ts';
 import { type Changes, type Conflict, countsOf, NO_CHANGES } from '../../../shared/writes/changes.ts';
 import type { CallLine, ChangesView, ThingChanges, ThingId } from '../../../shared/writes/things.ts';
 import { withLines } from '../activity/readJournal.ts';

@@ -1,4 +1,4 @@
-import type { historyApi } from '../../../shared/api/history.ts';
+import type { thingHistoryApi } from '../../../shared/api/thingHistory.ts';
 import { inLane } from '../activity/slowReads.ts';
 import type { Context, Handlers } from '../store/context.ts';
 import { Names } from '../things/names.ts';
@@ -23,7 +23,7 @@ function fromIndex<Asked extends object, Answer>(
   };
 }
 
-export const historyHandlers: Handlers<typeof historyApi, UndoParts> = {
+export const thingHistoryHandlers: Handlers<typeof thingHistoryApi, UndoParts> = {
   'history.find': fromIndex(findThings),
   'history.ofThing': fromIndex(historyOfThing),
   'history.since': fromIndex(historySince),
