@@ -6,7 +6,7 @@ import type { Client } from '../../client/client.ts';
 import { withClient } from './connect.ts';
 import { lineOf } from './terminal.ts';
 
-type Options = { output?: string; dir?: string; unit?: string[]; shipped?: boolean; json?: boolean };
+type Options = { output?: string; dir?: string; unit?: string[]; shipped?: boolean; delete?: boolean; json?: boolean };
 
 type Verbs = Record<Difference['change'], string>;
 
@@ -50,6 +50,15 @@ async function compare(
   for (const warning of warnings) console.error(lineOf(describeWarning(warning)));
   if (partial) console.error("This is a partial set. The store's other tools are not compared.");
   return { differences, partial };
+}
+
+/** Leaves out the removal of tools, and then of folders and files too, since those tools may need them. */
+function keepingOwnTools(differences: Difference[]): Difference[] {
+  const kept = differences.filter(({ kind, change }) => kind === 'tool' && change === 'remove');
+  if (kept.length === 0) return differences;
+  const names = kept.map(({ unit, path }) => unit || path).join(', ');
+  console.error(lineOf(`Only the store has ${names}, which will stay. Say --delete to delete such tools.`));
+  return differences.filter(({ kind, change }) => change !== 'remove' || kind === 'command' || kind === 'field');
 }
 
 export function addArchiveCommands(program: Command): void {
@@ -98,14 +107,16 @@ export function addArchiveCommands(program: Command): void {
 
   program
     .command('transfer')
-    .description('apply all that compare lists, removals too, as one save that History can revert')
+    .description('apply what compare lists, as one save that History can revert')
     .argument('<archive>', 'a zip or a folder written by an export')
     .addOption(unitOption())
+    .option('--delete', 'also delete the tools that only the store has, with their grants')
     .option('--json', 'print {changeSetId, differences}')
     .action(async (path: string, options: Options, command: Command) => {
       const source = await readSource(path);
       await withClient(command, async (client, signal) => {
-        const { differences } = await compare(client, source, options, signal);
+        const { differences: all } = await compare(client, source, options, signal);
+        const differences = options.delete ? all : keepingOwnTools(all);
         const ids = differences.map(({ id }) => id);
         const request = { source, differences: ids, summary: `Transfer from ${basename(resolve(path))}` };
         const done = ids.length > 0 ? await client.call('archive.transfer', request, { signal }) : undefined;

@@ -163,7 +163,10 @@ test.runIf(FULL)('a terminal takes tools from a test shop to the live one', asyn
     stdout: expect.stringContaining('only in the folder'),
   });
   expect((await onLive('transfer', folder, '--unit', 'typo')).code).toBe(1);
-  expect((await onLive('transfer', folder)).code).toBe(0);
+  await live.addTool('shop_agent_own', { commands: { CmdList: {} }, php: 'function CmdList() {}' });
+  expect(await onLive('transfer', folder)).toMatchObject({ code: 0, stderr: expect.stringContaining('--delete') });
+  expect((await onLive('compare', folder)).stdout).toMatch(/^(.*shop_agent_own.*: only in the store\n){2,}$/);
+  expect((await onLive('transfer', folder, '--delete')).code).toBe(0);
   expect(await onLive('compare', folder)).toMatchObject({ code: 0, stdout: 'No differences.\n' });
   await onLive('export', '--dir', `${folder}2`);
   expect(await textsIn(`${folder}2`)).toEqual(await textsIn(folder));
