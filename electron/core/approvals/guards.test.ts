@@ -13,6 +13,8 @@ import { openApp } from '../api/app.ts';
 import { raw } from '../database/sql.ts';
 import { LockHolder } from '../locks/locks.ts';
 import { ModuleConnection } from '../sql/moduleConnection.ts';
+import { pack } from '../writes/parts.ts';
+import { isAsPredicted } from '../writes/prediction.ts';
 
 let shop: TestStore;
 let tool: Awaited<ReturnType<typeof addSqlTool>>;
@@ -606,4 +608,30 @@ test("an agent's module changes grants, or what a right means, only with approva
     "UPDATE ms_oper SET command = 'PUT_AGENT_OPTION' WHERE command = 'AGENT_TOOL_RUN'",
   ])
     expect(await ask(sql)).toMatchObject({ waiting: { heldBy: 'registry' } });
+});
+
+test('a date that was not shown, or that was edited since, is a difference', async () => {
+  await guard({ ask: [tool.commands.CmdRun] });
+  const unshown = await ask(
+    "UPDATE ms_item SET price = 1, made = IF(name = 'Late', '2031-01-01', made) WHERE id = 101",
+  );
+  const edited = await ask("UPDATE ms_item SET made = '2030-01-01' WHERE id = 102");
+  await shop.rows("UPDATE ms_item SET name = 'Late', made = IF(id = 102, '2032-01-01', made)");
+  expect([(await approve(unshown)).state, (await approve(edited)).state]).toEqual(['waiting', 'waiting']);
+});
+
+test.each([
+  ['2030-01-01 10:00:00', '2030-01-02 11:00:00', 25, true],
+  ['2030-01-01', '2030-01-02', 25, true],
+  ['2030-01-08 10:00:00', '2030-01-08 11:00:00', 1, true],
+  ['2030-01-08 10:00:00', '2030-01-09 11:00:00', 25, false],
+  ['2030-01-08', '2030-01-09', 25, false],
+])('shown on 2030-01-01 at 10:00 as %s, and %s after %i hours: the same is %s', (shown, found, hours, isSame) => {
+  const run = (ends, after) => ({
+    at: Date.UTC(2030, 0, 1, 10 + after),
+    ids: [],
+    files: '',
+    rows: pack({ sale: [{ id: '1', before: { ends: null }, after: { ends } }] }),
+  });
+  expect(isAsPredicted(run(shown, 0), run(found, hours))).toBe(isSame);
 });

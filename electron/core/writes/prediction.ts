@@ -8,15 +8,16 @@ import { FOLDER } from './files.ts';
 import { netChanges, type RowChange, type Values } from './net.ts';
 import { type PartHandle, pack, unpack } from './parts.ts';
 import type { PlannedChange, PlannedWrite } from './plannedWrite.ts';
-import { rowName } from './things.ts';
+import { isStamp, rowName } from './things.ts';
 
 /** How far a module's "now" may be from the moment of its run. */
 const CLOCK_SLACK_MS = 2 * 60_000;
+const ZONE_SLACK_MS = 14 * 3_600_000;
 const DAY_MS = 86_400_000;
 const MOMENT = /\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?|\d{4}\/\d\d_\d\d\/\d\d_\d\d|\d+/g;
-/** Stands for a time or a random value that the database has yet to choose. It looks like a stamp, and is none. */
+/** Stands for a time or a random value that the database has yet to choose. It looks like a date and time, and is none. */
 const NOT_KNOWN = '0000-00-00 99:';
-const STAMP = /^\d{4}-\d\d-\d\d \d\d:/;
+const DATE_TIME = /^\d{4}-\d\d-\d\d \d\d:/;
 
 /** What one run of a call changed, kept to be compared with another run of it. */
 export type Prediction = {
@@ -71,16 +72,32 @@ function millisecondsOf(piece: string): number {
   return /\D/.test(piece) ? Date.UTC(year, month - 1, day, hour, minute) : Number.NaN;
 }
 
+function dayOf(milliseconds: number): number {
+  return Math.floor(milliseconds / DAY_MS);
+}
+
+/** Whether it is the time of a run. A Unix time is not in the store's zone. */
+function isTimeOf(at: number, piece: string): boolean {
+  const slack = /^\d+$/.test(piece) ? ZONE_SLACK_MS : 0;
+  return piece === NOT_KNOWN || Math.abs(millisecondsOf(piece) - at) <= slack + CLOCK_SLACK_MS;
+}
+
+/** Whether a run only stamps the row with this, unlike a delivery date or a sale's end. It is undefined if not written. */
+function isStampOf(at: number, name: string, cell: Cell | undefined): boolean {
+  if (isStamp({ name, isSetOnUpdate: false })) return cell === undefined || DATE_TIME.test(cell ?? '');
+  return typeof cell === 'string' && DATE_TIME.test(cell) && isTimeOf(at, cell);
+}
+
 /** Tells what two runs must differ in, being two runs, from what a person would call a difference. */
 class RunComparison {
-  readonly #elapsed: number;
-  readonly #daysElapsed: number;
+  readonly #firstAt: number;
+  readonly #secondAt: number;
   /** For each distance that a counter has moved between the runs, the range of ids that the first was given. */
   readonly #shifts = new Map<number, [number, number]>();
 
   constructor(first: Prediction, second: Pick<Prediction, 'at' | 'ids'>, addedRows: number) {
-    this.#elapsed = second.at - first.at;
-    this.#daysElapsed = Math.floor(second.at / DAY_MS) - Math.floor(first.at / DAY_MS);
+    this.#firstAt = first.at;
+    this.#secondAt = second.at;
     first.ids.forEach((id, at) => {
       const shift = (second.ids[at] ?? id) - id;
       const [low, high] = this.#shifts.get(shift) ?? [id, id];
@@ -103,10 +120,10 @@ class RunComparison {
     const differing: string[] = [];
     for (const name of Object.keys({ ...a.before, ...a.after, ...b.before, ...b.after })) {
       const [was, is] = [a.after?.[name], b.after?.[name]];
-      const isStamp = a.after && [was, is].every((cell) => cell === undefined || STAMP.test(cell ?? ''));
+      const stamps = a.after && isStampOf(this.#firstAt, name, was) && isStampOf(this.#secondAt, name, is);
       // What a stamp held before says nothing, and one that is set twice in a second does not change.
-      if (isStamp && (was === undefined || is === undefined)) continue;
-      if (!isStamp && !a.copies && a.before?.[name] !== b.before?.[name]) return undefined;
+      if (stamps && (was === undefined || is === undefined)) continue;
+      if (!stamps && !a.copies && a.before?.[name] !== b.before?.[name]) return undefined;
       if (!this.#ofCells(name, was, is)) differing.push(name);
     }
     return differing;
@@ -115,9 +132,11 @@ class RunComparison {
   #ofPieces(a: string, b: string): boolean {
     const [low, high] = this.#shifts.get(Number(b) - Number(a)) ?? [];
     if (a === b || (Number(a) >= Number(low) && Number(a) <= Number(high))) return true;
-    const moved = millisecondsOf(b) - millisecondsOf(a);
-    if (/^\d{4}-\d\d-\d\d$/.test(a)) return moved === this.#daysElapsed * DAY_MS;
-    return Math.abs(moved - this.#elapsed) <= CLOCK_SLACK_MS;
+    const [was, is] = [millisecondsOf(a), millisecondsOf(b)];
+    if (/^\d{4}-\d\d-\d\d$/.test(a)) return dayOf(was) === dayOf(this.#firstAt) && dayOf(is) === dayOf(this.#secondAt);
+    const keepsPace = Math.abs(is - was - (this.#secondAt - this.#firstAt)) <= CLOCK_SLACK_MS;
+    // A time that is counted from now may move with the clock, but not to another day than was shown.
+    return keepsPace && (isTimeOf(this.#firstAt, a) || dayOf(was) === dayOf(is));
   }
 }
 
@@ -194,13 +213,14 @@ function isStoredAs(given: Cell, stored: Cell | undefined): boolean {
 function expectedChange(
   { id, before, after }: PlannedChange,
   shown: RowChange,
+  shownAt: number,
   isRandom: (name: string) => boolean,
 ): RowChange | undefined {
   if (!before || !after) return before ? { id, before, after: null } : undefined;
   const change = { id, before: {} as Values, after: {} as Values };
   for (const [name, old] of Object.entries(before)) {
     const [given, wanted] = [name in after ? after[name] : old, shown.after?.[name]];
-    if (given === undefined && !isRandom(name) && !STAMP.test(wanted ?? old ?? '')) return undefined;
+    if (given === undefined && !isRandom(name) && !isStampOf(shownAt, name, wanted)) return undefined;
     if (wanted === undefined && (given === undefined || isStoredAs(given, old))) continue;
     change.before[name] = old;
     change.after[name] = given === undefined ? NOT_KNOWN : isStoredAs(given, wanted) ? (wanted ?? null) : given;
@@ -218,7 +238,7 @@ export function statementCheck(store: Store, shown: Prediction): (write: Planned
       const isRandom = (name: string): boolean => shown.random?.includes(`${table}.${name}`) ?? false;
       for (const planned of await write.changes(table)) {
         const row = tables[table]?.get(planned.id);
-        const expected = row && expectedChange(planned, row, isRandom);
+        const expected = row && expectedChange(planned, row, shown.at, isRandom);
         const differing = expected && comparison.differingColumns(row, expected);
         if (!differing?.every((name) => isRandom(name) || expected?.after?.[name] === NOT_KNOWN)) return false;
       }
