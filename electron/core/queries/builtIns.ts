@@ -54,11 +54,24 @@ function readSteps(params: string, mayWrite: boolean): QueryStep[] {
   });
 }
 
+/** How long a step may take, when its pool has `leftMs` left, and what is said if it takes longer. */
+function timeFor(step: QueryStep, leftMs: number, poolSeconds: number): [number, string] {
+  return step.do === 'select' && limits.sqlReadMs < leftMs
+    ? [
+        limits.sqlReadMs,
+        `It was stopped after ${limits.sqlReadMs / 1000} s, because a slow statement holds up the shop's orders. Narrow it, or use indexed columns`,
+      ]
+    : [
+        leftMs,
+        `It was stopped after ${poolSeconds} s, which is all that a pool may take. Narrow its statements, or split it`,
+      ];
+}
+
 /** Ending the session stops the statement on the server too. */
 async function withinTime<T>(
   { signal }: EngineContext,
   { session }: StepResources,
-  ms: number,
+  [ms, tooSlow]: [ms: number, tooSlow: string],
   work: () => Promise<T>,
 ): Promise<T> {
   let stopped: Halt | undefined;
@@ -67,7 +80,6 @@ async function withinTime<T>(
     void session.end().catch(() => {});
   };
   const cancel = (): void => stop(new Halt('cancelled', 'The call was cancelled'));
-  const tooSlow = `It was stopped after ${ms / 1000} s, because a slow statement holds up the shop's orders. Narrow it, or use indexed columns`;
   const timer = setTimeout(() => stop(new Halt('timed_out', tooSlow)), ms);
   signal?.addEventListener('abort', cancel);
   try {
@@ -100,11 +112,13 @@ async function runPool(
       { store, catalog: session.catalog, choices: once(() => readChoices(store)) },
       userId,
     );
+    const seconds = store.settings.timeLimitSeconds;
+    const deadline = performance.now() + seconds * 1000;
     for (const [at, step] of steps.entries()) {
       current = { num: at + 1, do: step.do, name: step.name };
       report.steps.push(current);
-      const ms = step.do === 'select' ? limits.sqlReadMs : store.settings.timeLimitSeconds * 1000;
-      Object.assign(current, await withinTime(context, resources, ms, () => run.run(step, at + 1)));
+      const time = timeFor(step, deadline - performance.now(), seconds);
+      Object.assign(current, await withinTime(context, resources, time, () => run.run(step, at + 1)));
       if (run.tables.reduce((sum, { jsonl }) => sum + jsonl.length, 0) > limits.answerBytes)
         throw new Refusal(
           'too_large',

@@ -249,3 +249,30 @@ test('the owner opens a personal column and hides another, and a secret stays hi
     ',,chosen,opened,secret,personal,',
   );
 });
+
+test('no step follows a hidden link, whose values its counts would tell', async () => {
+  await shop.addTables({
+    topic: 'id INT PRIMARY KEY, name TEXT, tindex INT DEFAULT 0, tlevel INT DEFAULT 0, absindex INT DEFAULT 0',
+    topic_store: 'id INT PRIMARY KEY, topic_id INT',
+  });
+  await shop.rows('ALTER TABLE ms_topic ENGINE = InnoDB');
+  await shop.rows(
+    'CREATE TABLE ms_pick (id INT PRIMARY KEY, place INT, FOREIGN KEY (place) REFERENCES ms_topic (id) ON DELETE CASCADE) ENGINE = InnoDB',
+  );
+  const modify = (sql) => ({ do: 'modify', sql });
+  const remove = { do: 'tree_remove', table: 'topic', id: 1 };
+  for (const [table, column, step] of [
+    ['ms_topic', 'tindex', remove],
+    ['ms_topic_store', 'topic_id', { do: 'clear_dependent', table: 'topic' }],
+    ['ms_pick', 'place', remove],
+    ['ms_pick', 'place', modify('DELETE FROM ms_topic')],
+    ['ms_pick', 'place', modify('UPDATE ms_topic SET id = 2')],
+  ] as const) {
+    const run = (one) => agentOf(shop).call('queries.execute', { params: JSON.stringify({ pool: [one] }) });
+    await shop.owner.call('queries.setHidden', { table, column, isHidden: true });
+    expect((await run(step)).message).toContain(`hidden column ${table}.${column}`);
+    expect(await run(modify("UPDATE ms_topic SET name = ''"))).toMatchObject({ verdict: 'done' });
+    await shop.owner.call('queries.setHidden', { table, column, isHidden: false });
+    expect(await run(step)).toMatchObject({ verdict: 'done' });
+  }
+});

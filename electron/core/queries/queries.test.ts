@@ -169,3 +169,13 @@ test('a cancelled read stops on the server too', async () => {
   await reading;
   await expect.poll(running, { timeout: 30_000 }).toBe(0);
 });
+
+test('a pool of quick steps ends at the time limit, and is taken back', async () => {
+  const { settings } = shop.store;
+  const { timeLimitSeconds } = settings;
+  settings.timeLimitSeconds = 0.5;
+  const sums = await checksums(shop, ['store']);
+  const pool = [modify('UPDATE ms_store SET price = 1'), ...Array(50).fill({ do: 'select', sql: 'SELECT SLEEP(0.1)' })];
+  const { verdict } = await execute(pool).finally(() => Object.assign(settings, { timeLimitSeconds }));
+  expect([verdict, await checksums(shop, ['store'])]).toEqual(['timed_out', sums]);
+});

@@ -14,7 +14,15 @@ import { bindNamed, render } from '../sql/bind.ts';
 import type { ResultRows } from '../sql/resultRows.ts';
 import { bareName } from '../sql/tableNames.ts';
 import { tokensOf } from '../sql/tokens.ts';
-import { requireOpenTable, requireWritableTable, type Screening, screenRead, screenWrite } from './screenSql.ts';
+import {
+  requireOpenColumns,
+  requireOpenReferrers,
+  requireOpenTable,
+  requireWritableTable,
+  type Screening,
+  screenRead,
+  screenWrite,
+} from './screenSql.ts';
 import { realNameOf } from './tableList.ts';
 
 const MOST_ROWS = 5000;
@@ -22,6 +30,7 @@ const MOST_ROWS = 5000;
 const INLINE_BYTES = 16_000;
 const MOST_VALUES = 65_535;
 const LOCK_TRIES = 3;
+const TREE_COLUMNS = ['tindex', 'tlevel', 'absindex'];
 const NO_TREE = /^(oper|orders_client_field|u_.*)$/;
 
 type Step<Do> = Extract<QueryStep, { do: Do }>;
@@ -155,6 +164,14 @@ export class QueryRun {
       : bare;
   }
 
+  /** For a step whose own statements go by these columns. They are not screened as an agent's are. */
+  async #requireOpen(bare: string, columns: readonly string[], removes: boolean): Promise<void> {
+    const table = `${this.#call.store.db.nick}_${bare}`;
+    await requireWritableTable(this.#screening, table);
+    await requireOpenColumns(this.#screening, table, ['id', ...columns]);
+    if (removes) await requireOpenReferrers(this.#screening, table);
+  }
+
   async #allBare(tables: readonly string[]): Promise<string[]> {
     const names: string[] = [];
     for (const table of tables) names.push(await this.#bare(table));
@@ -225,6 +242,13 @@ export class QueryRun {
     if (/^user(_group)?$/.test(bare))
       refuse(`clear_dependent does not take ${bare}. People are removed in Toolroom or in Melbis`);
     if (this.locked.size > 0) refuse('clear_dependent takes its own locks - put an unlock step before it');
+    const { hard } = await this.#call.session.catalog.links();
+    const reached = new Set([bare]);
+    for (const parent of reached)
+      for (const { table: child, key } of hard.filter(({ main }) => main === parent)) {
+        await this.#requireOpen(child, [key], true);
+        reached.add(child);
+      }
     const cleared: Record<string, number | 'busy'> = {};
     for (const swept of await linkMethods.SysDependSweep(this.#call, bare, LOCK_TRIES, false))
       if (swept.busy || swept.gone > 0)
@@ -236,6 +260,7 @@ export class QueryRun {
     const call = this.#call;
     const table = await this.#bare(step.table, requireWritableTable);
     if (NO_TREE.test(table) || isWorkspace(table)) refuse(`Tree steps do not take ${table}`);
+    await this.#requireOpen(table, TREE_COLUMNS, step.do === 'tree_remove');
     const [id, parentId] = [
       'id' in step ? this.#valueOf(step.id) : 0,
       'parent_id' in step ? this.#valueOf(step.parent_id) : 0,

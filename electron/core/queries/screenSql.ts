@@ -182,6 +182,35 @@ export async function requireWritableTable(screening: Screening, table: string):
   return privacy;
 }
 
+/** For a step that goes by these columns of a table, and so would tell of their values. */
+export async function requireOpenColumns(
+  screening: Screening,
+  table: string,
+  columns: readonly string[],
+): Promise<void> {
+  const privacy = await requireOpenTable(screening, table);
+  const hidden = columns.find((column) => privacy?.hidden.has(column));
+  if (hidden)
+    refuse(
+      `This is refused: whether it succeeds, or what it counts, would tell of the hidden column ${table}.${hidden}`,
+    );
+}
+
+/** The server follows foreign keys from rows that are removed or, given `columns`, that get other values in those. */
+export async function requireOpenReferrers(screening: Screening, table: string, columns?: string[]): Promise<void> {
+  const shape = await screening.catalog.shapeOf({ table });
+  if (shape?.engine !== 'InnoDB' || columns?.every((name) => !shape.indexed.has(name.toLowerCase()))) return;
+  const keys = await screening.catalog.foreignKeys();
+  const followed = new Set(
+    keys.filter((key) => key.parent === table && (columns?.some((name) => key.parentColumns.includes(name)) ?? true)),
+  );
+  for (const { child, childColumns, onDelete, onUpdate } of followed) {
+    await requireOpenColumns(screening, child, childColumns);
+    const passesOn = columns ? /CASCADE|SET/.test(onUpdate) : onDelete === 'CASCADE';
+    for (const key of keys) if (passesOn && key.parent === child) followed.add(key);
+  }
+}
+
 /** A write as it may be sent. It cannot shadow the table that it writes, so it may not name a hidden column at all. */
 export async function screenWrite(screening: Screening, given: string): Promise<string> {
   const found = await screened(screening, given);
@@ -194,6 +223,12 @@ export async function screenWrite(screening: Screening, given: string): Promise<
   refuseHidden(found);
   for (const target of await targetsOf(write, screening.catalog.shapeOf)) {
     const privacy = await requireWritableTable(screening, target.shape.name);
+    const removes = write.verb === 'delete' || (write.verb === 'insert' && write.replaces);
+    await requireOpenReferrers(
+      screening,
+      target.shape.name,
+      removes ? undefined : setColumns(target).map(({ name }) => name),
+    );
     if (!privacy || privacy.hidden.size === 0) continue;
     const isTied =
       write.verb === 'insert' ? privacy.tied.size > 0 : setColumns(target).some(({ name }) => privacy.tied.has(name));
