@@ -1,7 +1,7 @@
 import type { FieldPacket } from 'mysql2';
 import { isSecretColumn } from '../../../shared/util/columnPrivacy.ts';
 import { secretsInText } from '../../../shared/util/secrets.ts';
-import { identifier, type Queryable, sql } from '../database/sql.ts';
+import { identifier, type Queryable, raw, sql } from '../database/sql.ts';
 import type { StoreConfig } from '../store/config.ts';
 import { configSecrets } from './configSecrets.ts';
 import { KnownSecrets } from './knownSecrets.ts';
@@ -9,6 +9,8 @@ import { namesSecret, SETTING_NAME, SETTING_VALUE, type SecretFields, secretFiel
 
 const WRITE_HEAD_CHARACTERS = 500;
 const KEPT_SHAPES = 100;
+/** Of one secret column. Past this, all that was computed beside it is hidden instead. */
+const MOST_VALUES = 100_000;
 /** A hash or a token within a longer value. */
 const HASH = /\$\w{1,9}\$[\w$./+=,-]{20,}|(?<![\w+/])(?=[a-z+/_]{0,40}\d)[\w+/]{20,}={0,2}/gi;
 const VALUE_IN_ERROR = /(?:entry|value:?) '(.*?)'(?= for |$)/gs;
@@ -39,8 +41,8 @@ export class ReadSecrets {
   readonly #shapes = new Map<string, SecretFields>();
   /** A value may have been read from one of these without the name that marks it as a secret. */
   readonly #settingsTables = new Set<string>();
-  /** Secret columns that SQL computed values from, with the names that it gave those values. */
-  readonly #computedFrom = new Map<string, { table: string; column: string; names: string[] }>();
+  /** Secret columns that SQL computed values from, with those values by the names that it gave them. */
+  readonly #computedFrom = new Map<string, { table: string; column: string; computed: Map<string, Set<string>> }>();
 
   constructor(source: Source) {
     this.#source = source;
@@ -55,11 +57,20 @@ export class ReadSecrets {
     const { whole, mixed, sources, settingValues, settingNames, settingsTables } = this.#fieldsOf(statement, fields);
     if (whole.length + mixed.length + settingValues.length === 0) return;
     for (const table of settingsTables) this.#settingsTables.add(table);
-    const names = mixed.map((at) => fields[at]?.name ?? '');
-    for (const source of sources)
-      this.#computedFrom.set([source.table, source.column, ...names].join(), { ...source, names });
+    const lists = rows.toLists();
+    for (const source of sources) {
+      const address = `${source.table}.${source.column}`;
+      const computed = this.#computedFrom.get(address)?.computed ?? new Map<string, Set<string>>();
+      this.#computedFrom.set(address, { ...source, computed });
+      for (const at of mixed) {
+        const name = fields[at]?.name ?? '';
+        const values = computed.get(name) ?? new Set();
+        for (const cells of lists) values.add(textOf(cells[at]));
+        computed.set(name, values);
+      }
+    }
     const isAskedByName = settingNames.length === 0 && namesSecret(statement);
-    for (const cells of rows.toLists()) {
+    for (const cells of lists) {
       const isSetting = isAskedByName || settingNames.some((at) => isSecretSetting(cells[at]));
       for (const at of isSetting ? [...whole, ...settingValues] : whole)
         this.#known.add(textOf(cells[at]), fields[at]?.name);
@@ -87,14 +98,16 @@ export class ReadSecrets {
       }
     }
     this.#settingsTables.clear();
-    for (const { table, column, names } of this.#computedFrom.values()) {
+    for (const { table, column, computed } of this.#computedFrom.values()) {
       // Not every table of the statement has the column.
       const rows = await this.#source.db
         .rows<{ cell: unknown }>(
-          sql`SELECT DISTINCT CONVERT(${identifier(column)} USING utf8mb4) cell FROM ${identifier(table)}`,
+          sql`SELECT DISTINCT CONVERT(${identifier(column)} USING utf8mb4) cell FROM ${identifier(table)} LIMIT ${raw(String(MOST_VALUES + 1))}`,
         )
         .catch(() => []);
-      for (const { cell } of rows) for (const name of names) this.#known.add(textOf(cell), name);
+      for (const [name, values] of computed)
+        for (const value of rows.length > MOST_VALUES ? values : rows.map(({ cell }) => textOf(cell)))
+          this.#known.add(value, name);
     }
     this.#computedFrom.clear();
     return this.#known;

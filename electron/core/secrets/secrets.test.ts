@@ -174,3 +174,12 @@ test('a known value goes from any JSON, which stays JSON with its other values',
   });
   fc.assert(property, { seed: 4, numRuns: 300 });
 });
+
+test('beside a secret column that is too large to read, a computed text is hidden whole', async () => {
+  await shop.addTables({ crowd: 'id INT PRIMARY KEY, salt CHAR(8)' });
+  const digits = `(${Array.from({ length: 47 }, (_, n) => `SELECT ${n} n`).join(' UNION ')})`;
+  const id = 'a.n * 2209 + b.n * 47 + c.n';
+  await shop.rows(`INSERT INTO ms_crowd SELECT ${id}, CONCAT('s', ${id}) FROM ${digits} a, ${digits} b, ${digits} c`);
+  const sql = "SELECT CONCAT('is ', salt) AS line FROM ms_crowd WHERE id = 103822";
+  expect(textOf(await api('tools.run', call('CmdSelect', { sql })))).toContain('line\\":\\"•••');
+});
