@@ -18,6 +18,7 @@ import { responsiveness } from './responsiveness.ts';
 import { roundTrips } from './roundTrips.ts';
 import { overSsh } from './ssh.ts';
 import { stalls } from './stalls.ts';
+import { waits } from './waits.ts';
 import { gridAgainstPeer, launchAgainstPeer } from './window.ts';
 import { writesAgainstFirstRelease } from './writes.ts';
 
@@ -31,6 +32,7 @@ const AGAINST_PEERS = {
   sql: queries,
   import: largeImport,
   sheets: priceList,
+  waits,
   writes: writesAgainstFirstRelease,
   compare: compareAgainstFirstRelease,
 };
