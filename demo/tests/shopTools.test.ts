@@ -111,6 +111,23 @@ describe.each(FULL ? STORE_KINDS : STORE_KINDS.slice(0, 1))('a stock store, $eng
     await shop.rows('UPDATE ms_topic_right SET for_price = for_ctrl');
   });
 
+  test('a list that names its currency prices only the products that are in it', async () => {
+    await shop.rows('UPDATE ms_store SET price = 100, price_curr_id = ELT(id, 1, 2) WHERE id <= 3');
+    const lines = [1, 2, 3].map((id) => `SAMPLE-0000${id};105`).join('\n');
+    const importing = async (header: string, params = {}) => {
+      const columns = { code: 'A', price: 'B' };
+      const rowsSource = { name: 'a.csv', content: Buffer.from(`Code;${header}\n${lines}`), columns, numbers: ['price'] };
+      const { rehearsal } = await shop.run(PRODUCT, 'CmdPriceImport', params, { rowsSource, rehearse: true });
+      return rehearsal.tables[0]?.changed ?? 0;
+    };
+    const changed = [];
+    for (const header of ['Price', 'Price, $', 'Price, €', 'Price, zł']) changed.push(await importing(header));
+    expect(changed).toEqual([3, 2, 1, 0]);
+    expect(await importing('Price, zł', { price_currency: 'eur' })).toBe(1);
+    expect(await importing('Price, €', { price_currency: null })).toBe(1);
+    expect(await importing('Price, €', { price_currency: '' })).toBe(1);
+  });
+
   test('a long list is one record, and keeps what others write between its statements', async () => {
     await reset();
     const rows = Array.from({ length: GOODS }, (_, at) => ({ code: codeOf(at + 1), price: 110, how: 20 }));

@@ -8,6 +8,8 @@ use TOOLROOM_INC_AGENT_QUERY as QUERY;
 
 const ROWS = '{DBNICK}_tmp_price_list';
 const CODE_LENGTH = 255;
+// The currencies that a file can name.
+const CURRENCIES = 'UAH|RUB|USD|EUR|GBP|PLN|KZT';
 // Key => what it looks like, and the problem of a row in which it does not.
 const FIGURES = [
     'price' => ['/^\d{1,8}(\.\d+)?$/D', 'price is not a number such as 12.50'],
@@ -70,12 +72,20 @@ function Plan($mUserId, $mRows, $mParam)
     $now = array_map(fn($name) => 'IF(COUNT(*) = 1, MIN(' . PRICE\Column($name) . '), NULL)', ['price', 'pprice', 'how', 'price_curr_id', 'relate_type']);
     $supplier = isset($mParam['provider_id']) ? 'AND s.provider_id = ' . (int) $mParam['provider_id'] : '';
     $permitted = PRICE\Permitted($mUserId);
+    $problem = 'l.problem';
+    foreach (PRICE\PRICES as $column) {
+        $others = implode(',', OtherCurrencies($mParam["{$column}_currency"] ?? ''));
+        if ($others !== '') {
+            $problem = "IF(l.$column IS NOT NULL AND IFNULL(" . PRICE\Column("{$column}_curr_id") . ", 0) IN ($others),
+                           'the product has its $column in another currency than the list', $problem)";
+        }
+    }
     foreach (QUERY\Ranges($list, 'line') as $range) {
         // A namesake counts in any section: the row may be meant for the product that this person cannot reach.
         MELBIS()->SqlQuery(__LINE__, "
             INSERT INTO $plan (line, id, code, price, pprice, how, was_price, was_pprice, was_how, currency_id, is_linked, problem)
             SELECT l.line, MIN(s.id), MIN(l.code), $price, ROUND(MIN(l.pprice), 2), MIN(l.how), $now[0], $now[1], $now[2], $now[3], $now[4] > 0,
-                   IF(COUNT(*) > 1, 'several products have this code', MIN(l.problem))
+                   IF(COUNT(*) > 1, 'several products have this code', MIN($problem))
               FROM $list l JOIN {DBNICK}_store s ON s.$article = l.code $supplier
              WHERE l.line {$range['between']} AND l.code <> ''
              GROUP BY l.line HAVING MAX($permitted)");
@@ -88,6 +98,20 @@ function Plan($mUserId, $mRows, $mParam)
             "$column would move by more than max_change, " . (float) $most . '%'
         );
     }
+}
+
+/** The ids of the store's currencies that are known not to be this one. 0 stands for the base currency. */
+function OtherCurrencies($mCode)
+{
+    $currencies = $mCode === '' ? [] : MELBIS()->SysCurrencies();
+    $bears = fn($codes) => fn($currency) => preg_match("/(?<![A-Z])($codes)(?![A-Z])/", "{$currency['skey']} {$currency['name']}");
+    $own = array_filter($currencies, $bears(preg_quote(strtoupper(trim($mCode)), '/')));
+    // A currency that bears no code may be this one, unless another is.
+    $others = $own ? array_diff_key($currencies, $own) : array_filter($currencies, $bears(CURRENCIES));
+    $base = array_search(1, array_column($currencies, 'rate', 'id'));
+    $ids = array_map('intval', array_column($others, 'id'));
+
+    return in_array($base, $ids, true) ? [0, ...$ids] : $ids;
 }
 
 /** Of rows that say the same of one product, the first is taken. Of rows that differ, none is. */

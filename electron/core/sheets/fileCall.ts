@@ -30,13 +30,16 @@ export async function withFileRows(
   // The engine says what is wrong with them.
   if (!isRecord(typed)) return request;
   if (Object.hasOwn(typed, field) && typed[field] !== null) throw new Refusal('invalid', say.givenTwice(field));
-  const { json, ...read } = await inWorker('rows', source, signal);
+  const { json, currencies, ...read } = await inWorker('rows', source, signal);
   if (read.report.rows === 0) throw new Refusal('invalid', say.noRows(read.passedOver.split('\n', 3).join(' ')));
   const shown = JSON.stringify({ ...omit(source, ['content']), field });
+  const named = Object.entries(currencies)
+    .map(([key, currency]) => [`${key}_currency`, JSON.stringify(currency)] as const)
+    .filter(([name]) => fields.some((declared) => declared.name === name) && (typed[name] ?? '') === '');
   return {
     ...request,
-    params: withMembers(request.params, [[field, json]]),
-    fromFile: { ...read, shownParams: withMembers(request.params, [['rows_source', shown]]) },
+    params: withMembers(request.params, [...named, [field, json]]),
+    fromFile: { ...read, shownParams: withMembers(request.params, [...named, ['rows_source', shown]]) },
   };
 }
 

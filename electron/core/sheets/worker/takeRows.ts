@@ -13,6 +13,8 @@ export type Taken = {
   rowNumbers: number[];
   passedOver: string;
   counts: SourceReport['passed_over'];
+  /** By key, the currency that the file names for a column of numbers. */
+  currencies: Record<string, string>;
 };
 
 type Passed = { row: number; why: PassReason; text: string };
@@ -175,8 +177,14 @@ export async function takeRows(table: Table, mapping: Mapping): Promise<Taken> {
     }
 
   const deciders = columns.map((column) => decider(column, mapping, table.sheet.isFeed));
-  const currencies = Object.entries(countBy(kept, ({ currency }) => currency));
-  const usualCurrency = maxBy(currencies, ([, count]) => count)?.[0];
+  const named = Object.entries(countBy(kept, ({ currency }) => currency));
+  const usualCurrency = maxBy(named, ([, count]) => count)?.[0];
+  const currencies = Object.fromEntries(
+    columns.flatMap((column) => {
+      const currency = column.kind === 'number' && currencyIn(usualUnitOf(column) ?? usualCurrency ?? '');
+      return currency ? [[column.key, currency]] : [];
+    }),
+  );
   const decided = kept.flatMap(({ row, values, currency }) => {
     const texts = values.map((value, at) => (typeof value === 'object' ? deciders[at]?.(value, row) : value));
     const hasOtherUnit = texts.some((text, at) => text === undefined && values[at] !== undefined);
@@ -207,7 +215,7 @@ export async function takeRows(table: Table, mapping: Mapping): Promise<Taken> {
   for (const { why } of passed) counts[why] = (counts[why] ?? 0) + 1;
   passed.sort((one, other) => one.row - other.row);
   const passedOver = passed.map((line) => `${JSON.stringify(line)}\n`).join('');
-  return { json: `[${lines.join(',')}]`, rowNumbers, passedOver, counts };
+  return { json: `[${lines.join(',')}]`, rowNumbers, passedOver, counts, currencies };
 }
 
 /** The first rows that are items, as text. */
