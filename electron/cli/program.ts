@@ -10,6 +10,7 @@ import { addKeyCommands } from './commands/keys.ts';
 import { addMcpCommands } from './commands/mcp.ts';
 import { addOpenCommands } from './commands/open.ts';
 import { addSavedCallCommands } from './commands/savedCalls.ts';
+import { addScheduleCommands } from './commands/schedules.ts';
 import { addServeCommands } from './commands/serve.ts';
 import { addSshCommands } from './commands/ssh.ts';
 import { addToolCommands } from './commands/tools.ts';
@@ -39,6 +40,7 @@ export function createProgram(): Command {
   addToolCommands(program);
   addWriteCommands(program);
   addGuardCommands(program);
+  addScheduleCommands(program);
   addCheckCommands(program);
   addSavedCallCommands(program);
   addArchiveCommands(program);

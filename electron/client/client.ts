@@ -2,6 +2,9 @@ import type { Door, Input, Method, Output } from '../../shared/api/index.ts';
 import type { Send, SendOptions } from '../../shared/transport/send.ts';
 import { unwrap } from '../../shared/util/refusal.ts';
 
+/** The process that stays on a store's host to run its schedules. `isOn` says that it is set up, not that it lives. */
+export type Keeper = { isOn(): Promise<boolean>; set(isOn: boolean): Promise<void> };
+
 /** A store as one employee reaches it, directly or through a server. A refusal is thrown. */
 export type Client = {
   call<M extends Method>(method: M, input: Input<M>, options?: SendOptions): Promise<Output<M>>;
@@ -11,6 +14,8 @@ export type Client = {
   workFolder: string;
   /** Gets PHP ready ahead of the first call, where it runs in this process. */
   warmUp(): void;
+  /** Only over SSH. */
+  keeper?: Keeper;
   close(): Promise<void>;
 };
 

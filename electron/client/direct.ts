@@ -4,6 +4,7 @@ import type { Send } from '../../shared/transport/send.ts';
 import { type App, openApp } from '../core/api/app.ts';
 import { dispatch } from '../core/api/dispatch.ts';
 import { userIdOfLogin } from '../core/people/actor.ts';
+import { keepRunning } from '../core/schedules/runner.ts';
 import { type CallerFacts, callerOf } from '../core/store/context.ts';
 import type { Client, Origin } from './client.ts';
 import { callsOver } from './client.ts';
@@ -37,7 +38,10 @@ export async function connectDirect(
 ): Promise<Client & { app: App }> {
   const app = await open(folder, overrides);
   try {
-    return { ...clientOf(app, await directCaller(app, login, origin)), app };
+    const client = clientOf(app, await directCaller(app, login, origin));
+    if (origin.door !== 'window') return { ...client, app };
+    const stopSchedules = keepRunning(app);
+    return { ...client, app, close: () => stopSchedules().then(client.close) };
   } catch (error) {
     await app.close();
     throw error;

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { attempt, pick } from 'es-toolkit';
 import { z } from 'zod';
 import { isRecord } from '../../shared/registry/fields.ts';
-import { type RowsSource, rowsSource } from '../../shared/sheets/mapping.ts';
+import { type RowsSource, type RowsUrl, rowsSource, rowsUrl } from '../../shared/sheets/mapping.ts';
 import { inMegabytes, limits } from '../../shared/util/limits.ts';
 import { refuse } from '../../shared/util/refusal.ts';
 import type { Client } from './client.ts';
@@ -21,10 +21,23 @@ export const rowsSourceArgument = z.unknown().meta({
 
 const given = rowsSource.extend({ file: z.string(), content: z.string() }).partial();
 
+function objectOf(argument: unknown): Record<string, unknown> {
+  const value = typeof argument === 'string' ? attempt(() => JSON.parse(argument))[1] : argument;
+  return isRecord(value) ? value : refuse('rows_source is a JSON object, such as {"file": "prices.xlsx"}.');
+}
+
+/** A schedule may run on any computer, so it takes only an address. */
+export function readScheduledSource(argument: unknown): RowsUrl | undefined {
+  if (argument === undefined) return undefined;
+  const value = objectOf(argument);
+  if (!value.url || !value.columns)
+    refuse("A schedule's rows_source needs url - where each run fetches the file - and columns, as {KEY: HEADER}.");
+  return readArguments(rowsUrl, value, { lead: 'In rows_source: ' });
+}
+
 /** Reads the file that the argument names or carries. Its path stays behind. */
 export async function readRowsSource(argument: unknown, disk: Base): Promise<Source> {
-  const value = typeof argument === 'string' ? attempt(() => JSON.parse(argument))[1] : argument;
-  if (!isRecord(value)) refuse('rows_source is a JSON object, such as {"file": "prices.xlsx"}.');
+  const value = objectOf(argument);
   const { file, content, columns, ...rest } = readArguments(given, value, { lead: 'In rows_source: ' });
   const source = { ...rest, columns: Object.keys(columns ?? {}).length > 0 ? columns : undefined };
   if (file === undefined && content !== undefined) return { name: 'file', ...source, content: decodeContent(content) };

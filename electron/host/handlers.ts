@@ -3,7 +3,7 @@ import type { z } from 'zod';
 import type { HostMethod, HostOutput, hostApi } from '../../shared/api/host.ts';
 import { say as sayOfFolder } from '../../shared/archive/wordings.ts';
 import type { SendOptions } from '../../shared/transport/send.ts';
-import { Refusal, untranslated } from '../../shared/util/refusal.ts';
+import { Refusal, refuse, untranslated } from '../../shared/util/refusal.ts';
 import { writeWhole } from '../base/writeWhole.ts';
 import { exportToFolder, readLocalFolder } from '../client/localArchive.ts';
 import { saveSettings } from '../core/store/settings.ts';
@@ -53,6 +53,9 @@ export const hostHandlers: HostHandlers = {
   'host.forget': ({ place }, { workspace }) => workspace.forget(place),
   'host.close': (_input, { workspace, opened }) => workspace.closeStore(opened()),
   'host.uninstall': (_input, { workspace, opened }) => workspace.uninstall(opened()),
+  'host.keeper': async (_input, { opened }) => opened().client.keeper?.isOn() ?? null,
+  'host.setKeeper': async ({ isOn }, { opened }) =>
+    (opened().client.keeper ?? refuse('This store is not open over SSH.')).set(isOn),
   'host.warmUp': async (_input, { opened }) => opened().client.warmUp(),
   'host.entries': (_input, { opened }) => readEntries(opened()),
   'host.foreignEntries': (_input, { opened }) => readForeignEntries(opened()),

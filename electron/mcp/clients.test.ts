@@ -186,6 +186,7 @@ describe.each([
       tool_pool: false,
       tool_undo: false,
       tool_history: true,
+      tool_schedule: false,
     });
     expect(schemaOf('tool_run').params).toMatchObject({ type: 'object', additionalProperties: true });
     expect(schemaOf('tool_run').files.items.properties).toHaveProperty('elem_id');

@@ -4,6 +4,7 @@ import { memoryFamily } from './memoryTools.ts';
 import { proposalTools } from './proposalTools.ts';
 import { queryFamily } from './queryTools.ts';
 import { repoFamily } from './repoTools.ts';
+import { scheduleTools } from './scheduleTools.ts';
 import { storeTools } from './storeTools.ts';
 import { writeTools } from './writeTools.ts';
 
@@ -11,7 +12,7 @@ export const MAIN_RULES = 'tool.md';
 
 /** A family of MCP tools is one line here. */
 export const families: readonly Family[] = [
-  { rules: MAIN_RULES, tools: [...storeTools, ...writeTools, ...archiveTools, ...proposalTools] },
+  { rules: MAIN_RULES, tools: [...storeTools, ...writeTools, ...archiveTools, ...proposalTools, ...scheduleTools] },
   memoryFamily,
   repoFamily,
   queryFamily,

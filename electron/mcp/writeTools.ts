@@ -97,6 +97,8 @@ export const writeTools: readonly StoreTool[] = [
           : 'A command that you did not hold before works once the owner grants it.';
         return success({ result: true, state: status.state, message: `${status.decidedBy} published it. ${next}` });
       }
+      if (status.scheduled)
+        return success({ result: true, state: status.state, message: `${status.decidedBy} started the schedule.` });
       if (status.undo) return { text: JSON.stringify(undoView(status.undo)), isError: status.state === 'failed' };
       if (status.pool) return poolReply(context, status.pool, { tripMs: 0 });
       if (status.outcome) return replyOf(context, status.outcome, { tripMs: 0 });

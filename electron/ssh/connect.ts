@@ -8,13 +8,15 @@ import { type SshProgress, STOCK_FOLDER } from '../../shared/api/ssh.ts';
 import { onAbort } from '../../shared/transport/onAbort.ts';
 import { outlivesConnection } from '../../shared/transport/overHttp.ts';
 import { messageOf, Refusal, unwrap } from '../../shared/util/refusal.ts';
+import { logError } from '../base/log.ts';
 import { dataPath } from '../base/paths.ts';
-import type { Client, Origin } from '../client/client.ts';
+import type { Client, Keeper, Origin } from '../client/client.ts';
 import { callsOver } from '../client/client.ts';
 import { storeKey, workFolderOf } from '../core/store/store.ts';
 import { readBundle } from './bundle.ts';
 import { type Destination, destinationOf } from './destination.ts';
 import { copyBundle, pullImage, startGuest, uninstall } from './install.ts';
+import { hasKeeper, hasOutdatedKeeper, startKeeper, stopKeeper } from './keeper.ts';
 import { type Link, linkOver } from './link.ts';
 import { OPEN_METHOD, type Opening } from './protocol.ts';
 import { type Credentials, RefusedSignIn, signIn } from './signIn.ts';
@@ -60,12 +62,9 @@ async function signInOrRememberRefusal(
   return client;
 }
 
-async function openLink(
-  to: Destination,
-  target: SshTarget,
-  origin: Origin,
-  options: SshOptions,
-): Promise<Link & { folder: string }> {
+type OpenLink = Link & { folder: string; keeper: Keeper };
+
+async function openLink(to: Destination, target: SshTarget, origin: Origin, options: SshOptions): Promise<OpenLink> {
   const report = (step: SshProgress['step'], done = 0, total = 0): void => options.onProgress?.({ step, done, total });
   report('signIn');
   const client = await signInOrRememberRefusal(to, target, options);
@@ -92,7 +91,13 @@ async function openLink(
     });
     const { folder, uid, gid } = plan;
     unwrap(await link.send(OPEN_METHOD, { folder, uid, gid, login: target.login, origin } satisfies Opening));
-    return { ...link, folder };
+    // Only now, since a Toolroom that is too old to open the store must not take the keeper's place.
+    if (hasOutdatedKeeper(plan, bundle)) await startKeeper(client, plan, bundle, true).catch(logError);
+    const keeper: Keeper = {
+      isOn: async () => hasKeeper(await survey(client, to.host, folder)),
+      set: (isOn) => (isOn ? startKeeper(client, plan, bundle) : stopKeeper(client, plan)),
+    };
+    return { ...link, folder, keeper };
   } catch (error) {
     client.destroy();
     options.signal?.throwIfAborted();
@@ -108,11 +113,11 @@ export async function connectOverSsh(given: SshTarget, origin: Origin, options: 
   const target = { ...given };
   const first = await openLink(to, target, origin, { isUnattended: origin.door === 'mcp', ...options });
   const closing = new AbortController();
-  let current: Promise<Link> | undefined = track(Promise.resolve(first));
+  let current: Promise<OpenLink> | undefined = track(Promise.resolve(first));
   let failures = 0;
 
   /** Forgets a link once it has ended or failed, so that the next call opens another. A refusal with no mark is final. */
-  function track(opening: Promise<Link>): Promise<Link> {
+  function track(opening: Promise<OpenLink>): Promise<OpenLink> {
     const forget = (): void => {
       current = undefined;
     };
@@ -130,11 +135,15 @@ export async function connectOverSsh(given: SshTarget, origin: Origin, options: 
     return opening;
   }
 
-  const call = callsOver(async (method, input, sendOptions) => {
+  async function linked(): Promise<OpenLink> {
     closing.signal.throwIfAborted();
     const again = { ...target, folder: first.folder, ask: undefined };
     current ??= track(openLink(to, again, origin, { isUnattended: true, signal: closing.signal }));
-    const link = await current;
+    return current;
+  }
+
+  const call = callsOver(async (method, input, sendOptions) => {
+    const link = await linked();
     sendOptions?.signal?.throwIfAborted();
     return link.send(method, input, sendOptions);
   });
@@ -145,6 +154,10 @@ export async function connectOverSsh(given: SshTarget, origin: Origin, options: 
     place,
     workFolder: workFolderOf(storeKey(place)),
     warmUp: () => void call('host.warmUp' as Method, {}).catch(noop),
+    keeper: {
+      isOn: async () => (await linked()).keeper.isOn(),
+      set: async (isOn) => (await linked()).keeper.set(isOn),
+    },
     async close() {
       closing.abort();
       await current?.then((link) => link.close(), noop);

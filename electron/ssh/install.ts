@@ -2,44 +2,30 @@ import type { Client } from 'ssh2';
 import { inMegabytes } from '../../shared/util/limits.ts';
 import { Refusal } from '../../shared/util/refusal.ts';
 import { type Bundle, packBundle } from './bundle.ts';
+import { defineStopKeeper } from './keeper.ts';
+import { bundleFolder, containerOptions, DATA_VOLUME, ENTRY, enterDataFolder } from './launch.ts';
 import { quote, runScript, type Script, sayReady, startScript } from './shell.ts';
 import { findHome, NODE_IMAGE, type Plan } from './survey.ts';
 import { say } from './wordings.ts';
 
-const DATA_VOLUME = 'toolroom-data';
-const ENTRY = 'dist/ssh-guest.js';
-
 const EXIT = { noBundle: 10, noRoom: 11, inUse: 12 };
 
 /** Sets `$bundles` and `$bundle`, and defines `is_whole FOLDER`. */
-function bundlePlace({ home }: Plan, { sum }: Bundle): string {
-  return `bundles=${quote(home)}/bundles
-bundle=$bundles/${sum.slice(0, 16)}
-is_whole() (cd "$1" && [ "$(sha256sum <SUMS)" = '${sum}  -' ] && sha256sum -c SUMS) >/dev/null 2>&1`;
+function bundlePlace(plan: Plan, bundle: Bundle): string {
+  return `bundles=${quote(plan.home)}/bundles
+bundle=${quote(bundleFolder(plan, bundle))}
+is_whole() (cd "$1" && [ "$(sha256sum <SUMS)" = '${bundle.sum}  -' ] && sha256sum -c SUMS) >/dev/null 2>&1`;
 }
 
-function underNode({ home, uid, gid, node }: Plan & { node: string }): string {
-  return `export TOOLROOM_HOME=${quote(home)}/data/${uid}
-mkdir -p -m 700 "$TOOLROOM_HOME" && cd "$TOOLROOM_HOME" || exit
-[ "$(id -u)" != 0 ] || chown ${uid}:${gid} . || exit
+function underNode(plan: Plan & { node: string }): string {
+  return `${enterDataFolder(plan)}
 ${sayReady}
-exec ${quote(node)} "$bundle/${ENTRY}"`;
+exec ${quote(plan.node)} "$bundle/${ENTRY}"`;
 }
 
-/** `--mount` is read as CSV. */
-function bindMount(source: string, target: string, ...options: string[]): string {
-  const fields = ['type=bind', `source=${source}`, `target=${target}`, ...options];
-  return `--mount ${quote(fields.map((field) => `"${field.replaceAll('"', '""')}"`).join(','))}`;
-}
-
-/** Without a log driver, since Docker's log would keep every answer. `/var/tmp` is a folder that any user may write to. */
-function underDocker({ folder, home, uid, gid, network }: Plan & { network: string }, { sum }: Bundle): string {
+function underDocker(plan: Plan & { network: string }, bundle: Bundle): string {
   return `${sayReady}
-exec docker run --rm --interactive --init --log-driver none --hostname toolroom-$$ \\
-  --network ${quote(network)} --user ${uid}:${gid} \\
-  --read-only --tmpfs /tmp --cap-drop ALL --security-opt no-new-privileges \\
-  ${bindMount(`${home}/bundles/${sum.slice(0, 16)}`, '/opt/toolroom', 'readonly')} ${bindMount(folder, folder)} \\
-  --volume ${DATA_VOLUME}:/var/tmp --env TOOLROOM_HOME=/var/tmp/toolroom-${uid} ${NODE_IMAGE} node /opt/toolroom/${ENTRY}`;
+exec docker run --rm --interactive ${containerOptions(plan, bundleFolder(plan, bundle))} ${NODE_IMAGE} node /opt/toolroom/${ENTRY}`;
 }
 
 /**
@@ -93,13 +79,15 @@ export async function pullImage(client: Client): Promise<void> {
   if (status !== 0) throw new Refusal('no_connection', say.notPulled(NODE_IMAGE, stderr.trim()));
 }
 
-/** Removes the bundles, the settings and the log. The store's own files and tables stay. */
+/** Removes the keepers, the bundles, the settings and the log. The store's own files and tables stay. */
 export async function uninstall(client: Client): Promise<void> {
   const { status, stderr } = await runScript(
     client,
     `${findHome}
 for bundle in "$home"/bundles/*; do [ ! -d "$bundle" ] || flock -w 3 9 9<"$bundle" || exit ${EXIT.inUse}; done
-rm -rf "$home/bundles" "$home/data" || exit
+${defineStopKeeper}
+for keeper in "$home"/keepers/*; do stop_keeper "$keeper" || exit; done
+rm -rf "$home/bundles" "$home/keepers" "$home/data" || exit
 rmdir "$home" 2>/dev/null
 ! docker volume inspect ${DATA_VOLUME} >/dev/null 2>&1 || docker volume rm ${DATA_VOLUME}`,
   );

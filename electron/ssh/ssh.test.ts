@@ -1,4 +1,5 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { appendFile, chmod, mkdir, readdir, readFile, rename, rm, stat, symlink, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
@@ -253,6 +254,57 @@ describe.runIf(FULL && process.platform === 'linux')('a store over SSH', () => {
       expect(await ownerName()).toBe('Agent');
     }
     await expect.poll(host.guests, POLL).toEqual([]);
+  });
+
+  // A stand-in keeps the table, so that nobody's real one is touched, and the test starts the job as cron would.
+  test('the keeper runs schedules with nobody connected, comes back from cron, follows an update and is removed', async () => {
+    const table = join(host.root, 'crontab');
+    const othersJob = '0 4 * * * echo "50\\% done"\n';
+    const first = await open();
+    await expect(first.keeper.set(true)).rejects.toThrow('no crontab');
+    await writeFile(table, othersJob);
+    await replaceProgram('crontab', `[ "$1" = -l ] && exec cat ${table}; cat >${table}`);
+    expect(await first.keeper.isOn()).toBe(false);
+    await first.keeper.set(true);
+    expect(await first.keeper.isOn()).toBe(true);
+    await first.call('schedules.add', {
+      name: 'Rename',
+      cron: '0 3 1 1 *',
+      work: { call: slowCall({ name: 'Kept' }) },
+    });
+    const runners = async () => (await shop.owner.call('schedules.list', {})).runners.map(({ kind }) => kind);
+    await expect.poll(runners, POLL).toEqual(['host']);
+    await first.close();
+    await expect.poll(host.guests, POLL).toHaveLength(1);
+
+    process.kill(Number((await host.guests())[0]), 'SIGKILL');
+    await expect.poll(host.guests, POLL).toEqual([]);
+    await shop.rows('UPDATE {DBNICK}_toolroom_schedule SET next_at = 0');
+    const job = (await readFile(table, 'utf8')).replace(`${othersJob}* * * * * `, '');
+    const cronTick = () => once(spawn('sh', ['-c', job], { stdio: 'ignore' }), 'exit');
+    const ended = cronTick();
+    await expect.poll(ownerName, POLL).toBe('Kept');
+    const before = await host.guests();
+    await cronTick();
+    await (await open()).close();
+    await expect.poll(host.guests, POLL).toEqual(before);
+
+    const [id] = await readdir(join(host.guestHome, 'keepers'));
+    await writeFile(join(host.guestHome, 'keepers', id, 'stamp'), `${id}:older\n`);
+    const updated = await open();
+    await ended;
+    await expect.poll(runners, POLL).toEqual(['host']);
+    await updated.keeper.set(false);
+    expect([await runners(), await readFile(table, 'utf8')]).toEqual([[], othersJob]);
+
+    await updated.keeper.set(true);
+    await updated.close();
+    expect((await runCli(['--ssh', host.address, '--ssh-key', host.keyFile, 'uninstall'])).code).toBe(0);
+    expect([await host.guests(), existsSync(host.guestHome), await readFile(table, 'utf8')]).toEqual([
+      [],
+      false,
+      othersJob,
+    ]);
   });
 
   test('one action removes Toolroom from the host, but not from under a connection', async () => {

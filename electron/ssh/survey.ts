@@ -36,10 +36,15 @@ describe node || describe "$(cd && on_login_path)" ||
   for place in ${NODE_FOLDERS.join(' ')}; do describe "$place/bin/node" && break; done`;
 
 /** How Toolroom will run beside the store: under the host's own Node, or in Docker on a network. */
-export type Plan = { folder: string; home: string; uid: number; gid: number; build: PhpBuild } & (
-  | { node: string }
-  | { network: string; hasImage: boolean }
-);
+export type Plan = {
+  folder: string;
+  home: string;
+  uid: number;
+  gid: number;
+  build: PhpBuild;
+  /** The stamps of the keepers on this host, for any store. */
+  keepers: string[];
+} & ({ node: string } | { network: string; hasImage: boolean });
 
 /** A site in a container names its database as only that container's network knows it, so the host's Node is no use there. */
 function surveyScript(folder: string): string {
@@ -48,6 +53,7 @@ cd ${quote(folder)} && [ -r config.json ] || exit 0
 echo
 echo "folder=$(pwd -P)"
 echo "home=$(readlink -m "$home")"
+echo keepers=$(cat "$home"/keepers/*/stamp 2>/dev/null)
 echo "self=$(id -u)"
 echo "owner=$(stat -Lc %u:%g units 2>/dev/null || stat -c %u:%g .)"
 networks=
@@ -78,7 +84,7 @@ export async function survey(client: Client, host: string, typedFolder: string):
   if (!folder) throw new Refusal('no_connection', say.noStore(host, typedFolder));
   if (`${home}/`.startsWith(`${folder}/`)) throw new Refusal('no_connection', say.homeInStore(home));
   const [uid = 0, gid = 0] = owner.split(':').map(Number);
-  const plan = { folder, home, uid, gid };
+  const plan = { folder, home, uid, gid, keepers: facts.keepers?.split(' ') ?? [] };
   const mayBeOwner = self === '0' || Number(self) === uid;
   if (node && mayBeOwner) return { ...plan, build: build as PhpBuild, node };
   const network = networks.split(',')[0] || 'host';

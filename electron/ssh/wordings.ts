@@ -148,6 +148,21 @@ export const say = {
     ru: 'Toolroom на этом хосте ещё использует другое окно или агент, поэтому ничего не удалено. Закройте их и повторите.',
     uk: 'Toolroom на цьому хості ще використовує інше вікно або агент, тому нічого не видалено. Закрийте їх і повторіть.',
   },
+  noCron: {
+    en: 'This host has no crontab, so Toolroom could not come back after a reboot. Install cron there, and try again.',
+    ru: 'На хосте нет crontab, поэтому Toolroom не запустился бы после перезагрузки. Установите там cron и повторите.',
+    uk: 'На хості немає crontab, тому Toolroom не запустився б після перезавантаження. Установіть там cron і повторіть.',
+  },
+  notKept: (cause: string) => ({
+    en: `Toolroom could not be left running on the host (${cause}). Fix that and try again.`,
+    ru: `Не удалось оставить Toolroom работать на хосте (${cause}). Устраните причину и повторите.`,
+    uk: `Не вдалося залишити Toolroom працювати на хості (${cause}). Усуньте причину й повторіть.`,
+  }),
+  notStopped: (cause: string) => ({
+    en: `Toolroom could not be stopped on the host (${cause}). Fix that and try again.`,
+    ru: `Не удалось остановить Toolroom на хосте (${cause}). Устраните причину и повторите.`,
+    uk: `Не вдалося зупинити Toolroom на хості (${cause}). Усуньте причину й повторіть.`,
+  }),
   notRemoved: (cause: string) => ({
     en: `Not all of Toolroom could be removed from the host (${cause}). Fix that and try again.`,
     ru: `Не удалось полностью удалить Toolroom с хоста (${cause}). Устраните причину и повторите.`,

@@ -10,7 +10,9 @@ import { scratchFolder } from './testStore.ts';
 
 /** All that the host's scripts may rely on. Docker is there only where a test adds a stand-in. */
 const PROGRAMS =
-  'sh id readlink stat grep sha256sum flock rm rmdir mkdir chown df awk tar gzip mv cat sleep timeout'.split(' ');
+  'sh id readlink stat grep sha256sum flock rm rmdir mkdir chown df awk tar gzip mv cat sleep timeout cp setsid'.split(
+    ' ',
+  );
 
 export function makeKey(file: string, type = 'ed25519', passphrase = '') {
   execFileSync('ssh-keygen', ['-q', '-t', type, '-N', passphrase, '-f', file]);

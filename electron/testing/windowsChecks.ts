@@ -157,6 +157,18 @@ test('a price list is imported, read back in SQL, and put back from its history'
   assert.match(await price(), /10\.00/);
 });
 
+test('a schedule runs once from the task scheduler or the server, whichever is first', async () => {
+  const params = JSON.stringify({ rows: [{ code: 'Ч-1', price: '11.00' }] });
+  const call = ['TOOLROOM_AGENT_PRODUCT', 'CmdPriceImport', '--params', params];
+  assert.match(await toolroom('schedule', 'add', 'Цены', '--cron', '0 3 1 1 *', ...call), /Цены.*-01-01 03:00:00/);
+  const db = new Database(addressFromConfig(await readConfig(STORE)), 'ms');
+  await db.run(sql`UPDATE {DBNICK}_toolroom_schedule SET next_at = 0`).finally(() => db.close());
+  await toolroom('schedule', 'run-due');
+  while (/ running/.test(await toolroom('schedule', 'list')));
+  assert.match(await toolroom('schedule', 'list'), /done: call \d+, store: 1 changed/);
+  assert.equal((await owner.call('activity.calls', { filter: { door: 'schedule' } })).length, 1);
+});
+
 test('a save waits for another program to let go of the file', async () => {
   const path = join(STORE, 'units', FILE);
   const holding = `fs.openSync(process.argv[1]); console.log('open'); setTimeout(() => {}, 3000)`;

@@ -39,6 +39,8 @@ export type HeldRequest = {
   /** The calls that it would undo. */
   undoes?: number[];
   proposal?: Proposal;
+  /** It asks to run its steps at these times. */
+  schedule?: { name: string; cron: string; timeZone: string };
   /** For an undo of just some things: how many. */
   onlyThings?: number;
   /** The journal's entry of the call that asked, and its conversation. */
@@ -60,6 +62,7 @@ export type RequestStatus = Pick<HeldRequest, 'id' | 'state' | 'decidedBy' | 're
   pool?: PoolOutcome;
   undo?: UndoResult;
   published?: Published;
+  scheduled?: true;
 };
 
 const id = z.int().positive();

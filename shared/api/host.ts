@@ -109,6 +109,9 @@ export const hostApi = {
   'host.close': { input: nothing, output: returns<void>() },
   /** Closes a store that is open over SSH, and takes Toolroom off its host. */
   'host.uninstall': { input: nothing, output: returns<void>() },
+  /** Whether Toolroom is set to keep running on the host. Null unless the store is open over SSH. */
+  'host.keeper': { input: nothing, output: returns<boolean | null>() },
+  'host.setKeeper': { input: z.strictObject({ isOn: z.boolean() }), output: returns<void>() },
   /** Starts PHP ahead of the first call. */
   'host.warmUp': { input: nothing, output: returns<void>() },
   /** Brings the desktop app's window to the front. */

@@ -12,6 +12,7 @@ import { proposalsApi } from './proposals.ts';
 import { queriesApi } from './queries.ts';
 import { registryApi } from './registry.ts';
 import { repositoryApi } from './repository.ts';
+import { schedulesApi } from './schedules.ts';
 import { searchApi } from './search.ts';
 import { sessionApi } from './session.ts';
 import { sheetsApi } from './sheets.ts';
@@ -45,6 +46,7 @@ export const api = {
   ...approvalsApi,
   ...queriesApi,
   ...proposalsApi,
+  ...schedulesApi,
 };
 
 export type ResultOf<Spec extends Pick<MethodSpec, 'output'>> = Required<Spec['output']>['type'];
@@ -58,4 +60,4 @@ export function specOf(method: string): MethodSpec | undefined {
 }
 
 /** The caller's own word, so it never widens what they may do. */
-export type Door = 'window' | 'cli' | 'mcp';
+export type Door = 'window' | 'cli' | 'mcp' | 'schedule';

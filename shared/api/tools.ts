@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Outcome, PoolOutcome } from '../call/outcome.ts';
-import { type RowsFromFile, rowsSource } from '../sheets/mapping.ts';
+import { type RowsFromFile, rowsSource, rowsUrl } from '../sheets/mapping.ts';
 import { UNIT_BYTES, UNIT_OR_MANIFEST } from '../units/unitText.ts';
 import { limits } from '../util/limits.ts';
 import { type MethodTable, returns } from './method.ts';
@@ -21,6 +21,8 @@ export const callRequest = z.strictObject({
   files: z.array(attachment).default([]),
   /** A spreadsheet whose rows fill a `jsonl` field. */
   rowsSource: rowsSource.optional(),
+  /** The same, for a spreadsheet that is fetched from a host which the tool may reach. */
+  rowsUrl: rowsUrl.optional(),
   debug: z.boolean().default(false),
   rehearse: z.boolean().default(false),
   /** Asks a person's rehearsal for a `prediction`. */
@@ -46,7 +48,7 @@ export const callRequest = z.strictObject({
 /** Once the file has been read, its rows are in `params`, and `fromFile` stands in place of `rowsSource`. */
 export type CallRequest = z.infer<typeof callRequest> & { fromFile?: RowsFromFile };
 
-const poolRequest = z.strictObject({
+export const poolRequest = z.strictObject({
   /** In `params`, a text such as `@name.id` stands for that field of an earlier step's answer. */
   steps: z
     .array(

@@ -68,9 +68,10 @@ export type Rehearsal = Changes & { isCountsOnlyForAgent?: boolean };
 
 /**
  * Why an agent's job waits for a person: a guard, work that cannot be undone, an attachment that is no picture, video or
- * document, the undoing of a person's undo, a module's write to the registry, or a proposed tool.
+ * document, the undoing of a person's undo, a module's write to the registry, or a proposed tool or schedule.
  */
-export type HeldBy = 'askFirst' | 'maxRows' | 'unrecordable' | 'attachment' | 'personsUndo' | 'registry' | 'proposal';
+export type HeldBy =
+  'askFirst' | 'maxRows' | 'unrecordable' | 'attachment' | 'personsUndo' | 'registry' | 'proposal' | 'schedule';
 
 /** A call that a guard has held for a person to decide. It has changed nothing. */
 export type Waiting = { request: number; heldBy: HeldBy; changes?: Changes };

@@ -28,6 +28,10 @@ export const rowsSource = mapping.extend({ ...sheetFile.shape, field: name.optio
 
 export type RowsSource = z.infer<typeof rowsSource>;
 
+export const rowsUrl = mapping.extend({ url: z.url({ protocol: /^https?$/ }).max(1000), field: name.optional() });
+
+export type RowsUrl = z.infer<typeof rowsUrl>;
+
 /** Why a row of the file was not given to the module. */
 export type PassReason =
   | 'above_header'

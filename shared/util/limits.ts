@@ -28,6 +28,8 @@ export const limits = {
   sheetMemoryBytes: 1024 * MIB,
   sheetMs: 120_000,
   poolSteps: 1000,
+  schedules: 100,
+  scheduleBytes: 256 * 1024,
   sqlBytes: 16 * MIB,
   sqlTokens: 500_000,
   /** While a MyISAM table is being read, the shop cannot write an order to it. */

@@ -101,6 +101,7 @@ function requestLines({
   obstacle,
   random,
   proposal,
+  schedule,
 }: HeldRequest): string[] {
   const notes = [
     ...(proposal?.tools ?? []).flatMap(({ change, unit, name, descr, commands }) => [
@@ -116,6 +117,7 @@ function requestLines({
     proposal && `files: ${proposal.files.map(({ name }) => name).join(', ') || 'none'}`,
     proposal &&
       `its code names ${proposal.reads.join(', ') || 'no table'}, and writes ${[...proposal.writes, ...(proposal.writesOthers ? ['tables that it does not spell out'] : [])].join(', ') || 'none that was found'}`,
+    schedule && `would run as the schedule ${schedule.name}, at "${schedule.cron}" ${schedule.timeZone}`,
     undoes && `undoes call ${undoes.join(', ')}`,
     random && `other values in every run, which cannot be compared: ${random.join(', ')}`,
     revision > 1 && `changed since it was asked for: approve it with --revision ${revision}`,
@@ -126,7 +128,7 @@ function requestLines({
       timeOf(at),
       login,
       client,
-      changes ? countsOf(changes) || 'changes nothing' : (obstacle ?? 'a proposal'),
+      changes ? countsOf(changes) || 'changes nothing' : (obstacle ?? (schedule ? 'a schedule' : 'a proposal')),
     ),
     ...steps.map(({ unit, command, params, attachments }) =>
       lineOf('', `${unit} ${command}`, params, attachments.map(({ name }) => name).join(', ')),
@@ -150,7 +152,7 @@ async function approve(
   { revision, grant }: ApproveOptions,
   signal: AbortSignal,
 ): Promise<void> {
-  const { state, outcome, pool, undo, published } = await client.call(
+  const { state, outcome, pool, undo, published, scheduled } = await client.call(
     'approvals.approve',
     { id, revision, grants: grant },
     { signal },
@@ -160,6 +162,7 @@ async function approve(
     return console.error(
       `Request ${id} did not run, because its rows have changed. "toolroom approvals list" shows the new ones.`,
     );
+  if (scheduled) return console.log(`Request ${id} is now a schedule. "toolroom schedule list" shows its next run.`);
   if (published) return console.log(`Request ${id} is published. History, in the window, reverts it.`);
   const last = outcome ?? pool?.steps.at(-1);
   const { undoMessage } = await import('../../client/undoView.ts');

@@ -17,10 +17,11 @@ async function serve(command: Command): Promise<void> {
   if (!tlsCert !== !tlsKey) command.error('--tls-cert and --tls-key go together.');
   const tls = tlsCert && tlsKey ? { cert: await readFile(tlsCert), key: await readFile(tlsKey) } : undefined;
 
-  const [{ openApp }, { startServer }, { storefrontStatus }] = await Promise.all([
+  const [{ openApp }, { startServer }, { storefrontStatus }, { keepRunning }] = await Promise.all([
     import('../../core/api/app.ts'),
     import('../../server/server.ts'),
     import('../../core/storefront/status.ts'),
+    import('../../core/schedules/runner.ts'),
   ]);
   const stopped = once(stopSignal(STOP_MS), 'abort');
   const app = await openApp(store);
@@ -34,8 +35,9 @@ async function serve(command: Command): Promise<void> {
       );
     }
     console.log(running.url);
+    const stopSchedules = keepRunning(app, 'server');
     await stopped;
-    await running.close();
+    await Promise.all([running.close(), stopSchedules()]);
   } finally {
     await app.close();
   }

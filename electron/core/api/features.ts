@@ -10,6 +10,7 @@ import { proposalsHandlers } from '../proposals/handlers.ts';
 import { queriesAdmissions, queriesHandlers } from '../queries/handlers.ts';
 import { registryHandlers } from '../registry/handlers.ts';
 import { repositoryHandlers } from '../repository/handlers.ts';
+import { schedulesHandlers } from '../schedules/handlers.ts';
 import { searchHandlers } from '../search/handlers.ts';
 import { sessionHandlers } from '../session/handlers.ts';
 import { sheetsHandlers } from '../sheets/handlers.ts';
@@ -44,6 +45,7 @@ export const handlers: Handlers<typeof api, App> = {
   ...approvalsHandlers,
   ...queriesHandlers,
   ...proposalsHandlers,
+  ...schedulesHandlers,
 };
 
 export const admissions: Partial<Record<Method, Admission<App>>> = { ...toolsAdmissions, ...queriesAdmissions };

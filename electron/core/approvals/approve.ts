@@ -20,6 +20,7 @@ import { say as guardsSay } from '../guards/wordings.ts';
 import { listLocks } from '../locks/locks.ts';
 import { readActor } from '../people/actor.ts';
 import { publish } from '../proposals/publish.ts';
+import { startProposed } from '../schedules/add.ts';
 import type { Store } from '../store/store.ts';
 import { type UndoParts, undo } from '../undo/undo.ts';
 import { FIRST_PAGE } from '../writes/summary.ts';
@@ -114,6 +115,7 @@ export function approve(given: ApprovalContext, id: number, revision: number, gr
     const { work, caller } = held;
     const actor = await askerOf(store, request);
     if ('changeSet' in work) return publish(given, request, work.changeSet, actor, grants);
+    if ('schedule' in work) return startProposed(given, request, work.schedule);
     // The approver's closing a window is no reason to break off the agent's call.
     const context = { ...given, caller, actor, approver: given.actor.login, requestId: id, signal: undefined };
     if ('undo' in work) return runHeldUndo(context, request, work);

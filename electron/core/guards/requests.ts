@@ -1,9 +1,11 @@
 import { createHash } from 'node:crypto';
 import { decode, encode } from '@msgpack/msgpack';
 import type { HeldRequest, HeldStep, RequestStatus } from '../../../shared/api/approvals.ts';
+import type { NewSchedule, ScheduledWork } from '../../../shared/api/schedules.ts';
 import type { CallRequest, PoolRequest } from '../../../shared/api/tools.ts';
 import type { ChangeSet } from '../../../shared/registry/changeSet.ts';
 import type { ProblemCode } from '../../../shared/registry/saveProblems.ts';
+import { withMembers } from '../../../shared/util/exactJson.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import type { ThingId } from '../../../shared/writes/things.ts';
 import { keptTexts } from '../activity/callRows.ts';
@@ -28,20 +30,24 @@ export type ProposedChanges = ChangeSet & { summary: string; tolerated?: readonl
 
 /** An undo names the calls that it takes back. */
 export type Work =
-  { call: CallRequest } | { pool: PoolRequest } | { changeSet: ProposedChanges } | { undo: number[]; only?: ThingId[] };
+  | { call: CallRequest }
+  | { pool: PoolRequest }
+  | { changeSet: ProposedChanges }
+  | { schedule: NewSchedule }
+  | { undo: number[]; only?: ThingId[] };
 
 /** All that is needed to run a held call later, as its agent asked for it. */
 export type HeldWork = { work: Work; caller: Caller };
 
 /** What the approver is shown. */
-export type Shown = Pick<HeldRequest, 'heldBy' | 'changes' | 'obstacle' | 'random' | 'proposal'>;
+export type Shown = Pick<HeldRequest, 'heldBy' | 'changes' | 'obstacle' | 'random' | 'proposal' | 'schedule'>;
 
 type Kept = {
   work: HeldWork;
   prediction: Prediction | null;
   /** The prediction that was shown before this one. */
   earlier: Prediction | null;
-  answer: Pick<RequestStatus, 'outcome' | 'pool' | 'undo' | 'published'>;
+  answer: Pick<RequestStatus, 'outcome' | 'pool' | 'undo' | 'published' | 'scheduled'>;
 };
 
 const BLOB_NAMES: Record<keyof Kept, string> = {
@@ -74,7 +80,18 @@ function forgetWork(db: Queryable, id: number): Promise<void> {
   return removeBlobs(db, `request ${id}`);
 }
 
-function stepsOf(work: Work): HeldStep[] {
+/** A file's address and mapping are shown among the fields. */
+function scheduledSteps(work: ScheduledWork): HeldStep[] {
+  const calls = 'call' in work ? [work.call] : work.pool.steps.slice(0, SHOWN_STEPS);
+  return calls.map((call) => {
+    const source = 'rowsUrl' in call && call.rowsUrl && JSON.stringify(call.rowsUrl);
+    const { params, isCut } = keptTexts(source ? withMembers(call.params, [['rows_source', source]]) : call.params);
+    return { unit: call.unit, command: call.command, params, isCut, attachments: [] };
+  });
+}
+
+export function stepsOf(work: Work): HeldStep[] {
+  if ('schedule' in work) return scheduledSteps(work.schedule.work);
   if ('undo' in work || 'changeSet' in work) return [];
   const steps =
     'call' in work

@@ -73,6 +73,7 @@ export function waitsForApproval(request: number, heldBy: HeldBy, maxRows: numbe
     attachment: 'An attachment is no picture, video or document, and the shop would publish it',
     registry: 'This would change the tools themselves, or who may use them',
     proposal: 'Only a person publishes a change to the tools',
+    schedule: 'Only a person starts a schedule',
     personsUndo: 'This would reverse an undo that a person made',
   };
   return `${why[heldBy]}, so it waits for approval as request ${request}. ${claim}. Tell the person, and learn the outcome with tool_status {"request": ${request}}. Do not call it again or split it up`;

@@ -11,7 +11,7 @@ import { inWorker } from './inWorker.ts';
 
 const PASSED_OVER = 'passed_over';
 
-function fieldFor(fields: readonly DeclaredField[], named: string | undefined): string {
+export function fieldFor(fields: readonly DeclaredField[], named: string | undefined): string {
   const names = fields.filter(({ type }) => parseFieldType(type)?.base === 'jsonl').map(({ name }) => name);
   const field = named ?? (names.length === 1 ? names[0] : undefined);
   if (field !== undefined && names.includes(field)) return field;

@@ -14,7 +14,7 @@ export const sqlTextHandlers: Handlers<typeof sqlTextApi> = {
   },
   async 'sqlText.ofRequest'({ id }, { store }) {
     const { work } = (await readKept(store.own, id, 'work')) ?? {};
-    if (!work || 'undo' in work || 'changeSet' in work) return [];
+    if (!work || 'undo' in work || 'changeSet' in work || 'schedule' in work) return [];
     const calls = 'call' in work ? [work.call] : work.pool.steps;
     return calls.flatMap((call, at) => (isSqlCall(call) ? { step: at + 1, params: call.params } : []));
   },

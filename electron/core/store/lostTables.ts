@@ -13,6 +13,7 @@ const TOLD_MS = 7 * 24 * 3_600_000;
 const NUMBERS_IN_USE: Readonly<Record<string, readonly string[]>> = {
   toolroom_call: ['MAX(call_id) FROM {DBNICK}_toolroom_part', 'MAX(call_id) FROM {DBNICK}_toolroom_note_mark'],
   toolroom_key: ['MAX(key_id) FROM {DBNICK}_toolroom_token', 'MAX(key_id) FROM {DBNICK}_toolroom_rows'],
+  toolroom_schedule: ['MAX(schedule_id) FROM {DBNICK}_toolroom_schedule_run'],
   toolroom_held: ["MAX(SUBSTRING(owner, 9) + 0) FROM {DBNICK}_toolroom_blob WHERE owner LIKE 'request %'"],
 };
 

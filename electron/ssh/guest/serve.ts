@@ -7,11 +7,12 @@ import { directCaller, sendTo } from '../../client/direct.ts';
 import { type App, openApp } from '../../core/api/app.ts';
 import { parseInput } from '../../core/api/parseInput.ts';
 import { toReply } from '../../core/database/toRefusal.ts';
+import { keepRunning } from '../../core/schedules/runner.ts';
 import { saveSettings } from '../../core/store/settings.ts';
 import { type Opening, readMessages, writeMessage } from '../protocol.ts';
 
 /** Root becomes the owner of the store's files, for good, before it touches any. */
-function becomeOwner({ uid, gid }: Opening): void {
+export function becomeOwner({ uid, gid }: Pick<Opening, 'uid' | 'gid'>): void {
   if (process.getuid?.() !== 0) return;
   process.setgroups?.([gid]);
   process.setgid?.(gid);
@@ -47,6 +48,7 @@ export async function serveGuest(input: Readable, output: Writable, silenceMs: n
   output.on('error', () => input.destroy());
   let app: App | undefined;
   let send: Send | undefined;
+  let stopSchedules: (() => Promise<void>) | undefined;
   try {
     for await (const { id, method = '', input: given, conversation, cancel } of messages) {
       if (id === undefined) continue;
@@ -67,6 +69,7 @@ export async function serveGuest(input: Readable, output: Writable, silenceMs: n
           becomeOwner(opening);
           app = await openApp(opening.folder);
           send = await sendAs(app, opening);
+          if (opening.origin.door === 'window') stopSchedules = keepRunning(app);
         });
         writeMessage(output, { id, reply });
       }
@@ -77,5 +80,6 @@ export async function serveGuest(input: Readable, output: Writable, silenceMs: n
   clearTimeout(silence);
   for (const { method, stop } of running.values()) if (!outlivesConnection(method)) stop.abort();
   await Promise.allSettled([...running.values()].map(({ done }) => done));
+  await stopSchedules?.();
   await app?.close();
 }

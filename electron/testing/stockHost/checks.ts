@@ -20,6 +20,8 @@ const PRODUCT = demoUnit('PRODUCT');
 /** Sets the price that the storefront shows, however far it is from the old one. */
 const priceList = (price: string) => ({ rows: [{ code_shop: 'SAMPLE-00001', price }], max_change: 1000 });
 
+const PORT = Number(process.env.TOOLROOM_TEST_MACHINE);
+
 let scratch: string;
 let shell: Shell;
 let wire: Awaited<ReturnType<typeof startWire>>;
@@ -32,15 +34,18 @@ function curl(name: string, path = '/', options = '') {
 
 const storefrontPrice = () => curl(SHOP_NAME);
 const toolroomHealth = () => curl(TOOLS_NAME, '/health', "-o /dev/null -w '%{http_code}'");
-const guests = () => shell.run('docker ps -aq --filter volume=toolroom-data');
+const keepers = () => shell.run('docker ps -aq --filter name=toolroom-schedules-');
+const guests = () =>
+  shell.run(
+    "docker ps -a --filter volume=toolroom-data --format '{{.ID}} {{.Names}}' | awk '!/toolroom-schedules-/ { print $1 }'",
+  );
 const photos = () => shell.run("find /var/melbis/www -name '*.gif' -printf '%U:%G\\n'");
 
 beforeAll(async () => {
   scratch = await mkdtemp(join(tmpdir(), 'toolroom-host-'));
   // With a home of its own, nobody's real keys or known hosts are read.
   Object.assign(process.env, { HOME: scratch, TOOLROOM_HOME: join(scratch, 'data'), TOOLROOM_TEST_FOLDER: scratch });
-  const port = Number(process.env.TOOLROOM_TEST_MACHINE);
-  [shell, wire] = await Promise.all([enterMachine(port), startWire(port)]);
+  [shell, wire] = await Promise.all([enterMachine(PORT), startWire(PORT)]);
 });
 
 afterAll(async () => {
@@ -115,13 +120,47 @@ describe('over SSH', () => {
     await expect.poll(storefrontPrice).toBe(firstPrice);
   });
 
+  test('the switch leaves one container, with no port, which the store hears from', async () => {
+    await store.keeper?.set(true);
+    const [{ Config, HostConfig }] = JSON.parse(await shell.run(`docker inspect ${await keepers()}`));
+    expect([Config.User, HostConfig.NetworkMode, HostConfig.PortBindings]).toEqual(['33:33', 'melbis_default', {}]);
+    await expect.poll(async () => (await store.call('schedules.list', {})).runners).toMatchObject([{ kind: 'host' }]);
+  });
+
+  test('after a reboot, a schedule reaches the storefront with nobody connected', async () => {
+    // The shop is locked until after the reboot, so only the process which that starts can make the run.
+    await shell.run('touch /var/melbis/www/shop.lock');
+    const call = { unit: PRODUCT, command: 'CmdPriceImport', params: JSON.stringify(priceList('66.60')) };
+    await store.call('schedules.add', { name: 'Prices', cron: '* * * * *', work: { call } });
+    await store.close();
+    const bootId = () => shell.run('cat /proc/sys/kernel/random/boot_id');
+    const firstBoot = await bootId();
+    await shell.run('systemctl --no-block reboot').catch(() => {});
+    await shell.closed;
+    shell = await enterMachine(PORT);
+    expect(await bootId()).not.toBe(firstBoot);
+    await shell.run('rm /var/melbis/www/shop.lock');
+    await expect.poll(storefrontPrice).toBe('66.60');
+    expect(await guests()).toBe('');
+  });
+
+  test('a connection from another version replaces the container', async () => {
+    const older = await keepers();
+    await shell.run("sed -i 's/:.*/:older/' /var/lib/toolroom/keepers/*/stamp");
+    store = await open();
+    expect(await keepers()).toMatch(/^\w+$/);
+    expect(await keepers()).not.toBe(older);
+    await expect.poll(async () => (await store.call('schedules.list', {})).runners).toMatchObject([{ kind: 'host' }]);
+    await store.call('schedules.remove', { name: 'Prices' });
+  });
+
   test('removal waits for the last connection, and then leaves nothing but the shop', async () => {
     expect((await uninstall()).stderr).toContain('still using Toolroom');
     await store.close();
     await expect.poll(guests).toBe('');
     expect(await uninstall()).toMatchObject({ code: 0 });
     expect(await shell.run('docker volume ls -q; find /var/lib -maxdepth 1 -name toolroom')).toBe('');
-    expect(await storefrontPrice()).toBe(firstPrice);
+    expect([await keepers(), await storefrontPrice()]).toEqual(['', '66.60']);
   });
 });
 

@@ -49,6 +49,7 @@ export async function enterMachine(port: number, isWorthWaiting = () => true) {
       const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
       return { url, [Symbol.dispose]: () => void server.close() };
     },
+    closed: new Promise<void>((resolve) => client.once('close', resolve)),
     leave: () => void client.end(),
   };
 }
@@ -60,13 +61,12 @@ export async function bootMachine(folder: string, { keepsChanges = false } = {})
   const port = await getPort({ host: '127.0.0.1' });
   const options = [
     // A newer processor's string instructions are slow to emulate.
-    '-cpu Westmere -accel tcg,thread=multi -smp 2 -m 3G -nodefaults -no-reboot -display none -device virtio-rng-pci',
+    '-cpu Westmere -accel tcg,thread=multi -smp 2 -m 3G -nodefaults -display none -device virtio-rng-pci',
     '-kernel kernel -initrd initrd -serial file:console.log',
     `-drive file=disk.raw,format=raw,if=virtio,cache=unsafe,snapshot=${keepsChanges ? 'off' : 'on'}`,
     `-nic user,model=virtio-net-pci,restrict=on,hostfwd=tcp:127.0.0.1:${port}-:22`,
   ].flatMap((line) => line.split(' '));
-  const kernelLine =
-    'root=/dev/vda rw console=ttyS0 quiet mitigations=off panic=-1 pci=noacpi no_timer_check nowatchdog';
+  const kernelLine = 'root=/dev/vda rw console=ttyS0 quiet mitigations=off pci=noacpi no_timer_check nowatchdog';
   const qemu = spawn('qemu-system-x86_64', [...options, '-append', kernelLine], {
     cwd: folder,
     stdio: ['ignore', 'ignore', 'inherit'],

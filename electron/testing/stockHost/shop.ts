@@ -15,9 +15,16 @@ const PHP = 'php -d extension=mysqlnd -d extension=mysqli -d extension=apcu -d a
 
 /** The stock layout: its folder, its services' names and its default network. The images are stand-ins. */
 const SERVICES = {
-  db: { image: 'stand-in/mysql', user: '999', command: `${MYSQL} ${LEAN}`, volumes: ['./db:/var/lib/mysql'] },
+  db: {
+    image: 'stand-in/mysql',
+    restart: 'always',
+    user: '999',
+    command: `${MYSQL} ${LEAN}`,
+    volumes: ['./db:/var/lib/mysql'],
+  },
   web: {
     image: 'stand-in/web',
+    restart: 'always',
     user: '33:33',
     init: true,
     working_dir: '/var/www/html',
@@ -26,6 +33,7 @@ const SERVICES = {
   },
   nginx: {
     image: 'stand-in/web',
+    restart: 'always',
     init: true,
     command: 'nginx -p /tmp -c /etc/nginx/nginx.conf',
     depends_on: ['web'],

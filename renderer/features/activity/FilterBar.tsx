@@ -138,7 +138,7 @@ export function FilterBar({ filters }: { filters: Filters }): ReactNode {
         value={filters.door}
         options={[
           [undefined, t('anyDoor')],
-          ...(['mcp', 'window', 'cli'] as const).map((door) => [door, t(door)] as const),
+          ...(['mcp', 'schedule', 'window', 'cli'] as const).map((door) => [door, t(door)] as const),
         ]}
         onChange={(door) => setFilters({ door })}
       />

@@ -29,6 +29,7 @@ export const t = defineMessages('activity', {
   door: { en: 'Through', ru: 'Откуда', uk: 'Звідки' },
   client: { en: 'Client', ru: 'Клиент', uk: 'Клієнт' },
   anyDoor: { en: 'Any way in', ru: 'Отовсюду', uk: 'Звідусіль' },
+  schedule: { en: 'Schedule', ru: 'Расписание', uk: 'Розклад' },
   mcp: { en: 'Agent', ru: 'Агент', uk: 'Агент' },
   window: { en: 'Window', ru: 'Окно', uk: 'Вікно' },
   cli: { en: 'Terminal', ru: 'Терминал', uk: 'Термінал' },

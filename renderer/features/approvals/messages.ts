@@ -37,6 +37,11 @@ export const t = defineMessages('approvals', {
     ru: 'Изменение инструментов всегда ждёт решения человека.',
     uk: 'Зміна інструментів завжди чекає на рішення людини.',
   },
+  schedule: {
+    en: 'An agent’s schedule always waits for a person.',
+    ru: 'Расписание от агента всегда ждёт решения человека.',
+    uk: 'Розклад від агента завжди чекає на рішення людини.',
+  },
   maxRows: { en: 'Held by the row limit.', ru: 'Задержан лимитом строк.', uk: 'Затримано лімітом рядків.' },
   unrecordable: {
     en: 'Held because some of its work could not be undone.',

@@ -10,6 +10,7 @@ import { guardsBeforeWrites } from './010-guardsBeforeWrites.ts';
 import { queries } from './011-queries.ts';
 import { things } from './012-things.ts';
 import { web } from './013-web.ts';
+import { schedules } from './014-schedules.ts';
 
 /**
  * The statements that bring Toolroom's own tables to each version, in order. A released entry never changes. Each
@@ -28,4 +29,5 @@ export const migrations: readonly (readonly [version: number, statements: readon
   [11, queries],
   [12, things],
   [13, web],
+  [14, schedules],
 ];
