@@ -111,6 +111,8 @@ describe.each([FULL ? 'InnoDB' : 'MyISAM'] as const)('%s', (engine) => {
     '%s %s is rehearsed truly, recorded, undone and redone',
     async (tool, command, params, files = []) => {
       const run = (rehearse: boolean) => shop.run(demoUnit(tool), command, params, { files, rehearse, inspect: true });
+      // Within one second of the last test, a new stamp would be no change.
+      await shop.rows("UPDATE {DBNICK}_store SET update_time = '2020-01-01'");
       const before = await snapshot(shop);
       const rehearsed = await run(true);
       expect(answerOf(rehearsed)).toMatchObject({ result: true });
