@@ -10,7 +10,8 @@ export default defineConfig({
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   use: {
-    launchOptions: browserOptions(),
+    // A page lives for seconds, so optimising its code costs more than it saves.
+    launchOptions: browserOptions('--js-flags=--max-opt=1 --min-semi-space-size=64'),
     // The page's storage is emptied between tests, and its compiled code is kept.
     reuseContext: true,
     viewport: { width: 1280, height: 720 },

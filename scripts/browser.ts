@@ -19,9 +19,9 @@ export function findBrowser(): string | undefined {
   return names.map((name) => which.sync(name, { nothrow: true })).find((path) => path !== null);
 }
 
-export function browserOptions(): LaunchOptions {
+export function browserOptions(...flags: string[]): LaunchOptions {
   return {
     executablePath: findBrowser(),
-    args: ['--disable-background-networking', '--disable-component-update', '--disable-gpu'],
+    args: ['--disable-background-networking', '--disable-component-update', '--disable-gpu', ...flags],
   };
 }
