@@ -200,7 +200,7 @@ describe('as a server, from the Dockerfile and compose.yaml', () => {
   test("it stops cleanly, and the shop's nginx restarts without it", async () => {
     await compose('stop');
     expect(await compose("ps -a --format '{{.ExitCode}}'")).toBe('0');
-    await shopCompose('restart nginx');
+    await shopCompose('run --rm --no-deps nginx nginx -t </dev/null && docker compose restart nginx');
     await expect.poll(storefrontPrice).toBe('88.80');
     expect(await toolroomHealth()).toBe('502');
   });

@@ -36,6 +36,8 @@ const SERVICES = {
     restart: 'always',
     init: true,
     command: 'nginx -p /tmp -c /etc/nginx/nginx.conf',
+    // Where a bare `nginx -t` puts its temporary files.
+    tmpfs: ['/usr/share/nginx'],
     depends_on: ['web'],
     ports: ['443:443'],
     volumes: ['./nginx.conf:/etc/nginx/nginx.conf', './certs:/etc/nginx/certs'],
