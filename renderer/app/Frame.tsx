@@ -16,6 +16,7 @@ import { ConnectionBanner, ConnectionStatus } from './Connection.tsx';
 import { HostBanner, HostStatus } from './HostProblems.tsx';
 import { PauseBanner, PauseSwitch } from './Pause.tsx';
 import { Rail } from './Rail.tsx';
+import { SchedulesBanner } from './SchedulesBanner.tsx';
 import { StoreMenu } from './StoreMenu.tsx';
 import { useScreens } from './screens.tsx';
 
@@ -100,6 +101,9 @@ export function Frame(): ReactNode {
       <ConnectionBanner />
       <HostBanner />
       <PauseBanner />
+      <ErrorBoundary fallback={null}>
+        <SchedulesBanner />
+      </ErrorBoundary>
       <Stack direction="row" sx={{ flex: 1, minHeight: 0 }}>
         <Rail />
         <Stack component="main" sx={{ flex: 1, minWidth: 0 }}>

@@ -6,12 +6,14 @@ import { useRight } from '../../model/session.ts';
 import { invalidate } from '../../platform/queryClient.ts';
 import { IconAction } from '../../ui/IconAction.tsx';
 import { Screen } from '../../ui/Screen.tsx';
+import { t as scheduleText } from '../schedules/messages.ts';
+import { ScheduleList } from '../schedules/ScheduleList.tsx';
 import { findThing } from '../undo/state.ts';
 import { CallsTable } from './CallsTable.tsx';
 import { Chart } from './Chart.tsx';
 import { FilterBar } from './FilterBar.tsx';
 import { FoundThings } from './FoundThings.tsx';
-import { type ActivityTab, useActivity } from './filters.ts';
+import { type ActivityTab, showCalls, useActivity } from './filters.ts';
 import { Locks } from './Locks.tsx';
 import { t as lockText } from './lockMessages.ts';
 import { t } from './messages.ts';
@@ -21,7 +23,12 @@ import { Refusals } from './Refusals.tsx';
 export function ActivityScreen(): ReactNode {
   const { tab, choices: filters } = useActivity();
   const [maySave, maySeeRows] = [useRight('saveRegistry'), useRight('saveModules')];
-  const labels: Record<ActivityTab, string> = { calls: t('calls'), refusals: t('refusals'), locks: lockText('locks') };
+  const labels: Record<ActivityTab, string> = {
+    calls: t('calls'),
+    refusals: t('refusals'),
+    schedules: scheduleText('title'),
+    locks: lockText('locks'),
+  };
   const tabs = (
     <Tabs
       value={tab}
@@ -47,7 +54,7 @@ export function ActivityScreen(): ReactNode {
   return (
     <Screen title={t('title')} description={tabs} actions={actions}>
       <Stack role="tabpanel" aria-label={labels[tab]} sx={{ flex: 1, minHeight: 0 }}>
-        {tab !== 'locks' && (
+        {(tab === 'calls' || tab === 'refusals') && (
           <Box sx={{ borderBottom: 1, borderColor: 'divider' }}>
             <FilterBar filters={filters} />
             {filters.text && <FoundThings text={filters.text} />}
@@ -58,6 +65,7 @@ export function ActivityScreen(): ReactNode {
         )}
         {tab === 'calls' && <CallsTable key={JSON.stringify(filters)} filters={filters} />}
         {tab === 'refusals' && <Refusals filters={filters} />}
+        {tab === 'schedules' && <ScheduleList onShowCall={(id) => showCalls({ id })} />}
         {tab === 'locks' && <Locks />}
       </Stack>
     </Screen>

@@ -52,7 +52,7 @@ export type Filters = Pick<
   stretch?: { since: number; until: number };
 };
 
-export type ActivityTab = 'calls' | 'refusals' | 'locks';
+export type ActivityTab = 'calls' | 'refusals' | 'schedules' | 'locks';
 
 /** The filters are stored under the name `choices`. */
 export const useActivity = persisted<{ tab: ActivityTab; choices: Filters }>('activity', {
@@ -68,6 +68,11 @@ export function setFilters(changes: Partial<Filters>): void {
 export function showCalls(filter: Pick<Filters, 'id' | 'conversation'>): void {
   useActivity.setState({ tab: 'calls', choices: { period: 'always', ...filter } });
   closeChangeDialogs();
+  navigate({ screen: 'activity' });
+}
+
+export function showSchedules(): void {
+  useActivity.setState({ tab: 'schedules' });
   navigate({ screen: 'activity' });
 }
 

@@ -12,6 +12,7 @@ import { Loading } from '../../ui/Loading.tsx';
 import { Screen } from '../../ui/Screen.tsx';
 import { Split } from '../../ui/Split.tsx';
 import { titleOfProposal } from '../proposals/ProposalView.tsx';
+import { t as scheduleText } from '../schedules/messages.ts';
 import { stateOf } from '../undo/CallMarks.tsx';
 import { describeLine } from '../undo/describe.ts';
 import { viewQuery } from '../undo/queries.ts';
@@ -30,8 +31,12 @@ function RequestLine({ id, revision, changes }: HeldRequest): ReactNode {
   return changes && describeLine(view?.line, changes);
 }
 
-function titleOfRequest(registry: Registry | undefined, { proposal, undoes, onlyThings, steps }: HeldRequest): string {
+function titleOfRequest(
+  registry: Registry | undefined,
+  { proposal, schedule, undoes, onlyThings, steps }: HeldRequest,
+): string {
   if (proposal) return titleOfProposal(proposal);
+  if (schedule) return scheduleText('asked', { name: schedule.name });
   if (undoes) return t(onlyThings ? 'undoOfSome' : 'undoOf', { calls: undoes.join(', ') });
   return steps.length === 1 && steps[0] ? titleOf(registry, steps[0]) : t('stepCount', { count: steps.length });
 }

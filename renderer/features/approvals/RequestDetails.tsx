@@ -13,6 +13,9 @@ import { FormDialog } from '../../ui/FormDialog.tsx';
 import { showCalls } from '../activity/filters.ts';
 import { t as proposalText } from '../proposals/messages.ts';
 import { ProposalView } from '../proposals/ProposalView.tsx';
+import { t as scheduleText } from '../schedules/messages.ts';
+import { NextRuns } from '../schedules/NextRuns.tsx';
+import { cronInWords } from '../schedules/words.ts';
 import { stateOf } from '../undo/CallMarks.tsx';
 import { ChangesView } from '../undo/ChangesView.tsx';
 import { Note } from '../undo/Note.tsx';
@@ -97,7 +100,7 @@ function RequestChanges({ id, revision, state, changes, obstacle = '', ranAs }: 
 
 /** Give it a new key for a new request. */
 export function RequestDetails({ request }: { request: HeldRequest }): ReactNode {
-  const { id, revision, state, steps, askedAs, ranAs, proposal } = request;
+  const { id, revision, state, steps, askedAs, ranAs, proposal, schedule } = request;
   const [firstRevision] = useState(revision);
   const [isDeclining, setDeclining] = useState(false);
   const [showsAll, setShowsAll] = useState(false);
@@ -137,7 +140,19 @@ export function RequestDetails({ request }: { request: HeldRequest }): ReactNode
                 // biome-ignore lint/suspicious/noArrayIndexKey: the steps never change, and may repeat.
                 <CallSql key={at} call={steps.length === 1 ? call : undefined} start={step} />
               ))}
-          {proposal ? <ProposalView request={request} proposal={proposal} /> : <RequestChanges {...request} />}
+          {schedule && (
+            <div>
+              <Typography component="h3" variant="subtitle1">
+                {scheduleText('asked', { name: schedule.name })}
+              </Typography>
+              {isWaiting ? <NextRuns {...schedule} now={Date.now()} /> : cronInWords(schedule.cron)}
+            </div>
+          )}
+          {proposal ? (
+            <ProposalView request={request} proposal={proposal} />
+          ) : (
+            !schedule && <RequestChanges {...request} />
+          )}
           {isWaiting && request.random && (
             <Alert severity="warning">
               {t('random', { columns: request.random.map((name) => columnWord(name.replace(/^.*\./, ''))).join(', ') })}
@@ -173,7 +188,7 @@ export function RequestDetails({ request }: { request: HeldRequest }): ReactNode
               loading={approving.isPending}
               onClick={(event) => event.detail < 2 && approving.mutate()}
             >
-              {proposal ? proposalText('publish') : t('approve')}
+              {proposal ? proposalText('publish') : schedule ? scheduleText('add') : t('approve')}
             </Button>
             <Button variant="outlined" color="error" disabled={approving.isPending} onClick={() => setDeclining(true)}>
               {t('declineAsks')}

@@ -4,6 +4,7 @@ import { guardsQuery } from '../../model/people/guards.ts';
 import { historyQueries, unitsQueries } from '../../model/queryGroups.ts';
 import { call, callOf } from '../../platform/api.ts';
 import { invalidate, queryClient } from '../../platform/queryClient.ts';
+import { schedulesQuery } from '../schedules/queries.ts';
 import { invalidateAfterWrite } from '../undo/queries.ts';
 
 export const requestsQuery = queryOptions({
@@ -42,5 +43,8 @@ export const approve = callOf('approvals.approve');
 export const decline = callOf('approvals.decline');
 
 export async function invalidateAfterDecision(): Promise<void> {
-  await Promise.all([invalidate(requestsQuery, guardsQuery, historyQueries, unitsQueries), invalidateAfterWrite()]);
+  await Promise.all([
+    invalidate(requestsQuery, guardsQuery, schedulesQuery, historyQueries, unitsQueries),
+    invalidateAfterWrite(),
+  ]);
 }

@@ -4,6 +4,7 @@ import { type CallTarget, keyOf } from '../../../model/draft/callTarget.ts';
 import { useRight } from '../../../model/session.ts';
 import { codeToRehearse, unsavedUnits, useUnsaved } from '../../../model/units/unsaved.ts';
 import { notifyError } from '../../../platform/notify.tsx';
+import type { CallToSchedule } from '../../schedules/ScheduleDialog.tsx';
 import { CallButtons } from '../answer/CallButtons.tsx';
 import { rehearseOrRun } from '../answer/RunDialog.tsx';
 import { useFormState } from '../answer/useFormState.ts';
@@ -16,6 +17,7 @@ import { t as formText } from '../form/messages.ts';
 import { t } from '../messages.ts';
 import { useChosenEmployee, useConsole } from '../state.ts';
 import { ViewSwitch } from './CallHeader.tsx';
+import { ScheduleButton } from './ScheduleButton.tsx';
 
 function fileProblems({ fields }: CallTarget, { attachments }: Form): FormProblem[] {
   const declared = fields.find((field) => typeOf(field).base === 'files');
@@ -43,11 +45,14 @@ export function CallForm({ target, notice }: { target: CallTarget; notice: React
   const mayCall = useRight('runTools');
   const [heldBack, setHeldBack] = useState<{ rehearse: boolean }>();
 
+  const readCall = async (): Promise<CallToSchedule> => {
+    const { unit, command } = target;
+    return { unit, command, asUserId, ...(await withFiles(params, form)) };
+  };
   const sendAnyway = async (rehearse: boolean): Promise<void> => {
     setHeldBack(undefined);
-    const { unit, command } = target;
-    const options = { asUserId, rehearse, unsaved: codeToRehearse(), debug: false, inspect: true };
-    rehearseOrRun({ unit, command, ...(await withFiles(params, form)), ...options }, formState);
+    const options = { rehearse, unsaved: codeToRehearse(), debug: false, inspect: true };
+    rehearseOrRun({ ...(await readCall()), ...options }, formState);
   };
   const submit = (rehearse: boolean): void => {
     if (problems.length > 0) setHeldBack({ rehearse });
@@ -94,6 +99,7 @@ export function CallForm({ target, notice }: { target: CallTarget; notice: React
         </Typography>
       )}
       <CallButtons command={target.command} mayCall={mayCall} onCall={submit}>
+        <ScheduleButton mayCall={mayCall} read={readCall} />
         <ViewSwitch showsJson={showsJson} isLocked={isBroken} />
       </CallButtons>
     </>

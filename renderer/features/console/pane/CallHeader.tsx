@@ -65,7 +65,7 @@ export function ViewSwitch({ showsJson, isLocked }: { showsJson: boolean; isLock
       exclusive
       aria-label={t('fieldsView')}
       value={showsJson}
-      sx={{ '& button': { px: 0.75, minHeight: 26 } }}
+      sx={{ '& button': { px: 0.75, minHeight: 26, '@container (max-width: 280px)': { px: 0.25 } } }}
       onChange={(_event, json: boolean | null) => json !== null && useConsole.setState({ showsJson: json })}
     >
       <ToggleButton value={false} disabled={isLocked} aria-label={t('form')} title={t('form')}>
