@@ -42,6 +42,8 @@ const LIMITS: Record<keyof typeof limits, string> = {
   sheetMemoryBytes: 'Memory to read it',
   sheetMs: 'Time to read it',
   poolSteps: 'Steps in a pool',
+  schedules: 'Schedules in a store',
+  scheduleBytes: "One schedule's fields",
   sqlBytes: 'A pool of SQL steps',
   sqlTokens: 'Words and signs of one statement in it',
   sqlReadMs: 'One select in it',

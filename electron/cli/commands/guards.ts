@@ -200,7 +200,7 @@ export function addGuardCommands(program: Command): void {
 
   approvals
     .command('approve')
-    .description('run a request once, as the employee who asked, or publish a proposal')
+    .description('run a request once, as the employee who asked, or publish a proposal or start a schedule')
     .argument(...requestId)
     .option(
       '--revision <n>',
