@@ -3,8 +3,9 @@ import type { z } from 'zod';
 import type { HostMethod, HostOutput, hostApi } from '../../shared/api/host.ts';
 import { say as sayOfFolder } from '../../shared/archive/wordings.ts';
 import type { SendOptions } from '../../shared/transport/send.ts';
-import { Refusal, refuse, untranslated } from '../../shared/util/refusal.ts';
+import { Refusal, untranslated } from '../../shared/util/refusal.ts';
 import { writeWhole } from '../base/writeWhole.ts';
+import type { Keeper } from '../client/client.ts';
 import { exportToFolder, readLocalFolder } from '../client/localArchive.ts';
 import { saveSettings } from '../core/store/settings.ts';
 import type { Store } from '../core/store/store.ts';
@@ -34,6 +35,12 @@ function requireLocalStore({ opened }: HostContext): Store {
   throw new Refusal('denied', say.settingsOnServer);
 }
 
+function requireKeeper({ opened }: HostContext): Keeper {
+  const { keeper } = opened().client;
+  if (keeper) return keeper;
+  throw new Refusal('invalid', untranslated('This store is not open over SSH.'));
+}
+
 /** A window has no current folder that a person could know of. */
 function requireFullPath(path: string): string {
   if (isAbsolute(path)) return path;
@@ -54,8 +61,7 @@ export const hostHandlers: HostHandlers = {
   'host.close': (_input, { workspace, opened }) => workspace.closeStore(opened()),
   'host.uninstall': (_input, { workspace, opened }) => workspace.uninstall(opened()),
   'host.keeper': async (_input, { opened }) => opened().client.keeper?.isOn() ?? null,
-  'host.setKeeper': async ({ isOn }, { opened }) =>
-    (opened().client.keeper ?? refuse('This store is not open over SSH.')).set(isOn),
+  'host.setKeeper': ({ isOn }, context) => requireKeeper(context).set(isOn),
   'host.warmUp': async (_input, { opened }) => opened().client.warmUp(),
   'host.entries': (_input, { opened }) => readEntries(opened()),
   'host.foreignEntries': (_input, { opened }) => readForeignEntries(opened()),
