@@ -9,6 +9,7 @@ import { addOrders } from './samples/orders.ts';
 import { addPeople, type SamplePeople } from './samples/people.ts';
 import { addRegistry } from './samples/registry.ts';
 import { addTasks } from './samples/tasks.ts';
+import { addWebHosts } from './samples/webHosts.ts';
 import { demoTables } from './tables.ts';
 
 /** Adds the demo's tables, rows and tools to a store that `init` has just made. Returns the people's ids. */
@@ -24,6 +25,7 @@ export async function fillDemo(
 
   const people = await addPeople(db);
   await addRegistry(db, people);
+  await addWebHosts(db);
   await addMemory(db);
   await addDictionaries(db);
   await addTasks(db, people);

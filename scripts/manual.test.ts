@@ -48,6 +48,11 @@ const LIMITS: Record<keyof typeof limits, string> = {
   sqlTokens: 'Words and signs of one statement in it',
   sqlReadMs: 'One select in it',
   rehearsalRowsPerTable: 'Rows of a table that a rehearsal copies whole',
+  webRequests: 'Requests to the web in a call',
+  webRedirects: 'Redirects of one request',
+  webBodyBytes: "One request's body, and one answer unpacked",
+  webCallBytes: "A call's answers from the web together",
+  downloadMs: 'Time to fetch a file from a URL',
 };
 
 const ARCHIVE_LIMITS: Record<keyof typeof archiveLimits, string> = {

@@ -61,11 +61,14 @@ export const nginx: Program = {
 };
 
 export const nativePhp: Program = {
-  name: 'PHP with APCu and mysqli',
+  name: 'PHP with APCu, curl and mysqli',
   isPresent: async () =>
-    spawnSync('php', ['-r', 'exit(extension_loaded("apcu") && extension_loaded("mysqli") ? 0 : 1);']).status === 0,
+    spawnSync('php', [
+      '-r',
+      'exit(extension_loaded("apcu") && extension_loaded("curl") && extension_loaded("mysqli") ? 0 : 1);',
+    ]).status === 0,
   commands: {
-    'apt-get': 'apt-get update -q && apt-get install -qy --no-install-recommends php-cli php-mysql php-apcu',
+    'apt-get': 'apt-get update -q && apt-get install -qy --no-install-recommends php-cli php-mysql php-apcu php-curl',
     dnf: 'dnf install -y php-cli php-mysqlnd php-pecl-apcu',
   },
 };

@@ -7,7 +7,7 @@ import type { GroupKey, SamplePeople } from './people.ts';
 
 /** Each pattern is matched against `<tool's name>.<command>`. Developers hold everything through an operation. */
 const GROUP_GRANTS: readonly [GroupKey, RegExp][] = [
-  ['managers', /^Currencies\.Cmd(List|Add|Update|Pos)$|^Scheduler\.|^(Users|Key values)\.CmdList$/],
+  ['managers', /^Currencies\.Cmd(List|Add|Update|Pos|Rates)$|^Scheduler\.|^(Users|Key values)\.CmdList$/],
   ['managers', /^Products\.Cmd(Sign|Query|TopicList|PriceImport|Reprice)$|^Orders\./],
   ['editors', /^(Currencies|Key values|Users)\.CmdList$|^Scheduler\./],
   ['editors', /^Products\.Cmd(Sign|Query|TopicList|Update|PhotoAdd|PhotoRemove)$/],

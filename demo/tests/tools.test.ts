@@ -67,6 +67,14 @@ describe.each(STORE_KINDS)('$engine, $version', (kind) => {
     expect(await currency('CmdAdd', { name: 'Lek' })).toMatchObject(refusal('PUT_CURRENCY'));
   });
 
+  test("Currencies: rates come from the sample bank's feed, each in its own direction", async () => {
+    const { written } = await shop.run('MELBIS_AGENT_CURRENCY', 'CmdRates');
+    const rates = await shop.column('SELECT multiplex FROM ms_currency WHERE id < 4 ORDER BY id');
+    expect(rates.map(Number)).toEqual([1, 1.125, 42]);
+    expect((await shop.tool('CURRENCY')('CmdRates')).message).toBe('0 rate(s) changed');
+    await shop.owner.call('undo.run', { of: [written.call] });
+  });
+
   test('Currencies: a deletion takes a second call, and clears references only when told to', async () => {
     const currency = shop.tool('CURRENCY');
     expect((await currency('CmdRemove', { id: 2 })).message).toBe(

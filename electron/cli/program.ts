@@ -14,6 +14,7 @@ import { addScheduleCommands } from './commands/schedules.ts';
 import { addServeCommands } from './commands/serve.ts';
 import { addSshCommands } from './commands/ssh.ts';
 import { addToolCommands } from './commands/tools.ts';
+import { addWebCommands } from './commands/web.ts';
 import { addWriteCommands } from './commands/writes.ts';
 
 export function createProgram(): Command {
@@ -41,6 +42,7 @@ export function createProgram(): Command {
   addWriteCommands(program);
   addGuardCommands(program);
   addScheduleCommands(program);
+  addWebCommands(program);
   addCheckCommands(program);
   addSavedCallCommands(program);
   addArchiveCommands(program);

@@ -1,4 +1,5 @@
 // Started by scripts/testWindows.ts in an empty folder with a Cyrillic name. Its argument is the address of a new database.
+
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -15,6 +16,7 @@ import { addTables } from '../core/store/init.ts';
 import { startAgent } from './mcpAgent.ts';
 import { runCli } from './runCli.ts';
 import { spawnServer } from './serverProcess.ts';
+import { startWebMock } from './webMock.ts';
 
 const STORE = resolve('Магазин №1');
 const FILE = 'sample_agent_files.php';
@@ -167,6 +169,29 @@ test('a schedule runs once from the task scheduler or the server, whichever is f
   while (/ running/.test(await toolroom('schedule', 'list')));
   assert.match(await toolroom('schedule', 'list'), /done: call \d+, store: 1 changed/);
   assert.equal((await owner.call('activity.calls', { filter: { door: 'schedule' } })).length, 1);
+});
+
+test('a tool reaches the web only once its host is allowed, and reads the headers', async () => {
+  using mock = await startWebMock();
+  const php = `<?php namespace SAMPLE_AGENT_WEB; function CmdSend() {
+    curl_setopt($curl = curl_init('${mock.url}/'), CURLOPT_POSTFIELDS, 'Чайник');
+    curl_exec($curl);
+    return ['result' => true, 'message' => file_get_contents('${mock.url}/xml') ? $http_response_header[0] : ''];
+  }`;
+  const commands = [{ name: 'CmdSend', descr: 'Sends.', params: [] }];
+  const { request } = await owner.call('proposals.propose', {
+    unit: 'sample_agent_web',
+    name: 'Web',
+    descr: 'Sends.',
+    commands,
+    php,
+  });
+  await toolroom('approvals', 'approve', String(request));
+  const send = () => runCli(['--store', STORE, 'call', 'SAMPLE_AGENT_WEB', 'CmdSend']);
+  assert.match(JSON.stringify(await send()), /may not reach/);
+  await toolroom('web', 'allow', 'SAMPLE_AGENT_WEB', mock.host);
+  assert.match((await send()).stdout, /HTTP\/1.1 200 OK/);
+  assert.deepEqual(mock.sends(), [{ method: 'POST', url: '/', body: 'Чайник' }]);
 });
 
 test('a save waits for another program to let go of the file', async () => {

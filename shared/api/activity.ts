@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Verdict } from '../call/outcome.ts';
+import type { WebRequest } from '../web/requests.ts';
 import type { Changes } from '../writes/changes.ts';
 import type { CallLine } from '../writes/things.ts';
 import type { HeldRequest } from './approvals.ts';
@@ -38,6 +39,7 @@ export type JournalEntry = {
   approver: string;
   /** The counts of what it changed. */
   written?: Changes;
+  web?: WebRequest[];
   /** What it did. It comes a moment after a large call, and never for one whose record was gone before it was read. */
   line?: CallLine;
   /** Its rows are still kept, so that it can be shown and undone. */

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { HeldBy, Outcome, PoolOutcome, Verdict } from '../call/outcome.ts';
 import type { SourceReport } from '../sheets/mapping.ts';
+import type { WebRequest } from '../web/requests.ts';
 import type { Changes } from '../writes/changes.ts';
 import { type MethodTable, returns } from './method.ts';
 import type { Proposal, Published } from './proposals.ts';
@@ -50,6 +51,8 @@ export type HeldRequest = {
   /** Rows only for holders of the module-save right. Absent when it cannot be rehearsed, for the reason in `obstacle`. */
   changes?: Changes;
   obstacle?: string;
+  /** Its requests to the web so far, and the one that it was stopped at. */
+  web?: WebRequest[];
   /** The columns, as `table.column`, that get other values in every run, so that approval cannot compare them. */
   random?: string[];
   decidedBy?: string;

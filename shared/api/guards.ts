@@ -10,13 +10,24 @@ export type Guards = {
   asksForSql: boolean;
 };
 
-/** `subject` is a command as `UNIT.Command`, the new limit, or a column as `table.column`. */
+/** `subject` is a command as `UNIT.Command`, the new limit, a column as `table.column`, or a tool and a host. */
 export type GuardEvent = {
   id: number;
   /** Milliseconds since 1970. */
   at: number;
   author: string;
-  action: 'ask' | 'noAsk' | 'maxRows' | 'noMaxRows' | 'pause' | 'resume' | 'hideColumn' | 'openColumn';
+  action:
+    | 'ask'
+    | 'noAsk'
+    | 'maxRows'
+    | 'noMaxRows'
+    | 'pause'
+    | 'resume'
+    | 'hideColumn'
+    | 'openColumn'
+    | 'allowHost'
+    | 'allowSending'
+    | 'denyHost';
   subject: string;
 };
 

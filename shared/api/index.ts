@@ -22,6 +22,7 @@ import { thingHistoryApi } from './thingHistory.ts';
 import { toolsApi } from './tools.ts';
 import { undoApi } from './undo.ts';
 import { unitsApi } from './units.ts';
+import { webApi } from './web.ts';
 
 /** Everything that can be asked of an open store, through any door. */
 export const api = {
@@ -43,6 +44,7 @@ export const api = {
   ...undoApi,
   ...thingHistoryApi,
   ...guardsApi,
+  ...webApi,
   ...approvalsApi,
   ...queriesApi,
   ...proposalsApi,

@@ -36,6 +36,8 @@ export type Proposal = {
   writes: string[];
   /** Some of its writes go to a table that the code does not spell out. */
   writesOthers: boolean;
+  /** The hosts that are allowed to the tools which run this code, and with `none` those that it only names. */
+  hosts?: { unit: string; host: string; access: 'read' | 'send' | 'none' }[];
   warnings: Finding[];
   tries: Tried[];
 };

@@ -1,4 +1,5 @@
 import type { SourceReport } from '../sheets/mapping.ts';
+import type { WebRequest } from '../web/requests.ts';
 import type { Changes, Written } from '../writes/changes.ts';
 
 /** A table of an answer: UTF-8, one JSON object a line, each line ended. Kept as bytes so that no digit is rounded. */
@@ -73,7 +74,7 @@ export type Rehearsal = Changes & { isCountsOnlyForAgent?: boolean };
 export type HeldBy =
   'askFirst' | 'maxRows' | 'unrecordable' | 'attachment' | 'personsUndo' | 'registry' | 'proposal' | 'schedule';
 
-/** A call that a guard has held for a person to decide. It has changed nothing. */
+/** A call that a guard has held for a person to decide. It has changed nothing in the store. */
 export type Waiting = { request: number; heldBy: HeldBy; changes?: Changes };
 
 /** What a call or a whole pool has done to the store, would do, or waits to do. */
@@ -83,6 +84,8 @@ export type Effects = {
   /** Names the rehearsal's rows, for a run with `asPredicted`. */
   prediction?: string;
   waiting?: Waiting;
+  /** Its requests to the web, for people. */
+  web?: WebRequest[];
   /** Why the shop's pages may be stale. */
   afterWriteError?: string;
 };

@@ -32,6 +32,10 @@ export const FINDINGS = {
     'The file is not UTF-8, so it cannot be opened here, and its texts may break an answer. Save it in UTF-8.',
   ],
   unknownMethod: ['warning', 'Toolroom has no MELBIS()->{{name}}, so a call that reaches it fails here.'],
+  hostNotAllowed: [
+    'warning',
+    'The code names {{host}}, which {{unit}} may not reach. A call fails there until the owner allows it.',
+  ],
   notRegistered: ['warning', '{{name}} is not a command of the tool, so no agent can call it. Register or rename it.'],
   fieldUndeclared: ['warning', '{{command}} reads the field {{field}}, which it does not declare, so it never comes.'],
   defaultOnUpdate: [
@@ -51,7 +55,7 @@ export const FINDINGS = {
 
 export type FindingCode = keyof typeof FINDINGS;
 
-/** A change that would settle a finding. The window carries it out in its drafts. */
+/** A change that would settle a finding. The window carries it out in its drafts, but saves a host at once. */
 export type Fix =
   | { kind: 'setNamespace'; name: string }
   | { kind: 'addFunction'; name: string }
@@ -61,6 +65,7 @@ export type Fix =
   | { kind: 'use'; library: string; namespace: string; alias: string }
   | { kind: 'registerCommand'; toolId: number; name: string }
   | { kind: 'declareField'; commandId: number; name: string }
+  | { kind: 'allowHost'; unit: string; host: string }
   | { kind: 'clearDefault'; fieldId: number };
 
 export type Finding = {

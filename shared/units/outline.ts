@@ -52,6 +52,9 @@ export type PhpCall = {
 
 export type PhpUse = { name: string; alias: string | null; isFunction: boolean; at: Place };
 
+/** A host that an address in the code spells out. `within` is as a call's. */
+export type NamedHost = { host: string; at: Place; within: string | null };
+
 /** What Toolroom knows of a PHP file without running it. */
 export type Outline = {
   /** False where the code could not be parsed: then only its declarations are listed, as far as they can be made out. */
@@ -69,6 +72,9 @@ export type Outline = {
   actsOnLoad: boolean;
   /** It loads code or tests for functions by itself, so a function that is not found may still be fine. */
   findsFunctionsItself: boolean;
+  hosts?: NamedHost[];
+  /** The functions in which it calls something that takes an address, such as curl. Null stands for outside any. */
+  openers?: (string | null)[];
 };
 
 /** PHP ignores letter case in the names of namespaces and functions. */

@@ -35,6 +35,13 @@ export const limits = {
   /** While a MyISAM table is being read, the shop cannot write an order to it. */
   sqlReadMs: 5000,
   rehearsalRowsPerTable: 500_000,
+  webRequests: 500,
+  webRedirects: 20,
+  /** Of a request, and of an answer once it is unpacked. */
+  webBodyBytes: 32 * MIB,
+  /** A held call keeps all of these. */
+  webCallBytes: 64 * MIB,
+  downloadMs: 120_000,
 } as const;
 
 export function inMegabytes(bytes: number): string {

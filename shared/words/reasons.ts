@@ -1,9 +1,11 @@
 // The journal, records and requests keep the English that an agent was told, and old ones must stay readable. So a
 // person's words are found from that text. What is not recognized gets its verdict's general sentence.
+
 import type { Verdict } from '../call/outcome.ts';
 import { LANGUAGES, type Language, type Words } from '../util/languages.ts';
+import { SEND_NOTE } from '../web/requests.ts';
 
-/** `$1` in the words stands for what the pattern captures. */
+/** `$1` and `$2` in the words stand for what the pattern captures. */
 type Phrase = readonly [pattern: RegExp, words: Words];
 
 const VERDICTS: Partial<Record<Verdict, Words>> = {
@@ -81,6 +83,7 @@ const VERDICTS: Partial<Record<Verdict, Words>> = {
 };
 
 const UNRECORDED: Phrase[] = [
+  [SEND_NOTE, ['the $1 request sent to $2', 'запрос $1, отправленный на $2', 'запит $1, надісланий на $2']],
   [/the trigger ([^\s,]+)/, ['the database’s trigger $1', 'триггер базы $1', 'тригер бази $1']],
   [/the function ([^\s,]+)/, ['the database’s function $1', 'функция базы $1', 'функція бази $1']],
   [
@@ -130,6 +133,30 @@ const UNRECORDED: Phrase[] = [
 
 const OBSTACLES: Phrase[] = [
   [
+    /has already sent a \S+ request to ([^\s,]+)/,
+    [
+      'It has already sent data to $1. An approval finishes the call, and does not send that again.',
+      'Он уже отправил данные на $1. После одобрения вызов завершится, не отправляя их снова.',
+      'Він уже надіслав дані на $1. Після схвалення виклик завершиться, не надсилаючи їх знову.',
+    ],
+  ],
+  [
+    /would send a \S+ request to ([^\s,]*[^\s,.])/,
+    [
+      'It sends data to $1, which cannot be tried out or taken back.',
+      'Он отправляет данные на $1: это нельзя ни опробовать, ни откатить.',
+      'Він надсилає дані на $1: це не можна ні випробувати, ні відкотити.',
+    ],
+  ],
+  [
+    /it asks the web/,
+    [
+      'It asks the web, which proposed code may do only once it is published.',
+      'Он обращается к интернету, а предложенному коду это разрешено только после публикации.',
+      'Він звертається до інтернету, а запропонованому коду це дозволено лише після публікації.',
+    ],
+  ],
+  [
     /takes too long|needs a whole copy/,
     [
       'It is too large to try out on a copy.',
@@ -167,6 +194,16 @@ const CANNOT_UNDO: Words = [
 ];
 
 const CAUSES: Partial<Record<Verdict, Phrase[]>> = {
+  crashed: [
+    [
+      /may not reach (\S+)\. /,
+      [
+        'The tool was not allowed to reach $1.',
+        'Инструменту не было разрешено обращаться к $1.',
+        'Інструменту не було дозволено звертатися до $1.',
+      ],
+    ],
+  ],
   bad_fields: [
     [/has no field \[(.*?)\]/, ['There is no field “$1”.', 'Поля «$1» нет.', 'Поля «$1» немає.']],
     [/\] needs \[(.*?)\]/, ['“$1” is missing.', 'Не заполнено «$1».', 'Не заповнено «$1».']],
@@ -273,6 +310,14 @@ const CAUSES: Partial<Record<Verdict, Phrase[]>> = {
 /** What became of the writes of a call that did not finish. */
 const FATES: Phrase[] = [
   [
+    /had already sent a \S+ request to ([^\s,]+)/,
+    [
+      'It had already sent data to $1, which cannot be taken back.',
+      'Он уже отправил данные на $1, и это не откатить.',
+      'Він уже надіслав дані на $1, і це не відкотити.',
+    ],
+  ],
+  [
     /could not be taken back yet/,
     [
       'Its changes could not be taken back at once.',
@@ -294,14 +339,14 @@ const FATES: Phrase[] = [
   ],
 ];
 
-function say(words: Words, language: Language, captured = ''): string {
-  return (words[LANGUAGES.indexOf(language)] as string).replace('$1', () => captured);
+function say(words: Words, language: Language, ...captured: string[]): string {
+  return (words[LANGUAGES.indexOf(language)] as string).replace(/\$(\d)/g, (_, place) => captured[place - 1] ?? '');
 }
 
 function recognize(phrases: readonly Phrase[], text: string, language: Language): string[] {
   return phrases.flatMap(([pattern, words]) => {
     const match = pattern.exec(text);
-    return match ? say(words, language, match[1]) : [];
+    return match ? say(words, language, ...match.slice(1)) : [];
   });
 }
 

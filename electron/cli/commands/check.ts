@@ -5,7 +5,7 @@ import { withClient } from './connect.ts';
 import { lineOf } from './terminal.ts';
 
 function asJson({ level, unit, message, code, file, at, values }: Finding): object {
-  const { command, field } = values;
+  const { command, field, host } = values;
   return {
     level,
     unit,
@@ -16,13 +16,17 @@ function asJson({ level, unit, message, code, file, at, values }: Finding): obje
     column: at?.column,
     command,
     field,
+    host,
   };
 }
 
 /** `file:line:column: level: message`, which terminals and editors turn into a link. */
-function asLine({ level, unit, message, file, at }: Finding): string {
+function asLine({ level, unit, message, file, at, fixes }: Finding): string {
   const place = file ? [`units/${file}`, at?.line, at?.column].filter(Boolean).join(':') : unit || 'registry';
-  return lineOf(`${place}: ${level}: ${message}`);
+  const offers = fixes.map((fix) =>
+    fix.kind === 'allowHost' ? ` Run: toolroom web allow ${fix.unit} ${fix.host}` : '',
+  );
+  return lineOf(`${place}: ${level}: ${message}${offers.join('')}`);
 }
 
 function hostAsJson({ level, code, message, statement }: HostProblem): object {

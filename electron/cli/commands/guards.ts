@@ -11,6 +11,11 @@ import { countsOf, idFrom, lineOf, timeOf } from './terminal.ts';
 type GuardOptions = { maxRows?: number | 'off'; pause?: 'yes' | 'no' };
 
 const SHOWN_ROWS = 5;
+const HOST_ACCESS = {
+  read: "can pass the shop's data to",
+  send: "can pass the shop's data, and send without asking, to",
+  none: 'names, and may not reach,',
+};
 type ApproveOptions = { revision?: number; grant?: true };
 
 function parseLimit(text: string): number | 'off' {
@@ -101,6 +106,7 @@ function requestLines({
   obstacle,
   random,
   proposal,
+  web,
   schedule,
 }: HeldRequest): string[] {
   const notes = [
@@ -118,6 +124,8 @@ function requestLines({
     proposal &&
       `its code names ${proposal.reads.join(', ') || 'no table'}, and writes ${[...proposal.writes, ...(proposal.writesOthers ? ['tables that it does not spell out'] : [])].join(', ') || 'none that was found'}`,
     schedule && `would run as the schedule ${schedule.name}, at "${schedule.cron}" ${schedule.timeZone}`,
+    ...(proposal?.hosts ?? []).map(({ unit, host, access }) => `${unit} ${HOST_ACCESS[access]} ${host}`),
+    ...(web ?? []).map(({ method, url, state, status }) => `${method} ${url}: ${status ?? state}`),
     undoes && `undoes call ${undoes.join(', ')}`,
     random && `other values in every run, which cannot be compared: ${random.join(', ')}`,
     revision > 1 && `changed since it was asked for: approve it with --revision ${revision}`,

@@ -2,6 +2,7 @@ import type { Door } from '../../../shared/api/index.ts';
 import { isSqlCall } from '../../../shared/api/sqlText.ts';
 import type { Verdict } from '../../../shared/call/outcome.ts';
 import { maskSecrets } from '../../../shared/util/secrets.ts';
+import type { WebRequest } from '../../../shared/web/requests.ts';
 import type { Changes } from '../../../shared/writes/changes.ts';
 import { logError } from '../../base/log.ts';
 import { list, type Queryable, type Sql, sql } from '../database/sql.ts';
@@ -35,6 +36,7 @@ export type CallEnd = {
   /** Why the call was refused or crashed. Empty on success, whose message may carry a generated password. */
   reason: string;
   ms: number;
+  web?: WebRequest[];
 };
 
 const NAME_CHARACTERS = 100;
@@ -61,7 +63,8 @@ function rowOf(call: CallStart & CallEnd, holder: string | null): Sql {
     name.slice(0, NAME_CHARACTERS),
   );
   return sql`(${call.at}, ${call.callerId}, ${call.userId}, ${call.door}, ${list(names)}, ${params}, ${isCut},
-    ${call.attachments}, ${call.rehearsed}, ${call.verdict}, ${reason}, ${call.ms}, ${holder}, ${call.poolId ?? null}, ${call.requestId ?? null})`;
+    ${call.attachments}, ${call.rehearsed}, ${call.verdict}, ${reason}, ${call.ms}, ${holder}, ${call.poolId ?? null}, ${call.requestId ?? null},
+    ${call.web ? JSON.stringify(call.web) : null})`;
 }
 
 /** Gives the id of the first. */
@@ -72,7 +75,7 @@ export async function insertCalls(
 ): Promise<number> {
   const { insertId } = await db.run(sql`
     INSERT INTO {DBNICK}_toolroom_call (at, caller_id, user_id, door, client, conversation, approver, unit, command, params,
-      is_cut, attachments, rehearsed, verdict, reason, ms, holder, pool_id, request_id)
+      is_cut, attachments, rehearsed, verdict, reason, ms, holder, pool_id, request_id, web)
     VALUES ${list(calls.map((call) => rowOf(call, holder)))}`);
   const firstId = Number(insertId);
   for (const [index, call] of calls.entries())
@@ -91,11 +94,16 @@ export async function endCall(
   db: Queryable,
   id: number,
   { params }: Pick<CallStart, 'params'>,
-  { verdict, reason, ms }: CallEnd,
+  { verdict, reason, ms, web }: CallEnd,
   written?: { counts: Changes; bytes: number },
 ): Promise<void> {
   await db.run(sql`
     UPDATE {DBNICK}_toolroom_call SET holder = NULL, verdict = ${verdict}, reason = ${reason && keptTexts(params, reason).reason}, ms = ${ms},
       written = ${written ? JSON.stringify(written.counts) : null}, record_bytes = ${written?.bytes ?? 0}, is_unread = ${written !== undefined}
     WHERE id = ${id}`);
+  await enterWebRequests(db, id, web);
+}
+
+export async function enterWebRequests(db: Queryable, id: number, web: CallEnd['web']): Promise<void> {
+  if (web) await db.run(sql`UPDATE {DBNICK}_toolroom_call SET web = ${JSON.stringify(web)} WHERE id = ${id}`);
 }

@@ -13,6 +13,7 @@ import {
   searchCalls,
   visibleCalls,
   withLines,
+  withWebRequests,
 } from './readJournal.ts';
 import { inLane } from './slowReads.ts';
 
@@ -39,9 +40,10 @@ export const activityHandlers: Handlers<typeof activityApi, Parts> = {
   async 'activity.calls'({ filter, after, limit }, context) {
     const { store, actor, thingIndex } = context;
     const chosen = await currentCalls(context, filter);
-    const calls = await (filter.text
+    const found = await (filter.text
       ? inLane(context, 'journal', () => searchCalls(store, chosen, limit, after))
       : readCalls(store, chosen, limit, after));
+    const calls = await withWebRequests(store, found, holds(actor, 'saveModules'));
     const lined = await withLines(store, calls, holds(actor, 'saveModules'));
     if (lined.every(({ isKept, line }) => line || !isKept)) return lined;
     await thingIndex.catchUp(WAIT_FOR_LINES_MS);

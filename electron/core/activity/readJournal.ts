@@ -6,6 +6,7 @@ import {
   POOL,
   type RefusalGroup,
 } from '../../../shared/api/activity.ts';
+import { type WebRequest, withHostsOnly } from '../../../shared/web/requests.ts';
 import type { CallLine } from '../../../shared/writes/things.ts';
 import { contains, list, raw, type Sql, sql } from '../database/sql.ts';
 import type { Store } from '../store/store.ts';
@@ -110,6 +111,23 @@ export async function withLines(store: Store, calls: JournalEntry[], withValues:
   return calls.map((call) => {
     const line = lines.get(call.id);
     return line ? { ...call, line: withValues ? line : { things: line.things, columns: line.columns } } : call;
+  });
+}
+
+/** These entries with their requests to the web. An address has more than its host only `withValues`. */
+export async function withWebRequests(
+  store: Store,
+  calls: JournalEntry[],
+  withValues: boolean,
+): Promise<JournalEntry[]> {
+  if (calls.length === 0) return calls;
+  const rows = await store.own.rows<{ id: string; web: string }>(
+    sql`SELECT id, web FROM {DBNICK}_toolroom_call WHERE id IN (${raw(calls.map(({ id }) => id).join())}) AND web IS NOT NULL`,
+  );
+  const lists = new Map(rows.map(({ id, web }): [number, WebRequest[]] => [Number(id), JSON.parse(web)]));
+  return calls.map((call) => {
+    const web = lists.get(call.id);
+    return web ? { ...call, web: withValues ? web : withHostsOnly(web) } : call;
   });
 }
 

@@ -3,6 +3,7 @@ import { activityHandlers } from '../activity/handlers.ts';
 import { approvalsHandlers } from '../approvals/handlers.ts';
 import { archiveHandlers } from '../archive/handlers.ts';
 import { guardsHandlers } from '../guards/handlers.ts';
+import { hostHandlers } from '../guards/hostHandlers.ts';
 import { keysHandlers } from '../keys/handlers.ts';
 import { memoryHandlers } from '../memory/handlers.ts';
 import { peopleHandlers } from '../people/handlers.ts';
@@ -42,6 +43,7 @@ export const handlers: Handlers<typeof api, App> = {
   ...undoHandlers,
   ...thingHistoryHandlers,
   ...guardsHandlers,
+  ...hostHandlers,
   ...approvalsHandlers,
   ...queriesHandlers,
   ...proposalsHandlers,

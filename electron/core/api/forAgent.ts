@@ -1,12 +1,14 @@
 import type { Method, Output } from '../../../shared/api/index.ts';
 import type { UndoResult } from '../../../shared/api/undo.ts';
 import type { Effects, Outcome, PoolOutcome } from '../../../shared/call/outcome.ts';
+import { withHostsOnly } from '../../../shared/web/requests.ts';
 import { changesForAgent, conflictForAgent } from '../../../shared/writes/forAgent.ts';
 
 function effectsForAgent<T extends Effects>(effects: T): T {
   const { written, rehearsal, waiting } = effects;
   return {
     ...effects,
+    ...(effects.web && { web: withHostsOnly(effects.web) }),
     ...(written && { written: changesForAgent(written) }),
     ...(rehearsal && { rehearsal: changesForAgent(rehearsal) }),
     ...(waiting?.changes && { waiting: { ...waiting, changes: changesForAgent(waiting.changes) } }),

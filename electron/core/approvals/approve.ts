@@ -23,6 +23,7 @@ import { publish } from '../proposals/publish.ts';
 import { startProposed } from '../schedules/add.ts';
 import type { Store } from '../store/store.ts';
 import { type UndoParts, undo } from '../undo/undo.ts';
+import { Visit } from '../web/visit.ts';
 import { FIRST_PAGE } from '../writes/summary.ts';
 import { readAnswer } from './newSecrets.ts';
 import { say } from './wordings.ts';
@@ -64,7 +65,13 @@ async function runHeldJob(context: ApprovalContext, request: HeldRequest, job: J
   if ('rehearsed' in result && !isTurnedAway(result.rehearsed)) {
     await requireNotInTheWay(context, result.rehearsed);
     return store.db.transaction((db) =>
-      showAgain(db, request.id, job, shownOf(request.heldBy, result), result.prediction),
+      showAgain(
+        db,
+        request.id,
+        job,
+        { ...shownOf(request.heldBy, result), web: context.web?.listed },
+        result.prediction,
+      ),
     );
   }
   const finished: Finished & Partial<Pick<LivePass, 'left'>> =
@@ -120,7 +127,7 @@ export function approve(given: ApprovalContext, id: number, revision: number, gr
     const context = { ...given, caller, actor, approver: given.actor.login, requestId: id, signal: undefined };
     if ('undo' in work) return runHeldUndo(context, request, work);
     return runHeldJob(
-      context,
+      { ...context, web: new Visit().inherit(held.fetched) },
       request,
       'call' in work ? { ...work, lookup: await lookUpStep(context, work.call) } : work,
     );

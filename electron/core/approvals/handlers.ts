@@ -4,13 +4,16 @@ import type { approvalsApi } from '../../../shared/api/approvals.ts';
 import type { UndoResult } from '../../../shared/api/undo.ts';
 import type { Effects } from '../../../shared/call/outcome.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
+import { withHostsOnly } from '../../../shared/web/requests.ts';
 import { countsOf } from '../../../shared/writes/changes.ts';
 import { sql } from '../database/sql.ts';
 import type { EngineParts } from '../engine/context.ts';
 import { conclude, listRequests, readKept, readRequest, whileDeciding } from '../guards/requests.ts';
 import { requirePerson } from '../guards/setGuards.ts';
+import { withHosts } from '../proposals/hosts.ts';
 import type { Handlers } from '../store/context.ts';
 import type { UndoParts } from '../undo/undo.ts';
+import { readAllowedHosts } from '../web/allowedHosts.ts';
 import { approve, statusOf } from './approve.ts';
 import { takeAnswer } from './newSecrets.ts';
 import { say } from './wordings.ts';
@@ -20,11 +23,13 @@ const POLL_MS = 400;
 export const approvalsHandlers: Handlers<typeof approvalsApi, UndoParts & EngineParts> = {
   async 'approvals.list'(_input, { store, actor, journal }) {
     await journal.flush();
-    const requests = await listRequests(store);
+    const [listed, allowed] = await Promise.all([listRequests(store), readAllowedHosts(store.own)]);
+    const requests = listed.map((one) => (one.proposal ? { ...one, proposal: withHosts(one.proposal, allowed) } : one));
     return holds(actor, 'saveModules')
       ? requests
       : requests.map((request) => ({
           ...request,
+          web: request.web && withHostsOnly(request.web),
           changes: request.changes && countsOf(request.changes),
           proposal: request.proposal && {
             ...request.proposal,

@@ -5,6 +5,7 @@ import type { PhpPool } from '../php/pool.ts';
 import type { Catalog } from '../sql/catalog.ts';
 import type { Context } from '../store/context.ts';
 import type { Recovery } from '../undo/recovery.ts';
+import type { Visit } from '../web/visit.ts';
 import type { StepResources } from './environment.ts';
 import type { ModuleResult } from './runModule.ts';
 
@@ -25,6 +26,8 @@ export type EngineParts = {
 
 export type EngineContext = Context<EngineParts> &
   GateContext & {
+    /** Without it, a module cannot reach the web. */
+    web?: Visit;
     /** The code has not been reviewed. Each statement passes through this, and the store's own constants are withheld. */
     untrusted?(catalog: Catalog, sql: string): Promise<string>;
   };

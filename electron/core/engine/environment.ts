@@ -4,6 +4,7 @@ import type { Locker } from '../locks/locks.ts';
 import { Scratch } from '../php/scratch.ts';
 import type { Session } from '../sql/session.ts';
 import type { Store } from '../store/store.ts';
+import { Progress } from '../web/visit.ts';
 import type { CallRecord } from '../writes/callRecord.ts';
 import type { FileWrite } from '../writes/files.ts';
 import { layerWrites } from '../writes/layerFiles.ts';
@@ -20,6 +21,7 @@ export type StepResources = {
 /** Where the writes of a call or of a whole pool go: to the store, or only to a rehearsal. Files go to a layer in both. */
 export abstract class Environment {
   readonly scratch: Scratch;
+  readonly progress = new Progress();
   abstract readonly record: CallRecord;
   abstract readonly mayWriteFiles: boolean;
   /** The sessions of its steps. */
@@ -46,6 +48,12 @@ export abstract class Environment {
   }
 
   abstract open(lookup: CallLookup): StepResources;
+
+  /**
+   * Asks whether a request that may change something at the other end can go, and throws a `Halt` if not. `isTrusted`: the
+   * owner lets the tool send there without asking. `mark` is for the last moment before it leaves.
+   */
+  abstract allowSend(note: string, isTrusted: boolean): Promise<{ mark(note: string): Promise<void> }>;
 
   fileWrites(): Promise<FileWrite[]> {
     return layerWrites(this.store, join(this.scratch.path, 'files'));

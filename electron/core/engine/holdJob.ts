@@ -2,7 +2,7 @@ import type { HeldBy } from '../../../shared/call/outcome.ts';
 import { countsOf } from '../../../shared/writes/changes.ts';
 import { sql } from '../database/sql.ts';
 import type { Gate } from '../guards/gate.ts';
-import { hold, type Shown } from '../guards/requests.ts';
+import { type HeldWork, hold, type Shown } from '../guards/requests.ts';
 import { waitsForApproval } from '../guards/wordings.ts';
 import type { EngineContext } from './context.ts';
 import type { Finished, Job } from './job.ts';
@@ -26,6 +26,11 @@ export function answeredWith({ steps }: Ran, verdict: 'waiting' | 'closed' | 'ch
   }));
 }
 
+export function heldWorkOf({ caller, web }: EngineContext, job: Job): HeldWork {
+  const work = 'call' in job ? { call: job.call } : { pool: { ...job.pool, seconds: undefined } };
+  return { work, caller, fetched: web?.kept };
+}
+
 /** Makes a request of a job, and tells the agent so. `claim` says what has become of the store meanwhile. */
 export async function holdJob(
   context: EngineContext,
@@ -35,9 +40,8 @@ export async function holdJob(
   preview: Preview,
   claim = 'Nothing was changed',
 ): Promise<Finished> {
-  const shown = shownOf(heldBy, preview);
-  const work = 'call' in job ? { call: job.call } : { pool: { ...job.pool, seconds: undefined } };
-  const request = await hold(context.store, { work, caller: context.caller }, shown, preview.prediction);
+  const shown = { ...shownOf(heldBy, preview), web: context.web?.listed };
+  const request = await hold(context.store, heldWorkOf(context, job), shown, preview.prediction);
   const message = waitsForApproval(request, heldBy, gate.maxRows, claim);
   return {
     steps: answeredWith(preview.rehearsed, 'waiting', message),
@@ -57,5 +61,5 @@ export async function journalHeld(
       sql`UPDATE {DBNICK}_toolroom_call SET request_id = ${asking.requestId ?? null} WHERE id = ${entryId}`,
     );
   else if ('call' in job) journalSteps(asking, steps);
-  else context.journal.record({ ...poolStart(asking, job.pool), ...endOf(steps[0] as Step) });
+  else context.journal.record({ ...poolStart(asking, job.pool), ...endOf(steps[0] as Step), web: context.web?.listed });
 }

@@ -1,4 +1,5 @@
 import { type Changes, isUnchanged, sizeOf } from '../../../shared/writes/changes.ts';
+import { enterWebRequests } from '../activity/callRows.ts';
 import type { Decision, KnownWrite } from '../guards/decide.ts';
 import { type Gate, Held } from '../guards/gate.ts';
 import { LockHolder } from '../locks/locks.ts';
@@ -19,6 +20,8 @@ export type LiveConditions = {
   checkWrite?(write: PlannedWrite): Promise<void>;
   /** Writes that the row limit leaves out, such as those to a row that the job is known to write again. */
   uncountedRows?: number;
+  /** Whether the same job waits for approval already, which would then send a second time. */
+  isWaiting?(): Promise<boolean>;
 };
 
 function obey(decision: Decision, whyHeld = 'a guard holds it'): void {
@@ -71,6 +74,26 @@ export class LiveEnvironment extends Environment {
       await locker.close();
     };
     return { session, locker, finish };
+  }
+
+  async allowSend(note: string, isTrusted: boolean): Promise<{ mark(note: string): Promise<void> }> {
+    const ask = async (): Promise<void> => {
+      const isAsked = !isTrusted || (this.#gate.isGuarded && (await this.#conditions.isWaiting?.()));
+      obey(await this.#claim({ rows: 0, risk: isAsked ? 'unrecordable' : undefined }), `it would send ${note}`);
+    };
+    await this.#conditions.checkWrite?.({ unrecordable: note });
+    await this.#ledger.open();
+    await ask();
+    return {
+      mark: async (sent) => {
+        // Agents may have been paused while the connection was made.
+        await ask();
+        await this.#beforeIrreversible();
+        this.record.noteUnrecorded(sent);
+        await this.record.flush();
+        await enterWebRequests(await this.#ledger.connect(), this.#ledger.id ?? 0, this.#context.web?.listed);
+      },
+    };
   }
 
   /** The gate's last word, on all that the job came to, before its files appear and its writes become final. */

@@ -1,6 +1,7 @@
 import { holds } from '../../../shared/access/rights.ts';
 import { succeeded } from '../../../shared/call/agentView.ts';
 import type { Effects, Outcome, PoolOutcome } from '../../../shared/call/outcome.ts';
+import { withHostsOnly } from '../../../shared/web/requests.ts';
 import { countsOf } from '../../../shared/writes/changes.ts';
 import { withFileReport } from '../sheets/fileCall.ts';
 import type { EngineContext } from './context.ts';
@@ -36,20 +37,26 @@ export function withoutAnswers(finished: Finished): Finished {
   };
 }
 
-type Viewer = Pick<EngineContext, 'actor' | 'caller'>;
+type Viewer = Pick<EngineContext, 'actor' | 'caller' | 'web'>;
 
 /**
  * Rows are for the caller who may see them. An employee whom a developer stands in for might not. After SQL an agent
  * gets only counts, since a changed row is shown with its name, which may be a hidden column.
  */
-function seenEffects({ actor, caller }: Viewer, { steps, effects }: Finished, employee = actor): Effects {
+function seenEffects({ actor, caller, web }: Viewer, { steps, effects }: Finished, employee = actor): Effects {
   const isSql = steps.some(({ outcome }) => outcome.unit === '');
   const seen = <T extends NonNullable<Effects['rehearsal']>>(changes: T): T =>
     holds(actor, 'saveModules') && !(isSql && caller.isAgent)
       ? { ...changes, isCountsOnlyForAgent: isSql || !holds(employee, 'saveModules') }
       : countsOf(changes);
   const { written, rehearsal } = effects;
-  return { ...effects, ...(written && { written: seen(written) }), ...(rehearsal && { rehearsal: seen(rehearsal) }) };
+  const requests = web?.listed;
+  return {
+    ...effects,
+    ...(requests && { web: holds(actor, 'saveModules') ? requests : withHostsOnly(requests) }),
+    ...(written && { written: seen(written) }),
+    ...(rehearsal && { rehearsal: seen(rehearsal) }),
+  };
 }
 
 export function callOutcome(context: Viewer, finished: Finished, lookup?: CallLookup): Outcome {

@@ -1,6 +1,6 @@
 import { pretendLocker } from '../rehearsal/pretendLocker.ts';
 import { Rehearser } from '../rehearsal/rehearser.ts';
-import { Session, StatementLog } from '../sql/session.ts';
+import { Halt, Session, StatementLog } from '../sql/session.ts';
 import { CallRecord } from '../writes/callRecord.ts';
 import { PeopleRule } from '../writes/peopleRule.ts';
 import type { EngineContext } from './context.ts';
@@ -25,6 +25,10 @@ export class RehearsalEnvironment extends Environment {
     });
     this.#session.screen = untrusted;
     this.sessions.add(this.#session);
+  }
+
+  async allowSend(note: string): Promise<never> {
+    throw new Halt(this.mayWriteFiles ? 'not_rehearsable' : 'not_read_only', `it would send ${note}`);
   }
 
   open({ actor }: CallLookup): StepResources {

@@ -1,15 +1,18 @@
 import type { CallRequest, PoolRequest } from '../../../shared/api/tools.ts';
 import type { Outcome, PoolOutcome } from '../../../shared/call/outcome.ts';
+import { withoutSends } from '../../../shared/web/requests.ts';
 import { isUnchanged, sizeOf } from '../../../shared/writes/changes.ts';
 import { leftNoTrace } from '../../../shared/writes/unseenTriggers.ts';
 import { logError } from '../../base/log.ts';
 import type { KnownWrite, Mode } from '../guards/decide.ts';
 import { Gate, Held } from '../guards/gate.ts';
 import { type AgentLimits, NO_LIMITS, readGuards } from '../guards/guards.ts';
+import { findSame } from '../guards/requests.ts';
+import { Visit } from '../web/visit.ts';
 import { FIRST_PAGE, pageFor } from '../writes/summary.ts';
 import { areOrdinaryFiles } from './attachments.ts';
 import type { EngineContext } from './context.ts';
-import { answeredWith, holdJob, journalHeld } from './holdJob.ts';
+import { answeredWith, heldWorkOf, holdJob, journalHeld } from './holdJob.ts';
 import type { Finished, Job } from './job.ts';
 import { keepPrediction, readPrediction } from './keptPredictions.ts';
 import { callOutcome, poolOutcome, withoutAnswers } from './outcomes.ts';
@@ -44,20 +47,23 @@ export function turnedAway({ steps }: Rehearsed): Finished {
 /** Runs a job on the store. If the gate stops it before a write, its earlier writes are taken back and it waits. */
 async function runOrHold(context: EngineContext, job: Job, gate: Gate, rehearsed?: Rehearsed): Promise<Finished> {
   const uncountedRows = rehearsed ? Math.max(0, rehearsed.rowsWritten - sizeOf(rehearsed.changes)) : 0;
-  const pass = await runLive(context, job, gate, pageFor(context.actor), { uncountedRows });
+  const isWaiting = async (): Promise<boolean> => Boolean(await findSame(context.store, heldWorkOf(context, job)));
+  const pass = await runLive(context, job, gate, pageFor(context.actor), { uncountedRows, isWaiting });
   const { halt, left, entryId, remark } = pass;
   if (!(halt instanceof Held)) return pass;
-  if (!leftNoTrace(left)) {
+  // What it has sent is not sent again: the request keeps those answers.
+  if (!leftNoTrace(left && withoutSends(left))) {
     const why = `This needs the owner's approval, since ${halt.message}. It cannot wait for that, because an approval would repeat what stays of it. Do not call it again until the owner has marked the command Ask first`;
     return { ...pass, steps: answeredWith(pass, 'closed', why) };
   }
-  const preview =
-    halt.heldBy === 'unrecordable' || rehearsed?.obstacle
-      ? {
-          rehearsed: { ...pass, hasActed: true, rowsWritten: 0, obstacle: rehearsed?.obstacle ?? halt.message },
-          prediction: null,
-        }
-      : await previewOf(context, job, await rehearse(context, job, FIRST_PAGE));
+  const sent = context.web?.fetched.sends.map(({ note }) => note) ?? [];
+  const obstacle =
+    sent.length > 0
+      ? `it has already sent ${[...new Set(sent)].join(', ')}, which an approval will not send again`
+      : (rehearsed?.obstacle ?? (halt.heldBy === 'unrecordable' ? halt.message : undefined));
+  const preview = obstacle
+    ? { rehearsed: { ...pass, hasActed: true, rowsWritten: 0, obstacle }, prediction: null }
+    : await previewOf(context, job, await rehearse(context, job, FIRST_PAGE));
   return { ...(await holdJob(context, job, gate, halt.heldBy, preview, remark)), entryId };
 }
 
@@ -83,12 +89,14 @@ async function previewEffects(
   context: EngineContext,
   { rehearsed, prediction }: Preview,
 ): Promise<Finished['effects']> {
-  return { rehearsal: rehearsed.changes, ...(prediction && { prediction: await keepPrediction(context, prediction) }) };
+  const name = prediction && (await keepPrediction(context, { ...prediction, fetched: context.web?.kept }));
+  return { rehearsal: rehearsed.changes, ...(name && { prediction: name }) };
 }
 
 /** The console's Run: it does what its rehearsal showed, or shows the new rows. */
 async function runAsPredicted(context: EngineContext, job: Job, gate: Gate, name: string): Promise<Finished> {
   const shown = await readPrediction(context, name);
+  context.web?.inherit(shown?.fetched);
   const result = shown
     ? await runAsShown(context, job, gate, shown)
     : await previewOf(context, job, await rehearse(context, job, FIRST_PAGE));
@@ -131,7 +139,8 @@ async function runJob(
   return runOrHold(context, job, gate);
 }
 
-export async function runCall(context: EngineContext, call: CallRequest, lookup: CallLookup): Promise<Outcome> {
+export async function runCall(given: EngineContext, call: CallRequest, lookup: CallLookup): Promise<Outcome> {
+  const context = { ...given, web: new Visit(given.web?.requests) };
   const finished = await runJob(context, { call, lookup }, { ...lookup.guards, asksFirst: lookup.asksFirst });
   if (finished.effects.waiting) await journalHeld(context, { call }, finished);
   else if (finished.entryId === undefined) journalSteps(context, finished.steps);
@@ -153,10 +162,11 @@ export async function runPool(context: EngineContext, pool: PoolRequest): Promis
   checkReferences(pool.steps);
   const guards = await guardsOf(context, pool);
   if (pool.atomic || pool.rehearse || guards.asksFirst || guards.maxRows !== null) {
-    const finished = await runJob(context, { pool }, guards);
-    if (finished.effects.waiting) await journalHeld(context, { pool }, finished);
-    else journalSteps(context, finished.steps, finished.entryId);
-    return poolOutcome(context, finished);
+    const whole = { ...context, web: new Visit() };
+    const finished = await runJob(whole, { pool }, guards);
+    if (finished.effects.waiting) await journalHeld(whole, { pool }, finished);
+    else journalSteps(whole, finished.steps, finished.entryId);
+    return poolOutcome(whole, finished);
   }
   const startedAt = Date.now();
   const ran = await runSteps(context, pool, async (request) => ({

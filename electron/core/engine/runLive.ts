@@ -73,6 +73,7 @@ export async function runLive(
     ...endOf(steps.at(-1) as Step),
     ...(stopped && { verdict: 'timed_out' }),
     ms: Math.round(performance.now() - started),
+    web: context.web?.listed,
   });
   let ran: Pass | undefined;
   const failureOf = (error: unknown): Pass | undefined => (!ran || ran.isBroken ? ran : failedLate(ran, error));
@@ -106,5 +107,6 @@ export async function runLive(
   await gate.releaseShare().catch(logError);
   const failed = failureOf(error);
   if (!failed) throw error;
-  return { ...failed, effects: {}, entryId, left, remark: entryId === undefined ? undefined : takenBack(left) };
+  const remark = entryId === undefined ? undefined : takenBack(left, ledger.record.notes.unrecorded);
+  return { ...failed, effects: {}, entryId, left, remark };
 }

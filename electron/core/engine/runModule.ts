@@ -1,5 +1,6 @@
 import type { CallRequest } from '../../../shared/api/tools.ts';
 import type { Inspection } from '../../../shared/call/outcome.ts';
+import { addressOf } from '../../../shared/registry/registry.ts';
 import { messageOf, Refusal } from '../../../shared/util/refusal.ts';
 import { answerQuestion } from '../methods/index.ts';
 import { ModuleCall } from '../methods/moduleCall.ts';
@@ -13,6 +14,7 @@ import type { EngineContext } from './context.ts';
 import type { Environment, StepResources } from './environment.ts';
 import { functionOf, jobFrames, MissingModule, unitsToLoad } from './moduleJob.ts';
 import { crash, haltReply, type Reply, replyOf } from './moduleReply.ts';
+import { ModuleWeb } from './moduleWeb.ts';
 import type { CallLookup } from './signature.ts';
 import { filesGone, sentences } from './texts.ts';
 
@@ -58,12 +60,15 @@ export class ModuleRun {
     const started = performance.now();
     const { session } = this.#step;
     const { log } = session;
+    const web = new ModuleWeb(this.#context, this.#environment, session, addressOf(this.#admitted.unit), request);
+    this.#call.askWeb = (asked) => web.answer(asked);
     let halt: Halt | undefined;
     const reply = await this.#execute(request).catch((error: unknown) => {
       halt = error instanceof Halt ? error : undefined;
       return this.#explain(error);
     });
     this.#call.isEnded = true;
+    web.end();
     const isBroken = reply.kind === 'crash' || halt !== undefined;
     if (isBroken) await session.end();
     await this.#question;

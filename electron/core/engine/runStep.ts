@@ -137,6 +137,8 @@ export function endOf({ outcome, isUnapplied }: Pick<Step, 'outcome' | 'isUnappl
 export function journalSteps(context: EngineContext, steps: readonly Step[], poolId?: number): void {
   for (const step of steps) {
     const start = startOf(context, step.request, step.outcome);
-    context.journal.record({ ...start, ...endOf(step), poolId: start.rehearsed ? undefined : poolId });
+    // A pool that has no entry of its own lists its requests under its last step.
+    const web = poolId === undefined && step === steps.at(-1) ? context.web?.listed : undefined;
+    context.journal.record({ ...start, ...endOf(step), web, poolId: start.rehearsed ? undefined : poolId });
   }
 }

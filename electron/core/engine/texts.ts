@@ -1,5 +1,6 @@
 import { addressOf } from '../../../shared/registry/registry.ts';
 import { nearestName } from '../../../shared/util/nearest.ts';
+import { isSendNote, withoutSends } from '../../../shared/web/requests.ts';
 import { type Changes, isUnchanged } from '../../../shared/writes/changes.ts';
 
 // The protocol's own sentences. Agents and their prompts may match on how these begin.
@@ -30,8 +31,18 @@ export function sentences(parts: readonly string[]): string {
     .reduce((text, part) => (text ? `${text}${/[.!?]$/.test(text) ? '' : '.'} ${part}` : part), '');
 }
 
-/** What the caller is told of writes that were not to stay. `left` is undefined while the taking back must wait. */
-export function takenBack(left: Changes | undefined): string {
+/** What the caller is told of work that was not to stay. `left` is undefined while the taking back must wait. */
+export function takenBack(left: Changes | undefined, unrecorded: readonly string[] = []): string {
+  const sends = unrecorded.filter(isSendNote);
+  if (sends.length === 0) return writesTakenBack(left);
+  const rest = left && withoutSends(left);
+  return sentences([
+    `It had already sent ${sends.join(', ')}, which cannot be taken back, and a new call would send again`,
+    rest && isUnchanged(rest) ? 'The store itself is as it was' : writesTakenBack(rest),
+  ]);
+}
+
+function writesTakenBack(left: Changes | undefined): string {
   if (!left)
     return 'What was written could not be taken back yet, and will be as soon as it can; see Activity before you repeat it';
   if (isUnchanged(left)) return 'Nothing was changed: what had been written was taken back';

@@ -17,6 +17,7 @@ import { endStaleSignIns } from '../people/staleSignIns.ts';
 import { putBlob, readBlob, removeBlobs } from '../store/blobs.ts';
 import type { Caller } from '../store/context.ts';
 import type { Store } from '../store/store.ts';
+import type { Fetched } from '../web/visit.ts';
 import { pack, unpack } from '../writes/parts.ts';
 import type { Prediction } from '../writes/prediction.ts';
 import { say } from './wordings.ts';
@@ -37,10 +38,10 @@ export type Work =
   | { undo: number[]; only?: ThingId[] };
 
 /** All that is needed to run a held call later, as its agent asked for it. */
-export type HeldWork = { work: Work; caller: Caller };
+export type HeldWork = { work: Work; caller: Caller; fetched?: Fetched };
 
 /** What the approver is shown. */
-export type Shown = Pick<HeldRequest, 'heldBy' | 'changes' | 'obstacle' | 'random' | 'proposal' | 'schedule'>;
+export type Shown = Pick<HeldRequest, 'heldBy' | 'changes' | 'obstacle' | 'random' | 'web' | 'proposal' | 'schedule'>;
 
 type Kept = {
   work: HeldWork;
@@ -153,6 +154,20 @@ export async function showAgain(
     UPDATE {DBNICK}_toolroom_held SET revision = revision + 1, shown = ${pack({ ...shown, steps: stepsOf(work), ...('undo' in work && { undoes: work.undo, onlyThings: work.only?.length }) })} WHERE id = ${id}`);
 }
 
+function sumOf({ work }: HeldWork, subject?: string): string {
+  return createHash('sha256')
+    .update(subject ?? encode(work, { ignoreUndefined: true }))
+    .digest('hex');
+}
+
+/** The waiting request in which this caller has asked for the same. */
+export function findSame(store: Store, held: HeldWork, sum = sumOf(held)): Promise<{ id: number } | undefined> {
+  const { userId, keyId = null } = held.caller;
+  return store.db.first(
+    sql`SELECT id FROM {DBNICK}_toolroom_held WHERE ${isWaiting()} AND user_id = ${userId} AND key_id <=> ${keyId} AND sum = ${sum}`,
+  );
+}
+
 /**
  * Keeps a call for a person to decide, and gives its number. The same call, asked for again, has the same number. So has
  * other work on the same `subject`, which takes the earlier one's place as a new revision.
@@ -165,13 +180,9 @@ export async function hold(
   subject?: string,
 ): Promise<number> {
   const { userId, client, keyId = null } = held.caller;
-  const sum = createHash('sha256')
-    .update(subject ?? encode(held.work, { ignoreUndefined: true }))
-    .digest('hex');
+  const sum = sumOf(held, subject);
   await clearExpired(store.db);
-  const same = await store.db.first<{ id: number }>(
-    sql`SELECT id FROM {DBNICK}_toolroom_held WHERE ${isWaiting()} AND user_id = ${userId} AND key_id <=> ${keyId} AND sum = ${sum}`,
-  );
+  const same = await findSame(store, held, sum);
   if (same && subject)
     await whileDeciding(store, same.id, () =>
       store.db.transaction(async (db) => {

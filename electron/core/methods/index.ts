@@ -28,6 +28,9 @@ type ShimMethod = Extract<
   | ('DateTime' | 'RunTime' | 'FilePath' | 'DefineSelfConst' | 'Halt')
 >;
 
+/** What the shim's curl and streams ask under. */
+const WEB = 'web';
+
 const lookups = { ...directoryMethods, ...rightMethods };
 
 const methods: Record<Exclude<MelbisMethod, ShimMethod>, MethodHandler> = {
@@ -96,6 +99,7 @@ export async function answerQuestion(
     name = method;
     call.isSelectInAnswer = isSelectInAnswer;
     call.onPart = (part) => sendPart(replyWithPart(part, { hasMore: true }));
+    if (name === WEB && call.askWeb) return replyWith(call, await call.askWeb(args[0]));
     const handler = byLowerCase.get(name.toLowerCase());
     if (!handler) return { head: { error: whyMissing(name) }, frames: [] };
     call.session.line = takesLine.has(name.toLowerCase()) && typeof args[0] === 'number' ? args[0] : 0;

@@ -15,6 +15,8 @@ export class ModuleCall {
   readonly store: Store;
   readonly session: Session;
   readonly locker: Locker;
+  /** Answers the shim's requests to the web. */
+  askWeb: ((request: unknown) => Promise<object>) | undefined;
   /** Of the module's own last write, which the runtime's statements do not disturb. */
   lastInsertId = '0';
   affectedRows = 0;

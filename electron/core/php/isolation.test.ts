@@ -86,20 +86,21 @@ test('a link in files/ does not lead out', async () => {
   ).toEqual([false, false]);
 });
 
-test('a module cannot reach even a server on this computer', async () => {
+test('a module gets no socket, even to a server on this computer', async () => {
   let connections = 0;
   const server = createServer((socket) => socket.destroy(void connections++));
   await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
   onTestFinished(() => void server.close());
   const { port } = server.address() as { port: number };
-  for (const body of [
-    `fsockopen('127.0.0.1', ${port});`,
-    `file_get_contents('http://127.0.0.1:${port}/');`,
-    `curl_exec(curl_init('http://127.0.0.1:${port}/'));`,
-    `new \\PDO('mysql:host=127.0.0.1;port=${port}');`,
-  ]) {
-    expect(wordsOf(await php.run(body))).toContain('a module cannot reach the network');
+  for (const body of [`fsockopen('127.0.0.1', ${port});`, `new \\PDO('mysql:host=127.0.0.1;port=${port}');`]) {
+    expect(wordsOf(await php.run(body))).toContain('a module reaches the network only with curl');
   }
+  for (const body of [
+    `stream_wrapper_restore('http'); file_get_contents('http://127.0.0.1:${port}/');`,
+    `file_get_contents('ftp://127.0.0.1:${port}/');`,
+    `include 'http://127.0.0.1:${port}/';`,
+  ])
+    expect(wordsOf(await php.run(body))).toMatch(/Failed to open|connect|disabled|getaddrinfo/);
   expect(connections).toBe(0);
 });
 

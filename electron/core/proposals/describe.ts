@@ -3,6 +3,7 @@ import type { Proposal } from '../../../shared/api/proposals.ts';
 import { functionsReached } from '../../../shared/check/callRules.ts';
 import { check } from '../../../shared/check/check.ts';
 import type { Finding } from '../../../shared/check/finding.ts';
+import { hostsOf } from '../../../shared/check/hostRules.ts';
 import { Linker } from '../../../shared/check/linker.ts';
 import { rowOf } from '../../../shared/registry/changeSet.ts';
 import { addressOf, type CatalogNode, isTool } from '../../../shared/registry/registry.ts';
@@ -10,11 +11,13 @@ import { childrenOf } from '../../../shared/registry/registryEdits.ts';
 import { manifestNameOf, moduleNameOf } from '../../../shared/units/manifest.ts';
 import { phpKey, qualifiedName } from '../../../shared/units/outline.ts';
 import { manifestStateOf, type Unit } from '../../../shared/units/unit.ts';
+import type { AllowedHost } from '../../../shared/web/hosts.ts';
 import type { WithPhp } from '../php/pool.ts';
 import { readSchema } from '../schema/schema.ts';
 import { listUnitFiles, readUnitContent } from '../unitFiles/unitFiles.ts';
 import { analyse } from '../units/analyse.ts';
 import { readUnits } from '../units/readUnits.ts';
+import { readAllowedHosts } from '../web/allowedHosts.ts';
 import type { Plan } from './plan.ts';
 
 const NAMED_TABLE = /\{DBNICK\}_(\w+)/g;
@@ -93,6 +96,36 @@ async function unitsAfter(
   return units;
 }
 
+/** The hosts that the changed tools name, and those allowed to any tool that loads a changed library. */
+async function hostsIn(services: WithPhp, plan: Plan, changed: readonly CatalogNode[]): Promise<Proposal['hosts']> {
+  const allowed = await readAllowedHosts(services.store.own);
+  const linesOf = (tool: CatalogNode): AllowedHost[] => allowed.filter(({ unit }) => unit === addressOf(tool.unit));
+  const tools = plan.after.nodes.filter(
+    (node) => isTool(node) && (changed.some(({ id }) => id === node.id) || linesOf(node).length > 0),
+  );
+  const linker = new Linker(
+    await unitsAfter(
+      services,
+      plan,
+      tools.map(({ unit }) => unit),
+    ),
+  );
+  const files = new Set(plan.files.map(({ name }) => name.replace(/json$/, 'php')));
+  return tools.flatMap((tool) => {
+    const module = linker.units.get(tool.unit);
+    if (
+      !module ||
+      !(changed.some(({ id }) => id === tool.id) || linker.loaded(tool.unit).some(({ name }) => files.has(name)))
+    )
+      return [];
+    return [...linesOf(tool), ...hostsOf(module, linker)].map(({ host }) => ({
+      unit: addressOf(tool.unit),
+      host,
+      access: 'none' as const,
+    }));
+  });
+}
+
 /** Checks a change to tools, and says what it comes to. The caller adds what its tries show. */
 export async function describePlan(
   services: WithPhp,
@@ -129,6 +162,8 @@ export async function describePlan(
       files: files.map((file) => ({ name: file.name, change: changeOf(file) })),
       ...tables,
       writesOthers: written.includes(''),
+      // What the owner's list says of each is filled in whenever the proposal is shown.
+      hosts: await hostsIn(services, plan, staying),
       warnings: findings,
       tries: [],
     },

@@ -7,7 +7,7 @@ import type { WithPhp } from '../php/pool.ts';
 import { analyse } from './analyse.ts';
 
 /** Raise it whenever the same code would be analysed differently. */
-const ANALYSER = 5;
+const ANALYSER = 6;
 
 /**
  * A saved file's analysis, kept in the work folder so that the next start needs neither PHP nor the parser for it.

@@ -1,5 +1,6 @@
 import { check } from '../../../shared/check/check.ts';
 import type { Finding } from '../../../shared/check/finding.ts';
+import { checkHosts } from '../../../shared/check/hostRules.ts';
 import { isBroken } from '../../../shared/check/unitRules.ts';
 import { isTool } from '../../../shared/registry/registry.ts';
 import { isLibrary, manifestNameOf } from '../../../shared/units/manifest.ts';
@@ -18,6 +19,7 @@ import {
   readUnitFile,
   statUnitFile,
 } from '../unitFiles/unitFiles.ts';
+import { readAllowedHosts } from '../web/allowedHosts.ts';
 import { analyseSaved } from './keptAnalysis.ts';
 
 type Services = WithPhp & { signal?: AbortSignal };
@@ -96,5 +98,5 @@ export async function checkStore(services: Services): Promise<Finding[]> {
     units.set(name, unit);
     for (const library of unit.manifest.includes) wanted.add(library);
   }
-  return check(registry, units);
+  return [...check(registry, units), ...checkHosts(registry, units, await readAllowedHosts(services.store.own))];
 }

@@ -1,6 +1,7 @@
 import { noop } from 'es-toolkit';
 import type { Effects } from '../../../shared/call/outcome.ts';
 import { MIB } from '../../../shared/util/limits.ts';
+import { withoutSends } from '../../../shared/web/requests.ts';
 import { type Changes, isUnchanged, NO_CHANGES } from '../../../shared/writes/changes.ts';
 import { withoutUnseenTriggers } from '../../../shared/writes/unseenTriggers.ts';
 import { logError } from '../../base/log.ts';
@@ -38,7 +39,7 @@ export type Recorded =
 /** Makes the writes final, and tells whoever must know. Once it has committed, it does not fail. */
 async function keep(store: Store, ledger: Ledger, { end, changes, marked = [], also }: Kept): Promise<Effects> {
   // What has no record may have changed any table.
-  const isUnknown = withoutUnseenTriggers(changes).unrecorded !== undefined;
+  const isUnknown = withoutUnseenTriggers(withoutSends(changes)).unrecorded !== undefined;
   const anyTable = isUnknown
     ? [...(await readSchema(store.db)).keys()].filter((name) => !name.startsWith('toolroom_'))
     : [];

@@ -4,6 +4,7 @@ export const t = defineMessages('access', {
   title: { en: 'Access', ru: 'Доступ', uk: 'Доступ' },
   'tab.commands': { en: 'Commands', ru: 'Команды', uk: 'Команди' },
   'tab.people': { en: 'People', ru: 'Люди', uk: 'Люди' },
+  'tab.web': { en: 'Web', ru: 'Интернет', uk: 'Інтернет' },
   'tab.log': { en: 'Changes to people', ru: 'Изменения людей и прав', uk: 'Зміни людей і прав' },
   tool: { en: 'Tool', ru: 'Инструмент', uk: 'Інструмент' },
   address: { en: 'Address', ru: 'Адрес', uk: 'Адреса' },

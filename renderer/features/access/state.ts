@@ -10,7 +10,7 @@ export type HolderFilter = (typeof HOLDER_FILTERS)[number];
 export type CommandFilter = (typeof COMMAND_FILTERS)[number];
 
 type AccessState = {
-  tab: 'commands' | 'guards' | 'hidden' | 'people' | 'log';
+  tab: 'commands' | 'guards' | 'hidden' | 'web' | 'people' | 'log';
   commandSearch: string;
   commandFilter: CommandFilter;
   holderSearch: string;

@@ -20,6 +20,7 @@ import { entryQuery } from '../undo/queries.ts';
 import { Reason } from '../undo/Reason.tsx';
 import { CallSql } from '../undo/SqlSteps.tsx';
 import { showRequest } from '../undo/state.ts';
+import { AllowOffer, WebSection } from '../web/WebRequests.tsx';
 import { CallActions } from './CallActions.tsx';
 import { Standing } from './CallRows.tsx';
 import { t } from './messages.ts';
@@ -105,12 +106,14 @@ export function CallDetails({ chosen, onChoose }: Props): ReactNode {
               {t('showRequest')}
             </Button>
           )}
+          <AllowOffer requests={entry.web} />
           {mayAct && <CallActions entry={entry} />}
         </Stack>
         {isSqlCall(entry) && <CallSql call={entry.id} start={entry} />}
         {(entry.written || entry.verdict === 'running') && (
           <Written key={entry.verdict} entry={entry} readAt={dataUpdatedAt} />
         )}
+        <WebSection requests={entry.web} />
         <Box
           component="dl"
           sx={{

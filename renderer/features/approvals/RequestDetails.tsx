@@ -23,6 +23,7 @@ import { AgentsText, Reason } from '../undo/Reason.tsx';
 import { CallSql, SqlSteps } from '../undo/SqlSteps.tsx';
 import { columnWord } from '../undo/shopWords.ts';
 import { UndoOffer } from '../undo/UndoOffer.tsx';
+import { WebSection } from '../web/WebRequests.tsx';
 import { t } from './messages.ts';
 import { approve, decline, invalidateAfterDecision, requestSqlQuery } from './queries.ts';
 import { Step } from './Step.tsx';
@@ -153,6 +154,7 @@ export function RequestDetails({ request }: { request: HeldRequest }): ReactNode
           ) : (
             !schedule && <RequestChanges {...request} />
           )}
+          {!ranAs && <WebSection requests={request.web} />}
           {isWaiting && request.random && (
             <Alert severity="warning">
               {t('random', { columns: request.random.map((name) => columnWord(name.replace(/^.*\./, ''))).join(', ') })}

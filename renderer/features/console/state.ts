@@ -6,7 +6,7 @@ import { useRight, useSession } from '../../model/session.ts';
 import { persisted } from '../../platform/persisted.ts';
 
 export type ConsoleTab = 'call' | 'sql' | 'history' | 'saved';
-export type AnswerTab = 'agent' | 'rows' | 'changes' | 'sql' | 'printed';
+export type AnswerTab = 'agent' | 'rows' | 'changes' | 'web' | 'sql' | 'printed';
 
 type ConsoleState = {
   tab: ConsoleTab;

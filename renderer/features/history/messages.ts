@@ -69,6 +69,21 @@ export const t = defineMessages('history', {
     uk: 'Ліміт рядків: {{subject}}',
   },
   guard_noMaxRows: { en: 'Row limit removed', ru: 'Лимит строк снят', uk: 'Ліміт рядків знято' },
+  guard_allowHost: {
+    en: 'Allowed a host: {{subject}}',
+    ru: 'Разрешён сервер: {{subject}}',
+    uk: 'Дозволено сервер: {{subject}}',
+  },
+  guard_allowSending: {
+    en: 'Allowed a host, and sending to it without asking: {{subject}}',
+    ru: 'Разрешён сервер и отправка на него без одобрения: {{subject}}',
+    uk: 'Дозволено сервер і надсилання на нього без схвалення: {{subject}}',
+  },
+  guard_denyHost: {
+    en: 'Removed a host: {{subject}}',
+    ru: 'Убран сервер: {{subject}}',
+    uk: 'Прибрано сервер: {{subject}}',
+  },
   guard_hideColumn: {
     en: 'Hid {{subject}} from SQL',
     ru: 'Столбец {{subject}} скрыт от SQL',

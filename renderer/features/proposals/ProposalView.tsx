@@ -1,4 +1,4 @@
-import { Box, Chip, Stack, Typography } from '@mui/material';
+import { Alert, Box, Chip, Stack, Typography } from '@mui/material';
 import { sum } from 'es-toolkit';
 import type { ReactNode } from 'react';
 import type { HeldRequest } from '../../../shared/api/approvals.ts';
@@ -8,6 +8,7 @@ import { VerdictMark } from '../../ui/calls/VerdictMark.tsx';
 import { ChangesView } from '../undo/ChangesView.tsx';
 import { tableWord } from '../undo/shopWords.ts';
 import { findingText } from '../units/problems/findingText.ts';
+import { t as webText } from '../web/messages.ts';
 import { t } from './messages.ts';
 import { ProposalDiff } from './ProposalDiff.tsx';
 
@@ -69,7 +70,7 @@ function TryResult({ command, params, verdict, message, tables, changes }: Tried
 
 /** A change to tools, for an owner who reads no PHP. */
 export function ProposalView({ request, proposal }: { request: HeldRequest; proposal: Proposal }): ReactNode {
-  const { tools, files, reads, writes, writesOthers, tries, warnings } = proposal;
+  const { tools, files, reads, writes, writesOthers, tries, warnings, hosts = [] } = proposal;
   const listed = (words: string[]): string => words.join(', ') || t('noneFound');
   return (
     <>
@@ -86,6 +87,17 @@ export function ProposalView({ request, proposal }: { request: HeldRequest; prop
           {listed([...writes.map((table) => tableWord(table)), ...(writesOthers ? [t('others')] : [])])}
         </div>
       </Part>
+      {hosts.length > 0 && (
+        <Part title={webText('reaches')}>
+          {hosts.map(({ unit, host, access }) => (
+            <div key={`${unit} ${host}`}>
+              <b>{host}</b>
+              {(tools.length !== 1 || unit !== tools[0]?.unit) && ` (${unit})`}: {webText(`access.${access}`)}
+            </div>
+          ))}
+          {hosts.some(({ access }) => access !== 'none') && <Alert severity="warning">{webText('reachesHint')}</Alert>}
+        </Part>
+      )}
       <Part title={t('tries')}>
         <Typography color="textSecondary">{t(tries.length === 0 ? 'notTried' : 'onlyRehearsed')}</Typography>
         {tries.map((tried, at) => (

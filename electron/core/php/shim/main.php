@@ -6,10 +6,13 @@ require __DIR__ . '/Bridge.php';
 require __DIR__ . '/Results.php';
 require __DIR__ . '/Units.php';
 require __DIR__ . '/Melbis.php';
+require __DIR__ . '/Web.php';
 require __DIR__ . '/prelude.php';
 
 function haltOnWarning(int $level, string $message, string $file, int $line): bool
 {
+    // The stream has given the real reason just before.
+    if (str_ends_with($message, HttpStream::NOT_OPENED)) return true;
     if (!(error_reporting() & $level)) return false;
     if ($level & (E_DEPRECATED | E_USER_DEPRECATED | E_NOTICE | E_USER_NOTICE)) {
         echo "Notice: $message in ", basename($file), ":$line\n";
@@ -100,8 +103,9 @@ function serve(array $job): array
 }
 
 Bridge::open();
+HttpStream::register();
 // The paths that PHP has resolved are state of an earlier call too.
 clearstatcache(true);
 realpath('/store/units');
-ini_set('open_basedir', '/store/:/tmp/');
+ini_set('open_basedir', '/store/:/tmp/:/shim/Curl.php:/shim/CurlRequest.php');
 Bridge::finish(...serve(Bridge::ask('job')));

@@ -14,13 +14,13 @@ const FORBIDDEN: Readonly<Record<string, readonly string[]>> = {
     'dl',
     'post_message_to_js',
   ],
-  'a module cannot reach the network': [
+  'a module reaches the network only with curl or file_get_contents': [
     'fsockopen',
     'pfsockopen',
     'stream_socket_client',
     'stream_socket_server',
-    'curl_exec',
-    'curl_multi_exec',
+    'curl_pause',
+    'curl_upkeep',
     'get_headers',
     'gethostbyname',
     'gethostbynamel',
@@ -31,10 +31,20 @@ const FORBIDDEN: Readonly<Record<string, readonly string[]>> = {
   'a module cannot make links': ['symlink', 'link'],
 };
 
+/** `curl_NAME` is replaced by the shim's `Curl::NAME`. */
+const CURL = `init copy_handle reset close setopt setopt_array exec getinfo errno error escape unescape multi_add_handle
+  multi_remove_handle multi_exec multi_select multi_info_read multi_getcontent`.split(/\s+/);
+
 export function phpIni(): string {
   const settings = {
-    disable_functions: [...Object.values(FORBIDDEN).flat(), 'set_time_limit'].join(','),
-    allow_url_fopen: 0,
+    disable_functions: [
+      ...Object.values(FORBIDDEN).flat(),
+      'set_time_limit',
+      ...CURL.map((name) => `curl_${name}`),
+    ].join(','),
+    disable_classes: 'CurlHandle',
+    // Only the shim's streams lead anywhere, since PHP gets no socket.
+    allow_url_fopen: 1,
     error_reporting: 32767,
     display_errors: 0,
     html_errors: 0,
@@ -67,10 +77,16 @@ export function prelude({ constants, memoryLimitMb, timeZone }: WorkerSetup): st
   const standIns = Object.entries(FORBIDDEN).flatMap(([reason, names]) =>
     names.map((name) => `function ${name}() { throw new Error('${name}() is not available: ${reason}'); }`),
   );
+  const curl = CURL.map((name) => {
+    const given = /^multi_(exec|info_read)$/.test(name) ? '$multi_handle, &$count = null' : '...$given';
+    return `function curl_${name}(${given}) { require_once '/shim/Curl.php'; return Toolroom\\Curl::${name}(${given.replace(/&| = null/g, '')}); }`;
+  });
   const definitions = Object.entries(constants).map(
     ([name, value]) => `defined(${phpLiteral(name)}) || define(${phpLiteral(name)}, ${phpLiteral(value)});`,
   );
   const settings = `ini_set('memory_limit', '${memoryLimitMb}M'); ini_set('date.timezone', ${phpLiteral(timeZone)});`;
   // The host keeps the time limit.
-  return ['<?php', settings, ...standIns, 'function set_time_limit() { return true; }', ...definitions].join('\n');
+  return ['<?php', settings, ...standIns, ...curl, 'function set_time_limit() { return true; }', ...definitions].join(
+    '\n',
+  );
 }

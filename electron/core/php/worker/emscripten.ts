@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { getPHPLoaderModule } from '@php-wasm/node-8-3';
 import { type Folder, fileError, statOf } from './folders.ts';
 import type { Quota } from './quota.ts';
-import { openTagFirst, sourceTime } from './sourceFiles.ts';
+import { openTagFirst, readChanged, sourceStats } from './sourceFiles.ts';
 
 // biome-ignore lint/suspicious/noExplicitAny: Emscripten's module, nodes and streams have no published types.
 type Untyped = any;
@@ -67,7 +67,9 @@ function mountFolder(FS: Untyped, mountPoint: string, { folder, holdsSource, quo
   const getattr = (node: Untyped): Untyped =>
     NODEFS.getattr(() => {
       const stats = enterable(statOf(folder(), pathOf(node)));
-      return holdsSource ? Object.assign(stats, { mtime: sourceTime(pathOf(node), stats) }) : stats;
+      return holdsSource
+        ? sourceStats(`${mountPoint}/${pathOf(node)}`, stats, () => folder().locate(pathOf(node)))
+        : stats;
     }, node);
   const setattr = (node: Untyped, attributes: Untyped): void => {
     // Emscripten knows no umask, and would leave new files writable by everyone.
@@ -129,7 +131,10 @@ function mountFolder(FS: Untyped, mountPoint: string, { folder, holdsSource, quo
       return NODEFS.stream_ops.write(stream, heap, offset, length, position);
     },
     read(stream: Untyped, heap: Int8Array, offset: number, length: number, position: number): number {
-      const count: number = NODEFS.stream_ops.read(stream, heap, offset, length, position);
+      const changed = holdsSource
+        ? readChanged(`${mountPoint}/${pathOf(stream.node)}`, Buffer.from(heap.buffer, offset, length), position)
+        : undefined;
+      const count: number = changed ?? NODEFS.stream_ops.read(stream, heap, offset, length, position);
       if (holdsSource && position === 0 && stream.node.name.endsWith('.php'))
         openTagFirst(Buffer.from(heap.buffer, offset, count));
       return count;

@@ -9,7 +9,10 @@ type Head = Exclude<Ending['end'], ModuleAnswer> | (Omit<ModuleAnswer, 'tables'>
 
 const HINTS: readonly [RegExp, string][] = [
   [/open_basedir|Read-only file system|config\.json/, 'a module may read units/, and write only in files/ and /tmp'],
-  [/allow_url_fopen|getaddrinfo|\[2002\]|Could not connect to host/, 'a module cannot reach the network'],
+  [
+    /getaddrinfo|\[2002\]|Could not connect to host|ftp:\/\//,
+    'a module reaches the network only with curl or file_get_contents',
+  ],
   [/Allowed memory size|Out of memory/, 'work in smaller pages, or raise the memory limit in the store settings'],
 ];
 

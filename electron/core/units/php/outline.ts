@@ -1,3 +1,4 @@
+import { union } from 'es-toolkit';
 import { melbisMethods } from '../../../../shared/units/melbisMethods.ts';
 import {
   functionsByKey,
@@ -13,6 +14,7 @@ import {
 import { scanPhp } from '../../../../shared/units/scanPhp.ts';
 import { ContentCache } from '../../../base/contentCache.ts';
 import { BUILT_IN_FUNCTIONS } from './builtInFunctions.ts';
+import { hostIn, OPENER } from './namedHosts.ts';
 import { traceParams } from './paramsUse.ts';
 import {
   forEachChild,
@@ -81,6 +83,7 @@ class OutlineBuilder {
   readonly #text: string;
   readonly #outline: Outline = { ...scanPhp(''), isComplete: true };
   readonly #mentions = new Set<string>();
+  readonly #pieces = new WeakSet<object>();
   #topLevel = new Set<PhpNode>();
   #namespace = '';
   #uses: PhpUse[] = [];
@@ -114,6 +117,7 @@ class OutlineBuilder {
   #enter(node: PhpNode): void {
     const { kind } = node;
     this.#within?.writes?.push(...writesOf(node));
+    this.#noteHost(node);
     if (kind === 'namespace') this.#openNamespace(node);
     else if (kind === 'usegroup') this.#addUses(node);
     else if (kind === 'function') this.#declare(node);
@@ -123,6 +127,15 @@ class OutlineBuilder {
     else if (kind === 'include' || kind === 'eval') this.#outline.findsFunctionsItself = true;
     else if (kind === 'entry' && this.#within && literalOf(part(node, 'key')) === 'apply')
       this.#within.saysApply = true;
+  }
+
+  #noteHost(node: PhpNode): void {
+    // A piece of a text with variables is judged with the whole text.
+    if (node.kind === 'encapsedpart') this.#pieces.add(part(node, 'expression') ?? node);
+    const host = !this.#pieces.has(node) && hostIn(node);
+    if (!host) return;
+    this.#outline.hosts ??= [];
+    this.#outline.hosts.push({ host, at: placeOf(node), within: this.#within && qualifiedName(this.#within) });
   }
 
   #mention(namespace: string | undefined): void {
@@ -188,6 +201,7 @@ class OutlineBuilder {
       tables: tablesPassed(node),
     };
     (method ? this.#outline.methodCalls : this.#outline.calls).push(call);
+    if (!method && OPENER.test(written)) this.#outline.openers = union(this.#outline.openers ?? [], [call.within]);
     if (FUNCTION_PROBES.has(phpKey(written.replace(/^\\/, '')))) this.#outline.findsFunctionsItself = true;
   }
 }

@@ -9,6 +9,7 @@ import { useRight } from '../../../model/session.ts';
 import { ErrorNotice } from '../../../ui/ErrorNotice.tsx';
 import { Loading } from '../../../ui/Loading.tsx';
 import { Screen } from '../../../ui/Screen.tsx';
+import { HostsTab } from '../../web/HostsTab.tsx';
 import { GuardsTab } from '../guards/GuardsTab.tsx';
 import { HiddenTab } from '../hidden/HiddenTab.tsx';
 import { filterHolders, holdersOf } from '../holders.ts';
@@ -34,7 +35,9 @@ export function AccessScreen(): ReactNode {
     [everyone, holderSearch, holderFilter, flags],
   );
 
-  const tab = { commands: mayView, guards: mayView, hidden: mayView, people: true, log: mayManage }[chosenTab]
+  const tab = { commands: mayView, guards: mayView, hidden: mayView, web: mayView, people: true, log: mayManage }[
+    chosenTab
+  ]
     ? chosenTab
     : 'people';
   const unready = queries.find(({ data, isEnabled }) => isEnabled && !data);
@@ -44,6 +47,7 @@ export function AccessScreen(): ReactNode {
       <Tab value="people" label={t('tab.people')} />
       {mayView && <Tab value="guards" label={t('tab.guards')} />}
       {mayView && <Tab value="hidden" label={t('tab.hidden')} />}
+      {mayView && <Tab value="web" label={t('tab.web')} />}
       {mayManage && <Tab value="log" label={t('tab.log')} />}
     </Tabs>
   );
@@ -63,6 +67,7 @@ export function AccessScreen(): ReactNode {
           {tab === 'people' && <PeopleTab everyone={everyone} holders={holders} flags={flags} needs={needs} />}
           {tab === 'guards' && <GuardsTab />}
           {tab === 'hidden' && <HiddenTab />}
+          {tab === 'web' && <HostsTab />}
           {tab === 'log' && <PeopleLog />}
         </Stack>
       )}

@@ -14,6 +14,7 @@ import { IconAction } from '../../../ui/IconAction.tsx';
 import { shortcutLabel } from '../../../ui/Kbd.tsx';
 import { ChangesView } from '../../undo/ChangesView.tsx';
 import { UndoOffer } from '../../undo/UndoOffer.tsx';
+import { WebRequests } from '../../web/WebRequests.tsx';
 import { useBasisOf } from '../basis.ts';
 import { outdatedBy } from '../outdated.ts';
 import { type Answered, type Run, useShownExchange } from '../runs.ts';
@@ -31,7 +32,7 @@ import { useFormState } from './useFormState.ts';
 /** The parts that this answer has. */
 function partsOf(answered: Answered, isOld: boolean): Partial<Record<AnswerTab, ReactNode>> {
   const { outcome } = answered;
-  const { rehearsal, written, prediction, inspection } = outcome;
+  const { rehearsal, written, prediction, inspection, web } = outcome;
   const changes = isOld ? undefined : (written ?? rehearsal);
   const tables = tablesOf(outcome);
   return {
@@ -49,6 +50,13 @@ function partsOf(answered: Answered, isOld: boolean): Partial<Record<AnswerTab, 
           </Box>
         ),
       }),
+    ...(web && {
+      web: (
+        <Box sx={{ px: 1.5, py: 0.5 }}>
+          <WebRequests requests={web} />
+        </Box>
+      ),
+    }),
     ...(inspection?.statements.length && { sql: <Statements inspection={inspection} /> }),
     ...(inspection?.printed && { printed: <Printed text={inspection.printed} /> }),
   };

@@ -9,6 +9,7 @@ import { codeToRehearse } from '../../../model/units/unsaved.ts';
 import { mono } from '../../../ui/theme/theme.ts';
 import { Reason } from '../../undo/Reason.tsx';
 import { UndoOffer } from '../../undo/UndoOffer.tsx';
+import { AllowOffer } from '../../web/WebRequests.tsx';
 import { crashPlaces } from '../crashPlaces.ts';
 import { objectIn } from '../form/entries.ts';
 import type { Basis, Outdated } from '../outdated.ts';
@@ -111,6 +112,7 @@ export function AnswerSummary({ request, outcome, at, basis, target, outdated, s
         {!outdated && <FileReport outcome={outcome} />}
         {afterWriteError && <Box sx={{ typography: 'caption', color: 'warning.main' }}>{afterWriteError}</Box>}
         {asksForApply && sameForm && !outdated && <SecondCall request={request} form={sameForm} />}
+        <AllowOffer requests={outcome.web} />
         {written && <UndoOffer call={written.call} />}
       </Stack>
     </>

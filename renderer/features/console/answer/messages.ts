@@ -7,6 +7,7 @@ export const t = defineMessages('consoleAnswer', {
   rows: { en: 'Rows', ru: 'Строки', uk: 'Рядки' },
   changes: { en: 'Changes', ru: 'Изменения', uk: 'Зміни' },
   sql: { en: 'SQL', ru: 'SQL', uk: 'SQL' },
+  web: { en: 'Web', ru: 'Интернет', uk: 'Інтернет' },
   printed: { en: 'Printed', ru: 'Вывод', uk: 'Вивід' },
   noAnswer: { en: 'The answer appears here', ru: 'Здесь появится ответ', uk: 'Тут з’явиться відповідь' },
   noAnswerHint: {
@@ -90,8 +91,8 @@ export const t = defineMessages('consoleAnswer', {
     uk: 'Виконання внесло такі зміни:',
   },
   takenBack: {
-    en: 'What it had written is taken back. If it had just finished, it is in Activity.',
-    ru: 'Записанное откатывается. Если вызов успел завершиться, он есть в журнале.',
-    uk: 'Записане відкочується. Якщо виклик устиг завершитися, він є в журналі.',
+    en: 'What it had written is taken back. If it had just finished, or had sent something to the web, Activity says so.',
+    ru: 'Записанное откатывается. Если вызов успел завершиться или отправить что-то в интернет, это есть в журнале.',
+    uk: 'Записане відкочується. Якщо виклик устиг завершитися або надіслати щось в інтернет, це є в журналі.',
   },
 });

@@ -3,6 +3,7 @@ import { delay } from 'es-toolkit';
 import { useEffect, useMemo } from 'react';
 import { checkInSteps, errorsFirst } from '../../../../shared/check/check.ts';
 import type { Finding } from '../../../../shared/check/finding.ts';
+import { checkHosts } from '../../../../shared/check/hostRules.ts';
 import { manifestNameOf } from '../../../../shared/units/manifest.ts';
 import { manifestStateOf, type Unit, type Units } from '../../../../shared/units/unit.ts';
 import { useRegistry } from '../../../model/draft/registry.ts';
@@ -12,6 +13,7 @@ import { useTabs } from '../../../model/units/openModule.ts';
 import { unitIndexQuery } from '../../../model/units/queries.ts';
 import { type UnsavedFile, unsavedUnits, useUnsaved } from '../../../model/units/unsaved.ts';
 import { queryClient } from '../../../platform/queryClient.ts';
+import { allowedHostsQuery } from '../../web/queries.ts';
 import { analysisQuery } from '../queries.ts';
 
 const TYPING_PAUSE_MS = 300;
@@ -41,6 +43,8 @@ export function LiveCheck(): null {
   const [mayRead, maySave] = [useRight('readModules'), useRight('saveModules')];
   const { data, error } = useQuery({ ...unitIndexQuery, enabled: mayRead, refetchInterval: DISK_POLL_MS });
   const saved = data?.units;
+  const mayView = useRight('viewRegistry');
+  const hosts = useQuery({ ...allowedHostsQuery, enabled: mayRead && mayView }).data;
   const files = useUnsaved((state) => state.files);
   const open = useTabs((state) => state.open);
 
@@ -58,6 +62,7 @@ export function LiveCheck(): null {
         await delay(0);
         turnEnds = performance.now() + TURN_MS;
       }
+      if (units && hosts) steps.push(checkHosts(registry, units, hosts));
       if (isCurrent) useChecked.setState({ findings: errorsFirst(steps), units: units ?? new Map(), error });
     };
     const fail = (cause: unknown): unknown => isCurrent && useChecked.setState({ error: cause });
@@ -66,7 +71,7 @@ export function LiveCheck(): null {
       isCurrent = false;
       clearTimeout(timer);
     };
-  }, [registry, mayRead, maySave, saved, error, files, open]);
+  }, [registry, mayRead, maySave, saved, error, files, open, hosts]);
 
   return null;
 }

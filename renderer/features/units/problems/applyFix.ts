@@ -5,6 +5,7 @@ import { APPLY_FIELD, optionalField } from '../../../../shared/templates/tableFi
 import { editRegistry } from '../../../model/draft/draft.ts';
 import { useReadOnlyReason } from '../../../model/draft/readOnly.ts';
 import { useRight } from '../../../model/session.ts';
+import { offerHost } from '../../web/queries.ts';
 import { addCommand, addFields } from '../addRows.ts';
 import { changeFile, changeIncludes, includeLibraries } from '../editUnit.ts';
 import { fixText } from './findingText.ts';
@@ -37,11 +38,12 @@ function recipeOf(fix: Fix): ((registry: Registry) => void) | undefined {
 export function useMayFix(): (fix: Fix) => boolean {
   const mayEditRegistry = useReadOnlyReason() === null;
   const mayEditCode = useRight('saveModules');
-  return (fix) => (recipeOf(fix) ? mayEditRegistry : mayEditCode);
+  return (fix) => (recipeOf(fix) || fix.kind === 'allowHost' ? mayEditRegistry : mayEditCode);
 }
 
-/** Carries out a quick fix in the drafts. Nothing is saved. */
+/** Carries out a quick fix in the drafts. Only a host is saved, after a question. */
 export async function applyFix({ file, at }: Finding, fix: Fix): Promise<void> {
+  if (fix.kind === 'allowHost') return offerHost(fix);
   const recipe = recipeOf(fix);
   if (recipe) editRegistry(fixText(fix), recipe);
   if (recipe || !file) return;

@@ -1,0 +1,252 @@
+import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
+import which from 'which';
+import { SAMPLE_HOST } from '../../../shared/web/hosts.ts';
+import { clientOf } from '../../client/direct.ts';
+import { undoMessage } from '../../client/undoView.ts';
+import { startRelay } from '../../testing/databaseRelay.ts';
+import { sandboxOf, wordsOf } from '../../testing/sandbox.ts';
+import { startTestStore, type TestStore } from '../../testing/testStore.ts';
+import { startWebMock, type WebMock } from '../../testing/webMock.ts';
+import { agentOf } from '../../testing/writes.ts';
+import { openApp } from '../api/app.ts';
+import { download } from './download.ts';
+
+const KEY = 'sample key/42';
+let shop: TestStore;
+let mock: WebMock;
+let agent: ReturnType<typeof agentOf>;
+
+beforeAll(async () => {
+  mock = await startWebMock();
+  shop = await startTestStore({ engine: 'MyISAM', config: { COURIER: KEY } });
+  agent = agentOf(shop);
+  await shop.addTables({ parcel: 'id INT PRIMARY KEY, note TEXT' });
+});
+afterAll(async () => {
+  mock[Symbol.dispose]();
+  await shop[Symbol.asyncDispose]();
+});
+beforeEach(async () => {
+  mock.received.length = 0;
+  await shop.rows('DELETE FROM ms_parcel');
+  await shop.rows("INSERT INTO ms_parcel VALUES (1, ''), (2, '')");
+  await shop.owner.call('guards.set', { maxRows: null, isPaused: false });
+});
+
+const POST = "$post('/parcels', 'one');";
+const WRITE = "$m->SqlQuery(0, 'UPDATE {DBNICK}_parcel SET note = :NOTE', ['note' => $note ?? 'sent']);";
+
+/** A tool that may reach the mock. Its code has `$get(path)` and `$post(path, body)`. */
+async function toolOf(body: string, maySend = false) {
+  const unit = await sandboxOf(shop).add(`$get = fn ($path) => file_get_contents('${mock.url}' . $path);
+    $post = function ($path, $body) {
+      curl_setopt_array($curl = curl_init('${mock.url}' . $path), [CURLOPT_POSTFIELDS => $body, CURLOPT_RETURNTRANSFER => 1]);
+      return curl_exec($curl);
+    };
+    ${body}
+    return ['result' => true];`);
+  await shop.owner.call('web.allow', { unit, host: mock.host, maySend });
+  const call = { unit, command: 'CmdTry' };
+  return {
+    unit,
+    run: (rest = {}) => shop.owner.call('tools.run', { ...call, ...rest }),
+    ask: (rest = {}) => agent.call('tools.run', { ...call, ...rest }),
+    entries: () => shop.owner.call('activity.calls', { filter: { unit } }),
+  };
+}
+
+const approve = ({ waiting }) => shop.owner.call('approvals.approve', { id: waiting.request });
+const notes = async () => (await shop.rows('SELECT note FROM ms_parcel')).map(({ note }) => note);
+
+test('a tool reaches only its own hosts, at each redirect too, and only a person lists them', async () => {
+  using other = await startWebMock();
+  const tool = await toolOf(`${WRITE} try { $get('/go?to=${other.url}/'); } catch (\\Throwable) {}`);
+  await shop.owner.call('web.allow', { unit: (await toolOf('')).unit, host: other.host });
+  const line = { unit: tool.unit, host: other.host };
+
+  const refused = await tool.run();
+  expect(wordsOf(refused)).toContain(`toolroom web allow ${tool.unit} ${other.host}`);
+  expect(refused.web).toMatchObject([{ status: 302 }, { state: 'refused', lacks: line }]);
+  await expect(agent.call('web.allow', line)).rejects.toMatchObject({ code: 'denied' });
+  expect([other.received, await notes()]).toEqual([[], ['', '']]);
+
+  await shop.owner.call('web.allow', line);
+  expect([(await tool.run()).verdict, other.received.length]).toEqual(['done', 1]);
+  await shop.owner.call('web.deny', line);
+  expect([(await tool.run()).verdict, other.received.length]).toEqual(['crashed', 1]);
+  await expect(shop.owner.call('web.allow', { unit: 'nobody', host: other.host })).rejects.toThrow('no tool NOBODY');
+});
+
+test('requests are listed without secrets, and an agent learns only their hosts', async () => {
+  const tool = await toolOf("$get('/bot' . rawurlencode(COURIER) . '/a?c=' . urlencode(COURIER) . '&key=abc&day=7');");
+  const listed = [{ method: 'GET', url: `${mock.url}/bot•••/a?c=•••&key=•••&day=7`, status: 200 }];
+  expect((await tool.run()).web).toMatchObject(listed);
+  expect((await tool.ask()).web).toMatchObject([{ url: mock.url }]);
+  expect(await tool.entries()).toMatchObject([{ web: listed }, { web: listed }]);
+  expect(decodeURIComponent(mock.received[0].url)).toContain(KEY);
+});
+
+test.each([
+  ["curl_setopt(curl_init(), CURLOPT_COOKIEJAR, '/tmp/jar');", 'CURLOPT_COOKIEJAR is not supported'],
+  ['curl_setopt(curl_init(), CURLOPT_HTTPAUTH, CURLAUTH_NTLM);', 'CURLOPT_HTTPAUTH with this value'],
+  ["stream_context_set_default(['http' => ['proxy' => 'x']]); $get('/');", 'http.proxy is not supported'],
+  [`stream_context_set_default(['http' => ['user_agent' => "a\\r\\nB: c"]]); $get('/');`, 'line break'],
+  ["$get('/status?is=404');", 'HTTP request failed! HTTP/1.1 404'],
+  [
+    "curl_setopt($c = curl_init($url . '/packed?by=gzip&size=17000000'), CURLOPT_ENCODING, ''); curl_exec($c);",
+    'larger than 32 MB',
+  ],
+])('%s is refused by name', async (body, words) => {
+  expect(wordsOf(await (await toolOf(`$url = '${mock.url}'; ${body}`)).run())).toContain(words);
+});
+
+test.skipIf(!which.sync('openssl', { nothrow: true }))(
+  'HTTPS sends only to a host whose certificate is trusted',
+  async () => {
+    const path = join(shop.store.unitsFolder, 'sample.pem');
+    const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost -keyout -';
+    const key = spawnSync('openssl', [...request.split(' '), '-out', path]).stdout;
+    using secure = await startWebMock({ key, cert: readFileSync(path) });
+    const { unit, run } = await toolOf(`
+    foreach ([[], [CURLOPT_CAINFO => __DIR__ . '/sample.pem'], [CURLOPT_SSL_VERIFYPEER => false]] as $options) {
+      curl_setopt_array($curl = curl_init('https://localhost:${secure.port}/xml'), $options + [CURLOPT_POSTFIELDS => 'a']);
+      curl_exec($curl);
+      $errors[] = curl_errno($curl);
+    }
+    return ['result' => true, 'message' => implode(' ', $errors)];`);
+    await shop.owner.call('web.allow', { unit, host: `localhost:${secure.port}` });
+    const outcome = await run();
+    expect([wordsOf(outcome), secure.sends().length]).toEqual(['60 0 0', 2]);
+    expect(outcome.web.map(({ state }) => state)).toEqual(['unsent', 'answered', 'answered']);
+  },
+);
+
+test('nothing is sent in a rehearsal, a read or a pause, even if the module catches the error', async () => {
+  const tool = await toolOf(`for ($n = 0; $n < 2; $n++) try { ${POST} } catch (\\Throwable) {}`, true);
+  expect((await tool.run({ rehearse: true })).verdict).toBe('not_rehearsable');
+  expect((await tool.ask({ readOnly: true })).verdict).toBe('not_read_only');
+  await shop.owner.call('guards.set', { isPaused: true });
+  expect((await tool.ask()).verdict).toBe('closed');
+  expect(mock.received).toEqual([]);
+});
+
+test.each([
+  ['no guard', null, false, 'unrecordable', 0],
+  ['a row limit', 100, false, 'unrecordable', 0],
+  ['a row limit that it passes after sending', 1, true, 'maxRows', 1],
+])('under %s, a call that posts waits, and sends one request in all', async (_, maxRows, maySend, heldBy, early) => {
+  await shop.owner.call('guards.set', { maxRows });
+  const tool = await toolOf(`$get('/xml'); $note = $post('/count', 'one'); ${WRITE}`, maySend);
+  const held = await tool.ask();
+  expect([held.waiting?.heldBy, mock.sends().length, await notes()]).toEqual([heldBy, early, ['', '']]);
+  expect(/already sent/.test(wordsOf(held))).toBe(maySend);
+  expect(/Nothing was changed/.test(wordsOf(held))).toBe(!maySend);
+  expect((await tool.ask()).waiting?.request).toBe(held.waiting?.request);
+  const before = mock.received.length;
+
+  expect(await approve(held)).toMatchObject({ state: 'approved' });
+  expect([mock.sends().length, mock.received.length - before]).toEqual([1, 1 - early]);
+  expect(await notes()).toEqual(Array(2).fill(maySend ? '2' : '3'));
+});
+
+test('a trusted tool sends once under a row limit, and an undo says what it cannot take back', async () => {
+  await shop.owner.call('guards.set', { maxRows: 1000 });
+  const { written } = await (await toolOf(`$get('/xml'); ${POST} ${WRITE}`, true)).ask();
+  expect(mock.received.map(({ method }) => method)).toEqual(['GET', 'POST']);
+  expect(undoMessage(await shop.owner.call('undo.run', { of: [written.call] }))).toMatch(
+    new RegExp(`^Undone in part.*a POST request to ${mock.host}`),
+  );
+  expect(await notes()).toEqual(['', '']);
+});
+
+test('a call that was held after sending fails rather than send something else', async () => {
+  await shop.owner.call('guards.set', { maxRows: 1 });
+  const held = await (await toolOf(`$post('/parcels', uniqid()); ${WRITE}`, true)).ask();
+  expect(await approve(held)).toMatchObject({ state: 'failed' });
+  expect([mock.sends().length, await notes()]).toEqual([1, ['', '']]);
+});
+
+test('the run after an approval or a rehearsal uses the answers that were shown', async () => {
+  await shop.owner.call('guards.set', { maxRows: 1 });
+  const tool = await toolOf(`$note = $get('/count') . $get('/count'); ${WRITE}`);
+  await approve(await tool.ask());
+  expect([await notes(), mock.received.length]).toEqual([['12', '12'], 2]);
+  const { prediction } = await tool.run({ rehearse: true, keepsPrediction: true });
+  expect((await tool.run({ asPredicted: prediction })).web).toMatchObject([{ state: 'kept' }, { state: 'kept' }]);
+  expect([await notes(), mock.received.length]).toEqual([['34', '34'], 4]);
+});
+
+test.each([
+  [`${WRITE} ${POST} throw new \\Exception('oops');`, 'crashed', 'answered'],
+  [`${WRITE} $post('/silent', 'one');`, 'cancelled', 'open'],
+])('a call that breaks off after a send says that it was sent: %s', async (body, verdict, state) => {
+  const tool = await toolOf(body);
+  const stop = new AbortController();
+  const running = shop.owner.call('tools.run', { unit: tool.unit, command: 'CmdTry' }, { signal: stop.signal });
+  await expect.poll(() => mock.sends(), { timeout: 30_000 }).toHaveLength(1);
+  if (verdict === 'cancelled') stop.abort();
+  const words = wordsOf(await running);
+  expect(words).toContain(`It had already sent a POST request to ${mock.host}`);
+  expect(words).not.toContain('Nothing was changed');
+  expect(await tool.entries()).toMatchObject([
+    { verdict, web: [{ state }], written: { unrecorded: [expect.any(String)] } },
+  ]);
+  expect(await notes()).toEqual(['', '']);
+});
+
+test('an approved call that is cut off after sending says so, and cannot be approved again', async () => {
+  const tool = await toolOf(`${WRITE} $post('/silent', 'one');`);
+  const held = await tool.ask();
+  using relay = await startRelay(shop.address);
+  const doomed = await openApp(shop.folder, relay.overrides);
+  const approving = clientOf(doomed, { userId: 1, door: 'window', client: '', isDirect: true })
+    .call('approvals.approve', { id: held.waiting.request })
+    .catch(() => {});
+  await expect.poll(() => mock.sends(), { timeout: 30_000 }).toHaveLength(1);
+  relay[Symbol.dispose]();
+
+  await expect
+    .poll(async () => (await tool.entries())[0], { timeout: 30_000 })
+    .toMatchObject({
+      verdict: 'interrupted',
+      web: [{ method: 'POST', state: 'open' }],
+      written: { unrecorded: [`a POST request to ${mock.host}`] },
+    });
+  await doomed.close();
+  await approving;
+  await expect(approve(held)).rejects.toThrow('approved already');
+  expect([mock.sends().length, await notes()]).toEqual([1, ['', '']]);
+});
+
+test("a proposal's tries reach no host, and its review names those that it will", async () => {
+  const { unit } = await toolOf('');
+  const php = `<?php namespace ${unit}; function CmdTry() { file_get_contents('${mock.url}/?' . COURIER); curl_init('https://bank.example/rates'); }`;
+  const { tries, request } = await agent.call('proposals.propose', { unit, php, try: [{ command: 'CmdTry' }] });
+  expect([tries[0].verdict, mock.received]).toEqual(['not_rehearsable', []]);
+  const { proposal } = (await shop.owner.call('approvals.list', {})).find(({ id }) => id === request);
+  expect(proposal.hosts).toEqual([
+    { unit, host: mock.host, access: 'read' },
+    { unit, host: 'bank.example', access: 'none' },
+  ]);
+});
+
+test('Check names a host that is not allowed, until it is', async () => {
+  const { unit } = await toolOf(`curl_init("https://bank.example/$userId"); $space = 'http://www.w3.org/2005/Atom';`);
+  const found = async () =>
+    (await shop.owner.call('units.check', {})).filter((one) => one.unit === unit && one.code === 'hostNotAllowed');
+  expect(await found()).toMatchObject([{ fixes: [{ kind: 'allowHost', unit, host: 'bank.example' }] }]);
+  await shop.owner.call('web.allow', { unit, host: 'bank.example' });
+  expect(await found()).toEqual([]);
+});
+
+test("a file comes only from a tool's host, such as the demo's samples", async () => {
+  const { unit } = await toolOf('');
+  const fetch = (name: string) => download(shop, unit, `https://${SAMPLE_HOST}/${name}`, 1000);
+  await expect(fetch('rates.json')).rejects.toThrow('may not reach');
+  await shop.owner.call('web.allow', { unit, host: SAMPLE_HOST });
+  expect(Buffer.from((await fetch('rates.json')).content).toString()).toContain('Sample rates');
+  await expect(fetch('..%2FwebHosts.ts')).rejects.toThrow('404');
+});

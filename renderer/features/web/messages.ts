@@ -1,0 +1,71 @@
+import { defineMessages } from '../../platform/defineMessages.ts';
+
+export const t = defineMessages('web', {
+  hint: {
+    en: 'A tool reaches only the hosts that are listed for it here, such as a bank or a courier.',
+    ru: 'Инструмент обращается только к тем серверам, которые указаны для него здесь, например к банку или службе доставки.',
+    uk: 'Інструмент звертається лише до тих серверів, які вказано для нього тут, наприклад до банку чи служби доставки.',
+  },
+  sendingHint: {
+    en: 'What is sent cannot be undone, so an agent asks you first, unless you tick the host. Changes are saved at once.',
+    ru: 'Отправленное не отменить, поэтому агент сначала спросит вас, если у сервера нет отметки. Изменения сохраняются сразу.',
+    uk: 'Надіслане не скасувати, тому агент спершу запитає вас, якщо сервер не має позначки. Зміни зберігаються одразу.',
+  },
+  list: { en: 'Allowed hosts', ru: 'Разрешённые серверы', uk: 'Дозволені сервери' },
+  none: { en: 'No tool may reach the web', ru: 'Инструментам закрыт интернет', uk: 'Інструментам закрито інтернет' },
+  tool: { en: 'Tool', ru: 'Инструмент', uk: 'Інструмент' },
+  toolGone: { en: 'The tool is gone', ru: 'Инструмент удалён', uk: 'Інструмент видалено' },
+  host: { en: 'Host', ru: 'Сервер', uk: 'Сервер' },
+  hostHint: {
+    en: 'Such as api.example.com, or 192.168.1.5:8080',
+    ru: 'Например, api.example.com или 192.168.1.5:8080',
+    uk: 'Наприклад, api.example.com або 192.168.1.5:8080',
+  },
+  maySend: { en: 'Sends without asking', ru: 'Отправка без одобрения', uk: 'Надсилання без схвалення' },
+  add: { en: 'Allow a host…', ru: 'Разрешить сервер…', uk: 'Дозволити сервер…' },
+  addTitle: { en: 'Allow a host', ru: 'Разрешить сервер', uk: 'Дозволити сервер' },
+  allow: { en: 'Allow', ru: 'Разрешить', uk: 'Дозволити' },
+  offer: { en: 'Allow {{host}}…', ru: 'Разрешить {{host}}…', uk: 'Дозволити {{host}}…' },
+  allowTitle: { en: 'Allow {{host}}?', ru: 'Разрешить {{host}}?', uk: 'Дозволити {{host}}?' },
+  allowBody: {
+    en: '{{unit}} will be able to reach this host, and to pass it the shop’s data. You can remove it under Access, Web.',
+    ru: '{{unit}} сможет обращаться к этому серверу и передавать ему данные магазина. Убрать его можно в разделе «Доступ», на вкладке «Интернет».',
+    uk: '{{unit}} зможе звертатися до цього сервера й передавати йому дані магазину. Прибрати його можна в розділі «Доступ», на вкладці «Інтернет».',
+  },
+  nowAllowed: { en: '{{host}} is allowed', ru: 'Сервер {{host}} разрешён', uk: 'Сервер {{host}} дозволено' },
+  remove: { en: 'Remove {{host}}', ru: 'Убрать {{host}}', uk: 'Прибрати {{host}}' },
+  nowRemoved: { en: '{{host}} is removed', ru: 'Сервер {{host}} убран', uk: 'Сервер {{host}} прибрано' },
+  requests: { en: 'Requests to the web', ru: 'Запросы в интернет', uk: 'Запити до інтернету' },
+  answered: { en: 'Answer {{status}}', ru: 'Ответ {{status}}', uk: 'Відповідь {{status}}' },
+  sent: { en: 'Sent', ru: 'Отправлено', uk: 'Надіслано' },
+  open: { en: 'No answer is known', ru: 'Ответ неизвестен', uk: 'Відповідь невідома' },
+  failed: { en: 'No whole answer came', ru: 'Полный ответ не получен', uk: 'Повної відповіді не отримано' },
+  unsent: { en: 'Not sent', ru: 'Не отправлено', uk: 'Не надіслано' },
+  refused: {
+    en: 'Not sent: {{host}} was not allowed',
+    ru: 'Не отправлено: сервер {{host}} не был разрешён',
+    uk: 'Не надіслано: сервер {{host}} не було дозволено',
+  },
+  kept: {
+    en: 'Not repeated: the earlier answer was used',
+    ru: 'Не повторялся: взят прежний ответ',
+    uk: 'Не повторювався: узято попередню відповідь',
+  },
+  reaches: { en: 'Hosts on the web', ru: 'Серверы в интернете', uk: 'Сервери в інтернеті' },
+  reachesHint: {
+    en: 'Once published, this code can pass the shop’s data and keys to every allowed host.',
+    ru: 'После публикации этот код сможет передавать данные и ключи магазина любому разрешённому серверу.',
+    uk: 'Після публікації цей код зможе передавати дані й ключі магазину будь-якому дозволеному серверу.',
+  },
+  'access.read': { en: 'allowed', ru: 'разрешён', uk: 'дозволено' },
+  'access.send': {
+    en: 'allowed, and sends without asking',
+    ru: 'разрешён, с отправкой без одобрения',
+    uk: 'дозволено, з надсиланням без схвалення',
+  },
+  'access.none': {
+    en: 'named in the code, and closed until you allow it',
+    ru: 'назван в коде и закрыт, пока вы его не разрешите',
+    uk: 'названо в коді й закрито, доки ви його не дозволите',
+  },
+});

@@ -1,0 +1,40 @@
+import type { Changes } from '../writes/changes.ts';
+
+/** One request of a call, as the console and Activity list it. A redirect is a request of its own. */
+export type WebRequest = {
+  method: string;
+  /** With secrets masked. Those who may not read modules get only its scheme and host. */
+  url: string;
+  /** It may change something at the other end. */
+  isSend: boolean;
+  /** `open`: it left, and no answer is known. `kept`: it was not made again, and got the answer from before approval. */
+  state: 'open' | 'answered' | 'kept' | 'failed' | 'unsent' | 'refused';
+  status?: number;
+  bytes?: number;
+  ms?: number;
+  error?: string;
+  /** For a refused one: the line that the owner's list lacks. */
+  lacks?: { unit: string; host: string };
+};
+
+/** How a send is named among a call's `unrecorded`. */
+export function sendNote(method: string, host: string): string {
+  return `a ${method} request to ${host}`;
+}
+
+export const SEND_NOTE = /\ba ([A-Z_-]+) request to ([^\s,]*[^\s,.])/;
+
+export function isSendNote(what: string): boolean {
+  return SEND_NOTE.test(what);
+}
+
+/** What was done to the store itself. */
+export function withoutSends({ unrecorded = [], ...recorded }: Changes): Changes {
+  const rest = unrecorded.filter((what) => !isSendNote(what));
+  return rest.length > 0 ? { ...recorded, unrecorded: rest } : recorded;
+}
+
+/** A path or a query may hold the shop's data. */
+export function withHostsOnly(requests: readonly WebRequest[]): WebRequest[] {
+  return requests.map((request) => ({ ...request, url: /^\w+:\/\/[^/]*/.exec(request.url)?.[0] ?? '' }));
+}
