@@ -66,5 +66,5 @@ test('an owner finds calls, cures refusals and releases a lock; an employee sees
 
   await openWindow(store, { login: 'editor' });
   await goTo(page, 'Activity');
-  await expect(calls).toHaveText([/editor.*Leu/, /editor.*Lev/]);
+  await expect(calls).toHaveText([/editor.*was not granted/, /editor.*was not granted/]);
 });

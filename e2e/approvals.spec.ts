@@ -155,7 +155,7 @@ test('an owner reads a proposed tool without its PHP, publishes it and grants it
   page,
   openWindow,
 }) => {
-  const agent = agentOf(shop);
+  const agent = agentOf(shop, await shop.addUser('author', ['AGENT_TOOL_RUN', 'SCRIPTS_PHP_SAVE']));
   const guide = await agent.call('proposals.guide', {});
   const example = JSON.parse(/```json\n(.*?)```/s.exec(guide)?.[1] ?? '');
   const tries = example.try.map(({ command, params }) => ({ command, params: JSON.stringify(params ?? {}) }));

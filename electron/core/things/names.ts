@@ -20,8 +20,18 @@ const ARTICLE_COLUMNS = ['code_shop', 'code_prov', 'code_made'];
 /** What a thing is called and searched by. */
 export const WORD_COLUMNS = [...NAMING_COLUMNS, ...ARTICLE_COLUMNS];
 
+const DICTIONARY = 'key_value';
+
+/** A dictionary's word, such as kPriority3, goes by its caption. The table's other rows are settings, and may be secret. */
+function withCaption(table: string, row: Values): Values {
+  const word = row.key_name ?? '';
+  const isWord = table === DICTIONARY && /^k[A-Z]/.test(word) && !isSecretColumn('', word);
+  return isWord && row.value_txt ? { ...row, name: row.value_txt } : row;
+}
+
 /** The names and articles in a row. */
-export function wordsIn(table: string, row: Values): Values {
+export function wordsIn(table: string, stored: Values): Values {
+  const row = withCaption(table, stored);
   const cells = WORD_COLUMNS.filter((column) => row[column] && !isSecretColumn(table, column));
   return Object.fromEntries(cells.map((column) => [column, textOfCell(row[column] ?? '').slice(0, 255)]));
 }
@@ -136,7 +146,8 @@ export class Names {
     const [key, second] = (this.schema.get(table) ?? []).filter(({ primary }) => primary);
     if (!key || second || this.#secretKeyed.has(`${this.store.db.nick}_${table}`)) return undefined;
     const rows = ids.map((id) => ({ [key.name]: id }));
-    const found = await this.readRows(table, [key.name], rows, (column) => WORD_COLUMNS.includes(column));
+    const wanted = table === DICTIONARY ? [...WORD_COLUMNS, 'value_txt'] : WORD_COLUMNS;
+    const found = await this.readRows(table, [key.name], rows, (column) => wanted.includes(column));
     if (!found) return undefined;
     const words = new Map([...found].map(([id, row]) => [id, wordsIn(table, row)]));
     if (table === CUSTOMERS && hasDetails(this.schema)) {

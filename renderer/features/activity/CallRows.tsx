@@ -4,6 +4,8 @@ import { groupBy } from 'es-toolkit';
 import { CornerLeftDown, MessagesSquare } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { JournalEntry } from '../../../shared/api/activity.ts';
+import { reasonInWords } from '../../../shared/words/reasons.ts';
+import { currentLanguage } from '../../platform/defineMessages.ts';
 import { entityOf, formatMoment } from '../../ui/calls/format.ts';
 import { RehearsedMark, VerdictMark } from '../../ui/calls/VerdictMark.tsx';
 import { mono } from '../../ui/theme/theme.ts';
@@ -38,9 +40,15 @@ export function Standing({ entry }: { entry: JournalEntry }): ReactNode {
   );
 }
 
+/** Why a call did not go through, in the person's language or else in its command's own words. */
+function refusalOf({ verdict, reason }: JournalEntry): string | undefined {
+  return verdict === 'done' ? undefined : (reasonInWords(verdict, reason, currentLanguage()) ?? reason);
+}
+
 function CallRow({ entry, chosenId, ticked, onChoose, onTick }: Selection & { entry: JournalEntry }): ReactNode {
   const { id, unit, written, params } = entry;
   const changes = written && describeLine(entry.line, written);
+  const words = changes || refusalOf(entry);
   return (
     <TableRow hover selected={id === chosenId} onClick={() => onChoose(entry)}>
       <TableCell>
@@ -67,10 +75,10 @@ function CallRow({ entry, chosenId, ticked, onChoose, onTick }: Selection & { en
         )}{' '}
         {commandOf(entry)} <small>{entityOf(unit)}</small>
       </TableCell>
-      <TableCell title={changes} sx={changes ? undefined : { ...mono, color: 'text.secondary' }}>
+      <TableCell title={words} sx={changes ? undefined : { ...(!words && mono), color: 'text.secondary' }}>
         {/* Beside a call's pane, the column of commands is hidden. */}
         {(!changes || !unit) && chosenId !== undefined && <small>{commandOf(entry)} </small>}
-        {changes || (params !== '{}' && params.slice(0, 200))}
+        {words || (params !== '{}' && params.slice(0, 200))}
       </TableCell>
       <TableCell>
         <Stack direction="row" sx={{ alignItems: 'center', gap: 1 }}>

@@ -28,7 +28,7 @@ const FEW_ROWS = 20;
 function RequestLine({ id, revision, changes }: HeldRequest): ReactNode {
   const enabled = changes !== undefined && sizeOf(changes) <= FEW_ROWS;
   const view = useQuery({ ...viewQuery({ source: { request: id }, limit: 1 }, revision), enabled }).data;
-  return changes && describeLine(view?.line, changes);
+  return changes && describeLine(view?.line, changes, 'will_');
 }
 
 function titleOfRequest(

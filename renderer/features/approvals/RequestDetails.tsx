@@ -1,10 +1,11 @@
 import { Alert, Box, Button, Checkbox, FormControlLabel, Stack, TextField, Typography } from '@mui/material';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
+import { Access, userHolder } from '../../../shared/access/access.ts';
 import type { HeldRequest, RequestStatus } from '../../../shared/api/approvals.ts';
 import { isSqlCall } from '../../../shared/api/sqlText.ts';
 import { obstacleInWords } from '../../../shared/words/reasons.ts';
-import { useRight } from '../../model/session.ts';
+import { peopleQuery } from '../../model/people/queries.ts';
 import { currentLanguage } from '../../platform/defineMessages.ts';
 import { formatMoment } from '../../ui/calls/format.ts';
 import { VerdictMark } from '../../ui/calls/VerdictMark.tsx';
@@ -22,6 +23,7 @@ import { Note } from '../undo/Note.tsx';
 import { AgentsText, Reason } from '../undo/Reason.tsx';
 import { CallSql, SqlSteps } from '../undo/SqlSteps.tsx';
 import { columnWord } from '../undo/shopWords.ts';
+import { TenseContext } from '../undo/state.ts';
 import { UndoOffer } from '../undo/UndoOffer.tsx';
 import { WebSection } from '../web/WebRequests.tsx';
 import { t } from './messages.ts';
@@ -86,7 +88,9 @@ function RequestChanges({ id, revision, state, changes, obstacle = '', ranAs }: 
         {t(state === 'waiting' ? 'wouldChange' : ranAs ? 'didChange' : 'asShown')}
       </Typography>
       {shown ? (
-        <ChangesView key={version} changes={shown} source={{ request: id }} version={version} />
+        <TenseContext value={state === 'waiting' ? 'will_' : ''}>
+          <ChangesView key={version} changes={shown} source={{ request: id }} version={version} />
+        </TenseContext>
       ) : ranAs ? (
         t('changedNothing')
       ) : (
@@ -106,8 +110,9 @@ export function RequestDetails({ request }: { request: HeldRequest }): ReactNode
   const [isDeclining, setDeclining] = useState(false);
   const [showsAll, setShowsAll] = useState(false);
   const [grants, setGrants] = useState(false);
-  const mayGrant =
-    useRight('saveRegistry') && proposal?.tools.some((tool) => tool.commands.some(({ change }) => change === 'added'));
+  const addsCommands = proposal?.tools.some((tool) => tool.commands.some(({ change }) => change === 'added')) ?? false;
+  const people = useQuery({ ...peopleQuery, enabled: addsCommands }).data;
+  const mayGrant = addsCommands && people && !new Access(people, []).hasEveryCommand(userHolder(request.userId));
   const approving = useMutation({
     mutationFn: () => approve({ id, revision, grants }),
     onSettled: invalidateAfterDecision,

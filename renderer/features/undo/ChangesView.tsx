@@ -2,7 +2,7 @@ import { Alert, Box, Button, Stack, Typography } from '@mui/material';
 import { keepPreviousData, skipToken, useQuery } from '@tanstack/react-query';
 import { sumBy, xorBy } from 'es-toolkit';
 import { ChevronLeft, ChevronRight, Undo2 } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useContext, useState } from 'react';
 import type { Input } from '../../../shared/api/index.ts';
 import type { ChangesSource } from '../../../shared/api/thingHistory.ts';
 import { type Changes, isUnchanged, PAGE_ROWS } from '../../../shared/writes/changes.ts';
@@ -21,7 +21,7 @@ import { t } from './messages.ts';
 import { Note } from './Note.tsx';
 import { viewQuery } from './queries.ts';
 import { FilterChip, Shape } from './Shape.tsx';
-import { askToUndo } from './state.ts';
+import { askToUndo, TenseContext } from './state.ts';
 import { ThingItem } from './ThingItem.tsx';
 import { DetailsToggle, ThingList } from './ThingRows.tsx';
 
@@ -101,6 +101,7 @@ type Props = {
 
 /** What a rehearsal, a call, an undo or a request changes, thing by thing. Give it a new key for a new showing. */
 export function ChangesView({ changes, source, version, undoableCall }: Props): ReactNode {
+  const tense = useContext(TenseContext);
   const [typed, setTyped] = useState('');
   const find = useSettled(typed.trim());
   const [narrowing, setNarrowing] = useState<Narrowing>({});
@@ -138,7 +139,7 @@ export function ChangesView({ changes, source, version, undoableCall }: Props): 
       {unrecorded && <Alert severity="warning">{t('unrecorded', { what: describeUnrecorded(unrecorded) })}</Alert>}
       <Stack direction="row" sx={{ alignItems: 'center', gap: 1 }}>
         <Box sx={{ flex: 1, fontWeight: 500, overflowWrap: 'anywhere' }}>
-          {!unrecorded && isUnchanged(recorded) ? t('nothing') : describeChanges(recorded)}
+          {!unrecorded && isUnchanged(recorded) ? t('nothing') : describeChanges(recorded, tense)}
         </Box>
         {things.length > 0 && <DetailsToggle isOn={isDetailed} onToggle={setDetailed} />}
       </Stack>

@@ -2,7 +2,7 @@
 import { Link, styled } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
 import { Code } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useContext, useState } from 'react';
 import type { ChangesSource } from '../../../shared/api/thingHistory.ts';
 import type { Conflict } from '../../../shared/writes/changes.ts';
 import type { RowView, ThingChanges, ValueChange } from '../../../shared/writes/things.ts';
@@ -11,6 +11,7 @@ import { IconAction } from '../../ui/IconAction.tsx';
 import { t } from './messages.ts';
 import { viewQuery } from './queries.ts';
 import { columnWord, tableWord } from './shopWords.ts';
+import { TenseContext } from './state.ts';
 import { excerpt, isBlank, textsOf } from './values.ts';
 
 const MORE_ROWS = 200;
@@ -43,7 +44,8 @@ export const ThingList = styled('ul')(({ theme: { vars } }) => ({
 }));
 
 export function KindMark({ kind }: Pick<RowView, 'kind'>): ReactNode {
-  return kind !== 'changed' && <span data-kind={kind}>{t(`kind_${kind}`)}</span>;
+  const tense = useContext(TenseContext);
+  return kind !== 'changed' && <span data-kind={kind}>{t(`${tense}kind_${kind}`)}</span>;
 }
 
 export function DetailsToggle({ isOn, onToggle }: { isOn: boolean; onToggle(isOn: boolean): void }): ReactNode {
@@ -149,6 +151,7 @@ function LaterRows({ thing: { table, id }, source, skip, isDetailed }: Required<
 /** What happens to one thing: its own values, the rows that hang on it, and its files. */
 export function ThingRows({ thing, source, skip = 0, isDetailed }: Props): ReactNode {
   const [showsMore, setShowsMore] = useState(false);
+  const tense = useContext(TenseContext);
   const { rows, conflicts = [] } = thing;
   // An attachment's row has told of its file already, by the name that people know.
   const isTold = ({ kind }: ThingChanges['files'][number]): boolean =>
@@ -168,7 +171,7 @@ export function ThingRows({ thing, source, skip = 0, isDetailed }: Props): React
         <p key={path}>
           <span title={path}>
             <small>{t('file')}:</small> {isDetailed ? path : path.split('/').at(-1)}{' '}
-            <span data-kind={kind}>{t(`kind_${kind}`)}</span>
+            <span data-kind={kind}>{t(`${tense}kind_${kind}`)}</span>
           </span>
         </p>
       ))}

@@ -14,21 +14,27 @@ const FILE_KINDS = ['written', 'removed'] as const;
 
 type Kind = (typeof KINDS)[number];
 
+/** `will_` is for a change that has yet to be made. */
+export type Tense = '' | 'will_';
+
 const LINE_VALUE_CHARACTERS = 40;
 
 function describeCounts<Counted extends Kind | 'written'>(
   counts: Record<Counted, number>,
   kinds: readonly Counted[],
+  tense: Tense,
 ): string {
-  return kinds.flatMap((kind) => (counts[kind] > 0 ? t(kind, { count: counts[kind] }) : [])).join(', ');
+  return kinds
+    .flatMap((kind) => (counts[kind] > 0 ? t(`${tense}${kind as Kind | 'written'}`, { count: counts[kind] }) : []))
+    .join(', ');
 }
 
 /** One line, such as "Products: 3 changed; Files: 1 written". Empty where nothing changed. */
-export function describeChanges(changes: Changes): string {
+export function describeChanges(changes: Changes, tense: Tense = ''): string {
   const { tables, files, unrecorded } = withoutUnseenTriggers(changes);
   return [
-    ...tables.map((table) => [tableWord(table.table), describeCounts(table, KINDS)]),
-    [t('files'), describeCounts(files, FILE_KINDS)],
+    ...tables.map((table) => [tableWord(table.table), describeCounts(table, KINDS, tense)]),
+    [t('files'), describeCounts(files, FILE_KINDS, tense)],
     [t('unrecordedShort'), unrecorded && describeUnrecorded(unrecorded)],
   ]
     .flatMap(([name, counts]) => (counts ? `${name}: ${counts}` : []))
@@ -54,9 +60,9 @@ function lowered(word: string): string {
   return word.replace(/^\p{Lu}(?=\p{Ll})/u, (letter) => letter.toLowerCase());
 }
 
-function describeRow({ table, kind, name, values }: RowView): string[] {
+function describeRow({ table, kind, name, values }: RowView, tense: Tense): string[] {
   if (kind !== 'changed')
-    return [[lowered(tableWord(table)), '—', t(`kind_${kind}`), name && `“${name}”`].filter(Boolean).join(' ')];
+    return [[lowered(tableWord(table)), '—', t(`${tense}kind_${kind}`), name && `“${name}”`].filter(Boolean).join(' ')];
   return values.flatMap(({ column, before, after, isStamp }) => {
     if (isStamp) return [];
     const word = lowered(columnWord(column, table));
@@ -66,10 +72,10 @@ function describeRow({ table, kind, name, values }: RowView): string[] {
   });
 }
 
-function describeOne(thing: ThingChanges): string {
-  const parts = thing.kind === 'changed' ? thing.rows.flatMap(describeRow) : [];
+function describeOne(thing: ThingChanges, tense: Tense): string {
+  const parts = thing.kind === 'changed' ? thing.rows.flatMap((row) => describeRow(row, tense)) : [];
   const isCut = parts.length > 0 && thing.rowCount > thing.rows.length;
-  return `${describeThing(thing)}: ${parts.join(', ') || t(`kind_${thing.kind}`)}${isCut ? ', …' : ''}`;
+  return `${describeThing(thing)}: ${parts.join(', ') || t(`${tense}kind_${thing.kind}`)}${isCut ? ', …' : ''}`;
 }
 
 /** Where whole things came or went, the rows that hang on them go without saying, as an order's lines do. */
@@ -81,17 +87,20 @@ function withoutInnerRows({ things }: CallLine, counts: Changes): Changes {
 }
 
 /** What a change does, such as "Cast iron wok: price 557.99 → 9.90" or "Products (60): price, quantity". */
-export function describeLine(line: CallLine | undefined, counts: Changes): string {
+export function describeLine(line: CallLine | undefined, counts: Changes, tense: Tense = ''): string {
   if (line?.only) {
     const { unrecorded } = withoutUnseenTriggers(counts);
-    return [describeOne(line.only), ...(unrecorded ? [t('unrecordedShort')] : [])].join('; ');
+    return [describeOne(line.only, tense), ...(unrecorded ? [t('unrecordedShort')] : [])].join('; ');
   }
-  if (!line) return describeChanges(counts);
-  if (line.columns.length === 0) return describeChanges(withoutInnerRows(line, counts));
+  if (!line) return describeChanges(counts, tense);
+  if (line.columns.length === 0) return describeChanges(withoutInnerRows(line, counts), tense);
   const things = line.things.map(
     ({ table, count }) => `${table ? tableWord(table) : t('files')} (${formatNumber(count)})`,
   );
   const columns = uniq(line.columns.map(({ table, column }) => lowered(columnWord(column, table))));
-  const others = describeChanges({ ...counts, tables: counts.tables.map((table) => ({ ...table, changed: 0 })) });
+  const others = describeChanges(
+    { ...counts, tables: counts.tables.map((table) => ({ ...table, changed: 0 })) },
+    tense,
+  );
   return [`${things.join(', ')}: ${columns.join(', ')}`, others].filter(Boolean).join('; ');
 }

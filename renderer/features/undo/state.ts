@@ -1,7 +1,9 @@
+import { createContext } from 'react';
 import { create } from 'zustand';
 import type { Input } from '../../../shared/api/index.ts';
 import type { ThingId } from '../../../shared/writes/things.ts';
 import { navigate } from '../../model/navigation.ts';
+import type { Tense } from './describe.ts';
 
 /** `name` is that of the one thing in `only`. */
 export type UndoQuestion = Pick<Input<'undo.run'>, 'of' | 'only'> & { name?: string; onDone?(): void };
@@ -15,6 +17,9 @@ type Dialogs = {
 
 /** An undo and a thing's history lead to each other, so either may lie over the other. */
 export const useChangeDialogs = create<Dialogs>(() => ({}));
+
+/** How the changes that are shown inside are told. */
+export const TenseContext = createContext<Tense>('');
 
 /** The request that is open in Waiting. */
 export const useChosenRequest = create<{ id?: number }>(() => ({}));

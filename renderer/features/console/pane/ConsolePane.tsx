@@ -41,10 +41,15 @@ export function ConsolePane(): ReactNode {
           aria-label={t('call')}
           variant="scrollable"
           scrollButtons={false}
-          sx={{ mx: -1.25, flex: '0 1 340px' }}
+          sx={{ ml: -0.75, flex: '0 1 340px', containerType: 'inline-size' }}
         >
           {tabs.map((name) => (
-            <Tab key={name} value={name} label={t(name)} sx={{ px: 0.625, minWidth: 0, flex: '1 0 auto' }} />
+            <Tab
+              key={name}
+              value={name}
+              label={t(name)}
+              sx={{ px: 0.625, minWidth: 0, flex: '1 0 auto', '@container (max-width: 300px)': { fontSize: 12 } }}
+            />
           ))}
         </Tabs>
       </PaneHeader>
