@@ -1,7 +1,9 @@
 import { appendFile } from 'node:fs/promises';
+import type { Locator, Page } from '@playwright/test';
 import { dataPath, shippedPath } from '../../electron/base/paths.ts';
 import { connectDirect } from '../../electron/client/direct.ts';
-import { consoleOf } from '../consolePane.ts';
+import { writeXlsx } from '../../shared/sheets/writeXlsx.ts';
+import { chooseTool, consoleOf, dropFile } from '../consolePane.ts';
 import { expect, goTo, screenshots, test } from '../fixtures.ts';
 
 const SAMPLE_CALLS: [login: string, unit: string, command: string, params: object][] = [
@@ -12,26 +14,47 @@ const SAMPLE_CALLS: [login: string, unit: string, command: string, params: objec
   ['manager', 'MELBIS_AGENT_CURRENCY', 'CmdUpdate', { id: 3, multiplex: 41.75 }],
 ];
 
+const PRICE_LIST = [
+  ['Sample price list'],
+  [],
+  ['Article', 'Name', 'Price', 'In stock'],
+  ['SAMPLE-00101', 'Steel tray, white', '18.50', '40'],
+  ['SAMPLE-00102', 'Bamboo shelving kit, black', '495.00', '6'],
+  ['SAMPLE-00103', 'Walnut desk, grey', 'on request', '2'],
+  ['SAMPLE-99999', 'Enamel mug', '7.00', '120'],
+];
+
+const agentOf = (folder: string, login: string) =>
+  connectDirect({ folder, login }, { door: 'mcp', client: 'Sample agent' });
+
+async function proposeTheManualsTool(folder: string) {
+  const agent = await agentOf(folder, 'developer');
+  const example = JSON.parse(/```json\n(.*?)```/s.exec(await agent.call('proposals.guide', {}))?.[1] ?? '');
+  await agent.call('proposals.propose', { ...example, try: [{ command: 'CmdLow', params: '{"below": 1}' }] });
+  await agent.close();
+}
+
 async function makeSampleCalls(folder: string) {
   for (const [login, unit, command, params] of SAMPLE_CALLS) {
-    const client = await connectDirect({ folder, login }, { door: 'mcp', client: 'sample-agent' });
+    const client = await agentOf(folder, login);
     await client.call('tools.run', { unit, command, params: JSON.stringify(params) });
     await client.close();
   }
 }
 
 test("the manual's pictures", async ({ page, openWindow }) => {
-  test.slow();
+  test.setTimeout(600_000);
   const button = (name: string) => page.getByRole('button', { name, exact: true });
-  const picture = async (name: string) => {
+  const picture = async (name: string, part: Page | Locator = page) => {
     await page.mouse.move(0, 0);
     await expect(page.getByRole('progressbar')).toHaveCount(0);
     // Monaco colours its text a moment after showing it.
     await page.waitForTimeout(1000);
-    await page.screenshot({ path: shippedPath(`docs/images/${name}.png`), animations: 'disabled' });
+    await part.screenshot({ path: shippedPath(`docs/images/${name}.png`), animations: 'disabled' });
     await screenshots(page, name);
   };
   const console = consoleOf(page);
+  const dialog = page.getByRole('dialog');
 
   await openWindow();
   await picture('start');
@@ -57,13 +80,24 @@ test("the manual's pictures", async ({ page, openWindow }) => {
   await expect(button('Undo…')).toBeVisible();
   await picture('activity');
   await button('Undo…').click();
-  await expect(page.getByRole('dialog')).toContainText('17.90');
+  await expect(dialog).toContainText('17.90');
   await picture('undo');
+  await page.keyboard.press('Escape');
+
+  await button('Find a product or order').click();
+  await page.keyboard.type('SAMPLE-00101');
+  await page.getByRole('option', { name: /^Sample steel tray 101/ }).click();
+  await expect(button('Put back…')).toBeVisible();
+  await picture('history', dialog.last());
   await page.keyboard.press('Escape');
 
   await goTo(page, 'Waiting');
   await expect(button('Approve and run')).toBeVisible();
   await picture('waiting');
+  await proposeTheManualsTool(dataPath('demo'));
+  await page.getByRole('button', { name: /^New tool: / }).click({ timeout: 30_000 });
+  await expect(button('Publish')).toBeVisible();
+  await picture('proposal');
 
   await appendFile(dataPath('demo/units/melbis_agent_currency.php'), '\n// A sample edit, made in this store.\n');
   await goTo(page, 'Backup');
@@ -73,6 +107,10 @@ test("the manual's pictures", async ({ page, openWindow }) => {
   await picture('backup');
 
   await goTo(page, 'Connect');
+  await page.getByRole('combobox', { name: 'Employee' }).click();
+  await page.getByRole('option', { name: /manager/ }).click();
+  await page.getByRole('combobox', { name: 'Client' }).click();
+  await page.getByRole('option', { name: 'Claude Desktop' }).click();
   await button('Check connection').click();
   await expect(page.getByText('Connected as')).toBeVisible();
   // The throwaway folders of this run would mean nothing to a reader.
@@ -90,6 +128,16 @@ test("the manual's pictures", async ({ page, openWindow }) => {
 
   await goTo(page, 'Tools');
   await page.getByRole('tab', { name: 'Commands' }).click();
+  await chooseTool(page, 'Products');
+  await page.getByRole('option', { name: 'CmdPriceImport' }).click();
+  await dropFile(page, console.field('rows'), 'sample-list.xlsx', Buffer.from(writeXlsx(PRICE_LIST)));
+  await expect(dialog.getByRole('status')).toContainText('Rows taken');
+  await picture('price-columns', dialog);
+  await button('Use these columns').click();
+  await console.rehearse();
+  await picture('price-list');
+
+  await chooseTool(page, 'Currencies');
   await page.getByRole('option', { name: 'CmdUpdate' }).click();
   await page
     .getByRole('row')
@@ -97,6 +145,6 @@ test("the manual's pictures", async ({ page, openWindow }) => {
     .getByLabel('Required')
     .check();
   await button('Review and save').click();
-  await expect(page.getByRole('dialog')).toContainText('refused');
-  await picture('review');
+  await expect(dialog).toContainText('refused');
+  await picture('review', dialog);
 });

@@ -6,5 +6,5 @@ export default defineConfig({
   testDir: '.',
   testMatch: 'manual.ts',
   globalSetup: ['../buildWindow.ts', '../../electron/testing/globalSetup.ts'],
-  use: { ...tests.use, viewport: { width: 1440, height: 860 } },
+  use: { ...tests.use, actionTimeout: 30_000, viewport: { width: 1440, height: 860 } },
 });
