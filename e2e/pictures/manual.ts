@@ -1,4 +1,5 @@
 import { appendFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
 import type { Locator, Page } from '@playwright/test';
 import { dataPath, shippedPath } from '../../electron/base/paths.ts';
 import { connectDirect } from '../../electron/client/direct.ts';
@@ -27,7 +28,16 @@ const PRICE_LIST = [
 const agentOf = (folder: string, login: string) =>
   connectDirect({ folder, login }, { door: 'mcp', client: 'Sample agent' });
 
-async function proposeTheManualsTool(folder: string) {
+/** A repricing that is marked "Ask first", and the manual's own example of a proposal. */
+async function makeSampleRequests(folder: string) {
+  const [unit, command] = ['TOOLROOM_AGENT_PRODUCT', 'CmdReprice'];
+  const owner = await connectDirect({ folder }, { door: 'cli', client: 'Sample agent' });
+  await owner.call('guards.set', { ask: [`${unit}.${command}`] });
+  await owner.close();
+  const manager = await agentOf(folder, 'manager');
+  const query = { store: { field: 'id', op: 'in', value: [7, 8, 9] } };
+  await manager.call('tools.run', { unit, command, params: JSON.stringify({ query, percent: 7 }) });
+  await manager.close();
   const agent = await agentOf(folder, 'developer');
   const example = JSON.parse(/```json\n(.*?)```/s.exec(await agent.call('proposals.guide', {}))?.[1] ?? '');
   await agent.call('proposals.propose', { ...example, try: [{ command: 'CmdLow', params: '{"below": 1}' }] });
@@ -50,14 +60,22 @@ test("the manual's pictures", async ({ page, openWindow }) => {
     await expect(page.getByRole('progressbar')).toHaveCount(0);
     // Monaco colours its text a moment after showing it.
     await page.waitForTimeout(1000);
-    await part.screenshot({ path: shippedPath(`docs/images/${name}.png`), animations: 'disabled' });
+    // Square corners, or a dialog's own picture would show the backdrop behind them.
+    const style = part === page ? '' : '[role=dialog] { border-radius: 0 !important }';
+    await part.screenshot({ path: shippedPath(`docs/images/${name}.png`), animations: 'disabled', style });
     await screenshots(page, name);
+  };
+  const inSize = async (size: { width: number; height: number }, work: () => Promise<void>) => {
+    const usual = page.viewportSize() ?? size;
+    await page.setViewportSize(size);
+    await work();
+    await page.setViewportSize(usual);
   };
   const console = consoleOf(page);
   const dialog = page.getByRole('dialog');
 
   await openWindow();
-  await picture('start');
+  await inSize({ width: 960, height: 600 }, () => picture('start'));
   await page.getByRole('button', { name: 'Open the demo store' }).click();
   await page.getByRole('treeitem', { name: 'Currencies' }).click({ timeout: 90_000 });
   await makeSampleCalls(dataPath('demo'));
@@ -91,13 +109,28 @@ test("the manual's pictures", async ({ page, openWindow }) => {
   await picture('history', dialog.last());
   await page.keyboard.press('Escape');
 
+  await makeSampleRequests(dataPath('demo'));
   await goTo(page, 'Waiting');
-  await expect(button('Approve and run')).toBeVisible();
-  await picture('waiting');
-  await proposeTheManualsTool(dataPath('demo'));
-  await page.getByRole('button', { name: /^New tool: / }).click({ timeout: 30_000 });
-  await expect(button('Publish')).toBeVisible();
-  await picture('proposal');
+  await inSize({ width: 1200, height: 720 }, async () => {
+    await page.getByRole('button', { name: /CmdReprice/ }).click();
+    await expect(button('Approve and run')).toBeVisible();
+    await expect(page.getByText('is waiting for your decision')).toHaveCount(0, { timeout: 30_000 });
+    await picture('waiting');
+    await page.getByRole('button', { name: /^New tool: / }).click();
+    await expect(button('Publish')).toBeVisible();
+    await picture('proposal');
+  });
+
+  await goTo(page, 'Tools');
+  await page.getByRole('tab', { name: 'Commands' }).click();
+  await chooseTool(page, 'Products');
+  await page.getByRole('option', { name: 'CmdPriceImport' }).click();
+  await dropFile(page, console.field('rows'), 'sample-list.xlsx', Buffer.from(writeXlsx(PRICE_LIST)));
+  await expect(dialog.getByRole('status')).toContainText('Rows taken');
+  await picture('price-columns', dialog);
+  await button('Use these columns').click();
+  await console.rehearse();
+  await picture('price-list', console.pane);
 
   await appendFile(dataPath('demo/units/melbis_agent_currency.php'), '\n// A sample edit, made in this store.\n');
   await goTo(page, 'Backup');
@@ -113,30 +146,26 @@ test("the manual's pictures", async ({ page, openWindow }) => {
   await page.getByRole('option', { name: 'Claude Desktop' }).click();
   await button('Check connection').click();
   await expect(page.getByText('Connected as')).toBeVisible();
-  // The throwaway folders of this run would mean nothing to a reader.
+  // This computer's folders and certificates would mean nothing to a reader.
   await page.getByRole('region', { name: 'Configuration' }).evaluate(
     (block, [installation, data]) => {
-      block.textContent = block.textContent.replaceAll(installation, '/opt/toolroom').replaceAll(data, '/srv/toolroom');
+      block.textContent = block.textContent
+        .replaceAll(installation, '/opt/toolroom')
+        .replaceAll(data, '/srv/toolroom')
+        .replace(/ *"NODE_EXTRA_CA_CERTS".*\n/, '');
     },
     [shippedPath(), dataPath()],
   );
-  await picture('connect');
+  await page.getByText(/^2\. Add this to/).evaluate((heading, home) => {
+    heading.textContent = heading.textContent.replace(home, '~');
+  }, homedir());
+  await inSize({ width: 1200, height: 720 }, () => picture('connect'));
 
   await goTo(page, 'Access');
   await page.getByRole('gridcell', { name: 'CmdList, Trainees' }).first().click();
   await picture('access');
 
   await goTo(page, 'Tools');
-  await page.getByRole('tab', { name: 'Commands' }).click();
-  await chooseTool(page, 'Products');
-  await page.getByRole('option', { name: 'CmdPriceImport' }).click();
-  await dropFile(page, console.field('rows'), 'sample-list.xlsx', Buffer.from(writeXlsx(PRICE_LIST)));
-  await expect(dialog.getByRole('status')).toContainText('Rows taken');
-  await picture('price-columns', dialog);
-  await button('Use these columns').click();
-  await console.rehearse();
-  await picture('price-list');
-
   await chooseTool(page, 'Currencies');
   await page.getByRole('option', { name: 'CmdUpdate' }).click();
   await page
