@@ -72,7 +72,7 @@ export function addScheduleCommands(program: Command): void {
 
   for (const [verb, isPaused, description] of [
     ['pause', true, 'stop a schedule from running'],
-    ['resume', false, 'let it run again, from its next time'],
+    ['resume', false, 'let a paused schedule run again, from its next time'],
   ] as const)
     schedule
       .command(`${verb} <name>`)
