@@ -67,7 +67,7 @@ export function CallButtons({ command, mayCall, onlyReads, onCall, children }: P
         title={cancel ? undefined : `${first.hint} (${shortcutLabel(REHEARSE_KEYS)})`}
         startIcon={cancel ? <CircularProgress disableShrink size={14} color="inherit" aria-hidden /> : first.icon}
         onClick={(event) => (cancel ? event.detail < 2 && cancel() : onCall(true))}
-        sx={{ minWidth: 88 }}
+        sx={{ minWidth: 82 }}
       >
         {cancel ? common('cancel') : first.label}
       </Button>
