@@ -14,7 +14,7 @@ test("the manual's reference is the list that the editor completes from", async 
     const rows = Object.entries(methods).map(
       ([name, [parameters, summary]]) => `| \`${name}(${parameters})\` | ${asCode(summary)} |\n`,
     );
-    return `\n## ${title}\n\n| Method | Gives |\n|---|---|\n${rows.join('')}`;
+    return `\n## ${title}\n\n| Method | What it does or gives |\n|---|---|\n${rows.join('')}`;
   });
   await expect(HEAD + sections.join('')).toMatchFileSnapshot('../../docs/methods.md');
 });

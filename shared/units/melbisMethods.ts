@@ -5,30 +5,33 @@ const reading = {
   SqlSelectFlat: ['$line, $sql, $params = []', 'The first row, or [].'],
   SqlSelectValue: [
     '$line, $sql, $default = null, $params = []',
-    'The first column, or $default. With a list as $default, that many columns.',
+    'The first column of the first row, or $default if there is no row. If $default is a list, gives that many columns.',
   ],
-  SqlSelectStatic: ['$line, $sql, $params = []', 'As SqlSelect. Nothing is cached.'],
-  SqlSelectStaticFlat: ['$line, $sql, $params = []', 'As SqlSelectFlat. Nothing is cached.'],
-  SqlSelectStaticValue: ['$line, $sql, $default = null, $params = []', 'As SqlSelectValue. Nothing is cached.'],
+  SqlSelectStatic: ['$line, $sql, $params = []', 'The same as SqlSelect. Nothing is cached.'],
+  SqlSelectStaticFlat: ['$line, $sql, $params = []', 'The same as SqlSelectFlat. Nothing is cached.'],
+  SqlSelectStaticValue: [
+    '$line, $sql, $default = null, $params = []',
+    'The same as SqlSelectValue. Nothing is cached.',
+  ],
   SqlSelectLimit: [
     '$line, $sql, $offset, $limit, $params = []',
-    'Reads every row and cuts a page: total, offset, limit, rows.',
+    'A page, with the keys total, offset, limit and rows. It reads every row to cut that page.',
   ],
   SqlSelectPage: [
     '$line, $sql, $order, $offset, $limit, $params = []',
-    'A page sorted and cut by the database: total, offset, limit, rows. $order maps selected columns to asc or desc.',
+    'The same page, but sorted and cut by the database. $order maps selected columns to asc or desc.',
   ],
   SqlSelectEnum: [
     '$line, $sql, $key, $value, $params = []',
-    'The rows whose column $key is $value. The statement runs once in a call.',
+    'The rows whose column $key is $value. The statement runs only once in a call, however often you ask.',
   ],
   SqlSelectEnumFlat: ['$line, $sql, $key, $value, $params = []', 'The first row of SqlSelectEnum, or [].'],
   SqlSelectEnumValue: [
     '$line, $sql, $default, $key, $value, $params = []',
-    'The first column of that row, as SqlSelectValue gives it.',
+    'The first column of the first row of SqlSelectEnum, as SqlSelectValue gives it.',
   ],
-  EnumSet: ['$name, $ids', 'Keeps one more set of ids under a name.'],
-  EnumGet: ['$name, $id', 'The set that holds $id, joined by commas, or $id alone.'],
+  EnumSet: ['$name, $ids', 'Adds a set of ids to those kept under $name, for EnumGet.'],
+  EnumGet: ['$name, $id', 'The ids of the set that holds $id, joined by commas. If no set holds it, $id alone.'],
   SqlNumRows: ['$result', "The count of rows in SqlQuery's result."],
   SqlFetchHash: ['$result', 'The next row by column name, or null.'],
   SqlFetchRow: ['$result', 'The next row by position, or null.'],
@@ -54,7 +57,7 @@ const writing = {
   ],
   SqlLastInsertId: ['$id = null', "The AUTO_INCREMENT id of the module's last insert. $id sets it."],
   SqlAffectedRows: ['', "The rows affected by the module's last write."],
-  SqlGenId: ['$table, $userId = 0', "The next id from the bare table's counter."],
+  SqlGenId: ['$table, $userId = 0', "The next id from the table's counter. Name the table without its prefix."],
   SqlGenIdBlock: ['$table, $count, $userId = 0', 'A list of the next $count ids.'],
   SqlBegin: ['$line', 'Starts a transaction. Fails inside another.'],
   SqlCommit: ['$line', 'Commits the transaction.'],
@@ -62,37 +65,46 @@ const writing = {
   SqlTransactionActive: ['', 'True between SqlBegin and its end.'],
   SqlTableOptimize: [
     '$line, $tables = false',
-    "Optimizes and analyzes tables, by default those with free space. Table to the server's report.",
+    "Optimizes and analyzes tables, by default those with free space. Gives a map of table to the server's report.",
   ],
 } as const satisfies Group;
 
 const locks = {
   SqlTableChange: [
     '$line, $tables, $check = true',
-    'Marks tables as changed; with $check, only if the last write hit rows. A timestamp, or false.',
+    'Marks tables as changed, for the storefront cache. With $check, it does so only if the last write affected rows. Gives a timestamp, or false.',
   ],
   SqlTableLock: [
     '$line, $tables, $userId = 0, $tries = 10, $pauseMs = 500',
-    'Takes all of the tables or none. True or false.',
+    'Locks all of the tables or none, and gives true if it locked them.',
   ],
   SqlTableUnlock: [
     '$line, $tables, $userId = 0',
-    "Frees tables that this call took, or the user's own u_* tables, and gives their count.",
+    "Unlocks tables that this call locked, or the user's own u_* tables, and gives their count.",
   ],
-  SqlTableHeld: ['$line, $tables, $userId = 0', 'True if the user holds all of the tables outside a window.'],
+  SqlTableHeld: [
+    '$line, $tables, $userId = 0',
+    'True if the user has locked all of the tables, not counting locks held by a window of the shop program.',
+  ],
 } as const satisfies Group;
 
 const directories = {
   SysCurrencies: ['', 'Currencies. A sum times its rate is in the base currency.'],
-  SysUsers: ['', 'Users, without passwords. No group is 0. Where a user can have two groups, group lists them.'],
+  SysUsers: [
+    '',
+    'Users, without passwords. A user in no group has the group id 0. In a store where a user can have two groups, the key group lists them.',
+  ],
   SysUserGroups: ['', 'Groups of users, each with the ids of its users.'],
   SysOperations: ['', 'The tree of operations.'],
   SysFieldValues: ['', "The tree of a buyer's fields, each with its value list."],
   SysOrderOptionValues: ['', 'The options of an order, each with its value list.'],
   SysOrderStoreOptionValues: ['', "The options of an order's line, each with its value list."],
-  SysOrderOptionBlocks: ['', "Pairs of an order's values that may not stand together."],
-  SysOrderStoreOptionBlocks: ['', "Pairs of a line's values that may not stand together."],
-  SysOrderOptionLimits: ['', 'Forbidden changes of an option, each with the right list of those whom it binds.'],
+  SysOrderOptionBlocks: ['', "Pairs of an order's values that may not be combined."],
+  SysOrderStoreOptionBlocks: ['', "Pairs of a line's values that may not be combined."],
+  SysOrderOptionLimits: [
+    '',
+    'Forbidden changes of an option, each with the people and groups that it applies to, under the key right.',
+  ],
   SysParamValues: ['', "Products' parameters, each with its value list."],
   SysWebKeyValues: ['', 'The tree of web keys, each with its value list.'],
   SysWebInKeys: ['', 'The rows of web_inside.'],
@@ -110,9 +122,9 @@ const directories = {
   SysEntityKeyValues: ['$entity', 'The tree of the options of brand, topic and the like, each with its value list.'],
   SysEntityValues: [
     '$entity, $id = 0',
-    "A map of an element's option codes to their values. Without $id: element id to that map.",
+    "A map of an element's option codes to their values. Without $id, a map of element id to such maps.",
   ],
-  SysKeyValues: ["$code = ''", 'A dictionary as a map of name to text. Without $code: code to that map.'],
+  SysKeyValues: ["$code = ''", 'A dictionary as a map of name to text. Without $code, a map of code to such maps.'],
   SysTableSkey: ['$table', "A map of a table's skey to id."],
   SysPickBranch: [
     "$set, $path, $key = '', $default = []",
@@ -129,7 +141,7 @@ const rights = {
   SysSelfKeyRight: ["$userId, $code = ''", 'Whether a setting is open to the user. PUT_KEY_VALUE opens all.'],
   SysOrderRight: [
     '$userId, $valueId = 0',
-    'Whether orders that stand at this value are open to the user. PUT_ORDER_OPTION opens all.',
+    'Whether orders that have this option value are open to the user. PUT_ORDER_OPTION opens all.',
   ],
   SysOrderOptionRight: [
     '$userId, $optionId = 0',
@@ -141,15 +153,15 @@ const rights = {
   ],
   SysTopicRight: [
     "$userId, $topicId = 0, $for = 'frame'",
-    'A right on a section, for frame, price, ctrl or browse. PUT_TOPIC_RIGHT opens all.',
+    'Whether the user has a right on a section. $for is frame, price, ctrl or browse. PUT_TOPIC_RIGHT opens all.',
   ],
   SysInfoRight: [
     "$userId, $infoId = 0, $for = 'info'",
-    'A right on an attribute, for info or value. PUT_INFO_RIGHT opens all.',
+    'Whether the user has a right on an attribute. $for is info or value. PUT_INFO_RIGHT opens all.',
   ],
   SysWebKeyRight: [
     "$userId, $skey = '', $for = 'read'",
-    'A right on a web key, for read, write or remove. PUT_OUTSIDE_RIGHT opens all.',
+    'Whether the user has a right on a web key. $for is read, write or remove. PUT_OUTSIDE_RIGHT opens all.',
   ],
   SysWebInRight: [
     "$userId, $skey = ''",
@@ -162,35 +174,53 @@ const rights = {
 } as const satisfies Group;
 
 const trees = {
-  SysTreeAdd: ['$table, $parentId = 0, $scope = []', 'Adds a bare node as the last child. Its id, or 0.'],
+  SysTreeAdd: [
+    '$table, $parentId = 0, $scope = []',
+    'Adds an empty node as the last child. Gives its id, or 0 if it cannot.',
+  ],
   SysTreeRightCopy: ['$table, $parentId, $id', "Copies the parent's rows of <table>_right, and gives their count."],
-  SysTreeMove: ['$table, $id, $parentId = 0, $scope = []', 'Makes a branch the last child. False into its own branch.'],
-  SysTreeShift: ['$table, $id, $down = false, $scope = []', 'Swaps a branch with its neighbour. False at the edge.'],
+  SysTreeMove: [
+    '$table, $id, $parentId = 0, $scope = []',
+    'Moves a branch to be the last child of $parentId. False if that parent is inside the branch.',
+  ],
+  SysTreeShift: [
+    '$table, $id, $down = false, $scope = []',
+    'Swaps a branch with its neighbour. False if there is no neighbour on that side.',
+  ],
   SysTreeDelete: ['$table, $id, $scope = []', 'Removes a branch, and gives its count of rows.'],
-  SysTreeRepair: ['$table, $scope = []', 'Drops unreachable nodes and renumbers. Gives gone and moved.'],
+  SysTreeRepair: [
+    '$table, $scope = []',
+    'Drops unreachable nodes and renumbers. Gives their counts under the keys gone and moved.',
+  ],
   SysPosOrder: ['$table, $ids, $scope = []', 'Puts $ids first, numbers pos from 1, and gives the rows rewritten.'],
-  SysPosShift: ['$table, $id, $down = false, $scope = []', 'Swaps a row with its neighbour. False at the edge.'],
+  SysPosShift: [
+    '$table, $id, $down = false, $scope = []',
+    'Swaps a row with its neighbour. False if there is no neighbour on that side.',
+  ],
 } as const satisfies Group;
 
 const links = {
-  SysDepends: ['$table', 'The hard links to the table: main, table, key, nullable.'],
+  SysDepends: ['$table', 'The hard links to the table, each with the keys main, table, key and nullable.'],
   SysDependAdd: [
     '$main, $table, $key, $nullable = false',
     'Declares a hard link for the rest of this call. False if it is declared already.',
   ],
-  SysDependCount: ['$table, $ids', 'Before a delete: table to the count of rows that would go too.'],
+  SysDependCount: [
+    '$table, $ids',
+    'Call it before a delete. Gives a map of table to the count of rows that would be deleted too.',
+  ],
   SysDependSweep: [
     '$table, $tries = 10, $pauseMs = 500',
-    'After a delete: removes orphans down the chain. For each link: main, table, key, gone, busy.',
+    'Call it after a delete. Removes the rows that lost their parent, and theirs in turn. Gives main, table, key, gone and busy for each link.',
   ],
-  SysRelates: ['$table', 'The soft links to the table: main, table, key.'],
+  SysRelates: ['$table', 'The soft links to the table, each with the keys main, table and key.'],
   SysRelateCount: [
     '$table, $ids',
-    'Before a delete: table to the count of references left to these rows and to those that go with them.',
+    'Call it before a delete. Gives a map of table to the count of rows that would still refer to these rows, or to those deleted with them.',
   ],
   SysRelateSweep: [
     '$table, $tries = 10, $pauseMs = 500',
-    'After a delete: clears dangling soft links down the chain. For each link: main, table, key, cleared, busy.',
+    'Call it after a delete. Clears the soft links to rows that are gone, here and in dependent tables. Gives main, table, key, cleared and busy for each link.',
   ],
   SysFileEntities: ['', 'The tables that take attachments.'],
 } as const satisfies Group;
@@ -205,7 +235,7 @@ const events = {
   SysUserEventLast: ["$key = '', $state = '', $before = ''", 'The latest event, or the latest before a time, or [].'],
   SysUserEventState: [
     "$id, $state, $from = ''",
-    "Sets an event's state. ACCEPT, ABSENT, or TAKEN if it is no longer $from.",
+    "Sets an event's state. Gives ACCEPT, ABSENT if there is no such event, or TAKEN if its state is no longer $from.",
   ],
   SysUserEventClear: ['$before, $states = []', 'Deletes the events older than a time, and gives their count.'],
 } as const satisfies Group;
@@ -219,10 +249,10 @@ const modules = {
   ],
   UnitInc: ['$unit', 'Loads a library with its includes, once.'],
   UnitExists: ['$unit, $entryOnly = false', 'Whether there is such a module, or such an entry point.'],
-  UnitParam: ['', 'Each loaded module to the list of its declared parameters.'],
+  UnitParam: ['', 'A map of each loaded module to the list of its declared parameters.'],
   Halt: ["$file, $error, $info = ''", 'Fails with that error.'],
-  Stop: ['', 'Nothing: a tool holds no cache lock.'],
-  DebugState: ['', 'False.'],
+  Stop: ['', 'Does nothing, because a tool holds no cache lock.'],
+  DebugState: ['', 'Always false.'],
 } as const satisfies Group;
 
 const store = {
@@ -235,10 +265,10 @@ const store = {
     "$uploadTime, $name = ''",
     "A file's path from the site's root, by its upload_time. With null, the template's folder.",
   ],
-  SysTableColumns: ['$table', 'Column name to type, or [] when there is no such table.'],
+  SysTableColumns: ['$table', 'A map of column name to type, or [] when there is no such table.'],
   SysSelfKeyModify: [
     '$userId, $code, $value, $tries = 10, $pauseMs = 500',
-    'Writes a setting. ACCEPT, ABSENT, DENIED or BUSY.',
+    'Writes a setting. Gives ACCEPT, ABSENT, DENIED or BUSY.',
   ],
   DefineSelfConst: ['', 'Defines each setting as a constant.'],
   SysUserLoginCheck: ['$login, $md5', "The id of the active user with that password's hash, or 0."],
@@ -247,13 +277,13 @@ const store = {
     'The id of the active user who signed this GMT time within 10 minutes, or 0.',
   ],
   CacheBaseClear: ['', "Marks every table as changed, which expires the storefront's pages."],
-  CacheStaticClear: ['', 'As CacheBaseClear.'],
-  CacheTrickClear: ['', 'Nothing: only the web server reaches that cache.'],
-  CacheSmartReset: ['$unit = false', 'Nothing, as CacheTrickClear.'],
-  CacheClearAuto: ['', 'Nothing, as CacheTrickClear.'],
-  UnitCacheReset: ['', "Nothing: a tool's output is never cached."],
-  CacheBaseSize: ['', '0: only the web server can measure it.'],
-  CacheTrickSize: ['', '0, as CacheBaseSize.'],
+  CacheStaticClear: ['', 'The same as CacheBaseClear.'],
+  CacheTrickClear: ['', 'Does nothing, because only the web server can reach that cache.'],
+  CacheSmartReset: ['$unit = false', 'Does nothing, like CacheTrickClear.'],
+  CacheClearAuto: ['', 'Does nothing, like CacheTrickClear.'],
+  UnitCacheReset: ['', "Does nothing, because a tool's output is never cached."],
+  CacheBaseSize: ['', 'Always 0, because only the web server can measure that cache.'],
+  CacheTrickSize: ['', 'Always 0, like CacheBaseSize.'],
 } as const satisfies Group;
 
 /** The methods of `MELBIS()` under the headings of docs/methods.md, which is generated from this. */

@@ -41,7 +41,7 @@ function hostAsLines({ level, message, statement }: HostProblem): string[] {
 export function addCheckCommands(program: Command): void {
   program
     .command('check')
-    .description('check the database login, and the registry against the modules; exits with 1 if there is an error')
+    .description('check the database login, and the registry against the modules; exit 1 if there is an error')
     .option('--json', 'print {"findings": [...]} for programs')
     .action((options: { json?: boolean }, command: Command) =>
       withClient(command, async (client, signal) => {

@@ -67,7 +67,7 @@ async function settings(
 export function addInitCommands(program: Command): void {
   program
     .command('init <dir>')
-    .description('add the missing tables, the owner admin and the libraries; overwrite nothing')
+    .description('add the missing tables and libraries, and an owner named admin; overwrite nothing')
     .requiredOption('--db <url>', 'mysql://USER[:PASSWORD]@HOST[:PORT]/NAME')
     .option('--nick <prefix>', 'the prefix of the tables (default: ms)')
     .action(init);

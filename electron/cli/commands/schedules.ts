@@ -96,7 +96,7 @@ export function addScheduleCommands(program: Command): void {
 
   schedule
     .command('run-due')
-    .description('make the runs that are due, for cron; exits with 1 if one failed or waits for approval')
+    .description('run the schedules that are due, as from cron; exit 1 if one failed or waits for approval')
     .action((_options: object, command: Command) =>
       withClient(command, async (client, signal) => {
         for (const { name, lastRun } of await client.call('schedules.runDue', {}, { signal })) {
