@@ -13,7 +13,7 @@ const forNode = {
  * Bundles the programs as CommonJS, since only that can start from compiled code. Each gets a small `<name>.js` that
  * starts it so, except the desktop, whose bundle Electron loads directly.
  */
-export function bundlesOf(programs: Record<string, string>, dir: string): BuildOptions[] {
+function bundlesOf(programs: Record<string, string>, dir: string): BuildOptions[] {
   return [
     {
       ...forNode,

@@ -1,12 +1,13 @@
-import { chunk } from 'es-toolkit';
+import { chunk, mapValues } from 'es-toolkit';
 import fc from 'fast-check';
 import { list, raw, type SqlValue, sql, table } from '../electron/core/database/sql.ts';
 import { startTestStore, type TestStore } from '../electron/testing/testStore.ts';
+import { sized } from './measure.ts';
 
 /** The tool that the timed calls use. It has as many commands as the peers have statements. */
 export const GOODS = 'BENCH_AGENT_GOODS';
-export const GOODS_ROWS = 100_000;
-export const IMPORT_ROWS = 50_000;
+export const GOODS_ROWS = sized(100_000);
+export const IMPORT_ROWS = sized(50_000);
 export const SELECT_ALL = 'SELECT id, code, name, price, edit_time FROM ms_goods';
 
 const GOODS_MODULE = `
@@ -53,7 +54,14 @@ export class Dice {
   }
 }
 
-export type Size = { tools: number; commands: number; fields: number; people: number; goods: number };
+type Size = { tools: number; commands: number; fields: number; people: number; goods: number };
+
+/** The size of the registry that a real store ships with. */
+export const REAL_SIZE: Size = { tools: 20, commands: 145, fields: 757, people: 10, goods: 1000 };
+
+export function sizeAt(scale: number): Size {
+  return mapValues(REAL_SIZE, (count) => count * scale);
+}
 
 async function insertAll(shop: TestStore, name: string, columns: string, rows: SqlValue[][]): Promise<void> {
   for (const part of chunk(rows, 2000)) {

@@ -1,225 +1,153 @@
 import { randomUUID } from 'node:crypto';
-import { writeFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { chromium } from '@playwright/test';
 import type { Client } from '../electron/client/client.ts';
 import { connectToServer } from '../electron/client/remote.ts';
+import { type DemoStore, startDemoStore } from '../electron/testing/demoStore.ts';
 import { runCli } from '../electron/testing/runCli.ts';
-import { changesBy } from '../electron/testing/sampleRegistry.ts';
 import type { TestStore } from '../electron/testing/testStore.ts';
-import { browserOptions } from '../scripts/browser.ts';
-import type { RowChange } from '../shared/registry/changeSet.ts';
-import type { Registry } from '../shared/registry/registry.ts';
-import { agentOn } from './agentCalls.ts';
-import { GOODS, generateStore, type Size } from './data.ts';
-import { type Comparison, compare, ensure, type Figure, figureOf, inTurn, timed, timedAfter } from './measure.ts';
-import { FIRST_RELEASE, firstRelease, handToFirstRelease, installFirstRelease } from './peers/firstRelease.ts';
+import { Dice } from './data.ts';
+import { alone, counted, ensure, inTurn, type Row, sized, timed } from './measure.ts';
+import { addListedProducts, FIRST_ID, MAPPING, PRICE_IMPORT } from './priceList.ts';
 import { type McpProcess, start, startAgent, toolroom } from './processes.ts';
-import { openToolroom, timeClick } from './window.ts';
 
-/** The size of the registry that a real store ships with. */
-const REAL_SIZE: Size = { tools: 20, commands: 145, fields: 757, people: 10, goods: 1000 };
-export const SCALES = [1, 10, 100];
-const JOURNAL_ROWS = 10_000;
+const SIZES = [
+  { products: 150, tools: 1, schedules: 0 },
+  { products: sized(30_000), tools: sized(300), schedules: sized(200) },
+];
+const PRODUCT = { table: 'store', id: String(FIRST_ID + 77) };
+const ARTICLE = 'B-77';
+const REPORT = 'SELECT code_shop, name, price FROM ms_store WHERE price > 100 ORDER BY price DESC';
+const POOL = { pool: [{ do: 'select', sql: REPORT, big: true }] };
+/** It is due on 29 February only. */
+const SELDOM = '0 0 29 2 *';
 
-/** One figure for each of the scales. */
-export type FeatureRow = { feature: string; door: string; figures: Figure[] };
+/** A feature gives what it answered, as text. */
+type Door = Partial<Record<keyof typeof PROOFS, () => Promise<string>>>;
 
-type Timings = Record<string, () => Promise<number>>;
+/** The features in the order of their use, each with a text that only its success has. */
+const PROOFS = {
+  'Load a price list': /"changed": ?\d/,
+  'Ask by SQL': /"rows": ?\d/,
+  'Find a product and its history': /CmdPriceImport/,
+  'Put one product back': /"state": ?"done"|"result":true/,
+  'Export the tools to a folder': /bench_agent_t1|exported/,
+  'Compare that folder': /"differences": ?\[\]|"total":0/,
+  'Propose a tool': /"request":\d/,
+  'Look for due schedules': /^(\[\]|Nothing.*\s*)?$/,
+};
 
-export function sizeAt(scale: number): Size {
-  return Object.fromEntries(Object.entries(REAL_SIZE).map(([name, count]) => [name, count * scale])) as Size;
-}
+type Inputs = { shop: DemoStore; list: string; folder: string; lastImport(): Promise<number> };
 
-export async function editedRows(client: Client, edit: (registry: Registry) => void): Promise<RowChange[]> {
-  return changesBy(await client.call('registry.get', {}), edit);
-}
-
-export function rewordFields({ fields }: Registry): void {
-  for (const field of fields.slice(0, 200)) field.descr += '!';
-}
-
-function rewordField({ fields: [first] }: Registry): void {
-  if (first) first.descr += '!';
-}
-
-function moveBranch({ nodes }: Registry): void {
-  const [first] = nodes;
-  if (first) first.pos = nodes.length * 2;
-}
-
-const small = { unit: GOODS, command: 'CmdOne', params: '{"id":1}' };
-const rename = { unit: GOODS, command: 'CmdRename', params: '{"id":1,"name":"Renamed"}', rehearse: true };
-
-/** A write that changes its row each time. */
-function newName(): typeof small {
-  return { unit: GOODS, command: 'CmdRename', params: JSON.stringify({ id: 2, name: randomUUID() }) };
-}
-
-async function writtenCall(client: Client): Promise<number> {
-  const outcome = await client.call('tools.run', newName());
-  ensure('written' in outcome && outcome.written !== undefined, 'nothing was written');
-  return outcome.written.call;
-}
-
-function overApi(client: Client, archive: Uint8Array): Timings {
-  const saving = (edit: (registry: Registry) => void) => async (): Promise<number> => {
-    const rows = await editedRows(client, edit);
-    return timed(async () =>
-      ensure((await client.call('registry.save', { summary: 'Bench', rows })).id !== null, 'nothing was saved'),
-    );
-  };
-  const calling = (request: typeof small) => () =>
-    timed(async () => ensure((await client.call('tools.run', request)).verdict === 'done', request.command));
+function proposal(): object {
+  const body = `return ['result' => true, 'message' => '${randomUUID()}', 'tables' => ['goods' => MELBIS()->SqlSelect(__LINE__, '${REPORT}')]];`;
   return {
-    'Read the registry and people': () =>
-      timed(() => Promise.all([client.call('registry.get', {}), client.call('people.get', {})])),
-    'Save one edit': saving(rewordField),
-    'Save 200 rows': saving(rewordFields),
-    'Move a branch past all others': saving(moveBranch),
-    'List tools': () => timed(() => client.call('tools.list', {})),
-    'A small call': calling(small),
-    'Rehearse a write': calling(rename),
-    'A write': () => calling(newName())(),
-    'Undo a write': async () => {
-      const of = [await writtenCall(client)];
-      return timed(async () => ensure((await client.call('undo.run', { of })).state === 'done', 'not undone'));
+    unit: 'BENCH_AGENT_REPORT',
+    name: 'Report',
+    descr: 'A sample report.',
+    commands: [{ name: 'CmdReport', descr: 'Lists the dear products.' }],
+    php: `<?php\nnamespace BENCH_AGENT_REPORT;\nfunction CmdReport($userId, $params) {\n${body}\n}\n`,
+    try: [{ command: 'CmdReport' }],
+  };
+}
+
+function overApi(client: Client, { list, lastImport }: Inputs): Door {
+  const text = async (answer: Promise<unknown>): Promise<string> =>
+    JSON.stringify(await answer, function (key, value) {
+      return this[key] instanceof Uint8Array ? undefined : value;
+    });
+  let files: Record<string, Uint8Array> = {};
+  return {
+    'Load a price list': async () => {
+      const rowsSource = { name: 'list.xlsx', content: new Uint8Array(await readFile(list)), ...MAPPING };
+      return text(client.call('tools.run', { ...PRICE_IMPORT, rowsSource }));
     },
-    'Check again': () => timed(() => client.call('units.check', {})),
-    Export: () => timed(() => client.call('archive.export', {})),
-    Compare: () => timed(() => client.call('archive.compare', { source: archive })),
-    'A page of the journal': () =>
-      timed(() => client.call('activity.calls', { filter: { verdicts: ['not_granted'] } })),
+    'Ask by SQL': () => text(client.call('queries.select', { params: JSON.stringify(POOL) })),
+    'Find a product and its history': async () => {
+      await client.call('history.find', { text: ARTICLE });
+      return text(client.call('history.ofThing', PRODUCT));
+    },
+    'Put one product back': async () => text(client.call('undo.run', { of: [await lastImport()], only: [PRODUCT] })),
+    'Export the tools to a folder': async () => {
+      ({ files } = await client.call('archive.exportFolder', {}));
+      return Object.keys(files).join();
+    },
+    'Compare that folder': () => text(client.call('archive.compare', { source: { files } })),
   };
 }
 
-function overCli(shop: TestStore): Timings {
-  const archive = join(shop.folder, 'bench.zip');
-  const running =
-    (...args: string[]) =>
-    () =>
-      timed(() =>
-        runCli(['--store', shop.folder, ...args]).then(({ code, stderr }) => ensure(code === 0, `${args}: ${stderr}`)),
-      );
+function overCli({ shop, list, folder, lastImport }: Inputs): Door {
+  const run = async (...args: string[]): Promise<string> => {
+    const { code, stdout, stderr } = await runCli(['--store', shop.folder, ...args]);
+    ensure(code === 0, `${args}: ${stdout} ${stderr}`);
+    return stdout;
+  };
   return {
-    'List tools': running('list'),
-    'A small call': running('call', GOODS, small.command, '--params', small.params),
-    'Rehearse a write': running('call', GOODS, rename.command, '--params', rename.params, '--rehearse'),
-    'A write': () => running('call', GOODS, rename.command, '--params', newName().params)(),
-    'Undo a write': async () => running('undo', String(await writtenCall(shop.owner)))(),
-    'Check from cold': running('check'),
-    Export: running('export', '--output', archive),
-    Compare: running('compare', archive),
+    'Load a price list': () =>
+      run('call', PRICE_IMPORT.unit, PRICE_IMPORT.command, '--rows-source', JSON.stringify({ file: list, ...MAPPING })),
+    'Find a product and its history': () => run('history', ARTICLE, '--json'),
+    'Put one product back': async () =>
+      run('undo', String(await lastImport()), '--only', `${PRODUCT.table}:${PRODUCT.id}`, '--json'),
+    'Export the tools to a folder': () => run('export', '--dir', folder),
+    'Compare that folder': () => run('compare', folder, '--json'),
+    'Look for due schedules': () => run('schedule', 'run-due'),
   };
 }
 
-async function fillJournal(shop: TestStore, rows: number): Promise<void> {
-  const columns =
-    'at, caller_id, user_id, door, client, unit, command, params, is_cut, attachments, rehearsed, verdict, reason, ms';
-  const thousand = `(SELECT id FROM ms_goods WHERE id <= 1000)`;
-  await shop.rows(`INSERT INTO ms_toolroom_call (${columns})
-    SELECT ${Date.now() - rows} + a.id * 1000 + b.id - 1001, 1, 1, 'mcp', 'bench', '${GOODS}', 'CmdOne', '{}', 0, 0, 0, IF(b.id % 50, 'done', 'not_granted'), '', 1
-    FROM ${thousand} a, ${thousand} b WHERE a.id <= ${rows / 1000} ORDER BY a.id, b.id`);
-}
-
-async function timeAll(
-  door: string,
-  timings: Timings,
-  rounds: number,
-  warmUps: number,
-): Promise<[string, string, Figure][]> {
-  const figures: [string, string, Figure][] = [];
-  for (const [feature, sample] of Object.entries(timings))
-    figures.push([feature, door, figureOf((await inTurn(rounds, warmUps, [sample]))[0] ?? [])]);
-  return figures;
-}
-
-async function overWindow(shop: TestStore): Promise<[string, string, Figure][]> {
-  await using browser = await chromium.launch(browserOptions());
-  const visit = async (): Promise<number[]> => {
-    await using opened = await openToolroom(browser, shop);
-    const screen = (name: string): ReturnType<typeof opened.page.getByRole> =>
-      opened.page.getByRole('navigation').getByRole('button', { name });
-    await opened.page.waitForTimeout(1000);
-    const matrix = await timeClick(screen('Access'), 'Sample group 1');
-    const journal = await timeClick(screen('Activity'), 'CmdOne');
-    await screen('Tools').click();
-    await opened.page.waitForTimeout(1000);
-    return [opened.ms, matrix.ms, journal.ms];
+function overMcp(agent: McpProcess, { list, folder, lastImport }: Inputs): Door {
+  return {
+    'Load a price list': () => agent.callTool('tool_run', { ...PRICE_IMPORT, rows_source: { file: list, ...MAPPING } }),
+    'Ask by SQL': () => agent.callTool('engine_db_select', POOL),
+    'Find a product and its history': () => agent.callTool('tool_history', { find: ARTICLE }),
+    'Put one product back': async () => agent.callTool('tool_undo', { call: await lastImport(), only: [PRODUCT] }),
+    'Compare that folder': () => agent.callTool('tool_compare', { archive: folder }),
+    'Propose a tool': () => agent.callTool('tool_propose', proposal()),
   };
-  const [visits = []] = await inTurn(3, 0, [visit]);
-  return ['Launch', 'Open the matrix', 'Open the journal'].map((feature, at) => [
-    feature,
-    'window',
-    figureOf(visits.map((times) => times[at] ?? 0)),
-  ]);
 }
 
-async function atScale(seed: number, scale: number): Promise<[string, string, Figure][]> {
-  await using shop = await generateStore(seed, sizeAt(scale));
-  await fillJournal(shop, JOURNAL_ROWS * scale);
-  const { content: bytes } = await shop.owner.call('archive.export', {});
-  const figures = [...(await overWindow(shop)), ...(await timeAll('API', overApi(shop.owner, bytes), 5, 1))];
+async function atSize(seed: number, { products, tools, schedules }: (typeof SIZES)[number]): Promise<Row[]> {
+  await using shop = await startDemoStore({ engine: 'MyISAM' });
+  const inputs: Inputs = {
+    shop,
+    list: await addListedProducts(shop, new Dice(seed), products),
+    folder: join(shop.folder, 'exported'),
+    lastImport: async () =>
+      Number(await shop.column(`SELECT MAX(id) FROM ms_toolroom_call WHERE command = '${PRICE_IMPORT.command}'`)),
+  };
+  const php = "function CmdOne($userId, $params) { return ['result' => true, 'message' => 'Done']; }";
+  for (let tool = 1; tool <= tools; tool++)
+    await shop.addTool(`bench_agent_t${tool}`, { commands: { CmdOne: { id: 'int' } }, php });
+  const work = { call: { unit: 'BENCH_AGENT_T1', command: 'CmdOne' } };
+  for (let schedule = 1; schedule <= schedules; schedule++)
+    await shop.owner.call('schedules.add', { name: `Sample ${schedule}`, cron: SELDOM, work });
 
   await using server = start(toolroom('serve', '--store', shop.folder, '--port', '0'));
   const { secret: key } = await shop.owner.call('keys.issue', { name: 'bench' });
   const remote = await connectToServer({ url: await server.nextLine(), key }, { door: 'cli', client: 'bench' });
-  figures.push(...(await timeAll('HTTP', overApi(remote, bytes), 5, 1)));
-
-  await using agent = await startAgent(agentOn(shop));
-  const running = (request: typeof small) => () =>
-    timed(async () =>
-      ensure(
-        (await agent.callTool('tool_run', { ...request, params: JSON.parse(request.params) })).startsWith(
-          '{"result":true',
-        ),
-        request.command,
-      ),
-    );
-  const overMcp = {
-    'List tools': () => timed(() => agent.callTool('tool_list', {})),
-    'A small call': running(small),
-    'Find a command': () => timed(() => agent.callTool('tool_list', { find: 'one product by its id' })),
-    'Rehearse a write': running(rename),
-    'A write': () => running(newName())(),
-    'Undo a write': async () => {
-      const { params, ...address } = newName();
-      const { written } = JSON.parse(await agent.callTool('tool_run', { ...address, params: JSON.parse(params) }));
-      return timed(async () =>
-        ensure((await agent.callTool('tool_undo', { call: written.call })).startsWith('{"result":true'), 'not undone'),
-      );
-    },
+  await using agent = await startAgent(toolroom('mcp', '--store', shop.folder, '--as', 'admin'));
+  const doors = {
+    "the window's back end": overApi(shop.owner, inputs),
+    HTTP: overApi(remote, inputs),
+    'the command line': overCli(inputs),
+    MCP: overMcp(agent, inputs),
   };
-  return [...figures, ...(await timeAll('MCP', overMcp, 5, 2)), ...(await timeAll('CLI', overCli(shop), 3, 0))];
-}
-
-/** Times each feature through each door that has it, at a real registry's size and at ten and a hundred times that. */
-export async function featuresAtScale(seed: number): Promise<FeatureRow[]> {
-  const rows = new Map<string, FeatureRow>();
-  for (const scale of SCALES) {
-    for (const [feature, door, figure] of await atScale(seed, scale)) {
-      const key = `${feature} ${door}`;
-      rows.set(key, { feature, door, figures: [...(rows.get(key)?.figures ?? []), figure] });
-    }
+  const rows: Row[] = [];
+  for (const [name, door] of Object.entries(doors)) {
+    const uses = Object.entries(door).map(([feature, use]) => async (): Promise<number> => {
+      if (feature === 'Load a price list') await shop.rows('UPDATE ms_store SET price = 100');
+      return timed(() => use().then((text) => ensure(PROOFS[feature as keyof Door].test(text), `${feature}: ${text}`)));
+    });
+    const samples = await inTurn(3, 0, uses);
+    for (const [at, feature] of Object.keys(door).entries())
+      rows.push(alone(`${feature}, through ${name}, at ${counted(products)} products`, samples[at] ?? []));
   }
-  return [...rows.values()].sort((a, b) => a.feature.localeCompare(b.feature));
+  await remote.close();
+  return rows;
 }
 
-/** One archive against two stores with the same tools. */
-export async function compareAgainstFirstRelease(_shop: TestStore, seed: number): Promise<Comparison[]> {
-  installFirstRelease();
-  await using now = await generateStore(seed, sizeAt(100));
-  await using then = await generateStore(seed, sizeAt(100));
-  await handToFirstRelease(then);
-  const archive = join(now.folder, 'bench.zip');
-  await writeFile(archive, (await now.owner.call('archive.export', {})).content);
-  await using agent = await startAgent(toolroom('mcp', '--store', now.folder, '--as', 'admin'));
-  await using oldAgent = await startAgent(firstRelease('mcp', '--store', then.folder, '--as', 'admin'));
-  const comparing = (server: McpProcess) => () =>
-    timedAfter(300, () =>
-      server.callTool('tool_compare', { archive }).then((text) => ensure(text.includes('"total":0'), text)),
-    );
-  return [
-    compare('Compare at ×100', `Toolroom ${FIRST_RELEASE}`, 0.2, await inTurn(5, 1, [agent, oldAgent].map(comparing))),
-  ];
+/** Times each feature through each door that has it, in a small store and in a large one. */
+export async function features(_shop: TestStore, seed: number): Promise<Row[]> {
+  const rows: Row[] = [];
+  for (const size of SIZES) rows.push(...(await atSize(seed, size)));
+  return rows.sort((a, b) => a.work.localeCompare(b.work, 'en', { numeric: true }));
 }

@@ -1,14 +1,13 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { startTestStore, type TestStore } from '../electron/testing/testStore.ts';
 import { addSqlTool } from '../electron/testing/writes.ts';
 import { MIB } from '../shared/util/limits.ts';
-import { ensure, type Figure, figureOf, inTurn, timed } from './measure.ts';
+import { alone, counted, ensure, inTurn, type Row, sized, timed } from './measure.ts';
 
-const PRODUCTS = 200_000;
+const PRODUCTS = sized(200_000);
 /** Just under the size at which the oldest records go. */
-const RECORD_BYTES = 1000 * MIB;
-const JOURNAL_ROWS = 1_000_000;
-const WOK = { table: 'store', id: '123456' };
+const RECORD_BYTES = sized(1000) * MIB;
+const JOURNAL_ROWS = sized(1_000_000);
+const WOK = { table: 'store', id: String(sized(123_450)) };
 
 /** A thousand numbers from 0, as the table `alias` with the column `n`. */
 function thousand(alias: string): string {
@@ -50,53 +49,24 @@ async function fillJournal(shop: TestStore): Promise<void> {
 }
 
 /** Finding a thing and opening its history, with 200,000 products that every call of a full record has repriced. */
-export async function history(): Promise<{ work: string; figure: Figure }[]> {
+export async function history(): Promise<Row[]> {
   await using shop = await startTestStore({ engine: 'MyISAM' });
   const { owner } = shop;
   await addProducts(shop);
   const tool = await addSqlTool(shop);
-  const rows: { work: string; figure: Figure }[] = [];
-  const measure = async (work: string, rounds: number, sample: () => Promise<number>): Promise<void> => {
-    const [times = []] = await inTurn(rounds, rounds > 1 ? 1 : 0, [sample]);
-    rows.push({ work, figure: figureOf(times) });
-  };
-  let call = 0;
-  const write = (statement: string) => (): Promise<number> =>
-    timed(async () => {
-      const { written } = await tool.run(statement);
-      ensure(written !== undefined, statement);
-      call = written.call;
-    });
-  await measure('Repricing all products', 1, write('UPDATE ms_store SET price = price + 1, update_time = NOW()'));
-  await measure('Reading that call into the index, later', 1, () => timed(() => shop.app.thingIndex.catchUp(600_000)));
-  await measure('Viewing that call', 1, () => timed(() => owner.call('changes.view', { source: { call } })));
-  await fillRecord(shop, call);
+  const { written } = await tool.run('UPDATE ms_store SET price = price + 1, update_time = NOW()');
+  ensure(written !== undefined, 'nothing was written');
+  await shop.app.thingIndex.catchUp(600_000);
+  await fillRecord(shop, written.call);
   await fillJournal(shop);
 
-  const finding = (text: string, isFound: boolean) => (): Promise<number> =>
-    timed(async () => {
-      const { things } = await owner.call('history.find', { text });
-      ensure(things.length > 0 === isFound, text);
-    });
-  await measure('Finding one product by its name', 7, finding('iron wok', true));
-  await measure('Finding one by its article', 7, finding(`sample-${WOK.id}`, true));
-  await measure('Finding a word that a third of them have', 7, finding('кружка', true));
-  await measure('Finding nothing', 7, finding('teapot', false));
-  await measure("Opening a product's history, with its latest 10 changes", 7, () =>
-    timed(async () => ensure((await owner.call('history.ofThing', WOK)).entries.length === 10, 'no history')),
-  );
-  const smallWrite = write('UPDATE ms_store SET price = price + 1 WHERE id = 1');
-  await measure('A small write', 5, smallWrite);
-  await measure('The same beside 12 searches of things and 12 of a full journal', 1, async () => {
-    const searches = Array.from({ length: 12 }, (_, at) => [
-      owner.call('history.find', { text: `teapot ${at}`, isThorough: true }),
-      owner.call('activity.calls', { filter: { text: `teapot ${at}` } }),
-    ]);
-    const ended = Promise.allSettled(searches.flat());
-    await sleep(200);
-    const ms = await smallWrite();
-    await ended;
-    return ms;
-  });
-  return rows;
+  const find = async (): Promise<void> =>
+    ensure((await owner.call('history.find', { text: 'iron wok' })).things[0]?.id === WOK.id, 'no wok');
+  const open = async (): Promise<void> =>
+    ensure((await owner.call('history.ofThing', WOK)).entries.length === 10, 'no history');
+  const [finding = [], opening = []] = await inTurn(7, 1, [() => timed(find), () => timed(open)]);
+  return [
+    alone(`Finding a product by its name, among ${counted(PRODUCTS)}`, finding),
+    alone('Opening its history, with its latest 10 changes', opening),
+  ];
 }

@@ -1,10 +1,21 @@
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 
+const IS_QUICK = process.argv.includes('--quick');
+
+/** A number of rows, or a fiftieth of it in a quick run. */
+export function sized(rows: number): number {
+  return IS_QUICK ? rows / 50 : rows;
+}
+
+export function counted(rows: number): string {
+  return rows.toLocaleString('en');
+}
+
 /** The median, with the first and third quartiles as its spread. */
 export type Figure = { median: number; low: number; high: number; runs: number };
 
-export function figureOf(samples: readonly number[]): Figure {
+function figureOf(samples: readonly number[]): Figure {
   const sorted = samples.toSorted((a, b) => a - b);
   const at = (share: number): number => {
     const place = (sorted.length - 1) * share;
@@ -31,7 +42,8 @@ export async function inTurn<Sample>(
   sides: readonly (() => Promise<Sample>)[],
 ): Promise<Sample[][]> {
   const samples = sides.map((): Sample[] => []);
-  for (let round = -warmUps; round < rounds; round++) {
+  const [first, end] = IS_QUICK ? [0, 1] : [-warmUps, rounds];
+  for (let round = first; round < end; round++) {
     for (const [at, side] of sides.entries()) {
       const sample = await side();
       if (round >= 0) samples[at]?.push(sample);
@@ -40,10 +52,10 @@ export async function inTurn<Sample>(
   return samples;
 }
 
-/** A process's memory in MiB, as Linux reports it: `VmHWM` is the peak and `VmRSS` the present. NaN elsewhere. */
-export function memoryOf(pid: number | undefined, kind: 'VmHWM' | 'VmRSS'): number {
+/** In MiB, as Linux reports it. NaN elsewhere. */
+export function peakMemoryOf(pid: number | undefined): number {
   if (process.platform !== 'linux') return Number.NaN;
-  return Number(new RegExp(`${kind}:\\s+(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]) / 1024;
+  return Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]) / 1024;
 }
 
 /** A figure for work that was not done is worse than none. */
@@ -51,35 +63,23 @@ export function ensure(isRight: boolean, what: unknown): asserts isRight {
   if (!isRight) throw new Error(`The benchmark got a wrong result: ${String(what).slice(0, 500)}`);
 }
 
-export type Comparison = {
+export type Row = {
   work: string;
-  unit: 'ms' | 'MiB' | 'calls' | 'characters';
+  unit: 'ms' | 'MiB' | 'characters' | 'round trips';
   toolroom: Figure;
-  peerName: string;
-  peer: Figure;
-  ratio: number;
-  goal: number | null;
-  /** The same ratio for a program that does only what the work cannot do without. */
-  floor: number | undefined;
+  peer?: { name: string; figure: Figure };
 };
+export type Comparison = Required<Row>;
+
+export function alone(work: string, samples: readonly number[], unit: Row['unit'] = 'ms'): Row {
+  return { work, unit, toolroom: figureOf(samples) };
+}
 
 export function compare(
   work: string,
   peerName: string,
-  goal: number | null,
-  [ours = [], theirs = [], least]: readonly number[][],
-  unit: Comparison['unit'] = 'ms',
+  [ours = [], theirs = []]: readonly number[][],
+  unit: Row['unit'] = 'ms',
 ): Comparison {
-  const [toolroom, peer] = [figureOf(ours), figureOf(theirs)];
-  const ratioOf = ({ median }: Figure): number => Number((median / peer.median).toFixed(2));
-  return {
-    work,
-    unit,
-    toolroom,
-    peerName,
-    peer,
-    ratio: ratioOf(toolroom),
-    goal,
-    floor: least && ratioOf(figureOf(least)),
-  };
+  return { ...alone(work, ours, unit), peer: { name: peerName, figure: figureOf(theirs) } };
 }

@@ -2,11 +2,10 @@ import { writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type DemoStore, startDemoStore } from '../electron/testing/demoStore.ts';
-import { runCli } from '../electron/testing/runCli.ts';
 import type { TestStore } from '../electron/testing/testStore.ts';
 import { writeXlsx } from '../shared/sheets/writeXlsx.ts';
 import { Dice, IMPORT_ROWS } from './data.ts';
-import { type Comparison, compare, ensure, inTurn, memoryOf, timed } from './measure.ts';
+import { type Comparison, compare, counted, ensure, inTurn, peakMemoryOf, timed } from './measure.ts';
 import { databaseOf } from './peers/classic.ts';
 import { start, startAgent, toolroom } from './processes.ts';
 
@@ -26,12 +25,12 @@ const HEADER = [
   'Volume',
   'Warranty',
 ];
-const MAPPING = { columns: { code: 'Article', price: 'Price' }, numbers: ['price'] };
-const FIRST_ID = 1000;
+export const PRICE_IMPORT = { unit: 'TOOLROOM_AGENT_PRODUCT', command: 'CmdPriceImport' };
+export const MAPPING = { columns: { code: 'Article', price: 'Price' }, numbers: ['price'] };
+export const FIRST_ID = 1000;
 
 /** Gives the store this many products, and writes a list that changes the price of each. */
-async function prepare(shop: DemoStore, dice: Dice, count: number): Promise<string> {
-  await shop.rows(`DELETE FROM ms_store WHERE id > ${FIRST_ID}`);
+export async function addListedProducts(shop: DemoStore, dice: Dice, count: number): Promise<string> {
   await shop.rows(
     `INSERT INTO ms_store (id, code_shop, name) SELECT ${FIRST_ID} + seq, CONCAT('B-', seq), 'Sample' FROM seq_1_to_${count}`,
   );
@@ -50,22 +49,19 @@ async function prepare(shop: DemoStore, dice: Dice, count: number): Promise<stri
 /** A workbook of 12 columns goes into the demo's prices. Each sample has a new process, whose peak is then its own. */
 export async function priceList(_shop: TestStore, seed: number): Promise<Comparison[]> {
   await using shop = await startDemoStore({ engine: 'MyISAM' });
-  // The module needs more than the default limits for 500,000 rows.
-  await runCli(['settings', '--store', shop.folder, '--memory-limit', '1536', '--time-limit', '600']);
-  const dice = new Dice(seed);
+  const file = await addListedProducts(shop, new Dice(seed), IMPORT_ROWS);
   const reset = (): Promise<unknown> => shop.rows('UPDATE ms_store SET price = 100');
-  const ours = (file: string, count: number) => async (): Promise<Sample> => {
+  const ours = async (): Promise<Sample> => {
     await reset();
     await using agent = await startAgent(toolroom('mcp', '--store', shop.folder, '--as', 'admin'));
     await sleep(1000);
-    const call = { unit: 'TOOLROOM_AGENT_PRODUCT', command: 'CmdPriceImport', rows_source: { file, ...MAPPING } };
+    const call = { ...PRICE_IMPORT, rows_source: { file, ...MAPPING } };
     const ms = await timed(async () => {
       const text = await agent.callTool('tool_run', call);
-      ensure(text.startsWith('{') && JSON.parse(text).written?.tables[0].changed === count, text);
+      ensure(text.startsWith('{') && JSON.parse(text).written?.tables[0].changed === IMPORT_ROWS, text);
     });
-    return { ms, MiB: memoryOf(agent.child.pid, 'VmHWM') };
+    return { ms, MiB: peakMemoryOf(agent.child.pid) };
   };
-  const file = await prepare(shop, dice, IMPORT_ROWS);
   const native = async (): Promise<Sample> => {
     await reset();
     const args = ['-d', 'memory_limit=-1', resolve('bench/peers/workbook.php'), file];
@@ -74,17 +70,12 @@ export async function priceList(_shop: TestStore, seed: number): Promise<Compari
       const text = await php.nextLine();
       ensure(text === `{"changed":${IMPORT_ROWS}}`, text);
     });
-    return { ms, MiB: memoryOf(php.child.pid, 'VmHWM') };
+    return { ms, MiB: peakMemoryOf(php.child.pid) };
   };
-  const [small = [], peer = []] = await inTurn(3, 1, [ours(file, IMPORT_ROWS), native]);
-  const large = [await ours(await prepare(shop, dice, 10 * IMPORT_ROWS), 10 * IMPORT_ROWS)()];
-  return (['ms', 'MiB'] as const).flatMap((unit) => {
-    const of = (...sides: Sample[][]): number[][] => sides.map((samples) => samples.map((sample) => sample[unit]));
-    const work = (rows: string): string =>
-      `${unit === 'ms' ? 'A' : 'Peak memory for a'} ${rows}-row workbook into prices`;
-    return [
-      compare(work('50,000'), 'native PHP with SimpleXML', 0.5, of(small, peer), unit),
-      compare(work('500,000'), '50,000 rows', 12, of(large, small), unit),
-    ];
-  });
+  const samples = await inTurn(3, 1, [ours, native]);
+  const column = (unit: keyof Sample): number[][] => samples.map((side) => side.map((sample) => sample[unit]));
+  return [
+    compare(`A workbook of ${counted(IMPORT_ROWS)} rows into prices, recorded for undo`, 'Native PHP', column('ms')),
+    compare('Peak memory meanwhile', 'Native PHP', column('MiB'), 'MiB'),
+  ];
 }

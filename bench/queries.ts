@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { TestStore } from '../electron/testing/testStore.ts';
 import { Dice, GOODS_ROWS, SELECT_ALL } from './data.ts';
-import { type Comparison, compare, ensure, inTurn, timed } from './measure.ts';
+import { type Comparison, compare, counted, ensure, inTurn, timed } from './measure.ts';
 import { dbhubOn } from './peers/dbhub.ts';
 import { startAgent, startMcp, toolroom } from './processes.ts';
 
@@ -29,12 +29,9 @@ export async function queries(shop: TestStore, seed: number): Promise<Comparison
       return sample(15, () => ask(`${SELECT_ALL} WHERE id = ${id}`), `"SAMPLE-${id}"`);
     }),
   );
-  const large = await inTurn(9, 1, [
+  const large = await inTurn(7, 1, [
     () => sample(300, () => select(SELECT_ALL, true), `"rows":${GOODS_ROWS}`),
     () => sample(300, () => executeSql(SELECT_ALL), `SAMPLE-${GOODS_ROWS}`),
   ]);
-  return [
-    compare('A small SQL query, with rights and journal', 'DBHub', 1, small),
-    compare('100,000 rows by SQL, file written', 'DBHub', 0.2, large),
-  ];
+  return [compare('A small SQL query', 'DBHub', small), compare(`${counted(GOODS_ROWS)} rows by SQL`, 'DBHub', large)];
 }

@@ -2,7 +2,7 @@ import type { Client } from '../electron/client/client.ts';
 import { connectOverSsh } from '../electron/ssh/connect.ts';
 import { type SshHost, startSshHost } from '../electron/testing/sshHost.ts';
 import { startTestStore } from '../electron/testing/testStore.ts';
-import { ensure, type Figure, figureOf, inTurn, timed } from './measure.ts';
+import { alone, ensure, inTurn, type Row, timed } from './measure.ts';
 
 const ROUND_TRIP_MS = 50;
 
@@ -11,10 +11,8 @@ const MODULE = `function CmdAsk($user, $in) {
   return ['result' => true, 'message' => "$done"];
 }`;
 
-export type SshRow = { work: string; unit: 'ms' | 'round trips'; figure: Figure };
-
 /** A store behind a real sshd. A call's round trips are its extra time over a near host, divided by the latency. */
-export async function overSsh(): Promise<SshRow[]> {
+export async function overSsh(): Promise<Row[]> {
   await using shop = await startTestStore();
   await shop.addTool('bench_agent_ask', { commands: { CmdAsk: { queries: 'int!' } }, php: MODULE });
   using near = await startSshHost();
@@ -37,10 +35,7 @@ export async function overSsh(): Promise<SshRow[]> {
   };
   const first = await opening();
   const [again = []] = await inTurn(7, 0, [opening]);
-  const rows: SshRow[] = [
-    { work: 'Open for the first time', unit: 'ms', figure: figureOf([first]) },
-    { work: 'Open again', unit: 'ms', figure: figureOf(again) },
-  ];
+  const rows = [alone('Opening a far store over SSH, the first time', [first]), alone('Opening it again', again)];
   const clients = [await open(near), await open(far)];
   for (const queries of [1, 100]) {
     const request = { unit: 'BENCH_AGENT_ASK', command: 'CmdAsk', params: JSON.stringify({ queries }) };
@@ -51,11 +46,7 @@ export async function overSsh(): Promise<SshRow[]> {
       });
     const [nearTimes = [], farTimes = []] = await inTurn(30, 10, clients.map(calling));
     const extra = farTimes.map((time, at) => (time - (nearTimes[at] ?? 0)) / ROUND_TRIP_MS);
-    rows.push({
-      work: `A call whose module makes ${queries} SQL statement(s)`,
-      unit: 'round trips',
-      figure: figureOf(extra),
-    });
+    rows.push(alone(`A call whose module makes ${queries} SQL statement(s)`, extra, 'round trips'));
   }
   await Promise.all(clients.map((client) => client.close()));
   return rows;

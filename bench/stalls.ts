@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { serialize } from 'node:v8';
-import { GOODS, GOODS_ROWS, generateStore, importRows } from './data.ts';
-import { sizeAt } from './features.ts';
-import { ensure, type Figure, figureOf } from './measure.ts';
+import type { TestStore } from '../electron/testing/testStore.ts';
+import { GOODS, GOODS_ROWS, generateStore, importRows, sizeAt } from './data.ts';
+import { alone, ensure, inTurn, type Row, sized } from './measure.ts';
 
-const ROUNDS = 3;
+const SIZE = { ...sizeAt(sized(100)), goods: GOODS_ROWS };
 
 /** Milliseconds that this thread has run. On Linux other programs' work does not count; elsewhere it does. */
 function threadTime(): number {
@@ -27,8 +27,8 @@ async function longestStall(work: () => Promise<unknown>): Promise<number> {
 }
 
 /** The desktop's main process holds the engine, so its window is frozen for as long as these stalls last. */
-export async function stalls(seed: number): Promise<{ work: string; figure: Figure }[]> {
-  await using shop = await generateStore(seed, { ...sizeAt(100), goods: GOODS_ROWS });
+export async function stalls(_shop: TestStore, seed: number): Promise<Row[]> {
+  await using shop = await generateStore(seed, SIZE);
   const { owner } = shop;
   let lastCall = 0;
   const call = (command: string, fields: object, rehearse = false) => {
@@ -48,27 +48,30 @@ export async function stalls(seed: number): Promise<{ work: string; figure: Figu
     ensure(comparison.differences.length === differences, comparison.differences.length);
     return comparison;
   };
-  const { commands } = sizeAt(100);
+  const { commands } = SIZE;
   const works: Record<string, () => Promise<unknown>> = {
-    'Reading 100,000 rows': call('CmdAll', {}),
-    'Rehearsing an update of 100,000 rows': call('CmdRaise', { last: GOODS_ROWS }, true),
-    'Updating 100,000 rows': call('CmdRaise', { last: GOODS_ROWS }),
+    'Reading the goods': call('CmdAll', {}),
+    'Rehearsing an update of all goods': call('CmdRaise', { last: GOODS_ROWS }, true),
+    'Updating all goods': call('CmdRaise', { last: GOODS_ROWS }),
     'Undoing the update': undo,
-    'Importing 50,000 rows': call('CmdImport', { rows: importRows(seed) }),
+    'Importing prices': call('CmdImport', { rows: importRows(seed) }),
     'Undoing the import': undo,
-    'Export at ×100': async () => {
+    'Exporting the tools': async () => {
       const exported = await owner.call('archive.export', {});
       source = new Uint8Array(exported.content);
       return exported;
     },
-    'Compare at ×100, with no difference': () => compare(0),
-    'Compare at ×100, with every command changed': async () => {
+    'Comparing them, with no difference': () => compare(0),
+    'Comparing them, with every command changed': async () => {
       await shop.rows(`UPDATE ms_agent_tool_command SET descr = CONCAT(descr, '.') WHERE id <= ${commands}`);
       return compare(commands);
     },
   };
-  const samples = new Map(Object.keys(works).map((work): [string, number[]] => [work, []]));
-  for (let round = 0; round < ROUNDS; round++)
-    for (const [name, work] of Object.entries(works)) samples.get(name)?.push(await longestStall(work));
-  return [...samples].map(([work, times]) => ({ work, figure: figureOf(times) }));
+  const samples = await inTurn(
+    3,
+    0,
+    Object.values(works).map((work) => () => longestStall(work)),
+  );
+  // The worst and not the median, since only the first round meets a cold process.
+  return Object.keys(works).map((work, at) => alone(`${work}: the longest stall`, [Math.max(...(samples[at] ?? []))]));
 }

@@ -107,7 +107,7 @@ async function measureSize(count: number): Promise<Comparison[]> {
       // A bare INSERT lets pages read on, so steps are held against how long it stops an order.
       const against = goal < 1 ? bare.order : bare[who];
       rows.push(
-        compare(`${title}: the longest wait of ${who === 'page' ? 'a page' : 'an order'}`, 'the bare statement', goal, [
+        compare(`${title}: the longest wait of ${who === 'page' ? 'a page' : 'an order'}`, 'the bare statement', [
           [ours[who]],
           [against],
         ]),

@@ -22,7 +22,7 @@ export function installClassic(): string {
   }
   if (!hasPhp())
     throw new Error(
-      `The classic stack needs PHP with PDO, opcache, XML and zip. Run: sudo apt-get install ${PACKAGES.join(' ')}`,
+      `The benchmark needs PHP with PDO, opcache, XML and zip. Run: sudo apt-get install ${PACKAGES.join(' ')}`,
     );
   return execFileSync('php', ['-r', 'echo PHP_VERSION;'], { encoding: 'utf8' });
 }
