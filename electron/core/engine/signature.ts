@@ -8,6 +8,7 @@ import { sql } from '../database/sql.ts';
 import { type AgentLimits, isMarked, limitsOf, limitsValue, SQL_COMMAND } from '../guards/guards.ts';
 import { hasAbandonedLocks, releaseAbandonedLocks } from '../locks/locks.ts';
 import { type ActorRow, actorColumns, hasGrant, toActor } from '../people/actor.ts';
+import { hasCriticalNotes } from '../registry/noteColumns.ts';
 import { hasUnfinishedSave, settleSaves } from '../registry/recovery.ts';
 import { valueColumns } from '../registry/storedRows.ts';
 import type { Store } from '../store/store.ts';
@@ -19,7 +20,13 @@ export type CommandSignature = OfferedCommand & { toolId: number };
 export type Signature = { unit: string; command: CommandSignature | undefined };
 
 /** `signature` is undefined when the registry has no such tool. */
-export type CallLookup = { actor: Actor; signature: Signature | undefined; guards: AgentLimits; asksFirst: boolean };
+export type CallLookup = {
+  actor: Actor;
+  signature: Signature | undefined;
+  guards: AgentLimits;
+  asksFirst: boolean;
+  hasCriticalNotes?: boolean;
+};
 
 type Address = { unit: string; command: string };
 
@@ -38,16 +45,17 @@ type SignatureRow = ActorRow &
     abandoned: unknown;
     cutOff: unknown;
     asksFirst: unknown;
+    hasCriticalNotes: unknown;
     guards: string | null;
   };
 
-/** One round trip, since every call pays for it: the employee, the command, and whether a dead process left work. */
+/** One round trip, since every call pays for it: the employee, the command, whether notes bind, and whether a dead process left work. */
 function readRows(store: Store, userId: number, { unit, command }: Address): Promise<SignatureRow[]> {
   return store.db.rows<SignatureRow>(sql`
     SELECT ${actorColumns(store, userId)}, ${hasUnfinishedSave(store)} AS unfinished, ${hasAbandonedLocks(store)} AS abandoned,
       ${hasCutOffCalls(store)} AS cutOff, ${limitsValue(store)} AS guards, ${isMarked(store, unit === '' && command === SQL_EXECUTE ? sql`${SQL_COMMAND.id}` : sql`c.id`)} AS asksFirst,
       t.unit, t.id AS toolId, c.id AS commandId, c.name AS command,
-      ${hasGrant(store)} AS hasGrant,
+      ${hasGrant(store)} AS hasGrant, ${hasCriticalNotes(store, userId)} AS hasCriticalNotes,
       p.id AS fieldId, p.pos, ${valueColumns('fields', 'p')}
     FROM {DBNICK}_user u
     LEFT JOIN {DBNICK}_agent_tool t ON t.unit = ${unitFileOf(unit)} AND t.folder = 0
@@ -75,6 +83,7 @@ export async function lookUpCall(
     guards: limitsOf(rows[0]?.guards),
     // Namesakes are one PHP function, so a mark on any of them holds them all.
     asksFirst: rows.some((row) => Number(row.asksFirst)),
+    hasCriticalNotes: Boolean(Number(rows[0]?.hasCriticalNotes)),
   };
 }
 

@@ -61,8 +61,10 @@ export async function readBriefing(store: Store, actor: Actor, isCounted: boolea
   return { notes: all?.length ?? null, critical, rules: mayLoad ? RULES : CRITICAL_RULES };
 }
 
-export async function requireNotesRead(store: Store, actor: Actor, digest: string): Promise<void> {
-  if (notesDigest((await readBriefing(store, actor, false))?.critical ?? []) !== digest)
+/** `hasAny` is false where the call's lookup has just found no critical note, which spares the call a query. */
+export async function requireNotesRead(store: Store, actor: Actor, digest: string, hasAny = true): Promise<void> {
+  const briefing = hasAny ? await readBriefing(store, actor, false) : null;
+  if (notesDigest(briefing?.critical ?? []) !== digest)
     throw new Refusal('conflict', 'The critical notes have changed - read them, then call again.', NOTES_CHANGED);
 }
 

@@ -1,10 +1,10 @@
 import { isHiddenFrom } from '../../../shared/access/hiddenFrom.ts';
 import type { Actor } from '../../../shared/access/rights.ts';
-import { type AgentNote, byCategory, CRITICAL, type ListedNote } from '../../../shared/api/memory.ts';
+import { type AgentNote, byCategory, type ListedNote } from '../../../shared/api/memory.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { identifier, raw, type Sql, sql } from '../database/sql.ts';
 import { featureTables } from '../registry/featureTables.ts';
-import { hasNoteColumn, ownerExpression } from '../registry/noteColumns.ts';
+import { hasNoteColumn, IS_CRITICAL, mayReach, ownerExpression } from '../registry/noteColumns.ts';
 import { isAmong } from '../registry/storedRows.ts';
 import type { Store } from '../store/store.ts';
 
@@ -19,7 +19,7 @@ function noteColumn(store: Store, name: string, fallback = "''"): Sql {
 }
 
 export function isCritical(store: Store): Sql {
-  return sql`${noteColumn(store, 'kind_key')} = ${raw(`'${CRITICAL}'`)}`;
+  return hasNoteColumn(store, 'kind_key') ? IS_CRITICAL : sql`FALSE`;
 }
 
 const LEVELS = ['all', 'group', 'own'];
@@ -32,16 +32,12 @@ type StoredNote = AgentNote & ListedNote & { ownerId: unknown; hiddenFrom: strin
  */
 async function visible(store: Store, actor: Actor, where: Sql, columns: Sql): Promise<StoredNote[]> {
   const owner = ownerExpression(store);
-  // Implied by the test of the owner below, but this form can use the index.
-  const mayBeOwn = hasNoteColumn(store, 'shared')
-    ? raw('TRUE')
-    : sql`(${isAmong('user_id', [0, actor.id])} OR user_id IS NULL)`;
   const rows = await store.db.rows<StoredNote>(sql`
     SELECT id, name, ${noteColumn(store, 'kind_key', "'kDefault'")} AS kind_key, ${owner} AS ownerId,
       ${noteColumn(store, 'category')} AS category, info, ${noteColumn(store, 'for_skip')} AS hiddenFrom,
       ${noteColumn(store, 'pos', 'id')} AS pos, ${columns}
     FROM {DBNICK}_agent_memory
-    WHERE ${mayBeOwn} AND ${owner} IN (${raw([0, actor.id, ...actor.groupIds.map((id) => -id)].join())}) AND ${where}`);
+    WHERE ${mayReach(store, actor.id)} AND ${owner} IN (${raw([0, actor.id, ...actor.groupIds.map((id) => -id)].join())}) AND ${where}`);
   const groups = rows.some(({ ownerId, hiddenFrom }) => Number(ownerId) < 0 || hiddenFrom)
     ? await store.db.rows<{ id: number; skey: string; name: string }>(
         sql`SELECT id, skey, name FROM {DBNICK}_user_group WHERE ${isAmong('id', actor.groupIds)}`,

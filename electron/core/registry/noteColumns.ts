@@ -1,4 +1,5 @@
 import { pickBy } from 'es-toolkit';
+import { CRITICAL } from '../../../shared/api/memory.ts';
 import { TABLES } from '../../../shared/registry/tables.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import { raw, type Sql, sql } from '../database/sql.ts';
@@ -9,6 +10,8 @@ import { say } from './wordings.ts';
 
 /** Stands for the owner of a private note of 6.5.0 that names no employee, and so reaches no agent. */
 const NOBODY = 2 ** 32 - 1;
+
+export const IS_CRITICAL = raw(`kind_key = '${CRITICAL}'`);
 
 export function hasNoteColumn({ coreSchema }: Store, column: string): boolean {
   return hasColumn(coreSchema, TABLES.notes.name, column);
@@ -25,6 +28,17 @@ export function ownerExpression(store: Store): Sql {
   return hasNoteColumn(store, 'shared')
     ? sql`IF(shared, 0, IF(user_id > 0, user_id, ${raw(String(NOBODY))}))`
     : sql`IF(user_id > 0, CAST(user_id AS SIGNED), -CAST(COALESCE(group_id, 0) AS SIGNED))`;
+}
+
+/** True for every note that reaches this employee, and for some others. Unlike a test of the owner, it can use the index. */
+export function mayReach(store: Store, userId: number): Sql {
+  return hasNoteColumn(store, 'shared') ? sql`TRUE` : sql`(user_id IN (0, ${raw(String(userId))}) OR user_id IS NULL)`;
+}
+
+/** Whether the store has any critical note that could be this employee's. */
+export function hasCriticalNotes(store: Store, userId: number): Sql {
+  if (!hasNoteColumn(store, 'kind_key')) return sql`FALSE`;
+  return sql`EXISTS (SELECT 1 FROM {DBNICK}_agent_memory WHERE ${mayReach(store, userId)} AND ${IS_CRITICAL})`;
 }
 
 export function ownerColumns(ownerId: number): Columns {

@@ -14,7 +14,9 @@ import type { Admission, Context, Handlers } from '../store/context.ts';
 import type { Store } from '../store/store.ts';
 import { listTools } from './listTools.ts';
 
-export type NotesRule = { requireNotesRead(store: Store, actor: Actor, digest: string): Promise<void> };
+export type NotesRule = {
+  requireNotesRead(store: Store, actor: Actor, digest: string, hasAny?: boolean): Promise<void>;
+};
 
 /** `admitCaller` adds the lookup. */
 export type CallParts = EngineParts & NotesRule & Partial<Omit<CallLookup, 'actor'>>;
@@ -73,7 +75,8 @@ export async function runRequest(
   { notesRead, rowsSource, ...request }: CallRequest,
   context: Context<CallParts>,
 ): Promise<Outcome> {
-  if (notesRead !== undefined) await context.requireNotesRead(context.store, context.actor, notesRead);
+  if (notesRead !== undefined)
+    await context.requireNotesRead(context.store, context.actor, notesRead, context.hasCriticalNotes);
   if (Object.keys(request.unsaved).length > 0) {
     requireDeveloper(context);
     if (!request.rehearse)
