@@ -49,11 +49,17 @@ const writing = {
     'Updates the rows that match the $key columns of $row, and gives the rows changed.',
   ],
   SqlDelete: ['$line, $table, $columnOrWhere, $value = null', 'Deletes by one column and value, or by a map of them.'],
-  SqlInsertBlock: ['$line, $table, $rows', 'Adds many rows with the same keys, and gives their count.'],
-  SqlUpdateBlock: ['$line, $table, $rows, $key', 'Updates many rows at once, and gives the rows changed.'],
+  SqlInsertBlock: [
+    '$line, $table, $rows',
+    'Adds many rows with the same keys, and gives their count. It works in steps of about 1,000 rows, and the shop goes on between them.',
+  ],
+  SqlUpdateBlock: [
+    '$line, $table, $rows, $key',
+    'Updates many rows in steps of about 1,000, and gives the rows changed. Of rows with one key, the last wins.',
+  ],
   SqlInsertUpdateBlock: [
     '$line, $table, $rows',
-    'Adds rows, updating those whose unique key exists. Counts 1 for a new row and 2 for a changed one.',
+    'Adds rows in steps, updating those whose unique key exists. Counts 1 for a new row and 2 for a changed one.',
   ],
   SqlLastInsertId: ['$id = null', "The AUTO_INCREMENT id of the module's last insert. $id sets it."],
   SqlAffectedRows: ['', "The rows affected by the module's last write."],

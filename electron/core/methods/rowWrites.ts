@@ -1,12 +1,15 @@
-import { once, range } from 'es-toolkit';
+import { once, range, sumBy } from 'es-toolkit';
 import { messageOf } from '../../../shared/util/refusal.ts';
 import type { SqlValue } from '../database/sql.ts';
 import { literal } from '../sql/bind.ts';
+import { STEP_ROWS } from '../sql/moduleConnection.ts';
 import { quoted } from '../sql/references.ts';
-import { updateJoin, valueLists } from '../sql/stage.ts';
+import { PLACE, STATEMENT_CHARACTERS, updateJoin, valueLists } from '../sql/stage.ts';
 import { columnNamed, type ShapeColumn, type TableShape } from '../sql/tableShape.ts';
 import type { GivenRows } from '../sql/writeStatement.ts';
+import { isTree } from '../writes/trees.ts';
 import { many, misuse, named, scalar, text } from './arguments.ts';
+import { inSteps, ownerColumn, updateSteps } from './blockSteps.ts';
 import type { MethodGroup, ModuleCall } from './moduleCall.ts';
 import { remember } from './statements.ts';
 
@@ -77,22 +80,18 @@ function splitByKey(names: readonly string[], key: unknown): { keys: string[]; o
   return { keys, others: names.filter((column) => !keys.includes(column)) };
 }
 
-/** The `VALUES` lists of these rows of a block. Every value is checked first, since they go out in several statements. */
-function valueListsOf(
-  table: RowTable,
-  { names, columns }: Block,
-  rows: Iterable<number>,
-): Generator<[string, number[]]> {
+/** Gives the way to write a row of a block for `VALUES`. Every value is checked first, since they go out in several statements. */
+function rowWriter(table: RowTable, { names, columns }: Block): (row: number) => string {
   names.forEach((name, at) => {
     const check = table.checker(name);
     for (const value of columns[at] ?? []) check(value);
   });
   const writers = names.map((name) => table.writer(name));
-  return valueLists(rows, (row) => {
+  return (row) => {
     let values = '';
     for (let at = 0; at < writers.length; at++) values += `${at === 0 ? '' : ','}${writers[at]?.(columns[at]?.[row])}`;
     return values;
-  });
+  };
 }
 
 function givenRows(table: string, { names, columns }: Block, rows: readonly number[]): GivenRows {
@@ -113,13 +112,36 @@ function explained(error: unknown, table: RowTable, rows: readonly number[]): un
   return error;
 }
 
+/** The `VALUES` lists of an insert, each of whole things as far as one statement can hold them. */
+async function insertLists(
+  call: ModuleCall,
+  table: RowTable,
+  block: Block,
+  orUpdate: boolean,
+): Promise<Generator<[string, number[]]>> {
+  const { shape } = table;
+  const [rows, valuesOf] = [range(block.count), rowWriter(table, block)];
+  if (shape.isTemporary || block.count === 1) return valueLists(rows, valuesOf);
+  const charactersOf = (row: number): number => sumBy(block.columns, (values) => String(values[row]).length);
+  const isShort = block.count <= STEP_ROWS && sumBy(rows, charactersOf) < STATEMENT_CHARACTERS;
+  const owner = isShort ? undefined : await ownerColumn(call, shape);
+  const owners = block.columns[block.names.findIndex((name) => owner && table.columnOf(name) === owner)];
+  // New ids follow the order of the rows, and so does which of two rows with one key wins.
+  const keepsOrder = orUpdate || shape.auto !== undefined || !owners;
+  const steps = isTree(shape) ? [rows] : inSteps(rows, (row) => owners?.[row], { keepsOrder, charactersOf });
+  const mostCharacters = Math.max(STATEMENT_CHARACTERS, (await call.session.connect()).packetBytes / 8);
+  return (function* () {
+    for (const step of steps) yield* valueLists(step, valuesOf, mostCharacters);
+  })();
+}
+
 async function insertBlock(call: ModuleCall, name: unknown, block: Block, orUpdate: boolean): Promise<number> {
   if (block.count === 0) return 0;
   const table = await RowTable.open(call, name);
   const names = block.names.map(column);
   const tail = orUpdate ? ` ON DUPLICATE KEY UPDATE ${names.map((name) => `${name} = VALUES(${name})`)}` : '';
   let affectedRows = 0;
-  const lists = valueListsOf(table, block, range(block.count));
+  const lists = await insertLists(call, table, block, orUpdate);
   for (let batch = lists.next(); !batch.done; ) {
     const [list, rows] = batch.value;
     const nextBatch = once(() => lists.next());
@@ -167,11 +189,12 @@ async function updateBlock(call: ModuleCall, name: unknown, block: Block, key: u
     const exact = keyColumns.map(({ stored, values }) => exactKey(stored, scalar(values?.[row], '$key')));
     if (!exact.includes(undefined)) latest.set(exact.join(), row);
   }
-  const lists = valueListsOf(table, block, latest.values());
-  const index = `(KEY (${keys.map((name) => column(name) + prefixOf(table.columnOf(name), keys.length))}))`;
+  const valuesOf = rowWriter(table, block);
+  const lists = valueLists(latest.values(), (row) => `${row},${valuesOf(row)}`);
+  const index = `(${PLACE} INT NOT NULL DEFAULT 0 PRIMARY KEY, KEY (${keys.map((name) => column(name) + prefixOf(table.columnOf(name), keys.length))}))`;
   const engine = table.shape.engine === 'MyISAM' ? 'ENGINE = MyISAM' : '';
   const columns = block.names.map(column);
-  const copy = (name: string): string => `t.${column(name)} = b.${column(name)}`;
+  const copy = (name: string): string => `${table.quoted}.${column(name)} = ${STAGING}.${column(name)}`;
   const { session } = call;
   await session.send(
     `CREATE TEMPORARY TABLE ${STAGING} ${index} ${engine} SELECT ${columns} FROM ${table.quoted} LIMIT 0`,
@@ -179,11 +202,18 @@ async function updateBlock(call: ModuleCall, name: unknown, block: Block, key: u
   try {
     for (const [list, rows] of lists)
       await session
-        .send(`INSERT INTO ${STAGING} (${columns}) VALUES ${list}`, { given: givenRows(STAGING, block, rows) })
+        .send(`INSERT INTO ${STAGING} (${PLACE}, ${columns}) VALUES ${list}`, {
+          given: givenRows(STAGING, block, rows),
+        })
         .catch((error: unknown) => Promise.reject(explained(error, table, rows)));
     const set = others.map((name) => table.columnOf(name));
-    const join = `${updateJoin(`${table.quoted} t`, `${STAGING} b`, set)} ON ${keys.map(copy).join(' AND ')}`;
-    return remember(call, await session.send(`UPDATE ${join} SET ${others.map(copy)}`));
+    const on = keys.map(copy).join(' AND ');
+    const update = { shape: table.shape, stage: STAGING, count: block.count, on, set };
+    const statement = `UPDATE ${updateJoin(table.quoted, STAGING, set)} ON ${on} SET ${others.map(copy)}`;
+    let affectedRows = 0;
+    for (const step of await updateSteps(call, { ...update, keys: keyColumns.map(({ stored }) => stored) }))
+      affectedRows += (await session.send(`${statement} WHERE ${step}`)).affectedRows;
+    return remember(call, { affectedRows, insertId: '0' });
   } finally {
     await session.send(`DROP TEMPORARY TABLE ${STAGING}`);
   }

@@ -30,6 +30,8 @@ const IN_TRANSACTION = 1;
 const AUTOCOMMIT = 2;
 const NO_BACKSLASH_ESCAPES = 512;
 export const BATCH_ROWS = 5000;
+/** Long work is done in steps of this many rows, and the shop waits for one step at most. */
+export const STEP_ROWS = 1000;
 const BATCH_CHARACTERS = 1_000_000;
 const TOO_MANY_ROWS = `the statement returned more than ${inMegabytes(limits.answerBytes)}; read it in pages`;
 /** The bridge speaks UTF-8, and under `SET NAMES utf8` every literal would lose its emoji. */

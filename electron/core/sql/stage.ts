@@ -5,21 +5,25 @@ import { quoted } from './references.ts';
 import type { ShapeColumn, TableShape, UniqueKey } from './tableShape.ts';
 
 /** Well under the smallest `max_allowed_packet` in use. */
-const STATEMENT_CHARACTERS = 250_000;
+export const STATEMENT_CHARACTERS = 250_000;
 /** Numbers a stage's rows from 1, in the order of their arrival. */
 export const PLACE = 'toolroom_place';
 
 let stages = 0;
 
 /** Rows as lists for VALUES, each short enough for one statement. */
-export function* valueLists<Row>(rows: Iterable<Row>, valuesOf: (row: Row) => string): Generator<[string, Row[]]> {
+export function* valueLists<Row>(
+  rows: Iterable<Row>,
+  valuesOf: (row: Row) => string,
+  mostCharacters = STATEMENT_CHARACTERS,
+): Generator<[string, Row[]]> {
   let [values, listed, characters]: [string[], Row[], number] = [[], [], 0];
   for (const row of rows) {
     const text = valuesOf(row);
     values.push(text);
     listed.push(row);
     characters += text.length + 3;
-    if (characters < STATEMENT_CHARACTERS) continue;
+    if (characters < mostCharacters) continue;
     yield [`(${values.join('),(')})`, listed];
     [values, listed, characters] = [[], [], 0];
   }

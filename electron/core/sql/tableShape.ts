@@ -43,6 +43,8 @@ export type TableShape = {
   hasComputedUnique: boolean;
   /** The columns of any index, in lower case: only those can be referred to by a foreign key. */
   indexed: Set<string>;
+  /** The columns that an index begins with, by which rows are found without reading the table. */
+  leading: Set<string>;
   auto: ShapeColumn | undefined;
   /** MyISAM counts apart for each group of rows when AUTO_INCREMENT is not first in a key. */
   isAutoGrouped: boolean;
@@ -117,6 +119,7 @@ async function describe(connection: ModuleConnection, name: string, definition: 
     uniques,
     hasComputedUnique: uniques.length < declared.length,
     indexed: new Set(parts.map(({ column }) => column?.name.toLowerCase() ?? '')),
+    leading: new Set(parts.flatMap(({ column, isFirst }) => (column && isFirst ? column.name : []))),
     auto,
     isAutoGrouped: auto !== undefined && !parts.some(({ column, isFirst }) => isFirst && column === auto),
     definition,

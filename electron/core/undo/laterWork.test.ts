@@ -238,7 +238,7 @@ describe.each(['MyISAM', 'InnoDB'] as const)('later work on %s', (engine) => {
   );
 
   describe('a long undo', () => {
-    const ids = Array.from({ length: 1200 }, (_, at) => at + 10);
+    const ids = Array.from({ length: 600 }, (_, at) => at + 10);
     const IMPORT = [
       'INSERT INTO ms_brand VALUES (1)',
       `INSERT INTO ms_store (id, brand_id) VALUES ${ids.map((id) => `(${id}, 1)`)}`,
@@ -258,10 +258,10 @@ describe.each(['MyISAM', 'InnoDB'] as const)('later work on %s', (engine) => {
         if (isStepEnd(sql) || (engine === 'InnoDB' && sql.startsWith('DELETE'))) seen.add(await counts());
       });
       const undone = await tool.undo(call);
-      expect([...seen].slice(-2)).toEqual(['1,202,200', '0,2,0']);
+      expect([...seen].slice(-2)).toEqual(['1,102,100', '0,2,0']);
       seen.clear();
       await tool.undo(undone);
-      expect([...seen]).toEqual(['1,1002,1000', '1,1202,1200']);
+      expect([...seen]).toEqual(['1,502,500', '1,602,600']);
     });
 
     test("an agent's stops at the next step once agents are paused, and is taken back", async () => {
@@ -275,14 +275,14 @@ describe.each(['MyISAM', 'InnoDB'] as const)('later work on %s', (engine) => {
       });
       const undoing = agentOf(shop).call('undo.run', { of: [call.written.call] });
       await expect(undoing.finally(() => pause(false))).rejects.toThrow('paused');
-      expect([...atStop, await counts()]).toEqual(['1,202,200', '1,1202,1200']);
+      expect([...atStop, await counts()]).toEqual(['1,102,100', '1,602,600']);
     });
 
     test('writes nothing when its last thing conflicts, before it starts or while it runs', async () => {
       const call = await tool.run(IMPORT);
-      const order = 'INSERT INTO ms_orders_store VALUES (1, 1, 1209, 1)';
+      const order = 'INSERT INTO ms_orders_store VALUES (1, 1, 609, 1)';
       await shop.rows(order);
-      expect(await tool.undo(call)).toMatchObject({ state: 'conflicts', conflicts: [{ key: { id: '1209' } }, {}] });
+      expect(await tool.undo(call)).toMatchObject({ state: 'conflicts', conflicts: [{ key: { id: '609' } }, {}] });
       await shop.rows('DELETE FROM ms_orders_store');
 
       let isOrdered = false;
@@ -292,7 +292,7 @@ describe.each(['MyISAM', 'InnoDB'] as const)('later work on %s', (engine) => {
         await shop.rows(order);
       });
       await expect(tool.undo(call)).rejects.toThrow('while the undo ran');
-      expect(await counts()).toBe('1,1202,1200');
+      expect(await counts()).toBe('1,602,600');
       await skip(call);
       expect(await counts()).toBe('1,3,1');
     });

@@ -1,7 +1,7 @@
 import { unionBy } from 'es-toolkit';
 import { groupBy } from '../../../shared/registry/tree.ts';
 import { paced } from '../../base/paced.ts';
-import { BATCH_ROWS } from '../sql/moduleConnection.ts';
+import { BATCH_ROWS, STEP_ROWS } from '../sql/moduleConnection.ts';
 import type { TableShape } from '../sql/tableShape.ts';
 import type { ThingBatch } from '../things/groupByThings.ts';
 import { Backlog } from '../writes/backlog.ts';
@@ -9,9 +9,6 @@ import type { Notes } from '../writes/callRecord.ts';
 import { type OwnerLink, tableOf } from '../writes/things.ts';
 import { placeColumn } from './planValues.ts';
 import type { TableLink } from './tableLinks.ts';
-
-/** The shop waits for one step at most, and a step of this many rows takes a fraction of a second. */
-const STEP_ROWS = 2000;
 
 /** The changes of some whole things, which are locked, checked and taken back together. */
 export class RestoreStep {
