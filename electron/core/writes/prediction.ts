@@ -88,6 +88,13 @@ function isStampOf(at: number, name: string, cell: Cell | undefined): boolean {
   return typeof cell === 'string' && DATE_TIME.test(cell) && isTimeOf(at, cell);
 }
 
+/** A sale has lowered a stock that both runs set to the same figure, so the figure does not rest on the old one. */
+function isSoldFrom(name: string, first: RowChange, second: RowChange): boolean {
+  const figure = first.after?.[name];
+  if (name !== 'how' || !figure || figure !== second.after?.[name]) return false;
+  return Number(second.before?.[name] ?? Number.NaN) < Number(first.before?.[name]);
+}
+
 /** Tells what two runs must differ in, being two runs, from what a person would call a difference. */
 class RunComparison {
   readonly #firstAt: number;
@@ -123,7 +130,7 @@ class RunComparison {
       const stamps = a.after && isStampOf(this.#firstAt, name, was) && isStampOf(this.#secondAt, name, is);
       // What a stamp held before says nothing, and one that is set twice in a second does not change.
       if (stamps && (was === undefined || is === undefined)) continue;
-      if (!stamps && !a.copies && a.before?.[name] !== b.before?.[name]) return undefined;
+      if (!stamps && !a.copies && a.before?.[name] !== b.before?.[name] && !isSoldFrom(name, a, b)) return undefined;
       if (!this.#ofCells(name, was, is)) differing.push(name);
     }
     return differing;
