@@ -82,7 +82,10 @@ async function restoreRows(
     const { connection, catalog } = session;
     const found = await withoutUncommitted(session, db, id, stored);
     record = new CallRecord(sinkFor(db, id, isShortOfSpace), found);
-    for (const { seq } of found.pending) await settlePending(session, record, seq, isLate);
+    for (const { seq, table } of found.pending)
+      if (seq < (found.notes.unsentFrom ?? Infinity)) await settlePending(session, record, seq, isLate);
+      else await record.settle({ table, columns: [], keyLength: 0, pairs: [] }, seq);
+    record.notes.unsentFrom = undefined;
     await record.flush();
     const parts = isShortOfSpace ? [...found.parts, ...record.parts] : (await readRecord(db, [id])).parts;
     await noteTriggers(catalog, { parts, notes: found.notes });

@@ -35,6 +35,8 @@ export type Notes = {
   priorReferrers: Record<string, number>;
   /** Each column in which the call removed or changed references, with those old ids that had no row when it ended. */
   dangling: { child: string; column: string; parent: string; ids: string[] }[];
+  /** Pending parts from this number on were read ahead of their lock, and their statement has not been sent. */
+  unsentFrom?: number;
   /** For an undo: the numbers of the parts that its latest transaction wrote. */
   lastTransaction?: { first: number; last: number };
 };

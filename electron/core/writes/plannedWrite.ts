@@ -1,6 +1,7 @@
 import type { Cell, TypedColumn } from '../sql/cells.ts';
 import { idOf, valuesOf } from './net.ts';
 import type { PendingPart } from './parts.ts';
+import { isStamp } from './things.ts';
 
 /** One row. `before` is null for an added one and `after` for a removed one. A value not known beforehand is undefined. */
 export type PlannedChange = {
@@ -51,6 +52,13 @@ export function mayChange({ before, columns, sets, expected }: PendingPart): boo
         keeps(columns[column] as TypedColumn, row[column] ?? null, expected?.rows[at]?.[value]),
       ),
   );
+}
+
+/** Whether a recovery could tell what this part's statement wrote from what others write afterwards. */
+export function isForeseen({ keyLength, effect, sets = [], expected }: PendingPart): boolean {
+  if (keyLength === 0 || effect === 'any') return false;
+  if (effect === 'add') return Boolean(expected?.columns.length);
+  return sets.every((name) => expected?.columns.includes(name) || isStamp({ name, isSetOnUpdate: false }));
 }
 
 export function plannedChanges(part: PendingPart): PlannedChange[] {

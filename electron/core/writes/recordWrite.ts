@@ -1,7 +1,7 @@
 import type { ForeignKey } from '../schema/foreignKeys.ts';
 import { type Cell, LookAlikes } from '../sql/cells.ts';
 import { requireRestorable, sendWithLongValues } from '../sql/longValues.ts';
-import type { ModuleConnection, StatementResult } from '../sql/moduleConnection.ts';
+import { BATCH_ROWS, type ModuleConnection, type StatementResult } from '../sql/moduleConnection.ts';
 import { edited, quoted } from '../sql/references.ts';
 import { columnNamed, type TableShape } from '../sql/tableShape.ts';
 import {
@@ -14,7 +14,8 @@ import {
 } from '../sql/writeStatement.ts';
 import type { CallRecord } from './callRecord.ts';
 import { countsOfPair, type PendingPart, pairsOf, type SettledPart } from './parts.ts';
-import { type PlannedChange, plannedChanges } from './plannedWrite.ts';
+import { isForeseen, type PlannedChange, plannedChanges } from './plannedWrite.ts';
+import { BeginAgain, type LaterRows, readForLater, takeEach } from './readAhead.ts';
 import { type ShapeOf, setColumns, type Target, targetsOf, type WrittenTable } from './targets.ts';
 import { noteTree } from './trees.ts';
 import { type RowSearch, regionQuery, watchRegion } from './watch.ts';
@@ -26,7 +27,7 @@ import { watchGivenRows, watchInsert } from './watchInsert.ts';
 const KEPT_CELLS = 300_000;
 
 /** Where a write runs. Nobody else may write its tables meanwhile, unless `locksRows`. */
-export type Recording = {
+export type Recording = Pick<RowSearch, 'mayReadAhead' | 'ahead'> & {
   connection: ModuleConnection;
   record: CallRecord;
   shapeOf: ShapeOf;
@@ -35,6 +36,8 @@ export type Recording = {
   writesOthers?: boolean;
   /** Takes each wait for the record while the tables are locked, and may cut it short. */
   watchdog?: Watchdog;
+  /** Is given where the tables may be unlocked as soon as the outcome is safe from other writers. */
+  unlock?(): Promise<unknown>;
   cascades?: readonly ForeignKey[];
   /** Is asked once the statement's rows have been read. If it throws, the statement is not sent. */
   allow?(rows: number, changes: (table: string) => Promise<PlannedChange[]>): Promise<void>;
@@ -74,9 +77,16 @@ class RecordedWrite {
   /** How much of the server's count may leave no difference behind. */
   traceless = 0;
   readonly #recording: Recording;
-  readonly #pending: { seq: number; table: string; isCascade: boolean; part: PendingPart | undefined }[] = [];
+  readonly #pending: {
+    seq: number;
+    table: string;
+    query: string;
+    isCascade: boolean;
+    part: PendingPart | undefined;
+  }[] = [];
   /** For each foreign key, the parents' rows that may go or change their key. */
   readonly #passedOn: { key: ForeignKey; removes: boolean; parents: LookAlikes }[] = [];
+  #isForeseen = true;
   #cells = 0;
   #isCascading = false;
   #isSent = false;
@@ -88,7 +98,7 @@ class RecordedWrite {
 
   /** Unless `isChecked`, it takes values that could not be put back, as a rollback must. */
   search(isChecked = true): RowSearch {
-    const { connection, record, locksRows = false, cascades = [] } = this.#recording;
+    const { connection, record, locksRows = false, cascades = [], mayReadAhead, ahead } = this.#recording;
     const found = async (part: PendingPart): Promise<void> => {
       if (isChecked)
         requireRestorable(
@@ -97,10 +107,16 @@ class RecordedWrite {
           part.before,
           connection.packetBytes,
         );
+      if (ahead && part.effect === 'add') {
+        if (part.before.length > 0) throw new BeginAgain('locked');
+        ahead.expect(`${regionQuery(part)} LIMIT 1`, []);
+      }
+      this.#isForeseen &&= isForeseen(part);
       this.#cells += part.before.length * part.columns.length;
       const adding = record.addPending(part);
       const kept = this.#cells <= KEPT_CELLS ? { ...part, expected: undefined } : undefined;
-      this.#pending.push({ seq: record.lastSeq, table: part.table, isCascade: this.#isCascading, part: kept });
+      const query = regionQuery(part, locksRows && part.effect !== 'add');
+      this.#pending.push({ seq: record.lastSeq, table: part.table, query, isCascade: this.#isCascading, part: kept });
       await this.#beforeSending(adding);
       for (const key of cascades) if (key.parent === part.table && part.effect !== 'add') this.#passOn(key, part);
     };
@@ -108,14 +124,19 @@ class RecordedWrite {
       if (!this.#isCascading) this.traceless += traceless;
       this.#rowsPlanned += rows;
     };
-    return { connection, locksRows, needsWholeRows: cascades.length > 0, found, count };
+    return { connection, locksRows, needsWholeRows: cascades.length > 0, mayReadAhead, ahead, found, count };
   }
 
   async send(sending: () => Promise<StatementResult>): Promise<StatementResult> {
-    const { connection, record } = this.#recording;
+    const { connection, record, ahead } = this.#recording;
     await this.#watchCascades();
     await this.#beforeSending(this.#recording.allow?.(this.#rowsPlanned, (table) => this.#changesOf(table)));
     await this.#beforeSending(record.flush());
+    if (ahead) {
+      await ahead.lockAndConfirm();
+      record.notes.unsentFrom = undefined;
+      await this.#beforeSending(record.flush());
+    }
     this.#isSent = true;
     try {
       return await sending();
@@ -149,9 +170,22 @@ class RecordedWrite {
     return parts.flatMap(plannedChanges);
   }
 
+  /** A large statement's tables are free as soon as its rows have been fetched, and those are compared afterwards. */
+  async #readThenUnlock(): Promise<Map<string, LaterRows> | undefined> {
+    const { connection, unlock } = this.#recording;
+    if (!unlock || !this.#isForeseen || this.#rowsPlanned < BATCH_ROWS) return undefined;
+    const read = await readForLater(
+      connection,
+      this.#pending.map(({ query }) => query),
+    );
+    if (read) await unlock();
+    return read;
+  }
+
   /** Reads the rows again. */
   async settle(): Promise<void> {
-    const { connection, record, locksRows, realName } = this.#recording;
+    const { connection, record, realName } = this.#recording;
+    const read = await this.#readThenUnlock();
     const newRegions = new Set<string>();
     for (const pending of this.#pending.splice(0)) {
       const part = pending.part ?? (await record.load<PendingPart>(pending.seq));
@@ -162,18 +196,19 @@ class RecordedWrite {
         const { columns, keyLength, table } = part;
         return this.#settlePart({ table: realName?.(table) ?? table, columns, keyLength, pairs }, seq);
       };
-      const query = regionQuery(part, locksRows && part.effect !== 'add');
+      const { query } = pending;
+      const batches = read?.get(query);
       if (part.before.length > 0 || part.keyLength === 0) {
-        await settle(await connection.cells(query), pending.seq);
+        await settle(batches?.flatMap((load) => load()) ?? (await connection.cells(query)), pending.seq);
         continue;
       }
       // The first batch takes the pending part's place last, so that a kill in between loses none.
       let first: Cell[][] | undefined;
-      if (!newRegions.has(query))
-        await connection.inBatches(query, async (rows) => {
-          if (first) await settle(rows);
-          first ??= rows;
-        });
+      const take = async (rows: Cell[][]): Promise<void> => {
+        if (first) await settle(rows);
+        first ??= rows;
+      };
+      if (!newRegions.has(query)) await (batches ? takeEach(batches, take) : connection.inBatches(query, take));
       newRegions.add(query);
       await settle(first ?? [], pending.seq);
     }

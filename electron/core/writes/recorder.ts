@@ -14,9 +14,11 @@ import type { Store } from '../store/store.ts';
 import type { CallRecord } from './callRecord.ts';
 import { type Classified, classify, requireValid } from './classify.ts';
 import type { WriteRules } from './plannedWrite.ts';
+import { BeginAgain, ReadAhead } from './readAhead.ts';
 import { type Recording, recordGivenRows, recordWrite } from './recordWrite.ts';
 import { lockingFor } from './tableLocks.ts';
 import { setColumns, targetsOf, type WrittenTable, writtenReferences } from './targets.ts';
+import { isTree } from './trees.ts';
 import { RecordBlocked, Watchdog } from './watchdog.ts';
 
 const DEADLOCK = 1213;
@@ -27,6 +29,7 @@ type GuardedWrite = {
   targets: readonly WrittenTable[];
   cascades: readonly ForeignKey[];
   setsVariables?: boolean;
+  mayReadAhead?: boolean;
 };
 
 function isTransactional({ engine }: TableShape): boolean {
@@ -208,11 +211,24 @@ export class Recorder implements StatementRunner {
     });
     const writesOthers = !isLocal || targets.length < all.length;
     const setsVariables = write.tokens.some(({ text }) => text === ':');
+    const mayReadAhead = !setsVariables && all.length === 1 && (await this.#mayReadAhead(write, targets[0]));
     return this.#recording(
       connection,
-      { lock: locking ? lock : undefined, targets, cascades, setsVariables },
+      { lock: locking ? lock : undefined, targets, cascades, setsVariables, mayReadAhead },
       (recording) => recordWrite({ ...recording, writesOthers }, locked, recorded),
     );
+  }
+
+  /** An INSERT then adds what its source gave earlier, which is the same only if that does not depend on its own table. */
+  async #mayReadAhead(write: WriteStatement, target: WrittenTable | undefined): Promise<boolean> {
+    if (!target || isTree(target.shape)) return false;
+    if (write.verb !== 'insert') return true;
+    if (!write.isSelect || write.replaces || write.ignores || write.onDuplicate.length > 0) return false;
+    for (const source of write.references.filter(({ start }) => start !== write.target.start)) {
+      const shape = await this.#catalog.shapeOf(source);
+      if (!shape || source.table.toLowerCase() === target.shape.name.toLowerCase() || shape.isView) return false;
+    }
+    return true;
   }
 
   async #cascadesOf(write: WriteStatement, targets: readonly WrittenTable[]): Promise<ForeignKey[]> {
@@ -252,14 +268,25 @@ export class Recorder implements StatementRunner {
       for (const name of triggers) record.noteUnrecorded(`the trigger ${name}`);
       if (rows > 0 && tables.some((table) => this.#unseen.has(table))) record.noteUnrecorded(UNSEEN_TRIGGERS);
     };
+    const isPlain = Boolean(lock) && !wasInTransaction && cascades.length + triggers.length === 0;
+    const unlock = isPlain ? () => connection.send('UNLOCK TABLES') : undefined;
+    const recording = { connection, record, shapeOf: this.#catalog.shapeOf, cascades, locksRows, allow, unlock };
+    let route: BeginAgain['route'] | undefined = isPlain && guarded.mayReadAhead ? undefined : 'locked';
     for (;;) {
       const watchdog = lock ? new Watchdog(this.#store) : undefined;
+      const ahead: ReadAhead | undefined = lock && route === 'ahead' ? new ReadAhead(connection, lock) : undefined;
       try {
-        if (lock) await connection.send(lock);
-        return await work({ connection, record, shapeOf: this.#catalog.shapeOf, cascades, locksRows, allow, watchdog });
+        if (ahead) record.notes.unsentFrom = record.lastSeq + 1;
+        else if (lock) await connection.send(lock);
+        return await work({ ...recording, watchdog, ahead, mayReadAhead: !route });
       } catch (error) {
-        if (!(error instanceof RecordBlocked)) throw error;
+        // What only the reading ahead does must not be what fails a statement.
+        const hasFailedAhead = ahead?.isConfirmed === false && sqlErrorNumber(error) && connection.isAlive;
+        if (error instanceof BeginAgain) route = error.route;
+        else if (hasFailedAhead) route = 'locked';
+        else if (!(error instanceof RecordBlocked)) throw error;
       } finally {
+        record.notes.unsentFrom = undefined;
         // Starting a transaction unlocks the tables too.
         if (lock && connection.isAlive) await connection.send(wasInTransaction ? 'START TRANSACTION' : 'UNLOCK TABLES');
         if (lock) this.#beginAfresh();

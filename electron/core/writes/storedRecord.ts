@@ -76,6 +76,7 @@ export async function readRecord(
     notes.trees = { ...own.trees, ...notes.trees };
     Object.assign(notes.scopes, own.scopes);
     Object.assign(notes.priorReferrers, own.strays, own.priorReferrers);
+    notes.unsentFrom = own.unsentFrom;
     notes.lastTransaction = own.lastTransaction;
     notes.dangling = notes.dangling.concat(own.dangling);
   }

@@ -3,6 +3,7 @@ import { type Cell, cellsOf, type TypedColumn } from '../sql/cells.ts';
 import type { ModuleConnection } from '../sql/moduleConnection.ts';
 import { quoted } from '../sql/references.ts';
 import type { PendingPart } from './parts.ts';
+import type { ReadAhead } from './readAhead.ts';
 import { layoutOf, type Target } from './targets.ts';
 
 /** Rows that no key tells apart are compared all at once, in memory. */
@@ -15,6 +16,10 @@ export type RowSearch = {
   locksRows: boolean;
   /** Every column is read, since a foreign key may pass the change on to other tables. */
   needsWholeRows: boolean;
+  /** The tables are locked, and a large statement may throw `BeginAgain` to have its rows read ahead of the lock. */
+  mayReadAhead?: boolean;
+  /** The tables are not locked yet. */
+  ahead?: ReadAhead;
   found(part: PendingPart): Promise<void>;
   /**
    * The statement can add, change or remove this many more rows. `traceless` is how much of the server's count may leave

@@ -1,4 +1,4 @@
-import { cellsOf, columnOf, hasKeys, isComparable, isPrinted, LookAlikes } from '../sql/cells.ts';
+import { type Cell, cellsOf, columnOf, hasKeys, isComparable, isPrinted, LookAlikes } from '../sql/cells.ts';
 import { repeatabilityOf } from '../sql/functions.ts';
 import { quoted } from '../sql/references.ts';
 import { columnNamed, type ShapeColumn } from '../sql/tableShape.ts';
@@ -6,6 +6,7 @@ import { keyword, type Token } from '../sql/tokens.ts';
 import { type Alteration, textOf, type WriteStatement } from '../sql/writeStatement.ts';
 import { keyOf, type PendingPart } from './parts.ts';
 import { mayChange } from './plannedWrite.ts';
+import { readIfFew } from './readAhead.ts';
 import { assignedNames, filledByTriggers, layoutOf, setColumns, type Target, type WrittenTable } from './targets.ts';
 import { type RowSearch, watchRegion } from './watch.ts';
 
@@ -141,29 +142,30 @@ export async function watchAlteration(
     ? []
     : predictionsOf(write, target).filter(({ value }) => value.length <= PREDICTED_CHARACTERS);
   const regions: string[] = [];
-  await search.connection.inBatches(
-    select(
-      cellsOf(alias, layout.columns),
-      predicted.map(({ value }) => value),
-    ),
-    async (rows) => {
-      // An outer join gives NULLs where this table has no row.
-      const before = rows.filter(([key]) => key !== null);
-      if (before.length === 0) return;
-      const region = hasKeys(alias, shape.key, before);
-      if (isHeld) regions.push(`(${region})`);
-      const expected = {
-        columns: predicted.map(({ column }) => column.name),
-        rows: before.map((row) => row.splice(width)),
-      };
-      const part: PendingPart = { ...layout, alias, region, before, effect };
-      if (effect === 'change') part.sets = assignedNames(target);
-      if (predicted.length > 0) part.expected = expected;
-      const changing = mayChange(part);
-      // A join may give a row several times.
-      search.count(new Set(before.filter((_, at) => changing[at]).map((row) => keyOf(row, layout.keyLength))).size);
-      await search.found(part);
-    },
-  );
+  const take = async (rows: Cell[][]): Promise<void> => {
+    // An outer join gives NULLs where this table has no row.
+    const before = rows.filter(([key]) => key !== null);
+    if (before.length === 0) return;
+    const region = hasKeys(alias, shape.key, before);
+    if (isHeld) regions.push(`(${region})`);
+    const expected = {
+      columns: predicted.map(({ column }) => column.name),
+      rows: before.map((row) => row.splice(width)),
+    };
+    const part: PendingPart = { ...layout, alias, region, before, effect };
+    if (effect === 'change') part.sets = assignedNames(target);
+    if (predicted.length > 0) part.expected = expected;
+    const changing = mayChange(part);
+    // A join may give a row several times.
+    search.count(new Set(before.filter((_, at) => changing[at]).map((row) => keyOf(row, layout.keyLength))).size);
+    await search.found(part);
+  };
+  const [cells, values] = [cellsOf(alias, layout.columns), predicted.map(({ value }) => value)];
+  if (search.ahead) {
+    const old = layout.columns.map((column) => columnOf(alias, column) + (column.kind === 'float' ? ' + 0e0' : ''));
+    await search.ahead.read(select, [cells, ...values].join(), [...old, ...values], take);
+  } else if (search.mayReadAhead && !mayDiffer && shape.isKeyed && write.verb !== 'truncate')
+    await readIfFew(search.connection, select(cells, values), take);
+  else await search.connection.inBatches(select(cells, values), take);
   return isHeld ? { condition: regions.join(' OR ') || 'FALSE', replacesWhere } : undefined;
 }

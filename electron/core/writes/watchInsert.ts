@@ -9,6 +9,7 @@ import { columnNamed, type ShapeColumn } from '../sql/tableShape.ts';
 import { itemsOf, keyword } from '../sql/tokens.ts';
 import { type GivenRows, type Insert, textOf } from '../sql/writeStatement.ts';
 import type { PendingPart } from './parts.ts';
+import { BeginAgain } from './readAhead.ts';
 import { assignedNames, filledByTriggers, layoutOf, type WrittenTable } from './targets.ts';
 import { type RowSearch, watchRegion } from './watch.ts';
 import { fateOf, watchUpdatedRows } from './watchUpsert.ts';
@@ -220,11 +221,8 @@ export async function watchInsert<T>(
   );
   const filledLater = [...defaulted, ...filledByTriggers(target, 'INSERT')];
   const repeatability = repeatabilityOf(write.source, write.storedCalls);
-  const usesStage =
-    repeatability !== 'steady' &&
-    !write.isSourceNamed &&
-    listed.length > 0 &&
-    !listed.some((column) => defaulted.includes(column));
+  const mayUseStage = !write.isSourceNamed && listed.length > 0 && !listed.some((column) => defaulted.includes(column));
+  const usesStage = mayUseStage && (repeatability !== 'steady' || search.ahead !== undefined);
   if (
     listed.length < names.length ||
     shape.isAutoGrouped ||
@@ -236,6 +234,7 @@ export async function watchInsert<T>(
     await watchWholeTable(filling(search, [...listed, ...filledLater]), write, target);
     return run(write.sql);
   }
+  if (search.mayReadAhead && mayUseStage && repeatability !== 'once') throw new BeginAgain('ahead');
   const columns = new Set([...listed, ...unique, ...read]);
   await using stage = await Stage.create(
     search.connection,
