@@ -88,6 +88,10 @@ describe.each(STORE_KINDS)('$engine, $version', (kind) => {
       { brand_id: 2, key_id: 5, value_txt: 'x' },
     ]);
     expect(await lib('TABLE.KeySetAdd', 1, 'brand', [99], {})).toMatchObject(refusal('No row [99] in [brand]'));
+
+    await shop.rows('ALTER TABLE ms_brand_key_set ADD UNIQUE (key_id)');
+    expect(await lib('TABLE.KeySetAdd', 1, 'brand', [1, 2], { key_id: 6 })).toMatchObject(refusal('same [key_id]'));
+    expect((await lib('TABLE.KeySetAdd', 1, 'brand', [1, 2], {})).detail.ids).toHaveLength(2);
   });
 
   test('trees: each scope is a tree of its own', async () => {

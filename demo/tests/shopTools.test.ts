@@ -73,6 +73,7 @@ describe.each(FULL ? STORE_KINDS : STORE_KINDS.slice(0, 1))('a stock store, $eng
       [{ code: 'S-1015' }, 'has no price'],
       [{ code: ['x'], price: 1 }, 'code is not'],
       [{ code: 'S-1002', how: 0 }, 'repeats'],
+      [{ code: 'TWIN', price: 91 }, 'several products'],
     ] as const;
     const rows = [
       { code: ' s-1001\u00A0', price: '149.900000000000006', pprice: 61.5, how: '4.0' },
@@ -92,6 +93,7 @@ describe.each(FULL ? STORE_KINDS : STORE_KINDS.slice(0, 1))('a stock store, $eng
       skipped.map(([, reason], at) => ({ row: String(at + 6), reason: expect.stringContaining(reason) })),
     );
     expect(answer.tables.skipped?.[3]).toMatchObject({ code: 'TWIN', was_price: null });
+    expect(answer.tables.skipped?.at(-1)).toMatchObject({ code: 'TWIN', was_price: null });
     expect(await figures('1, 2')).toEqual(['149.90 61.50 4', '100.00 60.00 0']);
     expect(await shop.column('SELECT id FROM ms_store WHERE (price, pprice, how) <> (100, 60, 10)')).toHaveLength(2);
 
@@ -116,7 +118,12 @@ describe.each(FULL ? STORE_KINDS : STORE_KINDS.slice(0, 1))('a stock store, $eng
     const lines = [1, 2, 3].map((id) => `SAMPLE-0000${id};105`).join('\n');
     const importing = async (header: string, params = {}) => {
       const columns = { code: 'A', price: 'B' };
-      const rowsSource = { name: 'a.csv', content: Buffer.from(`Code;${header}\n${lines}`), columns, numbers: ['price'] };
+      const rowsSource = {
+        name: 'a.csv',
+        content: Buffer.from(`Code;${header}\n${lines}`),
+        columns,
+        numbers: ['price'],
+      };
       const { rehearsal } = await shop.run(PRODUCT, 'CmdPriceImport', params, { rowsSource, rehearse: true });
       return rehearsal.tables[0]?.changed ?? 0;
     };

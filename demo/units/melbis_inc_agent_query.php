@@ -8,7 +8,7 @@ use MELBIS_INC_AGENT_SYSTEM as SYS;
 
 const MAX_CONDITIONS = 20;
 const MAX_LIST_VALUES = 1000;
-const RANGE_ROWS = 2000;
+const RANGE_ROWS = 1000;
 
 const NUMBER_OPS = ['eq', 'in', 'between', 'ge', 'le'];
 const MOMENT_OPS = ['eq', 'between', 'ge', 'le'];

@@ -400,11 +400,14 @@ function Taken($mTable, $mRows)
     // A default that is an expression has no value yet, and null equals nothing.
     $defaults = array_map(fn($value) => preg_match('/\(|^current_/i', $value ?? '') ? null : $value, ['pos' => null] + $defaults);
     foreach ($keys as $key) {
+        $earlier = [];
         foreach ($mRows as $row) {
             [$where, $bind] = KeyWhere($key, array_intersect_key($row + $defaults, $key));
-            if (MELBIS()->SqlSelect(__LINE__, "SELECT 1 FROM {DBNICK}_$mTable WHERE $where LIMIT 1", $bind)) {
+            $repeats = isset($earlier[serialize($bind)]) && !in_array(null, $bind, true);
+            if ($repeats || MELBIS()->SqlSelect(__LINE__, "SELECT 1 FROM {DBNICK}_$mTable WHERE $where LIMIT 1", $bind)) {
                 return Repeated($mTable, $key);
             }
+            $earlier[serialize($bind)] = true;
         }
     }
 

@@ -8,6 +8,7 @@ use TOOLROOM_INC_AGENT_QUERY as QUERY;
 
 const ROWS = '{DBNICK}_tmp_price_list';
 const CODE_LENGTH = 255;
+const SHARED_CODE = 'several products have this code';
 // The currencies that a file can name.
 const CURRENCIES = 'UAH|RUB|USD|EUR|GBP|PLN|KZT';
 // Key => what it looks like, and the problem of a row in which it does not.
@@ -22,6 +23,7 @@ function Read($mRows, $mMatchBy)
 {
     $rows = [];
     $named = [];
+    $firstLines = [];
     foreach (array_values($mRows) as $index => $given) {
         $given = (array) $given;
         $code = $given['code'] ?? $given[$mMatchBy] ?? '';
@@ -45,6 +47,8 @@ function Read($mRows, $mMatchBy)
         } elseif (!$figures) {
             $row['problem'] = 'the row has no price, pprice or how';
         }
+        $row['first_line'] = $firstLines[$row['code']] ?? 0;
+        $firstLines[$row['code']] ??= $row['line'];
         $rows[] = $row;
     }
 
@@ -58,7 +62,8 @@ function Plan($mUserId, $mRows, $mParam)
     // Selected from the store, the code gets the collation that it will be compared in.
     // Six places keep every real fraction of a cent, and drop the noise of a spreadsheet's 19.900000000000002.
     MELBIS()->SqlQuery(__LINE__, "CREATE TEMPORARY TABLE $list (line INT NOT NULL DEFAULT 0 PRIMARY KEY,
-            price DECIMAL(16,6), pprice DECIMAL(16,6), how DECIMAL(9,0), problem VARCHAR(100) NOT NULL DEFAULT '')
+            price DECIMAL(16,6), pprice DECIMAL(16,6), how DECIMAL(9,0), problem VARCHAR(100) NOT NULL DEFAULT '',
+            first_line INT, id BIGINT UNSIGNED, is_shared TINYINT NOT NULL DEFAULT 0)
         SELECT RPAD($article, " . CODE_LENGTH . ", ' ') AS code FROM {DBNICK}_store LIMIT 0");
     MELBIS()->SqlInsertBlock(__LINE__, $list, $mRows);
     if (!isset($mParam['round'])) {
@@ -68,8 +73,9 @@ function Plan($mUserId, $mRows, $mParam)
 
     PRICE\CreatePlan();
     $price = PRICE\Rounded('MIN(l.price)', $mParam['round'] ?? 0.01);
+    $shared = 'COUNT(*) > 1 OR MAX(l.is_shared)';
     // A code that several products have gets no figures: they may be those of a section that this person cannot see.
-    $now = array_map(fn($name) => 'IF(COUNT(*) = 1, MIN(' . PRICE\Column($name) . '), NULL)', ['price', 'pprice', 'how', 'price_curr_id', 'relate_type']);
+    $now = array_map(fn($name) => "IF($shared, NULL, MIN(" . PRICE\Column($name) . '))', ['price', 'pprice', 'how', 'price_curr_id', 'relate_type']);
     $supplier = isset($mParam['provider_id']) ? 'AND s.provider_id = ' . (int) $mParam['provider_id'] : '';
     $permitted = PRICE\Permitted($mUserId);
     $problem = 'l.problem';
@@ -80,15 +86,22 @@ function Plan($mUserId, $mRows, $mParam)
                            'the product has its $column in another currency than the list', $problem)";
         }
     }
+    $fill = fn($range, $join, $having) => MELBIS()->SqlQuery(__LINE__, "
+        INSERT INTO $plan (line, id, code, price, pprice, how, was_price, was_pprice, was_how, currency_id, is_linked, problem)
+        SELECT l.line, MIN(s.id), MIN(l.code), $price, ROUND(MIN(l.pprice), 2), MIN(l.how), $now[0], $now[1], $now[2], $now[3], $now[4] > 0,
+               IF($shared, '" . SHARED_CODE . "', MIN($problem))
+          FROM $list l JOIN {DBNICK}_store s ON $join
+         WHERE l.line {$range['between']} AND l.code <> ''
+         GROUP BY l.line $having");
     foreach (QUERY\Ranges($list, 'line') as $range) {
         // A namesake counts in any section: the row may be meant for the product that this person cannot reach.
-        MELBIS()->SqlQuery(__LINE__, "
-            INSERT INTO $plan (line, id, code, price, pprice, how, was_price, was_pprice, was_how, currency_id, is_linked, problem)
-            SELECT l.line, MIN(s.id), MIN(l.code), $price, ROUND(MIN(l.pprice), 2), MIN(l.how), $now[0], $now[1], $now[2], $now[3], $now[4] > 0,
-                   IF(COUNT(*) > 1, 'several products have this code', MIN($problem))
-              FROM $list l JOIN {DBNICK}_store s ON s.$article = l.code $supplier
-             WHERE l.line {$range['between']} AND l.code <> ''
-             GROUP BY l.line HAVING MAX($permitted)");
+        $fill($range, "l.first_line = 0 AND s.$article = l.code $supplier", "HAVING MAX($permitted)");
+    }
+    // Each code is looked up once, since thousands of rows and of products may share a placeholder such as "-".
+    MELBIS()->SqlQuery(__LINE__, "UPDATE $list l STRAIGHT_JOIN $plan p ON p.line = l.first_line
+        SET l.id = p.id, l.is_shared = p.problem = '" . SHARED_CODE . "' WHERE l.first_line > 0");
+    foreach (MELBIS()->SqlAffectedRows() ? QUERY\Ranges($list, 'line', 'id IS NOT NULL') : [] as $range) {
+        $fill($range, 's.id = l.id', '');
     }
     SkipRepeats();
     $most = PRICE\Decimal($mParam['max_change']);
