@@ -164,6 +164,15 @@ test('over SSH: a draft outlives a dropped link, an agent is set up, and Toolroo
   await page.keyboard.press('Enter');
   await expect(page.getByText('Settings saved')).toBeVisible();
 
+  await host.addCrontab();
+  await goTo(page, 'Activity');
+  await page.getByRole('tab', { name: 'Schedules' }).click();
+  await expect(page.getByRole('main')).toContainText('Schedules run only while Toolroom is open');
+  await screenshots(page, 'ssh-keeper-off');
+  await page.getByLabel('Keep Toolroom running on the host').click();
+  await expect(page.getByRole('main')).toContainText('Toolroom on the host runs the schedules', { timeout: 60_000 });
+  await smallScreenshot(page, 'ssh-keeper-on');
+
   await goTo(page, 'Connect');
   await expect(page.getByRole('main')).toContainText(
     new RegExp(`--ssh.*${host.address}.*--ssh-key.*mcp.*--store`, 's'),

@@ -256,14 +256,11 @@ describe.runIf(FULL && process.platform === 'linux')('a store over SSH', () => {
     await expect.poll(host.guests, POLL).toEqual([]);
   });
 
-  // A stand-in keeps the table, so that nobody's real one is touched, and the test starts the job as cron would.
   test('the keeper runs schedules with nobody connected, comes back from cron, follows an update and is removed', async () => {
-    const table = join(host.root, 'crontab');
     const othersJob = '0 4 * * * echo "50\\% done"\n';
     const first = await open();
     await expect(first.keeper.set(true)).rejects.toThrow('no crontab');
-    await writeFile(table, othersJob);
-    await replaceProgram('crontab', `[ "$1" = -l ] && exec cat ${table}; cat >${table}`);
+    const table = await host.addCrontab(othersJob);
     expect(await first.keeper.isOn()).toBe(false);
     await first.keeper.set(true);
     expect(await first.keeper.isOn()).toBe(true);

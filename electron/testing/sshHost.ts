@@ -128,6 +128,13 @@ export async function startSshHost({ roundTripMs = 0 } = {}) {
     log: () => log,
     trust: async (hostKey = hostKeys[0]) =>
       writeFile(knownHosts, `[127.0.0.1]:${wire.port} ${await readFile(`${hostKey}.pub`, 'utf8')}`),
+    /** A stand-in that keeps its table in a file, so that nobody's real one is touched. Nothing runs the jobs. */
+    async addCrontab(jobs = '') {
+      const table = join(root, 'crontab');
+      await writeFile(table, jobs);
+      await writeFile(join(bin, 'crontab'), `#!/bin/sh\n[ "$1" = -l ] && exec cat ${table}; cat >${table}\n`, { mode: 0o755 });
+      return table;
+    },
     /** The ids of the processes that run from Toolroom's folder on this host. */
     async guests() {
       const ids = (await readdir('/proc')).filter((name) => /^\d+$/.test(name));

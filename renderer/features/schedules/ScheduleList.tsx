@@ -69,7 +69,7 @@ function LastRun({ run, timeZone, onShowCall }: ShowsCall & { run: ScheduleRun; 
             {stateOf(request)}
           </Box>
         ) : (
-          <VerdictMark verdict={verdict} />
+          problem ? <Box sx={{ fontWeight: 500, color: 'error.main' }}>{t('notMade')}</Box> : <VerdictMark verdict={verdict} />
         )}
         <Box sx={detail}>{storeMoment(run.at, timeZone)}</Box>
         {isHeld && mayDecide ? (
