@@ -14,6 +14,7 @@ import { configFor, initStore } from '../electron/core/store/init.ts';
 import { Refusal } from '../shared/util/refusal.ts';
 import { fillDemo } from './fillDemo.ts';
 import { addAgentWork } from './samples/agentWork.ts';
+import { addSchedules } from './samples/schedules.ts';
 
 const DATABASE = 'demo';
 const NICK = 'ms';
@@ -48,7 +49,9 @@ async function startConfig(folder: string): Promise<string> {
 
 async function runSamples(folder: string): Promise<void> {
   const app = await openApp(folder, {});
-  await addAgentWork(app).finally(app.close);
+  await addAgentWork(app)
+    .then(() => addSchedules(app))
+    .finally(app.close);
 }
 
 async function build(folder: string, signal?: AbortSignal): Promise<void> {

@@ -1,6 +1,7 @@
 import { fillDemo } from '../demo/fillDemo.ts';
 import { agentOf } from '../electron/testing/writes.ts';
-import { chooseTool, consoleOf } from './consolePane.ts';
+import { SAMPLE_HOST } from '../shared/web/hosts.ts';
+import { chooseTool, consoleOf, dropFile } from './consolePane.ts';
 import { expect, expectAccessible, goTo, screenshots, smallScreenshot, switchLanguage, test } from './fixtures.ts';
 
 test.use({ storeOptions: { config: { MELBIS_TIME_ZONE: 'Asia/Tokyo' } } });
@@ -10,7 +11,7 @@ test('an owner schedules a call, sees a held and a failed run, and starts what a
   store,
   openWindow,
 }) => {
-  await fillDemo(store.store, { goods: 3 });
+  await fillDemo(store.store, { goods: 210 });
   const schedules = async () => (await store.owner.call('schedules.list', {})).schedules;
   const prices = (code: string) => ({
     call: {
@@ -94,4 +95,29 @@ test('an owner schedules a call, sees a held and a failed run, and starts what a
   await row('Sample prices').getByRole('button', { name: 'Show the call' }).click();
   await expect(page.getByRole('tabpanel', { name: 'Calls' })).toContainText('Schedule');
   expect((await schedules()).map(({ name }) => name)).toEqual(['Rates', 'Sample prices']);
+
+  await store.owner.call('guards.set', { maxRows: null });
+  await store.owner.call('web.deny', { unit: 'TOOLROOM_AGENT_PRODUCT', host: SAMPLE_HOST });
+  await goTo(page, 'Tools');
+  await chooseTool(page, 'Products');
+  const con = consoleOf(page);
+  await con.chooseCommand('CmdPriceImport');
+  await dropFile(page, con.field('rows'), 'last-week.csv', Buffer.from('Article;Retail price\nS-1201;20,50\n'));
+  await dialog.getByRole('button', { name: 'Use these columns' }).click();
+  await con.field('match_by').fill('code_prov');
+  await page.getByRole('button', { name: 'Run this every…' }).click();
+  await dialog.getByLabel('Address of the file').fill(`https://${SAMPLE_HOST}/prices.csv`);
+  await dialog.getByRole('button', { name: 'Start the schedule' }).click();
+  await expect(dialog.getByRole('alert')).toContainText('may not reach');
+  await screenshots(page, 'schedule-url');
+  await dialog.getByRole('button', { name: `Allow ${SAMPLE_HOST}…` }).click();
+  await page.getByRole('button', { name: 'Allow', exact: true }).click();
+  await expect(page.getByText(`${SAMPLE_HOST} is allowed`)).toBeVisible();
+  await dialog.getByRole('button', { name: 'Start the schedule' }).click();
+  await expect(dialog).toBeHidden();
+  // The window itself makes a run that is due.
+  await store.rows("UPDATE ms_toolroom_schedule SET next_at = 0 WHERE name LIKE 'product%'");
+  await goTo(page, 'Activity');
+  await page.getByRole('tab', { name: 'Schedules' }).click();
+  await expect(row('product CmdPriceImport')).toContainText('Products: 6 changed', { timeout: 40_000 });
 });

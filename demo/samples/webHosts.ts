@@ -2,7 +2,7 @@ import { type Queryable, sql } from '../../electron/core/database/sql.ts';
 import { SAMPLE_HOST } from '../../shared/web/hosts.ts';
 
 /** The tools that read the files of `web/`. The demo allows no other host. */
-const READERS = ['MELBIS_AGENT_CURRENCY'];
+const READERS = ['MELBIS_AGENT_CURRENCY', 'TOOLROOM_AGENT_PRODUCT'];
 
 export async function addWebHosts(db: Queryable): Promise<void> {
   for (const unit of READERS)

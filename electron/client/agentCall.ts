@@ -158,10 +158,11 @@ export async function agentCall(context: CallContext, given: CallArguments, read
   const request = await requestOf(context, given);
   const source = given.rows_source === undefined ? undefined : await readRowsSource(given.rows_source, context.disk);
   const { columns } = source ?? {};
-  if (source && !columns) return { text: await previewText(context.client, source), isError: false };
-  const rowsSource = source && columns && { ...source, columns };
+  if (source && !columns) return { text: await previewText(context.client, source, given), isError: false };
+  const mapped = source && columns && { ...source, columns };
+  const rows = mapped && ('url' in mapped ? { rowsUrl: mapped } : { rowsSource: mapped });
   context.disk?.tables.prepare();
   const started = performance.now();
-  const outcome = await context.client.call('tools.run', { ...request, rowsSource, readOnly });
+  const outcome = await context.client.call('tools.run', { ...request, ...rows, readOnly });
   return replyOf(context, outcome, { into: given.into, tripMs: performance.now() - started });
 }

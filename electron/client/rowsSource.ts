@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { attempt, pick } from 'es-toolkit';
+import { attempt, omit, pick } from 'es-toolkit';
 import { z } from 'zod';
 import { isRecord } from '../../shared/registry/fields.ts';
 import { type RowsSource, type RowsUrl, rowsSource, rowsUrl } from '../../shared/sheets/mapping.ts';
@@ -10,16 +10,17 @@ import { readToSend, sizeOf } from './ownFiles.ts';
 import { readArguments } from './readArguments.ts';
 import { type Base, decodeContent, localPath } from './sources.ts';
 
-type Source = Omit<RowsSource, 'columns'> & Partial<Pick<RowsSource, 'columns'>>;
+type Unmapped<Mapped> = Omit<Mapped, 'columns'> & Partial<Pick<RowsSource, 'columns'>>;
+type Source = Unmapped<RowsSource> | Unmapped<RowsUrl>;
 
 /** Every conversation pays for the list of tools, so only the usual keys are named. An answer names any other. */
 export const rowsSourceArgument = z.unknown().meta({
   type: 'object',
-  description: 'Spreadsheet for a jsonl field: {file or Base64 content, columns: {key: header}, numbers: [key]}',
+  description: 'Spreadsheet for a jsonl field: {file, url or Base64 content, columns: {key: header}, numbers: [key]}',
   additionalProperties: true,
 });
 
-const given = rowsSource.extend({ file: z.string(), content: z.string() }).partial();
+const given = rowsSource.extend({ file: z.string(), content: z.string(), url: rowsUrl.shape.url }).partial();
 
 function objectOf(argument: unknown): Record<string, unknown> {
   const value = typeof argument === 'string' ? attempt(() => JSON.parse(argument))[1] : argument;
@@ -38,12 +39,14 @@ export function readScheduledSource(argument: unknown): RowsUrl | undefined {
 /** Reads the file that the argument names or carries. Its path stays behind. */
 export async function readRowsSource(argument: unknown, disk: Base): Promise<Source> {
   const value = objectOf(argument);
-  const { file, content, columns, ...rest } = readArguments(given, value, { lead: 'In rows_source: ' });
+  const { file, content, url, columns, ...rest } = readArguments(given, value, { lead: 'In rows_source: ' });
   const source = { ...rest, columns: Object.keys(columns ?? {}).length > 0 ? columns : undefined };
+  if (url !== undefined && (file ?? content) !== undefined) refuse('rows_source takes either url or a file, not both.');
+  if (url !== undefined) return { ...omit(source, ['name']), url };
   if (file === undefined && content !== undefined) return { name: 'file', ...source, content: decodeContent(content) };
   if (file === undefined || content !== undefined)
     refuse(
-      `rows_source needs ${disk ? 'either file - a path on this machine - or ' : ''}content - the file in Base64.`,
+      `rows_source needs ${disk ? 'either file - a path on this machine - or ' : ''}content - the file in Base64 - or url.`,
     );
   const path = localPath(disk, file);
   if ((await sizeOf(path)) > limits.sheetBytes)
@@ -51,9 +54,22 @@ export async function readRowsSource(argument: unknown, disk: Base): Promise<Sou
   return { name: basename(path), ...source, content: await readToSend(path) };
 }
 
-export async function previewText(client: Client, source: Source): Promise<string> {
-  const preview = await client.call('sheets.preview', pick(source, ['name', 'content', 'sheet', 'header']));
+export async function previewText(
+  client: Client,
+  source: Source,
+  call: { unit: string; command: string },
+): Promise<string> {
+  const preview =
+    'url' in source
+      ? await client.call('tools.previewUrl', {
+          ...pick(call, ['unit', 'command']),
+          ...pick(source, ['url', 'field', 'sheet', 'header']),
+        })
+      : {
+          name: source.name,
+          ...(await client.call('sheets.preview', pick(source, ['name', 'content', 'sheet', 'header']))),
+        };
   const message =
     'Nothing was run. Call again with columns, as {KEY: "Header"}, and with numbers and dates, as [KEY]. Add sheet, or header with a row number, if this is the wrong table.';
-  return JSON.stringify({ result: true, message, rows_source: { name: source.name, ...preview } });
+  return JSON.stringify({ result: true, message, rows_source: preview });
 }

@@ -60,6 +60,7 @@ test('the gates come in order: connect, then the rules, which a reconnect resets
       'tool_undo',
       'tool_history',
       'tool_status',
+      'tool_schedule',
     ],
   });
   expect((await agent.call('tool_list')).isError).toBe(false);

@@ -29,6 +29,7 @@ const LINES: Record<string, Line> = {
   'tools.listAs': { needs: [VIEW] },
   'tools.run': { needs: [RUN], key: 'read', writes: 'ungated' },
   'sheets.preview': { needs: [RUN], key: 'read' },
+  'tools.previewUrl': { needs: [RUN], key: 'read' },
   'sheets.check': { needs: [RUN] },
   'tools.pool': { needs: [RUN], key: 'read', writes: 'ungated' },
   'undo.run': { needs: [], key: 'read', writes: 'ungated' },

@@ -3,6 +3,7 @@ import type { HeldBy, Outcome, PoolOutcome, Verdict } from '../call/outcome.ts';
 import type { SourceReport } from '../sheets/mapping.ts';
 import type { WebRequest } from '../web/requests.ts';
 import type { Changes } from '../writes/changes.ts';
+import type { Door } from './index.ts';
 import { type MethodTable, returns } from './method.ts';
 import type { Proposal, Published } from './proposals.ts';
 import type { UndoResult } from './undo.ts';
@@ -45,7 +46,7 @@ export type HeldRequest = {
   /** For an undo of just some things: how many. */
   onlyThings?: number;
   /** The journal's entry of the call that asked, and its conversation. */
-  askedAs?: { call: number; conversation: string; topic?: string };
+  askedAs?: { call: number; conversation: string; topic?: string; door: Door };
   /** What really happened after the approval. `changes` is only what was foreseen; without `written` nothing changed. */
   ranAs?: { call: number; verdict: Verdict; reason: string; written?: Changes };
   /** Rows only for holders of the module-save right. Absent when it cannot be rehearsed, for the reason in `obstacle`. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Outcome, PoolOutcome } from '../call/outcome.ts';
-import { type RowsFromFile, rowsSource, rowsUrl } from '../sheets/mapping.ts';
+import { type RowsFromFile, rowsSource, rowsUrl, type SheetPreview } from '../sheets/mapping.ts';
 import { UNIT_BYTES, UNIT_OR_MANIFEST } from '../units/unitText.ts';
 import { limits } from '../util/limits.ts';
 import { type MethodTable, returns } from './method.ts';
@@ -84,6 +84,15 @@ export const toolsApi = {
     writes: 'ungated',
     input: callRequest,
     output: returns<Outcome>(),
+  },
+  /** Fetches a spreadsheet as that command's `rowsUrl` would, and shows its table. */
+  'tools.previewUrl': {
+    right: 'runTools',
+    forAgents: true,
+    input: rowsUrl
+      .pick({ url: true, field: true, sheet: true, header: true })
+      .extend(callRequest.pick({ unit: true, command: true }).shape),
+    output: returns<SheetPreview & { name: string }>(),
   },
   'tools.pool': {
     right: 'runTools',

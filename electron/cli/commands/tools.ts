@@ -59,7 +59,7 @@ export function addToolCommands(program: Command): void {
     .option('--files-source <file>', 'a JSON file that lists the attachments')
     .option(
       '--rows-source <json>',
-      'a spreadsheet for a jsonl field: {"file": …, "columns": {KEY: HEADER}, "numbers": [KEY]}',
+      'a spreadsheet for a jsonl field: {"file" or "url": …, "columns": {KEY: HEADER}, "numbers": [KEY]}',
     )
     .option('--into <job>', "also append the answer's tables to this job's files")
     .option('--debug', "add the count and time of the module's SQL")

@@ -252,7 +252,7 @@ async function readRequests(store: Store, rest: Sql): Promise<HeldRequest[]> {
       state: stateNow,
       decidedBy: row.decidedBy ?? undefined,
       reason: row.reason ?? undefined,
-      askedAs: asking && { call: asking.id, conversation: asking.conversation, topic: asking.topic },
+      askedAs: asking && { call: asking.id, conversation: asking.conversation, topic: asking.topic, door: asking.door },
       ranAs: run && { call: run.id, verdict: run.verdict, reason: run.reason, written: run.written },
     };
   });

@@ -3,6 +3,7 @@ import type { HeldRequest } from '../../../shared/api/approvals.ts';
 import type { NewSchedule, ScheduledWork } from '../../../shared/api/schedules.ts';
 import { callRequest } from '../../../shared/api/tools.ts';
 import { isRecord } from '../../../shared/registry/fields.ts';
+import { addressOf } from '../../../shared/registry/registry.ts';
 import { say } from '../../../shared/schedules/wordings.ts';
 import type { RowsUrl } from '../../../shared/sheets/mapping.ts';
 import { withMembers } from '../../../shared/util/exactJson.ts';
@@ -15,12 +16,20 @@ import { lookUpStep } from '../engine/runStep.ts';
 import type { CallLookup } from '../engine/signature.ts';
 import { conclude, hold, stepsOf } from '../guards/requests.ts';
 import { fieldFor } from '../sheets/fileCall.ts';
+import { lackingLine } from '../web/addressRule.ts';
+import { readAllowedHosts } from '../web/allowedHosts.ts';
+import { say as webSay } from '../web/wordings.ts';
 import { databaseNow, insertSchedule, requireRoomFor, timeAfter } from './rows.ts';
 
 /** Stands in for the rows that each run fetches. The engine says what is wrong with fields that are no object. */
 function withSampleRow(params: string, source: RowsUrl | undefined, { signature }: CallLookup): string {
   if (!source || !signature?.command || !isRecord(attempt(() => JSON.parse(params))[1])) return params;
   return withMembers(params, [[fieldFor(signature.command.fields, source.field), '[{}]']]);
+}
+
+async function requireHostAllowed({ store }: EngineContext, unit: string, url: string): Promise<void> {
+  const lacking = lackingLine(await readAllowedHosts(store.own, unit), new URL(url));
+  if (lacking) throw new Refusal('denied', webSay.notAllowed(unit, lacking));
 }
 
 /** Refuses now what every run would be refused for, so that nobody learns of a typing mistake in the morning. */
@@ -36,6 +45,7 @@ async function requireRunnable(context: EngineContext, work: ScheduledWork, user
     // A step's fields may quote an earlier answer, which only a run has.
     const isUnknowable = call.verdict === 'bad_fields' && 'pool' in work && params.includes('"@');
     if (call.verdict !== 'admitted' && !isUnknowable) throw new Refusal('invalid', say.wouldFail(call.message));
+    if (rowsUrl) await requireHostAllowed(context, addressOf(call.unit), rowsUrl.url);
   }
 }
 

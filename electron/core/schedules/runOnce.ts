@@ -34,8 +34,10 @@ async function makeCall(parts: RunParts, { name, userId, work }: ScheduleRow, co
   const facts = callerOf({ userId, door: 'mcp', client: name, conversation, isDirect: true });
   const base = { ...parts, caller: { ...facts, door: 'schedule' } satisfies Caller };
   const first = 'call' in work ? work.call : work.pool.steps[0];
+  let isAdmitted = false;
   try {
     const context = { ...base, ...(await admitCaller(first, base, (actor) => requireRight(actor, 'runTools'))) };
+    isAdmitted = true;
     if ('call' in work) {
       const outcome = await runRequest(callRequest.parse(work.call), context);
       return endingOf([outcome], outcome, work.call.params);
@@ -45,7 +47,8 @@ async function makeCall(parts: RunParts, { name, userId, work }: ScheduleRow, co
     return pool.stopped ? { ...ending, verdict: 'timed_out' } : ending;
   } catch (error) {
     const refusal = toRefusal(error);
-    const verdict = refusal.code === 'denied' ? 'no_right' : refusal.code === 'cancelled' ? 'cancelled' : 'crashed';
+    const verdict =
+      refusal.code === 'denied' && !isAdmitted ? 'no_right' : refusal.code === 'cancelled' ? 'cancelled' : 'crashed';
     return { verdict, reason: refusal.message, problem: wordingOf(refusal) };
   }
 }

@@ -1,11 +1,14 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { rm, writeFile } from 'node:fs/promises';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
+import { agentCall } from '../../client/agentCall.ts';
 import { startAgent } from '../../testing/mcpAgent.ts';
 import { CLI, runCli } from '../../testing/runCli.ts';
 import { startTestStore, type TestStore } from '../../testing/testStore.ts';
+import { startWebMock } from '../../testing/webMock.ts';
 import { addSqlTool, SQL_UNIT } from '../../testing/writes.ts';
 import { type App, openApp } from '../api/app.ts';
 import { sql } from '../database/sql.ts';
@@ -132,6 +135,74 @@ test('a run in the backup hours or under shop.lock is put off, even if it had be
   await rm(lock);
   await lookAt(due + 60_000);
   expect(await runs()).toBe(2);
+});
+
+test('a run that has sent something is never put off, so it sends once', async () => {
+  using mock = await startWebMock();
+  const php = `function CmdSend() {
+    file_get_contents('${mock.url}/parcel', false, stream_context_create(['http' => ['method' => 'POST']]));
+    MELBIS()->SqlSelect(0, '${PAUSE}');
+    MELBIS()->SqlQuery(0, '${COUNT}');
+    return ['result' => true];
+  }`;
+  await shop.addTool('sample_agent_courier', { commands: { CmdSend: {} }, php });
+  const call = { unit: 'SAMPLE_AGENT_COURIER', command: 'CmdSend' };
+  await shop.owner.call('web.allow', { unit: call.unit, host: mock.host, maySend: true });
+  const due = await add('0 * * * *', [], { work: { call } });
+  const [held, lock] = [await holdRuns(), join(shop.folder, 'shop.lock')];
+  const looking = lookAt(due);
+  await held.reached();
+  await writeFile(lock, '');
+  held.release();
+  await looking;
+  await rm(lock);
+  expect([await lookAt(due), mock.sends().length, (await lastRun()).verdict]).toEqual([[], 1, 'closed']);
+});
+
+test('rows come from an allowed address, and a held run applies those that were shown', async () => {
+  let file = 'Runs;Note\n7;first\n';
+  let fetches = 0;
+  const server = createServer((_request, response) => {
+    fetches++;
+    response.writeHead(file ? 200 : 404).end(file);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close());
+  const php = `function CmdSet($user, $in) {
+    MELBIS()->SqlQuery(0, 'UPDATE {DBNICK}_counter SET runs = :RUNS', ['runs' => $in['rows'][0]['runs']]);
+    return ['result' => true];
+  }`;
+  await shop.addTool('sample_agent_feed', { commands: { CmdSet: { rows: 'jsonl!' } }, php });
+  const [call, host] = [{ unit: 'SAMPLE_AGENT_FEED', command: 'CmdSet' }, `127.0.0.1:${server.address().port}`];
+  const rowsUrl = { url: `http://${host}/list.csv?token=sample-secret`, columns: { runs: 'Runs' }, numbers: ['runs'] };
+  const addFeed = () => add('0 * * * *', [], { work: { call: { ...call, rowsUrl } } });
+  await expect(addFeed()).rejects.toThrow('may not reach');
+  await expect(shop.owner.call('tools.run', { ...call, rowsUrl })).rejects.toThrow('may not reach');
+  await shop.owner.call('web.allow', { unit: call.unit, host });
+  const outsider = shop.as(await shop.addUser('outsider'));
+  await expect(outsider.call('tools.previewUrl', { ...call, url: rowsUrl.url })).rejects.toThrow('that you hold');
+  expect([(await outsider.call('tools.run', { ...call, rowsUrl })).verdict, fetches]).toEqual(['not_granted', 0]);
+
+  const due = await addFeed();
+  await shop.owner.call('guards.set', { maxRows: 0 });
+  await lookAt(due);
+  file = 'Runs;Note\n8;second\n';
+  const shown = [
+    await list(),
+    await shop.owner.call('approvals.list', {}),
+    await shop.owner.call('activity.calls', {}),
+  ];
+  expect(JSON.stringify(shown)).not.toContain('sample-secret');
+  await shop.owner.call('approvals.approve', { id: (await lastRun()).request.id });
+  await shop.owner.call('guards.set', { maxRows: null });
+  expect([await runs(), fetches]).toEqual([7, 1]);
+
+  const context = { client: shop.owner, askedAt: 0 };
+  expect((await agentCall(context, { ...call, rows_source: { url: rowsUrl.url } })).text).toContain('["8","second"]');
+  await agentCall(context, { ...call, rows_source: rowsUrl });
+  file = '';
+  await lookAt(due + HOUR);
+  expect([await runs(), (await lastRun()).problem.en]).toEqual([8, expect.stringContaining('404')]);
 });
 
 test('a run whose process closes is left to the next one', async () => {

@@ -3,15 +3,20 @@ import { type Actor, requireRight } from '../../../shared/access/rights.ts';
 import type { CallRequest, toolsApi } from '../../../shared/api/tools.ts';
 import type { Outcome } from '../../../shared/call/outcome.ts';
 import { addressOf } from '../../../shared/registry/registry.ts';
-import { Refusal } from '../../../shared/util/refusal.ts';
+import type { RowsUrl, SheetFile } from '../../../shared/sheets/mapping.ts';
+import { limits } from '../../../shared/util/limits.ts';
+import { Refusal, refuse } from '../../../shared/util/refusal.ts';
 import type { EngineContext, EngineParts } from '../engine/context.ts';
 import { runCall, runPool } from '../engine/runJob.ts';
 import { lookUpStep, startOf } from '../engine/runStep.ts';
 import { type CallLookup, lookUpCall } from '../engine/signature.ts';
 import { readActor } from '../people/actor.ts';
-import { withFileRows } from '../sheets/fileCall.ts';
+import { fieldFor, withFileRows } from '../sheets/fileCall.ts';
+import { inWorker } from '../sheets/inWorker.ts';
 import type { Admission, Context, Handlers } from '../store/context.ts';
 import type { Store } from '../store/store.ts';
+import { download } from '../web/download.ts';
+import { Visit } from '../web/visit.ts';
 import { listTools } from './listTools.ts';
 
 export type NotesRule = {
@@ -71,10 +76,24 @@ async function lookUpEmployee(context: Context<CallParts>, request: CallRequest)
   });
 }
 
+/** Only for a command that the employee holds and that takes rows, so that a tool's hosts are no way to the web for others. */
+async function fetchSheet(
+  context: EngineContext,
+  { signature }: CallLookup,
+  { url, field }: Pick<RowsUrl, 'url' | 'field'>,
+): Promise<SheetFile> {
+  if (!signature?.command?.isGranted)
+    throw new Refusal('denied', 'ACCESS_DENIED: a file is fetched only for a command that you hold. See tool_list.');
+  fieldFor(signature.command.fields, field);
+  const { name, content } = await download(context, signature.unit, url, limits.sheetBytes);
+  return { name: name.slice(0, 300) || 'file', content };
+}
+
 export async function runRequest(
-  { notesRead, rowsSource, ...request }: CallRequest,
+  { notesRead, rowsSource, rowsUrl, ...request }: CallRequest,
   context: Context<CallParts>,
 ): Promise<Outcome> {
+  if (rowsSource && rowsUrl) refuse('A call takes one spreadsheet: either a file or its address.');
   if (notesRead !== undefined)
     await context.requireNotesRead(context.store, context.actor, notesRead, context.hasCriticalNotes);
   if (Object.keys(request.unsaved).length > 0) {
@@ -90,11 +109,11 @@ export async function runRequest(
   const lookup = await lookUpEmployee(context, request);
   const command = lookup.signature?.command;
   // A call that is going to be turned away has no file read for it.
-  const filled =
-    rowsSource && command?.isGranted
-      ? await withFileRows(request, rowsSource, command.fields, context.signal)
-      : request;
-  return runCall(context, { ...filled, inspect }, lookup);
+  if (!command?.isGranted) return runCall(context, { ...request, inspect }, lookup);
+  const visiting = { ...context, web: new Visit() };
+  const source = rowsUrl ? { ...rowsUrl, ...(await fetchSheet(visiting, lookup, rowsUrl)) } : rowsSource;
+  const filled = source ? await withFileRows(request, source, command.fields, context.signal) : request;
+  return runCall(visiting, { ...filled, inspect }, lookup);
 }
 
 export const toolsHandlers: Handlers<typeof toolsApi, CallParts> = {
@@ -105,5 +124,9 @@ export const toolsHandlers: Handlers<typeof toolsApi, CallParts> = {
     return listTools(store, employee, unit);
   },
   'tools.run': (request, context) => context.php.admit(() => runRequest(request, context), context.signal),
+  async 'tools.previewUrl'({ unit, command, ...source }, context) {
+    const file = await fetchSheet(context, await lookUpStep(context, { unit, command }), source);
+    return { name: file.name, ...(await inWorker('preview', { ...source, ...file }, context.signal)) };
+  },
   'tools.pool': (pool, context) => context.php.admit(() => runPool(context, pool), context.signal),
 };

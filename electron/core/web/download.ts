@@ -16,7 +16,7 @@ export async function download(
   tool: string,
   url: string,
   maxBytes: number,
-): Promise<{ name: string; content: Uint8Array }> {
+): Promise<{ name: string; content: Uint8Array<ArrayBuffer> }> {
   const unit = addressOf(tool);
   const lines = await readAllowedHosts(store.own, unit);
   const transfer = { maxBytes, decompresses: true, deadline: performance.now() + limits.downloadMs };
@@ -36,5 +36,5 @@ export async function download(
     throw new Refusal('failed', say.notFetched(URL.canParse(url) ? new URL(url).host : '?', String(cause)));
   }
   const path = maskAddress(new URL(last.url), store.config).replace(/\?.*/, '');
-  return { name: path.slice(path.lastIndexOf('/') + 1), content: answer.body };
+  return { name: path.slice(path.lastIndexOf('/') + 1), content: answer.body as Uint8Array<ArrayBuffer> };
 }

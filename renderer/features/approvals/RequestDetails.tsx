@@ -122,7 +122,10 @@ export function RequestDetails({ request }: { request: HeldRequest }): ReactNode
   const sql = useQuery({ ...requestSqlQuery(id), enabled: isWaiting });
   const call = ranAs?.call ?? askedAs?.call;
   const commands = steps.filter((step) => !isSqlCall(step));
-  const facts = [t('askedBy', { login: request.login }), askedAs?.topic, request.client, formatMoment(request.at)];
+  const { login } = request;
+  const asker =
+    askedAs?.door === 'schedule' ? [scheduleText('askedBy', { login })] : [t('askedBy', { login }), askedAs?.topic];
+  const facts = [...asker, request.client, formatMoment(request.at)];
   return (
     <Stack component="section" aria-label={t('request')} sx={{ flex: 1, minHeight: 0, overflowWrap: 'anywhere' }}>
       <Box tabIndex={0} sx={{ flex: 1, minHeight: 0, overflow: 'auto' }}>

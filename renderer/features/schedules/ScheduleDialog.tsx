@@ -3,13 +3,16 @@ import { useMutation } from '@tanstack/react-query';
 import { omit } from 'es-toolkit';
 import { type ReactNode, useState } from 'react';
 import type { CallRequest } from '../../../shared/api/tools.ts';
+import { addressOf } from '../../../shared/registry/registry.ts';
 import { rowsUrl } from '../../../shared/sheets/mapping.ts';
+import { hostOf } from '../../../shared/web/hosts.ts';
 import { runAction } from '../../model/actions.ts';
 import { notify } from '../../platform/notify.tsx';
 import { invalidate } from '../../platform/queryClient.ts';
 import { entityOf } from '../../ui/calls/format.ts';
 import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { FormDialog } from '../../ui/FormDialog.tsx';
+import { AllowOffer } from '../web/WebRequests.tsx';
 import { t } from './messages.ts';
 import { addSchedule, schedulesQuery } from './queries.ts';
 import { Runner } from './Runner.tsx';
@@ -68,6 +71,9 @@ export function ScheduleDialog({ call, login, onClose }: Props): ReactNode {
           value={url}
           onChange={(event) => setUrl(event.target.value)}
         />
+      )}
+      {source && !isBadUrl && (
+        <AllowOffer requests={[{ lacks: { unit: addressOf(unit), host: hostOf(new URL(source.url)) } }]} />
       )}
       <TimesPicker times={times} onChange={setTimes} />
       <Typography sx={{ color: 'text.secondary' }}>{t('runsAs', { login })}</Typography>

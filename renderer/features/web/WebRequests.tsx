@@ -68,7 +68,7 @@ export function WebSection({ requests }: { requests: readonly WebRequest[] | und
 }
 
 /** Offers the owner the host that a call was refused, for as long as it is not allowed. */
-export function AllowOffer({ requests }: { requests: readonly WebRequest[] | undefined }): ReactNode {
+export function AllowOffer({ requests }: { requests: readonly Pick<WebRequest, 'lacks'>[] | undefined }): ReactNode {
   const line = requests?.find(({ lacks }) => lacks)?.lacks;
   const mayAllow = useRight('saveRegistry') && line !== undefined;
   const { data } = useQuery({ ...allowedHostsQuery, enabled: mayAllow });
