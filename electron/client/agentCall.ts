@@ -62,13 +62,13 @@ export const callArguments = z.strictObject({
     .refine((value): boolean => isRecord(value) || (typeof value === 'string' && /^\s*\{/.test(value)), PARAMS_ERROR)
     .meta({ type: 'object', additionalProperties: true })
     .optional(),
-  params_source: z.string().optional().describe('JSON file of params'),
+  params_source: z.string().optional(),
   files: z.array(fileEntry, { error: 'files is a list of entries, each with file, entity and elem_id.' }).optional(),
   files_source: z.string().optional(),
   rows_source: rowsSourceArgument.optional(),
-  into: jobName.optional().describe('Job that gathers the rows'),
+  into: jobName.optional(),
   debug: z.boolean().optional(),
-  rehearse: z.boolean().optional().describe('Only report what would change'),
+  rehearse: z.boolean().optional(),
 });
 
 export type CallArguments = z.infer<typeof callArguments>;

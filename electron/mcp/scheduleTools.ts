@@ -6,7 +6,7 @@ import { type StoreTool, storeTool, success } from './mcpTool.ts';
 export const scheduleTools: readonly StoreTool[] = [
   storeTool({
     name: 'tool_schedule',
-    description: 'Asks a person to repeat a call by cron, in store time.',
+    description: 'Asks to repeat a call, by store time.',
     input: z.strictObject({
       name: z.string({ error: 'name is required - what the person will know the schedule by.' }),
       cron: z.string({ error: 'cron is required - minute, hour, day, month and weekday, such as "30 6 * * *".' }),

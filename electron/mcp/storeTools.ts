@@ -37,7 +37,7 @@ export const storeTools: readonly StoreTool[] = [
   storeTool({
     name: 'tool_run',
     isOneCall: true,
-    description: 'Runs a command. A table in its answer shows three rows; tool_rows has all.',
+    description: 'Runs a command.',
     input: callArguments,
     rights: ['runTools'],
     effect: 'writes',

@@ -83,7 +83,7 @@ export const writeTools: readonly StoreTool[] = [
   }),
   storeTool({
     name: 'tool_status',
-    description: 'Waits a little for the answer of a call that needs approval.',
+    description: "Waits a little for a request's answer.",
     input: z.strictObject({
       request: z.int({ error: "request is required - the number under waiting in the call's answer." }).positive(),
     }),

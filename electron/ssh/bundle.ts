@@ -29,7 +29,7 @@ export const readBundle = memoize(async (build: PhpBuild): Promise<Bundle> => {
       shippedPath('dist'),
       /^(ssh-guest\.js|(php|sheets)-worker\.js|chunks\/.+\.cjs|licences\/(back-end|sheets)\.txt)$/,
     ],
-    ['demo', shippedPath('demo'), /\.(php|json)$/],
+    ['demo', shippedPath('demo'), /\.(php|json|csv)$/],
     ['docs', shippedPath('docs'), /^modules\.md$/],
     ['electron', shippedPath('electron'), /\.(php|md)$/],
     [

@@ -169,6 +169,11 @@ test('a schedule runs once from the task scheduler or the server, whichever is f
   while (/ running/.test(await toolroom('schedule', 'list')));
   assert.match(await toolroom('schedule', 'list'), /done: call \d+, store: 1 changed/);
   assert.equal((await owner.call('activity.calls', { filter: { door: 'schedule' } })).length, 1);
+  const { runners } = await owner.call('schedules.list', {});
+  assert.deepEqual(
+    runners.map(({ kind }) => kind),
+    ['server', 'cron'],
+  );
 });
 
 test('a tool reaches the web only once its host is allowed, and reads the headers', async () => {
