@@ -11,6 +11,8 @@ import { sayReady, startScript } from '../../ssh/shell.ts';
 
 export const ROOT_PASSWORD = 'sample-password';
 const BOOT_MS = 20 * 60_000;
+/** A reboot does not close a connection, and only the next packet shows that it is gone. */
+const KEEPALIVE = { keepaliveInterval: 10_000, keepaliveCountMax: 60 };
 
 function tryToEnter(port: number) {
   return new Promise<ssh2.Client | null>((resolve) => {
@@ -19,7 +21,14 @@ function tryToEnter(port: number) {
       .on('ready', () => resolve(client))
       .on('error', () => resolve(null))
       .on('close', () => resolve(null))
-      .connect({ host: '127.0.0.1', port, username: 'root', password: ROOT_PASSWORD, readyTimeout: 60_000 });
+      .connect({
+        host: '127.0.0.1',
+        port,
+        username: 'root',
+        password: ROOT_PASSWORD,
+        readyTimeout: 60_000,
+        ...KEEPALIVE,
+      });
   });
 }
 
