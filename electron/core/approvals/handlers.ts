@@ -50,7 +50,11 @@ export const approvalsHandlers: Handlers<typeof approvalsApi, UndoParts & Engine
     if (holds(context.actor, 'saveModules')) return status;
     // The approver holds every command, and so may see its answer, but not the values of the record.
     const counted = <T extends Effects>(effects: T | undefined): T | undefined =>
-      effects && { ...effects, written: effects.written && countsOf(effects.written) };
+      effects && {
+        ...effects,
+        web: effects.web && withHostsOnly(effects.web),
+        written: effects.written && countsOf(effects.written),
+      };
     return {
       ...status,
       outcome: counted(status.outcome),

@@ -41,6 +41,7 @@ const question = z.object({
   idleMs: milliseconds,
   decompresses: z.boolean().optional(),
   trustsAnyCertificate: z.boolean().optional(),
+  trustsAnyName: z.boolean().optional(),
   authority: z.string().optional(),
   redirects: z.int().transform((count) => Math.min(count, limits.webRedirects)),
   keepsBodyOn: z.array(z.int()).optional(),

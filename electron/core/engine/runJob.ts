@@ -64,7 +64,13 @@ async function runOrHold(context: EngineContext, job: Job, gate: Gate, rehearsed
   const preview = obstacle
     ? { rehearsed: { ...pass, hasActed: true, rowsWritten: 0, obstacle }, prediction: null }
     : await previewOf(context, job, await rehearse(context, job, FIRST_PAGE));
-  return { ...(await holdJob(context, job, gate, halt.heldBy, preview, remark)), entryId };
+  const held = await holdJob(context, job, gate, halt.heldBy, preview, remark).catch((error: unknown) => {
+    if (sent.length === 0) throw error;
+    // A bare refusal would hide that it has sent.
+    const why = `This needs the owner's approval, since ${halt.message}, but no request could be made. Ask the owner to look at Waiting`;
+    return { ...pass, steps: answeredWith(pass, 'closed', why) };
+  });
+  return { ...held, entryId };
 }
 
 /** A job that may have to wait is rehearsed first, so that it does not touch the store to find that out. */

@@ -21,6 +21,7 @@ export type Transfer = {
   maxBytes: number;
   decompresses?: boolean;
   trustsAnyCertificate?: boolean;
+  trustsAnyName?: boolean;
   /** PEM text, in the place of the usual authorities. */
   authority?: string;
 };
@@ -91,6 +92,7 @@ function open(hop: Hop, transfer: Transfer, addresses: readonly string[], localP
     servername: isIP(host) ? '' : host,
     rejectUnauthorized: !transfer.trustsAnyCertificate,
     ca: transfer.authority,
+    ...(transfer.trustsAnyName && { checkServerIdentity: () => undefined }),
   });
   // Each step below listens for itself. This one is for an error between them, or after the last.
   request.on('error', () => {});

@@ -15,7 +15,7 @@ final class Curl
     private const SATISFIED = 'BINARYTRANSFER SAFE_UPLOAD NOSIGNAL FRESH_CONNECT FORBID_REUSE TCP_NODELAY TCP_KEEPALIVE BUFFERSIZE DNS_CACHE_TIMEOUT';
     /** The options that are supported with just these values. */
     private const ONLY = [
-        CURLOPT_HTTPAUTH => [CURLAUTH_BASIC, CURLAUTH_ANY],
+        CURLOPT_HTTPAUTH => [CURLAUTH_BASIC],
         CURLOPT_HTTP_VERSION => [CURL_HTTP_VERSION_NONE, CURL_HTTP_VERSION_1_1],
         CURLOPT_SSLVERSION => [CURL_SSLVERSION_DEFAULT, CURL_SSLVERSION_TLSv1, CURL_SSLVERSION_TLSv1_2],
         CURLOPT_PROTOCOLS => [CURLPROTO_HTTP | CURLPROTO_HTTPS],
@@ -86,7 +86,8 @@ final class Curl
     {
         static $known;
         $known ??= array_map(fn ($name) => constant("CURLOPT_$name"), preg_split('/\s+/', self::SUPPORTED . ' ' . self::SATISFIED));
-        if (!in_array($option, $known) && !in_array($value, self::ONLY[$option] ?? [])) {
+        // Null only takes an option away.
+        if ($value !== null && !in_array($option, $known) && !in_array($value, self::ONLY[$option] ?? [])) {
             $what = self::nameOf($option, 'CURLOPT_') . (isset(self::ONLY[$option]) ? ' with this value' : '');
             throw new \ValueError("curl_setopt(): $what is not supported in Toolroom");
         }

@@ -26,6 +26,7 @@ final class CurlRequest
             'connectMs' => max(0, (int) ($options[CURLOPT_CONNECTTIMEOUT_MS] ?? 0)),
             'decompresses' => isset($options[CURLOPT_ENCODING]),
             'trustsAnyCertificate' => !($options[CURLOPT_SSL_VERIFYPEER] ?? true),
+            'trustsAnyName' => !($options[CURLOPT_SSL_VERIFYHOST] ?? true),
             'redirects' => empty($options[CURLOPT_FOLLOWLOCATION]) ? 0 : ($most < 0 ? 1000 : $most),
             'keepsBodyOn' => array_keys(array_filter([301 => $kept & 1, 302 => $kept & 2, 303 => $kept & 4])),
             'keepsMethod' => !empty($options[CURLOPT_CUSTOMREQUEST]),

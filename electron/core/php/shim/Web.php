@@ -124,6 +124,9 @@ final class HttpStream implements \IteratorAggregate
             }
         }
         [$http, $ssl] = [$options['http'] ?? [], $options['ssl'] ?? []];
+        if (!empty($ssl['allow_self_signed']) && ($ssl['verify_peer'] ?? true)) {
+            throw new \ValueError('the stream option ssl.allow_self_signed is not supported in Toolroom: give the certificate as ssl.cafile');
+        }
         $follows = (bool) ($http['follow_location'] ?? true);
         $timeout = max(0, 1000 * (float) ($http['timeout'] ?? ini_get('default_socket_timeout')));
         $body = ($http['content'] ?? '') === '' ? null : (string) $http['content'];
@@ -136,7 +139,8 @@ final class HttpStream implements \IteratorAggregate
             'connectMs' => $timeout,
             'idleMs' => $timeout,
             'redirects' => $follows ? (int) ($http['max_redirects'] ?? 20) - 1 : 0,
-            'trustsAnyCertificate' => !($ssl['verify_peer'] ?? true) || !empty($ssl['allow_self_signed']),
+            'trustsAnyCertificate' => !($ssl['verify_peer'] ?? true),
+            'trustsAnyName' => !($ssl['verify_peer_name'] ?? true),
         ] + (isset($ssl['cafile']) ? ['authority' => file_get_contents($ssl['cafile'])] : []));
         // PHP's own stream takes this header away once it has joined the chunks.
         $this->lines = array_values(preg_grep('/^transfer-encoding: *chunked/i', array_merge(...array_column($reply['answers'], 'head')), PREG_GREP_INVERT));
