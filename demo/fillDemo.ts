@@ -1,5 +1,6 @@
 import { sql, table } from '../electron/core/database/sql.ts';
 import { addTables, addUnits } from '../electron/core/store/init.ts';
+import { migrateState } from '../electron/core/store/migrate.ts';
 import type { Store } from '../electron/core/store/store.ts';
 import { orderTables } from './orderTables.ts';
 import { addCatalog } from './samples/catalog.ts';
@@ -25,6 +26,8 @@ export async function fillDemo(
 
   const people = await addPeople(db);
   await addRegistry(db, people);
+  // A store that has never been opened lacks Toolroom's own tables.
+  await migrateState(db);
   await addWebHosts(db);
   await addMemory(db);
   await addDictionaries(db);
