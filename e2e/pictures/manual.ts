@@ -5,7 +5,7 @@ import { dataPath, shippedPath } from '../../electron/base/paths.ts';
 import { connectDirect } from '../../electron/client/direct.ts';
 import { writeXlsx } from '../../shared/sheets/writeXlsx.ts';
 import { chooseTool, consoleOf, dropFile } from '../consolePane.ts';
-import { expect, goTo, screenshots, test } from '../fixtures.ts';
+import { expect, goTo, SMALLEST, screenshots, test } from '../fixtures.ts';
 
 const SAMPLE_CALLS: [login: string, unit: string, command: string, params: object][] = [
   ['manager', 'TOOLROOM_AGENT_PRODUCT', 'CmdTopicList', {}],
@@ -14,6 +14,9 @@ const SAMPLE_CALLS: [login: string, unit: string, command: string, params: objec
   ['manager', 'MELBIS_AGENT_CURRENCY', 'CmdUpdate', { id: 3, rate: 41.75 }],
   ['manager', 'MELBIS_AGENT_CURRENCY', 'CmdUpdate', { id: 3, multiplex: 41.75 }],
 ];
+
+/** For screens that would be half empty in a full window. */
+const COMPACT = { width: 1200, height: 720 };
 
 const PRICE_LIST = [
   ['Sample price list'],
@@ -75,7 +78,7 @@ test("the manual's pictures", async ({ page, openWindow }) => {
   const dialog = page.getByRole('dialog');
 
   await openWindow();
-  await inSize({ width: 960, height: 600 }, () => picture('start'));
+  await inSize(SMALLEST, () => picture('start'));
   await page.getByRole('button', { name: 'Open the demo store' }).click();
   await page.getByRole('treeitem', { name: 'Currencies' }).click({ timeout: 90_000 });
   await makeSampleCalls(dataPath('demo'));
@@ -111,7 +114,7 @@ test("the manual's pictures", async ({ page, openWindow }) => {
 
   await makeSampleRequests(dataPath('demo'));
   await goTo(page, 'Waiting');
-  await inSize({ width: 1200, height: 720 }, async () => {
+  await inSize(COMPACT, async () => {
     await page.getByRole('button', { name: /CmdReprice/ }).click();
     await expect(button('Approve and run')).toBeVisible();
     await expect(page.getByText('is waiting for your decision')).toHaveCount(0, { timeout: 30_000 });
@@ -137,7 +140,7 @@ test("the manual's pictures", async ({ page, openWindow }) => {
   await page.getByRole('button', { name: 'Compare with the shipped tools' }).click();
   await page.getByRole('option', { name: 'File melbis_agent_currency.php' }).click();
   await expect(page.getByText('A sample edit').first()).toBeVisible();
-  await picture('backup');
+  await inSize(COMPACT, () => picture('backup'));
 
   await goTo(page, 'Connect');
   await page.getByRole('combobox', { name: 'Employee' }).click();
@@ -159,7 +162,7 @@ test("the manual's pictures", async ({ page, openWindow }) => {
   await page.getByText(/^2\. Add this to/).evaluate((heading, home) => {
     heading.textContent = heading.textContent.replace(home, '~');
   }, homedir());
-  await inSize({ width: 1200, height: 720 }, () => picture('connect'));
+  await inSize(COMPACT, () => picture('connect'));
 
   await goTo(page, 'Access');
   await page.getByRole('gridcell', { name: 'CmdList, Trainees' }).first().click();
