@@ -56,6 +56,7 @@ buildIfStale();
 await build({
   input: 'electron/testing/windowsChecks.ts',
   platform: 'node',
+  transform: { target: 'node20' },
   output: { file: CHECKS, codeSplitting: false },
 });
 

@@ -17,7 +17,7 @@ const CORRECTION_MS = 24 * 3_600_000;
 const ALIVE_SECONDS: Record<RunnerKind, number> = { server: 60, host: 60, cron: 16 * 60 };
 
 /** A database that is away, or a run that is not over, is met again at the next look. */
-export function logUnexpected(error: unknown): void {
+function logUnexpected(error: unknown): void {
   const isPassing = error instanceof Refusal ? ['busy', 'cancelled'].includes(error.code) : explainDatabaseError(error);
   if (!isPassing) logError(error);
 }
