@@ -194,16 +194,6 @@ const CANNOT_UNDO: Words = [
 ];
 
 const CAUSES: Partial<Record<Verdict, Phrase[]>> = {
-  crashed: [
-    [
-      /may not reach (\S+)\. /,
-      [
-        'The tool was not allowed to reach $1.',
-        'Инструменту не было разрешено обращаться к $1.',
-        'Інструменту не було дозволено звертатися до $1.',
-      ],
-    ],
-  ],
   bad_fields: [
     [/has no field \[(.*?)\]/, ['There is no field “$1”.', 'Поля «$1» нет.', 'Поля «$1» немає.']],
     [/\] needs \[(.*?)\]/, ['“$1” is missing.', 'Не заполнено «$1».', 'Не заповнено «$1».']],
@@ -307,6 +297,18 @@ const CAUSES: Partial<Record<Verdict, Phrase[]>> = {
   ],
 };
 
+/** These end a call as a crash does, but are the owner's to put right. */
+const NOT_FAULTS: Phrase[] = [
+  [
+    /may not reach (\S+)\. /,
+    [
+      'The tool was not allowed to reach $1. The owner allows that under Access, Web.',
+      'Инструменту не было разрешено обращаться к $1. Владелец разрешает это в разделе «Доступ», на вкладке «Интернет».',
+      'Інструменту не було дозволено звертатися до $1. Власник дозволяє це в розділі «Доступ», на вкладці «Інтернет».',
+    ],
+  ],
+];
+
 /** What became of the writes of a call that did not finish. */
 const FATES: Phrase[] = [
   [
@@ -370,5 +372,6 @@ export function reasonInWords(verdict: Verdict, reason: string, language: Langua
     verdict === 'not_rehearsable'
       ? [obstacleInWords(reason, language)]
       : recognize(CAUSES[verdict] ?? [], reason, language);
-  return [say(general, language), ...causes, ...recognize(FATES, reason, language)].join(' ');
+  const [first = say(general, language)] = recognize(NOT_FAULTS, reason, language);
+  return [first, ...causes, ...recognize(FATES, reason, language)].join(' ');
 }

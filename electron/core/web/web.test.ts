@@ -197,6 +197,18 @@ test.each([
   expect(await notes()).toEqual(['', '']);
 });
 
+test('a pool that is held between two sends makes each of them once', async () => {
+  const tools = [await toolOf(POST, true), await toolOf(`${WRITE} $post('/parcels', 'two');`)];
+  const steps = tools.map(({ unit }) => ({ unit, command: 'CmdTry' }));
+  const held = await agent.call('tools.pool', { steps, atomic: true });
+  expect(JSON.stringify(held.steps)).toContain('already sent');
+  expect(await approve(held)).toMatchObject({ state: 'approved' });
+  expect([mock.sends().map(({ body }) => body), await notes()]).toEqual([
+    ['one', 'two'],
+    ['sent', 'sent'],
+  ]);
+});
+
 test('an approved call that is cut off after sending says so, and cannot be approved again', async () => {
   const tool = await toolOf(`${WRITE} $post('/silent', 'one');`);
   const held = await tool.ask();

@@ -1,4 +1,4 @@
-import { Button, Stack, Tab, Tabs } from '@mui/material';
+import { Button, Stack, Tab, Tabs, useMediaQuery } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
 import { TriangleAlert } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
@@ -26,6 +26,8 @@ export function AccessScreen(): ReactNode {
   const holderSearch = useAccessState((state) => state.holderSearch);
   const holderFilter = useAccessState((state) => state.holderFilter);
   const mayManage = useRight('managePeople');
+  // The tabs need the room.
+  const isNarrow = useMediaQuery('(max-width: 1100px)');
   const access = useAccess();
   const { needs, error: needsError } = useNeeds(useRegistry());
   const flags = useMemo(() => flagsOf(access, needs), [access, needs]);
@@ -51,9 +53,16 @@ export function AccessScreen(): ReactNode {
       {mayManage && <Tab value="log" label={t('tab.log')} />}
     </Tabs>
   );
+  const needAttention = t('needAttention', { count: flags.size });
   const attention = flags.size > 0 && (
-    <Button color="warning" startIcon={<TriangleAlert />} onClick={showFlagged}>
-      {t('needAttention', { count: flags.size })}
+    <Button
+      color="warning"
+      startIcon={<TriangleAlert />}
+      onClick={showFlagged}
+      aria-label={needAttention}
+      title={needAttention}
+    >
+      {isNarrow ? flags.size : needAttention}
     </Button>
   );
   return (

@@ -25,9 +25,9 @@ import { rehearseOrRun } from './RunDialog.tsx';
 const MESSAGE_CHARACTERS = 600;
 
 /** A developer needs the module's own words and its crash as they are. Toolroom's refusals are put in the reader's. */
-function Message({ verdict, text }: { verdict: Verdict; text: string }): ReactNode {
+function Message({ verdict, text, lacksHost }: { verdict: Verdict; text: string; lacksHost?: boolean }): ReactNode {
   const shown = text.length > MESSAGE_CHARACTERS ? `${text.slice(0, MESSAGE_CHARACTERS)}…` : text;
-  return verdict === 'crashed' || verdict === 'module_refused' ? (
+  return (verdict === 'crashed' && !lacksHost) || verdict === 'module_refused' ? (
     <div>{shown}</div>
   ) : (
     <Reason verdict={verdict} text={shown} />
@@ -97,7 +97,9 @@ export function AnswerSummary({ request, outcome, at, basis, target, outdated, s
   return (
     <>
       <Stack sx={{ flex: 'none', maxHeight: '40%', overflow: 'auto', gap: 0.5, px: 1.5, overflowWrap: 'anywhere' }}>
-        {!(verdict === 'changed_since' && rehearsal) && <Message verdict={verdict} text={message} />}
+        {!(verdict === 'changed_since' && rehearsal) && (
+          <Message verdict={verdict} text={message} lacksHost={outcome.web?.some(({ lacks }) => lacks)} />
+        )}
         {inspection && inspection.stack.length > 0 && <CallStack stack={inspection.stack} />}
         {outcome.kind === 'crash' && inspection?.stack.length === 0 && <Exits text={message} code={basis.code} />}
         <Box sx={{ typography: 'caption', color: 'text.secondary' }}>
