@@ -1,5 +1,8 @@
 import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import type { Client } from '../electron/client/client.ts';
 import { connectToServer } from '../electron/client/remote.ts';
@@ -19,6 +22,7 @@ const PRODUCT = { table: 'store', id: String(FIRST_ID + 77) };
 const ARTICLE = 'B-77';
 const REPORT = 'SELECT code_shop, name, price FROM ms_store WHERE price > 100 ORDER BY price DESC';
 const POOL = { pool: [{ do: 'select', sql: REPORT, big: true }] };
+const FEED = { unit: 'BENCH_AGENT_FEED', command: 'CmdRead' };
 /** It is due on 29 February only. */
 const SELDOM = '0 0 29 2 *';
 
@@ -33,6 +37,7 @@ const PROOFS = {
   'Put one product back': /"state": ?"done"|"result":true/,
   'Export the tools to a folder': /bench_agent_t1|exported/,
   'Compare that folder': /"differences": ?\[\]|"total":0/,
+  "A module's web request": /Read [1-9]/,
   'Propose a tool': /"request":\d/,
   'Look for due schedules': /^(\[\]|Nothing.*\s*)?$/,
 };
@@ -73,6 +78,7 @@ function overApi(client: Client, { list, lastImport }: Inputs): Door {
       return Object.keys(files).join();
     },
     'Compare that folder': () => text(client.call('archive.compare', { source: { files } })),
+    "A module's web request": () => text(client.call('tools.run', FEED)),
   };
 }
 
@@ -90,6 +96,7 @@ function overCli({ shop, list, folder, lastImport }: Inputs): Door {
       run('undo', String(await lastImport()), '--only', `${PRODUCT.table}:${PRODUCT.id}`, '--json'),
     'Export the tools to a folder': () => run('export', '--dir', folder),
     'Compare that folder': () => run('compare', folder, '--json'),
+    "A module's web request": () => run('call', FEED.unit, FEED.command),
     'Look for due schedules': () => run('schedule', 'run-due'),
   };
 }
@@ -101,8 +108,23 @@ function overMcp(agent: McpProcess, { list, folder, lastImport }: Inputs): Door 
     'Find a product and its history': () => agent.callTool('tool_history', { find: ARTICLE }),
     'Put one product back': async () => agent.callTool('tool_undo', { call: await lastImport(), only: [PRODUCT] }),
     'Compare that folder': () => agent.callTool('tool_compare', { archive: folder }),
+    "A module's web request": () => agent.callTool('tool_run', FEED),
     'Propose a tool': () => agent.callTool('tool_propose', proposal()),
   };
+}
+
+/** A supplier's feed of this many offers, served on this computer, and a tool that may read it. */
+async function addFeed(shop: DemoStore, count: number): Promise<Disposable> {
+  const offers = JSON.stringify(Array.from({ length: count }, (_, at) => ({ code: `B-${at + 1}`, price: at })));
+  const server = createServer((_request, response) => response.end(offers));
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const host = `127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const php = `function CmdRead($userId, $params) {
+    return ['result' => true, 'message' => 'Read ' . count(json_decode(file_get_contents('http://${host}/feed'), true))];
+  }`;
+  await shop.addTool(FEED.unit.toLowerCase(), { commands: { CmdRead: {} }, php });
+  await shop.owner.call('web.allow', { unit: FEED.unit, host });
+  return { [Symbol.dispose]: () => void server.close() };
 }
 
 async function atSize(seed: number, { products, tools, schedules }: (typeof SIZES)[number]): Promise<Row[]> {
@@ -117,6 +139,7 @@ async function atSize(seed: number, { products, tools, schedules }: (typeof SIZE
   const php = "function CmdOne($userId, $params) { return ['result' => true, 'message' => 'Done']; }";
   for (let tool = 1; tool <= tools; tool++)
     await shop.addTool(`bench_agent_t${tool}`, { commands: { CmdOne: { id: 'int' } }, php });
+  using _feed = await addFeed(shop, products);
   const work = { call: { unit: 'BENCH_AGENT_T1', command: 'CmdOne' } };
   for (let schedule = 1; schedule <= schedules; schedule++)
     await shop.owner.call('schedules.add', { name: `Sample ${schedule}`, cron: SELDOM, work });

@@ -97,3 +97,5 @@ try {
   await database.leave();
   await rm(scratch, { recursive: true, force: true });
 }
+// A part that failed may have left something open.
+process.exit();

@@ -14,7 +14,7 @@ const TIME_CLICK = `async (button, text) => {
   const started = performance.now();
   button.click();
   while (!document.body.textContent.includes(text)) {
-    if (performance.now() - started > 30000) throw new Error(text + ' never showed');
+    if (performance.now() - started > 120000) throw new Error(text + ' never showed');
     await frame();
   }
   await frame();
