@@ -16,7 +16,7 @@ import { type McpProcess, start, startAgent, toolroom } from './processes.ts';
 
 const SIZES = [
   { products: 150, tools: 1, schedules: 0 },
-  { products: sized(30_000), tools: sized(300), schedules: sized(200) },
+  { products: sized(30_000), tools: sized(300), schedules: sized(100) },
 ];
 const PRODUCT = { table: 'store', id: String(FIRST_ID + 77) };
 const ARTICLE = 'B-77';
