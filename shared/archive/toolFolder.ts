@@ -1,3 +1,4 @@
+import { chunk } from 'es-toolkit';
 import { z } from 'zod';
 import { manifestNameOf } from '../units/manifest.ts';
 import { decodeText } from '../util/decodeText.ts';
@@ -120,6 +121,9 @@ function isSameText(one: Uint8Array, other: Uint8Array): boolean {
   return isSame(withoutLineEnds(one), withoutLineEnds(other));
 }
 
+/** Each write waits for the disk, which serves many of them in the time of one. */
+const WRITES_AT_ONCE = 16;
+
 /** Makes the folder hold this export. Every refusal comes before the first write. */
 export async function writeToolFolder(
   folder: FolderAccess,
@@ -157,7 +161,9 @@ export async function writeToolFolder(
 
   // An export that is cut off can be run again: a first one writes its index first, and a later one last.
   for (const path of removed) await folder.remove(path);
-  for (const [path, content] of index ? writes.toReversed() : writes) await folder.write(path, content);
+  const rounds = [writes.slice(0, 1), ...chunk(writes.slice(1), WRITES_AT_ONCE)];
+  for (const round of index ? rounds.toReversed() : rounds)
+    await Promise.all(round.map(([path, content]) => folder.write(path, content)));
   return {
     folder: folder.place,
     tools: Object.keys(files).filter((path) => path.startsWith('tools/')).length,
