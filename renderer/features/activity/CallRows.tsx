@@ -77,7 +77,7 @@ function CallRow({ entry, chosenId, ticked, onChoose, onTick }: Selection & { en
       </TableCell>
       <TableCell title={words} sx={changes ? undefined : { ...(!words && mono), color: 'text.secondary' }}>
         {/* Beside a call's pane, the column of commands is hidden. */}
-        {(!changes || !unit) && chosenId !== undefined && <small>{commandOf(entry)} </small>}
+        {(!changes || !unit) && chosenId !== undefined && <small>{commandOf(entry) + (words ? ' · ' : ' ')}</small>}
         {words || (params !== '{}' && params.slice(0, 200))}
       </TableCell>
       <TableCell>
