@@ -214,7 +214,7 @@ describe.each(FULL ? STORE_KINDS : STORE_KINDS.slice(0, 1))('a stock store, $eng
     const before = await orders('CmdRead', { id: 2 });
     const buyer = { address: '9 Sample Street', город: 'київ' };
     expect((await orders('CmdBuyer', { id: 2, buyer })).message).toContain('is changed');
-    expect((await orders('CmdBuyer', { id: 2, buyer })).message).toContain('is so already');
+    expect((await orders('CmdBuyer', { id: 2, buyer })).message).toContain('is already as asked');
     const { detail, tables } = await orders('CmdRead', { id: 2 });
     expect(detail.total_sum).toBe(before.detail.total_sum);
     expect(tables.orders_client_field).toMatchObject([

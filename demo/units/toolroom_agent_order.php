@@ -134,7 +134,7 @@ function CmdState($mUserId, $mParam)
         $after[$option['id']] = OptionRow($option, $value) + $was;
     }
     if ($after === $before) {
-        return ['result' => true, 'message' => "The order [{$order['code']}] is so already"];
+        return ['result' => true, 'message' => "The order [{$order['code']}] is already as asked"];
     }
     $refusal = Blocked($after);
     if ($refusal) {
@@ -163,7 +163,7 @@ function CmdBuyer($mUserId, $mParam)
         }
     }
     if ($fields === $rows['orders_client_field']) {
-        return ['result' => true, 'message' => "The order [{$order['code']}] is so already"];
+        return ['result' => true, 'message' => "The order [{$order['code']}] is already as asked"];
     }
 
     return SaveVersion($mUserId, $order, ['orders_client_field' => $fields] + $rows);

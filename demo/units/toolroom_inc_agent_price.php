@@ -133,7 +133,7 @@ function Answer($mApplied, $mLeft)
 {
     $detail = $mApplied['detail'] + array_map('count', $mLeft);
     $counts = array_map(fn($name) => ", {$detail[$name]} $name", array_keys(array_filter($mLeft)));
-    $message = "{$detail['changed']} product(s) changed, {$detail['same']} so already" . implode('', $counts) . $mApplied['notes'];
+    $message = "{$detail['changed']} product(s) changed, {$detail['same']} already as asked" . implode('', $counts) . $mApplied['notes'];
 
     return SYS\Done($message, ['detail' => $detail, 'tables' => array_filter($mLeft + ['largest_moves' => $mApplied['largest']])]);
 }

@@ -90,7 +90,8 @@ export function Step({ request, step }: { request: HeldRequest; step: HeldStep }
         {fields?.map(([name, value]) => (
           <Fragment key={name}>
             <dt>
-              {columnWord(name)} <small>{target?.fields.find((field) => field.name === name)?.descr}</small>
+              {columnWord(name)} {/* An object's description teaches agents its syntax. */}
+              {!isExactObject(value) && <small>{target?.fields.find((field) => field.name === name)?.descr}</small>}
             </dt>
             <Box component="dd" tabIndex={0} sx={{ maxHeight: 160, overflow: 'auto' }}>
               {inWords(value, request.steps)}

@@ -24,9 +24,9 @@ export const t = defineMessages('proposals', {
     uk: 'таблиці, не названі в коді прямо',
   },
   touchesHint: {
-    en: 'This is what its code names and its tries did; code can hide more. Once published, it can read any table, hidden columns too. What it changes is recorded, and can be undone.',
-    ru: 'Это то, что названо в коде и сделано в пробах; код может скрывать больше. После публикации он сможет читать любые таблицы, включая скрытые столбцы. Его изменения записываются, и их можно отменить.',
-    uk: 'Це те, що названо в коді й зроблено в пробах; код може приховувати більше. Після публікації він зможе читати будь-які таблиці, зокрема приховані стовпці. Його зміни записуються, і їх можна скасувати.',
+    en: 'This is what its code names and its tries did; code can hide more. Once published, it can read any table, hidden columns too. What it changes in the store is recorded, and can be undone.',
+    ru: 'Это то, что названо в коде и сделано в пробах; код может скрывать больше. После публикации он сможет читать любые таблицы, включая скрытые столбцы. Его изменения в магазине записываются, и их можно отменить.',
+    uk: 'Це те, що названо в коді й зроблено в пробах; код може приховувати більше. Після публікації він зможе читати будь-які таблиці, зокрема приховані стовпці. Його зміни в магазині записуються, і їх можна скасувати.',
   },
   tries: { en: 'What the tries did', ru: 'Что показали пробы', uk: 'Що показали проби' },
   onlyRehearsed: {

@@ -2,9 +2,9 @@ import { defineMessages } from '../../platform/defineMessages.ts';
 
 export const t = defineMessages('start', {
   tagline: {
-    en: 'Edit, grant and try your store’s AI tools.',
-    ru: 'Редактируйте, выдавайте и проверяйте ИИ-инструменты магазина.',
-    uk: 'Редагуйте, надавайте й перевіряйте ШІ-інструменти магазину.',
+    en: 'Let AI agents work in your shop, and stay in charge.',
+    ru: 'ИИ-агенты работают в магазине, а решаете вы.',
+    uk: 'ШІ-агенти працюють у магазині, а вирішуєте ви.',
   },
   demo: { en: 'Open the demo store', ru: 'Открыть демо-магазин', uk: 'Відкрити демо-магазин' },
   demoHint: {
