@@ -96,7 +96,6 @@ async function measureSize(count: number): Promise<Comparison[]> {
   const rows: Comparison[] = [];
   const measure = async (
     name: string,
-    goal: number,
     bare: Waits,
     price: number | null,
     work: () => Promise<unknown>,
@@ -104,8 +103,8 @@ async function measureSize(count: number): Promise<Comparison[]> {
     const ours = await watch(name, price, work);
     const title = `${name}, ${count.toLocaleString('en')} rows`;
     for (const who of ['page', 'order'] as const) {
-      // A bare INSERT lets pages read on, so steps are held against how long it stops an order.
-      const against = goal < 1 ? bare.order : bare[who];
+      // A bare INSERT lets pages read on, so other work is held against how long it stops an order.
+      const against = name === 'INSERT … SELECT' ? bare[who] : bare.order;
       rows.push(
         compare(`${title}: the longest wait of ${who === 'page' ? 'a page' : 'an order'}`, 'the bare statement', [
           [ours[who]],
@@ -123,30 +122,32 @@ async function measureSize(count: number): Promise<Comparison[]> {
   const bareInsert = await watch('bare INSERT … SELECT', 100, () => shop.rows(COPY));
   if (CHOSEN.test('INSERT … SELECT')) {
     await empty();
-    await measure('INSERT … SELECT', 1.3, bareInsert, 100, raw(COPY));
+    await measure('INSERT … SELECT', bareInsert, 100, raw(COPY));
   }
   if (CHOSEN.test('SqlInsertBlock and its undo')) {
     await empty();
-    await measure('SqlInsertBlock', 0.25, bareInsert, 100, block('SqlInsertBlock'));
-    await measure('Undo of added rows', 0.25, bareInsert, null, undo);
+    await measure('SqlInsertBlock', bareInsert, 100, block('SqlInsertBlock'));
+    await measure('Undo of added rows', bareInsert, null, undo);
     await empty();
     await shop.rows(COPY);
   }
   // A product is priced by whoever may do so in one of its sections.
   await shop.rows(`INSERT IGNORE INTO ms_topic_store (id, topic_id, store_id)
     SELECT ${FIRST} + n, (SELECT MAX(id) FROM ms_topic), ${FIRST} + n FROM ms_number`);
-  const bare = await watch('bare UPDATE', 101, () => shop.rows(RAISE));
-  let price = 101;
+  let price = 100;
+  const bareRuns: Waits[] = [];
+  while (bareRuns.length < 3) bareRuns.push(await watch('bare UPDATE', ++price, () => shop.rows(RAISE)));
+  const bare = bareRuns.toSorted((a, b) => a.total - b.total)[1] as Waits;
   if (CHOSEN.test('One UPDATE and its undo')) {
-    await measure('One UPDATE', 1.3, bare, price + 1, raw(RAISE));
-    await measure('Undo of changed rows', 0.25, bare, price, undo);
+    await measure('One UPDATE', bare, price + 1, raw(RAISE));
+    await measure('Undo of changed rows', bare, price, undo);
   }
   for (const method of ['SqlUpdateBlock', 'SqlInsertUpdateBlock'].filter((name) => CHOSEN.test(name)))
-    await measure(method, 0.25, bare, ++price, block(method, { price }));
+    await measure(method, bare, ++price, block(method, { price }));
   if (CHOSEN.test('Rollback'))
     await measure(
       'SqlUpdateBlock and its rollback',
-      0.25,
+
       bare,
       price,
       block('SqlUpdateBlock', { price: 1, fails: 1 }),
@@ -156,11 +157,11 @@ async function measureSize(count: number): Promise<Comparison[]> {
     const list = Array.from({ length: count }, (_, at) => ({ code: `B-${at + 1}`, price: 110 }));
     await writeFile(file, JSON.stringify({ rows: list }));
     price = 110;
-    await measure('The price import', 0.25, bare, price, product('CmdPriceImport', { params_source: file }));
+    await measure('The price import', bare, price, product('CmdPriceImport', { params_source: file }));
   }
   if (CHOSEN.test('Repricing')) {
     const params = { query: { store: { field: 'name', op: 'eq', value: 'Sample' } }, percent: 100 };
-    await measure('Repricing', 0.25, bare, 2 * price, product('CmdReprice', { params }));
+    await measure('Repricing', bare, 2 * price, product('CmdReprice', { params }));
   }
   return rows;
 }

@@ -8,7 +8,7 @@ import { parentOf } from '../schema/links.ts';
 import { type Column, hasColumn, readAllTables, type Schema } from '../schema/schema.ts';
 import { literal } from '../sql/bind.ts';
 import { type Cell, cellsOf, decodeCell, hasKeys, kindOfType, type TypedColumn, textOfCell } from '../sql/cells.ts';
-import { BATCH_ROWS } from '../sql/moduleConnection.ts';
+import { BATCH_ROWS, STEP_ROWS } from '../sql/moduleConnection.ts';
 import { quoted } from '../sql/references.ts';
 import { bareName } from '../sql/tableNames.ts';
 import type { Store } from '../store/store.ts';
@@ -130,7 +130,7 @@ export class Names {
     const columns = [...keyColumns, ...all.filter(({ name }) => !key.includes(name) && isWanted(name))];
     const selected = columns.map((column, at) => `${cellsOf('t', [column])} AS c${at}`);
     const found = new Map<string, Values>();
-    for (const some of chunk(rows, BATCH_ROWS)) {
+    for (const some of chunk(rows, STEP_ROWS)) {
       const keys = some.map((row) => key.map((name) => row[name] ?? null));
       const from = `${quoted(`${this.store.db.nick}_${table}`)} t WHERE ${hasKeys('t', keyColumns, keys)}`;
       for (const row of await this.store.db.rows<object>(raw(`SELECT ${selected} FROM ${from}`))) {
