@@ -102,16 +102,12 @@ async function measureSize(count: number): Promise<Comparison[]> {
   ): Promise<void> => {
     const ours = await watch(name, price, work);
     const title = `${name}, ${count.toLocaleString('en')} rows`;
-    for (const who of ['page', 'order'] as const) {
-      // A bare INSERT lets pages read on, so other work is held against how long it stops an order.
-      const against = name === 'INSERT … SELECT' ? bare[who] : bare.order;
-      rows.push(
-        compare(`${title}: the longest wait of ${who === 'page' ? 'a page' : 'an order'}`, 'the bare statement', [
-          [ours[who]],
-          [against],
-        ]),
-      );
-    }
+    const add = (who: string, waited: number, bareWait: number): unknown =>
+      rows.push(compare(`${title}: the longest wait of ${who}`, 'the bare statement', [[waited], [bareWait]]));
+    // Pages and orders wait alike, except that a bare INSERT lets pages read on.
+    if (name !== 'INSERT … SELECT') return void add('a page or an order', Math.max(ours.page, ours.order), bare.order);
+    add('a page', ours.page, bare.page);
+    add('an order', ours.order, bare.order);
   };
   // An earlier DELETE would leave gaps, and then MyISAM lets nobody read beside an INSERT.
   const empty = async (): Promise<void> => {
