@@ -27,7 +27,7 @@ export type PlannedWrite =
 export type WriteRules = {
   /** Before any table is locked. `table` is undefined for what cannot be recorded. */
   prepare(table: string | undefined): Promise<void>;
-  /** Just before each writing statement is sent, under its locks. It is asked again if a backup makes the statement wait. */
+  /** Before each writing statement, with its rows read under its locks or ahead of them. Asked again if it is begun again. */
   allow(write: PlannedWrite): Promise<void>;
 };
 

@@ -83,8 +83,9 @@ export class ReadAhead {
     values: readonly string[],
     take: (rows: Cell[][]) => Promise<void>,
   ): Promise<void> {
-    // The inner sums go in as digits. Otherwise two like changes could cancel out, since a CRC is linear.
-    const rowSum = `CRC32(CONCAT_WS(',', ${values.map((value) => `IFNULL(CRC32(${value}), '')`)}))`;
+    // A CRC is linear, so like changes of two rows flip the same bits and may cancel out in the sum. Taking the CRC of
+    // its decimal digits once more prevents that.
+    const rowSum = `CRC32(CRC32(CONCAT_WS(',', ${values.map((value) => `IFNULL(CRC32(${value}), '')`)})))`;
     let [count, sum] = [0, 0n];
     const [batches] = (await readForLater(this.#connection, [select(`${list}, ${rowSum}`)]))?.values() ?? [];
     if (!batches) throw new BeginAgain('locked');

@@ -19,7 +19,7 @@ export async function writeParts(db: Queryable, callId: number, parts: readonly 
     ({ seq, table, isPending, low, high, added, changed, removed, body }) =>
       sql`(${callId}, ${seq}, UTC_TIMESTAMP(6), ${list([table, isPending, low, high, added, changed, removed, body.length > PIECE_BYTES ? '' : body])})`,
   );
-  // A settled part keeps the moment of its pending one, which was taken under the table's lock.
+  // A settled part keeps the moment of its pending one, which was taken under the table's lock or confirmed under it.
   await db.run(sql`
     INSERT INTO {DBNICK}_toolroom_part VALUES ${list(rows)}
     ON DUPLICATE KEY UPDATE table_name = VALUES(table_name), is_pending = VALUES(is_pending), low = VALUES(low), high = VALUES(high),
