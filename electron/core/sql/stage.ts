@@ -1,6 +1,6 @@
 import { type Cell, cellLiteral, cellsOf, columnOf, type TypedColumn } from './cells.ts';
 import { sendWithLongValues } from './longValues.ts';
-import type { ModuleConnection } from './moduleConnection.ts';
+import type { ModuleConnection, StatementResult } from './moduleConnection.ts';
 import { quoted } from './references.ts';
 import type { ShapeColumn, TableShape, UniqueKey } from './tableShape.ts';
 
@@ -82,11 +82,11 @@ export class Stage {
     return stage;
   }
 
-  /** Runs an INSERT into the stage, and gives the number of rows. The module's LAST_INSERT_ID() stays as it was. */
-  async fill(insert: string): Promise<number> {
+  /** Runs an INSERT into the stage. The module's LAST_INSERT_ID() stays as it was. */
+  async fill(insert: string): Promise<StatementResult> {
     const [[lastId] = []] = await this.#connection.cells('SELECT LAST_INSERT_ID()');
     try {
-      return (await this.#connection.send(insert)).affectedRows;
+      return await this.#connection.send(insert);
     } finally {
       await this.#connection.send(`DO LAST_INSERT_ID(${lastId})`);
     }

@@ -18,7 +18,7 @@ import { isForeseen, type PlannedChange, plannedChanges } from './plannedWrite.t
 import { BeginAgain, type LaterRows, readForLater, takeEach } from './readAhead.ts';
 import { type ShapeOf, setColumns, type Target, targetsOf, type WrittenTable } from './targets.ts';
 import { noteTree } from './trees.ts';
-import { type RowSearch, regionQuery, watchRegion } from './watch.ts';
+import { type RowSearch, type Run, regionQuery, watchRegion } from './watch.ts';
 import { watchAlteration } from './watchAlteration.ts';
 import type { Watchdog } from './watchdog.ts';
 import { watchGivenRows, watchInsert } from './watchInsert.ts';
@@ -50,7 +50,7 @@ export async function watchWrite<T>(
   search: RowSearch,
   write: WriteStatement,
   targets: readonly Target[],
-  run: (sql: string) => Promise<T>,
+  run: Run<T>,
 ): Promise<T> {
   if (write.verb === 'insert') return targets[0] ? watchInsert(search, write, targets[0], run) : run(write.sql);
   let conditions = write.where.length > 0 ? [textOf(write, write.where)] : [];
@@ -277,7 +277,10 @@ export function recordWrite(
   targets: readonly Target[],
 ): Promise<StatementResult> {
   return recorded(recording, write, targets, (statement) =>
-    watchWrite(statement.search(), write, targets, (sql) => statement.send(() => recording.connection.send(sql))),
+    watchWrite(statement.search(), write, targets, async (sql, staged = []) => {
+      const result = await statement.send(() => recording.connection.send(sql));
+      return { ...result, warnings: [...staged, ...result.warnings] };
+    }),
   );
 }
 

@@ -28,6 +28,9 @@ export type RowSearch = {
   count(rows: number, traceless?: number): void;
 };
 
+/** Sends the statement. `staged` are the warnings that its values gave on their way through a temporary table. */
+export type Run<T> = (sql: string, staged?: Cell[][]) => Promise<T>;
+
 export function regionQuery(
   { table, alias, region, columns }: { table: string; alias: string; region: string; columns: readonly TypedColumn[] },
   locksRows = false,

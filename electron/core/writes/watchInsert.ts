@@ -11,7 +11,7 @@ import { type GivenRows, type Insert, textOf } from '../sql/writeStatement.ts';
 import type { PendingPart } from './parts.ts';
 import { BeginAgain } from './readAhead.ts';
 import { assignedNames, filledByTriggers, layoutOf, type WrittenTable } from './targets.ts';
-import { type RowSearch, watchRegion } from './watch.ts';
+import { type RowSearch, type Run, watchRegion } from './watch.ts';
 import { fateOf, watchUpdatedRows } from './watchUpsert.ts';
 
 /** True for every row that AUTO_INCREMENT will add from now on. */
@@ -197,12 +197,7 @@ async function watchWholeTable(search: RowSearch, write: Insert, target: Written
 }
 
 /** Reports where an INSERT's rows will lie and which rows they will meet, and then has `run` send it. */
-export async function watchInsert<T>(
-  search: RowSearch,
-  write: Insert,
-  target: WrittenTable,
-  run: (sql: string) => Promise<T>,
-): Promise<T> {
+export async function watchInsert<T>(search: RowSearch, write: Insert, target: WrittenTable, run: Run<T>): Promise<T> {
   const { shape } = target;
   const meetsRows = write.replaces || write.onDuplicate.length > 0;
   const names = write.columns ?? shape.visibleNames;
@@ -242,7 +237,7 @@ export async function watchInsert<T>(
     columns.size > 0 ? [...columns] : shape.columns,
     filledLater,
   );
-  const count = await stage.fill(intoStage(write, stage, listed));
+  const { affectedRows: count, warnings } = await stage.fill(intoStage(write, stage, listed));
   const told = repeatability === 'steady' || usesStage ? listed.filter((column) => !filledLater.includes(column)) : [];
   const isKeyKnown = shape.key.length > 0 && !shape.key.some((column) => filledLater.includes(column));
   // An AUTO_INCREMENT value is not known yet, so the new rows cannot be found by it.
@@ -253,5 +248,5 @@ export async function watchInsert<T>(
     told: finding,
     isKeyKnown,
   });
-  return await run(usesStage ? fromStage(write, stage, listed) : write.sql);
+  return await (usesStage ? run(fromStage(write, stage, listed), warnings) : run(write.sql));
 }
