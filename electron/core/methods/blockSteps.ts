@@ -96,6 +96,8 @@ export async function updateSteps(call: ModuleCall, update: StagedUpdate): Promi
   const { shape, count } = update;
   if (count <= STEP_ROWS || !(await isDivisible(call, update))) return ['TRUE'];
   const owner = await ownerColumn(call, shape);
+  // Rows that move belong to two things, the one that they leave and the one that they join.
+  if (owner && update.set.includes(owner)) return ['TRUE'];
   const columns = [...shape.key, ...(owner ? [owner] : [])];
   const list = columns.map((column, at) => `${columnOf(shape.name, column)} AS c${at}`);
   const met: Cell[][] = [];

@@ -128,7 +128,9 @@ async function insertLists(
   const owners = block.columns[block.names.findIndex((name) => owner && table.columnOf(name) === owner)];
   // New ids follow the order of the rows, and so does which of two rows with one key wins.
   const keepsOrder = orUpdate || shape.auto !== undefined || !owners;
-  const steps = isTree(shape) ? [rows] : inSteps(rows, (row) => owners?.[row], { keepsOrder, charactersOf });
+  // An upsert that leaves the owner's column out does not tell which of its rows belong together.
+  const isWhole = isTree(shape) || (orUpdate && owner && !owners);
+  const steps = isWhole ? [rows] : inSteps(rows, (row) => owners?.[row], { keepsOrder, charactersOf });
   const mostCharacters = Math.max(STATEMENT_CHARACTERS, (await call.session.connect()).packetBytes / 8);
   return (function* () {
     for (const step of steps) yield* valueLists(step, valuesOf, mostCharacters);
@@ -173,6 +175,16 @@ function prefixOf(stored: ShapeColumn | undefined, keyCount: number): string {
   return isText ? `(${Math.min(Number(declared ?? Infinity), Math.floor(200 / keyCount))})` : '';
 }
 
+/** Only the server knows which texts are one key, as `a` and `A` usually are. Of such staged rows, the last stays. */
+async function dropOverruled({ session }: ModuleCall, keys: readonly string[]): Promise<void> {
+  const query = `SELECT MIN(${PLACE}) FROM ${STAGING} GROUP BY ${keys.map(column)} HAVING COUNT(*) > 1`;
+  for (;;) {
+    const { rows } = await session.send(query);
+    if (rows.count === 0) return;
+    await session.send(`DELETE FROM ${STAGING} WHERE ${PLACE} IN (${rows.toLists()})`);
+  }
+}
+
 /** Goes through a temporary table of the same column types, so a bad value is refused before any row changes. */
 async function updateBlock(call: ModuleCall, name: unknown, block: Block, key: unknown): Promise<number> {
   if (block.count === 0) return 0;
@@ -206,6 +218,10 @@ async function updateBlock(call: ModuleCall, name: unknown, block: Block, key: u
           given: givenRows(STAGING, block, rows),
         })
         .catch((error: unknown) => Promise.reject(explained(error, table, rows)));
+    const keyKinds = keyColumns.map(({ stored }) => stored?.kind);
+    // The server may group long values by their start alone.
+    if (keyKinds.includes('text') && !keyKinds.some((kind) => kind === 'long' || kind === 'bytes'))
+      await dropOverruled(call, keys);
     const set = others.map((name) => table.columnOf(name));
     const on = keys.map(copy).join(' AND ');
     const update = { shape: table.shape, stage: STAGING, count: block.count, on, set };

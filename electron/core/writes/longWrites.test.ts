@@ -97,6 +97,7 @@ describe.each(FULL ? (['MyISAM', 'InnoDB'] as const) : (['MyISAM'] as const))('l
       seen.push(groups.filter(({ n }) => Number(n) !== 3).length);
     });
     const outcome = await php.run(`$m->SqlInsertBlock(0, 'ms_store_info', ${rowsOf(SOME, row(1))});
+      $m->SqlInsertUpdateBlock(0, 'ms_store_info', ${rowsOf(SOME, "['id' => $n, 'worth' => 3]")});
       $changed = $m->SqlUpdateBlock(0, 'ms_store_info', ${rowsOf(SOME, "['id' => $n, 'worth' => 2]")});
       return ['result' => true, 'message' => "$changed {$m->SqlAffectedRows()}"];`);
     expect(wordsOf(outcome)).toBe(`${SOME} ${SOME}`);
@@ -105,6 +106,15 @@ describe.each(FULL ? (['MyISAM', 'InnoDB'] as const) : (['MyISAM'] as const))('l
     expect(await shop.rows('SELECT id FROM ms_store_info')).toEqual([]);
     expect(seen.length).toBeGreaterThanOrEqual(engine === 'MyISAM' ? 9 : 6);
     expect(new Set(seen)).toEqual(new Set([0]));
+  });
+
+  test('rows that a block moves to other products arrive together', async () => {
+    await shop.rows(`INSERT INTO ms_store_info SELECT id, id, 0 FROM ms_store WHERE id <= ${SOME}`);
+    const seen: unknown[] = [];
+    whenFree('after', async () => seen.push(...(await shop.rows('SELECT SUM(worth) AS n FROM ms_store_info'))));
+    const rows = rowsOf(SOME, "['id' => $n, 'store_id' => $n % 2 + 1, 'worth' => 1]");
+    await php.run(`$m->SqlUpdateBlock(0, 'ms_store_info', ${rows}); ${DONE}`);
+    expect(seen).toEqual([{ n: String(SOME) }]);
   });
 
   test('a sale between steps outlasts the rollback, and is a conflict to the undo', async () => {
@@ -173,11 +183,25 @@ describe.each(FULL ? (['MyISAM', 'InnoDB'] as const) : (['MyISAM'] as const))('l
     expect(await stocks()).toEqual({ 10: MANY });
   });
 
+  test('of keys that differ only in case, the last wins', async () => {
+    const rows = "[['code' => 'C1', 'how' => 1], ['code' => 'c1', 'how' => 2], ['code' => 'ć1', 'how' => 3]]";
+    const body = `$m->SqlUpdateBlock(0, 'ms_store', ${rows}, 'code');
+      return ['result' => true, 'message' => (string) $m->SqlSelectFlat(0, 'SELECT how FROM ms_store WHERE id = 1')['how']];`;
+    for (const rehearse of [true, false]) expect(wordsOf(await php.run(body, { rehearse }))).toBe('3');
+  });
+
+  test('an INSERT … SELECT that is read ahead keeps its warnings', async () => {
+    const copy = "INSERT INTO ms_store (id, seen) SELECT id + 9000, '2026-01-01 10:00:00' FROM ms_store_info";
+    await shop.rows('INSERT INTO ms_store_info VALUES (1, 1, 1)');
+    expect((await tool.run([copy, 'SELECT @@warning_count AS n'])).detail).toMatch(/"n":"?1/);
+  });
+
   const LOWER = 'UPDATE ms_store SET how = how - 1';
 
   test('sales just before and just after a large statement are not recorded as its work', async () => {
     // The first lock only finds that the statement is large.
-    const early = whenFree('before', (times) => times === 2 && Promise.all([sell(1), sell(2)]));
+    // These two sales cancel out in a plain sum of the rows' CRCs.
+    const early = whenFree('before', (times) => times === 2 && Promise.all([sell(1030), sell(1892)]));
     await tool.undo(await tool.run(LOWER));
     expect(await stocks()).toEqual({ 9: 2, 10: MANY - 2 });
 
