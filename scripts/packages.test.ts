@@ -60,7 +60,7 @@ async function expectWorkingPackage(root: string) {
 }
 
 test.runIf(FULL && process.platform === 'linux')(
-  'electron-builder accepts its configuration, sets the fuses and packs a working CLI',
+  'electron-builder accepts its configuration, sets the fuses and packs a working CLI @full',
   async () => {
     // Stands in for Electron's download: a binary that holds only the wire of fuses, all unset.
     const electronDist = await scratchFolder('electron');
@@ -90,7 +90,7 @@ test.runIf(FULL && process.platform === 'linux')(
 );
 
 test.runIf(FULL && process.platform !== 'win32')(
-  'the npm package works outside the checkout with only the PHP runtime beside it',
+  'the npm package works outside the checkout with only the PHP runtime beside it @full',
   async () => {
     expect(Object.keys(locked[''].dependencies).filter((name) => !name.startsWith('@php-wasm/'))).toEqual([]);
     const { stdout } = await run('npm', ['pack', '--silent'], { cwd: project });

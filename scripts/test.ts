@@ -14,9 +14,9 @@ if (process.argv.includes('--full')) {
   buildIfStale();
   const files = ['shared', 'electron', 'renderer', 'demo', 'scripts']
     .flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => `${folder}/${name}`))
-    .filter((file) => file.endsWith('.test.ts') && readFileSync(file, 'utf8').includes('testing/full.ts'));
+    .filter((file) => file.endsWith('.test.ts') && readFileSync(file, 'utf8').includes('@full'));
   process.env.TOOLROOM_FULL = '1';
-  step('The exhaustive runs', `npx vitest run ${files.join(' ')}`);
+  step('The exhaustive runs', `npx vitest run -t @full ${files.join(' ')}`);
   step('The long journeys in the browser', 'npx playwright test --grep @full');
 } else {
   step('Style', 'npm run -s lint');

@@ -171,7 +171,7 @@ describe.each(STORE_KINDS)('$engine, $version', (kind) => {
     expect(await lib('FILE.RightElem', 1, 'store', 999)).toMatchObject(refusal('Element not found'));
   });
 
-  test('a query selects what the same conditions select in plain code', async () => {
+  test('a query selects what the same conditions select in plain code @full', async () => {
     type Goods = {
       id: number;
       name: string;
@@ -244,7 +244,7 @@ describe.each(STORE_KINDS)('$engine, $version', (kind) => {
     expect(await query(node)).toMatchObject(refusal(words));
   });
 
-  test('no query, whatever its shape, crashes the module', async () => {
+  test('no query, whatever its shape, crashes the module @full', async () => {
     const key = fc.constantFrom('field', 'op', 'value', 'or', 'not', 'topic_store', 'x');
     const word = fc.constantFrom(
       'id',

@@ -100,7 +100,7 @@ test('every writing command of the demo is rehearsed below', async () => {
   expect(rehearsed.sort()).toEqual(writing.sort());
 });
 
-describe.each([FULL ? 'InnoDB' : 'MyISAM'] as const)('%s', (engine) => {
+describe.each([FULL ? 'InnoDB' : 'MyISAM'] as const)('%s @full', (engine) => {
   let shop: DemoStore;
   beforeAll(async () => {
     shop = await startDemoStore({ engine }, 30);

@@ -17,7 +17,7 @@ const refusal = (words: string) => ({ result: false, message: expect.stringConta
 const codeOf = (id: number) => `SAMPLE-${String(id).padStart(5, '0')}`;
 const byIds = (...value: number[]) => ({ store: { field: 'id', op: 'in', value } });
 
-describe.each(FULL ? STORE_KINDS : STORE_KINDS.slice(0, 1))('a stock store, $engine, $version', (kind) => {
+describe.each(FULL ? STORE_KINDS : STORE_KINDS.slice(0, 1))('a stock store, $engine, $version @full', (kind) => {
   let shop: Awaited<ReturnType<typeof startStockStore>>;
   const products = (command: string, params: object) => shop.tool('PRODUCT', 'manager')(command, params);
   const orders = (command: string, params: object) => shop.tool('ORDER', 'manager')(command, params);

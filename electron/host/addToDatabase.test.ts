@@ -51,7 +51,7 @@ test("Toolroom takes a free prefix, finds it again, and touches no table of the 
   expect(await snapshot(shop.db)).toEqual(before);
 });
 
-test.runIf(FULL)('a mistyped database is not made, and a store gets no second registry', async () => {
+test.runIf(FULL)('a mistyped database is not made, and a store gets no second registry @full', async () => {
   const address = newDatabaseAddress();
   await expect(addToDatabase(address)).rejects.toThrow("Check the database's name");
   await initStore(await scratchFolder(), address, 'ms');

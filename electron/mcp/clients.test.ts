@@ -118,7 +118,7 @@ describe.each([
     expect(await groups()).toEqual([]);
   });
 
-  test('every row can be read, exactly, in bounded pages, by its caller alone', async () => {
+  test('every row can be read, exactly, in bounded pages, by its caller alone @full', async () => {
     const { bin } = (await run('CmdList', { params: { count: 6000, width: 30 } })).json.tables;
     const page = (more: object) => call('tool_rows', { call: bin.call, table: 'bin', ...more });
     const property = fc.asyncProperty(fc.nat(6100), fc.integer({ min: 1, max: 2000 }), async (offset, limit) => {

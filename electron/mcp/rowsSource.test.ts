@@ -99,7 +99,7 @@ test("a later conversation gets an approved call's tables, and a file's columns 
   expect((await agent.call('tool_run', { ...CALL, session, rows_source })).text).toContain('["Article","Price"]');
 });
 
-test.runIf(FULL)('the command line, a saved call and an agent with files name the file by its path', async () => {
+test.runIf(FULL)('the command line, a saved call and an agent with files name the file by its path @full', async () => {
   const folder = await scratchFolder();
   const rows_source = { file: join(folder, 'list.xlsx'), ...MAPPING };
   await writeFile(rows_source.file, LIST);

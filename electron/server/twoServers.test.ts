@@ -176,7 +176,7 @@ test('a database that goes away in mid-call is named, and then the next call fin
 });
 
 test.runIf(FULL)(
-  'SIGTERM ends a call whose database has gone silent, and the next call finds no table busy',
+  'SIGTERM ends a call whose database has gone silent, and the next call finds no table busy @full',
   async () => {
     using relay = await startRelay(shop.address);
     const { user, password, host, port, database } = { ...shop.address, ...relay.overrides };

@@ -27,7 +27,7 @@ function CmdSlow($user, $in) {
   return ['result' => true, 'message' => 'done'];
 }`;
 
-describe.runIf(FULL && process.platform === 'linux')('a store over SSH', () => {
+describe.runIf(FULL && process.platform === 'linux')('a store over SSH @full', () => {
   let host: SshHost;
   let shop: TestStore;
   beforeAll(async () => {

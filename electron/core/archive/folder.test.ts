@@ -146,7 +146,7 @@ test('a link or an oversized file is refused', async () => {
   await expect(exportToFolder(shop.owner, { folder })).rejects.toThrow('units is a link');
 });
 
-test.runIf(FULL)('a terminal takes tools from a test shop to the live one', async () => {
+test.runIf(FULL)('a terminal takes tools from a test shop to the live one @full', async () => {
   await using live = await startTestStore();
   const folder = join(await scratchFolder(), 'tools');
   const onLive = (...args: string[]) => runCli([...args, '--store', live.folder]);

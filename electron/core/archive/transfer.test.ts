@@ -170,7 +170,7 @@ const archives = fc.array(node, { maxLength: 8, size: 'max' }).map((nodes) => {
   return withFiles(zipOf({ 'index.json': JSON.stringify({ melbis: { format: 1 }, tree: root.children }) }), files);
 });
 
-test('after some differences and then all the rest are transferred, the store exports what the archive holds', async () => {
+test('after some differences and then all the rest are transferred, the store exports what the archive holds @full', async () => {
   await using shop = await startTestStore({ version: '520', engine: 'MyISAM' });
   const essence = (archive: Uint8Array) => {
     const { 'index.json': index, ...files } = contentOf(archive);

@@ -58,7 +58,7 @@ describe.concurrent('connections', () => {
     idle.destroy();
   });
 
-  test('a burst takes a bounded number, and all but one go back', async () => {
+  test('a burst takes a bounded number, and all but one go back @full', async () => {
     await using far = await throughRelay();
     const holdTwo = async () => {
       const first = await far.db.hold();

@@ -71,7 +71,7 @@ describe.each(Object.entries(EXPECTED))('with the guard %s', (guard, expected) =
     await (guard === 'closed' ? writeFile(lock, '') : rm(lock, { force: true }));
   });
 
-  test.each(CALLERS)('a $scope key at the door $door', async (caller) => {
+  test.each(CALLERS)('a $scope key at the door $door @full', async (caller) => {
     const who = clientOf(shop.app, { ...caller, userId: 1, client: 'test', isDirect: false });
     const isPerson = caller.scope === 'full' && caller.door !== 'mcp';
     const { reading, rehearsing } = isPerson ? EXPECTED.none : expected;

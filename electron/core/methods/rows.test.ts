@@ -269,7 +269,7 @@ describe.each(['MyISAM', 'InnoDB'] as const)('rows on %s', (engine) => {
     expect(await shop.rows('SELECT id FROM ms_item')).toHaveLength(engine === 'InnoDB' ? 1 : 2);
   });
 
-  test.runIf(engine === 'MyISAM')('processes adding rows at once never share an id', async () => {
+  test.runIf(engine === 'MyISAM')('processes adding rows at once never share an id @full', async () => {
     const processes = FULL ? 8 : 3;
     await shop.rows('CREATE TABLE ms_taken (n SERIAL, id INT) ENGINE = MyISAM');
     const unit = await php.add(`$m->SqlInsert(0, 'ms_taken', ['id' => null]);

@@ -147,7 +147,7 @@ const WRITES = statements(
 test.each([
   ['select', READS],
   ['modify', WRITES],
-])('no answer, error or open column of a generated %s depends on a hidden value', async (kind, generated) => {
+])('no answer, error or open column of a generated %s depends on a hidden value @full', async (kind, generated) => {
   let admitted = 0;
   const samples = fc.sample(generated, { seed: 30, numRuns: FULL ? 300 : 30 });
   for (const statement of samples) admitted += Number(await expectBlind(kind, statement));

@@ -182,7 +182,7 @@ test('files are saved and reverted with the rows, under the rights to modules', 
   expect(await text()).toBe('old');
 });
 
-test('any edits save as the draft showed them, keep the tree sound, and revert exactly', async () => {
+test('any edits save as the draft showed them, keep the tree sound, and revert exactly @full', async () => {
   await using shop = await sampleStore({ version: '520' });
   const original = await dumpRegistry(shop);
   const registry = await shop.read();

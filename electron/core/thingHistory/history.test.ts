@@ -218,7 +218,7 @@ describe('finding', () => {
     await agent.client.close();
   });
 
-  test.runIf(FULL)('the command line finds a change and puts it back', async () => {
+  test.runIf(FULL)('the command line finds a change and puts it back @full', async () => {
     const { written } = await tool.run(RAISE);
     const cli = (...args: string[]) => runCli(['--store', shop.folder, ...args]);
 
@@ -357,7 +357,7 @@ describe('undoing in part', () => {
     expect(await entryOf(pool)).toMatchObject({ undoneBy: rest.written.call });
   });
 
-  test('undoing any subset of things, in any order, leaves each wholly before or wholly after', async () => {
+  test('undoing any subset of things, in any order, leaves each wholly before or wholly after @full', async () => {
     const edits = [
       (id) => [`UPDATE ms_store SET price = price * 2, price_curr_id = 2, update_time = NOW() WHERE id = ${id}`],
       (id) => [`UPDATE ms_topic_store SET note = note + 1 WHERE store_id = ${id}`],

@@ -83,7 +83,7 @@ describe.each(['MyISAM', 'InnoDB'] as const)('all or nothing on %s', (engine) =>
     }
   }
 
-  test('a cut at every step of a call, and of its undo, leaves the store wholly before or wholly after', {
+  test('a cut at every step of a call, and of its undo, leaves the store wholly before or wholly after @full', {
     timeout: 400_000,
   }, async () => {
     await using doomed = await startDoomed();

@@ -45,7 +45,7 @@ const story = fc.record({
 });
 
 test.each(['MyISAM', 'InnoDB'] as const)(
-  'on %s, a shop that sells and edits at any point loses nothing, and every answer is true',
+  'on %s, a shop that sells and edits at any point loses nothing, and every answer is true @full',
   { timeout: 600_000 },
   async (engine) => {
     await using shop = await startTestStore({ engine });

@@ -444,7 +444,7 @@ describe('trees and lists', () => {
     expect([await siblings(), await siblings(1)]).toEqual([[1, 3, 6, 4], [2]]);
   });
 
-  test('whatever came later, an undo leaves a valid tree or writes nothing', async () => {
+  test('whatever came later, an undo leaves a valid tree or writes nothing @full', async () => {
     const unit = await php.add(
       `$s = ['kind' => 0]; [$op, $a, $b] = $mParam['move'];
       [fn () => $m->SysTreeAdd('branch', $b, $s), fn () => $m->SysTreeMove('branch', $a, $b, $s), fn () => $m->SysTreeShift('branch', $a, $b % 2, $s), fn () => $m->SysTreeDelete('branch', $a, $s)][$op]();
@@ -488,7 +488,7 @@ describe('trees and lists', () => {
   });
 
   test.runIf(FULL)(
-    'nodes that go back one by one, in any order, leave a valid tree and at last the old one',
+    'nodes that go back one by one, in any order, leave a valid tree and at last the old one @full',
     async () => {
       const move = fc.tuple(fc.nat(3), fc.integer({ min: 1, max: 8 }), fc.nat(8));
       const order = fc.shuffledSubarray([1, 2, 3, 4, 5, 6, 8, 9], { minLength: 2, maxLength: 4 });

@@ -191,7 +191,7 @@ async function check({ statement, type: [type, ...values], keys, hint, storage, 
   expect([(await tool.undo(undone)).state, await stored()], sql).toEqual(['done', after]);
 }
 
-test('a statement does what it does by itself, is rehearsed and recorded, and is undone byte for byte', {
+test('a statement does what it does by itself, is rehearsed and recorded, and is undone byte for byte @full', {
   timeout: 600_000,
 }, async () => {
   const seed = Number(process.env.TOOLROOM_SEED ?? 24);

@@ -206,7 +206,7 @@ describe.each(['MyISAM', 'InnoDB'] as const)('the record on %s', (engine) => {
     }
   });
 
-  test('equals a full diff and the rehearsal, and an undo or a crash restores the checksums', {
+  test('equals a full diff and the rehearsal, and an undo or a crash restores the checksums @full', {
     timeout: 600_000,
   }, async () => {
     const numRuns = FULL ? 100 : 8;

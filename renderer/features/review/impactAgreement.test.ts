@@ -77,7 +77,7 @@ async function read() {
   return { people, registry, access, needs, clerk: people.users.find(({ id }) => id === 2) as User };
 }
 
-test('the window says that an agent can call a command exactly where the engine lists and runs it', async () => {
+test('the window says that an agent can call a command exactly where the engine lists and runs it @full', async () => {
   const commands = commandIds.slice(0, 2);
   const seen = new Set<boolean>();
   const property = fc.asyncProperty(stores(commands), async (state) => {
@@ -104,7 +104,7 @@ test('the window says that an agent can call a command exactly where the engine 
   expect(seen.size).toBe(2);
 });
 
-test('the review foresees the engine’s verdict, among commands of one name too', async () => {
+test('the review foresees the engine’s verdict, among commands of one name too @full', async () => {
   const verdicts = {
     noTool: 'unknown_tool',
     noCommand: 'unknown_command',

@@ -230,7 +230,7 @@ function changesOf(registry: Registry, { kind, table, at, to }: Step): RowChange
     : pasteClip(registry, clipOf(registry, table, [row]), place);
 }
 
-test('whatever is edited, restored, left out or saved by a colleague, a save writes the draft and deletes nothing else', async () => {
+test('whatever is edited, restored, left out or saved by a colleague, a save writes the draft and deletes nothing else @full', async () => {
   const sides = fc.infiniteStream(fc.constantFrom<Side>('mine', 'theirs'));
   const property = fc.asyncProperty(fc.array(step, { maxLength: 14, size: 'max' }), sides, async (steps, side) => {
     const draft = await startDraft();
