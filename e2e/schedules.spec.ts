@@ -120,4 +120,8 @@ test('an owner schedules a call, sees a held and a failed run, and starts what a
   await goTo(page, 'Activity');
   await page.getByRole('tab', { name: 'Schedules' }).click();
   await expect(row('product CmdPriceImport')).toContainText('Products: 6 changed', { timeout: 40_000 });
+  await store.owner.call('undo.run', { of: [(await schedules())[0].lastRun.call] });
+  await expect(row('product CmdPriceImport')).toContainText('Undone by', { timeout: 20_000 });
+  await screenshots(page, 'schedules-undone');
+  await smallScreenshot(page, 'schedules-undone');
 });

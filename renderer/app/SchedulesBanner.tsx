@@ -7,6 +7,7 @@ import { showSchedules } from '../features/activity/filters.ts';
 import { t } from '../features/schedules/messages.ts';
 import { schedulesQuery } from '../features/schedules/queries.ts';
 import { useActions } from '../model/actions.ts';
+import { pollUnlessRefused } from '../model/people/queries.ts';
 import { formatList } from '../platform/format.ts';
 import { persisted } from '../platform/persisted.ts';
 
@@ -27,7 +28,8 @@ function sentence(key: 'someFailed' | 'someWait', schedules: readonly Schedule[]
 
 /** Puts a failed or held run in plain sight, on every screen. */
 export function SchedulesBanner(): ReactNode {
-  const schedules = useQuery({ ...schedulesQuery, refetchInterval: POLL_MS }).data?.schedules ?? [];
+  const { data } = useQuery({ ...schedulesQuery, refetchInterval: (query) => pollUnlessRefused(query) && POLL_MS });
+  const schedules = data?.schedules ?? [];
   useActions([{ id: 'schedules.show', label: t('title'), icon: CalendarClock, run: showSchedules }]);
   const hidden = useHidden((state) => state.runs);
   const troubled = schedules.filter(({ lastRun }) => lastRun && needsAttention(lastRun));

@@ -59,6 +59,9 @@ export type JournalEntry = {
   isTakenBack: boolean;
 };
 
+/** Whether a call's changes still stand. */
+export type UndoState = Pick<JournalEntry, 'undoneBy' | 'undoneByLogin' | 'partlyUndone' | 'isTakenBack'>;
+
 /** The `command` of the entries that hold the record of a whole pool and of an undo. Their `unit` is empty. */
 export const POOL = 'tool_pool';
 export const UNDO = 'tool_undo';

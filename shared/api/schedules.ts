@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Verdict } from '../call/outcome.ts';
 import type { Wording } from '../util/refusal.ts';
 import type { Changes } from '../writes/changes.ts';
+import type { UndoState } from './activity.ts';
 import type { HeldStep, RequestState } from './approvals.ts';
 import { type MethodTable, returns } from './method.ts';
 import { callRequest, poolRequest } from './tools.ts';
@@ -34,6 +35,7 @@ export type ScheduleRun = {
   /** Its entry in the journal. */
   call?: number;
   written?: Changes;
+  undo?: UndoState;
   request?: { id: number; state: RequestState };
 };
 

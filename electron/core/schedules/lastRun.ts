@@ -1,3 +1,4 @@
+import { pick } from 'es-toolkit';
 import type { ScheduleRun } from '../../../shared/api/schedules.ts';
 import { readCalls } from '../activity/readJournal.ts';
 import { readLinkedRequests } from '../activity/requestLinks.ts';
@@ -30,14 +31,16 @@ export async function readLastRun(store: Store, scheduleId: number): Promise<Sch
   const isKilled = run.verdict === 'running' && Number(run.isFree) === 1;
   const own = isKilled ? (hasEnded ? entry : { verdict: 'interrupted' as const, reason: '' }) : run;
   const { verdict, reason } = approved ?? own;
+  const call = approved ?? entry;
   return {
     id: Number(run.id),
     at: Number(run.at),
     verdict,
     reason,
     problem: run.problem ? JSON.parse(run.problem) : undefined,
-    call: (approved ?? entry)?.id,
-    written: (approved ?? entry)?.written,
+    call: call?.id,
+    written: call?.written,
+    undo: call && pick(call, ['undoneBy', 'undoneByLogin', 'partlyUndone', 'isTakenBack']),
     request: request && { id: request.id, state: request.state },
   };
 }

@@ -15,7 +15,7 @@ import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { FormDialog } from '../../ui/FormDialog.tsx';
 import { IconAction } from '../../ui/IconAction.tsx';
 import { Loading } from '../../ui/Loading.tsx';
-import { commandOf, stateOf } from '../undo/CallMarks.tsx';
+import { commandOf, stateOf, UndoneMark } from '../undo/CallMarks.tsx';
 import { describeChanges } from '../undo/describe.ts';
 import { Reason } from '../undo/Reason.tsx';
 import { showRequest } from '../undo/state.ts';
@@ -58,7 +58,7 @@ function TimesDialog({ schedule, onClose }: { schedule: Schedule; onClose(): voi
 }
 
 function LastRun({ run, timeZone, onShowCall }: ShowsCall & { run: ScheduleRun; timeZone: string }): ReactNode {
-  const { verdict, reason, problem, request, call, written } = run;
+  const { verdict, reason, problem, request, call, written, undo } = run;
   const mayDecide = useRight('saveRegistry');
   const isHeld = verdict === 'waiting' && request !== undefined;
   return (
@@ -68,9 +68,12 @@ function LastRun({ run, timeZone, onShowCall }: ShowsCall & { run: ScheduleRun; 
           <Box sx={{ fontWeight: 500, color: needsAttention(run) ? 'warning.main' : undefined }}>
             {stateOf(request)}
           </Box>
+        ) : problem ? (
+          <Box sx={{ fontWeight: 500, color: 'error.main' }}>{t('notMade')}</Box>
         ) : (
-          problem ? <Box sx={{ fontWeight: 500, color: 'error.main' }}>{t('notMade')}</Box> : <VerdictMark verdict={verdict} />
+          <VerdictMark verdict={verdict} />
         )}
+        {undo && <UndoneMark entry={undo} />}
         <Box sx={detail}>{storeMoment(run.at, timeZone)}</Box>
         {isHeld && mayDecide ? (
           <Link component="button" underline="hover" onClick={() => showRequest(request.id)}>

@@ -128,7 +128,11 @@ export const t = defineMessages('schedules', {
   call: { en: 'What it calls', ru: 'Что вызывается', uk: 'Що викликається' },
   neverRan: { en: 'It has not run yet.', ru: 'Запусков ещё не было.', uk: 'Запусків ще не було.' },
   notMade: { en: 'Failed', ru: 'Не удался', uk: 'Не вдався' },
-  askedBy: { en: 'Asked by a schedule of {{login}}', ru: 'Запрос от расписания, сотрудник {{login}}', uk: 'Запит від розкладу, працівник {{login}}' },
+  askedBy: {
+    en: 'Asked by a schedule of {{login}}',
+    ru: 'Запрос от расписания, сотрудник {{login}}',
+    uk: 'Запит від розкладу, працівник {{login}}',
+  },
   paused: { en: 'Paused', ru: 'Приостановлено', uk: 'Призупинено' },
   next: { en: 'Next: {{when}}', ru: 'Следующий: {{when}}', uk: 'Наступний: {{when}}' },
   due: { en: 'Due since {{when}}', ru: 'Ждёт запуска с {{when}}', uk: 'Чекає на запуск із {{when}}' },

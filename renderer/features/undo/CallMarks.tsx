@@ -1,7 +1,7 @@
 import { Button, Chip } from '@mui/material';
 import { Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { type JournalEntry, POOL, UNDO } from '../../../shared/api/activity.ts';
+import { type JournalEntry, POOL, UNDO, type UndoState } from '../../../shared/api/activity.ts';
 import type { HeldRequest } from '../../../shared/api/approvals.ts';
 import { SQL_EXECUTE, SQL_SELECT } from '../../../shared/api/queries.ts';
 import { t } from './messages.ts';
@@ -28,11 +28,11 @@ export function isUndoable({ isKept, undoneBy, verdict }: JournalEntry): boolean
   return isKept && undoneBy === undefined && verdict !== 'running';
 }
 
-export function isReverted({ undoneBy, isTakenBack }: JournalEntry): boolean {
+export function isReverted({ undoneBy, isTakenBack }: UndoState): boolean {
   return undoneBy !== undefined || isTakenBack;
 }
 
-export function UndoneMark({ entry, isShort }: { entry: JournalEntry; isShort?: boolean }): ReactNode {
+export function UndoneMark({ entry, isShort }: { entry: UndoState; isShort?: boolean }): ReactNode {
   if (!isReverted(entry))
     return (
       entry.partlyUndone && (
