@@ -297,8 +297,12 @@ const CAUSES: Partial<Record<Verdict, Phrase[]>> = {
   ],
 };
 
-/** These end a call as a crash does, but are the owner's to put right. */
+/** These are the owner's to put right, so they take the place of their verdict's sentence. */
 const NOT_FAULTS: Phrase[] = [
+  [
+    /^The file could not be fetched from (\S+)/,
+    ['The file could not be fetched from $1.', 'Не удалось получить файл с $1.', 'Не вдалося отримати файл із $1.'],
+  ],
   [
     /may not reach (\S+)\. /,
     [

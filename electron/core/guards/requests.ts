@@ -5,6 +5,7 @@ import type { NewSchedule, ScheduledWork } from '../../../shared/api/schedules.t
 import type { CallRequest, PoolRequest } from '../../../shared/api/tools.ts';
 import type { ChangeSet } from '../../../shared/registry/changeSet.ts';
 import type { ProblemCode } from '../../../shared/registry/saveProblems.ts';
+import type { RowsUrl } from '../../../shared/sheets/mapping.ts';
 import { withMembers } from '../../../shared/util/exactJson.ts';
 import { Refusal } from '../../../shared/util/refusal.ts';
 import type { ThingId } from '../../../shared/writes/things.ts';
@@ -17,6 +18,7 @@ import { endStaleSignIns } from '../people/staleSignIns.ts';
 import { putBlob, readBlob, removeBlobs } from '../store/blobs.ts';
 import type { Caller } from '../store/context.ts';
 import type { Store } from '../store/store.ts';
+import { maskKeys } from '../web/maskAddress.ts';
 import type { Fetched } from '../web/visit.ts';
 import { pack, unpack } from '../writes/parts.ts';
 import type { Prediction } from '../writes/prediction.ts';
@@ -81,11 +83,16 @@ function forgetWork(db: Queryable, id: number): Promise<void> {
   return removeBlobs(db, `request ${id}`);
 }
 
+function shownSource(source: RowsUrl): string {
+  const { origin, pathname, search } = new URL(source.url);
+  return JSON.stringify({ ...source, url: origin + maskKeys(pathname + search) });
+}
+
 /** A file's address and mapping are shown among the fields. */
 function scheduledSteps(work: ScheduledWork): HeldStep[] {
   const calls = 'call' in work ? [work.call] : work.pool.steps.slice(0, SHOWN_STEPS);
   return calls.map((call) => {
-    const source = 'rowsUrl' in call && call.rowsUrl && JSON.stringify(call.rowsUrl);
+    const source = 'rowsUrl' in call && call.rowsUrl && shownSource(call.rowsUrl);
     const { params, isCut } = keptTexts(source ? withMembers(call.params, [['rows_source', source]]) : call.params);
     return { unit: call.unit, command: call.command, params, isCut, attachments: [] };
   });

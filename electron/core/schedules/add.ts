@@ -15,7 +15,7 @@ import { checkReferences } from '../engine/poolReferences.ts';
 import { lookUpStep } from '../engine/runStep.ts';
 import type { CallLookup } from '../engine/signature.ts';
 import { conclude, hold, stepsOf } from '../guards/requests.ts';
-import { fieldFor } from '../sheets/fileCall.ts';
+import { fieldFor, requireNotTyped } from '../sheets/fileCall.ts';
 import { lackingLine } from '../web/addressRule.ts';
 import { readAllowedHosts } from '../web/allowedHosts.ts';
 import { say as webSay } from '../web/wordings.ts';
@@ -23,8 +23,11 @@ import { databaseNow, insertSchedule, requireRoomFor, timeAfter } from './rows.t
 
 /** Stands in for the rows that each run fetches. The engine says what is wrong with fields that are no object. */
 function withSampleRow(params: string, source: RowsUrl | undefined, { signature }: CallLookup): string {
-  if (!source || !signature?.command || !isRecord(attempt(() => JSON.parse(params))[1])) return params;
-  return withMembers(params, [[fieldFor(signature.command.fields, source.field), '[{}]']]);
+  const [, typed] = attempt(() => JSON.parse(params));
+  if (!source || !signature?.command || !isRecord(typed)) return params;
+  const field = fieldFor(signature.command.fields, source.field);
+  requireNotTyped(typed, field);
+  return withMembers(params, [[field, '[{}]']]);
 }
 
 async function requireHostAllowed({ store }: EngineContext, unit: string, url: string): Promise<void> {

@@ -5,6 +5,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
 import { agentCall } from '../../client/agentCall.ts';
+import { FULL } from '../../testing/full.ts';
 import { startAgent } from '../../testing/mcpAgent.ts';
 import { CLI, runCli } from '../../testing/runCli.ts';
 import { startTestStore, type TestStore } from '../../testing/testStore.ts';
@@ -62,7 +63,7 @@ async function holdRuns() {
   return { release: db.destroy, reached: () => expect.poll(isPaused, POLL).toBe(true) };
 }
 
-test('three processes after a day of downtime make one run between them', async () => {
+test.runIf(FULL)('three processes after a day of downtime make one run between them', async () => {
   const params = tool.request(COUNT).params;
   const added = await cli('add', 'Count', '--cron', '0 3 1 1 *', SQL_UNIT, 'CmdRun', '--params', params);
   expect(added.stdout).toMatch(/next \d+-01-01 03:00:00 Europe\/Kyiv\tnever ran/);
@@ -75,26 +76,29 @@ test('three processes after a day of downtime make one run between them', async 
   const [entry] = await shop.owner.call('activity.calls', { filter: { id: schedules[0].lastRun.call } });
   expect(entry).toMatchObject({ door: 'schedule', topic: 'Count' });
   await shop.owner.call('undo.run', { of: [entry.id] });
-  expect(await runs()).toBe(0);
+  expect([await runs(), (await lastRun()).undo.undoneByLogin]).toEqual([0, 'admin']);
 });
 
-test('a run does not overlap itself, and one that is killed is taken back, shown as failed and not repeated', async () => {
-  const held = await holdRuns();
-  await add('0 3 1 1 *', [COUNT, PAUSE]);
-  await setDue(Date.now() - HOUR);
-  const child = spawn(process.execPath, [CLI, '--store', shop.folder, 'schedule', 'run-due'], { stdio: 'ignore' });
-  onTestFinished(() => void child.kill('SIGKILL'));
-  await held.reached();
-  expect([await runs(), (await lastRun()).verdict]).toEqual([1, 'running']);
-  expect(await lookAt((await list()).schedules[0].nextAt)).toEqual([]);
-  await expect(shop.owner.call('schedules.runNow', { name: 'Count' })).rejects.toThrow('running just now');
-  child.kill('SIGKILL');
-  await once(child, 'exit');
-  held.release();
-  await expect.poll(async () => (await lastRun()).verdict, POLL).toBe('interrupted');
-  await expect.poll(() => shop.app.recovery.settle().then(runs), POLL).toBe(0);
-  expect(await lookAt(Date.now())).toEqual([]);
-});
+test.runIf(FULL)(
+  'a run does not overlap itself, and one that is killed is taken back, shown as failed and not repeated',
+  async () => {
+    const held = await holdRuns();
+    await add('0 3 1 1 *', [COUNT, PAUSE]);
+    await setDue(Date.now() - HOUR);
+    const child = spawn(process.execPath, [CLI, '--store', shop.folder, 'schedule', 'run-due'], { stdio: 'ignore' });
+    onTestFinished(() => void child.kill('SIGKILL'));
+    await held.reached();
+    expect([await runs(), (await lastRun()).verdict]).toEqual([1, 'running']);
+    expect(await lookAt((await list()).schedules[0].nextAt)).toEqual([]);
+    await expect(shop.owner.call('schedules.runNow', { name: 'Count' })).rejects.toThrow('running just now');
+    child.kill('SIGKILL');
+    await once(child, 'exit');
+    held.release();
+    await expect.poll(async () => (await lastRun()).verdict, POLL).toBe('interrupted');
+    await expect.poll(() => shop.app.recovery.settle().then(runs), POLL).toBe(0);
+    expect(await lookAt(Date.now())).toEqual([]);
+  },
+);
 
 test.each([
   ['forward', '2027-03-28T01:00Z'],
@@ -174,8 +178,9 @@ test('rows come from an allowed address, and a held run applies those that were 
   }`;
   await shop.addTool('sample_agent_feed', { commands: { CmdSet: { rows: 'jsonl!' } }, php });
   const [call, host] = [{ unit: 'SAMPLE_AGENT_FEED', command: 'CmdSet' }, `127.0.0.1:${server.address().port}`];
-  const rowsUrl = { url: `http://${host}/list.csv?token=sample-secret`, columns: { runs: 'Runs' }, numbers: ['runs'] };
-  const addFeed = () => add('0 * * * *', [], { work: { call: { ...call, rowsUrl } } });
+  const url = `http://${host}/list.csv?token=sample-secret&key=sample-secret-2`;
+  const rowsUrl = { url, columns: { runs: 'Runs' }, numbers: ['runs'] };
+  const addFeed = (params?: string) => add('0 * * * *', [], { work: { call: { ...call, params, rowsUrl } } });
   await expect(addFeed()).rejects.toThrow('may not reach');
   await expect(shop.owner.call('tools.run', { ...call, rowsUrl })).rejects.toThrow('may not reach');
   await shop.owner.call('web.allow', { unit: call.unit, host });
@@ -183,6 +188,7 @@ test('rows come from an allowed address, and a held run applies those that were 
   await expect(outsider.call('tools.previewUrl', { ...call, url: rowsUrl.url })).rejects.toThrow('that you hold');
   expect([(await outsider.call('tools.run', { ...call, rowsUrl })).verdict, fetches]).toEqual(['not_granted', 0]);
 
+  await expect(addFeed('{"rows": [{"runs": 1}]}')).rejects.toThrow('both as a field and as a file');
   const due = await addFeed();
   await shop.owner.call('guards.set', { maxRows: 0 });
   await lookAt(due);
@@ -203,6 +209,12 @@ test('rows come from an allowed address, and a held run applies those that were 
   file = '';
   await lookAt(due + HOUR);
   expect([await runs(), (await lastRun()).problem.en]).toEqual([8, expect.stringContaining('404')]);
+  const entries = await shop.owner.call('activity.calls', { limit: 3 });
+  expect(entries).toMatchObject([
+    { id: (await lastRun()).call, verdict: 'bad_files', web: [{ status: 404 }] },
+    { rehearsed: false, web: [{ status: 200 }] },
+    { rehearsed: true, web: [{ status: 200 }] },
+  ]);
 });
 
 test('a run whose process closes is left to the next one', async () => {

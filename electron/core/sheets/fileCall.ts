@@ -18,6 +18,10 @@ export function fieldFor(fields: readonly DeclaredField[], named: string | undef
   throw new Refusal('invalid', say.whichField(names));
 }
 
+export function requireNotTyped(typed: Record<string, unknown>, field: string): void {
+  if (Object.hasOwn(typed, field) && typed[field] !== null) throw new Refusal('invalid', say.givenTwice(field));
+}
+
 /** The call with the file's rows in its field. From here on it is like any other call, and needs the file no more. */
 export async function withFileRows(
   request: CallRequest,
@@ -29,7 +33,7 @@ export async function withFileRows(
   const [, typed] = attempt(() => JSON.parse(request.params));
   // The engine says what is wrong with them.
   if (!isRecord(typed)) return request;
-  if (Object.hasOwn(typed, field) && typed[field] !== null) throw new Refusal('invalid', say.givenTwice(field));
+  requireNotTyped(typed, field);
   const { json, currencies, ...read } = await inWorker('rows', source, signal);
   if (read.report.rows === 0) throw new Refusal('invalid', say.noRows(read.passedOver.split('\n', 3).join(' ')));
   const shown = JSON.stringify({ ...omit(source, ['content']), field });

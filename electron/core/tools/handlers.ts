@@ -6,6 +6,8 @@ import { addressOf } from '../../../shared/registry/registry.ts';
 import type { RowsUrl, SheetFile } from '../../../shared/sheets/mapping.ts';
 import { limits } from '../../../shared/util/limits.ts';
 import { Refusal, refuse } from '../../../shared/util/refusal.ts';
+import type { CallEnd } from '../activity/callRows.ts';
+import { toRefusal } from '../database/toRefusal.ts';
 import type { EngineContext, EngineParts } from '../engine/context.ts';
 import { runCall, runPool } from '../engine/runJob.ts';
 import { lookUpStep, startOf } from '../engine/runStep.ts';
@@ -16,6 +18,7 @@ import { inWorker } from '../sheets/inWorker.ts';
 import type { Admission, Context, Handlers } from '../store/context.ts';
 import type { Store } from '../store/store.ts';
 import { download } from '../web/download.ts';
+import { maskAddress } from '../web/maskAddress.ts';
 import { Visit } from '../web/visit.ts';
 import { listTools } from './listTools.ts';
 
@@ -29,19 +32,36 @@ export type CallParts = EngineParts & NotesRule & Partial<Omit<CallLookup, 'acto
 /** As much of a call as is read before its caller's rights are known. */
 const callHead = z.object({ unit: z.string().max(200), command: z.string().max(200), params: z.string().catch('{}') });
 
-/** A call that a missing right stopped still belongs in the journal. */
-function recordDenial(
-  context: Pick<EngineContext, 'journal' | 'caller'>,
-  request: z.infer<typeof callHead> & Partial<CallRequest>,
-  error: unknown,
-): void {
-  if (!(error instanceof Refusal) || error.code !== 'denied') return;
+type CallHead = z.infer<typeof callHead> & Partial<CallRequest>;
+
+type Recording = Pick<EngineContext, 'journal' | 'caller' | 'web'>;
+
+/** A call whose command never started still belongs in the journal, with the web requests that were made for it. */
+function recordUnstarted(context: Recording, request: CallHead, end: Pick<CallEnd, 'verdict' | 'reason'>): void {
   const start = startOf(
     context,
     { files: [], rehearse: false, ...request },
     { ...request, unit: addressOf(request.unit) },
   );
-  context.journal.record({ ...start, verdict: 'no_right', reason: error.message, ms: 0 });
+  context.journal.record({ ...start, ...end, ms: 0, web: context.web?.listed });
+}
+
+function recordDenial(context: Recording, request: CallHead, error: unknown): void {
+  if (error instanceof Refusal && error.code === 'denied')
+    recordUnstarted(context, request, { verdict: 'no_right', reason: error.message });
+}
+
+/** Runs `work` on a file from the web. If that fails after a request, the journal gets the call and the request. */
+async function recordingFailure<T>(context: Recording, request: CallHead, work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    if (!context.web?.listed) throw error;
+    const refusal = toRefusal(error);
+    const verdict = refusal.code === 'cancelled' ? 'cancelled' : 'bad_files';
+    recordUnstarted(context, request, { verdict, reason: refusal.message });
+    throw refusal;
+  }
 }
 
 /** Reads the command in the same round trip as its caller. */
@@ -76,17 +96,20 @@ async function lookUpEmployee(context: Context<CallParts>, request: CallRequest)
   });
 }
 
-/** Only for a command that the employee holds and that takes rows, so that a tool's hosts are no way to the web for others. */
+/**
+ * Only for a command that the employee holds and that takes rows, so that a tool's hosts are no way to the web for others.
+ * The `url` that it gives is masked, since the journal and an approver are shown it.
+ */
 async function fetchSheet(
   context: EngineContext,
   { signature }: CallLookup,
   { url, field }: Pick<RowsUrl, 'url' | 'field'>,
-): Promise<SheetFile> {
+): Promise<SheetFile & { url: string }> {
   if (!signature?.command?.isGranted)
     throw new Refusal('denied', 'ACCESS_DENIED: a file is fetched only for a command that you hold. See tool_list.');
   fieldFor(signature.command.fields, field);
   const { name, content } = await download(context, signature.unit, url, limits.sheetBytes);
-  return { name: name.slice(0, 300) || 'file', content };
+  return { name: name.slice(0, 300) || 'file', content, url: maskAddress(new URL(url), context.store.config) };
 }
 
 export async function runRequest(
@@ -111,8 +134,10 @@ export async function runRequest(
   // A call that is going to be turned away has no file read for it.
   if (!command?.isGranted) return runCall(context, { ...request, inspect }, lookup);
   const visiting = { ...context, web: new Visit() };
-  const source = rowsUrl ? { ...rowsUrl, ...(await fetchSheet(visiting, lookup, rowsUrl)) } : rowsSource;
-  const filled = source ? await withFileRows(request, source, command.fields, context.signal) : request;
+  const filled = await recordingFailure(visiting, request, async () => {
+    const source = rowsUrl ? { ...rowsUrl, ...(await fetchSheet(visiting, lookup, rowsUrl)) } : rowsSource;
+    return source ? withFileRows(request, source, command.fields, context.signal) : request;
+  });
   return runCall(visiting, { ...filled, inspect }, lookup);
 }
 
@@ -125,8 +150,15 @@ export const toolsHandlers: Handlers<typeof toolsApi, CallParts> = {
   },
   'tools.run': (request, context) => context.php.admit(() => runRequest(request, context), context.signal),
   async 'tools.previewUrl'({ unit, command, ...source }, context) {
-    const file = await fetchSheet(context, await lookUpStep(context, { unit, command }), source);
-    return { name: file.name, ...(await inWorker('preview', { ...source, ...file }, context.signal)) };
+    const visiting = { ...context, web: new Visit() };
+    // It changes nothing, so the journal lists its request as a rehearsal's.
+    const request = { unit, command, params: '{}', rehearse: true };
+    return recordingFailure(visiting, request, async () => {
+      const file = await fetchSheet(visiting, await lookUpStep(context, request), source);
+      const preview = await inWorker('preview', { ...source, ...file }, context.signal);
+      recordUnstarted(visiting, request, { verdict: 'done', reason: '' });
+      return { name: file.name, ...preview };
+    });
   },
   'tools.pool': (pool, context) => context.php.admit(() => runPool(context, pool), context.signal),
 };

@@ -14,6 +14,13 @@ function formsOf(given: string): string[] {
   return value.length < SHORTEST ? [] : [value, encodeURI(value), raw, raw.replaceAll('%20', '+')];
 }
 
+/** Hides the values of the parameters that are named like keys, in what follows an address's host. */
+export function maskKeys(pathAndQuery: string): string {
+  return pathAndQuery.replace(/([?&;])([^=&;?]+)=[^&]+/g, (pair, sign: string, name: string) =>
+    isSecretName(name) || KEY_IN_QUERY.test(name) ? `${sign}${name}=${MASK}` : pair,
+  );
+}
+
 /** An address as it is listed: without a password, the shop's own constants, or the values of parameters named like keys. */
 export function maskAddress(url: URL, config: StoreConfig, hideMore = (text: string): string => text): string {
   const forms = Object.values(constantsOf(config).own)
@@ -21,10 +28,6 @@ export function maskAddress(url: URL, config: StoreConfig, hideMore = (text: str
     .sort((a, b) => b.length - a.length)
     .map((form) => form.replace(/[^\w%]/g, '\\$&'));
   const rest = url.pathname + url.search;
-  const masked = hideMore(forms.length > 0 ? rest.replace(new RegExp(forms.join('|'), 'gi'), MASK) : rest).replace(
-    /([?&;])([^=&;?]+)=[^&]+/g,
-    (pair, sign: string, name: string) =>
-      isSecretName(name) || KEY_IN_QUERY.test(name) ? `${sign}${name}=${MASK}` : pair,
-  );
+  const masked = maskKeys(hideMore(forms.length > 0 ? rest.replace(new RegExp(forms.join('|'), 'gi'), MASK) : rest));
   return url.origin + (masked.length > SHOWN_CHARACTERS ? `${masked.slice(0, SHOWN_CHARACTERS)}…` : masked);
 }
