@@ -63,7 +63,7 @@ async function holdRuns() {
   return { release: db.destroy, reached: () => expect.poll(isPaused, POLL).toBe(true) };
 }
 
-test.runIf(FULL)('three processes after a day of downtime make one run between them', async () => {
+test.runIf(FULL)('three processes after a day of downtime make one run between them @full', async () => {
   const params = tool.request(COUNT).params;
   const added = await cli('add', 'Count', '--cron', '0 3 1 1 *', SQL_UNIT, 'CmdRun', '--params', params);
   expect(added.stdout).toMatch(/next \d+-01-01 03:00:00 Europe\/Kyiv\tnever ran/);
@@ -80,7 +80,7 @@ test.runIf(FULL)('three processes after a day of downtime make one run between t
 });
 
 test.runIf(FULL)(
-  'a run does not overlap itself, and one that is killed is taken back, shown as failed and not repeated',
+  'a run does not overlap itself, and one that is killed is taken back, shown as failed and not repeated @full',
   async () => {
     const held = await holdRuns();
     await add('0 3 1 1 *', [COUNT, PAUSE]);
