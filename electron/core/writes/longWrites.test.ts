@@ -31,7 +31,7 @@ test('steps hold every row once, and no thing lies in two', () => {
   );
 });
 
-describe.each(FULL ? (['MyISAM', 'InnoDB'] as const) : (['MyISAM'] as const))('long writes on %s', (engine) => {
+describe.each(FULL ? (['MyISAM', 'InnoDB'] as const) : (['MyISAM'] as const))('long writes on %s @full', (engine) => {
   let shop: TestStore;
   let php: ReturnType<typeof sandboxOf>;
   let tool: Awaited<ReturnType<typeof addSqlTool>>;
