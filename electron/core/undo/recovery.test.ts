@@ -105,7 +105,7 @@ describe.each(['MyISAM', 'InnoDB'] as const)('all or nothing on %s', (engine) =>
     expect(await cutEverywhere(doomed.relay, written, undo, isWhole(before, after))).toBeGreaterThan(20);
   });
 
-  test("what the shop writes between a cut and the recovery is not taken for the call's", async () => {
+  test("what the shop writes between a cut and the recovery is not taken for the call's @full", async () => {
     await using doomed = await startDoomed();
     const unit = await php.add(
       `$m->SqlQuery(0, 'UPDATE ms_item SET price = price * 1.1'); $m->SqlInsert(0, 'ms_note', ['body' => 'call']); return ['result' => true];`,
