@@ -28,7 +28,7 @@ function fitHistory(history: History): History {
   return { ...history, things: fitting, more: history.more || fitting.length < things.length || undefined };
 }
 
-function undecided({ id, state, decidedBy, reason }: RequestStatus): object {
+function undecided({ id, state, decidedBy, reason, sent }: RequestStatus): object {
   const messages: Record<RequestStatus['state'], string> = {
     waiting: 'Still waiting for a person to approve it. Tell the person, and ask again later. Do not repeat the call.',
     approved: 'It was approved and has run. Its answer is no longer kept: see Activity.',
@@ -37,7 +37,13 @@ function undecided({ id, state, decidedBy, reason }: RequestStatus): object {
     declined: `${decidedBy} declined it, and nothing was written.${reason ? ` Their reason: ${reason}` : ''}`,
     expired: 'Nobody decided it in time, and nothing was written. Ask the person before you call again.',
   };
-  return { result: false, state, message: messages[state], waiting: state === 'waiting' ? { request: id } : undefined };
+  const before = sent ? `Before it waited, it had sent ${sent.join(', ')}, which cannot be taken back. ` : '';
+  return {
+    result: false,
+    state,
+    message: before + messages[state],
+    waiting: state === 'waiting' ? { request: id } : undefined,
+  };
 }
 
 export const writeTools: readonly StoreTool[] = [

@@ -49,7 +49,7 @@ export async function addSqlTool(shop: TestStore) {
 
 export function agentOf(shop: TestStore, userId = 1, conversation = 'sample-talk') {
   const { call } = clientOf(shop.app, { userId, door: 'mcp', client: 'sample agent', isDirect: true });
-  return { call: ((method, input) => call(method, input, { conversation })) as typeof call };
+  return { call: ((method, input, options) => call(method, input, { conversation, ...options })) as typeof call };
 }
 
 export async function checksums(shop: TestStore, tables: string[]) {

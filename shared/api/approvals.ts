@@ -67,6 +67,8 @@ export type RequestStatus = Pick<HeldRequest, 'id' | 'state' | 'decidedBy' | 're
   undo?: UndoResult;
   published?: Published;
   scheduled?: true;
+  /** What it had sent to the web before it was held, which no decision takes back. */
+  sent?: string[];
 };
 
 const id = z.int().positive();

@@ -17,6 +17,10 @@ export type WebRequest = {
   lacks?: { unit: string; host: string };
 };
 
+export function wasSent({ isSend, state }: WebRequest): boolean {
+  return isSend && ['open', 'answered', 'failed'].includes(state);
+}
+
 /** How a send is named among a call's `unrecorded`. */
 export function sendNote(method: string, host: string): string {
   return `a ${method} request to ${host}`;

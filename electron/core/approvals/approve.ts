@@ -1,11 +1,14 @@
+import { uniq } from 'es-toolkit';
 import { type Actor, requireRight } from '../../../shared/access/rights.ts';
 import type { HeldRequest, RequestStatus } from '../../../shared/api/approvals.ts';
 import { Refusal, wordingOf } from '../../../shared/util/refusal.ts';
+import { hostOf } from '../../../shared/web/hosts.ts';
+import { sendNote, wasSent } from '../../../shared/web/requests.ts';
 import { NO_CHANGES } from '../../../shared/writes/changes.ts';
 import { leftNoTrace } from '../../../shared/writes/unseenTriggers.ts';
 import type { Queryable } from '../database/sql.ts';
 import type { EngineContext } from '../engine/context.ts';
-import { shownOf } from '../engine/holdJob.ts';
+import { heldWorkOf, shownOf } from '../engine/holdJob.ts';
 import type { Finished, Job } from '../engine/job.ts';
 import { callOutcome, poolOutcome } from '../engine/outcomes.ts';
 import { runAsShown } from '../engine/runAsShown.ts';
@@ -68,7 +71,7 @@ async function runHeldJob(context: ApprovalContext, request: HeldRequest, job: J
       showAgain(
         db,
         request.id,
-        job,
+        heldWorkOf(context, job),
         { ...shownOf(request.heldBy, result), web: context.web?.listed },
         result.prediction,
       ),
@@ -136,9 +139,17 @@ export function approve(given: ApprovalContext, id: number, revision: number, gr
 
 export async function statusOf(
   context: EngineContext,
-  { id, state, decidedBy, reason }: HeldRequest,
+  { id, state, decidedBy, reason, web = [] }: HeldRequest,
   answerOf = readAnswer,
 ): Promise<RequestStatus> {
   const hasAnswer = state === 'approved' || state === 'failed';
-  return { id, state, decidedBy, reason, ...(hasAnswer && (await answerOf(context, id))) };
+  const sent = uniq(web.filter(wasSent).map(({ method, url }) => sendNote(method, hostOf(new URL(url)))));
+  return {
+    id,
+    state,
+    decidedBy,
+    reason,
+    ...(sent.length > 0 && { sent }),
+    ...(hasAnswer && (await answerOf(context, id))),
+  };
 }

@@ -21,14 +21,15 @@ export type StepResources = {
 /** Where the writes of a call or of a whole pool go: to the store, or only to a rehearsal. Files go to a layer in both. */
 export abstract class Environment {
   readonly scratch: Scratch;
-  readonly progress = new Progress();
+  readonly progress: Progress;
   abstract readonly record: CallRecord;
   abstract readonly mayWriteFiles: boolean;
   /** The sessions of its steps. */
   protected readonly sessions = new Set<Session>();
   protected readonly store: Store;
 
-  constructor(store: Store) {
+  constructor(store: Store, progress = new Progress()) {
+    this.progress = progress;
     this.store = store;
     this.scratch = new Scratch(store);
   }

@@ -79,7 +79,8 @@ export class LiveEnvironment extends Environment {
   async allowSend(note: string, isTrusted: boolean): Promise<{ mark(note: string): Promise<void> }> {
     const ask = async (): Promise<void> => {
       const isAsked = !isTrusted || (this.#gate.isGuarded && (await this.#conditions.isWaiting?.()));
-      obey(await this.#claim({ rows: 0, risk: isAsked ? 'unrecordable' : undefined }), `it would send ${note}`);
+      const write = { rows: this.#counted(0), risk: isAsked ? ('unrecordable' as const) : undefined };
+      obey(await this.#claim(write), `it would send ${note}`);
     };
     await this.#conditions.checkWrite?.({ unrecordable: note });
     await this.#ledger.open();

@@ -1,6 +1,7 @@
 import { pretendLocker } from '../rehearsal/pretendLocker.ts';
 import { Rehearser } from '../rehearsal/rehearser.ts';
 import { Halt, Session, StatementLog } from '../sql/session.ts';
+import type { Progress } from '../web/visit.ts';
 import { CallRecord } from '../writes/callRecord.ts';
 import { PeopleRule } from '../writes/peopleRule.ts';
 import type { EngineContext } from './context.ts';
@@ -16,8 +17,8 @@ export class RehearsalEnvironment extends Environment {
   readonly #session: Session;
   #rehearser: Rehearser | undefined;
 
-  constructor({ store, php, untrusted }: EngineContext, mayPretend: boolean) {
-    super(store);
+  constructor({ store, php, untrusted }: EngineContext, mayPretend: boolean, progress?: Progress) {
+    super(store, progress);
     this.mayWriteFiles = mayPretend;
     this.#session = new Session(store, php.connections, (catalog) => {
       this.#rehearser = new Rehearser(store, catalog, this.record, mayPretend);

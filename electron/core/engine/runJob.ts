@@ -46,7 +46,9 @@ export function turnedAway({ steps }: Rehearsed): Finished {
 
 /** Runs a job on the store. If the gate stops it before a write, its earlier writes are taken back and it waits. */
 async function runOrHold(context: EngineContext, job: Job, gate: Gate, rehearsed?: Rehearsed): Promise<Finished> {
-  const uncountedRows = rehearsed ? Math.max(0, rehearsed.rowsWritten - sizeOf(rehearsed.changes)) : 0;
+  // A rehearsal that broke off, as at a send, has no changes to tell repeated writes by.
+  const uncountedRows =
+    rehearsed?.isBroken === false ? Math.max(0, rehearsed.rowsWritten - sizeOf(rehearsed.changes)) : 0;
   const isWaiting = async (): Promise<boolean> => Boolean(await findSame(context.store, heldWorkOf(context, job)));
   const pass = await runLive(context, job, gate, pageFor(context.actor), { uncountedRows, isWaiting });
   const { halt, left, entryId, remark } = pass;
@@ -56,10 +58,10 @@ async function runOrHold(context: EngineContext, job: Job, gate: Gate, rehearsed
     const why = `This needs the owner's approval, since ${halt.message}. It cannot wait for that, because an approval would repeat what stays of it. Do not call it again until the owner has marked the command Ask first`;
     return { ...pass, steps: answeredWith(pass, 'closed', why) };
   }
-  const sent = context.web?.fetched.sends.map(({ note }) => note) ?? [];
+  const sent = context.web?.sent ?? [];
   const obstacle =
     sent.length > 0
-      ? `it has already sent ${[...new Set(sent)].join(', ')}, which an approval will not send again`
+      ? `it has already sent ${sent.join(', ')}, which an approval will not send again`
       : (rehearsed?.obstacle ?? (halt.heldBy === 'unrecordable' ? halt.message : undefined));
   const preview = obstacle
     ? { rehearsed: { ...pass, hasActed: true, rowsWritten: 0, obstacle }, prediction: null }

@@ -1,3 +1,4 @@
+import { union } from 'es-toolkit';
 import { POOL } from '../../../shared/api/activity.ts';
 import type { PoolRequest } from '../../../shared/api/tools.ts';
 import { addressOf, commandAddress } from '../../../shared/registry/registry.ts';
@@ -107,6 +108,8 @@ export async function runLive(
   await gate.releaseShare().catch(logError);
   const failed = failureOf(error);
   if (!failed) throw error;
-  const remark = entryId === undefined ? undefined : takenBack(left, ledger.record.notes.unrecorded);
+  // An approved job may break off before it comes to what it sent when it was first asked for.
+  const unrecorded = union(context.web?.sent ?? [], ledger.record.notes.unrecorded);
+  const remark = entryId === undefined ? undefined : takenBack(left, unrecorded);
   return { ...failed, effects: {}, entryId, left, remark };
 }

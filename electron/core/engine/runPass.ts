@@ -1,6 +1,7 @@
 import { messageOf } from '../../../shared/util/refusal.ts';
 import { type Changes, NO_CHANGES } from '../../../shared/writes/changes.ts';
 import { Halt } from '../sql/session.ts';
+import type { Progress } from '../web/visit.ts';
 import type { FileWrite } from '../writes/files.ts';
 import { type Prediction, predictionOf } from '../writes/prediction.ts';
 import { changesOf, type Page } from '../writes/summary.ts';
@@ -40,7 +41,7 @@ async function stepsOf(context: EngineContext, environment: Environment, job: Jo
   return runSteps(context, job.pool, async (request) => {
     if (!request.rehearse || job.pool.rehearse)
       return runStep(context, environment, request, await lookUpStep(context, request));
-    const { steps, changes } = await rehearse(context, { call: request }, undefined);
+    const { steps, changes } = await rehearse(context, { call: request }, undefined, 'rehearse', environment.progress);
     const step = steps[0] as Step;
     return { ...step, outcome: { ...step.outcome, rehearsal: changes }, isBroken: false };
   });
@@ -82,14 +83,18 @@ export async function runPass(context: EngineContext, environment: Environment, 
   }
 }
 
-/** A pass that leaves the store as it is. In the mode `read` it is stopped at its first write. */
+/**
+ * A pass that leaves the store as it is. In the mode `read` it is stopped at its first write. A step that is rehearsed
+ * within a pool's pass goes on from that pass's `progress`.
+ */
 export async function rehearse(
   context: EngineContext,
   job: Job,
   page: Page,
   mode: 'rehearse' | 'read' = 'rehearse',
+  progress?: Progress,
 ): Promise<Rehearsed> {
-  await using environment = new RehearsalEnvironment(context, mode === 'rehearse');
+  await using environment = new RehearsalEnvironment(context, mode === 'rehearse', progress);
   const pass = await runPass(context, environment, job, page);
   const unrehearsable = pass.halt?.verdict === 'not_rehearsable' ? pass.halt.message : undefined;
   return {

@@ -145,17 +145,19 @@ export async function waitingIds(db: Queryable, chosen = sql`TRUE`): Promise<num
   return rows.map(({ id }) => id);
 }
 
-/** Puts what a fresh rehearsal found in the place of what was shown. */
+/** Puts what a fresh rehearsal found, and the answers from the web that it rests on, in the place of what was shown. */
 export async function showAgain(
   db: Queryable,
   id: number,
-  work: Work,
+  held: HeldWork,
   shown: Shown,
   prediction: Prediction | null,
 ): Promise<void> {
+  const { work } = held;
   const named = (name: keyof Kept): Sql => sql`owner = ${`request ${id}`} AND name = ${BLOB_NAMES[name]}`;
-  await db.run(sql`DELETE FROM {DBNICK}_toolroom_blob WHERE ${named('earlier')}`);
+  await db.run(sql`DELETE FROM {DBNICK}_toolroom_blob WHERE (${named('earlier')}) OR (${named('work')})`);
   await db.run(sql`UPDATE {DBNICK}_toolroom_blob SET name = ${BLOB_NAMES.earlier} WHERE ${named('prediction')}`);
+  await keep(db, id, 'work', held);
   await keep(db, id, 'prediction', prediction);
   await db.run(sql`
     UPDATE {DBNICK}_toolroom_held SET revision = revision + 1, shown = ${pack({ ...shown, steps: stepsOf(work), ...('undo' in work && { undoes: work.undo, onlyThings: work.only?.length }) })} WHERE id = ${id}`);
@@ -194,8 +196,7 @@ export async function hold(
     await whileDeciding(store, same.id, () =>
       store.db.transaction(async (db) => {
         await forgetWork(db, same.id);
-        await keep(db, same.id, 'work', held);
-        await showAgain(db, same.id, held.work, shown, prediction);
+        await showAgain(db, same.id, held, shown, prediction);
       }),
     );
   if (same) return same.id;
@@ -205,8 +206,7 @@ export async function hold(
     const { insertId } = await db.run(sql`
       INSERT INTO {DBNICK}_toolroom_held (revision, at, expires_at, user_id, key_id, client, sum, shown)
       VALUES (0, ${Date.now()}, ${Date.now() + KEPT_MS}, ${userId}, ${keyId}, ${client.slice(0, 100)}, ${sum}, '')`);
-    await keep(db, Number(insertId), 'work', held);
-    await showAgain(db, Number(insertId), held.work, shown, prediction);
+    await showAgain(db, Number(insertId), held, shown, prediction);
     return Number(insertId);
   });
 }

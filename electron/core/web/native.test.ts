@@ -69,7 +69,7 @@ f("$u/bytes")
 f("$u/", ['method' => 'POST', 'header' => "Content-Type: application/json\r\nX-A: 1\r\n", 'content' => '{}', 'user_agent' => 'me'])[0]
 f("$u/", ['method' => 'PUT', 'header' => ['Content-Type: text/plain', 'X-A: 1'], 'content' => 'x'])[0]
 f("$u/status?is=404")
-error_get_last()['message']
+str_replace('/status?is=404', '', error_get_last()['message'])
 f("$u/status?is=422", ['ignore_errors' => true])
 f("$u/go?to=/xml")
 f("$u/go?to=/xml", ['follow_location' => 0])

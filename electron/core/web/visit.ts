@@ -46,6 +46,11 @@ export class Visit {
     return all.length > 0 ? all : undefined;
   }
 
+  /** The notes of what has been sent, by this job or before it was held. */
+  get sent(): string[] {
+    return [...new Set(this.fetched.sends.map(({ note }) => note))];
+  }
+
   get kept(): Fetched | undefined {
     return this.requests.length + this.inherited.size > 0 ? this.fetched : undefined;
   }

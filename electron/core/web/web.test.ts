@@ -32,6 +32,7 @@ afterAll(async () => {
 beforeEach(async () => {
   mock.received.length = 0;
   await shop.rows('DELETE FROM ms_parcel');
+  await shop.rows('DELETE FROM ms_toolroom_unasked');
   await shop.rows("INSERT INTO ms_parcel VALUES (1, ''), (2, '')");
   await shop.owner.call('guards.set', { maxRows: null, isPaused: false });
 });
@@ -177,6 +178,80 @@ test('the run after an approval or a rehearsal uses the answers that were shown'
   const { prediction } = await tool.run({ rehearse: true, keepsPrediction: true });
   expect((await tool.run({ asPredicted: prediction })).web).toMatchObject([{ state: 'kept' }, { state: 'kept' }]);
   expect([await notes(), mock.received.length]).toEqual([['34', '34'], 4]);
+});
+
+test('a call that is over the row limit before its send waits without sending', async () => {
+  await shop.owner.call('guards.set', { maxRows: 1 });
+  const held = await (await toolOf(`${WRITE} ${POST}`, true)).ask();
+  expect([held.waiting?.heldBy, mock.received]).toEqual(['maxRows', []]);
+});
+
+test('a request that is shown again keeps the answers that its new rows rest on', async () => {
+  await shop.owner.call('guards.set', { maxRows: 1 });
+  const tool = await toolOf(
+    `$note = $get('/count?of=' . count($m->SqlSelect(0, 'SELECT id FROM {DBNICK}_parcel'))); ${WRITE}`,
+  );
+  const { request: id } = (await tool.ask()).waiting;
+  await shop.rows("INSERT INTO ms_parcel VALUES (3, '')");
+  expect(await shop.owner.call('approvals.approve', { id })).toMatchObject({ state: 'waiting' });
+  expect(await shop.owner.call('approvals.approve', { id, revision: 2 })).toMatchObject({ state: 'approved' });
+  expect([await notes(), mock.received.length]).toEqual([['2', '2', '2'], 2]);
+});
+
+test('a request that was held after sending says so when it fails early or is declined', async () => {
+  await shop.owner.call('guards.set', { maxRows: 2 });
+  const tool = await toolOf(
+    `$m->SqlQuery(0, "INSERT INTO {DBNICK}_parcel VALUES (3, '')");
+    $m->SqlQuery(0, "INSERT INTO {DBNICK}_parcel VALUES (4, '')"); ${POST} ${WRITE}`,
+    true,
+  );
+  const sent = `a POST request to ${mock.host}`;
+  const { request: id } = (await tool.ask()).waiting;
+  await shop.owner.call('approvals.decline', { id });
+  expect(await agent.call('approvals.status', { id })).toMatchObject({ state: 'declined', sent: [sent] });
+
+  const held = await tool.ask();
+  await shop.rows("INSERT INTO ms_parcel VALUES (4, '')");
+  expect(wordsOf((await approve(held)).outcome)).toContain(`It had already sent ${sent}`);
+});
+
+test.each([
+  "$get('/status?is=404&key=typed-in&c=' . urlencode(COURIER));",
+  "@$get('/a b?key=typed-in'); return ['result' => false, 'message' => error_get_last()['message']];",
+  "simplexml_load_file($url . '/status?is=200&key=typed-in');",
+])('an error names only the host of its address: %s', async (body) => {
+  const tool = await toolOf(`$url = '${mock.url}'; ${body}`);
+  const told = [wordsOf(await tool.ask()), (await tool.entries())[0].reason];
+  for (const words of told) expect(words).toContain(mock.url);
+  expect(told.join()).not.toMatch(/typed-in|sample.key/);
+});
+
+test("a pool's rehearsed step reads afresh after a send", async () => {
+  const { unit } = await toolOf("return ['result' => true, 'message' => $get('/count')];");
+  const units = [unit, (await toolOf(POST)).unit, unit];
+  const steps = units.map((unit, at) => ({ unit, command: 'CmdTry', rehearse: at === 2 }));
+  const pool = await shop.owner.call('tools.pool', { steps, atomic: true });
+  expect(pool.steps.map(wordsOf)).toEqual(['1', '', '3']);
+});
+
+test('a form whose file is missing is not sent', async () => {
+  const tool = await toolOf(`$curl = curl_init('${mock.url}');
+    curl_setopt($curl, CURLOPT_POSTFIELDS, ['label' => new \\CURLFile('/tmp/none')]);
+    return ['result' => @curl_exec($curl), 'message' => curl_errno($curl)];`);
+  expect([wordsOf(await tool.run()), mock.received]).toEqual(['26', []]);
+});
+
+test('a call keeps its share of the row limit while it waits for a host', async () => {
+  await shop.owner.call('guards.set', { maxRows: 2 });
+  const { unit } = await toolOf(`${WRITE} $post('/silent', 'one');`, true);
+  const other = await toolOf(`$m->SqlQuery(0, "INSERT INTO {DBNICK}_parcel VALUES (3, '')");`);
+  const stop = new AbortController();
+  const running = agent.call('tools.run', { unit, command: 'CmdTry' }, { signal: stop.signal });
+  await expect.poll(() => mock.sends(), { timeout: 30_000 }).toHaveLength(1);
+  const { waiting } = await other.ask();
+  stop.abort();
+  await running;
+  expect(waiting?.heldBy).toBe('maxRows');
 });
 
 test.each([

@@ -2,7 +2,7 @@ import { Box, Button, Typography } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { isListed } from '../../../shared/web/hosts.ts';
-import type { WebRequest } from '../../../shared/web/requests.ts';
+import { type WebRequest, wasSent } from '../../../shared/web/requests.ts';
 import { useRight } from '../../model/session.ts';
 import { notifyError } from '../../platform/notify.tsx';
 import { formatMs } from '../../ui/calls/format.ts';
@@ -19,10 +19,10 @@ const listStyle = {
   '& li + li': { borderTop: 1, borderColor: 'divider' },
 };
 
-function factsOf({ state, isSend, status = 0, ms, error, lacks }: WebRequest): string {
-  const hasLeft = isSend && ['open', 'answered', 'failed'].includes(state);
+function factsOf(request: WebRequest): string {
+  const { state, status = 0, ms, error, lacks } = request;
   const facts = [
-    hasLeft && t('sent'),
+    wasSent(request) && t('sent'),
     t(state, { status, host: lacks?.host ?? '' }),
     error,
     ms !== undefined && formatMs(ms),

@@ -214,7 +214,12 @@ final class Curl
     {
         [$this->errno, $this->error, $this->content] = [0, '', ''];
         $started = microtime(true);
-        $request = (new CurlRequest($handle, $this->options, $this->mode))->toArray();
+        try {
+            $request = (new CurlRequest($handle, $this->options, $this->mode))->toArray();
+        } catch (UnreadFile $error) {
+            [$this->errno, $this->error, $this->info] = [CURLE_READ_ERROR, $error->getMessage(), self::NO_INFO];
+            return;
+        }
         $reply = askWeb($request);
         $failure = $reply['failure'] ?? null;
         $last = $failure ? null : end($reply['answers']);

@@ -1,6 +1,10 @@
 <?php
 namespace Toolroom;
 
+final class UnreadFile extends \Exception
+{
+}
+
 /** The request that a handle's options come to. */
 final class CurlRequest
 {
@@ -95,8 +99,9 @@ final class CurlRequest
         $quoted = fn (string $text) => '"' . strtr($text, ['"' => '%22', "\r" => '%0D', "\n" => '%0A']) . '"';
         $head = 'Content-Disposition: form-data; name=' . $quoted($name);
         if ($value instanceof \CURLStringFile) [$file, $content] = [$value->postname, $value->data];
-        elseif ($value instanceof \CURLFile) [$file, $content] = [$value->postname ?: basename($value->name), file_get_contents($value->name)];
+        elseif ($value instanceof \CURLFile) [$file, $content] = [$value->postname ?: basename($value->name), @file_get_contents($value->name)];
         else return "$head\r\n\r\n$value";
+        if ($content === false) throw new UnreadFile('Failed to open/read local data from file/application');
         return "$head; filename={$quoted($file)}\r\nContent-Type: " . ($value->mime ?: 'application/octet-stream') . "\r\n\r\n$content";
     }
 }

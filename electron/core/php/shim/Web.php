@@ -26,6 +26,12 @@ function headerIn(array $lines, string $name): ?string
     return $found ? trim(substr(end($found), strlen($name) + 1)) : null;
 }
 
+/** A warning reaches agents and the journal, and the rest of an address may hold a key. */
+function withHostsOnly(string $warning): string
+{
+    return preg_replace('~(https?://)(?:[^\s/?#]*@)?([^\s/?#]+)(?:[/?#]\S*?(?=[)"]?:?(?:\s|$)))?~i', '$1$2', $warning) ?? '';
+}
+
 /** Stands in for PHP's own `http://` and `https://` streams. */
 final class HttpStream implements \IteratorAggregate
 {
@@ -65,7 +71,8 @@ final class HttpStream implements \IteratorAggregate
         $depth = count($trace) - 1;
         if ($this->lines) self::$variables[$depth] = $this->lines;
         unset(self::$variables[$depth]);
-        if ($problem) trigger_error(($trace[1]['function'] ?? 'fopen') . "($url): Failed to open stream: $problem", E_USER_WARNING);
+        $host = withHostsOnly(preg_replace('/\s/', '', $url));
+        if ($problem) trigger_error(($trace[1]['function'] ?? 'fopen') . "($host): Failed to open stream: $problem", E_USER_WARNING);
         return !$problem;
     }
 

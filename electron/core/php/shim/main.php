@@ -18,7 +18,7 @@ function haltOnWarning(int $level, string $message, string $file, int $line): bo
         echo "Notice: $message in ", basename($file), ":$line\n";
         return true;
     }
-    throw new \ErrorException($message, 0, $level, $file, $line);
+    throw new \ErrorException(withHostsOnly($message), 0, $level, $file, $line);
 }
 
 /** The shop's Composer packages. They are its storefront's too, so one that cannot load here must not stop every tool. */
