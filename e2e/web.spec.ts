@@ -80,4 +80,18 @@ test('the owner allows a host from its refusal, approves a send, and removes the
   await expect
     .poll(async () => (await shop.owner.call('web.list', {})).filter(({ unit }) => unit === call.unit))
     .toEqual([{ unit: call.unit, host: 'courier.example', maySend: true }]);
+
+  // It sends unasked, is held by the row limit, and loses its host before it is approved.
+  const late = { unit: 'SAMPLE_AGENT_LABEL', command: 'CmdBook' };
+  const write = "MELBIS()->SqlQuery(0, 'UPDATE {DBNICK}_store SET price = price + 1')";
+  await shop.addTool('sample_agent_label', { commands: { CmdBook: {} }, php: php.replace("'Booked'", write) });
+  await shop.owner.call('web.allow', { unit: late.unit, host: mock.host, maySend: true });
+  await shop.owner.call('guards.set', { maxRows: 1 });
+  await agentOf(shop).call('tools.run', late);
+  await shop.owner.call('web.deny', { unit: late.unit, host: mock.host });
+  await goTo(page, 'Waiting');
+  await page.getByRole('list', { name: 'Waiting' }).getByRole('button', { name: /label/i }).click();
+  await button('Approve and run').click();
+  await expect(page.getByRole('region', { name: 'The request' })).toContainText(/Nothing was changed.*POST.*Sent/);
+  await shoot('web-sent-early');
 });

@@ -110,6 +110,6 @@ export async function runLive(
   if (!failed) throw error;
   // An approved job may break off before it comes to what it sent when it was first asked for.
   const unrecorded = union(context.web?.sent ?? [], ledger.record.notes.unrecorded);
-  const remark = entryId === undefined ? undefined : takenBack(left, unrecorded);
+  const remark = entryId === undefined && unrecorded.length === 0 ? undefined : takenBack(left, unrecorded);
   return { ...failed, effects: {}, entryId, left, remark };
 }

@@ -213,6 +213,11 @@ test('a request that was held after sending says so when it fails early or is de
   const held = await tool.ask();
   await shop.rows("INSERT INTO ms_parcel VALUES (4, '')");
   expect(wordsOf((await approve(held)).outcome)).toContain(`It had already sent ${sent}`);
+
+  const sendsFirst = await toolOf(`${POST} ${WRITE}`, true);
+  const again = await sendsFirst.ask();
+  await shop.owner.call('web.deny', { unit: sendsFirst.unit, host: mock.host });
+  expect(wordsOf((await approve(again)).outcome)).toContain(`It had already sent ${sent}`);
 });
 
 test.each([

@@ -162,7 +162,7 @@ export function RequestDetails({ request }: { request: HeldRequest }): ReactNode
           ) : (
             !schedule && <RequestChanges {...request} />
           )}
-          {!ranAs && <WebSection requests={request.web} />}
+          {!ranAs?.written && <WebSection requests={request.web} />}
           {isWaiting && request.random && (
             <Alert severity="warning">
               {t('random', { columns: request.random.map((name) => columnWord(name.replace(/^.*\./, ''))).join(', ') })}
