@@ -50,7 +50,9 @@ describe.each(STORE_KINDS)('$engine, $version', (kind) => {
     const before = await manager('CmdRead', { id: 4 });
     expect((await manager('CmdState', { id: 4, options: { STATE: 'PACKED' } }, { rehearse: true })).result).toBe(true);
     expect((await manager('CmdState', { id: 4, options: { STATE: 'PACKED' } })).message).toContain('is changed');
-    expect((await manager('CmdState', { id: 4, options: { STATE: 'PACKED' } })).message).toContain('is already as asked');
+    expect((await manager('CmdState', { id: 4, options: { STATE: 'PACKED' } })).message).toContain(
+      'is already as asked',
+    );
     const { detail, tables } = await manager('CmdRead', { id: 4 });
     expect(detail.total_sum).toBe(before.detail.total_sum);
     expect(tables.orders_option?.map((row) => row.value_skey)).toEqual(['PACKED', 'COURIER', 'UNPAID']);

@@ -15,6 +15,7 @@ const WRITES: [tool: string, command: string, params: object, files?: ReturnType
   ['ORDER', 'CmdCreate', { lines: [{ store_id: 10, amount: 2 }], buyer: { NAME: 'Sample buyer' } }],
   ['ORDER', 'CmdState', { id: 4, options: { STATE: 'PACKED' } }],
   ['ORDER', 'CmdBuyer', { id: 4, buyer: { ADDRESS: '9 Sample Street' } }],
+  ['CURRENCY', 'CmdRates', {}],
   ['CURRENCY', 'CmdAdd', { name: 'Pound', multiplex: 1.25 }],
   ['CURRENCY', 'CmdUpdate', { id: [3, 4], skey: 'XXX' }],
   ['CURRENCY', 'CmdPos', { type: 'POS', data: [{ id: 4 }] }],

@@ -132,7 +132,9 @@ export async function startSshHost({ roundTripMs = 0 } = {}) {
     async addCrontab(jobs = '') {
       const table = join(root, 'crontab');
       await writeFile(table, jobs);
-      await writeFile(join(bin, 'crontab'), `#!/bin/sh\n[ "$1" = -l ] && exec cat ${table}; cat >${table}\n`, { mode: 0o755 });
+      await writeFile(join(bin, 'crontab'), `#!/bin/sh\n[ "$1" = -l ] && exec cat ${table}; cat >${table}\n`, {
+        mode: 0o755,
+      });
       return table;
     },
     /** The ids of the processes that run from Toolroom's folder on this host. */

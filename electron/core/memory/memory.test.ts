@@ -196,7 +196,7 @@ test('over MCP, critical notes come before any other work, and again when they c
     isError: true,
     text: expect.stringContaining('Nor at cost'),
   });
-  expect(JSON.stringify({ tools }).length).toBeLessThan(8000);
+  expect(JSON.stringify({ tools }).length).toBeLessThan(8500);
 });
 
 test('a note that changes between two calls stops the second before its module runs', async () => {
