@@ -1,4 +1,5 @@
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 
 /** Runs a command line in the terminal, and tells whether it succeeded. */
 export function succeeds(command: string): boolean {
@@ -22,4 +23,17 @@ export function givenArguments(): string {
 export function step(title: string, command: string): void {
   console.error(`\n${title}: ${command}`);
   if (!succeeds(command)) process.exit(1);
+}
+
+/** Runs commands, by their titles, at the same time. When all have ended, it names those that failed and ends the script. */
+export async function stepsTogether(commands: Record<string, string>): Promise<void> {
+  const ends = Object.entries(commands).map(async ([title, command]) => {
+    console.error(`\n${title}: ${command}`);
+    const [code] = await once(spawn(command, { shell: true, stdio: 'inherit' }), 'close');
+    return code === 0 ? [] : [title];
+  });
+  const failed = (await Promise.all(ends)).flat();
+  if (failed.length === 0) return;
+  console.error(`\nFailed: ${failed.join(', ')}.`);
+  process.exit(1);
 }

@@ -1,13 +1,23 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { findElectron, hasDisplay } from './electronBinary.ts';
 import { buildIfStale } from './freshBuild.ts';
-import { step } from './step.ts';
+import { step, stepsTogether } from './step.ts';
 import { browser, database, nativePhp, nginx, provide, sshServer } from './systemPackages.ts';
 
 const provided = [await provide(database, 'the tests'), await provide(browser, 'the tests')];
 if (process.platform === 'linux')
   for (const program of [sshServer, nativePhp, nginx]) provided.push(await provide(program, 'the tests'));
 if (provided.includes(false)) process.exit(1);
+
+/** Side by side, so that neither's start or last file leaves the processor idle. */
+function runTests(vitest: string, playwright: string): Promise<void> {
+  const workers = Math.min(availableParallelism(), 4);
+  return stepsTogether({
+    Tests: `npx vitest run --maxWorkers=${workers} ${vitest}`,
+    'Tests in the browser': `npx playwright test --workers=${workers} ${playwright}`,
+  });
+}
 
 process.env.TOOLROOM_SKIP_BUILD = 'all';
 if (process.argv.includes('--full')) {
@@ -16,15 +26,11 @@ if (process.argv.includes('--full')) {
     .flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => `${folder}/${name}`))
     .filter((file) => file.endsWith('.test.ts') && readFileSync(file, 'utf8').includes('@full'));
   process.env.TOOLROOM_FULL = '1';
-  step('The exhaustive runs', `npx vitest run -t @full ${files.join(' ')}`);
-  step('The long journeys in the browser', 'npx playwright test --grep @full');
+  await runTests(`-t @full ${files.join(' ')}`, '--grep @full');
 } else {
-  step('Style', 'npm run -s lint');
-  step('Types', 'npm run -s typecheck');
-  step('Unused code', 'npm run -s knip');
+  await stepsTogether({ Style: 'npm run -s lint', Types: 'npm run -s typecheck', 'Unused code': 'npm run -s knip' });
   step('Building', 'npm run -s build');
-  step('Tests', 'npx vitest run');
-  step('Tests in the browser', 'npx playwright test --grep-invert @full');
+  await runTests('', '--grep-invert @full');
   if (!findElectron() || !hasDisplay())
     console.error('Electron was not started: its test needs a display, and the binary from "npx install-electron".');
 }

@@ -4,6 +4,7 @@ import { existsSync } from 'node:fs';
 import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { FULL } from '../../electron/testing/full.ts';
 import { CLI, runCli } from '../../electron/testing/runCli.ts';
 import { scratchFolder, startTestStore } from '../../electron/testing/testStore.ts';
 import { createDemo } from '../createDemo.ts';
@@ -44,15 +45,18 @@ test('a failure leaves nothing behind', async () => {
   expect(await readdir(parent)).toEqual([]);
 });
 
-test('a killed attempt is no store, and the next one finishes it and stops its database', async () => {
-  const folder = await scratchFolder();
-  const child = spawn(process.execPath, [CLI, 'demo', folder]);
-  await expect.poll(() => existsSync(join(folder, 'units')), { timeout: 60_000, interval: 2 }).toBe(true);
-  child.kill('SIGKILL');
-  await once(child, 'exit');
-  expect(existsSync(join(folder, 'config.json'))).toBe(false);
+test.runIf(FULL)(
+  'a killed attempt is no store, and the next one finishes it and stops its database @full',
+  async () => {
+    const folder = await scratchFolder();
+    const child = spawn(process.execPath, [CLI, 'demo', folder]);
+    await expect.poll(() => existsSync(join(folder, 'units')), { timeout: 60_000, interval: 2 }).toBe(true);
+    child.kill('SIGKILL');
+    await once(child, 'exit');
+    expect(existsSync(join(folder, 'config.json'))).toBe(false);
 
-  expect(await createDemo(folder)).toBe(true);
-  expect(await readdir(folder)).toEqual(STORE_FILES);
-  expect(existsSync(join(folder, 'database/server.pid'))).toBe(false);
-});
+    expect(await createDemo(folder)).toBe(true);
+    expect(await readdir(folder)).toEqual(STORE_FILES);
+    expect(existsSync(join(folder, 'database/server.pid'))).toBe(false);
+  },
+);

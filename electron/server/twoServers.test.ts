@@ -88,7 +88,7 @@ afterAll(async () => {
   await shop.app.close();
 });
 
-test('two servers give 50 concurrent callers no lost write, shared id or leftover lock', async () => {
+test.runIf(FULL)('two servers give 50 concurrent callers no lost write, shared id or leftover lock @full', async () => {
   const callers = range(50).map(async (number) => {
     const [one, other] = number % 2 ? [first.url, second.url] : [second.url, first.url];
     const added = await insist(one, 'MELBIS_AGENT_CURRENCY', 'CmdAdd', { name: `caller ${number}` });

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { invert } from '../../../shared/registry/changeSet.ts';
 import type { Registry } from '../../../shared/registry/registry.ts';
 import { startRelay } from '../../testing/databaseRelay.ts';
+import { FULL } from '../../testing/full.ts';
 import {
   addSampleRows,
   changesBy,
@@ -47,50 +48,53 @@ function editEveryTable({ nodes, commands, fields, grants }: Registry) {
   grants.splice(0, 1, { id: -1, commandId: -1, userId: 1, groupId: null });
 }
 
-test('a save that is cut off at any request leaves MyISAM tables and files wholly before or wholly after', async () => {
-  await using shop = await startTestStore({ engine: 'MyISAM', version: '520' });
-  await saveEdit(shop, addSampleRows);
-  await shop.writeUnit('shop_agent_bins.php', 'old');
-  const actor = await readActor(shop.store, 1);
-  const rows = changesBy(await readRegistry(shop.store), editEveryTable);
-  const files = [
-    { name: 'shop_agent_bins.php', before: 'old', after: 'new' },
-    { name: 'shop_agent_racks.php', before: null, after: 'added' },
-  ];
-  const counters = await shop.rows("SELECT * FROM ms_generator WHERE table_name LIKE 'agent_tool%'");
-  const state = async () =>
-    JSON.stringify([
-      await dumpRegistry(shop),
-      await Promise.all(files.map(({ name }) => readUnitFile(shop.store, name))),
-    ]);
-  const reset = async () => {
-    const [last] = (await shop.owner.call('history.list', {})).entries;
-    if (last.summary === 'All') await shop.owner.call('history.revert', { id: last.id, summary: 'Back' });
-    for (const { table_name, gen_value } of counters)
-      await shop.rows(`UPDATE ms_generator SET gen_value = ${gen_value} WHERE table_name = '${table_name}'`);
-  };
-  const before = await state();
-  await saveChangeSet(shop.store, actor, { summary: 'All', rows, files });
-  const after = await state();
-  let torn = 0;
+test.runIf(FULL)(
+  'a save that is cut off at any request leaves MyISAM tables and files wholly before or wholly after @full',
+  async () => {
+    await using shop = await startTestStore({ engine: 'MyISAM', version: '520' });
+    await saveEdit(shop, addSampleRows);
+    await shop.writeUnit('shop_agent_bins.php', 'old');
+    const actor = await readActor(shop.store, 1);
+    const rows = changesBy(await readRegistry(shop.store), editEveryTable);
+    const files = [
+      { name: 'shop_agent_bins.php', before: 'old', after: 'new' },
+      { name: 'shop_agent_racks.php', before: null, after: 'added' },
+    ];
+    const counters = await shop.rows("SELECT * FROM ms_generator WHERE table_name LIKE 'agent_tool%'");
+    const state = async () =>
+      JSON.stringify([
+        await dumpRegistry(shop),
+        await Promise.all(files.map(({ name }) => readUnitFile(shop.store, name))),
+      ]);
+    const reset = async () => {
+      const [last] = (await shop.owner.call('history.list', {})).entries;
+      if (last.summary === 'All') await shop.owner.call('history.revert', { id: last.id, summary: 'Back' });
+      for (const { table_name, gen_value } of counters)
+        await shop.rows(`UPDATE ms_generator SET gen_value = ${gen_value} WHERE table_name = '${table_name}'`);
+    };
+    const before = await state();
+    await saveChangeSet(shop.store, actor, { summary: 'All', rows, files });
+    const after = await state();
+    let torn = 0;
 
-  for (let step = 0, isCut = true; isCut; step++) {
-    await reset();
-    await using victim = await openThroughRelay(shop);
-    victim.relay.cutAfter(step);
-    const start = victim.relay.requests;
-    const saving = saveChangeSet(victim.store, actor, { summary: 'All', rows, files });
-    const isSaved = await saving.then(Boolean, () => false);
-    isCut = victim.relay.requests - start > step;
-    if (![before, after].includes(await state())) torn++;
+    for (let step = 0, isCut = true; isCut; step++) {
+      await reset();
+      await using victim = await openThroughRelay(shop);
+      victim.relay.cutAfter(step);
+      const start = victim.relay.requests;
+      const saving = saveChangeSet(victim.store, actor, { summary: 'All', rows, files });
+      const isSaved = await saving.then(Boolean, () => false);
+      isCut = victim.relay.requests - start > step;
+      if (![before, after].includes(await state())) torn++;
 
-    await readRegistry(shop.store);
+      await readRegistry(shop.store);
 
-    expect(await state(), `cut after ${step} requests`).toBe(isSaved ? after : before);
-    await expect.poll(() => releaseAbandonedLocks(shop.store).then(() => listLocks(shop.store))).toEqual([]);
-  }
-  expect(torn).toBeGreaterThan(10);
-});
+      expect(await state(), `cut after ${step} requests`).toBe(isSaved ? after : before);
+      await expect.poll(() => releaseAbandonedLocks(shop.store).then(() => listLocks(shop.store))).toEqual([]);
+    }
+    expect(torn).toBeGreaterThan(10);
+  },
+);
 
 test('recovery leaves a row that someone has changed since the cut', async () => {
   await using shop = await startTestStore({ engine: 'MyISAM' });
