@@ -10,6 +10,7 @@ import { initStore } from '../core/store/init.ts';
 import { FULL } from '../testing/full.ts';
 import { createOtherShop, OTHER_TABLES } from '../testing/otherShops.ts';
 import { newDatabaseAddress, openTestStore, scratchFolder, type TestStore } from '../testing/testStore.ts';
+import { agentOf } from '../testing/writes.ts';
 import { addToDatabase } from './addToDatabase.ts';
 
 let shop: TestStore;
@@ -85,6 +86,32 @@ test('an agent is shown the way from goods to their sales, and finds the best se
     [{ name: 'Sample mug', sold: '6' }],
     [{ name: 'Sample belt', sold: '4' }],
   ]);
+});
+
+test("OpenCart's products are shown and found by their names and models, unless those are hidden", async () => {
+  const find = async (text: string, who = shop.owner) =>
+    (await who.call('history.find', { text, isThorough: true })).things;
+  const change = (sql: string) =>
+    shop.owner.call('queries.execute', { params: JSON.stringify({ pool: [{ do: 'modify', sql }] }) });
+  const lamp = { table: 'oc_product', id: '40', name: 'Sample lamp', code: 'LM-40' };
+  await shop.rows("INSERT INTO oc_product VALUES (40, 'LM-40', 9, 1, '2026-01-01')");
+  await shop.rows("INSERT INTO oc_product_description VALUES (40, 2, 'Пробна лампа'), (40, 1, 'Sample lamp')");
+  for (const text of ['lamp', 'лампа', 'lm-40', '40']) expect(await find(text)).toEqual([{ ...lamp, isGone: false }]);
+  expect(await find('PLANTED')).toEqual([]);
+
+  const { written } = await change('UPDATE oc_product SET price = 10 WHERE product_id = 40');
+  expect((await shop.owner.call('changes.view', { source: { call: written.call } })).things).toMatchObject([lamp]);
+  const agent = await agentOf(shop);
+  expect(await find('lamp', agent)).toMatchObject([{ ...lamp, changedAt: expect.any(Number) }]);
+  const column = { table: 'oc_product', column: 'model' };
+  await shop.owner.call('queries.setHidden', { ...column, isHidden: true });
+  expect(await find('LM-40', agent)).toEqual([]);
+  expect(JSON.stringify(await agent.call('history.ofThing', { table: 'oc_product', id: '40' }))).not.toContain('LM-40');
+  await shop.owner.call('queries.setHidden', { ...column, isHidden: false });
+
+  for (const table of ['oc_product', 'oc_product_description'])
+    await shop.rows(`DELETE FROM ${table} WHERE product_id = 40`);
+  expect(await find('лампа')).toMatchObject([{ ...lamp, isGone: true }]);
 });
 
 async function toolFor(name: string, stem: string) {

@@ -6,11 +6,12 @@ import type { ThingId } from '../../../shared/writes/things.ts';
 import { visibleCalls } from '../activity/readJournal.ts';
 import { inLane } from '../activity/slowReads.ts';
 import { contains, identifier, list, raw, type Sql, sql, table as tableNamed } from '../database/sql.ts';
-import { hasColumn } from '../schema/schema.ts';
+import type { Column } from '../schema/schema.ts';
 import type { Context } from '../store/context.ts';
 import { CUSTOMERS, DETAILS, hasDetails } from '../things/customers.ts';
 import { callsOfThing, FIRST_KEPT, searchText, thingKey } from '../things/indexRows.ts';
 import { type Names, WORD_COLUMNS } from '../things/names.ts';
+import { PRODUCT_KEY } from '../things/openCart.ts';
 import type { Reader } from './sight.ts';
 
 /** The shop's own tables that are searched too, for things that no call has changed. The usually short ones come first. */
@@ -48,31 +49,55 @@ async function findRecorded(context: Context, { tables }: Reader, text: string, 
   return rows.map(({ tableName, id, isExact }) => ({ table: tableName, id, isExact: Boolean(Number(isExact)) }));
 }
 
+/** A table that is read in the order of `key`, whose `columns` name the thing that `thingId` points to. */
+type Searched = { from: Sql; key: Sql; columns: Column[]; thingTable: string; thingId: Sql; findsIds: boolean };
+
+function searchedTables({ schema, products }: Names, { tables }: Reader): Searched[] {
+  const isSeen = (table: string): boolean => tables?.includes(table) ?? true;
+  const own = SHOP_TABLES.filter(isSeen);
+  if (own.includes(CUSTOMERS) && hasDetails(schema)) own.push(DETAILS.table);
+  const searched = own.flatMap((table): Searched[] => {
+    const all = schema.get(table) ?? [];
+    if (!all.some(({ name, primary }) => primary && name === 'id')) return [];
+    const isDetails = table === DETAILS.table;
+    const columns = all.filter(({ name }) =>
+      isDetails ? name === DETAILS.text : WORD_COLUMNS.includes(name) && !isSecretColumn(table, name),
+    );
+    const [thingTable, thingId] = isDetails ? [CUSTOMERS, identifier(DETAILS.owner)] : [table, sql`id`];
+    return [{ from: tableNamed(table), key: sql`id`, columns, thingTable, thingId, findsIds: !isDetails }];
+  });
+  const key = identifier(PRODUCT_KEY);
+  for (const [thingTable, parts] of products)
+    for (const { table, columns } of isSeen(thingTable) ? Object.values(parts) : [])
+      searched.push({
+        from: identifier(table),
+        key,
+        columns,
+        thingTable,
+        thingId: key,
+        findsIds: table === thingTable,
+      });
+  return searched;
+}
+
 /** Yields the matches in each slice of a table, from its newest rows back. The first slice is what its keys find. */
 async function* findInTable(
   context: Context,
-  { schema }: Names,
-  table: string,
+  { from, key, columns, thingTable, thingId, findsIds }: Searched,
   text: string,
   limit: number,
 ): AsyncGenerator<Match[]> {
   const { db } = context.store;
-  const isDetails = table === DETAILS.table;
-  const columns = isDetails
-    ? [DETAILS.text]
-    : WORD_COLUMNS.filter((name) => hasColumn(schema, table, name) && !isSecretColumn(table, name));
-  const [thingTable, thingId] = isDetails ? [CUSTOMERS, identifier(DETAILS.owner)] : [table, sql`id`];
-  if (!schema.get(table)?.some(({ name, primary }) => primary && name === 'id')) return;
-  const cells = columns.length > 0 ? list(columns.map(identifier)) : sql`NULL`;
+  const cells = columns.length > 0 ? list(columns.map(({ name }) => identifier(name))) : sql`NULL`;
   // A number with leading zeros is a part of an article.
-  const isId = !isDetails && /^[1-9]\d{0,17}$/.test(text) ? sql`id = ${raw(text)}` : sql`FALSE`;
+  const isId = findsIds && /^[1-9]\d{0,17}$/.test(text) ? sql`${key} = ${raw(text)}` : sql`FALSE`;
   const hasWords = allOf(wordsOf(text).map((word) => contains(sql`CONCAT_WS(' ', ${cells})`, word)));
   const matches = async (chosen: Sql): Promise<Match[]> => {
     const rows = await inLane(context, 'things', () =>
       db.rows<{ thing: unknown; isExact: unknown }>(sql`
-        SELECT ${thingId} AS thing, ${isId} OR ${text} IN (${cells}) AS isExact FROM ${tableNamed(table)}
+        SELECT ${thingId} AS thing, ${isId} OR ${text} IN (${cells}) AS isExact FROM ${from}
         WHERE ${chosen} AND ${thingId} IS NOT NULL
-        ORDER BY isExact DESC, id DESC LIMIT ${raw(String(limit))}`),
+        ORDER BY isExact DESC, ${key} DESC LIMIT ${raw(String(limit))}`),
     );
     return rows.map(({ thing, isExact }) => ({
       table: thingTable,
@@ -80,7 +105,7 @@ async function* findInTable(
       isExact: Boolean(Number(isExact)),
     }));
   };
-  const indexed = schema.get(table)?.filter(({ name, isIndexed }) => isIndexed && columns.includes(name)) ?? [];
+  const indexed = columns.filter(({ isIndexed }) => isIndexed);
   const byKey: Match[] = [];
   for (const term of [isId, ...indexed.map(({ name }) => sql`${identifier(name)} = ${text}`)])
     byKey.push(...(await matches(term)));
@@ -88,11 +113,11 @@ async function* findInTable(
   if (columns.length === 0) return;
   for (let below = sql`TRUE`; ; ) {
     const last = await db.first<{ id: unknown }>(
-      sql`SELECT id FROM ${tableNamed(table)} WHERE ${below} ORDER BY id DESC LIMIT ${raw(String(SLICE_ROWS))}, 1`,
+      sql`SELECT ${key} AS id FROM ${from} WHERE ${below} ORDER BY ${key} DESC LIMIT ${raw(String(SLICE_ROWS))}, 1`,
     );
-    yield await matches(sql`${below} AND ${last ? sql`id > ${String(last.id)}` : sql`TRUE`} AND ${hasWords}`);
+    yield await matches(sql`${below} AND ${last ? sql`${key} > ${String(last.id)}` : sql`TRUE`} AND ${hasWords}`);
     if (!last) return;
-    below = sql`id <= ${String(last.id)}`;
+    below = sql`${key} <= ${String(last.id)}`;
   }
 }
 
@@ -100,13 +125,11 @@ async function* findInTable(
 async function findInShop(
   context: Context,
   names: Names,
-  { tables = SHOP_TABLES }: Reader,
+  reader: Reader,
   { text, limit }: Search,
   deadline: number,
 ): Promise<{ matches: Match[]; isPartial: boolean }> {
-  const searched = SHOP_TABLES.filter((table) => tables.includes(table));
-  if (searched.includes(CUSTOMERS) && hasDetails(names.schema)) searched.push(DETAILS.table);
-  const scans = new Set(searched.map((table) => findInTable(context, names, table, text, limit + 1)));
+  const scans = new Set(searchedTables(names, reader).map((table) => findInTable(context, table, text, limit + 1)));
   const matches: Match[] = [];
   for (let round = 0; scans.size > 0; round++) {
     if (round > 1 && matches.length > limit) break;

@@ -27,6 +27,9 @@ export async function readerOf({ store, actor, caller }: Context, names: Names):
   const tables = (seesValues ? NAMED_FOR_AGENTS : CATALOG).filter((table) =>
     schema.get(table)?.every(({ name }) => !WORD_COLUMNS.includes(name) || !isHidden(table, name)),
   );
+  for (const [table, parts] of names.products)
+    if (Object.values(parts).every((part) => part.columns.every(({ name }) => !isHidden(part.table, name))))
+      tables.push(table);
   return {
     isFull: false,
     seesValues,

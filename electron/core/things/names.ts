@@ -15,8 +15,9 @@ import type { Store } from '../store/store.ts';
 import { idOf, type Values, valuesOf } from '../writes/net.ts';
 import { isStamp, tableOf } from '../writes/things.ts';
 import { CUSTOMERS, firstDetails, hasDetails } from './customers.ts';
+import { PRODUCT_ARTICLES, type Products, productTables, readProductWords } from './openCart.ts';
 
-const ARTICLE_COLUMNS = ['code_shop', 'code_prov', 'code_made'];
+const ARTICLE_COLUMNS = ['code_shop', 'code_prov', 'code_made', ...PRODUCT_ARTICLES];
 /** What a thing is called and searched by. */
 export const WORD_COLUMNS = [...NAMING_COLUMNS, ...ARTICLE_COLUMNS];
 
@@ -49,6 +50,8 @@ function cellOf(value: unknown): Cell {
 export class Names {
   readonly store: Store;
   readonly schema: Schema = new Map();
+  /** OpenCart's products, where Toolroom was added to such a shop. */
+  readonly products: Map<string, Products>;
   /** The key columns of every table, even of those without the store's prefix. */
   readonly #keys = new Map<string, string[]>();
   readonly #secretKeyed = new Set<string>();
@@ -71,6 +74,9 @@ export class Names {
       this.#keys.set(table, [...this.keyOf(table), ...key]);
       if (key.some((name) => isSecretColumn(fullName, name))) this.#secretKeyed.add(fullName);
     }
+    this.products = productTables(
+      new Map([...tables].filter(([name]) => bareName(store, name) === name && !this.schema.has(name))),
+    );
   }
 
   static async read(store: Store): Promise<Names> {
@@ -143,6 +149,8 @@ export class Names {
 
   /** The names and articles of those of these rows that are still there. Undefined where that cannot be told. */
   async readWords(table: string, ids: readonly string[]): Promise<Map<string, Values> | undefined> {
+    const products = this.products.get(table);
+    if (products) return readProductWords(this.store, products, ids);
     const [key, second] = (this.schema.get(table) ?? []).filter(({ primary }) => primary);
     if (!key || second || this.#secretKeyed.has(`${this.store.db.nick}_${table}`)) return undefined;
     const rows = ids.map((id) => ({ [key.name]: id }));
