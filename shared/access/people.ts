@@ -54,6 +54,8 @@ export type ModuleNeeds = { unit: string; needs: Need[]; functions: string[] | n
 export type Readiness = {
   held: number;
   callable: number[];
+  /** It may read the database with SQL, which takes no command. */
+  readsSql: boolean;
   isBlocked: boolean;
   lacking: Pick<Operation, 'command' | 'name'>[];
   closedHours?: string;

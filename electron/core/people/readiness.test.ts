@@ -105,7 +105,12 @@ test('missing code and notes that cannot be read are counted', async () => {
   });
   for (const command_id of Object.values(ids)) await shop.insert('agent_tool_right', { command_id, user_id: userId });
   const readiness = () => shop.owner.call('people.readiness', { login: 'early' });
-  expect(await readiness()).toMatchObject({ callable: [ids.CmdDone], withoutCode: 1, missesNotes: true });
+  expect(await readiness()).toMatchObject({
+    callable: [ids.CmdDone],
+    withoutCode: 1,
+    missesNotes: true,
+    readsSql: false,
+  });
   await rm(join(shop.store.unitsFolder, 'acme_half.php'));
   expect(await readiness()).toMatchObject({ callable: [], withoutCode: 2 });
 });

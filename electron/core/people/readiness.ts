@@ -36,6 +36,7 @@ export async function readReadiness(store: Store, userId: number, signal?: Abort
   return {
     held: held.length,
     callable: held.filter((_id, at) => !flags[at]),
+    readsSql: !user.blocked && access.hasRight(self, 'selectSql'),
     isBlocked: user.blocked,
     lacking: [...lacking].map((command) => ({
       command,

@@ -20,13 +20,14 @@ function Readiness({ login, connected, isReadKey }: ReadinessProps): ReactNode {
   const guards = useQuery(guardsQuery).data;
   if (error) return <ErrorNotice error={error} />;
   if (!data) return null;
-  const { held, callable, isBlocked, lacking, closedHours, withoutCode, missesNotes } = data;
+  const { held, callable, readsSql, isBlocked, lacking, closedHours, withoutCode, missesNotes } = data;
   const codes = lacking.map(({ command }) => command);
   const isWhole = held > 0 && callable.length === held;
+  const isReady = isWhole || (held === 0 && readsSql);
   const asking = intersection(callable, guards?.askFirst ?? []).length;
   const sentences = [
     connected,
-    held === 0 && t('noCommands'),
+    held === 0 && t(readsSql ? 'onlySql' : 'noCommands'),
     isWhole && t('mayCall', { count: held }),
     held > 0 && !isWhole && t('mayCallSome', { callable: callable.length, held }),
     asking > 0 && t('asking', { count: asking }),
@@ -40,7 +41,7 @@ function Readiness({ login, connected, isReadKey }: ReadinessProps): ReactNode {
   ];
   return (
     <Alert
-      severity={isWhole && !missesNotes && !guards?.isPaused ? (connected ? 'success' : 'info') : 'warning'}
+      severity={isReady && !missesNotes && !guards?.isPaused ? (connected ? 'success' : 'info') : 'warning'}
       title={codes.join(', ')}
     >
       {sentences.filter(Boolean).join(' ')}
@@ -71,7 +72,11 @@ export function ConnectionCheck({ route, login }: { route: AgentRoute; login: st
     route.kind !== 'direct' &&
     keys.some(({ scope, hint }) => scope === 'read' && hint !== '' && route.key.endsWith(hint));
   const hint = hintOf(route);
-  const connected = data && `${t('connectedAs', { login: data.login })} ${t('seesTools', { count: data.tools })}`;
+  const connected =
+    data &&
+    [t('connectedAs', { login: data.login }), data.tools > 0 && t('seesTools', { count: data.tools })]
+      .filter(Boolean)
+      .join(' ');
   return (
     <>
       <Stack direction="row" sx={{ gap: 1.5, alignItems: 'center' }}>

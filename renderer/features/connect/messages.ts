@@ -107,6 +107,11 @@ export const t = defineMessages('connect', {
       many: 'Агентові доступно {{count}} команд.',
     },
   },
+  onlySql: {
+    en: 'The agent can answer questions from the database with SQL. It has no commands yet.',
+    ru: 'Агент может отвечать на вопросы по базе данных с помощью SQL. Команд у него пока нет.',
+    uk: 'Агент може відповідати на запитання за базою даних за допомогою SQL. Команд у нього поки немає.',
+  },
   noCommands: {
     en: 'No command is granted to this employee yet: grant some under Access.',
     ru: 'Этому сотруднику пока не выдана ни одна команда: выдайте их в разделе «Доступ».',
