@@ -46,6 +46,7 @@ export const say = {
     en: `The key ${file} is locked, and the passphrase is missing or wrong. Give its passphrase.`,
     ru: `Ключ ${file} зашифрован, а парольная фраза не указана или неверна. Введите его парольную фразу.`,
     uk: `Ключ ${file} зашифровано, а парольну фразу не вказано або вона хибна. Введіть його парольну фразу.`,
+    agent: `The key ${file} is locked, and the passphrase is missing or wrong. Give its passphrase in TOOLROOM_SSH_PASSWORD, or add the key to your SSH agent.`,
   }),
   lockedPuttyKey: (file: string) => ({
     en: `${file} is a version 3 PuTTY key with a passphrase, which Toolroom cannot open. Load it in PuTTYgen, choose Conversions → Export OpenSSH key, and name the new file here. The passphrase stays the same.`,
