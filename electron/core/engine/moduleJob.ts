@@ -7,6 +7,7 @@ import { loadOrder, manifestNameOf, parseManifest } from '../../../shared/units/
 import { decodeText } from '../../../shared/util/decodeText.ts';
 import { MASK } from '../../../shared/util/secrets.ts';
 import { constantsOf } from '../php/constants.ts';
+import type { StoreConfig } from '../store/config.ts';
 import type { Store } from '../store/store.ts';
 import type { Admitted } from './admitCall.ts';
 import type { LaidFile } from './attachments.ts';
@@ -46,6 +47,7 @@ export function functionOf({ unit, command }: Pick<Admitted, 'unit' | 'command'>
 /** What the shim is sent. Fields are joined as text, so that no number passes through JavaScript again. */
 export function jobFrames(
   { store, untrusted }: EngineContext,
+  config: StoreConfig,
   call: Admitted,
   request: CallRequest,
   userId: number,
@@ -54,7 +56,7 @@ export function jobFrames(
 ): string[] {
   const fields = files.length > 0 ? [...call.fields, ['files', JSON.stringify(files)]] : call.fields;
   const structures = call.fields.filter(([, json]) => json === null).map(([name]) => name);
-  const { own } = constantsOf(store.config);
+  const { own } = constantsOf(config);
   const head = JSON.stringify({
     constants: untrusted ? mapValues(own, () => MASK) : own,
     function: functionOf(call),

@@ -42,6 +42,7 @@ const question = z.object({
   decompresses: z.boolean().optional(),
   trustsAnyCertificate: z.boolean().optional(),
   trustsAnyName: z.boolean().optional(),
+  family: z.literal([4, 6]).optional(),
   authority: z.string().optional(),
   redirects: z.int().transform((count) => Math.min(count, limits.webRedirects)),
   keepsBodyOn: z.array(z.int()).optional(),
@@ -207,6 +208,6 @@ export class ModuleWeb {
   async #masked(url: URL): Promise<string> {
     const known = await this.#session.secrets.known();
     const params = headOf(this.#request.params);
-    return maskAddress(url, this.#context.store.config, (text) => maskSecrets(params, known.hideInValue(text)).reason);
+    return maskAddress(url, this.#session.config, (text) => maskSecrets(params, known.hideInValue(text)).reason);
   }
 }

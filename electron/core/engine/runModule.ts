@@ -92,12 +92,13 @@ export class ModuleRun {
     const { store, php, signal } = this.#context;
     const admitted = this.#admitted;
     const { scratch, mayWriteFiles } = this.#environment;
+    const { config } = this.#step.session;
     const units = unitsToLoad(store, admitted.unit, request.unsaved);
     await scratch.putUnits(request.unsaved);
     if (admitted.attachments.length > 0) await this.#files.lay(store, admitted.attachments);
     this.#ending = await php.run(
       {
-        frames: jobFrames(this.#context, admitted, request, this.#userId, units, this.#files.entries),
+        frames: jobFrames(this.#context, config, admitted, request, this.#userId, units, this.#files.entries),
         access: {
           scratch: scratch.path,
           hasUnsaved: Object.keys(request.unsaved).length > 0,

@@ -3,6 +3,8 @@ import { messageOf, Refusal } from '../../../shared/util/refusal.ts';
 import { isCharsetClash, isUnkeepable } from '../database/databaseErrors.ts';
 import type { Queryable, Sql } from '../database/sql.ts';
 import { ReadSecrets } from '../secrets/readSecrets.ts';
+import type { StoreConfig } from '../store/config.ts';
+import { currentConfig } from '../store/currentConfig.ts';
 import type { Store } from '../store/store.ts';
 import { render, withWideTexts } from './bind.ts';
 import { Catalog } from './catalog.ts';
@@ -52,6 +54,8 @@ export class StatementLog {
 export class Session implements Queryable {
   log = new StatementLog();
   readonly catalog: Catalog;
+  /** Read once, so that the keys which a module gets are those which are hidden in what it gives back. */
+  readonly config: StoreConfig;
   readonly secrets: ReadSecrets;
   /** Bare names of the tables that the module has marked as changed. */
   readonly changedTables = new Set<string>();
@@ -79,7 +83,8 @@ export class Session implements Queryable {
   constructor(store: Store, spares: SpareConnections, runnerFor: (catalog: Catalog) => StatementRunner) {
     this.#store = store;
     this.#spares = spares;
-    this.secrets = new ReadSecrets(store);
+    this.config = currentConfig(store);
+    this.secrets = new ReadSecrets({ db: store.db, config: this.config });
     this.catalog = new Catalog(store, () => this.connect());
     this.#runner = runnerFor(this.catalog);
   }

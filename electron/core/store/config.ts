@@ -56,6 +56,10 @@ export async function readConfig(folder: string): Promise<StoreConfig> {
     if (error.code !== 'ENOENT' && error.code !== 'ENOTDIR') throw error;
     throw new Refusal('no_connection', say.notAStore(folder));
   });
+  return parseConfig(bytes, file);
+}
+
+export function parseConfig(bytes: Buffer, file: string): StoreConfig {
   const text = decodeText(bytes, file);
   try {
     return storeConfig.parse({ ...SHIPPED_CONSTANTS, ...omitBy(JSON.parse(text) ?? {}, isNull) });

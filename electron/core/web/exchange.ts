@@ -22,6 +22,8 @@ export type Transfer = {
   decompresses?: boolean;
   trustsAnyCertificate?: boolean;
   trustsAnyName?: boolean;
+  /** Look a name up as IPv4 or IPv6 only, as for a service that knows its callers by their address. */
+  family?: 4 | 6;
   /** PEM text, in the place of the usual authorities. */
   authority?: string;
 };
@@ -59,9 +61,9 @@ class Failed extends Error {
   }
 }
 
-async function addressesOf(name: string): Promise<string[]> {
+async function addressesOf(name: string, family?: 4 | 6): Promise<string[]> {
   if (isIP(name)) return [name];
-  const found = await lookup(name, { all: true }).catch(() => {
+  const found = await lookup(name, { all: true, family }).catch(() => {
     throw new Failed('name', `Could not resolve host: ${name}`);
   });
   return found.map(({ address }) => address);
@@ -181,7 +183,7 @@ export async function exchange(hop: Hop, transfer: Transfer, checks: Checks): Pr
     checks.signal?.throwIfAborted();
     const addresses = checks.localPort
       ? ['127.0.0.1']
-      : checks.choose(await step(addressesOf(url.hostname.replace(/^\[|\]$/g, ''))));
+      : checks.choose(await step(addressesOf(url.hostname.replace(/^\[|\]$/g, ''), transfer.family)));
     request = open(hop, transfer, addresses, checks.localPort);
     request.on('error', stop);
     setHeaders(request, hop);

@@ -42,6 +42,7 @@ c("$u/", [CURLOPT_PUT => true, CURLOPT_INFILE => fopen(upload(), 'r'), CURLOPT_I
 c("$u/status?is=200", [CURLOPT_NOBODY => true, CURLOPT_HEADER => true])
 c("$u/", [CURLOPT_USERPWD => 'me:pa:ss', CURLOPT_HTTPAUTH => CURLAUTH_BASIC])
 c(str_replace('//', '//me:p%40ss@', "$u/"))[0]
+c("$u/", [CURLOPT_POSTFIELDS => 'a', CURLOPT_IPRESOLVE => CURL_IPRESOLVE_V4, CURLOPT_AUTOREFERER => true, CURLINFO_HEADER_OUT => true])
 c("$u/status?is=404")
 c("$u/status?is=500", [CURLOPT_FAILONERROR => true])
 c("$u/go?to=/there")

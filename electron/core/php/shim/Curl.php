@@ -9,21 +9,21 @@ final class Curl
     /** The options that are carried out. */
     private const SUPPORTED = 'URL PORT CUSTOMREQUEST HTTPGET POST NOBODY PUT UPLOAD POSTFIELDS INFILE INFILESIZE READFUNCTION
         HTTPHEADER USERAGENT REFERER COOKIE RANGE ENCODING USERPWD USERNAME PASSWORD UNRESTRICTED_AUTH
-        FOLLOWLOCATION MAXREDIRS POSTREDIR TIMEOUT TIMEOUT_MS CONNECTTIMEOUT CONNECTTIMEOUT_MS SSL_VERIFYPEER SSL_VERIFYHOST CAINFO
+        FOLLOWLOCATION MAXREDIRS POSTREDIR TIMEOUT TIMEOUT_MS CONNECTTIMEOUT CONNECTTIMEOUT_MS SSL_VERIFYPEER SSL_VERIFYHOST CAINFO IPRESOLVE
         RETURNTRANSFER HEADER FILE WRITEHEADER HEADERFUNCTION WRITEFUNCTION FAILONERROR PRIVATE';
     /** These tune a connection, or ask for what is so anyway: each request has a connection of its own. */
     private const SATISFIED = 'BINARYTRANSFER SAFE_UPLOAD NOSIGNAL FRESH_CONNECT FORBID_REUSE TCP_NODELAY TCP_KEEPALIVE BUFFERSIZE DNS_CACHE_TIMEOUT';
+    /** Samples often set these. Toolroom keeps no trace of a request's headers, and adds no Referer to a redirect. */
+    private const IGNORED = [CURLOPT_VERBOSE, CURLOPT_STDERR, CURLINFO_HEADER_OUT, CURLOPT_AUTOREFERER];
     /** The options that are supported with just these values. */
     private const ONLY = [
         CURLOPT_HTTPAUTH => [CURLAUTH_BASIC],
-        CURLOPT_HTTP_VERSION => [CURL_HTTP_VERSION_NONE, CURL_HTTP_VERSION_1_1],
+        // curl, too, falls back from HTTP/2 to 1.1.
+        CURLOPT_HTTP_VERSION => [CURL_HTTP_VERSION_NONE, CURL_HTTP_VERSION_1_1, CURL_HTTP_VERSION_2_0, CURL_HTTP_VERSION_2TLS],
         CURLOPT_SSLVERSION => [CURL_SSLVERSION_DEFAULT, CURL_SSLVERSION_TLSv1, CURL_SSLVERSION_TLSv1_2],
         CURLOPT_PROTOCOLS => [CURLPROTO_HTTP | CURLPROTO_HTTPS],
         CURLOPT_REDIR_PROTOCOLS => [CURLPROTO_HTTP | CURLPROTO_HTTPS],
-        CURLOPT_IPRESOLVE => [CURL_IPRESOLVE_WHATEVER],
         CURLOPT_NOPROGRESS => [true],
-        CURLOPT_VERBOSE => [false],
-        CURLOPT_AUTOREFERER => [false],
         CURLOPT_PROXY => [''],
     ];
     private const ERRORS = [
@@ -85,7 +85,7 @@ final class Curl
     public static function setopt(\CurlHandle $handle, int $option, mixed $value): bool
     {
         static $known;
-        $known ??= array_map(fn ($name) => constant("CURLOPT_$name"), preg_split('/\s+/', self::SUPPORTED . ' ' . self::SATISFIED));
+        $known ??= [...self::IGNORED, ...array_map(fn ($name) => constant("CURLOPT_$name"), preg_split('/\s+/', self::SUPPORTED . ' ' . self::SATISFIED))];
         // Null only takes an option away.
         if ($value !== null && !in_array($option, $known) && !in_array($value, self::ONLY[$option] ?? [])) {
             $what = self::nameOf($option, 'CURLOPT_') . (isset(self::ONLY[$option]) ? ' with this value' : '');
@@ -127,6 +127,7 @@ final class Curl
         $info = ['url' => $state->info['url'] ?: (string) ($state->options[CURLOPT_URL] ?? '')] + $state->info;
         if ($option === null) return $info;
         if ($option === CURLINFO_PRIVATE) return $state->options[CURLOPT_PRIVATE] ?? false;
+        if ($option === CURLINFO_HEADER_OUT) return false;
         $key = self::INFO[$option] ?? throw new \ValueError('curl_getinfo(): ' . self::nameOf($option, 'CURLINFO_') . ' is not supported in Toolroom');
         return $info[$key] === null || ($key === 'redirect_url' && $info[$key] === '') ? false : $info[$key];
     }

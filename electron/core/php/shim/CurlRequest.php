@@ -21,6 +21,7 @@ final class CurlRequest
         $body = $this->body();
         $most = (int) ($options[CURLOPT_MAXREDIRS] ?? 20);
         $kept = $this->mode === 'PUT' ? CURL_REDIR_POST_301 | CURL_REDIR_POST_302 : (int) ($options[CURLOPT_POSTREDIR] ?? 0);
+        $family = [CURL_IPRESOLVE_V4 => 4, CURL_IPRESOLVE_V6 => 6][(int) ($options[CURLOPT_IPRESOLVE] ?? 0)] ?? null;
         return [
             'method' => (string) ($options[CURLOPT_CUSTOMREQUEST] ?? '') ?: $this->mode,
             'url' => $this->url(),
@@ -35,7 +36,7 @@ final class CurlRequest
             'keepsBodyOn' => array_keys(array_filter([301 => $kept & 1, 302 => $kept & 2, 303 => $kept & 4])),
             'keepsMethod' => !empty($options[CURLOPT_CUSTOMREQUEST]),
             'keepsSecrets' => !empty($options[CURLOPT_UNRESTRICTED_AUTH]),
-        ] + (empty($options[CURLOPT_CAINFO]) ? [] : ['authority' => file_get_contents($options[CURLOPT_CAINFO])]);
+        ] + ($family ? ['family' => $family] : []) + (empty($options[CURLOPT_CAINFO]) ? [] : ['authority' => file_get_contents($options[CURLOPT_CAINFO])]);
     }
 
     private function url(): string
