@@ -1,5 +1,6 @@
 import type { UndoResult } from '../../shared/api/undo.ts';
 import { changesView, effectsView, TRIGGERS_DOUBT } from '../../shared/call/agentView.ts';
+import { sendsOf, withoutSends } from '../../shared/web/requests.ts';
 import { isUnchanged } from '../../shared/writes/changes.ts';
 import { conflictForAgent } from '../../shared/writes/forAgent.ts';
 import { hasUnseenTriggers, withoutUnseenTriggers } from '../../shared/writes/unseenTriggers.ts';
@@ -16,10 +17,12 @@ export function undoMessage({ state, conflictCount, changes, waiting, things, ca
   ]
     .filter(Boolean)
     .join('');
-  if (state === 'rehearsed') return `This was a rehearsal: nothing was written.${left}`;
-  const { unrecorded, ...recorded } = withoutUnseenTriggers(changes);
+  const sends = sendsOf(changes);
+  const sent = sends.length > 0 ? ` What was sent cannot be taken back: ${sends.join(', ')}.` : '';
+  if (state === 'rehearsed') return `This was a rehearsal: nothing was written.${left}${sent}`;
+  const { unrecorded, ...recorded } = withoutUnseenTriggers(withoutSends(changes));
   const doubt = hasUnseenTriggers(changes) ? ` ${TRIGGERS_DOUBT}` : '';
-  const unknown = unrecorded ? ` What has no record stays as it is: ${unrecorded.join(', ')}.` : '';
+  const unknown = (unrecorded ? ` What has no record stays as it is: ${unrecorded.join(', ')}.` : '') + sent;
   if (!isUnchanged(recorded)) return `${left || unknown ? 'Undone in part.' : 'Undone.'}${left}${unknown}${doubt}`;
   if (conflictCount === 0 && things?.unchosen) return 'Nothing was undone. The chosen things are already as they were.';
   return `Nothing was undone.${left + unknown || ' All that the call wrote is already as it was before.'}`;
@@ -34,7 +37,7 @@ export function undoView(undo: UndoResult): object {
     message: undoMessage(undo) + next,
     calls,
     ...effectsView({ written, waiting, afterWriteError: warning }),
-    ...(state === 'rehearsed' && { rehearsed: changesView(changes) }),
+    ...(state === 'rehearsed' && { rehearsed: changesView(withoutSends(changes)) }),
     ...(conflictCount > 0 && {
       conflicts: { count: conflictCount, head: conflicts.slice(0, SHOWN_CONFLICTS).map(conflictForAgent) },
     }),

@@ -1,6 +1,7 @@
 import { commandAddress } from '../registry/registry.ts';
 import { MASK } from '../util/secrets.ts';
-import type { ChangedRow } from '../writes/changes.ts';
+import { sendsOf, sentWarning, withoutSends } from '../web/requests.ts';
+import type { ChangedRow, Changes } from '../writes/changes.ts';
 import { changesForAgent } from '../writes/forAgent.ts';
 import { hasUnseenTriggers, withoutUnseenTriggers } from '../writes/unseenTriggers.ts';
 import type { Answer, AnswerTable, Effects, Outcome, QueryReport, Rehearsal } from './outcome.ts';
@@ -50,10 +51,17 @@ function changeOf({ before, after }: ChangedRow): object {
   return Object.fromEntries(entries);
 }
 
-function noteOn(changes: Rehearsal): string | undefined {
+function noteOnRecord(changes: Changes): string | undefined {
   if (changes.unrecorded && withoutUnseenTriggers(changes).unrecorded)
     return `This call cannot be fully undone: nothing is recorded of ${changes.unrecorded.join(', ')}.`;
   return hasUnseenTriggers(changes) ? TRIGGERS_DOUBT : undefined;
+}
+
+/** A module that refuses after its send, as on a timeout, must not look safe to call again. */
+function noteOn(changes: Changes): string | undefined {
+  const sends = sendsOf(changes);
+  const notes = [sends.length > 0 && `It sent ${sentWarning(sends)}.`, noteOnRecord(withoutSends(changes))];
+  return notes.filter(Boolean).join(' ') || undefined;
 }
 
 /** Counts, and a head like a table's, so that the text does not grow with the rows. */

@@ -32,6 +32,15 @@ export function isSendNote(what: string): boolean {
   return SEND_NOTE.test(what);
 }
 
+export function sendsOf({ unrecorded = [] }: Changes): string[] {
+  return unrecorded.filter(isSendNote);
+}
+
+/** Ends a sentence that begins "It sent". */
+export function sentWarning(sends: readonly string[]): string {
+  return `${sends.join(', ')}, which cannot be taken back, and a new call would send again`;
+}
+
 /** What was done to the store itself. */
 export function withoutSends({ unrecorded = [], ...recorded }: Changes): Changes {
   const rest = unrecorded.filter((what) => !isSendNote(what));

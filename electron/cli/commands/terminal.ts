@@ -1,4 +1,5 @@
 import { InvalidArgumentError } from 'commander';
+import { sendsOf, withoutSends } from '../../../shared/web/requests.ts';
 import type { Changes } from '../../../shared/writes/changes.ts';
 
 /** Reads the number of something that `listing` shows. */
@@ -23,7 +24,8 @@ export function timeOf(at: number): string {
   return new Date(at).toLocaleString('sv');
 }
 
-export function countsOf({ tables, files, unrecorded }: Changes): string {
+export function countsOf(changes: Changes): string {
+  const { tables, files, unrecorded } = withoutSends(changes);
   const counted = (counts: Record<string, number>): string =>
     Object.entries(counts)
       .flatMap(([kind, count]) => (count > 0 ? `${count} ${kind}` : []))
@@ -32,6 +34,7 @@ export function countsOf({ tables, files, unrecorded }: Changes): string {
   return [
     ...tables.map(({ table, added, changed, removed }) => `${table}: ${counted({ added, changed, removed })}`),
     ...(fileCounts ? [`files: ${fileCounts}`] : []),
+    ...sendsOf(changes).map((send) => `sent ${send}`),
     ...(unrecorded ? [`not recorded: ${unrecorded.join(', ')}`] : []),
   ].join('; ');
 }

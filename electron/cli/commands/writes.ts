@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Command, InvalidArgumentError } from 'commander';
 import type { JournalEntry } from '../../../shared/api/activity.ts';
+import { withoutSends } from '../../../shared/web/requests.ts';
 import type { Conflict } from '../../../shared/writes/changes.ts';
 import type { ThingId } from '../../../shared/writes/things.ts';
 import type { ThingHistory } from '../../client/historyView.ts';
@@ -110,7 +111,7 @@ export function addWriteCommands(program: Command): void {
         const undo = await client.call('undo.run', { of: [id], only, rehearse, skipConflicts }, { signal });
         if (undo.state === 'conflicts' || undo.waiting) process.exitCode = 1;
         if (json) return console.log(JSON.stringify(undoView(undo)));
-        const counts = undo.state === 'conflicts' ? '' : lineOf(countsOf(undo.changes));
+        const counts = undo.state === 'conflicts' ? '' : lineOf(countsOf(withoutSends(undo.changes)));
         console.log([undoMessage(undo), counts, ...undo.conflicts.map(conflictLine)].filter(Boolean).join('\n'));
         if (undo.warning) console.error(undo.warning);
         if (undo.state === 'conflicts') console.error('--skip-conflicts undoes the rest.');

@@ -1,6 +1,6 @@
 import { addressOf } from '../../../shared/registry/registry.ts';
 import { nearestName } from '../../../shared/util/nearest.ts';
-import { isSendNote, withoutSends } from '../../../shared/web/requests.ts';
+import { isSendNote, sentWarning, withoutSends } from '../../../shared/web/requests.ts';
 import { type Changes, isUnchanged } from '../../../shared/writes/changes.ts';
 
 // The protocol's own sentences. Agents and their prompts may match on how these begin.
@@ -37,7 +37,7 @@ export function takenBack(left: Changes | undefined, unrecorded: readonly string
   if (sends.length === 0) return writesTakenBack(left);
   const rest = left && withoutSends(left);
   return sentences([
-    `It had already sent ${sends.join(', ')}, which cannot be taken back, and a new call would send again`,
+    `It had already sent ${sentWarning(sends)}`,
     rest && isUnchanged(rest) ? 'The store itself is as it was' : writesTakenBack(rest),
   ]);
 }

@@ -1,8 +1,9 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import which from 'which';
+import { changesView } from '../../../shared/call/agentView.ts';
 import { SAMPLE_HOST } from '../../../shared/web/hosts.ts';
 import { clientOf } from '../../client/direct.ts';
 import { undoMessage } from '../../client/undoView.ts';
@@ -88,6 +89,40 @@ test('requests are listed without secrets, and an agent learns only their hosts'
   expect((await tool.ask()).web).toMatchObject([{ url: mock.url }]);
   expect(await tool.entries()).toMatchObject([{ web: listed }, { web: listed }]);
   expect(decodeURIComponent(mock.received[0].url)).toContain(KEY);
+});
+
+test('a module that refuses after its send tells the agent that a new call would send again', async () => {
+  const tool = await toolOf(`${POST} return ['result' => false, 'message' => 'Timed out'];`, true);
+  expect(changesView((await tool.ask()).written)).toMatchObject({
+    note: `It sent a POST request to ${mock.host}, which cannot be taken back, and a new call would send again.`,
+  });
+});
+
+test('a name is looked up only in the family that IPRESOLVE asks for', async () => {
+  const named = mock.host.replace('127.0.0.1', 'localhost');
+  const toolFor = (family) =>
+    toolOf(`curl_setopt($c = curl_init('${named}'), CURLOPT_IPRESOLVE, CURL_IPRESOLVE_${family}); curl_exec($c);`);
+  for (const family of ['V4', 'V6']) {
+    const tool = await toolFor(family);
+    await shop.owner.call('web.allow', { unit: tool.unit, host: named });
+    await tool.run();
+    // The mock listens on IPv4 alone.
+    expect(mock.received).toHaveLength(1);
+  }
+});
+
+test('a key that is put into config.json of an open store reaches the next call, and is hidden', async () => {
+  const file = join(shop.store.folder, 'config.json');
+  const before = readFileSync(file, 'utf8');
+  const tool = await toolOf("$get('/' . LATE_KEY); return ['result' => true, 'message' => 'Used ' . LATE_KEY];");
+  const withKey = (key) => JSON.stringify({ ...JSON.parse(before), LATE_KEY: key });
+  for (const text of [withKey('first-sample-1'), withKey('second-sample-2'), '{"half saved']) {
+    writeFileSync(file, text);
+    expect(await tool.run()).toMatchObject({ message: 'Used •••', web: [{ url: `${mock.url}/•••` }] });
+  }
+  expect(mock.received.map(({ url }) => url)).toEqual(['/first-sample-1', '/second-sample-2', '/second-sample-2']);
+  writeFileSync(file, before);
+  expect(wordsOf(await tool.run())).toContain('Undefined constant');
 });
 
 test.each([

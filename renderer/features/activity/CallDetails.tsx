@@ -5,7 +5,8 @@ import { Fragment, type ReactNode } from 'react';
 import type { JournalEntry } from '../../../shared/api/activity.ts';
 import { isSqlCall } from '../../../shared/api/sqlText.ts';
 import { indentJson } from '../../../shared/util/exactJson.ts';
-import { NO_CHANGES } from '../../../shared/writes/changes.ts';
+import { withoutSends } from '../../../shared/web/requests.ts';
+import { isUnchanged, NO_CHANGES } from '../../../shared/writes/changes.ts';
 import { useRight } from '../../model/session.ts';
 import { common } from '../../platform/common.ts';
 import { CodeBlock } from '../../ui/CodeBlock.tsx';
@@ -29,6 +30,7 @@ import { t } from './messages.ts';
 function Written({ entry, readAt }: { entry: JournalEntry; readAt: number }): ReactNode {
   const { id, written = NO_CHANGES, verdict, isKept, undoneBy, partlyUndone } = entry;
   const isRunning = verdict === 'running';
+  const isGone = !isKept && !isUnchanged(withoutSends(written));
   return (
     <Box component="section" aria-label={t('changes')}>
       <ChangesView
@@ -37,7 +39,7 @@ function Written({ entry, readAt }: { entry: JournalEntry; readAt: number }): Re
         version={isRunning ? readAt : (undoneBy ?? partlyUndone?.by)}
         undoableCall={isUndoable(entry) ? id : undefined}
       />
-      {isRunning ? <Note>{t('stillRunning')}</Note> : !isKept && <Note>{t('noLongerKept')}</Note>}
+      {isRunning ? <Note>{t('stillRunning')}</Note> : isGone && <Note>{t('noLongerKept')}</Note>}
     </Box>
   );
 }
@@ -87,7 +89,7 @@ export function CallDetails({ chosen, onChoose }: Props): ReactNode {
         </div>
         <Stack direction="row" sx={{ gap: 1, flexWrap: 'wrap' }}>
           <Standing entry={entry} />
-          {entry.rehearsed && <RehearsedMark />}
+          {entry.rehearsed && entry.verdict !== 'not_rehearsable' && <RehearsedMark />}
           <UndoneMark entry={entry} />
         </Stack>
         {request?.state === 'declined' && request.reason && <q>{request.reason}</q>}

@@ -83,7 +83,7 @@ function CallRow({ entry, chosenId, ticked, onChoose, onTick }: Selection & { en
       <TableCell>
         <Stack direction="row" sx={{ alignItems: 'center', gap: 1 }}>
           {isReverted(entry) || entry.partlyUndone ? <UndoneMark entry={entry} isShort /> : <Standing entry={entry} />}
-          {entry.rehearsed && <RehearsedMark />}
+          {entry.rehearsed && entry.verdict !== 'not_rehearsable' && <RehearsedMark />}
           {entry.approver && <small>{t('approvedBy', { login: entry.approver })}</small>}
         </Stack>
       </TableCell>

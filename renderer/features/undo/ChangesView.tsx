@@ -5,6 +5,7 @@ import { ChevronLeft, ChevronRight, Undo2 } from 'lucide-react';
 import { type ReactNode, useContext, useState } from 'react';
 import type { Input } from '../../../shared/api/index.ts';
 import type { ChangesSource } from '../../../shared/api/thingHistory.ts';
+import { withoutSends } from '../../../shared/web/requests.ts';
 import { type Changes, isUnchanged, PAGE_ROWS } from '../../../shared/writes/changes.ts';
 import type { Thing, ThingId, ChangesView as View } from '../../../shared/writes/things.ts';
 import { hasUnseenTriggers, withoutUnseenTriggers } from '../../../shared/writes/unseenTriggers.ts';
@@ -15,7 +16,7 @@ import { IconAction } from '../../ui/IconAction.tsx';
 import { Loading } from '../../ui/Loading.tsx';
 import { SearchField } from '../../ui/SearchField.tsx';
 import { useSettled } from '../../ui/useSettled.ts';
-import { describeChanges, describeThing, describeUnrecorded } from './describe.ts';
+import { describeChanges, describeThing, describeUnrecorded, hostsSentTo } from './describe.ts';
 import { firstThings } from './firstThings.ts';
 import { t } from './messages.ts';
 import { Note } from './Note.tsx';
@@ -133,13 +134,15 @@ export function ChangesView({ changes, source, version, undoableCall }: Props): 
     hasOnlyFirst && counts.tables.some((table) => Math.max(table.added, table.changed, table.removed) > PAGE_ROWS);
   const mayTick = undoableCall !== undefined && isRead && total > 1;
   const namesTable = things.some(({ table }) => table !== things[0]?.table) || (view?.line.things.length ?? 0) > 1;
-  const { unrecorded, ...recorded } = withoutUnseenTriggers(counts);
+  const { unrecorded, ...recorded } = withoutUnseenTriggers(withoutSends(counts));
+  const hosts = hostsSentTo(counts);
   return (
     <Stack sx={{ gap: 0.75 }}>
+      {hosts && <Alert severity="warning">{t('sent', { hosts })}</Alert>}
       {unrecorded && <Alert severity="warning">{t('unrecorded', { what: describeUnrecorded(unrecorded) })}</Alert>}
       <Stack direction="row" sx={{ alignItems: 'center', gap: 1 }}>
         <Box sx={{ flex: 1, fontWeight: 500, overflowWrap: 'anywhere' }}>
-          {!unrecorded && isUnchanged(recorded) ? t('nothing') : describeChanges(recorded, tense)}
+          {!unrecorded && !hosts && isUnchanged(recorded) ? t('nothing') : describeChanges(recorded, tense)}
         </Box>
         {things.length > 0 && <DetailsToggle isOn={isDetailed} onToggle={setDetailed} />}
       </Stack>

@@ -2,6 +2,7 @@ import { Alert, Box, Button, Checkbox, FormControlLabel, Typography } from '@mui
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import type { UndoResult } from '../../../shared/api/undo.ts';
+import { withoutSends } from '../../../shared/web/requests.ts';
 import { isUnchanged } from '../../../shared/writes/changes.ts';
 import { withoutUnseenTriggers } from '../../../shared/writes/unseenTriggers.ts';
 import { useRight } from '../../model/session.ts';
@@ -12,7 +13,7 @@ import { ErrorNotice } from '../../ui/ErrorNotice.tsx';
 import { FormDialog } from '../../ui/FormDialog.tsx';
 import { Loading } from '../../ui/Loading.tsx';
 import { ChangesView } from './ChangesView.tsx';
-import { describeChanges } from './describe.ts';
+import { describeChanges, hostsSentTo } from './describe.ts';
 import { t } from './messages.ts';
 import { Note } from './Note.tsx';
 import { invalidateAfterWrite, undoCalls, undoPreviewQuery } from './queries.ts';
@@ -29,8 +30,11 @@ function announce(result: UndoResult): void {
   const isWhole = !unrecorded && kept === 0 && !isUnchanged(recorded);
   const text = isUnchanged(recorded)
     ? t('nothingUndoneNotice')
-    : t(isWhole ? 'undoneNotice' : 'partlyUndoneNotice', { changes: describeChanges(changes) });
-  const lines = [text, kept > 0 && t('stayedNotice', { count: kept }), warning].filter(Boolean);
+    : t(isWhole ? 'undoneNotice' : 'partlyUndoneNotice', { changes: describeChanges(withoutSends(changes)) });
+  const hosts = hostsSentTo(changes);
+  const lines = [text, hosts && t('sent', { hosts }), kept > 0 && t('stayedNotice', { count: kept }), warning].filter(
+    Boolean,
+  );
   notify(lines.join('\n'), { tone: warning || !isWhole ? 'warning' : 'success' });
 }
 

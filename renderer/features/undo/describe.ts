@@ -1,4 +1,5 @@
 import { uniq } from 'es-toolkit';
+import { SEND_NOTE, sendsOf, withoutSends } from '../../../shared/web/requests.ts';
 import { unrecordedInWords } from '../../../shared/words/reasons.ts';
 import type { Changes } from '../../../shared/writes/changes.ts';
 import type { CallLine, RowView, Thing, ThingChanges } from '../../../shared/writes/things.ts';
@@ -31,14 +32,23 @@ function describeCounts<Counted extends Kind | 'written'>(
 
 /** One line, such as "Products: 3 changed; Files: 1 written". Empty where nothing changed. */
 export function describeChanges(changes: Changes, tense: Tense = ''): string {
-  const { tables, files, unrecorded } = withoutUnseenTriggers(changes);
-  return [
+  const { tables, files, unrecorded } = withoutUnseenTriggers(withoutSends(changes));
+  const parts = [
     ...tables.map((table) => [tableWord(table.table), describeCounts(table, KINDS, tense)]),
     [t('files'), describeCounts(files, FILE_KINDS, tense)],
     [t('unrecordedShort'), unrecorded && describeUnrecorded(unrecorded)],
-  ]
-    .flatMap(([name, counts]) => (counts ? `${name}: ${counts}` : []))
-    .join('; ');
+  ].flatMap(([name, counts]) => (counts ? `${name}: ${counts}` : []));
+  return [...parts, ...describeSends(changes)].join('; ');
+}
+
+/** Empty where nothing was sent. */
+export function hostsSentTo(changes: Changes): string {
+  return uniq(sendsOf(changes).map((send) => SEND_NOTE.exec(send)?.[2])).join(', ');
+}
+
+function describeSends(changes: Changes): string[] {
+  const hosts = hostsSentTo(changes);
+  return hosts ? [t('sentShort', { hosts })] : [];
 }
 
 export function describeUnrecorded(unrecorded: readonly string[]): string {
@@ -89,8 +99,9 @@ function withoutInnerRows({ things }: CallLine, counts: Changes): Changes {
 /** What a change does, such as "Cast iron wok: price 557.99 → 9.90" or "Products (60): price, quantity". */
 export function describeLine(line: CallLine | undefined, counts: Changes, tense: Tense = ''): string {
   if (line?.only) {
-    const { unrecorded } = withoutUnseenTriggers(counts);
-    return [describeOne(line.only, tense), ...(unrecorded ? [t('unrecordedShort')] : [])].join('; ');
+    const { unrecorded } = withoutUnseenTriggers(withoutSends(counts));
+    const marks = [...(unrecorded ? [t('unrecordedShort')] : []), ...describeSends(counts)];
+    return [describeOne(line.only, tense), ...marks].join('; ');
   }
   if (!line) return describeChanges(counts, tense);
   if (line.columns.length === 0) return describeChanges(withoutInnerRows(line, counts), tense);

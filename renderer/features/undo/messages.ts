@@ -19,6 +19,12 @@ export const t = defineMessages('changes', {
     uk: 'Самі рядки бачать власник і ті, хто має право зберігати модулі.',
   },
   unrecordedShort: { en: 'Cannot be undone', ru: 'Нельзя отменить', uk: 'Не можна скасувати' },
+  sentShort: { en: 'Sent data to {{hosts}}', ru: 'Отправлены данные на {{hosts}}', uk: 'Надіслано дані на {{hosts}}' },
+  sent: {
+    en: 'Data was sent to {{hosts}}. Toolroom cannot take it back: if need be, cancel it with that service.',
+    ru: 'Данные отправлены на {{hosts}}. Toolroom не может их отозвать: если нужно, отмените операцию в самом сервисе.',
+    uk: 'Дані надіслано на {{hosts}}. Toolroom не може їх відкликати: якщо треба, скасуйте операцію в самому сервісі.',
+  },
   unrecorded: {
     en: 'Part of the work has no record, so it is not shown and cannot be undone: {{what}}',
     ru: 'Часть работы не записывается, поэтому не показана и не может быть отменена: {{what}}',

@@ -95,7 +95,7 @@ function Answer({ answered, target, form, sizeButton }: AnswerProps): ReactNode 
       <Stack direction="row" sx={{ alignItems: 'center', gap: 0.5, pl: 1.5, pr: 0.75, pt: 0.75 }}>
         <Stack role="status" direction="row" sx={[statusStyle, isOld && { filter: 'grayscale(1)' }]}>
           <VerdictMark verdict={answered.outcome.verdict} />
-          {answered.request.rehearse && <RehearsedMark />}
+          {answered.request.rehearse && answered.outcome.verdict !== 'not_rehearsable' && <RehearsedMark />}
           <Typography variant="caption" sx={{ color: 'text.secondary' }}>
             {formatMs(answered.tripMs)}
           </Typography>

@@ -54,6 +54,7 @@ function Predicted({ outcome, at }: Answered): ReactNode {
     return <Prediction changes={outcome.rehearsal} at={at} />;
   const text = outcome.kind === 'answer' ? outcome.message : outcome.text;
   const words = outcome.verdict === 'crashed' ? undefined : reasonInWords(outcome.verdict, text, currentLanguage());
+  if (words && outcome.verdict === 'not_rehearsable') return words;
   return t('noPrediction', { cause: words ?? text.slice(0, 300) });
 }
 
