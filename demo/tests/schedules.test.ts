@@ -11,6 +11,11 @@ test('the sample schedules change nothing until they are asked to, and then take
   for (const { name } of await list()) await shop.owner.call('schedules.runNow', { name });
   expect((await list()).map(({ lastRun }) => lastRun)).toMatchObject([
     { verdict: 'done', written: { tables: [{ table: 'currency' }] } },
-    { verdict: 'done', written: { tables: [{ table: 'store', changed: 6 }] } },
+    {
+      verdict: 'done',
+      reason: '',
+      answer: expect.stringContaining('1 unmatched'),
+      written: { tables: [{ table: 'store', changed: 6 }] },
+    },
   ]);
 });

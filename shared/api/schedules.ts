@@ -30,6 +30,8 @@ export type ScheduleRun = {
   verdict: Verdict;
   /** What the call answered, if it did not succeed. */
   reason: string;
+  /** What it answered, if it succeeded without waiting for approval. */
+  answer?: string;
   /** Why the call was never made, such as a blocked employee or a file that could not be fetched. */
   problem?: Wording;
   /** Its entry in the journal. */

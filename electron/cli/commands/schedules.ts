@@ -9,9 +9,9 @@ type AddOptions = { cron: string; params?: string; rowsSource?: string; paused?:
 const NO_RUNNER =
   'Nothing is known to run schedules while no window is open. Start "toolroom serve", or put "toolroom schedule run-due" in cron. Over SSH, use "schedule keep-running on".';
 
-function resultOf({ verdict, reason, call, written, request }: ScheduleRun): string {
+function resultOf({ verdict, reason, answer, call, written, request }: ScheduleRun): string {
   if (request && verdict === 'waiting') return `request ${request.id}: ${request.state}`;
-  return [verdict, reason, written && `call ${call}, ${countsOf(written)}`].filter(Boolean).join(': ');
+  return [verdict, reason, written ? `call ${call}, ${countsOf(written)}` : answer].filter(Boolean).join(': ');
 }
 
 function scheduleLine({ name, cron, login, steps, nextAt, lastRun }: Schedule, timeZone: string): string {

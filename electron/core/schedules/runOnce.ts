@@ -24,9 +24,17 @@ type Ending = Pick<ScheduleRun, 'verdict' | 'reason' | 'problem'> & { requestId?
 
 const KEPT_RUNS = 100;
 
+/** "Done" alone would hide that no row of a feed matched. An answer that may tell a password is not kept. */
+function answerOf(steps: readonly Outcome[]): string {
+  const last = steps.at(-1);
+  const mayTellSecret = steps.some((step) => step.kind === 'answer' && step.mayTellSecret);
+  return last?.kind === 'answer' && !mayTellSecret ? last.message : '';
+}
+
 function endingOf(steps: readonly Outcome[], { waiting }: Pick<Outcome, 'waiting'>, params: string): Ending {
   const { verdict, reason } = endOf({ outcome: steps.at(-1) as Outcome });
-  return { verdict, reason: keptTexts(params, reason).reason, requestId: waiting?.request };
+  const said = verdict === 'done' ? answerOf(steps) : reason;
+  return { verdict, reason: keptTexts(params, said).reason, requestId: waiting?.request };
 }
 
 /** Makes the call through the same door as an agent's, with the employee's rights of this moment. */
@@ -44,7 +52,7 @@ async function makeCall(parts: RunParts, { name, userId, work }: ScheduleRow, co
     }
     const pool = await runPool(context, { ...work.pool, atomic: true, rehearse: false });
     const ending = endingOf(pool.steps, pool, work.pool.steps[pool.steps.length - 1]?.params ?? '{}');
-    return pool.stopped ? { ...ending, verdict: 'timed_out' } : ending;
+    return pool.stopped ? { ...ending, verdict: 'timed_out', reason: '' } : ending;
   } catch (error) {
     const refusal = toRefusal(error);
     const verdict =

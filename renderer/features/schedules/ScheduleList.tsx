@@ -58,7 +58,7 @@ function TimesDialog({ schedule, onClose }: { schedule: Schedule; onClose(): voi
 }
 
 function LastRun({ run, timeZone, onShowCall }: ShowsCall & { run: ScheduleRun; timeZone: string }): ReactNode {
-  const { verdict, reason, problem, request, call, written, undo } = run;
+  const { verdict, reason, answer, problem, request, call, written, undo } = run;
   const mayDecide = useRight('saveRegistry');
   const isHeld = verdict === 'waiting' && request !== undefined;
   return (
@@ -89,6 +89,7 @@ function LastRun({ run, timeZone, onShowCall }: ShowsCall & { run: ScheduleRun; 
       </Stack>
       {problem?.[currentLanguage()] ?? (!isHeld && verdict !== 'running' && <Reason verdict={verdict} text={reason} />)}
       {written && <div>{describeChanges(written)}</div>}
+      {answer && <Box sx={written && detail}>{answer}</Box>}
     </>
   );
 }
