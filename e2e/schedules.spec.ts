@@ -58,7 +58,7 @@ test('an owner schedules a call, sees a held and a failed run, and starts what a
   await screenshots(page, 'schedule-asked');
   await page.getByRole('button', { name: 'Start the schedule' }).click();
   await banner.getByRole('button', { name: 'Show' }).click();
-  const row = (name: string) => page.getByRole('row').filter({ hasText: name });
+  const row = (name: string) => page.getByRole('row').filter({ has: page.getByText(name, { exact: true }) });
   await store.owner.call('guards.set', { isPaused: true });
   await row('Asked').getByRole('button', { name: 'Run now' }).click();
   await expect(banner).toContainText('did not succeed: “Asked”');
@@ -107,12 +107,22 @@ test('an owner schedules a call, sees a held and a failed run, and starts what a
   await con.field('match_by').fill('code_prov');
   await page.getByRole('button', { name: 'Run this every…' }).click();
   await dialog.getByLabel('Address of the file').fill(`https://${SAMPLE_HOST}/prices.csv`);
-  await dialog.getByRole('button', { name: 'Start the schedule' }).click();
+  await dialog.getByRole('button', { name: 'Try the address' }).click();
   await expect(dialog.getByRole('alert')).toContainText('may not reach');
   await screenshots(page, 'schedule-url');
   await dialog.getByRole('button', { name: `Allow ${SAMPLE_HOST}…` }).click();
   await page.getByRole('button', { name: 'Allow', exact: true }).click();
   await expect(page.getByText(`${SAMPLE_HOST} is allowed`)).toBeVisible();
+  await dialog.getByRole('button', { name: 'Try the address' }).click();
+  await expect(dialog.getByRole('alert')).toContainText('6 product(s) changed');
+  await screenshots(page, 'schedule-tried');
+  await dialog.getByLabel('Address of the file').fill(`https://${SAMPLE_HOST}/price.csv`);
+  await dialog.getByRole('button', { name: 'Try the address' }).click();
+  await expect(dialog.getByRole('alert')).toContainText('404');
+  await expect(dialog.getByRole('button', { name: 'Start it anyway' })).toBeVisible();
+  await screenshots(page, 'schedule-not-found');
+  await dialog.getByLabel('Address of the file').fill(`https://${SAMPLE_HOST}/prices.csv`);
+  await dialog.getByRole('button', { name: 'Try the address' }).click();
   await dialog.getByRole('button', { name: 'Start the schedule' }).click();
   await expect(dialog).toBeHidden();
   // The window itself makes a run that is due.
@@ -120,6 +130,7 @@ test('an owner schedules a call, sees a held and a failed run, and starts what a
   await goTo(page, 'Activity');
   await page.getByRole('tab', { name: 'Schedules' }).click();
   await expect(row('product CmdPriceImport')).toContainText('Products: 6 changed', { timeout: 40_000 });
+  await expect(row('product CmdPriceImport')).toContainText('1 unmatched');
   await store.owner.call('undo.run', { of: [(await schedules())[0].lastRun.call] });
   await expect(row('product CmdPriceImport')).toContainText('Undone by', { timeout: 20_000 });
   await screenshots(page, 'schedules-undone');

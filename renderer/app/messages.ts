@@ -30,9 +30,9 @@ export const t = defineMessages('shell', {
     uk: 'Агенти на паузі. Вони можуть читати, а їхні зміни відхиляються.',
   },
   newRequest: {
-    en: 'An agent’s request is waiting for your decision',
-    ru: 'Запрос агента ждёт вашего решения',
-    uk: 'Запит агента чекає на ваше рішення',
+    en: 'A request is waiting for your decision',
+    ru: 'Запрос ждёт вашего решения',
+    uk: 'Запит чекає на ваше рішення',
   },
   show: { en: 'Show', ru: 'Показать', uk: 'Показати' },
   storeMenu: { en: 'Store: {{name}}', ru: 'Магазин: {{name}}', uk: 'Магазин: {{name}}' },

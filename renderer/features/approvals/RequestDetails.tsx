@@ -16,6 +16,7 @@ import { t as proposalText } from '../proposals/messages.ts';
 import { ProposalView } from '../proposals/ProposalView.tsx';
 import { t as scheduleText } from '../schedules/messages.ts';
 import { NextRuns } from '../schedules/NextRuns.tsx';
+import { Runner } from '../schedules/Runner.tsx';
 import { cronInWords } from '../schedules/words.ts';
 import { stateOf } from '../undo/CallMarks.tsx';
 import { ChangesView } from '../undo/ChangesView.tsx';
@@ -157,6 +158,7 @@ export function RequestDetails({ request }: { request: HeldRequest }): ReactNode
               {isWaiting ? <NextRuns {...schedule} now={Date.now()} /> : cronInWords(schedule.cron)}
             </div>
           )}
+          {schedule && isWaiting && <Runner />}
           {proposal ? (
             <ProposalView request={request} proposal={proposal} />
           ) : (

@@ -39,6 +39,11 @@ export const t = defineMessages('console', {
     ru: 'Запись в «{{store}}» от имени {{login}}, с такими полями:',
     uk: 'Запис у «{{store}}» від імені {{login}}, з такими полями:',
   },
+  runWritesPlain: {
+    en: 'It writes to “{{store}}” as {{login}}.',
+    ru: 'Запись в «{{store}}» от имени {{login}}.',
+    uk: 'Запис у «{{store}}» від імені {{login}}.',
+  },
   predicting: {
     en: 'Finding out what it would change…',
     ru: 'Выясняем, что изменится…',

@@ -9,6 +9,13 @@ export const t = defineMessages('schedules', {
     uk: 'Запускати {{command}} за розкладом',
   },
   add: { en: 'Start the schedule', ru: 'Включить расписание', uk: 'Увімкнути розклад' },
+  addAnyway: { en: 'Start it anyway', ru: 'Всё равно включить', uk: 'Усе одно ввімкнути' },
+  tryFile: { en: 'Try the address', ru: 'Проверить адрес', uk: 'Перевірити адресу' },
+  fileTried: {
+    en: 'The file was fetched and rehearsed, so nothing has changed. A run now would answer:',
+    ru: 'Файл загружен и проверен без записи. Запуск сейчас ответил бы:',
+    uk: 'Файл завантажено й перевірено без запису. Запуск зараз відповів би:',
+  },
   added: { en: '“{{name}}” is scheduled.', ru: 'Расписание «{{name}}» включено.', uk: 'Розклад «{{name}}» увімкнено.' },
   name: { en: 'Name', ru: 'Название', uk: 'Назва' },
   url: { en: 'Address of the file', ru: 'Адрес файла', uk: 'Адреса файлу' },
@@ -81,9 +88,9 @@ export const t = defineMessages('schedules', {
     uk: 'Команда «toolroom schedule run-due» запускалася не більше ніж {{minutes}} хв тому. Коли вікно закрите, розклади працюють, лише поки її щось запускає.',
   },
   onlyWindow: {
-    en: 'Schedules run only while Toolroom is open. Nothing is known to run them once you close it.',
-    ru: 'Расписания работают, только пока открыт Toolroom. Ничего другого, что выполняло бы их после его закрытия, не обнаружено.',
-    uk: 'Розклади працюють, лише поки відкрито Toolroom. Нічого іншого, що виконувало б їх після його закриття, не виявлено.',
+    en: 'Schedules run only while Toolroom is open. Nothing is known to run them once you close it. A missed run is made when you open it again.',
+    ru: 'Расписания работают, только пока открыт Toolroom. Ничего другого, что выполняло бы их после его закрытия, не обнаружено. Пропущенный запуск выполнится, когда вы снова его откроете.',
+    uk: 'Розклади працюють, лише поки відкрито Toolroom. Нічого іншого, що виконувало б їх після його закриття, не виявлено. Пропущений запуск виконається, коли ви знову його відкриєте.',
   },
   noRunner: {
     en: 'Nothing is known to run the schedules, and this window does not.',

@@ -18,6 +18,7 @@ export const keeperQuery = queryOptions({
   queryFn: () => (hostKind === 'server' ? null : host('host.keeper', {})),
 });
 
+export const runCall = callOf('tools.run');
 export const addSchedule = callOf('schedules.add');
 export const changeSchedule = callOf('schedules.change');
 export const removeSchedule = callOf('schedules.remove');

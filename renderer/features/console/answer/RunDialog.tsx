@@ -78,6 +78,8 @@ function RunQuestion({ question }: { question: Question }): ReactNode {
   const changes = isChecked && shown.outcome.rehearsal;
   const isSql = request.unit === '';
   const sent = isSql ? textOfCall(request.params) : keptParams(request.params, '…');
+  const fields = [sent, ...request.files.map(({ entry }) => entry.real_name)].join('\n');
+  const hasFields = fields !== '{}';
   const who = { store: store.name, login: employee.login };
   const rehearsal = shown?.outcome.prediction;
   const actions = (
@@ -106,9 +108,9 @@ function RunQuestion({ question }: { question: Question }): ReactNode {
     >
       {changed?.outcome.rehearsal && <Alert severity="warning">{t('changedSince')}</Alert>}
       <div>
-        {isSql ? sqlText('runWrites', who) : t('runWrites', who)}
+        {isSql ? sqlText('runWrites', who) : t(hasFields ? 'runWrites' : 'runWritesPlain', who)}
         <Box sx={{ ...mono, maxHeight: 120, overflow: 'auto', whiteSpace: 'pre-line', overflowWrap: 'anywhere' }}>
-          {[sent, ...request.files.map(({ entry }) => entry.real_name)].join('\n')}
+          {hasFields && fields}
         </Box>
         {Object.keys(request.unsaved).length > 0 && t('runTakesSaved')}
       </div>
