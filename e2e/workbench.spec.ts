@@ -116,6 +116,8 @@ test('the editor knows fields, methods, libraries and tables, and fixes what Che
   await page.keyboard.type("($mParam['nmae'], $mParam['colour'], SYS\\TablesLock([]));");
 
   await expect(problems(page).getByRole('listitem')).toHaveCount(3);
+  // The list of problems has covered the line.
+  await page.keyboard.press('ArrowDown');
   await expect(page.locator('.squiggly-warning')).toHaveCount(2);
   await code(page).getByText("'multiplex'").first().hover();
   await expect(page.locator('.monaco-hover:not(.hidden)')).toContainText('float');
