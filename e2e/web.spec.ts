@@ -5,7 +5,7 @@ import { agentOf } from '../electron/testing/writes.ts';
 import { chooseTool, consoleOf } from './consolePane.ts';
 import { expect, expectAccessible, goTo, screenshots, smallScreenshot, test } from './fixtures.ts';
 
-test('the owner allows a host from its refusal, approves a send, and removes the host', async ({
+test('the owner allows a host from its refusal, approves a send, and removes the host @full', async ({
   page,
   openWindow,
 }) => {
@@ -14,7 +14,7 @@ test('the owner allows a host from its refusal, approves a send, and removes the
   await fillDemo(shop.store, { goods: 5 });
   const php = `function CmdBook() {
     file_get_contents('${mock.url}/tariffs/' . COURIER_KEY . '?city=Lviv');
-    curl_setopt_array($curl = curl_init('${mock.url}/parcels'), [CURLOPT_POSTFIELDS => 'a', CURLOPT_RETURNTRANSFER => 1]);
+    curl_setopt_array($curl = curl_init('${mock.url}/parcels'), [CURLOPT_POSTFIELDS => json_encode(['key' => COURIER_KEY, 'kg' => 2]), CURLOPT_RETURNTRANSFER => 1]);
     return ['result' => curl_exec($curl) !== false, 'message' => 'Booked'];
   }`;
   await shop.addTool('sample_agent_parcel', { name: 'Sample parcels', commands: { CmdBook: {} }, php });
@@ -42,7 +42,7 @@ test('the owner allows a host from its refusal, approves a send, and removes the
   await agentOf(shop).call('tools.run', call);
   await goTo(page, 'Waiting');
   await page.getByRole('list', { name: 'Waiting' }).getByRole('button').last().click();
-  await expect(requests).toContainText(/tariffs\/•••\?city=Lviv.*Answer 200.*POST.*Not sent/);
+  await expect(requests).toContainText(/tariffs\/•••\?city=Lviv.*Answer 200.*POST.*Not sent.*"•••","kg":2/);
   await shoot('web-waiting');
   await button('Approve and run').click();
   await button('Show in Activity').click();

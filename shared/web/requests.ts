@@ -9,6 +9,8 @@ export type WebRequest = {
   isSend: boolean;
   /** `open`: it left, and no answer is known. `kept`: it was not made again, and got the answer from before approval. */
   state: 'open' | 'answered' | 'kept' | 'failed' | 'unsent' | 'refused';
+  /** For a send that was not let through: the start of what it would send, with secrets masked. */
+  body?: string;
   status?: number;
   bytes?: number;
   ms?: number;
@@ -47,7 +49,10 @@ export function withoutSends({ unrecorded = [], ...recorded }: Changes): Changes
   return rest.length > 0 ? { ...recorded, unrecorded: rest } : recorded;
 }
 
-/** A path or a query may hold the shop's data. */
+/** A path, a query or a body may hold the shop's data. */
 export function withHostsOnly(requests: readonly WebRequest[]): WebRequest[] {
-  return requests.map((request) => ({ ...request, url: /^\w+:\/\/[^/]*/.exec(request.url)?.[0] ?? '' }));
+  return requests.map(({ body: _, ...request }) => ({
+    ...request,
+    url: /^\w+:\/\/[^/]*/.exec(request.url)?.[0] ?? '',
+  }));
 }

@@ -9,7 +9,7 @@ import { headOf } from '../activity/callRows.ts';
 import { Halt, type Session } from '../sql/session.ts';
 import { readAllowedHosts } from '../web/allowedHosts.ts';
 import type { Exchanged, Hop, Transfer } from '../web/exchange.ts';
-import { maskAddress } from '../web/maskAddress.ts';
+import { maskAddress, maskBody } from '../web/mask.ts';
 import { reach, requireListed, type ToolHosts } from '../web/reach.ts';
 import { follow } from '../web/redirects.ts';
 import { sumOf, type Visit } from '../web/visit.ts';
@@ -127,7 +127,7 @@ export class ModuleWeb {
     const url = new URL(hop.url);
     const entry: WebRequest = {
       method: hop.method,
-      url: await this.#masked(url),
+      url: maskAddress(url, this.#session.config, await this.#secretsHider()),
       isSend: isSend(hop),
       state: 'unsent',
     };
@@ -159,7 +159,8 @@ export class ModuleWeb {
     const [note, sum] = [sendNote(hop.method, hostOf(url)), sumOf(hop, transfer, true)];
     this.#admit(web, tool, hop, entry);
     const isTrusted = linesFor(tool.lines, url).some(({ maySend }) => maySend);
-    web.stoppedAt = entry;
+    const body = hop.body?.length ? maskBody(hop.body, this.#session.config, await this.#secretsHider()) : undefined;
+    web.stoppedAt = { ...entry, body };
     const send = await environment.allowSend(note, isTrusted);
     web.stoppedAt = undefined;
     const known = web.fetched.sends[environment.progress.sends];
@@ -204,10 +205,10 @@ export class ModuleWeb {
     return this.#ending.signal;
   }
 
-  /** Also without the secrets that the module has read from the store, or was given in its fields. */
-  async #masked(url: URL): Promise<string> {
+  /** Hides the secrets that the module has read from the store, or was given in its fields. */
+  async #secretsHider(): Promise<(text: string) => string> {
     const known = await this.#session.secrets.known();
     const params = headOf(this.#request.params);
-    return maskAddress(url, this.#session.config, (text) => maskSecrets(params, known.hideInValue(text)).reason);
+    return (text) => maskSecrets(params, known.hideInValue(text)).reason;
   }
 }

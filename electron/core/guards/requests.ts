@@ -18,7 +18,7 @@ import { endStaleSignIns } from '../people/staleSignIns.ts';
 import { putBlob, readBlob, removeBlobs } from '../store/blobs.ts';
 import type { Caller } from '../store/context.ts';
 import type { Store } from '../store/store.ts';
-import { maskKeys } from '../web/maskAddress.ts';
+import { maskKeys } from '../web/mask.ts';
 import type { Fetched } from '../web/visit.ts';
 import { pack, unpack } from '../writes/parts.ts';
 import type { Prediction } from '../writes/prediction.ts';

@@ -69,7 +69,7 @@ export function waitsForApproval(request: number, heldBy: HeldBy, maxRows: numbe
   const why: Record<HeldBy, string> = {
     askFirst: 'The owner wants to be asked before this runs',
     maxRows: `Your employee's agents may change ${maxRows} rows and files in ${RECENT_MINUTES} minutes without asking`,
-    unrecordable: 'Some of this work could not be undone',
+    unrecordable: 'Some of this work, such as sending data or altering a table, could not be undone',
     attachment: 'An attachment is no picture, video or document, and the shop would publish it',
     registry: 'This would change the tools themselves, or who may use them',
     proposal: 'Only a person publishes a change to the tools',

@@ -18,7 +18,7 @@ import { inWorker } from '../sheets/inWorker.ts';
 import type { Admission, Context, Handlers } from '../store/context.ts';
 import type { Store } from '../store/store.ts';
 import { download } from '../web/download.ts';
-import { maskAddress } from '../web/maskAddress.ts';
+import { maskAddress } from '../web/mask.ts';
 import { Visit } from '../web/visit.ts';
 import { listTools } from './listTools.ts';
 

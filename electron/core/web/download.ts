@@ -4,7 +4,7 @@ import { Refusal } from '../../../shared/util/refusal.ts';
 import type { WebRequest } from '../../../shared/web/requests.ts';
 import type { Store } from '../store/store.ts';
 import { readAllowedHosts } from './allowedHosts.ts';
-import { maskAddress } from './maskAddress.ts';
+import { maskAddress } from './mask.ts';
 import { reach } from './reach.ts';
 import { follow } from './redirects.ts';
 import type { Visit } from './visit.ts';

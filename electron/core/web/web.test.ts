@@ -91,6 +91,21 @@ test('requests are listed without secrets, and an agent learns only their hosts'
   expect(decodeURIComponent(mock.received[0].url)).toContain(KEY);
 });
 
+test.each([
+  [
+    "json_encode(['auth' => COURIER, 'password' => 'p4ss', 'city' => 'Львів'])",
+    '{"auth":"•••","password":"•••","city":"Львів"}',
+  ],
+  ["http_build_query(['a' => COURIER, 'sig' => 'abc', 'n' => 7])", 'a=•••&sig=•••&n=7'],
+  ['"label\\0bytes"', 'label…'],
+  ["str_repeat('x', 1998) . COURIER", `${'x'.repeat(1998)}••…`],
+])('the approver, and not the agent, sees the masked body %s', async (php, body) => {
+  const held = await (await toolOf(`$post('/parcels', ${php});`)).ask();
+  const request = (await shop.owner.call('approvals.list', {})).find(({ id }) => id === held.waiting?.request);
+  expect(request?.web).toMatchObject([{ state: 'unsent', body }]);
+  expect(held.web).toEqual([{ method: 'POST', url: mock.url, isSend: true, state: 'unsent' }]);
+});
+
 test('a module that refuses after its send tells the agent that a new call would send again', async () => {
   const tool = await toolOf(`${POST} return ['result' => false, 'message' => 'Timed out'];`, true);
   expect(changesView((await tool.ask()).written)).toMatchObject({

@@ -26,6 +26,7 @@ import { CallSql, SqlSteps } from '../undo/SqlSteps.tsx';
 import { columnWord } from '../undo/shopWords.ts';
 import { TenseContext } from '../undo/state.ts';
 import { UndoOffer } from '../undo/UndoOffer.tsx';
+import { t as webText } from '../web/messages.ts';
 import { WebSection } from '../web/WebRequests.tsx';
 import { t } from './messages.ts';
 import { approve, decline, invalidateAfterDecision, requestSqlQuery } from './queries.ts';
@@ -165,6 +166,9 @@ export function RequestDetails({ request }: { request: HeldRequest }): ReactNode
             !schedule && <RequestChanges {...request} />
           )}
           {!ranAs?.written && <WebSection requests={request.web} />}
+          {isWaiting && request.web?.some(({ isSend, state }) => isSend && state === 'unsent') && (
+            <Note>{webText('approvalCovers')}</Note>
+          )}
           {isWaiting && request.random && (
             <Alert severity="warning">
               {t('random', { columns: request.random.map((name) => columnWord(name.replace(/^.*\./, ''))).join(', ') })}

@@ -30,7 +30,7 @@ export function useConnection(saved: ConnectionOverrides | undefined, focus?: 'h
   const fields = (
     <Box sx={{ display: 'grid', gridTemplateColumns: '1fr 1fr', gap: 1.5 }}>
       <Stack direction="row" spacing={1.5}>
-        <TextField label={t('host')} placeholder="127.0.0.1:3306" autoFocus={focus === 'host'} {...field('host')} />
+        <TextField label={t('host')} placeholder="127.0.0.1" autoFocus={focus === 'host'} {...field('host')} />
         <TextField
           label={t('port')}
           error={isPortBad}

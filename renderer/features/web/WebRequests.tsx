@@ -5,6 +5,7 @@ import { isListed } from '../../../shared/web/hosts.ts';
 import { type WebRequest, wasSent } from '../../../shared/web/requests.ts';
 import { useRight } from '../../model/session.ts';
 import { notifyError } from '../../platform/notify.tsx';
+import { CodeBlock } from '../../ui/CodeBlock.tsx';
 import { formatMs } from '../../ui/calls/format.ts';
 import { mono } from '../../ui/theme/theme.ts';
 import { t } from './messages.ts';
@@ -47,6 +48,7 @@ export function WebRequests({ requests }: { requests: readonly WebRequest[] }): 
           <Typography variant="caption" sx={{ color: colorOf(request) }}>
             {factsOf(request)}
           </Typography>
+          {request.body && <CodeBlock label={t('body')} text={request.body} maxHeight={160} />}
         </li>
       ))}
     </Box>

@@ -36,6 +36,12 @@ export const t = defineMessages('web', {
   remove: { en: 'Remove {{host}}', ru: 'Убрать {{host}}', uk: 'Прибрати {{host}}' },
   nowRemoved: { en: '{{host}} is removed', ru: 'Сервер {{host}} убран', uk: 'Сервер {{host}} прибрано' },
   requests: { en: 'Requests to the web', ru: 'Запросы в интернет', uk: 'Запити до інтернету' },
+  body: { en: 'What it would send', ru: 'Что будет отправлено', uk: 'Що буде надіслано' },
+  approvalCovers: {
+    en: 'If you approve, the call works this request out again and sends it, and may send more to this tool’s allowed hosts.',
+    ru: 'Если вы одобрите, вызов заново составит этот запрос и отправит его, а затем может отправить и другие на серверы, разрешённые инструменту.',
+    uk: 'Якщо ви схвалите, виклик заново складе цей запит і надішле його, а потім може надіслати й інші на сервери, дозволені інструменту.',
+  },
   answered: { en: 'Answer {{status}}', ru: 'Ответ {{status}}', uk: 'Відповідь {{status}}' },
   sent: { en: 'Sent', ru: 'Отправлено', uk: 'Надіслано' },
   open: { en: 'No answer is known', ru: 'Ответ неизвестен', uk: 'Відповідь невідома' },
