@@ -12,11 +12,12 @@ function withSpread(figure: Figure, unit: Row['unit']): string {
   return figure.runs === 1 ? median(figure, unit) : `${median(figure, unit)} (${figure.low}–${figure.high})`;
 }
 
+function times(ratio: number): string {
+  return `${Number(ratio.toFixed(ratio < 100 ? 2 : 0))}×`;
+}
+
 function cellsOf({ work, unit, toolroom, peer }: Row, show: typeof median): string[] {
-  const against = peer && [
-    `${peer.name}: ${show(peer.figure, unit)}`,
-    `${Number((toolroom.median / peer.figure.median).toFixed(2))}×`,
-  ];
+  const against = peer && [`${peer.name}: ${show(peer.figure, unit)}`, times(toolroom.median / peer.figure.median)];
   return [work, show(toolroom, unit), ...(against ?? ['', ''])];
 }
 
