@@ -1,5 +1,4 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
 import { findElectron, hasDisplay } from './electronBinary.ts';
 import { buildIfStale } from './freshBuild.ts';
 import { step, stepsTogether } from './step.ts';
@@ -12,10 +11,9 @@ if (provided.includes(false)) process.exit(1);
 
 /** Side by side, so that neither's start or last file leaves the processor idle. */
 function runTests(vitest: string, playwright: string): Promise<void> {
-  const workers = Math.min(availableParallelism(), 4);
   return stepsTogether({
-    Tests: `npx vitest run --maxWorkers=${workers} ${vitest}`,
-    'Tests in the browser': `npx playwright test --workers=${workers} ${playwright}`,
+    Tests: `npx vitest run ${vitest}`,
+    'Tests in the browser': `npx playwright test --workers=2 ${playwright}`,
   });
 }
 
