@@ -60,6 +60,8 @@ export const test = base.extend<Fixtures>({
       await page.goto(loopback.newLink());
       await expect(page.locator('main')).toBeVisible();
     });
+    // Closing the host cuts off whatever the page is still loading, such as Monaco's worker.
+    page.removeAllListeners('pageerror');
     await loopback?.close();
     for (const { store } of sharedApps.values()) {
       await rm(join(store.workFolder, 'window'), { recursive: true, force: true });
