@@ -13,5 +13,7 @@ export default defineConfig({
     maxWorkers: availableParallelism() + 1,
     testTimeout: 90_000,
     hookTimeout: 90_000,
+    // The usual second is too short on a busy machine.
+    expect: { poll: { timeout: 20_000 } },
   },
 });

@@ -161,8 +161,12 @@ test('after the database drops its idle connections the next call works, and wri
       parts: ['SELECT id FROM information_schema.processlist WHERE db = DATABASE() AND id <> CONNECTION_ID()'],
       values: [],
     });
-  for (const { id } of await idle()) await other.run({ parts: [`KILL ${id}`], values: [] }).catch(() => {});
-  await expect.poll(idle).toEqual([]);
+  // A spare connection may still be opening, so one round of kills is not always enough.
+  const killAll = async () => {
+    for (const { id } of await idle()) await other.run({ parts: [`KILL ${id}`], values: [] }).catch(() => {});
+    return idle();
+  };
+  await expect.poll(killAll).toEqual([]);
   other.release();
 
   expect(await shop.run(unit, 'CmdTry')).toMatchObject({ result: true });
